@@ -1,0 +1,119 @@
+//! Loads a file, standard input or a link.
+
+use crate::ShaderNumber;
+use crate::report::{self, Failure};
+use nirlab::ir::Shader;
+use nirlab::limits;
+use nirlab::passes::{Pipeline, PipelineError};
+use nirlab::playground::{Place, Problem, Session, StepSetting, Work, open_link};
+use nirlab::reproducer::View;
+use nirlab::text::Severity;
+use std::io::{self, Read};
+use std::{fs::File, path::Path, sync::LazyLock, time::Instant};
+
+pub struct Input {
+    /// For messages.
+    pub name: String,
+    pub session: Session,
+    /// What a link says besides its text.
+    pub linked: Option<(Vec<StepSetting>, View)>,
+    /// How long it took to find the shaders in the text.
+    pub index_millis: f64,
+}
+
+pub fn clock() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64() * 1000.0
+}
+
+impl Input {
+    pub fn open(argument: &str) -> Result<Self, Failure> {
+        let is_link =
+            (argument.contains("://") || argument.contains("#v")) && !Path::new(argument).exists();
+        let name = if is_link {
+            "<link>"
+        } else if argument == "-" {
+            "<stdin>"
+        } else {
+            argument
+        };
+        let fail = |message: String| Failure::input(name, "", &Problem::error(message));
+        let (text, linked) = if is_link {
+            let opened = open_link(argument).map_err(|error| fail(error.to_string()))?;
+            if let Some(message) = opened.notice {
+                report::print(
+                    name,
+                    "",
+                    &Problem { severity: Severity::Warning, message, place: None },
+                );
+            }
+            let Work { input, steps, view } = opened.work;
+            (input, Some((steps, view)))
+        } else {
+            (read_text(argument).map_err(|error| fail(error.to_string()))?, None)
+        };
+        let (mut session, start) = (Session::new(clock), clock());
+        session.load(text, |_| {});
+        Ok(Self { name: name.into(), session, linked, index_millis: clock() - start })
+    }
+
+    pub fn shader_index(&self, number: Option<ShaderNumber>) -> usize {
+        let linked = self.linked.as_ref().map_or(0, |(_, view)| view.shader);
+        number.map_or(linked, |number| number.get() - 1)
+    }
+
+    /// Reads a shader, and prints what there is to say about it.
+    pub fn read(&self, index: usize, verbose: bool) -> Result<Shader, Failure> {
+        let reading = self.session.read(index);
+        let problems = Problem::from_diagnostics(self.session.text(), &reading.diagnostics);
+        self.report(
+            problems.iter().filter(|problem| verbose || problem.severity != Severity::Note),
+        );
+        if reading.has_errors() { Err(Failure::BadInput) } else { Ok(reading.shader) }
+    }
+
+    /// The passes of the `-p` flag, or else the input's own.
+    pub fn pipeline(&self, flag: Option<&str>) -> Result<Pipeline, Failure> {
+        let fail = |problem: Problem| Failure::input(&self.name, self.session.text(), &problem);
+        match (flag, &self.linked) {
+            (Some(flag), _) => flag.parse().map_err(|PipelineError { range, message }| {
+                let span = nirlab::ir::Span::new(range.start, range.end);
+                let place = Some(Place::of(&mut nirlab::text::Locator::new(flag), span));
+                Failure::input("<passes>", flag, &Problem { place, ..Problem::error(message) })
+            }),
+            (None, Some((steps, _))) => {
+                StepSetting::pipeline(steps).map_err(|message| fail(Problem::error(message)))
+            }
+            (None, None) => {
+                self.session.own_pipeline().unwrap_or(Ok(Pipeline::default())).map_err(fail)
+            }
+        }
+    }
+
+    pub fn report<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) {
+        problems
+            .into_iter()
+            .for_each(|problem| report::print(&self.name, self.session.text(), problem));
+    }
+}
+
+fn read_text(path: &str) -> io::Result<String> {
+    let too_large = || io::Error::other(limits::Exceeded::Text);
+    let (source, size): (Box<dyn Read>, u64) = match path {
+        "-" => (Box::new(io::stdin()), 0),
+        _ => File::open(path)
+            .and_then(|file| Ok((file.metadata()?.len(), file)))
+            .map(|(size, file)| (Box::new(file) as _, size))?,
+    };
+    let limit = limits::TEXT_BYTES as u64;
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut source = source.take(limit);
+    source.read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == limit && source.into_inner().read(&mut [0])? > 0 {
+        return Err(too_large());
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,112 @@
+//! The command line.
+
+mod commands;
+mod input;
+mod report;
+mod unified;
+
+use clap::{Args, Parser, Subcommand};
+use report::Failure;
+use std::process::ExitCode;
+
+/// Runs lowering passes on NIR, the IR of Mesa's shader compilers, and shows what changed.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 `diff` found a difference, 2 bad input or usage, 70 a bug in nirlab."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Also print notes on what was assumed about the input
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run passes and print the resulting shader
+    Opt {
+        #[command(flatten)]
+        job: Job,
+        #[command(flatten)]
+        output: OptOutput,
+    },
+    /// List the passes with their options and defaults
+    Passes {
+        /// Print the tables of docs/passes.md
+        #[arg(long, hide = true)]
+        markdown: bool,
+    },
+    /// Print a link that opens the input and passes in the playground
+    Link {
+        #[command(flatten)]
+        job: Job,
+        /// The address of the playground
+        #[arg(long, value_name = "URL", default_value = commands::DEFAULT_BASE)]
+        base: String,
+    },
+    /// List the shaders in a paste or log
+    List {
+        /// A file, `-` for standard input, or a share link
+        input: String,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Compare two dumps, or a log's shader with its previous state
+    Diff {
+        /// A file, `-` for standard input, or a share link
+        a: String,
+        b: Option<String>,
+        /// The shader of the log, or of each input, counting from 1
+        #[arg(long, value_name = "N")]
+        shader: Option<ShaderNumber>,
+        /// Print only the numbers of instructions added, removed, changed and unchanged
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+type ShaderNumber = std::num::NonZeroUsize;
+
+#[derive(Args)]
+struct Job {
+    /// A file, `-` for standard input, or a share link
+    input: String,
+    /// Such as 'lower_printf(max_buffer_size=64), opt_dce'; overrides the input's own passes
+    #[arg(short, long, value_name = "PIPELINE")]
+    passes: Option<String>,
+    /// One of several shaders in the input, counting from 1
+    #[arg(long, value_name = "N")]
+    shader: Option<ShaderNumber>,
+}
+
+#[derive(Args)]
+struct OptOutput {
+    /// Print the shader after every pass
+    #[arg(long)]
+    print_after_all: bool,
+    /// Print the changes instead of the shader
+    #[arg(long)]
+    diff: bool,
+    /// Number the values in order, as Mesa does
+    #[arg(long)]
+    renumber: bool,
+    /// Write each stage's name, milliseconds and instruction count to standard error
+    #[arg(long)]
+    stats: bool,
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, verbose } = Arguments::parse();
+    let outcome = match command {
+        Command::Opt { job, output } => commands::opt(&job, &output, verbose),
+        Command::Passes { markdown } => commands::passes(markdown),
+        Command::Link { job, base } => commands::link(&job, &base, verbose),
+        Command::List { input, json } => commands::list(&input, json),
+        Command::Diff { a, b, shader, json } => {
+            commands::diff(&a, b.as_deref(), shader, json, verbose)
+        }
+    };
+    outcome.unwrap_or_else(Failure::exit)
+}

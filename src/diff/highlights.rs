@@ -1,0 +1,59 @@
+//! Finds where in a changed line the change is.
+
+use super::sequence;
+use crate::text::operand_ranges;
+use std::ops::Range;
+
+type Parts = Vec<Range<usize>>;
+
+/// The parts of each line that the other lacks. Operands are compared by the caller, since their
+/// text says little: `same_operands` pairs the positions of those that stay. The rest goes by word.
+pub fn differing_parts(
+    (old, new): (&str, &str),
+    operand_counts: (usize, usize),
+    same_operands: &[(usize, usize)],
+) -> (Parts, Parts) {
+    let (old_operands, old_words) = split(old, operand_counts.0);
+    let (new_operands, new_words) = split(new, operand_counts.1);
+    let same_words = sequence::common(
+        old_words.iter().map(|word| &old[word.clone()]),
+        new_words.iter().map(|word| &new[word.clone()]),
+    );
+    let side = |operands: Parts, words: Parts, pick: fn(&(usize, usize)) -> usize| {
+        let mut parts = without(operands, same_operands.iter().map(pick));
+        parts.extend(without(words, same_words.iter().map(pick)));
+        parts.sort_by_key(|part| part.start);
+        parts
+    };
+    (side(old_operands, old_words, |pair| pair.0), side(new_operands, new_words, |pair| pair.1))
+}
+
+fn without(mut parts: Parts, positions: impl Iterator<Item = usize>) -> Parts {
+    for position in positions {
+        if let Some(part) = parts.get_mut(position) {
+            *part = 0..0;
+        }
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// A line's operands, and its other words. Value and block numbers and comments are neither.
+fn split(line: &str, operand_count: usize) -> (Parts, Parts) {
+    let code = line.split(" // ").next().unwrap_or(line);
+    let operands = operand_ranges(code, operand_count);
+    let mut upcoming = operands.iter().peekable();
+    let mut words = Vec::new();
+    let mut start = 0;
+    for word in code.split([' ', ',', '(', ')']) {
+        let range = start..start + word.len();
+        start = range.end + 1;
+        while upcoming.next_if(|operand| operand.end <= range.start).is_some() {}
+        let is_operand = upcoming.peek().is_some_and(|operand| operand.start < range.end);
+        let is_label = word.starts_with('%') || word.starts_with('b') && word.ends_with(':');
+        if !word.is_empty() && !is_operand && !is_label && !matches!(word, "con" | "div" | "=") {
+            words.push(range);
+        }
+    }
+    (operands, words)
+}

@@ -1,0 +1,15 @@
+//! What changed between two shaders.
+//!
+//! A [`Matching`] says which instruction is which. After a pass that is known from the ids; for two
+//! separate dumps it is worked out from their structure. Everything else follows from the matching.
+
+mod changes;
+mod highlights;
+mod lines;
+mod matching;
+mod sequence;
+mod structural;
+
+pub use changes::{Change, Changes, Counts};
+pub use lines::{LineDiff, Side};
+pub use matching::Matching;

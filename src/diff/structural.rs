@@ -1,0 +1,244 @@
+//! Matches two dumps that have no ids in common.
+//!
+//! Each line of code is hashed three ways, without any value or block number: with all that it is
+//! computed from, by itself, and by its kind alone. Lines are aligned by the strictest hash first,
+//! and the stretches left between by the looser ones. So a changed constant is one change: its users
+//! fail the first test and pass the second. Then uses settle what position could not.
+
+use super::{Matching, sequence};
+use crate::ir::*;
+use la_arena::ArenaMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::{BuildHasher, Hash};
+use std::mem::discriminant;
+
+#[derive(Clone, Copy)]
+struct Line {
+    item: Item,
+    /// Strictest first.
+    hashes: [u64; 3],
+}
+
+struct Matcher<'a> {
+    before: &'a Shader,
+    after: &'a Shader,
+    matching: Matching,
+    /// `matching.instrs`, the other way round.
+    later: ArenaMap<InstrId, InstrId>,
+}
+
+pub fn match_shaders(before: &Shader, after: &Shader) -> Matching {
+    let mut matcher =
+        Matcher { before, after, matching: Matching::default(), later: ArenaMap::default() };
+    matcher.match_variables(&before.globals, &after.globals);
+    matcher.matching.functions = match_functions(before, after);
+    let (mut old_hashes, mut new_hashes) = Default::default();
+    for (index, function) in after.functions.iter().enumerate() {
+        let earlier = matcher.matching.functions[index]
+            .and_then(|index| before.functions[index].body.as_ref());
+        let Some((old, new)) = earlier.zip(function.body.as_ref()) else { continue };
+        matcher.match_variables(&old.locals, &new.locals);
+        let (old_lines, new_lines) =
+            (lines(before, old, &mut old_hashes), lines(after, new, &mut new_hashes));
+        matcher.align(&old_lines, &new_lines, 0);
+        matcher.match_moved(&old_lines, &new_lines);
+        matcher.follow_uses(new);
+        matcher.match_blocks(old, new);
+    }
+    matcher.matching
+}
+
+fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+/// Mesa tells equal names apart with a counter, which shifts when a variable goes.
+pub fn stem(name: &str) -> &str {
+    name.split('#').next().unwrap_or(name)
+}
+
+/// Hashes all of an instruction but the identity of its operands.
+pub fn own_hash(shader: &Shader, id: InstrId) -> u64 {
+    let instr = &shader[id];
+    let kind = match &instr.kind {
+        Kind::Phi(_) | Kind::Loop { .. } => hash(instr.name()),
+        Kind::Deref(deref) => {
+            let step = match (&deref.step, shader.array_index(id)) {
+                (DerefStep::Var(variable), _) => hash(stem(&shader.variables[*variable].name)),
+                (step, Some(index)) => hash((step.name(), index.ok())),
+                (step, None) => hash(step),
+            };
+            hash((step, &deref.modes, stem(&deref.ty.name), &deref.ty.lengths, &deref.settings))
+        }
+        kind => hash(kind),
+    };
+    instr.srcs.iter().fold(hash((kind, instr.shape())), |sum, src| {
+        let is_whole = src.swizzle.is_whole(shader[src.value].shape().components);
+        hash((sum, (!is_whole).then_some(src.swizzle)))
+    })
+}
+
+fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>) -> Vec<Line> {
+    let line = |&item: &Item| {
+        let hashes = match item.node() {
+            Some(id) => {
+                let (instr, own) = (&shader[id], own_hash(shader, id));
+                // What comes round a loop, or from outside a fragment, has no hash yet.
+                let deep =
+                    instr.srcs.iter().fold(own, |sum, src| hash((sum, deep_hashes.get(src.value))));
+                deep_hashes.insert(id, deep);
+                [deep, own, hash((discriminant(&instr.kind), instr.def.is_some()))]
+            }
+            None if matches!(item, Item::Block(_) | Item::Gap(_)) => return None,
+            None => [hash(discriminant(&item)); 3],
+        };
+        Some(Line { item, hashes })
+    };
+    body.items.iter().filter_map(line).collect()
+}
+
+/// By name, and failing that in order: a fragment's function has none.
+fn match_functions(before: &Shader, after: &Shader) -> Vec<Option<usize>> {
+    let mut earlier = vec![None; after.functions.len()];
+    let names = |shader: &Shader| {
+        shader.functions.iter().map(|f| hash((&f.name, f.body.is_some()))).collect::<Vec<_>>()
+    };
+    for (old, new) in sequence::common(names(before).into_iter(), names(after).into_iter()) {
+        earlier[new] = Some(old);
+    }
+    let taken: FxHashSet<_> = earlier.iter().flatten().copied().collect();
+    let mut left = (0..before.functions.len())
+        .filter(|old| !taken.contains(old) && before.functions[*old].body.is_some());
+    for (new, function) in after.functions.iter().enumerate() {
+        if earlier[new].is_none() && function.body.is_some() {
+            earlier[new] = left.next();
+        }
+    }
+    earlier
+}
+
+impl Matcher<'_> {
+    fn match_variables(&mut self, old: &[VarId], new: &[VarId]) {
+        let key = |shader: &Shader, id: VarId| {
+            let variable = &shader.variables[id];
+            hash((stem(&variable.name), variable.mode, stem(&variable.ty.name)))
+        };
+        let mut waiting: FxHashMap<u64, Vec<VarId>> = FxHashMap::default();
+        old.iter().rev().for_each(|&id| waiting.entry(key(self.before, id)).or_default().push(id));
+        for &id in new {
+            let earlier = waiting.get_mut(&key(self.after, id)).and_then(Vec::pop);
+            self.matching.variables.extend(earlier.map(|earlier| (id, earlier)));
+        }
+    }
+
+    fn pair(&mut self, old: InstrId, new: InstrId) {
+        self.matching.instrs.insert(new, old);
+        self.later.insert(old, new);
+    }
+
+    fn align(&mut self, old: &[Line], new: &[Line], level: usize) {
+        if old.is_empty() || new.is_empty() || level == 3 {
+            return;
+        }
+        let hashes = |line: &Line| line.hashes[level];
+        let anchors = sequence::common(old.iter().map(hashes), new.iter().map(hashes));
+        let mut start = (0, 0);
+        for (i, j) in anchors {
+            self.align(&old[start.0..i], &new[start.1..j], level + 1);
+            start = (i + 1, j + 1);
+            if let Some((earlier, later)) = old[i].item.node().zip(new[j].item.node())
+                && (level < 2 || self.is_edit(earlier, later))
+            {
+                self.pair(earlier, later);
+            }
+        }
+        self.align(&old[start.0..], &new[start.1..], level + 1);
+    }
+
+    /// Whether one instruction of a kind is plausibly the other, edited: the same op or operand.
+    fn is_edit(&self, old: InstrId, new: InstrId) -> bool {
+        let (old, new) = (&self.before[old], &self.after[new]);
+        let is_shared = |(a, b): (&Src, &Src)| {
+            self.matching.earlier(b.value) == Some(a.value) || self.after[b.value].is_free()
+        };
+        old.name() == new.name() || old.srcs.iter().zip(&new.srcs).any(is_shared)
+    }
+
+    /// Pairs what is left over on both sides and computes the same.
+    fn match_moved(&mut self, old: &[Line], new: &[Line]) {
+        let mut waiting: FxHashMap<u64, Vec<InstrId>> = FxHashMap::default();
+        for line in old.iter().rev() {
+            if let Item::Instr(id) = line.item
+                && !self.later.contains_idx(id)
+            {
+                waiting.entry(line.hashes[0]).or_default().push(id);
+            }
+        }
+        for line in new {
+            if let Item::Instr(id) = line.item
+                && self.matching.earlier(id).is_none()
+                && let Some(earlier) = waiting.get_mut(&line.hashes[0]).and_then(Vec::pop)
+            {
+                self.pair(earlier, id);
+            }
+        }
+    }
+
+    /// Look-alikes, such as two equal constants, may have been paired crosswise. Where matched users
+    /// read two values that no matched user confirms as anything else, those two are the same.
+    fn follow_uses(&mut self, body: &Body) {
+        let (before, after) = (self.before, self.after);
+        let operand_pairs = |matching: &Matching, user: InstrId| {
+            let earlier = matching.earlier(user).map_or(&[][..], |earlier| &before[earlier].srcs);
+            earlier.iter().zip(&after[user].srcs).map(|(old, new)| (old.value, new.value))
+        };
+        let users: Vec<_> = body.nodes().collect();
+        let pairs = users.iter().flat_map(|&user| operand_pairs(&self.matching, user));
+        let agreeing = pairs.filter(|&(old, new)| self.matching.earlier(new) == Some(old));
+        let mut confirmed: FxHashSet<_> = agreeing.map(|(_, new)| new).collect();
+
+        for &user in users.iter().rev() {
+            for (old, new) in operand_pairs(&self.matching, user) {
+                let (old_partner, new_partner) =
+                    (self.later.get(old).copied(), self.matching.earlier(new));
+                let is_open = !confirmed.contains(&new)
+                    && old_partner.is_none_or(|partner| !confirmed.contains(&partner));
+                let are_alike = || {
+                    before[old].is_free() && after[new].is_free()
+                        || own_hash(before, old) == own_hash(after, new)
+                };
+                if !is_open || !are_alike() {
+                    continue;
+                }
+                old_partner.map(|partner| self.matching.instrs.remove(partner));
+                new_partner.map(|partner| self.later.remove(partner));
+                self.pair(old, new);
+                confirmed.insert(new);
+                if let Some((earlier, later)) =
+                    new_partner.zip(old_partner).filter(|&pair| pair != (old, new))
+                {
+                    self.pair(earlier, later);
+                }
+            }
+        }
+    }
+
+    /// A block goes by the brace before it.
+    fn match_blocks(&mut self, old: &Body, new: &Body) {
+        let openers = |body: &Body| {
+            let previous = std::iter::once(None).chain(body.items.iter().copied().map(Some));
+            let blocks = previous.zip(&body.items).filter_map(|(previous, item)| match item {
+                Item::Block(block) => Some((previous, *block)),
+                _ => None,
+            });
+            blocks.collect::<Vec<_>>()
+        };
+        let earlier: FxHashMap<_, _> = openers(old).into_iter().collect();
+        for (opener, block) in openers(new) {
+            let opener =
+                opener.map_or(Some(None), |item| self.matching.earlier_item(item).map(Some));
+            let earlier = opener.and_then(|opener| earlier.get(&opener));
+            self.matching.blocks.extend(earlier.map(|&earlier| (block, earlier)));
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! Instructions and their operands.
+
+use super::{AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Text};
+use smallvec::SmallVec;
+use std::{fmt, sync::Arc};
+
+/// Names an instruction, and the value that it defines.
+pub type InstrId = la_arena::Idx<Instr>;
+
+/// What an instruction does. Where it stands is up to [`Body::items`](super::Body::items).
+#[derive(Clone, Debug)]
+pub struct Instr {
+    pub kind: Kind,
+    pub def: Option<Def>,
+    /// Every operand, whatever the kind, so that walks over data flow need no `match`.
+    pub srcs: SmallVec<[Src; 3]>,
+    pub comment: Option<Text>,
+    /// The pasted text that it comes from, directly or through passes.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Alu(AluOp, AluFlags),
+    /// A bit pattern for each component.
+    Const(SmallVec<[u64; 2]>),
+    Undef,
+    /// Operands: the parent, if it has one, then a dynamic array index.
+    Deref(Arc<Deref>),
+    Intrinsic(IntrinsicOp, Indices),
+    Tex(Arc<Tex>),
+    /// The predecessor that each operand arrives from.
+    Phi(SmallVec<[BlockId; 2]>),
+    Jump(Jump),
+    Call(Arc<Call>),
+    /// Opens an `if`. Its operand is the condition.
+    If,
+    Loop {
+        divergent: Option<bool>,
+    },
+    /// A value that a fragment uses and does not define. It stands in no block.
+    /// Its bit patterns are known if a use shows them, as in `%5 (0x10)`.
+    Input(SmallVec<[u64; 2]>),
+}
+
+/// The value that an instruction defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Def {
+    /// The `7` of `%7`.
+    pub number: u64,
+    pub shape: Shape,
+    /// Whether invocations disagree on it, where the dump says.
+    pub divergent: Option<bool>,
+}
+
+/// NIR values have a size and no type: `32x4` is four components of 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub bits: u8,
+    pub components: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AluFlags {
+    pub exact: bool,
+    pub no_signed_wrap: bool,
+    pub no_unsigned_wrap: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Tex {
+    pub op: Text,
+    /// `float32`; old dumps have none.
+    pub result_type: Option<Text>,
+    /// What each operand is for: `coord`, `lod`.
+    pub roles: Vec<Text>,
+    /// All that follows the operands: `0 (texture), 2D`.
+    pub settings: Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub callee: Text,
+    /// The name of each operand's parameter, or an empty one.
+    pub parameters: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Jump {
+    Break,
+    Continue,
+    Return,
+    Halt,
+    Abort,
+}
+
+/// A use of a value. Only ALU instructions can swizzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Src {
+    pub value: InstrId,
+    pub swizzle: Swizzle,
+}
+
+/// Up to 16 components picked from a vector. The empty swizzle is the whole vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Swizzle {
+    nibbles: [u8; 8],
+    len: u8,
+}
+
+/// A range of bytes in the text as it was pasted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Instr {
+    pub fn new(kind: Kind, srcs: impl IntoIterator<Item = Src>) -> Self {
+        let srcs = srcs.into_iter().collect();
+        Self { kind, def: None, srcs, comment: None, span: Span::default() }
+    }
+
+    /// The op as a dump spells it, without an intrinsic's `@`.
+    pub fn name(&self) -> &str {
+        match &self.kind {
+            Kind::Alu(op, _) => op.name(),
+            Kind::Const(_) => "load_const",
+            Kind::Undef => "undefined",
+            Kind::Deref(deref) => deref.step.name(),
+            Kind::Intrinsic(op, _) => op.name(),
+            Kind::Tex(tex) => &tex.op,
+            Kind::Phi(_) => "phi",
+            Kind::Jump(jump) => jump.name(),
+            Kind::Call(_) => "call",
+            Kind::If => "if",
+            Kind::Loop { .. } => "loop",
+            Kind::Input(_) => "input",
+        }
+    }
+
+    /// The shape of its value; no components if it defines none.
+    pub fn shape(&self) -> Shape {
+        self.def.map_or(Shape::new(0, 0), |def| def.shape)
+    }
+
+    pub fn alu(&self) -> Option<&str> {
+        matches!(self.kind, Kind::Alu(..)).then(|| self.name())
+    }
+
+    pub fn intrinsic(&self) -> Option<&str> {
+        matches!(self.kind, Kind::Intrinsic(..)).then(|| self.name())
+    }
+
+    pub fn deref(&self) -> Option<&Deref> {
+        if let Kind::Deref(deref) = &self.kind { Some(deref) } else { None }
+    }
+
+    /// Whether it stands for a value from outside a fragment.
+    pub fn is_free(&self) -> bool {
+        matches!(self.kind, Kind::Input(_))
+    }
+
+    /// The bit pattern of each component; none if the value is not a constant.
+    pub fn constants(&self) -> &[u64] {
+        if let Kind::Const(values) | Kind::Input(values) = &self.kind { values } else { &[] }
+    }
+
+    /// The bit pattern of a scalar constant.
+    pub fn constant(&self) -> Option<u64> {
+        if let [value] = self.constants() { Some(*value) } else { None }
+    }
+
+    /// The value of one of an intrinsic's indices.
+    pub fn index(&self, name: &str) -> Option<&str> {
+        if let Kind::Intrinsic(_, indices) = &self.kind { indices.get(name) } else { None }
+    }
+
+    /// Whether it must stay even if nothing uses its value. An unknown op must.
+    pub fn has_side_effects(&self) -> bool {
+        match &self.kind {
+            Kind::Alu(op, _) => op.info().is_none(),
+            Kind::Intrinsic(op, indices) => {
+                op.info().is_none_or(|info| info.effect == Effect::Writes)
+                    || indices.get("access").is_some_and(|access| access.contains("volatile"))
+            }
+            Kind::Tex(tex) => !Tex::is_op(&tex.op),
+            Kind::Jump(_) | Kind::Call(_) | Kind::If | Kind::Loop { .. } => true,
+            Kind::Const(_) | Kind::Undef | Kind::Deref(_) | Kind::Phi(_) | Kind::Input(_) => false,
+        }
+    }
+}
+
+impl Span {
+    /// Pastes are far shorter than 4 GiB, so the offsets fit.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+}
+
+impl Shape {
+    pub const fn new(bits: u8, components: u8) -> Self {
+        Self { bits, components }
+    }
+
+    pub const fn scalar(bits: u8) -> Self {
+        Self::new(bits, 1)
+    }
+
+    /// Its size in memory, where a boolean takes 32 bits.
+    pub fn bytes(self) -> u64 {
+        let bytes = if self.bits == 1 { 4 } else { self.bits / 8 };
+        u64::from(bytes) * u64::from(self.components)
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.components {
+            1 => write!(f, "{}", self.bits),
+            components => write!(f, "{}x{components}", self.bits),
+        }
+    }
+}
+
+impl Tex {
+    pub fn is_op(name: &str) -> bool {
+        const OPS: &str = "tex txb txl txd txf txf_ms txf_ms_fb txf_ms_mcs txf_ms_mcs_intel txs lod \
+            tg4 query_levels texture_samples samples_identical lod_bias tex_prefetch \
+            fragment_fetch_amd fragment_mask_fetch_amd descriptor_amd sampler_descriptor_amd";
+        OPS.split(' ').any(|op| op == name)
+    }
+}
+
+impl Jump {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Break, Self::Continue, Self::Return, Self::Halt, Self::Abort];
+        all.into_iter().find(|jump| jump.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Break => "break",
+            Self::Continue => "continue",
+            Self::Return => "return",
+            Self::Halt => "halt",
+            Self::Abort => "abort",
+        }
+    }
+}
+
+impl Src {
+    /// One component of what this operand reads.
+    pub fn channel(self, lane: u8) -> Self {
+        self.swizzled([lane])
+    }
+
+    /// Picks components from what this operand reads, through its own swizzle.
+    pub fn swizzled(self, lanes: impl IntoIterator<Item = u8>) -> Self {
+        Self { swizzle: lanes.into_iter().map(|lane| self.swizzle.get(lane)).collect(), ..self }
+    }
+}
+
+impl From<InstrId> for Src {
+    fn from(value: InstrId) -> Self {
+        Self { value, swizzle: Swizzle::default() }
+    }
+}
+
+impl Swizzle {
+    pub const MAX_LEN: u8 = 16;
+
+    pub fn len(self) -> u8 {
+        self.len
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// The component that `lane` reads.
+    pub fn get(self, lane: u8) -> u8 {
+        if lane >= self.len {
+            return lane;
+        }
+        self.nibbles[usize::from(lane / 2)] >> (lane % 2 * 4) & 0xf
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..self.len).map(move |lane| self.get(lane))
+    }
+
+    /// Whether it reads all of a vector of this many components, in order.
+    pub fn is_whole(self, components: u8) -> bool {
+        self.is_empty() || self.iter().eq(0..components)
+    }
+
+    /// The components that letters such as `xz` name.
+    pub fn from_letters(letters: &str) -> Option<Self> {
+        let component = |letter| "xyzw".find(letter).or_else(|| "abcdefghijklmnop".find(letter));
+        let components = letters.chars().map(|letter| Some(component(letter)? as u8));
+        (1..=16).contains(&letters.len()).then(|| components.collect())?
+    }
+
+    /// Spells it for a vector of this many components.
+    pub fn to_letters(self, components: u8) -> impl Iterator<Item = char> {
+        let letters = if components > 4 { b"abcdefghijklmnop" } else { b"xyzwefghijklmnop" };
+        self.iter().map(|component| char::from(letters[usize::from(component)]))
+    }
+}
+
+impl FromIterator<u8> for Swizzle {
+    fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
+        let mut swizzle = Self::default();
+        for component in components.into_iter().take(Self::MAX_LEN.into()) {
+            swizzle.nibbles[usize::from(swizzle.len / 2)] |=
+                (component & 0xf) << (swizzle.len % 2 * 4);
+            swizzle.len += 1;
+        }
+        swizzle
+    }
+}

@@ -1,0 +1,35 @@
+//! NIR as data: SSA values in structured control flow. Nothing here knows about text.
+
+mod access;
+mod builder;
+mod cfg;
+mod constant;
+mod deref;
+mod indices;
+mod instr;
+mod journal;
+mod ops;
+mod shader;
+mod structs;
+mod types;
+mod validate;
+
+pub use access::{Access, Memory};
+pub use builder::{Builder, Refusal, rewrite};
+pub use cfg::Cfg;
+pub use constant::{float_bits, float_value, sign_extend, truncate};
+pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
+pub use indices::Indices;
+pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Src, Swizzle, Tex};
+pub use journal::{Journal, Stamp, Subject, Warning};
+pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};
+pub use shader::{
+    Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,
+    VarId, Variable,
+};
+pub use structs::{Field, Guesses, Packing, Size, Sizer, StructDecl};
+pub use types::{Numeric, Type};
+pub use validate::{Violation, validate};
+
+/// A name or a piece of a dump that is carried through. Cheap to clone.
+pub type Text = std::sync::Arc<str>;

@@ -1,0 +1,192 @@
+//! The opcode tables: what is known about each ALU op and intrinsic.
+
+use super::Text;
+use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
+
+pub type AluOp = Op<AluInfo>;
+pub type IntrinsicOp = Op<IntrinsicInfo>;
+
+/// An opcode. Mesa adds some every month, so unknown ones are carried through by name.
+#[derive(Debug)]
+pub enum Op<Info: 'static> {
+    Known(&'static (&'static str, Info)),
+    Unknown(Text),
+}
+
+#[derive(Debug)]
+pub struct AluInfo {
+    pub result: AluType,
+    pub operands: Vec<AluType>,
+}
+
+/// How an ALU op reads an operand or writes its result.
+#[derive(Clone, Copy, Debug)]
+pub struct AluType {
+    pub base: BaseType,
+    /// `None`: any size, the same for all such operands and the result.
+    pub bits: Option<u8>,
+    /// `None`: as many as the result has.
+    pub components: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BaseType {
+    Float,
+    Int,
+    Uint,
+    Bool,
+}
+
+#[derive(Debug)]
+pub struct IntrinsicInfo {
+    pub has_result: bool,
+    pub effect: Effect,
+    /// For each form that a release had, the components of each operand (0: any).
+    pub forms: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Pure,
+    Reads,
+    Writes,
+}
+
+type Table<Info> = LazyLock<FxHashMap<&'static str, (&'static str, Info)>>;
+
+static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
+    read_table(include_str!("alu_ops.tsv"), |[result, operands]| {
+        let operands = operands.split(' ').map(AluType::parse).collect::<Option<_>>()?;
+        Some(AluInfo { result: AluType::parse(result)?, operands })
+    })
+});
+
+static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
+    read_table(include_str!("intrinsics.tsv"), |[result, effect, forms]| {
+        let effect = match effect {
+            "pure" => Effect::Pure,
+            "reads" => Effect::Reads,
+            _ => Effect::Writes,
+        };
+        let widths = |form: &str| form.split(' ').filter_map(|width| width.parse().ok()).collect();
+        let forms = forms.split('|').map(widths).collect();
+        Some(IntrinsicInfo { has_result: result == "value", effect, forms })
+    })
+});
+
+fn read_table<Info, const COLUMNS: usize>(
+    table: &'static str,
+    read_row: impl Fn([&str; COLUMNS]) -> Option<Info>,
+) -> FxHashMap<&'static str, (&'static str, Info)> {
+    let entry = |row: &'static str| {
+        let mut cells = row.split('\t');
+        let name = cells.next()?;
+        let info = read_row(std::array::from_fn(|_| cells.next().unwrap_or_default()))?;
+        Some((name, (name, info)))
+    };
+    table.lines().filter(|row| !row.starts_with('#')).filter_map(entry).collect()
+}
+
+impl AluOp {
+    pub fn named(name: &str) -> Self {
+        Self::from_table(&ALU_OPS, name)
+    }
+}
+
+impl IntrinsicOp {
+    pub fn named(name: &str) -> Self {
+        Self::from_table(&INTRINSICS, name)
+    }
+
+    /// Whether it belongs to one driver. Those change their operands from release to release.
+    pub fn is_vendor_specific(&self) -> bool {
+        const VENDORS: &str =
+            "agx amd dxil etna intel ir3 kk lvp mali nv pan pco poly r600 v3d vc4 zink";
+        let suffix = self.name().rsplit('_').next();
+        VENDORS.split(' ').any(|vendor| suffix == Some(vendor))
+    }
+}
+
+impl<Info> Op<Info> {
+    fn from_table(table: &'static Table<Info>, name: &str) -> Self {
+        table.get(name).map_or_else(|| Self::Unknown(name.into()), Self::Known)
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Known((name, _)) => name,
+            Self::Unknown(name) => name,
+        }
+    }
+
+    pub fn info(&self) -> Option<&'static Info> {
+        match self {
+            Self::Known((_, info)) => Some(info),
+            Self::Unknown(_) => None,
+        }
+    }
+}
+
+// Deriving these would ask the same of `Info`; an op is its name.
+impl<Info> Clone for Op<Info> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Known(entry) => Self::Known(entry),
+            Self::Unknown(name) => Self::Unknown(name.clone()),
+        }
+    }
+}
+
+impl<Info> PartialEq for Op<Info> {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl<Info> Eq for Op<Info> {}
+
+impl<Info> Hash for Op<Info> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state);
+    }
+}
+
+impl AluType {
+    /// Reads `float`, `uint32`, `floatx3` or `float16x2`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (scalar, components) = text.split_once('x').unwrap_or((text, ""));
+        let name = scalar.trim_end_matches(|c: char| c.is_ascii_digit());
+        let all = [BaseType::Float, BaseType::Int, BaseType::Uint, BaseType::Bool];
+        let base = all.into_iter().find(|base| base.name() == name)?;
+        Some(Self {
+            base,
+            bits: scalar[name.len()..].parse().ok(),
+            components: components.parse().ok(),
+        })
+    }
+}
+
+impl BaseType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Float => "float",
+            Self::Int => "int",
+            Self::Uint => "uint",
+            Self::Bool => "bool",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_of_the_tables_is_read() {
+        let rows = |table: &str| table.lines().filter(|row| !row.starts_with('#')).count();
+        assert_eq!(ALU_OPS.len(), rows(include_str!("alu_ops.tsv")));
+        assert_eq!(INTRINSICS.len(), rows(include_str!("intrinsics.tsv")));
+    }
+}

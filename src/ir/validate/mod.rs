@@ -1,0 +1,31 @@
+//! The validator. It collects every broken rule instead of stopping at the first.
+
+mod flow;
+mod operands;
+
+use super::{InstrId, Shader};
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub instr: InstrId,
+    pub message: String,
+}
+
+pub fn validate(shader: &Shader) -> Vec<Violation> {
+    let mut violations = Vec::new();
+    let mut flow = flow::Checker::new(shader);
+    for body in shader.bodies() {
+        flow.check(body, &mut violations);
+        for instr in body.nodes() {
+            if let Err(message) = operands::check(shader, &shader[instr]) {
+                violations.push(Violation { instr, message });
+            }
+        }
+    }
+    violations
+}
+
+/// `%7`, for a message.
+fn value_name(shader: &Shader, value: InstrId) -> String {
+    shader[value].def.map_or_else(|| shader[value].name().into(), |def| format!("%{}", def.number))
+}

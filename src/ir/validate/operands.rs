@@ -1,0 +1,143 @@
+//! Rules about one instruction: how many operands it has, and their sizes.
+
+use super::value_name;
+use crate::ir::{
+    AluInfo, BaseType, DerefStep, Instr, InstrId, IntrinsicOp, Kind, Shader, Src, Type,
+};
+
+type Outcome = Result<(), String>;
+
+pub fn check(shader: &Shader, instr: &Instr) -> Outcome {
+    let name = |src: &Src| value_name(shader, src.value);
+    for src in known_operands(shader, instr) {
+        let shape = shader[src.value].shape();
+        if src.swizzle.iter().any(|component| component >= shape.components) {
+            return Err(format!(
+                "the swizzle reaches past the end of {}, which is {shape}",
+                name(src)
+            ));
+        }
+    }
+    let mut operands = known_operands(shader, instr);
+    match &instr.kind {
+        Kind::Alu(op, _) => op.info().map_or(Ok(()), |info| check_alu(shader, instr, info)),
+        Kind::Intrinsic(op, _) => check_intrinsic(shader, instr, op),
+        Kind::Deref(_) => check_deref(shader, instr),
+        Kind::Phi(_) => match operands.find(|src| shader.shape_of(**src) != instr.shape()) {
+            Some(src) => Err(format!(
+                "{} is {}, but the phi is {}",
+                name(src),
+                shader.shape_of(*src),
+                instr.shape()
+            )),
+            None => Ok(()),
+        },
+        Kind::If => match operands.find(|src| shader.shape_of(**src).components != 1) {
+            Some(src) => Err(format!("the condition {} is a vector", name(src))),
+            None => Ok(()),
+        },
+        _ => Ok(()),
+    }
+}
+
+/// The shape of a fragment's free value is a guess, so no rule is held against it.
+fn known_operands<'a>(shader: &'a Shader, instr: &'a Instr) -> impl Iterator<Item = &'a Src> {
+    instr.srcs.iter().filter(|src| !shader[src.value].is_free())
+}
+
+fn wrong_count(instr: &Instr, expected: usize) -> String {
+    let noun = if expected == 1 { "operand" } else { "operands" };
+    format!("{} takes {expected} {noun}, not {}", instr.name(), instr.srcs.len())
+}
+
+fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo) -> Outcome {
+    let (op, result) = (instr.name(), instr.shape());
+    if instr.srcs.len() != info.operands.len() {
+        return Err(wrong_count(instr, info.operands.len()));
+    }
+    // Before Mesa 19, booleans had 32 bits under the same op names.
+    let fits = |base, expected, bits| bits == expected || (base, bits) == (BaseType::Bool, 32);
+    if let Some(bits) = info.result.bits.filter(|&b| !fits(info.result.base, b, result.bits)) {
+        return Err(format!("{op} gives a {bits}-bit result, not {} bits", result.bits));
+    }
+    if let Some(count) = info.result.components.filter(|&count| count != result.components) {
+        return Err(format!("{op} gives {count} components, not {}", result.components));
+    }
+    let mut common_bits = info.result.bits.is_none().then_some(result.bits);
+    for (src, ty) in instr.srcs.iter().zip(&info.operands) {
+        if shader[src.value].is_free() {
+            continue;
+        }
+        let shape = shader.shape_of(*src);
+        let bits = ty.bits.unwrap_or_else(|| *common_bits.get_or_insert(shape.bits));
+        let components = ty.components.unwrap_or(result.components);
+        let name = || value_name(shader, src.value);
+        if !fits(ty.base, bits, shape.bits) {
+            return Err(format!("{} has {} bits, but this {op} needs {bits}", name(), shape.bits));
+        }
+        if shape.components != components {
+            let found = shape.components;
+            return Err(format!(
+                "this {op} reads {components} of {}'s components, not {found}",
+                name()
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_intrinsic(shader: &Shader, instr: &Instr, op: &IntrinsicOp) -> Outcome {
+    let Some(info) = op.info().filter(|_| !op.is_vendor_specific()) else { return Ok(()) };
+    if info.has_result != instr.def.is_some() {
+        let verb =
+            if info.has_result { "gives a value, as in `32 %0 = …`" } else { "gives no value" };
+        return Err(format!("{} {verb}", op.name()));
+    }
+    if !info.forms.iter().any(|form| form.len() == instr.srcs.len()) {
+        return Err(wrong_count(instr, info.forms.first().map_or(0, Vec::len)));
+    }
+    let (pointer, shape) = match (op.name(), &instr.srcs[..]) {
+        ("load_deref", [pointer]) => (pointer.value, instr.shape()),
+        ("store_deref", [pointer, value]) if !shader[value.value].is_free() => {
+            (pointer.value, shader.shape_of(*value))
+        }
+        _ => return Ok(()),
+    };
+    let Some(ty) = pointee(shader, pointer)? else { return Ok(()) };
+    // Drivers widen booleans without changing their type.
+    match ty.vector() {
+        Some(vector) if vector.base != BaseType::Bool && vector.shape() != shape => {
+            Err(format!("a `{ty}` is {}, not {shape}", vector.shape()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_deref(shader: &Shader, instr: &Instr) -> Outcome {
+    let (Some(deref), Some(parent)) = (instr.deref(), instr.srcs.first()) else { return Ok(()) };
+    if deref.step == DerefStep::Cast {
+        return Ok(());
+    }
+    let Some(ty) = pointee(shader, parent.value)? else { return Ok(()) };
+    let parent = || value_name(shader, parent.value);
+    match deref.step {
+        DerefStep::Struct(_) if ty.is_array() || ty.numeric().is_some() => {
+            Err(format!("{} points at a `{ty}`, which is no struct", parent()))
+        }
+        DerefStep::Array(_) if ty.vector().is_some_and(|vector| vector.rows == 1) => {
+            Err(format!("{} points at a `{ty}`, which is no array", parent()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The type that a value points at, where the dump shows it.
+fn pointee(shader: &Shader, value: InstrId) -> Result<Option<&Type>, String> {
+    match &shader[value].kind {
+        Kind::Deref(deref) => Ok(Some(&deref.ty)),
+        // Between two passes, a deref may have gone through a move or a phi.
+        Kind::Input(_) | Kind::Phi(_) | Kind::Undef => Ok(None),
+        _ if matches!(shader[value].name(), "mov" | "bcsel" | "load_reg") => Ok(None),
+        _ => Err(format!("{} is not a deref", value_name(shader, value))),
+    }
+}

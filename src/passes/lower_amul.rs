@@ -1,0 +1,146 @@
+//! Some GPUs multiply 24-bit integers faster than 32-bit ones. `amul` multiplies for an address,
+//! so 24 bits will do whenever the buffer is small.
+//!
+//! ```text
+//! %a = amul %i, 12;  @load_ssbo (small, %a)   becomes   %a = imul24 %i, 12
+//! %b = amul %i, 12;  @load_ssbo (large, %b)   becomes   %b = imul %i, 12
+//! ```
+
+use super::{Options, Pass};
+use crate::ir::*;
+use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub static PASS: Pass = Pass {
+    name: "lower_amul",
+    summary: "Makes each address multiplication a fast imul24, or an imul where its buffer may be too large.",
+    looks_for: "amul",
+    options: &[],
+    applies: |shader| shader.code().any(|(_, instr)| instr.alu() == Some("amul")),
+    run,
+};
+
+/// The first size whose offsets do not all fit a signed 24-bit integer.
+const LARGE: u64 = 1 << 23;
+
+#[derive(Clone)]
+struct Verdict {
+    is_large: bool,
+    /// Completes "feeds an offset into …".
+    reason: Text,
+}
+
+struct Buffer {
+    memory: Memory,
+    bindings: Range<u64>,
+    verdict: Verdict,
+}
+
+fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    if !(PASS.applies)(shader) {
+        return;
+    }
+    let buffers = declared_buffers(shader);
+    let mut verdicts = FxHashMap::default();
+    let mut offsets = Vec::new();
+    for (_, instr) in shader.code() {
+        let Some(access) = Access::of(instr) else { continue };
+        let index = access.block.and_then(|block| shader[block.value].constant());
+        let verdict = verdicts
+            .entry((access.memory, index))
+            .or_insert_with(|| judge(&buffers, access.memory, index));
+        offsets.extend(instr.srcs[access.offset].iter().map(|src| (src.value, verdict.clone())));
+    }
+
+    // Large accesses go first, so they claim every value that feeds both kinds.
+    offsets.sort_by_key(|(_, verdict)| !verdict.is_large);
+    let mut feeds = ArenaMap::default();
+    for (offset, verdict) in &offsets {
+        let mut stack = vec![*offset];
+        while let Some(value) = stack.pop() {
+            if !feeds.contains_idx(value) {
+                feeds.insert(value, verdict);
+                stack.extend(shader[value].srcs.iter().map(|src| src.value));
+            }
+        }
+    }
+
+    rewrite(shader, journal, |b| {
+        if b.instr().alu() != Some("amul") {
+            return Ok(());
+        }
+        let (op, reason) = match (feeds.get(b.id()), b.instr().shape().bits) {
+            (Some(verdict), _) if verdict.is_large => {
+                ("imul", format!("it feeds an offset into {}", verdict.reason))
+            }
+            (Some(verdict), 32) => {
+                ("imul24", format!("it feeds only small buffers, such as {}", verdict.reason))
+            }
+            (None, 32) => ("imul24", "it feeds no offset into a large buffer".into()),
+            (_, bits) => ("imul", format!("there is no {bits}-bit imul24")),
+        };
+        b.remark(format!("{op}, because {reason}"));
+        if let Kind::Alu(current, _) = &mut b.edit().kind {
+            *current = AluOp::named(op);
+        }
+        Ok(())
+    });
+}
+
+fn declared_buffers(shader: &Shader) -> Vec<Buffer> {
+    // A guessed struct may have more members than the code shows, so only declared ones count.
+    let no_guesses = Guesses::default();
+    let mut std140 = Sizer::new(Packing::Std140, &shader.structs, &no_guesses);
+    let mut std430 = Sizer::new(Packing::Std430, &shader.structs, &no_guesses);
+    let buffer = |&id: &VarId| {
+        let variable = &shader.variables[id];
+        let (memory, sizer) = match variable.mode {
+            Mode::Ubo => (Memory::Ubo, &mut std140),
+            Mode::Ssbo => (Memory::Ssbo, &mut std430),
+            _ => return None,
+        };
+        let is_block = variable.ty.numeric().is_none();
+        let size = match is_block {
+            true => sizer.size(id, &variable.ty.without_arrays()),
+            false => Err("the variable is only a member of its block".into()),
+        };
+        let name = format!("{} `{}`", memory.name(), variable.title());
+        let (is_large, reason) = match size {
+            Ok(Size { size, .. }) if size < LARGE => {
+                (false, format!("{name}, which has {size} bytes, fewer than 2²³"))
+            }
+            Ok(Size { size, .. }) => (true, format!("{name}, which has {size} bytes, 2²³ or more")),
+            Err(why) => (true, format!("{name}, which may be large: {why}")),
+        };
+        let first = u64::from(variable.location.as_ref()?.binding);
+        let count = if is_block { variable.ty.element_count().unwrap_or(u64::MAX) } else { 1 };
+        let verdict = Verdict { is_large, reason: reason.into() };
+        Some(Buffer { memory, bindings: first..first.saturating_add(count), verdict })
+    };
+    shader.globals.iter().filter_map(buffer).collect()
+}
+
+/// Whether an access may be large. Without a constant `index`, it may reach any buffer of its kind.
+fn judge(buffers: &[Buffer], memory: Memory, index: Option<u64>) -> Verdict {
+    let verdict = |is_large, reason: String| Verdict { is_large, reason: reason.into() };
+    let is_reached = |buffer: &&Buffer| {
+        buffer.memory == memory && index.is_none_or(|index| buffer.bindings.contains(&index))
+    };
+    let worst = buffers.iter().filter(is_reached).min_by_key(|buffer| !buffer.verdict.is_large);
+    match (memory, worst, index) {
+        (Memory::Global, ..) => verdict(true, "global memory, which can have any size".into()),
+        (Memory::Shared, ..) => verdict(false, "shared memory".into()),
+        (_, Some(buffer), Some(_)) => buffer.verdict.clone(),
+        (_, Some(Buffer { verdict: worst, .. }), None) => {
+            verdict(worst.is_large, format!("{} (the block index is dynamic)", worst.reason))
+        }
+        (_, None, Some(index)) => verdict(
+            true,
+            format!("{} {index}, which has no variable to give its size", memory.name()),
+        ),
+        (_, None, None) => {
+            verdict(true, format!("a {} with no variable to give its size", memory.name()))
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! `frexp` splits a float into a significand in [0.5, 1) and a power of two. Both are already there
+//! in its bits, so a GPU without the instruction can do it with masks and shifts:
+//!
+//! ```text
+//! frexp_sig x  =  (x & sign_and_mantissa) | (x != 0 ? exponent_of_one_half : 0)
+//! frexp_exp x  =  (|x| >> mantissa_bits) + (x != 0 ? bias : 0)
+//! ```
+//! The holes: infinities and NaNs come out as finite numbers, and denormals come out wrong.
+
+use super::{Options, Pass, PassOption};
+use crate::ir::*;
+
+pub static PASS: Pass = Pass {
+    name: "lower_frexp",
+    summary: "Computes frexp's significand and exponent with masks and shifts.",
+    looks_for: "frexp_sig or frexp_exp",
+    options: &[KEEP_NONFINITE, EXACT],
+    applies: |shader| shader.code().any(|(_, instr)| is_frexp(instr)),
+    run,
+};
+
+const KEEP_NONFINITE: PassOption = PassOption::fix(
+    "keep_nonfinite",
+    "Later Mesa's partial fix: the significand of an infinity or NaN is that number itself.",
+);
+const EXACT: PassOption = PassOption::fix(
+    "exact",
+    "Get denormals right too, and give an infinity or NaN exponent 0. Overrides keep_nonfinite.",
+);
+
+/// Where a float keeps its parts, within the word that has the exponent: a double's upper half.
+struct Format {
+    word_bits: u8,
+    sign_and_mantissa: i64,
+    exponent_of_one_half: i64,
+    shift: i64,
+    bias: i64,
+    mantissa_bits: i64,
+}
+
+#[rustfmt::skip]
+fn format_of(bits: u8) -> Option<Format> {
+    let (word_bits, sign_and_mantissa, exponent_of_one_half, shift, bias, mantissa_bits) = match bits {
+        16 => (16, 0x83ff,      0x3800,      10, -14,   10),
+        32 => (32, 0x807f_ffff, 0x3f00_0000, 23, -126,  23),
+        64 => (32, 0x800f_ffff, 0x3fe0_0000, 20, -1022, 52),
+        _ => return None,
+    };
+    Some(Format { word_bits, sign_and_mantissa, exponent_of_one_half, shift, bias, mantissa_bits })
+}
+
+fn is_frexp(instr: &Instr) -> bool {
+    matches!(instr.alu(), Some("frexp_sig" | "frexp_exp"))
+}
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    let (keeps_nonfinite, is_exact) = (options.is_on(&KEEP_NONFINITE), options.is_on(&EXACT));
+    rewrite(shader, journal, |b| {
+        if !is_frexp(b.instr()) {
+            return Ok(());
+        }
+        let (x, result) = (b.instr().srcs[0], b.instr().shape());
+        let (shape, is_significand) = (b.shape(x), b.instr().name() == "frexp_sig");
+        let format = &format_of(shape.bits).ok_or("floats have 16, 32 or 64 bits")?;
+        if shape.components != result.components || is_significand && shape != result {
+            return Err("the uses of its operand disagree on that value's size".into());
+        }
+        let lowered = match (is_significand, is_exact) {
+            (true, true) => {
+                let (normal, _) = normalize(b, x, format);
+                significand_or_itself(b, normal, format)
+            }
+            (true, false) if keeps_nonfinite => significand_or_itself(b, x, format),
+            (true, false) => significand(b, x, format),
+            (false, true) => exact_exponent(b, x, format),
+            (false, false) => exponent(b, x, format),
+        };
+        b.remark("replaced by operations on the float's bits");
+        b.replace_with(lowered);
+        Ok(())
+    });
+}
+
+fn significand(b: &mut Builder, x: Src, format: &Format) -> Src {
+    let (_, is_nonzero) = magnitude(b, x);
+    b.remark("numbers in [0.5, 1) all have this exponent field; zero keeps its own");
+    let (half, zero) =
+        (b.int(format.word_bits, format.exponent_of_one_half), b.int(format.word_bits, 0));
+    let field = b.alu("bcsel", [is_nonzero, half, zero]);
+    let word = upper_word(b, x);
+    let word = with_exponent_field(b, word, field, format);
+    with_upper_word(b, x, word)
+}
+
+fn significand_or_itself(b: &mut Builder, x: Src, format: &Format) -> Src {
+    let is_ordinary = is_ordinary(b, x);
+    let word = upper_word(b, x);
+    b.remark("numbers in [0.5, 1) all have this exponent field");
+    let half = b.int(format.word_bits, format.exponent_of_one_half);
+    let scaled = with_exponent_field(b, word, half, format);
+    b.remark("a zero, an infinity or a NaN is its own significand");
+    let word = b.alu("bcsel", [is_ordinary, scaled, word]);
+    with_upper_word(b, x, word)
+}
+
+fn exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
+    let (magnitude, is_nonzero) = magnitude(b, x);
+    let field = exponent_field(b, magnitude, format);
+    b.remark(
+        "removes the field's bias, less 1 because the significand is below 1; zero has exponent 0",
+    );
+    let (bias, zero) = (b.int(format.word_bits, format.bias), b.int(format.word_bits, 0));
+    let bias = b.alu("bcsel", [is_nonzero, bias, zero]);
+    let exponent = b.alu("iadd", [field, bias]);
+    b.remark("the exponent is a 32-bit integer, whatever the float's size");
+    b.resize("i2i", exponent, 32)
+}
+
+fn exact_exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
+    let (normal, was_denormal) = normalize(b, x, format);
+    let exponent = exponent(b, normal, format);
+    b.remark("takes back the power of two that a denormal was scaled up by");
+    let corrected = b.alu_imm("iadd", exponent, -format.mantissa_bits);
+    let exponent = b.alu("bcsel", [was_denormal, corrected, exponent]);
+    let is_ordinary = is_ordinary(b, x);
+    b.remark("a zero, an infinity or a NaN has exponent 0");
+    let zero = b.int(32, 0);
+    b.alu("bcsel", [is_ordinary, exponent, zero])
+}
+
+/// Scales a denormal up into a normal number, and says whether it was one.
+fn normalize(b: &mut Builder, x: Src, format: &Format) -> (Src, Src) {
+    b.remark("a denormal has no leading 1 bit; scaling it by a power of two gives it one, and loses nothing");
+    let bits = b.shape(x).bits;
+    let magnitude = b.alu("fabs", [x]);
+    let smallest_normal = b.int(bits, 1 << format.mantissa_bits);
+    let is_denormal = b.alu("flt", [magnitude, smallest_normal]);
+    let factor = b.float(bits, (1_u64 << format.mantissa_bits) as f64);
+    let scaled = b.alu("fmul", [x, factor]);
+    (b.alu("bcsel", [is_denormal, scaled, x]), is_denormal)
+}
+
+/// `|x|`, and whether it is nonzero.
+fn magnitude(b: &mut Builder, x: Src) -> (Src, Src) {
+    b.remark("zero is the special case: frexp(0) is 0 × 2⁰");
+    let magnitude = b.alu("fabs", [x]);
+    (magnitude, b.alu_imm("fneu", magnitude, 0))
+}
+
+/// Whether `x` is finite and nonzero.
+fn is_ordinary(b: &mut Builder, x: Src) -> Src {
+    b.remark("only a finite, nonzero number is split");
+    let (magnitude, zero) = (b.alu("fabs", [x]), b.int(b.shape(x).bits, 0));
+    let (is_nonzero, is_finite) = (b.alu("flt", [zero, magnitude]), b.alu("fisfinite", [x]));
+    b.alu("iand", [is_nonzero, is_finite])
+}
+
+fn exponent_field(b: &mut Builder, magnitude: Src, format: &Format) -> Src {
+    let word = upper_word(b, magnitude);
+    b.remark("shifts the mantissa out, which leaves the exponent field");
+    let shift = b.int(32, format.shift);
+    b.alu("ushr", [word, shift])
+}
+
+fn with_exponent_field(b: &mut Builder, word: Src, field: Src, format: &Format) -> Src {
+    b.remark("keeps the sign and the mantissa, and puts the new exponent field between them");
+    let rest = b.alu_imm("iand", word, format.sign_and_mantissa);
+    b.alu("ior", [rest, field])
+}
+
+fn upper_word(b: &mut Builder, x: Src) -> Src {
+    if b.shape(x).bits < 64 {
+        return x;
+    }
+    b.remark("a double has its sign and exponent in its upper 32 bits");
+    b.alu("unpack_64_2x32_split_y", [x])
+}
+
+fn with_upper_word(b: &mut Builder, x: Src, word: Src) -> Src {
+    if b.shape(x).bits < 64 {
+        return word;
+    }
+    b.remark("the lower 32 bits of a double are all mantissa, and stay");
+    let lower = b.alu("unpack_64_2x32_split_x", [x]);
+    b.alu("pack_64_2x32_split", [lower, word])
+}

@@ -1,0 +1,277 @@
+//! Hardware has numbered input, output and uniform slots, and no variables. This pass gives each
+//! variable a place, and turns each path into it into a number.
+//!
+//! ```text
+//! %value = @load_deref (&lights[%i].color)        // a Light has 10 components; color starts at 6
+//! ```
+//! becomes
+//! ```text
+//! %offset = imul 10, %i
+//! %value = @load_uniform (%offset) (base = location of lights + 6)
+//! ```
+
+use super::{Options, Pass, PassOption};
+use crate::ir::*;
+use la_arena::ArenaMap;
+
+pub static PASS: Pass = Pass {
+    name: "lower_io",
+    summary: "Gives inputs, outputs and uniforms numbered locations, and loads and stores them by number.",
+    looks_for: "input, output or uniform variable to lower",
+    options: &[UNIT],
+    applies: |shader| shader.code().any(|(_, instr)| lowered_name(shader, instr).is_some()),
+    run,
+};
+
+const UNIT: PassOption = PassOption::choice(
+    "unit",
+    &["scalar", "vec4"],
+    "What a location counts: single components, or slots of four.",
+);
+
+/// Each mode, and the header field with its total.
+const MODES: [(Mode, &str); 3] =
+    [(Mode::Input, "inputs"), (Mode::Output, "outputs"), (Mode::Uniform, "uniforms")];
+
+/// Where a variable starts and how much room it takes, or why that is unknown.
+type Places = ArenaMap<VarId, Result<(u32, u32), String>>;
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    let packing = if options.is(&UNIT, "vec4") { Packing::Slots } else { Packing::Components };
+    let (structs, guesses) = (shader.structs.clone(), Guesses::of(shader));
+    let mut sizer = Sizer::new(packing, &structs, &guesses);
+    let mut slots = Sizer::new(Packing::Slots, &structs, &guesses);
+
+    let mut places = Places::default();
+    for (mode, total) in MODES {
+        assign_locations(shader, journal, (mode, total), &mut sizer, &mut places);
+    }
+    for (variable, guess) in &sizer.guesses_used {
+        let name = shader.variables[*variable].title();
+        journal.warn(None, format!("the layout of `{name}` is a guess from its uses; add and correct this line: {guess}"));
+    }
+
+    rewrite(shader, journal, |b| {
+        let instr = b.instr();
+        match lowered_name(b.shader, instr) {
+            Some(name) => lower(b, name, &places, &mut sizer, &mut slots),
+            None if instr.intrinsic().is_some() && instr.srcs.iter().any(|src| io_mode(b.shader, *src).is_some()) => {
+                Err("only a load_deref of an input or uniform, and a store_deref to an output, are lowered".into())
+            }
+            None => Ok(()),
+        }
+    });
+}
+
+/// The mode that a pointer points into, if it is data that this pass places.
+fn io_mode(shader: &Shader, pointer: Src) -> Option<Mode> {
+    let deref = shader[pointer.value].deref().filter(|deref| !deref.ty.is_opaque())?;
+    Some(deref.mode()).filter(|mode| MODES.iter().any(|(io, _)| io == mode))
+}
+
+fn lowered_name(shader: &Shader, instr: &Instr) -> Option<&'static str> {
+    match (instr.intrinsic()?, io_mode(shader, *instr.srcs.first()?)?) {
+        ("load_deref", Mode::Input) => Some("load_input"),
+        ("load_deref", Mode::Uniform) => Some("load_uniform"),
+        ("store_deref", Mode::Output) => Some("store_output"),
+        _ => None,
+    }
+}
+
+/// Whether code already reaches this mode by number, so that the locations must not move.
+fn is_partly_lowered(shader: &Shader, mode: Mode) -> bool {
+    let mut accesses = shader.code().filter_map(|(_, instr)| instr.intrinsic());
+    match mode {
+        Mode::Input => accesses.any(|name| name.ends_with("_input") || name == "load_input_vertex"),
+        Mode::Output => accesses.any(|name| name.ends_with("_output")),
+        _ => {
+            accesses.any(|name| name == "load_uniform")
+                || shader.header.get("first_ubo_is_default_ubo") == Some("true")
+        }
+    }
+}
+
+/// Lays one mode's variables out from 0, in order of declaration.
+fn assign_locations(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    (mode, total): (Mode, &str),
+    sizer: &mut Sizer,
+    places: &mut Places,
+) {
+    let variables: Vec<_> =
+        shader.globals.iter().copied().filter(|&id| shader.variables[id].mode == mode).collect();
+    if variables.is_empty() {
+        return;
+    }
+    let keeps_locations = is_partly_lowered(shader, mode);
+    if keeps_locations {
+        journal.warn(
+            None,
+            format!("the dump has already lowered some {total}, so they keep their locations"),
+        );
+    }
+    let mut next = 0_u32;
+    for id in variables {
+        let variable = &mut shader.variables[id];
+        let name = variable.title().to_owned();
+        let size = sizer.size(id, &variable.ty).and_then(|Size { size, .. }| {
+            let fits =
+                |size: &u32| next.checked_add(*size).is_some_and(|end| end <= i32::MAX as u32);
+            u32::try_from(size)
+                .ok()
+                .filter(fits)
+                .ok_or(format!("`{name}` is too large to have a location"))
+        });
+        if keeps_locations {
+            let start = variable.location.as_ref().map(|location| location.driver_location);
+            places.insert(
+                id,
+                size.and_then(|size| Ok((start.ok_or(format!("`{name}` has no location"))?, size))),
+            );
+            continue;
+        }
+        match &size {
+            Ok(size) => journal.remark(format!(
+                "`{name}` starts at {next} and takes {size}, after the {total} declared before it"
+            )),
+            Err(reason) => {
+                journal.remark(format!("`{name}` gets no room: {reason}"));
+                journal.warn(None, format!("`{name}` gets no room: {reason}"));
+            }
+        }
+        if variable.qualifiers.is_none() {
+            journal.warn(
+                None,
+                format!(
+                    "`{name}` is not declared, so it goes after the declared {total}, at {next}"
+                ),
+            );
+        }
+        let location = variable.location.get_or_insert(Location {
+            slot: "~0".into(),
+            driver_location: 0,
+            binding: 0,
+        });
+        if std::mem::replace(&mut location.driver_location, next) != next {
+            journal.stamp(Subject::Var(id), Subject::Var(id));
+        }
+        places.insert(id, size.clone().map(|size| (next, size)));
+        next += size.unwrap_or(0);
+    }
+    if !keeps_locations
+        && !shader.header.fields.is_empty()
+        && shader.header.nonzero(total).unwrap_or(0) != u64::from(next)
+    {
+        journal
+            .remark("the header has the room that all inputs, all outputs and all uniforms take");
+        journal.stamp(Subject::Header, Subject::Header);
+        shader.header.set_total(total, next);
+    }
+}
+
+fn lower(
+    b: &mut Builder,
+    name: &str,
+    places: &Places,
+    sizer: &mut Sizer,
+    slots: &mut Sizer,
+) -> Result<(), Refusal> {
+    let pointer = b.instr().srcs[0].value;
+    let id = b.shader.deref_variable(pointer).ok_or("its path does not start at a variable")?;
+    let (start, size) =
+        places.get(id).cloned().ok_or("its variable is no input, output or uniform")??;
+    let ty = b.shader[pointer]
+        .deref()
+        .and_then(|deref| deref.ty.vector())
+        .ok_or("it moves no scalar or vector")?;
+    let Path { constant, dynamic } = follow_path(b.shader, id, pointer, sizer)?;
+    let base = i32::try_from(constant.saturating_add(start.into()))
+        .map_err(|_| "its constant offset is too large")?;
+
+    let variable = b.shader.variables[id].clone();
+    let title = variable.title();
+    let mut offset = None;
+    for (stride, index) in dynamic {
+        b.remark(format!("each step of this index into `{title}` moves on by {stride}"));
+        let (stride, index) = (b.int(32, stride), b.resize("i2i", index, 32));
+        let product = b.alu("imul", [stride, index]);
+        offset = Some(offset.map_or(product, |sum| b.alu("iadd", [sum, product])));
+    }
+    let offset = offset.unwrap_or_else(|| {
+        b.remark(format!("the path into `{title}` has no dynamic index, so the offset is 0"));
+        b.int(32, 0)
+    });
+
+    let range = (i64::from(size) - constant).max(0);
+    let type_name = format!("{}{}", ty.base.name(), ty.bits);
+    let slot = variable.location.as_ref().map_or("~0", |location| &location.slot);
+    let (slot, components) = slot.split_once('.').unwrap_or((slot, "x"));
+    let component = Swizzle::from_letters(components).map_or(0, |swizzle| swizzle.get(0));
+    let semantics = format!("io location={slot} slots={}", slots.size(id, &variable.ty)?.size);
+    let indices = match name {
+        "load_uniform" => format!("access=none, base={base}, range={range}, dest_type={type_name}"),
+        "load_input" => format!(
+            "base={base}, range={range}, component={component}, dest_type={type_name}, {semantics}"
+        ),
+        _ => {
+            let mask =
+                b.instr().index("wrmask").map_or(String::new(), |mask| format!("wrmask={mask}, "));
+            format!(
+                "base={base}, range={range}, {mask}component={component}, src_type={type_name}, {semantics}, xfb()"
+            )
+        }
+    };
+
+    b.remark(format!("`{title}` starts at {start}, and the constant parts of the path add {constant}: base={base}"));
+    let instr = b.edit();
+    instr.kind = Kind::Intrinsic(IntrinsicOp::named(name), Indices::new(indices));
+    instr.srcs.remove(0);
+    instr.srcs.push(offset);
+    instr.comment = (constant == 0 && title == &*variable.name).then(|| title.into());
+    Ok(())
+}
+
+/// A path's offset: a constant, plus a stride times each dynamic index.
+#[derive(Default)]
+struct Path {
+    constant: i64,
+    dynamic: Vec<(i64, Src)>,
+}
+
+fn follow_path(
+    shader: &Shader,
+    variable: VarId,
+    pointer: InstrId,
+    sizer: &mut Sizer,
+) -> Result<Path, Refusal> {
+    let mut path = Path::default();
+    let clamped = |size: u64| size.min(u32::MAX.into()) as i64;
+    for pair in shader.deref_path(pointer).windows(2) {
+        let ((_, parent), (id, deref)) = (pair[0], pair[1]);
+        let added = match (&deref.step, shader.array_index(id)) {
+            (DerefStep::Struct(member), _) => {
+                clamped(sizer.offset(variable, &parent.ty.name, member)?)
+            }
+            (DerefStep::Array(_), _)
+                if parent.ty.vector().is_some() && sizer.packing() == Packing::Slots =>
+            {
+                return Err("it picks one component, and offsets count whole vec4 slots".into());
+            }
+            (DerefStep::Array(_), Some(index)) => {
+                let stride = clamped(sizer.size(variable, &deref.ty)?.size);
+                match index {
+                    Ok(literal) => literal.saturating_mul(stride),
+                    Err(index) if shader.shape_of(index).components == 1 => {
+                        path.dynamic.push((stride, index));
+                        0
+                    }
+                    Err(_) => return Err("an index in its path is a vector".into()),
+                }
+            }
+            _ => return Err("its path has a step that is neither a member nor an element".into()),
+        };
+        path.constant = path.constant.saturating_add(added);
+    }
+    Ok(path)
+}

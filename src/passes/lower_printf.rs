@@ -1,0 +1,285 @@
+//! A GPU has no console. So `printf` appends a record to a buffer, and the host formats it later.
+//!
+//! ```text
+//! %result = @printf (%format_id, %args)
+//! ```
+//! becomes
+//! ```text
+//! %offset = atomic_add(counter, 4 + args_size)     // reserve room
+//! if %offset < max_buffer_size - args_size - 8 {
+//!     buffer[%offset] = %format_id
+//!     buffer[%offset + 4 + field_offset] = %args.field, for each field
+//! }
+//! %result = phi 0, -1
+//! ```
+//! The hole: a call that fails still advances the counter, and past 2³¹ the signed test passes again.
+
+use super::{Options, Pass, PassOption};
+use crate::ir::*;
+use rustc_hash::FxHashSet;
+
+pub static PASS: Pass = Pass {
+    name: "lower_printf",
+    summary: "Turns each printf into stores to a buffer that the host reads back.",
+    looks_for: "@printf",
+    options: &[MAX_BUFFER_SIZE, DOUBLES_AS_FLOATS, UNSIGNED_CHECK],
+    applies: |shader| shader.code().any(|(_, instr)| is_printf(instr)),
+    run,
+};
+
+const DEFAULT_BUFFER_SIZE: u32 = 1 << 20;
+const MAX_BUFFER_SIZE: PassOption = PassOption::number(
+    "max_buffer_size",
+    DEFAULT_BUFFER_SIZE,
+    "The buffer's size in bytes; 0 means the default. A call that does not fit returns -1.",
+);
+const DOUBLES_AS_FLOATS: PassOption = PassOption::flag(
+    "treat_doubles_as_floats",
+    false,
+    "Store each double as a float in its 8-byte slot, for GPUs without doubles.",
+);
+const UNSIGNED_CHECK: PassOption = PassOption::fix(
+    "unsigned_check",
+    "Compare the counter as unsigned, so that it cannot pass the test again beyond 2³¹.",
+);
+
+/// The size of the counter at the buffer's start, and of a record's format id.
+const WORD: i64 = 4;
+
+struct Settings {
+    buffer_size: i64,
+    doubles_as_floats: bool,
+    is_unsigned: bool,
+    pointer_bits: Option<u8>,
+}
+
+struct Argument {
+    field: Field,
+    vector: Numeric,
+    /// From the start of the arguments.
+    offset: i64,
+}
+
+fn is_printf(instr: &Instr) -> bool {
+    instr.intrinsic() == Some("printf")
+}
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    if !(PASS.applies)(shader) {
+        return;
+    }
+    let size = options.number(&MAX_BUFFER_SIZE);
+    let settings = Settings {
+        buffer_size: if size == 0 { DEFAULT_BUFFER_SIZE } else { size }.into(),
+        doubles_as_floats: options.is_on(&DOUBLES_AS_FLOATS),
+        is_unsigned: options.is_on(&UNSIGNED_CHECK),
+        pointer_bits: shader
+            .header
+            .nonzero("ptr_size")
+            .filter(|bits| [16, 32, 64].contains(bits))
+            .map(|bits| bits as u8),
+    };
+    let structs = ArgumentStructs::of(shader);
+    rewrite(shader, journal, |b| {
+        if is_printf(b.instr()) { lower(b, &settings, &structs) } else { Ok(()) }
+    });
+}
+
+fn lower(b: &mut Builder, settings: &Settings, structs: &ArgumentStructs) -> Result<(), Refusal> {
+    let index = b.instr().index("fmt_idx").and_then(|index| index.parse::<u32>().ok());
+    let (format_id, args) = match (&b.instr().srcs[..], index) {
+        (&[format_id, args], _) if b.shape(format_id) == Shape::scalar(32) => (Ok(format_id), args),
+        (&[args], Some(index)) => (Err(index), args),
+        _ => return Err("it has no 32-bit format id".into()),
+    };
+    if b.instr().shape() != Shape::scalar(32) {
+        return Err("its result is not one 32-bit integer".into());
+    }
+    let (arguments, args_size) = lay_out(structs.fields(b, args)?)?;
+    let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
+
+    b.remark("the buffer is global memory, seen as an array of bytes");
+    let address = b.intrinsic(
+        "load_printf_buffer_address",
+        &[],
+        Indices::default(),
+        Shape::scalar(pointer_bits),
+    );
+    let bytes = b.deref(global(DerefStep::Cast, Type::new("uint8_t", vec![None]), 0), &[address]);
+
+    b.remark("the buffer starts with a counter that holds the offset of the next record");
+    let first_byte =
+        b.deref(global(DerefStep::Array(Some(0)), Type::named("uint8_t"), 0), &[bytes]);
+    let counter = b.deref(global(DerefStep::Cast, Type::named("uint"), 4), &[first_byte]);
+
+    b.remark(format!(
+        "reserves {WORD} bytes for the format id and {args_size} for the arguments; \
+         atomic, because other invocations print too"
+    ));
+    let record_size = b.int(32, WORD + args_size);
+    let indices = Indices::new("access=none, atomic_op=iadd");
+    let offset = b.intrinsic("deref_atomic", &[counter, record_size], indices, Shape::scalar(32));
+
+    let bound = settings.buffer_size - args_size - 2 * WORD;
+    let accepted =
+        format!("offsets below {} - {args_size} - 8 = {bound} are accepted", settings.buffer_size);
+    let fits = if settings.is_unsigned {
+        b.remark(format!("{accepted}; the test is unsigned, so its bound is never below 0"));
+        b.alu_imm("ult", offset, bound.max(0))
+    } else {
+        b.remark(format!(
+            "{accepted}; the test is signed, so offsets from 2³¹ up are accepted too"
+        ));
+        b.alu_imm("ilt", offset, bound)
+    };
+
+    // In a buffer of over 2 GiB, the unsigned test lets offsets through whose top bit is set.
+    let widen = if settings.is_unsigned && bound > i32::MAX.into() { "u2u" } else { "i2i" };
+    let store = |b: &mut Builder, position: Src, value: Src, ty: Type| {
+        let index = b.resize(widen, position, pointer_bits);
+        let byte =
+            b.deref(global(DerefStep::Array(None), Type::named("uint8_t"), 0), &[bytes, index]);
+        let slot = b.deref(global(DerefStep::Cast, ty, 4), &[byte]);
+        b.store_deref(slot, value);
+    };
+    let append = |b: &mut Builder| {
+        b.remark("printf returns 0 when the record fits");
+        let success = b.int(32, 0);
+        b.remark("a record starts with the format id; the string itself stays on the host");
+        let format_id = format_id.unwrap_or_else(|index| b.int(32, index.into()));
+        store(b, offset, format_id, Type::named("uint"));
+        for argument in &arguments {
+            let (value, ty) = load_argument(b, args, argument, settings);
+            let position = b.alu_imm("iadd", offset, WORD + argument.offset);
+            store(b, position, value, ty);
+        }
+        success
+    };
+    let result = b.if_else(fits, append, |b| {
+        b.remark("printf returns -1, and stores nothing, when the record does not fit");
+        let failure = b.int(32, -1);
+        b.remark("printf's result: 0 if the record was stored, else -1");
+        failure
+    });
+    b.remark(format!(
+        "replaced by code that appends a record of {} bytes to the buffer",
+        WORD + args_size
+    ));
+    b.replace_with(result);
+    Ok(())
+}
+
+/// Returns the value to store, and its type.
+fn load_argument(
+    b: &mut Builder,
+    args: Src,
+    argument: &Argument,
+    settings: &Settings,
+) -> (Src, Type) {
+    let Argument { field: Field { name, ty }, vector, offset } = argument;
+    let destination = format!("{name}, a {ty}, goes to byte {} of the record", WORD + offset);
+    b.remark(destination.clone());
+    let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone()).unwrap_or_default();
+    let member = Deref {
+        step: DerefStep::Struct(name.clone()),
+        modes,
+        ty: ty.clone(),
+        settings: Text::default(),
+    };
+    let member = b.deref(member, &[args]);
+    let value = b.load_deref(member, vector.shape());
+    if !settings.doubles_as_floats || (vector.base, vector.bits) != (BaseType::Float, 64) {
+        return (value, ty.clone());
+    }
+    b.remark(format!(
+        "treat_doubles_as_floats: {name} is stored at float precision, and keeps the room of a {ty}"
+    ));
+    let narrowed = b.alu("f2f32", [value]);
+    b.remark(destination);
+    (narrowed, Numeric { bits: 32, ..*vector }.into())
+}
+
+fn global(step: DerefStep, ty: Type, align: u8) -> Deref {
+    let settings = match step {
+        DerefStep::Cast => format!("ptr_stride=0, align_mul={align}, align_offset=0").into(),
+        _ => Text::default(),
+    };
+    Deref { step, modes: "global".into(), ty, settings }
+}
+
+/// Fields have OpenCL's sizes, where a 3-vector takes the room of a 4-vector, and start at multiples
+/// of 4. Returns the size of them all as well.
+fn lay_out(fields: Vec<Field>) -> Result<(Vec<Argument>, i64), Refusal> {
+    let mut arguments = Vec::new();
+    let mut offset = 0;
+    for field in fields {
+        let vector = field
+            .ty
+            .vector()
+            .ok_or_else(|| format!("`{}` is a {}, not a scalar or vector", field.name, field.ty))?;
+        arguments.push(Argument { field, vector, offset });
+        offset += vector.shape().bytes().next_power_of_two().max(4) as i64;
+    }
+    Ok((arguments, offset))
+}
+
+/// What the dump shows of each argument struct. They are all named `printf`, whatever they hold.
+struct ArgumentStructs {
+    guesses: Guesses,
+    /// The variables that are filled by a copy, which shows no members.
+    copied: FxHashSet<VarId>,
+}
+
+impl ArgumentStructs {
+    fn of(shader: &Shader) -> Self {
+        let copies = shader
+            .code()
+            .filter(|(_, instr)| matches!(instr.intrinsic(), Some("copy_deref" | "memcpy_deref")));
+        let targets = copies.filter_map(|(_, copy)| whole_variable(shader, *copy.srcs.first()?));
+        Self { guesses: Guesses::of(shader), copied: targets.collect() }
+    }
+
+    fn fields(&self, b: &mut Builder, args: Src) -> Result<Vec<Field>, Refusal> {
+        let ty = b.shader[args.value].deref().map(|deref| deref.ty.clone());
+        let ty = ty.filter(|ty| !ty.is_array() && ty.numeric().is_none());
+        let name = ty.ok_or("its arguments are not a deref of a struct")?.name;
+        let variable = b.shader.deref_variable(args.value);
+        let guess = variable.and_then(|variable| self.guesses.get(variable, &name));
+        let mut fields = guess.map_or(Vec::new(), |guess| guess.fields.clone());
+
+        // One `decl_struct printf` cannot be meant for calls with other arguments.
+        let fits = |decl: &&StructDecl| {
+            decl.name == name && fields.iter().all(|field| decl.fields.contains(field))
+        };
+        if let Some(declared) = b.shader.structs.iter().find(fits) {
+            return Ok(declared.fields.clone());
+        }
+        let unlisted = format!("add a line `decl_struct {name} {{ … }}` with all its arguments");
+        if variable.is_none_or(|variable| self.copied.contains(&variable)) {
+            return Err(format!("the dump does not show what its arguments are; {unlisted}"));
+        }
+        let number = |field: &Field| field.name.strip_prefix("arg_")?.parse::<usize>().ok();
+        if let Some(guess) = guess.filter(|_| fields.iter().any(|field| number(field).is_none())) {
+            b.warn(format!(
+                "the order of the arguments is a guess; add and correct this line: {guess}"
+            ));
+            return Ok(fields);
+        }
+        fields.sort_by_key(number);
+        let first = usize::from(fields.first().and_then(number) != Some(0));
+        match (first..).zip(&fields).find(|&(expected, field)| number(field) != Some(expected)) {
+            Some((missing, _)) => {
+                Err(format!("the dump does not show the type of arg_{missing}; {unlisted}"))
+            }
+            None => Ok(fields),
+        }
+    }
+}
+
+fn whole_variable(shader: &Shader, pointer: Src) -> Option<VarId> {
+    if let DerefStep::Var(variable) = shader[pointer.value].deref()?.step {
+        Some(variable)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,139 @@
+//! A robust API promises that reading outside an image gives zero, and writing there does nothing.
+//!
+//! ```text
+//! %texel = @image_load (%image, %coord)
+//! ```
+//! becomes
+//! ```text
+//! %size = @image_size (%image, 0)
+//! if %coord.x >= %size.x || %coord.y >= %size.y { 0 } else { @image_load (%image, %coord) }
+//! %texel = phi …
+//! ```
+//! The hole: a multisampled image's sample index is not checked.
+
+use super::{Options, Pass, PassOption};
+use crate::ir::*;
+
+pub static PASS: Pass = Pass {
+    name: "lower_robust_image_access",
+    summary: "Skips image loads, stores and atomics whose coordinates are out of bounds.",
+    looks_for: "image load, store or atomic",
+    options: &[CHECK_SAMPLE],
+    applies: |shader| shader.code().any(|(_, instr)| family(instr).is_some()),
+    run,
+};
+
+const CHECK_SAMPLE: PassOption =
+    PassOption::fix("check_sample", "Also check a multisampled image's sample index.");
+
+const CUBE_FACES: i64 = 6;
+
+/// How an access names its image, as the start of the op's name.
+fn family(instr: &Instr) -> Option<&'static str> {
+    let name = instr.intrinsic()?;
+    let is_access =
+        |rest| matches!(rest, "load" | "sparse_load" | "store" | "atomic" | "atomic_swap");
+    ["image_", "image_deref_", "bindless_image_"]
+        .into_iter()
+        .find(|family| name.strip_prefix(family).is_some_and(is_access))
+}
+
+struct Geometry {
+    /// The components of `image_size`, without the layers.
+    axes: u8,
+    is_array: bool,
+    is_cube: bool,
+    is_multisampled: bool,
+}
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    let checks_sample = options.is_on(&CHECK_SAMPLE);
+    rewrite(shader, journal, |b| {
+        let Some(family) = family(b.instr()) else { return Ok(()) };
+        if b.instr().name().ends_with("sparse_load") {
+            return Err("zero is no valid residency code".into());
+        }
+        let is_outside = bounds_test(b, family, checks_sample)?;
+        if b.instr().def.is_none() {
+            b.remark("a store that is out of bounds is dropped");
+            let is_inside = b.alu("inot", [is_outside]);
+            b.if_then(is_inside, Builder::place);
+            return Ok(());
+        }
+        b.remark("out of bounds, the access is not executed and yields zero");
+        let result = b.if_else(is_outside, |b| b.splat(b.instr().shape(), 0), Builder::place);
+        b.redirect_uses(result);
+        Ok(())
+    });
+}
+
+fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src, Refusal> {
+    let (Kind::Intrinsic(_, indices), &[image, coordinates, sample, ..]) =
+        (&b.instr().kind, &b.instr().srcs[..])
+    else {
+        return Err("it lacks operands".into());
+    };
+    let indices = indices.only(&["image_dim", "image_array", "format", "access", "range_base"]);
+    let Geometry { axes, is_array, is_cube, is_multisampled } = geometry(b.shader, b.instr())?;
+    let count = axes + u8::from(is_array || is_cube);
+    if b.shape(coordinates).components < count || b.shape(sample).components != 1 {
+        return Err(format!("this image takes {count} coordinates and one sample index"));
+    }
+
+    b.remark("the image's size, at mipmap level 0, is only known when the shader runs");
+    let level = b.int(32, 0);
+    let size_shape = Shape::new(32, axes + u8::from(is_array));
+    let size = b.intrinsic(&format!("{family}size"), &[image, level], indices.clone(), size_shape);
+
+    let mut is_outside = None;
+    let mut check = |b: &mut Builder, value: Src, bound: Src| {
+        let value = b.resize("u2u", value, 32);
+        let is_past = b.alu("uge", [value, bound]);
+        is_outside = Some(is_outside.map_or(is_past, |earlier| b.alu("ior", [earlier, is_past])));
+    };
+    for axis in 0..count {
+        let bound = if !is_cube || axis < axes {
+            b.remark("each coordinate must be below the size; as unsigned, a negative one is huge");
+            size.channel(axis)
+        } else if is_array {
+            b.remark("a cube array's third coordinate counts faces: 6 for each layer");
+            b.alu_imm("imul", size.channel(axis), CUBE_FACES)
+        } else {
+            b.remark("a cube's third coordinate picks one of its 6 faces");
+            b.int(32, CUBE_FACES)
+        };
+        check(b, coordinates.channel(axis), bound);
+    }
+    if checks_sample && is_multisampled {
+        b.remark("check_sample: the sample index must be below the number of samples");
+        let samples =
+            b.intrinsic(&format!("{family}samples"), &[image], indices, Shape::scalar(32));
+        check(b, sample, samples);
+    }
+    is_outside.ok_or_else(|| "it has no coordinates".into())
+}
+
+fn geometry(shader: &Shader, access: &Instr) -> Result<Geometry, Refusal> {
+    // Old dumps give the dimension only in the image's type, as in `uimage2DMSArray`.
+    let from_type = || {
+        let (_, kind) = shader[access.srcs[0].value].deref()?.ty.name.split_once("image")?;
+        Some((kind.trim_end_matches("Array"), kind.ends_with("Array")))
+    };
+    let from_indices = access
+        .index("image_dim")
+        .map(|dimension| (dimension, access.index("image_array") == Some("true")));
+    let (dimension, is_array) =
+        from_indices.or_else(from_type).ok_or("the dump does not give its image's dimension")?;
+    let axes = match dimension {
+        "1D" | "Buf" | "Buffer" => 1,
+        "2D" | "Rect" | "2DRect" | "2D-MSAA" | "2DMS" | "External" | "Cube" => 2,
+        "3D" => 3,
+        _ => return Err(format!("a `{dimension}` image has no size to compare with")),
+    };
+    Ok(Geometry {
+        axes,
+        is_array,
+        is_cube: dimension == "Cube",
+        is_multisampled: dimension.contains("MS"),
+    })
+}

@@ -1,0 +1,104 @@
+//! What can be set on a pass. Controls, flags and reference entries are all made from this.
+
+use std::fmt;
+
+#[derive(Debug)]
+pub struct PassOption {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub default: Value,
+    /// The values of an option that is neither a flag nor a number.
+    pub choices: &'static [&'static str],
+    /// Whether it mends a flaw that the published algorithm has.
+    pub closes_hole: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Flag(bool),
+    Number(u32),
+    Choice(&'static str),
+}
+
+/// A value for each option of one pass, in the pass's order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub(super) values: Vec<(&'static str, Value)>,
+}
+
+impl PassOption {
+    pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {
+        Self { name, help, default: Value::Flag(default), choices: &[], closes_hole: false }
+    }
+
+    /// A flag that closes a hole. It is off by default, because people study and report the holes.
+    pub const fn fix(name: &'static str, help: &'static str) -> Self {
+        Self { closes_hole: true, ..Self::flag(name, false, help) }
+    }
+
+    pub const fn number(name: &'static str, default: u32, help: &'static str) -> Self {
+        Self { default: Value::Number(default), ..Self::flag(name, false, help) }
+    }
+
+    /// The first choice is the default.
+    pub const fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self { default: Value::Choice(choices[0]), choices, ..Self::flag(name, false, help) }
+    }
+
+    pub fn parse(&self, text: &str) -> Result<Value, String> {
+        let (value, expected) = match self.default {
+            Value::Flag(_) => (text.parse().ok().map(Value::Flag), "true or false".into()),
+            Value::Number(_) => {
+                let number = text
+                    .strip_prefix("0x")
+                    .map_or(text.parse(), |hex| u32::from_str_radix(hex, 16));
+                (number.ok().map(Value::Number), format!("a whole number from 0 to {}", u32::MAX))
+            }
+            Value::Choice(_) => {
+                let choice = self.choices.iter().find(|choice| **choice == text);
+                (choice.map(|choice| Value::Choice(choice)), self.choices.join(" or "))
+            }
+        };
+        let found =
+            if text.is_empty() { "but has no value".into() } else { format!("not `{text:.40}`") };
+        value.ok_or_else(|| format!("{} must be {expected}, {found}", self.name))
+    }
+}
+
+impl Options {
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.values.iter().copied()
+    }
+
+    pub fn get(&self, option: &PassOption) -> Value {
+        self.iter()
+            .find(|&(name, _)| name == option.name)
+            .map_or(option.default, |(_, value)| value)
+    }
+
+    pub fn is_on(&self, option: &PassOption) -> bool {
+        self.get(option) == Value::Flag(true)
+    }
+
+    pub fn number(&self, option: &PassOption) -> u32 {
+        if let Value::Number(number) = self.get(option) { number } else { 0 }
+    }
+
+    pub fn is(&self, option: &PassOption, choice: &'static str) -> bool {
+        self.get(option) == Value::Choice(choice)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Choice(choice) => choice.fmt(f),
+        }
+    }
+}

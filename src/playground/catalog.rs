@@ -1,0 +1,71 @@
+//! All that the page knows about compilers. It comes from here so that it cannot go out of date.
+
+use super::StepSetting;
+use crate::limits;
+use crate::passes::{PASSES, Pass, PassOption, Pipeline, Value};
+use crate::text::TOKEN_RULES;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Catalog {
+    pub version: &'static str,
+    pub passes: Vec<PassInfo>,
+    /// Every pass, switched off.
+    pub steps: Vec<StepSetting>,
+    /// Each token class and its pattern.
+    pub tokens: Vec<(&'static str, &'static str)>,
+    pub max_text_bytes: usize,
+    /// What to say of a larger text.
+    pub too_large: String,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PassInfo {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub options: Vec<OptionInfo>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct OptionInfo {
+    pub name: &'static str,
+    pub help: &'static str,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""flag" | "number" | "choice""#))]
+    pub kind: &'static str,
+    pub default: String,
+    pub choices: Vec<&'static str>,
+    pub closes_hole: bool,
+}
+
+pub fn catalog() -> Catalog {
+    let option = |option: &PassOption| OptionInfo {
+        name: option.name,
+        help: option.help,
+        kind: match option.default {
+            Value::Flag(_) => "flag",
+            Value::Number(_) => "number",
+            Value::Choice(_) => "choice",
+        },
+        default: option.default.to_string(),
+        choices: option.choices.to_vec(),
+        closes_hole: option.closes_hole,
+    };
+    let pass = |pass: &&Pass| PassInfo {
+        name: pass.name,
+        summary: pass.summary,
+        options: pass.options.iter().map(option).collect(),
+    };
+    Catalog {
+        version: env!("CARGO_PKG_VERSION"),
+        passes: PASSES.iter().map(pass).collect(),
+        steps: StepSetting::list(&Pipeline::default()),
+        tokens: TOKEN_RULES.to_vec(),
+        max_text_bytes: limits::TEXT_BYTES,
+        too_large: limits::Exceeded::Text.to_string(),
+    }
+}

@@ -1,0 +1,83 @@
+//! A diff in a form that is cheap to hand to a page: two strings and a few flat lists.
+
+use crate::diff::{Change, Counts, LineDiff, Side};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    pub before: Pane,
+    pub after: Pane,
+    /// Runs of lines that stand side by side: the first line of each side, and their number.
+    pub aligned: Vec<(usize, usize, usize)>,
+    pub counts: Counts,
+    /// What the last change of an option did to the result.
+    pub option_effect: Option<OptionEffect>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Pane {
+    pub text: String,
+    /// A character for each line: ` `, `+`, `-`, `~` for changed or `m` for moved.
+    pub marks: String,
+    /// The changed parts of lines: the line, and the start and end within it, in UTF-16 units.
+    pub highlights: Vec<(usize, usize, usize)>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct OptionEffect {
+    /// The lines of the result that are new or different.
+    pub lines: Vec<usize>,
+    /// How many lines the result lost.
+    pub removed: usize,
+}
+
+impl Comparison {
+    pub(super) fn new(diff: &LineDiff, option_effect: Option<OptionEffect>) -> Self {
+        let runs = diff.aligned.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b);
+        let aligned = runs.map(|run| (run[0].0, run[0].1, run.len())).collect();
+        Self {
+            before: Pane::new(&diff.before),
+            after: Pane::new(&diff.after),
+            aligned,
+            counts: diff.counts,
+            option_effect,
+        }
+    }
+}
+
+impl Pane {
+    fn new(side: &Side) -> Self {
+        let highlights = side.highlights.iter().map(|(line, part)| {
+            let column = |byte| side.listing.line(*line)[..byte].encode_utf16().count();
+            (*line, column(part.start), column(part.end))
+        });
+        Self {
+            text: side.listing.text.clone(),
+            marks: side.changes.iter().map(|change| change.mark()).collect(),
+            highlights: highlights.collect(),
+        }
+    }
+}
+
+impl OptionEffect {
+    /// From a diff of the results before and after the option changed.
+    pub(super) fn new(diff: &LineDiff) -> Self {
+        let changes = diff.after.changes.iter().enumerate();
+        Self {
+            lines: changes
+                .filter(|(_, change)| matches!(change, Change::Added | Change::Changed))
+                .map(|(line, _)| line)
+                .collect(),
+            removed: diff
+                .before
+                .changes
+                .iter()
+                .filter(|&&change| change == Change::Removed)
+                .count(),
+        }
+    }
+}

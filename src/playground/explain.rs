@@ -1,0 +1,127 @@
+//! What a selected line became or came from, and why. It is all read from the passes' stamps.
+
+use super::Place;
+use super::session::Stage;
+use crate::diff::{Change, LineDiff, Side};
+use crate::ir::{Item, Shader, Subject};
+use crate::text::{LineId, Locator};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use std::rc::Rc;
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Explanation {
+    /// The related lines of each side.
+    pub before: Vec<usize>,
+    pub after: Vec<usize>,
+    /// Earliest first.
+    pub notes: Vec<Note>,
+    /// The pasted text that it all goes back to.
+    pub origin: Option<Place>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Note {
+    pub pass: Option<&'static str>,
+    pub remark: String,
+}
+
+/// The comparison on view.
+pub(super) struct Shown {
+    pub diff: LineDiff,
+    pub before: Rc<Shader>,
+    pub after: Rc<Shader>,
+    /// The passes between the two; none if they are separate dumps.
+    pub stages: Vec<Rc<Stage>>,
+}
+
+fn subject(side: &Side, line: usize) -> Option<Subject> {
+    match side.listing.lines.get(line)?.0 {
+        LineId::Item(Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id)) => {
+            Some(Subject::Instr(id))
+        }
+        LineId::Var(id) => Some(Subject::Var(id)),
+        LineId::Field(_) if side.changes[line] != Change::Same => Some(Subject::Header),
+        _ => None,
+    }
+}
+
+impl Shown {
+    pub fn explain(&self, is_after: bool, line: usize, text: &str) -> Explanation {
+        let (side, shader) = if is_after {
+            (&self.diff.after, &self.after)
+        } else {
+            (&self.diff.before, &self.before)
+        };
+        let Some(&change) = side.changes.get(line) else { return Explanation::default() };
+        let partner = Vec::from_iter(side.partners[line]);
+        let (before, after) = if is_after { (partner, vec![line]) } else { (vec![line], partner) };
+        let mut explanation = Explanation { before, after, ..Explanation::default() };
+
+        if let Some(selected) = subject(side, line) {
+            if let Subject::Instr(id) = selected {
+                explanation.origin = Some(Place::of(&mut Locator::new(text), shader[id].span));
+            }
+            explanation.notes = self.history(selected);
+            if !explanation.notes.is_empty() {
+                (explanation.before, explanation.after) = self.relatives(selected);
+            }
+        }
+        if explanation.notes.is_empty() {
+            explanation.notes.push(Note { pass: None, remark: self.plain_remark(change).into() });
+        }
+        explanation
+    }
+
+    /// The remarks on a subject, and on whatever it was made from.
+    fn history(&self, mut subject: Subject) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for stage in self.stages.iter().rev() {
+            let journal = &stage.run.journal;
+            if let Some(stamp) = journal.stamps.iter().rfind(|stamp| stamp.subject == subject) {
+                notes.insert(
+                    0,
+                    Note {
+                        pass: Some(stage.step.pass.name),
+                        remark: journal.remark_of(stamp).into(),
+                    },
+                );
+                subject = stamp.source;
+            }
+        }
+        notes
+    }
+
+    /// The lines of each side that go back to the same instruction as the selected one.
+    fn relatives(&self, selected: Subject) -> (Vec<usize>, Vec<usize>) {
+        let mut roots: FxHashMap<Subject, Subject> = FxHashMap::default();
+        for stamp in self.stages.iter().flat_map(|stage| &stage.run.journal.stamps) {
+            let root = roots.get(&stamp.source).copied().unwrap_or(stamp.source);
+            roots.insert(stamp.subject, root);
+        }
+        let root = |subject| roots.get(&subject).copied().unwrap_or(subject);
+        let lines = |side: &Side| {
+            (0..side.changes.len())
+                .filter(|&line| subject(side, line).map(root) == Some(root(selected)))
+                .collect()
+        };
+        (lines(&self.diff.before), lines(&self.diff.after))
+    }
+
+    /// For a line that no pass has spoken about.
+    fn plain_remark(&self, change: Change) -> &'static str {
+        match (change, self.stages.is_empty()) {
+            (Change::Same, _) => "this line is unchanged",
+            (Change::Moved, _) => "this line computes the same in another place",
+            (Change::Changed, false) => "a value that it used was replaced, so it uses the new one",
+            (Change::Added | Change::Removed, false) => {
+                "this line follows from the new control flow or block contents"
+            }
+            (Change::Changed, true) => "the highlighted parts differ between the two dumps",
+            (Change::Added, true) => "only the later dump has this line",
+            (Change::Removed, true) => "only the earlier dump has this line",
+        }
+    }
+}

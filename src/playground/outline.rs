@@ -1,0 +1,50 @@
+//! The shaders that an input holds, for a picker or a log's timeline.
+
+use super::{Problem, StepSetting};
+use crate::ir::Text;
+use crate::text::{Entry, Locator};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    pub shaders: Vec<ShaderInfo>,
+    /// The passes that a log names after its last shader.
+    pub trailing_passes: Vec<String>,
+    /// What the input's `// passes:` line asks for.
+    pub steps: Option<Vec<StepSetting>>,
+    /// What is wrong with that line.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ShaderInfo {
+    pub line: u32,
+    pub stage: Option<String>,
+    pub name: Option<String>,
+    /// The pass that made it.
+    pub label: Option<String>,
+    /// The passes before that one which changed nothing.
+    pub idle_passes: Vec<String>,
+    /// The previous state of the same shader.
+    pub previous: Option<usize>,
+    pub instructions: usize,
+}
+
+impl ShaderInfo {
+    pub(super) fn new(entry: &Entry, locator: &mut Locator) -> Self {
+        let owned = |text: &Option<Text>| text.as_deref().map(String::from);
+        Self {
+            line: locator.locate(entry.span.start).line,
+            stage: owned(&entry.stage),
+            name: owned(&entry.name),
+            label: owned(&entry.label),
+            idle_passes: entry.idle_passes.iter().map(Text::to_string).collect(),
+            previous: entry.previous,
+            instructions: entry.instructions,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A person's work as the page holds it, and its way into and out of links.
+
+use super::Session;
+use crate::passes::{PASSES, Pipeline, Step};
+use crate::reproducer::{LinkError, Reproducer, View};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Work {
+    pub input: String,
+    pub steps: Vec<StepSetting>,
+    pub view: View,
+}
+
+/// A pass in the list. Its options are text as typed, which may be wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StepSetting {
+    pub pass: String,
+    pub on: bool,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub options: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Opened {
+    pub work: Work,
+    /// Says so if the link's author saw another result.
+    pub notice: Option<String>,
+}
+
+impl StepSetting {
+    pub fn new(step: &Step, on: bool) -> Self {
+        let options =
+            step.options.iter().map(|(name, value)| (name.into(), value.to_string())).collect();
+        Self { pass: step.pass.name.into(), on, options }
+    }
+
+    /// The pipeline's passes switched on, and the other passes off, each near its usual place.
+    pub fn list(pipeline: &Pipeline) -> Vec<Self> {
+        let mut list: Vec<_> = pipeline.0.iter().map(|step| Self::new(step, true)).collect();
+        for (rank, pass) in PASSES.iter().enumerate() {
+            if list.iter().all(|setting| setting.pass != pass.name) {
+                let is_later =
+                    |setting: &Self| PASSES[rank..].iter().any(|later| later.name == setting.pass);
+                let place = list.iter().position(is_later).unwrap_or(list.len());
+                list.insert(place, Self::new(&Step::new(pass), false));
+            }
+        }
+        list
+    }
+
+    pub fn parse(&self) -> Result<Step, String> {
+        let mut step = Step::named(&self.pass)?;
+        self.options.iter().try_for_each(|(name, value)| step.set(name, value.trim()))?;
+        Ok(step)
+    }
+
+    /// The passes that are on.
+    pub fn pipeline(list: &[Self]) -> Result<Pipeline, String> {
+        list.iter()
+            .filter(|setting| setting.on)
+            .map(Self::parse)
+            .collect::<Result<_, _>>()
+            .map(Pipeline)
+    }
+}
+
+impl Work {
+    /// A link that opens the page at `base` on this work.
+    pub fn link(&self, base: &str) -> Result<String, String> {
+        // A wrong option of a pass that is off has no effect, so it need not stop anyone.
+        let step = |setting: &StepSetting| {
+            setting
+                .parse()
+                .or_else(|error| if setting.on { Err(error) } else { Step::named(&setting.pass) })
+        };
+        let steps = self
+            .steps
+            .iter()
+            .map(|setting| Ok((step(setting)?, setting.on)))
+            .collect::<Result<_, String>>()?;
+        let mut reproducer = Reproducer {
+            input: self.input.clone(),
+            steps,
+            view: self.view,
+            version: env!("CARGO_PKG_VERSION").into(),
+            result: None,
+        };
+        if self.input.len() <= crate::limits::LINK_BYTES {
+            reproducer.result = self.result_checksum();
+        }
+        reproducer.to_link(base).map_err(|error| error.to_string())
+    }
+
+    fn result_checksum(&self) -> Option<u32> {
+        let mut session = Session::new(|| 0.0);
+        session.load(self.input.clone(), |_| {});
+        let result = session.result(self.view.shader, &StepSetting::pipeline(&self.steps).ok()?)?;
+        Some(crate::reproducer::checksum(&crate::text::print(&result).text))
+    }
+}
+
+pub fn open_link(link: &str) -> Result<Opened, LinkError> {
+    let Reproducer { input, steps, view, version, result } = Reproducer::from_link(link)?;
+    let steps = steps.iter().map(|(step, on)| StepSetting::new(step, *on)).collect();
+    let work = Work { input, steps, view };
+    let notice = result.filter(|&checksum| work.result_checksum() != Some(checksum)).map(|_| {
+        let current = env!("CARGO_PKG_VERSION");
+        format!("this link was made with nirlab {version:.20}, which computed another result than nirlab {current} does")
+    });
+    Ok(Opened { work, notice })
+}

@@ -1,0 +1,156 @@
+//! Links. All of a reproducer is in the URL's fragment, so no server sees the shader, and no service
+//! has to outlive the bug report. `docs/links.md` describes the format.
+
+use super::Reproducer;
+use crate::limits::{Exceeded, LINK_BYTES};
+use crate::passes::Pipeline;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::{Engine, alphabet};
+use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
+
+/// Frozen: changing one byte of it breaks every `v1` link. A new dictionary needs a new version.
+const DICTIONARY: &[u8] = include_bytes!("dictionary_v1.txt");
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::URL_SAFE,
+    GeneralPurposeConfig::new()
+        .with_encode_padding(false)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true),
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LinkError {
+    #[error("this is no nirlab link: it has no `#v1.` in it")]
+    NotALink,
+    #[error("the link has format {0}, which needs a newer nirlab")]
+    TooNew(u32),
+    #[error("the link is cut off after {0} characters of data; copy it again, to its very end")]
+    CutOff(usize),
+    #[error("the link is damaged within its first {0} characters of data; copy it again")]
+    Damaged(usize),
+    #[error("the link's line `{line:.60}` cannot be read: {reason}")]
+    Setting { line: String, reason: String },
+    #[error(transparent)]
+    TooLarge(#[from] Exceeded),
+}
+
+impl Reproducer {
+    pub fn to_link(&self, base: &str) -> Result<String, LinkError> {
+        let content = self.settings() + "\n" + &self.input;
+        if content.len() > LINK_BYTES {
+            return Err(Exceeded::Link.into());
+        }
+        let page = base.split('#').next().unwrap_or(base);
+        Ok(format!(
+            "{page}#v1.{}",
+            BASE64.encode(deflate(content.as_bytes()).ok_or(Exceeded::Link)?)
+        ))
+    }
+
+    pub fn from_link(link: &str) -> Result<Self, LinkError> {
+        let fragment =
+            link.split_once("#v").or_else(|| link.split_once("%23v")).ok_or(LinkError::NotALink)?.1;
+        let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
+        match version.parse() {
+            Ok(1) => {}
+            Ok(later @ 2..) => return Err(LinkError::TooNew(later)),
+            _ => return Err(LinkError::NotALink),
+        }
+        let content = inflate(data)?;
+        let content = String::from_utf8_lossy(&content);
+        let (settings, input) = content.split_once("\n\n").unwrap_or((&content, ""));
+        let mut reproducer = Self { input: input.into(), ..Self::default() };
+        for line in settings.lines() {
+            reproducer
+                .apply(line)
+                .map_err(|reason| LinkError::Setting { line: line.into(), reason })?;
+        }
+        Ok(reproducer)
+    }
+
+    /// A line for each setting that is not the default.
+    fn settings(&self) -> String {
+        let view = self.view;
+        let settings = [
+            Some(format!("nirlab {}", self.version)),
+            (view.shader != 0).then(|| format!("shader {}", view.shader)),
+            view.against.map(|shader| format!("against {shader}")),
+            view.step.map(|step| format!("step {step}")),
+            view.unified.then(|| "layout unified".into()),
+            view.unfolded.then(|| "folded false".into()),
+            self.result.map(|checksum| format!("result {checksum:08x}")),
+        ];
+        let steps = self
+            .steps
+            .iter()
+            .map(|(step, is_on)| format!("{} {step}", if *is_on { "on" } else { "off" }));
+        settings.into_iter().flatten().chain(steps).map(|line| line + "\n").collect()
+    }
+
+    fn apply(&mut self, line: &str) -> Result<(), String> {
+        let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+        let number = || value.parse().map_err(|_| "expected a number".to_owned());
+        match key {
+            "nirlab" => self.version = value.into(),
+            "result" => self.result = u32::from_str_radix(value, 16).ok(),
+            "shader" => self.view.shader = number()?,
+            "against" => self.view.against = Some(number()?),
+            "step" => self.view.step = Some(number()?),
+            "layout" => self.view.unified = value == "unified",
+            "folded" => self.view.unfolded = value == "false",
+            "on" | "off" => match value.parse::<Pipeline>() {
+                Ok(Pipeline(steps)) => {
+                    self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))
+                }
+                // A later release lists passes that this one lacks. Only those that run matter.
+                Err(error) if key == "on" => return Err(error.message),
+                Err(_) => {}
+            },
+            // A later release may add settings.
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn deflate(content: &[u8]) -> Option<Vec<u8>> {
+    let mut compressor = Compress::new(Compression::best(), true);
+    compressor.set_dictionary(DICTIONARY).ok()?;
+    // Deflate never grows its input by more than this.
+    let mut bytes = Vec::with_capacity(content.len() + content.len() / 8 + 128);
+    let status = compressor.compress_vec(content, &mut bytes, FlushCompress::Finish).ok()?;
+    (status == Status::StreamEnd).then_some(bytes)
+}
+
+fn inflate(data: &str) -> Result<Vec<u8>, LinkError> {
+    // Mail wraps and quotes a long link, and prose puts punctuation after it.
+    let letters = data.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'>');
+    let letters: Vec<_> =
+        letters.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect();
+    let whole_bytes = &letters[..letters.len() - usize::from(letters.len() % 4 == 1)];
+    let bytes = BASE64.decode(whole_bytes).map_err(|_| LinkError::Damaged(letters.len()))?;
+
+    let mut decompressor = Decompress::new(true);
+    let mut content = Vec::new();
+    loop {
+        content.reserve(1 << 16);
+        let (read, written) = (decompressor.total_in() as usize, content.len());
+        let outcome =
+            decompressor.decompress_vec(&bytes[read..], &mut content, FlushDecompress::None);
+        let position = decompressor.total_in() as usize;
+        let damaged = LinkError::Damaged((position * 4).div_ceil(3));
+        match outcome {
+            _ if content.len() > LINK_BYTES => return Err(Exceeded::Link.into()),
+            Ok(Status::StreamEnd) => return Ok(content),
+            Ok(_) if (position, content.len()) == (read, written) => {
+                return Err(LinkError::CutOff(letters.len()));
+            }
+            Ok(_) => {}
+            Err(error) if error.needs_dictionary().is_some() => {
+                drop(decompressor.set_dictionary(DICTIONARY).map_err(|_| damaged)?)
+            }
+            Err(_) => return Err(damaged),
+        }
+    }
+}

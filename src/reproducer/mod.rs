@@ -1,0 +1,42 @@
+//! Reproducers: an input, its passes and a view, in a form that can be passed on.
+
+mod link;
+
+pub use link::LinkError;
+
+use crate::passes::Step;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reproducer {
+    pub input: String,
+    /// Each pass in the list, and whether it is on.
+    pub steps: Vec<(Step, bool)>,
+    pub view: View,
+    /// The release of nirlab that made it.
+    pub version: String,
+    /// A checksum of what that release printed, if the input was valid.
+    pub result: Option<u32>,
+}
+
+/// What is being looked at. Shaders and steps count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct View {
+    /// One of the input's shaders.
+    pub shader: usize,
+    /// Another shader of the input to compare it with, instead of running passes.
+    #[serde(default)]
+    pub against: Option<usize>,
+    /// One step of the list, instead of the whole pipeline.
+    #[serde(default)]
+    pub step: Option<usize>,
+    pub unified: bool,
+    /// Whether unchanged stretches are shown in full.
+    pub unfolded: bool,
+}
+
+pub fn checksum(printed: &str) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(printed.as_bytes());
+    crc.sum()
+}

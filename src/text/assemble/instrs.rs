@@ -1,0 +1,236 @@
+//! Turns a parsed instruction into one or, from the old syntax, several of the IR's.
+
+use super::values::Hint;
+use super::{Assembler, Severity};
+use crate::ir::{
+    AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, VarId,
+    Variable,
+};
+use crate::text::paste::Line;
+use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+impl Assembler {
+    pub(super) fn take_code(&mut self, code: Code, line: &Line) {
+        let Code { dest, operation, operands, comment, is_old, doubt } = code;
+        if let Some(doubt) = doubt {
+            self.warn(doubt);
+        }
+        let result = match &dest {
+            Some(Dest::Value { shape, .. }) => *shape,
+            Some(Dest::Register(register)) => self.written_shape(register, &operation, &operands),
+            None => Shape::scalar(32),
+        };
+        let is_saturated = matches!(operation, Operation::Saturated(_));
+        let lacks_lod = matches!(operation, Operation::WithoutLod(_));
+        let labels =
+            if let Operation::Phi(labels) = &operation { Some(labels.clone()) } else { None };
+        let mut instr = Instr::new(self.resolve(operation, result), []);
+        instr.comment = comment.filter(|comment| !comment.is_empty()).map(Into::into);
+        if let Kind::Alu(Op::Unknown(name), _) | Kind::Intrinsic(Op::Unknown(name), _) = &instr.kind
+            && self.unknown_ops.insert(name.clone())
+        {
+            self.warn(format!(
+                "`{name:.60}` is an unknown op; it is kept as it is, and taken to have side effects"
+            ));
+        }
+
+        for (index, operand) in operands.iter().enumerate() {
+            let hint = self.hint(&instr, result, &operands, index);
+            let src = self.use_operand(operand, line, hint, instr.alu().is_some());
+            let is_too_wide = is_old
+                && instr.alu().is_some()
+                && self.shader.shape_of(src).components > hint.components;
+            // The oldest releases leave out a swizzle that takes the first components in order.
+            let src = if is_too_wide && src.swizzle.is_empty() {
+                src.swizzled(0..hint.components)
+            } else {
+                src
+            };
+            let src =
+                operand.modifiers.into_iter().flatten().fold(src, |src, op| self.apply(op, src));
+            instr.srcs.push(src);
+        }
+        if lacks_lod {
+            let zero = Instr::new(Kind::Const(smallvec::smallvec![0]), []);
+            instr.srcs.push(self.place_unnamed(zero, Shape::scalar(32)).into());
+        }
+        if is_saturated {
+            instr = unary("fsat", self.place_unnamed(instr, result).into());
+        }
+
+        match dest {
+            Some(Dest::Value { number, shape, divergent, debug_name }) => {
+                if !debug_name.is_empty() {
+                    self.function.values.debug_names.insert(number, debug_name.into());
+                }
+                let id = self.place(Instr { def: Some(Def { number, shape, divergent }), ..instr });
+                self.function.blocks.phis.extend(labels.map(|labels| (id, labels)));
+            }
+            Some(Dest::Register(_)) if labels.is_some() => {
+                self.error("a phi cannot write a register")
+            }
+            Some(Dest::Register(register)) => self.write_register(&register, instr, result),
+            None if matches!(instr.kind, Kind::If | Kind::Loop { .. }) => self.open(instr),
+            None => drop(self.place(instr)),
+        }
+    }
+
+    fn resolve(&mut self, operation: Operation, result: Shape) -> Kind {
+        match operation {
+            Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
+                kind
+            }
+            Operation::Phi(_) => Kind::Phi(SmallVec::new()),
+            Operation::Const(literals) => {
+                self.constant(&literals, result).unwrap_or_else(|message| {
+                    self.error(message);
+                    Kind::Undef
+                })
+            }
+            Operation::DerefVar(name, deref) => {
+                let step = DerefStep::Var(self.variable(&syntax::variable_name(name), &deref));
+                Kind::Deref(Arc::new(Deref { step, ..deref }))
+            }
+        }
+    }
+
+    fn constant(&self, literals: &[&str], shape: Shape) -> Result<Kind, String> {
+        if literals.len() != usize::from(shape.components) {
+            return Err(format!(
+                "a {shape} constant has {} values, not {}",
+                shape.components,
+                literals.len()
+            ));
+        }
+        let value = |literal: &&str| {
+            syntax::parse_literal(literal, shape.bits)
+                .ok_or_else(|| format!("`{literal:.40}` is not a {}-bit value", shape.bits))
+        };
+        Ok(Kind::Const(literals.iter().map(value).collect::<Result<_, _>>()?))
+    }
+
+    /// The variable of this name, or else one that is as the deref describes it. Even whole dumps
+    /// lack some declarations, when they are taken during linking.
+    fn variable(&mut self, name: &str, deref: &Deref) -> VarId {
+        if let Some(&id) = self.function.locals.get(name).or_else(|| self.globals.get(name)) {
+            return id;
+        }
+        let message =
+            format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
+        self.report(Severity::Note, self.span, message);
+        let (mode, ty) = (deref.mode(), deref.ty.clone());
+        let variable = Variable {
+            name: name.into(),
+            mode,
+            ty,
+            qualifiers: None,
+            location: None,
+            initializer: Default::default(),
+        };
+        let id = self.shader.variables.alloc(variable);
+        self.shader.globals.push(id);
+        self.globals.insert(name.into(), id);
+        id
+    }
+
+    fn use_operand(
+        &mut self,
+        operand: &Operand,
+        line: &Line,
+        hint: Hint,
+        can_swizzle: bool,
+    ) -> Src {
+        let (Name::Value(number) | Name::Register(number)) = operand.name;
+        let debug_name = self.function.values.debug_names.get(&number);
+        let suffix =
+            debug_name.and_then(|name| operand.suffix.strip_prefix(name)).unwrap_or(operand.suffix);
+        let span = line.span(operand.range.clone());
+        let swizzle = parse_swizzle(suffix).filter(|swizzle| can_swizzle || swizzle.is_empty());
+        // A phi can mention a value's debug name before its definition does.
+        if swizzle.is_none() && (can_swizzle || self.defined_shape(number).is_some()) {
+            let message = if can_swizzle {
+                "a swizzle has the letters `xyzw`, or `a` to `p`"
+            } else {
+                "only ALU ops can swizzle; use a `mov`"
+            };
+            self.report(Severity::Error, span, message);
+        }
+        let swizzle = swizzle.unwrap_or_default();
+        let value = match operand.name {
+            Name::Value(number) => {
+                self.use_value(number, span, operand.shown_constant, hint, swizzle)
+            }
+            Name::Register(_) => self.read_register(operand, hint.shape(swizzle)),
+        };
+        Src { value, swizzle }
+    }
+
+    fn hint(&self, instr: &Instr, result: Shape, operands: &[Operand], index: usize) -> Hint {
+        let like_result = Hint { bits: Some(result.bits), components: result.components };
+        match &instr.kind {
+            Kind::Alu(op, _) => {
+                let Some((info, ty)) =
+                    op.info().and_then(|info| Some((info, info.operands.get(index)?)))
+                else {
+                    let components =
+                        self.operand_shape(&operands[index]).map_or(1, |shape| shape.components);
+                    return Hint { bits: None, components };
+                };
+                let is_unsized = |(_, ty): &(_, &AluType)| ty.bits.is_none();
+                let mut peers = operands.iter().zip(&info.operands).filter(is_unsized);
+                let common = match info.result.bits {
+                    None => Some(result.bits),
+                    Some(_) => peers.find_map(|(peer, _)| Some(self.operand_shape(peer)?.bits)),
+                };
+                Hint {
+                    bits: ty.bits.or(common),
+                    components: ty.components.unwrap_or(result.components),
+                }
+            }
+            Kind::Intrinsic(op, indices) => {
+                let form = op
+                    .info()
+                    .and_then(|info| info.forms.iter().find(|form| form.len() == operands.len()));
+                let is_stored = index == usize::from(op.name() == "store_deref");
+                let mask =
+                    indices.get("wrmask").filter(|_| is_stored).and_then(Swizzle::from_letters);
+                let components = mask.and_then(|mask| mask.iter().max()).map(|last| last + 1);
+                Hint {
+                    bits: None,
+                    components: components.or(form.map(|form| form[index])).unwrap_or(1),
+                }
+            }
+            Kind::Phi(_) => like_result,
+            Kind::Deref(_) if index == 0 => like_result,
+            Kind::Deref(_) => Hint { components: 1, ..like_result },
+            Kind::If => Hint { bits: Some(1), components: 1 },
+            _ => Hint::SCALAR,
+        }
+    }
+
+    pub(super) fn operand_shape(&self, operand: &Operand) -> Option<Shape> {
+        match operand.name {
+            Name::Value(number) => self.defined_shape(number),
+            Name::Register(number) => self.register_shape(number),
+        }
+    }
+
+    /// Makes an old source modifier an instruction of its own.
+    pub(super) fn apply(&mut self, op: &str, src: Src) -> Src {
+        self.place_unnamed(unary(op, src), self.shader.shape_of(src)).into()
+    }
+}
+
+fn unary(op: &str, src: Src) -> Instr {
+    Instr::new(Kind::Alu(AluOp::named(op), AluFlags::default()), [src])
+}
+
+/// `.xy` or nothing.
+pub fn parse_swizzle(suffix: &str) -> Option<Swizzle> {
+    match suffix.strip_prefix('.') {
+        None => suffix.is_empty().then(Swizzle::default),
+        Some(letters) => Swizzle::from_letters(letters),
+    }
+}

@@ -1,0 +1,200 @@
+//! Joins parsed lines into a shader. What a fragment leaves out is assumed, with a diagnostic.
+
+mod blocks;
+mod instrs;
+mod registers;
+mod values;
+
+use super::paste::{Entry, Form, Line};
+use super::syntax::{self, Statement};
+use super::{Diagnostic, Reading, Severity};
+use crate::ir::{Body, Function, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Reading stops here, because later errors would only bury the first.
+const MAX_ERRORS: usize = 100;
+
+#[derive(Default)]
+struct Assembler {
+    shader: Shader,
+    diagnostics: Vec<Diagnostic>,
+    skipped: Vec<Span>,
+    foreign_lines: Vec<Span>,
+    unknown_ops: FxHashSet<Text>,
+    errors: usize,
+    globals: FxHashMap<Text, VarId>,
+    /// Whether the lines so far have started a function, of which `function` then holds the state.
+    is_in_function: bool,
+    function: OpenFunction,
+    /// The line being assembled.
+    span: Span,
+}
+
+#[derive(Default)]
+struct OpenFunction {
+    body: Body,
+    locals: FxHashMap<Text, VarId>,
+    blocks: blocks::Blocks,
+    values: values::Values,
+    registers: registers::Registers,
+    has_errors: bool,
+}
+
+pub fn assemble(paste: &str, entry: &Entry) -> Reading {
+    let mut assembler = Assembler::default();
+    for line in entry.lines(paste) {
+        assembler.take(&line);
+        if assembler.errors >= MAX_ERRORS {
+            break;
+        }
+    }
+    assembler.finish_function();
+    if let [first, rest @ ..] = &assembler.foreign_lines[..] {
+        let others = if rest.is_empty() {
+            String::new()
+        } else {
+            format!(", like {} more below", rest.len())
+        };
+        assembler.report(
+            Severity::Warning,
+            *first,
+            format!("this line is not NIR and is skipped{others}"),
+        );
+    }
+    let Assembler { shader, diagnostics, skipped, .. } = assembler;
+    Reading { shader, diagnostics, skipped }
+}
+
+impl Assembler {
+    fn take(&mut self, line: &Line) {
+        let is_in_header = self.shader.variables.is_empty() && self.shader.functions.is_empty();
+        let is_foreign = match line.form {
+            Form::Blank | Form::Comment => return self.skipped.extend(line.prefix_span()),
+            Form::Field => !is_in_header,
+            Form::Close | Form::Suspect => !self.is_in_function,
+            Form::StructListing => self.is_in_function,
+            form => form == Form::Foreign,
+        };
+        if is_foreign {
+            self.foreign_lines.push(line.whole);
+            return self.skipped.push(line.whole);
+        }
+        self.skipped.extend(line.prefix_span());
+        let length = line.text().len();
+        self.span = line.span(0..length);
+        match syntax::parse(line.form, line.text()) {
+            Ok(parsed) => {
+                self.skipped.extend(parsed.leftover.map(|start| line.span(start..length)));
+                self.take_statement(parsed.statement, line);
+            }
+            Err(error) => {
+                self.report(Severity::Error, line.span(error.range), error.message);
+                self.recover(line);
+            }
+        }
+    }
+
+    fn take_statement(&mut self, statement: Statement, line: &Line) {
+        let is_code = matches!(
+            statement,
+            Statement::Register { .. }
+                | Statement::Block { .. }
+                | Statement::Code(_)
+                | Statement::Else { .. }
+        );
+        if is_code {
+            self.expect_code();
+        }
+        match statement {
+            Statement::Field { key, value } => {
+                self.shader.header.fields.push((key.into(), value.into()))
+            }
+            Statement::Struct(decl) => self.shader.structs.push(decl),
+            Statement::Printf(format) => self.shader.printf_formats.push(format),
+            Statement::Variable(variable) => self.declare(variable),
+            Statement::Function { name, signature } => {
+                self.finish_function();
+                let function =
+                    Function { name: name.into(), signature: Some(signature.into()), body: None };
+                self.shader.functions.push(function);
+            }
+            Statement::Impl(name) => self.start_function(name, true),
+            Statement::Preamble(name) => self.function.body.preamble = Some(name.into()),
+            Statement::Register { number, shape, length } => {
+                self.declare_register(number, shape, length)
+            }
+            Statement::Block { label, divergent } => self.label_block(label, divergent),
+            Statement::Code(code) => self.take_code(code, line),
+            Statement::Else { is_continue } => self.start_second_part(is_continue),
+            Statement::Close => self.close_brace(),
+            Statement::Gap => {
+                self.warn("lines are left out here, so the passes see only part of the shader");
+                self.insert_gap();
+            }
+        }
+    }
+
+    /// Keeps the braces in step after a line that could not be read.
+    fn recover(&mut self, line: &Line) {
+        if line.form == Form::If || line.form == Form::Suspect && line.text().starts_with("if") {
+            self.expect_code();
+            self.open(Instr::new(Kind::If, []));
+        }
+    }
+
+    fn declare(&mut self, mut variable: Variable) {
+        let is_local =
+            self.is_in_function && self.function.body.has_braces && !self.function.blocks.is_closed;
+        if is_local {
+            variable.mode = Mode::Local;
+        }
+        let name = variable.name.clone();
+        let id = self.shader.variables.alloc(variable);
+        let (list, scope) = match is_local {
+            true => (&mut self.function.body.locals, &mut self.function.locals),
+            false => (&mut self.shader.globals, &mut self.globals),
+        };
+        list.push(id);
+        scope.insert(name, id);
+    }
+
+    fn start_function(&mut self, name: &str, has_braces: bool) {
+        self.finish_function();
+        let is_declared = |function: &Function| function.body.is_none() && &*function.name == name;
+        if !self.shader.functions.last().is_some_and(is_declared) {
+            self.shader.functions.push(Function { name: name.into(), signature: None, body: None });
+        }
+        self.function.body = Body { has_braces, is_fragment: !has_braces, ..Body::default() };
+        self.is_in_function = true;
+        self.start_block();
+    }
+
+    fn finish_function(&mut self) {
+        if !std::mem::take(&mut self.is_in_function) {
+            return;
+        }
+        self.finish_blocks();
+        self.finish_registers();
+        self.finish_values();
+        let finished = std::mem::take(&mut self.function);
+        if let Some(function) = self.shader.functions.last_mut() {
+            function.body = Some(finished.body);
+        }
+    }
+
+    fn report(&mut self, severity: Severity, span: Span, message: impl ToString) {
+        if severity == Severity::Error {
+            self.errors += 1;
+            self.function.has_errors = true;
+        }
+        self.diagnostics.push(Diagnostic::new(severity, span, message));
+    }
+
+    fn error(&mut self, message: impl ToString) {
+        self.report(Severity::Error, self.span, message);
+    }
+
+    fn warn(&mut self, message: impl ToString) {
+        self.report(Severity::Warning, self.span, message);
+    }
+}

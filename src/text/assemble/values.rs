@@ -1,0 +1,169 @@
+//! Connects uses to definitions. A value that is never defined is an input of the fragment.
+
+use super::{Assembler, Severity};
+use crate::ir::{Def, Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
+use crate::text::syntax::parse_literal;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub struct Values {
+    by_number: FxHashMap<u64, InstrId>,
+    /// The values used so far and not yet defined.
+    pending: FxHashMap<InstrId, Pending>,
+    /// What conversions from the old syntax made. They are numbered after all the others.
+    unnumbered: Vec<InstrId>,
+    /// The `.name` that follows each mention of a value when Mesa has debug information.
+    pub debug_names: FxHashMap<u64, String>,
+}
+
+struct Pending {
+    shown_constant: String,
+    has_certain_bits: bool,
+}
+
+/// What a use suggests about the shape of its value.
+#[derive(Clone, Copy)]
+pub struct Hint {
+    pub bits: Option<u8>,
+    pub components: u8,
+}
+
+impl Hint {
+    pub const SCALAR: Self = Self { bits: None, components: 1 };
+
+    /// The smallest value that the use fits, given that Mesa writes no needless swizzle.
+    pub fn shape(self, swizzle: Swizzle) -> Shape {
+        let reach = swizzle.iter().max().map_or(self.components, |last| last + 1);
+        let is_needless = !swizzle.is_empty() && swizzle.is_whole(reach);
+        Shape::new(self.bits.unwrap_or(32), (reach + u8::from(is_needless)).clamp(1, 16))
+    }
+}
+
+impl Assembler {
+    pub(super) fn use_value(
+        &mut self,
+        number: u64,
+        span: Span,
+        shown: &str,
+        hint: Hint,
+        swizzle: Swizzle,
+    ) -> InstrId {
+        let values = &mut self.function.values;
+        let id = *values.by_number.entry(number).or_insert_with(|| {
+            let def = Def { number, shape: Shape::new(32, 1), divergent: None };
+            let id = self.shader.instrs.alloc(Instr { def: Some(def), span, ..input() });
+            values
+                .pending
+                .insert(id, Pending { shown_constant: shown.into(), has_certain_bits: false });
+            id
+        });
+        if self.shader[id].is_free()
+            && let (Some(pending), Some(def)) =
+                (values.pending.get_mut(&id), &mut self.shader[id].def)
+        {
+            let shape = hint.shape(swizzle);
+            def.shape.components = def.shape.components.max(shape.components);
+            if !pending.has_certain_bits {
+                (def.shape.bits, pending.has_certain_bits) = (shape.bits, hint.bits.is_some());
+            }
+        }
+        id
+    }
+
+    /// The shape of a value that has been defined.
+    pub(super) fn defined_shape(&self, number: u64) -> Option<Shape> {
+        let instr = &self.shader[*self.function.values.by_number.get(&number)?];
+        (!instr.is_free()).then(|| instr.shape())
+    }
+
+    /// Appends an instruction, which takes over the id that earlier uses gave its value.
+    pub(super) fn place(&mut self, instr: Instr) -> InstrId {
+        let instr = Instr { span: self.span, ..instr };
+        let number = instr.def.map(|def| def.number);
+        let values = &mut self.function.values;
+        let earlier = number.and_then(|number| values.by_number.get(&number).copied());
+        let id = match earlier.filter(|id| values.pending.remove(id).is_some()) {
+            Some(id) => {
+                self.shader[id] = instr;
+                id
+            }
+            None => self.shader.instrs.alloc(instr),
+        };
+        if let Some(number) = number {
+            values.by_number.insert(number, id);
+            if earlier.is_some_and(|earlier| earlier != id) {
+                self.error(format!("%{number} is defined twice"));
+            }
+        }
+        self.function.body.items.push(Item::Instr(id));
+        id
+    }
+
+    /// An instruction with a value that the dump has no name for. It is not placed yet.
+    pub(super) fn unnamed(&mut self, instr: Instr, shape: Shape) -> InstrId {
+        let def = Some(Def { number: 0, shape, divergent: None });
+        let id = self.shader.instrs.alloc(Instr { def, span: self.span, ..instr });
+        self.function.values.unnumbered.push(id);
+        id
+    }
+
+    pub(super) fn place_unnamed(&mut self, instr: Instr, shape: Shape) -> InstrId {
+        let id = self.unnamed(instr, shape);
+        self.function.body.items.push(Item::Instr(id));
+        id
+    }
+
+    pub(super) fn unnamed_input(&mut self, shape: Shape) -> InstrId {
+        self.unnamed(input(), shape)
+    }
+
+    pub(super) fn finish_values(&mut self) {
+        let Values { by_number, pending, unnumbered, .. } =
+            std::mem::take(&mut self.function.values);
+        let body = &mut self.function.body;
+        body.next_number = by_number.keys().max().map_or(0, |last| last + 1);
+        for id in unnumbered {
+            if let Some(def) = &mut self.shader[id].def {
+                def.number = body.take_number();
+            }
+        }
+        if body.is_fragment {
+            let used: FxHashSet<_> =
+                body.nodes().flat_map(|id| &self.shader[id].srcs).map(|src| src.value).collect();
+            body.outputs = body.instrs().filter(|id| !used.contains(id)).collect();
+        }
+        for (id, pending) in pending {
+            self.finish_input(id, &pending.shown_constant);
+        }
+    }
+
+    fn finish_input(&mut self, id: InstrId, shown_constant: &str) {
+        let instr = &mut self.shader[id];
+        let Some(def) = &mut instr.def else { return };
+        let values =
+            shown_constant.split(',').map(|literal| parse_literal(literal.trim(), def.shape.bits));
+        let values = values.take(16).collect::<Option<smallvec::SmallVec<_>>>().unwrap_or_default();
+        if !values.is_empty() {
+            def.shape.components = values.len() as u8;
+        }
+        let meaning = if values.is_empty() {
+            format!("an input of size {}", def.shape)
+        } else {
+            "the constant shown".into()
+        };
+        let message = format!("%{} is never defined; it is taken as {meaning}", def.number);
+        instr.kind = Kind::Input(values);
+
+        // A line with an error may well be the missing definition.
+        let span = instr.span;
+        if !self.function.has_errors {
+            let severity =
+                if self.function.body.is_fragment { Severity::Note } else { Severity::Warning };
+            self.report(severity, span, message);
+        }
+    }
+}
+
+fn input() -> Instr {
+    Instr::new(Kind::Input(Default::default()), [])
+}

@@ -1,0 +1,79 @@
+//! Messages about the text as it was pasted.
+
+use crate::ir::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    /// Something that was assumed, and is probably right.
+    Note,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, span: Span, message: impl ToString) -> Self {
+        Self { severity, span, message: message.to_string() }
+    }
+
+    pub fn error(span: Span, message: impl ToString) -> Self {
+        Self::new(Severity::Error, span, message)
+    }
+}
+
+/// A place in a text, in the units that people and editors count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+    /// From the start of the text, as JavaScript counts.
+    pub utf16: u32,
+}
+
+/// Turns byte offsets into positions. It is fastest when they are asked for in order.
+pub struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, position: Position { line: 1, column: 1, utf16: 0 } }
+    }
+
+    pub fn locate(&mut self, offset: u32) -> Position {
+        let (bytes, target) = (self.text.as_bytes(), self.text.len().min(offset as usize));
+        if target < self.offset {
+            *self = Self::new(self.text);
+        }
+        for index in self.offset..target {
+            let starts_character = bytes[index] & 0xc0 != 0x80;
+            self.position.utf16 += u32::from(starts_character) + u32::from(bytes[index] >= 0xf0);
+            self.position.column += u32::from(starts_character);
+            if bytes[index] == b'\n'
+                || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
+            {
+                self.position.line += 1;
+                self.position.column = 1;
+            }
+        }
+        self.offset = target;
+        self.position
+    }
+
+    /// Where a span starts and ends. The next span may start anywhere after this one's start.
+    pub fn locate_span(&mut self, span: Span) -> (Position, Position) {
+        (self.locate(span.start), Self { ..*self }.locate(span.end))
+    }
+}

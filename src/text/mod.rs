@@ -1,0 +1,74 @@
+//! NIR text, in and out.
+//!
+//! Reading has three stages: [`paste`] finds the lines of NIR in whatever surrounds them,
+//! [`syntax`] parses one line, and [`assemble`] joins the lines into a shader.
+
+mod assemble;
+mod diagnostic;
+mod paste;
+mod print;
+mod syntax;
+mod tokens;
+
+pub use diagnostic::{Diagnostic, Locator, Position, Severity};
+pub use paste::{Contents, Entry, Indexer};
+pub use print::{Frame, LineId, Listing, print, renumber};
+pub use syntax::operand_ranges;
+pub use tokens::TOKEN_RULES;
+
+use crate::ir::{Shader, Span, validate};
+use crate::limits::{self, Exceeded};
+
+/// A shader and all that there is to say about how it was read.
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// As much as could be read. It is valid unless there are errors.
+    pub shader: Shader,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The text that was not taken as NIR.
+    pub skipped: Vec<Span>,
+}
+
+impl Reading {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    fn refusal(span: Span, message: impl ToString) -> Self {
+        Self { diagnostics: vec![Diagnostic::error(span, message)], ..Self::default() }
+    }
+}
+
+/// Reads and validates the first shader in `text`.
+pub fn read(text: &str) -> Reading {
+    read_entry(text, &Contents::of(text), 0)
+}
+
+/// Reads and validates one of the shaders that `contents` lists, counting from 0.
+pub fn read_entry(text: &str, contents: &Contents, index: usize) -> Reading {
+    if text.len() > limits::TEXT_BYTES {
+        return Reading::refusal(Span::default(), Exceeded::Text);
+    }
+    let Some(entry) = contents.entries.get(index) else {
+        let message = match contents.entries.len() {
+            0 => "found no NIR here; an instruction looks like `32 %2 = fadd %0, %1`".to_owned(),
+            count => {
+                format!("there is no shader {}: the input has {count}", index.saturating_add(1))
+            }
+        };
+        return Reading::refusal(Span::default(), message);
+    };
+    if entry.instructions > limits::INSTRUCTIONS {
+        let start = Span { end: entry.span.start, ..entry.span };
+        return Reading::refusal(start, Exceeded::Instructions);
+    }
+
+    let mut reading = assemble::assemble(text, entry);
+    for violation in validate(&reading.shader) {
+        let span = reading.shader[violation.instr].span;
+        reading.diagnostics.push(Diagnostic::error(span, violation.message));
+    }
+    reading.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    reading
+}

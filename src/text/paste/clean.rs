@@ -1,0 +1,124 @@
+//! Undoes what terminals, browsers and encoders do to text, and remembers where each byte was.
+
+use crate::ir::Span;
+use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A stretch of the paste, tidied up.
+#[derive(Clone, Debug)]
+pub struct Excerpt<'a> {
+    pub text: Cow<'a, str>,
+    /// Offsets in `text` and in the paste, from which on the two run in step.
+    anchors: SmallVec<[(u32, u32); 1]>,
+}
+
+impl<'a> Excerpt<'a> {
+    /// The line at `range`, without colour codes, entities and unusual spaces.
+    pub fn clean(paste: &'a str, range: Range<usize>) -> Self {
+        let line = &paste[range.clone()];
+        let mut excerpt = Self { text: line.into(), anchors: smallvec![(0, range.start as u32)] };
+        let mut cleaned = String::new();
+        let mut copied = 0;
+        while let Some((noise, replacement)) = find_noise(line, copied) {
+            cleaned.extend([&line[copied..noise.start], replacement]);
+            copied = noise.end;
+            excerpt.anchors.push((cleaned.len() as u32, (range.start + copied) as u32));
+        }
+        if copied > 0 {
+            excerpt.text = (cleaned + &line[copied..]).into();
+        }
+        excerpt
+    }
+
+    /// Adds `separator` and the part of `other` that starts at `from`.
+    pub fn append(&mut self, separator: &str, other: &Self, from: usize) {
+        let text = self.text.to_mut();
+        text.push_str(separator);
+        let (start, skipped) = (text.len() as u32, from as u32);
+        text.push_str(&other.text[from..]);
+        self.anchors.push((start, other.offset(from)));
+        let later = other.anchors.iter().filter(|&&(at, _)| at > skipped);
+        self.anchors.extend(later.map(|&(at, origin)| (at - skipped + start, origin)));
+    }
+
+    /// Where a part of the text is in the paste.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span { start: self.offset(range.start), end: self.offset(range.end) }
+    }
+
+    fn offset(&self, at: usize) -> u32 {
+        let index = self.anchors.partition_point(|&(anchor, _)| anchor as usize <= at);
+        let (anchor, origin) = self.anchors[index.saturating_sub(1)];
+        origin + (at as u32 - anchor)
+    }
+}
+
+/// The line that starts at `start`, and where the next one does. In a string literal or in JSON,
+/// `\n` ends a line too.
+pub fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
+    let bytes = paste.as_bytes();
+    for found in memchr::memchr3_iter(b'\n', b'\r', b'\\', &bytes[start..]) {
+        let end = start + found;
+        let length = match bytes[end..] {
+            [b'\r', b'\n', ..] => 2,
+            [b'\\', b'n', ..] if !is_format_string(&paste[start..]) => 2,
+            [b'\\', ..] => continue,
+            _ => 1,
+        };
+        return (start..end, end + length);
+    }
+    (start..paste.len(), paste.len())
+}
+
+/// The one kind of line whose backslashes belong to the NIR.
+fn is_format_string(line: &str) -> bool {
+    let head = line.as_bytes().iter().take(200).take_while(|&&byte| !b"\n\\".contains(&byte));
+    memchr::memmem::find(&line.as_bytes()[..head.count()], b"decl_printf").is_some()
+}
+
+const ENTITIES: [(&str, &str); 6] = [
+    ("&amp;", "&"),
+    ("&gt;", ">"),
+    ("&lt;", "<"),
+    ("&quot;", "\""),
+    ("&nbsp;", " "),
+    ("&#160;", " "),
+];
+
+/// The escape character, and how it looks when something has printed it.
+const ESCAPES: [&str; 8] = ["\x1b", "␛", "^[", "\\033", "\\x1b", "\\u001b", "\\e", "#033"];
+
+fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
+    let is_suspect =
+        |byte: u8| matches!(byte, 0 | 0x1b | b'#' | b'&' | b'[' | b'\\' | b'^' | 0xc2..);
+    let suspects = line.bytes().enumerate().skip(from).filter(|&(_, byte)| is_suspect(byte));
+    suspects.map(|(start, _)| start).find_map(|start| {
+        let rest = &line[start..];
+        let first = rest.chars().next()?;
+        let (length, replacement) = match first {
+            '\0' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => (first.len_utf8(), ""),
+            '…' => (first.len_utf8(), "..."),
+            '&' => ENTITIES
+                .iter()
+                .find(|(entity, _)| rest.starts_with(entity))
+                .map(|(e, c)| (e.len(), *c))?,
+            _ if first.is_whitespace() => (first.len_utf8(), " "),
+            _ if rest.starts_with("\\t") && !is_format_string(line) => (2, " "),
+            _ => (colour_code_length(rest)?, ""),
+        };
+        Some((start..start + length, replacement))
+    })
+}
+
+/// The length of `ESC[1;31m` at the start of `text`. Copying often loses the escape character.
+fn colour_code_length(text: &str) -> Option<usize> {
+    let escaped = ESCAPES.iter().find_map(|escape| text.strip_prefix(escape));
+    let parameters = escaped.unwrap_or(text).strip_prefix('[')?;
+    let command = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+    let is_code = match escaped {
+        Some(_) => command.starts_with(|c: char| c.is_ascii_alphabetic()),
+        None => command.starts_with('m') && command.len() < parameters.len(),
+    };
+    is_code.then(|| text.len() - command.len() + 1)
+}

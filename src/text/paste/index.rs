@@ -1,0 +1,322 @@
+//! Lists the shaders in a paste without parsing them, so that a huge log opens quickly.
+
+use super::{Form, Line, Lines};
+use crate::ir::{Span, Text};
+use crate::limits;
+use crate::text::syntax;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use std::hash::{Hash, Hasher};
+
+/// What a paste holds.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    pub entries: Vec<Entry>,
+    /// The rest of a `// passes:` line, and where that starts.
+    pub pipeline: Option<(String, u32)>,
+    /// The passes that a log names after its last shader.
+    pub trailing_passes: Vec<Text>,
+}
+
+/// One printed shader.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub span: Span,
+    /// `MESA_SHADER_VERTEX`
+    pub stage: Option<Text>,
+    pub name: Option<Text>,
+    /// The pass that a log names before it, or the rest of a `// dump:` line.
+    pub label: Option<Text>,
+    /// The passes that a log names before that one. They printed nothing, so they changed nothing.
+    pub idle_passes: Vec<Text>,
+    /// The entry that holds the previous state of the same shader.
+    pub previous: Option<usize>,
+    pub instructions: usize,
+}
+
+impl Contents {
+    pub fn of(paste: &str) -> Self {
+        Indexer::new(paste).run(|_| {})
+    }
+}
+
+impl Entry {
+    pub fn text<'a>(&self, paste: &'a str) -> &'a str {
+        &paste[self.span.start as usize..self.span.end as usize]
+    }
+
+    pub(in crate::text) fn lines<'a>(&self, paste: &'a str) -> Lines<'a> {
+        Lines::new(paste, self.span.start as usize..self.span.end as usize)
+    }
+
+    /// How often it has an op, named as today or as the paste spells it.
+    pub fn count_op(&self, paste: &str, op: &str) -> usize {
+        let spelled = [format!("= {op} "), format!("intrinsic {op} ")];
+        let has_op = |line: &Line| {
+            let text = line.text();
+            // Only the old syntax renames, so most lines need no parsing.
+            (text.contains(op) || text.contains("ssa_"))
+                && (syntax::op_name(line.form, text).is_some_and(|name| name == op)
+                    || spelled.iter().any(|old| text.contains(old)))
+        };
+        self.lines(paste)
+            .filter(|line| matches!(line.form, Form::Instr(_) | Form::Jump | Form::If | Form::Loop))
+            .filter(has_op)
+            .count()
+    }
+}
+
+/// The shader whose lines are being gathered.
+#[derive(Default)]
+struct Draft {
+    entry: Entry,
+    /// Hashes what tells one shader of a log from another.
+    identity: FxHasher,
+    has_header: bool,
+    /// Whether it has more than a header and lines that other languages have too.
+    has_substance: bool,
+    functions: FxHashSet<Text>,
+    /// The open braces; `None` outside an `impl`.
+    depth: Option<usize>,
+    has_gap: bool,
+    follows_declaration: bool,
+    /// The entry as it was before the last blank or foreign line, and where the NIR went on.
+    last_break: Option<(Span, usize, u32)>,
+}
+
+pub struct Indexer<'a> {
+    paste: &'a str,
+    lines: Lines<'a>,
+    contents: Contents,
+    draft: Option<Draft>,
+    /// The values that the current function defines.
+    values: FxHashSet<u64>,
+    latest_states: FxHashMap<u64, usize>,
+    names: FxHashSet<Text>,
+    /// Whether the last line that said anything named a pass.
+    follows_pass: bool,
+    /// Whether a blank or foreign line came since the last line of NIR.
+    follows_break: bool,
+}
+
+impl<'a> Indexer<'a> {
+    pub fn new(paste: &'a str) -> Self {
+        let end = if paste.len() > limits::TEXT_BYTES { 0 } else { paste.len() };
+        let (contents, draft, values, latest_states, names, follows_pass, follows_break) =
+            Default::default();
+        let lines = Lines::new(paste, 0..end);
+        Self {
+            paste,
+            lines,
+            contents,
+            draft,
+            values,
+            latest_states,
+            names,
+            follows_pass,
+            follows_break,
+        }
+    }
+
+    /// Reads to the end. Every megabyte or so, `progress` is told the fraction that is done.
+    pub fn run(mut self, mut progress: impl FnMut(f64)) -> Contents {
+        let mut reported = 0;
+        while let Some(line) = self.lines.next() {
+            if line.whole.end >> 20 > reported {
+                reported = line.whole.end >> 20;
+                progress(f64::from(line.whole.end) / self.paste.len() as f64);
+            }
+            self.take(&line);
+            if self.draft.as_ref().is_some_and(|d| d.entry.instructions > limits::INSTRUCTIONS) {
+                break;
+            }
+        }
+        self.finish_draft();
+        self.contents
+    }
+
+    fn take(&mut self, line: &Line) {
+        let draft = self.draft.as_ref();
+        let in_header = draft.is_some_and(|draft| draft.has_header && !draft.has_substance);
+        let is_closed = draft
+            .is_none_or(|draft| draft.depth == Some(0) && !draft.has_gap && self.follows_break);
+        let starts_shader = match line.form {
+            Form::Comment => return self.take_comment(line),
+            Form::Blank => return self.follows_break = true,
+            Form::Stage => true,
+            Form::Field | Form::StructListing if in_header => false,
+            Form::Field if draft.is_none() && is_header_field(line.text()) => true,
+            Form::Suspect | Form::Close | Form::Gap if !is_closed => false,
+            Form::Declaration => {
+                draft.is_none_or(|draft| draft.has_function(line) || is_closed && is_global(line))
+            }
+            Form::Impl => draft.is_none_or(|draft| draft.has_function(line)),
+            Form::Instr(Some(value)) if !is_closed && self.is_defined_anew(value) => {
+                return self.split(line);
+            }
+            Form::Instr(_) | Form::Block | Form::Jump | Form::If | Form::Loop | Form::Else => {
+                is_closed
+            }
+            _ => return self.take_foreign(line),
+        };
+        if starts_shader {
+            self.start_draft(line.whole.start);
+        }
+        self.extend_draft(line);
+    }
+
+    /// In a whole function, a second definition is a mistake. Elsewhere it starts the next shader.
+    fn is_defined_anew(&self, value: u64) -> bool {
+        let is_fragment =
+            |draft: &Draft| draft.depth.is_none_or(|depth| depth == 0) || self.follows_break;
+        self.draft.as_ref().is_some_and(is_fragment) && self.values.contains(&value)
+    }
+
+    /// Ends the draft at its last break, since the next fragment may open with new values.
+    fn split(&mut self, line: &Line) {
+        let mut resume = line.whole.start;
+        if let Some(draft) = self.draft.as_mut().filter(|_| !self.follows_break)
+            && let Some(last_break) = draft.last_break
+        {
+            (draft.entry.span, draft.entry.instructions, resume) = last_break;
+        }
+        self.finish_draft();
+        self.lines.rewind(resume as usize);
+    }
+
+    fn take_comment(&mut self, line: &Line) {
+        let is_early = self.draft.is_none()
+            && self.contents.entries.is_empty()
+            && self.contents.pipeline.is_none();
+        let words = line.text().trim_start_matches([' ', '/']);
+        if let Some(pipeline) = words.strip_prefix("passes:").filter(|_| is_early) {
+            let start = line.text().len() - pipeline.len();
+            self.contents.pipeline = Some((pipeline.to_owned(), line.span(start..start).start));
+        } else if let Some(label) = words.strip_prefix("dump:") {
+            self.finish_draft();
+            self.follows_pass = !label.trim().is_empty();
+            self.contents.trailing_passes =
+                Vec::from_iter(self.follows_pass.then(|| label.trim().into()));
+        }
+    }
+
+    fn take_foreign(&mut self, line: &Line) {
+        self.follows_break = true;
+        if self.draft.as_ref().is_some_and(|draft| !draft.has_header && !draft.has_substance) {
+            self.draft = None;
+        }
+        let pass = pass_name(line.text());
+        self.follows_pass = pass.is_some();
+        if let Some(pass) = pass {
+            let pass = self.intern(pass);
+            self.contents.trailing_passes.push(pass);
+        }
+    }
+
+    fn start_draft(&mut self, start: u32) {
+        self.finish_draft();
+        let mut idle_passes = std::mem::take(&mut self.contents.trailing_passes);
+        let label = idle_passes.pop_if(|_| self.follows_pass);
+        let entry =
+            Entry { span: Span { start, end: start }, label, idle_passes, ..Entry::default() };
+        self.draft = Some(Draft { entry, ..Draft::default() });
+        (self.follows_break, self.values) = (false, FxHashSet::default());
+    }
+
+    fn extend_draft(&mut self, line: &Line) {
+        let Some(mut draft) = self.draft.take() else { return };
+        if self.follows_break && !self.values.is_empty() {
+            draft.last_break = Some((draft.entry.span, draft.entry.instructions, line.whole.start));
+        }
+        (self.follows_break, self.follows_pass) = (false, false);
+        draft.entry.span.end = line.whole.end;
+        draft.follows_declaration = line.form == Form::Declaration;
+        match line.form {
+            Form::Stage | Form::Field => self.take_field(&mut draft, line.text()),
+            Form::Impl => {
+                (draft.depth, draft.has_gap, draft.last_break) = (Some(1), false, None);
+                self.values = FxHashSet::default();
+            }
+            Form::If | Form::Loop => draft.depth = draft.depth.map(|depth| depth + 1),
+            Form::Close => draft.depth = draft.depth.map(|depth| depth.saturating_sub(1)),
+            Form::Gap => draft.has_gap = true,
+            Form::Instr(value) => self.values.extend(value),
+            _ => {}
+        }
+        draft
+            .functions
+            .extend(function_name(line).filter(|_| line.form == Form::Impl).map(Text::from));
+        draft.entry.instructions += usize::from(matches!(line.form, Form::Instr(_) | Form::Jump));
+        draft.has_substance |= matches!(
+            line.form,
+            Form::Impl | Form::Instr(_) | Form::Declaration | Form::Block | Form::If
+        );
+        self.draft = Some(draft);
+    }
+
+    fn take_field(&mut self, draft: &mut Draft, text: &str) {
+        draft.has_header = true;
+        let (key, value) =
+            text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
+        match key {
+            "shader" => draft.entry.stage = Some(self.intern(value)),
+            "name" if !value.is_empty() => draft.entry.name = Some(self.intern(value)),
+            _ if key.starts_with("source_") => {}
+            _ => return,
+        }
+        value.hash(&mut draft.identity);
+    }
+
+    fn finish_draft(&mut self) {
+        let Some(mut draft) = self.draft.take() else { return };
+        if draft.has_substance || draft.entry.stage.is_some() {
+            let index = self.contents.entries.len();
+            draft.entry.previous = self.latest_states.insert(draft.identity.finish(), index);
+            self.contents.entries.push(draft.entry);
+        }
+    }
+
+    /// A log repeats the same few names many thousand times.
+    fn intern(&mut self, name: &str) -> Text {
+        let name = self.names.get(name).cloned().unwrap_or_else(|| name.into());
+        self.names.insert(name.clone());
+        name
+    }
+}
+
+impl Draft {
+    /// Whether the line starts a second listing of a function. Under a header, a kernel and its
+    /// wrapper can share a name, but then each has its `decl_function`.
+    fn has_function(&self, line: &Line) -> bool {
+        let is_new_listing =
+            !self.has_header || line.form == Form::Impl && !self.follows_declaration;
+        is_new_listing && function_name(line).is_some_and(|name| self.functions.contains(name))
+    }
+}
+
+fn function_name<'a>(line: &'a Line) -> Option<&'a str> {
+    let text = line.text();
+    text.strip_prefix("impl")
+        .or_else(|| text.strip_prefix("decl_function"))?
+        .split_whitespace()
+        .next()
+}
+
+fn is_global(line: &Line) -> bool {
+    !line.text().starts_with("decl_function")
+}
+
+/// The fields that passes read. They count even without a `shader:` line above them.
+fn is_header_field(text: &str) -> bool {
+    let key = text.split(':').next().unwrap_or(text).replace('-', "_");
+    ["ptr_size", "shared_size", "workgroup_size", "inputs", "outputs", "uniforms"].contains(&&*key)
+}
+
+/// `NIR_DEBUG=print` puts the name of each pass on a line of its own, behind any log prefix.
+fn pass_name(text: &str) -> Option<&str> {
+    let (before, name) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
+    let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_alone = before.trim().is_empty()
+        || name.contains("nir_") && !before.trim_end().ends_with(char::is_lowercase);
+    (is_identifier && is_alone && name.starts_with(char::is_lowercase) && name.contains('_'))
+        .then_some(name)
+}

@@ -1,0 +1,17 @@
+//! Finds NIR in whatever people paste.
+//!
+//! There is no rule for mail, logcat or CI logs. Most lines of NIR are unmistakable, wherever in a
+//! line they start ([`form`]). Whatever stands before such a line is a prefix, and teaches us how to
+//! find the plainer lines around it, such as `}` ([`prefix`]). A line that is no NIR either continues
+//! the one before it ([`wrap`]) or is skipped.
+
+mod clean;
+mod form;
+mod index;
+mod lines;
+mod prefix;
+mod wrap;
+
+pub use form::Form;
+pub use index::{Contents, Entry, Indexer};
+pub use lines::{Line, Lines};

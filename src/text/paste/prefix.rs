@@ -1,0 +1,56 @@
+//! What stands before the NIR in a line: quote marks, timestamps, log tags.
+
+use super::form::{self, Form};
+
+/// No log's prefix is longer, and it bounds the search in a huge foreign line.
+const MAX_LENGTH: usize = 500;
+
+/// Where unmistakable NIR starts in a line, and its form.
+pub fn find_unmistakable(line: &str) -> Option<(usize, Form)> {
+    let bytes = line.as_bytes();
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let indent = line.len() - line.trim_ascii_start().len();
+    let can_start = |&at: &usize| {
+        (is_word(bytes[at]) || matches!(bytes[at], b'@' | b'}'))
+            && (at == 0 || !is_word(bytes[at - 1]))
+    };
+    let mut starts = (indent..line.len().min(indent + MAX_LENGTH)).filter(can_start);
+    starts.find_map(|start| Some((start, form::unmistakable(&line[start..])?)))
+}
+
+/// The length of a prefix like `model` at the start of `line`. Words and numbers may differ.
+pub fn length_like(model: &str, line: &str) -> Option<usize> {
+    let mut model = model.trim_end_matches([' ', '\t', '+']);
+    let mut rest = line;
+    loop {
+        (model, rest) = (model.trim_ascii_start(), rest.trim_ascii_start());
+        let Some(expected) = model.chars().next() else { return Some(line.len() - rest.len()) };
+        if expected.is_alphanumeric() && rest.starts_with(char::is_alphanumeric) {
+            model = model.trim_start_matches(char::is_alphanumeric);
+            rest = rest.trim_start_matches(char::is_alphanumeric);
+        } else {
+            // grep separates with `:` on the lines that match and with `-` on those around them.
+            let alternative = if expected == ':' {
+                '-'
+            } else if expected == '-' {
+                ':'
+            } else {
+                expected
+            };
+            model = &model[expected.len_utf8()..];
+            rest = rest.strip_prefix([expected, alternative])?;
+        }
+    }
+}
+
+/// The length of the quote, diff and comment marks at the start of a line.
+pub fn marks_length(line: &str) -> usize {
+    let is_mark = |c: char| " \t>|+-*#\"'`".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
+    line.len() - line.trim_start_matches(is_mark).len()
+}
+
+/// Whether a prefix may strike its line out: a diff's `-`, or the start of a comment.
+pub fn strikes_out(prefix: &str) -> bool {
+    let mark = prefix.trim_start_matches([' ', '\t', '>']);
+    mark.starts_with("//") || matches!(mark.trim_end(), "-" | "#")
+}

@@ -1,0 +1,75 @@
+//! Lines that a mail client or a terminal has broken in two.
+
+use super::clean::{Excerpt, split_line};
+use super::{Form, prefix};
+
+/// How many more parentheses and braces a line of NIR opens than it closes.
+pub fn open_brackets(text: &str) -> isize {
+    let code = text.split("//").next().unwrap_or(text);
+    let count = |brackets: [char; 2]| code.matches(brackets).count() as isize;
+    count(['(', '{']) - count([')', '}']) + text.matches("/*").count() as isize
+        - text.matches("*/").count() as isize
+}
+
+/// Whether a line with balanced brackets still lacks its end.
+pub fn lacks_its_end(form: Form, text: &str) -> bool {
+    let last_word = text.rsplit([' ', '\t']).next().unwrap_or(text);
+    let before_last = text[..text.len() - last_word.len()].trim_end();
+    match form {
+        Form::Declaration => {
+            let is_placed = |word| {
+                matches!(word, "shader_in" | "shader_out" | "uniform" | "ubo" | "ssbo" | "image")
+            };
+            let words = || text.split_whitespace().take(16);
+            text.ends_with('=')
+                || words().any(is_placed) && !words().any(|word| word.starts_with('('))
+        }
+        Form::Instr(_) => {
+            let is_bare_op = before_last.ends_with('=') && !last_word.starts_with(['@', '/']);
+            text.ends_with([',', '=', ':'])
+                || last_word == "intrinsic"
+                || is_bare_op && last_word != "undefined"
+        }
+        _ => false,
+    }
+}
+
+/// Whether a line can only be the rest of the one before it.
+pub fn starts_midway(text: &str) -> bool {
+    let is_setting = || text.split([' ', ')']).next().is_some_and(|word| word.contains('='));
+    text.starts_with(['%', ',', '='])
+        || text.starts_with("ssa_")
+        || text.starts_with('(')
+            && (is_setting()
+                || text.contains(['%', ','])
+                || !text.contains(' ')
+                || text.ends_with(')'))
+}
+
+/// The width at which a terminal cut the lines of `paste`, in the middle of words if need be.
+pub fn hard_width(paste: &str) -> Option<usize> {
+    const SAMPLE_LINES: usize = 500;
+    const TRIMMED_SPACES: usize = 3;
+    let mut widths = Vec::new();
+    let mut broken_widths = Vec::new();
+    let mut start = 0;
+    for _ in 0..SAMPLE_LINES {
+        let (range, next) = split_line(paste, start);
+        let line = Excerpt::clean(paste, range).text;
+        start = next;
+        if let Some((at, form)) = prefix::find_unmistakable(&line) {
+            widths.push(line.chars().count());
+            if matches!(form, Form::Instr(_) | Form::Declaration) && open_brackets(&line[at..]) > 0
+            {
+                broken_widths.push(line.chars().count());
+            }
+        }
+    }
+    let widest = widths.iter().copied().max()?;
+    let is_repeated = widths.iter().filter(|&&width| width == widest).count() > 1;
+    let is_usual = [80, 100, 120, 132].contains(&widest);
+    let breaks_agree = broken_widths.iter().all(|width| width + TRIMMED_SPACES >= widest);
+    let has_evidence =
+        if broken_widths.is_empty() { is_usual && is_repeated } else { is_usual || is_repeated };
+    (breaks_agree && has_evidence).then_some(widest)
+}

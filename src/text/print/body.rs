@@ -1,0 +1,163 @@
+//! Prints blocks and control flow.
+
+use super::{Frame, LineId, Printer};
+use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Kind, Label};
+
+/// The widths that line up the `=` of a function's instructions.
+#[derive(Default)]
+pub struct Columns {
+    pub digits: usize,
+    pub has_divergence: bool,
+    /// The indent of an instruction without a result, in the current block.
+    pub no_result: usize,
+}
+
+pub fn digits(number: u64) -> usize {
+    number.checked_ilog10().unwrap_or(0) as usize + 1
+}
+
+pub fn divergence(divergent: Option<bool>) -> &'static str {
+    divergent.map_or("", |divergent| if divergent { "div " } else { "con " })
+}
+
+impl Printer<'_> {
+    pub(super) fn body(&mut self, function: usize, body: &Body, mut depth: usize) {
+        let shader = self.shader;
+        let has_divergence =
+            body.instrs().any(|id| shader[id].def.is_some_and(|def| def.divergent.is_some()));
+        self.columns = Columns { digits: digits(body.next_number), has_divergence, no_result: 0 };
+        self.number_blocks(body);
+        // A fragment's edges are not all known, so it gets no comments about them.
+        let cfg = (!body.is_fragment).then(|| Cfg::of(shader, body));
+
+        let mut block = 0;
+        for (index, &item) in body.items.iter().enumerate() {
+            let (id, following) = (LineId::Item(item), &body.items[index + 1..]);
+            match item {
+                Item::Block(label) => {
+                    self.block_label(label, depth, following, cfg.as_ref().map(|cfg| (cfg, block)));
+                    block += 1;
+                }
+                Item::Instr(instr) => {
+                    self.start_line(id, depth);
+                    self.instr(instr);
+                    if let Some(cfg) =
+                        cfg.as_ref().filter(|_| !matches!(following, [Item::Instr(_), ..]))
+                    {
+                        let last = LineId::Frame(function, Frame::LastSuccessors);
+                        self.start_line(
+                            following.first().copied().map_or(last, LineId::Successors),
+                            depth,
+                        );
+                        self.pad(self.columns.no_result);
+                        self.edges("// succs:", &cfg.successors[block - 1]);
+                        self.push("\n");
+                    }
+                }
+                Item::Open(instr) => {
+                    self.start_line(id, depth);
+                    self.opening(instr);
+                    depth += 1;
+                }
+                Item::Else(instr) if shader[instr].kind == Kind::If => {
+                    self.line(id, depth - 1, format_args!("}} else {{"))
+                }
+                Item::Else(_) => self.line(id, depth - 1, format_args!("}} continue {{")),
+                Item::Close(_) => {
+                    depth -= 1;
+                    self.line(id, depth, format_args!("}}"));
+                }
+                Item::Gap(_) => self.line(id, depth, format_args!("...")),
+            }
+        }
+        if cfg.is_some() {
+            self.line(
+                LineId::Frame(function, Frame::EndBlock),
+                depth,
+                format_args!("block b{block}:"),
+            );
+        }
+    }
+
+    /// Numbers blocks in program order. In a fragment they keep their labels, which may be
+    /// mentioned outside it, and new ones take the next free numbers.
+    fn number_blocks(&mut self, body: &Body) {
+        let shader = self.shader;
+        let blocks = || {
+            body.items
+                .iter()
+                .filter_map(|item| if let Item::Block(id) = item { Some(*id) } else { None })
+        };
+        let mut next = 0;
+        if body.is_fragment {
+            let phis = body.instrs().filter_map(|id| {
+                if let Kind::Phi(arms) = &shader[id].kind { Some(arms) } else { None }
+            });
+            next = 1;
+            for block in phis.flatten().copied().chain(blocks()) {
+                if let Label::Written(label) = shader.blocks[block].label {
+                    self.block_numbers.insert(block, label);
+                    next = next.max(label + 1);
+                }
+            }
+        }
+        for block in
+            blocks().filter(|&id| !body.is_fragment || shader.blocks[id].label == Label::Inserted)
+        {
+            self.block_numbers.insert(block, next);
+            next += 1;
+        }
+    }
+
+    fn block_label(
+        &mut self,
+        id: BlockId,
+        depth: usize,
+        following: &[Item],
+        place: Option<(&Cfg, usize)>,
+    ) {
+        let shader = self.shader;
+        let mut contents =
+            following.iter().take_while(|item| matches!(item, Item::Instr(_) | Item::Gap(_)));
+        let has_results =
+            contents.any(|item| item.node().is_some_and(|id| shader[id].def.is_some()));
+        let result_width =
+            "32x16 % = ".len() + self.columns.digits + 4 * usize::from(self.columns.has_divergence);
+        self.columns.no_result = if has_results { result_width } else { 0 };
+
+        let Some(&number) = self.block_numbers.get(id) else { return };
+        self.start_line(LineId::Item(Item::Block(id)), depth);
+        self.write(format_args!("{}block b{number}:", divergence(shader.blocks[id].divergent)));
+        match (place, following) {
+            (Some((cfg, block)), [Item::Instr(_), ..]) => {
+                self.pad(self.columns.no_result.saturating_sub("block b:".len() + digits(number)));
+                self.edges("// preds:", &cfg.predecessors[block]);
+            }
+            (Some((cfg, block)), _) => {
+                self.edges("  // preds:", &cfg.predecessors[block]);
+                self.edges(", succs:", &cfg.successors[block]);
+            }
+            (None, _) => {}
+        }
+        self.push("\n");
+    }
+
+    fn edges(&mut self, title: &str, blocks: &[usize]) {
+        self.push(title);
+        blocks.iter().for_each(|block| self.write(format_args!(" b{block}")));
+    }
+
+    fn opening(&mut self, id: InstrId) {
+        let instr = &self.shader[id];
+        if let Kind::Loop { divergent } = instr.kind {
+            self.write(format_args!("{}loop", divergence(divergent)));
+        } else {
+            self.push("if ");
+            self.operands(instr);
+        }
+        if let Some(hint) = &instr.comment {
+            self.write(format_args!("  // {hint}"));
+        }
+        self.push(" {\n");
+    }
+}

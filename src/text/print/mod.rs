@@ -1,0 +1,186 @@
+//! Prints a shader as Mesa 26.2 does, to the byte, and notes what each line shows.
+
+mod body;
+mod constant;
+mod instr;
+mod usage;
+
+use crate::ir::{BlockId, Item, Shader, VarId};
+use la_arena::ArenaMap;
+use std::fmt::{self, Write};
+
+/// A printed shader.
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub text: String,
+    /// What each line shows, and where it starts.
+    pub lines: Vec<(LineId, usize)>,
+}
+
+/// What a line shows. A `usize` is a position in one of the shader's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LineId {
+    Field(usize),
+    Struct(usize),
+    Printf(usize),
+    Var(VarId),
+    /// One of the fixed lines of a function.
+    Frame(usize, Frame),
+    Item(Item),
+    /// A `// succs:` comment. It goes by the item after it, which stays when a block is split.
+    Successors(Item),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Frame {
+    Signature,
+    SpaceBefore,
+    Open,
+    Preamble,
+    LastSuccessors,
+    EndBlock,
+    Close,
+    SpaceAfter,
+}
+
+impl Frame {
+    /// Whether the line says something of its own, rather than follow from the code.
+    pub fn has_name(self) -> bool {
+        matches!(self, Self::Signature | Self::Open | Self::Preamble)
+    }
+}
+
+impl Listing {
+    /// A line, counting from 0, without its newline.
+    pub fn line(&self, index: usize) -> &str {
+        let end = self.lines.get(index + 1).map_or(self.text.len(), |&(_, start)| start);
+        &self.text[self.lines[index].1..end - 1]
+    }
+}
+
+pub fn print(shader: &Shader) -> Listing {
+    let mut printer = Printer {
+        shader,
+        listing: Listing::default(),
+        usage: usage::Usage::of(shader),
+        block_numbers: ArenaMap::default(),
+        columns: Default::default(),
+    };
+    printer.listing.text.reserve(shader.instrs.len() * 64);
+    printer.declarations();
+    for index in 0..shader.functions.len() {
+        printer.function(index);
+    }
+    printer.listing
+}
+
+/// Numbers the values of each function in program order, as Mesa does.
+pub fn renumber(shader: &mut Shader) {
+    let Shader { functions, instrs, .. } = shader;
+    for body in functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+        let operands = body.nodes().flat_map(|id| &instrs[id].srcs).map(|src| src.value);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let inputs: Vec<_> =
+            operands.filter(|&id| instrs[id].is_free() && seen.insert(id)).collect();
+        let mut count = 0;
+        for id in inputs.into_iter().chain(body.instrs()) {
+            if let Some(def) = &mut instrs[id].def {
+                def.number = count;
+                count += 1;
+            }
+        }
+        body.next_number = count;
+    }
+}
+
+struct Printer<'a> {
+    shader: &'a Shader,
+    listing: Listing,
+    usage: usage::Usage,
+    block_numbers: ArenaMap<BlockId, u64>,
+    columns: body::Columns,
+}
+
+impl Printer<'_> {
+    fn declarations(&mut self) {
+        let shader = self.shader;
+        for (index, (key, value)) in shader.header.fields.iter().enumerate() {
+            self.line(LineId::Field(index), 0, format_args!("{key}: {value}"));
+        }
+        for (index, decl) in shader.structs.iter().enumerate() {
+            self.line(LineId::Struct(index), 0, format_args!("{decl}"));
+        }
+        for (index, format) in shader.printf_formats.iter().enumerate() {
+            self.line(
+                LineId::Printf(index),
+                0,
+                format_args!("decl_printf {} {}", format.id, format.literal),
+            );
+        }
+        shader.globals.iter().for_each(|&id| self.variable(id, 0));
+    }
+
+    fn variable(&mut self, id: VarId, depth: usize) {
+        let variable = &self.shader.variables[id];
+        let Some(qualifiers) = &variable.qualifiers else { return };
+        self.start_line(LineId::Var(id), depth);
+        self.write(format_args!("decl_var {qualifiers} {} {}", variable.ty, variable.name));
+        if let Some(location) = &variable.location {
+            self.write(format_args!(
+                " ({}, {}, {})",
+                location.slot, location.driver_location, location.binding
+            ));
+        }
+        if !variable.initializer.is_empty() {
+            self.write(format_args!(" {}", variable.initializer));
+        }
+        self.push("\n");
+    }
+
+    fn function(&mut self, index: usize) {
+        let function = &self.shader.functions[index];
+        let (name, frame) = (&function.name, |frame| LineId::Frame(index, frame));
+        if let Some(signature) = &function.signature {
+            self.line(frame(Frame::Signature), 0, format_args!("decl_function {name} {signature}"));
+        }
+        let Some(body) = &function.body else { return };
+        if !body.has_braces {
+            return self.body(index, body, 0);
+        }
+        if !self.listing.lines.is_empty() {
+            self.line(frame(Frame::SpaceBefore), 0, format_args!(""));
+        }
+        self.line(frame(Frame::Open), 0, format_args!("impl {name} {{"));
+        if let Some(preamble) = &body.preamble {
+            self.line(frame(Frame::Preamble), 1, format_args!("preamble {preamble}"));
+        }
+        body.locals.iter().for_each(|&id| self.variable(id, 1));
+        self.body(index, body, 1);
+        self.line(frame(Frame::Close), 0, format_args!("}}"));
+        self.line(frame(Frame::SpaceAfter), 0, format_args!(""));
+    }
+
+    fn line(&mut self, id: LineId, depth: usize, text: fmt::Arguments) {
+        self.start_line(id, depth);
+        self.write(text);
+        self.push("\n");
+    }
+
+    fn start_line(&mut self, id: LineId, depth: usize) {
+        self.listing.lines.push((id, self.listing.text.len()));
+        self.pad(4 * depth);
+    }
+
+    fn pad(&mut self, width: usize) {
+        self.listing.text.extend(std::iter::repeat_n(' ', width));
+    }
+
+    fn push(&mut self, text: &str) {
+        self.listing.text.push_str(text);
+    }
+
+    fn write(&mut self, text: fmt::Arguments) {
+        // Writing to a string cannot fail.
+        let _ = self.listing.text.write_fmt(text);
+    }
+}

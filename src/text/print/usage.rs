@@ -1,0 +1,149 @@
+//! Infers whether each value is used as an integer or as a float, to print constants that way.
+//!
+//! Moves, vectors, selects and phis only pass bits along, so the values that they connect form a
+//! class with one usage. A constant learns from each class that it feeds and teaches none, because
+//! one `0` often serves as both.
+
+use crate::ir::{Access, AluType, BaseType, Instr, InstrId, Kind, Shader, Tex};
+
+const INT: u8 = 1;
+const FLOAT: u8 = 2;
+
+/// A union-find forest over the instructions.
+pub struct Usage {
+    parents: Vec<u32>,
+    /// `INT`, `FLOAT` or both; complete for the root of each class.
+    flags: Vec<u8>,
+}
+
+impl Usage {
+    pub fn of(shader: &Shader) -> Self {
+        let count = shader.instrs.len();
+        let mut usage = Self { parents: (0..count as u32).collect(), flags: vec![0; count] };
+        let mut fed_by_constants = Vec::new();
+        for (id, instr) in shader.code() {
+            let copied = first_copied_operand(instr);
+            if copied.is_none() {
+                usage.add(id, flag(result_type(shader, instr)));
+            }
+            for (index, src) in instr.srcs.iter().enumerate() {
+                let value = &shader[src.value];
+                if copied.is_none_or(|first| index < first) {
+                    usage.add(src.value, flag(operand_type(shader, instr, index)));
+                } else if value.kind == Kind::Undef || !value.constants().is_empty() {
+                    fed_by_constants.push((src.value, id));
+                } else {
+                    usage.unite(id, src.value);
+                }
+            }
+        }
+        for (constant, user) in fed_by_constants {
+            let class = usage.root(user);
+            usage.add(constant, usage.flags[class]);
+        }
+        usage
+    }
+
+    pub fn is_only_int(&self, constant: InstrId) -> bool {
+        self.flags[slot(constant)] == INT
+    }
+
+    pub fn is_only_float(&self, constant: InstrId) -> bool {
+        self.flags[slot(constant)] == FLOAT
+    }
+
+    fn add(&mut self, value: InstrId, flags: u8) {
+        let root = self.root(value);
+        self.flags[root] |= flags;
+    }
+
+    fn unite(&mut self, value: InstrId, other: InstrId) {
+        let (joining, root) = (self.root(value), self.root(other));
+        self.parents[joining] = root as u32;
+        self.flags[root] |= self.flags[joining];
+    }
+
+    fn root(&mut self, value: InstrId) -> usize {
+        let mut at = slot(value);
+        while self.parents[at] as usize != at {
+            self.parents[at] = self.parents[self.parents[at] as usize];
+            at = self.parents[at] as usize;
+        }
+        at
+    }
+}
+
+fn slot(value: InstrId) -> usize {
+    value.into_raw().into_u32() as usize
+}
+
+fn flag(ty: Option<BaseType>) -> u8 {
+    ty.map_or(0, |ty| if ty == BaseType::Float { FLOAT } else { INT })
+}
+
+/// For an instruction that only passes bits along, the first of the operands that it passes.
+fn first_copied_operand(instr: &Instr) -> Option<usize> {
+    match (&instr.kind, instr.name()) {
+        (Kind::Phi(_), _) => Some(0),
+        (Kind::Alu(..), "mov" | "vec2" | "vec3" | "vec4" | "vec5" | "vec8" | "vec16") => Some(0),
+        (Kind::Alu(..), "bcsel" | "b32csel") => Some(1),
+        _ => None,
+    }
+}
+
+fn named_type(name: &str) -> Option<BaseType> {
+    Some(AluType::parse(name)?.base)
+}
+
+fn pointee_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
+    Some(shader[instr.srcs.first()?.value].deref()?.ty.numeric()?.base)
+}
+
+fn result_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
+    match (&instr.kind, instr.name()) {
+        (Kind::Alu(op, _), _) => Some(op.info()?.result.base),
+        (Kind::Tex(tex), _) => named_type(tex.result_type.as_ref()?),
+        (Kind::Intrinsic(..), "load_deref") => pointee_type(shader, instr),
+        (Kind::Intrinsic(..), _) => named_type(instr.index("dest_type")?),
+        _ => None,
+    }
+}
+
+/// How an instruction reads one of its operands, where Mesa's printer knows.
+pub fn operand_type(shader: &Shader, instr: &Instr, index: usize) -> Option<BaseType> {
+    match (&instr.kind, instr.name(), index) {
+        (Kind::Alu(op, _), ..) => Some(op.info()?.operands.get(index)?.base),
+        (Kind::Tex(tex), ..) => Some(texture_operand_type(tex, index)),
+        (Kind::Intrinsic(..), "store_deref", 1) => pointee_type(shader, instr),
+        (Kind::Intrinsic(..), "store_output", 0) => named_type(instr.index("src_type")?),
+        (Kind::Intrinsic(..), ..) => {
+            (offset_operand(instr) == Some(index)).then_some(BaseType::Int)
+        }
+        _ => None,
+    }
+}
+
+fn offset_operand(instr: &Instr) -> Option<usize> {
+    let name = instr.name();
+    let has_offset_last =
+        ["_input", "_output", "_uniform", "_scratch", "_constant", "_task_payload"]
+            .iter()
+            .any(|suffix| name.ends_with(suffix));
+    match Access::of(instr) {
+        Some(access) => Some(access.offset.start),
+        None if has_offset_last || name == "load_input_vertex" => instr.srcs.len().checked_sub(1),
+        None => None,
+    }
+}
+
+fn texture_operand_type(tex: &Tex, index: usize) -> BaseType {
+    let is_fetch = tex.op.starts_with("txf") || tex.op.starts_with("fragment_");
+    match &*tex.roles[index] {
+        "coord" if is_fetch || &*tex.op == "samples_identical" => BaseType::Int,
+        "lod" if is_fetch || &*tex.op == "txs" => BaseType::Int,
+        "coord" | "lod" | "projector" | "comparator" | "bias" | "min_lod" | "ddx" | "ddy" => {
+            BaseType::Float
+        }
+        _ => BaseType::Int,
+    }
+}

@@ -1,0 +1,250 @@
+//! Instructions, and the lines that open an `if` or a `loop`.
+
+use super::declaration::single_spaced;
+use super::{Code, Cursor, Dest, Name, Operand, Operation, Result, deref, legacy, literal};
+use crate::ir::{AluFlags, AluOp, Call, Indices, IntrinsicOp, Jump, Kind, Shape, Tex};
+use std::sync::Arc;
+
+pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Code<'a>> {
+    let divergent = cursor.divergence();
+    let is_old = cursor.rest().starts_with(['v', 'r']);
+    let dest = destination(cursor, divergent)?;
+    let operation = Operation::Ready(Kind::Undef);
+    let mut code =
+        Code { dest, operation, operands: Default::default(), comment: None, is_old, doubt: None };
+
+    let start = cursor.position();
+    let result_type = cursor.attempt(|c| c.parenthesized("").ok());
+    let is_intrinsic = cursor.eat("@");
+    let name = cursor.word();
+    code.operation = match (name, code.dest.is_some()) {
+        ("", _) => return Err(cursor.expected("an op")),
+        _ if is_intrinsic => intrinsic(cursor, name, &mut code)?,
+        ("intrinsic", _) => legacy::intrinsic(cursor, &mut code)?,
+        ("load_const", true) => constant(cursor, &mut code)?,
+        ("undefined" | "undef", true) => Operation::Ready(Kind::Undef),
+        ("phi", true) => phi(cursor, &mut code)?,
+        (_, true) if name.starts_with("deref_") => return deref::parse(cursor, name, code),
+        (_, true) if result_type.is_some() || Tex::is_op(name) => {
+            tex(cursor, name, result_type, &mut code)?
+        }
+        (_, true) => alu(cursor, name, &mut code)?,
+        ("call", false) => call(cursor, &mut code)?,
+        ("if", false) => {
+            code.operands.push(operand(cursor)?);
+            return opening_brace(cursor, Kind::If, code);
+        }
+        ("loop", false) => return opening_brace(cursor, Kind::Loop { divergent }, code),
+        ("goto", false) => {
+            let message =
+                "`goto` is unstructured control flow; take a dump from after nir_lower_goto_ifs";
+            return Err(cursor.error_from(start, message));
+        }
+        (_, false) => {
+            let jump = Jump::named(name)
+                .ok_or_else(|| cursor.error_from(start, "expected an instruction"))?;
+            Operation::Ready(Kind::Jump(jump))
+        }
+    };
+    if cursor.eat("//") {
+        code.comment = Some(cursor.take_rest());
+    }
+    take_exact_from_comment(&mut code);
+    Ok(code)
+}
+
+/// `32x4 %7 =`, `vec4 32 ssa_7 =` or `r0.xy =`.
+fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<Option<Dest<'a>>> {
+    let dest = match { *cursor }.name() {
+        Some(Name::Register(_)) => Dest::Register(operand(cursor)?),
+        Some(Name::Value(_)) => {
+            return Err(cursor.expected("the value's size first (as in `32x4 %7 = …`)"));
+        }
+        None if cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == 'v' || c == '%') => {
+            let shape = shape(cursor)?;
+            let divergent = divergent.or(cursor.divergence());
+            let number =
+                cursor.value_number().ok_or_else(|| cursor.expected("a value such as `%7`"))?;
+            Dest::Value { number, shape, divergent, debug_name: cursor.suffix() }
+        }
+        None => return Ok(None),
+    };
+    cursor.expect("=")?;
+    Ok(Some(dest))
+}
+
+/// `32x4`, `vec4 32`, or the oldest form, `vec4`.
+pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
+    let before = *cursor;
+    let word = cursor.word();
+    let (bits, components) = match word.strip_prefix("vec") {
+        Some(components) => (Some(cursor.number().unwrap_or(32)), components),
+        None => word
+            .split_once('x')
+            .map_or((word.parse().ok(), "1"), |(bits, n)| (bits.parse().ok(), n)),
+    };
+    match (bits, components.parse()) {
+        (Some(bits @ (1 | 8 | 16 | 32 | 64)), Ok(components @ 1..=16)) => {
+            Ok(Shape::new(bits as u8, components))
+        }
+        _ => Err(before
+            .expected("a size of 1, 8, 16, 32 or 64 bits and up to 16 components, such as `32x4`")),
+    }
+}
+
+/// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
+pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
+    cursor.rest();
+    let start = cursor.position();
+    let name = cursor.name().ok_or_else(|| cursor.expected("an operand such as `%7`"))?;
+    let mut element = (0, None);
+    if matches!(name, Name::Register(_)) && cursor.untrimmed().starts_with('[') {
+        cursor.expect("[")?;
+        element.0 = cursor.number().ok_or_else(|| cursor.expected("an element's number"))?;
+        element.1 = if cursor.eat("+") { cursor.name() } else { None };
+        cursor.expect("]")?;
+    }
+    let mut suffix = cursor.suffix();
+    let shown_constant =
+        cursor.attempt(|c| c.parenthesized("").ok().filter(|text| is_constant(text)));
+    if shown_constant.is_some() {
+        suffix = cursor.suffix();
+    }
+    let (range, shown_constant) = (start..cursor.position(), shown_constant.unwrap_or_default());
+    Ok(Operand { name, range, suffix, shown_constant, element, modifiers: [None; 2] })
+}
+
+/// Tells `(0x4)` and `(inf)` from `(coord)` and `(ssbo int)`.
+fn is_constant(text: &str) -> bool {
+    let first = text.split(',').next().unwrap_or(text);
+    first.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        || ["true", "false", "inf", "nan"].contains(&first)
+}
+
+/// `(%1, %2)`
+pub fn operand_list<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
+    cursor.expect("(")?;
+    while !cursor.eat(")") {
+        if !code.operands.is_empty() && !cursor.eat(",") {
+            return Err(cursor.expected("`,` or `)`"));
+        }
+        code.operands.push(operand(cursor)?);
+    }
+    Ok(())
+}
+
+fn intrinsic<'a>(
+    cursor: &mut Cursor<'a>,
+    name: &str,
+    code: &mut Code<'a>,
+) -> Result<Operation<'a>> {
+    // Newer releases leave an empty list out, so the first one may hold the indices.
+    let mut ahead = *cursor;
+    if ahead.eat("(") && !ahead.rest().starts_with(|c: char| c.is_ascii_lowercase()) {
+        operand_list(cursor, code)?;
+    }
+    let indices = if cursor.rest().starts_with('(') {
+        cursor.parenthesized("the list of indices")?
+    } else {
+        ""
+    };
+    Ok(Operation::Ready(Kind::Intrinsic(
+        IntrinsicOp::named(name),
+        Indices::new(single_spaced(indices)),
+    )))
+}
+
+fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    let (literals, readings) = literal::parse_list(cursor)?;
+    if let Some(Dest::Value { shape, .. }) = code.dest.as_ref().filter(|_| !readings.is_empty()) {
+        code.doubt = literal::doubt(literals[0], readings, shape.bits);
+    }
+    Ok(Operation::Const(literals))
+}
+
+fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    let mut labels = smallvec::SmallVec::new();
+    while labels.is_empty() && !cursor.is_done() || cursor.eat(",") {
+        labels.push(cursor.block_label().ok_or_else(|| cursor.expected("a block such as `b1`"))?);
+        cursor.expect(":")?;
+        code.operands.push(operand(cursor)?);
+    }
+    Ok(Operation::Phi(labels))
+}
+
+fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    let op = if code.is_old { legacy::alu_op(name, code) } else { AluOp::named(name) };
+    let mut flags = AluFlags { exact: cursor.eat("!"), ..AluFlags::default() };
+    let mut is_saturated = false;
+    let start = cursor.position();
+    for flag in cursor.suffix().split('.').skip(1) {
+        match flag {
+            "nsw" => flags.no_signed_wrap = true,
+            "nuw" => flags.no_unsigned_wrap = true,
+            "sat" => is_saturated = true,
+            _ => {
+                return Err(cursor.error_from(start, "an op's flags are `.nsw`, `.nuw` and `.sat`"));
+            }
+        }
+    }
+    while code.operands.is_empty() || cursor.eat(",") {
+        let is_float = legacy::has_float_modifiers(name, &op, code.operands.len());
+        code.operands.push(legacy::modified_operand(cursor, is_float)?);
+    }
+    let kind = Kind::Alu(op, flags);
+    Ok(if is_saturated { Operation::Saturated(kind) } else { Operation::Ready(kind) })
+}
+
+/// Mesa 26 writes `fadd %1, %2 // exact` for the earlier `fadd! %1, %2`.
+fn take_exact_from_comment(code: &mut Code) {
+    if let Operation::Ready(Kind::Alu(_, flags)) = &mut code.operation
+        && let Some(rest) = code.comment.and_then(|comment| comment.strip_prefix("exact"))
+        && (rest.is_empty() || rest.starts_with(", "))
+    {
+        flags.exact = true;
+        code.comment = rest.strip_prefix(", ");
+    }
+}
+
+fn tex<'a>(
+    cursor: &mut Cursor<'a>,
+    op: &str,
+    result_type: Option<&str>,
+    code: &mut Code<'a>,
+) -> Result<Operation<'a>> {
+    let mut roles = Vec::new();
+    while { *cursor }.name().is_some() {
+        code.operands.push(operand(cursor)?);
+        roles.push(cursor.parenthesized("the operand's role, such as `(coord)`")?.into());
+        cursor.eat(",");
+    }
+    let start = cursor.position();
+    let settings =
+        cursor.take_while(|byte| !b"/<#\"`".contains(byte)).trim_matches([' ', '\t', ',']);
+    if settings.contains("...") || settings.matches('(').count() != settings.matches(')').count() {
+        return Err(cursor.error_from(start, "this texture instruction is cut short"));
+    }
+    let (result_type, settings) = (result_type.map(Into::into), single_spaced(settings).into());
+    Ok(Operation::Ready(Kind::Tex(Arc::new(Tex { op: op.into(), result_type, roles, settings }))))
+}
+
+fn call<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    let mut call = Call { callee: cursor.token().into(), parameters: Vec::new() };
+    while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
+        let mut ahead = *cursor;
+        let is_named = !ahead.token().ends_with(',') && ahead.name().is_some();
+        call.parameters.push(if is_named { cursor.token().into() } else { Default::default() });
+        code.operands.push(operand(cursor)?);
+    }
+    Ok(Operation::Ready(Kind::Call(Arc::new(call))))
+}
+
+/// `{`, or Mesa's `// flatten {`.
+fn opening_brace<'a>(cursor: &mut Cursor<'a>, kind: Kind, mut code: Code<'a>) -> Result<Code<'a>> {
+    if cursor.rest().starts_with("//") && cursor.rest().ends_with('{') {
+        code.comment = Some(cursor.take_rest().trim_matches(['/', ' ', '{']));
+    } else {
+        cursor.expect("{")?;
+    }
+    Ok(Code { operation: Operation::Ready(kind), ..code })
+}

@@ -1,0 +1,178 @@
+//! Takes words, numbers and brackets off the front of a line.
+//!
+//! There is no token list, because what counts as one word depends on where it stands:
+//! `packed:a[0],b` is a variable's name.
+
+use super::{Result, SyntaxError};
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    position: usize,
+}
+
+/// `%7` and `ssa_7` are values. Old dumps also have registers: `r7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    Value(u64),
+    Register(u64),
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, position: 0 }
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn consumed(&self) -> &'a str {
+        &self.text[..self.position]
+    }
+
+    pub fn untrimmed(&self) -> &'a str {
+        &self.text[self.position..]
+    }
+
+    /// What is left, after any spaces and `/* comments */`.
+    pub fn rest(&mut self) -> &'a str {
+        loop {
+            let rest = self.untrimmed().trim_ascii_start();
+            self.position = self.text.len() - rest.len();
+            match rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
+                Some(length) => self.position += length + 4,
+                None => return rest,
+            }
+        }
+    }
+
+    pub fn take_rest(&mut self) -> &'a str {
+        let rest = self.untrimmed().trim_ascii_start();
+        self.position = self.text.len();
+        rest
+    }
+
+    /// Whether only comments are left.
+    pub fn is_done(&mut self) -> bool {
+        let rest = self.rest();
+        rest.is_empty() || rest.starts_with("//")
+    }
+
+    pub fn eat(&mut self, expected: &str) -> bool {
+        let is_there = self.rest().starts_with(expected);
+        self.position += if is_there { expected.len() } else { 0 };
+        is_there
+    }
+
+    pub fn expect(&mut self, expected: &str) -> Result<()> {
+        if self.eat(expected) { Ok(()) } else { Err(self.expected(&format!("`{expected}`"))) }
+    }
+
+    /// Runs `parse`, and goes back if it finds nothing.
+    pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.position;
+        let result = parse(self);
+        if result.is_none() {
+            self.position = start;
+        }
+        result
+    }
+
+    /// Takes bytes from right here. `accept` must treat all non-ASCII bytes alike.
+    pub fn take_while(&mut self, accept: impl FnMut(&u8) -> bool) -> &'a str {
+        let rest = self.untrimmed();
+        let length = rest.bytes().take_while(accept).count();
+        self.position += length;
+        &rest[..length]
+    }
+
+    /// Letters, digits and underscores; perhaps none.
+    pub fn word(&mut self) -> &'a str {
+        self.rest();
+        self.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    }
+
+    pub fn eat_word(&mut self, expected: &str) -> bool {
+        self.attempt(|cursor| (cursor.word() == expected).then_some(())).is_some()
+    }
+
+    /// Everything up to the next space.
+    pub fn token(&mut self) -> &'a str {
+        self.rest();
+        self.take_while(|byte| !byte.is_ascii_whitespace())
+    }
+
+    /// `.xyz`, or any other words joined by dots, from right here.
+    pub fn suffix(&mut self) -> &'a str {
+        if !self.untrimmed().starts_with('.') {
+            return "";
+        }
+        self.take_while(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'))
+    }
+
+    pub fn number(&mut self) -> Option<u64> {
+        self.numbered("")
+    }
+
+    /// A number with `sigil` right before it. It is small enough that counting on cannot overflow.
+    fn numbered(&mut self, sigil: &str) -> Option<u64> {
+        self.attempt(|cursor| {
+            cursor.eat(sigil).then_some(())?;
+            let digits = cursor.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            digits.parse().ok().filter(|&number| number < 1 << 63)
+        })
+    }
+
+    pub fn value_number(&mut self) -> Option<u64> {
+        self.numbered("%").or_else(|| self.numbered("ssa_"))
+    }
+
+    pub fn name(&mut self) -> Option<Name> {
+        self.value_number().map(Name::Value).or_else(|| self.numbered("r").map(Name::Register))
+    }
+
+    pub fn block_label(&mut self) -> Option<u64> {
+        self.numbered("block_").or_else(|| self.numbered("b"))
+    }
+
+    /// `div` or `con`.
+    pub fn divergence(&mut self) -> Option<bool> {
+        if self.eat("div ") { Some(true) } else { self.eat("con ").then_some(false) }
+    }
+
+    /// What stands between `(` and its partner.
+    pub fn parenthesized(&mut self, what: &str) -> Result<&'a str> {
+        if !self.eat("(") {
+            return Err(self.expected(what));
+        }
+        let start = self.position;
+        let mut depth = 1_usize;
+        let inner = self.take_while(|&byte| {
+            depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+            depth > 0
+        });
+        if !self.eat(")") {
+            return Err(self.error_from(start - 1, format!("the line ends inside {what}")));
+        }
+        Ok(inner.trim())
+    }
+
+    /// An error about all from `start` to here.
+    pub fn error_from(&self, start: usize, message: impl Into<String>) -> SyntaxError {
+        let start = self.position - self.text[start..self.position].trim_ascii_start().len();
+        SyntaxError { range: start..self.position, message: message.into() }
+    }
+
+    /// An error about the next token.
+    pub fn expected(&self, what: &str) -> SyntaxError {
+        let mut ahead = *self;
+        let found: String = ahead.token().chars().take(24).collect();
+        let message = match &*found {
+            "" => format!("expected {what}, but the line ends"),
+            _ if found.starts_with("...") => format!("expected {what}, but it is left out (`...`)"),
+            _ => format!("expected {what}, found `{found}`"),
+        };
+        ahead.error_from(self.position, message)
+    }
+}

@@ -1,0 +1,203 @@
+//! The lines that start with `decl_`, and `impl`.
+
+use super::{Cursor, Name, Result, Statement, code};
+use crate::ir::{Field, Location, Mode, PrintfFormat, StructDecl, Type, Variable};
+use std::borrow::Cow;
+
+pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
+    Ok(match cursor.word() {
+        "decl_var" => Statement::Variable(variable(cursor)?),
+        "decl_struct" | "struct" => Statement::Struct(structure(cursor)?),
+        "decl_printf" => Statement::Printf(printf_format(cursor)?),
+        "decl_reg" => register(cursor)?,
+        "decl_function" => {
+            let name = cursor.token();
+            let signature = match cursor.take_rest() {
+                "(0 params)" | "returning void" | "" => "()",
+                signature => signature,
+            };
+            Statement::Function { name, signature }
+        }
+        "preamble" => Statement::Preamble(cursor.token()),
+        _ => {
+            let name = cursor.token();
+            cursor.expect("{")?;
+            Statement::Impl(name)
+        }
+    })
+}
+
+/// Wrapping and tabs change the spaces within a line, and nothing else.
+pub fn single_spaced(text: &str) -> Cow<'_, str> {
+    if text.contains("  ") || text.contains('\t') {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    } else {
+        text.into()
+    }
+}
+
+/// `vec4` or `Light[4][]`.
+pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
+    let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
+    let malformed = || format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
+    let mut lengths = Vec::new();
+    while !arrays.is_empty() {
+        let (length, rest) =
+            arrays.strip_prefix('[').and_then(|a| a.split_once(']')).ok_or_else(malformed)?;
+        lengths.push(if length.is_empty() {
+            None
+        } else {
+            Some(length.parse().map_err(|_| malformed())?)
+        });
+        arrays = rest;
+    }
+    if name.is_empty() { Err(malformed()) } else { Ok(Type::new(name, lengths)) }
+}
+
+/// `patch shader_out INTERP_MODE_FLAT none highp vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0) = { … }`
+fn variable(cursor: &mut Cursor) -> Result<Variable> {
+    let start = cursor.position();
+    let rest = cursor.untrimmed();
+    let length = [" (", " = ", "//", " <"]
+        .iter()
+        .filter_map(|end| rest.find(end))
+        .min()
+        .unwrap_or(rest.len());
+    let mut words = Vec::new();
+    while !cursor.is_done() && cursor.position() < start + length {
+        let word_start = cursor.position();
+        while !cursor.token().is_empty() && has_open_angle(&cursor.consumed()[word_start..]) {}
+        words.push(&cursor.consumed()[word_start..]);
+    }
+
+    // In older releases an anonymous block has no name at all, so its type is the last word.
+    let is_anonymous = match words[..] {
+        [mode, _] => Mode::named(mode) != Mode::Other || is_qualifier(mode),
+        [.., before_last, _] => is_qualifier(before_last),
+        _ => false,
+    };
+    let name = words.pop_if(|_| !is_anonymous);
+    let ty = words.pop().filter(|word| !is_qualifier(word));
+    let ty = ty.ok_or_else(|| cursor.error_from(start, "expected a mode, a type and a name"))?;
+    let ty = parse_type(ty).map_err(|message| cursor.error_from(start, message))?;
+    let mode = words.iter().map(|word| Mode::named(word)).find(|&mode| mode != Mode::Other);
+
+    let location = if cursor.rest().starts_with('(') && cursor.rest().contains(',') {
+        Some(location(cursor)?)
+    } else {
+        None
+    };
+    let initializer = cursor.take_while(|byte| !b"/<\"`".contains(byte)).trim();
+    Ok(Variable {
+        name: super::legacy::variable_name(name.unwrap_or_default()).into(),
+        mode: mode.unwrap_or(Mode::Other),
+        ty,
+        qualifiers: Some(qualifiers(words).into()),
+        location,
+        initializer: single_spaced(initializer).into(),
+    })
+}
+
+fn has_open_angle(word: &str) -> bool {
+    word.len() < 200 && word.contains('<') && !word.contains('>')
+}
+
+const ACCESS_WORDS: [&str; 8] = [
+    "none",
+    "coherent",
+    "restrict",
+    "volatile",
+    "readonly",
+    "writeonly",
+    "reorderable",
+    "non-uniform",
+];
+
+fn is_qualifier(word: &str) -> bool {
+    word.starts_with("INTERP_")
+        || ACCESS_WORDS.contains(&word)
+        || ["highp", "mediump", "lowp"].contains(&word)
+}
+
+/// Spells the qualifiers as Mesa 26.2 does, which leaves a space for no mode and says `none` for
+/// no access flags.
+fn qualifiers(mut words: Vec<&str>) -> String {
+    if let Some(interpolation) = words.iter().position(|word| word.starts_with("INTERP_")) {
+        if words
+            .get(interpolation + 1)
+            .is_none_or(|word| !ACCESS_WORDS.contains(word) && !word.contains('-'))
+        {
+            words.insert(interpolation + 1, "none");
+        }
+        if interpolation == 0
+            || ["invariant", "ray_query", "bindless"].contains(&words[interpolation - 1])
+        {
+            words.insert(interpolation, "");
+        }
+    }
+    words.join(" ")
+}
+
+fn location(cursor: &mut Cursor) -> Result<Location> {
+    let start = cursor.position();
+    let mut parts = cursor.parenthesized("the variable's location")?.split(',').map(str::trim);
+    let slot = parts.next().unwrap_or_default().into();
+    let mut number = || parts.next().map_or(Some(0), |part| part.parse().ok());
+    let (driver_location, binding) = number().zip(number()).ok_or_else(|| {
+        cursor.error_from(start, "expected `(location, driver location, binding)`")
+    })?;
+    Ok(Location { slot, driver_location, binding })
+}
+
+/// `Light { vec3 dir; float[3] power; }`
+fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
+    cursor.rest();
+    let name = cursor.take_while(|byte| !b" \t{".contains(byte)).into();
+    cursor.expect("{")?;
+    let mut fields = Vec::new();
+    while !cursor.eat("}") {
+        if cursor.is_done() {
+            return Err(cursor.expected("a member or `}`"));
+        }
+        let start = cursor.position();
+        let member = cursor.take_while(|byte| !b";}".contains(byte)).trim();
+        let (ty, name) = member.rsplit_once([' ', '\t']).ok_or_else(|| {
+            cursor.error_from(start, "expected a member's type and name, as in `vec3 dir;`")
+        })?;
+        // GLSL's `float power[3]` means `float[3] power`.
+        let (name, arrays) = name.split_at(name.find('[').unwrap_or(name.len()));
+        let ty = parse_type(&format!("{}{arrays}", ty.trim()))
+            .map_err(|message| cursor.error_from(start, message))?;
+        fields.push(Field { name: name.into(), ty });
+        cursor.eat(";");
+    }
+    Ok(StructDecl { name, fields })
+}
+
+/// `1 "x = %f\n"`
+fn printf_format(cursor: &mut Cursor) -> Result<PrintfFormat> {
+    let id = cursor.attempt(|c| u32::try_from(c.number()?).ok());
+    let id = id.ok_or_else(|| cursor.expected("the format's id"))?;
+    cursor.expect("\"")?;
+    let start = cursor.position() - 1;
+    let mut is_escaped = false;
+    cursor.take_while(|&byte| {
+        let is_inside = is_escaped || byte != b'"';
+        is_escaped = !is_escaped && byte == b'\\';
+        is_inside
+    });
+    cursor.expect("\"")?;
+    Ok(PrintfFormat { id, literal: cursor.consumed()[start..].into() })
+}
+
+/// `vec4 32 r0[8]`
+fn register<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
+    let shape = code::shape(cursor)?;
+    cursor.divergence();
+    match code::operand(cursor)? {
+        super::Operand { name: Name::Register(number), element: (length, _), .. } => {
+            Ok(Statement::Register { number, shape, length })
+        }
+        other => Err(cursor.error_from(other.range.start, "expected a register such as `r0`")),
+    }
+}

@@ -1,0 +1,182 @@
+//! The syntax from before Mesa 23.2, and the names that have changed since.
+
+use super::code::{operand, operand_list};
+use super::declaration::single_spaced;
+use super::{Code, Cursor, Dest, Operand, Operation, Result};
+use crate::ir::{AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
+use std::borrow::Cow;
+
+const RENAMED_ALU_OPS: [(&str, &str); 6] = [
+    ("fmov", "mov"),
+    ("imov", "mov"),
+    ("fne", "fneu"),
+    ("fne8", "fneu8"),
+    ("fne16", "fneu16"),
+    ("fne32", "fneu32"),
+];
+
+const RENAMED_INTRINSICS: [(&str, &str); 7] = [
+    ("get_buffer_size", "get_ssbo_size"),
+    ("load_work_group_id", "load_workgroup_id"),
+    ("load_work_group_id_zero_base", "load_workgroup_id_zero_base"),
+    ("load_base_work_group_id", "load_base_workgroup_id"),
+    ("load_num_work_groups", "load_num_workgroups"),
+    ("load_local_group_size", "load_workgroup_size"),
+    ("scoped_barrier", "barrier"),
+];
+
+/// The suffix of each per-operation atomic, and its `atomic_op`.
+const ATOMICS: [(&str, &str); 18] = [
+    ("add", "iadd"),
+    ("and", "iand"),
+    ("or", "ior"),
+    ("xor", "ixor"),
+    ("min", "imin"),
+    ("max", "imax"),
+    ("imin", "imin"),
+    ("imax", "imax"),
+    ("umin", "umin"),
+    ("umax", "umax"),
+    ("fadd", "fadd"),
+    ("fmin", "fmin"),
+    ("fmax", "fmax"),
+    ("exchange", "xchg"),
+    ("comp_swap", "cmpxchg"),
+    ("fcomp_swap", "fcmpxchg"),
+    ("inc_wrap", "inc_wrap"),
+    ("dec_wrap", "dec_wrap"),
+];
+
+/// The bits of a numeric `access`, from the lowest.
+const ACCESS_BITS: [&str; 9] = [
+    "coherent",
+    "restrict",
+    "volatile",
+    "writeonly",
+    "readonly",
+    "non-uniform",
+    "reorderable",
+    "non-temporal",
+    "include-helpers",
+];
+
+fn renamed<'a>(table: &[(&str, &'a str)], name: &'a str) -> &'a str {
+    table.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new)
+}
+
+/// Mesa used to tell equal names apart as `temp@3`, and now writes `temp#3`.
+pub fn variable_name(name: &str) -> Cow<'_, str> {
+    match name.rsplit_once('@') {
+        Some((stem, count)) if count.parse::<u32>().is_ok() => format!("{stem}#{count}").into(),
+        _ => name.into(),
+    }
+}
+
+pub fn alu_op(name: &str, code: &Code) -> AluOp {
+    let op = AluOp::named(renamed(&RENAMED_ALU_OPS, name));
+    // Conversions such as `b2f` have since taken their result's size into their name.
+    let bits = if let Some(Dest::Value { shape, .. }) = code.dest { shape.bits } else { 32 };
+    let sized = op.info().is_none().then(|| AluOp::named(&format!("{name}{bits}")));
+    sized.filter(|sized| sized.info().is_some()).unwrap_or(op)
+}
+
+/// Whether `-` and `abs` on this operand are `fneg` and `fabs`, rather than `ineg` and `iabs`.
+pub fn has_float_modifiers(name: &str, op: &AluOp, index: usize) -> bool {
+    let ty = op.info().and_then(|info| info.operands.get(index));
+    name == "fmov" || ty.map_or(name.starts_with('f'), |ty| ty.base == BaseType::Float)
+}
+
+/// `-abs(ssa_7.x)`, or any operand.
+pub fn modified_operand<'a>(cursor: &mut Cursor<'a>, is_float: bool) -> Result<Operand<'a>> {
+    let negation = cursor.eat("-").then_some(if is_float { "fneg" } else { "ineg" });
+    let absolute = cursor.eat("abs(").then_some(if is_float { "fabs" } else { "iabs" });
+    let operand = Operand { modifiers: [absolute, negation], ..operand(cursor)? };
+    if absolute.is_some() {
+        cursor.expect(")")?;
+    }
+    Ok(operand)
+}
+
+/// All after `intrinsic`: `load_input (ssa_0) (0, 0) /* base=0 */ /* component=0 */ /* color */`,
+/// or the later `load_input (ssa_0) (base=0, component=0) /* color */`.
+pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    let start = cursor.position();
+    let name = cursor.word();
+    if name.ends_with("_var") || name.contains("var_") {
+        let message = format!(
+            "`{name}` is from Mesa 18.1 or older, before derefs were instructions; \
+             take a dump with a newer Mesa"
+        );
+        return Err(cursor.error_from(start, message));
+    }
+    operand_list(cursor, code)?;
+    let mut indices = Vec::new();
+    while cursor.untrimmed().trim_start().starts_with('(') {
+        let list = Indices::new(without_comments(cursor.parenthesized("the list of indices")?));
+        let named = list.iter().filter(|index| index.starts_with(char::is_alphabetic));
+        indices.extend(named.map(|index| modern_index(index, code)));
+    }
+    let comments_start = cursor.position();
+    cursor.rest();
+    for comment in
+        cursor.consumed()[comments_start..].split("*/").filter_map(|c| c.split_once("/*"))
+    {
+        match comment.1.trim() {
+            index if index.contains('=') => indices.push(modern_index(index, code)),
+            variable => code.comment = Some(variable),
+        }
+    }
+
+    let mut op = IntrinsicOp::named(renamed(&RENAMED_INTRINSICS, name));
+    if let Some((atomic, operation)) = unified_atomic(name) {
+        op = IntrinsicOp::named(&atomic);
+        indices.push(format!("atomic_op={operation}"));
+    }
+    let has_form =
+        |count| op.info().is_none_or(|info| info.forms.iter().any(|form| form.len() == count));
+    let (fits, lacks_lod) = (
+        has_form(code.operands.len()),
+        name.contains("image_") && has_form(code.operands.len() + 1),
+    );
+    let indices = Indices::new(indices.join(", "));
+    Ok(match (fits, lacks_lod) {
+        (true, _) => Operation::Ready(Kind::Intrinsic(op, indices)),
+        (false, true) => Operation::WithoutLod(Kind::Intrinsic(op, indices)),
+        (false, false) => Operation::Ready(Kind::Intrinsic(Op::Unknown(name.into()), indices)),
+    })
+}
+
+/// `ssbo_atomic_comp_swap` is now `ssbo_atomic_swap` with `atomic_op=cmpxchg`.
+fn unified_atomic(name: &str) -> Option<(String, &'static str)> {
+    let (memory, rest) = name.split_once("_atomic_")?;
+    ATOMICS.iter().find_map(|&(suffix, operation)| {
+        let variant =
+            rest.strip_prefix(suffix).filter(|rest| rest.is_empty() || rest.starts_with('_'))?;
+        let swap = if suffix.ends_with("swap") { "_swap" } else { "" };
+        Some((format!("{memory}_atomic{swap}{variant}"), operation))
+    })
+}
+
+fn without_comments(text: &str) -> String {
+    let code = text.split("*/").map(|piece| piece.split("/*").next().unwrap_or(piece));
+    single_spaced(&code.collect::<String>()).into_owned()
+}
+
+fn modern_index(index: &str, code: &Code) -> String {
+    let Some((key, value)) = index.split_once('=') else { return index.to_owned() };
+    let key = match key {
+        "type" if code.dest.is_some() => "dest_type",
+        "type" => "src_type",
+        "location" => "io location",
+        _ => key,
+    };
+    let value = match value.parse::<u32>() {
+        Ok(0) if key == "access" => "none".to_owned(),
+        Ok(bits) if key == "access" && bits >> ACCESS_BITS.len() == 0 => {
+            let set = ACCESS_BITS.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+            set.map(|(_, flag)| *flag).collect::<Vec<_>>().join("|")
+        }
+        _ => single_spaced(value).into_owned(),
+    };
+    format!("{}={value}", key.replace('-', "_"))
+}
