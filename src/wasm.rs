@@ -109,6 +109,12 @@ impl Playground {
         to_js(self.session.shared_part(from_value(view)?))
     }
 
+    /// Why the input cannot be opened at all, if so.
+    pub fn refusal(&self) -> Option<String> {
+        let reading = self.session.read(self.session.refused_shader()?);
+        reading.diagnostics.into_iter().next().map(|diagnostic| diagnostic.message)
+    }
+
     #[wasm_bindgen(js_name = countOp)]
     pub fn count_op(&self, op: &str, shaders: &[usize]) -> Vec<usize> {
         self.session.count_op(op, shaders)

@@ -37,6 +37,31 @@ struct Buffer {
     verdict: Verdict,
 }
 
+/// What is known of an access's block index.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum BlockIndex {
+    Constant(u64),
+    AtMost(u64),
+}
+
+impl BlockIndex {
+    /// A mask bounds a dynamic index: `blocks[i & 1]` cannot reach binding 2.
+    fn of(shader: &Shader, block: Src) -> Self {
+        let index = &shader[block.value];
+        let masks = index.srcs.iter().filter_map(|src| shader[src.value].constant());
+        let bound =
+            masks.min().filter(|_| index.alu() == Some("iand") && index.shape().components == 1);
+        index.constant().map_or(Self::AtMost(bound.unwrap_or(u64::MAX)), Self::Constant)
+    }
+
+    fn reaches(self, bindings: &Range<u64>) -> bool {
+        match self {
+            Self::Constant(index) => bindings.contains(&index),
+            Self::AtMost(bound) => bindings.start <= bound,
+        }
+    }
+}
+
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     if !(PASS.applies)(shader) {
         return;
@@ -46,7 +71,9 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let mut offsets = Vec::new();
     for (_, instr) in shader.code() {
         let Some(access) = Access::of(instr) else { continue };
-        let index = access.block.and_then(|block| shader[block.value].constant());
+        let index = access
+            .block
+            .map_or(BlockIndex::AtMost(u64::MAX), |block| BlockIndex::of(shader, block));
         let verdict = verdicts
             .entry((access.memory, index))
             .or_insert_with(|| judge(&buffers, access.memory, index));
@@ -121,26 +148,25 @@ fn declared_buffers(shader: &Shader) -> Vec<Buffer> {
     shader.globals.iter().filter_map(buffer).collect()
 }
 
-/// Whether an access may be large. Without a constant `index`, it may reach any buffer of its kind.
-fn judge(buffers: &[Buffer], memory: Memory, index: Option<u64>) -> Verdict {
+/// Whether an access may be large: it is, if any buffer that it can reach is.
+fn judge(buffers: &[Buffer], memory: Memory, index: BlockIndex) -> Verdict {
     let verdict = |is_large, reason: String| Verdict { is_large, reason: reason.into() };
-    let is_reached = |buffer: &&Buffer| {
-        buffer.memory == memory && index.is_none_or(|index| buffer.bindings.contains(&index))
-    };
-    let worst = buffers.iter().filter(is_reached).min_by_key(|buffer| !buffer.verdict.is_large);
+    let reached =
+        buffers.iter().filter(|buffer| buffer.memory == memory && index.reaches(&buffer.bindings));
+    let worst = reached.map(|buffer| &buffer.verdict).min_by_key(|verdict| !verdict.is_large);
     match (memory, worst, index) {
         (Memory::Global, ..) => verdict(true, "global memory, which can have any size".into()),
         (Memory::Shared, ..) => verdict(false, "shared memory".into()),
-        (_, Some(buffer), Some(_)) => buffer.verdict.clone(),
-        (_, Some(Buffer { verdict: worst, .. }), None) => {
+        (_, Some(worst), BlockIndex::Constant(_)) => worst.clone(),
+        (_, Some(worst), _) => {
             verdict(worst.is_large, format!("{} (the block index is dynamic)", worst.reason))
         }
-        (_, None, Some(index)) => verdict(
+        (_, None, BlockIndex::Constant(index)) => verdict(
             true,
             format!("{} {index}, which has no variable to give its size", memory.name()),
         ),
-        (_, None, None) => {
-            verdict(true, format!("a {} with no variable to give its size", memory.name()))
+        (_, None, _) => {
+            verdict(true, format!("some {} with no variable to give its size", memory.name()))
         }
     }
 }

@@ -148,7 +148,7 @@ fn inflate(data: &str) -> Result<Vec<u8>, LinkError> {
             }
             Ok(_) => {}
             Err(error) if error.needs_dictionary().is_some() => {
-                drop(decompressor.set_dictionary(DICTIONARY).map_err(|_| damaged)?)
+                decompressor.set_dictionary(DICTIONARY).map_err(|_| damaged)?;
             }
             Err(_) => return Err(damaged),
         }

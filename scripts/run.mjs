@@ -1,0 +1,92 @@
+// What each `npm run` does. It uses only Node itself, because it runs before anything is installed.
+
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fail, output, root, run, say } from "./shell.mjs";
+import * as tools from "./tools.mjs";
+
+const [task = "", ...extra] = process.argv.slice(2);
+const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
+
+function buildEngine() {
+  tools.nodeModules();
+  tools.wasmTarget();
+  tools.wasmBindgen();
+  say("Compiling the engine to WebAssembly");
+  run(["cargo", "build", "--locked", "--release", "--lib", ...FOR_WASM]);
+  const metadata = JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"]));
+  const module = join(metadata.target_directory, tools.WASM_TARGET, "release", "nirlab.wasm");
+  const slim = ["--remove-name-section", "--remove-producers-section"];
+  run(["wasm-bindgen", "--target", "web", "--out-dir", "www/wasm", ...slim, module]);
+}
+
+function buildSite() {
+  buildEngine();
+  say("Writing the site to dist/");
+  run(["vite", "build"]);
+}
+
+/** @param {"chrome" | "firefox"} browser */
+function wasmTests(browser) {
+  tools.rustProgram("wasm-pack", "0.15.1");
+  say(`Running the WebAssembly tests in ${browser}`);
+  const command = ["test", "--mode", "no-install", "--headless", `--${browser}`];
+  const result = spawnSync("wasm-pack", [...command, "--no-default-features", "--test", "wasm"], {
+    cwd: root,
+    env: { ...process.env, WASM_BINDGEN_USE_BROWSER: "1", WASM_BINDGEN_TEST_TIMEOUT: "180" },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  });
+  console.log(result.stdout);
+  // The runner also succeeds when it skips everything.
+  if (result.status !== 0 || !/ok\. [1-9]\d* passed/.test(result.stdout)) {
+    fail(`the WebAssembly tests did not pass in ${browser}`);
+  }
+}
+
+/** @type {Record<string, () => void>} */
+const tasks = {
+  start() {
+    buildEngine();
+    say("Serving the playground");
+    run(["vite", ...extra]);
+  },
+
+  build: buildSite,
+
+  test() {
+    buildSite();
+    say("Running the Rust tests");
+    run(["cargo", "test", "--locked"]);
+    const browser = tools.chromium();
+    wasmTests("chrome");
+    say("Running the browser tests");
+    run(["playwright", "test", ...extra], { CHROMIUM: browser });
+  },
+
+  firefox() {
+    tools.wasmTarget();
+    tools.wasmBindgen();
+    tools.firefox();
+    wasmTests("firefox");
+  },
+
+  lint() {
+    buildEngine();
+    say("Linting and type-checking");
+    run(["cargo", "fmt", "--check"]);
+    run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+    run(["cargo", "clippy", "--locked", "--all-targets", ...FOR_WASM, "--", "-D", "warnings"]);
+    run(["biome", "ci", "--error-on-warnings"]);
+    run(["tsc"]);
+  },
+
+  bench() {
+    buildSite();
+    run(["cargo", "build", "--locked", "--release"]);
+    run(["node", "bench/native.mjs", ...extra]);
+    run(["node", "bench/page.mjs"], { CHROMIUM: tools.chromium() });
+  },
+};
+
+(tasks[task] ?? fail(`there is no task "${task}"`))();

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { useId } from "preact/hooks";
+import type { OptionInfo } from "../wasm/nirlab";
+
+interface Props {
+  option: OptionInfo;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function OptionField({ option, value, onChange }: Props): JSX.Element {
+  const id = useId();
+  const shared = { id, "aria-describedby": `${id}-help` };
+  return (
+    <div class="option">
+      <label for={id} class="name">
+        {option.name}
+      </label>
+      {option.closesHole && (
+        <span class="fix" title="Closes a known hole in the published algorithm">
+          fix
+        </span>
+      )}
+      <span class="spacer" />
+      {option.kind === "flag" && (
+        <input
+          {...shared}
+          type="checkbox"
+          checked={value === "true"}
+          onChange={({ currentTarget }) => onChange(String(currentTarget.checked))}
+        />
+      )}
+      {option.kind === "number" && (
+        // As text, a wrong value reaches the engine, which says what is wrong with it.
+        <input
+          {...shared}
+          type="text"
+          inputMode="numeric"
+          autocomplete="off"
+          value={value}
+          onInput={({ currentTarget }) => onChange(currentTarget.value)}
+        />
+      )}
+      {option.kind === "choice" && (
+        <select
+          {...shared}
+          value={value}
+          onChange={({ currentTarget }) => onChange(currentTarget.value)}
+        >
+          {option.choices.map((choice) => (
+            <option>{choice}</option>
+          ))}
+        </select>
+      )}
+      <small id={`${id}-help`}>{option.help}</small>
+    </div>
+  );
+}

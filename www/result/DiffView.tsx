@@ -1,0 +1,121 @@
+import { useComputed } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { useViewport } from "../shell/useViewport";
+import { comparison } from "../state/results";
+import { explanation, type Side, selection } from "../state/selection";
+import { Code, MAX_COLUMNS } from "./Code";
+import { MARKS } from "./marks";
+import { isUnified, listings, openFold, rows, selectedRow, selectRow } from "./model";
+import { NONE, type Row } from "./rows";
+
+const ROW_HEIGHT = 20;
+
+/** Both sides are in one scrolling element, so they cannot drift apart. */
+export function DiffView(): JSX.Element {
+  const { ref, width, left, first, end, reveal } = useViewport<HTMLElement>(ROW_HEIGHT);
+  const { before, after } = listings.value;
+  const effect = comparison.value?.optionEffect;
+  const sets = useComputed(() => ({
+    before: new Set(explanation.value?.before),
+    after: new Set(explanation.value?.after),
+    touched: new Set(comparison.value?.optionEffect?.lines),
+  })).value;
+
+  useLayoutEffect(() => reveal(selectedRow.value), [selection.value]);
+  useLayoutEffect(() => {
+    if (effect) reveal(rows.value.findIndex((row) => sets.touched.has(row.after)));
+  }, [effect]);
+
+  const line = (row: Row, side: Side) => {
+    const number = row[side];
+    if (number === NONE) return <div class="line absent" />;
+    const { lines, marks, highlights } = listings.value[side];
+    const mark = MARKS[marks[number] ?? " "];
+    const isSelected = selection.value?.side === side && selection.value.line === number;
+    const classes = [
+      "line",
+      mark?.name,
+      sets[side].has(number) && "related",
+      isSelected && "selected",
+      side === "after" && sets.touched.has(number) && "touched",
+    ];
+    const select = () => {
+      selection.value = isSelected ? undefined : { side, line: number };
+    };
+    return (
+      // biome-ignore lint/a11y/useKeyWithClickEvents: the view around it handles the keys
+      // biome-ignore lint/a11y/noStaticElementInteractions: likewise
+      <div class={classes.filter(Boolean).join(" ")} data-side={side} onClick={select}>
+        {isUnified.value && <span class="number wide-only">{row.before + 1 || ""}</span>}
+        <span class="number">{(isUnified.value ? row.after : number) + 1 || ""}</span>
+        <span class="sign" title={mark?.name}>
+          {mark?.sign}
+        </span>
+        <span class="text">
+          <Code text={lines[number] ?? ""} highlights={highlights.get(number) ?? []} />
+        </span>
+      </div>
+    );
+  };
+
+  const digits = String(Math.max(before.lines.length, after.lines.length)).length;
+  const columns = Math.min(MAX_COLUMNS, Math.max(before.columns, after.columns)) + 2 * digits + 8;
+  const style = {
+    height: `${rows.value.length * ROW_HEIGHT}px`,
+    // Wide enough for the longest line to scroll to its end within its own half.
+    width: `calc(${columns}ch + ${isUnified.value ? 0 : width / 2}px)`,
+    "--row": `${ROW_HEIGHT}px`,
+    "--digits": digits,
+    "--scrolled": `${-left}px`,
+  };
+  return (
+    <section
+      class="diff"
+      aria-label="Before and after"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the arrow keys select in it
+      tabIndex={0}
+      ref={ref}
+      onKeyDown={moveSelection}
+    >
+      <div class="diff-canvas" style={style}>
+        <div
+          class="diff-rows"
+          style={{ width: `${width}px`, paddingTop: `${first * ROW_HEIGHT}px` }}
+        >
+          {rows.value.slice(first, end).map((row, offset) => (
+            <div class="row" key={first + offset}>
+              {row.folded ? (
+                <button type="button" class="fold" onClick={() => openFold(row.after)}>
+                  {row.folded.toLocaleString("en")} unchanged lines
+                </button>
+              ) : isUnified.value ? (
+                line(row, row.after === NONE ? "before" : "after")
+              ) : (
+                [line(row, "before"), line(row, "after")]
+              )}
+            </div>
+          ))}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function moveSelection(event: KeyboardEvent): void {
+  const [row, side] = [selectedRow.value, selection.value?.side ?? "after"];
+  const actions: Record<string, (() => void) | false> = {
+    ArrowDown: () => selectRow(row + 1, side),
+    ArrowUp: () => selectRow(row - 1, side),
+    // With nothing selected, these two scroll as usual.
+    ArrowLeft: row !== NONE && (() => selectRow(row, "before")),
+    ArrowRight: row !== NONE && (() => selectRow(row, "after")),
+    Escape: () => {
+      selection.value = undefined;
+    },
+  };
+  const action = actions[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}

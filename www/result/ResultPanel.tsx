@@ -1,0 +1,150 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { catalog, engineFailure } from "../engine/client";
+import { IconButton } from "../shell/Buttons";
+import { answered, comparison, isStale, outline, refresh } from "../state/results";
+import { copy, download } from "../state/share";
+import { setView, work } from "../state/work";
+import { CountsBadge } from "./CountsBadge";
+import { DiffView } from "./DiffView";
+import { Inspector } from "./Inspector";
+import { hasChanges, isUnfolded, isUnified, jumpToChange } from "./model";
+
+export function ResultPanel(): JSX.Element {
+  useEffect(() => addEventListener("keydown", jumpOnKey), []);
+  const [beforeTitle, afterTitle] = titles();
+  return (
+    <section class={`panel result ${isStale.value ? "stale" : ""}`} aria-label="Result">
+      <Toolbar />
+      <Banner />
+      {!isUnified.value && (
+        <div class="diff-titles">
+          <span>{beforeTitle}</span>
+          <span>{afterTitle}</span>
+        </div>
+      )}
+      <DiffView />
+      <Inspector />
+    </section>
+  );
+}
+
+function jumpOnKey(event: KeyboardEvent): void {
+  const isTyping = (event.target as Element).closest?.(
+    "[contenteditable], [type=text], [type=search], textarea, select",
+  );
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "n" || event.key === "p") jumpToChange(event.key === "n" ? 1 : -1);
+}
+
+function titles(): [string, string] {
+  const { steps, view } = answered.value?.work ?? work.value;
+  if (view.against !== undefined) {
+    const title = (index: number) => outline.value?.shaders[index]?.label ?? `shader ${index + 1}`;
+    return [`Before · ${title(view.against)}`, `After · ${title(view.shader)}`];
+  }
+  const pass = steps[view.step ?? -1]?.pass;
+  return pass ? [`Before ${pass}`, `After ${pass}`] : ["Before", "After"];
+}
+
+function Toolbar(): JSX.Element {
+  const { steps, view } = work.value;
+  const text = comparison.value?.after.text;
+  return (
+    <header class="panel-bar">
+      <h2 class="wide-only">Result</h2>
+      {view.against === undefined && (
+        <select
+          aria-label="Steps on view"
+          value={view.step ?? ""}
+          onChange={({ currentTarget: { value } }) =>
+            setView({ step: value ? Number(value) : undefined })
+          }
+        >
+          <option value="">Whole pipeline</option>
+          {steps.map((step, index) => step.on && <option value={index}>Only {step.pass}</option>)}
+        </select>
+      )}
+      {comparison.value && <CountsBadge counts={comparison.value.counts} />}
+      <span class="spacer" />
+      <span class="tools">
+        <IconButton
+          icon="up"
+          label="Previous change (p)"
+          disabled={!hasChanges.value}
+          onClick={() => jumpToChange(-1)}
+        />
+        <IconButton
+          icon="down"
+          label="Next change (n)"
+          disabled={!hasChanges.value}
+          onClick={() => jumpToChange(1)}
+        />
+        <IconButton
+          icon="fold"
+          label="Fold unchanged lines"
+          pressed={!isUnfolded.value}
+          onClick={() => setView({ unfolded: !isUnfolded.value })}
+        />
+        <span class="segments wide-only">
+          {[false, true].map((unified) => (
+            <button
+              type="button"
+              aria-pressed={view.unified === unified}
+              onClick={() => setView({ unified })}
+            >
+              {unified ? "Unified" : "Side by side"}
+            </button>
+          ))}
+        </span>
+        <IconButton
+          icon="copy"
+          label="Copy the result"
+          disabled={!text}
+          onClick={() => copy(text ?? "", "Result copied.")}
+        />
+        <IconButton
+          icon="download"
+          label="Download the result"
+          disabled={!text}
+          onClick={() => download(text ?? "", "result.nir")}
+        />
+      </span>
+    </header>
+  );
+}
+
+function Banner(): JSX.Element | null {
+  if (engineFailure.value) {
+    const retry = () => (catalog.value ? refresh() : location.reload());
+    return (
+      <p class="banner error" role="alert">
+        {engineFailure.value}
+        <button type="button" class="link" onClick={retry}>
+          Try again
+        </button>
+      </p>
+    );
+  }
+  if (!answered.value) return <p class="banner">Starting the engine…</p>;
+  const { work: asked, answer } = answered.value;
+  if (isStale.value) {
+    const error = answer.problems.find(({ severity }) => severity === "error");
+    const cause = error ? "The input has an error" : "A pass has an error";
+    return (
+      <p class="banner warning">
+        {comparison.value
+          ? `Stale. ${cause}, so this is the last good result.`
+          : `${cause}, so there is no result yet.`}
+      </p>
+    );
+  }
+  if (hasChanges.value) return null;
+  if (asked.view.against !== undefined)
+    return <p class="banner">The two are the same, apart from their numbering.</p>;
+  const applying = asked.steps.filter((step, index) => !step.on && answer.steps[index]?.applies);
+  const names = [...new Set(applying.map((step) => step.pass))].join(", ");
+  return (
+    <p class="banner">No changes. {names && `These passes apply to this shader: ${names}.`}</p>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import logo from "../logo.svg";
+import { isDark, toggleTheme } from "../state/appearance";
+import { EXAMPLES } from "../state/examples";
+import { openText, openWork } from "../state/open";
+import { share } from "../state/share";
+import { shelf } from "../state/storage";
+import { IconButton, Menu, MenuItem } from "./Buttons";
+import { Icon } from "./Icon";
+
+export function TopBar(): JSX.Element {
+  return (
+    <header class="top-bar">
+      <img src={logo} alt="" width="24" height="24" />
+      <h1>nirlab</h1>
+      <span class="quiet wide-only">a playground for Mesa’s shader IR</span>
+      <span class="spacer" />
+      <Menu id="examples" label="Examples" icon="down">
+        {EXAMPLES.map(({ title, pass, text }) => (
+          <MenuItem title={title} detail={pass} onClick={() => openText(text, "the example")} />
+        ))}
+        {shelf.value.length > 0 && <h2>Your earlier work</h2>}
+        {shelf.value.map(({ work, time }) => (
+          <MenuItem
+            title={work.input.trimStart().slice(0, 80).split("\n")[0] ?? ""}
+            detail={new Date(time).toLocaleString()}
+            onClick={() => openWork(work, "your earlier work")}
+          />
+        ))}
+      </Menu>
+      <IconButton
+        icon={isDark.value ? "sun" : "moon"}
+        label={isDark.value ? "Use the light theme" : "Use the dark theme"}
+        onClick={toggleTheme}
+      />
+      <button type="button" class="button primary" onClick={share}>
+        <Icon name="link" />
+        Share
+      </button>
+    </header>
+  );
+}

@@ -1,0 +1,85 @@
+// Each piece of work has its own entry in the tab's history, so Back and reload both bring it back.
+
+import { effect } from "@preact/signals";
+import type { Work } from "../wasm/nirlab";
+import { EXAMPLES } from "./examples";
+import { notify } from "./notices";
+import { setWork } from "./results";
+import { isWork, recall, remember, shelve } from "./storage";
+import { work } from "./work";
+
+interface Entry {
+  id: string;
+  work: Work;
+}
+
+const SAVE_DELAY_MS = 300;
+
+const newId = () => `${Date.now()}.${Math.random()}`;
+const addressWithoutLink = () => location.pathname + location.search;
+
+let id = newId();
+let timer = 0;
+/** The work that the link in the address bar stands for. */
+let linked: Work | undefined;
+/** The latest work of this visit's entries, since saving lags behind typing. */
+const latest = new Map<string, Work>();
+
+/** Takes up the history entry that the tab is at, and tells whether that had any work. */
+export function resumeEntry(): boolean {
+  const entry: Entry | null = history.state;
+  if (!entry || !isWork(entry.work)) return false;
+  const unloaded = recall<Entry>("sessionStorage", "entry");
+  const lastSaved = unloaded?.id === entry.id && isWork(unloaded.work) ? unloaded : entry;
+  id = entry.id;
+  setWork(latest.get(id) ?? lastSaved.work, "restored");
+  linked = work.value;
+  return true;
+}
+
+/** Takes up what any tab last worked on, and tells whether there was anything. */
+export function resumeLastVisit(): boolean {
+  const saved = recall<Work>("localStorage", "work");
+  if (isWork(saved)) setWork(saved, "restored");
+  return isWork(saved);
+}
+
+export function keepSaving(): void {
+  effect(() => {
+    latest.set(id, work.value);
+    clearTimeout(timer);
+    timer = window.setTimeout(save, SAVE_DELAY_MS);
+  });
+  addEventListener("pagehide", save);
+}
+
+function save(): void {
+  const entry: Entry = { id, work: work.value };
+  if (!remember("sessionStorage", "entry", entry)) remember("sessionStorage", "entry", null);
+  remember("localStorage", "work", entry.work);
+  try {
+    history.replaceState(entry, "", entry.work === linked ? location.href : addressWithoutLink());
+  } catch {
+    notify("This input is too large to survive a reload. Keep a copy of it.", { isError: true });
+  }
+}
+
+/** Puts a link to the current work in the address bar, until the work changes. */
+export function showLink(link: string): void {
+  linked = work.value;
+  history.replaceState({ id, work: linked } satisfies Entry, "", link);
+}
+
+/** Leaves the current work in its history entry, and moves on to a new one. */
+export function pushEntry(): void {
+  save();
+  history.pushState(null, "", addressWithoutLink());
+  leaveEntry();
+}
+
+/** For when the browser has already moved on to a new entry. */
+export function leaveEntry(): void {
+  const { input } = work.value;
+  if (input.trim() && !EXAMPLES.some((example) => example.text === input)) shelve(work.value);
+  id = newId();
+}

@@ -1,0 +1,105 @@
+// Keeps the engine's answer in step with the work. Edits made meanwhile become one next request.
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { ask, engineFailure, generation } from "../engine/client";
+import type { Answer, Comparison, Outline, StepSetting, Work } from "../wasm/nirlab";
+import { setSteps, setView, work } from "./work";
+
+/** The shaders in the editor's text. */
+export const outline = signal<Outline>();
+/** The last answer, and the work that it is about. */
+export const answered = signal<{ work: Work; answer: Answer }>();
+/** The last good result. */
+export const comparison = signal<Comparison>();
+
+export const isStale = computed(
+  () => engineFailure.value !== undefined || answered.value?.answer.comparison === undefined,
+);
+
+/**
+ * Where the next input comes from. A new text brings its own `// passes:` line. Restored work has
+ * its settings already. An edit counts only if it changes that line.
+ */
+type Arrival = "new" | "restored" | "edited";
+
+let arrival: Arrival = "edited";
+let loaded: { input: string; generation: number } | undefined;
+let ownSteps = "";
+let running: Promise<void> | undefined;
+let isOutdated = false;
+
+export function setWork(next: Work, how: Arrival): void {
+  arrival = how;
+  // The editor has only one kind of line end, and positions must agree with it.
+  work.value = { ...next, input: next.input.replace(/\r\n?/g, "\n") };
+}
+
+export function followWork(): void {
+  effect(() => {
+    work.value;
+    untracked(() => void refresh());
+  });
+}
+
+/** Resolves when the answer is about the current work. */
+export function refresh(): Promise<void> {
+  isOutdated = true;
+  running ??= (async () => {
+    while (isOutdated) {
+      isOutdated = false;
+      await update();
+    }
+    running = undefined;
+  })();
+  return running;
+}
+
+async function update(): Promise<void> {
+  const { input } = work.value;
+  if (arrival !== "edited" || loaded?.input !== input || loaded.generation !== generation.value) {
+    const how = arrival;
+    const found = await ask((api) => api.load(input), input.length);
+    if (!found) return;
+    loaded = { input, generation: generation.value };
+    // Newer text has arrived, and the next round sees to it.
+    if (work.value.input !== input && arrival !== "edited") return;
+    arrival = "edited";
+    adopt(found, how);
+  }
+  const asked = { ...work.value, input };
+  const previous = answered.value?.work;
+  const isOptionChange = previous?.input === input && differsInOptions(previous.steps, asked.steps);
+  const previousSteps = isOptionChange ? previous.steps : undefined;
+  const request = { steps: asked.steps, view: asked.view, previousSteps };
+  const answer = await ask((api) => api.answer(request), input.length);
+  if (!answer) return;
+  batch(() => {
+    engineFailure.value = undefined;
+    answered.value = { work: asked, answer };
+    comparison.value = answer.comparison ?? comparison.value;
+  });
+}
+
+/** Fits the passes and the view to a text that has just been read. */
+function adopt(found: Outline, how: Arrival): void {
+  const { shaders, steps } = found;
+  const isNewLog = how === "new" || (how === "edited" && (outline.value?.shaders.length ?? 0) < 2);
+  const { shader, against = 0 } = work.value.view;
+  outline.value = found;
+
+  const wanted = steps ? JSON.stringify(steps) : "";
+  if (steps && (how === "new" || (how === "edited" && wanted !== ownSteps))) setSteps(steps);
+  if (!found.problem) ownSteps = wanted;
+
+  const firstStep = shaders.findIndex((state) => state.label && state.previous !== undefined);
+  if (isNewLog && firstStep >= 0) {
+    setView({ shader: firstStep, against: shaders[firstStep]?.previous });
+  } else if (shaders.length > 0 && Math.max(shader, against) >= shaders.length) {
+    setView({ shader: 0, against: undefined });
+  }
+}
+
+function differsInOptions(old: StepSetting[], next: StepSetting[]): boolean {
+  const list = (steps: StepSetting[]) => steps.map((step) => step.on && step.pass).join();
+  return list(old) === list(next) && JSON.stringify(old) !== JSON.stringify(next);
+}

@@ -1,0 +1,35 @@
+import { effect } from "@preact/signals";
+import { catalog } from "../engine/client";
+import { EXAMPLES } from "./examples";
+import { keepSaving, resumeEntry, resumeLastVisit } from "./history";
+import { closeLog } from "./log";
+import { notice } from "./notices";
+import { openAddress } from "./open";
+import { followWork, setWork } from "./results";
+import { DEFAULT_VIEW, setSteps, work } from "./work";
+
+const hasLink = () => location.hash.length > 1;
+
+/** The work comes from the first of these: this tab, a link, the last visit, the first example. */
+export async function start(): Promise<void> {
+  if (!resumeEntry()) {
+    const isReturning = resumeLastVisit();
+    if (!isReturning) {
+      setWork({ input: EXAMPLES[0]?.text ?? "", steps: [], view: DEFAULT_VIEW }, "new");
+    }
+    if (hasLink()) await openAddress(isReturning ? "storage" : "none");
+  }
+  effect(() => {
+    if (catalog.value && work.value.steps.length === 0) setSteps(catalog.value.steps);
+  });
+  followWork();
+  // Saving would take a link out of the address bar that the engine has not yet been able to read.
+  effect(() => {
+    if (catalog.value) queueMicrotask(keepSaving);
+  });
+  addEventListener("popstate", () => {
+    closeLog();
+    notice.value = undefined;
+    if (!resumeEntry() && hasLink()) void openAddress("history");
+  });
+}
