@@ -83,8 +83,7 @@ const tasks = {
 
   bench() {
     buildSite();
-    run(["cargo", "build", "--locked", "--release"]);
-    run(["node", "bench/native.mjs", ...extra]);
+    run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...extra]);
     run(["node", "bench/page.mjs"], { CHROMIUM: tools.chromium() });
   },
 };

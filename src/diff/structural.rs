@@ -141,7 +141,11 @@ impl Matcher<'_> {
             return;
         }
         let hashes = |line: &Line| line.hashes[level];
-        let anchors = sequence::common(old.iter().map(hashes), new.iter().map(hashes));
+        let anchors = match level {
+            // Code repeats itself, so only a computation that each side has once is a safe anchor.
+            0 => sequence::common_unique(old.iter().map(hashes), new.iter().map(hashes)),
+            _ => sequence::common(old.iter().map(hashes), new.iter().map(hashes)),
+        };
         let mut start = (0, 0);
         for (i, j) in anchors {
             self.align(&old[start.0..i], &new[start.1..j], level + 1);
@@ -192,6 +196,7 @@ impl Matcher<'_> {
             let earlier = matching.earlier(user).map_or(&[][..], |earlier| &before[earlier].srcs);
             earlier.iter().zip(&after[user].srcs).map(|(old, new)| (old.value, new.value))
         };
+        let is_constant = |instr: &Instr| matches!(instr.kind, Kind::Const(_));
         let users: Vec<_> = body.nodes().collect();
         let pairs = users.iter().flat_map(|&user| operand_pairs(&self.matching, user));
         let agreeing = pairs.filter(|&(old, new)| self.matching.earlier(new) == Some(old));
@@ -205,6 +210,9 @@ impl Matcher<'_> {
                     && old_partner.is_none_or(|partner| !confirmed.contains(&partner));
                 let are_alike = || {
                     before[old].is_free() && after[new].is_free()
+                        || is_constant(&before[old])
+                            && is_constant(&after[new])
+                            && (old_partner.is_none() || new_partner.is_none())
                         || own_hash(before, old) == own_hash(after, new)
                 };
                 if !is_open || !are_alike() {

@@ -1,1 +1,15 @@
+//! The native tests, in one binary so that they link once.
+#![allow(clippy::unwrap_used)]
 
+mod cli;
+mod diff;
+mod docs;
+mod dumps;
+mod errors;
+mod links;
+mod old_syntax;
+mod passes;
+mod pastes;
+mod playground;
+mod properties;
+mod support;

@@ -149,13 +149,14 @@ impl Assembler {
         let span = line.span(operand.range.clone());
         let swizzle = parse_swizzle(suffix).filter(|swizzle| can_swizzle || swizzle.is_empty());
         // A phi can mention a value's debug name before its definition does.
-        if swizzle.is_none() && (can_swizzle || self.defined_shape(number).is_some()) {
+        if swizzle.is_none() && (can_swizzle || self.definition(number).is_some()) {
             let message = if can_swizzle {
                 "a swizzle has the letters `xyzw`, or `a` to `p`"
             } else {
                 "only ALU ops can swizzle; use a `mov`"
             };
             self.report(Severity::Error, span, message);
+            return self.unnamed_input(hint.shape(Swizzle::default())).into();
         }
         let swizzle = swizzle.unwrap_or_default();
         let value = match operand.name {
@@ -190,10 +191,18 @@ impl Assembler {
                 }
             }
             Kind::Intrinsic(op, indices) => {
-                let form = op
-                    .info()
-                    .and_then(|info| info.forms.iter().find(|form| form.len() == operands.len()));
+                let form = op.info().and_then(|info| {
+                    info.forms
+                        .iter()
+                        .filter(|form| form.len() >= operands.len())
+                        .min_by_key(|form| form.len())
+                });
                 let is_stored = index == usize::from(op.name() == "store_deref");
+                if let Some(shape) =
+                    self.pointee_shape(&operands[0]).filter(|_| is_stored && index == 1)
+                {
+                    return Hint { bits: Some(shape.bits), components: shape.components };
+                }
                 let mask =
                     indices.get("wrmask").filter(|_| is_stored).and_then(Swizzle::from_letters);
                 let components = mask.and_then(|mask| mask.iter().max()).map(|last| last + 1);
@@ -212,9 +221,15 @@ impl Assembler {
 
     pub(super) fn operand_shape(&self, operand: &Operand) -> Option<Shape> {
         match operand.name {
-            Name::Value(number) => self.defined_shape(number),
+            Name::Value(number) => self.definition(number).map(Instr::shape),
             Name::Register(number) => self.register_shape(number),
         }
+    }
+
+    /// The shape of what an operand points at, if it is a deref.
+    pub(super) fn pointee_shape(&self, operand: &Operand) -> Option<Shape> {
+        let Name::Value(number) = operand.name else { return None };
+        Some(self.definition(number)?.deref()?.ty.vector()?.shape())
     }
 
     /// Makes an old source modifier an instruction of its own.

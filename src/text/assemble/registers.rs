@@ -54,8 +54,11 @@ impl Assembler {
         operation: &Operation,
         operands: &[Operand],
     ) -> Shape {
-        let like_operand = operands.last().and_then(|last| {
-            let (shape, swizzle) = (self.operand_shape(last), parse_swizzle(last.suffix)?);
+        let like_operand = operands.iter().rev().find_map(|operand| {
+            let (shape, swizzle) = (
+                self.pointee_shape(operand).or(self.operand_shape(operand)),
+                parse_swizzle(operand.suffix)?,
+            );
             if swizzle.is_empty() {
                 shape
             } else {

@@ -70,10 +70,10 @@ impl Assembler {
         id
     }
 
-    /// The shape of a value that has been defined.
-    pub(super) fn defined_shape(&self, number: u64) -> Option<Shape> {
-        let instr = &self.shader[*self.function.values.by_number.get(&number)?];
-        (!instr.is_free()).then(|| instr.shape())
+    /// What defines a value, if that has been seen.
+    pub(super) fn definition(&self, number: u64) -> Option<&Instr> {
+        Some(&self.shader[*self.function.values.by_number.get(&number)?])
+            .filter(|instr| !instr.is_free())
     }
 
     /// Appends an instruction, which takes over the id that earlier uses gave its value.

@@ -78,7 +78,7 @@ pub fn plain(text: &str) -> Option<Form> {
     cursor.divergence();
     let word = cursor.word();
     let (form, fits) = match word {
-        "call" => (Form::Instr(None), !cursor.token().is_empty() && is_operand_list(cursor)),
+        "call" => (Form::Instr(None), cursor.token().is_empty() || is_operand_list(cursor)),
         "preamble" => (Form::Declaration, !cursor.token().is_empty() && cursor.is_done()),
         "struct" => (Form::StructListing, !cursor.token().is_empty() && cursor.eat("{")),
         "goto" => (Form::Suspect, cursor.block_label().is_some()),

@@ -110,7 +110,7 @@ impl<'a> Lines<'a> {
     fn find_plain(&self, text: &str) -> (usize, Form) {
         let expected = prefix::length_like(&self.prefix, text);
         let after_marks = |start: usize| start + prefix::marks_length(&text[start..]);
-        let starts = [expected, expected.map(after_marks), Some(after_marks(0))];
+        let starts = [expected, Some(after_marks(expected.unwrap_or(0)))];
         let found = starts
             .into_iter()
             .flatten()
@@ -155,15 +155,19 @@ impl<'a> Lines<'a> {
                 Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
                 _ => false,
             };
-            let is_cut = (is_continuation || next.form == Form::Foreign) && {
-                let rest = &self.paste[line.whole.start as usize..];
-                let width = *self.hard_width.get_or_init(|| wrap::hard_width(rest));
-                width.is_some_and(|width| width == last_width.unwrap_or_else(|| line.width()))
-            };
+            let is_cut = (is_continuation
+                || matches!(next.form, Form::Foreign | Form::Field | Form::Suspect))
+                && {
+                    let rest = &self.paste[line.whole.start as usize..];
+                    let width = *self.hard_width.get_or_init(|| wrap::hard_width(rest));
+                    width.is_some_and(|width| width == last_width.unwrap_or_else(|| line.width()))
+                };
             if !is_continuation && !is_cut {
                 return;
             }
-            let (separator, from) = if is_cut { ("", 0) } else { (" ", next.prefix_length) };
+            let is_within_word = is_cut && !line.text().ends_with(',');
+            let (separator, from) =
+                if is_within_word { ("", 0) } else { (" ", next.prefix_length) };
             line.excerpt.append(separator, &next.excerpt, from);
             line.whole.end = next.whole.end;
             open_brackets = Some(open + wrap::open_brackets(&next.excerpt.text[from..]));

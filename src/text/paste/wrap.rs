@@ -2,9 +2,15 @@
 
 use super::clean::{Excerpt, split_line};
 use super::{Form, prefix};
+use crate::ir::Mode;
+use crate::text::syntax::{self, Statement};
 
 /// How many more parentheses and braces a line of NIR opens than it closes.
 pub fn open_brackets(text: &str) -> isize {
+    // A mangled function name opens a parenthesis for good: `lambert(vf3;`.
+    if text.starts_with("decl_function") || text.starts_with("call ") {
+        return 0;
+    }
     let code = text.split("//").next().unwrap_or(text);
     let count = |brackets: [char; 2]| code.matches(brackets).count() as isize;
     count(['(', '{']) - count([')', '}']) + text.matches("/*").count() as isize
@@ -13,24 +19,16 @@ pub fn open_brackets(text: &str) -> isize {
 
 /// Whether a line with balanced brackets still lacks its end.
 pub fn lacks_its_end(form: Form, text: &str) -> bool {
-    let last_word = text.rsplit([' ', '\t']).next().unwrap_or(text);
-    let before_last = text[..text.len() - last_word.len()].trim_end();
-    match form {
-        Form::Declaration => {
-            let is_placed = |word| {
-                matches!(word, "shader_in" | "shader_out" | "uniform" | "ubo" | "ssbo" | "image")
-            };
-            let words = || text.split_whitespace().take(16);
-            text.ends_with('=')
-                || words().any(is_placed) && !words().any(|word| word.starts_with('('))
+    match syntax::parse(form, text).map(|parsed| parsed.statement) {
+        Ok(Statement::Variable(variable)) if variable.location.is_none() => {
+            let is_placed =
+                !matches!(variable.mode, Mode::Local | Mode::Other) || text.contains(" image ");
+            is_placed || variable.name.is_empty() || text.ends_with('=')
         }
-        Form::Instr(_) => {
-            let is_bare_op = before_last.ends_with('=') && !last_word.starts_with(['@', '/']);
-            text.ends_with([',', '=', ':'])
-                || last_word == "intrinsic"
-                || is_bare_op && last_word != "undefined"
+        Ok(_) => form != Form::Field && text.ends_with([',', '=']),
+        Err(error) => {
+            error.range.end == text.len() && (error.range.is_empty() || form == Form::Declaration)
         }
-        _ => false,
     }
 }
 
@@ -49,7 +47,7 @@ pub fn starts_midway(text: &str) -> bool {
 /// The width at which a terminal cut the lines of `paste`, in the middle of words if need be.
 pub fn hard_width(paste: &str) -> Option<usize> {
     const SAMPLE_LINES: usize = 500;
-    const TRIMMED_SPACES: usize = 3;
+    const TRIMMED_SPACES: usize = 1;
     let mut widths = Vec::new();
     let mut broken_widths = Vec::new();
     let mut start = 0;

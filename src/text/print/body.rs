@@ -25,7 +25,9 @@ impl Printer<'_> {
         let shader = self.shader;
         let has_divergence =
             body.instrs().any(|id| shader[id].def.is_some_and(|def| def.divergent.is_some()));
-        self.columns = Columns { digits: digits(body.next_number), has_divergence, no_result: 0 };
+        let count =
+            body.instrs().filter_map(|id| Some(shader[id].def?.number + 1)).max().unwrap_or(0);
+        self.columns = Columns { digits: digits(count), has_divergence, no_result: 0 };
         self.number_blocks(body);
         // A fragment's edges are not all known, so it gets no comments about them.
         let cfg = (!body.is_fragment).then(|| Cfg::of(shader, body));

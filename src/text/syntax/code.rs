@@ -229,6 +229,9 @@ fn tex<'a>(
 }
 
 fn call<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+    if cursor.is_done() {
+        return Err(cursor.expected("a function's name"));
+    }
     let mut call = Call { callee: cursor.token().into(), parameters: Vec::new() };
     while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
         let mut ahead = *cursor;

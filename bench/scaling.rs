@@ -1,0 +1,96 @@
+//! How time and memory grow with the input. Linear growth keeps the cost per instruction level.
+//!
+//! Any arguments are more dumps to measure, from small to large.
+
+use nirlab::diff::LineDiff;
+use nirlab::ir::validate;
+use nirlab::passes::{PASSES, Step};
+use nirlab::text;
+use std::{hint::black_box, time::Instant};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+const ROUNDS: usize = 7;
+const STAGES: [&str; 5] = ["read", "passes", "validate", "print and diff", "match by structure"];
+
+/// One call's declarations, and its code given the first free value number.
+type Pattern = (&'static str, fn(usize) -> String);
+
+const PRINTF: Pattern = ("decl_var INTERP_MODE_NONE none printf args", |n| {
+    let (field, result) = (n + 1, n + 2);
+    format!(
+        "64 %{n} = deref_var &args (function_temp printf)\n\
+         64 %{field} = deref_struct &%{n}->arg_1 (function_temp uint)\n\
+         @store_deref (%{field}, %0) (wrmask=x, access=none)\n\
+         32 %{result} = @printf (%0, %{n})\n"
+    )
+});
+
+const IMAGE: Pattern = ("", |n| {
+    let (texel, sum, indices) = (n + 1, n + 2, "(image_dim=2D, image_array=false)");
+    format!(
+        "32x4 %{n} = vec4 %0, %0, %0, %0\n\
+         32x4 %{texel} = @image_load (%0, %{n}, %0, %0) {indices}\n\
+         32x4 %{sum} = fadd %{texel}, %{n}\n\
+         @image_store (%0, %{n}, %0, %{sum}, %0) {indices}\n"
+    )
+});
+
+/// All in one block, which the passes then split again and again.
+fn repeated((declarations, code): Pattern, instructions: usize) -> String {
+    let code: String = (0..instructions / 4).map(|index| code(1 + 3 * index)).collect();
+    format!("impl main {{\n{declarations}\n32 %0 = @load_local_invocation_index\n{code}}}")
+}
+
+/// The instruction count, each stage's best time in milliseconds, and the peak memory in bytes.
+fn measure(dump: &str) -> (usize, [f64; 5], usize) {
+    let mut best = [f64::INFINITY; 5];
+    let mut count = 0;
+    MEMORY.reset_peak_usage();
+    let baseline = MEMORY.current_usage();
+    for _ in 0..ROUNDS {
+        let mut start = Instant::now();
+        let mut lap = |stage: usize| {
+            best[stage] = best[stage].min(start.elapsed().as_secs_f64() * 1000.0);
+            start = Instant::now();
+        };
+        let before = text::read(dump).shader;
+        lap(0);
+        let mut after = before.clone();
+        PASSES.iter().for_each(|pass| drop(Step::new(pass).run(&mut after)));
+        lap(1);
+        black_box(validate(&after));
+        lap(2);
+        black_box(LineDiff::of_passes(&before, &after));
+        lap(3);
+        black_box(LineDiff::of_dumps(&before, &after));
+        lap(4);
+        count = before.instruction_count();
+    }
+    (count, best, MEMORY.peak_usage() - baseline)
+}
+
+fn report(family: &str, dumps: &[String]) {
+    let mut previous = None;
+    for (count, times, memory) in dumps.iter().map(|dump| measure(dump)) {
+        let costs = (times.iter().sum::<f64>() / count as f64, memory as f64 / count as f64);
+        let growth = previous.replace(costs).map(|(time, bytes): (f64, f64)| format!("{:.2} | {:.2}", costs.0 / time, costs.1 / bytes));
+        let times = times.map(|time| format!("{time:.1}")).join(" | ");
+        println!("| {family} | {count} | {times} | {:.1} | {} |", memory as f64 / 1e6, growth.as_deref().unwrap_or(" | "));
+    }
+}
+
+fn main() -> std::io::Result<()> {
+    let mut real = vec![include_str!("1k.nir").to_owned(), include_str!("10k.nir").to_owned()];
+    for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
+        real.push(std::fs::read_to_string(path)?);
+    }
+    println!("| Shader | Instructions | {} | Peak MB | Time growth | Memory growth |", STAGES.join(" | "));
+    println!("{}|", "| --- ".repeat(STAGES.len() + 5));
+    report("Mesa", &real);
+    for (family, pattern) in [("printfs", PRINTF), ("images", IMAGE)] {
+        report(family, &[1_000, 10_000, 100_000].map(|size| repeated(pattern, size)));
+    }
+    Ok(())
+}

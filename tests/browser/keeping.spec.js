@@ -1,0 +1,69 @@
+import { expect, test } from "@playwright/test";
+import { data, open } from "./lab.js";
+
+const MINE = "32 %777 = frexp_sig %1";
+const LINK = `./#${data("links/v1.txt").trim().split("#")[1]}`;
+
+test("work survives an immediate reload, and a new tab", async ({ page, context }) => {
+  const lab = await open(page);
+  await lab.paste(MINE);
+  await lab.pass("lower_frexp").check();
+  await page.reload();
+  await expect(lab.editor).toHaveText(MINE);
+  await expect(lab.pass("lower_frexp")).toBeChecked();
+  await expect((await open(await context.newPage())).editor).toHaveText(MINE);
+});
+
+test("Back, Undo and the menu each bring back what an example replaced", async ({ page }) => {
+  const lab = await open(page);
+  await lab.paste(MINE);
+  for (const restore of [
+    () => page.goBack(),
+    () => lab.button("Undo").click(),
+    () => lab.example(MINE),
+  ]) {
+    await lab.example("When 24 bits are enough");
+    await expect(lab.pass("lower_amul")).toBeChecked();
+    await restore();
+    await expect(lab.editor).toHaveText(MINE);
+    await expect(lab.pass("lower_amul")).not.toBeChecked();
+  }
+});
+
+test("a link keeps the work that it replaces, in the same tab or a new one", async ({
+  page,
+  context,
+}) => {
+  await (await open(page)).paste(MINE);
+  await page.reload();
+  for (const tab of [await context.newPage(), page]) {
+    const lab = await open(tab, LINK);
+    await expect(lab.editor).toContainText("source_sha1");
+    await tab.goBack();
+    await expect(lab.editor).toHaveText(MINE);
+  }
+});
+
+test("edits to an opened link survive a reload", async ({ page }) => {
+  const lab = await open(page, LINK);
+  await page.getByLabel("max_buffer_size").fill("128");
+  await expect(page).toHaveURL(/\/$/);
+  await page.reload();
+  await expect(page.getByLabel("max_buffer_size")).toHaveValue("128");
+  await expect(lab.editor).toContainText("source_sha1");
+});
+
+test("without storage or clipboard, work and links still get out", async ({ page }) => {
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new Error("full");
+    };
+    navigator.clipboard.writeText = () => Promise.reject(new Error("denied"));
+  });
+  const lab = await open(page);
+  await lab.editor.fill(MINE);
+  await lab.button("Share").click();
+  await expect(page.getByLabel("Text to copy")).toHaveValue(/#v1\./);
+  await page.reload();
+  await expect(lab.editor).toHaveText(MINE);
+});

@@ -1,0 +1,49 @@
+// The page, as its tests handle it.
+
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect } from "@playwright/test";
+
+export const dataPath = (name) => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
+export const data = (name) => readFileSync(dataPath(name), "utf8");
+
+export const PRINTF_DUMP = data("dumps/mesa-23.3/own-printf-double-ssa.nir");
+
+export async function open(page, address = "./") {
+  await page.goto(address);
+  await expect(page.locator(".line").first()).toBeAttached();
+  return {
+    editor: page.getByRole("textbox", { name: "NIR input" }),
+    result: page.getByRole("region", { name: "Result" }),
+    toast: page.locator(".toast"),
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    pass: (name) => page.getByRole("checkbox", { name, exact: true }),
+    card: (name) =>
+      page.locator(".step", { has: page.getByRole("checkbox", { name, exact: true }) }),
+    lines: (side, kind = "") => page.locator(`.line[data-side=${side}]${kind}`),
+
+    async paste(text) {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await this.editor.click();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.press("ControlOrMeta+v");
+    },
+
+    async pickFile(file, button = "Open file") {
+      const chooser = page.waitForEvent("filechooser");
+      await this.button(button).click();
+      await (await chooser).setFiles(file);
+    },
+
+    async example(title) {
+      await this.button("Examples").click();
+      await page.getByRole("button", { name: title }).click();
+    },
+
+    async share() {
+      await this.button("Share").click();
+      await expect(this.toast).toContainText("Link copied");
+      return page.evaluate(() => navigator.clipboard.readText());
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { data, open, PRINTF_DUMP } from "./lab.js";
+
+test("paste, lower, set options, share, and see the same in another profile", async ({
+  page,
+  browser,
+}) => {
+  const lab = await open(page);
+  await expect(page.getByLabel("max_buffer_size")).toBeInViewport();
+  await expect(page.getByLabel("treat_doubles_as_floats")).toBeInViewport();
+  await lab.pass("lower_printf").uncheck();
+  await lab.paste(PRINTF_DUMP);
+  await expect(lab.card("lower_printf")).toContainText("applies");
+  await expect(lab.card("lower_frexp")).not.toContainText("applies");
+
+  await lab.pass("lower_printf").check();
+  await page.getByLabel("max_buffer_size").fill("64");
+  await expect(lab.lines("after", ".touched")).toHaveText([/load_const \(0x00000024 = 36\)/]);
+  await page.getByLabel("treat_doubles_as_floats").check();
+  await expect(lab.lines("after", ".touched").filter({ hasText: "f2f32" })).toHaveCount(2);
+  await lab.button("Unified").click();
+  await page.getByLabel("Steps on view").selectOption("Only lower_printf");
+
+  const link = await lab.share();
+  expect(link.length).toBeLessThanOrEqual(850);
+  const second = await (await browser.newContext()).newPage();
+  const other = await open(second, link);
+  await expect(second.getByLabel("max_buffer_size")).toHaveValue("64");
+  await expect(second.getByLabel("treat_doubles_as_floats")).toBeChecked();
+  await expect(second.getByLabel("Steps on view")).toHaveValue("0");
+  await expect(other.button("Unified")).toHaveAttribute("aria-pressed", "true");
+  await expect(other.result.locator(".counts")).toHaveText(
+    await lab.result.locator(".counts").innerText(),
+  );
+  await expect(other.toast).toHaveCount(0);
+});
+
+test("every example shows a change", async ({ page }) => {
+  const lab = await open(page);
+  const titles = await page.locator("#examples button span").allTextContents();
+  expect(titles).toHaveLength(await page.locator(".step").count());
+  for (const title of titles) {
+    await lab.example(title);
+    await expect(lab.editor).toContainText(title);
+    await expect(page.locator(".step.on .counts").first()).toBeVisible();
+    await expect(page.locator(".banner")).toHaveCount(0);
+  }
+});
+
+test("a selected line lights up its relatives and says why it is there", async ({ page }) => {
+  const lab = await open(page);
+  await lab.lines("after").filter({ hasText: "= ilt" }).click();
+  await expect(page.locator(".inspector")).toContainText("offsets below 1024 - 8 - 8 = 1008");
+  await expect(lab.lines("before", ".related")).toHaveText([/@printf/]);
+  await lab.lines("before", ".removed").click();
+  await expect(lab.lines("after", ".related").filter({ hasText: "deref_atomic" })).toHaveCount(1);
+});
+
+test("changes are marked down to the operand, and keys jump between them", async ({ page }) => {
+  const lab = await open(page);
+  await lab.paste(data("passes/amul-small-large.before.nir"));
+  await expect(lab.lines("after", ".changed").locator("mark")).toHaveText(["imul24", "imul"]);
+  await expect(lab.lines("after", ".changed").locator(".sign")).toHaveText(["~", "~"]);
+  await page.getByRole("region", { name: "Before and after" }).focus();
+  for (const [key, value] of [
+    ["n", "%10"],
+    ["n", "%18"],
+    ["p", "%10"],
+  ]) {
+    await page.keyboard.press(key);
+    await expect(lab.lines("after", ".selected")).toContainText(`${value} = imul`);
+  }
+  await expect(lab.result).not.toContainText("source_sha1");
+  await page.locator(".fold").first().click();
+  await expect(lab.result).toContainText("source_sha1");
+});
+
+test("passes are reordered by key and by dragging, and added twice", async ({ page }) => {
+  const lab = await open(page);
+  const names = page.locator(".step-head .name");
+  await lab.button("Reorder lower_printf").focus();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowDown");
+  await expect(names.nth(2)).toHaveText("lower_printf");
+  await lab.button("Reorder opt_dce").dragTo(lab.card("lower_io"));
+  await expect(names.first()).toHaveText("opt_dce");
+
+  await lab.button("Add").click();
+  await page.locator("#add-pass").getByText("lower_printf").click();
+  await expect(page.locator(".step").last()).toContainText("No change: found no @printf");
+  await lab.button("Remove lower_printf").last().click();
+  await expect(lab.pass("lower_printf")).toHaveCount(1);
+});
+
+test("the result can be copied and downloaded", async ({ page }) => {
+  const lab = await open(page);
+  await lab.button("Copy the result").click();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toMatch(/^shader: MESA_SHADER_KERNEL[\s\S]*@deref_atomic/);
+  const download = page.waitForEvent("download");
+  await lab.button("Download the result").click();
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(copied);
+});
+
+test("a dropped file opens, with its own passes", async ({ page }) => {
+  const lab = await open(page);
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.nir"));
+      return transfer;
+    },
+    data("passes/frexp-f32--nonfinite.before.nir").replaceAll("\n", "\r\n"),
+  );
+  await lab.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByLabel("keep_nonfinite")).toBeChecked();
+  await expect(lab.result).toContainText("fisfinite");
+});

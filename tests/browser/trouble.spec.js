@@ -1,0 +1,59 @@
+import { expect, test } from "@playwright/test";
+import { data, open } from "./lab.js";
+
+test("broken input is underlined, and the last result stays as stale", async ({ page }) => {
+  const lab = await open(page);
+  await lab.paste("// 💥\n32 %2 = fadd %0, %1");
+  await expect(lab.result).toContainText("fadd");
+  await page.keyboard.type(" oops");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("oops");
+  await expect(page.getByLabel("Problems in the input")).toContainText("2:21");
+  await expect(lab.result).toContainText(/Stale.*fadd/);
+  for (const _ of " oops") await page.keyboard.press("Backspace");
+  await expect(lab.result).not.toContainText("Stale");
+});
+
+test("a wrong option and a cut-off link name their cause", async ({ page }) => {
+  const lab = await open(page);
+  await page.getByLabel("max_buffer_size").fill("12kb");
+  await expect(lab.card("lower_printf")).toContainText("must be a whole number");
+  await page.goto(`./#${data("links/v1.txt").split("#")[1].slice(0, 200)}`);
+  await expect(lab.toast).toContainText("cut off after 197 characters");
+  await expect(page.getByLabel("max_buffer_size")).toHaveValue("12kb");
+});
+
+test("pasted text is never HTML", async ({ page }) => {
+  const lab = await open(page);
+  const tag = "<img/src=x/onerror=document.title=1>";
+  await lab.paste(`32 %0 = deref_var &${tag} (uniform float)\n32 %1 = @load_deref (%0)`);
+  await lab.pass("lower_io").check();
+  await lab.lines("after", ".changed").click();
+  await expect(page.locator(".inspector")).toContainText(tag);
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+// The engine reads the clock for each answer, so a sabotaged clock fails inside WebAssembly.
+for (const [trouble, sabotage, reason] of [
+  ["a panic", "throw new WebAssembly.RuntimeError('unreachable')", "unreachable"],
+  ["a hang", "for (;;);", "no answer in 10 seconds"],
+]) {
+  test(`${trouble} restarts the worker and keeps the input`, async ({ page }) => {
+    const lab = await open(page);
+    await page.workers()[0].evaluate(`performance.now = () => { ${sabotage} }; 0`);
+    await lab.paste("32 %2 = fadd %0, %1");
+    await expect(page.getByRole("alert")).toContainText(reason, { timeout: 30_000 });
+    await expect(lab.editor).toHaveText("32 %2 = fadd %0, %1");
+    await lab.button("Try again").click();
+    await expect(lab.result).toContainText("fadd");
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+}
+
+test("a failed wasm load says so, and keeps the link", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.goto(`./#${data("links/v1.txt").split("#")[1]}`);
+  await expect(page.getByRole("alert")).toContainText("engine could not be loaded");
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.getByLabel("max_buffer_size")).toHaveValue("64");
+});

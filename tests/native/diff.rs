@@ -1,0 +1,121 @@
+use crate::support::*;
+use nirlab::diff::{LineDiff, Side};
+use nirlab::text::{print, renumber};
+
+/// Each line that is not the same, behind its mark and with its changed parts in brackets.
+fn marked(side: &Side) -> String {
+    let line = |(index, change): (usize, &nirlab::diff::Change)| {
+        let mut text = side.listing.line(index).to_owned();
+        for (_, part) in side.highlights.iter().rev().filter(|(line, _)| *line == index) {
+            text.replace_range(part.clone(), &format!("[{}]", &text[part.clone()]));
+        }
+        (change.mark() != ' ').then(|| format!("{} {text}\n", change.mark()))
+    };
+    squeeze(&side.changes.iter().enumerate().filter_map(line).collect::<String>())
+}
+
+fn of_passes(pipeline: &str, text: &str) -> LineDiff {
+    LineDiff::of_passes(&read(text), &lower(pipeline, text).shader)
+}
+
+fn of_dumps(before: &str, after: &str) -> (String, String) {
+    let diff = LineDiff::of_dumps(&read(before), &read(after));
+    (marked(&diff.before), marked(&diff.after))
+}
+
+#[test]
+fn a_changed_line_shows_its_changed_part() {
+    assert_eq!(
+        marked(&of_passes("lower_amul", "32 %2 = amul %0, %1").after),
+        "~ 32 %2 = [imul24] %0, %1\n"
+    );
+    let diff = of_passes("lower_robust_buffer_access", "@store_ssbo (%0, %1 (0x1), %2) (wrmask=x)");
+    assert_eq!(marked(&diff.before), "~ @store_ssbo (%0, %1 (0x1), [%2]) (wrmask=x)\n");
+    assert_has(&marked(&diff.after), &["~ @store_ssbo (%0, %1 (0x1), [%8]) (wrmask=x)\n"]);
+}
+
+#[test]
+fn renumbered_blocks_are_no_change_and_a_wrapped_instruction_has_moved() {
+    let store = "@image_store (%1, %2, %1, %2, %1) (image_dim=1D)";
+    let code = format!(
+        "1 %0 = undefined\n32 %1 = undefined\n32x4 %2 = undefined\nif %0 {{\n{store}\n}}\n32 %3 = phi b1: %1, b2: %1"
+    );
+    let diff = of_passes("lower_robust_image_access", &shader("", &code));
+    // The store's block is left empty, and so has its successors on its label's line.
+    assert_eq!(marked(&diff.before), format!("m {store}\n- // succs: b3\n"));
+    assert_has(&diff.after.listing.text, &["phi b4: %1, b5: %1"]);
+    assert_eq!((diff.counts.added, diff.counts.changed, diff.counts.moved), (4, 0, 1));
+}
+
+#[test]
+fn other_numbers_are_no_change() {
+    for (name, dump) in files("tests/data/dumps", ".nir") {
+        let mut renumbered = read(&dump);
+        renumber(&mut renumbered);
+        let text = print(&renumbered).text.replace('%', "%1");
+        assert!(LineDiff::of_dumps(&read(&dump), &read(&text)).is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn one_changed_constant_is_one_change() {
+    for (name, dump) in files("tests/data/dumps", ".nir") {
+        let dump = reprint(&dump);
+        for (at, start) in dump.match_indices("load_const (0x0") {
+            let mut edited = dump.clone();
+            edited.replace_range(at + start.len() - 1..at + start.len(), "7");
+            let counts = LineDiff::of_dumps(&read(&dump), &read(&edited)).counts;
+            assert_eq!(
+                (counts.added, counts.removed, counts.changed, counts.moved),
+                (0, 0, 1, 0),
+                "{name} at {at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_inserted_instruction_changes_only_its_user() {
+    let before = "32 %1 = fabs %0\n32 %2 = fsqrt %1\n32 %3 = fsat %2";
+    let after = "32 %1 = fabs %0\n32 %2 = fneg %1\n32 %3 = fsqrt %2\n32 %4 = fsat %3";
+    assert_eq!(
+        of_dumps(before, after),
+        ("~ 32 %2 = fsqrt [%1]\n".into(), "+ 32 %2 = fneg %1\n~ 32 %3 = fsqrt [%2]\n".into())
+    );
+}
+
+#[test]
+fn look_alikes_are_told_apart_by_their_users() {
+    let uses = "32 %3 = fneg %1\n32 %4 = fabs %2";
+    for dead_first in [true, false] {
+        let (dead, live) = ("32 %0 = undefined\n", "32 %1 = undefined\n32 %2 = undefined\n");
+        let before = if dead_first { [dead, live, uses] } else { [live, dead, uses] }.concat();
+        assert_eq!(
+            of_dumps(&before, &[live, uses].concat()),
+            ("- 32 %0 = undefined\n".into(), String::new())
+        );
+    }
+}
+
+#[test]
+fn an_instruction_out_of_order_has_moved() {
+    let (constant, chain, end) =
+        ("32 %0 = load_const (1)\n", "32 %2 = fneg %1\n32 %3 = fabs %2\n", "32 %4 = iadd %0, %3");
+    let moved = "m 32 %0 = load_const (0x00000001)\n";
+    assert_eq!(
+        of_dumps(&[constant, chain, end].concat(), &[chain, constant, end].concat()),
+        (moved.into(), moved.into())
+    );
+}
+
+#[test]
+fn mesas_own_pairs_differ_where_the_pass_worked() {
+    let (_, after) = of_dumps(
+        &data("passes/amul-small-large.before.nir"),
+        &data("passes/amul-small-large.after.nir"),
+    );
+    assert_eq!(
+        after,
+        "~ num_ubos: [16]\n~ num_ssbos: [16]\n~ 32 %10 = [imul24] %8, %9 (0x30)\n~ 32 %18 = [imul] %6.x, %17 (0xc)\n"
+    );
+}

@@ -1,0 +1,60 @@
+//! Mesa's before and after pairs, then for each pass the rules that no pair shows.
+
+mod amul;
+mod buffers;
+mod dce;
+mod frexp;
+mod images;
+mod io;
+mod printf;
+
+use crate::support::meaning::meaning;
+use crate::support::*;
+use nirlab::passes::{PASSES, Step};
+
+fn own_pipeline(text: &str) -> &str {
+    text.lines().next().unwrap().strip_prefix("// passes: ").unwrap()
+}
+
+#[test]
+fn every_pair_holds_the_same_lowering() {
+    for (name, before) in files("tests/data/passes", ".before.nir") {
+        let expected =
+            meaning(&read(&std::fs::read_to_string(name.replace(".before.", ".after.")).unwrap()));
+        assert_ne!(meaning(&read(&before)), expected, "{name}");
+        let lowered = lower(own_pipeline(&before), &before);
+        assert_eq!(meaning(&lowered.shader), expected, "{name}");
+        assert_eq!(lowered.warnings, "", "{name}");
+    }
+}
+
+#[test]
+fn every_pass_has_an_example_in_which_it_explains_each_change() {
+    let examples = files("www/examples", ".nir");
+    for pass in PASSES {
+        let (name, example) =
+            examples.iter().find(|(_, text)| own_pipeline(text).starts_with(pass.name)).unwrap();
+        assert_eq!(nirlab::text::read(example).diagnostics, [], "{name}");
+        assert!((pass.applies)(&read(example)), "{name}");
+        let lowered = lower(own_pipeline(example), example);
+        assert_eq!(lowered.warnings, "", "{name}");
+        assert!(
+            !lowered.remarks.is_empty() && !lowered.remarks.lines().any(str::is_empty),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_pass_with_nothing_to_do_changes_nothing() {
+    let text = shader("", "@barrier");
+    for pass in PASSES {
+        let mut shader = read(&text);
+        assert!(
+            !(pass.applies)(&shader) && Step::new(pass).run(&mut shader).stamps.is_empty(),
+            "{}",
+            pass.name
+        );
+        assert_eq!(nirlab::text::print(&shader).text, reprint(&text));
+    }
+}

@@ -1,0 +1,111 @@
+//! The façade, asked as the page asks it.
+
+use crate::support::*;
+use nirlab::playground::{Request, Session, StepSetting};
+use nirlab::reproducer::View;
+
+fn session(text: &str) -> Session {
+    let mut session = Session::new(|| 0.0);
+    session.load(text.into(), |_| {});
+    session
+}
+
+fn request(pipeline: &str) -> Request {
+    Request { steps: StepSetting::list(&pipeline.parse().unwrap()), ..Request::default() }
+}
+
+const PRINTF: &str = include_str!("../../www/examples/1-printf.nir");
+
+#[test]
+fn each_step_says_what_it_did_or_could_do() {
+    let steps = session(PRINTF).answer(&request("lower_printf, lower_frexp")).steps;
+    assert_eq!(steps[0].counts.map(|counts| (counts.removed, counts.changed)), Some((1, 0)));
+    assert_eq!((steps[1].applies, steps[1].counts), (true, None));
+    assert_eq!(steps[2].idle.as_deref(), Some("found no frexp_sig or frexp_exp"));
+    assert!(!steps[3].applies);
+}
+
+#[test]
+fn one_step_can_be_viewed_alone() {
+    let request = Request {
+        view: View { step: Some(1), ..View::default() },
+        ..request("lower_printf, lower_io, opt_dce")
+    };
+    let comparison = session(PRINTF).answer(&request).comparison.unwrap();
+    assert!(
+        comparison.before.text.contains("@deref_atomic")
+            && !comparison.before.text.contains("@load_uniform")
+    );
+    assert_eq!(
+        (comparison.counts.added, comparison.counts.removed, comparison.counts.changed),
+        (1, 0, 1)
+    );
+}
+
+#[test]
+fn an_option_names_the_lines_that_it_changed() {
+    let previous_steps = Some(request("lower_printf").steps);
+    let request = Request { previous_steps, ..request("lower_printf(max_buffer_size=64)") };
+    let comparison = session(PRINTF).answer(&request).comparison.unwrap();
+    let lines: Vec<_> = comparison
+        .option_effect
+        .unwrap()
+        .lines
+        .iter()
+        .map(|&line| comparison.after.text.lines().nth(line).unwrap())
+        .collect();
+    assert_eq!(squeeze(&lines.concat()), "32 %13 = load_const (0x00000030 = 48)\n");
+}
+
+#[test]
+fn a_line_is_traced_to_its_origin_through_every_pass() {
+    let mut session = session("32 %2 = amul %0, %1\n32 %3 = frexp_sig %2");
+    let after = session.answer(&request("lower_frexp, lower_amul")).comparison.unwrap().after.text;
+    let made = session.explain(true, after.lines().position(|line| line.contains("iand")).unwrap());
+    assert_eq!((&made.before, made.after.len()), (&vec![1], after.lines().count() - 1));
+    assert_eq!((made.notes[0].pass, made.origin.unwrap().line), (Some("lower_frexp"), 2));
+    assert_has(&made.notes[0].remark, &["keeps the sign and the mantissa"]);
+    assert_eq!(session.explain(false, 1).after, made.after);
+}
+
+#[test]
+fn a_wrong_option_is_reported_on_its_step() {
+    let mut request = request("lower_printf");
+    request.steps[0].options.insert("max_buffer_size".into(), "lots".into());
+    let answer = session(PRINTF).answer(&request);
+    assert_has(&answer.steps[0].problems[0].message, &["max_buffer_size must be", "`lots`"]);
+    assert!(answer.comparison.is_none());
+}
+
+#[test]
+fn places_count_as_an_editor_does() {
+    let answer = session("💥 é\n32 %1 = fneg ?").answer(&request(""));
+    assert_eq!(
+        answer.problems[0].place.map(|place| (place.line, place.column, place.from, place.to)),
+        Some((2, 14, 18, 19))
+    );
+    assert_eq!(answer.skipped, [(0, 5)]);
+}
+
+#[test]
+fn a_shared_step_holds_only_its_two_states() {
+    let mut log = session(&data("logs/print-23.3-printf-loop.log"));
+    let view = View { shader: 9, against: Some(8), ..View::default() };
+    let (input, shared_view) = log.shared_part(view);
+    let mut shared = session(&input);
+    let labels = |session: &Session| {
+        session.outline().shaders.into_iter().map(|shader| shader.label).collect::<Vec<_>>()
+    };
+    assert_eq!(labels(&shared), labels(&log)[8..10]);
+    let marks = |session: &mut Session, view| {
+        session.answer(&Request { view, ..Request::default() }).comparison.unwrap().after.marks
+    };
+    assert_eq!(marks(&mut shared, shared_view), marks(&mut log, view));
+}
+
+#[test]
+fn ops_are_counted_by_either_name_and_not_in_types() {
+    let session =
+        session("32 %0 = deref_var &a (function_temp printf)\nvec1 32 ssa_1 = fne ssa_0, ssa_0");
+    assert_eq!(["printf", "fne", "fneu"].map(|op| session.count_op(op, &[0])[0]), [0, 1, 1]);
+}
