@@ -75,9 +75,15 @@ fn report(family: &str, dumps: &[String]) {
     let mut previous = None;
     for (count, times, memory) in dumps.iter().map(|dump| measure(dump)) {
         let costs = (times.iter().sum::<f64>() / count as f64, memory as f64 / count as f64);
-        let growth = previous.replace(costs).map(|(time, bytes): (f64, f64)| format!("{:.2} | {:.2}", costs.0 / time, costs.1 / bytes));
+        let growth = previous.replace(costs).map(|(time, bytes): (f64, f64)| {
+            format!("{:.2} | {:.2}", costs.0 / time, costs.1 / bytes)
+        });
         let times = times.map(|time| format!("{time:.1}")).join(" | ");
-        println!("| {family} | {count} | {times} | {:.1} | {} |", memory as f64 / 1e6, growth.as_deref().unwrap_or(" | "));
+        println!(
+            "| {family} | {count} | {times} | {:.1} | {} |",
+            memory as f64 / 1e6,
+            growth.as_deref().unwrap_or(" | ")
+        );
     }
 }
 
@@ -86,7 +92,10 @@ fn main() -> std::io::Result<()> {
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
         real.push(std::fs::read_to_string(path)?);
     }
-    println!("| Shader | Instructions | {} | Peak MB | Time growth | Memory growth |", STAGES.join(" | "));
+    println!(
+        "| Shader | Instructions | {} | Peak MB | Time growth | Memory growth |",
+        STAGES.join(" | ")
+    );
     println!("{}|", "| --- ".repeat(STAGES.len() + 5));
     report("Mesa", &real);
     for (family, pattern) in [("printfs", PRINTF), ("images", IMAGE)] {

@@ -4,6 +4,9 @@ use super::sequence;
 use crate::text::operand_ranges;
 use std::ops::Range;
 
+/// A variable's initializer can differ in thousands of places.
+const MAX_PARTS: usize = 100;
+
 type Parts = Vec<Range<usize>>;
 
 /// The parts of each line that the other lacks. Operands are compared by the caller, since their
@@ -23,6 +26,7 @@ pub fn differing_parts(
         let mut parts = without(operands, same_operands.iter().map(pick));
         parts.extend(without(words, same_words.iter().map(pick)));
         parts.sort_by_key(|part| part.start);
+        parts.truncate(MAX_PARTS);
         parts
     };
     (side(old_operands, old_words, |pair| pair.0), side(new_operands, new_words, |pair| pair.1))

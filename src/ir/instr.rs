@@ -225,10 +225,14 @@ impl fmt::Display for Shape {
 
 impl Tex {
     pub fn is_op(name: &str) -> bool {
-        const OPS: &str = "tex txb txl txd txf txf_ms txf_ms_fb txf_ms_mcs txf_ms_mcs_intel txs lod \
-            tg4 query_levels texture_samples samples_identical lod_bias tex_prefetch \
-            fragment_fetch_amd fragment_mask_fetch_amd descriptor_amd sampler_descriptor_amd";
-        OPS.split(' ').any(|op| op == name)
+        #[rustfmt::skip]
+        const OPS: [&str; 21] = [
+            "tex", "txb", "txl", "txd", "txf", "txf_ms", "txf_ms_fb", "txf_ms_mcs", "txf_ms_mcs_intel",
+            "txs", "lod", "tg4", "query_levels", "texture_samples", "samples_identical", "lod_bias",
+            "tex_prefetch", "fragment_fetch_amd", "fragment_mask_fetch_amd", "descriptor_amd",
+            "sampler_descriptor_amd",
+        ];
+        OPS.contains(&name)
     }
 }
 

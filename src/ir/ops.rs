@@ -45,6 +45,8 @@ pub struct IntrinsicInfo {
     pub effect: Effect,
     /// For each form that a release had, the components of each operand (0: any).
     pub forms: Vec<Vec<u8>>,
+    /// The operand that Mesa regards as its offset.
+    pub offset: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +66,7 @@ static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
 });
 
 static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
-    read_table(include_str!("intrinsics.tsv"), |[result, effect, forms]| {
+    read_table(include_str!("intrinsics.tsv"), |[result, effect, forms, offset]| {
         let effect = match effect {
             "pure" => Effect::Pure,
             "reads" => Effect::Reads,
@@ -72,7 +74,12 @@ static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
         };
         let widths = |form: &str| form.split(' ').filter_map(|width| width.parse().ok()).collect();
         let forms = forms.split('|').map(widths).collect();
-        Some(IntrinsicInfo { has_result: result == "value", effect, forms })
+        Some(IntrinsicInfo {
+            has_result: result == "value",
+            effect,
+            forms,
+            offset: offset.parse().ok(),
+        })
     })
 });
 
@@ -102,10 +109,11 @@ impl IntrinsicOp {
 
     /// Whether it belongs to one driver. Those change their operands from release to release.
     pub fn is_vendor_specific(&self) -> bool {
-        const VENDORS: &str =
-            "agx amd dxil etna intel ir3 kk lvp mali nv pan pco poly r600 v3d vc4 zink";
-        let suffix = self.name().rsplit('_').next();
-        VENDORS.split(' ').any(|vendor| suffix == Some(vendor))
+        const VENDORS: [&str; 17] = [
+            "agx", "amd", "dxil", "etna", "intel", "ir3", "kk", "lvp", "mali", "nv", "pan", "pco",
+            "poly", "r600", "v3d", "vc4", "zink",
+        ];
+        self.name().rsplit_once('_').is_some_and(|(_, suffix)| VENDORS.contains(&suffix))
     }
 }
 

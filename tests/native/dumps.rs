@@ -7,7 +7,8 @@ use nirlab::text;
 fn every_dump_reads_whole_and_its_print_is_a_fixed_point() {
     for (name, dump) in files("tests/data/dumps", ".nir") {
         let reading = text::read(&dump);
-        assert!(reading.diagnostics.is_empty(), "{name}: {:?}", reading.diagnostics);
+        let is_note = |diagnostic: &text::Diagnostic| diagnostic.severity == text::Severity::Note;
+        assert!(reading.diagnostics.iter().all(is_note), "{name}: {:?}", reading.diagnostics);
         assert!(reading.skipped.is_empty(), "{name}");
         let printed = text::print(&reading.shader).text;
         assert_eq!(reprint(&printed), printed, "{name}");

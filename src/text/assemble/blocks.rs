@@ -1,6 +1,6 @@
 //! Blocks and braces. Whatever the input leaves out, the items come out balanced.
 
-use super::{Assembler, MAX_ERRORS, Severity};
+use super::{Assembler, MAX_ERRORS};
 use crate::ir::{Block, BlockId, Instr, InstrId, Item, Kind, Label, Shape};
 use crate::limits::{self, Exceeded};
 use rustc_hash::FxHashMap;
@@ -130,11 +130,7 @@ impl Assembler {
         if function.body.has_braces && !function.blocks.is_closed
             || !function.blocks.open.is_empty()
         {
-            self.report(
-                Severity::Note,
-                self.span,
-                "a `}` is missing after this; the rest is taken as left out",
-            );
+            self.warn("a `}` is missing after this; the rest is taken as left out");
             if !matches!(self.function.body.items.last(), Some(Item::Gap(_))) {
                 self.insert_gap();
             }

@@ -71,7 +71,8 @@ impl Assembler {
         let is_foreign = match line.form {
             Form::Blank | Form::Comment => return self.skipped.extend(line.prefix_span()),
             Form::Field => !is_in_header,
-            Form::Close | Form::Suspect => !self.is_in_function,
+            Form::Close => !self.is_in_function,
+            Form::Suspect => self.function.blocks.is_closed && !self.function.body.is_fragment,
             Form::StructListing => self.is_in_function,
             form => form == Form::Foreign,
         };
@@ -170,12 +171,13 @@ impl Assembler {
     }
 
     fn finish_function(&mut self) {
-        if !std::mem::take(&mut self.is_in_function) {
+        if !self.is_in_function {
             return;
         }
         self.finish_blocks();
         self.finish_registers();
         self.finish_values();
+        self.is_in_function = false;
         let finished = std::mem::take(&mut self.function);
         if let Some(function) = self.shader.functions.last_mut() {
             function.body = Some(finished.body);

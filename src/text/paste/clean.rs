@@ -18,6 +18,10 @@ impl<'a> Excerpt<'a> {
     pub fn clean(paste: &'a str, range: Range<usize>) -> Self {
         let line = &paste[range.clone()];
         let mut excerpt = Self { text: line.into(), anchors: smallvec![(0, range.start as u32)] };
+        // Most lines are clean, and a test without an early exit runs on many bytes at once.
+        if !line.bytes().fold(false, |found, byte| found | may_start_noise(byte)) {
+            return excerpt;
+        }
         let mut cleaned = String::new();
         let mut copied = 0;
         while let Some((noise, replacement)) = find_noise(line, copied) {
@@ -89,10 +93,16 @@ const ENTITIES: [(&str, &str); 6] = [
 /// The escape character, and how it looks when something has printed it.
 const ESCAPES: [&str; 8] = ["\x1b", "␛", "^[", "\\033", "\\x1b", "\\u001b", "\\e", "#033"];
 
+fn may_start_noise(byte: u8) -> bool {
+    (byte <= 0x1b) & (byte != b'\t')
+        | (byte >= 0xc2)
+        | (byte == b'#')
+        | (byte == b'&')
+        | (b'['..=b'^').contains(&byte)
+}
+
 fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
-    let is_suspect =
-        |byte: u8| matches!(byte, 0 | 0x1b | b'#' | b'&' | b'[' | b'\\' | b'^' | 0xc2..);
-    let suspects = line.bytes().enumerate().skip(from).filter(|&(_, byte)| is_suspect(byte));
+    let suspects = line.bytes().enumerate().skip(from).filter(|&(_, byte)| may_start_noise(byte));
     suspects.map(|(start, _)| start).find_map(|start| {
         let rest = &line[start..];
         let first = rest.chars().next()?;

@@ -32,6 +32,9 @@ pub enum Form {
 /// Recognizes the lines that can only be NIR, whatever stands before them.
 pub fn unmistakable(text: &str) -> Option<Form> {
     let mut cursor = Cursor::new(text);
+    if text.starts_with(|c: char| c.is_ascii_digit()) {
+        return definition(cursor.word(), cursor);
+    }
     if cursor.eat("@") {
         return is_intrinsic(&mut cursor).then_some(Form::Instr(None));
     }
@@ -52,7 +55,7 @@ pub fn unmistakable(text: &str) -> Option<Form> {
         "loop" => (Form::Loop, opens_brace(cursor.rest())),
         "intrinsic" => (Form::Instr(None), !cursor.word().is_empty() && cursor.eat("(")),
         _ if is_register_write(word, cursor.rest()) => (Form::Instr(None), text.contains("ssa_")),
-        _ => return definition(word, cursor).map(|number| Form::Instr(Some(number))),
+        _ => return definition(word, cursor),
     };
     is_certain.then_some(form)
 }
@@ -90,18 +93,21 @@ pub fn plain(text: &str) -> Option<Form> {
     fits.then_some(form)
 }
 
-/// The number in `32x4 %7 =` or `vec4 32 ssa_7 =`, of which `word` is the start.
-fn definition(word: &str, mut cursor: Cursor) -> Option<u64> {
+/// `32x4 %7 =` or `vec4 32 ssa_7 =`, of which `word` is the start.
+fn definition(word: &str, mut cursor: Cursor) -> Option<Form> {
     if let Some(components) = word.strip_prefix("vec") {
         components.parse::<u8>().ok()?;
         cursor.number();
         cursor.divergence();
-    } else if !matches!(word.split('x').next(), Some("1" | "8" | "16" | "32" | "64")) {
+    } else if !matches!(
+        word.as_bytes().split(|&byte| byte == b'x').next(),
+        Some(b"1" | b"8" | b"16" | b"32" | b"64")
+    ) {
         return None;
     }
     let number = cursor.value_number()?;
     cursor.suffix();
-    cursor.eat("=").then_some(number)
+    cursor.eat("=").then_some(Form::Instr(Some(number)))
 }
 
 /// `%7 = …` or `33 %7 …`: a definition with a part missing or wrong.

@@ -83,37 +83,59 @@ struct Draft {
     last_break: Option<(Span, usize, u32)>,
 }
 
+/// Values mostly come in ascending order, and pushing millions of them is far cheaper than hashing.
+#[derive(Default)]
+struct NumberSet {
+    ascending: Vec<u64>,
+    others: FxHashSet<u64>,
+}
+
+impl NumberSet {
+    fn insert(&mut self, number: u64) {
+        if self.ascending.last() < Some(&number) {
+            self.ascending.push(number);
+        } else {
+            self.others.insert(number);
+        }
+    }
+
+    fn contains(&self, number: u64) -> bool {
+        self.ascending.last() >= Some(&number)
+            && (self.ascending.binary_search(&number).is_ok() || self.others.contains(&number))
+    }
+}
+
 pub struct Indexer<'a> {
     paste: &'a str,
     lines: Lines<'a>,
     contents: Contents,
     draft: Option<Draft>,
     /// The values that the current function defines.
-    values: FxHashSet<u64>,
+    values: NumberSet,
     latest_states: FxHashMap<u64, usize>,
     names: FxHashSet<Text>,
     /// Whether the last line that said anything named a pass.
     follows_pass: bool,
     /// Whether a blank or foreign line came since the last line of NIR.
     follows_break: bool,
+    /// Whether a foreign one did.
+    follows_prose: bool,
 }
 
 impl<'a> Indexer<'a> {
     pub fn new(paste: &'a str) -> Self {
         let end = if paste.len() > limits::TEXT_BYTES { 0 } else { paste.len() };
-        let (contents, draft, values, latest_states, names, follows_pass, follows_break) =
-            Default::default();
-        let lines = Lines::new(paste, 0..end);
         Self {
             paste,
-            lines,
-            contents,
-            draft,
-            values,
-            latest_states,
-            names,
-            follows_pass,
-            follows_break,
+            lines: Lines::new(paste, 0..end),
+            contents: Contents::default(),
+            draft: None,
+            values: NumberSet::default(),
+            latest_states: FxHashMap::default(),
+            names: FxHashSet::default(),
+            follows_pass: false,
+            follows_break: false,
+            follows_prose: false,
         }
     }
 
@@ -146,6 +168,7 @@ impl<'a> Indexer<'a> {
             Form::Field | Form::StructListing if in_header => false,
             Form::Field if draft.is_none() && is_header_field(line.text()) => true,
             Form::Suspect | Form::Close | Form::Gap if !is_closed => false,
+            Form::Suspect if draft.is_none() => true,
             Form::Declaration => {
                 draft.is_none_or(|draft| draft.has_function(line) || is_closed && is_global(line))
             }
@@ -167,8 +190,8 @@ impl<'a> Indexer<'a> {
     /// In a whole function, a second definition is a mistake. Elsewhere it starts the next shader.
     fn is_defined_anew(&self, value: u64) -> bool {
         let is_fragment =
-            |draft: &Draft| draft.depth.is_none_or(|depth| depth == 0) || self.follows_break;
-        self.draft.as_ref().is_some_and(is_fragment) && self.values.contains(&value)
+            |draft: &Draft| draft.depth.is_none_or(|depth| depth == 0) || self.follows_prose;
+        self.draft.as_ref().is_some_and(is_fragment) && self.values.contains(value)
     }
 
     /// Ends the draft at its last break, since the next fragment may open with new values.
@@ -200,7 +223,7 @@ impl<'a> Indexer<'a> {
     }
 
     fn take_foreign(&mut self, line: &Line) {
-        self.follows_break = true;
+        (self.follows_break, self.follows_prose) = (true, true);
         if self.draft.as_ref().is_some_and(|draft| !draft.has_header && !draft.has_substance) {
             self.draft = None;
         }
@@ -219,32 +242,31 @@ impl<'a> Indexer<'a> {
         let entry =
             Entry { span: Span { start, end: start }, label, idle_passes, ..Entry::default() };
         self.draft = Some(Draft { entry, ..Draft::default() });
-        (self.follows_break, self.values) = (false, FxHashSet::default());
+        (self.follows_break, self.values) = (false, NumberSet::default());
     }
 
     fn extend_draft(&mut self, line: &Line) {
         let Some(mut draft) = self.draft.take() else { return };
-        if self.follows_break && !self.values.is_empty() {
+        if self.follows_break && !self.values.ascending.is_empty() {
             draft.last_break = Some((draft.entry.span, draft.entry.instructions, line.whole.start));
         }
-        (self.follows_break, self.follows_pass) = (false, false);
+        (self.follows_break, self.follows_prose, self.follows_pass) = (false, false, false);
         draft.entry.span.end = line.whole.end;
         draft.follows_declaration = line.form == Form::Declaration;
         match line.form {
             Form::Stage | Form::Field => self.take_field(&mut draft, line.text()),
             Form::Impl => {
+                draft.functions.extend(function_name(line).map(Text::from));
                 (draft.depth, draft.has_gap, draft.last_break) = (Some(1), false, None);
-                self.values = FxHashSet::default();
+                self.values = NumberSet::default();
             }
             Form::If | Form::Loop => draft.depth = draft.depth.map(|depth| depth + 1),
             Form::Close => draft.depth = draft.depth.map(|depth| depth.saturating_sub(1)),
             Form::Gap => draft.has_gap = true,
-            Form::Instr(value) => self.values.extend(value),
+            Form::Instr(Some(value)) => self.values.insert(value),
             _ => {}
         }
-        draft
-            .functions
-            .extend(function_name(line).filter(|_| line.form == Form::Impl).map(Text::from));
+
         draft.entry.instructions += usize::from(matches!(line.form, Form::Instr(_) | Form::Jump));
         draft.has_substance |= matches!(
             line.form,

@@ -45,7 +45,7 @@ pub struct Lines<'a> {
     paste: &'a str,
     /// Where the next line starts that has not been looked at.
     position: usize,
-    end: usize,
+    range: Range<usize>,
     peeked: Option<Line<'a>>,
     /// The prefix of the last unmistakable line.
     prefix: String,
@@ -57,15 +57,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(paste: &'a str, range: Range<usize>) -> Self {
         let (peeked, prefix, hard_width, has_unmarked_nir) = Default::default();
-        Self {
-            paste,
-            position: range.start,
-            end: range.end,
-            peeked,
-            prefix,
-            hard_width,
-            has_unmarked_nir,
-        }
+        Self { paste, position: range.start, range, peeked, prefix, hard_width, has_unmarked_nir }
     }
 
     /// Goes back to the start of an earlier line.
@@ -75,7 +67,7 @@ impl<'a> Lines<'a> {
 
     /// The next line as it stands in the paste.
     fn next_physical(&mut self) -> Option<Line<'a>> {
-        if self.position >= self.end {
+        if self.position >= self.range.end {
             return None;
         }
         let (range, next) = split_line(self.paste, self.position);
@@ -99,7 +91,7 @@ impl<'a> Lines<'a> {
     /// Prose can quote an instruction. So behind unexpected words, NIR must be flawless to count.
     fn is_credible(&self, text: &str, (start, form): (usize, Form)) -> bool {
         let (prefix, nir) = text.split_at(start);
-        !prefix.contains(char::is_alphanumeric)
+        !prefix.trim_ascii().contains(char::is_alphanumeric)
             || prefix::length_like(&self.prefix, prefix) == Some(prefix.len())
             || syntax::parse(form, nir).is_ok_and(|parsed| parsed.leftover.is_none())
             || !prefix.ends_with(|c: char| c.is_alphabetic())
@@ -129,7 +121,7 @@ impl<'a> Lines<'a> {
                 prefix::find_unmistakable(&line)
                     .is_some_and(|(at, _)| !prefix::strikes_out(&line[..at]))
             };
-            self.paste.lines().any(is_unmarked)
+            self.paste[self.range.clone()].lines().any(is_unmarked)
         })
     }
 

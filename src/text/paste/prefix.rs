@@ -51,6 +51,6 @@ pub fn marks_length(line: &str) -> usize {
 
 /// Whether a prefix may strike its line out: a diff's `-`, or the start of a comment.
 pub fn strikes_out(prefix: &str) -> bool {
-    let mark = prefix.trim_start_matches([' ', '\t', '>']);
-    mark.starts_with("//") || matches!(mark.trim_end(), "-" | "#")
+    let mark = prefix.trim_ascii().trim_start_matches([' ', '\t', '>']);
+    mark.starts_with("//") || matches!(mark, "-" | "#")
 }

@@ -19,6 +19,11 @@ pub fn open_brackets(text: &str) -> isize {
 
 /// Whether a line with balanced brackets still lacks its end.
 pub fn lacks_its_end(form: Form, text: &str) -> bool {
+    // Parsing again for each piece would take quadratic time.
+    const LONGEST_PARSED: usize = 2000;
+    if text.len() > LONGEST_PARSED {
+        return text.ends_with(',');
+    }
     match syntax::parse(form, text).map(|parsed| parsed.statement) {
         Ok(Statement::Variable(variable)) if variable.location.is_none() => {
             let is_placed =

@@ -89,7 +89,7 @@ impl Printer<'_> {
             printer.operand(instr, index);
             printer.write(format_args!(" ({})", tex.roles[index]));
         });
-        self.push(if instr.srcs.is_empty() || tex.settings.is_empty() { "" } else { ", " });
+        self.push(if tex.settings.is_empty() { "" } else { ", " });
         self.push(&tex.settings);
     }
 

@@ -4,7 +4,7 @@
 //! class with one usage. A constant learns from each class that it feeds and teaches none, because
 //! one `0` often serves as both.
 
-use crate::ir::{Access, AluType, BaseType, Instr, InstrId, Kind, Shader, Tex};
+use crate::ir::{AluType, BaseType, Instr, InstrId, Kind, Shader, Tex};
 
 const INT: u8 = 1;
 const FLOAT: u8 = 2;
@@ -104,7 +104,9 @@ fn result_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
         (Kind::Alu(op, _), _) => Some(op.info()?.result.base),
         (Kind::Tex(tex), _) => named_type(tex.result_type.as_ref()?),
         (Kind::Intrinsic(..), "load_deref") => pointee_type(shader, instr),
-        (Kind::Intrinsic(..), _) => named_type(instr.index("dest_type")?),
+        (Kind::Intrinsic(..), "load_input" | "load_per_primitive_input" | "load_uniform") => {
+            named_type(instr.index("dest_type")?)
+        }
         _ => None,
     }
 }
@@ -116,23 +118,8 @@ pub fn operand_type(shader: &Shader, instr: &Instr, index: usize) -> Option<Base
         (Kind::Tex(tex), ..) => Some(texture_operand_type(tex, index)),
         (Kind::Intrinsic(..), "store_deref", 1) => pointee_type(shader, instr),
         (Kind::Intrinsic(..), "store_output", 0) => named_type(instr.index("src_type")?),
-        (Kind::Intrinsic(..), ..) => {
-            (offset_operand(instr) == Some(index)).then_some(BaseType::Int)
-        }
+        (Kind::Intrinsic(op, _), ..) => (op.info()?.offset == Some(index)).then_some(BaseType::Int),
         _ => None,
-    }
-}
-
-fn offset_operand(instr: &Instr) -> Option<usize> {
-    let name = instr.name();
-    let has_offset_last =
-        ["_input", "_output", "_uniform", "_scratch", "_constant", "_task_payload"]
-            .iter()
-            .any(|suffix| name.ends_with(suffix));
-    match Access::of(instr) {
-        Some(access) => Some(access.offset.start),
-        None if has_offset_last || name == "load_input_vertex" => instr.srcs.len().checked_sub(1),
-        None => None,
     }
 }
 

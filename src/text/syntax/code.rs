@@ -14,7 +14,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Code<'a>> {
         Code { dest, operation, operands: Default::default(), comment: None, is_old, doubt: None };
 
     let start = cursor.position();
-    let result_type = cursor.attempt(|c| c.parenthesized("").ok());
+    let result_type = cursor.parenthesized_if(|_| true);
     let is_intrinsic = cursor.eat("@");
     let name = cursor.word();
     code.operation = match (name, code.dest.is_some()) {
@@ -105,8 +105,7 @@ pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
         cursor.expect("]")?;
     }
     let mut suffix = cursor.suffix();
-    let shown_constant =
-        cursor.attempt(|c| c.parenthesized("").ok().filter(|text| is_constant(text)));
+    let shown_constant = cursor.parenthesized_if(is_constant);
     if shown_constant.is_some() {
         suffix = cursor.suffix();
     }

@@ -8,7 +8,8 @@ use super::{Result, SyntaxError};
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     text: &'a str,
-    position: usize,
+    /// The end of `text` that has not been taken.
+    left: &'a str,
 }
 
 /// `%7` and `ssa_7` are values. Old dumps also have registers: `r7`.
@@ -20,37 +21,40 @@ pub enum Name {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0 }
+        Self { text, left: text }
     }
 
     pub fn position(&self) -> usize {
-        self.position
+        self.text.len() - self.left.len()
     }
 
     pub fn consumed(&self) -> &'a str {
-        &self.text[..self.position]
+        &self.text[..self.position()]
     }
 
     pub fn untrimmed(&self) -> &'a str {
-        &self.text[self.position..]
+        self.left
     }
 
     /// What is left, after any spaces and `/* comments */`.
+    #[inline]
     pub fn rest(&mut self) -> &'a str {
-        loop {
-            let rest = self.untrimmed().trim_ascii_start();
-            self.position = self.text.len() - rest.len();
-            match rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
-                Some(length) => self.position += length + 4,
-                None => return rest,
-            }
+        self.left = self.left.trim_ascii_start();
+        if self.left.starts_with("/*") {
+            self.skip_comments();
+        }
+        self.left
+    }
+
+    #[cold]
+    fn skip_comments(&mut self) {
+        while let Some((_, after)) = self.left.strip_prefix("/*").and_then(|c| c.split_once("*/")) {
+            self.left = after.trim_ascii_start();
         }
     }
 
     pub fn take_rest(&mut self) -> &'a str {
-        let rest = self.untrimmed().trim_ascii_start();
-        self.position = self.text.len();
-        rest
+        std::mem::take(&mut self.left).trim_ascii_start()
     }
 
     /// Whether only comments are left.
@@ -59,10 +63,9 @@ impl<'a> Cursor<'a> {
         rest.is_empty() || rest.starts_with("//")
     }
 
+    #[inline]
     pub fn eat(&mut self, expected: &str) -> bool {
-        let is_there = self.rest().starts_with(expected);
-        self.position += if is_there { expected.len() } else { 0 };
-        is_there
+        self.rest().strip_prefix(expected).inspect(|after| self.left = after).is_some()
     }
 
     pub fn expect(&mut self, expected: &str) -> Result<()> {
@@ -71,20 +74,19 @@ impl<'a> Cursor<'a> {
 
     /// Runs `parse`, and goes back if it finds nothing.
     pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let start = self.position;
+        let start = self.left;
         let result = parse(self);
         if result.is_none() {
-            self.position = start;
+            self.left = start;
         }
         result
     }
 
     /// Takes bytes from right here. `accept` must treat all non-ASCII bytes alike.
     pub fn take_while(&mut self, accept: impl FnMut(&u8) -> bool) -> &'a str {
-        let rest = self.untrimmed();
-        let length = rest.bytes().take_while(accept).count();
-        self.position += length;
-        &rest[..length]
+        let (taken, left) = self.left.split_at(self.left.bytes().take_while(accept).count());
+        self.left = left;
+        taken
     }
 
     /// Letters, digits and underscores; perhaps none.
@@ -116,6 +118,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A number with `sigil` right before it. It is small enough that counting on cannot overflow.
+    #[inline]
     fn numbered(&mut self, sigil: &str) -> Option<u64> {
         self.attempt(|cursor| {
             cursor.eat(sigil).then_some(())?;
@@ -146,7 +149,7 @@ impl<'a> Cursor<'a> {
         if !self.eat("(") {
             return Err(self.expected(what));
         }
-        let start = self.position;
+        let start = self.position();
         let mut depth = 1_usize;
         let inner = self.take_while(|&byte| {
             depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
@@ -158,10 +161,18 @@ impl<'a> Cursor<'a> {
         Ok(inner.trim())
     }
 
+    /// The same, if it is there and `accept`s what it holds.
+    pub fn parenthesized_if(&mut self, accept: impl FnOnce(&str) -> bool) -> Option<&'a str> {
+        self.attempt(|cursor| {
+            cursor.rest().starts_with('(').then_some(())?;
+            cursor.parenthesized("").ok().filter(|inner| accept(inner))
+        })
+    }
+
     /// An error about all from `start` to here.
     pub fn error_from(&self, start: usize, message: impl Into<String>) -> SyntaxError {
-        let start = self.position - self.text[start..self.position].trim_ascii_start().len();
-        SyntaxError { range: start..self.position, message: message.into() }
+        let start = self.position() - self.text[start..self.position()].trim_ascii_start().len();
+        SyntaxError { range: start..self.position(), message: message.into() }
     }
 
     /// An error about the next token.
@@ -173,6 +184,6 @@ impl<'a> Cursor<'a> {
             _ if found.starts_with("...") => format!("expected {what}, but it is left out (`...`)"),
             _ => format!("expected {what}, found `{found}`"),
         };
-        ahead.error_from(self.position, message)
+        ahead.error_from(self.position(), message)
     }
 }

@@ -30,7 +30,7 @@ fn is_float(text: &str) -> bool {
 /// Each component's literal, and the other readings that Mesa shows beside a scalar.
 pub fn parse_list<'a>(cursor: &mut Cursor<'a>) -> Result<(SmallVec<[&'a str; 4]>, &'a str)> {
     let list = cursor.parenthesized("the constant's value")?;
-    while cursor.attempt(|c| c.eat("=").then(|| c.parenthesized("").ok())?).is_some() {}
+    while cursor.attempt(|c| c.eat("=").then(|| c.parenthesized_if(|_| true))?).is_some() {}
     let literal = |item: &'a str| item.split(['=', '/']).next().unwrap_or(item).trim();
     let readings = list.split_once('=').filter(|_| !list.contains(',')).unwrap_or_default().1;
     Ok((list.split(',').map(literal).collect(), readings))
