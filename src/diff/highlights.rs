@@ -19,8 +19,8 @@ pub fn differing_parts(
     let (old_operands, old_words) = split(old, operand_counts.0);
     let (new_operands, new_words) = split(new, operand_counts.1);
     let same_words = sequence::common(
-        old_words.iter().map(|word| &old[word.clone()]),
-        new_words.iter().map(|word| &new[word.clone()]),
+        &old_words.iter().map(|word| &old[word.clone()]).collect::<Vec<_>>(),
+        &new_words.iter().map(|word| &new[word.clone()]).collect::<Vec<_>>(),
     );
     let side = |operands: Parts, words: Parts, pick: fn(&(usize, usize)) -> usize| {
         let mut parts = without(operands, same_operands.iter().map(pick));

@@ -1,6 +1,6 @@
 //! The textbook algorithms on sequences that diffs need.
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
@@ -25,26 +25,55 @@ pub fn in_order(numbers: &[usize]) -> Vec<bool> {
 }
 
 /// The positions of a long common subsequence, in each of the two.
-pub fn common<T: Eq + Hash + Default>(
-    before: impl Iterator<Item = T>,
-    after: impl Iterator<Item = T>,
-) -> Vec<(usize, usize)> {
-    let mut input = InternedInput::default();
-    input.update_before(before);
-    input.update_after(after);
-    let diff = Diff::compute(Algorithm::Myers, &input);
-    let kept_before = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
-    kept_before.zip((0..input.after.len()).filter(|&index| !diff.is_added(index as u32))).collect()
+///
+/// Myers's algorithm takes quadratic time on long, repetitive sequences that differ throughout. So
+/// those go through it a window at a time, each window keeping the first half of what it finds.
+pub fn common<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<(usize, usize)> {
+    const WHOLE: usize = 4096;
+    const WINDOW: usize = 512;
+    let equal = |(a, b): &(&T, &T)| a == b;
+    let head = before.iter().zip(after).take_while(equal).count();
+    let tail =
+        before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(equal).count();
+    let ends = (before.len() - tail, after.len() - tail);
+    let window = if ends.0 + ends.1 - 2 * head <= WHOLE { WHOLE } else { WINDOW };
+
+    let mut pairs: Vec<_> = (0..head).map(|index| (index, index)).collect();
+    let (mut old, mut new) = (head, head);
+    while old < ends.0 && new < ends.1 {
+        let left = (ends.0 - old, ends.1 - new);
+        let windows = (left.0 + left.1).div_ceil(window);
+        let size = (left.0.div_ceil(windows), left.1.div_ceil(windows));
+        let kept = if windows == 1 { size } else { (size.0.div_ceil(2), size.1.div_ceil(2)) };
+        let mut taken = kept;
+        for (i, j) in myers(&before[old..old + size.0], &after[new..new + size.1]) {
+            pairs.push((old + i, new + j));
+            if i >= kept.0 || j >= kept.1 {
+                taken = (i + 1, j + 1);
+                break;
+            }
+        }
+        (old, new) = (old + taken.0, new + taken.1);
+    }
+    pairs.extend((ends.0..before.len()).zip(ends.1..));
+    pairs
 }
 
-/// The same, among the elements that each of the two has exactly once.
-pub fn common_unique(
-    before: impl Iterator<Item = u64>,
-    after: impl Iterator<Item = u64>,
-) -> Vec<(usize, usize)> {
-    fn sole_positions(elements: impl Iterator<Item = u64>) -> FxHashMap<u64, Option<usize>> {
+fn myers<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<(usize, usize)> {
+    let interner = Interner::new(before.len() + after.len());
+    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner };
+    input.update_before(before.iter());
+    input.update_after(after.iter());
+    let diff = Diff::compute(Algorithm::Myers, &input);
+    let kept_before = (0..before.len()).filter(|&index| !diff.is_removed(index as u32));
+    kept_before.zip((0..after.len()).filter(|&index| !diff.is_added(index as u32))).collect()
+}
+
+/// The same as [`common`], among the elements that each of the two has exactly once.
+pub fn common_unique(before: &[u64], after: &[u64]) -> Vec<(usize, usize)> {
+    fn sole_positions(elements: &[u64]) -> FxHashMap<u64, Option<usize>> {
         let mut positions = FxHashMap::default();
-        for (index, element) in elements.enumerate() {
+        for (index, &element) in elements.iter().enumerate() {
             positions.entry(element).and_modify(|position| *position = None).or_insert(Some(index));
         }
         positions

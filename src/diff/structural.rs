@@ -103,7 +103,7 @@ fn match_functions(before: &Shader, after: &Shader) -> Vec<Option<usize>> {
     let names = |shader: &Shader| {
         shader.functions.iter().map(|f| hash((&f.name, f.body.is_some()))).collect::<Vec<_>>()
     };
-    for (old, new) in sequence::common(names(before).into_iter(), names(after).into_iter()) {
+    for (old, new) in sequence::common(&names(before), &names(after)) {
         earlier[new] = Some(old);
     }
     let taken: FxHashSet<_> = earlier.iter().flatten().copied().collect();
@@ -140,11 +140,12 @@ impl Matcher<'_> {
         if old.is_empty() || new.is_empty() || level == 3 {
             return;
         }
-        let hashes = |line: &Line| line.hashes[level];
+        let hashes =
+            |lines: &[Line]| lines.iter().map(|line| line.hashes[level]).collect::<Vec<_>>();
         let anchors = match level {
             // Code repeats itself, so only a computation that each side has once is a safe anchor.
-            0 => sequence::common_unique(old.iter().map(hashes), new.iter().map(hashes)),
-            _ => sequence::common(old.iter().map(hashes), new.iter().map(hashes)),
+            0 => sequence::common_unique(&hashes(old), &hashes(new)),
+            _ => sequence::common(&hashes(old), &hashes(new)),
         };
         let mut start = (0, 0);
         for (i, j) in anchors {

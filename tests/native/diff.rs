@@ -119,3 +119,13 @@ fn mesas_own_pairs_differ_where_the_pass_worked() {
         "~ num_ubos: [16]\n~ num_ssbos: [16]\n~ 32 %10 = [imul24] %8, %9 (0x30)\n~ 32 %18 = [imul] %6.x, %17 (0xc)\n"
     );
 }
+
+#[test]
+fn long_repetitive_code_is_matched_throughout() {
+    let code = |extra: &str| {
+        let unit = |n: usize| format!("32 %{n} = undefined\n{extra}@store_global (%{n}, %{n})\n");
+        read(&(0..3000).map(unit).collect::<String>())
+    };
+    let counts = LineDiff::of_dumps(&code(""), &code("@barrier\n")).counts;
+    assert_eq!((counts.added, counts.removed, counts.changed, counts.moved), (3000, 0, 0, 0));
+}

@@ -35,17 +35,20 @@ const api = {
   /** Streams the file in, so that it is never in memory twice. */
   async openLog(file: Blob, progress: Progress): Promise<{ Ok: Outline } | { Err: string }> {
     const READING_SHARE = 0.25;
+    let reported = 0;
+    const report = (done: number) => {
+      if (done < reported + 0.01) return;
+      reported = done;
+      progress(done);
+    };
     api.closeLog();
     const opened = new Playground();
     opened.reserve(file.size);
-    const reader = file.stream().pipeThrough(new TextDecoderStream()).getReader();
-    let read = 0;
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      opened.append(chunk.value);
-      read += chunk.value.length;
-      progress((READING_SHARE * read) / file.size);
-    }
-    const outline = opened.load((done) => progress(READING_SHARE + (1 - READING_SHARE) * done));
+    await readInPieces(file, (text, done) => {
+      opened.append(text);
+      report(READING_SHARE * done);
+    });
+    const outline = opened.load((done) => report(READING_SHARE + (1 - READING_SHARE) * done));
     log = opened;
     const refusal = opened.refusal();
     return refusal === undefined ? { Ok: outline } : { Err: refusal };
@@ -59,6 +62,20 @@ const api = {
   excerpt: (view: View) => (log ?? editor).excerpt(view),
   countOp: (op: string, shaders: number[]) => (log ?? editor).countOp(op, new Uint32Array(shaders)),
 };
+
+/** One small buffer is used again and again, so that little garbage waits to be collected. */
+async function readInPieces(file: Blob, take: (text: string, done: number) => void): Promise<void> {
+  const reader = file.stream().getReader({ mode: "byob" });
+  const decoder = new TextDecoder();
+  let buffer = new ArrayBuffer(1 << 16);
+  for (let read = 0; read < file.size; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer));
+    if (done) return;
+    read += value.length;
+    take(decoder.decode(value, { stream: true }), read / file.size);
+    buffer = value.buffer;
+  }
+}
 
 export type Api = typeof api;
 
