@@ -65,8 +65,8 @@ impl Playground {
     /// Makes room for a large input, so that it can arrive in pieces without being copied.
     pub fn reserve(&mut self, bytes: usize) {
         // A stray byte in a log decodes to three. Growing for it would copy everything.
-let bytes = bytes.min(crate::limits::TEXT_BYTES);
-self.incoming.reserve_exact(bytes + bytes / 16);
+        let bytes = bytes.min(crate::limits::TEXT_BYTES);
+        self.incoming.reserve_exact(bytes + bytes / 16);
     }
 
     pub fn append(&mut self, text: &str) {

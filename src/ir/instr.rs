@@ -1,6 +1,6 @@
-//! Instructions and their operands.
+//! Instructions.
 
-use super::{AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Text};
+use super::{AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Src, Text};
 use smallvec::SmallVec;
 use std::{fmt, sync::Arc};
 
@@ -92,20 +92,6 @@ pub enum Jump {
     Return,
     Halt,
     Abort,
-}
-
-/// A use of a value. Only ALU instructions can swizzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Src {
-    pub value: InstrId,
-    pub swizzle: Swizzle,
-}
-
-/// Up to 16 components picked from a vector. The empty swizzle is the whole vector.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Swizzle {
-    nibbles: [u8; 8],
-    len: u8,
 }
 
 /// A range of bytes in the text as it was pasted.
@@ -250,77 +236,5 @@ impl Jump {
             Self::Halt => "halt",
             Self::Abort => "abort",
         }
-    }
-}
-
-impl Src {
-    /// One component of what this operand reads.
-    pub fn channel(self, lane: u8) -> Self {
-        self.swizzled([lane])
-    }
-
-    /// Picks components from what this operand reads, through its own swizzle.
-    pub fn swizzled(self, lanes: impl IntoIterator<Item = u8>) -> Self {
-        Self { swizzle: lanes.into_iter().map(|lane| self.swizzle.get(lane)).collect(), ..self }
-    }
-}
-
-impl From<InstrId> for Src {
-    fn from(value: InstrId) -> Self {
-        Self { value, swizzle: Swizzle::default() }
-    }
-}
-
-impl Swizzle {
-    pub const MAX_LEN: u8 = 16;
-
-    pub fn len(self) -> u8 {
-        self.len
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.len == 0
-    }
-
-    /// The component that `lane` reads.
-    pub fn get(self, lane: u8) -> u8 {
-        if lane >= self.len {
-            return lane;
-        }
-        self.nibbles[usize::from(lane / 2)] >> (lane % 2 * 4) & 0xf
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..self.len).map(move |lane| self.get(lane))
-    }
-
-    /// Whether it reads all of a vector of this many components, in order.
-    pub fn is_whole(self, components: u8) -> bool {
-        self.is_empty() || self.iter().eq(0..components)
-    }
-
-    /// The components that letters such as `xz` name.
-    pub fn from_letters(letters: &str) -> Option<Self> {
-        let component = |letter| "xyzw".find(letter).or_else(|| "abcdefghijklmnop".find(letter));
-        let components = letters.chars().map(|letter| Some(component(letter)? as u8));
-        (1..=16).contains(&letters.len()).then(|| components.collect())?
-    }
-
-    /// Spells it for a vector of this many components.
-    pub fn to_letters(self, components: u8) -> impl Iterator<Item = char> {
-        let letters = if components > 4 { b"abcdefghijklmnop" } else { b"xyzwefghijklmnop" };
-        self.iter().map(|component| char::from(letters[usize::from(component)]))
-    }
-}
-
-impl FromIterator<u8> for Swizzle {
-    fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        let mut swizzle = Self::default();
-        for component in components.into_iter().take(Self::MAX_LEN.into()) {
-            swizzle.nibbles[usize::from(swizzle.len / 2)] |=
-                (component & 0xf) << (swizzle.len % 2 * 4);
-            swizzle.len += 1;
-        }
-        swizzle
     }
 }

@@ -8,6 +8,7 @@ mod deref;
 mod indices;
 mod instr;
 mod journal;
+mod operand;
 mod ops;
 mod shader;
 mod structs;
@@ -20,8 +21,9 @@ pub use cfg::Cfg;
 pub use constant::{float_bits, float_value, sign_extend, truncate};
 pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
 pub use indices::Indices;
-pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Src, Swizzle, Tex};
+pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex};
 pub use journal::{Journal, Stamp, Subject, Warning};
+pub use operand::{Src, Swizzle};
 pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};
 pub use shader::{
     Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,

@@ -48,7 +48,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     }
     for (variable, guess) in &sizer.guesses_used {
         let name = shader.variables[*variable].title();
-        journal.warn(None, format!("the layout of `{name}` is a guess from its uses; add and correct this line: {guess}"));
+        journal.warn(None, format!("the layout of `{name}` is a guess from its uses; add and correct this line: `{guess}`"));
     }
 
     rewrite(shader, journal, |b| {

@@ -261,7 +261,7 @@ impl ArgumentStructs {
         let number = |field: &Field| field.name.strip_prefix("arg_")?.parse::<usize>().ok();
         if let Some(guess) = guess.filter(|_| fields.iter().any(|field| number(field).is_none())) {
             b.warn(format!(
-                "the order of the arguments is a guess; add and correct this line: {guess}"
+                "the order of the arguments is a guess; add and correct this line: `{guess}`"
             ));
             return Ok(fields);
         }

@@ -1,7 +1,7 @@
 //! What a selected line became or came from, and why. It is all read from the passes' stamps.
 
 use super::Place;
-use super::session::Stage;
+use super::loaded::Stage;
 use crate::diff::{Change, LineDiff, Side};
 use crate::ir::{Item, Shader, Subject};
 use crate::text::{LineId, Locator};

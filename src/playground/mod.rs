@@ -1,20 +1,23 @@
 //! The one façade: a request goes in, and everything that a view shows comes out. The page and the
 //! command line both stand on it.
 
+mod answer;
 mod catalog;
 mod comparison;
 mod explain;
+mod loaded;
 mod outline;
 mod problem;
 mod session;
 mod stage;
 mod work;
 
+pub use answer::{Answer, Request, StepReport};
 pub use catalog::{Catalog, catalog};
 pub use comparison::{Comparison, Pane};
 pub use explain::{Explanation, Note};
 pub use outline::{Outline, ShaderInfo};
 pub use problem::{Place, Problem};
-pub use session::{Answer, Request, Session, StepReport};
+pub use session::Session;
 pub use stage::{Clock, StepFailure, StepRun, run_step};
 pub use work::{Opened, StepSetting, Work, open_link};

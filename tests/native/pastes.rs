@@ -63,7 +63,8 @@ fn cut_at(line: &str, width: usize) -> String {
 #[test]
 fn other_wrappings_change_nothing() {
     type Wrapping = (&'static str, fn(&str) -> String);
-    let wrappings: [Wrapping; 20] = [
+    let wrappings: [Wrapping; 21] = [
+        ("threads", |d| each_line(d, |i, l| format!("[{}] {l}", ["main", "gl worker 2"][i % 2]))),
         ("nested quotes", |d| each_line(d, |_, l| format!(">> > {l}"))),
         ("journal", |d| {
             each_line(d, |i, l| format!("Mar 14 09:26:{:02} box game[41{i}]: {l}", i % 60))

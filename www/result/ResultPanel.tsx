@@ -61,7 +61,7 @@ function Toolbar(): JSX.Element {
             setView({ step: value ? Number(value) : undefined })
           }
         >
-          <option value="">Whole pipeline</option>
+          <option value="">All passes</option>
           {steps.map((step, index) => step.on && <option value={index}>Only {step.pass}</option>)}
         </select>
       )}

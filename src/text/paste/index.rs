@@ -1,69 +1,11 @@
 //! Lists the shaders in a paste without parsing them, so that a huge log opens quickly.
 
-use super::{Form, Line, Lines};
+use super::{Contents, Entry, Form, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::limits;
-use crate::text::syntax;
+
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
-
-/// What a paste holds.
-#[derive(Clone, Debug, Default)]
-pub struct Contents {
-    pub entries: Vec<Entry>,
-    /// The rest of a `// passes:` line, and where that starts.
-    pub pipeline: Option<(String, u32)>,
-    /// The passes that a log names after its last shader.
-    pub trailing_passes: Vec<Text>,
-}
-
-/// One printed shader.
-#[derive(Clone, Debug, Default)]
-pub struct Entry {
-    pub span: Span,
-    /// `MESA_SHADER_VERTEX`
-    pub stage: Option<Text>,
-    pub name: Option<Text>,
-    /// The pass that a log names before it, or the rest of a `// dump:` line.
-    pub label: Option<Text>,
-    /// The passes that a log names before that one. They printed nothing, so they changed nothing.
-    pub idle_passes: Vec<Text>,
-    /// The entry that holds the previous state of the same shader.
-    pub previous: Option<usize>,
-    pub instructions: usize,
-}
-
-impl Contents {
-    pub fn of(paste: &str) -> Self {
-        Indexer::new(paste).run(|_| {})
-    }
-}
-
-impl Entry {
-    pub fn text<'a>(&self, paste: &'a str) -> &'a str {
-        &paste[self.span.start as usize..self.span.end as usize]
-    }
-
-    pub(in crate::text) fn lines<'a>(&self, paste: &'a str) -> Lines<'a> {
-        Lines::new(paste, self.span.start as usize..self.span.end as usize)
-    }
-
-    /// How often it has an op, named as today or as the paste spells it.
-    pub fn count_op(&self, paste: &str, op: &str) -> usize {
-        let spelled = [format!("= {op} "), format!("intrinsic {op} ")];
-        let has_op = |line: &Line| {
-            let text = line.text();
-            // Only the old syntax renames, so most lines need no parsing.
-            (text.contains(op) || text.contains("ssa_"))
-                && (syntax::op_name(line.form, text).is_some_and(|name| name == op)
-                    || spelled.iter().any(|old| text.contains(old)))
-        };
-        self.lines(paste)
-            .filter(|line| matches!(line.form, Form::Instr(_) | Form::Jump | Form::If | Form::Loop))
-            .filter(has_op)
-            .count()
-    }
-}
 
 /// The shader whose lines are being gathered.
 #[derive(Default)]
@@ -335,6 +277,8 @@ fn is_header_field(text: &str) -> bool {
 
 /// `NIR_DEBUG=print` puts the name of each pass on a line of its own, behind any log prefix.
 fn pass_name(text: &str) -> Option<&str> {
+    let text =
+        text.split_once(" (").filter(|_| text.ends_with(')')).map_or(text, |(name, _place)| name);
     let (before, name) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
     let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let is_alone = before.trim().is_empty()

@@ -100,7 +100,10 @@ impl<'a> Lines<'a> {
     }
 
     fn find_plain(&self, text: &str) -> (usize, Form) {
-        let expected = prefix::length_like(&self.prefix, text);
+        let is_nir_after =
+            |&start: &usize| form::plain(&text[start..]).is_some_and(|form| form != Form::Blank);
+        let expected = prefix::length_like(&self.prefix, text)
+            .or_else(|| prefix::length_by_last_mark(&self.prefix, text).filter(is_nir_after));
         let after_marks = |start: usize| start + prefix::marks_length(&text[start..]);
         let starts = [expected, Some(after_marks(expected.unwrap_or(0)))];
         let found = starts

@@ -6,12 +6,14 @@
 //! the one before it ([`wrap`]) or is skipped.
 
 mod clean;
+mod contents;
 mod form;
 mod index;
 mod lines;
 mod prefix;
 mod wrap;
 
+pub use contents::{Contents, Entry};
 pub use form::Form;
-pub use index::{Contents, Entry, Indexer};
+pub use index::Indexer;
 pub use lines::{Line, Lines};

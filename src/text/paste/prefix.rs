@@ -43,6 +43,14 @@ pub fn length_like(model: &str, line: &str) -> Option<usize> {
     }
 }
 
+/// The same for a prefix with other words in it, such as another thread's name: it ends with as many
+/// of the model's last mark as the model has.
+pub fn length_by_last_mark(model: &str, line: &str) -> Option<usize> {
+    let mark = model.chars().next_back().filter(char::is_ascii_punctuation)?;
+    let (at, _) = line.match_indices(mark).nth(model.matches(mark).count() - 1)?;
+    Some(line.len() - line[at + 1..].trim_ascii_start().len())
+}
+
 /// The length of the quote, diff and comment marks at the start of a line.
 pub fn marks_length(line: &str) -> usize {
     let is_mark = |c: char| " \t>|+-*#\"'`".contains(c) || !c.is_ascii() && !c.is_alphanumeric();

@@ -220,6 +220,9 @@ fn tex<'a>(
     let start = cursor.position();
     let settings =
         cursor.take_while(|byte| !b"/<#\"`".contains(byte)).trim_matches([' ', '\t', ',']);
+    if settings.contains('%') || settings.contains("ssa_") {
+        return Err(cursor.error_from(start, "expected an operand such as `%7 (coord)`"));
+    }
     if settings.contains("...") || settings.matches('(').count() != settings.matches(')').count() {
         return Err(cursor.error_from(start, "this texture instruction is cut short"));
     }

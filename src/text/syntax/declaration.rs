@@ -88,6 +88,9 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
         None
     };
     let initializer = cursor.take_while(|byte| !b"/<\"`".contains(byte)).trim();
+    if initializer.matches(['{', '(']).count() != initializer.matches(['}', ')']).count() {
+        return Err(cursor.error_from(cursor.position(), "this declaration is cut short"));
+    }
     Ok(Variable {
         name: super::legacy::variable_name(name.unwrap_or_default()).into(),
         mode: mode.unwrap_or(Mode::Other),

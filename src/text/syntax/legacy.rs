@@ -168,6 +168,8 @@ fn modern_index(index: &str, code: &Code) -> String {
         "type" if code.dest.is_some() => "dest_type",
         "type" => "src_type",
         "location" => "io location",
+        // Some releases print both under one name.
+        "image_dim" if matches!(value, "true" | "false") => "image_array",
         _ => key,
     };
     let value = match value.parse::<u32>() {

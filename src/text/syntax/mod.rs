@@ -22,6 +22,10 @@ pub struct Parsed<'a> {
     pub leftover: Option<usize>,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every line is code, and a box would cost each one"
+)]
 pub enum Statement<'a> {
     Field {
         key: &'a str,
@@ -153,7 +157,7 @@ fn leftover(cursor: &mut Cursor) -> Result<Option<usize>> {
     let is_apart = cursor.consumed().ends_with("  ") || cursor.consumed().ends_with('\t');
     let rest = cursor.rest();
     let is_marked = rest.starts_with(|c: char| "<#;\"'`|*!\\=".contains(c) || !c.is_ascii())
-        || ["--", "->", "/*", ")\""].iter().any(|mark| rest.starts_with(mark));
+        || ["--", "->", "/*", ")\"", "error:"].iter().any(|mark| rest.starts_with(mark));
     let is_operand = rest.starts_with([',', '.', '%']) || rest.starts_with("ssa_");
     if is_marked || is_apart && !is_operand {
         return Ok(Some(cursor.position()));

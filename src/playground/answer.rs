@@ -1,0 +1,159 @@
+//! A view's request, and all that it is told in return.
+
+use super::comparison::OptionEffect;
+use super::explain::Shown;
+use super::loaded::Loaded;
+use super::{Comparison, Explanation, Place, Problem, Session, StepSetting};
+use crate::diff::{Counts, LineDiff};
+use crate::ir::Span;
+use crate::reproducer::View;
+use crate::text::Locator;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub steps: Vec<StepSetting>,
+    pub view: View,
+    /// The list before an option changed, to learn which lines that option affects.
+    #[serde(default)]
+    pub previous_steps: Option<Vec<StepSetting>>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Answer {
+    /// About the input.
+    pub problems: Vec<Problem>,
+    /// The parts of the input that were not read, in UTF-16 units.
+    pub skipped: Vec<(u32, u32)>,
+    /// One for each step of the request.
+    pub steps: Vec<StepReport>,
+    /// Missing if the input or a step has an error.
+    pub comparison: Option<Comparison>,
+    pub millis: f64,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StepReport {
+    /// Whether the shader, as it reaches this step, has what the pass looks for.
+    pub applies: bool,
+    /// What it did, if it ran.
+    pub counts: Option<Counts>,
+    /// Why it changed nothing.
+    pub idle: Option<String>,
+    pub problems: Vec<Problem>,
+}
+
+impl Session {
+    pub fn answer(&mut self, request: &Request) -> Answer {
+        let start = (self.clock)();
+        let view = request.view;
+        let earlier_result = request.previous_steps.as_ref().and_then(|steps| {
+            let end = view.step.map_or(steps.len(), |step| steps.len().min(step.saturating_add(1)));
+            self.result(view.shader, &StepSetting::pipeline(&steps[..end]).ok()?)
+        });
+        let loaded = self.select(view.shader);
+        let mut answer = Answer { problems: loaded.problems.clone(), ..Answer::default() };
+        let mut skipped = loaded.skipped.clone();
+
+        let shown = match view.against {
+            Some(against) => self.compare_dumps(against, &mut answer, &mut skipped),
+            None => self.run_steps(request, &mut answer),
+        };
+        answer.skipped = self.unread_parts(view, skipped);
+        if let Some(shown) = shown {
+            let effect = earlier_result
+                .map(|earlier| OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.after)));
+            answer.comparison = Some(Comparison::new(&shown.diff, effect));
+            self.shown = Some(shown);
+        }
+        answer.millis = (self.clock)() - start;
+        answer
+    }
+
+    /// Explains a line of the last comparison.
+    pub fn explain(&self, is_after: bool, line: usize) -> Explanation {
+        self.shown
+            .as_ref()
+            .map(|shown| shown.explain(is_after, line, &self.text))
+            .unwrap_or_default()
+    }
+
+    fn compare_dumps(
+        &self,
+        against: usize,
+        answer: &mut Answer,
+        skipped: &mut Vec<Span>,
+    ) -> Option<Shown> {
+        let other = Loaded::new(against, self.read(against), &self.text);
+        answer.problems.extend(other.problems);
+        answer.problems.sort_by_key(|problem| problem.severity);
+        skipped.extend(other.skipped);
+        let (before, after) = (other.shader?, self.loaded.as_ref()?.shader.clone()?);
+        Some(Shown { diff: LineDiff::of_dumps(&before, &after), before, after, stages: Vec::new() })
+    }
+
+    fn run_steps(&mut self, request: &Request, answer: &mut Answer) -> Option<Shown> {
+        let loaded = self.loaded.as_mut()?;
+        let mut current = loaded.shader.clone();
+        let (mut before, mut after) = (current.clone(), None);
+        let (mut position, mut stages) = (0, Vec::new());
+        for (index, setting) in request.steps.iter().enumerate() {
+            let mut report = StepReport::default();
+            let is_focus = request.view.step == Some(index);
+            if is_focus {
+                (before, stages) = (current.clone(), Vec::new());
+            }
+            let outcome = setting.parse().and_then(|step| {
+                let Some(shader) = &current else { return Ok(None) };
+                report.applies = (step.pass.applies)(shader);
+                let stage = setting.on.then(|| loaded.stage(position, &step, shader, self.clock));
+                stage.transpose().map_err(|failure| failure.to_string())
+            });
+            match outcome {
+                Ok(Some(stage)) => {
+                    (report.counts, report.idle) =
+                        (Some(stage.counts), stage.run.idle_reason(&stage.step));
+                    report.problems = Problem::from_journal(&self.text, &stage.run.journal);
+                    (current, position) = (Some(stage.shader.clone()), position + 1);
+                    stages.extend(after.is_none().then_some(stage));
+                }
+                Ok(None) => {}
+                Err(message) => {
+                    report.problems.push(Problem::error(message));
+                    current = current.filter(|_| !setting.on);
+                }
+            }
+            if is_focus {
+                after = current.clone();
+            }
+            answer.steps.push(report);
+        }
+        let (before, after) = (before?, after.or(current)?);
+        let diff = LineDiff::of_passes(&before, &after);
+        Some(Shown { diff, before, after, stages })
+    }
+
+    /// What was skipped within the shaders on view, and all outside them.
+    fn unread_parts(&self, view: View, mut skipped: Vec<Span>) -> Vec<(u32, u32)> {
+        let shown = view.against.into_iter().chain([view.shader]);
+        let mut spans: Vec<_> =
+            shown.filter_map(|index| Some(self.contents.entries.get(index)?.span)).collect();
+        spans.sort_by_key(|span| span.start);
+        let mut start = 0;
+        for span in spans.into_iter().chain([Span::new(self.text.len(), self.text.len())]) {
+            skipped.extend((start < span.start).then_some(Span { start, end: span.start }));
+            start = span.end;
+        }
+        skipped.sort_by_key(|span| span.start);
+        let locator = &mut Locator::new(&self.text);
+        skipped
+            .into_iter()
+            .map(|span| Place::of(locator, span))
+            .map(|place| (place.from, place.to))
+            .collect()
+    }
+}

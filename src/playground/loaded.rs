@@ -1,0 +1,60 @@
+//! Keeps a shader and the result of each pass, so that changing a late pass redoes no earlier one.
+
+use super::{Clock, Problem, StepFailure, StepRun, run_step};
+use crate::diff::{Changes, Counts, Matching};
+use crate::ir::{Shader, Span};
+use crate::passes::Step;
+use crate::text::Reading;
+use std::rc::Rc;
+
+/// A pass that has run, and the shader after it.
+pub(super) struct Stage {
+    pub step: Step,
+    pub run: StepRun,
+    pub shader: Rc<Shader>,
+    pub counts: Counts,
+}
+
+/// A shader that has been read, and the passes last run on it.
+pub(super) struct Loaded {
+    pub index: usize,
+    pub problems: Vec<Problem>,
+    pub skipped: Vec<Span>,
+    /// Missing if it has errors.
+    pub shader: Option<Rc<Shader>>,
+    stages: Vec<Rc<Stage>>,
+}
+
+impl Loaded {
+    pub fn new(index: usize, reading: Reading, text: &str) -> Self {
+        let is_valid = !reading.has_errors();
+        let problems = Problem::from_diagnostics(text, &reading.diagnostics);
+        let shader = is_valid.then(|| Rc::new(reading.shader));
+        Self { index, problems, skipped: reading.skipped, shader, stages: Vec::new() }
+    }
+
+    /// Runs the pass at `position` of the pipeline, unless it and all before it are as last time.
+    pub fn stage(
+        &mut self,
+        position: usize,
+        step: &Step,
+        input: &Rc<Shader>,
+        clock: Clock,
+    ) -> Result<Rc<Stage>, StepFailure> {
+        if let Some(stage) = self.stages.get(position).filter(|stage| stage.step == *step) {
+            return Ok(stage.clone());
+        }
+        self.stages.truncate(position);
+        let mut shader = Shader::clone(input);
+        let run = run_step(step, &mut shader, clock)?;
+        let (counts, shader) = match run.journal.stamps.is_empty() {
+            true => (Counts::default(), input.clone()),
+            false => {
+                (Changes::new(input, &shader, &Matching::by_id(input)).counts, Rc::new(shader))
+            }
+        };
+        let stage = Rc::new(Stage { step: step.clone(), run, shader, counts });
+        self.stages.push(stage.clone());
+        Ok(stage)
+    }
+}
