@@ -1,6 +1,5 @@
 use crate::support::*;
 use nirlab::diff::{LineDiff, Side};
-use nirlab::text::{print, renumber};
 
 /// Each line that is not the same, behind its mark and with its changed parts in brackets.
 fn marked(side: &Side) -> String {
@@ -47,13 +46,31 @@ fn renumbered_blocks_are_no_change_and_a_wrapped_instruction_has_moved() {
     assert_eq!((diff.counts.added, diff.counts.changed, diff.counts.moved), (4, 0, 1));
 }
 
+/// Numbers the values, and the blocks, from 9000 downward.
+fn reverse_numbers(printed: &str) -> String {
+    let reverse = |text: &str, sigil: &str| {
+        let mut pieces = text.split(sigil);
+        let start = pieces.next().unwrap().to_owned();
+        pieces.fold(start, |text, piece| {
+            let (digits, rest) =
+                piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+            match digits.parse::<u32>() {
+                Ok(number) if !rest.starts_with(char::is_alphabetic) => {
+                    format!("{text}{sigil}{}{rest}", 9000 - number)
+                }
+                _ => format!("{text}{sigil}{piece}"),
+            }
+        })
+    };
+    reverse(&reverse(printed, "%"), " b")
+}
+
 #[test]
 fn other_numbers_are_no_change() {
     for (name, dump) in files("tests/data/dumps", ".nir") {
-        let mut renumbered = read(&dump);
-        renumber(&mut renumbered);
-        let text = print(&renumbered).text.replace('%', "%1");
-        assert!(LineDiff::of_dumps(&read(&dump), &read(&text)).is_empty(), "{name}");
+        let renumbered = reverse_numbers(&reprint(&dump));
+        assert!(renumbered.contains("block b9000:"));
+        assert!(LineDiff::of_dumps(&read(&dump), &read(&renumbered)).is_empty(), "{name}");
     }
 }
 

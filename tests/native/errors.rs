@@ -41,7 +41,7 @@ fn each_mistake_has_one_error() {
         ("if %1 {\n}\n1 %2 = phi b1: %1, b2: %0", "7:1 %0 is 32x2, but the phi is 1"),
         ("loop {\n} else {\n}", "6:1 this `else` has no `if`"),
         ("32 %2 = (float32)txl oops, %0 (coord)", "5:22 expected an operand"),
-        ("decl_var constant int[2] a = { { 1 },", "5:38 this declaration is cut short"),
+        ("decl_var constant int[2] a = { { 1 },\n", "5:38 this declaration is cut short"),
         ("goto b1", "5:1 `goto` is unstructured control flow"),
         ("decl_struct P { vec3 }", "5:17 expected a member's type and name"),
     ] {

@@ -236,3 +236,12 @@ fn every_state_of_every_log_reads() {
         }
     }
 }
+
+#[test]
+fn other_languages_around_a_dump_are_no_shaders() {
+    let others = "define void @main(i32 %0) {\n  %1 = add i32 %0, 1\n  call void @llvm.exp(i32 %1)\n}\n\
+        fn main() {\n  loop {\n    break\n  }\n}\n\nr0 = add r1, r2\n\n@maintainer\n\n";
+    let dump = shader("", "32 %0 = undefined");
+    let paste = format!("{others}{dump}\n{others}");
+    assert_eq!((Contents::of(&paste).entries.len(), reprint(&paste)), (1, reprint(&dump)));
+}

@@ -158,6 +158,8 @@ impl Assembler {
 
     fn resolve_phis(&mut self) {
         let mut labels = self.labels();
+        let count = self.shader.blocks.len();
+        let is_inside = |block: BlockId| (block.into_raw().into_u32() as usize) < count;
         for (phi, names) in std::mem::take(&mut self.function.blocks.phis) {
             let mut arms = Vec::new();
             for (label, src) in names.into_iter().zip(std::mem::take(&mut self.shader[phi].srcs)) {
@@ -168,7 +170,13 @@ impl Assembler {
                 self.shader.blocks[block].label = Label::Written(label);
                 arms.push((label, block, src));
             }
-            arms.sort_by_key(|&(label, ..)| label);
+            // In program order, whatever the labels are. A block outside a fragment goes by its label.
+            let lowest_inside =
+                arms.iter().filter(|(_, block, _)| is_inside(*block)).map(|arm| arm.0).min();
+            arms.sort_by_key(|&(label, block, _)| match is_inside(block) {
+                true => (1, u64::from(block.into_raw().into_u32())),
+                false => (if Some(label) < lowest_inside { 0 } else { 2 }, label),
+            });
             self.shader[phi].kind = Kind::Phi(arms.iter().map(|&(_, block, _)| block).collect());
             self.shader[phi].srcs = arms.iter().map(|&(.., src)| src).collect();
         }

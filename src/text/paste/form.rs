@@ -73,7 +73,7 @@ pub fn plain(text: &str) -> Option<Form> {
         let is_alone = cursor.is_done() || !cursor.rest().contains(char::is_alphanumeric);
         return is_alone.then_some(Form::Close);
     } else if cursor.eat("@") {
-        return (!cursor.word().is_empty() && cursor.is_done()).then_some(Form::Instr(None));
+        return (cursor.word().contains('_') && cursor.is_done()).then_some(Form::Instr(None));
     }
     if names_a_value(cursor) {
         return Some(Form::Suspect);
@@ -142,7 +142,8 @@ fn is_register_write(word: &str, rest: &str) -> bool {
 }
 
 fn is_operand_list(mut cursor: Cursor) -> bool {
-    cursor.is_done() || cursor.name().is_some() || cursor.rest().contains('%')
+    // The first operand may have its parameter's name before it.
+    cursor.is_done() || cursor.name().is_some() || !cursor.word().is_empty() && cursor.eat("%")
 }
 
 /// Whether the rest of a line is `{`, perhaps with Mesa's hint before it or a remark after it.

@@ -210,10 +210,11 @@ impl<'a> Indexer<'a> {
         }
 
         draft.entry.instructions += usize::from(matches!(line.form, Form::Instr(_) | Form::Jump));
-        draft.has_substance |= matches!(
-            line.form,
-            Form::Impl | Form::Instr(_) | Form::Declaration | Form::Block | Form::If
-        );
+        draft.has_substance |= line.is_unmistakable
+            && matches!(
+                line.form,
+                Form::Impl | Form::Instr(_) | Form::Declaration | Form::Block | Form::If
+            );
         self.draft = Some(draft);
     }
 

@@ -13,7 +13,8 @@ pub struct Line<'a> {
     pub whole: Span,
     excerpt: Excerpt<'a>,
     prefix_length: usize,
-    is_unmistakable: bool,
+    /// Whether it could be nothing but NIR.
+    pub is_unmistakable: bool,
 }
 
 impl Line<'_> {

@@ -30,7 +30,8 @@ pub fn lacks_its_end(form: Form, text: &str) -> bool {
                 !matches!(variable.mode, Mode::Local | Mode::Other) || text.contains(" image ");
             is_placed || variable.name.is_empty() || text.ends_with('=')
         }
-        Ok(_) => form != Form::Field && text.ends_with([',', '=']),
+        // An old texture instruction ends in a comma even when it is whole.
+        Ok(_) => form != Form::Field && text.ends_with([',', '=']) && !text.contains("ssa_"),
         Err(error) => {
             error.range.end == text.len() && (error.range.is_empty() || form == Form::Declaration)
         }
@@ -42,6 +43,7 @@ pub fn starts_midway(text: &str) -> bool {
     let is_setting = || text.split([' ', ')']).next().is_some_and(|word| word.contains('='));
     text.starts_with(['%', ',', '='])
         || text.starts_with("ssa_")
+        || text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(" (")
         || text.starts_with('(')
             && (is_setting()
                 || text.contains(['%', ','])

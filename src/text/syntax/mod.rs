@@ -158,8 +158,9 @@ fn leftover(cursor: &mut Cursor) -> Result<Option<usize>> {
     let rest = cursor.rest();
     let is_marked = rest.starts_with(|c: char| "<#;\"'`|*!\\=".contains(c) || !c.is_ascii())
         || ["--", "->", "/*", ")\"", "error:"].iter().any(|mark| rest.starts_with(mark));
+    let is_aside = rest.starts_with('(') && rest.ends_with(')') && !rest.contains(['%', '=']);
     let is_operand = rest.starts_with([',', '.', '%']) || rest.starts_with("ssa_");
-    if is_marked || is_apart && !is_operand {
+    if is_marked || is_aside || is_apart && !is_operand {
         return Ok(Some(cursor.position()));
     }
     Err(cursor.expected("the end of the line"))
