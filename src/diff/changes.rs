@@ -145,8 +145,4 @@ impl Counts {
             Change::Moved => &mut self.moved,
         } += 1;
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.added + self.removed + self.changed + self.moved == 0
-    }
 }

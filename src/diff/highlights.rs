@@ -1,6 +1,7 @@
 //! Finds where in a changed line the change is.
 
-use super::sequence;
+use super::{Changes, sequence};
+use crate::ir::InstrId;
 use crate::text::operand_ranges;
 use std::ops::Range;
 
@@ -9,15 +10,31 @@ const MAX_PARTS: usize = 100;
 
 type Parts = Vec<Range<usize>>;
 
-/// The parts of each line that the other lacks. Operands are compared by the caller, since their
-/// text says little: `same_operands` pairs the positions of those that stay. The rest goes by word.
-pub fn differing_parts(
-    (old, new): (&str, &str),
-    operand_counts: (usize, usize),
-    same_operands: &[(usize, usize)],
-) -> (Parts, Parts) {
-    let (old_operands, old_words) = split(old, operand_counts.0);
-    let (new_operands, new_words) = split(new, operand_counts.1);
+/// An instruction's operands are compared by identity, since their text says little.
+#[derive(Default)]
+pub struct Operands {
+    /// How many each side has.
+    counts: (usize, usize),
+    /// The positions, on each side, of those that stay.
+    same: Vec<(usize, usize)>,
+}
+
+impl Operands {
+    pub fn compare(changes: &Changes, old: InstrId, new: InstrId) -> Self {
+        let (old, new) = (&changes.before[old], &changes.after[new]);
+        // Another op may have the same operand one place earlier, as `store_output` has its value.
+        let shifts = if old.name() == new.name() { 0..=0 } else { 0..=1 };
+        let pairs = shifts.flat_map(|shift| (shift..old.srcs.len()).zip(0..new.srcs.len()));
+        let same = pairs.filter(|&(i, j)| changes.is_same_operand(old.srcs[i], new.srcs[j]));
+        Self { counts: (old.srcs.len(), new.srcs.len()), same: same.collect() }
+    }
+}
+
+/// The parts of each line that the other lacks. Apart from operands, they go by word.
+pub fn differing_parts((old, new): (&str, &str), operands: &Operands) -> (Parts, Parts) {
+    let (old_operands, old_words) = split(old, operands.counts.0);
+    let (new_operands, new_words) = split(new, operands.counts.1);
+    let same_operands = &operands.same;
     let same_words = sequence::common(
         &old_words.iter().map(|word| &old[word.clone()]).collect::<Vec<_>>(),
         &new_words.iter().map(|word| &new[word.clone()]).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! Lays the changes over the printed lines of both shaders, and aligns those lines.
 
-use super::highlights;
+use super::highlights::{self, Operands};
 use super::structural::{self, stem};
 use super::{Change, Changes, Counts, Matching, sequence};
 use crate::ir::{Item, Shader, Variable};
@@ -123,27 +123,15 @@ impl LineDiff {
 
     fn compare(&mut self, changes: &Changes, old: usize, new: usize) {
         let (old_text, new_text) = (self.before.listing.line(old), self.after.listing.line(new));
-        let mut same_operands = Vec::new();
-        let mut operand_counts = (0, 0);
+        let mut operands = Operands::default();
         let differs = |is_different| if is_different { Change::Changed } else { Change::Same };
         let change = match (self.before.listing.lines[old].0, self.after.listing.lines[new].0) {
             (
                 LineId::Item(Item::Instr(a) | Item::Open(a)),
                 LineId::Item(Item::Instr(b) | Item::Open(b)),
             ) => {
-                let (old_srcs, new_srcs) = (&changes.before[a].srcs, &changes.after[b].srcs);
                 if changes.of(b) == Change::Changed {
-                    // An operand that only changed places, such as a stored value, is the same.
-                    let is_same = |&(i, j): &(usize, usize)| {
-                        changes.is_same_operand(old_srcs[i], new_srcs[j])
-                    };
-                    let nearby = (0..new_srcs.len())
-                        .flat_map(|j| [(j, j), (j + 1, j)])
-                        .filter(|&(i, _)| i < old_srcs.len());
-                    let is_reshaped = changes.before[a].name() != changes.after[b].name();
-                    same_operands =
-                        nearby.filter(|&(i, j)| i == j || is_reshaped).filter(is_same).collect();
-                    operand_counts = (old_srcs.len(), new_srcs.len());
+                    operands = Operands::compare(changes, a, b);
                 }
                 changes.of(b)
             }
@@ -158,7 +146,7 @@ impl LineDiff {
         };
         if change == Change::Changed {
             let (old_parts, new_parts) =
-                highlights::differing_parts((old_text, new_text), operand_counts, &same_operands);
+                highlights::differing_parts((old_text, new_text), &operands);
             self.before.highlights.extend(old_parts.into_iter().map(|part| (old, part)));
             self.after.highlights.extend(new_parts.into_iter().map(|part| (new, part)));
         }

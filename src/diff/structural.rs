@@ -197,7 +197,7 @@ impl Matcher<'_> {
             let earlier = matching.earlier(user).map_or(&[][..], |earlier| &before[earlier].srcs);
             earlier.iter().zip(&after[user].srcs).map(|(old, new)| (old.value, new.value))
         };
-        let is_constant = |instr: &Instr| matches!(instr.kind, Kind::Const(_));
+
         let users: Vec<_> = body.nodes().collect();
         let pairs = users.iter().flat_map(|&user| operand_pairs(&self.matching, user));
         let agreeing = pairs.filter(|&(old, new)| self.matching.earlier(new) == Some(old));
@@ -209,14 +209,7 @@ impl Matcher<'_> {
                     (self.later.get(old).copied(), self.matching.earlier(new));
                 let is_open = !confirmed.contains(&new)
                     && old_partner.is_none_or(|partner| !confirmed.contains(&partner));
-                let are_alike = || {
-                    before[old].is_free() && after[new].is_free()
-                        || is_constant(&before[old])
-                            && is_constant(&after[new])
-                            && (old_partner.is_none() || new_partner.is_none())
-                        || own_hash(before, old) == own_hash(after, new)
-                };
-                if !is_open || !are_alike() {
+                if !is_open || !self.are_alike(old, new) {
                     continue;
                 }
                 old_partner.map(|partner| self.matching.instrs.remove(partner));
@@ -229,6 +222,16 @@ impl Matcher<'_> {
                     self.pair(earlier, later);
                 }
             }
+        }
+    }
+
+    /// Whether two values could be the same. A constant with no other partner may have been edited.
+    fn are_alike(&self, old: InstrId, new: InstrId) -> bool {
+        let is_one_alone = !self.later.contains_idx(old) || self.matching.earlier(new).is_none();
+        match (&self.before[old].kind, &self.after[new].kind) {
+            (Kind::Input(_), Kind::Input(_)) => true,
+            (Kind::Const(_), Kind::Const(_)) if is_one_alone => true,
+            _ => own_hash(self.before, old) == own_hash(self.after, new),
         }
     }
 

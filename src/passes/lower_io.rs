@@ -33,8 +33,14 @@ const UNIT: PassOption = PassOption::choice(
 const MODES: [(Mode, &str); 3] =
     [(Mode::Input, "inputs"), (Mode::Output, "outputs"), (Mode::Uniform, "uniforms")];
 
-/// Where a variable starts and how much room it takes, or why that is unknown.
-type Places = ArenaMap<VarId, Result<(u32, u32), String>>;
+#[derive(Clone, Copy)]
+struct Place {
+    start: u32,
+    size: u32,
+}
+
+/// Each variable's place, or why it has none.
+type Places = ArenaMap<VarId, Result<Place, String>>;
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let packing = if options.is(&UNIT, "vec4") { Packing::Slots } else { Packing::Components };
@@ -43,20 +49,37 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let mut slots = Sizer::new(Packing::Slots, &structs, &guesses);
 
     let mut places = Places::default();
-    for (mode, total) in MODES {
-        assign_locations(shader, journal, (mode, total), &mut sizer, &mut places);
+    for (mode, field) in MODES {
+        let has_mode = |id: &VarId| shader.variables[*id].mode == mode;
+        let variables: Vec<_> = shader.globals.iter().copied().filter(has_mode).collect();
+        if variables.is_empty() {
+            continue;
+        } else if is_partly_lowered(shader, mode) {
+            let warning =
+                format!("the dump has already lowered some {field}, so their locations stay");
+            journal.warn(None, warning);
+            for id in variables {
+                places.insert(id, keep_location(id, &shader.variables[id], &mut sizer));
+            }
+        } else {
+            let total = assign_locations(shader, journal, &variables, &mut sizer, &mut places);
+            set_total(&mut shader.header, journal, field, total);
+        }
     }
     for (variable, guess) in &sizer.guesses_used {
         let name = shader.variables[*variable].title();
-        journal.warn(None, format!("the layout of `{name}` is a guess from its uses; add and correct this line: `{guess}`"));
+        let advice = format!("add and correct this line: `{guess}`");
+        journal.warn(None, format!("the layout of `{name}` is a guess from its uses; {advice}"));
     }
 
     rewrite(shader, journal, |b| {
         let instr = b.instr();
         match lowered_name(b.shader, instr) {
             Some(name) => lower(b, name, &places, &mut sizer, &mut slots),
-            None if instr.intrinsic().is_some() && instr.srcs.iter().any(|src| io_mode(b.shader, *src).is_some()) => {
-                Err("only a load_deref of an input or uniform, and a store_deref to an output, are lowered".into())
+            None if instr.intrinsic().is_some()
+                && instr.srcs.iter().any(|src| io_mode(b.shader, *src).is_some()) =>
+            {
+                Err("only loads of inputs and uniforms, and stores to outputs, are lowered".into())
             }
             None => Ok(()),
         }
@@ -91,82 +114,65 @@ fn is_partly_lowered(shader: &Shader, mode: Mode) -> bool {
     }
 }
 
-/// Lays one mode's variables out from 0, in order of declaration.
+/// Lays variables out from 0, in order of declaration, and returns the room that they take.
 fn assign_locations(
     shader: &mut Shader,
     journal: &mut Journal,
-    (mode, total): (Mode, &str),
+    variables: &[VarId],
     sizer: &mut Sizer,
     places: &mut Places,
-) {
-    let variables: Vec<_> =
-        shader.globals.iter().copied().filter(|&id| shader.variables[id].mode == mode).collect();
-    if variables.is_empty() {
-        return;
-    }
-    let keeps_locations = is_partly_lowered(shader, mode);
-    if keeps_locations {
-        journal.warn(
-            None,
-            format!("the dump has already lowered some {total}, so they keep their locations"),
-        );
-    }
-    let mut next = 0_u32;
-    for id in variables {
+) -> u32 {
+    let mut next = 0;
+    for &id in variables {
         let variable = &mut shader.variables[id];
-        let name = variable.title().to_owned();
-        let size = sizer.size(id, &variable.ty).and_then(|Size { size, .. }| {
-            let fits =
-                |size: &u32| next.checked_add(*size).is_some_and(|end| end <= i32::MAX as u32);
-            u32::try_from(size)
-                .ok()
-                .filter(fits)
-                .ok_or(format!("`{name}` is too large to have a location"))
-        });
-        if keeps_locations {
-            let start = variable.location.as_ref().map(|location| location.driver_location);
-            places.insert(
-                id,
-                size.and_then(|size| Ok((start.ok_or(format!("`{name}` has no location"))?, size))),
-            );
-            continue;
+        let place = place_at(next, id, variable, sizer);
+        let name = variable.title();
+        let remark = match &place {
+            Ok(Place { size, .. }) => format!("`{name}` starts at {next} and takes {size}"),
+            Err(reason) => format!("`{name}` gets no room: {reason}"),
+        };
+        if place.is_err() {
+            journal.warn(None, &remark);
+        } else if variable.qualifiers.is_none() {
+            journal.warn(None, format!("{remark}; it is not declared, so it comes last"));
         }
-        match &size {
-            Ok(size) => journal.remark(format!(
-                "`{name}` starts at {next} and takes {size}, after the {total} declared before it"
-            )),
-            Err(reason) => {
-                journal.remark(format!("`{name}` gets no room: {reason}"));
-                journal.warn(None, format!("`{name}` gets no room: {reason}"));
-            }
-        }
-        if variable.qualifiers.is_none() {
-            journal.warn(
-                None,
-                format!(
-                    "`{name}` is not declared, so it goes after the declared {total}, at {next}"
-                ),
-            );
-        }
-        let location = variable.location.get_or_insert(Location {
-            slot: "~0".into(),
-            driver_location: 0,
-            binding: 0,
-        });
-        if std::mem::replace(&mut location.driver_location, next) != next {
+        let unplaced = Location { slot: "~0".into(), driver_location: 0, binding: 0 };
+        let location = variable.location.get_or_insert(unplaced);
+        if location.driver_location != next {
+            location.driver_location = next;
+            journal.remark(remark);
             journal.stamp(Subject::Var(id), Subject::Var(id));
         }
-        places.insert(id, size.clone().map(|size| (next, size)));
-        next += size.unwrap_or(0);
+        next += place.as_ref().map_or(0, |place| place.size);
+        places.insert(id, place);
     }
-    if !keeps_locations
-        && !shader.header.fields.is_empty()
-        && shader.header.nonzero(total).unwrap_or(0) != u64::from(next)
-    {
-        journal
-            .remark("the header has the room that all inputs, all outputs and all uniforms take");
+    next
+}
+
+fn keep_location(id: VarId, variable: &Variable, sizer: &mut Sizer) -> Result<Place, String> {
+    let location = variable.location.as_ref().ok_or("the variable has no location")?;
+    place_at(location.driver_location, id, variable, sizer)
+}
+
+fn place_at(
+    start: u32,
+    id: VarId,
+    variable: &Variable,
+    sizer: &mut Sizer,
+) -> Result<Place, String> {
+    let size = sizer.size(id, &variable.ty)?.size;
+    if size.saturating_add(start.into()) > i32::MAX as u64 {
+        return Err(format!("a `{}` is too large to have a location", variable.ty));
+    }
+    Ok(Place { start, size: size as u32 })
+}
+
+fn set_total(header: &mut Header, journal: &mut Journal, field: &str, total: u32) {
+    // A fragment has no header to keep up to date.
+    if !header.fields.is_empty() && header.nonzero(field).unwrap_or(0) != u64::from(total) {
+        journal.remark("the header has the room that each mode's variables take in all");
         journal.stamp(Subject::Header, Subject::Header);
-        shader.header.set_total(total, next);
+        header.set_total(field, total);
     }
 }
 
@@ -179,7 +185,7 @@ fn lower(
 ) -> Result<(), Refusal> {
     let pointer = b.instr().srcs[0].value;
     let id = b.shader.deref_variable(pointer).ok_or("its path does not start at a variable")?;
-    let (start, size) =
+    let Place { start, size } =
         places.get(id).cloned().ok_or("its variable is no input, output or uniform")??;
     let ty = b.shader[pointer]
         .deref()
@@ -209,17 +215,16 @@ fn lower(
     let (slot, components) = slot.split_once('.').unwrap_or((slot, "x"));
     let component = Swizzle::from_letters(components).map_or(0, |swizzle| swizzle.get(0));
     let semantics = format!("io location={slot} slots={}", slots.size(id, &variable.ty)?.size);
+    let extent = format!("base={base}, range={range}");
     let indices = match name {
-        "load_uniform" => format!("access=none, base={base}, range={range}, dest_type={type_name}"),
-        "load_input" => format!(
-            "base={base}, range={range}, component={component}, dest_type={type_name}, {semantics}"
-        ),
+        "load_uniform" => format!("access=none, {extent}, dest_type={type_name}"),
+        "load_input" => {
+            format!("{extent}, component={component}, dest_type={type_name}, {semantics}")
+        }
         _ => {
-            let mask =
-                b.instr().index("wrmask").map_or(String::new(), |mask| format!("wrmask={mask}, "));
-            format!(
-                "base={base}, range={range}, {mask}component={component}, src_type={type_name}, {semantics}, xfb()"
-            )
+            let mask = b.instr().index("wrmask").map(|mask| format!(", wrmask={mask}"));
+            let extent = extent + &mask.unwrap_or_default();
+            format!("{extent}, component={component}, src_type={type_name}, {semantics}, xfb()")
         }
     };
 

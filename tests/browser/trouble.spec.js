@@ -57,3 +57,13 @@ test("a failed wasm load says so, and keeps the link", async ({ page }) => {
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByLabel("max_buffer_size")).toHaveValue("64");
 });
+
+test("what is typed while the engine cannot load is kept", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  await page.goto("./");
+  await page.getByRole("textbox", { name: "NIR input" }).fill("32 %2 = fadd %0, %1");
+  await expect(page.getByRole("alert")).toContainText("engine could not be loaded");
+  await page.unrouteAll();
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Result" })).toContainText("fadd");
+});

@@ -63,7 +63,13 @@ fn cut_at(line: &str, width: usize) -> String {
 #[test]
 fn other_wrappings_change_nothing() {
     type Wrapping = (&'static str, fn(&str) -> String);
-    let wrappings: [Wrapping; 21] = [
+    let wrappings: [Wrapping; 23] = [
+        ("JSON lines", |d| {
+            each_line(d, |i, l| serde_json::json!({ "at": i, "msg": l, "pid": 7 }).to_string())
+        }),
+        ("container log", |d| {
+            each_line(d, |_, l| serde_json::json!({ "log": format!("{l}\n") }).to_string())
+        }),
         ("threads", |d| each_line(d, |i, l| format!("[{}] {l}", ["main", "gl worker 2"][i % 2]))),
         ("nested quotes", |d| each_line(d, |_, l| format!(">> > {l}"))),
         ("journal", |d| {

@@ -66,6 +66,11 @@ function Toolbar(): JSX.Element {
         </select>
       )}
       {comparison.value && <CountsBadge counts={comparison.value.counts} />}
+      {answered.value && (
+        <span class="quiet wide-only" title="The engine's time for this result">
+          {Math.ceil(answered.value.answer.millis)} ms
+        </span>
+      )}
       <span class="spacer" />
       <span class="tools">
         <IconButton

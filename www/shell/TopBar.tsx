@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { catalog } from "../engine/client";
 import logo from "../logo.svg";
 import { isDark, toggleTheme } from "../state/appearance";
 import { EXAMPLES } from "../state/examples";
@@ -12,7 +13,7 @@ export function TopBar(): JSX.Element {
   return (
     <header class="top-bar">
       <img src={logo} alt="" width="24" height="24" />
-      <h1>nirlab</h1>
+      <h1 title={catalog.value && `Version ${catalog.value.version}`}>nirlab</h1>
       <span class="quiet wide-only">a playground for Mesa’s shader IR</span>
       <span class="spacer" />
       <Menu id="examples" label="Examples" icon="down">

@@ -44,13 +44,15 @@ export function resumeLastVisit(): boolean {
   return isWork(saved);
 }
 
-export function keepSaving(): void {
+/** Saves after each change, and when the page is left, unless the work is still `untouched`. */
+export function keepSaving(untouched: Work | undefined): void {
+  const saveIfTouched = () => work.value !== untouched && save();
   effect(() => {
     latest.set(id, work.value);
     clearTimeout(timer);
-    timer = window.setTimeout(save, SAVE_DELAY_MS);
+    timer = window.setTimeout(saveIfTouched, SAVE_DELAY_MS);
   });
-  addEventListener("pagehide", save);
+  addEventListener("pagehide", saveIfTouched);
 }
 
 function save(): void {

@@ -12,21 +12,21 @@ const hasLink = () => location.hash.length > 1;
 
 /** The work comes from the first of these: this tab, a link, the last visit, the first example. */
 export async function start(): Promise<void> {
+  let isLinkUnread = false;
   if (!resumeEntry()) {
     const isReturning = resumeLastVisit();
     if (!isReturning) {
       setWork({ input: EXAMPLES[0]?.text ?? "", steps: [], view: DEFAULT_VIEW }, "new");
     }
     if (hasLink()) await openAddress(isReturning ? "storage" : "none");
+    isLinkUnread = hasLink() && !catalog.value;
   }
   effect(() => {
     if (catalog.value && work.value.steps.length === 0) setSteps(catalog.value.steps);
   });
   followWork();
-  // Saving would take a link out of the address bar that the engine has not yet been able to read.
-  effect(() => {
-    if (catalog.value) queueMicrotask(keepSaving);
-  });
+  // Saving would take a link out of the address bar that the engine never got to read.
+  keepSaving(isLinkUnread ? work.value : undefined);
   addEventListener("popstate", () => {
     closeLog();
     notice.value = undefined;

@@ -73,7 +73,9 @@ impl Assembler {
             }
             Some(Dest::Register(register)) => self.write_register(&register, instr, result),
             None if matches!(instr.kind, Kind::If | Kind::Loop { .. }) => self.open(instr),
-            None => drop(self.place(instr)),
+            None => {
+                self.place(instr);
+            }
         }
     }
 

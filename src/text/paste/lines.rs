@@ -19,7 +19,7 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn text(&self) -> &str {
-        self.excerpt.text[self.prefix_length..].trim_ascii_end()
+        prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]).trim_ascii_end()
     }
 
     /// Where a part of [`Self::text`] is in the paste.
@@ -89,28 +89,31 @@ impl<'a> Lines<'a> {
         Some(Line { form, whole, excerpt, prefix_length, is_unmistakable: found.is_some() })
     }
 
-    /// Prose can quote an instruction. So behind unexpected words, NIR must be flawless to count.
+    /// Prose can quote an instruction. So behind unexpected words, NIR must be readable to count.
     fn is_credible(&self, text: &str, (start, form): (usize, Form)) -> bool {
         let (prefix, nir) = text.split_at(start);
-        !prefix.trim_ascii().contains(char::is_alphanumeric)
+        let words = prefix.trim_ascii();
+        if !words.contains(char::is_alphanumeric)
             || prefix::length_like(&self.prefix, prefix) == Some(prefix.len())
-            || syntax::parse(form, nir).is_ok_and(|parsed| parsed.leftover.is_none())
-            || !prefix.ends_with(|c: char| c.is_alphabetic())
-                && wrap::open_brackets(nir) > 0
-                && nir.contains(['%', '='])
+        {
+            return true;
+        }
+        let is_mid_sentence = words.ends_with(|c: char| c.is_alphabetic() || c == '`');
+        match syntax::parse(form, nir) {
+            Ok(parsed) => parsed.leftover.is_none() || !is_mid_sentence,
+            // It may be wrapped.
+            Err(_) => !is_mid_sentence && wrap::open_brackets(nir) > 0 && nir.contains(['%', '=']),
+        }
     }
 
     fn find_plain(&self, text: &str) -> (usize, Form) {
-        let is_nir_after =
-            |&start: &usize| form::plain(&text[start..]).is_some_and(|form| form != Form::Blank);
+        let form_at = |start: usize| form::plain(prefix::enclosed(&text[..start], &text[start..]));
+        let is_nir_after = |&start: &usize| form_at(start).is_some_and(|form| form != Form::Blank);
         let expected = prefix::length_like(&self.prefix, text)
             .or_else(|| prefix::length_by_last_mark(&self.prefix, text).filter(is_nir_after));
         let after_marks = |start: usize| start + prefix::marks_length(&text[start..]);
         let starts = [expected, Some(after_marks(expected.unwrap_or(0)))];
-        let found = starts
-            .into_iter()
-            .flatten()
-            .find_map(|start| Some((start, form::plain(&text[start..])?)));
+        let found = starts.into_iter().flatten().find_map(|start| Some((start, form_at(start)?)));
         match found {
             // A fence or a rule is all marks, and more than a blank line.
             Some((start, Form::Blank)) if Some(start) != expected => (0, Form::Foreign),
@@ -139,25 +142,13 @@ impl<'a> Lines<'a> {
                 return;
             }
             let open = *open_brackets.get_or_insert_with(|| wrap::open_brackets(line.text()));
-            let is_continuation = match next.form {
-                Form::Foreign if wrap::starts_midway(next.text()) => {
-                    line.form != Form::Field || open > 0
-                }
-                Form::Foreign | Form::Field => {
-                    open > 0 || wrap::lacks_its_end(line.form, line.text())
-                }
-                Form::Close => open > 0 && !matches!(line.form, Form::Instr(_)),
-                // An old intrinsic's indices are comments.
-                Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
-                _ => false,
-            };
-            let is_cut = (is_continuation
-                || matches!(next.form, Form::Foreign | Form::Field | Form::Suspect))
-                && {
-                    let rest = &self.paste[line.whole.start as usize..];
-                    let width = *self.hard_width.get_or_init(|| wrap::hard_width(rest));
-                    width.is_some_and(|width| width == last_width.unwrap_or_else(|| line.width()))
-                };
+            let is_continuation = wrap::continues(line, next, open);
+            let may_continue =
+                is_continuation || matches!(next.form, Form::Foreign | Form::Field | Form::Suspect);
+            let find_width = || wrap::hard_width(&self.paste[line.whole.start as usize..]);
+            let is_cut = may_continue
+                && *self.hard_width.get_or_init(find_width)
+                    == Some(last_width.unwrap_or_else(|| line.width()));
             if !is_continuation && !is_cut {
                 return;
             }

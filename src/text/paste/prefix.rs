@@ -51,9 +51,18 @@ pub fn length_by_last_mark(model: &str, line: &str) -> Option<usize> {
     Some(line.len() - line[at + 1..].trim_ascii_start().len())
 }
 
+/// What follows a prefix. If the prefix opens a string, that is the rest of the string.
+pub fn enclosed<'a>(prefix: &str, rest: &'a str) -> &'a str {
+    if !prefix.trim_ascii_end().ends_with('"') {
+        return rest;
+    }
+    let mut quotes = rest.match_indices('"').map(|(at, _)| &rest[..at]);
+    quotes.find(|inner| !inner.ends_with('\\')).unwrap_or(rest)
+}
+
 /// The length of the quote, diff and comment marks at the start of a line.
 pub fn marks_length(line: &str) -> usize {
-    let is_mark = |c: char| " \t>|+-*#\"'`".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
+    let is_mark = |c: char| " \t>|+-*#`".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
     line.len() - line.trim_start_matches(is_mark).len()
 }
 

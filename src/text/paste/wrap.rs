@@ -1,7 +1,7 @@
 //! Lines that a mail client or a terminal has broken in two.
 
 use super::clean::{Excerpt, split_line};
-use super::{Form, prefix};
+use super::{Form, Line, prefix};
 use crate::ir::Mode;
 use crate::text::syntax::{self, Statement};
 
@@ -17,8 +17,20 @@ pub fn open_brackets(text: &str) -> isize {
         - text.matches("*/").count() as isize
 }
 
+/// Whether `next` is the rest of `line`, which leaves this many brackets `open`.
+pub fn continues(line: &Line, next: &Line, open: isize) -> bool {
+    match next.form {
+        Form::Foreign if starts_midway(next.text()) => line.form != Form::Field || open > 0,
+        Form::Foreign | Form::Field => open > 0 || lacks_its_end(line.form, line.text()),
+        Form::Close => open > 0 && !matches!(line.form, Form::Instr(_)),
+        // An old intrinsic's indices are comments.
+        Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
+        _ => false,
+    }
+}
+
 /// Whether a line with balanced brackets still lacks its end.
-pub fn lacks_its_end(form: Form, text: &str) -> bool {
+fn lacks_its_end(form: Form, text: &str) -> bool {
     // Parsing again for each piece would take quadratic time.
     const LONGEST_PARSED: usize = 2000;
     if text.len() > LONGEST_PARSED {
@@ -39,7 +51,7 @@ pub fn lacks_its_end(form: Form, text: &str) -> bool {
 }
 
 /// Whether a line can only be the rest of the one before it.
-pub fn starts_midway(text: &str) -> bool {
+fn starts_midway(text: &str) -> bool {
     let is_setting = || text.split([' ', ')']).next().is_some_and(|word| word.contains('='));
     text.starts_with(['%', ',', '='])
         || text.starts_with("ssa_")

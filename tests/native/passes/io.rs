@@ -81,12 +81,7 @@ fn what_cannot_be_lowered_stays() {
         )
     };
     for (mode, variable, code, reason) in [
-        (
-            "shader_out",
-            "float a",
-            LOAD.replace("shader_in", "shader_out"),
-            "only a load_deref of an input",
-        ),
+        ("shader_out", "float a", LOAD.replace("shader_in", "shader_out"), "only loads of inputs"),
         ("shader_in", "float[] a", element("float[]"), "unsized array"),
         ("shader_in", "float[4000000000] a", element("float[4000000000]"), "too large"),
         ("shader_in", "vec4 a", element("vec4"), "picks one component"),
