@@ -10,8 +10,12 @@ export function PipelinePanel(): JSX.Element {
   const { steps, view } = work.value;
   const last = answered.value;
   // A report is about the step that was in its place when the engine was asked.
-  const reportOf = (index: number) =>
-    last?.work.steps[index]?.pass === steps[index]?.pass ? last?.answer.steps[index] : undefined;
+  const reportOf = (index: number) => {
+    const [asked, now] = [last?.work.steps[index], steps[index]];
+    return asked?.pass === now?.pass && asked?.on === now?.on
+      ? last?.answer.steps[index]
+      : undefined;
+  };
   const isComparing = view.against !== undefined;
   return (
     <section class="panel passes" aria-label="Passes">

@@ -57,6 +57,7 @@ export function StepCard({ step, index, report }: Props): JSX.Element {
         <div class="step-body">
           <p class="quiet">{pass?.summary}</p>
           <div class="outcome">
+            {report && !report.counts && <span class="quiet">Not run, because of an error.</span>}
             {report?.idle && <span class="idle">No change: {report.idle}.</span>}
             {report?.counts && !report.idle && (
               <button
