@@ -63,7 +63,11 @@ fn cut_at(line: &str, width: usize) -> String {
 #[test]
 fn other_wrappings_change_nothing() {
     type Wrapping = (&'static str, fn(&str) -> String);
-    let wrappings: [Wrapping; 23] = [
+    let wrappings: [Wrapping; 27] = [
+        ("boxed", |d| each_line(d, |i, l| format!("│ {i:3} │ {l:150} │"))),
+        ("table", |d| each_line(d, |_, l| format!("| `{l}` |"))),
+        ("macro", |d| each_line(d, |_, l| format!("{l} \\"))),
+        ("line breaks", |d| d.replace('\n', "<br>\n")),
         ("JSON lines", |d| {
             each_line(d, |i, l| serde_json::json!({ "at": i, "msg": l, "pid": 7 }).to_string())
         }),

@@ -14,7 +14,7 @@ pub struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
-    /// The line at `range`, without colour codes, entities and unusual spaces.
+    /// The line at `range`, without colour codes, HTML and unusual spaces.
     pub fn clean(paste: &'a str, range: Range<usize>) -> Self {
         let line = &paste[range.clone()];
         let mut excerpt = Self { text: line.into(), anchors: smallvec![(0, range.start as u32)] };
@@ -81,7 +81,10 @@ fn is_format_string(line: &str) -> bool {
     memchr::memmem::find(&line.as_bytes()[..head.count()], b"decl_printf").is_some()
 }
 
-const ENTITIES: [(&str, &str); 6] = [
+const HTML: [(&str, &str); 9] = [
+    ("<br>", ""),
+    ("<br/>", ""),
+    ("<br />", ""),
     ("&amp;", "&"),
     ("&gt;", ">"),
     ("&lt;", "<"),
@@ -98,6 +101,7 @@ fn may_start_noise(byte: u8) -> bool {
         | (byte >= 0xc2)
         | (byte == b'#')
         | (byte == b'&')
+        | (byte == b'<')
         | (b'['..=b'^').contains(&byte)
 }
 
@@ -109,7 +113,7 @@ fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
         let (length, replacement) = match first {
             '\0' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => (first.len_utf8(), ""),
             '…' => (first.len_utf8(), "..."),
-            '&' => ENTITIES
+            '&' | '<' => HTML
                 .iter()
                 .find(|(entity, _)| rest.starts_with(entity))
                 .map(|(e, c)| (e.len(), *c))?,

@@ -51,13 +51,16 @@ pub fn length_by_last_mark(model: &str, line: &str) -> Option<usize> {
     Some(line.len() - line[at + 1..].trim_ascii_start().len())
 }
 
-/// What follows a prefix. If the prefix opens a string, that is the rest of the string.
+/// What follows a prefix, less its counterpart at the line's end: the quote that closes a string,
+/// the border of a table, or a macro's backslash.
 pub fn enclosed<'a>(prefix: &str, rest: &'a str) -> &'a str {
-    if !prefix.trim_ascii_end().ends_with('"') {
-        return rest;
-    }
-    let mut quotes = rest.match_indices('"').map(|(at, _)| &rest[..at]);
-    quotes.find(|inner| !inner.ends_with('\\')).unwrap_or(rest)
+    let quote =
+        prefix.trim_ascii_end().chars().next_back().filter(|c| matches!(c, '"' | '\'' | '`'));
+    let quoted = quote.and_then(|quote| {
+        let mut candidates = rest.match_indices(quote).map(|(at, _)| &rest[..at]);
+        candidates.find(|inner| !inner.ends_with('\\'))
+    });
+    quoted.unwrap_or(rest).trim_end_matches([' ', '\t', '\\', '|', '│', '┃', '║'])
 }
 
 /// The length of the quote, diff and comment marks at the start of a line.
