@@ -20,6 +20,10 @@ for (const colorScheme of ["light", "dark"]) {
 test("the chosen theme is remembered", async ({ page }) => {
   await (await open(page)).button("Use the dark theme").click();
   await page.reload();
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(22, 23, 28)");
 });
 

@@ -1,4 +1,4 @@
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { recall, remember } from "./storage";
 
 function mediaSignal(query: string) {
@@ -18,15 +18,17 @@ export type Panel = "input" | "passes" | "result";
 /** The one panel that a narrow screen shows. */
 export const panel = signal<Panel>("result");
 
+const prefersDark = mediaSignal("(prefers-color-scheme: dark)");
+const choseDark = signal(recall<boolean>("localStorage", "dark"));
+
 /** It follows the system until someone chooses. */
-export const isDark = mediaSignal("(prefers-color-scheme: dark)");
-isDark.value = recall<boolean>("localStorage", "dark") ?? isDark.value;
+export const isDark = computed(() => choseDark.value ?? prefersDark.value);
 
 effect(() => {
   document.documentElement.dataset.theme = isDark.value ? "dark" : "light";
 });
 
 export function toggleTheme(): void {
-  isDark.value = !isDark.value;
+  choseDark.value = !isDark.value;
   remember("localStorage", "dark", isDark.value);
 }
