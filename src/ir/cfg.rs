@@ -25,8 +25,7 @@ struct Construct {
 
 impl Cfg {
     pub fn of(shader: &Shader, body: &Body) -> Self {
-        let block = |item: &Item| if let Item::Block(id) = item { Some(*id) } else { None };
-        let blocks: Vec<_> = body.items.iter().filter_map(block).collect();
+        let blocks: Vec<_> = body.blocks().collect();
         let end = blocks.len();
         let mut successors = vec![Edges::new(); end + 1];
         let mut connect =

@@ -161,6 +161,12 @@ impl Body {
             .filter_map(|item| if let Item::Instr(id) = item { Some(*id) } else { None })
     }
 
+    pub fn blocks(&self) -> impl Iterator<Item = BlockId> {
+        self.items
+            .iter()
+            .filter_map(|item| if let Item::Block(id) = item { Some(*id) } else { None })
+    }
+
     /// The instructions, and the `if`s and `loop`s among them.
     pub fn nodes(&self) -> impl Iterator<Item = InstrId> {
         self.items.iter().filter_map(|item| item.node())

@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 import { ask } from "../engine/client";
-import type { Explanation } from "../wasm/nirlab";
+import type { Comparison, Explanation } from "../wasm/nirlab";
 import { comparison } from "./results";
 
 export type Side = "before" | "after";
@@ -16,11 +16,12 @@ export const selection = signal<Selection>();
 export const explanation = signal<Explanation>();
 
 // A selection means a line of one result, so it goes when another result comes.
-let selectedText: string | undefined;
+let previous: Comparison | undefined;
 effect(() => {
-  const text = comparison.value && comparison.value.before.text + comparison.value.after.text;
-  if (text !== selectedText) selection.value = undefined;
-  selectedText = text;
+  const current = comparison.value;
+  const isSame = (side: Side) => current?.[side].text === previous?.[side].text;
+  if (!isSame("before") || !isSame("after")) selection.value = undefined;
+  previous = current;
 });
 
 effect(() => {

@@ -187,8 +187,7 @@ impl Assembler {
         let mut written = FxHashMap::default();
         let mut implied = FxHashMap::default();
         let mut next = 0;
-        for item in &self.function.body.items {
-            let Item::Block(block) = *item else { continue };
+        for block in self.function.body.blocks() {
             if let Label::Written(label) = self.shader.blocks[block].label {
                 written.entry(label).or_insert(block);
                 next = label;

@@ -85,26 +85,22 @@ impl Printer<'_> {
     /// mentioned outside it, and new ones take the next free numbers.
     fn number_blocks(&mut self, body: &Body) {
         let shader = self.shader;
-        let blocks = || {
-            body.items
-                .iter()
-                .filter_map(|item| if let Item::Block(id) = item { Some(*id) } else { None })
-        };
         let mut next = 0;
         if body.is_fragment {
             let phis = body.instrs().filter_map(|id| {
                 if let Kind::Phi(arms) = &shader[id].kind { Some(arms) } else { None }
             });
             next = 1;
-            for block in phis.flatten().copied().chain(blocks()) {
+            for block in phis.flatten().copied().chain(body.blocks()) {
                 if let Label::Written(label) = shader.blocks[block].label {
                     self.block_numbers.insert(block, label);
                     next = next.max(label + 1);
                 }
             }
         }
-        for block in
-            blocks().filter(|&id| !body.is_fragment || shader.blocks[id].label == Label::Inserted)
+        for block in body
+            .blocks()
+            .filter(|&id| !body.is_fragment || shader.blocks[id].label == Label::Inserted)
         {
             self.block_numbers.insert(block, next);
             next += 1;
