@@ -195,6 +195,10 @@ impl Header {
         self.get(key)?.parse().ok().filter(|&number| number != 0)
     }
 
+    pub fn shared_size(&self) -> Option<u64> {
+        ["shared_size", "shared-size", "shared"].iter().find_map(|key| self.nonzero(key))
+    }
+
     /// Sets a total such as `inputs`. Mesa prints these last, in a fixed order.
     pub fn set_total(&mut self, key: &str, total: u32) {
         const ORDER: [&str; 5] = ["inputs", "outputs", "uniforms", "scratch", "constants"];

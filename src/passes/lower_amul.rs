@@ -6,7 +6,7 @@
 //! %b = amul %i, 12;  @load_ssbo (large, %b)   becomes   %b = imul %i, 12
 //! ```
 
-use super::{Options, Pass};
+use super::{Options, Pass, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
@@ -19,6 +19,7 @@ pub static PASS: Pass = Pass {
     options: &[],
     applies: |shader| shader.code().any(|(_, instr)| instr.alu() == Some("amul")),
     run,
+    promise: |_| Promise::SameWithoutOverflow,
 };
 
 /// The first size whose offsets do not all fit a signed 24-bit integer.

@@ -7,7 +7,7 @@
 //! ```
 //! The holes: infinities and NaNs come out as finite numbers, and denormals come out wrong.
 
-use super::{Options, Pass, PassOption};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -17,6 +17,7 @@ pub static PASS: Pass = Pass {
     options: &[KEEP_NONFINITE, EXACT],
     applies: |shader| shader.code().any(|(_, instr)| is_frexp(instr)),
     run,
+    promise: |_| Promise::SameBits,
 };
 
 const KEEP_NONFINITE: PassOption = PassOption::fix(

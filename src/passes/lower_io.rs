@@ -10,7 +10,7 @@
 //! %value = @load_uniform (%offset) (base = location of lights + 6)
 //! ```
 
-use super::{Options, Pass, PassOption};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;
 
@@ -21,6 +21,7 @@ pub static PASS: Pass = Pass {
     options: &[UNIT],
     applies: |shader| shader.code().any(|(_, instr)| lowered_name(shader, instr).is_some()),
     run,
+    promise: |options| Promise::Io { counts_slots: options.is(&UNIT, "vec4") },
 };
 
 const UNIT: PassOption = PassOption::choice(

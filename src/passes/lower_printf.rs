@@ -14,7 +14,7 @@
 //! ```
 //! The hole: a call that fails still advances the counter, and past 2³¹ the signed test passes again.
 
-use super::{Options, Pass, PassOption};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,10 @@ pub static PASS: Pass = Pass {
     options: &[MAX_BUFFER_SIZE, DOUBLES_AS_FLOATS, UNSIGNED_CHECK],
     applies: |shader| shader.code().any(|(_, instr)| is_printf(instr)),
     run,
+    promise: |options| Promise::Printf {
+        buffer_size: buffer_size(options),
+        doubles_as_floats: options.is_on(&DOUBLES_AS_FLOATS),
+    },
 };
 
 const DEFAULT_BUFFER_SIZE: u32 = 1 << 20;
@@ -64,13 +68,20 @@ fn is_printf(instr: &Instr) -> bool {
     instr.intrinsic() == Some("printf")
 }
 
+fn buffer_size(options: &Options) -> u32 {
+    match options.number(&MAX_BUFFER_SIZE) {
+        0 => DEFAULT_BUFFER_SIZE,
+        size => size,
+    }
+}
+
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     if !(PASS.applies)(shader) {
         return;
     }
-    let size = options.number(&MAX_BUFFER_SIZE);
+
     let settings = Settings {
-        buffer_size: if size == 0 { DEFAULT_BUFFER_SIZE } else { size }.into(),
+        buffer_size: buffer_size(options).into(),
         doubles_as_floats: options.is_on(&DOUBLES_AS_FLOATS),
         is_unsigned: options.is_on(&UNSIGNED_CHECK),
         pointer_bits: shader

@@ -12,7 +12,7 @@
 //! It assumes that every buffer can hold one access at offset 0.
 //! The hole: the sum wraps around for offsets near 2³², and the access goes through.
 
-use super::{Options, Pass, PassOption};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -27,6 +27,12 @@ pub static PASS: Pass = Pass {
             .any(|access| access.memory != Memory::Global)
     },
     run,
+    promise: |options| Promise::GuardsBuffers {
+        ubo: options.is_on(&UNIFORM),
+        ssbo: options.is_on(&STORAGE),
+        shared: options.is_on(&SHARED),
+        vulkan: options.is(&ENVIRONMENT, "vulkan"),
+    },
 };
 
 const UNIFORM: PassOption = PassOption::flag("robust_uniform_access", true, "Guard UBO loads.");
@@ -55,8 +61,7 @@ enum Limit {
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let is_vulkan = options.is(&ENVIRONMENT, "vulkan");
-    let shared_size =
-        ["shared_size", "shared-size", "shared"].iter().find_map(|key| shader.header.nonzero(key));
+    let shared_size = shader.header.shared_size();
     rewrite(shader, journal, |b| {
         let Some(access) = Access::of(b.instr()) else { return Ok(()) };
         let limit = match (access.memory, access.block) {

@@ -11,7 +11,7 @@
 //! ```
 //! The hole: a multisampled image's sample index is not checked.
 
-use super::{Options, Pass, PassOption};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -21,6 +21,7 @@ pub static PASS: Pass = Pass {
     options: &[CHECK_SAMPLE],
     applies: |shader| shader.code().any(|(_, instr)| family(instr).is_some()),
     run,
+    promise: |_| Promise::GuardsImages,
 };
 
 const CHECK_SAMPLE: PassOption =

@@ -9,9 +9,12 @@ mod lower_robust_image_access;
 mod opt_dce;
 mod options;
 mod pipeline;
+mod promise;
 
 pub use options::{Options, PassOption, Value};
 pub use pipeline::{Pipeline, PipelineError, Step};
+
+pub use promise::Promise;
 
 use crate::ir::{Journal, Shader};
 
@@ -37,4 +40,5 @@ pub struct Pass {
     /// Whether the shader has what it looks for.
     pub applies: fn(&Shader) -> bool,
     pub run: fn(&mut Shader, &Options, &mut Journal),
+    pub promise: fn(&Options) -> Promise,
 }

@@ -4,7 +4,7 @@
 //! It starts from what has an effect and marks all that this uses. The rest is dead, even a loop's
 //! phi and counter that only feed each other.
 
-use super::{Options, Pass};
+use super::{Options, Pass, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;
 
@@ -18,6 +18,7 @@ pub static PASS: Pass = Pass {
         shader.code().any(|(id, _)| !live.contains_idx(id))
     },
     run,
+    promise: |_| Promise::SameBits,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {

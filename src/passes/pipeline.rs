@@ -1,6 +1,6 @@
 //! A list of passes with their options, written `lower_printf(max_buffer_size=64), opt_dce`.
 
-use super::{Options, PASSES, Pass};
+use super::{Options, PASSES, Pass, Promise};
 use crate::ir::{Journal, Shader};
 use std::{fmt, ops::Range, str::FromStr};
 
@@ -48,6 +48,10 @@ impl Step {
         };
         self.options.values[index].1 = self.pass.options[index].parse(value)?;
         Ok(())
+    }
+
+    pub fn promise(&self) -> Promise {
+        (self.pass.promise)(&self.options)
     }
 
     pub fn run(&self, shader: &mut Shader) -> Journal {

@@ -8,8 +8,10 @@ mod explain;
 mod loaded;
 mod outline;
 mod problem;
+mod running;
 mod session;
 mod stage;
+mod steps;
 mod work;
 
 pub use answer::{Answer, Request, StepReport};
@@ -20,4 +22,5 @@ pub use outline::{Outline, ShaderInfo};
 pub use problem::{Place, Problem};
 pub use session::Session;
 pub use stage::{Clock, StepFailure, StepRun, run_step};
-pub use work::{Opened, StepSetting, Work, open_link};
+pub use steps::StepSetting;
+pub use work::{Opened, Work, open_link};

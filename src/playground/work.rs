@@ -1,10 +1,9 @@
 //! A person's work as the page holds it, and its way into and out of links.
 
-use super::Session;
-use crate::passes::{PASSES, Pipeline, Step};
+use super::{Session, StepSetting};
+use crate::passes::Step;
 use crate::reproducer::{LinkError, Reproducer, View};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -14,59 +13,12 @@ pub struct Work {
     pub view: View,
 }
 
-/// A pass in the list. Its options are text as typed, which may be wrong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct StepSetting {
-    pub pass: String,
-    pub on: bool,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
-    pub options: BTreeMap<String, String>,
-}
-
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Opened {
     pub work: Work,
     /// Says so if the link's author saw another result.
     pub notice: Option<String>,
-}
-
-impl StepSetting {
-    pub fn new(step: &Step, on: bool) -> Self {
-        let options =
-            step.options.iter().map(|(name, value)| (name.into(), value.to_string())).collect();
-        Self { pass: step.pass.name.into(), on, options }
-    }
-
-    /// The pipeline's passes switched on, and the other passes off, each near its usual place.
-    pub fn list(pipeline: &Pipeline) -> Vec<Self> {
-        let mut list: Vec<_> = pipeline.0.iter().map(|step| Self::new(step, true)).collect();
-        for (rank, pass) in PASSES.iter().enumerate() {
-            if list.iter().all(|setting| setting.pass != pass.name) {
-                let is_later =
-                    |setting: &Self| PASSES[rank..].iter().any(|later| later.name == setting.pass);
-                let place = list.iter().position(is_later).unwrap_or(list.len());
-                list.insert(place, Self::new(&Step::new(pass), false));
-            }
-        }
-        list
-    }
-
-    pub fn parse(&self) -> Result<Step, String> {
-        let mut step = Step::named(&self.pass)?;
-        self.options.iter().try_for_each(|(name, value)| step.set(name, value.trim()))?;
-        Ok(step)
-    }
-
-    /// The passes that are on.
-    pub fn pipeline(list: &[Self]) -> Result<Pipeline, String> {
-        list.iter()
-            .filter(|setting| setting.on)
-            .map(Self::parse)
-            .collect::<Result<_, _>>()
-            .map(Pipeline)
-    }
 }
 
 impl Work {

@@ -1,7 +1,7 @@
 //! Links. All of a reproducer is in the URL's fragment, so no server sees the shader, and no service
 //! has to outlive the bug report. `docs/links.md` describes the format.
 
-use super::Reproducer;
+use super::{Reproducer, Tab};
 use crate::limits::{Exceeded, LINK_BYTES};
 use crate::passes::Pipeline;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -79,6 +79,8 @@ impl Reproducer {
             view.step.map(|step| format!("step {step}")),
             view.unified.then(|| "layout unified".into()),
             view.unfolded.then(|| "folded false".into()),
+            (view.tab == Tab::Run).then(|| "tab run".into()),
+            (view.tab == Tab::Graph).then(|| "tab graph".into()),
             self.result.map(|checksum| format!("result {checksum:08x}")),
         ];
         let steps = self
@@ -99,6 +101,8 @@ impl Reproducer {
             "step" => self.view.step = Some(number()?),
             "layout" => self.view.unified = value == "unified",
             "folded" => self.view.unfolded = value == "false",
+            "tab" if value == "run" => self.view.tab = Tab::Run,
+            "tab" if value == "graph" => self.view.tab = Tab::Graph,
             "on" | "off" => match value.parse::<Pipeline>() {
                 Ok(Pipeline(steps)) => {
                     self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))

@@ -33,6 +33,19 @@ pub struct View {
     pub unified: bool,
     /// Whether unchanged stretches are shown in full.
     pub unfolded: bool,
+    #[serde(default)]
+    pub tab: Tab,
+}
+
+/// The ways to look at a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    #[default]
+    Changes,
+    Run,
+    Graph,
 }
 
 pub fn checksum(printed: &str) -> u32 {

@@ -1,5 +1,7 @@
 //! The façade's bindings for JavaScript.
 
+mod running;
+
 use crate::playground::{self, Session, Work};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};

@@ -1,0 +1,1 @@
+//! Running and checking, as views ask for them.

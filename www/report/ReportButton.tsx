@@ -1,0 +1,3 @@
+export function ReportButton(): null {
+  return null;
+}

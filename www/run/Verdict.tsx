@@ -1,0 +1,3 @@
+export function Verdict(): null {
+  return null;
+}
