@@ -6,7 +6,7 @@ use crate::{Job, OptOutput, ShaderNumber, unified};
 use nirlab::diff::{Counts, LineDiff};
 use nirlab::ir::Shader;
 use nirlab::passes::{Pipeline, Step};
-use nirlab::playground::{Problem, StepFailure, StepRun, StepSetting, Work, catalog, run_step};
+use nirlab::playground::{Problem, StepFailure, StepRun, StepSetting, Work, run_step};
 use nirlab::reproducer::View;
 use nirlab::text::{Severity, print, renumber};
 use serde_json::json;
@@ -110,36 +110,6 @@ fn work(input: &Input, job: &Job, pipeline: &Pipeline) -> Work {
     let (steps, view) = linked.unwrap_or_else(|| (StepSetting::list(pipeline), view));
     let (input, view) = input.session.shared_part(view);
     Work { input, steps, view }
-}
-
-pub fn passes(markdown: bool) -> Outcome {
-    let mut out = io::stdout().lock();
-    for pass in catalog().passes {
-        match markdown {
-            true if pass.options.is_empty() => {
-                writeln!(out, "## {}\n\n{}\n", pass.name, pass.summary)?
-            }
-            true => writeln!(
-                out,
-                "## {}\n\n{}\n\n| Option | Default | Effect |\n| --- | --- | --- |",
-                pass.name, pass.summary
-            )?,
-            false => writeln!(out, "{}\n    {}", pass.name, pass.summary)?,
-        }
-        for option in &pass.options {
-            let (name, default, help) = (option.name, &option.default, option.help);
-            let dagger = if option.closes_hole { " †" } else { "" };
-            let others: String =
-                option.choices.iter().skip(1).map(|choice| format!(" (or {choice})")).collect();
-            match markdown {
-                true => writeln!(out, "| `{name}`{dagger} | `{default}`{others} | {help} |")?,
-                false => writeln!(out, "    {name}={default}{others}{dagger}\n        {help}")?,
-            }
-        }
-        writeln!(out)?;
-    }
-    writeln!(out, "† closes a known hole in the published algorithm.")?;
-    Ok(ExitCode::SUCCESS)
 }
 
 pub fn list(argument: &str, as_json: bool) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod reference;
 mod report;
 mod unified;
 
@@ -101,7 +102,7 @@ fn main() -> ExitCode {
     let Arguments { command, verbose } = Arguments::parse();
     let outcome = match command {
         Command::Opt { job, output } => commands::opt(&job, &output, verbose),
-        Command::Passes { markdown } => commands::passes(markdown),
+        Command::Passes { markdown } => reference::passes(markdown),
         Command::Link { job, base } => commands::link(&job, &base, verbose),
         Command::List { input, json } => commands::list(&input, json),
         Command::Diff { a, b, shader, json } => {
