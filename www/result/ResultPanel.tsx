@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { catalog, engineFailure } from "../engine/client";
 import { IconButton } from "../shell/Buttons";
+import { lazy } from "../shell/lazy";
 import { answered, comparison, isStale, outline, refresh } from "../state/results";
 import { copy, download } from "../state/share";
 import { setView, work } from "../state/work";
@@ -9,23 +10,45 @@ import { CountsBadge } from "./CountsBadge";
 import { DiffView } from "./DiffView";
 import { Inspector } from "./Inspector";
 import { hasChanges, isUnfolded, isUnified, jumpToChange } from "./model";
+import { currentTab, ResultTabs } from "./ResultTabs";
+
+const RunPanel = lazy("the Run panel", async () => (await import("../run/RunPanel")).RunPanel);
+const GraphPanel = lazy("the graph", async () => (await import("../graph/GraphPanel")).GraphPanel);
 
 export function ResultPanel(): JSX.Element {
   useEffect(() => addEventListener("keydown", jumpOnKey), []);
-  const [beforeTitle, afterTitle] = titles();
+  const tab = currentTab();
   return (
     <section class={`panel result ${isStale.value ? "stale" : ""}`} aria-label="Result">
-      <Toolbar />
-      <Banner />
+      <header class="panel-bar">
+        <h2 class="unseen">Result</h2>
+        <ResultTabs />
+        {tab !== "run" && <StepPicker />}
+        {tab === "changes" && <DiffTools />}
+      </header>
+      <div class="tab-panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
+        {tab !== "run" && <Banner />}
+        {tab === "changes" && <Changes />}
+        {tab === "run" && <RunPanel />}
+        {tab === "graph" && <GraphPanel />}
+      </div>
+    </section>
+  );
+}
+
+function Changes(): JSX.Element {
+  return (
+    <>
       {!isUnified.value && (
         <div class="diff-titles">
-          <span>{beforeTitle}</span>
-          <span>{afterTitle}</span>
+          {titles().map((title) => (
+            <span>{title}</span>
+          ))}
         </div>
       )}
       <DiffView />
       <Inspector />
-    </section>
+    </>
   );
 }
 
@@ -47,12 +70,10 @@ function titles(): [string, string] {
   return pass ? [`Before ${pass}`, `After ${pass}`] : ["Before", "After"];
 }
 
-function Toolbar(): JSX.Element {
+function StepPicker(): JSX.Element {
   const { steps, view } = work.value;
-  const text = comparison.value?.after.text;
   return (
-    <header class="panel-bar">
-      <h2 class="wide-only">Result</h2>
+    <>
       {view.against === undefined && (
         <select
           aria-label="Steps on view"
@@ -66,6 +87,15 @@ function Toolbar(): JSX.Element {
         </select>
       )}
       {comparison.value && <CountsBadge counts={comparison.value.counts} />}
+    </>
+  );
+}
+
+function DiffTools(): JSX.Element {
+  const { view } = work.value;
+  const text = comparison.value?.after.text;
+  return (
+    <>
       {answered.value && (
         <span class="quiet wide-only" title="The engine's time for this result">
           {Math.ceil(answered.value.answer.millis)} ms
@@ -115,7 +145,7 @@ function Toolbar(): JSX.Element {
           onClick={() => download(text ?? "", "result.nir")}
         />
       </span>
-    </header>
+    </>
   );
 }
 

@@ -7,9 +7,13 @@ import { ResultPanel } from "../result/ResultPanel";
 import { ShaderPanel } from "../shaders/ShaderPanel";
 import { type Panel, panel } from "../state/appearance";
 import { openFiles } from "../state/open";
+import { comparison } from "../state/results";
+import { Dialogs } from "./Dialogs";
+import { lazy } from "./lazy";
 import { Splitter } from "./Splitter";
-import { Toast } from "./Toast";
 import { TopBar } from "./TopBar";
+
+const Verdict = lazy("the checker", async () => (await import("../run/Verdict")).Verdict);
 
 const TABS: [Panel, string][] = [
   ["input", "Input"],
@@ -29,6 +33,11 @@ export function App(): JSX.Element {
         <div class="sidebar">
           <ShaderPanel />
           <PipelinePanel />
+          {comparison.value && (
+            <div class="sidebar-foot">
+              <Verdict />
+            </div>
+          )}
         </div>
         <ResultPanel />
         {isDropping && <div class="drop-hint">Drop a dump or a log to open it</div>}
@@ -46,7 +55,7 @@ export function App(): JSX.Element {
           </button>
         ))}
       </nav>
-      <Toast />
+      <Dialogs />
     </>
   );
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { catalog } from "../engine/client";
 import logo from "../logo.svg";
 import { isDark, toggleTheme } from "../state/appearance";
+import { openDialog } from "../state/dialogs";
 import { EXAMPLES } from "../state/examples";
 import { openText, openWork } from "../state/open";
 import { share } from "../state/share";
@@ -34,6 +35,10 @@ export function TopBar(): JSX.Element {
         label={isDark.value ? "Use the light theme" : "Use the dark theme"}
         onClick={toggleTheme}
       />
+      <button type="button" class="button" aria-label="Report" onClick={() => openDialog("report")}>
+        <Icon name="flag" />
+        <span class="wide-only">Report</span>
+      </button>
       <button type="button" class="button primary" onClick={share}>
         <Icon name="link" />
         Share

@@ -1,0 +1,3 @@
+export function GraphPanel(): null {
+  return null;
+}

@@ -1,3 +1,0 @@
-export function ReportButton(): null {
-  return null;
-}

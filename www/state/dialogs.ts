@@ -1,0 +1,14 @@
+import { signal } from "@preact/signals";
+
+export type DialogName = "report";
+
+/** The one dialog that is open. */
+export const dialog = signal<DialogName>();
+
+export function openDialog(name: DialogName): void {
+  dialog.value = name;
+}
+
+export function closeDialog(): void {
+  dialog.value = undefined;
+}
