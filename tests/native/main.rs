@@ -1,6 +1,7 @@
 //! The native tests, in one binary so that they link once.
 #![allow(clippy::unwrap_used)]
 
+mod alu;
 mod cli;
 mod diff;
 mod docs;
