@@ -9,8 +9,10 @@ pub mod eval;
 mod indices;
 mod instr;
 mod journal;
+mod layout;
 mod operand;
 mod ops;
+mod packing;
 mod shader;
 mod structs;
 mod types;
@@ -24,13 +26,15 @@ pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
 pub use indices::Indices;
 pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex};
 pub use journal::{Journal, Stamp, Subject, Warning};
+pub use layout::{Home, Homes, Layout};
 pub use operand::{Src, Swizzle};
 pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};
+pub use packing::{Packing, Size};
 pub use shader::{
     Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,
     VarId, Variable,
 };
-pub use structs::{Field, Guesses, Packing, Size, Sizer, StructDecl};
+pub use structs::{Field, Guesses, Sizer, StructDecl};
 pub use types::{Numeric, Type};
 pub use validate::{Violation, validate};
 

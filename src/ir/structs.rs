@@ -3,7 +3,7 @@
 //! A dump names struct types without listing their members. `decl_struct` supplies them; failing
 //! that, they are guessed for each variable from its `deref_struct`s.
 
-use super::{DerefStep, Numeric, Shader, Text, Type, VarId};
+use super::{DerefStep, Packing, Shader, Size, Text, Type, VarId};
 use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
@@ -65,26 +65,6 @@ impl Guesses {
     }
 }
 
-/// A set of rules for laying types out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Packing {
-    /// Counts 32-bit components.
-    Components,
-    /// Counts slots of four components.
-    Slots,
-    /// Counts bytes, as in a UBO.
-    Std140,
-    /// Counts bytes, as in an SSBO.
-    Std430,
-}
-
-/// Sizes saturate, so an absurd array is merely huge.
-#[derive(Clone, Copy, Debug)]
-pub struct Size {
-    pub size: u64,
-    align: u64,
-}
-
 /// Measures types under one packing. An `Err` says what the dump leaves open.
 pub struct Sizer<'a> {
     packing: Packing,
@@ -115,49 +95,21 @@ impl<'a> Sizer<'a> {
 
     /// The size of a type that `variable` has or contains.
     pub fn size(&mut self, variable: VarId, ty: &Type) -> Result<Size, String> {
-        let element = match ty.numeric() {
-            Some(numeric) if numeric.columns > 1 => {
-                self.array(self.vector(numeric), numeric.columns.into())
-            }
-            Some(numeric) => self.vector(numeric),
-            None if ty.is_opaque() => Size { size: 0, align: 1 },
+        let element = match self.packing.plain(ty) {
+            Some(size) => size,
             None => self.layout(variable, &ty.name)?.size,
         };
         if !ty.is_array() {
             return Ok(element);
         }
         let count = ty.element_count().ok_or_else(|| format!("`{ty}` is an unsized array"))?;
-        Ok(self.array(element, count))
+        Ok(self.packing.array(element, count))
     }
 
     /// Where `member` starts within the struct called `name`.
     pub fn offset(&mut self, variable: VarId, name: &Text, member: &str) -> Result<u64, String> {
         let offset = self.layout(variable, name)?.offsets.get(member).copied();
         offset.ok_or_else(|| format!("`decl_struct {name}` has no member `{member}`"))
-    }
-
-    fn vector(&self, numeric: Numeric) -> Size {
-        let rows = u64::from(numeric.rows);
-        let components = if numeric.bits == 64 { 2 * rows } else { rows };
-        match self.packing {
-            Packing::Components => Size { size: components, align: 1 },
-            Packing::Slots => Size { size: components.div_ceil(4), align: 1 },
-            Packing::Std140 | Packing::Std430 => {
-                let size = numeric.shape().bytes();
-                Size { size, align: size.next_power_of_two() }
-            }
-        }
-    }
-
-    fn array(&self, element: Size, count: u64) -> Size {
-        let element = self.padded(element);
-        Size { size: element.size.saturating_mul(count), ..element }
-    }
-
-    /// Rounds an array's element or a struct up to its alignment, which std140 raises to a vec4's.
-    fn padded(&self, Size { size, align }: Size) -> Size {
-        let align = if self.packing == Packing::Std140 { align.max(16) } else { align };
-        Size { size: round_up(size, align), align }
     }
 
     fn layout(&mut self, variable: VarId, name: &Text) -> Result<&Layout, String> {
@@ -189,18 +141,10 @@ impl<'a> Sizer<'a> {
                 ));
             }
         };
-        let mut whole = Size { size: 0, align: 1 };
-        let mut offsets = FxHashMap::default();
-        for field in &decl.fields {
-            let Size { size, align } = self.size(variable, &field.ty)?;
-            let offset = round_up(whole.size, align);
-            offsets.insert(field.name.clone(), offset);
-            whole = Size { size: offset.saturating_add(size), align: whole.align.max(align) };
-        }
-        Ok(Layout { size: self.padded(whole), offsets })
+        let sizes = decl.fields.iter().map(|field| self.size(variable, &field.ty));
+        let sizes = sizes.collect::<Result<Vec<_>, _>>()?;
+        let (offsets, size) = self.packing.members(sizes);
+        let names = decl.fields.iter().map(|field| field.name.clone());
+        Ok(Layout { size, offsets: names.zip(offsets).collect() })
     }
-}
-
-fn round_up(size: u64, align: u64) -> u64 {
-    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }
