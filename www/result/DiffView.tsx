@@ -3,10 +3,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useViewport } from "../shell/useViewport";
 import { comparison } from "../state/results";
-import { explanation, type Side, selection } from "../state/selection";
+import { explanation, isSelected, type Side, selection } from "../state/selection";
 import { Code, MAX_COLUMNS } from "./Code";
 import { MARKS } from "./marks";
-import { isUnified, listings, openFold, rows, selectedRow, selectRow } from "./model";
+import { extendToRow, isUnified, listings, openFolds, rows, selectedRow, selectRow } from "./model";
 import { NONE, type Row } from "./rows";
 
 const ROW_HEIGHT = 20;
@@ -32,16 +32,21 @@ export function DiffView(): JSX.Element {
     if (number === NONE) return <div class="line absent" />;
     const { lines, marks, highlights } = listings.value[side];
     const mark = MARKS[marks[number] ?? " "];
-    const isSelected = selection.value?.side === side && selection.value.line === number;
+
     const classes = [
       "line",
       mark?.name,
       sets[side].has(number) && "related",
-      isSelected && "selected",
+      isSelected(side, number) && "selected",
+      isSelected(side, number - 1) && "joins-above",
+      isSelected(side, number + 1) && "joins-below",
       side === "after" && sets.touched.has(number) && "touched",
     ];
-    const select = () => {
-      selection.value = isSelected ? undefined : { side, line: number };
+    const select = ({ shiftKey }: MouseEvent) => {
+      const { side: oldSide, line, anchor = line } = selection.value ?? {};
+      if (shiftKey && oldSide) return extendToRow(rows.value.indexOf(row));
+      const isOnlyLine = oldSide === side && line === number && anchor === number;
+      selection.value = isOnlyLine ? undefined : { side, line: number };
     };
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the view around it handles the keys
@@ -77,6 +82,8 @@ export function DiffView(): JSX.Element {
       tabIndex={0}
       ref={ref}
       onKeyDown={moveSelection}
+      // Shift and a click select lines here, and not the text between two clicks.
+      onMouseDown={(event) => event.shiftKey && getSelection()?.removeAllRanges()}
     >
       <div class="diff-canvas" style={style}>
         <div
@@ -86,7 +93,7 @@ export function DiffView(): JSX.Element {
           {rows.value.slice(first, end).map((row, offset) => (
             <div class="row" key={first + offset}>
               {row.folded ? (
-                <button type="button" class="fold" onClick={() => openFold(row.after)}>
+                <button type="button" class="fold" onClick={() => openFolds([row])}>
                   {row.folded.toLocaleString("en")} unchanged lines
                 </button>
               ) : isUnified.value ? (
@@ -104,9 +111,11 @@ export function DiffView(): JSX.Element {
 
 function moveSelection(event: KeyboardEvent): void {
   const [row, side] = [selectedRow.value, selection.value?.side ?? "after"];
+  const go = (index: number) =>
+    event.shiftKey && selection.value ? extendToRow(index) : selectRow(index, side);
   const actions: Record<string, (() => void) | false> = {
-    ArrowDown: () => selectRow(row + 1, side),
-    ArrowUp: () => selectRow(row - 1, side),
+    ArrowDown: () => go(row + 1),
+    ArrowUp: () => go(row - 1),
     // With nothing selected, these two scroll as usual.
     ArrowLeft: row !== NONE && (() => selectRow(row, "before")),
     ArrowRight: row !== NONE && (() => selectRow(row, "after")),

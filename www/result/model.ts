@@ -3,10 +3,10 @@
 import { computed, effect, signal } from "@preact/signals";
 import { isNarrow } from "../state/appearance";
 import { comparison } from "../state/results";
-import { type Side, selection } from "../state/selection";
+import { type Side, selectedLines, selection } from "../state/selection";
 import { work } from "../state/work";
 import type { Pane } from "../wasm/nirlab";
-import { fold, layOut, NONE, nextChange } from "./rows";
+import { fold, layOut, NONE, nextChange, type Row } from "./rows";
 
 export interface Listing {
   lines: string[];
@@ -39,8 +39,8 @@ effect(() => {
   openedFolds.value = new Set();
 });
 
-export function openFold(line: number): void {
-  openedFolds.value = new Set([...openedFolds.value, line]);
+export function openFolds(folds: Row[]): void {
+  openedFolds.value = new Set([...openedFolds.peek(), ...folds.map((row) => row.after)]);
 }
 
 const allRows = computed(() => (comparison.value ? layOut(comparison.value, isUnified.value) : []));
@@ -48,6 +48,20 @@ const allRows = computed(() => (comparison.value ? layOut(comparison.value, isUn
 export const rows = computed(() =>
   isUnfolded.value ? allRows.value : fold(allRows.value, openedFolds.value),
 );
+
+// A selection can come from a link or from the graph, and must not stay hidden in a fold.
+effect(() => {
+  const range = selectedLines.value;
+  if (!range) return;
+  const hiding = rows
+    .peek()
+    .filter(
+      ({ folded, [range.side]: start }) =>
+        folded && start <= range.last && start + folded > range.first,
+    );
+  if (hiding.length > 0) openFolds(hiding);
+});
+
 export const hasChanges = computed(() => allRows.value.some((row) => row.isChange));
 
 export const selectedRow = computed(() => {
@@ -59,10 +73,20 @@ export const selectedRow = computed(() => {
 export function selectRow(index: number, preferred: Side): void {
   const row = rows.value[index];
   if (!row) return;
-  if (row.folded) openFold(row.after);
+
   const other = preferred === "after" ? "before" : "after";
   const side = row[preferred] === NONE ? other : preferred;
   selection.value = { side, line: row[side] };
+}
+
+/** Stretches the selection to a row or, if that has no line on its side, to the next that has. */
+export function extendToRow(index: number): void {
+  if (!selection.value) return;
+  const { side, line, anchor = line } = selection.value;
+  const step = index < selectedRow.value ? -1 : 1;
+  let at = index;
+  while (rows.value[at]?.[side] === NONE) at += step;
+  selection.value = { side, anchor, line: rows.value[at]?.[side] ?? line };
 }
 
 export function jumpToChange(direction: 1 | -1): void {

@@ -1,6 +1,6 @@
-// The selected line of the result, and what the engine says about it.
+// The selected lines of the result, and what the engine says about them.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { ask } from "../engine/client";
 import type { Comparison, Explanation } from "../wasm/nirlab";
 import { comparison } from "./results";
@@ -9,11 +9,36 @@ export type Side = "before" | "after";
 
 export interface Selection {
   side: Side;
+  /** The line that was chosen last, counting from 0. */
   line: number;
+  /** The other end, if a range is selected. */
+  anchor?: number;
+}
+
+/** Lines of one side, counting from 0, with both ends included. */
+export interface LineRange {
+  side: Side;
+  first: number;
+  last: number;
 }
 
 export const selection = signal<Selection>();
 export const explanation = signal<Explanation>();
+
+export const selectedLines = computed<LineRange | undefined>(() => {
+  if (!selection.value) return undefined;
+  const { side, line, anchor = line } = selection.value;
+  return { side, first: Math.min(line, anchor), last: Math.max(line, anchor) };
+});
+
+export function selectLines({ side, first, last }: LineRange): void {
+  selection.value = { side, line: first, anchor: last };
+}
+
+export function isSelected(side: Side, line: number): boolean {
+  const range = selectedLines.value;
+  return range?.side === side && range.first <= line && line <= range.last;
+}
 
 // A selection means a line of one result, so it goes when another result comes.
 let previous: Comparison | undefined;
