@@ -116,13 +116,15 @@ impl Cfg {
             next_free[parent] += sizes[block];
             next_free[block] = start + 1;
         }
-        Dominance { ranges }
+        Dominance { parents, ranges }
     }
 }
 
 pub struct Dominance {
-    /// `None` for an unreachable block.
-    ranges: Vec<Option<std::ops::Range<usize>>>,
+    /// Each block's immediate dominator; `None` for an unreachable block.
+    pub parents: Vec<Option<usize>>,
+    /// Each block's own number in the tree, followed by those of the blocks that it dominates.
+    pub ranges: Vec<Option<std::ops::Range<usize>>>,
 }
 
 impl Dominance {

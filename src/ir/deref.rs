@@ -29,7 +29,17 @@ pub enum DerefStep {
 
 impl Deref {
     pub fn mode(&self) -> Mode {
-        Mode::named(self.modes.split(' ').next().unwrap_or_default())
+        Mode::named(self.mode_name())
+    }
+
+    /// `shared`, `function_temp`.
+    pub fn mode_name(&self) -> &str {
+        self.modes.split(' ').next().unwrap_or_default()
+    }
+
+    /// Whether it points into a variable that only this invocation's own code can see.
+    pub fn is_temporary(&self) -> bool {
+        matches!(self.mode_name(), "function_temp" | "shader_temp")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Instructions.
 
-use super::{AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Src, Text};
+use super::{AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Src, Swizzle, Text};
 use smallvec::SmallVec;
 use std::{fmt, sync::Arc};
 
@@ -162,13 +162,27 @@ impl Instr {
         if let Kind::Intrinsic(_, indices) = &self.kind { indices.get(name) } else { None }
     }
 
+    pub fn is_phi(&self) -> bool {
+        matches!(self.kind, Kind::Phi(_))
+    }
+
+    pub fn is_volatile(&self) -> bool {
+        matches!(&self.kind, Kind::Intrinsic(_, indices) if indices.is_volatile())
+    }
+
+    /// The components that a store writes, a bit each.
+    pub fn write_mask(&self) -> u32 {
+        let text = self.index("wrmask").unwrap_or_default();
+        let lanes = Swizzle::from_letters(text);
+        lanes.map_or(u32::MAX, |lanes| lanes.iter().fold(0, |mask, lane| mask | 1 << lane))
+    }
+
     /// Whether it must stay even if nothing uses its value. An unknown op must.
     pub fn has_side_effects(&self) -> bool {
         match &self.kind {
             Kind::Alu(op, _) => op.info().is_none(),
             Kind::Intrinsic(op, indices) => {
-                op.info().is_none_or(|info| info.effect == Effect::Writes)
-                    || indices.get("access").is_some_and(|access| access.contains("volatile"))
+                op.info().is_none_or(|info| info.effect == Effect::Writes) || indices.is_volatile()
             }
             Kind::Tex(tex) => !Tex::is_op(&tex.op),
             Kind::Jump(_) | Kind::Call(_) | Kind::If | Kind::Loop { .. } => true,

@@ -1,14 +1,27 @@
 //! What a pass says about its work. Explanations and history are read from here.
 
 use super::{InstrId, Span, VarId};
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub stamps: Vec<Stamp>,
     pub warnings: Vec<Warning>,
+    /// For a pass that is made of others: those that changed something, in order.
+    pub parts: Vec<Part>,
     /// Many stamps share one remark.
     remarks: Vec<Cow<'static, str>>,
+}
+
+/// One run of a pass within another.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// From 1.
+    pub round: usize,
+    pub pass: &'static str,
+    pub stamps: Range<usize>,
+    /// How many instructions it left.
+    pub instructions: usize,
 }
 
 /// Records that a pass made, changed, moved or removed something.
@@ -43,8 +56,19 @@ impl Journal {
         }
     }
 
+    /// Records that an instruction was changed or removed.
+    pub fn touch(&mut self, id: InstrId) {
+        self.stamp(Subject::Instr(id), Subject::Instr(id));
+    }
+
     pub fn stamp(&mut self, subject: Subject, source: Subject) {
         self.stamps.push(Stamp { subject, source, remark: self.remarks.len() });
+    }
+
+    /// Makes the stamps since the last part a part of their own.
+    pub fn end_part(&mut self, round: usize, pass: &'static str, instructions: usize) {
+        let start = self.parts.last().map_or(0, |part| part.stamps.end);
+        self.parts.push(Part { round, pass, stamps: start..self.stamps.len(), instructions });
     }
 
     pub fn remark_of(&self, stamp: &Stamp) -> &str {

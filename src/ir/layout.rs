@@ -199,6 +199,11 @@ impl Layout {
     }
 
     fn placed(mut self) -> Self {
+        for guess in self.structs.values_mut().filter(|found| found.is_guess) {
+            // Whenever the code first reaches it, an unsized array can only be the last member.
+            guess.decl.fields.sort_by_key(|field| field.ty.element_count().is_none());
+            *guess = Struct::new(guess.decl.clone(), true);
+        }
         let names: Vec<_> = self.structs.keys().cloned().collect();
         names.iter().for_each(|name| self.place(name, 0));
         self

@@ -25,7 +25,7 @@ pub use constant::{float_bits, float_value, half_bits, sign_extend, smallest_nor
 pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
 pub use indices::Indices;
 pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex};
-pub use journal::{Journal, Stamp, Subject, Warning};
+pub use journal::{Journal, Part, Stamp, Subject, Warning};
 pub use layout::{Home, Homes, Layout};
 pub use operand::{Src, Swizzle};
 pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};

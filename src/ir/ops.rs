@@ -19,6 +19,8 @@ pub enum Op<Info: 'static> {
 pub struct AluInfo {
     pub result: AluType,
     pub operands: Vec<AluType>,
+    /// Whether its first two operands can change places.
+    pub is_commutative: bool,
 }
 
 /// How an ALU op reads an operand or writes its result.
@@ -56,17 +58,25 @@ pub enum Effect {
     Writes,
 }
 
+/// `fmin` and `fmax` are missing, because they may tell 0 from -0 by its place.
+#[rustfmt::skip]
+const COMMUTATIVE: [&str; 19] = [
+    "amul", "fadd", "feq", "ffma", "fmul", "fneu", "iadd", "iand", "ieq", "imax", "imin", "imul",
+    "imul24", "ine", "ior", "ixor", "umax", "umin", "umul24",
+];
+
 type Table<Info> = LazyLock<FxHashMap<&'static str, (&'static str, Info)>>;
 
 static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
-    read_table(include_str!("alu_ops.tsv"), |[result, operands]| {
+    read_table(include_str!("alu_ops.tsv"), |name, [result, operands]| {
         let operands = operands.split(' ').map(AluType::parse).collect::<Option<_>>()?;
-        Some(AluInfo { result: AluType::parse(result)?, operands })
+        let is_commutative = COMMUTATIVE.contains(&name);
+        Some(AluInfo { result: AluType::parse(result)?, operands, is_commutative })
     })
 });
 
 static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
-    read_table(include_str!("intrinsics.tsv"), |[result, effect, forms, offset]| {
+    read_table(include_str!("intrinsics.tsv"), |_, [result, effect, forms, offset]| {
         let effect = match effect {
             "pure" => Effect::Pure,
             "reads" => Effect::Reads,
@@ -85,12 +95,12 @@ static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
 
 fn read_table<Info, const COLUMNS: usize>(
     table: &'static str,
-    read_row: impl Fn([&str; COLUMNS]) -> Option<Info>,
+    read_row: impl Fn(&str, [&str; COLUMNS]) -> Option<Info>,
 ) -> FxHashMap<&'static str, (&'static str, Info)> {
     let entry = |row: &'static str| {
         let mut cells = row.split('\t');
         let name = cells.next()?;
-        let info = read_row(std::array::from_fn(|_| cells.next().unwrap_or_default()))?;
+        let info = read_row(name, std::array::from_fn(|_| cells.next().unwrap_or_default()))?;
         Some((name, (name, info)))
     };
     table.lines().filter(|row| !row.starts_with('#')).filter_map(entry).collect()
@@ -100,11 +110,30 @@ impl AluOp {
     pub fn named(name: &str) -> Self {
         Self::from_table(&ALU_OPS, name)
     }
+
+    /// The op that joins this many scalars.
+    pub fn vec_name(components: usize) -> String {
+        if components == 1 { "mov".into() } else { format!("vec{components}") }
+    }
+}
+
+impl AluInfo {
+    /// Whether each component of the result comes from the same component of each operand.
+    pub fn is_per_component(&self) -> bool {
+        self.operands.iter().chain([&self.result]).all(|ty| ty.components.is_none())
+    }
 }
 
 impl IntrinsicOp {
     pub fn named(name: &str) -> Self {
         Self::from_table(&INTRINSICS, name)
+    }
+
+    /// The names of those that give a value and take none, as system values do.
+    pub fn without_operands() -> impl Iterator<Item = &'static str> {
+        let is_leaf =
+            |info: &IntrinsicInfo| info.has_result && info.forms.iter().all(Vec::is_empty);
+        INTRINSICS.values().filter(move |(_, info)| is_leaf(info)).map(|(name, _)| *name)
     }
 
     /// Whether it belongs to one driver. Those change their operands from release to release.

@@ -138,6 +138,11 @@ impl Shader {
         let shape = self[src.value].shape();
         if src.swizzle.is_empty() { shape } else { Shape::new(shape.bits, src.swizzle.len()) }
     }
+
+    /// The operand as a value of its own, if it reads all of one in order.
+    pub fn whole_value(&self, src: Src) -> Option<InstrId> {
+        src.swizzle.is_whole(self[src.value].shape().components).then_some(src.value)
+    }
 }
 
 impl Index<InstrId> for Shader {
@@ -185,6 +190,9 @@ impl Item {
     }
 }
 
+/// Today's, then those of older releases.
+const SHARED_SIZE_KEYS: [&str; 3] = ["shared_size", "shared-size", "shared"];
+
 impl Header {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.fields.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
@@ -196,7 +204,20 @@ impl Header {
     }
 
     pub fn shared_size(&self) -> Option<u64> {
-        ["shared_size", "shared-size", "shared"].iter().find_map(|key| self.nonzero(key))
+        SHARED_SIZE_KEYS.iter().find_map(|key| self.nonzero(key))
+    }
+
+    pub fn set_shared_size(&mut self, size: u64) {
+        let position =
+            |is_wanted: fn(&str) -> bool| self.fields.iter().position(|(key, _)| is_wanted(key));
+        let usual =
+            position(|key| key.starts_with("workgroup")).map_or(self.fields.len(), |at| at + 1);
+        match position(|key| SHARED_SIZE_KEYS.contains(&key)) {
+            Some(at) => self.fields[at].1 = size.to_string().into(),
+            None => {
+                self.fields.insert(usual, (SHARED_SIZE_KEYS[0].into(), size.to_string().into()))
+            }
+        }
     }
 
     /// Sets a total such as `inputs`. Mesa prints these last, in a fixed order.

@@ -151,7 +151,7 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &ArgumentStructs) -> Res
         let byte =
             b.deref(global(DerefStep::Array(None), Type::named("uint8_t"), 0), &[bytes, index]);
         let slot = b.deref(global(DerefStep::Cast, ty, 4), &[byte]);
-        b.store_deref(slot, value);
+        b.store_deref(slot, value, "none");
     };
     let append = |b: &mut Builder| {
         b.remark("printf returns 0 when the record fits");
@@ -198,7 +198,7 @@ fn load_argument(
         settings: Text::default(),
     };
     let member = b.deref(member, &[args]);
-    let value = b.load_deref(member, vector.shape());
+    let value = b.load_deref(member, vector.shape(), "none");
     if !settings.doubles_as_floats || (vector.base, vector.bits) != (BaseType::Float, 64) {
         return (value, ty.clone());
     }

@@ -1,6 +1,6 @@
 //! A list of passes with their options, written `lower_printf(max_buffer_size=64), opt_dce`.
 
-use super::{Options, PASSES, Pass, Promise};
+use super::{Group, Options, PASSES, PRESETS, Pass, Promise};
 use crate::ir::{Journal, Shader};
 use std::{fmt, ops::Range, str::FromStr};
 
@@ -31,8 +31,13 @@ impl Step {
     pub fn named(name: &str) -> Result<Self, String> {
         let bare = name.strip_prefix("v3d_nir_").or(name.strip_prefix("nir_")).unwrap_or(name);
         PASSES.iter().find(|pass| pass.name == bare).map(|pass| Self::new(pass)).ok_or_else(|| {
-            let names: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
-            format!("there is no pass `{name:.60}`; the passes are {}", names.join(", "))
+            let names: Vec<_> =
+                Group::ALL.into_iter().flat_map(Group::passes).map(|pass| pass.name).collect();
+            let presets: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
+            let (names, presets) = (names.join(", "), presets.join(", "));
+            format!(
+                "there is no pass `{name:.60}`; the passes are {names}, and the presets {presets}"
+            )
         })
     }
 
@@ -86,7 +91,16 @@ impl FromStr for Pipeline {
         let mut scanner = Scanner { text, token: 0..0 };
         let mut steps = Vec::new();
         while !scanner.rest().is_empty() {
-            steps.push(scanner.step()?);
+            let name = scanner.word().ok_or_else(|| scanner.expected("the name of a pass"))?;
+            match PRESETS.iter().find(|preset| preset.name == name) {
+                Some(_) if scanner.rest().starts_with('(') => {
+                    return Err(scanner.error(format!(
+                        "{name} is a preset and has no options; write out its passes to set theirs"
+                    )));
+                }
+                Some(preset) => steps.extend(preset.passes.parse::<Self>()?.0),
+                None => steps.push(scanner.step(name)?),
+            }
             if !scanner.eat(',') && !scanner.rest().is_empty() {
                 return Err(scanner.expected("`,` between passes"));
             }
@@ -102,8 +116,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn step(&mut self) -> Result<Step, PipelineError> {
-        let name = self.word().ok_or_else(|| self.expected("the name of a pass"))?;
+    fn step(&mut self, name: &str) -> Result<Step, PipelineError> {
         let mut step = Step::named(name).map_err(|message| self.error(message))?;
         if !self.eat('(') {
             return Ok(step);

@@ -2,10 +2,10 @@
 
 use super::comparison::OptionEffect;
 use super::explain::Shown;
-use super::loaded::Loaded;
+use super::loaded::{Loaded, Stage};
 use super::{Comparison, Explanation, Place, Problem, Session, StepSetting};
 use crate::diff::{Counts, LineDiff};
-use crate::ir::Span;
+use crate::ir::{Part, Shader, Span};
 use crate::reproducer::View;
 use crate::text::Locator;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,8 @@ pub struct Answer {
     pub skipped: Vec<(u32, u32)>,
     /// One for each step of the request.
     pub steps: Vec<StepReport>,
+    /// The lowerings outside the usual list that have something to do in the input.
+    pub applicable: Vec<&'static str>,
     /// Missing if the input or a step has an error.
     pub comparison: Option<Comparison>,
     pub millis: f64,
@@ -38,25 +40,44 @@ pub struct Answer {
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct StepReport {
-    /// Whether the shader, as it reaches this step, has what the pass looks for.
+    /// Whether the shader, as it reaches this step, has something for the pass to do.
     pub applies: bool,
     /// What it did, if it ran.
     pub counts: Option<Counts>,
     /// Why it changed nothing.
     pub idle: Option<String>,
+    /// The passes within it that changed something, in order.
+    pub parts: Vec<PartReport>,
     pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PartReport {
+    /// From 1.
+    pub round: usize,
+    pub pass: &'static str,
+    /// How many instructions there are before and after it.
+    pub before: usize,
+    pub after: usize,
 }
 
 impl Session {
     pub fn answer(&mut self, request: &Request) -> Answer {
         let start = (self.clock)();
         let view = request.view;
-        let earlier_result = request.previous_steps.as_ref().and_then(|steps| {
+        let differs =
+            |steps: &&Vec<_>| StepSetting::pipeline(steps) != StepSetting::pipeline(&request.steps);
+        let earlier_result = request.previous_steps.as_ref().filter(differs).and_then(|steps| {
             let end = view.step.map_or(steps.len(), |step| steps.len().min(step.saturating_add(1)));
             self.result(view.shader, &StepSetting::pipeline(&steps[..end]).ok()?)
         });
         let loaded = self.select(view.shader);
-        let mut answer = Answer { problems: loaded.problems.clone(), ..Answer::default() };
+        let mut answer = Answer {
+            problems: loaded.problems.clone(),
+            applicable: loaded.applicable(),
+            ..Answer::default()
+        };
         let mut skipped = loaded.skipped.clone();
 
         let shown = match view.against {
@@ -109,7 +130,7 @@ impl Session {
             }
             let outcome = setting.parse().and_then(|step| {
                 let Some(shader) = &current else { return Ok(None) };
-                report.applies = (step.pass.applies)(shader);
+                report.applies = !setting.on && (step.pass.applies)(shader);
                 let stage = setting.on.then(|| loaded.stage(position, &step, shader, self.clock));
                 stage.transpose().map_err(|failure| failure.to_string())
             });
@@ -118,8 +139,21 @@ impl Session {
                     (report.counts, report.idle) =
                         (Some(stage.counts), stage.run.idle_reason(&stage.step));
                     report.problems = Problem::from_journal(&self.text, &stage.run.journal);
+                    report.applies = report.idle.is_none();
+                    report.parts =
+                        current.as_ref().map_or(Vec::new(), |input| parts(&stage, input));
+                    let part = setting
+                        .part
+                        .filter(|_| is_focus)
+                        .and_then(|part| stage.part(part, current.as_ref()?, self.clock));
                     (current, position) = (Some(stage.shader.clone()), position + 1);
-                    stages.extend(after.is_none().then_some(stage));
+                    match part {
+                        Some((input, part)) => {
+                            (before, after, stages) =
+                                (Some(input), Some(part.shader.clone()), vec![part])
+                        }
+                        None => stages.extend(after.is_none().then_some(stage)),
+                    }
                 }
                 Ok(None) => {}
                 Err(message) => {
@@ -127,7 +161,7 @@ impl Session {
                     current = current.filter(|_| !setting.on);
                 }
             }
-            if is_focus {
+            if is_focus && after.is_none() {
                 after = current.clone();
             }
             answer.steps.push(report);
@@ -156,4 +190,15 @@ impl Session {
             .map(|place| (place.from, place.to))
             .collect()
     }
+}
+
+fn parts(stage: &Stage, input: &Shader) -> Vec<PartReport> {
+    let mut count = input.instruction_count();
+    let report = |&Part { round, pass, instructions: after, .. }: &Part| PartReport {
+        round,
+        pass,
+        before: std::mem::replace(&mut count, after),
+        after,
+    };
+    stage.run.journal.parts.iter().map(report).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::StepSetting;
 use crate::limits;
-use crate::passes::{PASSES, Pass, PassOption, Pipeline, Value};
+use crate::passes::{Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, Step, Value};
 use crate::text::TOKEN_RULES;
 use serde::Serialize;
 
@@ -11,8 +11,12 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub struct Catalog {
     pub version: &'static str,
+    /// In an order in which they work well together.
     pub passes: Vec<PassInfo>,
-    /// Every pass, switched off.
+    /// The titles of the groups of passes. Those of the first are always in the list.
+    pub groups: Vec<&'static str>,
+    pub presets: Vec<PresetInfo>,
+    /// The list with nothing switched on.
     pub steps: Vec<StepSetting>,
     /// Each token class and its pattern.
     pub tokens: Vec<(&'static str, &'static str)>,
@@ -26,7 +30,20 @@ pub struct Catalog {
 pub struct PassInfo {
     pub name: &'static str,
     pub summary: &'static str,
+    pub group: &'static str,
+    /// With its default options.
+    pub promise: String,
     pub options: Vec<OptionInfo>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PresetInfo {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Why the order matters.
+    pub why: &'static str,
+    pub steps: Vec<StepSetting>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,12 +72,22 @@ pub fn catalog() -> Catalog {
         choices: option.choices.to_vec(),
         closes_hole: option.closes_hole,
     };
-    let pass = |pass: &&Pass| PassInfo {
+    let pass = |pass: &&'static Pass| PassInfo {
         name: pass.name,
         summary: pass.summary,
+        group: pass.group().title(),
+        promise: Step::new(pass).promise().to_string(),
         options: pass.options.iter().map(option).collect(),
     };
+    let preset = |&Preset { name, title, why, passes }: &Preset| PresetInfo {
+        name,
+        title,
+        why,
+        steps: StepSetting::list(&passes.parse().unwrap_or_default()),
+    };
     Catalog {
+        groups: Group::ALL.map(Group::title).into(),
+        presets: PRESETS.iter().map(preset).collect(),
         version: env!("CARGO_PKG_VERSION"),
         passes: PASSES.iter().map(pass).collect(),
         steps: StepSetting::list(&Pipeline::default()),

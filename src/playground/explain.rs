@@ -80,17 +80,23 @@ impl Shown {
         let mut notes = Vec::new();
         for stage in self.stages.iter().rev() {
             let journal = &stage.run.journal;
-            if let Some(stamp) = journal.stamps.iter().rfind(|stamp| stamp.subject == subject) {
-                notes.insert(
-                    0,
-                    Note {
-                        pass: Some(stage.step.pass.name),
-                        remark: journal.remark_of(stamp).into(),
-                    },
-                );
-                subject = stamp.source;
+            let whole =
+                journal.parts.is_empty().then_some((stage.step.pass.name, 0..journal.stamps.len()));
+            let parts = journal.parts.iter().map(|part| (part.pass, part.stamps.clone()));
+            for (pass, stamps) in parts.chain(whole).rev() {
+                // A pass may work on what it made itself. Its last word on the subject is the note.
+                let mut remark = None;
+                for stamp in journal.stamps[stamps].iter().rev() {
+                    if stamp.subject == subject {
+                        remark = remark.or(Some(journal.remark_of(stamp)));
+                        subject = stamp.source;
+                    }
+                }
+                notes.extend(remark.map(|remark| Note { pass: Some(pass), remark: remark.into() }));
             }
         }
+        notes.reverse();
+        notes.dedup();
         notes
     }
 

@@ -3,7 +3,7 @@
 use super::{Clock, Problem, StepFailure, StepRun, run_step};
 use crate::diff::{Changes, Counts, Matching};
 use crate::ir::{Shader, Span};
-use crate::passes::Step;
+use crate::passes::{Group, Pass, Step};
 use crate::text::Reading;
 use std::rc::Rc;
 
@@ -45,6 +45,20 @@ impl Loaded {
             return Ok(stage.clone());
         }
         self.stages.truncate(position);
+        let stage = Stage::new(step, input, clock)?;
+        self.stages.push(stage.clone());
+        Ok(stage)
+    }
+
+    /// The lowerings outside the usual list that have something to do in the input.
+    pub fn applicable(&self) -> Vec<&'static str> {
+        let applies = |pass: &&Pass| self.shader.as_deref().is_some_and(pass.applies);
+        Group::Lowerings.passes().filter(applies).map(|pass| pass.name).collect()
+    }
+}
+
+impl Stage {
+    fn new(step: &Step, input: &Rc<Shader>, clock: Clock) -> Result<Rc<Self>, StepFailure> {
         let mut shader = Shader::clone(input);
         let run = run_step(step, &mut shader, clock)?;
         let (counts, shader) = match run.journal.stamps.is_empty() {
@@ -53,8 +67,24 @@ impl Loaded {
                 (Changes::new(input, &shader, &Matching::by_id(input)).counts, Rc::new(shader))
             }
         };
-        let stage = Rc::new(Stage { step: step.clone(), run, shader, counts });
-        self.stages.push(stage.clone());
-        Ok(stage)
+        Ok(Rc::new(Self { step: step.clone(), run, shader, counts }))
+    }
+
+    /// One of the passes within this one, and the shader before it. It is run again on demand, so
+    /// that the shaders between the rounds take no memory.
+    pub fn part(
+        &self,
+        part: usize,
+        input: &Shader,
+        clock: Clock,
+    ) -> Option<(Rc<Shader>, Rc<Self>)> {
+        let (wanted, earlier) = self.run.journal.parts.get(..=part)?.split_last()?;
+        let mut shader = input.clone();
+        for part in earlier {
+            Step::named(part.pass).ok()?.run(&mut shader);
+        }
+        let before = Rc::new(shader);
+        let stage = Self::new(&Step::named(wanted.pass).ok()?, &before, clock).ok()?;
+        Some((before, stage))
     }
 }

@@ -1,6 +1,6 @@
 //! The list of passes, as the page holds it.
 
-use crate::passes::{PASSES, Pipeline, Step};
+use crate::passes::{Group, PASSES, Pipeline, Step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -12,20 +12,25 @@ pub struct StepSetting {
     pub on: bool,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
     pub options: BTreeMap<String, String>,
+    /// Of a pass that is made of others, the one to show when this step is on view alone.
+    #[serde(default)]
+    pub part: Option<usize>,
 }
 
 impl StepSetting {
     pub fn new(step: &Step, on: bool) -> Self {
         let options =
             step.options.iter().map(|(name, value)| (name.into(), value.to_string())).collect();
-        Self { pass: step.pass.name.into(), on, options }
+        Self { pass: step.pass.name.into(), on, options, part: None }
     }
 
-    /// The pipeline's passes switched on, and the other passes off, each near its usual place.
+    /// The pipeline's passes switched on, and the others that are always listed off, each near its
+    /// usual place.
     pub fn list(pipeline: &Pipeline) -> Vec<Self> {
         let mut list: Vec<_> = pipeline.0.iter().map(|step| Self::new(step, true)).collect();
         for (rank, pass) in PASSES.iter().enumerate() {
-            if list.iter().all(|setting| setting.pass != pass.name) {
+            let is_listed = pass.group() == Group::Published || pass.name == "cleanup";
+            if is_listed && list.iter().all(|setting| setting.pass != pass.name) {
                 let is_later =
                     |setting: &Self| PASSES[rank..].iter().any(|later| later.name == setting.pass);
                 let place = list.iter().position(is_later).unwrap_or(list.len());

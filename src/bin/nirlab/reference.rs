@@ -1,36 +1,70 @@
-//! `nirlab passes`: the list of passes, as text or as the tables of the manual.
+//! `nirlab passes`: the passes and presets, as text or as the entries of the manual.
 
 use crate::report::Failure;
-use nirlab::playground::catalog;
+use nirlab::passes::{Group, PRESETS, PassOption, Step};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn passes(markdown: bool) -> Result<ExitCode, Failure> {
-    let mut out = io::stdout().lock();
-    for pass in catalog().passes {
-        match markdown {
-            true if pass.options.is_empty() => {
-                writeln!(out, "## {}\n\n{}\n", pass.name, pass.summary)?
-            }
-            true => writeln!(
-                out,
-                "## {}\n\n{}\n\n| Option | Default | Effect |\n| --- | --- | --- |",
-                pass.name, pass.summary
-            )?,
-            false => writeln!(out, "{}\n    {}", pass.name, pass.summary)?,
-        }
-        for option in &pass.options {
-            let (name, default, help) = (option.name, &option.default, option.help);
-            let dagger = if option.closes_hole { " †" } else { "" };
-            let others: String =
-                option.choices.iter().skip(1).map(|choice| format!(" (or {choice})")).collect();
-            match markdown {
-                true => writeln!(out, "| `{name}`{dagger} | `{default}`{others} | {help} |")?,
-                false => writeln!(out, "    {name}={default}{others}{dagger}\n        {help}")?,
-            }
-        }
-        writeln!(out)?;
+    let out = &mut io::stdout().lock();
+    if markdown {
+        write_markdown(out)?
+    } else {
+        write_text(out)?
     }
-    writeln!(out, "† closes a known hole in the published algorithm.")?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_text(out: &mut impl Write) -> io::Result<()> {
+    for group in Group::ALL {
+        writeln!(out, "# {}\n", group.title())?;
+        for pass in group.passes() {
+            writeln!(out, "{}\n    {}", pass.name, pass.summary)?;
+            for option @ PassOption { name, default, help, .. } in pass.options {
+                let (others, dagger) = (other_choices(option), dagger(option));
+                writeln!(out, "    {name}={default}{others}{dagger}\n        {help}")?;
+            }
+            writeln!(out)?;
+        }
+    }
+    writeln!(out, "# Presets\n")?;
+    for preset in PRESETS {
+        writeln!(
+            out,
+            "{}\n    {}. {}\n    = {}\n",
+            preset.name, preset.title, preset.why, preset.passes
+        )?;
+    }
+    writeln!(out, "† closes a known hole in the published algorithm.")
+}
+
+fn write_markdown(out: &mut impl Write) -> io::Result<()> {
+    for pass in Group::ALL.into_iter().flat_map(Group::passes) {
+        let promise = Step::new(pass).promise();
+        writeln!(out, "### {}\n\n{}\n\n**Promise.** {promise}\n", pass.name, pass.summary)?;
+        if !pass.options.is_empty() {
+            writeln!(out, "| Option | Default | Effect |\n| --- | --- | --- |")?;
+            for option @ PassOption { name, default, help, .. } in pass.options {
+                let (others, dagger) = (other_choices(option), dagger(option));
+                writeln!(out, "| `{name}`{dagger} | `{default}`{others} | {help} |")?;
+            }
+            writeln!(out)?;
+        }
+    }
+    for preset in PRESETS {
+        writeln!(
+            out,
+            "### {}\n\n{}. {}\n\n`{}`\n",
+            preset.name, preset.title, preset.why, preset.passes
+        )?;
+    }
+    Ok(())
+}
+
+fn other_choices(option: &PassOption) -> String {
+    option.choices.iter().skip(1).map(|choice| format!(" (or {choice})")).collect()
+}
+
+fn dagger(option: &PassOption) -> &'static str {
+    if option.closes_hole { " †" } else { "" }
 }

@@ -19,9 +19,21 @@ impl Builder<'_> {
         self.define(Instr::new(Kind::Const(values), []), shape)
     }
 
+    pub fn constant(&mut self, bits: u8, values: &[u64]) -> Src {
+        let shape = Shape::new(bits, values.len() as u8);
+        let values = values.iter().map(|&value| truncate(value, bits)).collect();
+        self.define(Instr::new(Kind::Const(values), []), shape)
+    }
+
     /// An ALU op. Its shape follows from the operands, and scalars are spread over vectors.
-    pub fn alu<const N: usize>(&mut self, name: &str, mut srcs: [Src; N]) -> Src {
-        let op = AluOp::named(name);
+    pub fn alu(&mut self, name: &str, srcs: impl AsRef<[Src]>) -> Src {
+        let mut instr = Instr::new(Kind::Undef, []);
+        instr.srcs = srcs.as_ref().into();
+        self.define_alu(AluOp::named(name), instr)
+    }
+
+    fn define_alu(&mut self, op: AluOp, mut instr: Instr) -> Src {
+        let srcs = &mut instr.srcs;
         let (result, types) = op.info().map_or((None, &[][..]), |i| (Some(i.result), &i.operands));
         let mut shape = Shape::scalar(32);
         for (src, ty) in srcs.iter().zip(types) {
@@ -40,10 +52,18 @@ impl Builder<'_> {
         }
         let bits = result.and_then(|ty| ty.bits).unwrap_or(shape.bits);
         let components = result.and_then(|ty| ty.components).unwrap_or(shape.components);
-        self.define(
-            Instr::new(Kind::Alu(op, AluFlags::default()), srcs),
-            Shape::new(bits, components),
-        )
+        instr.kind = Kind::Alu(op, AluFlags::default());
+        self.define(instr, Shape::new(bits, components))
+    }
+
+    /// A vector of these scalars.
+    pub fn vec(&mut self, channels: &[Src]) -> Src {
+        self.alu(&AluOp::vec_name(channels.len()), channels)
+    }
+
+    /// What an operand reads, as a value of its own: only ALU ops can swizzle.
+    pub fn value(&mut self, src: Src) -> Src {
+        self.shader.whole_value(src).map_or_else(|| self.alu("mov", [src]), Src::from)
     }
 
     /// An ALU op whose second operand is a constant of the first one's size.
@@ -66,22 +86,27 @@ impl Builder<'_> {
         self.define(Instr::new(kind, srcs.iter().copied()), shape)
     }
 
+    /// An intrinsic without a result.
+    pub fn effect(&mut self, name: &str, srcs: &[Src], indices: Indices) {
+        let kind = Kind::Intrinsic(IntrinsicOp::named(name), indices);
+        self.push(Instr::new(kind, srcs.iter().copied()), Item::Instr);
+    }
+
     /// A step from `srcs[0]`, which gives the new pointer its shape.
     pub fn deref(&mut self, deref: Deref, srcs: &[Src]) -> Src {
         let shape = srcs.first().map_or(Shape::scalar(32), |parent| self.shape(*parent));
         self.define(Instr::new(Kind::Deref(Arc::new(deref)), srcs.iter().copied()), shape)
     }
 
-    pub fn load_deref(&mut self, pointer: Src, shape: Shape) -> Src {
-        self.intrinsic("load_deref", &[pointer], Indices::new("access=none"), shape)
+    pub fn load_deref(&mut self, pointer: Src, shape: Shape, access: &str) -> Src {
+        self.intrinsic("load_deref", &[pointer], Indices::new(format!("access={access}")), shape)
     }
 
-    pub fn store_deref(&mut self, pointer: Src, value: Src) {
+    pub fn store_deref(&mut self, pointer: Src, value: Src, access: &str) {
         let components = self.shape(value).components;
         let mask: String = Swizzle::from_iter(0..components).to_letters(components).collect();
-        let indices = Indices::new(format!("wrmask={mask}, access=none"));
-        let kind = Kind::Intrinsic(IntrinsicOp::named("store_deref"), indices);
-        self.push(Instr::new(kind, [pointer, value]), Item::Instr);
+        let indices = Indices::new(format!("wrmask={mask}, access={access}"));
+        self.effect("store_deref", &[pointer, value], indices);
     }
 
     /// Builds `if condition { then } else { otherwise }` and a phi of what the arms return.

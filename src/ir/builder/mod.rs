@@ -5,9 +5,11 @@
 //! splitting a block costs nothing extra.
 
 mod emit;
+mod prepend;
 
 use super::*;
 use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
 use std::{borrow::Cow, mem};
 
 /// Why a pass leaves an instruction as it is. It becomes a warning.
@@ -20,6 +22,9 @@ pub struct Builder<'a> {
     /// The function as rewritten so far.
     body: Body,
     block: BlockId,
+    /// Counts the labels and gaps so far.
+    stretch: u32,
+    outputs: FxHashSet<InstrId>,
     current: InstrId,
     /// Whether the current instruction has been placed or removed.
     is_settled: bool,
@@ -38,6 +43,8 @@ pub fn rewrite(
         journal,
         body: Body::default(),
         block: BlockId::from_raw(placeholder),
+        stretch: 0,
+        outputs: FxHashSet::default(),
         current: InstrId::from_raw(placeholder),
         is_settled: false,
         replacements: ArenaMap::default(),
@@ -46,6 +53,7 @@ pub fn rewrite(
     let mut last_pieces = ArenaMap::default();
     for function in 0..builder.shader.functions.len() {
         let Some(body) = builder.shader.functions[function].body.take() else { continue };
+        builder.outputs = body.outputs.iter().copied().collect();
         builder.body = body;
         builder.rewrite_body(&mut visit, &mut last_pieces);
         builder.shader.functions[function].body = Some(mem::take(&mut builder.body));
@@ -68,7 +76,7 @@ impl Builder<'_> {
             }
             match item {
                 Item::Instr(id) => {
-                    if matches!(self.shader[id].kind, Kind::Phi(_)) {
+                    if self.shader[id].is_phi() {
                         phis.push(id);
                     }
                     self.offer(id, visit);
@@ -78,9 +86,13 @@ impl Builder<'_> {
                 }
                 Item::Block(block) => {
                     (self.block, original_block) = (block, block);
+                    self.stretch += 1;
                     self.body.items.push(item);
                 }
-                _ => self.body.items.push(item),
+                _ => {
+                    self.stretch += 1;
+                    self.body.items.push(item);
+                }
             }
         }
 
@@ -125,10 +137,47 @@ impl Builder<'_> {
         &self.shader[self.current]
     }
 
+    pub fn block(&self) -> BlockId {
+        self.block
+    }
+
+    /// Instructions with the same number follow each other with no label, brace or gap between them.
+    pub fn stretch(&self) -> u32 {
+        self.stretch
+    }
+
+    /// Whether the code that a fragment leaves out may use it, so that it must keep its number.
+    pub fn is_output(&self) -> bool {
+        self.outputs.contains(&self.current)
+    }
+
     /// Changes it in place. It keeps its value, so its uses stay as they are.
     pub fn edit(&mut self) -> &mut Instr {
         self.stamp(self.current);
         &mut self.shader[self.current]
+    }
+
+    /// Makes it another ALU op. Of its flags, only `exact` says something about that one too.
+    pub fn turn_into(&mut self, name: &str, srcs: &[Src]) {
+        let instr = self.edit();
+        let exact = matches!(instr.kind, Kind::Alu(_, flags) if flags.exact);
+        instr.kind = Kind::Alu(AluOp::named(name), AluFlags { exact, ..AluFlags::default() });
+        instr.srcs = srcs.into();
+    }
+
+    /// Makes it a constant.
+    pub fn turn_into_constant(&mut self, values: &[u64]) {
+        let instr = self.edit();
+        (instr.kind, instr.comment) = (Kind::Const(values.into()), None);
+        instr.srcs.clear();
+    }
+
+    /// Replaces it with what an operand reads: directly if possible, else as a `mov`.
+    pub fn forward(&mut self, src: Src) {
+        match self.shader.whole_value(src).filter(|_| !self.is_output()) {
+            Some(value) => self.replace_with(value.into()),
+            None => self.turn_into("mov", &[src]),
+        }
     }
 
     /// Puts it here. What is built next follows it.

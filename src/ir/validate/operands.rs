@@ -2,7 +2,8 @@
 
 use super::value_name;
 use crate::ir::{
-    AluInfo, BaseType, DerefStep, Instr, InstrId, IntrinsicOp, Kind, Shader, Src, Type,
+    AluInfo, BaseType, DerefStep, Instr, InstrId, IntrinsicOp, Kind, MAX_DEREF_DEPTH, Shader, Src,
+    Type,
 };
 
 type Outcome = Result<(), String>;
@@ -20,7 +21,7 @@ pub fn check(shader: &Shader, instr: &Instr) -> Outcome {
     }
     let mut operands = known_operands(shader, instr);
     match &instr.kind {
-        Kind::Alu(op, _) => op.info().map_or(Ok(()), |info| check_alu(shader, instr, info)),
+        Kind::Alu(op, _) => op.info().map_or(Ok(()), |info| check_alu(shader, instr, info, false)),
         Kind::Intrinsic(op, _) => check_intrinsic(shader, instr, op),
         Kind::Deref(_) => check_deref(shader, instr),
         Kind::Phi(_) => match operands.find(|src| shader.shape_of(**src) != instr.shape()) {
@@ -50,7 +51,22 @@ fn wrong_count(instr: &Instr, expected: usize) -> String {
     format!("{} takes {expected} {noun}, not {}", instr.name(), instr.srcs.len())
 }
 
-fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo) -> Outcome {
+impl Shader {
+    /// The facts of an ALU op that a pass can reason about: it is known, and if it reads a fragment's
+    /// free values, their guessed shapes fit it.
+    pub fn alu_info(&self, instr: &Instr) -> Option<&'static AluInfo> {
+        let Kind::Alu(op, _) = &instr.kind else { return None };
+        let info = op.info()?;
+        let is_inside =
+            |src: &Src| src.swizzle.iter().all(|lane| lane < self[src.value].shape().components);
+        let is_certain = instr.srcs.iter().all(|src| !self[src.value].is_free());
+        (is_certain
+            || instr.srcs.iter().all(is_inside) && check_alu(self, instr, info, true).is_ok())
+        .then_some(info)
+    }
+}
+
+fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo, checks_guesses: bool) -> Outcome {
     let (op, result) = (instr.name(), instr.shape());
     if instr.srcs.len() != info.operands.len() {
         return Err(wrong_count(instr, info.operands.len()));
@@ -65,7 +81,7 @@ fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo) -> Outcome {
     }
     let mut common_bits = info.result.bits.is_none().then_some(result.bits);
     for (src, ty) in instr.srcs.iter().zip(&info.operands) {
-        if shader[src.value].is_free() {
+        if shader[src.value].is_free() && !checks_guesses {
             continue;
         }
         let shape = shader.shape_of(*src);
@@ -132,7 +148,11 @@ fn check_deref(shader: &Shader, instr: &Instr) -> Outcome {
 }
 
 /// The type that a value points at, where the dump shows it.
-fn pointee(shader: &Shader, value: InstrId) -> Result<Option<&Type>, String> {
+fn pointee(shader: &Shader, mut value: InstrId) -> Result<Option<&Type>, String> {
+    for _ in 0..MAX_DEREF_DEPTH {
+        let (Some("mov"), [src]) = (shader[value].alu(), &shader[value].srcs[..]) else { break };
+        value = src.value;
+    }
     match &shader[value].kind {
         Kind::Deref(deref) => Ok(Some(&deref.ty)),
         // Between two passes, a deref may have gone through a move or a phi.

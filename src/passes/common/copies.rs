@@ -1,0 +1,230 @@
+//! Splits a `copy_deref` into a load and a store for each scalar or vector that it copies.
+
+use crate::ir::*;
+use crate::limits;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// Each load and store comes with up to two derefs.
+const INSTRUCTIONS_PER_LEAF: u64 = 4;
+
+pub struct Copies {
+    members: FxHashMap<Text, Rc<Vec<Field>>>,
+    /// How many scalars and vectors each struct holds, and how many levels deep.
+    extents: FxHashMap<Text, Result<(u64, usize), Refusal>>,
+    /// How many more of them can be copied before the shader is over its limit.
+    budget: u64,
+}
+
+/// One side of a copy.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    pointer: Src,
+    /// The steps that still follow, from a `[*]` on.
+    rest: &'a [InstrId],
+    access: &'a str,
+}
+
+/// The destination and the source.
+pub fn operands(instr: &Instr) -> Option<[Src; 2]> {
+    instr.intrinsic().filter(|name| *name == "copy_deref")?;
+    instr.srcs[..].try_into().ok()
+}
+
+impl Copies {
+    pub fn of(shader: &Shader) -> Self {
+        let mut members = members_in_use(shader);
+        members.extend(shader.structs.iter().map(|decl| (decl.name.clone(), decl.fields.clone())));
+        let room = limits::INSTRUCTIONS.saturating_sub(shader.instruction_count()) as u64;
+        Self {
+            members: members.into_iter().map(|(name, fields)| (name, fields.into())).collect(),
+            extents: FxHashMap::default(),
+            budget: room / INSTRUCTIONS_PER_LEAF / 2,
+        }
+    }
+
+    /// Replaces the current instruction, if it is a copy.
+    pub fn split(&mut self, b: &mut Builder) -> Result<(), Refusal> {
+        let (Some([to, from]), Kind::Intrinsic(_, indices)) =
+            (operands(b.instr()), &b.instr().kind)
+        else {
+            return Ok(());
+        };
+        let access = ["dst_access", "src_access"].map(|name| indices.access_text(name));
+        let (to, from) = (Path::of(b.shader, to)?, Path::of(b.shader, from)?);
+        if to.wildcards != from.wildcards || !is_alike(&to.ty, &from.ty) {
+            return Err(format!("it copies a `{}` to a `{}`", from.ty, to.ty));
+        }
+        let (leaves, _) = self.extent(&to.ty, 0)?;
+        let leaves = to.wildcards.iter().fold(leaves, |count, &n| count.saturating_mul(n));
+        self.budget = (self.budget.checked_sub(leaves))
+            .ok_or_else(|| format!("{leaves} loads and stores would make the shader too large"))?;
+
+        b.remark(match leaves {
+            1 => format!("a copy of a `{}` is a load and a store", to.ty),
+            _ => format!(
+                "a copy of `{}` is a load and a store for each of its {leaves} parts",
+                to.ty
+            ),
+        });
+        self.copy(b, to.side(&access[0]), from.side(&access[1]));
+        b.remove();
+        Ok(())
+    }
+
+    fn copy(&self, b: &mut Builder, to: Side, from: Side) {
+        let (to, from) = (to.up_to_wildcard(b), from.up_to_wildcard(b));
+        let Some(ty) = b.shader[to.pointer.value].deref().map(|deref| deref.ty.clone()) else {
+            return;
+        };
+        if let Some(shape) = leaf_shape(&ty).filter(|_| to.rest.is_empty()) {
+            let value = b.load_deref(from.pointer, shape, from.access);
+            return b.store_deref(to.pointer, value, to.access);
+        }
+        let mut copy_part = |step: DerefStep, ty: &Type| {
+            let (to, from) = (to.part(b, step.clone(), ty), from.part(b, step, ty));
+            self.copy(b, to, from);
+        };
+        match (ty.element(), self.members.get(&ty.name)) {
+            (Some((element, count)), _) => (0..count.unwrap_or(0))
+                .for_each(|index| copy_part(DerefStep::Array(Some(index as i64)), &element)),
+            (None, members) => (members.into_iter().flat_map(|members| members.iter()))
+                .for_each(|member| copy_part(DerefStep::Struct(member.name.clone()), &member.ty)),
+        }
+    }
+
+    /// How many scalars and vectors a type holds, and how many levels deep.
+    fn extent(&mut self, ty: &Type, level: usize) -> Result<(u64, usize), Refusal> {
+        let count = ty.element_count().filter(|&count| count > 0);
+        let count = count.ok_or_else(|| format!("`{ty}` has no length"))?;
+        let (leaves, depth) = match ty.numeric() {
+            Some(numeric) => (numeric.columns.into(), 1),
+            None if ty.is_opaque() => (1, 1),
+            None if level > MAX_DEREF_DEPTH => (1, level),
+            None => self.struct_extent(&ty.name, level)?,
+        };
+        match depth + ty.lengths.len() {
+            depth if depth > MAX_DEREF_DEPTH => Err(format!("`{}` is nested too deeply", ty.name)),
+            depth => Ok((count.saturating_mul(leaves), depth)),
+        }
+    }
+
+    fn struct_extent(&mut self, name: &Text, level: usize) -> Result<(u64, usize), Refusal> {
+        if let Some(extent) = self.extents.get(name) {
+            return extent.clone();
+        }
+        let members = self.members.get(name).filter(|members| !members.is_empty()).cloned();
+        let members = members.ok_or_else(|| {
+            format!("the dump does not list the members of `{name}`; add a line `decl_struct {name} {{ … }}`")
+        })?;
+        let extent = members.iter().try_fold((0_u64, 0), |(leaves, depth), member| {
+            let (more, deeper) = self.extent(&member.ty, level + 1)?;
+            Ok((leaves.saturating_add(more), depth.max(deeper + 1)))
+        });
+        self.extents.insert(name.clone(), extent.clone());
+        extent
+    }
+}
+
+/// A pointer such as `&a[*].b[*]`, cut in front of its first wildcard.
+struct Path {
+    start: Src,
+    rest: Vec<InstrId>,
+    /// The length of the array at each wildcard.
+    wildcards: Vec<u64>,
+    ty: Type,
+}
+
+impl Path {
+    fn of(shader: &Shader, pointer: Src) -> Result<Self, Refusal> {
+        let steps = shader.deref_path(pointer.value);
+        let ty = steps.last().ok_or("the dump does not show what it copies")?.1.ty.clone();
+        let mut path = Self { start: pointer, rest: Vec::new(), wildcards: Vec::new(), ty };
+        for &(id, deref) in &steps {
+            if deref.step == DerefStep::Wildcard {
+                let array = shader[id].srcs[0];
+                let length = shader[array.value].deref().and_then(|array| array.ty.element()?.1);
+                path.wildcards.push(length.filter(|&n| n > 0).ok_or("its `[*]` has no length")?);
+                path.start = if path.rest.is_empty() { array } else { path.start };
+            }
+            path.rest.extend((!path.wildcards.is_empty()).then_some(id));
+        }
+        Ok(path)
+    }
+
+    fn side<'a>(&'a self, access: &'a str) -> Side<'a> {
+        Side { pointer: self.start, rest: &self.rest, access }
+    }
+}
+
+impl Side<'_> {
+    /// Repeats the steps up to the next `[*]`.
+    fn up_to_wildcard(mut self, b: &mut Builder) -> Self {
+        while let [id, rest @ ..] = self.rest
+            && let Some(deref) = b.shader[*id].deref().filter(|d| d.step != DerefStep::Wildcard)
+        {
+            let (deref, mut srcs) = (deref.clone(), b.shader[*id].srcs.clone());
+            srcs[0] = self.pointer;
+            (self.pointer, self.rest) = (b.deref(deref, &srcs), rest);
+        }
+        self
+    }
+
+    /// An element or a member. It takes the place of the next `[*]`, if one is left.
+    fn part(self, b: &mut Builder, step: DerefStep, ty: &Type) -> Self {
+        let ty =
+            self.rest.first().and_then(|id| b.shader[*id].deref()).map_or(ty, |d| &d.ty).clone();
+        let modes = b.shader[self.pointer.value].deref().map(|deref| deref.modes.clone());
+        let deref = Deref { step, modes: modes.unwrap_or_default(), ty, settings: Text::default() };
+        let rest = self.rest.get(1..).unwrap_or_default();
+        Self { pointer: b.deref(deref, &[self.pointer]), rest, ..self }
+    }
+}
+
+/// Samplers and images are loaded as 64-bit handles.
+fn leaf_shape(ty: &Type) -> Option<Shape> {
+    let is_handle = ty.is_opaque() && !ty.is_array();
+    ty.vector().map(Numeric::shape).or(is_handle.then_some(Shape::scalar(64)))
+}
+
+/// Mesa calls a struct `S#1` where it is `S` with another layout.
+fn bare_name(name: &str) -> &str {
+    name.split('#').next().unwrap_or(name)
+}
+
+fn is_alike(a: &Type, b: &Type) -> bool {
+    let layout = |ty: &Type| ty.numeric().map(|numeric| (numeric.shape(), numeric.columns));
+    a.lengths == b.lengths
+        && layout(a) == layout(b)
+        && (a.numeric().is_some() || bare_name(&a.name) == bare_name(&b.name))
+}
+
+/// The members of each struct that the code names. As long as no struct leaves the shader whole,
+/// nothing can tell whether the other members are copied.
+fn members_in_use(shader: &Shader) -> FxHashMap<Text, Vec<Field>> {
+    let pointee = |src: &Src| shader[src.value].deref();
+    let is_struct = |deref: &Deref| deref.ty.numeric().is_none() && !deref.ty.is_opaque();
+    let mut members: FxHashMap<Text, Vec<Field>> = FxHashMap::default();
+    let mut seen = FxHashSet::default();
+    for (_, instr) in shader.code() {
+        let mut structs = instr.srcs.iter().filter_map(pointee).filter(|deref| is_struct(deref));
+        let Some(owner) = structs.next() else { continue };
+        match instr.deref().map(|deref| (&deref.step, &deref.ty)) {
+            Some((DerefStep::Struct(name), ty)) if seen.insert((&owner.ty.name, name)) => {
+                let member = Field { name: name.clone(), ty: ty.clone() };
+                members.entry(owner.ty.name.clone()).or_default().push(member);
+            }
+            Some((DerefStep::Cast, ty)) if *ty != owner.ty => return FxHashMap::default(),
+            Some(_) => {}
+            None if matches!(instr.kind, Kind::Call(_)) => {}
+            None if operands(instr).is_some()
+                && owner.is_temporary()
+                && structs.all(|source| source.ty == owner.ty) => {}
+            None => return FxHashMap::default(),
+        }
+    }
+    if shader.bodies().any(|body| body.is_fragment) {
+        members.clear();
+    }
+    members
+}

@@ -1,0 +1,96 @@
+//! A front end keeps every local in memory. This pass gives each load the value that was stored last,
+//! with a phi wherever paths with different stores meet:
+//!
+//! ```text
+//! @store_deref (&x, %a)
+//! if %c { @store_deref (&x, %b) }    becomes    if %c { }
+//! %x = @load_deref (&x)                         %x = phi %b, %a
+//! ```
+//! `slots.rs` finds what can leave memory, and `values.rs` finds the value that reaches a load.
+
+mod slots;
+mod values;
+
+use super::common::copies::{self, Copies};
+use super::{Options, Pass, Promise};
+use crate::ir::*;
+use slots::{Place, Slots};
+use values::Values;
+
+pub static PASS: Pass = Pass {
+    name: "lower_vars_to_ssa",
+    summary: "Turns local variables, their fields and constant-indexed elements into values and phis.",
+    looks_for: "local variable whose address stays in its function and whose indices are constant",
+    options: &[],
+    applies: |shader| shader.code().any(|(_, instr)| touches_temporary(shader, instr)),
+    run,
+    promise: |_| Promise::SameBits,
+};
+
+fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    if !(PASS.applies)(shader) {
+        return;
+    }
+    split_copies(shader, journal);
+    let slots = Slots::of(shader, journal);
+    let mut values = Values::new(shader, &slots);
+    rewrite(shader, journal, |b| {
+        let Some(place) = slots.accessed_by(b.instr()) else { return Ok(()) };
+        match b.instr().srcs[..] {
+            [_, value] => store(b, &slots, &mut values, place, value),
+            _ => load(b, &slots, &mut values, place),
+        }
+        Ok(())
+    });
+    values.finish(shader, journal);
+}
+
+fn touches_temporary(shader: &Shader, instr: &Instr) -> bool {
+    let is_temporary = |src: &Src| shader[src.value].deref().is_some_and(Deref::is_temporary);
+    matches!(instr.intrinsic(), Some("load_deref" | "store_deref" | "copy_deref"))
+        && instr.srcs.iter().any(is_temporary)
+}
+
+fn split_copies(shader: &mut Shader, journal: &mut Journal) {
+    let is_split = |shader: &Shader, instr: &Instr| {
+        copies::operands(instr).is_some() && touches_temporary(shader, instr)
+    };
+    if shader.code().any(|(_, instr)| is_split(shader, instr)) {
+        let mut copies = Copies::of(shader);
+        rewrite(shader, journal, |b| {
+            if is_split(b.shader, b.instr()) { copies.split(b) } else { Ok(()) }
+        });
+    }
+}
+
+fn load(b: &mut Builder, slots: &Slots, values: &mut Values, Place { slot, lane }: Place) {
+    let value = values.current(b, slot);
+    b.remark(format!(
+        "`{}` is not in memory: this load is the value that it was last given",
+        slots[slot].name
+    ));
+    b.forward(lane.map_or(value, |lane| value.channel(lane)));
+}
+
+fn store(b: &mut Builder, slots: &Slots, values: &mut Values, place: Place, mut value: Src) {
+    let Place { slot, lane: only_lane } = place;
+    let (name, components) = (&slots[slot].name, slots[slot].shape.components);
+    let mask = only_lane.map_or(b.instr().write_mask(), |lane| 1 << lane);
+    let is_written = |lane: u8| mask >> lane & 1 == 1;
+    if !(0..components).all(is_written) {
+        let old = values.current(b, slot);
+        let channel = |lane| match (is_written(lane), only_lane) {
+            (true, Some(_)) => value,
+            (true, None) => value.channel(lane),
+            (false, _) => old.channel(lane),
+        };
+        let channels: Vec<_> = (0..components).map(channel).collect();
+        b.remark(format!(
+            "the store writes only some components of `{name}`; the others keep their value"
+        ));
+        value = b.vec(&channels);
+    }
+    values.set(slot, b.block(), value.value);
+    b.remark(format!("`{name}` is not in memory: the loads that follow use this value directly"));
+    b.remove();
+}

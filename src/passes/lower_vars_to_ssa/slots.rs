@@ -1,0 +1,234 @@
+//! Finds the scalars and vectors within local variables that can become values.
+//!
+//! The paths into a variable form a tree. A dynamic index may reach any element, so it pins its array
+//! to memory. An address that goes anywhere but into a load or a store pins the whole variable.
+
+use crate::ir::*;
+use crate::passes::common::FRAGMENT;
+use la_arena::{Arena, ArenaMap, Idx};
+use rustc_hash::FxHashMap;
+
+pub type SlotId = Idx<Slot>;
+
+/// A variable, or a member or element of another slot.
+pub struct Slot {
+    /// `lights[2].color`
+    pub name: String,
+    /// Of a scalar or vector that is loaded or stored; otherwise it has no components.
+    pub shape: Shape,
+    pub stored_in: Vec<BlockId>,
+    parent: Option<SlotId>,
+    root: Option<SlotId>,
+    is_pinned: bool,
+}
+
+/// What a deref points at: a slot, or one component of it.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub slot: SlotId,
+    pub lane: Option<u8>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Exactly(Place),
+    Within(SlotId),
+}
+
+#[derive(Default)]
+pub struct Slots {
+    slots: Arena<Slot>,
+    /// Each variable's slot, and the function that used it first.
+    roots: ArenaMap<VarId, (SlotId, usize)>,
+    children: FxHashMap<(SlotId, DerefStep), SlotId>,
+    targets: ArenaMap<InstrId, Target>,
+}
+
+impl std::ops::Index<SlotId> for Slots {
+    type Output = Slot;
+
+    fn index(&self, slot: SlotId) -> &Slot {
+        &self.slots[slot]
+    }
+}
+
+impl Slots {
+    pub fn of(shader: &Shader, journal: &mut Journal) -> Self {
+        let mut slots = Self::default();
+        let scopes = Scopes::of(shader);
+        for (function, body) in shader.bodies().enumerate() {
+            for id in body.instrs() {
+                let target = match shader[id].deref() {
+                    Some(deref @ Deref { step: DerefStep::Var(variable), .. })
+                        if deref.is_temporary() =>
+                    {
+                        let slot = slots.root(shader, *variable, function);
+                        let obstacle = obstacle(&shader.variables[*variable], body);
+                        if let Some(why) = obstacle.filter(|_| !slots[slot].is_pinned) {
+                            let message = format!("`{}` stays in memory: {why}", slots[slot].name);
+                            journal.warn(Some(shader[id].span), message);
+                            slots.pin(slot);
+                        }
+                        if !scopes.is_private(*variable, function) {
+                            slots.pin(slot);
+                        }
+                        Some(Target::Exactly(Place { slot, lane: None }))
+                    }
+                    Some(deref) => slots.step(shader, id, deref),
+                    None => None,
+                };
+                target.into_iter().for_each(|target| _ = slots.targets.insert(id, target));
+            }
+            slots.note_uses(shader, body);
+        }
+        // A slot is made after its parent, so one sweep passes the pins down.
+        for slot in slots.slots.iter().map(|(slot, _)| slot).collect::<Vec<_>>() {
+            if slots[slot].parent.is_some_and(|parent| slots[parent].is_pinned) {
+                slots.pin(slot);
+            }
+        }
+        slots
+    }
+
+    /// What a load or store reaches, if that leaves memory. Nothing else uses such a place.
+    pub fn accessed_by(&self, instr: &Instr) -> Option<Place> {
+        instr.intrinsic()?;
+        match *self.targets.get(instr.srcs.first()?.value)? {
+            Target::Exactly(place) if !self[place.slot].is_pinned => Some(place),
+            _ => None,
+        }
+    }
+
+    fn root(&mut self, shader: &Shader, variable: VarId, function: usize) -> SlotId {
+        if let Some(&(slot, first_user)) = self.roots.get(variable) {
+            self.slots[slot].is_pinned |= first_user != function;
+            return slot;
+        }
+        let slot = self.add(shader.variables[variable].name.to_string(), None);
+        self.roots.insert(variable, (slot, function));
+        slot
+    }
+
+    fn step(&mut self, shader: &Shader, id: InstrId, deref: &Deref) -> Option<Target> {
+        let parent = shader[id].srcs.first()?.value;
+        let slot = match *self.targets.get(parent)? {
+            _ if matches!(deref.step, DerefStep::Cast | DerefStep::PtrAsArray(_)) => return None,
+            Target::Exactly(Place { slot, lane: None }) => slot,
+            Target::Exactly(Place { slot, .. }) | Target::Within(slot) => {
+                return Some(Target::Within(slot));
+            }
+        };
+        let step = match (&deref.step, shader.array_index(id), shader[parent].deref()?.ty.vector())
+        {
+            (DerefStep::Struct(_), ..) => deref.step.clone(),
+            (_, Some(Ok(index)), None) => DerefStep::Array(Some(index)),
+            (_, Some(Ok(lane)), Some(vector)) if (0..vector.rows.into()).contains(&lane) => {
+                return Some(Target::Exactly(Place { slot, lane: Some(lane as u8) }));
+            }
+            _ => return Some(Target::Within(slot)),
+        };
+        let key = (slot, step);
+        let child = self.children.get(&key).copied().unwrap_or_else(|| {
+            let name = match &key.1 {
+                DerefStep::Array(Some(index)) => format!("{:.80}[{index}]", self[slot].name),
+                DerefStep::Struct(member) => format!("{:.80}.{member}", self[slot].name),
+                _ => String::new(),
+            };
+            let child = self.add(name, Some(slot));
+            self.children.insert(key, child);
+            child
+        });
+        Some(Target::Exactly(Place { slot: child, lane: None }))
+    }
+
+    fn note_uses(&mut self, shader: &Shader, body: &Body) {
+        let mut block = None;
+        for item in &body.items {
+            if let Item::Block(id) = item {
+                block = Some(*id);
+            }
+            let Some(id) = item.node() else { continue };
+            let instr = &shader[id];
+            for (position, src) in instr.srcs.iter().enumerate() {
+                let Some(&target) = self.targets.get(src.value) else { continue };
+                let (Target::Exactly(Place { slot, .. }) | Target::Within(slot)) = target;
+                match (instr.intrinsic(), position, target) {
+                    (None, 0, _) if self.targets.contains_idx(id) => {}
+                    (Some("load_deref" | "store_deref"), 0, Target::Exactly(place)) => {
+                        self.note_access(shader, instr, place);
+                        self.slots[slot].stored_in.extend(block.filter(|_| instr.def.is_none()));
+                    }
+                    (Some("load_deref" | "store_deref"), 0, _) | (Some("copy_deref"), ..) => {
+                        self.pin(slot)
+                    }
+                    _ => self.pin(self[slot].root.unwrap_or(slot)),
+                }
+            }
+        }
+    }
+
+    /// All accesses must agree on the slot's shape.
+    fn note_access(&mut self, shader: &Shader, access: &Instr, Place { slot, lane }: Place) {
+        let moved = access.srcs.get(1).map_or(access.shape(), |value| shader.shape_of(*value));
+        let mut pointer = &shader[access.srcs[0].value];
+        if lane.is_some() {
+            pointer = &shader[pointer.srcs[0].value];
+        }
+        let rows = pointer.deref().and_then(|deref| deref.ty.vector()).map_or(0, |ty| ty.rows);
+        let (shape, known) = (Shape::new(moved.bits, rows), self[slot].shape);
+        let fits = moved.components == if lane.is_some() { 1 } else { rows }
+            && matches!(rows, 1..=5 | 8 | 16)
+            && (known.components == 0 || known == shape);
+        self.slots[slot].shape = shape;
+        if !fits || access.is_volatile() {
+            self.pin(slot);
+        }
+    }
+
+    fn add(&mut self, name: String, parent: Option<SlotId>) -> SlotId {
+        let root = parent.map(|parent| self[parent].root.unwrap_or(parent));
+        let (shape, stored_in) = (Shape::new(0, 0), Vec::new());
+        self.slots.alloc(Slot { name, shape, stored_in, parent, root, is_pinned: false })
+    }
+
+    fn pin(&mut self, slot: SlotId) {
+        self.slots[slot].is_pinned = true;
+    }
+}
+
+/// Which variables start afresh whenever a function does.
+struct Scopes {
+    locals: ArenaMap<VarId, ()>,
+    /// For each body. A global is as good as a local in a function that runs only once.
+    runs_once: Vec<bool>,
+}
+
+impl Scopes {
+    fn of(shader: &Shader) -> Self {
+        let mut called = FxHashMap::default();
+        for (_, instr) in shader.code() {
+            if let Kind::Call(call) = &instr.kind {
+                called.insert(&call.callee, ());
+            }
+        }
+        let is_whole = shader.bodies().all(|body| !body.is_fragment);
+        let defined = shader.functions.iter().filter(|function| function.body.is_some());
+        Self {
+            locals: shader.bodies().flat_map(|body| &body.locals).map(|&id| (id, ())).collect(),
+            runs_once: defined.map(|f| is_whole && !called.contains_key(&f.name)).collect(),
+        }
+    }
+
+    fn is_private(&self, variable: VarId, function: usize) -> bool {
+        self.locals.contains_idx(variable) || self.runs_once[function]
+    }
+}
+
+/// What the dump lacks, if that keeps a variable in memory.
+fn obstacle(variable: &Variable, body: &Body) -> Option<&'static str> {
+    match (body.is_fragment, variable.initializer.is_empty()) {
+        (true, _) => Some(FRAGMENT),
+        (_, false) => Some("it has an initializer, which a dump prints without all its digits"),
+        _ => None,
+    }
+}

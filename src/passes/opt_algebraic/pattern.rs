@@ -1,0 +1,162 @@
+//! The two sides of a rule: how they are written, matched and built.
+
+use crate::ir::*;
+
+pub enum Pattern {
+    /// `a`, `b` or `c`, by its position in the alphabet.
+    Variable(usize, Condition),
+    Int(i64),
+    Float(f64),
+    Op(&'static str, Vec<Pattern>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Condition {
+    None,
+    Bits(u8),
+    HoldsFloat,
+}
+
+/// What each variable stands for.
+pub type Bindings = [Option<Src>; 3];
+
+impl Pattern {
+    pub fn parse(text: &'static str) -> Self {
+        if let Some((name, operands)) = text.strip_suffix(')').and_then(|text| text.split_once('('))
+        {
+            let mut depth = 0;
+            let is_separator = |c| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                c == ',' && depth == 0
+            };
+            return Self::Op(
+                name,
+                operands.split(is_separator).map(str::trim).map(Self::parse).collect(),
+            );
+        }
+        let (name, condition) = text.split_once('@').unwrap_or((text, ""));
+        let condition = match condition {
+            "float" => Condition::HoldsFloat,
+            bits => bits.parse().map_or(Condition::None, Condition::Bits),
+        };
+        match "abc".find(name) {
+            Some(variable) => Self::Variable(variable, condition),
+            None => text
+                .parse()
+                .map_or_else(|_| Self::Float(text.parse().unwrap_or(f64::NAN)), Self::Int),
+        }
+    }
+
+    /// The bindings, extended so that the pattern stands for what `src` reads.
+    pub fn matches(&self, shader: &Shader, src: Src, mut bindings: Bindings) -> Option<Bindings> {
+        let instr = &shader[src.value];
+        let (bits, lanes) = (instr.shape().bits, 0..shader.shape_of(src).components);
+        let is_match = match self {
+            Self::Variable(variable, condition) => {
+                let src = src.swizzled(lanes);
+                condition.holds(shader, src) && *bindings[*variable].get_or_insert(src) == src
+            }
+            Self::Int(_) | Self::Float(_) => {
+                !instr.constants().is_empty()
+                    && constants(shader, src).all(|value| value == self.literal(bits))
+            }
+            Self::Op(name, operands) => {
+                let info = shader.alu_info(instr).filter(|_| instr.name() == *name)?;
+                let match_operands = |is_swapped: bool| {
+                    operands.iter().enumerate().try_fold(
+                        bindings,
+                        |bindings, (position, operand)| {
+                            let position =
+                                if is_swapped && position < 2 { 1 - position } else { position };
+                            let read = instr.srcs[position]
+                                .swizzled(lanes.clone().map(|lane| src.swizzle.get(lane)));
+                            operand.matches(shader, read, bindings)
+                        },
+                    )
+                };
+                return match_operands(false)
+                    .or_else(|| info.is_commutative.then(|| match_operands(true))?);
+            }
+        };
+        is_match.then_some(bindings)
+    }
+
+    /// `bcsel(a, -1, 0)` is `a` only where the result is a boolean too.
+    pub fn can_replace(&self, b: &Builder, bindings: &Bindings) -> bool {
+        match self {
+            Self::Variable(variable, _) => {
+                bindings[*variable].is_some_and(|src| b.shape(src) == b.instr().shape())
+            }
+            _ => true,
+        }
+    }
+
+    /// Makes the current instruction compute this.
+    pub fn replace(&self, b: &mut Builder, bindings: &Bindings) {
+        let shape = b.instr().shape();
+        match self {
+            Self::Variable(..) => {
+                self.build(b, bindings).into_iter().for_each(|src| b.forward(src))
+            }
+            Self::Int(_) | Self::Float(_) => {
+                b.turn_into_constant(&vec![
+                    self.literal(shape.bits).unwrap_or(0);
+                    shape.components.into()
+                ]);
+            }
+            Self::Op(name, operands) => {
+                let srcs = build_all(operands, b, bindings);
+                b.turn_into(name, &srcs);
+            }
+        }
+    }
+
+    /// A literal has no size of its own, so it can only be a whole right side.
+    fn build(&self, b: &mut Builder, bindings: &Bindings) -> Option<Src> {
+        match self {
+            Self::Variable(variable, _) => bindings[*variable],
+            Self::Op(name, operands) => {
+                let srcs = build_all(operands, b, bindings);
+                Some(b.alu(name, srcs))
+            }
+            Self::Int(_) | Self::Float(_) => None,
+        }
+    }
+
+    fn literal(&self, bits: u8) -> Option<u64> {
+        match *self {
+            Self::Int(value) => Some(truncate(value as u64, bits)),
+            Self::Float(value) if bits >= 16 => Some(float_bits(value, bits)),
+            _ => None,
+        }
+    }
+}
+
+fn build_all(patterns: &[Pattern], b: &mut Builder, bindings: &Bindings) -> Vec<Src> {
+    patterns.iter().filter_map(|pattern| pattern.build(b, bindings)).collect()
+}
+
+impl Condition {
+    fn holds(self, shader: &Shader, src: Src) -> bool {
+        let instr = &shader[src.value];
+        let is_float = |value| {
+            float_bits(float_value(float_bits(float_value(value, 64), 32), 32), 64) == value
+        };
+        match (self, instr.alu(), &instr.srcs[..]) {
+            (Self::None, ..) => true,
+            (Self::Bits(bits), ..) => instr.shape().bits == bits,
+            (Self::HoldsFloat, Some("f2f64"), [narrow]) => shader.shape_of(*narrow).bits <= 32,
+            (Self::HoldsFloat, ..) => {
+                instr.shape().bits == 64
+                    && constants(shader, src).all(|value| value.is_some_and(is_float))
+            }
+        }
+    }
+}
+
+/// Each component that an operand reads, if it is constant.
+fn constants(shader: &Shader, src: Src) -> impl Iterator<Item = Option<u64>> {
+    let values = shader[src.value].constants();
+    (0..shader.shape_of(src).components)
+        .map(move |lane| values.get(usize::from(src.swizzle.get(lane))).copied())
+}

@@ -1,0 +1,42 @@
+//! Whole pipelines, as drivers order them. In a pipeline's text, a preset's name stands for its passes.
+
+#[derive(Debug)]
+pub struct Preset {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Why the order matters.
+    pub why: &'static str,
+    pub passes: &'static str,
+}
+
+pub static PRESETS: &[Preset] = &[
+    Preset {
+        name: "opencl_kernel",
+        title: "An OpenCL kernel",
+        why: "printf goes first: until then its arguments must stay in memory, and it makes derefs that need lowering.",
+        passes: "lower_var_copies, lower_printf, lower_vars_to_ssa, lower_system_values, \
+            lower_explicit_io, lower_frexp(exact), lower_amul, lower_alu_to_scalar, cleanup",
+    },
+    Preset {
+        name: "graphics_shader",
+        title: "A graphics shader",
+        why: "Copies are split and indices folded before lower_io, which takes only loads and stores, and puts constant indices into base.",
+        passes: "lower_var_copies, lower_vars_to_ssa, lower_system_values, cleanup, \
+            lower_explicit_io, lower_io(unit=vec4), lower_amul, lower_alu_to_scalar, cleanup",
+    },
+    Preset {
+        name: "mul24_gpu",
+        title: "A GPU with 24-bit multiplies",
+        why: "lower_explicit_io makes the amuls, and lower_amul can trace them to their buffers only through values, not variables.",
+        passes: "lower_var_copies, lower_vars_to_ssa, lower_system_values, lower_explicit_io, \
+            cleanup, lower_amul, lower_alu_to_scalar, cleanup",
+    },
+    Preset {
+        name: "robust_vulkan",
+        title: "Robust Vulkan access",
+        why: "The guards need the offsets that lower_explicit_io makes, and come after lower_amul so that they check the final product.",
+        passes: "lower_var_copies, lower_vars_to_ssa, lower_system_values, lower_explicit_io, \
+            lower_amul, lower_robust_buffer_access(no_wrap), \
+            lower_robust_image_access(check_sample), cleanup",
+    },
+];
