@@ -3,8 +3,8 @@
 //! Any arguments are more dumps to measure, from small to large.
 
 use nirlab::diff::LineDiff;
-use nirlab::ir::validate;
-use nirlab::passes::{PASSES, Step};
+use nirlab::ir::{Shader, validate};
+use nirlab::passes::{Group, PASSES, Step};
 use nirlab::text;
 use std::{hint::black_box, time::Instant};
 
@@ -87,6 +87,86 @@ fn report(family: &str, dumps: &[String]) {
     }
 }
 
+/// A front end's dump, with work for every pass: each statement has a variable of its own, which an
+/// `if` sets and which is read only at the very end.
+fn front_end(instructions: usize) -> String {
+    const STATEMENT: &str = "\
+        32 %#01 = deref_var &id (system uvec3)
+        32x3 %#02 = @load_deref (%#01)
+        32 %#03 = mov %#02.x
+        32 %#04 = deref_var &data (ssbo vec2[])
+        32 %#05 = deref_array &(*%#04)[%#03] (ssbo vec2)
+        32 %#06 = deref_var &v# (function_temp vec2)
+        @copy_deref (%#06, %#05)
+        1 %#07 = ult %#03, %0
+        if %#07 {
+            32x2 %#08 = @load_deref (%#06)
+            32x2 %#09 = frexp_sig %#08
+            @store_deref (%#06, %#09) (wrmask=x)
+        }
+        32 %#10 = deref_var &limit (uniform uint)
+        32 %#11 = @load_deref (%#10)
+        32 %#12 = isub %0, %0
+        32 %#13 = iadd %#11, %#12
+        1 %#14 = ieq %0, %0
+        if %#14 {
+            @store_shared (%#13, %0) (base=0, wrmask=x)
+        }
+    ";
+    const END: &str = "32x2 %#15 = @load_deref (%#06)\n@store_deref (%#05, %#15) (wrmask=xy)\n";
+    let each = |text: &str| -> String {
+        (1..=instructions / 19).map(|n| text.replace('#', &n.to_string())).collect()
+    };
+    format!(
+        "decl_var system INTERP_MODE_NONE none uvec3 id (SYSTEM_VALUE_GLOBAL_INVOCATION_ID)
+        decl_var ssbo INTERP_MODE_NONE none vec2[] data (0, 0, 0)
+        decl_var uniform INTERP_MODE_NONE none uint limit (0, 0, 0)
+        impl main {{\n{}32 %0 = load_const (0x4)\n{}{}}}",
+        each("decl_var INTERP_MODE_NONE none vec2 v#\n"),
+        each(STATEMENT),
+        each(END)
+    )
+}
+
+/// A pass's best time in milliseconds.
+fn time(step: &Step, shader: &Shader) -> f64 {
+    let once = |_| {
+        let mut copy = shader.clone();
+        let start = Instant::now();
+        let journal = step.run(&mut copy);
+        let elapsed = start.elapsed();
+        black_box(journal);
+        elapsed.as_secs_f64() * 1000.0
+    };
+    (0..3 * ROUNDS).map(once).fold(f64::INFINITY, f64::min)
+}
+
+/// Each pass on a small and a large shader. The real ones are as Mesa dumped them. The generated ones
+/// go down the pipeline, so that each pass finds its work.
+fn report_passes(real: &[String], generated: [String; 2]) {
+    let read = |dump: &String| text::read(dump).shader;
+    let (real, mut generated): (Vec<_>, _) =
+        (real.iter().map(read).collect(), generated.each_ref().map(read));
+    let cells = |step: &Step, shaders: &[Shader]| {
+        let [.., small, large] = shaders else { return String::new() };
+        let sizes = large.instruction_count() as f64 / small.instruction_count() as f64;
+        let (small, large) = (time(step, small), time(step, large));
+        format!("{small:.3} | {large:.3} | {:.2}", large / small / sizes)
+    };
+    println!("\n| Pass | Mesa's, small | large | Growth | Generated, small | large | Growth |");
+    println!("{}|", "| --- ".repeat(7));
+    let mut lowered = generated.clone();
+    for pass in PASSES {
+        let step = Step::new(pass);
+        let input = if pass.name == "cleanup" { &lowered } else { &generated };
+        println!("| {} | {} | {} |", pass.name, cells(&step, &real), cells(&step, input));
+        generated.iter_mut().for_each(|shader| drop(step.run(shader)));
+        if pass.group() != Group::CleanUp {
+            lowered.clone_from(&generated);
+        }
+    }
+}
+
 fn main() -> std::io::Result<()> {
     let mut real = vec![include_str!("1k.nir").to_owned(), include_str!("10k.nir").to_owned()];
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
@@ -101,5 +181,6 @@ fn main() -> std::io::Result<()> {
     for (family, pattern) in [("printfs", PRINTF), ("images", IMAGE)] {
         report(family, &[1_000, 10_000, 100_000].map(|size| repeated(pattern, size)));
     }
+    report_passes(&real, [10_000, 100_000].map(front_end));
     Ok(())
 }

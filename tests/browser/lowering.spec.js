@@ -39,7 +39,7 @@ test("paste, lower, set options, share, and see the same in another profile", as
 test("every example shows a change", async ({ page }) => {
   const lab = await open(page);
   const titles = await page.locator("#examples button span").allTextContents();
-  expect(titles).toHaveLength(await page.locator(".step").count());
+  expect(titles.length).toBeGreaterThanOrEqual(await page.locator(".step, .chip").count());
   for (const title of titles) {
     await lab.example(title);
     await expect(lab.editor).toContainText(title);
@@ -83,14 +83,59 @@ test("passes are reordered by key and by dragging, and added twice", async ({ pa
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   await expect(names.nth(2)).toHaveText("lower_printf");
-  await lab.button("Reorder opt_dce").dragTo(lab.card("lower_io"));
-  await expect(names.first()).toHaveText("opt_dce");
+  await lab.button("Reorder cleanup").dragTo(lab.card("lower_io"));
+  await expect(names.first()).toHaveText("cleanup");
 
   await lab.button("Add").click();
-  await page.locator("#add-pass").getByText("lower_printf").click();
+  await page.locator("#add-pass").getByText("lower_printf", { exact: true }).click();
   await expect(page.locator(".step").last()).toContainText("No change: found no @printf");
   await lab.button("Remove lower_printf").last().click();
   await expect(lab.pass("lower_printf")).toHaveCount(1);
+});
+
+test("a preset takes an early dump all the way, and survives a link", async ({ page, browser }) => {
+  const lab = await open(page);
+  await lab.paste(data("dumps/mesa-26.2/own-vk-amul-small-large-early.nir"));
+  await lab.button("Presets").click();
+  await page.getByRole("button", { name: "A GPU with 24-bit multiplies" }).click();
+  await expect(page.locator(".preset-note")).toContainText("makes the amuls");
+  await expect(lab.card("lower_amul").locator(".counts")).not.toContainText("~0");
+  await expect(lab.card("lower_explicit_io")).toContainText("is a guess");
+
+  const names = (page) => page.locator(".step.on .step-head .name");
+  const second = await (await browser.newContext()).newPage();
+  await open(second, await lab.share());
+  await expect(names(second)).toHaveText(await names(page).allTextContents());
+
+  await lab.pass("lower_explicit_io").uncheck();
+  await expect(lab.card("lower_amul")).toContainText("no change");
+  await expect(page.locator(".preset-note")).toHaveCount(0);
+});
+
+test("a pass from a group goes in at its usual place, and can be put back", async ({ page }) => {
+  const lab = await open(page);
+  await lab.button("Add lower_vars_to_ssa, which applies").click();
+  await expect(page.locator(".step-head .name").nth(1)).toHaveText("lower_vars_to_ssa");
+  await expect(lab.pass("lower_vars_to_ssa")).toBeFocused();
+  await expect(lab.card("lower_vars_to_ssa").locator(".counts")).toBeVisible();
+  await lab.button("Remove lower_vars_to_ssa").click();
+  await expect(page.locator(".chip", { hasText: "lower_vars_to_ssa" })).toBeVisible();
+});
+
+test("cleanup unfolds into its rounds, and each pass in them can be viewed", async ({ page }) => {
+  const lab = await open(page);
+  await lab.example("Each clean-up makes work for the next");
+  const rounds = page.getByRole("list", { name: "Rounds" });
+  await expect(rounds.getByRole("heading")).toHaveText(["Round 1", "Round 2"]);
+  await rounds.getByRole("button", { name: "opt_algebraic" }).click();
+  await expect(lab.lines("before", ".removed")).toHaveText([/= imul/]);
+  await lab.lines("before", ".removed").click();
+  await expect(page.locator(".inspector")).toContainText("imul(a, 1) is a");
+
+  await page.getByLabel("Steps on view").selectOption("All passes");
+  await expect(rounds.getByRole("button", { pressed: true })).toHaveCount(0);
+  await lab.button("Details of cleanup").click();
+  await expect(rounds).toHaveCount(0);
 });
 
 test("the result can be copied and downloaded", async ({ page }) => {

@@ -1,6 +1,7 @@
 //! The façade, asked as the page asks it.
 
 use crate::support::*;
+use nirlab::diff::Counts;
 use nirlab::playground::{Request, Session, StepSetting};
 use nirlab::reproducer::View;
 
@@ -108,4 +109,37 @@ fn ops_are_counted_by_either_name_and_not_in_types() {
     let session =
         session("32 %0 = deref_var &a (function_temp printf)\nvec1 32 ssa_1 = fne ssa_0, ssa_0");
     assert_eq!(["printf", "fne", "fneu"].map(|op| session.count_op(op, &[0])[0]), [0, 1, 1]);
+}
+
+#[test]
+fn a_round_of_cleanup_can_be_viewed_alone() {
+    let mut session = session(include_str!("../../www/examples/14-cleanup.nir"));
+    let mut request = request("cleanup");
+    let index = request.steps.iter().position(|step| step.on).unwrap();
+    let parts = session.answer(&request).steps.swap_remove(index).parts;
+    let part = parts.iter().position(|part| part.pass == "opt_cse").unwrap();
+
+    (request.view.step, request.steps[index].part) = (Some(index), Some(part));
+    let Counts { removed, changed, unchanged, .. } =
+        session.answer(&request).comparison.unwrap().counts;
+    assert_eq!(
+        (removed + changed + unchanged, changed + unchanged),
+        (parts[part].before, parts[part].after)
+    );
+    assert!(removed > 0 && parts[part].before < parts[0].before);
+}
+
+#[test]
+fn a_history_runs_from_the_pasted_line_through_every_pass() {
+    let text = include_str!("../../www/examples/13-alu-to-scalar.nir");
+    let mut session = session(text);
+    let after =
+        session.answer(&request("lower_alu_to_scalar, cleanup")).comparison.unwrap().after.text;
+    let explanation =
+        session.explain(true, after.lines().position(|line| line.contains("= fmul")).unwrap());
+    let passes: Vec<_> = explanation.notes.iter().filter_map(|note| note.pass).collect();
+    assert_eq!(passes, ["lower_alu_to_scalar", "opt_copy_prop"]);
+    assert!(
+        text.lines().nth(explanation.origin.unwrap().line as usize - 1).unwrap().contains("fdot2")
+    );
 }

@@ -102,9 +102,9 @@ proptest! {
             mutations.into_iter().for_each(|mutation| mutate(&mut text, mutation));
             let mut session = Session::new(|| 0.0);
             session.load(format!("{text}\n// dump:\n{}", sample.get(&SAMPLES)), |_| {});
-            let answer = session.answer(&Request { steps: StepSetting::list(&ALL_PASSES.parse().unwrap()), ..Request::default() });
+            let answer = session.answer(&Request { steps: StepSetting::list(&format!("opt_dead_cf, {ALL_PASSES}, cleanup").parse().unwrap()), ..Request::default() });
             let is_broken = answer.problems.iter().any(|problem| problem.severity == Severity::Error);
-            prop_assert!(answer.comparison.is_some() != is_broken, "{:?} from\n{text}", answer.steps);
+            prop_assert!(answer.comparison.is_some() != is_broken, "{:?} from\n{text}", answer.steps.iter().flat_map(|step| &step.problems).last());
             session.explain(true, sample.index(60));
             session.answer(&Request { view: View { against: Some(1), ..View::default() }, ..Request::default() });
         }

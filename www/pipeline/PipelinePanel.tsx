@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
-import { catalog } from "../engine/client";
-import { Menu, MenuItem } from "../shell/Buttons";
+import { useRef } from "preact/hooks";
 import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
-import { setSteps, work } from "../state/work";
+import { work } from "../state/work";
+import type { StepSetting } from "../wasm/nirlab";
+import { AddMenu, Shelves } from "./MorePasses";
+import { PresetMenu, PresetNote } from "./Presets";
 import { StepCard } from "./StepCard";
 
 export function PipelinePanel(): JSX.Element {
@@ -16,14 +18,13 @@ export function PipelinePanel(): JSX.Element {
       ? last?.answer.steps[index]
       : undefined;
   };
+  const startsFolded = useCrowding(steps);
   const isComparing = view.against !== undefined;
   return (
     <section class="panel passes" aria-label="Passes">
       <header class="panel-bar">
         <h2>Passes</h2>
-        <span class="quiet">
-          {isComparing ? "paused while comparing" : "run from top to bottom"}
-        </span>
+        <span class="quiet">{isComparing ? "paused while comparing" : "run in order"}</span>
         <span class="spacer" />
         {isComparing ? (
           <button
@@ -34,31 +35,44 @@ export function PipelinePanel(): JSX.Element {
             Run
           </button>
         ) : (
-          <AddMenu />
+          <>
+            <PresetMenu />
+            <AddMenu />
+          </>
         )}
       </header>
       {!isComparing && (
-        <ol class="steps">
-          {steps.map((step, index) => (
-            <StepCard step={step} index={index} report={reportOf(index)} />
-          ))}
-        </ol>
+        <div class="pass-list">
+          <PresetNote />
+          <ol class="steps">
+            {steps.map((step, index) => (
+              <StepCard
+                key={identity(steps, index)}
+                step={step}
+                index={index}
+                report={reportOf(index)}
+                startsFolded={startsFolded}
+              />
+            ))}
+          </ol>
+          <Shelves />
+        </div>
       )}
     </section>
   );
 }
 
-function AddMenu(): JSX.Element {
-  const { passes = [], steps = [] } = catalog.value ?? {};
-  return (
-    <Menu id="add-pass" label="Add" icon="plus">
-      {steps.map((step) => (
-        <MenuItem
-          title={step.pass}
-          detail={passes.find((pass) => pass.name === step.pass)?.summary ?? ""}
-          onClick={() => setSteps([...work.value.steps, { ...step, on: true }])}
-        />
-      ))}
-    </Menu>
-  );
+/** A card keeps its state when it moves. A pass can be in the list more than once. */
+function identity(steps: StepSetting[], index: number): string {
+  const earlier = steps.slice(0, index).filter(({ pass }) => pass === steps[index]?.pass);
+  return `${steps[index]?.pass} ${earlier.length}`;
+}
+
+/** Whether a long pipeline arrived at once. One switch at a time never folds the other cards. */
+function useCrowding(steps: StepSetting[]): boolean {
+  const count = steps.filter(({ on }) => on).length;
+  const last = useRef({ count: 0, isCrowded: false });
+  const hasJumped = Math.abs(count - last.current.count) > 1;
+  last.current = { count, isCrowded: hasJumped ? count > 3 : last.current.isCrowded };
+  return last.current.isCrowded;
 }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { catalog } from "../engine/client";
 import { CountsBadge } from "../result/CountsBadge";
 import { IconButton } from "../shell/Buttons";
@@ -7,6 +8,7 @@ import { ProblemList } from "../shell/ProblemList";
 import { editStep, moveStep, setSteps, setView, work } from "../state/work";
 import type { StepReport, StepSetting } from "../wasm/nirlab";
 import { OptionField } from "./OptionField";
+import { Rounds } from "./Rounds";
 
 const DRAG_TYPE = "application/x-nirlab-step";
 
@@ -14,13 +16,25 @@ interface Props {
   step: StepSetting;
   index: number;
   report: StepReport | undefined;
+  startsFolded: boolean;
 }
 
-export function StepCard({ step, index, report }: Props): JSX.Element {
+export function StepCard({ step, index, report, startsFolded }: Props): JSX.Element {
   const { steps, view } = work.value;
   const pass = catalog.value?.passes.find(({ name }) => name === step.pass);
+  const [chosen, setUnfolded] = useState<boolean>();
+  const isUnfolded = step.on && (chosen ?? !startsFolded);
   const isShown = view.step === index;
-  const isRepeated = steps.some((other, at) => other.pass === step.pass && at !== index);
+  const isRemovable =
+    steps.some((other, at) => other.pass === step.pass && at !== index) ||
+    !catalog.value?.steps.some((usual) => usual.pass === step.pass);
+  const remove = isRemovable && (
+    <IconButton
+      icon="trash"
+      label={`Remove ${step.pass}`}
+      onClick={() => setSteps(steps.toSpliced(index, 1))}
+    />
+  );
   return (
     <li
       class={`step ${step.on ? "on" : ""} ${isShown ? "shown" : ""}`}
@@ -36,7 +50,10 @@ export function StepCard({ step, index, report }: Props): JSX.Element {
             type="checkbox"
             class="switch"
             checked={step.on}
-            onChange={({ currentTarget }) => editStep(index, { on: currentTarget.checked })}
+            onChange={({ currentTarget }) => {
+              setUnfolded(startsFolded && pass?.options.length ? true : undefined);
+              editStep(index, { on: currentTarget.checked });
+            }}
           />
           <span class="name">{step.pass}</span>
         </label>
@@ -45,45 +62,33 @@ export function StepCard({ step, index, report }: Props): JSX.Element {
             applies
           </span>
         )}
-        {isRepeated && (
-          <IconButton
-            icon="trash"
-            label={`Remove ${step.pass}`}
-            onClick={() => setSteps(steps.toSpliced(index, 1))}
-          />
+        {step.on && report && <Outcome index={index} report={report} />}
+        {step.on ? (
+          <button
+            type="button"
+            class="button square"
+            aria-label={`Details of ${step.pass}`}
+            title={report?.parts.length ? "Rounds" : "Details and options"}
+            aria-expanded={isUnfolded}
+            onClick={() => setUnfolded(!isUnfolded)}
+          >
+            <Icon name="right" />
+          </button>
+        ) : (
+          remove
         )}
       </div>
-      {step.on && (
+      {isUnfolded && (
         <div class="step-body">
-          <p class="quiet">{pass?.summary}</p>
-          <div class="outcome">
-            {report && !report.counts && <span class="quiet">Not run, because of an error.</span>}
-            {report?.idle && <span class="idle">No change: {report.idle}.</span>}
-            {report?.counts && !report.idle && (
-              <button
-                type="button"
-                class="button counts-button"
-                title="View only this step"
-                aria-pressed={isShown}
-                onClick={() => setView({ step: isShown ? undefined : index })}
-              >
-                <CountsBadge counts={report.counts} />
-              </button>
-            )}
-            <span class="spacer" />
-            <IconButton
-              icon="up"
-              label={`Move ${step.pass} up`}
-              disabled={index === 0}
-              onClick={() => move(index, -1)}
-            />
-            <IconButton
-              icon="down"
-              label={`Move ${step.pass} down`}
-              disabled={index === steps.length - 1}
-              onClick={() => move(index, 1)}
-            />
+          <div class="about">
+            <p class="quiet">{pass?.summary}</p>
+            <MoveButton index={index} by={-1} />
+            <MoveButton index={index} by={1} />
+            {remove}
           </div>
+          {report && !report.counts && <p class="quiet">Not run, because of an error.</p>}
+          {report?.idle && <p class="idle">No change: {report.idle}.</p>}
+          {!!report?.parts.length && <Rounds index={index} parts={report.parts} />}
           {pass?.options.map((option) => (
             <OptionField
               option={option}
@@ -93,10 +98,51 @@ export function StepCard({ step, index, report }: Props): JSX.Element {
               }
             />
           ))}
-          <ProblemList problems={report?.problems ?? []} label={`Problems of ${step.pass}`} />
         </div>
       )}
+      {step.on && (
+        <ProblemList problems={report?.problems ?? []} label={`Problems of ${step.pass}`} />
+      )}
     </li>
+  );
+}
+
+function Outcome({ index, report }: { index: number; report: StepReport }): JSX.Element {
+  const isShown = work.value.view.step === index;
+  if (!report.counts || report.idle) {
+    return (
+      <span class="quiet outcome" title={report.idle && `It ${report.idle}.`}>
+        {report.idle ? "no change" : "not run"}
+      </span>
+    );
+  }
+  return (
+    <button
+      type="button"
+      class="button outcome"
+      title="View only this step"
+      aria-pressed={isShown}
+      onClick={() => setView({ step: isShown ? undefined : index })}
+    >
+      <CountsBadge counts={report.counts} />
+    </button>
+  );
+}
+
+function MoveButton({ index, by }: { index: number; by: -1 | 1 }): JSX.Element {
+  const { steps } = work.value;
+  const label = `Move ${steps[index]?.pass} ${by < 0 ? "up" : "down"}`;
+  return (
+    <button
+      type="button"
+      class="button square"
+      aria-label={label}
+      title={label}
+      disabled={!steps[index + by]}
+      onClick={() => move(index, by)}
+    >
+      {by < 0 ? "↑" : "↓"}
+    </button>
   );
 }
 

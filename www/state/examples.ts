@@ -12,7 +12,9 @@ const files = import.meta.glob<string>("../examples/*.nir", {
   eager: true,
 });
 
-export const EXAMPLES: Example[] = Object.values(files).map((text) => {
-  const [, pass = "", title = ""] = text.match(/^\/\/ passes: (\w+).*\n\/\/ (.*)/) ?? [];
-  return { title, pass, text };
-});
+export const EXAMPLES: Example[] = Object.entries(files)
+  .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
+  .map(([, text]) => {
+    const [, pass = "", title = ""] = text.match(/^\/\/ passes: (\w+).*\n\/\/ (.*)/) ?? [];
+    return { title, pass, text };
+  });

@@ -1,7 +1,7 @@
 // The one state that everything on the page derives from, and the edits to it.
 
-import { signal } from "@preact/signals";
-import type { StepSetting, View, Work } from "../wasm/nirlab";
+import { batch, signal } from "@preact/signals";
+import type { PassInfo, StepSetting, View, Work } from "../wasm/nirlab";
 
 export const DEFAULT_VIEW: View = { shader: 0, unified: false, unfolded: false };
 
@@ -12,7 +12,21 @@ export function setInput(input: string): void {
 }
 
 export function setView(changes: Partial<View>): void {
-  work.value = { ...work.value, view: { ...work.value.view, ...changes } };
+  const { view, steps } = work.value;
+  const whole = "step" in changes && steps.some(({ part }) => part !== undefined);
+  work.value = {
+    ...work.value,
+    steps: whole ? steps.map(({ part: _, ...step }) => step) : steps,
+    view: { ...view, ...changes },
+  };
+}
+
+/** Shows one of the passes within a step. */
+export function showPart(index: number, part: number): void {
+  batch(() => {
+    setView({ step: index });
+    editStep(index, { part });
+  });
 }
 
 /** The step on view stays on view wherever it goes, for as long as it is on. */
@@ -35,4 +49,10 @@ export function moveStep(from: number, to: number): void {
   const { steps } = work.value;
   const step = steps[from];
   if (step && steps[to]) setSteps(steps.toSpliced(from, 1).toSpliced(to, 0, step));
+}
+
+/** Switches a pass on with its defaults, at the end unless a place is given. */
+export function addStep({ name, options }: PassInfo, place = work.value.steps.length): void {
+  const defaults = Object.fromEntries(options.map((option) => [option.name, option.default]));
+  setSteps(work.value.steps.toSpliced(place, 0, { pass: name, on: true, options: defaults }));
 }

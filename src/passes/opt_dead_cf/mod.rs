@@ -36,10 +36,11 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         if body.is_fragment {
             sweep.warn(shader, &body, journal);
         } else {
-            body.items = sweep.copy(shader, &body.items, journal);
-        }
-        if journal.stamps.len() > stamps {
-            sweep.mend(shader, &body, journal);
+            let kept = sweep.copy(shader, &body.items, journal);
+            if journal.stamps.len() > stamps {
+                body.items = kept;
+                sweep.mend(shader, &body, journal);
+            }
         }
         shader.functions[function].body = Some(body);
     }

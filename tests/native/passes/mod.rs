@@ -1,12 +1,17 @@
 //! Mesa's before and after pairs, then for each pass the rules that no pair shows.
 
+mod algebraic;
 mod amul;
 mod buffers;
+mod cleanup;
 mod dce;
+mod explicit_io;
 mod frexp;
 mod images;
 mod io;
+mod orders;
 mod printf;
+mod variables;
 
 use crate::support::meaning::meaning;
 use crate::support::*;

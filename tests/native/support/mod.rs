@@ -7,8 +7,11 @@ use nirlab::passes::Pipeline;
 use nirlab::text::{self, Locator, Severity};
 use std::{fs, path::Path};
 
-pub const ALL_PASSES: &str = "lower_printf, lower_io, lower_frexp, lower_amul, \
-    lower_robust_buffer_access(robust_shared_access), lower_robust_image_access, opt_dce";
+/// All but those that remove control flow.
+pub const ALL_PASSES: &str = "lower_var_copies, lower_printf, lower_vars_to_ssa, lower_system_values, \
+    lower_explicit_io, lower_io, lower_frexp, lower_amul, lower_robust_buffer_access(robust_shared_access), \
+    lower_robust_image_access, lower_alu_to_scalar, opt_copy_prop, opt_remove_phis, opt_constant_folding, \
+    opt_algebraic, opt_cse, opt_dce, remove_dead_variables";
 
 pub fn path(relative: &str) -> String {
     format!("{}/{relative}", env!("CARGO_MANIFEST_DIR"))
