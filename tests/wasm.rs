@@ -1,9 +1,9 @@
 //! The bindings, in a real browser. `npm test` runs these through wasm-pack.
 #![cfg(target_arch = "wasm32")]
-#![allow(clippy::unwrap_#[path = "native/alu.rs"]
-mod alu;
+#![allow(clippy::unwrap_used)]
 
-use d)]
+#[path = "native/alu.rs"]
+mod alu;
 
 use js_sys::{Function, JSON, Reflect};
 use nirlab::wasm::{Playground, catalog, make_link, open_link};
