@@ -24,6 +24,8 @@ pub mod passes;
 
 pub mod diff;
 
+pub mod run;
+
 pub mod reproducer;
 
 pub mod playground;

@@ -4,6 +4,13 @@ pub const TEXT_BYTES: usize = 256 << 20;
 pub const INSTRUCTIONS: usize = 2_000_000;
 pub const NESTING: usize = 1_000;
 pub const LINK_BYTES: usize = 16 << 20;
+pub const RUN_INPUT_BYTES: usize = 16 << 20;
+/// The instructions that one run may execute, over all its invocations.
+pub const STEPS: u64 = 10_000_000;
+/// The values of all calls in progress, and of all invocations that wait at a barrier.
+pub const LIVE_VALUES: usize = 2_500_000;
+/// The steps of one invocation that are recorded, to be stepped through.
+pub const TRACED_STEPS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Exceeded {
@@ -15,4 +22,10 @@ pub enum Exceeded {
     Nesting,
     #[error("the link's content is over the limit of 16 MiB")]
     Link,
+    #[error("the inputs are over the limit of 16 MiB")]
+    RunInputs,
+    #[error(
+        "calls in progress and invocations at a barrier hold over the limit of 2.5 million values"
+    )]
+    LiveValues,
 }

@@ -2,15 +2,24 @@
 
 use super::{Session, StepSetting};
 use crate::passes::Step;
-use crate::reproducer::{LinkError, Reproducer, View};
+use crate::reproducer::{Lines, LinkError, Reproducer, View};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Work {
     pub input: String,
     pub steps: Vec<StepSetting>,
     pub view: View,
+    /// The inputs for a run, as JSON that may be wrong. Empty for the defaults.
+    #[serde(default)]
+    pub run_inputs: String,
+    /// What its author says of it.
+    #[serde(default)]
+    pub note: String,
+    #[serde(default)]
+    pub lines: Option<Lines>,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,6 +48,9 @@ impl Work {
             input: self.input.clone(),
             steps,
             view: self.view,
+            run_inputs: self.run_inputs.clone(),
+            note: self.note.clone(),
+            lines: self.lines,
             version: env!("CARGO_PKG_VERSION").into(),
             result: None,
         };
@@ -57,9 +69,10 @@ impl Work {
 }
 
 pub fn open_link(link: &str) -> Result<Opened, LinkError> {
-    let Reproducer { input, steps, view, version, result } = Reproducer::from_link(link)?;
+    let Reproducer { input, steps, view, run_inputs, note, lines, version, result } =
+        Reproducer::from_link(link)?;
     let steps = steps.iter().map(|(step, on)| StepSetting::new(step, *on)).collect();
-    let work = Work { input, steps, view };
+    let work = Work { input, steps, view, run_inputs, note, lines };
     let notice = result.filter(|&checksum| work.result_checksum() != Some(checksum)).map(|_| {
         let current = env!("CARGO_PKG_VERSION");
         format!("this link was made with nirlab {version:.20}, which computed another result than nirlab {current} does")

@@ -1,7 +1,7 @@
 //! Links. All of a reproducer is in the URL's fragment, so no server sees the shader, and no service
 //! has to outlive the bug report. `docs/links.md` describes the format.
 
-use super::{Reproducer, Tab};
+use super::{Lines, Reproducer, Tab};
 use crate::limits::{Exceeded, LINK_BYTES};
 use crate::passes::Pipeline;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -66,6 +66,8 @@ impl Reproducer {
                 .apply(line)
                 .map_err(|reason| LinkError::Setting { line: line.into(), reason })?;
         }
+        reproducer.run_inputs.pop();
+        reproducer.note.pop();
         Ok(reproducer)
     }
 
@@ -81,13 +83,21 @@ impl Reproducer {
             view.unfolded.then(|| "folded false".into()),
             (view.tab == Tab::Run).then(|| "tab run".into()),
             (view.tab == Tab::Graph).then(|| "tab graph".into()),
+            self.lines.map(|Lines { is_after, first, last }| {
+                format!("lines {} {first} {last}", if is_after { "after" } else { "before" })
+            }),
             self.result.map(|checksum| format!("result {checksum:08x}")),
         ];
         let steps = self
             .steps
             .iter()
             .map(|(step, is_on)| format!("{} {step}", if *is_on { "on" } else { "off" }));
-        settings.into_iter().flatten().chain(steps).map(|line| line + "\n").collect()
+        let texts = [("inputs", &self.run_inputs), ("note", &self.note)]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty());
+        let texts =
+            texts.flat_map(|(key, text)| text.split('\n').map(move |line| format!("{key} {line}")));
+        settings.into_iter().flatten().chain(steps).chain(texts).map(|line| line + "\n").collect()
     }
 
     fn apply(&mut self, line: &str) -> Result<(), String> {
@@ -103,6 +113,9 @@ impl Reproducer {
             "folded" => self.view.unfolded = value == "false",
             "tab" if value == "run" => self.view.tab = Tab::Run,
             "tab" if value == "graph" => self.view.tab = Tab::Graph,
+            "lines" => self.lines = lines(value),
+            "inputs" => self.run_inputs += &format!("{value}\n"),
+            "note" => self.note += &format!("{value}\n"),
             "on" | "off" => match value.parse::<Pipeline>() {
                 Ok(Pipeline(steps)) => {
                     self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))
@@ -116,6 +129,12 @@ impl Reproducer {
         }
         Ok(())
     }
+}
+
+/// `after 3 7`
+fn lines(text: &str) -> Option<Lines> {
+    let [side, first, last] = text.split(' ').collect::<Vec<_>>()[..] else { return None };
+    Some(Lines { is_after: side == "after", first: first.parse().ok()?, last: last.parse().ok()? })
 }
 
 fn deflate(content: &[u8]) -> Option<Vec<u8>> {

@@ -12,6 +12,10 @@ pub struct Reproducer {
     /// Each pass in the list, and whether it is on.
     pub steps: Vec<(Step, bool)>,
     pub view: View,
+    /// The inputs for a run, as JSON.
+    pub run_inputs: String,
+    pub note: String,
+    pub lines: Option<Lines>,
     /// The release of nirlab that made it.
     pub version: String,
     /// A checksum of what that release printed, if the input was valid.
@@ -35,6 +39,16 @@ pub struct View {
     pub unfolded: bool,
     #[serde(default)]
     pub tab: Tab,
+}
+
+/// Selected lines of the result, counting from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Lines {
+    pub is_after: bool,
+    pub first: usize,
+    pub last: usize,
 }
 
 /// The ways to look at a result.

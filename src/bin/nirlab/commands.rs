@@ -13,7 +13,7 @@ use serde_json::json;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-type Outcome = Result<ExitCode, Failure>;
+pub type Outcome = Result<ExitCode, Failure>;
 
 /// Where `npm start` serves the playground.
 pub const DEFAULT_BASE: &str = "http://localhost:5173/";
@@ -72,6 +72,22 @@ fn show(
     Ok(clock() - start)
 }
 
+/// The shader after the passes. Their warnings are printed.
+pub fn lower(
+    input: &Input,
+    job: &Job,
+    pipeline: &Pipeline,
+    shader: &Shader,
+) -> Result<Shader, Failure> {
+    let mut shader = shader.clone();
+    for step in &pipeline.0 {
+        let run = run_step(step, &mut shader, clock)
+            .map_err(|failure| failed(input, job, pipeline, &failure))?;
+        report_run(input, step, &run, true);
+    }
+    Ok(shader)
+}
+
 fn report_run(input: &Input, step: &Step, run: &StepRun, is_quiet: bool) {
     let mut problems = Problem::from_journal(input.session.text(), &run.journal);
     let idle = run.idle_reason(step).filter(|_| !is_quiet);
@@ -104,12 +120,17 @@ pub fn link(job: &Job, base: &str, verbose: bool) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn work(input: &Input, job: &Job, pipeline: &Pipeline) -> Work {
-    let linked = input.linked.clone().filter(|_| job.passes.is_none() && job.shader.is_none());
+pub fn work(input: &Input, job: &Job, pipeline: &Pipeline) -> Work {
+    let linked = input.linked.clone().unwrap_or_default();
     let view = View { shader: input.shader_index(job.shader), ..View::default() };
-    let (steps, view) = linked.unwrap_or_else(|| (StepSetting::list(pipeline), view));
-    let (input, view) = input.session.shared_part(view);
-    Work { input, steps, view }
+    let is_as_linked = input.linked.is_some() && job.passes.is_none() && job.shader.is_none();
+    let (steps, view) = if is_as_linked {
+        (linked.steps, linked.view)
+    } else {
+        (StepSetting::list(pipeline), view)
+    };
+    let (text, view) = input.session.shared_part(view);
+    Work { input: text, steps, view, ..linked }
 }
 
 pub fn list(argument: &str, as_json: bool) -> Outcome {
@@ -167,7 +188,7 @@ pub fn diff(
             let linked = first
                 .linked
                 .as_ref()
-                .and_then(|(_, view)| view.against)
+                .and_then(|work| work.view.against)
                 .filter(|_| shader.is_none());
             let previous = linked.or_else(|| first.session.outline().shaders.get(index)?.previous).ok_or_else(|| {
                 let message = format!("shader {} has no previous state here; name a second input, or a later shader with --shader", index + 1);

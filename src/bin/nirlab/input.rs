@@ -6,7 +6,7 @@ use nirlab::ir::Shader;
 use nirlab::limits;
 use nirlab::passes::{Pipeline, PipelineError};
 use nirlab::playground::{Place, Problem, Session, StepSetting, Work, open_link};
-use nirlab::reproducer::View;
+
 use nirlab::text::Severity;
 use std::io::{self, Read};
 use std::{fs::File, path::Path, sync::LazyLock, time::Instant};
@@ -16,7 +16,7 @@ pub struct Input {
     pub name: String,
     pub session: Session,
     /// What a link says besides its text.
-    pub linked: Option<(Vec<StepSetting>, View)>,
+    pub linked: Option<Work>,
     /// How long it took to find the shaders in the text.
     pub index_millis: f64,
 }
@@ -47,8 +47,8 @@ impl Input {
                     &Problem { severity: Severity::Warning, message, place: None },
                 );
             }
-            let Work { input, steps, view } = opened.work;
-            (input, Some((steps, view)))
+            let mut work = opened.work;
+            (std::mem::take(&mut work.input), Some(work))
         } else {
             (read_text(argument).map_err(|error| fail(error.to_string()))?, None)
         };
@@ -58,7 +58,7 @@ impl Input {
     }
 
     pub fn shader_index(&self, number: Option<ShaderNumber>) -> usize {
-        let linked = self.linked.as_ref().map_or(0, |(_, view)| view.shader);
+        let linked = self.linked.as_ref().map_or(0, |work| work.view.shader);
         number.map_or(linked, |number| number.get() - 1)
     }
 
@@ -81,8 +81,8 @@ impl Input {
                 let place = Some(Place::of(&mut nirlab::text::Locator::new(flag), span));
                 Failure::input("<passes>", flag, &Problem { place, ..Problem::error(message) })
             }),
-            (None, Some((steps, _))) => {
-                StepSetting::pipeline(steps).map_err(|message| fail(Problem::error(message)))
+            (None, Some(work)) => {
+                StepSetting::pipeline(&work.steps).map_err(|message| fail(Problem::error(message)))
             }
             (None, None) => {
                 self.session.own_pipeline().unwrap_or(Ok(Pipeline::default())).map_err(fail)
@@ -97,7 +97,7 @@ impl Input {
     }
 }
 
-fn read_text(path: &str) -> io::Result<String> {
+pub fn read_text(path: &str) -> io::Result<String> {
     let too_large = || io::Error::other(limits::Exceeded::Text);
     let (source, size): (Box<dyn Read>, u64) = match path {
         "-" => (Box::new(io::stdin()), 0),

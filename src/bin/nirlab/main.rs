@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod reference;
 mod report;
+mod running;
 mod unified;
 
 use clap::{Args, Parser, Subcommand};
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 `diff` found a difference, 2 bad input or usage, 70 a bug in nirlab."
+    after_help = "Exit status: 0 done, 1 `diff` or `check` found a difference, 2 bad input or usage, 3 `run` or `check` could not tell, 70 a bug in nirlab."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -66,6 +67,42 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Run the shader, after the passes, and print the memory that it leaves
+    Run {
+        #[command(flatten)]
+        job: Job,
+        /// A JSON file with the buffers and other inputs; what it lacks gets a default
+        #[arg(long, value_name = "FILE")]
+        inputs: Option<String>,
+        /// Print the final memory in the shape of the inputs
+        #[arg(long)]
+        json: bool,
+    },
+    /// Look for inputs on which a pass breaks its promise, or on which two dumps disagree
+    Check {
+        #[command(flatten)]
+        job: Job,
+        /// A second dump, to compare the first with; -p then names the passes between the two
+        other: Option<String>,
+        #[command(flatten)]
+        effort: Effort,
+        /// Print the verdict and the counterexample as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+struct Effort {
+    /// Try only the inputs in this JSON file
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<String>,
+    /// The seed of the generated inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Try this many inputs for each pass, however long that takes
+    #[arg(long, value_name = "N")]
+    runs: Option<std::num::NonZeroU32>,
 }
 
 type ShaderNumber = std::num::NonZeroUsize;
@@ -107,6 +144,10 @@ fn main() -> ExitCode {
         Command::List { input, json } => commands::list(&input, json),
         Command::Diff { a, b, shader, json } => {
             commands::diff(&a, b.as_deref(), shader, json, verbose)
+        }
+        Command::Run { job, inputs, json } => running::run(&job, inputs.as_deref(), json, verbose),
+        Command::Check { job, other, effort, json } => {
+            running::check(&job, other.as_deref(), &effort, json, verbose)
         }
     };
     outcome.unwrap_or_else(Failure::exit)

@@ -1,0 +1,231 @@
+//! `run` and `check`.
+
+use crate::commands::{Outcome, lower};
+use crate::input::{Input, read_text};
+use crate::report::{self, Failure, printable};
+use crate::{Effort, Job};
+use nirlab::ir::{Shader, Span};
+use nirlab::passes::{Pipeline, Step};
+use nirlab::playground::{Place, Problem};
+use nirlab::run::{self, Check, Checker, End, Inputs, InputsError, Pair, Space, Verdict};
+use nirlab::text::{Locator, Severity};
+use serde_json::json;
+use std::io::{self, BufWriter, Write};
+use std::{process::ExitCode, rc::Rc};
+
+const DIFFERS: u8 = 1;
+pub const CANNOT_TELL: u8 = 3;
+
+pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -> Outcome {
+    let input = Input::open(&job.input)?;
+    let pipeline = input.pipeline(job.passes.as_deref())?;
+    let linked = input.linked.as_ref().map_or("", |work| &work.run_inputs);
+    let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
+    let before = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
+    let after = Rc::new(lower(&input, job, &pipeline, &before)?);
+    let pair = Pair::new(&before, &after, &promises(&pipeline));
+    let (inputs, outcome) = pair.run_after(given.clone());
+
+    let say = |severity, message: String, span: Option<Span>| say(&input, severity, message, span);
+    for incident in &outcome.incidents {
+        say(Severity::Warning, incident.message.clone(), Some(after[incident.instr].span));
+    }
+    match &outcome.end {
+        End::Finished => {}
+        End::OutOfSteps => say(
+            Severity::Error,
+            format!(
+                "cannot tell: the step budget of {} instructions ran out",
+                nirlab::limits::STEPS
+            ),
+            None,
+        ),
+        End::Stuck { instr, reason } => {
+            say(Severity::Error, format!("cannot tell: {reason}"), instr.map(|id| after[id].span))
+        }
+    }
+    if outcome.end != End::Finished {
+        return Ok(CANNOT_TELL.into());
+    }
+    for name in outcome.unused(&given) {
+        say(Severity::Note, format!("the run did not use {name} of the inputs"), None);
+    }
+    let defaults: Vec<_> = inputs
+        .data
+        .keys()
+        .filter(|name| !given.data.contains_key(name))
+        .take(20)
+        .map(ToString::to_string)
+        .collect();
+    if !defaults.is_empty() {
+        say(
+            Severity::Note,
+            format!("defaults were filled in for {}; --json shows them", defaults.join(", ")),
+            None,
+        );
+    }
+
+    let printed = pair.printed(&inputs, &outcome);
+    let mut out = BufWriter::new(io::stdout().lock());
+    if as_json {
+        writeln!(out, "{}", outcome.to_json(&inputs, printed.as_ref()))?;
+    } else {
+        write_results(&mut out, &inputs, &outcome)?;
+        printed
+            .iter()
+            .flat_map(|buffer| buffer.text().lines().map(printable).collect::<Vec<_>>())
+            .try_for_each(|line| writeln!(out, "{line}"))?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Each piece of memory that was written, in rows of 32 bytes.
+fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) -> io::Result<()> {
+    const ROW_BYTES: u64 = 32;
+    for name in outcome.results().filter(|name| name.space != Space::Printf) {
+        let listing = outcome.listing(inputs, name);
+        let element = listing.element();
+        writeln!(out, "{}, as {element}", printable(&name.to_string()))?;
+        let mut rows: Vec<_> =
+            listing.written().iter().map(|position| position - position % ROW_BYTES).collect();
+        rows.dedup();
+        for start in rows {
+            let positions = (start..start.saturating_add(ROW_BYTES).min(listing.size()))
+                .step_by(element.bytes() as usize);
+            let values = positions.map(|position| {
+                listing.get(position, element).map_or("?".into(), |bits| element.show(bits))
+            });
+            writeln!(out, "{start:8}: {}", values.collect::<Vec<_>>().join(" "))?;
+        }
+    }
+    for (number, value) in &outcome.values {
+        let lanes = value
+            .lanes
+            .iter()
+            .map(|lane| lane.known().map_or("?".into(), |bits| format!("{bits:#x}")));
+        writeln!(out, "%{number} = {}", lanes.collect::<Vec<_>>().join(", "))?;
+    }
+    if outcome.is_discarded {
+        writeln!(out, "the fragment is discarded")?;
+    }
+    Ok(())
+}
+
+pub fn check(
+    job: &Job,
+    other: Option<&str>,
+    effort: &Effort,
+    as_json: bool,
+    verbose: bool,
+) -> Outcome {
+    let input = Input::open(&job.input)?;
+    let check = effort.check()?;
+    let shader = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
+    let against = input
+        .linked
+        .as_ref()
+        .and_then(|work| work.view.against)
+        .filter(|_| job.passes.is_none() && job.shader.is_none());
+    let second = other.map(Input::open).transpose()?;
+    let between_dumps = |before: &Rc<Shader>, after: &Rc<Shader>| -> Result<_, Failure> {
+        let pipeline = input.pipeline(Some(job.passes.as_deref().unwrap_or_default()))?;
+        Ok(Checker::of_dumps(before, after, &promises(&pipeline), check.clone()))
+    };
+    let checker = match (&second, against) {
+        (Some(second), _) => between_dumps(
+            &shader,
+            &Rc::new(second.read(second.shader_index(job.shader), verbose)?),
+        )?,
+        (None, Some(against)) => between_dumps(&Rc::new(input.read(against, verbose)?), &shader)?,
+        (None, None) => {
+            let pipeline = input.pipeline(job.passes.as_deref())?;
+            lower(&input, job, &pipeline, &shader)?;
+            Checker::of_passes(shader, &pipeline, check.clone())
+        }
+    };
+    let verdict = checker.finish();
+    let mut out = io::stdout().lock();
+    match &verdict {
+        _ if as_json => writeln!(out, "{}", verdict_json(&verdict))?,
+        Verdict::Differs(found) => {
+            writeln!(out, "{}", printable(&verdict.to_string()))?;
+            let text = second.as_ref().unwrap_or(&input).session.text();
+            if let Some(span) = found.span {
+                writeln!(
+                    out,
+                    "That instruction comes from line {}.",
+                    Place::of(&mut Locator::new(text), span).line
+                )?;
+            }
+            if let Some(((_, pass), fix)) = found.pass.zip(found.fix) {
+                writeln!(out, "This is a known hole, which {pass}({fix}=true) closes.")?;
+            }
+            writeln!(out, "Counterexample:\n{}", found.inputs)?;
+        }
+        _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
+    }
+    Ok(ExitCode::from(match verdict {
+        Verdict::NoDifference { .. } => 0,
+        Verdict::Differs(_) => DIFFERS,
+        Verdict::CannotTell(_) => CANNOT_TELL,
+    }))
+}
+
+fn verdict_json(verdict: &Verdict) -> serde_json::Value {
+    match verdict {
+        Verdict::NoDifference { runs, discarded } => {
+            json!({ "verdict": "no difference", "runs": runs, "discarded": discarded })
+        }
+        Verdict::CannotTell(reason) => json!({ "verdict": "cannot tell", "reason": reason }),
+        Verdict::Differs(found) => json!({
+            "verdict": "differs",
+            "pass": found.pass.map(|(_, name)| name),
+            "reason": found.message,
+            "fix": found.fix,
+            "inputs": serde_json::from_str::<serde_json::Value>(&found.inputs.to_string()).ok(),
+        }),
+    }
+}
+
+impl Effort {
+    pub fn check(&self) -> Result<Check, Failure> {
+        let check = Check {
+            seed: self.seed,
+            inputs: self.inputs.as_deref().map(read_inputs).transpose()?,
+            ..Check::default()
+        };
+        Ok(self.runs.map_or(check.clone(), |runs| Check {
+            max_runs: runs.get(),
+            max_steps: 1 << 56,
+            ..check
+        }))
+    }
+}
+
+fn promises(pipeline: &Pipeline) -> Vec<nirlab::passes::Promise> {
+    pipeline.0.iter().map(Step::promise).collect()
+}
+
+fn say(input: &Input, severity: Severity, message: String, span: Option<Span>) {
+    let place = span.map(|span| Place::of(&mut Locator::new(input.session.text()), span));
+    input.report([&Problem { severity, message, place }]);
+}
+
+fn read_inputs(path: &str) -> Result<Inputs, Failure> {
+    let text = read_text(path).map_err(|error| Failure::input(path, "", &Problem::error(error)))?;
+    parse_inputs(path, &text)
+}
+
+fn parse_inputs(name: &str, text: &str) -> Result<Inputs, Failure> {
+    text.parse().map_err(|InputsError { message, position }| {
+        let place = position.map(|(line, column)| Place {
+            line: line as u32,
+            column: column as u32,
+            from: 0,
+            to: 1,
+        });
+        report::print(name, text, &Problem { place, ..Problem::error(message) });
+        Failure::BadInput
+    })
+}

@@ -1,0 +1,80 @@
+//! What a shader and its driver agree on, and the dump does not spell out. Both sides of a comparison
+//! must run under the same conventions.
+
+use crate::ir::{Access, Memory, Packing, Shader};
+use crate::passes::Promise;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// Known once printf is lowered.
+    pub printf_size: Option<u32>,
+    pub prints_doubles_as_floats: bool,
+    /// A printf that leaves fewer bytes than this free is refused.
+    pub printf_margin: u32,
+    /// What driver locations count, if a pass has assigned them.
+    pub io_unit: Option<Packing>,
+    /// Whether `get_ubo_size (n)` means UBO n + 1.
+    pub is_vulkan: bool,
+}
+
+impl Conventions {
+    pub const DEFAULT_PRINTF_SIZE: u32 = 1 << 20;
+
+    pub fn of(shader: &Shader, promises: &[Promise]) -> Self {
+        let mut conventions = Self {
+            is_vulkan: asks_for_shifted_ubos(shader),
+            printf_size: tested_printf_size(shader),
+            ..Self::default()
+        };
+        // The first pass of a kind does the work, so it has the last word.
+        for promise in promises.iter().rev() {
+            match *promise {
+                Promise::Printf { buffer_size, doubles_as_floats } => {
+                    conventions.printf_size = Some(buffer_size);
+                    conventions.prints_doubles_as_floats = doubles_as_floats;
+                }
+                Promise::Io { counts_slots } => {
+                    conventions.io_unit =
+                        Some(if counts_slots { Packing::Slots } else { Packing::Components });
+                }
+                Promise::GuardsBuffers { ubo: true, vulkan, .. } => conventions.is_vulkan = vulkan,
+                _ => {}
+            }
+        }
+        // "A call that ends within 4 bytes of the end may be refused", and `lower_printf` does.
+        conventions.printf_margin = if conventions.printf_size.is_some() { 5 } else { 0 };
+        conventions
+    }
+}
+
+/// The size that a lowered printf tests its offset against, as `offset < size - record - 4`.
+fn tested_printf_size(shader: &Shader) -> Option<u32> {
+    let mut code = shader
+        .code()
+        .map(|(_, instr)| instr)
+        .skip_while(|instr| instr.name() != "load_printf_buffer_address");
+    code.find_map(|test| {
+        let (Some("ilt" | "ult" | "ilt32"), [offset, bound]) = (test.alu(), &test.srcs[..]) else {
+            return None;
+        };
+        let atomic = Some(&shader[offset.value]).filter(|instr| instr.name().contains("atomic"))?;
+        let record = shader[atomic.srcs.last()?.value].constant()?;
+        Some(shader[bound.value].constant()?.wrapping_add(record).wrapping_add(4) as u32)
+    })
+}
+
+/// Whether it asks for the size of UBOs that it does not read, and reads the next ones up.
+fn asks_for_shifted_ubos(shader: &Shader) -> bool {
+    let (mut asked, mut read) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for (_, instr) in shader.code() {
+        if instr.intrinsic() == Some("get_ubo_size") {
+            asked.extend(instr.srcs.first().and_then(|block| shader[block.value].constant()));
+        } else if let Some(Access { memory: Memory::Ubo, block: Some(block), .. }) =
+            Access::of(instr)
+        {
+            read.extend(shader[block.value].constant());
+        }
+    }
+    let all_read = |shift: u64| asked.iter().all(|block| read.contains(&block.wrapping_add(shift)));
+    !all_read(0) && all_read(1)
+}

@@ -1,0 +1,195 @@
+//! Inputs that grow. What a run reads and the inputs lack is made up, and kept for the next run.
+
+use super::{Data, Element, Extent, Inputs, Key, Name, Space};
+use crate::ir::float_bits;
+use rustc_hash::FxHashMap;
+
+/// What the shader does with a value that it reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    #[default]
+    Unknown,
+    Integer,
+    Float,
+    Index,
+    Offset,
+    Address,
+}
+
+/// What the shader says about a buffer's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// A variable or value has just this size.
+    Exactly(u64),
+    /// A block's type has this size. The bound buffer may be smaller.
+    Declared(u64),
+    /// It has no variable, though others of its kind do.
+    Undeclared,
+    Any,
+}
+
+/// Makes up what is missing.
+pub trait Supply {
+    /// `reach` is where the first access ends.
+    fn size(&mut self, wanted: Wanted, reach: u64) -> u64;
+    fn extent(&mut self) -> Extent;
+    /// `index` tells apart the values of one buffer, and those of different buffers.
+    fn value(&mut self, bits: u8, role: Role, index: u64) -> u64;
+}
+
+pub struct Feed<'a> {
+    pub inputs: Inputs,
+    supply: &'a mut dyn Supply,
+    /// The memory that is made up, each with where the furthest access to it ends.
+    made_up: FxHashMap<Name, u64>,
+    /// Where the inputs have global memory, there is no other.
+    has_global: bool,
+}
+
+/// Global memory is made up in pieces of this size.
+const GLOBAL_PIECE: u64 = 256;
+
+impl<'a> Feed<'a> {
+    pub fn new(inputs: Inputs, supply: &'a mut dyn Supply) -> Self {
+        let has_global = inputs.data.keys().any(|name| name.space == Space::Global);
+        Self { inputs, supply, made_up: FxHashMap::default(), has_global }
+    }
+
+    /// The size of a piece of memory.
+    pub fn open(&mut self, name: &Name, wanted: Wanted, reach: u64) -> u64 {
+        match (self.inputs.data.get(name), wanted) {
+            (Some(_), Wanted::Exactly(size)) => size,
+            (Some(data), _) => data.size,
+            (None, Wanted::Exactly(size)) => self.add(name, size, None),
+            (None, _) => {
+                let size = self.supply.size(wanted, reach);
+                self.add(name, size, None)
+            }
+        }
+    }
+
+    pub fn extent(&mut self, name: &Name) -> Extent {
+        self.inputs.data.get(name).and_then(|data| data.extent).unwrap_or_else(|| {
+            let extent = self.supply.extent();
+            self.add(name, extent.bytes(), Some(extent));
+            extent
+        })
+    }
+
+    /// The start and size of the piece of global memory that is nearest below an address.
+    pub fn global(&mut self, address: u64, bytes: u64) -> Option<(u64, u64)> {
+        let global = |address| Name::number(Space::Global, address);
+        let wanted_end = address.saturating_add(bytes).checked_next_multiple_of(GLOBAL_PIECE);
+        let wanted_end = wanted_end.filter(|_| !self.has_global);
+        let piece_start = address - address % GLOBAL_PIECE;
+        let is_free = |feed: &Self, end: u64| {
+            feed.inputs
+                .data
+                .range(
+                    global(address.saturating_add(1))..global(end.max(address.saturating_add(1))),
+                )
+                .next()
+                .is_none()
+        };
+        let wanted_end = wanted_end.filter(|&end| is_free(self, end));
+        let below = self.inputs.data.range_mut(global(0)..=global(address)).next_back();
+        match (below, wanted_end) {
+            (Some((&Name { key: Key::Number(start), .. }, data)), end)
+                if end.is_none() || start.saturating_add(data.size) >= piece_start =>
+            {
+                data.size = data.size.max(end.map_or(0, |end| end - start));
+                Some((start, data.size))
+            }
+            (_, end) => {
+                Some((piece_start, self.add(&global(piece_start), end? - piece_start, None)))
+            }
+        }
+    }
+
+    /// Notes an access that ends at `end`. The first one decides how the memory is written down.
+    pub fn touch(&mut self, name: &Name, end: u64, element: Element) {
+        let Some(reach) = self.made_up.get_mut(name) else { return };
+        if let Some(data) = self.inputs.data.get_mut(name).filter(|_| *reach == 0) {
+            data.element = element;
+        }
+        *reach = end.max(*reach);
+    }
+
+    /// What a component of `bits` bits held when the run began.
+    pub fn read(&mut self, name: &Name, position: u64, bits: u8, role: Role) -> u64 {
+        let Some(data) = self.inputs.data.get_mut(name) else { return 0 };
+        let bytes = Element::new(false, bits).bytes();
+        let words = position / 4..=position.saturating_add(bytes - 1) / 4;
+        let mut missing = words.filter(|word| !data.words.contains_key(word)).peekable();
+        if missing.peek().is_some() && self.made_up.contains_key(name) {
+            let missing: Vec<_> = missing.collect();
+            let salt = match &name.key {
+                Key::Number(number) => *number,
+                Key::Word(word) => word.len() as u64,
+            };
+            // A whole word is filled, so that a neighbouring small value is made up too.
+            for word in missing {
+                for start in (0..4).step_by(bytes as usize).map(|byte| word * 4 + byte) {
+                    if bytes < 8 || !data.words.contains_key(&word) {
+                        let is_alone = bytes < 8 || !data.words.contains_key(&(word + 1));
+                        let value =
+                            self.supply.value(bits, role, (start / bytes).wrapping_add(salt));
+                        data.set(start, if is_alone { bytes } else { 4 }, value);
+                    }
+                }
+            }
+        }
+        data.get(position, bytes)
+    }
+
+    /// Cuts each buffer that was made up down to what has been touched. Tells whether there was any.
+    pub fn trim(&mut self) -> bool {
+        for (name, reach) in self.made_up.iter().filter(|(name, _)| name.is_buffer()) {
+            let needed = (*reach).max(64).checked_next_multiple_of(16).unwrap_or(u64::MAX);
+            self.inputs
+                .data
+                .entry(name.clone())
+                .and_modify(|data| data.size = data.size.min(needed));
+        }
+        self.made_up.keys().any(Name::is_buffer)
+    }
+
+    fn add(&mut self, name: &Name, size: u64, extent: Option<Extent>) -> u64 {
+        self.inputs.data.insert(name.clone(), Data { size, extent, ..Data::default() });
+        self.made_up.insert(name.clone(), 0);
+        size
+    }
+}
+
+impl Name {
+    /// Whether its size is up to the inputs.
+    pub fn is_buffer(&self) -> bool {
+        matches!(self.space, Space::Ubo | Space::Ssbo | Space::Global)
+    }
+}
+
+/// Small, tidy values that keep most shaders within their buffers.
+pub struct Defaults {
+    pub buffer_size: u64,
+}
+
+impl Supply for Defaults {
+    fn size(&mut self, wanted: Wanted, _reach: u64) -> u64 {
+        if let Wanted::Declared(size) = wanted { size } else { self.buffer_size }
+    }
+
+    fn extent(&mut self) -> Extent {
+        Extent { sides: [4, 4, 2], samples: 1 }
+    }
+
+    fn value(&mut self, bits: u8, role: Role, index: u64) -> u64 {
+        match role {
+            _ if bits == 1 => 1,
+            Role::Float if bits >= 16 => float_bits((index % 8) as f64 + 1.5, bits),
+            Role::Index => index % 2,
+            Role::Offset => 16 * (index % 4),
+            Role::Address => 0x10000 * (index % 256 + 1),
+            _ => index % 8 + 2,
+        }
+    }
+}

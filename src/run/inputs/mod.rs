@@ -1,0 +1,202 @@
+//! What a run starts from. `docs/running.md` describes the JSON form.
+
+mod element;
+mod feed;
+mod read;
+mod write;
+
+pub use element::Element;
+pub use feed::{Defaults, Feed, Role, Supply, Wanted};
+pub use read::InputsError;
+pub use write::{Json, runs_of};
+
+use crate::ir::Text;
+use std::{collections::BTreeMap, fmt};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    pub launch: Launch,
+    /// What the printf buffer's counter holds at the start, if not 4.
+    pub printf_counter: Option<u32>,
+    /// The printf buffer's size, for a shader that no pass here has lowered.
+    pub printf_size: Option<u32>,
+    pub data: BTreeMap<Name, Data>,
+}
+
+/// Which invocations run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    pub workgroups: [u32; 3],
+    pub first_workgroup: [u32; 3],
+    /// Overrides the header's.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// Runs only so many of each workgroup's invocations.
+    pub invocations: Option<u32>,
+}
+
+/// The kinds of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    Value,
+    Input,
+    Uniform,
+    System,
+    Ubo,
+    Ssbo,
+    Global,
+    Image,
+    Shared,
+    Variable,
+    Output,
+    Printf,
+    Scratch,
+}
+
+/// One piece of memory: a buffer, an image, a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name {
+    pub space: Space,
+    pub key: Key,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Key {
+    /// A binding, an address, or the number of a value.
+    Number(u64),
+    Word(Text),
+}
+
+/// The contents of one piece of memory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Data {
+    pub size: u64,
+    /// By position, counted in words. The others are zero.
+    pub words: BTreeMap<u64, u32>,
+    /// How it is written down.
+    pub element: Element,
+    /// How many bytes from the start are written down, zero or not.
+    pub listed: u64,
+    pub extent: Option<Extent>,
+}
+
+/// An image's width, height, depth or layers, and samples. Each sample has four 32-bit channels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub sides: [u32; 3],
+    pub samples: u32,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        Self {
+            workgroups: [1; 3],
+            first_workgroup: [0; 3],
+            workgroup_size: None,
+            invocations: None,
+        }
+    }
+}
+
+impl Space {
+    /// Those that inputs can fill.
+    pub const GIVEN: [Self; 10] = [
+        Self::Value,
+        Self::Input,
+        Self::Uniform,
+        Self::System,
+        Self::Ubo,
+        Self::Ssbo,
+        Self::Global,
+        Self::Image,
+        Self::Shared,
+        Self::Variable,
+    ];
+
+    /// Its field in JSON.
+    pub fn field(self) -> &'static str {
+        self.words().0
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Value => ("values", "value"),
+            Self::Input => ("inputs", "input"),
+            Self::Uniform => ("uniforms", "uniform"),
+            Self::System => ("system", "system value"),
+            Self::Ubo => ("ubo", "UBO"),
+            Self::Ssbo => ("ssbo", "SSBO"),
+            Self::Global => ("global", "global memory at"),
+            Self::Image => ("images", "image"),
+            Self::Shared => ("shared", "shared memory"),
+            Self::Variable => ("variables", "variable"),
+            Self::Output => ("outputs", "output"),
+            Self::Printf => ("printf", "the printf buffer"),
+            Self::Scratch => ("scratch", "scratch memory"),
+        }
+    }
+}
+
+impl Name {
+    pub fn number(space: Space, number: u64) -> Self {
+        Self { space, key: Key::Number(number) }
+    }
+
+    pub fn word(space: Space, word: impl Into<Text>) -> Self {
+        let word = word.into();
+        Self { space, key: word.parse().map_or(Key::Word(word), Key::Number) }
+    }
+
+    /// Its key in JSON.
+    pub fn key_text(&self) -> String {
+        match &self.key {
+            Key::Number(address) if self.space == Space::Global => format!("{address:#x}"),
+            Key::Number(number) => number.to_string(),
+            Key::Word(word) => word.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let noun = self.space.words().1;
+        match (self.space, &self.key) {
+            (Space::Shared | Space::Printf | Space::Scratch, _) => f.write_str(noun),
+            (Space::Value, Key::Number(number)) => write!(f, "%{number}"),
+            (_, Key::Number(_)) => write!(f, "{noun} {}", self.key_text()),
+            (_, Key::Word(word)) => write!(f, "{noun} `{word}`"),
+        }
+    }
+}
+
+impl Data {
+    pub fn byte(&self, position: u64) -> u8 {
+        self.words.get(&(position / 4)).map_or(0, |word| (word >> (position % 4 * 8)) as u8)
+    }
+
+    /// The little-endian number at a position.
+    pub fn get(&self, position: u64, bytes: u64) -> u64 {
+        if position.is_multiple_of(4) && bytes == 4 {
+            return self.words.get(&(position / 4)).map_or(0, |&word| word.into());
+        }
+        (0..bytes)
+            .rev()
+            .fold(0, |value, byte| value << 8 | u64::from(self.byte(position.wrapping_add(byte))))
+    }
+
+    pub fn set(&mut self, position: u64, bytes: u64, value: u64) {
+        for (position, byte) in (position..position.saturating_add(bytes)).zip(value.to_le_bytes())
+        {
+            let (word, shift) = (self.words.entry(position / 4).or_default(), position % 4 * 8);
+            *word = *word & !(0xff << shift) | u32::from(byte) << shift;
+        }
+    }
+}
+
+impl Extent {
+    pub const TEXEL_BYTES: u64 = 16;
+
+    pub fn bytes(self) -> u64 {
+        let factors = self.sides.into_iter().chain([self.samples]);
+        factors.fold(Self::TEXEL_BYTES, |bytes, factor| bytes.saturating_mul(factor.into()))
+    }
+}

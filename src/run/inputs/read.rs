@@ -1,0 +1,219 @@
+//! Reads inputs from JSON. Each message names the field at fault.
+
+use super::{Data, Element, Extent, Inputs, Key, Name, Space};
+use crate::limits::{self, Exceeded};
+use serde_json::{Map, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct InputsError {
+    pub message: String,
+    /// The line and column of a mistake in the JSON itself, from 1.
+    pub position: Option<(usize, usize)>,
+}
+
+type Result<T> = std::result::Result<T, InputsError>;
+
+/// A value in the JSON, and the way to it.
+struct Field<'a> {
+    value: &'a Value,
+    path: String,
+}
+
+impl std::str::FromStr for Inputs {
+    type Err = InputsError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.len() > limits::RUN_INPUT_BYTES {
+            return Err(InputsError { message: Exceeded::RunInputs.to_string(), position: None });
+        }
+        let mut inputs = Self::default();
+        if text.trim().is_empty() {
+            return Ok(inputs);
+        }
+        let value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            InputsError {
+                message: format!("the inputs are not JSON: {error}"),
+                position: Some((error.line(), error.column().max(1))),
+            }
+        })?;
+        for (key, field) in (Field { value: &value, path: String::new() }).members()? {
+            inputs.read_field(key, &field)?;
+        }
+        Ok(inputs)
+    }
+}
+
+impl Inputs {
+    fn read_field(&mut self, key: &str, field: &Field) -> Result<()> {
+        match key {
+            "workgroups" => self.launch.workgroups = field.triple(1)?,
+            "first_workgroup" => self.launch.first_workgroup = field.triple(0)?,
+            "workgroup_size" => self.launch.workgroup_size = Some(field.triple(1)?),
+            "invocations" => self.launch.invocations = Some(field.count(1)?),
+            "printf" => {
+                for (key, field) in field.members()? {
+                    match key {
+                        "counter" => self.printf_counter = Some(field.count(0)?),
+                        "size" => self.printf_size = Some(field.count(4)?),
+                        _ => return Err(field.unknown("counter and size")),
+                    }
+                }
+            }
+            _ => {
+                let space = Space::GIVEN.into_iter().find(|space| space.field() == key).ok_or_else(|| {
+                    let spaces = Space::GIVEN.map(Space::field).join(", ");
+                    field.unknown(&format!("workgroups, first_workgroup, workgroup_size, invocations, {spaces} and printf"))
+                })?;
+                for (key, field) in field.members()? {
+                    if self.data.insert(field.name(space, key)?, field.data(space)?).is_some() {
+                        return Err(field.error("another key means the same"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Field<'a> {
+    fn name(&self, space: Space, key: &str) -> Result<Name> {
+        let key = if space == Space::Value { key.trim_start_matches('%') } else { key };
+        let needs_number = matches!(
+            space,
+            Space::Ubo | Space::Ssbo | Space::Global | Space::Image | Space::Shared
+        );
+        match WIDEST.parse(key) {
+            Some(number) => Ok(Name::number(space, number)),
+            None if needs_number => {
+                Err(self.error("the key must be a number, such as the binding"))
+            }
+            None => Ok(Name { space, key: Key::Word(key.into()) }),
+        }
+    }
+
+    fn data(&self, space: Space) -> Result<Data> {
+        let mut data = Data::default();
+        let (mut lists, mut size, mut element) = (Vec::new(), None, None);
+        let mut extent = Extent { sides: [1; 3], samples: 1 };
+        for (key, field) in self.members()? {
+            match (key, Element::all().find(|element| element.to_string() == key)) {
+                (_, Some(_)) if element.is_some() => {
+                    return Err(field.error("give only one element type"));
+                }
+                (_, Some(named)) => {
+                    element = Some(named);
+                    data.listed = field.items()?.len() as u64 * named.bytes();
+                    lists.push((0, field));
+                }
+                ("at", _) => {
+                    for (key, list) in field.members()? {
+                        let start = WIDEST
+                            .parse(key)
+                            .ok_or_else(|| list.error("the key must be an offset in bytes"))?;
+                        lists.push((start, list));
+                    }
+                }
+                ("size", _) if space != Space::Image => size = Some(field.element(WIDEST)?),
+                ("extent", _) if space == Space::Image => extent.sides = field.triple(1)?,
+                ("samples", _) if space == Space::Image => extent.samples = field.count(1)?,
+                _ => {
+                    let types: Vec<_> = Element::all().map(|element| element.to_string()).collect();
+                    let measures = if space == Space::Image { "extent, samples" } else { "size" };
+                    return Err(field.unknown(&format!("{}, {measures} and at", types.join(", "))));
+                }
+            }
+        }
+        data.element = element.unwrap_or_default();
+        if space == Space::Image {
+            (data.extent, size) = (Some(extent), Some(extent.bytes()));
+        }
+        for (start, list) in lists {
+            let end = list.fill(&mut data, start)?;
+            if let Some(size) = size.filter(|&size| end > size) {
+                return Err(list
+                    .error(&format!("the list ends at byte {end}, and there is room for {size}")));
+            }
+            data.size = data.size.max(end);
+        }
+        data.size = size.unwrap_or(data.size);
+        Ok(data)
+    }
+
+    /// Stores a list from `position` on, and returns where it ends.
+    fn fill(&self, data: &mut Data, mut position: u64) -> Result<u64> {
+        let element = data.element;
+        for (index, item) in self.items()?.iter().enumerate() {
+            let bits = number(item, element)
+                .ok_or_else(|| self.item(index, item).expected(&element.range()))?;
+            data.set(position, element.bytes(), bits);
+            position = position
+                .checked_add(element.bytes())
+                .ok_or_else(|| self.error("the list ends past 2⁶⁴"))?;
+        }
+        Ok(position)
+    }
+
+    /// One to three counts. Those left out are `lowest`.
+    fn triple(&self, lowest: u32) -> Result<[u32; 3]> {
+        let items = self.items().ok().filter(|items| (1..=3).contains(&items.len()));
+        let items = items.ok_or_else(|| self.expected("a list of one to three numbers"))?;
+        let mut triple = [lowest; 3];
+        for (index, item) in items.iter().enumerate() {
+            triple[index] = self.item(index, item).count(lowest)?;
+        }
+        Ok(triple)
+    }
+
+    fn count(&self, lowest: u32) -> Result<u32> {
+        let count = number(self.value, Element::default()).map(|count| count as u32);
+        let expected = || self.expected(&format!("a whole number from {lowest} to {}", u32::MAX));
+        count.filter(|&count| count >= lowest).ok_or_else(expected)
+    }
+
+    fn element(&self, element: Element) -> Result<u64> {
+        number(self.value, element).ok_or_else(|| self.expected(&element.range()))
+    }
+
+    fn members(&self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
+        let object: &Map<_, _> =
+            self.value.as_object().ok_or_else(|| self.expected("an object in { }"))?;
+        let dot = if self.path.is_empty() { "" } else { "." };
+        let field =
+            move |key: &str, value| Self { value, path: format!("{}{dot}{key:.60}", self.path) };
+        Ok(object.iter().map(move |(key, value)| (key.as_str(), field(key, value))))
+    }
+
+    fn items(&self) -> Result<&'a Vec<Value>> {
+        self.value.as_array().ok_or_else(|| self.expected("a list in [ ]"))
+    }
+
+    fn item(&self, index: usize, value: &'a Value) -> Self {
+        Self { value, path: format!("{}[{index}]", self.path) }
+    }
+
+    fn unknown(&self, valid: &str) -> InputsError {
+        self.error(&format!("there is no such field; the fields here are {valid}"))
+    }
+
+    fn expected(&self, what: &str) -> InputsError {
+        self.error(&format!("expected {what}, found `{:.40}`", self.value.to_string()))
+    }
+
+    fn error(&self, cause: &str) -> InputsError {
+        let place =
+            if self.path.is_empty() { "the inputs".into() } else { format!("`{}`", self.path) };
+        InputsError { message: format!("{place}: {cause}"), position: None }
+    }
+}
+
+const WIDEST: Element = Element { base: crate::ir::BaseType::Uint, bits: 64 };
+
+fn number(value: &Value, element: Element) -> Option<u64> {
+    match value {
+        Value::Number(number) => element.parse(&number.to_string()),
+        Value::String(text) => element.parse(text.trim()),
+        Value::Bool(truth) => element.parse(if *truth { "1" } else { "0" }),
+        _ => None,
+    }
+}

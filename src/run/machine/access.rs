@@ -1,0 +1,293 @@
+//! Loads, stores, atomics, copies and size queries. Out of bounds, a load gives an undefined value
+//! and a store is dropped.
+
+use super::super::inputs::{Role, Wanted};
+use super::super::program::{Address, Op, Side, Update};
+use super::super::{Element, Name, Space};
+use super::memory::bytes_of;
+use super::{Invocation, Machine, Pointer, Start, Step};
+use crate::ir::eval::{Lane, Vector};
+use crate::ir::{BaseType, Layout, MAX_DEREF_DEPTH, Packing, Shape, Type, truncate};
+
+/// One end of a copy, somewhere within what is copied.
+#[derive(Clone, Copy)]
+struct End<'a> {
+    pointer: Pointer,
+    layout: &'a Layout,
+    packing: Packing,
+    wildcards: &'a [(u64, u64)],
+}
+
+/// From one component to the next. An image's channels have at least 32 bits.
+fn spacing(address: &Address, bits: u8) -> u64 {
+    if matches!(address, Address::Image(_)) { bytes_of(bits).max(4) } else { bytes_of(bits) }
+}
+
+fn extent(address: &Address, bits: u8, components: usize) -> u64 {
+    let bytes = spacing(address, bits) * components as u64;
+    if matches!(address, Address::Image(_)) { bytes.min(16) } else { bytes }
+}
+
+impl Machine<'_, '_> {
+    pub(super) fn load(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        address: &Address,
+    ) -> Step<Vector> {
+        let bytes = extent(address, op.shape.bits, op.shape.components.into());
+        let place = self.place(invocation, op, address, bytes)?;
+        let start = self.admit(op, place, bytes, false);
+        Ok(self.read(start, op.shape, spacing(address, op.shape.bits), op.role))
+    }
+
+    pub(super) fn load_named(&mut self, op: &Op, name: &Name) -> Vector {
+        let region = self.region(name, Wanted::Exactly(op.shape.bytes()), 0);
+        self.read(Some((region, 0)), op.shape, bytes_of(op.shape.bits), op.role)
+    }
+
+    /// Returns what it stored. As for the robust passes, all components must fit, masked or not.
+    pub(super) fn store(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        address: &Address,
+        operand: usize,
+        mask: u16,
+    ) -> Step<Vector> {
+        let value = self.operands.get(operand).cloned().unwrap_or_default();
+        let bytes = extent(address, value.bits, value.lanes.len());
+        let place = self.place(invocation, op, address, bytes)?;
+        if let Some(start) = self.admit(op, place, bytes, true) {
+            let spacing = spacing(address, value.bits);
+            let fitting = ((1_u32 << (bytes / spacing)) - 1) as u16;
+            self.write(start, &value, spacing, mask & fitting, op.role);
+        }
+        Ok(value)
+    }
+
+    /// Returns what was there before.
+    pub(super) fn atomic(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        address: &Address,
+        operand: usize,
+        update: Update,
+    ) -> Step<Vector> {
+        let (bits, bytes) = (op.shape.bits, op.shape.bytes());
+        let place = self.place(invocation, op, address, bytes)?;
+        let start = self.admit(op, place, bytes, true);
+        let old = self.read(start, op.shape, bytes_of(bits), op.role);
+        let datum = |index: usize| self.operands.get(operand + index).cloned().unwrap_or_default();
+        let pair = [old.clone(), datum(0)];
+        let wrap = |next: fn(u64, u64) -> u64| {
+            let known = old.lane(0).known().zip(pair[1].lane(0).known());
+            Vector::exact(bits, known.map(|(old, bound)| next(old, bound)))
+        };
+        let mut new = match update {
+            Update::Alu(meaning) => meaning.apply(&pair, op.shape),
+            Update::Exchange => datum(0),
+            Update::CompareExchange(equal) => {
+                match equal.apply(&pair, Shape::scalar(1)).lane(0).known() {
+                    Some(0) => old.clone(),
+                    Some(_) => datum(1),
+                    None => Vector::default(),
+                }
+            }
+            Update::IncrementWrap => wrap(|old, bound| if old >= bound { 0 } else { old + 1 }),
+            Update::DecrementWrap => {
+                wrap(|old, bound| if old == 0 || old > bound { bound } else { old - 1 })
+            }
+        };
+        new.bits = bits;
+        new.lanes.resize(op.shape.components.into(), Lane::UNDEFINED);
+        if let Some(start) = start {
+            self.write(start, &new, bytes_of(bits), u16::MAX, op.role);
+        }
+        Ok(old)
+    }
+
+    pub(super) fn read(
+        &mut self,
+        start: Option<(usize, u64)>,
+        shape: Shape,
+        spacing: u64,
+        role: Role,
+    ) -> Vector {
+        let Shape { bits, components } = shape;
+        let Some((region, offset)) = start else {
+            return Vector { bits, lanes: smallvec::smallvec![Lane::UNDEFINED; components.into()] };
+        };
+        self.touch_inputs(
+            region,
+            offset.saturating_add(spacing * u64::from(components)),
+            bits,
+            role,
+        );
+        let (region, feed) = (&self.regions[region], &mut self.feed);
+        let lanes = (0..u64::from(components)).map(|lane| {
+            let position = offset.wrapping_add(lane * spacing);
+            region.load(position, bits, self.settings.unpromised, || {
+                feed.read(&region.name, position, bits, role)
+            })
+        });
+        Vector { bits, lanes: lanes.collect() }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        (region, offset): (usize, u64),
+        value: &Vector,
+        spacing: u64,
+        mask: u16,
+        role: Role,
+    ) {
+        self.touch_inputs(
+            region,
+            offset.saturating_add(spacing * value.lanes.len() as u64),
+            value.bits,
+            role,
+        );
+        let region = &mut self.regions[region];
+        region.last_stored = Some((role == Role::Float, value.bits));
+        for (index, &lane) in (0..16).zip(&value.lanes).filter(|(index, _)| mask >> index & 1 == 1)
+        {
+            region.store(offset.wrapping_add(index * spacing), value.bits, lane);
+        }
+    }
+
+    fn touch_inputs(&mut self, region: usize, end: u64, bits: u8, role: Role) {
+        let region = &self.regions[region];
+        if region.start == Start::Inputs {
+            self.feed.touch(&region.name, end, Element::new(role == Role::Float, bits));
+        }
+    }
+
+    pub(super) fn copy(&mut self, invocation: &Invocation, op: &Op, sides: &[Side; 2]) -> Step {
+        let program = self.program;
+        let end = |operand: usize| -> Step<End> {
+            let Side { packing, io, wildcards, .. } = &sides[operand];
+            let layout = io.map_or(&program.layout, |io| &program.interface.variables[io].layout);
+            Ok(End {
+                pointer: self.pointer(invocation, op, operand)?,
+                layout,
+                packing: *packing,
+                wildcards,
+            })
+        };
+        self.copy_part(op, end(0)?, end(1)?, &sides[0].ty, 0)
+    }
+
+    fn copy_part(&mut self, op: &Op, to: End, from: End, ty: &Type, depth: usize) -> Step {
+        if depth > MAX_DEREF_DEPTH {
+            return Err(self.stuck(op, "its type is nested too deeply"));
+        }
+        if let ([(to_stride, length), to_rest @ ..], [(from_stride, _), from_rest @ ..]) =
+            (to.wildcards, from.wildcards)
+        {
+            for index in 0..*length {
+                let to = End { wildcards: to_rest, ..to.moved(index, *to_stride) };
+                let from = End { wildcards: from_rest, ..from.moved(index, *from_stride) };
+                self.charge(1).and_then(|()| self.copy_part(op, to, from, ty, depth + 1))?;
+            }
+        } else if let Some(vector) = ty.vector() {
+            let role = if vector.base == BaseType::Float { Role::Float } else { Role::Integer };
+            self.copy_value(op, to.pointer, from.pointer, vector.shape(), role);
+        } else if let Some((element, length)) = ty.element() {
+            let [to_stride, from_stride] = [to, from].map(|end| end.layout.stride(end.packing, ty));
+            for index in 0..length.unwrap_or(0) {
+                self.charge(1)?;
+                self.copy_part(
+                    op,
+                    to.moved(index, to_stride),
+                    from.moved(index, from_stride),
+                    &element,
+                    depth + 1,
+                )?;
+            }
+        } else if ty.is_opaque() {
+            return Err(self.stuck(op, "it copies a handle"));
+        } else {
+            for (field, offset) in to.layout.members(to.packing, ty) {
+                self.charge(1)?;
+                if let Some(source) = from.layout.offset(from.packing, ty, &field.name) {
+                    self.copy_part(
+                        op,
+                        to.moved(1, offset),
+                        from.moved(1, source),
+                        &field.ty,
+                        depth + 1,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy_bytes(&mut self, invocation: &Invocation, op: &Op) -> Step {
+        let (to, from) = (self.pointer(invocation, op, 0)?, self.pointer(invocation, op, 1)?);
+        let Some(count) = self.known(2, 0) else {
+            self.spoil(op, "copies an undefined number of bytes");
+            return Ok(());
+        };
+        for byte in 0..count {
+            self.charge(1)?;
+            let moved =
+                |pointer: Pointer| Pointer { offset: pointer.offset.wrapping_add(byte), ..pointer };
+            self.copy_value(op, moved(to), moved(from), Shape::scalar(8), Role::Unknown);
+        }
+        Ok(())
+    }
+
+    fn copy_value(&mut self, op: &Op, to: Pointer, from: Pointer, shape: Shape, role: Role) {
+        let value = self.load_through(op, from, shape, role);
+        let target = self.place_of(to, shape.bytes());
+        if let Some(start) = self.admit(op, target, shape.bytes(), true) {
+            self.write(start, &value, bytes_of(shape.bits), u16::MAX, role);
+        }
+    }
+
+    pub(super) fn load_through(
+        &mut self,
+        op: &Op,
+        pointer: Pointer,
+        shape: Shape,
+        role: Role,
+    ) -> Vector {
+        let source = self.place_of(pointer, shape.bytes());
+        let start = self.admit(op, source, shape.bytes(), false);
+        self.read(start, shape, bytes_of(shape.bits), role)
+    }
+
+    pub(super) fn buffer_size(&mut self, op: &Op, space: Space) -> Vector {
+        let shift = u64::from(space == Space::Ubo && self.settings.conventions.is_vulkan);
+        let block = self
+            .known(0, 0)
+            .map(|block| truncate(block.wrapping_add(shift), self.operands[0].bits));
+        let size = block.map(|block| {
+            let region = self.block(space, block, 0);
+            self.regions[region].size.min(truncate(u64::MAX, op.shape.bits))
+        });
+        Vector::exact(op.shape.bits, size)
+    }
+
+    pub(super) fn array_length(
+        &mut self,
+        invocation: &Invocation,
+        op: &Op,
+        stride: u64,
+    ) -> Step<Vector> {
+        let place = self.place_of(self.pointer(invocation, op, 0)?, 0);
+        let room =
+            place.map(|place| self.regions[place.region].size.saturating_sub(place.offset as u64));
+        Ok(Vector::exact(op.shape.bits, room.map(|room| truncate(room / stride, op.shape.bits))))
+    }
+}
+
+impl End<'_> {
+    fn moved(self, count: u64, stride: u64) -> Self {
+        let offset = self.pointer.offset.wrapping_add(count.wrapping_mul(stride));
+        Self { pointer: Pointer { offset, ..self.pointer }, ..self }
+    }
+}

@@ -1,0 +1,63 @@
+//! Every texture is the same pattern: 16 texels a side, one level, nearest filtering, repeated.
+//! The texel at (x, y, z) holds (x, y, z, 16), divided by 16 in a texture of floats.
+
+use crate::ir::eval::{Lane, Vector};
+use crate::ir::{Shape, Tex, float_bits, float_value, sign_extend};
+
+const SIDE: f64 = 16.0;
+
+/// `None` for an op without semantics.
+pub fn sample(tex: &Tex, operands: &[Vector], shape: Shape) -> Option<Vector> {
+    let all =
+        |value: u64| Vector::exact(shape.bits, std::iter::repeat_n(value, shape.components.into()));
+    let is_fetch = match &*tex.op {
+        "txs" => return Some(all(SIDE as u64)),
+        "query_levels" | "texture_samples" => return Some(all(1)),
+        "tex" | "txb" | "txl" | "txd" => false,
+        "txf" | "txf_ms" => true,
+        _ => return None,
+    };
+    // An operand that is left out has a default. One that is undefined has no value.
+    let number = |role: &str, lane: usize, is_integer: bool, default: f64| {
+        let operand = tex
+            .roles
+            .iter()
+            .position(|own| &**own == role)
+            .and_then(|position| operands.get(position));
+        let Some(operand) = operand.filter(|operand| lane < operand.lanes.len()) else {
+            return Some(default);
+        };
+        let bits = operand.lane(lane).known()?;
+        Some(if is_integer {
+            sign_extend(bits, operand.bits) as f64
+        } else {
+            float_value(bits, operand.bits)
+        })
+    };
+    let projected = |role: &str, lane| {
+        Some(number(role, lane, is_fetch, 0.0)? / number("projector", 0, false, 1.0)?)
+    };
+    let channel = |axis: usize| {
+        let scaled = projected("coord", axis)? * if is_fetch { 1.0 } else { SIDE };
+        let texel = (scaled.floor() + number("offset", axis, true, 0.0)?).rem_euclid(SIDE);
+        Some(if axis >= 3 {
+            SIDE
+        } else if texel.is_nan() {
+            0.0
+        } else {
+            texel.abs()
+        })
+    };
+    let is_shadow = tex.roles.iter().any(|role| &**role == "comparator");
+    let is_float = tex.result_type.as_ref().is_none_or(|ty| ty.starts_with("float"));
+    let lane = |axis: usize| {
+        let value = match is_shadow {
+            true => f64::from(projected("comparator", 0)? <= channel(0)? / SIDE) * SIDE,
+            false => channel(axis)?,
+        };
+        Some(if is_float { float_bits(value / SIDE, shape.bits) } else { value as u64 })
+    };
+    let lanes =
+        (0..shape.components.into()).map(|axis| lane(axis).map_or(Lane::UNDEFINED, Lane::exact));
+    Some(Vector { bits: shape.bits, lanes: lanes.collect() })
+}

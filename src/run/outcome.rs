@@ -1,0 +1,114 @@
+//! What a run leaves behind.
+
+use super::machine::Region;
+use super::{Name, Space};
+use crate::ir::InstrId;
+use crate::ir::eval::Vector;
+use rustc_hash::FxHashSet;
+use std::{collections::BTreeMap, fmt};
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub end: End,
+    pub steps: u64,
+    pub invocations: u64,
+    /// What went wrong on the way, in order. Each instruction appears once for each kind.
+    pub incidents: Vec<Incident>,
+    pub is_discarded: bool,
+    /// The values that a fragment ends in, by their numbers.
+    pub values: Vec<(u64, Vector)>,
+    /// Each step of the invocation that was followed, as far as there was room.
+    pub trace: Vec<Event>,
+    /// All memory that has a name in the inputs or results.
+    pub(super) memory: BTreeMap<Name, Region>,
+    /// The `amul`s that 24 bits were not enough for.
+    pub(super) wide_amuls: FxHashSet<InstrId>,
+    pub(super) has_amul_overflow: bool,
+    /// The accesses whose offsets needed more than 24 bits.
+    pub(super) far_accesses: FxHashSet<InstrId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum End {
+    #[default]
+    Finished,
+    OutOfSteps,
+    /// It met something that it has no meaning for.
+    Stuck {
+        instr: Option<InstrId>,
+        reason: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Incident {
+    pub instr: InstrId,
+    /// The access, if one was out of bounds. Otherwise something undefined steered the run.
+    pub stray: Option<Touch>,
+    pub message: String,
+    /// Whether nothing that follows can be relied on. A stray load spoils only its own value.
+    pub spoils_run: bool,
+}
+
+/// An access, and the memory that it was meant for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub name: Name,
+    pub offset: i128,
+    pub bytes: u64,
+    pub size: u64,
+    pub is_write: bool,
+    pub is_outside: bool,
+    /// Whether an index of a deref was outside its array.
+    pub is_past_array: bool,
+    /// For an image: the coordinates and the extent, in words.
+    pub texel: Option<String>,
+}
+
+/// One executed instruction.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub instr: InstrId,
+    /// What it defined or stored, or an `if`'s condition.
+    pub value: Vector,
+    pub touch: Option<Touch>,
+}
+
+impl Outcome {
+    pub fn strays(&self) -> impl Iterator<Item = (&Incident, &Touch)> {
+        self.incidents.iter().filter_map(|incident| Some((incident, incident.stray.as_ref()?)))
+    }
+
+    /// The first thing that made the whole result undefined.
+    pub fn spoiler(&self) -> Option<&Incident> {
+        self.incidents.iter().find(|incident| incident.spoils_run)
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Finished => f.write_str("the run finished"),
+            Self::OutOfSteps => f.write_str("the step budget ran out"),
+            Self::Stuck { reason, .. } => f.write_str(reason),
+        }
+    }
+}
+
+impl fmt::Display for Touch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, offset, bytes, size, .. } = self;
+        let verb = if self.is_write { "writes" } else { "reads" };
+
+        match &self.texel {
+            Some(texel) if !self.is_past_array => write!(f, "{verb} {name} at {texel}"),
+            None if name.space == Space::Global && *size == 0 => {
+                write!(f, "{verb} {name}, where there is none")
+            }
+            _ if self.is_past_array => {
+                write!(f, "{verb} {name} at offset {offset}, with an index outside its array")
+            }
+            _ => write!(f, "{verb} {bytes} bytes at offset {offset} of {name}, which has {size}"),
+        }
+    }
+}

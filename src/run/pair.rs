@@ -1,0 +1,98 @@
+//! Two states of a shader, ready to run on the same inputs.
+
+use super::conventions::Conventions;
+use super::inputs::{Defaults, Feed};
+use super::machine::{self, Settings};
+use super::printf::Formats;
+use super::program::{Action, Program};
+use super::{Inputs, Name, Outcome, PrintfBuffer, Space};
+use crate::ir::Shader;
+use crate::ir::eval::Certainty;
+use crate::limits;
+use crate::passes::Promise;
+use std::rc::Rc;
+
+pub struct Pair {
+    pub(super) before: Program,
+    pub(super) after: Program,
+    /// Those of the passes between the two. None are known for two dumps.
+    pub(super) promises: Vec<Promise>,
+    pub(super) conventions: Conventions,
+}
+
+/// Both sides' runs, and the inputs with all that was filled in.
+pub struct Runs {
+    pub inputs: Inputs,
+    pub before: Outcome,
+    pub after: Outcome,
+}
+
+impl Pair {
+    pub fn new(before: &Rc<Shader>, after: &Rc<Shader>, promises: &[Promise]) -> Self {
+        let conventions = Conventions::of(after, promises);
+        let [before, after] =
+            [before, after].map(|shader| Program::new(shader, &[before, after], &conventions));
+        Self { before, after, promises: promises.into(), conventions }
+    }
+
+    /// Runs both sides, and records one invocation of each.
+    pub fn run(&self, inputs: Inputs, followed: u64) -> Runs {
+        let (inputs, [before, after]) =
+            self.run_sides([&self.before, &self.after], inputs, Some(followed));
+        Runs { inputs, before, after }
+    }
+
+    pub fn run_after(&self, inputs: Inputs) -> (Inputs, Outcome) {
+        let (inputs, [after]) = self.run_sides([&self.after], inputs, None);
+        (inputs, after)
+    }
+
+    /// What a run has printed, if it used the buffer.
+    pub fn printed(&self, inputs: &Inputs, outcome: &Outcome) -> Option<PrintfBuffer> {
+        let buffer = outcome.memory.get(&Name::only(Space::Printf))?;
+        let start = inputs.printf_counter.unwrap_or(4);
+        Some(Formats::of(&self.before).decode(
+            buffer,
+            start,
+            self.conventions.prints_doubles_as_floats,
+        ))
+    }
+
+    pub(super) fn settings(&self, max_steps: u64) -> Settings {
+        Settings {
+            conventions: self.conventions,
+            max_steps,
+            unpromised: Certainty::Exact,
+            followed: None,
+        }
+    }
+
+    /// Whether a buffer's size is more to the original than a bound: it may loop to the end.
+    pub(super) fn asks_for_sizes(&self) -> bool {
+        self.before
+            .ops()
+            .any(|op| matches!(op.action, Action::BufferSize(_) | Action::ArrayLength { .. }))
+    }
+
+    pub(super) fn defaults(&self) -> Defaults {
+        Defaults { buffer_size: if self.asks_for_sizes() { 256 } else { 1 << 24 } }
+    }
+
+    /// A missing buffer is roomy in a first run, and then cut down to what that run touched.
+    fn run_sides<const N: usize>(
+        &self,
+        sides: [&Program; N],
+        inputs: Inputs,
+        followed: Option<u64>,
+    ) -> (Inputs, [Outcome; N]) {
+        let settings = Settings { followed, ..self.settings(limits::STEPS) };
+        let mut defaults = self.defaults();
+        let mut feed = Feed::new(inputs, &mut defaults);
+        let mut outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
+        let is_finished = outcomes.iter().all(|outcome| outcome.steps <= limits::STEPS);
+        if !self.asks_for_sizes() && feed.trim() && is_finished {
+            outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
+        }
+        (feed.inputs, outcomes)
+    }
+}

@@ -1,0 +1,48 @@
+//! The shape of the image that an intrinsic works on.
+
+use crate::ir::{Instr, Shader};
+
+#[derive(Clone, Copy, Debug)]
+pub struct ImageGeometry {
+    /// The components of `image_size`, without the layers.
+    pub axes: u8,
+    pub is_array: bool,
+    pub is_cube: bool,
+    pub is_multisampled: bool,
+}
+
+impl ImageGeometry {
+    pub const CUBE_FACES: u8 = 6;
+
+    pub fn of(shader: &Shader, access: &Instr) -> Result<Self, String> {
+        // Old dumps give the dimension only in the image's type, as in `uimage2DMSArray`.
+        let from_type = || {
+            let (_, kind) =
+                shader[access.srcs.first()?.value].deref()?.ty.name.split_once("image")?;
+            Some((kind.trim_end_matches("Array"), kind.ends_with("Array")))
+        };
+        let from_indices = access
+            .index("image_dim")
+            .map(|dimension| (dimension, access.index("image_array") == Some("true")));
+        let (dimension, is_array) = from_indices
+            .or_else(from_type)
+            .ok_or("the dump does not give its image's dimension")?;
+        let axes = match dimension {
+            "1D" | "Buf" | "Buffer" => 1,
+            "2D" | "Rect" | "2DRect" | "2D-MSAA" | "2DMS" | "External" | "Cube" => 2,
+            "3D" => 3,
+            _ => return Err(format!("a `{dimension}` image has no size to compare with")),
+        };
+        Ok(Self {
+            axes,
+            is_array,
+            is_cube: dimension == "Cube",
+            is_multisampled: dimension.contains("MS"),
+        })
+    }
+
+    /// How many coordinates pick a texel. A cube's third counts faces.
+    pub fn coordinates(self) -> u8 {
+        self.axes + u8::from(self.is_array || self.is_cube)
+    }
+}
