@@ -4,7 +4,7 @@ use super::conventions::Conventions;
 use super::inputs::{Defaults, Feed};
 use super::machine::{self, Settings};
 use super::printf::Formats;
-use super::program::{Action, Program};
+use super::program::Program;
 use super::{Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::ir::eval::Certainty;
@@ -67,15 +67,8 @@ impl Pair {
         }
     }
 
-    /// Whether a buffer's size is more to the original than a bound: it may loop to the end.
-    pub(super) fn asks_for_sizes(&self) -> bool {
-        self.before
-            .ops()
-            .any(|op| matches!(op.action, Action::BufferSize(_) | Action::ArrayLength { .. }))
-    }
-
     pub(super) fn defaults(&self) -> Defaults {
-        Defaults { buffer_size: if self.asks_for_sizes() { 256 } else { 1 << 24 } }
+        Defaults { buffer_size: if self.before.asks_for_sizes { 256 } else { 1 << 24 } }
     }
 
     /// A missing buffer is roomy in a first run, and then cut down to what that run touched.
@@ -90,7 +83,7 @@ impl Pair {
         let mut feed = Feed::new(inputs, &mut defaults);
         let mut outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
         let is_finished = outcomes.iter().all(|outcome| outcome.steps <= limits::STEPS);
-        if !self.asks_for_sizes() && feed.trim() && is_finished {
+        if !self.before.asks_for_sizes && feed.trim() && is_finished {
             outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
         }
         (feed.inputs, outcomes)

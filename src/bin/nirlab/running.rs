@@ -193,6 +193,8 @@ impl Effort {
         let check = Check {
             seed: self.seed,
             inputs: self.inputs.as_deref().map(read_inputs).transpose()?,
+            // A script can wait longer than someone who is typing.
+            max_steps: 20_000_000,
             ..Check::default()
         };
         Ok(self.runs.map_or(check.clone(), |runs| Check {

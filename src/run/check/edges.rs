@@ -18,6 +18,8 @@ pub struct Clues {
     has_ids: bool,
     has_barrier: bool,
     asks_for_sizes: bool,
+    /// Whether small buffers can show anything. If not, they only get runs discarded.
+    minds_bounds: bool,
     /// The size of a printf buffer whose counter may hold anything.
     printf_size: Option<u32>,
 }
@@ -77,7 +79,8 @@ impl Clues {
                 .fold(1, |count, side| count.saturating_mul(side.into())),
             has_ids: has(|action| matches!(action, Action::Id(_) | Action::IdVariable(_))),
             has_barrier: has(|action| matches!(action, Action::Barrier)),
-            asks_for_sizes: pair.asks_for_sizes(),
+            asks_for_sizes: pair.before.asks_for_sizes,
+            minds_bounds: pair.has_guards() || pair.after.asks_for_sizes,
             printf_size: pair.promises.iter().find_map(printf_size),
         }
     }
@@ -133,6 +136,14 @@ impl<'a> Edges<'a> {
             inputs.printf_counter = Some(counter).filter(|&counter| counter > 4);
         }
         inputs
+    }
+
+    fn is_tight(&mut self) -> bool {
+        self.random.chance(if self.clues.minds_bounds {
+            (100 - self.tameness).clamp(10, 60)
+        } else {
+            3
+        })
     }
 
     fn float(&mut self, bits: u8) -> u64 {
@@ -191,7 +202,7 @@ impl<'a> Edges<'a> {
 impl Supply for Edges<'_> {
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64 {
         const HUGE: u64 = 0xffff_fff0;
-        let is_small = !self.random.chance(self.tameness.clamp(40, 90));
+        let is_small = self.is_tight();
         let is_huge = self.random.chance(if self.clues.asks_for_sizes { 5 } else { 60 });
         let roomy = reach.min(1 << 22).next_multiple_of(16)
             + if self.clues.asks_for_sizes { 512 } else { 1 << 16 };
@@ -205,7 +216,7 @@ impl Supply for Edges<'_> {
     }
 
     fn extent(&mut self) -> Extent {
-        let is_roomy = self.random.chance(self.tameness.max(30));
+        let is_roomy = !self.is_tight();
         let sides = [0; 3].map(|_| if is_roomy { 64 } else { self.random.below(5) as u32 + 1 });
         Extent { sides, samples: self.random.pick(&[1, 1, 2, 4]) }
     }

@@ -47,13 +47,17 @@ impl Pair {
             End::OutOfSteps => {
                 Some(Judgement::Discarded("the original's step budget ran out".into()))
             }
-            End::Finished => None,
+            End::Finished => before.spoiler().filter(|_| !self.has_guards()).map(discard_for),
         };
         if let Some(judgement) = verdict_on_before {
             return (judgement, before.steps);
         }
         // No pass makes a run this much longer.
-        let allowance = (50 * before.steps + 10_000).min(limits::STEPS.max(2 * before.steps));
+        let allowance = if before.spoiler().is_some() {
+            max_steps
+        } else {
+            (50 * before.steps + 10_000).min(limits::STEPS.max(2 * before.steps))
+        };
         let after = machine::run(&self.after, feed, self.settings(allowance));
         let mut judgement = self.weigh(feed, &before, &after);
         for conventions in self.other_readings() {
@@ -76,17 +80,12 @@ impl Pair {
         {
             return self.blame(Fault::OutOfBounds(touch.name.space), incident);
         }
-        let guards = self.promises.iter().any(|promise| {
-            matches!(promise, Promise::GuardsBuffers { .. } | Promise::GuardsImages)
-        });
         let first_stray = before.strays().next();
         match (&after.end, before.spoiler(), after.spoiler()) {
             (End::Stuck { reason, .. }, ..) => return Judgement::Unknown(reason.clone()),
             // Staying in bounds is all that was promised for this run.
-            _ if guards && first_stray.is_some() => return Judgement::Agrees,
-            (_, Some(incident), _) => {
-                return Judgement::Discarded(format!("the original's {}", incident.message));
-            }
+            _ if self.has_guards() && first_stray.is_some() => return Judgement::Agrees,
+            (_, Some(incident), _) => return discard_for(incident),
             _ if self.promises.contains(&Promise::SameWithoutOverflow) && first_stray.is_some() => {
                 return Judgement::Discarded("an access of the original is out of bounds".into());
             }
@@ -120,6 +119,13 @@ impl Pair {
                 }),
             },
         }
+    }
+
+    /// Whether something is promised even of a run that is out of bounds.
+    pub(super) fn has_guards(&self) -> bool {
+        self.promises
+            .iter()
+            .any(|promise| matches!(promise, Promise::GuardsBuffers { .. } | Promise::GuardsImages))
     }
 
     fn blame(&self, kind: Fault, incident: &Incident) -> Judgement {
@@ -211,4 +217,8 @@ impl Pair {
             .find_map(|old| Some((old, gained.iter().find(|new| is_move(old, new))?)))?;
         self.promises.is_empty().then(|| format!("the first dump uses {old} and the second {new}, and nothing says how they correspond"))
     }
+}
+
+fn discard_for(incident: &Incident) -> Judgement {
+    Judgement::Discarded(format!("the original's {}", incident.message))
 }

@@ -3,7 +3,7 @@
 
 use super::super::inputs::Feed;
 use super::super::{Extent, Inputs, Name, Pair};
-use super::judge::{Difference, Judgement};
+use super::judge::{Difference, Fault, Judgement};
 
 /// The steps that all attempts may take together.
 const BUDGET: u64 = 3_000_000;
@@ -29,6 +29,9 @@ pub fn shrink(
     // With fewer values in play, the launch may shrink further.
     shrinker.launch();
     names.iter().for_each(|name| shrinker.resize(name));
+    if matches!(shrinker.difference.kind, Fault::OutOfBounds(_)) {
+        names.iter().for_each(|name| shrinker.align_words(name));
+    }
     (shrinker.inputs, shrinker.difference)
 }
 
@@ -92,6 +95,19 @@ impl Shrinker<'_> {
                 let (front, back) = part.split_at(part.len() / 2);
                 parts.extend([front, back]);
             }
+        }
+    }
+
+    /// An offset that is aligned is one that a real shader can have.
+    fn align_words(&mut self, name: &Name) {
+        let words = self.inputs.data.get(name).map(|data| data.words.clone()).unwrap_or_default();
+        for (position, word) in words.into_iter().filter(|(_, word)| *word > 1 << 31) {
+            self.attempt(|inputs| {
+                inputs
+                    .data
+                    .entry(name.clone())
+                    .and_modify(|data| _ = data.words.insert(position, word & !3));
+            });
         }
     }
 

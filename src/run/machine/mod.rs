@@ -53,6 +53,7 @@ struct Machine<'a, 'f> {
     operands: Vec<Vector>,
     touch: Option<Touch>,
     is_following: bool,
+    is_spoiled: bool,
 }
 
 #[derive(Clone, Default)]
@@ -108,6 +109,7 @@ pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
         operands: Vec::new(),
         touch: None,
         is_following: false,
+        is_spoiled: false,
     };
     let end = machine.run_workgroups().err().unwrap_or_default();
     let Machine { mut outcome, regions, named, .. } = machine;
@@ -158,6 +160,10 @@ impl Machine<'_, '_> {
                 Some(op) => self.execute(&mut invocation, op)?,
                 None => Flow::Successor(0),
             };
+            // A run that another is held to is of no more use once it is undefined.
+            if self.is_spoiled && self.settings.unpromised == Certainty::Undefined {
+                return Err(End::Finished);
+            }
             match flow {
                 Flow::Next => {}
                 Flow::Wait => return Ok(Some(invocation)),
@@ -277,6 +283,7 @@ impl Machine<'_, '_> {
 
     /// Notes that something undefined steers the run: a branch, or where a store goes.
     fn spoil(&mut self, op: &Op, what: &str) {
+        self.is_spoiled = true;
         if self.reported.insert((op.id, false, false)) {
             let message = format!("`{}` {what}", self.program.shader[op.id].name());
             self.outcome.incidents.push(Incident {

@@ -279,6 +279,7 @@ impl Machine<'_, '_> {
         };
         let Region { name, size, .. } = &self.regions[region];
         let is_outside = is_stray || offset < 0 || offset + i128::from(bytes) > i128::from(*size);
+        self.is_spoiled |= is_outside && is_write;
         // A buffer too small for any such access is another kind of trouble.
         let is_news = is_outside && self.reported.insert((op.id, true, *size < bytes));
         if is_news || self.is_following {

@@ -13,7 +13,8 @@ pub fn sample(tex: &Tex, operands: &[Vector], shape: Shape) -> Option<Vector> {
     let is_fetch = match &*tex.op {
         "txs" => return Some(all(SIDE as u64)),
         "query_levels" | "texture_samples" => return Some(all(1)),
-        "tex" | "txb" | "txl" | "txd" => false,
+        "lod" => return Some(all(0)),
+        "tex" | "txb" | "txl" | "txd" | "tg4" => false,
         "txf" | "txf_ms" => true,
         _ => return None,
     };
@@ -37,23 +38,37 @@ pub fn sample(tex: &Tex, operands: &[Vector], shape: Shape) -> Option<Vector> {
     let projected = |role: &str, lane| {
         Some(number(role, lane, is_fetch, 0.0)? / number("projector", 0, false, 1.0)?)
     };
-    let channel = |axis: usize| {
+    let channel = |axis: usize, shift: [f64; 2]| {
         let scaled = projected("coord", axis)? * if is_fetch { 1.0 } else { SIDE };
-        let texel = (scaled.floor() + number("offset", axis, true, 0.0)?).rem_euclid(SIDE);
-        Some(if axis >= 3 {
-            SIDE
-        } else if texel.is_nan() {
-            0.0
-        } else {
-            texel.abs()
+        let shifted = scaled + shift.get(axis).unwrap_or(&0.0);
+        let texel = (shifted.floor() + number("offset", axis, true, 0.0)?).rem_euclid(SIDE);
+        Some(match axis {
+            3.. => SIDE,
+            _ if texel.is_nan() => 0.0,
+            _ => texel.abs(),
         })
+    };
+    // A gather gives one channel of the four texels around the point.
+    const CORNERS: [[f64; 2]; 4] = [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]];
+    let gathered = tex
+        .settings
+        .split_once(" (gather_component)")
+        .and_then(|(front, _)| front.rsplit(' ').next()?.parse().ok());
+    let component = |lane: usize| match &*tex.op {
+        "tg4" => channel(gathered.unwrap_or(0), CORNERS[lane % 4]),
+        _ => channel(lane, [0.0; 2]),
     };
     let is_shadow = tex.roles.iter().any(|role| &**role == "comparator");
     let is_float = tex.result_type.as_ref().is_none_or(|ty| ty.starts_with("float"));
     let lane = |axis: usize| {
         let value = match is_shadow {
-            true => f64::from(projected("comparator", 0)? <= channel(0)? / SIDE) * SIDE,
-            false => channel(axis)?,
+            true => {
+                f64::from(
+                    projected("comparator", 0)?
+                        <= component(if &*tex.op == "tg4" { axis } else { 0 })? / SIDE,
+                ) * SIDE
+            }
+            false => component(axis)?,
         };
         Some(if is_float { float_bits(value / SIDE, shape.bits) } else { value as u64 })
     };

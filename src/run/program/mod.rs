@@ -34,6 +34,8 @@ pub struct Program {
     pub workgroup_size: [u32; 3],
     pub shared_size: Option<u64>,
     pub is_fragment: bool,
+    /// Whether a buffer's size is more to it than a bound: it may loop to the end.
+    pub asks_for_sizes: bool,
     blocks: Blocks,
 }
 
@@ -65,6 +67,8 @@ pub struct Op {
     pub role: Role,
 }
 
+const SIZE_QUERIES: [&str; 3] = ["get_ubo_size", "get_ssbo_size", "deref_buffer_array_length"];
+
 impl Program {
     /// Makes one of several states of a shader ready. What it leaves open, such as a struct's members,
     /// it takes from the others, so that all of them see the same memory.
@@ -87,6 +91,7 @@ impl Program {
             workgroup_size: workgroup_size(shader),
             shared_size: shader.header.shared_size().or(declared_shared),
             is_fragment: shader.bodies().any(|body| body.is_fragment),
+            asks_for_sizes: shader.code().any(|(_, instr)| SIZE_QUERIES.contains(&instr.name())),
             blocks: Blocks::of(states, &layout),
             shader: shader.clone(),
             layout,

@@ -172,9 +172,13 @@ impl Decoder<'_> {
 /// `SYSTEM_VALUE_FRAG_COORD` is `frag_coord`, as in `load_frag_coord`.
 pub fn system_value(shader: &Shader, id: VarId) -> Name {
     let variable = &shader.variables[id];
-    let slot =
-        variable.location.as_ref().and_then(|location| location.slot.strip_prefix("SYSTEM_VALUE_"));
-    Name::word(Space::System, slot.map_or_else(|| variable.name.to_string(), str::to_lowercase))
+    // It has a name in parentheses where other variables have a location.
+    let name = variable
+        .initializer
+        .split_once("SYSTEM_VALUE_")
+        .and_then(|(_, rest)| rest.split([')', ',', ' ']).next());
+    let name = name.or_else(|| variable.location.as_ref()?.slot.strip_prefix("SYSTEM_VALUE_"));
+    Name::word(Space::System, name.map_or_else(|| variable.name.to_string(), str::to_lowercase))
 }
 
 fn cast_space(deref: &Deref) -> Option<Space> {
