@@ -110,14 +110,14 @@ impl<'a> Edges<'a> {
         const STEPS_FOR_A_WORKGROUP: u64 = 10_000;
         let (random, clues) = (&mut self.random, self.clues);
         let mut inputs = Inputs::default();
-        let axis = random.pick(&[0, 0, 0, 1, 2, 2]);
-        if (clues.has_ids || clues.printf_size.is_some()) && random.chance(40) {
+        let axis = random.pick(&[0, 0, 0, 0, 1, 2, 2]);
+        if (clues.has_ids || clues.printf_size.is_some()) && random.chance(60) {
             inputs.launch.workgroups[axis] = random.pick(&[2, 2, 3]);
         }
         if clues.has_ids && random.chance(25) {
-            inputs.launch.first_workgroup[axis] = match random.below(3) {
-                0 => random.below(16),
-                1 => 1 << random.below(32),
+            inputs.launch.first_workgroup[axis] = match random.below(4) {
+                0 | 1 => random.below(16),
+                2 => 1 << random.below(32),
                 _ => {
                     u64::from(u32::MAX) / clues.workgroup_invocations
                         - random.below(2).min(u64::from(u32::MAX) / clues.workgroup_invocations)

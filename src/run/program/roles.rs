@@ -82,6 +82,12 @@ fn of_operand(shader: &Shader, instr: &Instr, position: usize, result: Role) -> 
         {
             result
         }
+        (_, name)
+            if position + 1 == instr.srcs.len()
+                && ["_input", "_output", "_uniform"].iter().any(|kind| name.ends_with(kind)) =>
+        {
+            Role::Index
+        }
         (_, name) if name.contains("image_") && position < 3 => Role::Index,
         _ => match Access::of(instr) {
             Some(access) if access.offset.contains(&position) => {
