@@ -1,12 +1,26 @@
 //! Messages about the text as it was pasted.
 
-use crate::ir::Span;
+use crate::ir::{Shape, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
     pub message: String,
+    pub slip: Option<Slip>,
+}
+
+/// What lies behind a diagnostic, where a quick fix can build on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    UnknownOp,
+    UndefinedValue(u64, Shape),
+    UndeclaredVariable,
+    Redefinition(u64),
+    /// `load_const (0x4 = 5)`
+    DisagreeingReadings,
+    MissingBraces(usize),
+    ForeignLine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -21,7 +35,7 @@ pub enum Severity {
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl ToString) -> Self {
-        Self { severity, span, message: message.to_string() }
+        Self { severity, span, message: message.to_string(), slip: None }
     }
 
     pub fn error(span: Span, message: impl ToString) -> Self {

@@ -4,13 +4,14 @@
 //! [`syntax`] parses one line, and [`assemble`] joins the lines into a shader.
 
 mod assemble;
+pub mod assist;
 mod diagnostic;
 mod paste;
 mod print;
 mod syntax;
 mod tokens;
 
-pub use diagnostic::{Diagnostic, Locator, Position, Severity};
+pub use diagnostic::{Diagnostic, Locator, Position, Severity, Slip};
 pub use paste::{Contents, Entry, Indexer};
 pub use print::{Frame, LineId, Listing, print, renumber};
 pub use syntax::operand_ranges;

@@ -1,5 +1,6 @@
 //! The façade's bindings for JavaScript.
 
+mod assist;
 mod running;
 
 use crate::playground::{self, Session, Work};

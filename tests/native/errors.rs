@@ -1,5 +1,8 @@
 //! Broken input gets its place and its cause.
 
+#[path = "editor/mod.rs"]
+mod editor;
+
 use crate::support::*;
 use nirlab::passes::Pipeline;
 use nirlab::text::Severity;

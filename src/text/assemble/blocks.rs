@@ -3,8 +3,7 @@
 use super::{Assembler, MAX_ERRORS};
 use crate::ir::{Block, BlockId, Instr, InstrId, Item, Kind, Label, Shape};
 use crate::limits::{self, Exceeded};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use crate::text::Slip;
 
 #[derive(Default)]
 pub struct Blocks {
@@ -14,8 +13,7 @@ pub struct Blocks {
     pub is_closed: bool,
     /// The `if`s that a fragment starts within, innermost first.
     outer_ifs: Vec<InstrId>,
-    /// Each phi and the labels that it names, which may come later.
-    pub phis: Vec<(InstrId, SmallVec<[u64; 2]>)>,
+    pub phis: Vec<super::phis::Phi>,
 }
 
 impl Assembler {
@@ -126,11 +124,11 @@ impl Assembler {
     }
 
     pub(super) fn finish_blocks(&mut self) {
-        let function = &self.function;
-        if function.body.has_braces && !function.blocks.is_closed
-            || !function.blocks.open.is_empty()
-        {
+        let (body, blocks) = (&self.function.body, &self.function.blocks);
+        let missing = blocks.open.len() + usize::from(body.has_braces && !blocks.is_closed);
+        if missing > 0 {
             self.warn("a `}` is missing after this; the rest is taken as left out");
+            self.blame(Slip::MissingBraces(missing));
             if !matches!(self.function.body.items.last(), Some(Item::Gap(_))) {
                 self.insert_gap();
             }
@@ -154,49 +152,5 @@ impl Assembler {
             body.items.pop();
         }
         self.resolve_phis();
-    }
-
-    fn resolve_phis(&mut self) {
-        let mut labels = self.labels();
-        let count = self.shader.blocks.len();
-        let is_inside = |block: BlockId| (block.into_raw().into_u32() as usize) < count;
-        for (phi, names) in std::mem::take(&mut self.function.blocks.phis) {
-            let mut arms = Vec::new();
-            for (label, src) in names.into_iter().zip(std::mem::take(&mut self.shader[phi].srcs)) {
-                // A label that the input does not have names a block outside it.
-                let written = Block { label: Label::Written(label), divergent: None };
-                let block =
-                    *labels.entry(label).or_insert_with(|| self.shader.blocks.alloc(written));
-                self.shader.blocks[block].label = Label::Written(label);
-                arms.push((label, block, src));
-            }
-            // In program order, whatever the labels are. A block outside a fragment goes by its label.
-            let lowest_inside =
-                arms.iter().filter(|(_, block, _)| is_inside(*block)).map(|arm| arm.0).min();
-            arms.sort_by_key(|&(label, block, _)| match is_inside(block) {
-                true => (1, u64::from(block.into_raw().into_u32())),
-                false => (if Some(label) < lowest_inside { 0 } else { 2 }, label),
-            });
-            self.shader[phi].kind = Kind::Phi(arms.iter().map(|&(_, block, _)| block).collect());
-            self.shader[phi].srcs = arms.iter().map(|&(.., src)| src).collect();
-        }
-    }
-
-    /// In a whole function, a block without a label has the number after the one before it.
-    fn labels(&self) -> FxHashMap<u64, BlockId> {
-        let mut written = FxHashMap::default();
-        let mut implied = FxHashMap::default();
-        let mut next = 0;
-        for block in self.function.body.blocks() {
-            if let Label::Written(label) = self.shader.blocks[block].label {
-                written.entry(label).or_insert(block);
-                next = label;
-            } else if !self.function.body.is_fragment {
-                implied.insert(next, block);
-            }
-            next += 1;
-        }
-        implied.extend(written);
-        implied
     }
 }

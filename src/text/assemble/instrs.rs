@@ -1,7 +1,7 @@
 //! Turns a parsed instruction into one or, from the old syntax, several of the IR's.
 
 use super::values::Hint;
-use super::{Assembler, Severity};
+use super::{Assembler, Severity, Slip};
 use crate::ir::{
     AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, VarId,
     Variable,
@@ -16,6 +16,7 @@ impl Assembler {
         let Code { dest, operation, operands, comment, is_old, doubt } = code;
         if let Some(doubt) = doubt {
             self.warn(doubt);
+            self.blame(Slip::DisagreeingReadings);
         }
         let result = match &dest {
             Some(Dest::Value { shape, .. }) => *shape,
@@ -34,6 +35,7 @@ impl Assembler {
             self.warn(format!(
                 "`{name:.60}` is an unknown op; it is kept as it is, and taken to have side effects"
             ));
+            self.blame(Slip::UnknownOp);
         }
 
         for (index, operand) in operands.iter().enumerate() {
@@ -122,6 +124,7 @@ impl Assembler {
         let message =
             format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
         self.report(Severity::Note, self.span, message);
+        self.blame(Slip::UndeclaredVariable);
         let (mode, ty) = (deref.mode(), deref.ty.clone());
         let variable = Variable {
             name: name.into(),

@@ -2,12 +2,13 @@
 
 mod blocks;
 mod instrs;
+mod phis;
 mod registers;
 mod values;
 
 use super::paste::{Entry, Form, Line};
 use super::syntax::{self, Statement};
-use super::{Diagnostic, Reading, Severity};
+use super::{Diagnostic, Reading, Severity, Slip};
 use crate::ir::{Body, Function, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,6 +61,12 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
             *first,
             format!("this line is not NIR and is skipped{others}"),
         );
+        assembler.blame(Slip::ForeignLine);
+    }
+    if let Some((number, span)) = entry.redefinition {
+        let message = format!("%{number} is defined a second time, so another shader starts here");
+        assembler.report(Severity::Note, span, message);
+        assembler.blame(Slip::Redefinition(number));
     }
     let Assembler { shader, diagnostics, skipped, .. } = assembler;
     Reading { shader, diagnostics, skipped }
@@ -190,6 +197,13 @@ impl Assembler {
             self.function.has_errors = true;
         }
         self.diagnostics.push(Diagnostic::new(severity, span, message));
+    }
+
+    /// Names the slip behind the last report, so that an editor can offer a fix.
+    fn blame(&mut self, slip: Slip) {
+        if let Some(diagnostic) = self.diagnostics.last_mut() {
+            diagnostic.slip = Some(slip);
+        }
     }
 
     fn error(&mut self, message: impl ToString) {

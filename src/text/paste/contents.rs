@@ -28,6 +28,8 @@ pub struct Entry {
     /// The entry that holds the previous state of the same shader.
     pub previous: Option<usize>,
     pub instructions: usize,
+    /// The value whose second definition ended it, and that line.
+    pub redefinition: Option<(u64, Span)>,
 }
 
 impl Contents {

@@ -116,7 +116,7 @@ impl<'a> Indexer<'a> {
             }
             Form::Impl => draft.is_none_or(|draft| draft.has_function(line)),
             Form::Instr(Some(value)) if !is_closed && self.is_defined_anew(value) => {
-                return self.split(line);
+                return self.split(line, value);
             }
             Form::Instr(_) | Form::Block | Form::Jump | Form::If | Form::Loop | Form::Else => {
                 is_closed
@@ -137,8 +137,12 @@ impl<'a> Indexer<'a> {
     }
 
     /// Ends the draft at its last break, since the next fragment may open with new values.
-    fn split(&mut self, line: &Line) {
+    fn split(&mut self, line: &Line, value: u64) {
         let mut resume = line.whole.start;
+        // With no words in between, it may as well be a slip in a shader written by hand.
+        if let Some(draft) = self.draft.as_mut().filter(|_| !self.follows_prose) {
+            draft.entry.redefinition = Some((value, line.span(0..line.text().len())));
+        }
         if let Some(draft) = self.draft.as_mut().filter(|_| !self.follows_break)
             && let Some(last_break) = draft.last_break
         {

@@ -163,9 +163,13 @@ fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operatio
 
 fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let mut labels = smallvec::SmallVec::new();
-    while labels.is_empty() && !cursor.is_done() || cursor.eat(",") {
-        labels.push(cursor.block_label().ok_or_else(|| cursor.expected("a block such as `b1`"))?);
-        cursor.expect(":")?;
+    let has_labels = { *cursor }.name().is_none();
+    while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
+        if has_labels {
+            labels
+                .push(cursor.block_label().ok_or_else(|| cursor.expected("a block such as `b1`"))?);
+            cursor.expect(":")?;
+        }
         code.operands.push(operand(cursor)?);
     }
     Ok(Operation::Phi(labels))

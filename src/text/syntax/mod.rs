@@ -7,6 +7,7 @@ mod deref;
 mod legacy;
 mod literal;
 
+pub use code::shape;
 pub use cursor::{Cursor, Name};
 pub use legacy::variable_name;
 pub use literal::parse_literal;
@@ -79,6 +80,7 @@ pub enum Operation<'a> {
     /// Constants wait for a register's size.
     Const(SmallVec<[&'a str; 4]>),
     DerefVar(&'a str, Deref),
+    /// The labels of its operands, or none if it leaves them out.
     Phi(SmallVec<[u64; 2]>),
 }
 

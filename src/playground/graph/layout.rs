@@ -1,0 +1,180 @@
+//! Places the blocks of a function and routes its edges.
+//!
+//! Structured control flow needs no general algorithm. Code runs straight down, an else arm stands
+//! to the right of its then arm, and a loop has a lane on each side: back edges go up on the right,
+//! and breaks go down on the left. All blocks have one size, so what they hold moves nothing.
+
+use crate::ir::{Body, Cfg, Item, Kind, Shader};
+
+pub const WIDTH: i32 = 236;
+pub const HEIGHT: i32 = 88;
+/// Edges turn within the gap between two rows, so they cross no block.
+const ROW_GAP: i32 = 36;
+const COLUMN_GAP: i32 = 20;
+const LANE: i32 = 16;
+
+pub type Point = (i32, i32);
+
+/// A function's body, a loop's, or one arm of an `if`.
+#[derive(Clone, Copy)]
+struct Region {
+    parent: usize,
+    /// At first from its parent's left edge, and in the end from the picture's.
+    x: i32,
+    /// How far it reaches to each side of `x`, lanes included.
+    left: i32,
+    right: i32,
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    row: i32,
+    region: usize,
+    /// The innermost loop around it, or else the function.
+    lanes: usize,
+    exit: Exit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Falls,
+    Branches,
+    Jumps,
+}
+
+/// An `if` or `loop` that is still open.
+struct Construct {
+    first_row: i32,
+    first_region: usize,
+    /// The row below its then arm.
+    end_row: i32,
+    outer_lanes: usize,
+}
+
+pub struct Layout {
+    regions: Vec<Region>,
+    /// One for each block, and one for the end.
+    cells: Vec<Cell>,
+    top: i32,
+}
+
+pub struct Route {
+    pub points: Vec<Point>,
+    pub label: Option<&'static str>,
+}
+
+impl Layout {
+    pub fn of(shader: &Shader, body: &Body, top: i32) -> Self {
+        let mut layout = Self { regions: Vec::new(), cells: Vec::new(), top };
+        let mut next = Cell { row: 0, region: layout.add_region(0), lanes: 0, exit: Exit::Falls };
+        let mut open: Vec<Construct> = Vec::new();
+        for &item in &body.items {
+            match item {
+                Item::Block(_) => {
+                    layout.cells.push(next);
+                    next.row += 1;
+                }
+                Item::Instr(id) if matches!(shader[id].kind, Kind::Jump(_)) => {
+                    layout.set_exit(Exit::Jumps)
+                }
+                Item::Open(id) => {
+                    next.region = layout.add_region(next.region);
+                    let (first_row, first_region) = (next.row, next.region);
+                    open.push(Construct {
+                        first_row,
+                        first_region,
+                        end_row: 0,
+                        outer_lanes: next.lanes,
+                    });
+                    match shader[id].kind {
+                        Kind::If => layout.set_exit(Exit::Branches),
+                        _ => next.lanes = next.region,
+                    }
+                }
+                Item::Else(id) if shader[id].kind == Kind::If => {
+                    let Some(construct) = open.last_mut() else { continue };
+                    construct.end_row = std::mem::replace(&mut next.row, construct.first_row);
+                    next.region = layout.add_region(layout.regions[next.region].parent);
+                }
+                Item::Close(_) => {
+                    let Some(construct) = open.pop() else { continue };
+                    next.region = layout.close(construct.first_region, next.region);
+                    (next.row, next.lanes) =
+                        (next.row.max(construct.end_row), construct.outer_lanes);
+                }
+                _ => {}
+            }
+        }
+        layout.cells.push(next);
+        layout.regions[0].left += LANE;
+        layout.regions[0].x = layout.regions[0].left + LANE / 2;
+        for index in 1..layout.regions.len() {
+            layout.regions[index].x += layout.regions[layout.regions[index].parent].x;
+        }
+        layout
+    }
+
+    fn add_region(&mut self, parent: usize) -> usize {
+        self.regions.push(Region { parent, x: 0, left: 0, right: WIDTH });
+        self.regions.len() - 1
+    }
+
+    fn set_exit(&mut self, exit: Exit) {
+        if let Some(cell) = self.cells.last_mut() {
+            cell.exit = exit;
+        }
+    }
+
+    /// Ends a loop, whose two regions are the same, or an `if`. Returns the region around it.
+    fn close(&mut self, first: usize, last: usize) -> usize {
+        if first == last {
+            self.regions[first].left += LANE;
+            self.regions[first].right += LANE;
+        } else {
+            self.regions[last].x = self.regions[first].right + COLUMN_GAP + self.regions[last].left;
+        }
+        let (first, last) = (self.regions[first], self.regions[last]);
+        let parent = &mut self.regions[first.parent];
+        parent.left = parent.left.max(first.left);
+        parent.right = parent.right.max(last.x + last.right);
+        first.parent
+    }
+
+    /// The top left corner of a block.
+    pub fn corner(&self, block: usize) -> Point {
+        let cell = self.cells[block];
+        (self.regions[cell.region].x, self.top + cell.row * (HEIGHT + ROW_GAP))
+    }
+
+    pub fn right_edge(&self) -> i32 {
+        self.regions[0].x + self.regions[0].right + LANE
+    }
+
+    /// An edge leaves its block at the bottom or, for an else arm, on the right. It arrives on top.
+    pub fn route(&self, cfg: &Cfg, from: usize, to: usize) -> Route {
+        let ((x, y), (target_x, target_y)) = (self.corner(from), self.corner(to));
+        let (start, end) = ((x + WIDTH / 2, y + HEIGHT), (target_x + WIDTH / 2, target_y));
+        let (below, above) = (start.1 + ROW_GAP / 4, end.1 - ROW_GAP / 2);
+        let by_lane =
+            |lane| vec![start, (start.0, below), (lane, below), (lane, above), (end.0, above), end];
+        let (cell, target) = (self.cells[from], self.cells[to]);
+        let (points, label) = match cell.exit {
+            _ if to <= from => {
+                let lanes = self.regions[target.lanes];
+                (by_lane(lanes.x + lanes.right), None)
+            }
+            Exit::Branches if to == from + 1 => (vec![start, end], Some("true")),
+            Exit::Branches => {
+                let middle = y + HEIGHT / 2;
+                (vec![(x + WIDTH, middle), (end.0, middle), end], Some("false"))
+            }
+            Exit::Jumps if target.row > cell.row + 1 => {
+                let lanes = self.regions[if to == cfg.blocks.len() { 0 } else { cell.lanes }];
+                (by_lane(lanes.x - lanes.left), None)
+            }
+            _ if x == target_x => (vec![start, end], None),
+            _ => (vec![start, (start.0, above), (end.0, above), end], None),
+        };
+        Route { points, label }
+    }
+}

@@ -1,0 +1,230 @@
+//! The control-flow graphs of the comparison on view, ready to draw.
+
+mod layout;
+
+use super::{Place, Session};
+use crate::diff::{Change, Side};
+use crate::ir::{Body, Cfg, Item, Kind, Shader, Span};
+use crate::text::{LineId, Locator};
+use layout::{HEIGHT, Layout, Point, WIDTH};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+/// In one shader. Nobody can follow a larger picture, and a page would be slow to draw it.
+pub const MAX_BLOCKS: usize = 200;
+
+const MARGIN: i32 = 8;
+const TITLE_HEIGHT: i32 = 28;
+const END_HEIGHT: i32 = 24;
+const PREVIEW_LINES: usize = 4;
+const PREVIEW_COLUMNS: usize = 33;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Graphs {
+    pub before: Graph,
+    pub after: Graph,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Graph {
+    pub width: i32,
+    pub height: i32,
+    /// In program order, with each function's end after its blocks.
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    /// The name of each function and where it goes, if there are several.
+    pub titles: Vec<(String, i32, i32)>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+    /// Its label or, if a fragment has none for it, its part in the control flow.
+    pub name: String,
+    pub is_end: bool,
+    /// As in a pane: `+` for a new block, `-` for a lost one, `~` if its code differs.
+    pub mark: char,
+    pub instructions: usize,
+    /// A few of its lines, cut to fit.
+    pub preview: Vec<String>,
+    /// Its first and last line in the pane, with the `if` that ends it.
+    pub lines: Option<(usize, usize)>,
+    /// The part of the input that its code goes back to.
+    pub origin: Option<Place>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Edge {
+    /// Positions among the nodes.
+    pub from: usize,
+    pub to: usize,
+    pub points: Vec<(i32, i32)>,
+    pub label: Option<&'static str>,
+}
+
+impl Session {
+    /// The graphs of the last comparison, or why there are none.
+    pub fn graphs(&self) -> Result<Graphs, String> {
+        let shown = self.shown.as_ref().ok_or("there is no result to draw")?;
+        let count = |shader: &Shader| shader.bodies().flat_map(Body::blocks).count();
+        let blocks = count(&shown.before).max(count(&shown.after));
+        if blocks > MAX_BLOCKS {
+            return Err(format!(
+                "this shader has {blocks} blocks, and the graph draws up to {MAX_BLOCKS}"
+            ));
+        }
+        Ok(Graphs {
+            before: Drawing::new(&shown.before, &shown.diff.before, &self.text).graph(),
+            after: Drawing::new(&shown.after, &shown.diff.after, &self.text).graph(),
+        })
+    }
+}
+
+struct Drawing<'a> {
+    shader: &'a Shader,
+    side: &'a Side,
+    lines: FxHashMap<Item, usize>,
+    locator: Locator<'a>,
+    graph: Graph,
+}
+
+impl<'a> Drawing<'a> {
+    fn new(shader: &'a Shader, side: &'a Side, input: &'a str) -> Self {
+        let items = side.listing.lines.iter().enumerate().filter_map(|(line, &(id, _))| {
+            if let LineId::Item(item) = id { Some((item, line)) } else { None }
+        });
+        Self {
+            shader,
+            side,
+            lines: items.collect(),
+            locator: Locator::new(input),
+            graph: Graph::default(),
+        }
+    }
+
+    fn graph(mut self) -> Graph {
+        let has_titles = self.shader.bodies().nth(1).is_some();
+        for function in &self.shader.functions {
+            let Some(body) = &function.body else { continue };
+            let top = self.graph.height + MARGIN + if has_titles { TITLE_HEIGHT } else { 0 };
+            let layout = Layout::of(self.shader, body, top);
+            if has_titles {
+                self.graph.titles.push((clip(&function.name), layout.corner(0).0, top - MARGIN));
+            }
+            self.add_function(body, &layout);
+        }
+        self.graph
+    }
+
+    fn add_function(&mut self, body: &Body, layout: &Layout) {
+        let (cfg, first) = (Cfg::of(self.shader, body), self.graph.nodes.len());
+        let starts = (0..body.items.len()).filter(|&at| matches!(body.items[at], Item::Block(_)));
+        for (block, start) in starts.enumerate() {
+            let node = self.block(&body.items, start, layout.corner(block));
+            self.graph.nodes.push(node);
+        }
+        let (x, y) = layout.corner(cfg.blocks.len());
+        let end = Node { name: "end".into(), is_end: true, mark: ' ', ..Node::default() };
+        self.graph.nodes.push(Node {
+            x: x + WIDTH * 3 / 8,
+            y,
+            width: WIDTH / 4,
+            height: END_HEIGHT,
+            ..end
+        });
+
+        for (from, targets) in cfg.successors.iter().enumerate() {
+            self.graph.edges.extend(targets.iter().map(|&to| {
+                let layout::Route { points, label } = layout.route(&cfg, from, to);
+                Edge { from: first + from, to: first + to, points, label }
+            }));
+        }
+        self.graph.width = self.graph.width.max(layout.right_edge());
+        self.graph.height = y + END_HEIGHT + 2 * MARGIN;
+    }
+
+    /// The node for the block whose label is the item at `start`.
+    fn block(&mut self, items: &[Item], start: usize, (x, y): Point) -> Node {
+        let following = &items[start + 1..];
+        let length = following
+            .iter()
+            .take_while(|item| matches!(item, Item::Instr(_) | Item::Gap(_)))
+            .count();
+        let branches = matches!(following.get(length), Some(&Item::Open(id)) if self.shader[id].kind == Kind::If);
+        let contents = &following[..length + usize::from(branches)];
+        let code: Vec<_> =
+            contents.iter().filter_map(|item| self.lines.get(item).copied()).collect();
+        let label = self.lines.get(&items[start]).copied();
+
+        let change = |line: &usize| self.side.changes[*line];
+        let mark = match label.as_ref().map(change) {
+            Some(change @ (Change::Added | Change::Removed)) => change,
+            _ if code.iter().any(|line| change(line) != Change::Same) => Change::Changed,
+            _ => Change::Same,
+        };
+        let name = label.and_then(|line| {
+            self.side.listing.line(line).split_once("block ")?.1.split(':').next()
+        });
+        let spans = contents.iter().filter_map(|item| Some(self.shader[item.node()?].span));
+        let span = spans.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) });
+        Node {
+            x,
+            y,
+            width: WIDTH,
+            height: HEIGHT,
+            name: name.unwrap_or_else(|| self.part(&items[..start])).into(),
+            is_end: false,
+            mark: mark.mark(),
+            instructions: contents.iter().filter(|item| matches!(item, Item::Instr(_))).count(),
+            preview: self.preview(&code),
+            lines: label.or(code.first().copied()).zip(code.last().copied().or(label)),
+            origin: span.map(|span| Place::of(&mut self.locator, span)),
+        }
+    }
+
+    /// What to call a block without a label, from the items before it.
+    fn part(&self, before: &[Item]) -> &'static str {
+        let pick =
+            |id, in_if, in_loop| if self.shader[id].kind == Kind::If { in_if } else { in_loop };
+        match before.last() {
+            Some(&Item::Open(id)) => pick(id, "then", "loop"),
+            Some(&Item::Else(id)) => pick(id, "else", "continue"),
+            Some(&Item::Close(id)) => pick(id, "after if", "after loop"),
+            Some(_) => "block",
+            None => "start",
+        }
+    }
+
+    fn preview(&self, code: &[usize]) -> Vec<String> {
+        let short = |&line: &usize| {
+            let text = self.side.listing.line(line).split("//").next().unwrap_or_default();
+            // The size before a value would take the room that its op needs.
+            let start = text.find(" = ").and_then(|equals| text[..equals].rfind('%')).unwrap_or(0);
+            clip(text[start..].trim_matches([' ', '{']))
+        };
+        match code {
+            [first, second, hidden @ .., last] if code.len() > PREVIEW_LINES => {
+                vec![short(first), short(second), format!("// {} more", hidden.len()), short(last)]
+            }
+            _ => code.iter().map(short).collect(),
+        }
+    }
+}
+
+fn clip(text: &str) -> String {
+    // XML has no way to write most control characters.
+    let is_writable = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    let mut shown: Vec<_> = text.chars().filter(is_writable).take(PREVIEW_COLUMNS + 1).collect();
+    if shown.len() > PREVIEW_COLUMNS {
+        shown.splice(PREVIEW_COLUMNS - 1.., ['…']);
+    }
+    shown.into_iter().collect()
+}
