@@ -12,6 +12,8 @@ export default defineConfig({
     baseURL: `http://localhost:${PORT}/`,
     viewport: { width: 1440, height: 1000 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // A service worker would hide requests from the tests that intercept them.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.CHROMIUM },
   },
   webServer: { command: `npx vite preview --port ${PORT} --strictPort`, port: PORT },

@@ -1,10 +1,40 @@
 import { defineConfig } from "vite";
+import { offline } from "./www/offline/plugin.js";
+
+/** Nothing from another origin, and no inline script or style. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "font-src 'self'",
+  "connect-src 'self'",
+  "worker-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+];
+
+/**
+ * It is in the page, so that any file server will do. The development server needs inline styles.
+ * @type {import("vite").Plugin}
+ */
+const contentSecurityPolicy = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: (html) =>
+    html.replace(
+      "<title>",
+      `<meta http-equiv="Content-Security-Policy" content="${POLICY.join("; ")}" />\n    $&`,
+    ),
+};
 
 export default defineConfig({
   // Relative addresses let the site be served from any folder.
   base: "./",
+  plugins: [contentSecurityPolicy, offline()],
   worker: { format: "es" },
-  build: { target: "es2022", chunkSizeWarningLimit: 600 },
+  // The policy forbids the `data:` addresses that small files would become.
+  build: { target: "es2022", chunkSizeWarningLimit: 600, assetsInlineLimit: 0 },
   server: { watch: { ignored: ["**/target/**"] } },
   optimizeDeps: { entries: ["index.html", "www/engine/worker.ts"] },
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { data, open } from "./lab.js";
 
@@ -66,4 +67,54 @@ test("without storage or clipboard, work and links still get out", async ({ page
   await expect(page.getByLabel("Text to copy")).toHaveValue(/#v1\./);
   await page.reload();
   await expect(lab.editor).toHaveText(MINE);
+});
+
+test("with storage switched off, the page says so and asks before the tab closes", async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    for (const area of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, area, {
+        get() {
+          throw new DOMException("denied", "SecurityError");
+        },
+      });
+    }
+  });
+  const lab = await open(page);
+  await lab.paste(MINE);
+  await expect(page.getByRole("alert")).toContainText("this work ends with the tab");
+  await lab.example("When 24 bits are enough");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await lab.example(MINE);
+  const download = page.waitForEvent("download");
+  await lab.button("Download it").click();
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(MINE);
+  const question = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await question).type()).toBe("beforeunload");
+});
+
+test("two tabs keep each other's work", async ({ page, context }) => {
+  const other = await context.newPage();
+  const [first, second] = [await open(page), await open(other)];
+  const saved = (text) =>
+    expect.poll(() => page.evaluate(() => localStorage["nirlab.v1.work"])).toContain(text);
+  for (const [lab, text] of [
+    [first, "32 %1 = fneg %0"],
+    [second, "32 %2 = fabs %0"],
+    [first, "32 %3 = fsat %0"],
+  ]) {
+    await lab.editor.fill(text);
+    await saved(text);
+  }
+  await other.reload();
+  await expect(second.editor).toHaveText("32 %2 = fabs %0");
+  await Promise.all([page.close(), other.close()]);
+
+  const later = await open(await context.newPage());
+  for (const text of ["32 %2 = fabs %0", "32 %3 = fsat %0"]) {
+    if ((await later.editor.innerText()) !== text) await later.example(text);
+    await expect(later.editor).toHaveText(text);
+  }
 });

@@ -15,3 +15,37 @@ test("Shift stretches the selection, with a click or an arrow key", async ({ pag
   await page.keyboard.press("ArrowDown");
   await expect(selected).toHaveCount(1);
 });
+
+test("keys reach the tabs, the editor and the help for a line", async ({ page }) => {
+  const lab = await open(page);
+  for (const key of ["n", "i"]) await page.keyboard.press(key);
+  await expect(page.locator(".help-card")).toContainText("@load_printf_buffer_address");
+  await page.keyboard.press("3");
+  await expect(page.getByRole("tab", { name: "Graph" })).toBeFocused();
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeFocused();
+  await page.keyboard.press("e");
+  await expect(lab.editor).toBeFocused();
+  await page.keyboard.press("3");
+  await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(lab.editor).not.toBeFocused();
+});
+
+test("the shortcut sheet opens by key and by menu, and can switch the keys off", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  const sheet = page.getByRole("dialog", { name: "Keyboard shortcuts" });
+  await page.keyboard.press("?");
+  await sheet.getByRole("checkbox").uncheck();
+  await page.keyboard.press("Escape");
+  await expect(sheet).toHaveCount(0);
+  await page.keyboard.press("3");
+  await lab.button("More").focus();
+  for (const key of ["Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await expect(sheet).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(lab.button("More")).toBeFocused();
+  await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeVisible();
+});

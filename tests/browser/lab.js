@@ -2,12 +2,21 @@
 
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 
 export const dataPath = (name) => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
 export const data = (name) => readFileSync(dataPath(name), "utf8");
 
 export const PRINTF_DUMP = data("dumps/mesa-23.3/own-printf-double-ssa.nir");
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const findings = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  expect(findings).toEqual([]);
+}
 
 export async function open(page, address = "./") {
   await page.goto(address);
@@ -33,6 +42,16 @@ export async function open(page, address = "./") {
       const chooser = page.waitForEvent("filechooser");
       await this.button(button).click();
       await (await chooser).setFiles(file);
+    },
+
+    async more(item) {
+      await this.button("More").click();
+      await page.getByRole("button", { name: item }).click();
+    },
+
+    async showGraph() {
+      await page.getByRole("tab", { name: "Graph" }).click();
+      await expect(page.locator(".block").first()).toBeVisible();
     },
 
     async example(title) {

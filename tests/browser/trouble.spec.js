@@ -67,3 +67,15 @@ test("what is typed while the engine cannot load is kept", async ({ page }) => {
   await page.reload();
   await expect(page.getByRole("region", { name: "Result" })).toContainText("fadd");
 });
+
+test("a part that fails to load says so, and can be tried again", async ({ page }) => {
+  await open(page);
+  await page.route("**/GraphPanel-*.js", (route) => route.abort());
+  await page.getByRole("tab", { name: "Graph" }).click();
+  const alert = page.getByRole("alert");
+  await expect(alert).toContainText("Could not load the graph");
+  await alert.getByRole("button", { name: "Try again" }).click();
+  await page.unrouteAll();
+  await alert.getByRole("button", { name: "Reload the page" }).click();
+  await expect(page.locator(".block").first()).toBeVisible();
+});

@@ -2,9 +2,12 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { FileButton } from "../shell/Buttons";
 import { ProblemList } from "../shell/ProblemList";
+import { isUnsaved } from "../state/history";
 import { log, progress } from "../state/log";
 import { compareWithFile, openFiles } from "../state/open";
 import { answered, outline } from "../state/results";
+import { download } from "../state/share";
+import { work } from "../state/work";
 import { editor, inputProblems } from "./view";
 
 export function InputPanel(): JSX.Element {
@@ -30,6 +33,18 @@ export function InputPanel(): JSX.Element {
       </header>
       {progress.value !== undefined && (
         <progress aria-label="Opening the log" value={progress.value} />
+      )}
+      {isUnsaved.value && (
+        <p class="banner warning" role="alert">
+          The browser’s storage is full or switched off, so this work ends with the tab.
+          <button
+            type="button"
+            class="link"
+            onClick={() => download(work.value.input, "input.nir")}
+          >
+            Download it
+          </button>
+        </p>
       )}
       <div class="editor" ref={host} />
       <ProblemList problems={inputProblems.value} label="Problems in the input" />

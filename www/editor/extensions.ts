@@ -1,4 +1,4 @@
-// What CodeMirror is taught about NIR: colours, and the dimming of what was not read.
+// What CodeMirror is taught about NIR: colours, and marks on parts of the text.
 
 import { RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
@@ -18,17 +18,30 @@ export const colours = EditorView.decorations.of((view) => {
   return builder.finish();
 });
 
-export const setSkipped = StateEffect.define<[number, number][]>();
+export interface Mark {
+  from: number;
+  to: number;
+  className: string;
+}
 
-const dimmed = Decoration.mark({ class: "skipped" });
-
-export const skipped = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update(decorations, transaction) {
-    const ranges = transaction.effects.find((effect) => effect.is(setSkipped))?.value;
-    if (!ranges) return decorations.map(transaction.changes);
-    const marks = (ranges as [number, number][]).filter(([from, to]) => from < to);
-    return Decoration.set(marks.map(([from, to]) => dimmed.range(from, to)));
-  },
-  provide: (field) => EditorView.outerDecorations.from(field),
-});
+/** Marks that follow the text through edits, until `setMarks` replaces them. */
+export function markField() {
+  const setMarks = StateEffect.define<Mark[]>();
+  const field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update(decorations, transaction) {
+      const marks: Mark[] | undefined = transaction.effects.find((effect) =>
+        effect.is(setMarks),
+      )?.value;
+      if (!marks) return decorations.map(transaction.changes);
+      const ranges = marks.filter(({ from, to }) => from < to);
+      return Decoration.set(
+        ranges.map(({ from, to, className }) =>
+          Decoration.mark({ class: className }).range(from, to),
+        ),
+      );
+    },
+    provide: (field) => EditorView.outerDecorations.from(field),
+  });
+  return { field, setMarks };
+}

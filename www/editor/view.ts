@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
+
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -10,13 +10,19 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { computed, effect, untracked } from "@preact/signals";
-import { panel } from "../state/appearance";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { showInput } from "../state/appearance";
 import { EDITOR_BYTES, openLarge } from "../state/open";
 import { answered, outline } from "../state/results";
 import { setInput, work } from "../state/work";
-import type { Place, Problem } from "../wasm/nirlab";
-import { colours, setSkipped, skipped } from "./extensions";
+import type { Fix, Place, Problem } from "../wasm/nirlab";
+import { colours, markField } from "./extensions";
+import "./styleSheet";
+
+const skipped = markField();
+
+/** Help is fetched when the editor is first touched or has a problem. It can be tried again. */
+const loadHelp = () => void import("../help/inEditor").catch(() => {});
 
 /** The editor's text, which is costly to put together again. */
 let text = "";
@@ -26,10 +32,12 @@ export const editor = new EditorView({
     lineNumbers(),
     highlightActiveLineGutter(),
     history(),
-    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-    placeholder("Paste NIR here: a dump, a fragment or a whole log."),
+    keymap.of([...defaultKeymap, ...historyKeymap]),
+    placeholder(
+      "Paste NIR here: a dump, a fragment or a whole log. Or write your own; Ctrl+Space shows what can come next.",
+    ),
     colours,
-    skipped,
+    skipped.field,
     EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
     EditorView.updateListener.of((update) => {
       if (!update.docChanged || update.transactions.some((t) => t.isUserEvent("open"))) return;
@@ -37,6 +45,8 @@ export const editor = new EditorView({
       setInput(text);
     }),
     EditorView.domEventHandlers({
+      focus: loadHelp,
+      pointerenter: loadHelp,
       paste(event) {
         const pasted = event.clipboardData?.getData("text/plain") ?? "";
         if (pasted.length <= EDITOR_BYTES) return false;
@@ -68,6 +78,17 @@ export const inputProblems = computed<Problem[]>(() =>
   [...(answered.value?.answer.problems ?? []), outline.value?.problem ?? []].flat(),
 );
 
+/** A quick fix, ready to apply. */
+export interface Offer extends Fix {
+  apply: () => void;
+}
+
+export const offers = signal<Offer[]>([]);
+
+export function offersFor({ message, place }: Problem): Offer[] {
+  return offers.value.filter((offer) => offer.message === message && offer.from === place?.from);
+}
+
 effect(() => {
   const last = answered.value;
   const problems = [
@@ -75,10 +96,20 @@ effect(() => {
     ...(last?.answer.steps ?? []).flatMap((s) => s.problems),
   ];
   if (last?.work.input !== text) return;
-  const diagnostics = problems.flatMap(({ place, message, severity }): Diagnostic[] =>
-    place ? [{ ...clip(place), message, severity: severity === "note" ? "hint" : severity }] : [],
+  if (problems.length > 0) loadHelp();
+  const diagnostics = problems.flatMap((problem): Diagnostic[] => {
+    const { place, message, severity } = problem;
+    const actions = offersFor(problem).map(({ title, apply }) => ({
+      name: title.replaceAll("`", ""),
+      apply,
+    }));
+    return place
+      ? [{ ...clip(place), message, actions, severity: severity === "note" ? "hint" : severity }]
+      : [];
+  });
+  const effects = skipped.setMarks.of(
+    last.answer.skipped.map(([from, to]) => ({ from, to, className: "skipped" })),
   );
-  const effects = setSkipped.of(last.answer.skipped);
   untracked(() => editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects }));
 });
 
@@ -88,7 +119,7 @@ function clip({ from, to }: Place) {
 
 export function reveal(place: Place): void {
   const { from, to } = clip(place);
-  panel.value = "input";
+  showInput();
   const effects = EditorView.scrollIntoView(from, { y: "center" });
   editor.dispatch({ selection: { anchor: from, head: to }, effects });
   requestAnimationFrame(() => editor.focus());

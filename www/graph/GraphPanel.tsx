@@ -1,3 +1,116 @@
-export function GraphPanel(): null {
-  return null;
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Inspector } from "../result/Inspector";
+import { titles } from "../result/model";
+import { IconButton } from "../shell/Buttons";
+import { Icon } from "../shell/Icon";
+import { answered, isStale } from "../state/results";
+import { selectedLines, selection } from "../state/selection";
+import { setView } from "../state/work";
+import type { Graphs } from "../wasm/nirlab";
+import { BlockCode } from "./BlockCode";
+import { crossTo, fetchGraphs, graphs, refusal, selectedBlock, stepBlock } from "./model";
+import { blockId, Picture, sizeOf } from "./Picture";
+import { saveSvg } from "./saveSvg";
+import "./editorLink";
+import "./graph.css";
+
+const [MIN_ZOOM, MAX_ZOOM, ZOOM_STEP] = [0.2, 2.5, 1.25];
+/** Any smaller, and the text could not be read at first sight. */
+const MIN_FIRST_ZOOM = 0.7;
+
+export function GraphPanel(): JSX.Element | null {
+  useEffect(() => void fetchGraphs(), [answered.value]);
+  if (graphs.value) return <GraphView graphs={graphs.value} />;
+  if (!refusal.value) return isStale.value ? null : <p class="loading">Drawing the graph…</p>;
+  return (
+    <p class="no-graph" role="status">
+      No graph: {refusal.value.reason}.{" "}
+      {refusal.value.canRetry ? (
+        <button type="button" class="link" onClick={fetchGraphs}>
+          Try again
+        </button>
+      ) : (
+        "Paste the part that matters: a fragment has a graph too."
+      )}
+    </p>
+  );
+}
+
+function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
+  const [canvas, svg] = [useRef<HTMLDivElement>(null), useRef<SVGSVGElement>(null)];
+  const zoom = useSignal(1);
+  const zoomBy = (factor: number) => {
+    zoom.value = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom.value * factor));
+  };
+  // It is fitted only once, so that later changes leave the picture where it is.
+  useLayoutEffect(() => {
+    const room = canvas.current?.clientWidth ?? 0;
+    if (room > 0) zoom.value = Math.min(1, Math.max(MIN_FIRST_ZOOM, room / sizeOf(graphs)[0]));
+  }, []);
+
+  const selected = selectedBlock.value;
+  const selectedId = selected && blockId(selected);
+  useLayoutEffect(() => {
+    document
+      .getElementById(selectedId ?? "")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selectedId]);
+
+  const actions: Record<string, () => void> = {
+    ArrowDown: () => stepBlock(1),
+    ArrowUp: () => stepBlock(-1),
+    ArrowLeft: () => crossTo("before"),
+    ArrowRight: () => crossTo("after"),
+    Enter: showInChanges,
+    Escape: () => {
+      selection.value = undefined;
+    },
+    "+": () => zoomBy(ZOOM_STEP),
+    "-": () => zoomBy(1 / ZOOM_STEP),
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const action = !event.ctrlKey && !event.metaKey && !event.altKey && actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+  return (
+    <>
+      <div class="graph">
+        <div
+          class="graph-canvas"
+          ref={canvas}
+          role="listbox"
+          aria-label="Control-flow graph"
+          aria-activedescendant={selectedId}
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+        >
+          <Picture graphs={graphs} titles={titles()} zoom={zoom.value} svg={svg} />
+        </div>
+        <div class="graph-tools">
+          <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
+          <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
+          <button
+            type="button"
+            class="button"
+            aria-label="Save as SVG"
+            onClick={() => svg.current && saveSvg(svg.current)}
+          >
+            <Icon name="download" />
+            SVG
+          </button>
+        </div>
+      </div>
+      {selected && <BlockCode key={selectedId} {...selected} />}
+      {selected && selectedLines.value?.first === selectedLines.value?.last && <Inspector />}
+    </>
+  );
+}
+
+function showInChanges(): void {
+  setView({ tab: "changes" });
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".diff")?.focus());
 }

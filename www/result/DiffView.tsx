@@ -6,10 +6,20 @@ import { comparison } from "../state/results";
 import { explanation, isSelected, type Side, selection } from "../state/selection";
 import { Code, MAX_COLUMNS } from "./Code";
 import { MARKS } from "./marks";
-import { extendToRow, isUnified, listings, openFolds, rows, selectedRow, selectRow } from "./model";
+import {
+  extendToRow,
+  isCramped,
+  isUnified,
+  listings,
+  openFolds,
+  rows,
+  selectedRow,
+  selectRow,
+} from "./model";
 import { NONE, type Row } from "./rows";
 
 const ROW_HEIGHT = 20;
+const MIN_WIDTH_FOR_TWO_SIDES = 760;
 
 /** Both sides are in one scrolling element, so they cannot drift apart. */
 export function DiffView(): JSX.Element {
@@ -22,6 +32,9 @@ export function DiffView(): JSX.Element {
     touched: new Set(comparison.value?.optionEffect?.lines),
   })).value;
 
+  useLayoutEffect(() => {
+    if (width > 0) isCramped.value = width < MIN_WIDTH_FOR_TWO_SIDES;
+  }, [width]);
   useLayoutEffect(() => reveal(selectedRow.value), [selection.value]);
   useLayoutEffect(() => {
     if (effect) reveal(rows.value.findIndex((row) => sets.touched.has(row.after)));
@@ -51,7 +64,12 @@ export function DiffView(): JSX.Element {
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the view around it handles the keys
       // biome-ignore lint/a11y/noStaticElementInteractions: likewise
-      <div class={classes.filter(Boolean).join(" ")} data-side={side} onClick={select}>
+      <div
+        class={classes.filter(Boolean).join(" ")}
+        data-side={side}
+        data-line={number}
+        onClick={select}
+      >
         {isUnified.value && <span class="number wide-only">{row.before + 1 || ""}</span>}
         <span class="number">{(isUnified.value ? row.after : number) + 1 || ""}</span>
         <span class="sign" title={mark?.name}>

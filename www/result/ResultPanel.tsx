@@ -1,22 +1,29 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+
 import { catalog, engineFailure } from "../engine/client";
 import { IconButton } from "../shell/Buttons";
 import { lazy } from "../shell/lazy";
-import { answered, comparison, isStale, outline, refresh } from "../state/results";
+import { answered, comparison, isStale, refresh } from "../state/results";
 import { copy, download } from "../state/share";
 import { setView, work } from "../state/work";
 import { CountsBadge } from "./CountsBadge";
 import { DiffView } from "./DiffView";
 import { Inspector } from "./Inspector";
-import { hasChanges, isUnfolded, isUnified, jumpToChange } from "./model";
+import { hasChanges, isCramped, isUnfolded, isUnified, jumpToChange, titles } from "./model";
 import { currentTab, ResultTabs } from "./ResultTabs";
 
 const RunPanel = lazy("the Run panel", async () => (await import("../run/RunPanel")).RunPanel);
 const GraphPanel = lazy("the graph", async () => (await import("../graph/GraphPanel")).GraphPanel);
 
+function followPointer(event: PointerEvent): void {
+  if (event.pointerType === "touch") return;
+  import("../help/inResult").then(
+    (help) => help.followPointer(event),
+    () => {},
+  );
+}
+
 export function ResultPanel(): JSX.Element {
-  useEffect(() => addEventListener("keydown", jumpOnKey), []);
   const tab = currentTab();
   return (
     <section class={`panel result ${isStale.value ? "stale" : ""}`} aria-label="Result">
@@ -26,7 +33,13 @@ export function ResultPanel(): JSX.Element {
         {tab !== "run" && <StepPicker />}
         {tab === "changes" && <DiffTools />}
       </header>
-      <div class="tab-panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
+      <div
+        class="tab-panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${tab}`}
+        onPointerOver={followPointer}
+        onPointerLeave={followPointer}
+      >
         {tab !== "run" && <Banner />}
         {tab === "changes" && <Changes />}
         {tab === "run" && <RunPanel />}
@@ -50,24 +63,6 @@ function Changes(): JSX.Element {
       <Inspector />
     </>
   );
-}
-
-function jumpOnKey(event: KeyboardEvent): void {
-  const isTyping = (event.target as Element).closest?.(
-    "[contenteditable], [type=text], [type=search], textarea, select",
-  );
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "n" || event.key === "p") jumpToChange(event.key === "n" ? 1 : -1);
-}
-
-function titles(): [string, string] {
-  const { steps, view } = answered.value?.work ?? work.value;
-  if (view.against !== undefined) {
-    const title = (index: number) => outline.value?.shaders[index]?.label ?? `shader ${index + 1}`;
-    return [`Before · ${title(view.against)}`, `After · ${title(view.shader)}`];
-  }
-  const pass = steps[view.step ?? -1]?.pass;
-  return pass ? [`Before ${pass}`, `After ${pass}`] : ["Before", "After"];
 }
 
 function StepPicker(): JSX.Element {
@@ -97,7 +92,7 @@ function DiffTools(): JSX.Element {
   return (
     <>
       {answered.value && (
-        <span class="quiet wide-only" title="The engine's time for this result">
+        <span class="engine-time quiet wide-only" title="The engine's time for this result">
           {Math.ceil(answered.value.answer.millis)} ms
         </span>
       )}
@@ -121,17 +116,19 @@ function DiffTools(): JSX.Element {
           pressed={!isUnfolded.value}
           onClick={() => setView({ unfolded: !isUnfolded.value })}
         />
-        <span class="segments wide-only">
-          {[false, true].map((unified) => (
-            <button
-              type="button"
-              aria-pressed={view.unified === unified}
-              onClick={() => setView({ unified })}
-            >
-              {unified ? "Unified" : "Side by side"}
-            </button>
-          ))}
-        </span>
+        {!isCramped.value && (
+          <span class="segments">
+            {[false, true].map((unified) => (
+              <button
+                type="button"
+                aria-pressed={view.unified === unified}
+                onClick={() => setView({ unified })}
+              >
+                {unified ? "Unified" : "Side by side"}
+              </button>
+            ))}
+          </span>
+        )}
         <IconButton
           icon="copy"
           label="Copy the result"

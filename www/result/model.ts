@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { isNarrow } from "../state/appearance";
-import { comparison } from "../state/results";
+import { answered, comparison, outline } from "../state/results";
 import { type Side, selectedLines, selection } from "../state/selection";
 import { work } from "../state/work";
 import type { Pane } from "../wasm/nirlab";
@@ -30,7 +30,9 @@ export const listings = computed(() => ({
   after: listing(comparison.value?.after),
 }));
 
-export const isUnified = computed(() => work.value.view.unified || isNarrow.value);
+/** Whether two sides would be too narrow to read, as in an embed or in large type. */
+export const isCramped = signal(isNarrow.value);
+export const isUnified = computed(() => work.value.view.unified || isCramped.value);
 export const isUnfolded = computed(() => work.value.view.unfolded);
 
 const openedFolds = signal<ReadonlySet<number>>(new Set());
@@ -91,4 +93,14 @@ export function extendToRow(index: number): void {
 
 export function jumpToChange(direction: 1 | -1): void {
   selectRow(nextChange(rows.value, selectedRow.value, direction), "after");
+}
+
+export function titles(): [string, string] {
+  const { steps, view } = answered.value?.work ?? work.value;
+  if (view.against !== undefined) {
+    const title = (index: number) => outline.value?.shaders[index]?.label ?? `shader ${index + 1}`;
+    return [`Before · ${title(view.against)}`, `After · ${title(view.shader)}`];
+  }
+  const pass = steps[view.step ?? -1]?.pass;
+  return pass ? [`Before ${pass}`, `After ${pass}`] : ["Before", "After"];
 }

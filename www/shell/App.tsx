@@ -5,15 +5,19 @@ import { InputPanel } from "../editor/InputPanel";
 import { PipelinePanel } from "../pipeline/PipelinePanel";
 import { ResultPanel } from "../result/ResultPanel";
 import { ShaderPanel } from "../shaders/ShaderPanel";
-import { type Panel, panel } from "../state/appearance";
+import { type Panel, panel, showsInput, showsPasses } from "../state/appearance";
+import { isEmbedded } from "../state/embedding";
 import { openFiles } from "../state/open";
 import { comparison } from "../state/results";
 import { Dialogs } from "./Dialogs";
 import { lazy } from "./lazy";
 import { Splitter } from "./Splitter";
+import { runShortcut } from "./shortcuts";
 import { TopBar } from "./TopBar";
 
 const Verdict = lazy("the checker", async () => (await import("../run/Verdict")).Verdict);
+
+const EmbedBar = lazy("the embed", async () => (await import("../embed/EmbedBar")).EmbedBar);
 
 const TABS: [Panel, string][] = [
   ["input", "Input"],
@@ -24,10 +28,16 @@ const TABS: [Panel, string][] = [
 export function App(): JSX.Element {
   const inputShare = useSignal(36);
   const isDropping = useFileDrop();
+  useEffect(() => addEventListener("keydown", runShortcut), []);
   return (
     <>
-      <TopBar />
-      <main data-panel={panel.value} style={{ "--input-share": `${inputShare.value}%` }}>
+      {isEmbedded ? <EmbedBar /> : <TopBar />}
+      <main
+        data-panel={panel.value}
+        data-input={showsInput.value}
+        data-passes={showsPasses.value}
+        style={{ "--input-share": `${inputShare.value}%` }}
+      >
         <InputPanel />
         <Splitter share={inputShare} />
         <div class="sidebar">

@@ -64,12 +64,21 @@ interface MenuProps {
   id: string;
   label: string;
   icon: IconName;
+  isIconOnly?: boolean;
   children: ComponentChildren;
 }
 
 /** A list of buttons in a popover, which the browser closes on Escape and on a click outside. */
-export function Menu({ id, label, icon, children }: MenuProps): JSX.Element {
+export function Menu({ id, label, icon, isIconOnly, children }: MenuProps): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
+  const moveFocus = (event: KeyboardEvent) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const items = [...(list.current?.querySelectorAll<HTMLElement>(":popover-open button") ?? [])];
+    if (!step || items.length === 0) return;
+    event.preventDefault();
+    const current = items.indexOf(event.target as HTMLElement);
+    items.at(Math.max(current + step, -1) % items.length)?.focus();
+  };
   const place = ({ currentTarget }: { currentTarget: HTMLElement }) => {
     const { left, bottom } = currentTarget.getBoundingClientRect();
     list.current?.style.setProperty("--left", `${left}px`);
@@ -77,11 +86,28 @@ export function Menu({ id, label, icon, children }: MenuProps): JSX.Element {
   };
   return (
     <>
-      <button type="button" class="button" popovertarget={id} onClick={place}>
-        {label}
+      <button
+        type="button"
+        class={isIconOnly ? "button square" : "button"}
+        title={isIconOnly ? label : undefined}
+        aria-label={label}
+        popovertarget={id}
+        onClick={place}
+        onKeyDown={moveFocus}
+      >
+        {!isIconOnly && label}
         <Icon name={icon} />
       </button>
-      <div id={id} class="menu" popover="auto" ref={list}>
+      <div
+        id={id}
+        class="menu"
+        popover="auto"
+        role="toolbar"
+        aria-orientation="vertical"
+        aria-label={label}
+        ref={list}
+        onKeyDown={moveFocus}
+      >
         {children}
       </div>
     </>

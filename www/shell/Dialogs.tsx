@@ -5,6 +5,8 @@ import { Toast } from "./Toast";
 
 const DIALOGS = {
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
+  embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
+  shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),
 };
 
 /** What floats above the page: the open dialog, which shows notices itself, or else the notices. */

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { reveal } from "../editor/view";
+import { offersFor, reveal } from "../editor/view";
 import type { Problem } from "../wasm/nirlab";
 
 /** Shows the engine's `backticks` as code. It all stays text. */
@@ -27,6 +27,11 @@ export function ProblemList({ problems, label }: Props): JSX.Element | null {
           )}
           <span>
             <Message text={message} />
+            {offersFor({ severity, message, place }).map(({ title, apply }) => (
+              <button type="button" class="fix" onClick={apply}>
+                <Message text={title} />
+              </button>
+            ))}
           </span>
         </li>
       ))}

@@ -1,7 +1,15 @@
 import type { JSX } from "preact";
 import { catalog } from "../engine/client";
 import logo from "../logo.svg";
-import { isDark, toggleTheme } from "../state/appearance";
+import {
+  isDark,
+  isLarge,
+  isNarrow,
+  showsInput,
+  showsPasses,
+  toggle,
+  toggleTheme,
+} from "../state/appearance";
 import { openDialog } from "../state/dialogs";
 import { EXAMPLES } from "../state/examples";
 import { openText, openWork } from "../state/open";
@@ -30,6 +38,7 @@ export function TopBar(): JSX.Element {
           />
         ))}
       </Menu>
+      <MoreMenu />
       <IconButton
         icon={isDark.value ? "sun" : "moon"}
         label={isDark.value ? "Use the light theme" : "Use the dark theme"}
@@ -44,5 +53,41 @@ export function TopBar(): JSX.Element {
         Share
       </button>
     </header>
+  );
+}
+
+function MoreMenu(): JSX.Element {
+  return (
+    <Menu id="more" label="More" icon="more" isIconOnly>
+      <MenuItem
+        title={isLarge.value ? "Normal type" : "Large type"}
+        detail={isLarge.value ? "For a desk" : "For a projector"}
+        onClick={() => toggle(isLarge)}
+      />
+      {!isNarrow.value && (
+        <>
+          <MenuItem
+            title={`${showsInput.value ? "Hide" : "Show"} the input`}
+            detail="The result has the room that is left"
+            onClick={() => toggle(showsInput)}
+          />
+          <MenuItem
+            title={`${showsPasses.value ? "Hide" : "Show"} the passes`}
+            detail="They run either way"
+            onClick={() => toggle(showsPasses)}
+          />
+        </>
+      )}
+      <MenuItem
+        title="Embed…"
+        detail="A live frame for a course page or a slide"
+        onClick={() => openDialog("embed")}
+      />
+      <MenuItem
+        title="Keyboard shortcuts"
+        detail="Or press ?"
+        onClick={() => openDialog("shortcuts")}
+      />
+    </Menu>
   );
 }

@@ -1,4 +1,5 @@
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import { embedHas, isEmbedded } from "./embedding";
 import { recall, remember } from "./storage";
 
 function mediaSignal(query: string) {
@@ -18,17 +19,48 @@ export type Panel = "input" | "passes" | "result";
 /** The one panel that a narrow screen shows. */
 export const panel = signal<Panel>("result");
 
+/** A setting that the next visit starts with, once someone has changed it. */
+function setting<T>(name: string, initial: T): Signal<T> {
+  const value = signal(recall<T>("localStorage", name) ?? initial);
+  let saved = value.peek();
+  value.subscribe((current) => {
+    if (current !== saved) remember("localStorage", name, current);
+    saved = current;
+  });
+  return value;
+}
+
+export function toggle(flag: Signal<boolean>): void {
+  flag.value = !flag.value;
+}
+
+/** On a wide screen, the result can have the room of the other two panels. */
+export const showsInput = signal(!isEmbedded || embedHas("input"));
+export const showsPasses = signal(true);
+
+export function showInput(): void {
+  panel.value = "input";
+  showsInput.value = true;
+}
+
+/** For a projector. */
+export const isLarge = setting("large", embedHas("large"));
+/** Speech input can set off shortcuts of one key, so they can be switched off. */
+export const hasLetterKeys = setting("letterKeys", true);
+
 const prefersDark = mediaSignal("(prefers-color-scheme: dark)");
-const choseDark = signal(recall<boolean>("localStorage", "dark"));
+const choseDark = setting("dark", embedHas("dark") || (embedHas("light") ? false : undefined));
 
 /** It follows the system until someone chooses. */
 export const isDark = computed(() => choseDark.value ?? prefersDark.value);
 
-effect(() => {
-  document.documentElement.dataset.theme = isDark.value ? "dark" : "light";
-});
-
 export function toggleTheme(): void {
   choseDark.value = !isDark.value;
-  remember("localStorage", "dark", isDark.value);
 }
+
+effect(() => {
+  const root = document.documentElement;
+  root.dataset.theme = isDark.value ? "dark" : "light";
+  root.classList.toggle("large", isLarge.value);
+  root.classList.toggle("embedded", isEmbedded);
+});

@@ -1,11 +1,11 @@
 // Each piece of work has its own entry in the tab's history, so Back and reload both bring it back.
 
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { Work } from "../wasm/nirlab";
-import { EXAMPLES } from "./examples";
+import { isGuest } from "./embedding";
 import { notify } from "./notices";
 import { setWork } from "./results";
-import { isWork, recall, remember, shelve } from "./storage";
+import { isOwn, isWork, recall, remember, rememberWork, shelve } from "./storage";
 import { work } from "./work";
 
 interface Entry {
@@ -18,8 +18,12 @@ const SAVE_DELAY_MS = 300;
 const newId = () => `${Date.now()}.${Math.random()}`;
 const addressWithoutLink = () => location.pathname + location.search;
 
+/** Whether closing the tab would lose the work. */
+export const isUnsaved = signal(false);
+
 let id = newId();
 let timer = 0;
+let saved: Entry | undefined;
 /** The work that the link in the address bar stands for. */
 let linked: Work | undefined;
 /** The latest work of this visit's entries, since saving lags behind typing. */
@@ -53,12 +57,22 @@ export function keepSaving(untouched: Work | undefined): void {
     timer = window.setTimeout(saveIfTouched, SAVE_DELAY_MS);
   });
   addEventListener("pagehide", saveIfTouched);
+  // A phone may end a hidden tab without any further event.
+  document.addEventListener("visibilitychange", () => document.hidden && saveIfTouched());
+  addEventListener("beforeunload", (event) => {
+    saveIfTouched();
+    if (isUnsaved.value) event.preventDefault();
+  });
 }
 
 function save(): void {
+  if (saved?.id === id && saved.work === work.value && !isUnsaved.value) return;
   const entry: Entry = { id, work: work.value };
   if (!remember("sessionStorage", "entry", entry)) remember("sessionStorage", "entry", null);
-  remember("localStorage", "work", entry.work);
+  saved = entry;
+  isUnsaved.value = !rememberWork(entry.work, id) && !isGuest && isOwn(entry.work);
+  // An embed keeps its link in the address, so that loading it again starts afresh.
+  if (isGuest) return;
   try {
     history.replaceState(entry, "", entry.work === linked ? location.href : addressWithoutLink());
   } catch {
@@ -68,12 +82,15 @@ function save(): void {
 
 /** Puts a link to the current work in the address bar, until the work changes. */
 export function showLink(link: string): void {
+  if (isGuest) return;
   linked = work.value;
   history.replaceState({ id, work: linked } satisfies Entry, "", link);
 }
 
 /** Leaves the current work in its history entry, and moves on to a new one. */
 export function pushEntry(): void {
+  // Back belongs to the page around an embed.
+  if (isGuest) return;
   save();
   history.pushState(null, "", addressWithoutLink());
   leaveEntry();
@@ -81,7 +98,6 @@ export function pushEntry(): void {
 
 /** For when the browser has already moved on to a new entry. */
 export function leaveEntry(): void {
-  const { input } = work.value;
-  if (input.trim() && !EXAMPLES.some((example) => example.text === input)) shelve(work.value);
+  shelve(work.value, id);
   id = newId();
 }

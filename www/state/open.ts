@@ -2,6 +2,7 @@
 
 import { ask, catalog } from "../engine/client";
 import type { Work } from "../wasm/nirlab";
+import { isGuest } from "./embedding";
 import { leaveEntry, pushEntry, showLink } from "./history";
 import { type Choice, choose, closeLog, excerpt, indexLog, log } from "./log";
 import { notify } from "./notices";
@@ -11,7 +12,7 @@ import { work } from "./work";
 /** A larger text with several shaders stays in the worker, and the editor gets one at a time. */
 export const EDITOR_BYTES = 2 << 20;
 
-const undo = { label: "Undo", run: () => history.back() };
+const undo = isGuest ? undefined : { label: "Undo", run: () => history.back() };
 
 export function openWork(next: Work, name: string, how: "new" | "restored" = "restored"): void {
   closeLog();
@@ -19,6 +20,9 @@ export function openWork(next: Work, name: string, how: "new" | "restored" = "re
   setWork(next, how);
   notify(`Opened ${name}.`, { action: undo });
 }
+
+/** What is left of the work when a new text replaces it: all else was about the old text. */
+const withoutExtras = ({ input, steps, view }: Work): Work => ({ input, steps, view });
 
 export function openText(input: string, name: string): void {
   const { steps, view } = work.value;
@@ -39,16 +43,16 @@ export async function openFiles(files: File[]): Promise<void> {
 export async function compareWithFile(file: File): Promise<void> {
   const text = await readFiles([file], true);
   if (text === undefined) return;
-  const { input, steps, view } = work.value;
+  const { input, view } = work.value;
   const shader = outline.value?.shaders.length ?? 0;
   const compared = { ...view, shader, against: view.shader };
-  openWork({ input: `${input.trimEnd()}\n\n${text}`, steps, view: compared }, file.name);
+  openWork({ ...work.value, input: `${input.trimEnd()}\n\n${text}`, view: compared }, file.name);
 }
 
 export async function takeAsInput({ shader }: Choice): Promise<void> {
   await refresh();
   const next = await excerpt({ shader });
-  if (next) openWork(next, "this state as the input");
+  if (next) openWork(withoutExtras(next), "this state as the input");
 }
 
 function isTooLarge(bytes: number): boolean {
@@ -87,6 +91,7 @@ export async function openLarge(file: Blob, name: string): Promise<void> {
   const firstStep = found.shaders.findIndex((state) => state.previous !== undefined);
   const chosen = { shader: Math.max(firstStep, 0), against: found.shaders[firstStep]?.previous };
   pushEntry();
+  work.value = withoutExtras(work.value);
   log.value = { name, file, outline: found, choice: chosen };
   await choose(chosen);
   notify(`Opened ${name}.`, { action: undo });

@@ -1,5 +1,6 @@
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { catalog } from "../engine/client";
+import type { Work } from "../wasm/nirlab";
 import { EXAMPLES } from "./examples";
 import { keepSaving, resumeEntry, resumeLastVisit } from "./history";
 import { closeLog } from "./log";
@@ -7,6 +8,9 @@ import { notice } from "./notices";
 import { openAddress } from "./open";
 import { followWork, setWork } from "./results";
 import { DEFAULT_VIEW, setSteps, work } from "./work";
+
+/** The work that the page started with. */
+export const firstWork = signal<Work>();
 
 const hasLink = () => location.hash.length > 1;
 
@@ -25,6 +29,7 @@ export async function start(): Promise<void> {
     if (catalog.value && work.value.steps.length === 0) setSteps(catalog.value.steps);
   });
   followWork();
+  firstWork.value = work.value;
   // Saving would take a link out of the address bar that the engine never got to read.
   keepSaving(isLinkUnread ? work.value : undefined);
   addEventListener("popstate", () => {

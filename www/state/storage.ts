@@ -2,6 +2,8 @@
 
 import { signal } from "@preact/signals";
 import type { Work } from "../wasm/nirlab";
+import { isGuest } from "./embedding";
+import { EXAMPLES } from "./examples";
 
 type Area = "localStorage" | "sessionStorage";
 
@@ -9,6 +11,7 @@ type Area = "localStorage" | "sessionStorage";
 const keyOf = (name: string) => `nirlab.v1.${name}`;
 
 export function recall<T>(area: Area, name: string): T | undefined {
+  if (isGuest) return undefined;
   try {
     return JSON.parse(window[area].getItem(keyOf(name)) ?? "null") ?? undefined;
   } catch {
@@ -18,6 +21,7 @@ export function recall<T>(area: Area, name: string): T | undefined {
 
 /** Tells whether the value was stored. */
 export function remember(area: Area, name: string, value: unknown): boolean {
+  if (isGuest) return false;
   try {
     window[area].setItem(keyOf(name), JSON.stringify(value));
     return true;
@@ -33,6 +37,8 @@ export function isWork(value: Work | undefined): value is Work {
 export interface Shelved {
   work: Work;
   time: number;
+  /** The history entry that it is from. A later state of the same entry replaces it. */
+  entry?: string;
 }
 
 const SHELF_LENGTH = 8;
@@ -43,9 +49,31 @@ const readShelf = () =>
 /** Work that something else has replaced, latest first. It outlives the tab's history. */
 export const shelf = signal(readShelf());
 
-export function shelve(work: Work): void {
-  const others = readShelf().filter((item) => item.work.input !== work.input);
-  const items = [{ work, time: Date.now() }, ...others].slice(0, SHELF_LENGTH);
-  remember("localStorage", "earlier", items);
-  shelf.value = items;
+addEventListener("storage", ({ key }) => {
+  if (key === keyOf("earlier")) shelf.value = readShelf();
+});
+
+/** Whether losing it would lose anything that cannot be opened again. */
+export function isOwn({ input }: Work): boolean {
+  return input.trim() !== "" && !EXAMPLES.some((example) => example.text === input);
+}
+
+export function shelve(work: Work, entry: string | undefined): void {
+  if (!isOwn(work)) return;
+  const isOther = (item: Shelved) =>
+    item.work.input !== work.input && (!entry || item.entry !== entry);
+  const withWork = (items: Shelved[]) =>
+    [{ work, time: Date.now(), entry }, ...items.filter(isOther)].slice(0, SHELF_LENGTH);
+  const items = withWork(readShelf());
+  shelf.value = remember("localStorage", "earlier", items) ? items : withWork(shelf.value);
+}
+
+/** Stores the work that the next visit starts with. What another tab had there is shelved. */
+export function rememberWork(work: Work, entry: string): boolean {
+  const owner = recall<string>("localStorage", "owner");
+  const displaced = owner === entry ? undefined : recall<Work>("localStorage", "work");
+  if (!remember("localStorage", "work", work)) return false;
+  remember("localStorage", "owner", entry);
+  if (isWork(displaced) && displaced.input !== work.input) shelve(displaced, owner);
+  return true;
 }

@@ -1,0 +1,69 @@
+import { expect, test } from "@playwright/test";
+import { open } from "./lab.js";
+
+test("an embed works in a frame, and leaves the visitor's work alone", async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  const lab = await open(page);
+  await page.getByLabel("max_buffer_size").fill("64");
+  await lab.more("Embed…");
+  await page.getByRole("combobox", { name: "Theme" }).selectOption("Dark");
+  await lab.button("Copy the HTML").click();
+  await expect(lab.toast).toContainText("HTML copied");
+  const snippet = await page.evaluate(() => navigator.clipboard.readText());
+  await lab.button("Close").click();
+  await lab.paste("32 %777 = fneg %1");
+  await page.close({ runBeforeUnload: true });
+
+  // With the same origin, the frame has the same storage.
+  const course = await context.newPage();
+  await course.route("**/course.html", (route) =>
+    route.fulfill({ contentType: "text/html", body: snippet }),
+  );
+  await course.goto(`${baseURL}course.html`);
+  const storage = () =>
+    course.evaluate(() => JSON.stringify([localStorage, sessionStorage, history.length]));
+  await expect.poll(storage).toContain("%777");
+  const frame = course.frameLocator("iframe");
+  const size = frame.getByLabel("max_buffer_size");
+  await expect(size).toHaveValue("64");
+  const before = await storage();
+  expect(before).not.toContain("decl_printf");
+  await expect(frame.locator(".step")).toHaveCount(1);
+  await expect(frame.locator("html")).toHaveAttribute("data-theme", "dark");
+
+  const link = frame.getByRole("link", { name: "Open in nirlab" });
+  await frame.getByRole("button", { name: "Edit the input" }).click();
+  await frame.getByRole("textbox", { name: "NIR input" }).fill("32 %888 = fabs %1");
+  const original = await link.getAttribute("href");
+  await size.fill("128");
+  await expect(frame.getByRole("region", { name: "Result" })).toContainText("%888");
+  await expect(link).not.toHaveAttribute("href", original);
+  const edited = await link.getAttribute("href");
+  await frame.getByRole("button", { name: "Reset" }).click();
+  await expect(size).toHaveValue("64");
+  await course.reload();
+  await expect(size).toHaveValue("64");
+  expect(await storage()).toBe(before);
+
+  const whole = await open(course, edited);
+  await expect(whole.editor).toHaveText("32 %888 = fabs %1");
+  await expect(whole.button("Share")).toBeVisible();
+});
+
+test("large type is remembered, and the result can have the whole window", async ({ page }) => {
+  const lab = await open(page);
+  const height = async (locator) => (await locator.first().boundingBox()).height;
+  await lab.more("Large type");
+  await page.reload();
+  expect(await height(page.locator(".line"))).toBe(30);
+  expect(await height(page.locator(".cm-line"))).toBeCloseTo(30, 0);
+  await lab.more("Hide the input");
+  await lab.more("Hide the passes");
+  expect(await lab.result.boundingBox()).toEqual({ x: 0, y: 48, width: 1440, height: 952 });
+  await lab.lines("after").filter({ hasText: "= ilt" }).click();
+  await page.getByRole("button", { name: "input line" }).click();
+  await expect(lab.editor).toBeFocused();
+});

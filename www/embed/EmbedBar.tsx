@@ -1,0 +1,52 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import logo from "../logo.svg";
+import { showsInput, toggle } from "../state/appearance";
+import { pageAddress } from "../state/embedding";
+import { answered, setWork } from "../state/results";
+import { makeLink } from "../state/share";
+import { firstWork } from "../state/startup";
+import { work } from "../state/work";
+import "./embed.css";
+
+const LINK_DELAY_MS = 200;
+
+/** Stands in for the top bar in an embed. */
+export function EmbedBar(): JSX.Element {
+  const link = useSignal(pageAddress + location.hash);
+  useEffect(() => {
+    const timer = setTimeout(async () => {
+      const made = answered.value && (await makeLink(answered.value.work));
+      if (made && "Ok" in made) link.value = made.Ok;
+    }, LINK_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [answered.value]);
+  const original = firstWork.value;
+  return (
+    <header class="embed-bar">
+      <img src={logo} alt="" width="18" height="18" />
+      <h1>nirlab</h1>
+      <span class="spacer" />
+      <button
+        type="button"
+        class="button wide-only"
+        aria-pressed={showsInput.value}
+        onClick={() => toggle(showsInput)}
+      >
+        Edit the input
+      </button>
+      <button
+        type="button"
+        class="button"
+        disabled={!original || original === work.value}
+        onClick={() => original && setWork(original, "restored")}
+      >
+        Reset
+      </button>
+      <a class="button" href={link.value} target="_blank" rel="noopener">
+        Open in nirlab ↗
+      </a>
+    </header>
+  );
+}

@@ -1,0 +1,48 @@
+// The editor's help and the graph have a worker of their own, so that no result waits for them.
+
+import { expose } from "comlink";
+import type { Fix, Problem, Request } from "../wasm/nirlab";
+import init, { NirDocument, Playground } from "../wasm/nirlab";
+
+/** The input, and the two sides of the result. */
+export type Source = "input" | "before" | "after";
+
+const documents = new Map<Source, NirDocument>();
+
+const api = {
+  async start() {
+    await init();
+  },
+
+  open(source: Source, text: string) {
+    documents.get(source)?.free();
+    documents.set(source, new NirDocument(text));
+  },
+
+  help: (source: Source, at: number) => documents.get(source)?.help(at),
+  helpForLine: (source: Source, at: number) => documents.get(source)?.helpForLine(at),
+  occurrences: (at: number) => documents.get("input")?.occurrences(at),
+  complete: (at: number, isAskedFor: boolean) => documents.get("input")?.complete(at, isAskedFor),
+
+  fixes(shader: number, passWarnings: Problem[]): Fix[] {
+    const input = documents.get("input");
+    const declarations = passWarnings.flatMap(
+      ({ message, place }) => input?.declarationFix(shader, message, place?.from) ?? [],
+    );
+    return [...(input?.fixes(shader) ?? []), ...declarations];
+  },
+
+  graphs(input: string, request: Request) {
+    const playground = new Playground();
+    playground.append(input);
+    playground.load(() => {});
+    playground.answer(request);
+    const graphs = playground.graphs();
+    playground.free();
+    return graphs;
+  },
+};
+
+export type HelpApi = typeof api;
+
+expose(api);

@@ -1,0 +1,71 @@
+// The graphs of the result, and how their blocks answer to the selected lines.
+
+import { computed, signal } from "@preact/signals";
+import { askHelp, coalesce } from "../engine/helpClient";
+import { answered } from "../state/results";
+import { explanation, type Side, selection, selectLines } from "../state/selection";
+import type { Graphs, Node } from "../wasm/nirlab";
+
+export const SIDES: Side[] = ["before", "after"];
+
+export const graphs = signal<Graphs>();
+/** Why there are none. */
+export const refusal = signal<{ reason: string; canRetry: boolean }>();
+
+export const fetchGraphs = coalesce(async () => {
+  if (!answered.value?.answer.comparison) return;
+  const { input, steps, view } = answered.value.work;
+  const result = await askHelp((api) => api.graphs(input, { steps, view }));
+  graphs.value = result && "Ok" in result ? result.Ok : undefined;
+  if (!result)
+    refusal.value = { reason: "its engine could not be loaded, or has stopped", canRetry: true };
+  else refusal.value = "Err" in result ? { reason: result.Err, canRetry: false } : undefined;
+});
+
+export interface Block {
+  side: Side;
+  index: number;
+  node: Node;
+}
+
+const holds = ({ lines }: Node, line: number) => !!lines && lines[0] <= line && line <= lines[1];
+
+/** The blocks of one side that have lines to select. */
+export function blocksOf(side: Side): Block[] {
+  const nodes = graphs.value?.[side].nodes ?? [];
+  return nodes.flatMap((node, index) => (node.lines ? { side, index, node } : []));
+}
+
+export const selectedBlock = computed(() => {
+  const selected = selection.value;
+  return selected && blocksOf(selected.side).find(({ node }) => holds(node, selected.line));
+});
+
+/** The blocks that hold what the selected line became or came from. */
+export const relatedBlocks = computed(() =>
+  SIDES.flatMap((side) => {
+    const lines = explanation.value?.[side] ?? [];
+    return blocksOf(side).filter(({ node }) => lines.some((line) => holds(node, line)));
+  }),
+);
+
+export function selectBlock(block: Block | undefined): void {
+  const [first, last] = block?.node.lines ?? [];
+  if (block && first !== undefined && last !== undefined)
+    selectLines({ side: block.side, first, last });
+}
+
+/** Selects the next or previous block in program order. */
+export function stepBlock(step: 1 | -1): void {
+  const current = selectedBlock.value;
+  const blocks = blocksOf(current?.side ?? "after");
+  selectBlock(blocks[current ? blocks.findIndex(({ node }) => node === current.node) + step : 0]);
+}
+
+/** Selects the block on a side that is related to the selected one, or else stands nearest. */
+export function crossTo(side: Side): void {
+  const { y = 0 } = selectedBlock.value?.node ?? {};
+  if (selectedBlock.value?.side === side) return;
+  const byDistance = blocksOf(side).sort((a, b) => Math.abs(a.node.y - y) - Math.abs(b.node.y - y));
+  selectBlock(relatedBlocks.value.find((block) => block.side === side) ?? byDistance[0]);
+}

@@ -1,0 +1,55 @@
+// The editor's explanations, for the lines of the result: what a pass wrote needs them most.
+
+import { askHelp } from "../engine/helpClient";
+import { listings } from "../result/model";
+import { comparison } from "../state/results";
+import { type Side, selection } from "../state/selection";
+import { helpCard, hideCard, meaningCard, showCard } from "./HelpCard";
+
+const REST_MS = 500;
+
+let timer = 0;
+let lastMove: PointerEvent | undefined;
+/** The token that the card on view is about. */
+let explained: Element | undefined;
+
+function startOf(side: Side, line: number): number {
+  const above = listings.value[side].lines.slice(0, line);
+  return above.reduce((sum, text) => sum + text.length + 1, 0);
+}
+
+const sideText = (side: Side): [Side, string] => [side, comparison.value?.[side].text ?? ""];
+
+/** Explains what the pointer comes to rest on. */
+export function followPointer(event: PointerEvent): void {
+  lastMove = event;
+  clearTimeout(timer);
+  if (explained === event.target) return;
+  if (explained) hideCard();
+  explained = undefined;
+  if (event.buttons === 0) timer = window.setTimeout(() => explainAt(event), REST_MS);
+}
+
+async function explainAt(event: PointerEvent): Promise<void> {
+  const token = (event.target as Element).closest("[class^=token-]");
+  const { side, line } = token?.closest<HTMLElement>(".line")?.dataset ?? {};
+  const code = token?.closest("code");
+  if (!token || !code || (side !== "before" && side !== "after")) return;
+  const before = new Range();
+  before.setStart(code, 0);
+  before.setEndBefore(token);
+  const at = startOf(side, Number(line)) + before.toString().length + 1;
+  const help = await askHelp((api) => api.help(side, at), sideText(side));
+  if (!help || lastMove?.target !== event.target || !token.isConnected) return;
+  explained = token;
+  showCard(helpCard(help), token.getBoundingClientRect());
+}
+
+export async function explainSelectedLine(): Promise<void> {
+  if (!selection.value) return;
+  const { side, line } = selection.value;
+  const help = await askHelp((api) => api.helpForLine(side, startOf(side, line)), sideText(side));
+  const shown = document.querySelector(`.line[data-side=${side}][data-line="${line}"] .text`);
+  const card = help ? helpCard(help) : meaningCard("There is nothing to explain in this line.");
+  if (shown) showCard(card, shown.getBoundingClientRect());
+}
