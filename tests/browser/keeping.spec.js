@@ -118,3 +118,17 @@ test("two tabs keep each other's work", async ({ page, context }) => {
     await expect(later.editor).toHaveText(text);
   }
 });
+
+test("a long input survives Back, Forward and a reload", async ({ page }) => {
+  const lab = await open(page);
+  const buffer = Buffer.from(`${MINE}\n${"// a long remark\n".repeat(20_000)}`);
+  await lab.pickFile({ name: "long.nir", mimeType: "text/plain", buffer });
+  await expect.poll(() => page.evaluate(() => history.state?.id)).toBeTruthy();
+  await page.goBack();
+  await expect(lab.editor).toContainText("decl_printf");
+  await page.goForward();
+  await lab.pass("lower_frexp").check();
+  await page.reload();
+  await expect(lab.editor).toContainText(MINE);
+  await expect(lab.pass("lower_frexp")).toBeChecked();
+});

@@ -10,7 +10,15 @@ import { selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
 import type { Graphs } from "../wasm/nirlab";
 import { BlockCode } from "./BlockCode";
-import { crossTo, fetchGraphs, graphs, refusal, selectedBlock, stepBlock } from "./model";
+import {
+  crossTo,
+  fetchGraphs,
+  forgetGraphs,
+  graphs,
+  refusal,
+  selectedBlock,
+  stepBlock,
+} from "./model";
 import { blockId, Picture, sizeOf } from "./Picture";
 import { saveSvg } from "./saveSvg";
 import "./editorLink";
@@ -22,6 +30,7 @@ const MIN_FIRST_ZOOM = 0.7;
 
 export function GraphPanel(): JSX.Element | null {
   useEffect(() => void fetchGraphs(), [answered.value]);
+  useEffect(() => forgetGraphs, []);
   if (graphs.value) return <GraphView graphs={graphs.value} />;
   if (!refusal.value) return isStale.value ? null : <p class="loading">Drawing the graph…</p>;
   return (
@@ -53,8 +62,8 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
   const selected = selectedBlock.value;
   const selectedId = selected && blockId(selected);
   useLayoutEffect(() => {
-    document
-      .getElementById(selectedId ?? "")
+    svg.current
+      ?.querySelector(".ring.selected")
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selectedId]);
 

@@ -1,5 +1,5 @@
 import type { JSX, RefObject } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { MARKS } from "../result/marks";
 import type { Side } from "../state/selection";
 import type { Edge, Graph, Graphs, Node } from "../wasm/nirlab";
@@ -9,6 +9,8 @@ const HEADING_HEIGHT = 34;
 const SIDE_GAP = 32;
 const CORNER = 8;
 const LINE_HEIGHT = 15;
+/** Laying out SVG text is slow, so a large graph appears over several frames. */
+const BLOCKS_PER_FRAME = 25;
 
 const NEWS: Record<string, string> = { "+": "new", "-": "removed", "~": "changed" };
 
@@ -63,6 +65,17 @@ export function Picture({ graphs, titles, zoom, svg }: Props): JSX.Element {
 }
 
 function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
+  const [count, setCount] = useState(BLOCKS_PER_FRAME);
+  useEffect(() => {
+    if (count < graph.nodes.length) setCount(count + BLOCKS_PER_FRAME);
+  }, [count, graph]);
+  const boxes = useMemo(
+    () =>
+      graph.nodes.map((node, index) =>
+        node.isEnd ? <End {...node} /> : <BlockBox block={{ side, index, node }} graph={graph} />,
+      ),
+    [graph],
+  );
   return (
     <>
       {graph.titles.map(([name, x, y]) => (
@@ -79,9 +92,7 @@ function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
             </text>
           ),
       )}
-      {graph.nodes.map((node, index) =>
-        node.isEnd ? <End {...node} /> : <BlockBox block={{ side, index, node }} graph={graph} />,
-      )}
+      {boxes.slice(0, count)}
     </>
   );
 }

@@ -22,6 +22,12 @@ export const fetchGraphs = coalesce(async () => {
   else refusal.value = "Err" in result ? { reason: result.Err, canRetry: false } : undefined;
 });
 
+/** By the time that the tab is opened again, they may be of another shader. */
+export function forgetGraphs(): void {
+  graphs.value = undefined;
+  refusal.value = undefined;
+}
+
 export interface Block {
   side: Side;
   index: number;

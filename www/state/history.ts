@@ -10,10 +10,13 @@ import { work } from "./work";
 
 interface Entry {
   id: string;
-  work: Work;
+  /** A long one is missing until the page is left. */
+  work?: Work;
 }
 
 const SAVE_DELAY_MS = 300;
+/** Storing blocks the page for 200 ms a megabyte, so a longer input waits until nobody is looking. */
+const LONG_INPUT = 256 << 10;
 
 const newId = () => `${Date.now()}.${Math.random()}`;
 const addressWithoutLink = () => location.pathname + location.search;
@@ -32,11 +35,18 @@ const latest = new Map<string, Work>();
 /** Takes up the history entry that the tab is at, and tells whether that had any work. */
 export function resumeEntry(): boolean {
   const entry: Entry | null = history.state;
-  if (!entry || !isWork(entry.work)) return false;
+  if (!entry) return false;
   const unloaded = recall<Entry>("sessionStorage", "entry");
-  const lastSaved = unloaded?.id === entry.id && isWork(unloaded.work) ? unloaded : entry;
+  const states = [
+    latest.get(entry.id),
+    unloaded?.id === entry.id ? unloaded.work : undefined,
+    entry.work,
+  ];
+  const resumed = states.find(isWork);
+  if (!resumed) return false;
+  if (saved?.work !== work.value) shelve(work.value, id);
   id = entry.id;
-  setWork(latest.get(id) ?? lastSaved.work, "restored");
+  setWork(resumed, "restored");
   linked = work.value;
   return true;
 }
@@ -54,7 +64,8 @@ export function keepSaving(untouched: Work | undefined): void {
   effect(() => {
     latest.set(id, work.value);
     clearTimeout(timer);
-    timer = window.setTimeout(saveIfTouched, SAVE_DELAY_MS);
+    const isLong = work.value.input.length > LONG_INPUT;
+    timer = window.setTimeout(isLong ? markEntry : saveIfTouched, SAVE_DELAY_MS);
   });
   addEventListener("pagehide", saveIfTouched);
   // A phone may end a hidden tab without any further event.
@@ -65,16 +76,25 @@ export function keepSaving(untouched: Work | undefined): void {
   });
 }
 
+/** Gives the history entry its id, by which Back finds the work within this visit. */
+function markEntry(): void {
+  if (saved?.work !== work.value) writeEntry({ id });
+}
+
 function save(): void {
   if (saved?.id === id && saved.work === work.value && !isUnsaved.value) return;
-  const entry: Entry = { id, work: work.value };
+  const entry = { id, work: work.value } satisfies Entry;
   if (!remember("sessionStorage", "entry", entry)) remember("sessionStorage", "entry", null);
   saved = entry;
   isUnsaved.value = !rememberWork(entry.work, id) && !isGuest && isOwn(entry.work);
+  writeEntry(entry);
+}
+
+function writeEntry(entry: Entry): void {
   // An embed keeps its link in the address, so that loading it again starts afresh.
   if (isGuest) return;
   try {
-    history.replaceState(entry, "", entry.work === linked ? location.href : addressWithoutLink());
+    history.replaceState(entry, "", work.value === linked ? location.href : addressWithoutLink());
   } catch {
     notify("This input is too large to survive a reload. Keep a copy of it.", { isError: true });
   }

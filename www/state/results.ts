@@ -56,7 +56,14 @@ export function refresh(): Promise<void> {
 
 async function update(): Promise<void> {
   const { input } = work.value;
-  if (arrival !== "edited" || loaded?.input !== input || loaded.generation !== generation.value) {
+  const isNewText =
+    arrival !== "edited" || loaded?.input !== input || loaded.generation !== generation.value;
+  const last = answered.value;
+  if (!isNewText && last && !engineFailure.value && asksTheSame(last.work, work.value)) {
+    answered.value = { work: work.value, answer: last.answer };
+    return;
+  }
+  if (isNewText) {
     const how = arrival;
     const found = await ask((api) => api.load(input), input.length);
     if (!found) return;
@@ -67,7 +74,7 @@ async function update(): Promise<void> {
     adopt(found, how);
   }
   const asked = { ...work.value, input };
-  const previous = answered.value?.work;
+  const previous = last?.work;
   const isOptionChange = previous?.input === input && differsInOptions(previous.steps, asked.steps);
   const previousSteps = isOptionChange ? previous.steps : undefined;
   const request = { steps: asked.steps, view: asked.view, previousSteps };
@@ -97,6 +104,14 @@ function adopt(found: Outline, how: Arrival): void {
   } else if (shaders.length > 0 && Math.max(shader, against) >= shaders.length) {
     setView({ shader: 0, against: undefined });
   }
+}
+
+/** Whether the two differ only in how the result is shown. */
+function asksTheSame(old: Work, next: Work): boolean {
+  const isSameView = (["shader", "against", "step"] as const).every(
+    (key) => old.view[key] === next.view[key],
+  );
+  return old.input === next.input && old.steps === next.steps && isSameView;
 }
 
 function differsInOptions(old: StepSetting[], next: StepSetting[]): boolean {
