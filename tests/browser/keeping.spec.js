@@ -21,7 +21,7 @@ test("Back, Undo and the menu each bring back what an example replaced", async (
   for (const restore of [
     () => page.goBack(),
     () => lab.button("Undo").click(),
-    () => lab.example(MINE),
+    () => lab.earlier(MINE),
   ]) {
     await lab.example("When 24 bits are enough");
     await expect(lab.pass("lower_amul")).toBeChecked();
@@ -86,7 +86,7 @@ test("with storage switched off, the page says so and asks before the tab closes
   await expect(page.getByRole("alert")).toContainText("this work ends with the tab");
   await lab.example("When 24 bits are enough");
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await lab.example(MINE);
+  await lab.earlier(MINE);
   const download = page.waitForEvent("download");
   await lab.button("Download it").click();
   expect(readFileSync(await (await download).path(), "utf8")).toBe(MINE);
@@ -114,7 +114,7 @@ test("two tabs keep each other's work", async ({ page, context }) => {
 
   const later = await open(await context.newPage());
   for (const text of ["32 %2 = fabs %0", "32 %3 = fsat %0"]) {
-    if ((await later.editor.innerText()) !== text) await later.example(text);
+    if ((await later.editor.innerText()) !== text) await later.earlier(text);
     await expect(later.editor).toHaveText(text);
   }
 });

@@ -59,6 +59,11 @@ export async function open(page, address = "./") {
       await page.getByRole("button", { name: title }).click();
     },
 
+    async earlier(title) {
+      await this.button("Your earlier work").click();
+      await page.getByRole("button", { name: title }).click();
+    },
+
     async share() {
       await this.button("Share").click();
       await expect(this.toast).toContainText("Link copied");

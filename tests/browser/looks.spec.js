@@ -64,6 +64,10 @@ test("on a phone, each panel has a tab and nothing sticks out", async ({ page })
   }
   await lab.showGraph();
   await expect(lab.button("Save as SVG")).toBeInViewport({ ratio: 1 });
+  await lab.button("Input").click();
+  await lab.paste("32 %1 = fneg %0");
+  await lab.example("When 24 bits are enough");
+  await expect(lab.button("Your earlier work")).toBeVisible();
   await lab.more("Large type");
   await lab.more("Keyboard shortcuts");
   await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });

@@ -85,6 +85,9 @@ export interface Offer extends Fix {
 
 export const offers = signal<Offer[]>([]);
 
+/** CodeMirror would show the backticks that mark code. */
+const plain = (message: string) => message.replaceAll("`", "");
+
 export function offersFor({ message, place }: Problem): Offer[] {
   return offers.value.filter((offer) => offer.message === message && offer.from === place?.from);
 }
@@ -100,11 +103,18 @@ effect(() => {
   const diagnostics = problems.flatMap((problem): Diagnostic[] => {
     const { place, message, severity } = problem;
     const actions = offersFor(problem).map(({ title, apply }) => ({
-      name: title.replaceAll("`", ""),
+      name: plain(title),
       apply,
     }));
     return place
-      ? [{ ...clip(place), message, actions, severity: severity === "note" ? "hint" : severity }]
+      ? [
+          {
+            ...clip(place),
+            message: plain(message),
+            actions,
+            severity: severity === "note" ? "hint" : severity,
+          },
+        ]
       : [];
   });
   const effects = skipped.setMarks.of(

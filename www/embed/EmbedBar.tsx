@@ -24,7 +24,7 @@ export function EmbedBar(): JSX.Element {
   }, [answered.value]);
   const original = firstWork.value;
   return (
-    <header class="embed-bar">
+    <header class="top-bar embed-bar">
       <img src={logo} alt="" width="18" height="18" />
       <h1>nirlab</h1>
       <span class="spacer" />

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 const PATHS = {
   book: "M8 4.5c-1.3-1.2-3.3-1.6-6-1.4v9c2.7-.2 4.7.2 6 1.4 1.3-1.2 3.3-1.6 6-1.4v-9c-2.7-.2-4.7.2-6 1.4v9",
   check: "M3 8.5l3.5 3.5L13 4.5",
+  clock: "M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8M8 4.8V8l2.2 1.5",
   close: "M4 4l8 8M12 4l-8 8",
   compare: "M2.5 3h11v10h-11zM8 3v10",
   copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",

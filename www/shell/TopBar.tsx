@@ -29,15 +29,19 @@ export function TopBar(): JSX.Element {
         {EXAMPLES.map(({ title, pass, text }) => (
           <MenuItem title={title} detail={pass} onClick={() => openText(text, "the example")} />
         ))}
-        {shelf.value.length > 0 && <h2>Your earlier work</h2>}
-        {shelf.value.map(({ work, time }) => (
-          <MenuItem
-            title={work.input.trimStart().slice(0, 80).split("\n")[0] ?? ""}
-            detail={new Date(time).toLocaleString()}
-            onClick={() => openWork(work, "your earlier work")}
-          />
-        ))}
       </Menu>
+      {shelf.value.length > 0 && (
+        <Menu id="earlier" label="Your earlier work" icon="clock" isIconOnly>
+          <h2>Your earlier work</h2>
+          {shelf.value.map(({ work, time }) => (
+            <MenuItem
+              title={work.input.trimStart().slice(0, 80).split("\n")[0] ?? ""}
+              detail={new Date(time).toLocaleString()}
+              onClick={() => openWork(work, "your earlier work")}
+            />
+          ))}
+        </Menu>
+      )}
       <MoreMenu />
       <IconButton
         icon={isDark.value ? "sun" : "moon"}

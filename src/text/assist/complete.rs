@@ -154,9 +154,7 @@ fn word_options(
 }
 
 fn statements(typed: &str) -> Vec<Completion> {
-    word_options("statement", typed, |entry| {
-        entry.template.replace("\\n", "\n").replace("\\t", "\t")
-    })
+    word_options("statement", typed, |entry| entry.template.replace("\\n", "\n"))
 }
 
 fn indices(head: &str, typed: &str) -> Vec<Completion> {

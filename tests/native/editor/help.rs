@@ -124,7 +124,7 @@ fn completion_follows_the_place_in_the_line() {
             "@store_sh‸",
             "@store_shared (%${value}, %${offset}) (base=0, wrmask=${x}, align_mul=4, align_offset=0)",
         ),
-        ("lo‸", "loop {\n\t${}\n}"),
+        ("lo‸", "loop {\n    ${}\n}"),
         ("@store_ssbo (%1, %1, %1) (wr‸", "wrmask="),
         ("32 %3 = @shared_atomic (%1, %1) (atomic_op=x‸)", "xchg"),
     ] {
