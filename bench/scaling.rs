@@ -128,21 +128,24 @@ fn front_end(instructions: usize) -> String {
     )
 }
 
-/// A pass's best time in milliseconds.
-fn time(step: &Step, shader: &Shader) -> f64 {
+/// A pass's best time in milliseconds for one shader, when it has this many to go through.
+fn time(step: &Step, shader: &Shader, count: usize) -> f64 {
     let once = |_| {
-        let mut copy = shader.clone();
+        let mut copies = vec![shader.clone(); count];
         let start = Instant::now();
-        let journal = step.run(&mut copy);
+        let journals: Vec<_> = copies.iter_mut().map(|copy| step.run(copy)).collect();
         let elapsed = start.elapsed();
-        black_box(journal);
-        elapsed.as_secs_f64() * 1000.0
+        black_box(journals);
+        elapsed.as_secs_f64() * 1000.0 / count as f64
     };
-    (0..3 * ROUNDS).map(once).fold(f64::INFINITY, f64::min)
+    (0..ROUNDS).map(once).fold(f64::INFINITY, f64::min)
 }
 
 /// Each pass on a small and a large shader. The real ones are as Mesa dumped them. The generated ones
 /// go down the pipeline, so that each pass finds its work.
+///
+/// One small shader fits the processor's cache, and the large one does not. So growth compares the large
+/// one with as many small ones as make up its size: 1 is linear, and quadratic would be about 10.
 fn report_passes(real: &[String], generated: [String; 2]) {
     let read = |dump: &String| text::read(dump).shader;
     let (real, mut generated): (Vec<_>, _) =
@@ -150,8 +153,9 @@ fn report_passes(real: &[String], generated: [String; 2]) {
     let cells = |step: &Step, shaders: &[Shader]| {
         let [.., small, large] = shaders else { return String::new() };
         let sizes = large.instruction_count() as f64 / small.instruction_count() as f64;
-        let (small, large) = (time(step, small), time(step, large));
-        format!("{small:.3} | {large:.3} | {:.2}", large / small / sizes)
+        let (alone, large) = (time(step, small, 1), time(step, large, 1));
+        let growth = large / sizes / time(step, small, sizes.round() as usize);
+        format!("{alone:.3} | {large:.3} | {growth:.2}")
     };
     println!("\n| Pass | Mesa's, small | large | Growth | Generated, small | large | Growth |");
     println!("{}|", "| --- ".repeat(7));

@@ -1,7 +1,7 @@
 //! The control-flow graph that a function's `if`s, loops and jumps imply.
 
 use super::{BlockId, Body, Item, Jump, Kind, Shader};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 type Edges = SmallVec<[usize; 2]>;
 
@@ -19,8 +19,8 @@ struct Construct {
     /// The block in front of it.
     entry: usize,
     /// Blocks that go on after it: the end of a then arm, or breaks.
-    exits: Vec<usize>,
-    continues: Vec<usize>,
+    exits: Edges,
+    continues: Edges,
 }
 
 impl Cfg {
@@ -28,19 +28,20 @@ impl Cfg {
         let blocks: Vec<_> = body.blocks().collect();
         let end = blocks.len();
         let mut successors = vec![Edges::new(); end + 1];
-        let mut connect =
-            |from: Vec<usize>, to| from.into_iter().for_each(|i| successors[i].push(to));
+        let mut connect = |from: Edges, to| from.into_iter().for_each(|i| successors[i].push(to));
 
         let mut open: Vec<Construct> = Vec::new();
         // The blocks that control flows out of, into whichever block comes next.
-        let mut flowing = Vec::new();
+        let mut flowing = Edges::new();
         let mut count = 0_usize;
-        for item in &body.items {
+        for (position, item) in body.items.iter().enumerate() {
             match *item {
                 Item::Block(_) => {
-                    connect(std::mem::replace(&mut flowing, vec![count]), count);
+                    connect(std::mem::replace(&mut flowing, smallvec![count]), count);
                     count += 1;
                 }
+                // Only a block's last instruction can be a jump.
+                Item::Instr(_) if matches!(body.items.get(position + 1), Some(Item::Instr(_))) => {}
                 Item::Instr(id) => {
                     let Kind::Jump(jump) = shader[id].kind else { continue };
                     match (jump, open.iter_mut().rfind(|construct| construct.is_loop)) {
@@ -54,15 +55,16 @@ impl Cfg {
                 Item::Open(id) => open.push(Construct {
                     is_loop: shader[id].kind != Kind::If,
                     entry: count.saturating_sub(1),
-                    exits: Vec::new(),
-                    continues: Vec::new(),
+                    exits: Edges::new(),
+                    continues: Edges::new(),
                 }),
                 Item::Else(_) => {
                     let Some(construct) = open.last_mut() else { continue };
                     if construct.is_loop {
                         flowing.append(&mut construct.continues);
                     } else {
-                        construct.exits = std::mem::replace(&mut flowing, vec![construct.entry]);
+                        construct.exits =
+                            std::mem::replace(&mut flowing, smallvec![construct.entry]);
                     }
                 }
                 Item::Close(_) => {

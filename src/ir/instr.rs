@@ -7,6 +7,11 @@ use std::{fmt, sync::Arc};
 /// Names an instruction, and the value that it defines.
 pub type InstrId = la_arena::Idx<Instr>;
 
+/// Its place in a plain list with an entry for each instruction. Hot loops use those.
+pub fn index_of(id: InstrId) -> usize {
+    id.into_raw().into_u32() as usize
+}
+
 /// What an instruction does. Where it stands is up to [`Body::items`](super::Body::items).
 #[derive(Clone, Debug)]
 pub struct Instr {

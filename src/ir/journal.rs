@@ -51,7 +51,11 @@ impl Journal {
     /// Gives the reason for the stamps that follow.
     pub fn remark(&mut self, remark: impl Into<Cow<'static, str>>) {
         let remark = remark.into();
-        if self.remarks.last() != Some(&remark) {
+        if self
+            .remarks
+            .last()
+            .is_none_or(|last| !std::ptr::eq(&**last, &*remark) && *last != remark)
+        {
             self.remarks.push(remark);
         }
     }

@@ -24,7 +24,7 @@ pub use cfg::Cfg;
 pub use constant::{float_bits, float_value, half_bits, sign_extend, smallest_normal, truncate};
 pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
 pub use indices::Indices;
-pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex};
+pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex, index_of};
 pub use journal::{Journal, Part, Stamp, Subject, Warning};
 pub use layout::{Home, Homes, Layout};
 pub use operand::{Src, Swizzle};

@@ -21,6 +21,8 @@ pub struct AluInfo {
     pub operands: Vec<AluType>,
     /// Whether its first two operands can change places.
     pub is_commutative: bool,
+    /// Whether it is a `mov` or a `vecN`, which computes nothing.
+    pub is_copy: bool,
 }
 
 /// How an ALU op reads an operand or writes its result.
@@ -71,7 +73,8 @@ static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
     read_table(include_str!("alu_ops.tsv"), |name, [result, operands]| {
         let operands = operands.split(' ').map(AluType::parse).collect::<Option<_>>()?;
         let is_commutative = COMMUTATIVE.contains(&name);
-        Some(AluInfo { result: AluType::parse(result)?, operands, is_commutative })
+        let is_copy = name == "mov" || name.starts_with("vec");
+        Some(AluInfo { result: AluType::parse(result)?, operands, is_commutative, is_copy })
     })
 });
 
@@ -178,7 +181,10 @@ impl<Info> Clone for Op<Info> {
 
 impl<Info> PartialEq for Op<Info> {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
+        match (self, other) {
+            (Self::Known(a), Self::Known(b)) => std::ptr::eq(*a, *b),
+            _ => self.name() == other.name(),
+        }
     }
 }
 

@@ -8,7 +8,6 @@
 
 use super::{Options, Pass, Promise, common};
 use crate::ir::*;
-use la_arena::ArenaMap;
 
 pub static PASS: Pass = Pass {
     name: "opt_copy_prop",
@@ -22,36 +21,37 @@ pub static PASS: Pass = Pass {
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     // In program order a copy's own operands are done first, so one step is always enough.
-    let mut copies = ArenaMap::with_capacity(shader.instrs.len());
+    let mut copies = vec![false; shader.instrs.len()];
     rewrite(shader, journal, |b| {
-        let Kind::Alu(op, _) = &b.instr().kind else { return Ok(()) };
-        let is_copy = op.name() == "mov" || is_vec(op.name());
-        let reads_copy = b.instr().srcs.iter().any(|src| copies.contains_idx(src.value));
-        if !(is_copy || reads_copy) || b.shader.alu_info(b.instr()).is_none() {
-            return Ok(());
-        }
-        for position in 0..b.instr().srcs.len() {
-            let src = b.instr().srcs[position];
-            if copies.contains_idx(src.value) {
-                read_through(b, position, src);
-            }
-        }
-        if is_copy {
-            let whole = source(b.shader, b.id().into()).and_then(|src| b.shader.whole_value(src));
-            match whole.filter(|_| !b.is_output()) {
-                Some(value) => {
-                    b.remark("removed: it copies a whole value, which its users now read directly");
-                    b.replace_with(value.into());
-                }
-                None => _ = copies.insert(b.id(), ()),
-            }
+        let Instr { kind: Kind::Alu(op, _), srcs, .. } = b.instr() else { return Ok(()) };
+        let is_copy = op.info().is_some_and(|info| info.is_copy);
+        if is_copy || srcs.iter().any(|src| copies[index_of(src.value)]) {
+            propagate(b, &mut copies, is_copy);
         }
         Ok(())
     });
 }
 
-fn is_vec(name: &str) -> bool {
-    name.starts_with("vec")
+fn propagate(b: &mut Builder, copies: &mut [bool], is_copy: bool) {
+    if b.shader.alu_info(b.instr()).is_none() {
+        return;
+    }
+    for position in 0..b.instr().srcs.len() {
+        let src = b.instr().srcs[position];
+        if copies[index_of(src.value)] {
+            read_through(b, position, src);
+        }
+    }
+    if is_copy {
+        let whole = source(b.shader, b.id().into()).and_then(|src| b.shader.whole_value(src));
+        match whole.filter(|_| !b.is_output()) {
+            Some(value) => {
+                b.remark("removed: it copies a whole value, which its users now read directly");
+                b.replace_with(value.into());
+            }
+            None => copies[index_of(b.id())] = true,
+        }
+    }
 }
 
 fn read_through(b: &mut Builder, position: usize, src: Src) {

@@ -9,7 +9,7 @@
 use super::common::{self, dominators::Dominators};
 use super::{Options, Pass, Promise};
 use crate::ir::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
 pub static PASS: Pass = Pass {
@@ -25,30 +25,62 @@ pub static PASS: Pass = Pass {
 #[derive(Clone, Copy)]
 struct Seen {
     id: InstrId,
+    hash: u32,
     block: BlockId,
     stretch: u32,
 }
 
+/// The latest instruction of each kind. The standard map cannot compare keys that live in the shader.
+struct Table {
+    seen: Vec<Seen>,
+    /// Positions in `seen`, by hash. A taken bucket sends the search on to the next.
+    buckets: Vec<u32>,
+}
+
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let dominators = Dominators::of(shader);
-    let mut latest = FxHashMap::with_capacity_and_hasher(shader.instruction_count(), FxBuildHasher);
+    let mut table = Table::new(shader.bodies().map(|body| body.items.len()).sum());
     journal
         .remark("removed: an earlier instruction computes the same value, so its users read that");
     rewrite(shader, journal, |b| {
         if !is_repeatable(b.shader, b.instr()) {
             return Ok(());
         }
-        let here = Seen { id: b.id(), block: b.block(), stretch: b.stretch() };
-        let earlier = latest.entry(hash(b.instr())).or_insert(here);
-        let is_available = earlier.id != here.id
-            && (earlier.stretch == here.stretch || dominators.is_above(earlier.block, here.block));
-        if is_available && is_same(b.shader, &b.shader[earlier.id], b.instr()) && !b.is_output() {
+        let here =
+            Seen { id: b.id(), hash: hash(b.instr()), block: b.block(), stretch: b.stretch() };
+        let Some(earlier) = table.find_or_add(b.shader, here) else { return Ok(()) };
+        let is_available =
+            earlier.stretch == here.stretch || dominators.is_above(earlier.block, here.block);
+        if is_available && !b.is_output() {
             b.replace_with(earlier.id.into());
         } else {
             *earlier = here;
         }
         Ok(())
     });
+}
+
+impl Table {
+    fn new(capacity: usize) -> Self {
+        Self {
+            seen: Vec::with_capacity(capacity),
+            buckets: vec![u32::MAX; (2 * capacity).next_power_of_two()],
+        }
+    }
+
+    fn find_or_add(&mut self, shader: &Shader, new: Seen) -> Option<&mut Seen> {
+        let mask = self.buckets.len() - 1;
+        let mut bucket = new.hash as usize & mask;
+        while let Some(old) = self.seen.get(self.buckets[bucket] as usize) {
+            if old.hash == new.hash && is_same(shader, &shader[old.id], &shader[new.id]) {
+                return self.seen.get_mut(self.buckets[bucket] as usize);
+            }
+            bucket = (bucket + 1) & mask;
+        }
+        self.buckets[bucket] = self.seen.len() as u32;
+        self.seen.push(new);
+        None
+    }
 }
 
 /// Whether its value depends on nothing but its operands.
@@ -79,17 +111,23 @@ fn is_commutative(instr: &Instr) -> bool {
     matches!(&instr.kind, Kind::Alu(op, _) if op.info().is_some_and(|info| info.is_commutative))
 }
 
-fn hash(instr: &Instr) -> u64 {
-    let mut hash = FxBuildHasher.hash_one((&instr.kind, instr.shape()));
-    let unordered = if is_commutative(instr) { 1 } else { 0 };
-    for (position, src) in instr.srcs.iter().enumerate() {
-        // A sum does not depend on the order, so operands that can swap count as the same position.
-        let position = position.max(unordered);
-        let lanes = [0, 1, 2, 3].map(|lane| src.swizzle.get(lane));
-        let operand = FxBuildHasher.hash_one((src.value, position, u32::from_le_bytes(lanes)));
-        hash = hash.wrapping_add(operand ^ operand >> 29);
+fn hash(instr: &Instr) -> u32 {
+    let mix = |bits: u64| {
+        let product = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ product >> 32
+    };
+    let mut hash = match &instr.kind {
+        // A known op's name is one static string.
+        Kind::Alu(op, _) => op.name().as_ptr().addr() as u64,
+        kind => FxBuildHasher.hash_one(kind),
+    };
+    // A sum does not depend on the order, so operands that can swap count as the same position.
+    let unordered = u64::from(is_commutative(instr));
+    for (position, src) in (0..).zip(&instr.srcs) {
+        let place = unordered.max(position) << 4 | u64::from(src.swizzle.get(0));
+        hash = hash.wrapping_add(mix(place << 32 | index_of(src.value) as u64));
     }
-    hash
+    mix(hash) as u32
 }
 
 fn is_same(shader: &Shader, a: &Instr, b: &Instr) -> bool {

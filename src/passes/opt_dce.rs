@@ -6,7 +6,6 @@
 
 use super::{Options, Pass, Promise};
 use crate::ir::*;
-use la_arena::ArenaMap;
 
 pub static PASS: Pass = Pass {
     name: "opt_dce",
@@ -15,7 +14,7 @@ pub static PASS: Pass = Pass {
     options: &[],
     applies: |shader| {
         let live = live_instructions(shader);
-        shader.code().any(|(id, _)| !live.contains_idx(id))
+        shader.bodies().flat_map(Body::instrs).any(|id| !live[index_of(id)])
     },
     run,
     promise: |_| Promise::SameBits,
@@ -24,25 +23,39 @@ pub static PASS: Pass = Pass {
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let live = live_instructions(shader);
     journal.remark("removed: it has no effect, and nothing with an effect depends on its value");
-    rewrite(shader, journal, |b| {
-        if !live.contains_idx(b.id()) {
-            b.remove();
-        }
-        Ok(())
-    });
+    for body in shader.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+        body.items.retain(|item| match *item {
+            Item::Instr(id) if !live[index_of(id)] => {
+                journal.touch(id);
+                false
+            }
+            _ => true,
+        });
+    }
 }
 
-fn live_instructions(shader: &Shader) -> ArenaMap<InstrId, ()> {
-    let mut live = ArenaMap::with_capacity(shader.instrs.len());
-    let mut stack = Vec::new();
+fn live_instructions(shader: &Shader) -> Vec<bool> {
+    let mut live = vec![false; shader.instrs.len()];
+    let mut from_phis = Vec::new();
     for body in shader.bodies() {
-        stack.extend(body.nodes().filter(|&id| shader[id].has_side_effects()));
         // Whatever a fragment ends in may be used by the code that is missing.
-        stack.extend(&body.outputs);
-        while let Some(id) = stack.pop() {
-            if live.insert(id, ()).is_none() {
-                stack.extend(shader[id].srcs.iter().map(|src| src.value));
+        body.outputs.iter().for_each(|&id| live[index_of(id)] = true);
+
+        // Backwards, every user comes before what it uses, except for a phi.
+        for id in body.items.iter().rev().filter_map(|item| item.node()) {
+            let instr = &shader[id];
+            if live[index_of(id)] || instr.has_side_effects() {
+                live[index_of(id)] = true;
+                match instr.is_phi() {
+                    true => from_phis.extend(instr.srcs.iter().map(|src| src.value)),
+                    false => instr.srcs.iter().for_each(|src| live[index_of(src.value)] = true),
+                }
             }
+        }
+    }
+    while let Some(id) = from_phis.pop() {
+        if !std::mem::replace(&mut live[index_of(id)], true) {
+            from_phis.extend(shader[id].srcs.iter().map(|src| src.value));
         }
     }
     live

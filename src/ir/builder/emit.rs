@@ -135,17 +135,18 @@ impl Builder<'_> {
         let id = self.push(Instr::new(Kind::If, [condition]), Item::Open);
         self.start_block();
         let (first, first_block) = (then(self), self.block);
-        self.body.items.push(Item::Else(id));
+        self.emit(Item::Else(id));
         self.start_block();
         let (second, second_block) = (otherwise(self), self.block);
-        self.body.items.push(Item::Close(id));
+        self.emit(Item::Close(id));
         self.start_block();
         ([first_block, second_block], (first, second))
     }
 
     fn start_block(&mut self) {
         self.block = self.shader.blocks.alloc(Block { label: Label::Inserted, divergent: None });
-        self.body.items.push(Item::Block(self.block));
+        self.last_pieces.insert(self.original_block, self.block);
+        self.emit(Item::Block(self.block));
     }
 
     fn define(&mut self, mut instr: Instr, shape: Shape) -> Src {
@@ -156,7 +157,7 @@ impl Builder<'_> {
     fn push(&mut self, mut instr: Instr, item: fn(InstrId) -> Item) -> InstrId {
         instr.span = self.instr().span;
         let id = self.shader.instrs.alloc(instr);
-        self.body.items.push(item(id));
+        self.emit(item(id));
         self.stamp(id);
         id
     }

@@ -1,8 +1,8 @@
 //! How passes change code.
 //!
-//! [`rewrite`] copies each function's items into a new list and shows the pass each instruction on
-//! the way. What the pass builds goes in front of that instruction. So inserting is a push, and
-//! splitting a block costs nothing extra.
+//! [`rewrite`] shows a pass each instruction in turn, and what the pass builds goes in front of that
+//! instruction. The function's items are copied into a new list as far as the last change. So inserting
+//! is a push, splitting a block costs nothing extra, and a pass that changes nothing copies nothing.
 
 mod emit;
 mod prepend;
@@ -21,14 +21,20 @@ pub struct Builder<'a> {
     journal: &'a mut Journal,
     /// The function as rewritten so far.
     body: Body,
+    /// Its items as they were, the position of the current one, and how many have been dealt with.
+    original: Vec<Item>,
+    position: usize,
+    settled: usize,
+    current: InstrId,
     block: BlockId,
-    /// Counts the labels and gaps so far.
+    original_block: BlockId,
+    /// Counts the labels, braces and gaps so far.
     stretch: u32,
     outputs: FxHashSet<InstrId>,
-    current: InstrId,
-    /// Whether the current instruction has been placed or removed.
-    is_settled: bool,
-    replacements: ArenaMap<InstrId, InstrId>,
+    /// For each instruction, what its users are to read. It is empty until something is replaced.
+    replacements: Vec<InstrId>,
+    /// A block that was split hands its successors over to its last piece.
+    last_pieces: ArenaMap<BlockId, BlockId>,
 }
 
 /// Calls `visit` for each instruction of each function, in program order.
@@ -37,93 +43,127 @@ pub fn rewrite(
     journal: &mut Journal,
     mut visit: impl FnMut(&mut Builder) -> Result<(), Refusal>,
 ) {
-    let placeholder = la_arena::RawIdx::from_u32(0);
-    let mut builder = Builder {
-        shader,
-        journal,
-        body: Body::default(),
-        block: BlockId::from_raw(placeholder),
-        stretch: 0,
-        outputs: FxHashSet::default(),
-        current: InstrId::from_raw(placeholder),
-        is_settled: false,
-        replacements: ArenaMap::default(),
-    };
-    // A block that was split hands its successors over to its last piece.
-    let mut last_pieces = ArenaMap::default();
+    let mut builder = Builder::new(shader, journal);
     for function in 0..builder.shader.functions.len() {
-        let Some(body) = builder.shader.functions[function].body.take() else { continue };
-        builder.outputs = body.outputs.iter().copied().collect();
-        builder.body = body;
-        builder.rewrite_body(&mut visit, &mut last_pieces);
-        builder.shader.functions[function].body = Some(mem::take(&mut builder.body));
+        if builder.start(function).is_some() {
+            while builder.advance() {
+                visit(&mut builder).unwrap_or_else(|reason| builder.refuse(&reason));
+            }
+            builder.finish(function);
+        }
     }
 }
 
-impl Builder<'_> {
-    fn rewrite_body(
-        &mut self,
-        visit: &mut dyn FnMut(&mut Builder) -> Result<(), Refusal>,
-        last_pieces: &mut ArenaMap<BlockId, BlockId>,
-    ) {
-        let capacity = self.body.items.len();
-        let items = mem::replace(&mut self.body.items, Vec::with_capacity(capacity));
-        let mut original_block = self.block;
-        let mut phis = Vec::new();
-        for item in items {
-            if let Some(id) = item.node() {
-                self.apply_replacements(id);
-            }
-            match item {
-                Item::Instr(id) => {
-                    if self.shader[id].is_phi() {
-                        phis.push(id);
-                    }
-                    self.offer(id, visit);
-                    if self.block != original_block {
-                        last_pieces.insert(original_block, self.block);
-                    }
-                }
-                Item::Block(block) => {
-                    (self.block, original_block) = (block, block);
-                    self.stretch += 1;
-                    self.body.items.push(item);
-                }
-                _ => {
-                    self.stretch += 1;
-                    self.body.items.push(item);
-                }
-            }
-        }
-
-        // Only phis can refer to what comes after them.
-        for phi in phis {
-            self.apply_replacements(phi);
-            if let Kind::Phi(predecessors) = &mut self.shader[phi].kind {
-                for block in predecessors {
-                    *block = last_pieces.get(*block).copied().unwrap_or(*block);
-                }
-            }
-        }
-        for output in &mut self.body.outputs {
-            *output = self.replacements.get(*output).copied().unwrap_or(*output);
+impl<'a> Builder<'a> {
+    fn new(shader: &'a mut Shader, journal: &'a mut Journal) -> Self {
+        let placeholder = la_arena::RawIdx::from_u32(0);
+        Self {
+            shader,
+            journal,
+            body: Body::default(),
+            original: Vec::new(),
+            position: 0,
+            settled: 0,
+            current: InstrId::from_raw(placeholder),
+            block: BlockId::from_raw(placeholder),
+            original_block: BlockId::from_raw(placeholder),
+            stretch: 0,
+            outputs: FxHashSet::default(),
+            replacements: Vec::new(),
+            last_pieces: ArenaMap::default(),
         }
     }
 
-    fn offer(&mut self, id: InstrId, visit: &mut dyn FnMut(&mut Builder) -> Result<(), Refusal>) {
-        (self.current, self.is_settled) = (id, false);
-        if let Err(reason) = visit(self) {
-            let instr = &self.shader[id];
-            self.journal.warn(Some(instr.span), format!("this {} stays: {reason}", instr.name()));
-        }
-        if !self.is_settled {
-            self.body.items.push(Item::Instr(id));
+    fn start(&mut self, function: usize) -> Option<()> {
+        self.body = self.shader.functions[function].body.take()?;
+        self.original = mem::take(&mut self.body.items);
+        self.outputs = self.body.outputs.iter().copied().collect();
+        (self.position, self.settled) = (usize::MAX, 0);
+        Some(())
+    }
+
+    /// Goes to the next instruction, if there is one.
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        loop {
+            self.position = self.position.wrapping_add(1);
+            match self.original.get(self.position) {
+                Some(&Item::Instr(id)) => {
+                    self.current = id;
+                    self.apply_replacements(id);
+                    return true;
+                }
+                Some(&item) => self.pass_over(item),
+                None => return false,
+            }
         }
     }
 
+    fn pass_over(&mut self, item: Item) {
+        self.stretch += 1;
+        match item {
+            Item::Block(block) => (self.block, self.original_block) = (block, block),
+            Item::Open(id) => self.apply_replacements(id),
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, function: usize) {
+        let (mut body, original) = (mem::take(&mut self.body), mem::take(&mut self.original));
+        if !self.replacements.is_empty() || !body.items.is_empty() {
+            // Only phis can refer to what comes after them, and they stand first in their blocks.
+            let mut may_be_phi = false;
+            for &item in &original {
+                may_be_phi =
+                    if let Item::Instr(id) = item { may_be_phi && self.mend_phi(id) } else { true };
+            }
+        }
+        if body.items.is_empty() {
+            body.items = original;
+        } else {
+            body.items.extend(&original[self.settled..]);
+        }
+        for output in &mut body.outputs {
+            *output = self.replacements.get(index_of(*output)).copied().unwrap_or(*output);
+        }
+        self.shader.functions[function].body = Some(body);
+    }
+
+    /// Returns whether it is a phi.
+    fn mend_phi(&mut self, id: InstrId) -> bool {
+        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return false };
+        for block in predecessors {
+            *block = self.last_pieces.get(*block).copied().unwrap_or(*block);
+        }
+        self.apply_replacements(id);
+        true
+    }
+
+    #[inline]
     fn apply_replacements(&mut self, id: InstrId) {
-        for src in &mut self.shader.instrs[id].srcs {
-            src.value = self.replacements.get(src.value).copied().unwrap_or(src.value);
+        if !self.replacements.is_empty() {
+            for src in &mut self.shader.instrs[id].srcs {
+                src.value =
+                    self.replacements.get(index_of(src.value)).copied().unwrap_or(src.value);
+            }
+        }
+    }
+
+    fn refuse(&mut self, reason: &str) {
+        self.warn(format!("this {} stays: {reason}", self.instr().name()));
+    }
+
+    /// Adds an item in front of the current instruction.
+    fn emit(&mut self, item: Item) {
+        self.catch_up();
+        self.body.items.push(item);
+    }
+
+    fn catch_up(&mut self) {
+        if self.settled < self.position {
+            self.body.items.reserve(self.original.len() - self.settled);
+            self.body.items.extend(&self.original[self.settled..self.position]);
+            self.settled = self.position;
         }
     }
 
@@ -182,20 +222,23 @@ impl Builder<'_> {
 
     /// Puts it here. What is built next follows it.
     pub fn place(&mut self) -> Src {
-        self.stamp(self.current);
-        self.body.items.push(Item::Instr(self.current));
-        self.is_settled = true;
+        self.remove();
+        self.emit(Item::Instr(self.current));
         self.current.into()
     }
 
     pub fn remove(&mut self) {
         self.stamp(self.current);
-        self.is_settled = true;
+        self.catch_up();
+        self.settled = self.position + 1;
     }
 
     /// Makes the code after it use `value` instead.
     pub fn redirect_uses(&mut self, value: Src) {
-        self.replacements.insert(self.current, value.value);
+        if self.replacements.is_empty() {
+            self.replacements.extend(self.shader.instrs.iter().map(|(id, _)| id));
+        }
+        self.replacements[index_of(self.current)] = value.value;
     }
 
     pub fn replace_with(&mut self, value: Src) {

@@ -7,7 +7,7 @@ pub enum Pattern {
     Variable(usize, Condition),
     Int(i64),
     Float(f64),
-    Op(&'static str, Vec<Pattern>),
+    Op(AluOp, Vec<Pattern>),
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Pattern {
                 c == ',' && depth == 0
             };
             return Self::Op(
-                name,
+                AluOp::named(name),
                 operands.split(is_separator).map(str::trim).map(Self::parse).collect(),
             );
         }
@@ -50,35 +50,50 @@ impl Pattern {
     /// The bindings, extended so that the pattern stands for what `src` reads.
     pub fn matches(&self, shader: &Shader, src: Src, mut bindings: Bindings) -> Option<Bindings> {
         let instr = &shader[src.value];
-        let (bits, lanes) = (instr.shape().bits, 0..shader.shape_of(src).components);
         let is_match = match self {
             Self::Variable(variable, condition) => {
-                let src = src.swizzled(lanes);
+                let src = shader.whole_value(src).map_or(src, Src::from);
                 condition.holds(shader, src) && *bindings[*variable].get_or_insert(src) == src
             }
             Self::Int(_) | Self::Float(_) => {
-                !instr.constants().is_empty()
-                    && constants(shader, src).all(|value| value == self.literal(bits))
+                let literal = self.literal(instr.shape().bits);
+                literal.is_some() && constants(shader, src).all(|value| value == literal)
             }
-            Self::Op(name, operands) => {
-                let info = shader.alu_info(instr).filter(|_| instr.name() == *name)?;
-                let match_operands = |is_swapped: bool| {
-                    operands.iter().enumerate().try_fold(
-                        bindings,
-                        |bindings, (position, operand)| {
-                            let position =
-                                if is_swapped && position < 2 { 1 - position } else { position };
-                            let read = instr.srcs[position]
-                                .swizzled(lanes.clone().map(|lane| src.swizzle.get(lane)));
-                            operand.matches(shader, read, bindings)
-                        },
-                    )
+            Self::Op(op, operands) => {
+                if !self.may_match(instr) {
+                    return None;
+                }
+                let match_operands = |order: [usize; 3]| {
+                    let pairs =
+                        || operands.iter().zip(order.iter().filter_map(|&at| instr.srcs.get(at)));
+                    pairs()
+                        .all(|(operand, read)| operand.may_match(&shader[read.value]))
+                        .then_some(())?;
+                    pairs().try_fold(bindings, |bindings, (operand, &read)| {
+                        let read = if src.swizzle.is_empty() {
+                            read
+                        } else {
+                            read.swizzled(src.swizzle.iter())
+                        };
+                        operand.matches(shader, read, bindings)
+                    })
                 };
-                return match_operands(false)
-                    .or_else(|| info.is_commutative.then(|| match_operands(true))?);
+                let swapped = || op.info()?.is_commutative.then(|| match_operands([1, 0, 2]))?;
+                return match_operands([0, 1, 2])
+                    .or_else(swapped)
+                    .filter(|_| shader.alu_info(instr).is_some());
             }
         };
         is_match.then_some(bindings)
+    }
+
+    /// A quick look, which rules out nearly everything.
+    fn may_match(&self, instr: &Instr) -> bool {
+        match self {
+            Self::Variable(..) => true,
+            Self::Int(_) | Self::Float(_) => !instr.constants().is_empty(),
+            Self::Op(op, _) => matches!(&instr.kind, Kind::Alu(actual, _) if actual == op),
+        }
     }
 
     /// `bcsel(a, -1, 0)` is `a` only where the result is a boolean too.
@@ -104,9 +119,9 @@ impl Pattern {
                     shape.components.into()
                 ]);
             }
-            Self::Op(name, operands) => {
+            Self::Op(op, operands) => {
                 let srcs = build_all(operands, b, bindings);
-                b.turn_into(name, &srcs);
+                b.turn_into(op.name(), &srcs);
             }
         }
     }
@@ -115,9 +130,9 @@ impl Pattern {
     fn build(&self, b: &mut Builder, bindings: &Bindings) -> Option<Src> {
         match self {
             Self::Variable(variable, _) => bindings[*variable],
-            Self::Op(name, operands) => {
+            Self::Op(op, operands) => {
                 let srcs = build_all(operands, b, bindings);
-                Some(b.alu(name, srcs))
+                Some(b.alu(op.name(), srcs))
             }
             Self::Int(_) | Self::Float(_) => None,
         }

@@ -11,6 +11,8 @@ mod images;
 mod io;
 mod orders;
 mod printf;
+mod programs;
+mod promises;
 mod variables;
 
 use crate::support::meaning::meaning;

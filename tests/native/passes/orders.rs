@@ -7,10 +7,13 @@ use nirlab::playground::{StepSetting, Work, open_link};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
+pub fn random(seed: usize) -> TestRng {
+    TestRng::from_seed(RngAlgorithm::ChaCha, &(seed as u64).to_le_bytes().repeat(4))
+}
+
 /// Every pass once, in an order that the seed decides.
 pub fn shuffled(seed: usize) -> Vec<&'static str> {
-    let mut random =
-        TestRng::from_seed(RngAlgorithm::ChaCha, seed.to_le_bytes().repeat(4).as_slice());
+    let mut random = random(seed);
     let mut names: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
     names.sort_by_cached_key(|_| random.next_u32());
     names
@@ -58,7 +61,7 @@ fn a_preset_stands_for_its_passes_in_a_pipeline_and_in_a_link() {
         let work = Work {
             input: shader("", "@barrier"),
             steps: StepSetting::list(&pipeline),
-            view: Default::default(),
+            ..Work::default()
         };
         assert_eq!(open_link(&work.link("").unwrap()).unwrap().work, work);
     }
