@@ -15,6 +15,7 @@ mod ops;
 mod packing;
 mod shader;
 mod structs;
+mod system;
 mod types;
 mod validate;
 

@@ -20,16 +20,6 @@ pub static PASS: Pass = Pass {
     promise: |_| Promise::SameBits,
 };
 
-/// The system values whose intrinsic is not just `load_` and their name.
-const RENAMED: [(&str, &str); 6] = [
-    ("verticesin", "load_patch_vertices_in"),
-    ("primitiveidin", "load_primitive_id"),
-    ("frontfacing", "load_front_face"),
-    ("sampleposition", "load_sample_pos"),
-    ("subgroupinvocationid", "load_subgroup_invocation"),
-    ("localgroupsize", "load_workgroup_size"),
-];
-
 fn system_pointer(shader: &Shader, instr: &Instr) -> Option<InstrId> {
     let pointer = match (instr.intrinsic()?, &instr.srcs[..]) {
         ("load_deref", [pointer]) | ("copy_deref", [_, pointer]) => pointer.value,
@@ -47,7 +37,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         }
         let id = b.shader.deref_variable(pointer).ok_or("the dump does not show its variable")?;
         let variable = b.shader.variables[id].clone();
-        let name = *names.entry(id).or_insert_with(|| meaning(&variable));
+        let name = *names.entry(id).or_insert_with(|| variable.system_value());
         let name = name.ok_or_else(|| format!("no intrinsic is known for `{}`", variable.name))?;
 
         // A short array, such as the tessellation levels, is loaded as a vector.
@@ -68,28 +58,6 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     });
 }
 
-/// The name of the intrinsic. Old dumps leave the location out, and then GLSL's own name tells.
-fn meaning(variable: &Variable) -> Option<&'static str> {
-    let name = variable.location.as_ref().map_or(&variable.name, |location| &location.slot);
-    let name =
-        variable.initializer.strip_prefix('(').and_then(|s| s.split(')').next()).unwrap_or(name);
-    let prefixes = ["SYSTEM_VALUE_", "gl_", "__spirv_BuiltIn"];
-    let name = prefixes.into_iter().find_map(|prefix| name.strip_prefix(prefix))?;
-    let letters = name.trim_end_matches("ARB").replace('_', "").to_ascii_lowercase();
-    let renamed = RENAMED.into_iter().find(|(name, _)| *name == letters).map(|(_, name)| name);
-    let is_spelled_so = |name: &str| {
-        name.strip_prefix("load_")
-            .is_some_and(|name| name.bytes().filter(|&c| c != b'_').eq(letters.bytes()))
-    };
-    let is_instance_index = letters == "instanceindex";
-    renamed
-        .or(is_instance_index.then_some(INSTANCE_INDEX))
-        .or_else(|| IntrinsicOp::without_operands().find(|name| is_spelled_so(name)))
-}
-
-/// No intrinsic has this name: the value is a sum of two.
-const INSTANCE_INDEX: &str = "load_instance_index";
-
 fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
     let read = |b: &mut Builder, name, shape| b.intrinsic(name, &[], Indices::default(), shape);
     let ids = Shape::new(32, 3);
@@ -107,7 +75,7 @@ fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
             let first = b.alu("imul", [group, size]);
             b.alu("iadd", [first, local])
         }
-        INSTANCE_INDEX => {
+        "load_instance_index" => {
             b.remark(format!("`{variable}` counts from the draw's first instance"));
             let parts = ["load_instance_id", "load_base_instance"].map(|name| read(b, name, shape));
             b.alu("iadd", parts)
