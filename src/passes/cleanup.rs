@@ -25,12 +25,16 @@ static ROUND: [&Pass; 8] = [
     &remove_dead_variables::PASS,
 ];
 
-/// Real shaders settle within ten. One can be built to need a round for each `if`.
-const MAX_ROUNDS: usize = 1000;
+/// Real shaders settle within ten rounds, but one can be built to need a round for each `if`. So after
+/// this many rounds, more are run only until this many instructions have been looked at in all.
+const SURE_ROUNDS: usize = 32;
+const BUDGET: usize = 5_000_000;
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
-    let mut idle_passes = 0;
-    for round in 1..=MAX_ROUNDS {
+    let (mut round, mut spent, mut idle_passes) = (0, 0, 0);
+    while round < SURE_ROUNDS || spent < BUDGET {
+        round += 1;
+        spent += shader.bodies().map(|body| body.items.len()).sum::<usize>();
         for pass in ROUND {
             let stamps = journal.stamps.len();
             (pass.run)(shader, options, journal);
@@ -47,7 +51,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             }
         }
     }
-    journal.warn(None, format!("stopped after {MAX_ROUNDS} rounds; add another cleanup to go on"));
+    journal.warn(None, format!("stopped after {round} rounds; add another cleanup to go on"));
 }
 
 fn first_change(shader: &mut Shader, options: &Options, journal: &mut Journal) {

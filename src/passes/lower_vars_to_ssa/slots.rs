@@ -17,6 +17,7 @@ pub struct Slot {
     /// Of a scalar or vector that is loaded or stored; otherwise it has no components.
     pub shape: Shape,
     pub stored_in: Vec<BlockId>,
+    pub loaded_in: Vec<BlockId>,
     parent: Option<SlotId>,
     root: Option<SlotId>,
     is_pinned: bool,
@@ -156,7 +157,8 @@ impl Slots {
                     (None, 0, _) if self.targets.contains_idx(id) => {}
                     (Some("load_deref" | "store_deref"), 0, Target::Exactly(place)) => {
                         self.note_access(shader, instr, place);
-                        self.slots[slot].stored_in.extend(block.filter(|_| instr.def.is_none()));
+                        let Slot { stored_in, loaded_in, .. } = &mut self.slots[slot];
+                        if instr.def.is_none() { stored_in } else { loaded_in }.extend(block);
                     }
                     (Some("load_deref" | "store_deref"), 0, _) | (Some("copy_deref"), ..) => {
                         self.pin(slot)
@@ -187,8 +189,8 @@ impl Slots {
 
     fn add(&mut self, name: String, parent: Option<SlotId>) -> SlotId {
         let root = parent.map(|parent| self[parent].root.unwrap_or(parent));
-        let (shape, stored_in) = (Shape::new(0, 0), Vec::new());
-        self.slots.alloc(Slot { name, shape, stored_in, parent, root, is_pinned: false })
+        let (shape, (stored_in, loaded_in)) = (Shape::new(0, 0), Default::default());
+        self.slots.alloc(Slot { name, shape, stored_in, loaded_in, parent, root, is_pinned: false })
     }
 
     fn pin(&mut self, slot: SlotId) {

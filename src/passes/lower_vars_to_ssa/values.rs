@@ -5,7 +5,7 @@
 //! value at a load comes from the nearest such block above it. A phi is made only when a load, or
 //! another phi, gets its value from there, so none is dead.
 
-use super::slots::{SlotId, Slots};
+use super::slots::{Slot, SlotId, Slots};
 use crate::ir::*;
 use crate::passes::common::dominators::Dominators;
 use la_arena::ArenaMap;
@@ -123,12 +123,24 @@ impl<'a> Values<'a> {
         sources[..sources.partition_point(|&(start, _)| start <= number)].last()?.1
     }
 
+    /// The block of the first store, if it has been seen and every other access comes after it on every
+    /// path. No phi outside it can matter then, however deeply it is nested.
+    fn scope(&self, slot: SlotId) -> Option<BlockId> {
+        let Slot { stored_in, loaded_in, .. } = &self.slots[slot];
+        let first =
+            *stored_in.first().filter(|&&first| self.stored.contains_key(&(slot, first)))?;
+        let is_within = |&block: &BlockId| block == first || self.dominators.is_above(first, block);
+        stored_in.iter().chain(loaded_in).all(is_within).then_some(first)
+    }
+
     fn find_sources(&mut self, slot: SlotId) {
+        let scope = self.scope(slot);
         let mut blocks = self.slots[slot].stored_in.clone();
         let mut done = 0;
         while let Some(&block) = blocks.get(done) {
             for &join in &self.nodes[block].frontier {
-                if self.incoming.insert((slot, join), None).is_none() {
+                let matters = scope.is_none_or(|scope| self.dominators.is_above(scope, join));
+                if matters && self.incoming.insert((slot, join), None).is_none() {
                     blocks.push(join);
                 }
             }

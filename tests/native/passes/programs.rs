@@ -14,11 +14,13 @@ const VARIABLES: [(&str, &str); 6] =
 struct Writer<'a> {
     random: &'a mut TestRng,
     lines: Vec<String>,
+    /// Pointers to the variables that live only in the current arm or loop.
+    scoped: Vec<usize>,
 }
 
 pub fn program(random: &mut TestRng) -> String {
     let lines = VARIABLES.map(|(ty, name)| format!("decl_var INTERP_MODE_NONE none {ty} {name}"));
-    let mut writer = Writer { random, lines: lines.into() };
+    let mut writer = Writer { random, lines: lines.into(), scoped: Vec::new() };
     for (ty, name) in VARIABLES {
         let variable = writer.variable(name, ty);
         let start = if ty == "S" { writer.buffer("s", "S") } else { writer.constant(7) };
@@ -85,6 +87,7 @@ impl Writer<'_> {
     fn place(&mut self) -> usize {
         let (ty, member, count) = match self.below(6) {
             0 => return self.member("n", "uint"),
+            3 | 4 if !self.scoped.is_empty() => return self.scoped[0],
             1 => ("uvec3", "v", 3),
             2 => ("uint[2]", "list", 2),
             _ => {
@@ -134,7 +137,16 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, depth: u32, in_loop: bool, may_jump: bool) {
+        let is_scoped = depth == 2 && self.below(2) == 0;
+        let scoped = is_scoped.then(|| {
+            let name = format!("scoped{}", self.lines.len());
+            let (pointer, value) = (self.variable(&name, "uint"), self.value(1));
+            self.store(pointer, value, "x");
+            pointer
+        });
+        self.scoped.extend(scoped);
         (0..self.below(4)).for_each(|_| self.statement(depth, in_loop));
+        self.scoped.pop_if(|_| is_scoped);
         if may_jump && self.below(3) == 0 {
             let jumps = ["return", "break", "break", "break", "continue", "continue"];
             let jump = self.pick(&jumps[..if in_loop { jumps.len() } else { 1 }]);
