@@ -81,10 +81,24 @@ impl Session {
                 "this shader has {blocks} blocks, and the graph draws up to {MAX_BLOCKS}"
             ));
         }
-        Ok(Graphs {
-            before: Drawing::new(&shown.before, &shown.diff.before, &self.text).graph(),
-            after: Drawing::new(&shown.after, &shown.diff.after, &self.text).graph(),
-        })
+        let mut before = Drawing::new(&shown.before, &shown.diff.before, &self.text).graph();
+        let mut after = Drawing::new(&shown.after, &shown.diff.after, &self.text).graph();
+        share_changes(&mut before, &mut after, &shown.diff.before);
+        Ok(Graphs { before, after })
+    }
+}
+
+/// A block that only gained lines, or only lost some, has changed on both sides.
+fn share_changes(before: &mut Graph, after: &mut Graph, earlier: &Side) {
+    let changed = Change::Changed.mark();
+    for old in &mut before.nodes {
+        let Some(line) = old.lines.and_then(|(first, _)| earlier.partners[first]) else { continue };
+        let holds_line =
+            |new: &&mut Node| new.lines.is_some_and(|(first, last)| (first..=last).contains(&line));
+        let Some(new) = after.nodes.iter_mut().find(holds_line) else { continue };
+        if [(' ', changed), (changed, ' ')].contains(&(old.mark, new.mark)) {
+            (old.mark, new.mark) = (changed, changed);
+        }
     }
 }
 

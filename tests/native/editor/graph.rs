@@ -30,6 +30,12 @@ fn new_blocks_are_marked() {
 }
 
 #[test]
+fn a_block_that_only_loses_a_line_has_changed_on_both_sides() {
+    let Graphs { before, after } = graphs("opt_dce", &shader("", "32 %0 = undefined")).unwrap();
+    assert_eq!((before.nodes[0].mark, after.nodes[0].mark), ('~', '~'));
+}
+
+#[test]
 fn blocks_without_labels_go_by_their_part() {
     let graph = graphs("opt_dce", "loop {\nif %0 {\nbreak\n}\n}").unwrap().before;
     assert_eq!(
