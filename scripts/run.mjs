@@ -8,16 +8,29 @@ import * as tools from "./tools.mjs";
 const [task = "", ...extra] = process.argv.slice(2);
 const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
 
+/**
+ * The first screen waits only for `nirlab`. `workbench` is the same crate with all its bindings, and
+ * loads on demand. Each has a profile of its own, so that neither build undoes the other.
+ */
+const MODULES = [
+  { name: "nirlab", profile: "release", features: "" },
+  { name: "workbench", profile: "workbench", features: "workbench" },
+];
+
 function buildEngine() {
   tools.nodeModules();
   tools.wasmTarget();
   tools.wasmBindgen();
-  say("Compiling the engine to WebAssembly");
-  run(["cargo", "build", "--locked", "--release", "--lib", ...FOR_WASM]);
   const metadata = JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"]));
-  const module = join(metadata.target_directory, tools.WASM_TARGET, "release", "nirlab.wasm");
-  const slim = ["--remove-name-section", "--remove-producers-section"];
-  run(["wasm-bindgen", "--target", "web", "--out-dir", "www/wasm", ...slim, module]);
+  for (const { name, profile, features } of MODULES) {
+    say(`Compiling ${name} to WebAssembly`);
+    const choices = ["--profile", profile, "--features", features];
+    run(["cargo", "build", "--locked", "--lib", ...FOR_WASM, ...choices]);
+    const module = join(metadata.target_directory, tools.WASM_TARGET, profile, "nirlab.wasm");
+    const slim = ["--remove-name-section", "--remove-producers-section"];
+    const place = ["--out-dir", "www/wasm", "--out-name", name];
+    run(["wasm-bindgen", "--target", "web", ...place, ...slim, module]);
+  }
 }
 
 function buildSite() {
@@ -31,7 +44,8 @@ function wasmTests(browser) {
   tools.rustProgram("wasm-pack", "0.15.1");
   say(`Running the WebAssembly tests in ${browser}`);
   const command = ["test", "--mode", "no-install", "--headless", `--${browser}`];
-  const result = spawnSync("wasm-pack", [...command, "--no-default-features", "--test", "wasm"], {
+  const target = ["--no-default-features", "--features", "workbench", "--test", "wasm"];
+  const result = spawnSync("wasm-pack", [...command, ...target], {
     cwd: root,
     env: { ...process.env, WASM_BINDGEN_USE_BROWSER: "1", WASM_BINDGEN_TEST_TIMEOUT: "180" },
     stdio: ["ignore", "pipe", "inherit"],
@@ -76,7 +90,8 @@ const tasks = {
     say("Linting and type-checking");
     run(["cargo", "fmt", "--check"]);
     run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
-    run(["cargo", "clippy", "--locked", "--all-targets", ...FOR_WASM, "--", "-D", "warnings"]);
+    const forWasm = [...FOR_WASM, "--features", "workbench"];
+    run(["cargo", "clippy", "--locked", "--all-targets", ...forWasm, "--", "-D", "warnings"]);
     run(["biome", "ci", "--error-on-warnings"]);
     run(["tsc"]);
   },

@@ -9,7 +9,7 @@ mod graph;
 mod loaded;
 mod outline;
 mod problem;
-mod running;
+pub mod running;
 mod session;
 mod stage;
 mod steps;

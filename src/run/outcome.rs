@@ -17,6 +17,7 @@ pub struct Outcome {
     pub is_discarded: bool,
     /// The values that a fragment ends in, by their numbers.
     pub values: Vec<(u64, Vector)>,
+    pub(super) float_values: FxHashSet<u64>,
     /// Each step of the invocation that was followed, as far as there was room.
     pub trace: Vec<Event>,
     /// All memory that has a name in the inputs or results.
@@ -71,12 +72,20 @@ pub struct Event {
     pub instr: InstrId,
     /// What it defined or stored, or an `if`'s condition.
     pub value: Vector,
+    pub is_float: bool,
+    /// For a pointer, what it points at.
+    pub target: Option<String>,
     pub touch: Option<Touch>,
 }
 
 impl Outcome {
     pub fn strays(&self) -> impl Iterator<Item = (&Incident, &Touch)> {
         self.incidents.iter().filter_map(|incident| Some((incident, incident.stray.as_ref()?)))
+    }
+
+    /// Whether the fragment's value with this number is a float.
+    pub fn is_float(&self, number: u64) -> bool {
+        self.float_values.contains(&number)
     }
 
     /// The first thing that made the whole result undefined.

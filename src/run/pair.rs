@@ -9,7 +9,7 @@ use super::{Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::ir::eval::Certainty;
 use crate::limits;
-use crate::passes::Promise;
+use crate::passes::{Pipeline, Promise, Step};
 use std::rc::Rc;
 
 pub struct Pair {
@@ -25,6 +25,12 @@ pub struct Runs {
     pub inputs: Inputs,
     pub before: Outcome,
     pub after: Outcome,
+}
+
+impl Pipeline {
+    pub fn promises(&self) -> Vec<Promise> {
+        self.0.iter().map(Step::promise).collect()
+    }
 }
 
 impl Pair {

@@ -1,1 +1,85 @@
 //! Bindings for running and checking.
+
+#![cfg(feature = "workbench")]
+
+use super::{Result, now, to_js};
+use crate::playground::Request;
+use crate::playground::running::Workbench;
+use crate::run::Check;
+use serde_wasm_bindgen::from_value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Runner(Workbench);
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[wasm_bindgen]
+impl Runner {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self(Workbench::new(now))
+    }
+
+    pub fn load(&mut self, text: String) {
+        self.0.load(text);
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "{ Ok: RunAnswer } | { Err: string }")]
+    pub fn run(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "RunRequest")] request: JsValue,
+    ) -> Result {
+        to_js(self.0.run(&from_value(request)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "StepRow[]")]
+    pub fn rows(
+        &self,
+        is_after: bool,
+        steps: usize,
+        first: usize,
+        end: usize,
+        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
+    ) -> Result {
+        to_js(self.0.rows(is_after, steps, first..end, from_value(format)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "StepDetail | undefined")]
+    pub fn detail(
+        &self,
+        is_after: bool,
+        steps: usize,
+        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
+    ) -> Result {
+        to_js(self.0.detail(is_after, steps, from_value(format)?))
+    }
+
+    /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those.
+    #[wasm_bindgen(js_name = startCheck)]
+    pub fn start_check(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        inputs: Option<String>,
+    ) -> Result<Option<String>> {
+        let Request { steps, view, .. } = from_value(request)?;
+        let inputs = inputs
+            .map(|json| json.parse())
+            .transpose()
+            .map_err(|error: crate::run::InputsError| error.message);
+        Ok(inputs
+            .and_then(|inputs| {
+                self.0.start_check(&steps, view, Check { inputs, ..Check::default() })
+            })
+            .err())
+    }
+
+    #[wasm_bindgen(js_name = advanceCheck, unchecked_return_type = "CheckReport | undefined")]
+    pub fn advance_check(&mut self, millis: f64) -> Result {
+        to_js(self.0.advance_check(millis))
+    }
+}

@@ -5,7 +5,6 @@ use crate::input::{Input, read_text};
 use crate::report::{self, Failure, printable};
 use crate::{Effort, Job};
 use nirlab::ir::{Shader, Span};
-use nirlab::passes::{Pipeline, Step};
 use nirlab::playground::{Place, Problem};
 use nirlab::run::{self, Check, Checker, End, Inputs, InputsError, Pair, Space, Verdict};
 use nirlab::text::{Locator, Severity};
@@ -23,7 +22,7 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
     let before = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
     let after = Rc::new(lower(&input, job, &pipeline, &before)?);
-    let pair = Pair::new(&before, &after, &promises(&pipeline));
+    let pair = Pair::new(&before, &after, &pipeline.promises());
     let (inputs, outcome) = pair.run_after(given.clone());
 
     let say = |severity, message: String, span: Option<Span>| say(&input, severity, message, span);
@@ -130,7 +129,7 @@ pub fn check(
     let second = other.map(Input::open).transpose()?;
     let between_dumps = |before: &Rc<Shader>, after: &Rc<Shader>| -> Result<_, Failure> {
         let pipeline = input.pipeline(Some(job.passes.as_deref().unwrap_or_default()))?;
-        Ok(Checker::of_dumps(before, after, &promises(&pipeline), check.clone()))
+        Ok(Checker::of_dumps(before, after, &pipeline.promises(), check.clone()))
     };
     let checker = match (&second, against) {
         (Some(second), _) => between_dumps(
@@ -203,10 +202,6 @@ impl Effort {
             ..check
         }))
     }
-}
-
-fn promises(pipeline: &Pipeline) -> Vec<nirlab::passes::Promise> {
-    pipeline.0.iter().map(Step::promise).collect()
 }
 
 fn say(input: &Input, severity: Severity, message: String, span: Option<Span>) {

@@ -1,1 +1,231 @@
 //! Running and checking, as views ask for them.
+
+mod memory;
+mod numbers;
+mod stepping;
+mod verdict;
+
+pub use numbers::NumberFormat;
+pub use verdict::CheckReport;
+
+use super::{Clock, Place, Problem, Session, StepSetting};
+use crate::ir::{Shader, Span};
+use crate::passes::Pipeline;
+use crate::reproducer::View;
+use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, Pair, PrintfBuffer};
+use crate::text::{Locator, Severity};
+use memory::MemoryView;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use stepping::{Bounds, Stepper};
+pub use stepping::{StepDetail, StepRow};
+
+/// An input, its last run, and the check in progress.
+pub struct Workbench {
+    session: Session,
+    steppers: Option<[Stepper; 2]>,
+    checker: Option<Checker>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RunRequest {
+    pub steps: Vec<StepSetting>,
+    pub view: View,
+    /// As JSON.
+    pub inputs: String,
+    /// The one to step through.
+    pub invocation: u32,
+    pub format: NumberFormat,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RunAnswer {
+    /// As JSON, with the defaults filled in.
+    pub inputs: String,
+    pub invocations: u32,
+    pub before: RunSide,
+    pub after: RunSide,
+    pub memory: Vec<MemoryView>,
+    /// About the inputs.
+    pub notes: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RunSide {
+    pub problems: Vec<Problem>,
+    /// The first accesses that were out of bounds.
+    pub strays: Vec<Bounds>,
+    pub printed: Option<PrintfBuffer>,
+    /// How many lines its listing has, and how many steps of the invocation were recorded.
+    pub lines: usize,
+    pub steps: usize,
+}
+
+/// What is being compared: a shader before and after passes, or two dumps.
+pub struct Subject {
+    pub before: Rc<Shader>,
+    pub after: Rc<Shader>,
+    /// `None` for two dumps.
+    pub pipeline: Option<Pipeline>,
+}
+
+/// More would not be looked at.
+const MAX_LISTED: usize = 20;
+
+impl Workbench {
+    pub fn new(clock: Clock) -> Self {
+        Self { session: Session::new(clock), steppers: None, checker: None }
+    }
+
+    pub fn load(&mut self, text: String) {
+        self.session.load(text, |_| {});
+        self.checker = None;
+    }
+
+    pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, String> {
+        let given: Inputs =
+            request.inputs.parse().map_err(|InputsError { message, .. }| message)?;
+        let subject = self.session.subject(&request.steps, request.view)?;
+        let pair = subject.pair();
+        let mut runs = pair.run(given.clone(), request.invocation.into());
+        let unused = runs
+            .before
+            .unused(&given)
+            .filter(|name| runs.after.unused(&given).any(|other| other == *name));
+        let notes = unused
+            .take(MAX_LISTED)
+            .map(|name| self.problem(Severity::Note, format!("the run did not use {name}"), None))
+            .collect();
+        let memory = memory::views(&runs, request.format);
+        let [(before, first), (after, second)] =
+            [(&subject.before, &mut runs.before), (&subject.after, &mut runs.after)].map(
+                |(shader, outcome)| {
+                    let stepper = Stepper::new(shader, std::mem::take(&mut outcome.trace));
+                    let mut printed = pair.printed(&runs.inputs, outcome);
+                    printed.iter_mut().for_each(|buffer| buffer.records.truncate(10 * MAX_LISTED));
+                    let strays =
+                        outcome.strays().take(3).map(|(_, touch)| Bounds::new(touch)).collect();
+                    (
+                        RunSide {
+                            problems: self.problems(shader, outcome),
+                            strays,
+                            printed,
+                            lines: stepper.line_count(),
+                            steps: stepper.step_count(),
+                        },
+                        stepper,
+                    )
+                },
+            );
+        self.steppers = Some([first, second]);
+        let invocations = runs.before.invocations.max(runs.after.invocations) as u32;
+        Ok(RunAnswer { inputs: runs.inputs.to_string(), invocations, before, after, memory, notes })
+    }
+
+    /// Lines of one side of the last run, with the values that they have after so many steps.
+    pub fn rows(
+        &self,
+        is_after: bool,
+        steps: usize,
+        lines: std::ops::Range<usize>,
+        format: NumberFormat,
+    ) -> Vec<StepRow> {
+        self.stepper(is_after).map(|stepper| stepper.rows(steps, lines, format)).unwrap_or_default()
+    }
+
+    /// What the last of so many steps did.
+    pub fn detail(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<StepDetail> {
+        self.stepper(is_after)?.detail(steps, format)
+    }
+
+    /// Starts a check, and gives up any other.
+    pub fn start_check(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+        check: Check,
+    ) -> Result<(), String> {
+        self.checker = None;
+        self.checker = Some(self.session.subject(steps, view)?.checker(check));
+        Ok(())
+    }
+
+    /// Goes on with the check for about so long.
+    pub fn advance_check(&mut self, millis: f64) -> Option<CheckReport> {
+        let (checker, clock) = (self.checker.as_mut()?, self.session.clock);
+        let deadline = clock() + millis;
+        loop {
+            if let Some(verdict) = checker.advance() {
+                self.checker = None;
+                return Some(CheckReport::new(&verdict, self.session.text()));
+            }
+            if clock() >= deadline {
+                let (pass, runs) = checker.progress();
+                return Some(CheckReport::Checking { pass, runs });
+            }
+        }
+    }
+
+    fn stepper(&self, is_after: bool) -> Option<&Stepper> {
+        Some(&self.steppers.as_ref()?[usize::from(is_after)])
+    }
+
+    fn problems(&self, shader: &Shader, outcome: &Outcome) -> Vec<Problem> {
+        let instr = if let End::Stuck { instr, .. } = outcome.end { instr } else { None };
+        let end = (outcome.end != End::Finished).then(|| {
+            self.problem(Severity::Error, outcome.end.to_string(), instr.map(|id| shader[id].span))
+        });
+        let discard = outcome
+            .is_discarded
+            .then(|| self.problem(Severity::Note, "the fragment is discarded".into(), None));
+        let incidents = outcome.incidents.iter().take(MAX_LISTED);
+        let incidents = incidents.map(|incident| {
+            self.problem(
+                Severity::Warning,
+                incident.message.clone(),
+                Some(shader[incident.instr].span),
+            )
+        });
+        end.into_iter().chain(incidents).chain(discard).collect()
+    }
+
+    fn problem(&self, severity: Severity, message: String, span: Option<Span>) -> Problem {
+        Problem {
+            severity,
+            message,
+            place: span.map(|span| Place::of(&mut Locator::new(self.session.text()), span)),
+        }
+    }
+}
+
+impl Session {
+    pub fn subject(&mut self, steps: &[StepSetting], view: View) -> Result<Subject, String> {
+        let mut shader = |index, pipeline: &Pipeline| {
+            self.result(index, pipeline).ok_or("the input or a pass has an error")
+        };
+        let before = shader(view.against.unwrap_or(view.shader), &Pipeline::default())?;
+        let pipeline = view.against.is_none().then(|| StepSetting::pipeline(steps)).transpose()?;
+        let after = shader(view.shader, pipeline.as_ref().unwrap_or(&Pipeline::default()))?;
+        Ok(Subject { before, after, pipeline })
+    }
+}
+
+impl Subject {
+    pub fn pair(&self) -> Pair {
+        Pair::new(
+            &self.before,
+            &self.after,
+            &self.pipeline.as_ref().map(Pipeline::promises).unwrap_or_default(),
+        )
+    }
+
+    pub fn checker(&self, check: Check) -> Checker {
+        match &self.pipeline {
+            Some(pipeline) => Checker::of_passes(self.before.clone(), pipeline, check),
+            None => Checker::of_dumps(&self.before, &self.after, &[], check),
+        }
+    }
+}

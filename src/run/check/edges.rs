@@ -33,6 +33,8 @@ pub struct Edges<'a> {
     tameness: u64,
     /// The size of this run's small buffers. It is chosen first, so that offsets can aim at it.
     edge: u64,
+    /// An ordinary integer is below this.
+    small: u64,
 }
 
 impl Random {
@@ -102,7 +104,8 @@ impl<'a> Edges<'a> {
         let mut random = Random(seed);
         let tameness = random.pick(&[0, 0, 50, 50, 80, 95, 100]);
         let edge = random.pick(&[16, 16, 20, 32, 48, 64, 100, 256]);
-        Self { random, clues, tameness, edge }
+        let small = random.pick(&[2, 4, 8, 8]);
+        Self { random, clues, tameness, edge, small }
     }
 
     /// What has to be settled before a run starts.
@@ -238,7 +241,7 @@ impl Supply for Edges<'_> {
                 0x10000 * (self.random.below(8) + 1)
             }
             _ if is_tame && (self.tameness == 100 || self.random.chance(50)) => {
-                self.random.below(8)
+                self.random.below(self.small)
             }
             _ => self.integer(bits),
         };

@@ -1,8 +1,8 @@
 //! Derefs: each computes a pointer. Its value, as a number, is the offset or address.
 
 use super::super::inputs::Wanted;
-use super::super::program::{Element, IdKind, Op};
-use super::super::{Name, Space};
+use super::super::program::{Element, IdKind, Op, system_value};
+use super::super::{Key, Name, Space};
 use super::{Invocation, Machine, Pointer, Region, Start, Step, Target, Value};
 use crate::ir::eval::{Lane, Vector};
 use crate::ir::{BaseType, MAX_DEREF_DEPTH, Packing, Shape, Type, VarId, float_bits, truncate};
@@ -49,6 +49,31 @@ impl Machine<'_, '_> {
             (Some(pointer), _) => Ok(pointer),
             (None, _) => Err(self.stuck(op, "the dump does not show what its operand points at")),
         }
+    }
+
+    /// Such as `SSBO 0 + 16`.
+    pub(super) fn describe(&self, pointer: Pointer) -> String {
+        let name = match pointer.target {
+            Target::Region(region) => self.regions[region].name.clone(),
+            Target::Block(space, binding) | Target::Blocks(space, binding) => {
+                Name::number(space, binding)
+            }
+            Target::Io(index) => self.program.interface.variables[index].name.clone(),
+            Target::System(variable) => system_value(&self.program.shader, variable),
+            Target::Global => return format!("{:#x}", pointer.offset),
+            Target::Printf => {
+                return format!(
+                    "printf buffer + {}",
+                    pointer.offset.wrapping_sub(Target::PRINTF_ADDRESS) as i64
+                );
+            }
+            Target::Undefined => return "undefined".into(),
+        };
+        let name = match &name.key {
+            Key::Word(word) => word.to_string(),
+            Key::Number(_) => name.to_string(),
+        };
+        if pointer.offset == 0 { name } else { format!("{name} + {}", pointer.offset as i64) }
     }
 
     pub(super) fn member(&self, invocation: &Invocation, op: &Op, offset: u64) -> Step<Value> {

@@ -68,7 +68,7 @@ impl Machine<'_, '_> {
             }
             Action::Unknown(reason) => return Err(self.stuck(op, reason)),
         };
-        self.record(op, &value.vector);
+        self.record(op, &value);
         invocation.frame.registers[op.register] = value;
         Ok(flow)
     }

@@ -16,7 +16,7 @@ pub use place::{Pointer, Target};
 pub use printf::argument_bytes;
 
 use super::conventions::Conventions;
-use super::inputs::Feed;
+use super::inputs::{Feed, Role};
 use super::program::{Action, Op, Program};
 use super::{End, Event, Incident, Name, Outcome, Touch};
 use crate::ir::eval::{Certainty, Vector};
@@ -214,7 +214,7 @@ impl Machine<'_, '_> {
             .iter()
             .map(|phi| arriving(phi).ok_or_else(|| self.stuck(phi, UNKNOWN_PREDECESSOR)));
         for (phi, value) in phis.iter().zip(values.collect::<Step<Vec<_>>>()?) {
-            self.record(phi, &value.vector);
+            self.record(phi, &value);
             frame.registers[phi.register] = value;
         }
         Ok(())
@@ -258,9 +258,14 @@ impl Machine<'_, '_> {
     }
 
     fn keep_values(&mut self, frame: &Frame) {
-        let outputs = self.program.routines[frame.routine].outputs.iter();
-        self.outcome.values = outputs
-            .map(|&(number, register)| (number, frame.registers[register].vector.clone()))
+        let outputs = &self.program.routines[frame.routine].outputs;
+        let value =
+            |(number, op): &(u64, Op)| (*number, frame.registers[op.register].vector.clone());
+        self.outcome.values = outputs.iter().map(value).collect();
+        self.outcome.float_values = outputs
+            .iter()
+            .filter(|(_, op)| op.role == Role::Float)
+            .map(|(number, _)| *number)
             .collect();
     }
 
@@ -269,10 +274,21 @@ impl Machine<'_, '_> {
         if self.outcome.steps > self.settings.max_steps { Err(End::OutOfSteps) } else { Ok(()) }
     }
 
-    fn record(&mut self, op: &Op, value: &Vector) {
+    fn record(&mut self, op: &Op, value: &Value) {
+        if !self.is_following {
+            return;
+        }
         let touch = self.touch.take();
-        if self.is_following && self.outcome.trace.len() < limits::TRACED_STEPS {
-            self.outcome.trace.push(Event { instr: op.id, value: value.clone(), touch });
+        if self.outcome.trace.len() < limits::TRACED_STEPS {
+            let pointer = value.pointer.filter(|_| self.program.shader[op.id].deref().is_some());
+            let target = pointer.map(|pointer| self.describe(pointer));
+            self.outcome.trace.push(Event {
+                instr: op.id,
+                value: value.vector.clone(),
+                is_float: op.role == Role::Float,
+                target,
+                touch,
+            });
         }
     }
 

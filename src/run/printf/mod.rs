@@ -15,6 +15,8 @@ use serde::Serialize;
 pub struct PrintfBuffer {
     pub size: u32,
     pub counter: u32,
+    /// Where the last record ends.
+    pub end: u32,
     pub records: Vec<PrintfRecord>,
 }
 
@@ -108,6 +110,11 @@ impl Formats {
             );
             records.push(PrintfRecord { offset, parts, text });
         }
-        PrintfBuffer { size: buffer.size as u32, counter: counter as u32, records }
+        PrintfBuffer {
+            size: buffer.size as u32,
+            counter: counter as u32,
+            end: position.min(buffer.size) as u32,
+            records,
+        }
     }
 }

@@ -44,8 +44,8 @@ pub struct Routine {
     /// The last one is the end, and is empty.
     pub blocks: Vec<Block>,
     pub registers: usize,
-    /// The numbers and registers of the values that a fragment ends in.
-    pub outputs: Vec<(u64, usize)>,
+    /// The values that a fragment ends in, with their numbers.
+    pub outputs: Vec<(u64, Op)>,
 }
 
 #[derive(Default)]
@@ -157,8 +157,8 @@ impl Routine {
             }
         }
         let outputs = body.outputs.iter().filter(|&&id| shader[id].deref().is_none());
-        let outputs = outputs
-            .filter_map(|&id| Some((shader[id].def?.number, op(id, &mut free_values).register)));
+        let outputs =
+            outputs.filter_map(|&id| Some((shader[id].def?.number, op(id, &mut free_values))));
         let outputs = outputs.collect();
         // The values from outside a fragment are read before all else.
         let prologue: Vec<_> = free_values.into_iter().map(|id| op(id, &mut Vec::new())).collect();

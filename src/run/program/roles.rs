@@ -1,15 +1,26 @@
 //! Works out what becomes of each value, so that a made-up input can suit its use.
 
 use super::super::inputs::Role;
-use crate::ir::{Access, BaseType, DerefStep, Instr, InstrId, Kind, Memory, Shader};
+use crate::ir::{Access, BaseType, DerefStep, Instr, InstrId, Kind, Memory, Mode, Shader};
 use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
 
 /// A store gets the role of what it stores.
 pub fn of(shader: &Shader) -> ArenaMap<InstrId, Role> {
     let mut roles: ArenaMap<InstrId, Role> = ArenaMap::default();
+    let mut variables: FxHashMap<_, Role> = FxHashMap::default();
     let code: Vec<_> = shader.code().collect();
     for &(id, instr) in code.iter().rev() {
         let own = roles.get(id).copied().unwrap_or_default().max(stated(shader, instr));
+        // What is stored in a local variable is used as what is loaded from it.
+        let local = instr.srcs.first().filter(|_| instr.name().ends_with("_deref"));
+        let local = local.and_then(|pointer| shader.deref_variable(pointer.value));
+        let own = match local.filter(|&variable| shader.variables[variable].mode == Mode::Local) {
+            Some(variable) => {
+                *variables.entry(variable).and_modify(|role| *role = own.max(*role)).or_insert(own)
+            }
+            None => own,
+        };
         roles.insert(id, own);
         for (position, src) in instr.srcs.iter().enumerate() {
             let role = roles.entry(src.value).or_default();

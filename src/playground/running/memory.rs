@@ -1,0 +1,154 @@
+//! What two runs left in memory, side by side.
+
+use super::numbers::{FloatBits, NumberFormat};
+use crate::ir::BaseType;
+use crate::run::{Name, Runs, Space, lanes_agree};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct MemoryView {
+    pub title: String,
+    pub rows: Vec<MemoryRow>,
+    /// The rows that are left out. Those that differ are the last to be.
+    pub omitted: usize,
+    /// The first floats that differ, before and after.
+    pub floats: Option<(FloatBits, FloatBits)>,
+}
+
+/// Up to four neighbouring elements.
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct MemoryRow {
+    /// The offset of the first, in bytes.
+    pub offset: String,
+    pub cells: Vec<MemoryCell>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct MemoryCell {
+    pub before: String,
+    pub after: String,
+    /// Whether each side wrote it.
+    pub is_written: (bool, bool),
+    pub differs: bool,
+}
+
+/// One element on both sides.
+struct Element {
+    values: [Option<u64>; 2],
+    is_written: (bool, bool),
+    differs: bool,
+}
+
+const COLUMNS: u64 = 4;
+const MAX_ROWS: usize = 32;
+const MAX_VIEWS: usize = 40;
+
+pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
+    let names: BTreeSet<_> = runs
+        .before
+        .results()
+        .chain(runs.after.results())
+        .filter(|name| name.space != Space::Printf)
+        .collect();
+    let values = runs.before.paired_values(&runs.after).into_iter().map(|(number, old, new)| {
+        let lanes: Vec<_> =
+            (0..old.lanes.len()).map(|index| (old.lane(index), new.lane(index))).collect();
+        let element = |&(before, after): &(_, _)| Element {
+            differs: !lanes_agree(before, after, old.bits),
+            values: [before, after].map(crate::ir::eval::Lane::known),
+            is_written: (true, true),
+        };
+        let rows = lanes
+            .chunks(COLUMNS as usize)
+            .map(|row| (String::new(), row.iter().map(element).collect()));
+        MemoryView::new(
+            format!("%{number}"),
+            rows.collect(),
+            0,
+            old.bits,
+            runs.before.is_float(number),
+            format,
+        )
+    });
+    names.into_iter().map(|name| view(runs, name, format)).chain(values).take(MAX_VIEWS).collect()
+}
+
+fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
+    let [old, new] = [&runs.before, &runs.after].map(|outcome| outcome.listing(&runs.inputs, name));
+    let written = [old.written(), new.written()];
+    let element = if written[0].is_empty() { new.element() } else { old.element() };
+    let row_bytes = COLUMNS * element.bytes();
+    let differs = |position: u64| !old.agrees_with(&new, position);
+
+    let mut starts: Vec<_> = written
+        .iter()
+        .flatten()
+        .map(|&position| (position - position % row_bytes, !differs(position)))
+        .collect();
+    starts.sort_unstable();
+    starts.dedup_by_key(|(start, _)| *start);
+    let omitted = starts.len().saturating_sub(MAX_ROWS);
+    starts.sort_by_key(|&(_, agrees)| agrees);
+    starts.truncate(MAX_ROWS);
+    starts.sort_unstable();
+
+    let at = |position: u64| {
+        let bytes = position..position.saturating_add(element.bytes());
+        let is_written =
+            |side: usize| bytes.clone().any(|byte| written[side].binary_search(&byte).is_ok());
+        Element {
+            values: [old, new].map(|side| side.get(position, element)),
+            is_written: (is_written(0), is_written(1)),
+            differs: bytes.clone().any(differs),
+        }
+    };
+    let rows = starts.into_iter().map(|(start, _)| {
+        let positions = start..start.saturating_add(row_bytes).min(old.size().max(new.size()));
+        (start.to_string(), positions.step_by(element.bytes() as usize).map(at).collect())
+    });
+    MemoryView::new(
+        name.to_string(),
+        rows.collect(),
+        omitted,
+        element.bits,
+        element.base == BaseType::Float,
+        format,
+    )
+}
+
+impl MemoryView {
+    fn new(
+        title: String,
+        rows: Vec<(String, Vec<Element>)>,
+        omitted: usize,
+        bits: u8,
+        is_float: bool,
+        format: NumberFormat,
+    ) -> Self {
+        let differing = rows.iter().flat_map(|(_, row)| row).filter(|element| element.differs);
+        let floats =
+            differing.filter_map(|element| element.values[0].zip(element.values[1])).next();
+        let floats = floats.filter(|_| format.reads_float(bits, is_float));
+        let cell = |Element { values, is_written, differs }| {
+            let [before, after] = values.map(|value| format.show(value, bits, is_float));
+            MemoryCell { before, after, is_written, differs }
+        };
+        Self {
+            title,
+            omitted,
+            floats: floats.map(|(old, new)| (FloatBits::new(old, bits), FloatBits::new(new, bits))),
+            rows: rows
+                .into_iter()
+                .map(|(offset, row)| MemoryRow {
+                    offset,
+                    cells: row.into_iter().map(cell).collect(),
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! How a check stands.
+
+use super::super::Place;
+use crate::run::Verdict;
+use crate::text::Locator;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "state", rename_all = "camelCase")]
+pub enum CheckReport {
+    Checking {
+        pass: Option<&'static str>,
+        runs: u32,
+    },
+    NoDifference {
+        runs: u32,
+        discarded: u32,
+    },
+    CannotTell {
+        reason: String,
+    },
+    Differs {
+        /// The first pass at fault, and its position among those that are on.
+        pass: Option<(usize, &'static str)>,
+        message: String,
+        place: Option<Place>,
+        /// The counterexample, as JSON.
+        inputs: String,
+        /// The option that closes the hole.
+        fix: Option<&'static str>,
+    },
+}
+
+impl CheckReport {
+    pub(super) fn new(verdict: &Verdict, text: &str) -> Self {
+        match verdict {
+            &Verdict::NoDifference { runs, discarded } => Self::NoDifference { runs, discarded },
+            Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
+            Verdict::Differs(found) => Self::Differs {
+                pass: found.pass,
+                message: found.message.clone(),
+                place: found.span.map(|span| Place::of(&mut Locator::new(text), span)),
+                inputs: found.inputs.to_string(),
+                fix: found.fix,
+            },
+        }
+    }
+}

@@ -1,0 +1,75 @@
+// Keeps a check going on whatever the last answer was about.
+
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { panel } from "../state/appearance";
+import { answered } from "../state/results";
+import { work } from "../state/work";
+import type { CheckReport, Work } from "../wasm/workbench";
+import { askRunner, RUNNER_FAILED } from "./client";
+
+export type Checking = CheckReport | { state: "stopped" };
+
+/** Missing while there is nothing to check. */
+export const verdict = signal<Checking>();
+
+/** A pause in typing, after which a check is worth starting. */
+const PAUSE_MS = 200;
+
+/** The work, if it is valid and its two sides differ. */
+const checkable = computed(() => {
+  const { work: asked, answer } = answered.value ?? {};
+  const hasRun = answer?.steps.some((step) => step.counts && !step.idle);
+  return answer?.comparison && (hasRun || asked?.view.against !== undefined) ? asked : undefined;
+});
+
+// A change of tab or of the inputs for a run starts no new check.
+const input = computed(() => checkable.value?.input);
+const settings = computed(() => {
+  const { steps, view } = checkable.value ?? {};
+  return JSON.stringify([steps?.filter((step) => step.on), view?.shader, view?.against]);
+});
+
+let current = 0;
+
+effect(() => {
+  input.value;
+  settings.value;
+  untracked(() => void check(checkable.value, PAUSE_MS));
+});
+
+export function stopCheck(): void {
+  current += 1;
+  verdict.value = { state: "stopped" };
+}
+
+export function restartCheck(): void {
+  void check(checkable.value, 0);
+}
+
+async function check(asked: Work | undefined, delay: number): Promise<void> {
+  const own = ++current;
+  verdict.value = asked && { state: "checking", pass: undefined, runs: 0 };
+  if (!asked) return;
+  await new Promise((resolve) => setTimeout(resolve, delay));
+  if (own !== current) return;
+  const refusal = await askRunner((api) => api.startCheck(asked), asked.input);
+  while (own === current && verdict.value?.state === "checking") {
+    const report = refusal ? undefined : await askRunner((api) => api.advanceCheck());
+    if (own === current)
+      verdict.value = report ?? { state: "cannotTell", reason: refusal ?? RUNNER_FAILED };
+  }
+}
+
+export function loadCounterexample(runInputs: string): void {
+  work.value = { ...work.value, runInputs, view: { ...work.value.view, tab: "run" } };
+  panel.value = "result";
+}
+
+/** Switches an option on, in the pass at this position among those that are on. */
+export function applyFix(position: number, option: string): void {
+  const faulty = work.value.steps.filter((step) => step.on)[position];
+  const steps = work.value.steps.map((step) =>
+    step === faulty ? { ...step, options: { ...step.options, [option]: "true" } } : step,
+  );
+  work.value = { ...work.value, steps };
+}

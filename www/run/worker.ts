@@ -1,0 +1,30 @@
+// Runs and checks have a worker of their own, so that the diff never waits for them.
+
+import { expose } from "comlink";
+import type { NumberFormat, Request, RunRequest } from "../wasm/workbench";
+import init, { Runner } from "../wasm/workbench";
+
+/** How long a check goes on before the worker looks for other requests. */
+const SLICE_MS = 40;
+
+let runner: Runner;
+
+const api = {
+  async start() {
+    await init();
+    runner = new Runner();
+  },
+
+  load: (input: string) => runner.load(input),
+  run: (request: RunRequest) => runner.run(request),
+  rows: (isAfter: boolean, steps: number, first: number, end: number, format: NumberFormat) =>
+    runner.rows(isAfter, steps, first, end, format),
+  detail: (isAfter: boolean, steps: number, format: NumberFormat) =>
+    runner.detail(isAfter, steps, format),
+  startCheck: (request: Request, inputs?: string) => runner.startCheck(request, inputs),
+  advanceCheck: () => runner.advanceCheck(SLICE_MS),
+};
+
+export type RunApi = typeof api;
+
+expose(api);
