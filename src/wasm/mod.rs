@@ -1,6 +1,8 @@
 //! The façade's bindings for JavaScript.
 
+#[cfg(feature = "workbench")]
 mod assist;
+#[cfg(feature = "workbench")]
 mod running;
 
 use crate::playground::{self, Session, Work};

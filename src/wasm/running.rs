@@ -1,7 +1,5 @@
 //! Bindings for running and checking.
 
-#![cfg(feature = "workbench")]
-
 use super::{Result, now, to_js};
 use crate::playground::Request;
 use crate::playground::running::Workbench;

@@ -1,6 +1,6 @@
 use crate::support::*;
 use nirlab::playground::{StepSetting, Work, open_link};
-use nirlab::reproducer::{LinkError, Reproducer, View};
+use nirlab::reproducer::{Lines, LinkError, Reproducer, View};
 
 const BASE: &str = "https://example.org/nirlab/";
 
@@ -13,6 +13,9 @@ fn work() -> Work {
         input: data("dumps/mesa-23.3/own-printf-double-ssa.nir"),
         steps: StepSetting::list(&pipeline),
         view,
+        run_inputs: "{\n}".into(),
+        note: "two\n\nparagraphs\n".into(),
+        lines: Some(Lines { is_after: true, first: 3, last: 7 }),
     }
 }
 
@@ -26,7 +29,7 @@ fn a_link_restores_all_of_the_work() {
 
 #[test]
 fn the_frozen_link_of_format_1_opens() {
-    let Work { input, steps, view } = open_link(&data("links/v1.txt")).unwrap().work;
+    let Work { input, steps, view, .. } = open_link(&data("links/v1.txt")).unwrap().work;
     assert_eq!(input, work().input);
     assert_eq!(StepSetting::pipeline(&steps), StepSetting::pipeline(&work().steps));
     assert_eq!((view.step, view.unified, view.unfolded), (Some(6), true, true));

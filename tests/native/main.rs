@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod alu;
+mod checking;
 mod cli;
 mod diff;
 mod docs;
@@ -13,4 +14,5 @@ mod passes;
 mod pastes;
 mod playground;
 mod properties;
+mod running;
 mod support;

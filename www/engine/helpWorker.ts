@@ -1,8 +1,8 @@
 // The editor's help and the graph have a worker of their own, so that no result waits for them.
 
 import { expose } from "comlink";
-import type { Fix, Problem, Request } from "../wasm/nirlab";
-import init, { NirDocument, Playground } from "../wasm/nirlab";
+import type { Fix, Problem, Request } from "../wasm/workbench";
+import init, { NirDocument, Playground } from "../wasm/workbench";
 
 /** The input, and the two sides of the result. */
 export type Source = "input" | "before" | "after";

@@ -1,6 +1,7 @@
 pub mod evaluate;
 pub mod generate;
 pub mod meaning;
+pub mod runnable;
 
 use nirlab::ir::{Shader, validate};
 use nirlab::passes::Pipeline;

@@ -1,0 +1,240 @@
+//! The checker: it finds what is wrong, and nothing else.
+
+use crate::cli::nirlab;
+use crate::running::saved;
+use crate::support::*;
+use nirlab::passes::{PASSES, Pipeline, Step};
+use nirlab::run::{Check, Checker, Fault, Space, Verdict};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use std::rc::Rc;
+
+fn quick() -> Check {
+    Check { max_runs: 40, max_steps: 50_000, ..Check::default() }
+}
+
+fn check(passes: &str, text: &str, check: Check) -> Verdict {
+    Checker::of_passes(Rc::new(read(text)), &passes.parse().unwrap(), check).finish()
+}
+
+fn check_dumps(before: &str, after: &str, check: Check) -> Verdict {
+    Checker::of_dumps(&Rc::new(read(before)), &Rc::new(read(after)), &[], check).finish()
+}
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(path(&format!("www/examples/{name}.nir"))).unwrap()
+}
+
+/// The pass with all its holes closed.
+fn mended(mut step: Step) -> Step {
+    let fixes = step.pass.options.iter().filter(|option| option.closes_hole);
+    fixes.for_each(|option| step.set(option.name, "true").unwrap());
+    step
+}
+
+#[test]
+fn each_hole_is_found_and_its_option_closes_it() {
+    let scalar_load = shader(
+        "",
+        "32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n32 %2 = @load_ssbo (%0, %1)",
+    );
+    for (text, pass, fix, fault) in [
+        (example("1-printf"), "lower_printf", "unsigned_check", Fault::OutOfBounds(Space::Printf)),
+        (example("3-frexp"), "lower_frexp", "exact", Fault::WrongValue(Space::Ssbo)),
+        (
+            example("3-frexp"),
+            "lower_frexp(keep_nonfinite)",
+            "exact",
+            Fault::WrongValue(Space::Ssbo),
+        ),
+        ("16 %1 = frexp_sig %0".into(), "lower_frexp", "exact", Fault::WrongValue(Space::Value)),
+        (
+            example("5-buffers"),
+            "lower_robust_buffer_access",
+            "no_wrap",
+            Fault::OutOfBounds(Space::Ssbo),
+        ),
+        (scalar_load, "lower_robust_buffer_access", "no_wrap", Fault::OutOfBounds(Space::Ssbo)),
+        (
+            example("6-images"),
+            "lower_robust_image_access",
+            "check_sample",
+            Fault::OutOfBounds(Space::Image),
+        ),
+    ] {
+        for seed in 0..5 {
+            let passes = format!("opt_cse, {pass}, cleanup");
+            let Verdict::Differs(found) = check(&passes, &text, Check { seed, ..Check::default() })
+            else {
+                panic!("{pass}, seed {seed}")
+            };
+            assert_eq!((found.pass.unwrap().0, found.fix, found.fault), (1, Some(fix), fault));
+
+            // As it is printed, the counterexample is small and still is one.
+            let printed = found.inputs.to_string();
+            assert!(printed.len() < 300, "{printed}");
+            let replay = Check { inputs: Some(printed.parse().unwrap()), ..Check::default() };
+            assert!(matches!(check(&passes, &text, replay), Verdict::Differs(_)), "{printed}");
+        }
+        let mended = mended(pass.parse::<Pipeline>().unwrap().0.remove(0)).to_string();
+        assert_has(&check(&mended, &text, Check::default()).to_string(), &["no difference in"]);
+    }
+}
+
+#[test]
+fn every_mutant_is_told_from_its_original() {
+    let mutants = files("tests/data/runs", ".mutant.nir");
+    assert_eq!(mutants.len(), 27);
+    for (name, _) in mutants {
+        assert_eq!(
+            nirlab(&["check", &name.replace("mutant", "explicit"), &name], "").status,
+            1,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn mesas_own_stages_of_a_shader_agree() {
+    for (name, early) in files("tests/data/runs", ".early.nir") {
+        let explicit = std::fs::read_to_string(name.replace("early", "explicit")).unwrap();
+        assert_has(
+            &format!("{name}: {}", check_dumps(&early, &explicit, quick())),
+            &["no difference in"],
+        );
+    }
+}
+
+#[test]
+fn mesas_lowerings_agree_with_their_input_apart_from_frexp() {
+    for (name, before) in files("tests/data/passes", ".before.nir") {
+        let after = std::fs::read_to_string(name.replace("before", "after")).unwrap();
+        let expected = match () {
+            _ if name.contains("frexp") => "differs",
+            // All that it stores comes from shared memory that it never wrote.
+            _ if name.contains("amul-global-shared") => "result is undefined",
+            _ => "no difference in",
+        };
+        assert_has(
+            &format!(
+                "{name}: {}",
+                check_dumps(&before, &after, Check { max_runs: 300, ..quick() })
+            ),
+            &[expected],
+        );
+    }
+}
+
+#[test]
+fn a_lowering_that_is_spoiled_by_hand_is_caught() {
+    for (name, passes, right, wrong) in [
+        ("1-printf", "lower_printf", "(0x0000000c = 12)", "(0x00000010)"),
+        ("1-printf", "lower_printf", "load_const (0x00000004", "load_const (0x00000008"),
+        ("2-io", "lower_io", "base=4,", "base=1,"),
+        ("2-io", "lower_io(unit=vec4)", "base=2,", "base=1,"),
+        (
+            "5-buffers",
+            "lower_robust_buffer_access",
+            "load_const (0x00000007",
+            "load_const (0x00000008",
+        ),
+        ("6-images", "lower_robust_image_access", "inot", "mov"),
+    ] {
+        let (before, after) = (example(name), lower(passes, &example(name)).text);
+        assert!(after.contains(right), "{right} in {after}");
+        assert_has(&check_dumps(&before, &after, quick()).to_string(), &["no difference"]);
+        assert_has(
+            &format!(
+                "{wrong}: {}",
+                check_dumps(&before, &after.replace(right, wrong), Check::default())
+            ),
+            &["differs"],
+        );
+    }
+}
+
+#[test]
+fn an_amul_needs_more_than_24_bits_only_for_a_large_buffer() {
+    let code = "32 %0 = load_const (0)\n32 %1 = load_const (4)\n32 %2 = @load_ubo (%0, %0)\n32 %3 = amul %2, %1\n@store_ssbo (%1, %0, %3)";
+    for (length, expected) in [("64", "no difference"), ("", "differs")] {
+        let before = shader(
+            &format!(
+                "decl_struct B {{ uint[{length}] a; }}\ndecl_var ssbo INTERP_MODE_NONE none B b (~0, 0, 0)"
+            ),
+            code,
+        );
+        assert_has(
+            &check_dumps(&before, &before.replace("amul", "imul24"), Check::default()).to_string(),
+            &[expected],
+        );
+        assert_has(&check("lower_amul", &before, Check::default()).to_string(), &["no difference"]);
+    }
+}
+
+#[test]
+fn nans_are_alike_and_integers_are_not() {
+    let storing = |value: &str| {
+        shader("", &format!("32 %0 = load_const (0)\n32 %1 = {value}\n@store_ssbo (%1, %0, %0)"))
+    };
+    let verdict = |a, b| check_dumps(&storing(a), &storing(b), quick()).to_string();
+    assert_has(&verdict("fdiv %0, %0", "load_const (0xffc00001)"), &["no difference"]);
+    assert_has(&verdict("fdiv %0, %0", "load_const (0x7f800000)"), &["differs"]);
+    assert_has(&verdict("load_const (0xffffffff)", "load_const (0xfffffffe)"), &["differs"]);
+    assert_has(&verdict("load_const (1)", "undefined"), &["differs", "an undefined value after"]);
+    assert_has(&verdict("undefined", "load_const (1)"), &["cannot tell", "result is undefined"]);
+}
+
+#[test]
+fn the_command_tells_the_three_verdicts_apart() {
+    let frexp = example("3-frexp");
+    let differs = nirlab(&["check", "-"], &frexp);
+    assert_has(
+        &differs.out,
+        &["differs after lower_frexp", "lower_frexp(exact=true)", "Counterexample:"],
+    );
+    assert_eq!((differs.status, &nirlab(&["check", "-"], &frexp).out), (1, &differs.out));
+
+    let tame = nirlab(
+        &["check", "-", "--inputs", &saved(r#"{"ssbo": {"0": {"f32": [3, 0, 0]}}}"#)],
+        &frexp,
+    );
+    assert_eq!((tame.status, &*tame.out), (0, "no difference in 1 run\n"));
+
+    for (code, cause) in [("32 %1 = frobnicate %0", "`frobnicate`"), ("loop {\n}", "step budget")] {
+        let unknown = nirlab(&["check", "-", "--runs", "3"], shader("", code));
+        assert_eq!(unknown.status, 3);
+        assert_has(&unknown.out, &["cannot tell", cause]);
+    }
+}
+
+#[test]
+fn no_dump_raises_a_false_alarm() {
+    let everything = Pipeline(PASSES.iter().map(|pass| mended(Step::new(pass))).collect());
+    let mut compared = 0;
+    for (name, text) in files("tests/data/dumps", ".nir") {
+        let verdict = Checker::of_passes(Rc::new(read(&text)), &everything, quick()).finish();
+        assert!(!matches!(verdict, Verdict::Differs(_)), "{name}: {verdict}");
+        compared += usize::from(matches!(verdict, Verdict::NoDifference { .. }));
+    }
+    assert!(compared > 20, "only {compared} could be run");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// Each pass goes first, and others follow it in any order.
+    #[test]
+    fn every_pass_keeps_its_promise(choices in vec(any::<u32>(), 40..240), first in any::<Index>(), order in vec(any::<Index>(), 0..8), seed in any::<u64>()) {
+        let steps = [first].into_iter().chain(order).map(|index| mended(Step::new(index.get::<&_>(PASSES))));
+        let (text, pipeline) = (runnable::shader(&choices), Pipeline(steps.collect()));
+        let verdict = Checker::of_passes(Rc::new(read(&text)), &pipeline, Check { seed, max_runs: 12, ..quick() }).finish();
+        let is_fine = match &verdict {
+            Verdict::NoDifference { .. } => true,
+            Verdict::CannotTell(reason) => reason.starts_with("no run was left"),
+            Verdict::Differs(_) => false,
+        };
+        prop_assert!(is_fine, "{verdict:?}\n{text}");
+    }
+}
