@@ -28,6 +28,8 @@ pub mod run;
 
 pub mod reproducer;
 
+pub mod reduce;
+
 pub mod playground;
 
 #[cfg(target_arch = "wasm32")]

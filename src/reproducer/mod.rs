@@ -1,10 +1,14 @@
 //! Reproducers: an input, its passes and a view, in a form that can be passed on.
 
 mod link;
+mod report;
+pub mod unified;
 
 pub use link::LinkError;
 
-use crate::passes::Step;
+pub use report::{MAX_REPORT_LINK, Report};
+
+use crate::passes::{Pipeline, Step};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reproducer {
@@ -60,6 +64,18 @@ pub enum Tab {
     Changes,
     Run,
     Graph,
+}
+
+/// A pipeline with every option's value.
+pub fn spelled(pipeline: &Pipeline) -> String {
+    pipeline.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// A reproducer as a file: a shader under a line that names its passes.
+pub fn file(pipeline: &Pipeline, shader: &str) -> String {
+    let lines =
+        shader.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// passes:"));
+    format!("// passes: {}\n{}", spelled(pipeline), lines.collect::<String>())
 }
 
 pub fn checksum(printed: &str) -> u32 {

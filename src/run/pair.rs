@@ -5,7 +5,7 @@ use super::inputs::{Defaults, Feed};
 use super::machine::{self, Settings};
 use super::printf::Formats;
 use super::program::Program;
-use super::{Inputs, Name, Outcome, PrintfBuffer, Space};
+use super::{End, Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::ir::eval::Certainty;
 use crate::limits;
@@ -43,14 +43,24 @@ impl Pair {
 
     /// Runs both sides, and records one invocation of each.
     pub fn run(&self, inputs: Inputs, followed: u64) -> Runs {
-        let (inputs, [before, after]) =
-            self.run_sides([&self.before, &self.after], inputs, Some(followed));
+        let (inputs, [before, after]) = self.run_sides(
+            [&self.before, &self.after],
+            inputs,
+            Settings { followed: Some(followed), ..self.settings(limits::STEPS) },
+        );
         Runs { inputs, before, after }
     }
 
     pub fn run_after(&self, inputs: Inputs) -> (Inputs, Outcome) {
-        let (inputs, [after]) = self.run_sides([&self.after], inputs, None);
+        let (inputs, [after]) = self.run_sides([&self.after], inputs, self.settings(limits::STEPS));
         (inputs, after)
+    }
+
+    /// Runs the original as the checker would, where all that NIR leaves open is undefined.
+    pub fn try_out(&self, inputs: Inputs, max_steps: u64) -> (Inputs, Outcome) {
+        let strict = Settings { unpromised: Certainty::Undefined, ..self.settings(max_steps) };
+        let (inputs, [before]) = self.run_sides([&self.before], inputs, strict);
+        (inputs, before)
     }
 
     /// What a run has printed, if it used the buffer.
@@ -82,13 +92,12 @@ impl Pair {
         &self,
         sides: [&Program; N],
         inputs: Inputs,
-        followed: Option<u64>,
+        settings: Settings,
     ) -> (Inputs, [Outcome; N]) {
-        let settings = Settings { followed, ..self.settings(limits::STEPS) };
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
         let mut outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
-        let is_finished = outcomes.iter().all(|outcome| outcome.steps <= limits::STEPS);
+        let is_finished = outcomes.iter().all(|outcome| outcome.end != End::OutOfSteps);
         if !self.before.asks_for_sizes && feed.trim() && is_finished {
             outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
         }

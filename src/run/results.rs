@@ -32,6 +32,18 @@ impl Outcome {
             .map(|region| &region.name)
     }
 
+    pub fn has_undefined_result(&self, inputs: &Inputs) -> bool {
+        let in_memory = self.results().map(|name| self.listing(inputs, name)).any(|listing| {
+            listing.written().into_iter().any(|position| listing.cell(position) == Cell::Undefined)
+        });
+        in_memory
+            || self
+                .values
+                .iter()
+                .flat_map(|(_, value)| &value.lanes)
+                .any(|lane| lane.known().is_none())
+    }
+
     /// What the inputs give and the run never touched. A mistyped key ends up here.
     pub fn unused<'a>(&'a self, inputs: &'a Inputs) -> impl Iterator<Item = &'a Name> {
         inputs
@@ -111,6 +123,18 @@ impl Listing<'_> {
             })
             .or(stored)
             .unwrap_or_default()
+    }
+
+    /// One buffer may hold floats next to integers.
+    pub fn element_at(&self, position: u64) -> Element {
+        let element = self.element();
+        match self.region.map(|region| region.cell(position)) {
+            Some(Cell::Float(_) | Cell::Nan { .. }) => Element::new(true, element.bits),
+            Some(Cell::Exact(_)) if self.region.is_some_and(|region| region.has_floats) => {
+                Element::new(false, element.bits)
+            }
+            _ => element,
+        }
     }
 
     /// The bytes that the run wrote, in order.

@@ -80,4 +80,42 @@ impl Runner {
     pub fn advance_check(&mut self, millis: f64) -> Result {
         to_js(self.0.advance_check(millis))
     }
+
+    #[wasm_bindgen(unchecked_return_type = "{ Ok: BugReport } | { Err: string }")]
+    pub fn report(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
+        with_verdict: bool,
+        base: &str,
+    ) -> Result {
+        to_js(self.0.report(&from_value(work)?, with_verdict, base))
+    }
+
+    pub fn ops(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result<Vec<String>> {
+        let Request { steps, view, .. } = from_value(request)?;
+        Ok(self.0.ops(&steps, view))
+    }
+
+    #[wasm_bindgen(js_name = startReducing, unchecked_return_type = "{ Ok: number } | { Err: string }")]
+    pub fn start_reducing(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        op: Option<String>,
+    ) -> Result {
+        let Request { steps, view, .. } = from_value(request)?;
+        to_js(self.0.start_reducing(&steps, view, op))
+    }
+
+    #[wasm_bindgen(js_name = advanceReducing, unchecked_return_type = "Reduction | undefined")]
+    pub fn advance_reducing(&mut self, millis: f64) -> Result {
+        to_js(self.0.advance_reducing(millis))
+    }
+
+    #[wasm_bindgen(js_name = finishReducing)]
+    pub fn finish_reducing(&mut self) -> Option<String> {
+        self.0.finish_reducing()
+    }
 }

@@ -130,7 +130,7 @@ fn mesas_lowerings_agree_with_their_input_apart_from_frexp() {
 #[test]
 fn a_lowering_that_is_spoiled_by_hand_is_caught() {
     for (name, passes, right, wrong) in [
-        ("1-printf", "lower_printf", "(0x0000000c = 12)", "(0x00000010)"),
+        ("1-printf", "lower_printf", "load_const (0x0000000c", "load_const (0x00000010"),
         ("1-printf", "lower_printf", "load_const (0x00000004", "load_const (0x00000008"),
         ("2-io", "lower_io", "base=4,", "base=1,"),
         ("2-io", "lower_io(unit=vec4)", "base=2,", "base=1,"),

@@ -13,15 +13,16 @@ fn work() -> Work {
         input: data("dumps/mesa-23.3/own-printf-double-ssa.nir"),
         steps: StepSetting::list(&pipeline),
         view,
-        run_inputs: "{\n}".into(),
-        note: "two\n\nparagraphs\n".into(),
-        lines: Some(Lines { is_after: true, first: 3, last: 7 }),
+        ..Work::default()
     }
 }
 
 #[test]
 fn a_link_restores_all_of_the_work() {
-    for work in [work(), Work { input: "\n\nbroken 💥 <b>\r\n".into(), ..work() }] {
+    let lines = Some(Lines { is_after: true, first: 3, last: 7 });
+    let annotated =
+        Work { run_inputs: "{\n}".into(), note: "two\n\nparagraphs\n".into(), lines, ..work() };
+    for work in [work(), annotated, Work { input: "\n\nbroken 💥 <b>\r\n".into(), ..work() }] {
         let opened = open_link(&work.link(BASE).unwrap()).unwrap();
         assert_eq!((opened.work, opened.notice), (work, None));
     }

@@ -14,5 +14,6 @@ mod passes;
 mod pastes;
 mod playground;
 mod properties;
+mod reporting;
 mod running;
 mod support;

@@ -119,7 +119,7 @@ fn global_scratch_and_constant_memory_work() {
     let code = "64 %1 = deref_var &primes (constant uint16_t[3])\n64 %2 = deref_array &(*%1)[2] (constant uint16_t)
         16 %3 = @load_deref (%2)\n@store_scratch (%3, %4)\n16 %5 = @load_scratch (%4)
         64 %6 = @load_ubo (%0, %0)\n64 %7 = deref_cast (uint16_t *)%6 (global uint16_t) (ptr_stride=2)
-        64 %8 = deref_ptr_as_array &(%7)[1] (global uint16_t)\n@store_deref (%8, %5)\n32 %9 = @load_global (%6)
+        64 %8 = deref_ptr_as_array &(*%7)[1] (global uint16_t)\n@store_deref (%8, %5)\n32 %9 = @load_global (%6)
         64 %10 = load_const (0x10)\n@store_global (%9, %10)";
     let inputs = json!({"ubo": {"0": {"u64": ["0x100000000"]}}, "global": {"0x100000000": {"i16": [-1, -1]}}});
     let (memory, output) = run(&compute(declarations, code), "", &inputs);

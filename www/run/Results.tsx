@@ -23,7 +23,7 @@ export function Results({ run }: { run: RunAnswer }): JSX.Element {
               {run[side].problems.length === 0 && <p class="quiet">Nothing went wrong.</p>}
               <ProblemList problems={run[side].problems} label={`Warnings ${side}`} />
               {run[side].strays.map((access) => (
-                <BoundsDrawing access={access} />
+                <BoundsDrawing access={{ ...access, description: "" }} />
               ))}
             </>
           )}

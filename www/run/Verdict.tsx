@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Icon, type IconName } from "../shell/Icon";
 import { Message } from "../shell/ProblemList";
-import {
-  applyFix,
+import { openDialog } from "../state/dialogs";
+import { applyFix,
   type Checking,
   loadCounterexample,
   restartCheck,
@@ -81,7 +81,8 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
   return (
     <>
       <p>
-        <Message text={sentence(message)} />
+        {fix && "A known hole. "}
+<Message text={sentence(message)} />
       </p>
       <div class="verdict-actions">
         <button type="button" class="link" onClick={() => loadCounterexample(inputs)}>
@@ -91,8 +92,10 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
           <button type="button" class="link" onClick={() => applyFix(pass[0], fix)}>
             Turn on {fix}
           </button>
-        )}
-      </div>
+)}
+{pass && !fix && (
+<button type="button" class="link" onClick={() => openDialog("report")}>Reduce and report</button>)}
+</div>
     </>
   );
 }

@@ -1,10 +1,10 @@
 // Runs and checks have a worker of their own, so that the diff never waits for them.
 
 import { expose } from "comlink";
-import type { NumberFormat, Request, RunRequest } from "../wasm/workbench";
+import type { NumberFormat, Request, RunRequest, Work } from "../wasm/workbench";
 import init, { Runner } from "../wasm/workbench";
 
-/** How long a check goes on before the worker looks for other requests. */
+/** How long a check or a reduction goes on before the worker looks for other requests. */
 const SLICE_MS = 40;
 
 let runner: Runner;
@@ -23,6 +23,11 @@ const api = {
     runner.detail(isAfter, steps, format),
   startCheck: (request: Request, inputs?: string) => runner.startCheck(request, inputs),
   advanceCheck: () => runner.advanceCheck(SLICE_MS),
+  report: (work: Work, withVerdict: boolean, base: string) => runner.report(work, withVerdict, base),
+  ops: (request: Request) => runner.ops(request),
+  startReducing: (request: Request, op?: string) => runner.startReducing(request, op),
+  advanceReducing: () => runner.advanceReducing(SLICE_MS),
+  finishReducing: () => runner.finishReducing(),
 };
 
 export type RunApi = typeof api;

@@ -2,12 +2,13 @@
 
 use crate::input::{Input, clock};
 use crate::report::{self, Failure, printable};
-use crate::{Job, OptOutput, ShaderNumber, unified};
-use nirlab::diff::{Counts, LineDiff};
+use crate::{Job, OptOutput, ShaderNumber};
+use anstyle::{AnsiColor, Style};
+use nirlab::diff::{Change, Counts, LineDiff};
 use nirlab::ir::Shader;
 use nirlab::passes::{Pipeline, Step};
 use nirlab::playground::{Problem, StepFailure, StepRun, StepSetting, Work, run_step};
-use nirlab::reproducer::View;
+use nirlab::reproducer::{View, unified};
 use nirlab::text::{Severity, print, renumber};
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
@@ -210,6 +211,15 @@ pub fn diff(
 
 fn write_diff(diff: &LineDiff) -> io::Result<()> {
     let mut text = Vec::new();
-    unified::write(&mut text, diff)?;
+    for line in unified::lines(diff) {
+        let style = match line.change {
+            None => AnsiColor::Cyan.on_default(),
+            Some(Change::Moved) => AnsiColor::Blue.on_default(),
+            Some(Change::Added) => AnsiColor::Green.on_default(),
+            Some(Change::Removed) => AnsiColor::Red.on_default(),
+            Some(_) => Style::new(),
+        };
+        writeln!(text, "{style}{}{style:#}", line.text)?;
+    }
     anstream::stdout().write_all(&text)
 }

@@ -4,8 +4,8 @@ mod commands;
 mod input;
 mod reference;
 mod report;
+mod reporting;
 mod running;
-mod unified;
 
 use clap::{Args, Parser, Subcommand};
 use report::Failure;
@@ -90,6 +90,39 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Shrink the shader for as long as `check` fails in the same way, and print the reproducer
+    Reduce {
+        #[command(flatten)]
+        job: Job,
+        #[command(flatten)]
+        keeping: Keeping,
+        #[command(flatten)]
+        effort: Effort,
+    },
+    /// Print a bug report in Markdown
+    Report {
+        #[command(flatten)]
+        job: Job,
+        /// The address of the playground
+        #[arg(long, value_name = "URL", default_value = commands::DEFAULT_BASE)]
+        base: String,
+        /// What to say at its top
+        #[arg(long, value_name = "TEXT")]
+        note: Option<String>,
+        #[command(flatten)]
+        effort: Effort,
+    },
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+struct Keeping {
+    /// Keep this op in the result instead
+    #[arg(long, value_name = "OP")]
+    keep: Option<String>,
+    /// Ask a shell command instead: it gets a file as its last argument, and exits 0 to keep it
+    #[arg(long, value_name = "CMD")]
+    test: Option<String>,
 }
 
 #[derive(Args)]
@@ -148,6 +181,12 @@ fn main() -> ExitCode {
         Command::Run { job, inputs, json } => running::run(&job, inputs.as_deref(), json, verbose),
         Command::Check { job, other, effort, json } => {
             running::check(&job, other.as_deref(), &effort, json, verbose)
+        }
+        Command::Reduce { job, keeping, effort } => {
+            reporting::reduce(&job, &keeping, &effort, verbose)
+        }
+        Command::Report { job, base, note, effort } => {
+            reporting::report(&job, &base, note, &effort, verbose)
         }
     };
     outcome.unwrap_or_else(Failure::exit)

@@ -85,7 +85,7 @@ fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) 
     for name in outcome.results().filter(|name| name.space != Space::Printf) {
         let listing = outcome.listing(inputs, name);
         let element = listing.element();
-        writeln!(out, "{}, as {element}", printable(&name.to_string()))?;
+        writeln!(out, "{}", printable(&name.to_string()))?;
         let mut rows: Vec<_> =
             listing.written().iter().map(|position| position - position % ROW_BYTES).collect();
         rows.dedup();
@@ -93,7 +93,9 @@ fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) 
             let positions = (start..start.saturating_add(ROW_BYTES).min(listing.size()))
                 .step_by(element.bytes() as usize);
             let values = positions.map(|position| {
-                listing.get(position, element).map_or("?".into(), |bits| element.show(bits))
+                listing
+                    .get(position, element)
+                    .map_or("?".into(), |bits| listing.element_at(position).show(bits))
             });
             writeln!(out, "{start:8}: {}", values.collect::<Vec<_>>().join(" "))?;
         }

@@ -42,6 +42,7 @@ struct Element {
     values: [Option<u64>; 2],
     is_written: (bool, bool),
     differs: bool,
+    is_float: bool,
 }
 
 const COLUMNS: u64 = 4;
@@ -62,18 +63,12 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
             differs: !lanes_agree(before, after, old.bits),
             values: [before, after].map(crate::ir::eval::Lane::known),
             is_written: (true, true),
+            is_float: runs.before.is_float(number),
         };
         let rows = lanes
             .chunks(COLUMNS as usize)
             .map(|row| (String::new(), row.iter().map(element).collect()));
-        MemoryView::new(
-            format!("%{number}"),
-            rows.collect(),
-            0,
-            old.bits,
-            runs.before.is_float(number),
-            format,
-        )
+        MemoryView::new(format!("%{number}"), rows.collect(), 0, old.bits, format)
     });
     names.into_iter().map(|name| view(runs, name, format)).chain(values).take(MAX_VIEWS).collect()
 }
@@ -81,7 +76,8 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
 fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
     let [old, new] = [&runs.before, &runs.after].map(|outcome| outcome.listing(&runs.inputs, name));
     let written = [old.written(), new.written()];
-    let element = if written[0].is_empty() { new.element() } else { old.element() };
+    let writer = if written[0].is_empty() { new } else { old };
+    let element = writer.element();
     let row_bytes = COLUMNS * element.bytes();
     let differs = |position: u64| !old.agrees_with(&new, position);
 
@@ -105,20 +101,14 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
             values: [old, new].map(|side| side.get(position, element)),
             is_written: (is_written(0), is_written(1)),
             differs: bytes.clone().any(differs),
+            is_float: writer.element_at(position).base == BaseType::Float,
         }
     };
     let rows = starts.into_iter().map(|(start, _)| {
         let positions = start..start.saturating_add(row_bytes).min(old.size().max(new.size()));
         (start.to_string(), positions.step_by(element.bytes() as usize).map(at).collect())
     });
-    MemoryView::new(
-        name.to_string(),
-        rows.collect(),
-        omitted,
-        element.bits,
-        element.base == BaseType::Float,
-        format,
-    )
+    MemoryView::new(name.to_string(), rows.collect(), omitted, element.bits, format)
 }
 
 impl MemoryView {
@@ -127,14 +117,12 @@ impl MemoryView {
         rows: Vec<(String, Vec<Element>)>,
         omitted: usize,
         bits: u8,
-        is_float: bool,
         format: NumberFormat,
     ) -> Self {
         let differing = rows.iter().flat_map(|(_, row)| row).filter(|element| element.differs);
-        let floats =
-            differing.filter_map(|element| element.values[0].zip(element.values[1])).next();
-        let floats = floats.filter(|_| format.reads_float(bits, is_float));
-        let cell = |Element { values, is_written, differs }| {
+        let mut floats = differing.filter(|element| format.reads_float(bits, element.is_float));
+        let floats = floats.find_map(|element| element.values[0].zip(element.values[1]));
+        let cell = |Element { values, is_written, differs, is_float }| {
             let [before, after] = values.map(|value| format.show(value, bits, is_float));
             MemoryCell { before, after, is_written, differs }
         };

@@ -2,17 +2,22 @@
 
 mod memory;
 mod numbers;
+mod reducing;
+mod report;
 mod stepping;
 mod verdict;
 
 pub use numbers::NumberFormat;
+pub use reducing::Reduction;
+pub use report::BugReport;
 pub use verdict::CheckReport;
 
-use super::{Clock, Place, Problem, Session, StepSetting};
+use super::{Clock, Place, Problem, Session, StepSetting, Work};
 use crate::ir::{Shader, Span};
 use crate::passes::Pipeline;
+use crate::reduce::Reducer;
 use crate::reproducer::View;
-use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, Pair, PrintfBuffer};
+use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, Pair, PrintfBuffer, Verdict};
 use crate::text::{Locator, Severity};
 use memory::MemoryView;
 use serde::{Deserialize, Serialize};
@@ -25,6 +30,9 @@ pub struct Workbench {
     session: Session,
     steppers: Option<[Stepper; 2]>,
     checker: Option<Checker>,
+    /// That of the last check, if it came to an end.
+    verdict: Option<Verdict>,
+    reducer: Option<Reducer<'static>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -77,12 +85,18 @@ const MAX_LISTED: usize = 20;
 
 impl Workbench {
     pub fn new(clock: Clock) -> Self {
-        Self { session: Session::new(clock), steppers: None, checker: None }
+        Self {
+            session: Session::new(clock),
+            steppers: None,
+            checker: None,
+            verdict: None,
+            reducer: None,
+        }
     }
 
     pub fn load(&mut self, text: String) {
         self.session.load(text, |_| {});
-        self.checker = None;
+        (self.checker, self.verdict) = (None, None);
     }
 
     pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, String> {
@@ -148,7 +162,7 @@ impl Workbench {
         view: View,
         check: Check,
     ) -> Result<(), String> {
-        self.checker = None;
+        (self.checker, self.verdict) = (None, None);
         self.checker = Some(self.session.subject(steps, view)?.checker(check));
         Ok(())
     }
@@ -160,13 +174,23 @@ impl Workbench {
         loop {
             if let Some(verdict) = checker.advance() {
                 self.checker = None;
-                return Some(CheckReport::new(&verdict, self.session.text()));
+                return Some(CheckReport::new(self.verdict.insert(verdict), self.session.text()));
             }
             if clock() >= deadline {
                 let (pass, runs) = checker.progress();
                 return Some(CheckReport::Checking { pass, runs });
             }
         }
+    }
+
+    /// The report has the last check's verdict if `with_verdict` says that it is about this work.
+    pub fn report(
+        &mut self,
+        work: &Work,
+        with_verdict: bool,
+        base: &str,
+    ) -> Result<BugReport, String> {
+        self.session.report(work, self.verdict.as_ref().filter(|_| with_verdict), base)
     }
 
     fn stepper(&self, is_after: bool) -> Option<&Stepper> {

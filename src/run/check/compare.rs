@@ -112,7 +112,7 @@ impl Listing<'_> {
 }
 
 fn describe(name: &Name, position: u64, old: &Listing, new: &Listing) -> String {
-    let element = if old.written().is_empty() { new.element() } else { old.element() };
+    let element = if old.written().is_empty() { new } else { old }.element_at(position);
     let element = if name.space == Space::Printf { Element::default() } else { element };
     let start = position - position % element.bytes();
     let [old, new] = [old, new].map(|side| show(side.get(start, element), element));

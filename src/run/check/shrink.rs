@@ -2,7 +2,7 @@
 //! value does not matter.
 
 use super::super::inputs::Feed;
-use super::super::{Extent, Inputs, Name, Pair};
+use super::super::{Element, Extent, Inputs, Name, Pair};
 use super::judge::{Difference, Fault, Judgement};
 
 /// The steps that all attempts may take together.
@@ -29,9 +29,7 @@ pub fn shrink(
     // With fewer values in play, the launch may shrink further.
     shrinker.launch();
     names.iter().for_each(|name| shrinker.resize(name));
-    if matches!(shrinker.difference.kind, Fault::OutOfBounds(_)) {
-        names.iter().for_each(|name| shrinker.align_words(name));
-    }
+    names.iter().for_each(|name| shrinker.round_words(name));
     (shrinker.inputs, shrinker.difference)
 }
 
@@ -98,15 +96,20 @@ impl Shrinker<'_> {
         }
     }
 
-    /// An offset that is aligned is one that a real shader can have.
-    fn align_words(&mut self, name: &Name) {
-        let words = self.inputs.data.get(name).map(|data| data.words.clone()).unwrap_or_default();
-        for (position, word) in words.into_iter().filter(|(_, word)| *word > 1 << 31) {
-            self.attempt(|inputs| {
-                inputs
-                    .data
-                    .entry(name.clone())
-                    .and_modify(|data| _ = data.words.insert(position, word & !3));
+    /// Prefers a round float to a ragged one, and an offset that is aligned, as a real shader's is.
+    fn round_words(&mut self, name: &Name) {
+        let Some(data) = self.inputs.data.get(name).cloned() else { return };
+        for (position, word) in data.words {
+            let floats = [1.0, f32::INFINITY, f32::NAN].map(f32::to_bits);
+            let choices = match self.difference.kind {
+                _ if data.element == Element::new(true, 32) => [&floats[..], &[1]].concat(),
+                Fault::OutOfBounds(_) if word > 1 << 31 => vec![word & !3],
+                _ => Vec::new(),
+            };
+            choices.into_iter().any(|choice| {
+                self.attempt(|inputs| {
+                    _ = inputs.data.get_mut(name).map(|data| data.words.insert(position, choice))
+                })
             });
         }
     }

@@ -153,7 +153,12 @@ impl Machine<'_, '_> {
         region.last_stored = Some((role == Role::Float, value.bits));
         for (index, &lane) in (0..16).zip(&value.lanes).filter(|(index, _)| mask >> index & 1 == 1)
         {
-            region.store(offset.wrapping_add(index * spacing), value.bits, lane);
+            region.store(
+                offset.wrapping_add(index * spacing),
+                value.bits,
+                lane,
+                role == Role::Float,
+            );
         }
     }
 

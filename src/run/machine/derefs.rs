@@ -190,7 +190,7 @@ impl Machine<'_, '_> {
             let bits = values.next().and_then(|text| literal(text, scalar.base, scalar.bits));
             let bits =
                 bits.ok_or_else(|| self.stuck(op, "its initializer is no list of numbers"))?;
-            self.regions[region].store(offset, scalar.bits, Lane::exact(bits));
+            self.regions[region].store(offset, scalar.bits, Lane::exact(bits), false);
         } else if let Some((element, length)) = ty.element() {
             let stride = layout.stride(Packing::Std430, ty);
             for index in 0..length.unwrap_or(0) {
@@ -244,6 +244,7 @@ impl Machine<'_, '_> {
                     index * Shape::scalar(shape.bits).bytes(),
                     shape.bits,
                     lane,
+                    false,
                 );
             }
             region

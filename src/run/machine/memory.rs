@@ -13,6 +13,7 @@ pub struct Region {
     pub start: Start,
     /// Whether the last store was of a float, and its size.
     pub last_stored: Option<(bool, u8)>,
+    pub has_floats: bool,
     pages: FxHashMap<u64, [Cell; PAGE as usize]>,
 }
 
@@ -30,6 +31,8 @@ pub enum Cell {
     Unwritten,
     Undefined,
     Exact(u8),
+    /// Part of a value that was stored as a float.
+    Float(u8),
     /// Byte `index` of a NaN that arithmetic made, and that has `bytes` bytes.
     Nan {
         value: u8,
@@ -47,7 +50,14 @@ pub fn bytes_of(bits: u8) -> u64 {
 
 impl Region {
     pub fn new(name: Name, size: u64, start: Start) -> Self {
-        Self { name, size, start, last_stored: None, pages: FxHashMap::default() }
+        Self {
+            name,
+            size,
+            start,
+            last_stored: None,
+            has_floats: false,
+            pages: FxHashMap::default(),
+        }
     }
 
     pub fn cell(&self, position: u64) -> Cell {
@@ -66,10 +76,12 @@ impl Region {
         cells.filter(|(_, cell)| **cell != Cell::Unwritten).map(|(position, _)| position).collect()
     }
 
-    pub fn store(&mut self, position: u64, bits: u8, lane: Lane) {
+    pub fn store(&mut self, position: u64, bits: u8, lane: Lane, is_float: bool) {
+        self.has_floats |= is_float;
         let bytes = bytes_of(bits) as u8;
         let mut cells =
             (0..bytes).zip(lane.bits.to_le_bytes()).map(|(index, value)| match lane.certainty {
+                Certainty::Exact if is_float => Cell::Float(value),
                 Certainty::Exact => Cell::Exact(value),
                 Certainty::SomeNan => Cell::Nan { value, index, bytes },
                 Certainty::Undefined => Cell::Undefined,
@@ -102,7 +114,7 @@ impl Region {
             match page.map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize]) {
                 Cell::Unwritten => unwritten |= 0xff << (8 * byte),
                 Cell::Undefined => return Lane::UNDEFINED,
-                Cell::Exact(part) => value |= u64::from(part) << (8 * byte),
+                Cell::Exact(part) | Cell::Float(part) => value |= u64::from(part) << (8 * byte),
                 Cell::Nan { value: part, index, bytes: size } => {
                     value |= u64::from(part) << (8 * byte);
                     nan_bytes += u64::from((u64::from(index), u64::from(size)) == (byte, bytes));
@@ -122,7 +134,11 @@ impl Region {
 
 impl Cell {
     pub fn value(self) -> Option<u8> {
-        if let Self::Exact(value) | Self::Nan { value, .. } = self { Some(value) } else { None }
+        if let Self::Exact(value) | Self::Float(value) | Self::Nan { value, .. } = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn is_written(self) -> bool {
@@ -135,7 +151,9 @@ impl std::fmt::Display for Cell {
         match self {
             Self::Unwritten => f.write_str("··"),
             Self::Undefined => f.write_str("??"),
-            Self::Exact(value) | Self::Nan { value, .. } => write!(f, "{value:02x}"),
+            Self::Exact(value) | Self::Float(value) | Self::Nan { value, .. } => {
+                write!(f, "{value:02x}")
+            }
         }
     }
 }

@@ -47,7 +47,8 @@ struct Machine<'a, 'f> {
     spare_regions: Vec<usize>,
     spare_registers: Vec<Vec<Value>>,
     live_registers: usize,
-    reported: FxHashSet<(InstrId, bool, bool)>,
+    /// The incidents so far. For an access: whether it wrote, and whether it could fit at all.
+    reported: FxHashSet<(InstrId, Option<(bool, bool)>)>,
     emitted_vertices: u64,
     /// The current op's operands, and the last access, which are kept to save allocating them.
     operands: Vec<Vector>,
@@ -300,7 +301,7 @@ impl Machine<'_, '_> {
     /// Notes that something undefined steers the run: a branch, or where a store goes.
     fn spoil(&mut self, op: &Op, what: &str) {
         self.is_spoiled = true;
-        if self.reported.insert((op.id, false, false)) {
+        if self.reported.insert((op.id, None)) {
             let message = format!("`{}` {what}", self.program.shader[op.id].name());
             self.outcome.incidents.push(Incident {
                 instr: op.id,

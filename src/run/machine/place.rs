@@ -241,7 +241,7 @@ impl Machine<'_, '_> {
             let size = size.unwrap_or(Conventions::DEFAULT_PRINTF_SIZE).max(4);
             let region = self.named_region(&name, size.into(), Start::Zero);
             let counter = self.feed.inputs.printf_counter.unwrap_or(4);
-            self.regions[region].store(0, 32, Lane::exact(counter.into()));
+            self.regions[region].store(0, 32, Lane::exact(counter.into()), false);
             region
         })
     }
@@ -280,8 +280,8 @@ impl Machine<'_, '_> {
         let Region { name, size, .. } = &self.regions[region];
         let is_outside = is_stray || offset < 0 || offset + i128::from(bytes) > i128::from(*size);
         self.is_spoiled |= is_outside && is_write;
-        // A buffer too small for any such access is another kind of trouble.
-        let is_news = is_outside && self.reported.insert((op.id, true, *size < bytes));
+
+        let is_news = is_outside && self.reported.insert((op.id, Some((is_write, *size < bytes))));
         if is_news || self.is_following {
             let touch = Touch {
                 name: name.clone(),

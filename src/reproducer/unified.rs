@@ -1,8 +1,12 @@
-//! Prints a diff in one column, in the manner of `diff -u`.
+//! A diff in one column, in the manner of `diff -u`.
 
-use anstyle::{AnsiColor, Style};
-use nirlab::diff::{Change, LineDiff, Side};
-use std::io::{self, Write};
+use crate::diff::{Change, LineDiff, Side};
+
+pub struct Line {
+    pub text: String,
+    /// `None` for the heading of a hunk.
+    pub change: Option<Change>,
+}
 
 const CONTEXT: usize = 3;
 
@@ -14,7 +18,8 @@ struct Row<'a> {
     position: (usize, usize),
 }
 
-pub fn write(out: &mut impl Write, diff: &LineDiff) -> io::Result<()> {
+pub fn lines(diff: &LineDiff) -> Vec<Line> {
+    let mut lines = Vec::new();
     let rows = rows(diff);
     let is_near_change = |index: usize| {
         let nearby = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
@@ -25,30 +30,19 @@ pub fn write(out: &mut impl Write, diff: &LineDiff) -> io::Result<()> {
         let hunk = &rows[hunk[0]..hunk[0] + hunk.len()];
         let (old, new) = hunk[0].position;
         let count = |other_sign| hunk.iter().filter(|row| row.sign != other_sign).count();
-        let style = AnsiColor::Cyan.on_default();
-        writeln!(
-            out,
-            "{style}@@ -{},{} +{},{} @@{style:#}",
-            old + 1,
-            count('+'),
-            new + 1,
-            count('-')
-        )?;
-        for Row { sign, text, is_moved, .. } in hunk {
-            let style = match (sign, is_moved) {
-                (_, true) => AnsiColor::Blue.on_default(),
-                ('+', _) => AnsiColor::Green.on_default(),
-                ('-', _) => AnsiColor::Red.on_default(),
-                _ => Style::new(),
+        let text = format!("@@ -{},{} +{},{} @@", old + 1, count('+'), new + 1, count('-'));
+        lines.push(Line { text, change: None });
+        lines.extend(hunk.iter().map(|Row { sign, text, is_moved, .. }| {
+            let (change, remark) = match (sign, is_moved) {
+                (_, true) => (Change::Moved, "  // moved"),
+                ('+', _) => (Change::Added, ""),
+                ('-', _) => (Change::Removed, ""),
+                _ => (Change::Same, ""),
             };
-            writeln!(
-                out,
-                "{style}{sign}{text}{}{style:#}",
-                if *is_moved { "  // moved" } else { "" }
-            )?;
-        }
+            Line { text: format!("{sign}{text}{remark}"), change: Some(change) }
+        }));
     }
-    Ok(())
+    lines
 }
 
 fn rows(diff: &LineDiff) -> Vec<Row<'_>> {

@@ -1,0 +1,65 @@
+//! Reducing, a slice of time at a time.
+
+use super::super::StepSetting;
+use super::Workbench;
+use crate::reduce::{Goal, Reducer};
+use crate::reproducer::View;
+use crate::run::Check;
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Reduction {
+    pub instructions: usize,
+    pub attempts: u32,
+    pub is_done: bool,
+}
+
+impl Workbench {
+    /// The ops of the result, any of which a reduction can keep.
+    pub fn ops(&mut self, steps: &[StepSetting], view: View) -> Vec<String> {
+        let Ok(subject) = self.session.subject(steps, view) else { return Vec::new() };
+        let names: BTreeSet<_> = subject.after.code().map(|(_, instr)| instr.name()).collect();
+        names.into_iter().map(String::from).collect()
+    }
+
+    /// Without an op to keep, the check must go on failing. Returns the instructions at the start.
+    pub fn start_reducing(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+        op: Option<String>,
+    ) -> Result<usize, String> {
+        self.reducer = None;
+        let subject = self.session.subject(steps, view)?;
+        let pipeline = subject.pipeline.ok_or("two dumps cannot be reduced together")?;
+        let count = subject.before.instruction_count();
+        self.reducer = Some(Reducer::new(
+            subject.before,
+            pipeline,
+            op.map_or(Goal::CheckFails, Goal::Keeps),
+            Check::default(),
+        )?);
+        Ok(count)
+    }
+
+    pub fn advance_reducing(&mut self, millis: f64) -> Option<Reduction> {
+        let (reducer, clock) = (self.reducer.as_mut()?, self.session.clock);
+        let (deadline, mut is_done) = (clock() + millis, false);
+        while !is_done && clock() < deadline {
+            is_done = !reducer.advance();
+        }
+        Some(Reduction {
+            instructions: reducer.best().instruction_count(),
+            attempts: reducer.attempts,
+            is_done,
+        })
+    }
+
+    /// Ends the reduction, and returns the best reproducer that it found.
+    pub fn finish_reducing(&mut self) -> Option<String> {
+        self.reducer.take().map(|reducer| reducer.reproducer())
+    }
+}

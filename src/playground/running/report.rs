@@ -1,0 +1,80 @@
+//! Gathers what a bug report says.
+
+use super::super::{Session, Work};
+use crate::diff::LineDiff;
+use crate::reproducer::{self, Lines, MAX_REPORT_LINK, Report};
+use crate::run::Verdict;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct BugReport {
+    pub markdown: String,
+    /// Why the report has no link, if so.
+    pub no_link: Option<String>,
+    /// The input under a line that names its passes.
+    pub file: String,
+}
+
+impl Session {
+    /// Reports on the session's own input; that of `work` is not looked at.
+    pub fn report(
+        &mut self,
+        work: &Work,
+        verdict: Option<&Verdict>,
+        base: &str,
+    ) -> Result<BugReport, String> {
+        let subject = self.subject(&work.steps, work.view)?;
+        let (input, view) = self.shared_part(work.view);
+        let run_inputs = match verdict {
+            Some(Verdict::Differs(found)) => found.inputs.to_string(),
+            _ => work.run_inputs.clone(),
+        };
+        let file = subject.pipeline.as_ref().map_or_else(
+            || input.clone(),
+            |pipeline| reproducer::file(pipeline, &self.excerpt(work.view).0),
+        );
+        let link =
+            Work { input, view, run_inputs, ..work.clone() }.link(base).and_then(|link| match link
+                .len()
+            {
+                0..=MAX_REPORT_LINK => Ok(link),
+                length => Err(format!(
+                    "the link has {length} characters, and a tracker takes about {MAX_REPORT_LINK}"
+                )),
+            });
+        let diff = match subject.pipeline {
+            Some(_) => LineDiff::of_passes(&subject.before, &subject.after),
+            None => LineDiff::of_dumps(&subject.before, &subject.after),
+        };
+        // The lines of a single step are not those of this diff. The link still shows them.
+        let selection = work
+            .lines
+            .filter(|_| work.view.step.is_none())
+            .and_then(|lines| selection(&diff, lines));
+        let pipeline = subject.pipeline.as_ref().map(reproducer::spelled);
+        let report = Report {
+            link: link.as_deref().ok(),
+            pipeline,
+            verdict,
+            note: &work.note,
+            selection,
+            diff: &diff,
+        };
+        Ok(BugReport { markdown: report.to_markdown(), no_link: link.err(), file })
+    }
+}
+
+fn selection(diff: &LineDiff, Lines { is_after, first, last }: Lines) -> Option<(String, String)> {
+    let (listing, side) =
+        if is_after { (&diff.after.listing, "after") } else { (&diff.before.listing, "before") };
+    let last = last.min(listing.lines.len().checked_sub(1)?);
+    let lines: Vec<_> = (first..=last).map(|line| listing.line(line)).collect();
+    let title = match lines.len() {
+        0 => return None,
+        1 => format!("Line {}, {side}", first + 1),
+        _ => format!("Lines {} to {}, {side}", first + 1, last + 1),
+    };
+    Some((title, lines.join("\n")))
+}

@@ -1,0 +1,109 @@
+//! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
+
+use crate::ir::{Access, DerefStep, InstrId, Item, Kind, Shader};
+use crate::run::{End, Inputs, Pair};
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// How much of each kind of trouble a shader has, in its text and when it runs.
+pub struct Trouble([usize; 7]);
+
+/// A run that takes longer than this counts as endless.
+const PATIENCE: u64 = 1_000_000;
+
+impl Trouble {
+    pub fn of(shader: &Rc<Shader>, inputs: Option<&Inputs>) -> Self {
+        let (inputs, outcome) =
+            Pair::new(shader, shader, &[]).try_out(inputs.cloned().unwrap_or_default(), PATIENCE);
+        let mut used: Vec<_> = shader
+            .bodies()
+            .flat_map(|body| body.nodes())
+            .flat_map(|id| &shader[id].srcs)
+            .map(|src| src.value)
+            .collect();
+        used.sort_unstable();
+        used.dedup();
+        Self([
+            shader.code().filter(|(_, instr)| instr.kind == Kind::Undef).count(),
+            used.into_iter().filter(|&id| shader[id].is_free()).count(),
+            (outcome.end == End::OutOfSteps).into(),
+            matches!(outcome.end, End::Stuck { .. }).into(),
+            outcome.strays().next().is_some().into(),
+            outcome.incidents.iter().any(|incident| incident.stray.is_none()).into(),
+            outcome.has_undefined_result(&inputs).into(),
+        ])
+    }
+
+    pub fn is_within(&self, allowed: &Self) -> bool {
+        self.0.iter().zip(allowed.0).all(|(own, allowed)| *own <= allowed)
+    }
+}
+
+/// The values that some edits must leave alone, because one run cannot show that they are harmless.
+pub struct Guarded {
+    /// Within loops, what a branch depends on. Without it, a loop may never end.
+    pub steering: FxHashSet<InstrId>,
+    /// What an offset or index depends on.
+    pub addressing: FxHashSet<InstrId>,
+}
+
+impl Guarded {
+    pub fn of(shader: &Shader) -> Self {
+        let (mut in_loops, mut conditions, mut depth) = (FxHashSet::default(), Vec::new(), 0);
+        for &item in shader.bodies().flat_map(|body| &body.items) {
+            match item {
+                Item::Open(id) if shader[id].kind != Kind::If => depth += 1,
+                Item::Close(id) if shader[id].kind != Kind::If => depth -= 1,
+                Item::Open(id) if depth > 0 => {
+                    conditions.extend(shader[id].srcs.iter().map(|src| src.value))
+                }
+                Item::Instr(id) if depth > 0 => _ = in_loops.insert(id),
+                _ => {}
+            }
+        }
+        let addresses =
+            shader.code().flat_map(|(_, instr)| match (Access::of(instr), instr.deref()) {
+                (Some(access), _) => &instr.srcs[access.offset],
+                (_, Some(deref)) if deref.step != DerefStep::Cast => {
+                    instr.srcs.get(1..).unwrap_or_default()
+                }
+                _ => &[],
+            });
+        Self {
+            steering: sources(shader, conditions, |id| in_loops.contains(&id)),
+            addressing: sources(shader, addresses.map(|src| src.value).collect(), |_| true),
+        }
+    }
+}
+
+/// These values and all that they are computed from, as far as `is_followed` goes. A loaded variable
+/// is computed from every store to it.
+fn sources(
+    shader: &Shader,
+    mut stack: Vec<InstrId>,
+    is_followed: impl Fn(InstrId) -> bool,
+) -> FxHashSet<InstrId> {
+    let mut stores: rustc_hash::FxHashMap<_, Vec<_>> = Default::default();
+    for (id, instr) in
+        shader.code().filter(|(_, instr)| matches!(instr.name(), "store_deref" | "copy_deref"))
+    {
+        stores
+            .entry(instr.srcs.first().and_then(|pointer| shader.deref_variable(pointer.value)))
+            .or_default()
+            .push(id);
+    }
+    let mut found = FxHashSet::default();
+    while let Some(id) = stack.pop() {
+        if is_followed(id) && found.insert(id) {
+            stack.extend(shader[id].srcs.iter().map(|src| src.value));
+            stack.extend(
+                shader
+                    .deref_variable(id)
+                    .and_then(|variable| stores.remove(&Some(variable)))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+    }
+    found
+}

@@ -1,0 +1,124 @@
+//! The kinds of edit that the reducer tries, from the boldest to the finest.
+
+use super::edit::Edit;
+use super::safety::Guarded;
+use crate::ir::{DerefStep, Instr, InstrId, Kind, Mode, Shader};
+use rustc_hash::FxHashSet;
+
+pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 12] = [
+    effects,
+    |shader| constructs(shader, Edit::Remove),
+    |_| vec![Edit::Passes("lower_var_copies, lower_vars_to_ssa, cleanup")],
+    |shader| values(shader, |id, _| Some(Edit::Remove(id))),
+    |shader| constructs(shader, |id| Edit::Unwrap { id, keeps_first: true }),
+    |shader| constructs(shader, |id| Edit::Unwrap { id, keeps_first: false }),
+    |shader| shortcuts(shader, 0),
+    |shader| shortcuts(shader, 1),
+    |shader| shortcuts(shader, 2),
+    |_| {
+        ["opt_copy_prop", "opt_cse", "opt_remove_phis", "opt_constant_folding"]
+            .map(Edit::Passes)
+            .into()
+    },
+    variables,
+    declarations,
+];
+
+/// Stores, calls and the like. A store to a variable that is still read stays, or that read would
+/// be undefined.
+fn effects(shader: &Shader) -> Vec<Edit> {
+    let target = |instr: &Instr| {
+        matches!(instr.name(), "store_deref" | "copy_deref")
+            .then(|| instr.srcs.first().copied())
+            .flatten()
+    };
+    let uses = shader.code().filter(|(_, instr)| instr.deref().is_none());
+    let uses =
+        uses.flat_map(|(_, instr)| instr.srcs.iter().skip(usize::from(target(instr).is_some())));
+    let read: FxHashSet<_> = uses.filter_map(|src| shader.deref_variable(src.value)).collect();
+    let is_needed = |instr: &Instr| {
+        let variable = target(instr).and_then(|pointer| shader.deref_variable(pointer.value));
+        variable.is_some_and(|id| read.contains(&id) && shader.variables[id].mode != Mode::Ssbo)
+    };
+    let effects = shader.code().filter(|(_, instr)| {
+        instr.has_side_effects() && !matches!(instr.kind, Kind::Jump(_)) && !is_needed(instr)
+    });
+    effects.map(|(id, _)| Edit::Remove(id)).collect()
+}
+
+/// `if`s and loops. One that decides whether a loop goes on goes only with that loop.
+fn constructs(shader: &Shader, edit: fn(InstrId) -> Edit) -> Vec<Edit> {
+    let nodes = shader.bodies().flat_map(|body| body.nodes());
+    let exits = super::edit::loop_exits(shader);
+    nodes
+        .filter(|id| {
+            matches!(shader[*id].kind, Kind::If | Kind::Loop { .. }) && !exits.contains(id)
+        })
+        .map(edit)
+        .collect()
+}
+
+fn values(shader: &Shader, edit: impl Fn(InstrId, &Guarded) -> Option<Edit>) -> Vec<Edit> {
+    let guarded = Guarded::of(shader);
+    let is_plain = |instr: &Instr| {
+        instr.def.is_some() && instr.deref().is_none() && instr.name() != "decl_reg"
+    };
+    let is_zero = |instr: &Instr| matches!(&instr.kind, Kind::Const(values) if values.iter().all(|&value| value == 0));
+    let values = shader
+        .code()
+        .filter(|(id, instr)| is_plain(instr) && !is_zero(instr) && !guarded.steering.contains(id));
+    values.filter_map(|(id, _)| edit(id, &guarded)).collect()
+}
+
+/// Makes values copies of one of their operands.
+fn shortcuts(shader: &Shader, operand: usize) -> Vec<Edit> {
+    const SAFE_IN_AN_ADDRESS: [&str; 7] = ["iadd", "imul", "amul", "ishl", "ior", "vec2", "vec3"];
+    values(shader, |id, guarded| {
+        let (instr, source) = (&shader[id], *shader[id].srcs.get(operand)?);
+        // A mask or a minimum may be all that keeps an index in bounds.
+        let is_safe =
+            !guarded.addressing.contains(&id) || SAFE_IN_AN_ADDRESS.contains(&instr.name());
+        let fits = shader.shape_of(source).bits == instr.shape().bits
+            && shader[source.value].deref().is_none();
+        (is_safe && fits && instr.name() != "mov" && !matches!(instr.kind, Kind::Phi(_)))
+            .then_some(Edit::Shortcut { id, operand })
+    })
+}
+
+fn variables(shader: &Shader) -> Vec<Edit> {
+    let variable =
+        |instr: &Instr| if let DerefStep::Var(id) = instr.deref()?.step { Some(id) } else { None };
+    let used: FxHashSet<_> = shader.code().filter_map(|(_, instr)| variable(instr)).collect();
+    let declared = shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals));
+    declared.filter(|id| !used.contains(id)).map(|&id| Edit::Variable(id)).collect()
+}
+
+/// Header fields, and what nothing refers to any more.
+fn declarations(shader: &Shader) -> Vec<Edit> {
+    let mut names: FxHashSet<&str> = FxHashSet::default();
+    for (_, instr) in shader.code() {
+        match &instr.kind {
+            Kind::Deref(deref) => names.insert(&deref.ty.name),
+            Kind::Call(call) => names.insert(&call.callee),
+            _ => names.insert(instr.name()),
+        };
+    }
+    let variables = shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals));
+    let members = shader.structs.iter().flat_map(|decl| &decl.fields).map(|field| &field.ty);
+    names.extend(variables.map(|&id| &shader.variables[id].ty).chain(members).map(|ty| &*ty.name));
+
+    // The first field says that it is a whole shader, and of which stage.
+    let fields = (1..shader.header.fields.len()).map(Edit::Field);
+    let structs =
+        (0..shader.structs.len()).filter(|&index| !names.contains(&*shader.structs[index].name));
+    let formats = (0..shader.printf_formats.len()).filter(|_| !names.contains("printf"));
+    let is_spare = |&index: &usize| {
+        shader.functions.len() > 1 && !names.contains(&*shader.functions[index].name)
+    };
+    let functions = (0..shader.functions.len()).filter(is_spare);
+    fields
+        .chain(structs.map(Edit::Struct))
+        .chain(formats.map(Edit::Format))
+        .chain(functions.map(Edit::Function))
+        .collect()
+}

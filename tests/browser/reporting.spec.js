@@ -1,0 +1,48 @@
+import { expect, test } from "@playwright/test";
+import { dataPath, expectAccessible, open } from "./lab.js";
+
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+test("a long reproducer is reduced and reported", async ({ page, context }) => {
+  const lab = await open(page);
+  await lab.pickFile(dataPath("1k-frexp-hole.nir"));
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("after lower_frexp");
+  await lab.button("Report").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("too long for a tracker");
+  const download = page.waitForEvent("download");
+  await lab.button("Reproducer file").click();
+  expect((await download).suggestedFilename()).toBe("reproducer.nir");
+  await expectAccessible(page);
+
+  await lab.button("Reduce").click();
+  await expect(dialog).toContainText("Reduced from 881 to 4 instructions");
+  await dialog.getByLabel("A short note").fill("NaN <b>in</b>");
+  await lab.button("Close").click();
+  await lab.lines("after", ".added").first().click();
+  await lab.lines("after", ".added").nth(2).click({ modifiers: ["Shift"] });
+
+  await lab.button("Report").click();
+  await expect(dialog).toContainText("Report copied");
+  const report = await clipboard(page);
+  expect(report).toMatch(/^NaN &lt;b.*differs after lower_frexp.*Counterexample.*Lines \d+ to \d+, after.*<details>/s);
+
+  const other = await context.newPage();
+  const reader = await open(other, report.match(/\((http.*)\)/)[1]);
+  await expect(reader.lines("after", ".selected")).toHaveCount(3);
+  await expect(other.getByRole("note")).toContainText("NaN <b>in</b>");
+});
+
+test("a reduction that is stopped keeps its best result", async ({ page }) => {
+  const lab = await open(page);
+  await lab.pickFile(dataPath("../../bench/10k.nir"));
+  await lab.button("Report").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("What to keep").selectOption("Keep fmul");
+  await lab.button("Reduce").click();
+  await expect(dialog).toContainText(/after [1-9]\d* attempts/);
+  await dialog.getByRole("button", { name: "Stop" }).click();
+  await expect(dialog).toContainText(/Stopped, and reduced from 8,824 to [\d,]+ instructions/);
+  await lab.button("Close").click();
+  await expect(lab.editor).toContainText("// passes:");
+});
