@@ -7,6 +7,8 @@ mod alu;
 
 use js_sys::{Function, JSON, Reflect};
 use nirlab::wasm::{Playground, catalog, make_link, open_link};
+use nirlab::run::Pair;
+use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -63,6 +65,16 @@ fn a_link_from_the_native_build_opens() {
     let again = open_link(&text(&make_link(work, "").unwrap(), "Ok")).unwrap();
     assert_eq!(text(&again, "Ok.work.input"), DUMP);
     assert!(text(&open_link(&link[..100]).unwrap(), "Err").contains("cut off"));
+}
+
+#[wasm_bindgen_test]
+fn a_run_gives_llvmpipes_memory() {
+    let shader = Rc::new(nirlab::text::read(include_str!("data/runs/doubles.early.nir")).shader);
+    let given = include_str!("data/runs/doubles.inputs.json").parse().unwrap();
+    let (inputs, outcome) = Pair::new(&shader, &shader, &[]).run_after(given);
+    let memory = |json: &str| JSON::stringify(&get(&JSON::parse(json).unwrap(), "ssbo.0")).unwrap();
+    let expected = include_str!("data/runs/doubles.expected.json");
+    assert_eq!(memory(&outcome.to_json(&inputs, None)), memory(expected));
 }
 
 #[wasm_bindgen_test]

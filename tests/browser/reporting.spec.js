@@ -20,12 +20,17 @@ test("a long reproducer is reduced and reported", async ({ page, context }) => {
   await dialog.getByLabel("A short note").fill("NaN <b>in</b>");
   await lab.button("Close").click();
   await lab.lines("after", ".added").first().click();
-  await lab.lines("after", ".added").nth(2).click({ modifiers: ["Shift"] });
+  await lab
+    .lines("after", ".added")
+    .nth(2)
+    .click({ modifiers: ["Shift"] });
 
   await lab.button("Report").click();
   await expect(dialog).toContainText("Report copied");
   const report = await clipboard(page);
-  expect(report).toMatch(/^NaN &lt;b.*differs after lower_frexp.*Counterexample.*Lines \d+ to \d+, after.*<details>/s);
+  expect(report).toMatch(
+    /^NaN &lt;b.*differs after lower_frexp.*Counterexample.*Lines \d+ to \d+, after.*<details>/s,
+  );
 
   const other = await context.newPage();
   const reader = await open(other, report.match(/\((http.*)\)/)[1]);

@@ -42,7 +42,9 @@ test("an invocation can be stepped through, in any number format", async ({ page
   const lab = await openRun(page, "Staying inside a buffer");
   await page.getByLabel("ubo 1 u32").fill("1000");
   await lab.button("Step through").click();
-  const [before, after] = ["before", "after"].map((side) => page.getByRole("region", { name: `Steps ${side}` }));
+  const [before, after] = ["before", "after"].map((side) =>
+    page.getByRole("region", { name: `Steps ${side}` }),
+  );
   await expect(before.locator(".bounds.outside")).toContainText("8 bytes at offset 1000 of SSBO 0");
   await expect(after.locator(".bounds:not(.outside)")).toContainText("at offset 0");
 
@@ -58,7 +60,10 @@ test("an invocation can be stepped through, in any number format", async ({ page
   await expectAccessible(page);
 });
 
-test("inputs travel in the link, and wrong ones are kept and explained", async ({ page, context }) => {
+test("inputs travel in the link, and wrong ones are kept and explained", async ({
+  page,
+  context,
+}) => {
   const lab = await openRun(page, "Taking a float apart");
   await page.getByLabel("ssbo 0 f32").fill("12, oops");
   await expect(page.getByRole("alert")).toContainText("ssbo.0.f32[1]: expected a number");
@@ -75,7 +80,8 @@ test("inputs travel in the link, and wrong ones are kept and explained", async (
 
 test("a check can be stopped, and says when it cannot tell", async ({ page }) => {
   const lab = await open(page);
-  const shader = (code) => `// passes: lower_amul\nimpl main {\n32 %0 = load_const (1)\n32 %1 = amul %0, %0\n${code}\n}`;
+  const shader = (code) =>
+    `// passes: lower_amul\nimpl main {\n32 %0 = load_const (1)\n32 %1 = amul %0, %0\n${code}\n}`;
   await lab.paste(shader("loop {\n}"));
   await verdictOf(page).getByRole("button", { name: "Stop" }).click();
   await expect(verdictOf(page)).toContainText("Check stopped");
@@ -88,7 +94,10 @@ test("a check can be stopped, and says when it cannot tell", async ({ page }) =>
 test("two dumps are checked against each other", async ({ page }) => {
   const lab = await open(page);
   await lab.paste(data("runs/doubles.explicit.nir"));
-  await lab.pickFile({ name: "mutant.nir", mimeType: "", buffer: Buffer.from(data("runs/doubles.mutant.nir")) }, "Compare with…");
+  await lab.pickFile(
+    { name: "mutant.nir", mimeType: "", buffer: Buffer.from(data("runs/doubles.mutant.nir")) },
+    "Compare with…",
+  );
   await expect(verdictOf(page)).toContainText(/Differs.*SSBO 0 holds/);
 });
 

@@ -15,7 +15,8 @@ import { showInput } from "../state/appearance";
 import { EDITOR_BYTES, openLarge } from "../state/open";
 import { answered, outline } from "../state/results";
 import { setInput, work } from "../state/work";
-import type { Fix, Place, Problem } from "../wasm/nirlab";
+import type { Place, Problem } from "../wasm/nirlab";
+import type { Fix } from "../wasm/workbench";
 import { colours, markField } from "./extensions";
 import "./styleSheet";
 

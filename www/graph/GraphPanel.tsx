@@ -8,7 +8,7 @@ import { Icon } from "../shell/Icon";
 import { answered, isStale } from "../state/results";
 import { selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
-import type { Graphs } from "../wasm/nirlab";
+import type { Graphs } from "../wasm/workbench";
 import { BlockCode } from "./BlockCode";
 import {
   crossTo,

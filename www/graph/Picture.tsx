@@ -2,7 +2,7 @@ import type { JSX, RefObject } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { MARKS } from "../result/marks";
 import type { Side } from "../state/selection";
-import type { Edge, Graph, Graphs, Node } from "../wasm/nirlab";
+import type { Edge, Graph, Graphs, Node } from "../wasm/workbench";
 import { type Block, relatedBlocks, SIDES, selectBlock, selectedBlock } from "./model";
 
 const HEADING_HEIGHT = 34;

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { askHelp, coalesce } from "../engine/helpClient";
 import { answered } from "../state/results";
 import { explanation, type Side, selection, selectLines } from "../state/selection";
-import type { Graphs, Node } from "../wasm/nirlab";
+import type { Graphs, Node } from "../wasm/workbench";
 
 export const SIDES: Side[] = ["before", "after"];
 

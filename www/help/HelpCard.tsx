@@ -1,7 +1,7 @@
 import { type JSX, render } from "preact";
 import { Code } from "../result/Code";
 import { Message } from "../shell/ProblemList";
-import type { Help } from "../wasm/nirlab";
+import type { Help } from "../wasm/workbench";
 import "./help.css";
 
 function HelpCard({ title, meaning, facts }: Help): JSX.Element {

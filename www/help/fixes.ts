@@ -8,7 +8,7 @@ import { askHelp, coalesce } from "../engine/helpClient";
 import { notify } from "../state/notices";
 import { answered } from "../state/results";
 import { work } from "../state/work";
-import type { Fix } from "../wasm/nirlab";
+import type { Fix } from "../wasm/workbench";
 
 const fetchFixes = coalesce(async () => {
   if (!answered.value) return;

@@ -5,7 +5,7 @@ import { markField } from "../editor/extensions";
 import { editor } from "../editor/view";
 import { askHelp, coalesce } from "../engine/helpClient";
 import { work } from "../state/work";
-import type { Occurrence } from "../wasm/nirlab";
+import type { Occurrence } from "../wasm/workbench";
 
 const { field, setMarks } = markField();
 

@@ -32,7 +32,9 @@ async function reduce(op: string | undefined): Promise<void> {
   isWanted = true;
   outcome.value = undefined;
   progress.value = { original: 0, instructions: 0, attempts: 0 };
-  const start = (await askRunner((api) => api.startReducing(asked, op), asked.input)) ?? { Err: RUNNER_FAILED };
+  const start = (await askRunner((api) => api.startReducing(asked, op), asked.input)) ?? {
+    Err: RUNNER_FAILED,
+  };
   const original = "Ok" in start ? start.Ok : 0;
   let state = { instructions: original, attempts: 0, isDone: "Err" in start };
   while (isWanted && !state.isDone) {
@@ -93,7 +95,13 @@ export function Reduce(): JSX.Element {
           {running ? "Stop" : "Reduce"}
         </button>
       </div>
-      {running && <progress aria-label="Instructions removed" max={running.original || 1} value={running.original - running.instructions} />}
+      {running && (
+        <progress
+          aria-label="Instructions removed"
+          max={running.original || 1}
+          value={running.original - running.instructions}
+        />
+      )}
       <p class="quiet" role="status" aria-busy={!!running}>
         {running?.original ? (
           `${count(running.instructions)} of ${count(running.original)} instructions left after ${count(running.attempts)} attempts`

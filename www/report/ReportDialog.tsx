@@ -53,14 +53,30 @@ export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element 
       )}
       <label class="report-field">
         Markdown for GitLab and GitHub
-        <textarea class="report-preview" readOnly wrap="off" value={report?.markdown} placeholder={outcome ? "" : "Checking…"} />
+        <textarea
+          class="report-preview"
+          readOnly
+          wrap="off"
+          value={report?.markdown}
+          placeholder={outcome ? "" : "Checking…"}
+        />
       </label>
       <div class="report-actions">
-        <button type="button" class="button primary" disabled={!report} onClick={() => report && copyReport(report)}>
+        <button
+          type="button"
+          class="button primary"
+          disabled={!report}
+          onClick={() => report && copyReport(report)}
+        >
           <Icon name="copy" />
           Copy report
         </button>
-        <button type="button" class="button" disabled={!report} onClick={() => report && download(report.file, "reproducer.nir")}>
+        <button
+          type="button"
+          class="button"
+          disabled={!report}
+          onClick={() => report && download(report.file, "reproducer.nir")}
+        >
           <Icon name="download" />
           Reproducer file
         </button>
@@ -82,12 +98,15 @@ function useReport(): { Ok: BugReport } | { Err: string } | undefined {
     }
     let isCurrent = true;
     const hasVerdict = state !== undefined && state !== "stopped";
-    void askRunner((api) => api.report(shared, hasVerdict, pageAddress), shared.input).then((reply) => {
-      if (!isCurrent) return;
-      outcome.value = reply ?? { Err: RUNNER_FAILED };
-      if (reply && "Ok" in reply && !reply.Ok.noLink && !hasCopied.current) void copyReport(reply.Ok);
-      hasCopied.current = true;
-    });
+    void askRunner((api) => api.report(shared, hasVerdict, pageAddress), shared.input).then(
+      (reply) => {
+        if (!isCurrent) return;
+        outcome.value = reply ?? { Err: RUNNER_FAILED };
+        if (reply && "Ok" in reply && !reply.Ok.noLink && !hasCopied.current)
+          void copyReport(reply.Ok);
+        hasCopied.current = true;
+      },
+    );
     return () => {
       isCurrent = false;
     };

@@ -40,6 +40,7 @@ export function ResultPanel(): JSX.Element {
         onPointerOver={followPointer}
         onPointerLeave={followPointer}
       >
+        <Note />
         {tab !== "run" && <Banner />}
         {tab === "changes" && <Changes />}
         {tab === "run" && <RunPanel />}
@@ -47,6 +48,20 @@ export function ResultPanel(): JSX.Element {
       </div>
     </section>
   );
+}
+
+/** What the work's author says of it. */
+function Note(): JSX.Element | null {
+  const { note } = work.value;
+  const remove = () => {
+    work.value = { ...work.value, note: "" };
+  };
+  return note?.trim() ? (
+    <div class="banner work-note" role="note">
+      <p>{note}</p>
+      <IconButton icon="close" label="Remove the note" onClick={remove} />
+    </div>
+  ) : null;
 }
 
 function Changes(): JSX.Element {

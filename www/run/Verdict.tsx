@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { Icon, type IconName } from "../shell/Icon";
 import { Message } from "../shell/ProblemList";
 import { openDialog } from "../state/dialogs";
-import { applyFix,
+import {
+  applyFix,
   type Checking,
   loadCounterexample,
   restartCheck,
@@ -82,7 +83,7 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
     <>
       <p>
         {fix && "A known hole. "}
-<Message text={sentence(message)} />
+        <Message text={sentence(message)} />
       </p>
       <div class="verdict-actions">
         <button type="button" class="link" onClick={() => loadCounterexample(inputs)}>
@@ -92,10 +93,13 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
           <button type="button" class="link" onClick={() => applyFix(pass[0], fix)}>
             Turn on {fix}
           </button>
-)}
-{pass && !fix && (
-<button type="button" class="link" onClick={() => openDialog("report")}>Reduce and report</button>)}
-</div>
+        )}
+        {pass && !fix && (
+          <button type="button" class="link" onClick={() => openDialog("report")}>
+            Reduce and report
+          </button>
+        )}
+      </div>
     </>
   );
 }

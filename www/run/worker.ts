@@ -23,7 +23,8 @@ const api = {
     runner.detail(isAfter, steps, format),
   startCheck: (request: Request, inputs?: string) => runner.startCheck(request, inputs),
   advanceCheck: () => runner.advanceCheck(SLICE_MS),
-  report: (work: Work, withVerdict: boolean, base: string) => runner.report(work, withVerdict, base),
+  report: (work: Work, withVerdict: boolean, base: string) =>
+    runner.report(work, withVerdict, base),
   ops: (request: Request) => runner.ops(request),
   startReducing: (request: Request, op?: string) => runner.startReducing(request, op),
   advanceReducing: () => runner.advanceReducing(SLICE_MS),

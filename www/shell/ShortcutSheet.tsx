@@ -32,6 +32,10 @@ const GROUPS: Record<string, [keys: string, action: string][]> = {
     ["← →", "Before or after"],
     ["Esc", "Select nothing"],
   ],
+  "Stepping through a run": [
+    ["↑ ↓", "Step back or on"],
+    ["Home End", "Go to the start or the end"],
+  ],
   "In the graph": [
     ["↑ ↓", "Select a block"],
     ["← →", "Before or after"],

@@ -3,7 +3,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { ask } from "../engine/client";
 import type { Comparison, Explanation } from "../wasm/nirlab";
-import { comparison } from "./results";
+import { answered, comparison } from "./results";
+import { work } from "./work";
 
 export type Side = "before" | "after";
 
@@ -47,6 +48,14 @@ effect(() => {
   const isSame = (side: Side) => current?.[side].text === previous?.[side].text;
   if (!isSame("before") || !isSame("after")) selection.value = undefined;
   previous = current;
+});
+
+// Work from a link names lines of its result. They are selected once that is there.
+effect(() => {
+  const lines = answered.value?.work.lines;
+  if (!lines || lines !== work.peek().lines) return;
+  work.value = { ...work.peek(), lines: undefined };
+  selectLines({ ...lines, side: lines.isAfter ? "after" : "before" });
 });
 
 effect(() => {

@@ -1,12 +1,25 @@
 // Getting work out of the page.
 
-import { ask } from "../engine/client";
+import { computed } from "@preact/signals";
+import { ask, catalog } from "../engine/client";
 import type { Work } from "../wasm/nirlab";
+import { openDialog } from "./dialogs";
 import { pageAddress } from "./embedding";
 import { showLink } from "./history";
-import { notify } from "./notices";
+import { type Notice, notify } from "./notices";
 import { refresh } from "./results";
+import { selectedLines } from "./selection";
 import { work } from "./work";
+
+/** A longer link is cut off by mail and by many trackers. */
+const isLong = (link: string) => link.length > (catalog.value?.maxLinkLength ?? link.length);
+
+/** The work, with the lines that are selected. */
+export const sharedWork = computed<Work>(() => {
+  const range = selectedLines.value;
+  const lines = range && { isAfter: range.side === "after", first: range.first, last: range.last };
+  return { ...work.value, lines };
+});
 
 /** The engine must have answered about this work's input. */
 export function makeLink(shared: Work) {
@@ -15,17 +28,24 @@ export function makeLink(shared: Work) {
 
 export async function share(): Promise<void> {
   await refresh();
-  const result = await makeLink(work.value);
+  const result = await makeLink(sharedWork.value);
   if (!result) return;
   if ("Err" in result) return notify(`No link was made: ${result.Err}.`, { isError: true });
   showLink(result.Ok);
-  await copy(result.Ok, `Link copied, ${result.Ok.length.toLocaleString("en")} characters.`);
+  const copied = `Link copied, ${result.Ok.length.toLocaleString("en")} characters.`;
+  if (!isLong(result.Ok)) return copy(result.Ok, copied);
+  const action = { label: "Reduce or save as a file", run: () => openDialog("report") };
+  await copy(result.Ok, `${copied} That is too long for a tracker.`, { action });
 }
 
-export async function copy(text: string, success: string): Promise<void> {
+export async function copy(
+  text: string,
+  success: string,
+  details: Omit<Notice, "message"> = {},
+): Promise<void> {
   try {
     await navigator.clipboard.writeText(text);
-    notify(success);
+    notify(success, details);
   } catch {
     notify("The browser denied the clipboard. Copy it from here:", { text });
   }

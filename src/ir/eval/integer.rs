@@ -16,7 +16,7 @@ pub fn rule(name: &str) -> Option<Rule> {
         "iadd3" => |a| (a.i(0) + a.i(1) + a.i(2)) as u64,
         "isub" => |a| a.u(0).wrapping_sub(a.u(1)),
         "ineg" => |a| a.u(0).wrapping_neg(),
-        "iabs" => |a| a.i(0).abs() as u64,
+        "iabs" => |a| a.i(0).unsigned_abs() as u64,
         "isign" => |a| a.i(0).signum() as u64,
         "imin" => |a| a.i(0).min(a.i(1)) as u64,
         "imax" => |a| a.i(0).max(a.i(1)) as u64,

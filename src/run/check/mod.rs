@@ -202,9 +202,10 @@ impl fmt::Display for Verdict {
         match self {
             Self::NoDifference { runs, discarded } => {
                 write!(f, "no difference in {runs} run{}", if *runs == 1 { "" } else { "s" })?;
-                (*discarded > 0)
-                    .then(|| write!(f, " ({discarded} more discarded)"))
-                    .unwrap_or(Ok(()))
+                if *discarded > 0 {
+                    write!(f, " ({discarded} more discarded)")?;
+                }
+                Ok(())
             }
             Self::CannotTell(reason) => write!(f, "cannot tell: {reason}"),
             Self::Differs(found) => match found.pass {
