@@ -6,8 +6,8 @@
 mod alu;
 
 use js_sys::{Function, JSON, Reflect};
-use nirlab::wasm::{Playground, catalog, make_link, open_link};
 use nirlab::run::Pair;
+use nirlab::wasm::{Playground, catalog, make_link, open_link};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -6,6 +6,7 @@ mod cfg;
 mod constant;
 mod deref;
 pub mod eval;
+mod image;
 mod indices;
 mod instr;
 mod journal;
@@ -13,6 +14,7 @@ mod layout;
 mod operand;
 mod ops;
 mod packing;
+mod printf_structs;
 mod shader;
 mod structs;
 mod system;
@@ -24,6 +26,7 @@ pub use builder::{Builder, Refusal, rewrite};
 pub use cfg::Cfg;
 pub use constant::{float_bits, float_value, half_bits, sign_extend, smallest_normal, truncate};
 pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
+pub use image::ImageGeometry;
 pub use indices::Indices;
 pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex, index_of};
 pub use journal::{Journal, Part, Stamp, Subject, Warning};
@@ -31,6 +34,7 @@ pub use layout::{Home, Homes, Layout};
 pub use operand::{Src, Swizzle};
 pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};
 pub use packing::{Packing, Size};
+pub use printf_structs::PrintfStructs;
 pub use shader::{
     Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,
     VarId, Variable,

@@ -203,6 +203,15 @@ impl Header {
         self.get(key)?.parse().ok().filter(|&number| number != 0)
     }
 
+    /// `None` for a kernel's, which is 0 or variable because the host chooses it.
+    pub fn workgroup_size(&self) -> Option<[u32; 3]> {
+        let keys = ["workgroup_size", "workgroup-size", "local-size"];
+        let text = keys.into_iter().find_map(|key| self.get(key))?;
+        let sizes = text.split(',').map(|size| size.trim().parse().ok().filter(|&size| size > 0));
+        let sizes = sizes.collect::<Option<Vec<_>>>()?.try_into().ok();
+        sizes.filter(|_| self.get("workgroup_size_variable") != Some("true"))
+    }
+
     pub fn shared_size(&self) -> Option<u64> {
         SHARED_SIZE_KEYS.iter().find_map(|key| self.nonzero(key))
     }

@@ -16,7 +16,6 @@
 
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
-use rustc_hash::FxHashSet;
 
 pub static PASS: Pass = Pass {
     name: "lower_printf",
@@ -90,13 +89,13 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             .filter(|bits| [16, 32, 64].contains(bits))
             .map(|bits| bits as u8),
     };
-    let structs = ArgumentStructs::of(shader);
+    let structs = PrintfStructs::of(shader);
     rewrite(shader, journal, |b| {
         if is_printf(b.instr()) { lower(b, &settings, &structs) } else { Ok(()) }
     });
 }
 
-fn lower(b: &mut Builder, settings: &Settings, structs: &ArgumentStructs) -> Result<(), Refusal> {
+fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Result<(), Refusal> {
     let index = b.instr().index("fmt_idx").and_then(|index| index.parse::<u32>().ok());
     let (format_id, args) = match (&b.instr().srcs[..], index) {
         (&[format_id, args], _) if b.shape(format_id) == Shape::scalar(32) => (Ok(format_id), args),
@@ -106,7 +105,13 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &ArgumentStructs) -> Res
     if b.instr().shape() != Shape::scalar(32) {
         return Err("its result is not one 32-bit integer".into());
     }
-    let (arguments, args_size) = lay_out(structs.fields(b, args)?)?;
+    let (fields, guess) = structs.fields(b.shader, args)?;
+    if let Some(guess) = guess {
+        b.warn(format!(
+            "the order of the arguments is a guess; add and correct this line: `{guess}`"
+        ));
+    }
+    let (arguments, args_size) = lay_out(fields)?;
     let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
 
     b.remark("the buffer is global memory, seen as an array of bytes");
@@ -232,65 +237,4 @@ fn lay_out(fields: Vec<Field>) -> Result<(Vec<Argument>, i64), Refusal> {
         offset += vector.shape().bytes().next_power_of_two().max(4) as i64;
     }
     Ok((arguments, offset))
-}
-
-/// What the dump shows of each argument struct. They are all named `printf`, whatever they hold.
-struct ArgumentStructs {
-    guesses: Guesses,
-    /// The variables that are filled by a copy, which shows no members.
-    copied: FxHashSet<VarId>,
-}
-
-impl ArgumentStructs {
-    fn of(shader: &Shader) -> Self {
-        let copies = shader
-            .code()
-            .filter(|(_, instr)| matches!(instr.intrinsic(), Some("copy_deref" | "memcpy_deref")));
-        let targets = copies.filter_map(|(_, copy)| whole_variable(shader, *copy.srcs.first()?));
-        Self { guesses: Guesses::of(shader), copied: targets.collect() }
-    }
-
-    fn fields(&self, b: &mut Builder, args: Src) -> Result<Vec<Field>, Refusal> {
-        let ty = b.shader[args.value].deref().map(|deref| deref.ty.clone());
-        let ty = ty.filter(|ty| !ty.is_array() && ty.numeric().is_none());
-        let name = ty.ok_or("its arguments are not a deref of a struct")?.name;
-        let variable = b.shader.deref_variable(args.value);
-        let guess = variable.and_then(|variable| self.guesses.get(variable, &name));
-        let mut fields = guess.map_or(Vec::new(), |guess| guess.fields.clone());
-
-        // One `decl_struct printf` cannot be meant for calls with other arguments.
-        let fits = |decl: &&StructDecl| {
-            decl.name == name && fields.iter().all(|field| decl.fields.contains(field))
-        };
-        if let Some(declared) = b.shader.structs.iter().find(fits) {
-            return Ok(declared.fields.clone());
-        }
-        let unlisted = format!("add a line `decl_struct {name} {{ … }}` with all its arguments");
-        if variable.is_none_or(|variable| self.copied.contains(&variable)) {
-            return Err(format!("the dump does not show what its arguments are; {unlisted}"));
-        }
-        let number = |field: &Field| field.name.strip_prefix("arg_")?.parse::<usize>().ok();
-        if let Some(guess) = guess.filter(|_| fields.iter().any(|field| number(field).is_none())) {
-            b.warn(format!(
-                "the order of the arguments is a guess; add and correct this line: `{guess}`"
-            ));
-            return Ok(fields);
-        }
-        fields.sort_by_key(number);
-        let first = usize::from(fields.first().and_then(number) != Some(0));
-        match (first..).zip(&fields).find(|&(expected, field)| number(field) != Some(expected)) {
-            Some((missing, _)) => {
-                Err(format!("the dump does not show the type of arg_{missing}; {unlisted}"))
-            }
-            None => Ok(fields),
-        }
-    }
-}
-
-fn whole_variable(shader: &Shader, pointer: Src) -> Option<VarId> {
-    if let DerefStep::Var(variable) = shader[pointer.value].deref()?.step {
-        Some(variable)
-    } else {
-        None
-    }
 }

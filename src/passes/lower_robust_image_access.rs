@@ -27,7 +27,7 @@ pub static PASS: Pass = Pass {
 const CHECK_SAMPLE: PassOption =
     PassOption::fix("check_sample", "Also check a multisampled image's sample index.");
 
-const CUBE_FACES: i64 = 6;
+const CUBE_FACES: i64 = ImageGeometry::CUBE_FACES as i64;
 
 /// How an access names its image, as the start of the op's name.
 fn family(instr: &Instr) -> Option<&'static str> {
@@ -37,14 +37,6 @@ fn family(instr: &Instr) -> Option<&'static str> {
     ["image_", "image_deref_", "bindless_image_"]
         .into_iter()
         .find(|family| name.strip_prefix(family).is_some_and(is_access))
-}
-
-struct Geometry {
-    /// The components of `image_size`, without the layers.
-    axes: u8,
-    is_array: bool,
-    is_cube: bool,
-    is_multisampled: bool,
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
@@ -75,8 +67,9 @@ fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src
         return Err("it lacks operands".into());
     };
     let indices = indices.only(&["image_dim", "image_array", "format", "access", "range_base"]);
-    let Geometry { axes, is_array, is_cube, is_multisampled } = geometry(b.shader, b.instr())?;
-    let count = axes + u8::from(is_array || is_cube);
+    let geometry = ImageGeometry::of(b.shader, b.instr())?;
+    let (ImageGeometry { axes, is_array, is_cube, is_multisampled }, count) =
+        (geometry, geometry.coordinates());
     if b.shape(coordinates).components < count || b.shape(sample).components != 1 {
         return Err(format!("this image takes {count} coordinates and one sample index"));
     }
@@ -112,29 +105,4 @@ fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src
         check(b, sample, samples);
     }
     is_outside.ok_or_else(|| "it has no coordinates".into())
-}
-
-fn geometry(shader: &Shader, access: &Instr) -> Result<Geometry, Refusal> {
-    // Old dumps give the dimension only in the image's type, as in `uimage2DMSArray`.
-    let from_type = || {
-        let (_, kind) = shader[access.srcs[0].value].deref()?.ty.name.split_once("image")?;
-        Some((kind.trim_end_matches("Array"), kind.ends_with("Array")))
-    };
-    let from_indices = access
-        .index("image_dim")
-        .map(|dimension| (dimension, access.index("image_array") == Some("true")));
-    let (dimension, is_array) =
-        from_indices.or_else(from_type).ok_or("the dump does not give its image's dimension")?;
-    let axes = match dimension {
-        "1D" | "Buf" | "Buffer" => 1,
-        "2D" | "Rect" | "2DRect" | "2D-MSAA" | "2DMS" | "External" | "Cube" => 2,
-        "3D" => 3,
-        _ => return Err(format!("a `{dimension}` image has no size to compare with")),
-    };
-    Ok(Geometry {
-        axes,
-        is_array,
-        is_cube: dimension == "Cube",
-        is_multisampled: dimension.contains("MS"),
-    })
 }

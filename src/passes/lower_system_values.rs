@@ -65,8 +65,8 @@ fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
         "load_global_invocation_id" if shape.components == 3 && shape.bits >= 8 => {
             b.remark(format!("`{variable}` counts the invocations of all earlier workgroups, and then those of this one"));
             let group = read(b, "load_workgroup_id", ids);
-            let size = match workgroup_size(&b.shader.header) {
-                Some(size) => b.constant(32, &size),
+            let size = match b.shader.header.workgroup_size() {
+                Some(size) => b.constant(32, &size.map(u64::from)),
                 None => read(b, "load_workgroup_size", ids),
             };
             let local = read(b, "load_local_invocation_id", ids);
@@ -85,15 +85,6 @@ fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
             read(b, name, shape)
         }
     }
-}
-
-/// From the header. A kernel's is 0 or variable, because the host chooses it.
-fn workgroup_size(header: &Header) -> Option<[u64; 3]> {
-    let keys = ["workgroup_size", "workgroup-size", "local-size"];
-    let text = keys.into_iter().find_map(|key| header.get(key))?;
-    let sizes = text.split(',').map(|size| size.trim().parse().ok().filter(|&size| size > 0));
-    let sizes = sizes.collect::<Option<Vec<_>>>()?.try_into().ok();
-    sizes.filter(|_| header.get("workgroup_size_variable") != Some("true"))
 }
 
 fn component(b: &mut Builder, vector: Src, index: Result<i64, Src>) -> Src {

@@ -21,6 +21,8 @@ pub struct Catalog {
     /// Each token class and its pattern.
     pub tokens: Vec<(&'static str, &'static str)>,
     pub max_text_bytes: usize,
+    /// What a tracker takes.
+    pub max_link_length: usize,
     /// What to say of a larger text.
     pub too_large: String,
 }
@@ -93,6 +95,7 @@ pub fn catalog() -> Catalog {
         steps: StepSetting::list(&Pipeline::default()),
         tokens: TOKEN_RULES.to_vec(),
         max_text_bytes: limits::TEXT_BYTES,
+        max_link_length: crate::reproducer::MAX_REPORT_LINK,
         too_large: limits::Exceeded::Text.to_string(),
     }
 }

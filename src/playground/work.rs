@@ -48,6 +48,7 @@ impl Work {
             input: self.input.clone(),
             steps,
             view: self.view,
+            part: self.view.step.and_then(|step| self.steps.get(step)?.part),
             run_inputs: self.run_inputs.clone(),
             note: self.note.clone(),
             lines: self.lines,
@@ -69,9 +70,13 @@ impl Work {
 }
 
 pub fn open_link(link: &str) -> Result<Opened, LinkError> {
-    let Reproducer { input, steps, view, run_inputs, note, lines, version, result } =
+    let Reproducer { input, steps, view, part, run_inputs, note, lines, version, result } =
         Reproducer::from_link(link)?;
-    let steps = steps.iter().map(|(step, on)| StepSetting::new(step, *on)).collect();
+    let setting = |(index, (step, on)): (usize, &(Step, bool))| StepSetting {
+        part: part.filter(|_| view.step == Some(index)),
+        ..StepSetting::new(step, *on)
+    };
+    let steps = steps.iter().enumerate().map(setting).collect();
     let work = Work { input, steps, view, run_inputs, note, lines };
     let notice = result.filter(|&checksum| work.result_checksum() != Some(checksum)).map(|_| {
         let current = env!("CARGO_PKG_VERSION");

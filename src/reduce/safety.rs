@@ -42,7 +42,7 @@ impl Trouble {
 /// The values that some edits must leave alone, because one run cannot show that they are harmless.
 pub struct Guarded {
     /// Within loops, what a branch depends on. Without it, a loop may never end.
-/// Also each printf's format id.
+    /// Also each printf's format id.
     pub steering: FxHashSet<InstrId>,
     /// What an offset or index depends on.
     pub addressing: FxHashSet<InstrId>,
@@ -73,7 +73,8 @@ impl Guarded {
         let mut steering = sources(shader, conditions, |id| in_loops.contains(&id));
         let printfs = shader.code().filter(|(_, instr)| instr.name() == "printf");
         steering.extend(printfs.filter_map(|(_, printf)| Some(printf.srcs.first()?.value)));
-        Self { steering,
+        Self {
+            steering,
             addressing: sources(shader, addresses.map(|src| src.value).collect(), |_| true),
         }
     }

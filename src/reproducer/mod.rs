@@ -16,6 +16,8 @@ pub struct Reproducer {
     /// Each pass in the list, and whether it is on.
     pub steps: Vec<(Step, bool)>,
     pub view: View,
+    /// If the step on view is made of other passes, the one of those on view.
+    pub part: Option<usize>,
     /// The inputs for a run, as JSON.
     pub run_inputs: String,
     pub note: String,

@@ -20,7 +20,7 @@ fn a_hole_in_a_thousand_instructions_comes_down_to_a_few() {
 fn the_check_goes_on_failing_in_the_same_way() {
     for (file, pass, most) in [
         ("passes/printf-loop.before.nir", "lower_printf", 10),
-        ("runs/frexp-ldexp.early.nir", "lower_frexp", 8),
+        ("passes/frexp-vec.before.nir", "lower_frexp", 8),
     ] {
         let reduced = nirlab(&["reduce", file, "-p", pass], "").out;
         assert!(read(&reduced).instruction_count() <= most, "{reduced}");

@@ -101,6 +101,8 @@ export function titles(): [string, string] {
     const title = (index: number) => outline.value?.shaders[index]?.label ?? `shader ${index + 1}`;
     return [`Before · ${title(view.against)}`, `After · ${title(view.shader)}`];
   }
-  const pass = steps[view.step ?? -1]?.pass;
+  const step = steps[view.step ?? -1];
+  const part = answered.value?.answer.steps[view.step ?? -1]?.parts[step?.part ?? -1];
+  const pass = part ? `${part.pass} in ${step?.pass}` : step?.pass;
   return pass ? [`Before ${pass}`, `After ${pass}`] : ["Before", "After"];
 }

@@ -41,9 +41,9 @@ impl Machine<'_, '_> {
         Ok(self.read(start, op.shape, spacing(address, op.shape.bits), op.role))
     }
 
-    pub(super) fn load_named(&mut self, op: &Op, name: &Name) -> Vector {
-        let region = self.region(name, Wanted::Exactly(op.shape.bytes()), 0);
-        self.read(Some((region, 0)), op.shape, bytes_of(op.shape.bits), op.role)
+    pub(super) fn load_named(&mut self, name: &Name, shape: Shape, role: Role) -> Vector {
+        let region = self.region(name, Wanted::Exactly(shape.bytes()), 0);
+        self.read(Some((region, 0)), shape, bytes_of(shape.bits), role)
     }
 
     /// Returns what it stored. As for the robust passes, all components must fit, masked or not.

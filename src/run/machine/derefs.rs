@@ -1,7 +1,7 @@
 //! Derefs: each computes a pointer. Its value, as a number, is the offset or address.
 
-use super::super::inputs::Wanted;
-use super::super::program::{Element, IdKind, Op, system_value};
+use super::super::inputs::{Role, Wanted};
+use super::super::program::{Element, Op, system_value};
 use super::super::{Key, Name, Space};
 use super::{Invocation, Machine, Pointer, Region, Start, Step, Target, Value};
 use crate::ir::eval::{Lane, Vector};
@@ -226,27 +226,32 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn id_variable(
+    pub(super) fn pointee_shape(&self, op: &Op) -> Shape {
+        let vector = self.program.shader[op.id].deref().and_then(|deref| deref.ty.vector());
+        vector.map_or(Shape::new(32, 3), |vector| vector.shape())
+    }
+
+    /// Points at a system variable whose value is no input.
+    pub(super) fn computed_variable(
         &mut self,
         invocation: &mut Invocation,
         op: &Op,
-        kind: IdKind,
+        value: &Vector,
     ) -> Value {
         let shader = &self.program.shader;
-        let variable = shader.deref_variable(op.id);
-        let region = *invocation.private.entry(variable).or_insert_with(|| {
-            let shape = variable
-                .and_then(|id| shader.variables[id].ty.vector())
-                .map_or(Shape::new(32, 3), |ty| ty.shape());
-            let region = self.private_region(Name::word(Space::System, "id"), shape.bytes());
-            for (index, lane) in (0..).zip(invocation.ids.get(kind, shape).lanes) {
-                self.regions[region].store(
-                    index * Shape::scalar(shape.bits).bytes(),
-                    shape.bits,
-                    lane,
-                    false,
-                );
-            }
+        let Some(variable) = shader.deref_variable(op.id) else {
+            return Value::undefined_pointer(op.shape);
+        };
+        let region = *invocation.private.entry(Some(variable)).or_insert_with(|| {
+            let region =
+                self.private_region(system_value(shader, variable), self.pointee_shape(op).bytes());
+            self.write(
+                (region, 0),
+                value,
+                Shape::scalar(value.bits).bytes(),
+                u16::MAX,
+                Role::Integer,
+            );
             region
         });
         Value::at_start_of(Target::Region(region), op.shape)

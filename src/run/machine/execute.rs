@@ -41,7 +41,20 @@ impl Machine<'_, '_> {
             Action::Private { variable, is_local } => {
                 self.private_variable(invocation, op, *variable, *is_local)?
             }
-            Action::IdVariable(kind) => self.id_variable(invocation, op, *kind),
+            Action::IdVariable(kind) => {
+                let value = invocation.ids.get(*kind, self.pointee_shape(op));
+                self.computed_variable(invocation, op, &value)
+            }
+            Action::InstanceIndex => {
+                let shape = self.pointee_shape(op);
+                let parts = ["instance_id", "base_instance"]
+                    .map(|name| self.load_named(&Name::word(Space::System, name), shape, op.role));
+                let sum = Vector::exact(
+                    shape.bits,
+                    [parts[0].lane(0).bits.wrapping_add(parts[1].lane(0).bits)],
+                );
+                self.computed_variable(invocation, op, &sum)
+            }
             Action::Register(bytes) => self.declare_register(invocation, op, *bytes),
             Action::Member { offset } => self.member(invocation, op, *offset)?,
             Action::Element(element) => self.element(invocation, op, element)?,
@@ -54,9 +67,13 @@ impl Machine<'_, '_> {
             }
             Action::Parameter(index) => match invocation.frame.parameters.get(*index) {
                 Some(parameter) => parameter.clone(),
-                None => {
-                    self.load_named(op, &Name::word(Space::Value, format!("param{index}"))).into()
-                }
+                None => self
+                    .load_named(
+                        &Name::word(Space::Value, format!("param{index}")),
+                        op.shape,
+                        op.role,
+                    )
+                    .into(),
             },
             Action::Call(_)
             | Action::Barrier

@@ -2,9 +2,8 @@
 
 use super::super::machine::Pointer;
 use super::super::{Name, Space};
-use super::ImageGeometry;
 use crate::ir::eval::{Meaning, Vector};
-use crate::ir::{BlockId, Numeric, Packing, Text, Type, VarId};
+use crate::ir::{BlockId, ImageGeometry, Numeric, Packing, Text, Type, VarId};
 use smallvec::SmallVec;
 
 pub enum Action {
@@ -48,6 +47,8 @@ pub enum Action {
     },
     /// Points at a variable that holds an id.
     IdVariable(IdKind),
+    /// Points at a variable that holds the sum of `instance_id` and `base_instance`.
+    InstanceIndex,
     /// Makes a register, in NIR's sense, of this many bytes.
     Register(u64),
     Member {
@@ -172,7 +173,7 @@ pub enum IdKind {
 }
 
 impl IdKind {
-    /// From an intrinsic's name without `load_`, or a system value's in lower case.
+    /// From an intrinsic's name without `load_`.
     pub fn named(name: &str) -> Option<Self> {
         Some(match &*name.trim_end_matches("_zero_base").replace("work_group", "workgroup") {
             "local_invocation_id" => Self::Local,

@@ -3,10 +3,7 @@
 
 use super::super::machine::{Pointer, Target};
 use super::super::{Name, Space};
-use super::{
-    Action, Address, AluKind, IdKind, ImageGeometry, Interface, Offset, Printf, PrintfStructs,
-    Side, Update,
-};
+use super::{Action, Address, AluKind, IdKind, Interface, Offset, Printf, Side, Update};
 use crate::ir::eval::{Lane, Meaning, Vector};
 use crate::ir::*;
 use rustc_hash::FxHashMap;

@@ -2,16 +2,12 @@
 
 mod action;
 mod decode;
-mod image;
 mod interface;
-mod printf_structs;
 mod roles;
 mod variables;
 
 pub use action::*;
-pub use image::ImageGeometry;
 pub use interface::Interface;
-use printf_structs::PrintfStructs;
 pub use variables::system_value;
 
 use super::conventions::Conventions;
@@ -88,7 +84,7 @@ impl Program {
         Self {
             routines: routines.collect(),
             entry: entry_point(shader),
-            workgroup_size: workgroup_size(shader),
+            workgroup_size: shader.header.workgroup_size().unwrap_or([1; 3]),
             shared_size: shader.header.shared_size().or(declared_shared),
             is_fragment: shader.bodies().any(|body| body.is_fragment),
             asks_for_sizes: shader.code().any(|(_, instr)| SIZE_QUERIES.contains(&instr.name())),
@@ -181,16 +177,6 @@ fn entry_point(shader: &Shader) -> Option<usize> {
         (is_marked, &*function.name == "main", !called.contains(&function.name))
     });
     best.map(|(index, _)| index)
-}
-
-fn workgroup_size(shader: &Shader) -> [u32; 3] {
-    let text = ["workgroup_size", "workgroup-size", "local-size"]
-        .iter()
-        .find_map(|key| shader.header.get(key));
-    let numbers =
-        text.unwrap_or_default().split([',', ' ']).filter_map(|number| number.parse().ok());
-    let mut sides = numbers.map(|side: u32| side.max(1));
-    std::array::from_fn(|_| sides.next().unwrap_or(1))
 }
 
 impl Name {

@@ -164,21 +164,18 @@ impl Decoder<'_> {
         if !deref.modes.starts_with("system") {
             return Action::Private { variable: id, is_local: variable.mode == Mode::Local };
         }
-        IdKind::named(&system_value(self.shader, id).key_text())
-            .map_or(point(Target::System(id), 0), Action::IdVariable)
+        match &*system_value(self.shader, id).key_text() {
+            "instance_index" => Action::InstanceIndex,
+            name => IdKind::named(name).map_or(point(Target::System(id), 0), Action::IdVariable),
+        }
     }
 }
 
 /// `SYSTEM_VALUE_FRAG_COORD` is `frag_coord`, as in `load_frag_coord`.
 pub fn system_value(shader: &Shader, id: VarId) -> Name {
     let variable = &shader.variables[id];
-    // It has a name in parentheses where other variables have a location.
-    let name = variable
-        .initializer
-        .split_once("SYSTEM_VALUE_")
-        .and_then(|(_, rest)| rest.split([')', ',', ' ']).next());
-    let name = name.or_else(|| variable.location.as_ref()?.slot.strip_prefix("SYSTEM_VALUE_"));
-    Name::word(Space::System, name.map_or_else(|| variable.name.to_string(), str::to_lowercase))
+    let name = variable.system_value().map(|intrinsic| intrinsic.trim_start_matches("load_"));
+    Name::word(Space::System, name.unwrap_or(&variable.name))
 }
 
 fn cast_space(deref: &Deref) -> Option<Space> {

@@ -1,7 +1,7 @@
 //! What the dump shows of the structs that hold printf's arguments. They are all named `printf`,
 //! whatever they hold.
 
-use crate::ir::{DerefStep, Field, Guesses, Shader, Src, StructDecl, VarId};
+use super::{DerefStep, Field, Guesses, Shader, Src, StructDecl, VarId};
 use rustc_hash::FxHashSet;
 
 pub struct PrintfStructs {

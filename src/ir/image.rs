@@ -1,6 +1,6 @@
 //! The shape of the image that an intrinsic works on.
 
-use crate::ir::{Instr, Shader};
+use super::{Instr, Shader};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImageGeometry {
