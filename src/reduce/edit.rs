@@ -19,6 +19,11 @@ pub enum Edit {
         id: InstrId,
         operand: usize,
     },
+    /// Makes a store write a value, and unwraps all control flow around that value.
+    Isolate {
+        id: InstrId,
+        store: InstrId,
+    },
     Passes(&'static str),
     Variable(VarId),
     Field(usize),
@@ -30,7 +35,12 @@ pub enum Edit {
 /// With `sweeps`, dead code goes too.
 pub fn apply(shader: &Shader, edits: &[Edit], sweeps: bool) -> Shader {
     let mut shader = shader.clone();
-    let set: FxHashSet<_> = edits.iter().copied().collect();
+    let mut set: FxHashSet<_> = edits.iter().copied().collect();
+    if let Some(&Edit::Isolate { id, store }) = edits.last() {
+        set.extend(unwraps_around(&shader, id));
+        let position = stored_position(&shader[store]);
+        shader[store].srcs[position] = id.into();
+    }
     for index in 0..shader.functions.len() {
         let Some(mut body) = shader.functions[index].body.take() else { continue };
         Surgery {
@@ -71,6 +81,26 @@ pub fn apply(shader: &Shader, edits: &[Edit], sweeps: bool) -> Shader {
 fn retain<T>(list: &mut Vec<T>, edits: &FxHashSet<Edit>, edit: fn(usize) -> Edit) {
     let mut indices = 0..;
     list.retain(|_| indices.next().is_some_and(|index| !edits.contains(&edit(index))));
+}
+
+/// Which operand of a store is its value.
+pub fn stored_position(store: &Instr) -> usize {
+    usize::from(store.name() == "store_deref")
+}
+
+fn unwraps_around(shader: &Shader, id: InstrId) -> Vec<Edit> {
+    let mut unwraps = Vec::new();
+    for &item in
+        shader.bodies().flat_map(|body| &body.items).take_while(|&&item| item != Item::Instr(id))
+    {
+        if let Item::Else(_) | Item::Close(_) = item {
+            unwraps.pop();
+        }
+        if let Item::Open(id) | Item::Else(id) = item {
+            unwraps.push(Edit::Unwrap { id, keeps_first: item == Item::Open(id) });
+        }
+    }
+    unwraps
 }
 
 fn make_copy(shader: &mut Shader, id: InstrId, operand: usize) {

@@ -74,7 +74,7 @@ impl<'a> Judge<'a> {
                 // The old inputs mostly still do. If an edit has cut out arithmetic, others are needed.
                 let replay = Check {
                     inputs: Some(old.inputs.clone()),
-                    max_steps: 100_000,
+                    max_run_steps: super::safety::PATIENCE,
                     ..Check::default()
                 };
                 let search =

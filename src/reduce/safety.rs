@@ -9,7 +9,7 @@ use std::rc::Rc;
 pub struct Trouble([usize; 7]);
 
 /// A run that takes longer than this counts as endless.
-const PATIENCE: u64 = 1_000_000;
+pub const PATIENCE: u64 = 1_000_000;
 
 impl Trouble {
     pub fn of(shader: &Rc<Shader>, inputs: Option<&Inputs>) -> Self {

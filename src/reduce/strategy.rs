@@ -1,11 +1,11 @@
 //! The kinds of edit that the reducer tries, from the boldest to the finest.
 
-use super::edit::Edit;
+use super::edit::{Edit, stored_position};
 use super::safety::Guarded;
 use crate::ir::{DerefStep, Instr, InstrId, Kind, Mode, Shader};
 use rustc_hash::FxHashSet;
 
-pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 12] = [
+pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 13] = [
     effects,
     |shader| constructs(shader, Edit::Remove),
     |_| vec![Edit::Passes("lower_var_copies, lower_vars_to_ssa, cleanup")],
@@ -15,6 +15,7 @@ pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 12] = [
     |shader| shortcuts(shader, 0),
     |shader| shortcuts(shader, 1),
     |shader| shortcuts(shader, 2),
+    isolations,
     |_| {
         ["opt_copy_prop", "opt_cse", "opt_remove_phis", "opt_constant_folding"]
             .map(Edit::Passes)
@@ -83,6 +84,16 @@ fn shortcuts(shader: &Shader, operand: usize) -> Vec<Edit> {
         (is_safe && fits && instr.name() != "mov" && !matches!(instr.kind, Kind::Phi(_)))
             .then_some(Edit::Shortcut { id, operand })
     })
+}
+
+/// Has the last store write each value of its shape. That frees a value from the phis of a loop.
+fn isolations(shader: &Shader) -> Vec<Edit> {
+    let stores = shader.code().filter(|(_, instr)| instr.name().starts_with("store_"));
+    let Some((store, instr)) = stores.last() else { return Vec::new() };
+    let shape = instr.srcs.get(stored_position(instr)).map(|&value| shader.shape_of(value));
+    let values =
+        shader.code().filter(|(_, value)| value.alu().is_some() && Some(value.shape()) == shape);
+    values.map(|(id, _)| Edit::Isolate { id, store }).collect()
 }
 
 fn variables(shader: &Shader) -> Vec<Edit> {

@@ -9,6 +9,7 @@ pub use link::LinkError;
 pub use report::{MAX_REPORT_LINK, Report};
 
 use crate::passes::{Pipeline, Step};
+use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reproducer {
@@ -68,16 +69,18 @@ pub enum Tab {
     Graph,
 }
 
-/// A pipeline with every option's value.
-pub fn spelled(pipeline: &Pipeline) -> String {
-    pipeline.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", ")
+/// Spells out every option's value.
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))
+    }
 }
 
 /// A reproducer as a file: a shader under a line that names its passes.
 pub fn file(pipeline: &Pipeline, shader: &str) -> String {
     let lines =
         shader.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// passes:"));
-    format!("// passes: {}\n{}", spelled(pipeline), lines.collect::<String>())
+    format!("// passes: {pipeline}\n{}", lines.collect::<String>())
 }
 
 pub fn checksum(printed: &str) -> u32 {

@@ -57,6 +57,22 @@ impl Runner {
         to_js(self.0.detail(is_after, steps, from_value(format)?))
     }
 
+    /// The passes of a pipeline that is written out, or else those of the input's own line.
+    #[wasm_bindgen(unchecked_return_type = "{ Ok: StepSetting[] } | { Err: string }")]
+    pub fn steps(&self, pipeline: Option<String>) -> Result {
+        to_js(self.0.steps(pipeline.as_deref()))
+    }
+
+    #[wasm_bindgen(js_name = runToEnd, unchecked_return_type = "{ Ok: [string, Problem[]] } | { Err: string }")]
+    pub fn run_to_end(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        inputs: &str,
+    ) -> Result {
+        let Request { steps, view, .. } = from_value(request)?;
+        to_js(self.0.run_to_end(&steps, view, inputs))
+    }
+
     /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those.
     #[wasm_bindgen(js_name = startCheck)]
     pub fn start_check(

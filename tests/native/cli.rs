@@ -151,3 +151,36 @@ fn diff_exits_with_1_on_a_difference() {
     assert_eq!((same.status, &*same.out), (0, ""));
     assert_eq!(nirlab(&["diff", LOG, "--shader", "2"], "").status, 1);
 }
+
+#[test]
+fn completions_know_the_commands() {
+    assert_has(&nirlab(&["completions", "bash"], "").out, &["reduce", "--keep"]);
+}
+
+#[test]
+fn no_color_wins_over_a_request_for_colour() {
+    let diff = |no_color: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_nirlab"));
+        command.args(["opt", &path("www/examples/3-frexp.nir"), "--diff"]);
+        command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).output().unwrap().stdout
+    };
+    assert!(diff("").contains(&0x1b) && !diff("1").contains(&0x1b));
+}
+
+#[test]
+fn every_command_ends_quietly_on_a_closed_pipe() {
+    let example = path("www/examples/3-frexp.nir");
+    let commands = ["opt", "link", "list", "run", "check", "report", "reduce"]
+        .map(|name| vec![name, &example]);
+    for arguments in commands.into_iter().chain([vec!["passes"], vec!["completions", "zsh"]]) {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = Command::new(env!("CARGO_BIN_EXE_nirlab"))
+            .args(&arguments)
+            .stdout(writer)
+            .output()
+            .unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && !messages.contains("pipe"), "{arguments:?}: {messages}");
+    }
+}

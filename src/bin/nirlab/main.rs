@@ -7,9 +7,9 @@ mod report;
 mod reporting;
 mod running;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use report::Failure;
-use std::process::ExitCode;
+use std::{io::Write, process::ExitCode};
 
 /// Runs lowering passes on NIR, the IR of Mesa's shader compilers, and shows what changed.
 #[derive(Parser)]
@@ -112,6 +112,8 @@ enum Command {
         #[command(flatten)]
         effort: Effort,
     },
+    /// Print a script that makes a shell complete nirlab's commands and flags
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -188,6 +190,15 @@ fn main() -> ExitCode {
         Command::Report { job, base, note, effort } => {
             reporting::report(&job, &base, note, &effort, verbose)
         }
+        Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(Failure::exit)
+}
+
+fn completions(shell: clap_complete::Shell) -> commands::Outcome {
+    // Written straight to a closed pipe, it would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "nirlab", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

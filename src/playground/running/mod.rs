@@ -14,7 +14,7 @@ pub use verdict::CheckReport;
 
 use super::{Clock, Place, Problem, Session, StepSetting, Work};
 use crate::ir::{Shader, Span};
-use crate::passes::Pipeline;
+use crate::passes::{Pipeline, PipelineError};
 use crate::reduce::Reducer;
 use crate::reproducer::View;
 use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, Pair, PrintfBuffer, Verdict};
@@ -137,6 +137,40 @@ impl Workbench {
         self.steppers = Some([first, second]);
         let invocations = runs.before.invocations.max(runs.after.invocations) as u32;
         Ok(RunAnswer { inputs: runs.inputs.to_string(), invocations, before, after, memory, notes })
+    }
+
+    /// The passes of a pipeline that is written out, or else those of the input's own line.
+    pub fn steps(&self, pipeline: Option<&str>) -> Result<Vec<StepSetting>, String> {
+        let pipeline = match pipeline {
+            Some(text) => text.parse().map_err(|error: PipelineError| error.message)?,
+            None => self
+                .session
+                .own_pipeline()
+                .transpose()
+                .map_err(|problem| problem.message)?
+                .unwrap_or_default(),
+        };
+        Ok(StepSetting::list(&pipeline))
+    }
+
+    /// Runs the result alone. Returns its final memory as JSON, and what went wrong on the way.
+    pub fn run_to_end(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+        inputs: &str,
+    ) -> Result<(String, Vec<Problem>), String> {
+        let subject = self.session.subject(steps, view)?;
+        let pair = subject.pair();
+        let (inputs, outcome) =
+            pair.run_after(inputs.parse().map_err(|InputsError { message, .. }| message)?);
+        match outcome.end {
+            End::Finished => Ok((
+                outcome.to_json(&inputs, pair.printed(&inputs, &outcome).as_ref()),
+                self.problems(&subject.after, &outcome),
+            )),
+            end => Err(end.to_string()),
+        }
     }
 
     /// Lines of one side of the last run, with the values that they have after so many steps.

@@ -53,7 +53,7 @@ impl Session {
             .lines
             .filter(|_| work.view.step.is_none())
             .and_then(|lines| selection(&diff, lines));
-        let pipeline = subject.pipeline.as_ref().map(reproducer::spelled);
+        let pipeline = subject.pipeline.as_ref().map(ToString::to_string);
         let report = Report {
             link: link.as_deref().ok(),
             pipeline,

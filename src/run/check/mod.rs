@@ -26,6 +26,8 @@ pub struct Check {
     pub max_runs: u32,
     /// The instructions to execute for each pass. A long pipeline gets three times this in all.
     pub max_steps: u64,
+    /// The instructions that one run of the original may take, at most.
+    pub max_run_steps: u64,
     /// The only inputs to try.
     pub inputs: Option<Inputs>,
     /// Whether to simplify a counterexample.
@@ -68,7 +70,14 @@ pub struct Checker {
 
 impl Default for Check {
     fn default() -> Self {
-        Self { seed: 0, max_runs: 1000, max_steps: 2_500_000, inputs: None, shrinks: true }
+        Self {
+            seed: 0,
+            max_runs: 1000,
+            max_steps: 2_500_000,
+            max_run_steps: crate::limits::STEPS,
+            inputs: None,
+            shrinks: true,
+        }
     }
 }
 

@@ -6,7 +6,6 @@ use super::Check;
 use super::edges::{Clues, Edges, Random};
 use super::judge::{Difference, Judgement};
 use super::shrink::shrink;
-use crate::limits;
 
 pub struct Search {
     pub pair: Pair,
@@ -51,7 +50,8 @@ impl Search {
         let mut edges = Edges::new(self.seeds.bits(), &self.clues);
         let start = edges.start();
         let max_steps =
-            if check.inputs.is_some() { limits::STEPS } else { self.clues.max_steps(&start) };
+            if check.inputs.is_some() { u64::MAX } else { self.clues.max_steps(&start) }
+                .min(check.max_run_steps);
         let mut feed = match &check.inputs {
             Some(inputs) => Feed::new(inputs.clone(), &mut defaults),
             // A difference on tidy inputs is the easiest to follow.
