@@ -72,7 +72,8 @@ pub struct Event {
     pub instr: InstrId,
     /// What it defined or stored, or an `if`'s condition.
     pub value: Vector,
-    pub is_float: bool,
+    /// A bit for each component, set if it is a float.
+    pub float_lanes: u16,
     /// For a pointer, what it points at.
     pub target: Option<String>,
     pub touch: Option<Touch>,

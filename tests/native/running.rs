@@ -240,6 +240,7 @@ fn malformed_inputs_name_the_field() {
         (r#"{"workgroups": [1, 0]}"#, "`workgroups[1]`: expected a whole number from 1"),
         ("{\n\"ssbo\": }", ":2:9: error: the inputs are not JSON"),
         ("[]", "the inputs: expected an object"),
+        ("", "the file is empty"),
     ] {
         let output = nirlab(&["run", "-", "--inputs", &saved(json)], "32 %1 = mov %0");
         assert_eq!(output.status, 2);
@@ -274,4 +275,12 @@ fn a_link_brings_its_inputs() {
     let link = work.link("").unwrap();
     assert_eq!(nirlab::playground::open_link(&link).unwrap().work, work);
     assert_eq!(nirlab(&["run", &link], "").out, "%1 = 0x7\n");
+}
+
+#[test]
+fn a_wrapper_may_have_its_kernels_name() {
+    let kernel = "impl k {\n32 %0 = load_const (7)\n@store_ssbo (%0, %0, %0)\n}";
+    let text = format!("shader: MESA_SHADER_KERNEL\n{kernel}\nimpl k {{\ncall k\n}}");
+    let (memory, _) = run(&text, "", &json!({"ssbo": {"7": {"size": 11, "u8": []}}}));
+    assert_eq!(memory["ssbo"]["7"]["u8"][7], 7);
 }

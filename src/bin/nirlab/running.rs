@@ -13,7 +13,9 @@ use std::io::{self, BufWriter, Write};
 use std::{process::ExitCode, rc::Rc};
 
 const DIFFERS: u8 = 1;
-pub const CANNOT_TELL: u8 = 3;
+const CANNOT_TELL: u8 = 3;
+/// More warnings or notes of one kind would not be read.
+const MAX_LISTED: usize = 50;
 
 pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -> Outcome {
     let input = Input::open(&job.input)?;
@@ -26,8 +28,11 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     let (inputs, outcome) = pair.run_after(given.clone());
 
     let say = |severity, message: String, span: Option<Span>| say(&input, severity, message, span);
-    for incident in &outcome.incidents {
+    for incident in outcome.incidents.iter().take(MAX_LISTED) {
         say(Severity::Warning, incident.message.clone(), Some(after[incident.instr].span));
+    }
+    if let more @ 1.. = outcome.incidents.len().saturating_sub(MAX_LISTED) {
+        say(Severity::Warning, format!("and {more} more"), None);
     }
     match &outcome.end {
         End::Finished => {}
@@ -46,14 +51,14 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     if outcome.end != End::Finished {
         return Ok(CANNOT_TELL.into());
     }
-    for name in outcome.unused(&given) {
+    for name in outcome.unused(&given).take(MAX_LISTED) {
         say(Severity::Note, format!("the run did not use {name} of the inputs"), None);
     }
     let defaults: Vec<_> = inputs
         .data
         .keys()
         .filter(|name| !given.data.contains_key(name))
-        .take(20)
+        .take(MAX_LISTED)
         .map(ToString::to_string)
         .collect();
     if !defaults.is_empty() {
@@ -213,6 +218,13 @@ fn say(input: &Input, severity: Severity, message: String, span: Option<Span>) {
 
 fn read_inputs(path: &str) -> Result<Inputs, Failure> {
     let text = read_text(path).map_err(|error| Failure::input(path, "", &Problem::error(error)))?;
+    if text.trim().is_empty() {
+        return Err(Failure::input(
+            path,
+            "",
+            &Problem::error("the file is empty; `{}` asks for the defaults"),
+        ));
+    }
     parse_inputs(path, &text)
 }
 

@@ -94,9 +94,9 @@ impl Workbench {
         }
     }
 
+    /// A check or a reduction in progress goes on with the shaders that it has.
     pub fn load(&mut self, text: String) {
         self.session.load(text, |_| {});
-        (self.checker, self.verdict) = (None, None);
     }
 
     pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, String> {
@@ -208,7 +208,7 @@ impl Workbench {
         loop {
             if let Some(verdict) = checker.advance() {
                 self.checker = None;
-                return Some(CheckReport::new(self.verdict.insert(verdict), self.session.text()));
+                return Some(CheckReport::new(self.verdict.insert(verdict)));
             }
             if clock() >= deadline {
                 let (pass, runs) = checker.progress();

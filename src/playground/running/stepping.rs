@@ -98,8 +98,9 @@ impl Stepper {
 
     pub fn detail(&self, steps: usize, format: NumberFormat) -> Option<StepDetail> {
         let (event, line) = self.events.get(steps.checked_sub(1)?)?;
-        let lanes = event.value.lanes.iter().take(4).filter_map(|lane| lane.known());
-        let floats = lanes.filter(|_| format.reads_float(event.value.bits, event.is_float));
+        let floats =
+            lanes(event).filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
+        let floats = floats.filter_map(|(value, _)| value).take(4);
         Some(StepDetail {
             line: *line,
             value: value_text(event, format),
@@ -109,15 +110,19 @@ impl Stepper {
     }
 }
 
+/// Each component, and whether it is a float.
+fn lanes(event: &Event) -> impl Iterator<Item = (Option<u64>, bool)> {
+    (0..16)
+        .zip(&event.value.lanes)
+        .map(|(index, lane)| (lane.known(), event.float_lanes >> index & 1 == 1))
+}
+
 fn value_text(event: &Event, format: NumberFormat) -> String {
     if let Some(target) = &event.target {
         return format!("→ {target}");
     }
-    let lanes = event
-        .value
-        .lanes
-        .iter()
-        .map(|lane| format.show(lane.known(), event.value.bits, event.is_float));
+    let lanes =
+        lanes(event).map(|(value, is_float)| format.show(value, event.value.bits, is_float));
     lanes.collect::<Vec<_>>().join(", ")
 }
 

@@ -1,8 +1,6 @@
 //! How a check stands.
 
-use super::super::Place;
 use crate::run::Verdict;
-use crate::text::Locator;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -24,7 +22,6 @@ pub enum CheckReport {
         /// The first pass at fault, and its position among those that are on.
         pass: Option<(usize, &'static str)>,
         message: String,
-        place: Option<Place>,
         /// The counterexample, as JSON.
         inputs: String,
         /// The option that closes the hole.
@@ -33,14 +30,13 @@ pub enum CheckReport {
 }
 
 impl CheckReport {
-    pub(super) fn new(verdict: &Verdict, text: &str) -> Self {
+    pub(super) fn new(verdict: &Verdict) -> Self {
         match verdict {
             &Verdict::NoDifference { runs, discarded } => Self::NoDifference { runs, discarded },
             Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
             Verdict::Differs(found) => Self::Differs {
                 pass: found.pass,
                 message: found.message.clone(),
-                place: found.span.map(|span| Place::of(&mut Locator::new(text), span)),
                 inputs: found.inputs.to_string(),
                 fix: found.fix,
             },

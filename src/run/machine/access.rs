@@ -61,7 +61,7 @@ impl Machine<'_, '_> {
         if let Some(start) = self.admit(op, place, bytes, true) {
             let spacing = spacing(address, value.bits);
             let fitting = ((1_u32 << (bytes / spacing)) - 1) as u16;
-            self.write(start, &value, spacing, mask & fitting, op.role);
+            self.write(start, &value, spacing, mask & fitting, op.float_lanes);
         }
         Ok(value)
     }
@@ -103,7 +103,7 @@ impl Machine<'_, '_> {
         new.bits = bits;
         new.lanes.resize(op.shape.components.into(), Lane::UNDEFINED);
         if let Some(start) = start {
-            self.write(start, &new, bytes_of(bits), u16::MAX, op.role);
+            self.write(start, &new, bytes_of(bits), u16::MAX, op.float_lanes);
         }
         Ok(old)
     }
@@ -141,8 +141,9 @@ impl Machine<'_, '_> {
         value: &Vector,
         spacing: u64,
         mask: u16,
-        role: Role,
+        float_lanes: u16,
     ) {
+        let role = if float_lanes & 1 == 1 { Role::Float } else { Role::Unknown };
         self.touch_inputs(
             region,
             offset.saturating_add(spacing * value.lanes.len() as u64),
@@ -157,7 +158,7 @@ impl Machine<'_, '_> {
                 offset.wrapping_add(index * spacing),
                 value.bits,
                 lane,
-                role == Role::Float,
+                float_lanes >> index & 1 == 1,
             );
         }
     }
@@ -249,7 +250,13 @@ impl Machine<'_, '_> {
         let value = self.load_through(op, from, shape, role);
         let target = self.place_of(to, shape.bytes());
         if let Some(start) = self.admit(op, target, shape.bytes(), true) {
-            self.write(start, &value, bytes_of(shape.bits), u16::MAX, role);
+            self.write(
+                start,
+                &value,
+                bytes_of(shape.bits),
+                u16::MAX,
+                if role == Role::Float { u16::MAX } else { 0 },
+            );
         }
     }
 

@@ -1,6 +1,6 @@
 //! Derefs: each computes a pointer. Its value, as a number, is the offset or address.
 
-use super::super::inputs::{Role, Wanted};
+use super::super::inputs::Wanted;
 use super::super::program::{Element, Op, system_value};
 use super::super::{Key, Name, Space};
 use super::{Invocation, Machine, Pointer, Region, Start, Step, Target, Value};
@@ -245,13 +245,7 @@ impl Machine<'_, '_> {
         let region = *invocation.private.entry(Some(variable)).or_insert_with(|| {
             let region =
                 self.private_region(system_value(shader, variable), self.pointee_shape(op).bytes());
-            self.write(
-                (region, 0),
-                value,
-                Shape::scalar(value.bits).bytes(),
-                u16::MAX,
-                Role::Integer,
-            );
+            self.write((region, 0), value, Shape::scalar(value.bits).bytes(), u16::MAX, 0);
             region
         });
         Value::at_start_of(Target::Region(region), op.shape)

@@ -286,7 +286,7 @@ impl Machine<'_, '_> {
             self.outcome.trace.push(Event {
                 instr: op.id,
                 value: value.vector.clone(),
-                is_float: op.role == Role::Float,
+                float_lanes: op.float_lanes,
                 target,
                 touch,
             });

@@ -31,7 +31,7 @@ impl Machine<'_, '_> {
         };
         let end =
             start + 4 + printf.arguments.iter().map(|&(_, ty)| argument_bytes(ty)).sum::<u64>();
-        self.write((buffer, 0), &Vector::exact(32, [truncate(end, 32)]), 4, 1, Role::Integer);
+        self.write((buffer, 0), &Vector::exact(32, [truncate(end, 32)]), 4, 1, 0);
         if end + u64::from(self.settings.conventions.printf_margin) > self.regions[buffer].size {
             return Ok(Vector::exact(op.shape.bits, [truncate(u64::MAX, op.shape.bits)]));
         }
@@ -39,7 +39,7 @@ impl Machine<'_, '_> {
         let format = printf
             .format
             .map_or_else(|| self.operands[0].clone(), |id| Vector::exact(32, [id.into()]));
-        self.write((buffer, start), &format, 4, 1, Role::Integer);
+        self.write((buffer, start), &format, 4, 1, 0);
         let mut position = start + 4;
         for &(offset, ty) in &printf.arguments {
             self.charge(1)?;
@@ -51,7 +51,7 @@ impl Machine<'_, '_> {
             {
                 value = narrow.apply(&[value], Shape::new(32, ty.rows));
             }
-            self.write((buffer, position), &value, bytes_of(value.bits), u16::MAX, Role::Unknown);
+            self.write((buffer, position), &value, bytes_of(value.bits), u16::MAX, 0);
             position += argument_bytes(ty);
         }
         self.touch = None;

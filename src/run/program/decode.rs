@@ -30,7 +30,9 @@ impl<'a> Decoder<'a> {
     ) -> Self {
         let defined =
             shader.functions.iter().zip(0..).filter(|(function, _)| function.body.is_some());
-        let functions = defined.map(|(function, index)| (&*function.name, index)).collect();
+        // A kernel's wrapper may have the kernel's name. It comes later, and means the first.
+        let mut functions = FxHashMap::default();
+        defined.for_each(|(function, index)| _ = functions.entry(&*function.name).or_insert(index));
         Self {
             shader,
             layout,

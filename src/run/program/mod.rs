@@ -61,6 +61,8 @@ pub struct Op {
     pub shape: Shape,
     /// What becomes of the value that it loads or stores.
     pub role: Role,
+    /// A bit for each component of that value, set if it is a float.
+    pub float_lanes: u16,
 }
 
 const SIZE_QUERIES: [&str; 3] = ["get_ubo_size", "get_ssbo_size", "deref_buffer_array_length"];
@@ -132,6 +134,7 @@ impl Routine {
             register: register_of(id, free_values),
             shape: shader[id].shape(),
             role: roles.get(id).copied().unwrap_or_default(),
+            float_lanes: roles::float_lanes(shader, roles, id),
         };
 
         let successors = Cfg::of(shader, body).successors.into_iter();

@@ -42,6 +42,19 @@ pub fn of(shader: &Shader) -> ArenaMap<InstrId, Role> {
     roles
 }
 
+/// A bit for each component of what an instruction defines or stores, set if that is a float.
+pub fn float_lanes(shader: &Shader, roles: &ArenaMap<InstrId, Role>, id: InstrId) -> u16 {
+    let is_float = |id: InstrId| roles.get(id) == Some(&Role::Float);
+    let stored = shader[id].srcs.first().filter(|_| shader[id].def.is_none());
+    let value = &shader[stored.map_or(id, |src| src.value)];
+    let parts =
+        value.srcs.iter().filter(|_| value.alu().is_some_and(|name| name.starts_with("vec")));
+    match parts.rev().fold(0, |lanes, part| lanes << 1 | u16::from(is_float(part.value))) {
+        0 if is_float(id) => u16::MAX,
+        lanes => lanes,
+    }
+}
+
 fn is_move(name: &str) -> bool {
     matches!(name, "mov" | "phi" | "bcsel" | "b32csel") || name.starts_with("vec")
 }

@@ -1,0 +1,132 @@
+// nirlab as a JavaScript library. The WebAssembly module is loaded by the first call.
+
+import { source } from "#wasm";
+import init, { catalog, makeLink, Playground, Runner } from "../www/wasm/workbench.js";
+
+/** @typedef {import("../www/wasm/workbench.js").Problem} Problem */
+/** @typedef {import("../www/wasm/workbench.js").Counts} Counts */
+/** @typedef {import("../www/wasm/workbench.js").PassInfo} PassInfo */
+/** @typedef {Exclude<import("../www/wasm/workbench.js").CheckReport, { state: "checking" }>} Verdict */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [passes] A pipeline. Without one, the input's own `// passes:` line counts.
+ * @property {number} [shader] One of several shaders in the input, counting from 1.
+ */
+
+/** @typedef {string | object} Inputs The inputs of a run, as JSON or as what it stands for. */
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+async function ready() {
+  loading ??= init({ module_or_path: source() });
+  await loading;
+}
+
+/**
+ * @template Value
+ * @param {{ Ok: Value } | { Err: string }} result
+ */
+function unwrap(result) {
+  if ("Err" in result) throw new Error(result.Err);
+  return result.Ok;
+}
+
+/** @param {Inputs | undefined} inputs */
+const asJson = (inputs) => (typeof inputs === "object" ? JSON.stringify(inputs) : inputs);
+
+/**
+ * Reads the input and runs its passes, or throws what is wrong with them. Then calls `use`.
+ * @template Result
+ * @param {string} input
+ * @param {Options} options
+ * @param {(
+ *   request: import("../www/wasm/workbench.js").Request,
+ *   runner: Runner,
+ *   lowered: { comparison: import("../www/wasm/workbench.js").Comparison, problems: Problem[] },
+ * ) => Result} use
+ */
+async function withInput(input, { passes, shader = 1 }, use) {
+  await ready();
+  if (!Number.isInteger(shader) || shader < 1) throw new Error("shaders count from 1");
+  const [playground, runner] = [new Playground(), new Runner()];
+  try {
+    runner.load(input);
+    playground.append(input);
+    playground.load(() => {});
+    const view = { shader: shader - 1, unified: false, unfolded: false };
+    const request = { steps: unwrap(runner.steps(passes)), view };
+    const { comparison, ...answer } = playground.answer(request);
+    const problems = [answer, ...answer.steps].flatMap((part) => part.problems);
+    if (comparison) return use(request, runner, { comparison, problems });
+    const { place, message } = problems.find(({ severity }) => severity === "error") ?? {};
+    throw new Error(place ? `${place.line}:${place.column}: ${message}` : message);
+  } finally {
+    playground.free();
+    runner.free();
+  }
+}
+
+/**
+ * Runs passes, and prints the shader that they make.
+ * @param {string} input
+ * @param {Options} [options]
+ * @returns {Promise<{ text: string, counts: Counts, problems: Problem[] }>}
+ */
+export function opt(input, options = {}) {
+  return withInput(input, options, (_request, _runner, { comparison, problems }) => ({
+    text: comparison.after.text,
+    counts: comparison.counts,
+    problems,
+  }));
+}
+
+/**
+ * Runs the shader after the passes. `memory` has the shape of the inputs. JavaScript's numbers round
+ * 64-bit integers, which `json` has in full.
+ * @param {string} input
+ * @param {Options & { inputs?: Inputs }} [options]
+ * @returns {Promise<{ memory: Record<string, any>, json: string, problems: Problem[] }>}
+ */
+export function run(input, options = {}) {
+  return withInput(input, options, (request, runner) => {
+    const [json, problems] = unwrap(runner.runToEnd(request, asJson(options.inputs) ?? ""));
+    return { memory: JSON.parse(json), json, problems };
+  });
+}
+
+/**
+ * Looks for inputs on which a pass breaks its promise. With `inputs`, it tries only those.
+ * @param {string} input
+ * @param {Options & { inputs?: Inputs }} [options]
+ * @returns {Promise<Verdict>}
+ */
+export function check(input, options = {}) {
+  return withInput(input, options, (request, runner) => {
+    const refusal = runner.startCheck(request, asJson(options.inputs));
+    const report = runner.advanceCheck(Number.POSITIVE_INFINITY);
+    if (!report || report.state === "checking") throw new Error(refusal);
+    return report;
+  });
+}
+
+/**
+ * A link that opens the input and its passes in the playground at `base`.
+ * @param {string} input
+ * @param {Options & { base?: string }} [options]
+ * @returns {Promise<string>}
+ */
+export function link(input, options = {}) {
+  const { base = "http://localhost:5173/" } = options;
+  return withInput(input, options, (request) => unwrap(makeLink({ input, ...request }, base)));
+}
+
+/**
+ * Every pass, with its options.
+ * @returns {Promise<PassInfo[]>}
+ */
+export async function passes() {
+  await ready();
+  return catalog().passes;
+}
