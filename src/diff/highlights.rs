@@ -2,6 +2,7 @@
 
 use super::{Changes, sequence};
 use crate::ir::InstrId;
+use crate::ir::sort_by_rank;
 use crate::text::operand_ranges;
 use std::ops::Range;
 
@@ -42,7 +43,7 @@ pub fn differing_parts((old, new): (&str, &str), operands: &Operands) -> (Parts,
     let side = |operands: Parts, words: Parts, pick: fn(&(usize, usize)) -> usize| {
         let mut parts = without(operands, same_operands.iter().map(pick));
         parts.extend(without(words, same_words.iter().map(pick)));
-        parts.sort_by_key(|part| part.start);
+        sort_by_rank(&mut parts, |part| part.start as u128);
         parts.truncate(MAX_PARTS);
         parts
     };

@@ -78,10 +78,9 @@ pub fn common_unique(before: &[u64], after: &[u64]) -> Vec<(usize, usize)> {
         }
         positions
     }
-    let (before, after) = (sole_positions(before), sole_positions(after));
-    let mut pairs: Vec<_> =
-        after.iter().filter_map(|(element, new)| before.get(element)?.zip(*new)).collect();
-    pairs.sort_unstable_by_key(|&(_, new)| new);
+    let (in_before, in_after) = (sole_positions(before), sole_positions(after));
+    let pair = |element| in_before.get(element)?.zip(in_after[element]);
+    let mut pairs: Vec<_> = after.iter().filter_map(pair).collect();
     let mut is_kept = in_order(&pairs.iter().map(|&(old, _)| old).collect::<Vec<_>>()).into_iter();
     pairs.retain(|_| is_kept.next() == Some(true));
     pairs

@@ -1,7 +1,7 @@
 //! The control-flow graph that a function's `if`s, loops and jumps imply.
 
 use super::{BlockId, Body, Item, Jump, Kind, Shader};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 type Edges = SmallVec<[usize; 2]>;
 
@@ -27,8 +27,13 @@ impl Cfg {
     pub fn of(shader: &Shader, body: &Body) -> Self {
         let blocks: Vec<_> = body.blocks().collect();
         let end = blocks.len();
-        let mut successors = vec![Edges::new(); end + 1];
-        let mut connect = |from: Edges, to| from.into_iter().for_each(|i| successors[i].push(to));
+        // Cloning an empty list for each block would take longer than all the rest.
+        let no_edges = || std::iter::repeat_with(Edges::new).take(end + 1).collect::<Vec<_>>();
+        let (mut successors, mut predecessors) = (no_edges(), no_edges());
+        let mut connect = |from: &mut Edges, to| {
+            from.iter().for_each(|&block| successors[block].push(to));
+            from.clear();
+        };
 
         let mut open: Vec<Construct> = Vec::new();
         // The blocks that control flows out of, into whichever block comes next.
@@ -37,7 +42,8 @@ impl Cfg {
         for (position, item) in body.items.iter().enumerate() {
             match *item {
                 Item::Block(_) => {
-                    connect(std::mem::replace(&mut flowing, smallvec![count]), count);
+                    connect(&mut flowing, count);
+                    flowing.push(count);
                     count += 1;
                 }
                 // Only a block's last instruction can be a jump.
@@ -49,7 +55,7 @@ impl Cfg {
                         (Jump::Continue, Some(innermost)) => {
                             innermost.continues.append(&mut flowing)
                         }
-                        _ => connect(std::mem::take(&mut flowing), end),
+                        _ => connect(&mut flowing, end),
                     }
                 }
                 Item::Open(id) => open.push(Construct {
@@ -63,24 +69,23 @@ impl Cfg {
                     if construct.is_loop {
                         flowing.append(&mut construct.continues);
                     } else {
-                        construct.exits =
-                            std::mem::replace(&mut flowing, smallvec![construct.entry]);
+                        construct.exits = std::mem::take(&mut flowing);
+                        flowing.push(construct.entry);
                     }
                 }
                 Item::Close(_) => {
                     let Some(mut construct) = open.pop() else { continue };
                     if construct.is_loop {
                         flowing.append(&mut construct.continues);
-                        connect(std::mem::take(&mut flowing), construct.entry + 1);
+                        connect(&mut flowing, construct.entry + 1);
                     }
-                    flowing.append(&mut construct.exits);
+                    construct.exits.iter().for_each(|&exit| flowing.push(exit));
                 }
                 Item::Gap(_) => {}
             }
         }
-        connect(flowing, end);
+        connect(&mut flowing, end);
 
-        let mut predecessors = vec![Edges::new(); end + 1];
         for (from, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&to| predecessors[to].push(from));
         }

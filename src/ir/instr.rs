@@ -13,7 +13,7 @@ pub fn index_of(id: InstrId) -> usize {
 }
 
 /// What an instruction does. Where it stands is up to [`Body::items`](super::Body::items).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Instr {
     pub kind: Kind,
     pub def: Option<Def>,
@@ -106,10 +106,49 @@ pub struct Span {
     pub end: u32,
 }
 
+// Deriving this would copy the operands one by one, and each pass starts with a copy of the shader.
+impl Clone for Instr {
+    #[inline]
+    fn clone(&self) -> Self {
+        let Self { kind, def, srcs, comment, span } = self;
+        Self {
+            kind: kind.clone(),
+            def: *def,
+            srcs: SmallVec::from_slice(srcs),
+            comment: comment.clone(),
+            span: *span,
+        }
+    }
+}
+
 impl Instr {
+    #[inline]
     pub fn new(kind: Kind, srcs: impl IntoIterator<Item = Src>) -> Self {
-        let srcs = srcs.into_iter().collect();
-        Self { kind, def: None, srcs, comment: None, span: Span::default() }
+        let mut instr =
+            Self { kind, def: None, srcs: SmallVec::new(), comment: None, span: Span::default() };
+        srcs.into_iter().for_each(|src| instr.srcs.push(src));
+        instr
+    }
+
+    /// Shows `visit` each value that it reads, some of them more than once. A processor cannot foresee
+    /// where a loop over one, two or three operands ends, so those take no loop.
+    #[inline(always)]
+    pub(crate) fn visit_values(&self, mut visit: impl FnMut(InstrId)) {
+        let srcs = &self.srcs[..];
+        if let count @ 1..=3 = srcs.len() {
+            visit(srcs[0].value);
+            visit(srcs[count / 2].value);
+            visit(srcs[count - 1].value);
+        } else {
+            srcs.iter().for_each(|src| visit(src.value));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn reads_any(&self, is_wanted: impl Fn(InstrId) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit_values(|value| is_found |= is_wanted(value));
+        is_found
     }
 
     /// The op as a dump spells it, without an intrinsic's `@`.
@@ -230,14 +269,15 @@ impl fmt::Display for Shape {
 
 impl Tex {
     pub fn is_op(name: &str) -> bool {
+        // As a pattern, this compares lengths first. Every ALU op that is read comes through here.
         #[rustfmt::skip]
-        const OPS: [&str; 21] = [
-            "tex", "txb", "txl", "txd", "txf", "txf_ms", "txf_ms_fb", "txf_ms_mcs", "txf_ms_mcs_intel",
-            "txs", "lod", "tg4", "query_levels", "texture_samples", "samples_identical", "lod_bias",
-            "tex_prefetch", "fragment_fetch_amd", "fragment_mask_fetch_amd", "descriptor_amd",
-            "sampler_descriptor_amd",
-        ];
-        OPS.contains(&name)
+        let is_op = matches!(name,
+            "tex" | "txb" | "txl" | "txd" | "txf" | "txf_ms" | "txf_ms_fb" | "txf_ms_mcs"
+            | "txf_ms_mcs_intel" | "txs" | "lod" | "tg4" | "query_levels" | "texture_samples"
+            | "samples_identical" | "lod_bias" | "tex_prefetch" | "fragment_fetch_amd"
+            | "fragment_mask_fetch_amd" | "descriptor_amd" | "sampler_descriptor_amd"
+        );
+        is_op
     }
 }
 

@@ -6,11 +6,10 @@
 
 use super::{
     Deref, DerefStep, Field, InstrId, MAX_DEREF_DEPTH, Mode, Packing, Shader, Size, StructDecl,
-    Text, Type, VarId, Variable,
+    Text, Type, VarId, Variable, sort_by_rank,
 };
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -150,7 +149,7 @@ impl Layout {
             let is_block = mode != Mode::Other;
             if is_block {
                 // Mesa lists the members of a block without a name from the last to the first.
-                group.sort_by_key(|&id| member_rank(&shader.variables[id], id));
+                sort_by_rank(&mut group, |&id| member_rank(&shader.variables[id], id));
             }
             let packing = Self::packing(mode);
             let types = || group.iter().map(|&id| &shader.variables[id].ty);
@@ -201,7 +200,7 @@ impl Layout {
     fn placed(mut self) -> Self {
         for guess in self.structs.values_mut().filter(|found| found.is_guess) {
             // Whenever the code first reaches it, an unsized array can only be the last member.
-            guess.decl.fields.sort_by_key(|field| field.ty.element_count().is_none());
+            sort_by_rank(&mut guess.decl.fields, |field| field.ty.element_count().is_none().into());
             *guess = Struct::new(guess.decl.clone(), true);
         }
         let names: Vec<_> = self.structs.keys().cloned().collect();
@@ -249,8 +248,11 @@ fn struct_name(name: &str) -> &str {
 }
 
 /// An unsized array comes last. After linking, a member's location is its position in the block.
-fn member_rank(variable: &Variable, id: VarId) -> impl Ord + use<> {
+fn member_rank(variable: &Variable, id: VarId) -> u128 {
     let position =
         variable.location.as_ref().and_then(|location| location.slot.parse::<u32>().ok());
-    (variable.ty.element_count().is_none(), position, Reverse(id))
+    let is_unsized = u128::from(variable.ty.element_count().is_none());
+    let position = position.map_or(0, |position| u128::from(position) + 1);
+    let from_last = u128::from(u32::MAX - id.into_raw().into_u32());
+    is_unsized << 96 | position << 32 | from_last
 }

@@ -16,6 +16,7 @@ mod ops;
 mod packing;
 mod printf_structs;
 mod shader;
+mod sort;
 mod structs;
 mod system;
 mod types;
@@ -39,6 +40,7 @@ pub use shader::{
     Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,
     VarId, Variable,
 };
+pub(crate) use sort::sort_by_rank;
 pub use structs::{Field, Guesses, Sizer, StructDecl};
 pub use types::{Numeric, Type};
 pub use validate::{Violation, validate};

@@ -12,6 +12,7 @@ pub struct Src {
 /// Up to 16 components picked from a vector. The empty swizzle is the whole vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Swizzle {
+    /// Bytes, because a `u64` would pad each operand to a larger size.
     nibbles: [u8; 8],
     len: u8,
 }
@@ -50,7 +51,7 @@ impl Swizzle {
         if lane >= self.len {
             return lane;
         }
-        self.nibbles[usize::from(lane / 2)] >> (lane % 2 * 4) & 0xf
+        (self.packed() >> (4 * lane)) as u8 & 0xf
     }
 
     pub fn iter(self) -> impl Iterator<Item = u8> {
@@ -59,13 +60,23 @@ impl Swizzle {
 
     /// Whether it reads all of a vector of this many components, in order.
     pub fn is_whole(self, components: u8) -> bool {
-        self.is_empty() || self.iter().eq(0..components)
+        const IN_ORDER: u64 = 0xfedc_ba98_7654_3210;
+        self.is_empty()
+            || self.len == components && (self.packed() ^ IN_ORDER) << (64 - 4 * self.len) == 0
+    }
+
+    fn packed(self) -> u64 {
+        u64::from_le_bytes(self.nibbles)
     }
 
     /// The components that letters such as `xz` name.
     pub fn from_letters(letters: &str) -> Option<Self> {
-        let component = |letter| "xyzw".find(letter).or_else(|| "abcdefghijklmnop".find(letter));
-        let components = letters.chars().map(|letter| Some(component(letter)? as u8));
+        let components = letters.bytes().map(|letter| match letter {
+            b'x'..=b'z' => Some(letter - b'x'),
+            b'w' => Some(3),
+            b'a'..=b'p' => Some(letter - b'a'),
+            _ => None,
+        });
         (1..=16).contains(&letters.len()).then(|| components.collect())?
     }
 
@@ -78,12 +89,11 @@ impl Swizzle {
 
 impl FromIterator<u8> for Swizzle {
     fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        let mut swizzle = Self::default();
+        let (mut packed, mut len) = (0, 0);
         for component in components.into_iter().take(Self::MAX_LEN.into()) {
-            swizzle.nibbles[usize::from(swizzle.len / 2)] |=
-                (component & 0xf) << (swizzle.len % 2 * 4);
-            swizzle.len += 1;
+            packed |= u64::from(component & 0xf) << (4 * len);
+            len += 1;
         }
-        swizzle
+        Self { nibbles: packed.to_le_bytes(), len }
     }
 }

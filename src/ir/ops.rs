@@ -3,7 +3,7 @@
 use super::Text;
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub type AluOp = Op<AluInfo>;
 pub type IntrinsicOp = Op<IntrinsicInfo>;
@@ -12,7 +12,8 @@ pub type IntrinsicOp = Op<IntrinsicInfo>;
 #[derive(Debug)]
 pub enum Op<Info: 'static> {
     Known(&'static (&'static str, Info)),
-    Unknown(Text),
+    /// Behind a thin pointer, which keeps an instruction within two cache lines.
+    Unknown(Arc<Text>),
 }
 
 #[derive(Debug)]
@@ -151,7 +152,7 @@ impl IntrinsicOp {
 
 impl<Info> Op<Info> {
     fn from_table(table: &'static Table<Info>, name: &str) -> Self {
-        table.get(name).map_or_else(|| Self::Unknown(name.into()), Self::Known)
+        table.get(name).map_or_else(|| Self::Unknown(Arc::new(name.into())), Self::Known)
     }
 
     pub fn name(&self) -> &str {

@@ -1,7 +1,7 @@
 //! What the dump shows of the structs that hold printf's arguments. They are all named `printf`,
 //! whatever they hold.
 
-use super::{DerefStep, Field, Guesses, Shader, Src, StructDecl, VarId};
+use super::{DerefStep, Field, Guesses, Shader, Src, StructDecl, VarId, sort_by_rank};
 use rustc_hash::FxHashSet;
 
 pub struct PrintfStructs {
@@ -47,7 +47,7 @@ impl PrintfStructs {
         if fields.iter().any(|field| number(field).is_none()) {
             return Ok((fields, guess));
         }
-        fields.sort_by_key(number);
+        sort_by_rank(&mut fields, |field| number(field).unwrap_or(0) as u128);
         let first = usize::from(fields.first().and_then(number) != Some(0));
         match (first..).zip(&fields).find(|&(expected, field)| number(field) != Some(expected)) {
             Some((missing, _)) => {

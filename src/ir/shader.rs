@@ -8,7 +8,7 @@ pub type VarId = Idx<Variable>;
 pub type BlockId = Idx<Block>;
 
 /// Ids index the three arenas and are never reused, so they mean the same before and after a pass.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Shader {
     pub header: Header,
     pub structs: Vec<StructDecl>,
@@ -119,7 +119,29 @@ pub enum Label {
     Inserted,
 }
 
+impl Clone for Shader {
+    fn clone(&self) -> Self {
+        let mut instrs = Self::room_for(self.instrs.len());
+        instrs.extend(self.instrs.values().cloned());
+        Self {
+            header: self.header.clone(),
+            structs: self.structs.clone(),
+            printf_formats: self.printf_formats.clone(),
+            globals: self.globals.clone(),
+            functions: self.functions.clone(),
+            instrs,
+            blocks: self.blocks.clone(),
+            variables: self.variables.clone(),
+        }
+    }
+}
+
 impl Shader {
+    /// An arena with some to spare, so that the first instruction a pass adds does not move them all.
+    pub(crate) fn room_for(instructions: usize) -> Arena<Instr> {
+        Arena::with_capacity(instructions + instructions / 2)
+    }
+
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.functions.iter().filter_map(|function| function.body.as_ref())
     }

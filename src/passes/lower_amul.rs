@@ -82,7 +82,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
 
     // Large accesses go first, so they claim every value that feeds both kinds.
-    offsets.sort_by_key(|(_, verdict)| !verdict.is_large);
+    sort_by_rank(&mut offsets, |(_, verdict)| (!verdict.is_large).into());
     let mut feeds = ArenaMap::default();
     for (offset, verdict) in &offsets {
         let mut stack = vec![*offset];

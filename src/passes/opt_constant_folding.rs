@@ -23,7 +23,11 @@ pub static PASS: Pass = Pass {
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     rewrite(shader, journal, |b| {
         match &b.instr().kind {
-            Kind::Alu(..) => fold_alu(b),
+            Kind::Alu(..)
+                if !b.instr().reads_any(|value| b.shader[value].constants().is_empty()) =>
+            {
+                fold_alu(b)
+            }
             Kind::Deref(_) => fold_index(b),
             _ => None,
         };
@@ -33,8 +37,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
 
 fn fold_alu(b: &mut Builder) -> Option<()> {
     let (shader, instr) = (&*b.shader, b.instr());
-    let is_constant = instr.srcs.iter().all(|src| !shader[src.value].constants().is_empty());
-    let (Kind::Alu(op, _), true) = (&instr.kind, is_constant) else { return None };
+    let Kind::Alu(op, _) = &instr.kind else { return None };
     shader.alu_info(instr)?;
     let operand = |src: &Src| {
         let (shape, values) = (shader.shape_of(*src), shader[src.value].constants());

@@ -23,9 +23,10 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     // In program order a copy's own operands are done first, so one step is always enough.
     let mut copies = vec![false; shader.instrs.len()];
     rewrite(shader, journal, |b| {
-        let Instr { kind: Kind::Alu(op, _), srcs, .. } = b.instr() else { return Ok(()) };
+        let instr = b.instr();
+        let Kind::Alu(op, _) = &instr.kind else { return Ok(()) };
         let is_copy = op.info().is_some_and(|info| info.is_copy);
-        if is_copy || srcs.iter().any(|src| copies[index_of(src.value)]) {
+        if is_copy || instr.reads_any(|value| copies[index_of(value)]) {
             propagate(b, &mut copies, is_copy);
         }
         Ok(())

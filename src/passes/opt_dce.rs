@@ -22,6 +22,9 @@ pub static PASS: Pass = Pass {
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let live = live_instructions(shader);
+    if !live.contains(&false) {
+        return;
+    }
     journal.remark("removed: it has no effect, and nothing with an effect depends on its value");
     for body in shader.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
         body.items.retain(|item| match *item {
@@ -48,7 +51,7 @@ fn live_instructions(shader: &Shader) -> Vec<bool> {
                 live[index_of(id)] = true;
                 match instr.is_phi() {
                     true => from_phis.extend(instr.srcs.iter().map(|src| src.value)),
-                    false => instr.srcs.iter().for_each(|src| live[index_of(src.value)] = true),
+                    false => instr.visit_values(|value| live[index_of(value)] = true),
                 }
             }
         }

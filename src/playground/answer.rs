@@ -5,7 +5,7 @@ use super::explain::Shown;
 use super::loaded::{Loaded, Stage};
 use super::{Comparison, Explanation, Place, Problem, Session, StepSetting};
 use crate::diff::{Counts, LineDiff};
-use crate::ir::{Part, Shader, Span};
+use crate::ir::{Part, Shader, Span, sort_by_rank};
 use crate::reproducer::View;
 use crate::text::Locator;
 use serde::{Deserialize, Serialize};
@@ -111,7 +111,7 @@ impl Session {
     ) -> Option<Shown> {
         let other = Loaded::new(against, self.read(against), &self.text);
         answer.problems.extend(other.problems);
-        answer.problems.sort_by_key(|problem| problem.severity);
+        sort_by_rank(&mut answer.problems, |problem| problem.severity as u128);
         skipped.extend(other.skipped);
         let (before, after) = (other.shader?, self.loaded.as_ref()?.shader.clone()?);
         Some(Shown { diff: LineDiff::of_dumps(&before, &after), before, after, stages: Vec::new() })
@@ -176,13 +176,13 @@ impl Session {
         let shown = view.against.into_iter().chain([view.shader]);
         let mut spans: Vec<_> =
             shown.filter_map(|index| Some(self.contents.entries.get(index)?.span)).collect();
-        spans.sort_by_key(|span| span.start);
+        sort_by_rank(&mut spans, |span| span.start.into());
         let mut start = 0;
         for span in spans.into_iter().chain([Span::new(self.text.len(), self.text.len())]) {
             skipped.extend((start < span.start).then_some(Span { start, end: span.start }));
             start = span.end;
         }
-        skipped.sort_by_key(|span| span.start);
+        sort_by_rank(&mut skipped, |span| span.start.into());
         let locator = &mut Locator::new(&self.text);
         skipped
             .into_iter()

@@ -17,7 +17,7 @@ pub use print::{Frame, LineId, Listing, print, renumber};
 pub use syntax::operand_ranges;
 pub use tokens::TOKEN_RULES;
 
-use crate::ir::{Shader, Span, validate};
+use crate::ir::{Shader, Span, sort_by_rank, validate};
 use crate::limits::{self, Exceeded};
 
 /// A shader and all that there is to say about how it was read.
@@ -70,6 +70,6 @@ pub fn read_entry(text: &str, contents: &Contents, index: usize) -> Reading {
         let span = reading.shader[violation.instr].span;
         reading.diagnostics.push(Diagnostic::error(span, violation.message));
     }
-    reading.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    sort_by_rank(&mut reading.diagnostics, |diagnostic| diagnostic.span.start.into());
     reading
 }

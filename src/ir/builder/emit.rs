@@ -6,7 +6,8 @@ use std::sync::Arc;
 impl Builder<'_> {
     /// An integer, or any other bit pattern.
     pub fn int(&mut self, bits: u8, value: i64) -> Src {
-        self.splat(Shape::scalar(bits), value as u64)
+        let values = smallvec::SmallVec::from_buf_and_len([truncate(value as u64, bits), 0], 1);
+        self.define(Instr::new(Kind::Const(values), []), Shape::scalar(bits))
     }
 
     pub fn float(&mut self, bits: u8, value: f64) -> Src {
@@ -27,13 +28,10 @@ impl Builder<'_> {
 
     /// An ALU op. Its shape follows from the operands, and scalars are spread over vectors.
     pub fn alu(&mut self, name: &str, srcs: impl AsRef<[Src]>) -> Src {
-        let mut instr = Instr::new(Kind::Undef, []);
-        instr.srcs = srcs.as_ref().into();
-        self.define_alu(AluOp::named(name), instr)
+        self.define_alu(AluOp::named(name), srcs.as_ref())
     }
 
-    fn define_alu(&mut self, op: AluOp, mut instr: Instr) -> Src {
-        let srcs = &mut instr.srcs;
+    fn define_alu(&mut self, op: AluOp, srcs: &[Src]) -> Src {
         let (result, types) = op.info().map_or((None, &[][..]), |i| (Some(i.result), &i.operands));
         let mut shape = Shape::scalar(32);
         for (src, ty) in srcs.iter().zip(types) {
@@ -45,14 +43,15 @@ impl Builder<'_> {
                 shape.components = shape.components.max(operand.components);
             }
         }
-        for (src, ty) in srcs.iter_mut().zip(types) {
+        let mut instr = Instr::new(Kind::Alu(op, AluFlags::default()), srcs.iter().copied());
+        for (src, ty) in instr.srcs.iter_mut().zip(types) {
             if ty.components.is_none() && self.shape(*src).components < shape.components {
                 *src = src.swizzled((0..shape.components).map(|_| 0));
             }
         }
         let bits = result.and_then(|ty| ty.bits).unwrap_or(shape.bits);
         let components = result.and_then(|ty| ty.components).unwrap_or(shape.components);
-        instr.kind = Kind::Alu(op, AluFlags::default());
+
         self.define(instr, Shape::new(bits, components))
     }
 
@@ -149,11 +148,13 @@ impl Builder<'_> {
         self.emit(Item::Block(self.block));
     }
 
+    #[inline]
     fn define(&mut self, mut instr: Instr, shape: Shape) -> Src {
         instr.def = Some(Def { number: self.body.take_number(), shape, divergent: None });
         self.push(instr, Item::Instr).into()
     }
 
+    #[inline]
     fn push(&mut self, mut instr: Instr, item: fn(InstrId) -> Item) -> InstrId {
         instr.span = self.instr().span;
         let id = self.shader.instrs.alloc(instr);

@@ -33,6 +33,8 @@ pub struct Builder<'a> {
     outputs: FxHashSet<InstrId>,
     /// For each instruction, what its users are to read. It is empty until something is replaced.
     replacements: Vec<InstrId>,
+    /// The phis so far. Only they can refer to what comes after them.
+    phis: Vec<InstrId>,
     /// A block that was split hands its successors over to its last piece.
     last_pieces: ArenaMap<BlockId, BlockId>,
 }
@@ -70,6 +72,7 @@ impl<'a> Builder<'a> {
             stretch: 0,
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
+            phis: Vec::new(),
             last_pieces: ArenaMap::default(),
         }
     }
@@ -91,6 +94,9 @@ impl<'a> Builder<'a> {
                 Some(&Item::Instr(id)) => {
                     self.current = id;
                     self.apply_replacements(id);
+                    if self.instr().is_phi() {
+                        self.phis.push(id);
+                    }
                     return true;
                 }
                 Some(&item) => self.pass_over(item),
@@ -99,6 +105,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline]
     fn pass_over(&mut self, item: Item) {
         self.stretch += 1;
         match item {
@@ -110,13 +117,9 @@ impl<'a> Builder<'a> {
 
     fn finish(&mut self, function: usize) {
         let (mut body, original) = (mem::take(&mut self.body), mem::take(&mut self.original));
+        let phis = mem::take(&mut self.phis);
         if !self.replacements.is_empty() || !body.items.is_empty() {
-            // Only phis can refer to what comes after them, and they stand first in their blocks.
-            let mut may_be_phi = false;
-            for &item in &original {
-                may_be_phi =
-                    if let Item::Instr(id) = item { may_be_phi && self.mend_phi(id) } else { true };
-            }
+            phis.into_iter().for_each(|phi| self.mend_phi(phi));
         }
         if body.items.is_empty() {
             body.items = original;
@@ -129,23 +132,22 @@ impl<'a> Builder<'a> {
         self.shader.functions[function].body = Some(body);
     }
 
-    /// Returns whether it is a phi.
-    fn mend_phi(&mut self, id: InstrId) -> bool {
-        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return false };
+    fn mend_phi(&mut self, id: InstrId) {
+        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return };
         for block in predecessors {
             *block = self.last_pieces.get(*block).copied().unwrap_or(*block);
         }
         self.apply_replacements(id);
-        true
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply_replacements(&mut self, id: InstrId) {
-        if !self.replacements.is_empty() {
-            for src in &mut self.shader.instrs[id].srcs {
-                src.value =
-                    self.replacements.get(index_of(src.value)).copied().unwrap_or(src.value);
-            }
+        let replacements = &self.replacements[..];
+        let replacement = |value| replacements.get(index_of(value)).copied().unwrap_or(value);
+        if !replacements.is_empty()
+            && self.shader[id].reads_any(|value| replacement(value) != value)
+        {
+            self.shader[id].srcs.iter_mut().for_each(|src| src.value = replacement(src.value));
         }
     }
 

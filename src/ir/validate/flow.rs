@@ -2,8 +2,9 @@
 
 use super::{Violation, value_name};
 use crate::ir::cfg::Dominance;
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader};
+use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader, sort_by_rank};
 use la_arena::ArenaMap;
+use smallvec::SmallVec;
 
 pub struct Checker<'a> {
     shader: &'a Shader,
@@ -119,9 +120,10 @@ impl<'a> Checker<'a> {
     }
 
     fn check_predecessors(&self, named: &[BlockId], actual: &[usize]) -> Result<(), String> {
-        let mut named: Vec<_> = named.iter().map(|b| self.block_positions.get(*b)).collect();
-        named.sort_unstable();
-        if named.into_iter().eq(actual.iter().map(Some)) {
+        let position = |block: &BlockId| self.block_positions.get(*block).copied();
+        let mut named: SmallVec<[_; 4]> = named.iter().map(position).collect();
+        sort_by_rank(&mut named, |position| position.unwrap_or(0) as u128);
+        if named.into_iter().eq(actual.iter().copied().map(Some)) {
             return Ok(());
         }
         let labels: String = actual.iter().take(8).map(|block| format!(" b{block}")).collect();

@@ -150,7 +150,7 @@ impl<'a> Values<'a> {
         // Subtrees nest like brackets. Flattened, they can be searched without climbing the tree.
         let subtree = |&block: &BlockId| Some((self.dominators.subtree(block)?, block));
         let mut subtrees: Vec<_> = blocks.iter().filter_map(subtree).collect();
-        subtrees.sort_unstable_by_key(|(subtree, _)| subtree.start);
+        sort_by_rank(&mut subtrees, |(subtree, _)| subtree.start as u128);
         let mut subtrees = subtrees.into_iter().peekable();
         let (mut sources, mut open) = (Vec::new(), Vec::new());
         while let Some((subtree, block)) = subtrees.next() {

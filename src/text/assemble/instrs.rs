@@ -3,8 +3,8 @@
 use super::values::Hint;
 use super::{Assembler, Severity, Slip};
 use crate::ir::{
-    AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, VarId,
-    Variable,
+    AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, Text,
+    VarId, Variable,
 };
 use crate::text::paste::Line;
 use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
@@ -12,15 +12,17 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 impl Assembler {
-    pub(super) fn take_code(&mut self, code: Code, line: &Line) {
-        let Code { dest, operation, operands, comment, is_old, doubt } = code;
-        if let Some(doubt) = doubt {
+    pub(super) fn take_code(&mut self, code: &mut Code, line: &Line) {
+        self.expect_code();
+        let operation = std::mem::take(&mut code.operation);
+        let (dest, operands, is_old) = (&code.dest, &code.operands[..], code.is_old);
+        if let Some(doubt) = &code.doubt {
             self.warn(doubt);
             self.blame(Slip::DisagreeingReadings);
         }
-        let result = match &dest {
+        let result = match dest {
             Some(Dest::Value { shape, .. }) => *shape,
-            Some(Dest::Register(register)) => self.written_shape(register, &operation, &operands),
+            Some(Dest::Register(register)) => self.written_shape(register, &operation, operands),
             None => Shape::scalar(32),
         };
         let is_saturated = matches!(operation, Operation::Saturated(_));
@@ -28,9 +30,9 @@ impl Assembler {
         let labels =
             if let Operation::Phi(labels) = &operation { Some(labels.clone()) } else { None };
         let mut instr = Instr::new(self.resolve(operation, result), []);
-        instr.comment = comment.filter(|comment| !comment.is_empty()).map(Into::into);
+        instr.comment = code.comment.filter(|comment| !comment.is_empty()).map(Into::into);
         if let Kind::Alu(Op::Unknown(name), _) | Kind::Intrinsic(Op::Unknown(name), _) = &instr.kind
-            && self.unknown_ops.insert(name.clone())
+            && self.unknown_ops.insert(Text::clone(name))
         {
             self.warn(format!(
                 "`{name:.60}` is an unknown op; it is kept as it is, and taken to have side effects"
@@ -39,7 +41,11 @@ impl Assembler {
         }
 
         for (index, operand) in operands.iter().enumerate() {
-            let hint = self.hint(&instr, result, &operands, index);
+            if let Some(src) = self.plain_use(operand, instr.alu().is_some()).filter(|_| !is_old) {
+                instr.srcs.push(src);
+                continue;
+            }
+            let hint = self.hint(&instr, result, operands, index);
             let src = self.use_operand(operand, line, hint, instr.alu().is_some());
             let is_too_wide = is_old
                 && instr.alu().is_some()
@@ -63,17 +69,18 @@ impl Assembler {
         }
 
         match dest {
-            Some(Dest::Value { number, shape, divergent, debug_name }) => {
+            &Some(Dest::Value { number, shape, divergent, debug_name }) => {
                 if !debug_name.is_empty() {
                     self.function.values.debug_names.insert(number, debug_name.into());
                 }
-                let id = self.place(Instr { def: Some(Def { number, shape, divergent }), ..instr });
+                instr.def = Some(Def { number, shape, divergent });
+                let id = self.place(instr);
                 self.function.blocks.phis.extend(labels.map(|labels| (id, labels)));
             }
             Some(Dest::Register(_)) if labels.is_some() => {
                 self.error("a phi cannot write a register")
             }
-            Some(Dest::Register(register)) => self.write_register(&register, instr, result),
+            Some(Dest::Register(register)) => self.write_register(register, instr, result),
             None if matches!(instr.kind, Kind::If | Kind::Loop { .. }) => self.open(instr),
             None => {
                 self.place(instr);
@@ -95,7 +102,7 @@ impl Assembler {
             }
             Operation::DerefVar(name, deref) => {
                 let step = DerefStep::Var(self.variable(&syntax::variable_name(name), &deref));
-                Kind::Deref(Arc::new(Deref { step, ..deref }))
+                Kind::Deref(Arc::new(Deref { step, ..*deref }))
             }
         }
     }
@@ -138,6 +145,17 @@ impl Assembler {
         self.shader.globals.push(id);
         self.globals.insert(name.into(), id);
         id
+    }
+
+    /// Nearly every operand is a value from above, about which there is nothing to guess or report.
+    fn plain_use(&self, operand: &Operand, can_swizzle: bool) -> Option<Src> {
+        let (Name::Value(number), [None, None]) = (operand.name, operand.modifiers) else {
+            return None;
+        };
+        let values = &self.function.values;
+        let value = values.by_number.get(number).filter(|&id| !self.shader[id].is_free())?;
+        let is_plain = operand.suffix.is_empty() || can_swizzle && values.debug_names.is_empty();
+        Some(Src { value, swizzle: parse_swizzle(operand.suffix).filter(|_| is_plain)? })
     }
 
     fn use_operand(

@@ -2,12 +2,13 @@
 
 mod blocks;
 mod instrs;
+mod numbered;
 mod phis;
 mod registers;
 mod values;
 
 use super::paste::{Entry, Form, Line};
-use super::syntax::{self, Statement};
+use super::syntax::{self, Code, Statement};
 use super::{Diagnostic, Reading, Severity, Slip};
 use crate::ir::{Body, Function, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,6 +44,7 @@ struct OpenFunction {
 
 pub fn assemble(paste: &str, entry: &Entry) -> Reading {
     let mut assembler = Assembler::default();
+    assembler.shader.instrs = Shader::room_for(entry.instructions);
     for line in entry.lines(paste) {
         assembler.take(&line);
         if assembler.errors >= MAX_ERRORS {
@@ -88,27 +90,32 @@ impl Assembler {
             return self.skipped.push(line.whole);
         }
         self.skipped.extend(line.prefix_span());
-        let length = line.text().len();
-        self.span = line.span(0..length);
-        match syntax::parse(line.form, line.text()) {
-            Ok(parsed) => {
-                self.skipped.extend(parsed.leftover.map(|start| line.span(start..length)));
-                self.take_statement(parsed.statement, line);
-            }
-            Err(error) => {
-                self.report(Severity::Error, line.span(error.range), error.message);
-                self.recover(line);
-            }
+        self.span = line.span(0..line.text().len());
+        if let Err(error) = self.parse_and_take(line) {
+            self.report(Severity::Error, line.span(error.range), error.message);
+            self.recover(line);
         }
+    }
+
+    fn parse_and_take(&mut self, line: &Line) -> syntax::Result<()> {
+        let text = line.text();
+        let span_from = |start| line.span(start..text.len());
+        if matches!(line.form, Form::Instr(_) | Form::If) {
+            let code = &mut Code::default();
+            self.skipped.extend(syntax::parse_code(text, code)?.map(span_from));
+            self.take_code(code, line);
+        } else {
+            let parsed = syntax::parse(line.form, text)?;
+            self.skipped.extend(parsed.leftover.map(span_from));
+            self.take_statement(parsed.statement, line);
+        }
+        Ok(())
     }
 
     fn take_statement(&mut self, statement: Statement, line: &Line) {
         let is_code = matches!(
             statement,
-            Statement::Register { .. }
-                | Statement::Block { .. }
-                | Statement::Code(_)
-                | Statement::Else { .. }
+            Statement::Register { .. } | Statement::Block { .. } | Statement::Else { .. }
         );
         if is_code {
             self.expect_code();
@@ -132,7 +139,7 @@ impl Assembler {
                 self.declare_register(number, shape, length)
             }
             Statement::Block { label, divergent } => self.label_block(label, divergent),
-            Statement::Code(code) => self.take_code(code, line),
+            Statement::Code(mut code) => self.take_code(&mut code, line),
             Statement::Else { is_continue } => self.start_second_part(is_continue),
             Statement::Close => self.close_brace(),
             Statement::Gap => {

@@ -1,7 +1,7 @@
 //! Connects each operand of a phi to the block that it arrives from.
 
 use super::{Assembler, Severity};
-use crate::ir::{Block, BlockId, Cfg, InstrId, Item, Kind, Label};
+use crate::ir::{Block, BlockId, Cfg, InstrId, Item, Kind, Label, sort_by_rank};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ impl Assembler {
         let count = self.shader.blocks.len();
         let is_inside = |block: BlockId| (block.into_raw().into_u32() as usize) < count;
         for (phi, names) in phis {
-            let mut arms = Vec::new();
+            let mut arms = SmallVec::<[_; 2]>::new();
             for (label, src) in names.into_iter().zip(std::mem::take(&mut self.shader[phi].srcs)) {
                 // A label that the input does not have names a block outside it.
                 let written = Block { label: Label::Written(label), divergent: None };
@@ -29,9 +29,10 @@ impl Assembler {
             // In program order, whatever the labels are. A block outside a fragment goes by its label.
             let lowest_inside =
                 arms.iter().filter(|(_, block, _)| is_inside(*block)).map(|arm| arm.0).min();
-            arms.sort_by_key(|&(label, block, _)| match is_inside(block) {
-                true => (1, u64::from(block.into_raw().into_u32())),
-                false => (if Some(label) < lowest_inside { 0 } else { 2 }, label),
+            sort_by_rank(&mut arms, |&(label, block, _)| match is_inside(block) {
+                false if Some(label) < lowest_inside => label.into(),
+                true => 1 << 64 | u128::from(block.into_raw().into_u32()),
+                false => 2 << 64 | u128::from(label),
             });
             self.shader[phi].kind = Kind::Phi(arms.iter().map(|&(_, block, _)| block).collect());
             self.shader[phi].srcs = arms.iter().map(|&(.., src)| src).collect();
@@ -95,8 +96,9 @@ impl Assembler {
 
     /// In a whole function, a block without a label has the number after the one before it.
     fn labels(&self) -> Labels {
-        let mut written = FxHashMap::default();
-        let mut implied = FxHashMap::default();
+        let mut written = Labels::default();
+        written.reserve(self.function.body.blocks().count());
+        let mut implied = Labels::default();
         let mut next = 0;
         for block in self.function.body.blocks() {
             if let Label::Written(label) = self.shader.blocks[block].label {
@@ -107,7 +109,9 @@ impl Assembler {
             }
             next += 1;
         }
-        implied.extend(written);
-        implied
+        for (label, block) in implied {
+            written.entry(label).or_insert(block);
+        }
+        written
     }
 }

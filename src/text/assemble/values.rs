@@ -1,5 +1,6 @@
 //! Connects uses to definitions. A value that is never defined is an input of the fragment.
 
+use super::numbered::Numbered;
 use super::{Assembler, Severity, Slip};
 use crate::ir::{Def, Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
 use crate::text::syntax::parse_literal;
@@ -7,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Values {
-    by_number: FxHashMap<u64, InstrId>,
+    pub by_number: Numbered<InstrId>,
     /// The values used so far and not yet defined.
     pending: FxHashMap<InstrId, Pending>,
     /// What conversions from the old syntax made. They are numbered after all the others.
@@ -49,12 +50,13 @@ impl Assembler {
         swizzle: Swizzle,
     ) -> InstrId {
         let values = &mut self.function.values;
-        let id = *values.by_number.entry(number).or_insert_with(|| {
+        let id = values.by_number.get(number).unwrap_or_else(|| {
             let def = Def { number, shape: Shape::new(32, 1), divergent: None };
             let id = self.shader.instrs.alloc(Instr { def: Some(def), span, ..input() });
             values
                 .pending
                 .insert(id, Pending { shown_constant: shown.into(), has_certain_bits: false });
+            values.by_number.insert(number, id);
             id
         });
         if self.shader[id].is_free()
@@ -72,16 +74,17 @@ impl Assembler {
 
     /// What defines a value, if that has been seen.
     pub(super) fn definition(&self, number: u64) -> Option<&Instr> {
-        Some(&self.shader[*self.function.values.by_number.get(&number)?])
+        Some(&self.shader[self.function.values.by_number.get(number)?])
             .filter(|instr| !instr.is_free())
     }
 
     /// Appends an instruction, which takes over the id that earlier uses gave its value.
-    pub(super) fn place(&mut self, instr: Instr) -> InstrId {
-        let instr = Instr { span: self.span, ..instr };
+    #[inline]
+    pub(super) fn place(&mut self, mut instr: Instr) -> InstrId {
+        instr.span = self.span;
         let number = instr.def.map(|def| def.number);
         let values = &mut self.function.values;
-        let earlier = number.and_then(|number| values.by_number.get(&number).copied());
+        let earlier = number.and_then(|number| values.by_number.get(number));
         let id = match earlier.filter(|id| values.pending.remove(id).is_some()) {
             Some(id) => {
                 self.shader[id] = instr;
@@ -122,7 +125,7 @@ impl Assembler {
         let Values { by_number, pending, unnumbered, .. } =
             std::mem::take(&mut self.function.values);
         let body = &mut self.function.body;
-        body.next_number = by_number.keys().max().map_or(0, |last| last + 1);
+        body.next_number = by_number.next_free();
         for id in unnumbered {
             if let Some(def) = &mut self.shader[id].def {
                 def.number = body.take_number();

@@ -1,7 +1,7 @@
 //! Undoes what terminals, browsers and encoders do to text, and remembers where each byte was.
 
 use crate::ir::Span;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -14,14 +14,33 @@ pub struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
+    /// The line that starts at `start`, cleaned; where it ends, and where the next one starts.
+    #[inline(always)]
+    pub fn line_at(paste: &'a str, start: usize) -> (Self, usize, usize) {
+        // Most lines are clean, so the first byte that could be noise is their end.
+        let rest = &paste.as_bytes()[start..];
+        match first_suspect(rest) {
+            Some(length) if rest[length] == b'\n' => {
+                let end = start + length;
+                (Self::verbatim(paste, start..end), end, end + 1)
+            }
+            _ => {
+                let (range, next) = split_line(paste, start);
+                (Self::clean(paste, range.clone()), range.end, next)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn verbatim(paste: &'a str, range: Range<usize>) -> Self {
+        let anchors = SmallVec::from_buf([(0, range.start as u32)]);
+        Self { text: paste[range].into(), anchors }
+    }
+
     /// The line at `range`, without colour codes, HTML and unusual spaces.
     pub fn clean(paste: &'a str, range: Range<usize>) -> Self {
         let line = &paste[range.clone()];
-        let mut excerpt = Self { text: line.into(), anchors: smallvec![(0, range.start as u32)] };
-        // Most lines are clean, and a test without an early exit runs on many bytes at once.
-        if !line.bytes().fold(false, |found, byte| found | may_start_noise(byte)) {
-            return excerpt;
-        }
+        let mut excerpt = Self::verbatim(paste, range.clone());
         let mut cleaned = String::new();
         let mut copied = 0;
         while let Some((noise, replacement)) = find_noise(line, copied) {
@@ -47,7 +66,11 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Where a part of the text is in the paste.
+    #[inline]
     pub fn span(&self, range: Range<usize>) -> Span {
+        if let [(_, origin)] = self.anchors[..] {
+            return Span::new(origin as usize + range.start, origin as usize + range.end);
+        }
         Span { start: self.offset(range.start), end: self.offset(range.end) }
     }
 
@@ -60,7 +83,7 @@ impl<'a> Excerpt<'a> {
 
 /// The line that starts at `start`, and where the next one does. In a string literal or in JSON,
 /// `\n` ends a line too.
-pub fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
+fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
     let bytes = paste.as_bytes();
     for found in memchr::memchr3_iter(b'\n', b'\r', b'\\', &bytes[start..]) {
         let end = start + found;
@@ -96,13 +119,31 @@ const HTML: [(&str, &str); 9] = [
 /// The escape character, and how it looks when something has printed it.
 const ESCAPES: [&str; 8] = ["\x1b", "␛", "^[", "\\033", "\\x1b", "\\u001b", "\\e", "#033"];
 
+#[inline(always)]
 fn may_start_noise(byte: u8) -> bool {
-    (byte <= 0x1b) & (byte != b'\t')
-        | (byte >= 0xc2)
-        | (byte == b'#')
-        | (byte == b'&')
-        | (byte == b'<')
-        | (b'['..=b'^').contains(&byte)
+    /// Every byte of a paste is tested, and looking it up is quicker than comparing.
+    static ANSWERS: [bool; 256] = {
+        let (mut answers, mut index) = ([false; 256], 0);
+        while index < answers.len() {
+            answers[index] = matches!(
+                index as u8,
+                0..=8 | b'\n'..=0x1b | b'#' | b'&' | b'<' | b'['..=b'^' | 0xc2..
+            );
+            index += 1;
+        }
+        answers
+    };
+    ANSWERS[usize::from(byte)]
+}
+
+/// The first byte that may start noise, unless it is among the last few. One branch serves eight bytes.
+#[inline]
+fn first_suspect(bytes: &[u8]) -> Option<usize> {
+    let eights = bytes.as_chunks::<8>().0.iter().enumerate();
+    eights.filter(|(_, eight)| **eight != [b' '; 8]).find_map(|(index, eight)| {
+        let suspects = u64::from_le_bytes(eight.map(|byte| may_start_noise(byte).into()));
+        (suspects != 0).then(|| 8 * index + suspects.trailing_zeros() as usize / 8)
+    })
 }
 
 fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {

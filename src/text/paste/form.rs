@@ -94,6 +94,7 @@ pub fn plain(text: &str) -> Option<Form> {
 }
 
 /// `32x4 %7 =` or `vec4 32 ssa_7 =`, of which `word` is the start.
+#[inline]
 fn definition(word: &str, mut cursor: Cursor) -> Option<Form> {
     if let Some(components) = word.strip_prefix("vec") {
         components.parse::<u8>().ok()?;

@@ -176,7 +176,7 @@ impl<'a> Indexer<'a> {
         let pass = pass_name(line.text());
         self.follows_pass = pass.is_some();
         if let Some(pass) = pass {
-            let pass = self.intern(pass);
+            let pass = intern(&mut self.names, pass);
             self.contents.trailing_passes.push(pass);
         }
     }
@@ -192,7 +192,10 @@ impl<'a> Indexer<'a> {
     }
 
     fn extend_draft(&mut self, line: &Line) {
-        let Some(mut draft) = self.draft.take() else { return };
+        if matches!(line.form, Form::Stage | Form::Field) {
+            self.take_field(line.text());
+        }
+        let Some(draft) = &mut self.draft else { return };
         if self.follows_break && !self.values.ascending.is_empty() {
             draft.last_break = Some((draft.entry.span, draft.entry.instructions, line.whole.start));
         }
@@ -200,7 +203,6 @@ impl<'a> Indexer<'a> {
         draft.entry.span.end = line.whole.end;
         draft.follows_declaration = line.form == Form::Declaration;
         match line.form {
-            Form::Stage | Form::Field => self.take_field(&mut draft, line.text()),
             Form::Impl => {
                 draft.functions.extend(function_name(line).map(Text::from));
                 (draft.depth, draft.has_gap, draft.last_break) = (Some(1), false, None);
@@ -219,16 +221,16 @@ impl<'a> Indexer<'a> {
                 line.form,
                 Form::Impl | Form::Instr(_) | Form::Declaration | Form::Block | Form::If
             );
-        self.draft = Some(draft);
     }
 
-    fn take_field(&mut self, draft: &mut Draft, text: &str) {
+    fn take_field(&mut self, text: &str) {
+        let Some(draft) = &mut self.draft else { return };
         draft.has_header = true;
         let (key, value) =
             text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
         match key {
-            "shader" => draft.entry.stage = Some(self.intern(value)),
-            "name" if !value.is_empty() => draft.entry.name = Some(self.intern(value)),
+            "shader" => draft.entry.stage = Some(intern(&mut self.names, value)),
+            "name" if !value.is_empty() => draft.entry.name = Some(intern(&mut self.names, value)),
             _ if key.starts_with("source_") => {}
             _ => return,
         }
@@ -243,13 +245,13 @@ impl<'a> Indexer<'a> {
             self.contents.entries.push(draft.entry);
         }
     }
+}
 
-    /// A log repeats the same few names many thousand times.
-    fn intern(&mut self, name: &str) -> Text {
-        let name = self.names.get(name).cloned().unwrap_or_else(|| name.into());
-        self.names.insert(name.clone());
-        name
-    }
+/// A log repeats the same few names many thousand times.
+fn intern(names: &mut FxHashSet<Text>, name: &str) -> Text {
+    let name = names.get(name).cloned().unwrap_or_else(|| name.into());
+    names.insert(name.clone());
+    name
 }
 
 impl Draft {

@@ -1,6 +1,6 @@
 //! The lines of a paste, each with its prefix set aside and its wrapped pieces joined.
 
-use super::clean::{Excerpt, split_line};
+use super::clean::Excerpt;
 use super::{Form, form, prefix, wrap};
 use crate::ir::Span;
 use crate::text::syntax;
@@ -13,13 +13,21 @@ pub struct Line<'a> {
     pub whole: Span,
     excerpt: Excerpt<'a>,
     prefix_length: usize,
+    /// Where [`Self::text`] ends in the excerpt.
+    text_end: usize,
     /// Whether it could be nothing but NIR.
     pub is_unmistakable: bool,
 }
 
 impl Line<'_> {
+    #[inline]
     pub fn text(&self) -> &str {
-        prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]).trim_ascii_end()
+        &self.excerpt.text[self.prefix_length..self.text_end]
+    }
+
+    fn find_end(&mut self) {
+        let text = prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]);
+        self.text_end = self.prefix_length + text.trim_ascii_end().len();
     }
 
     /// Where a part of [`Self::text`] is in the paste.
@@ -29,8 +37,8 @@ impl Line<'_> {
 
     /// The prefix, if it is more than indentation.
     pub fn prefix_span(&self) -> Option<Span> {
-        let length = self.prefix().trim_ascii_end().len();
-        (length > 0).then(|| self.excerpt.span(0..length))
+        let prefix = self.prefix();
+        (indent(prefix) < prefix.len()).then(|| self.excerpt.span(0..prefix.trim_ascii_end().len()))
     }
 
     fn prefix(&self) -> &str {
@@ -66,27 +74,71 @@ impl<'a> Lines<'a> {
         (self.position, self.peeked) = (position, None);
     }
 
+    /// Looks at the next line, unless that has been done.
+    fn peek(&mut self) {
+        if self.peeked.is_none() {
+            self.peeked = self.next_physical();
+        }
+    }
+
     /// The next line as it stands in the paste.
+    #[inline(always)]
     fn next_physical(&mut self) -> Option<Line<'a>> {
         if self.position >= self.range.end {
             return None;
         }
-        let (range, next) = split_line(self.paste, self.position);
+        let start = self.position;
+        let (excerpt, end, next) = Excerpt::line_at(self.paste, start);
         self.position = next;
-        let whole = Span::new(range.start, range.end);
-        let excerpt = Excerpt::clean(self.paste, range);
+        let whole = Span::new(start, end);
         let text = excerpt.text.trim_ascii_end();
+        let indent = indent(text);
+        if let Some(form) = self.form_in_plain_dump(&text[indent..]) {
+            let (text_end, is_unmistakable) =
+                (text.len(), !matches!(form, Form::Comment | Form::Close));
+            return Some(Line {
+                form,
+                whole,
+                excerpt,
+                prefix_length: indent,
+                text_end,
+                is_unmistakable,
+            });
+        }
+        let (prefix_length, form, is_unmistakable) = self.classify(text);
+        let mut line = Line { form, whole, excerpt, prefix_length, text_end: 0, is_unmistakable };
+        line.find_end();
+        Some(line)
+    }
+
+    /// A short cut for most lines of a dump that nothing surrounds. [`Self::classify`] would agree.
+    #[inline]
+    fn form_in_plain_dump(&self, text: &str) -> Option<Form> {
+        if !self.prefix.is_empty() || !text.as_bytes().last().is_some_and(prefix::is_plain_end) {
+            return None;
+        }
+        let is_block_list =
+            |list: &str| list.bytes().all(|byte| matches!(byte, b' ' | b'b' | b'0'..=b'9'));
+        match text.strip_prefix("// succs:") {
+            Some(list) => is_block_list(list).then_some(Form::Comment),
+            None if text == "}" => Some(Form::Close),
+            None if text.starts_with('/') => None,
+            None => form::unmistakable(text),
+        }
+    }
+
+    /// The length of a line's prefix, the form of the rest, and whether that is unmistakable.
+    fn classify(&mut self, text: &str) -> (usize, Form, bool) {
         let found = prefix::find_unmistakable(text).filter(|&found| self.is_credible(text, found));
-        let (prefix_length, mut form) = found.unwrap_or_else(|| self.find_plain(text));
+        let (prefix_length, form) = found.unwrap_or_else(|| self.find_plain(text));
         let prefix = &text[..prefix_length];
         if prefix::strikes_out(prefix) && self.has_unmarked_nir() {
-            form = if prefix.contains('/') { Form::Comment } else { Form::Foreign };
-            return Some(Line { form, whole, excerpt, prefix_length: 0, is_unmistakable: true });
+            return (0, if prefix.contains('/') { Form::Comment } else { Form::Foreign }, true);
         }
         if found.is_some() {
             prefix.trim_ascii().clone_into(&mut self.prefix);
         }
-        Some(Line { form, whole, excerpt, prefix_length, is_unmistakable: found.is_some() })
+        (prefix_length, form, found.is_some())
     }
 
     /// Prose can quote an instruction. So behind unexpected words, NIR must be readable to count.
@@ -133,20 +185,20 @@ impl<'a> Lines<'a> {
     }
 
     /// Appends to `line` the lines that are the rest of it.
+    #[cold]
     fn join_wrapped(&mut self, line: &mut Line<'a>) {
         let mut open_brackets = None;
         let mut last_width = None;
-        while let Some(next) = self.peeked.take().or_else(|| self.next_physical()) {
-            let next = self.peeked.insert(next);
-            if next.is_unmistakable || next.form == Form::Blank {
+        loop {
+            self.peek();
+            let Some(next) = self.peeked.as_ref().filter(|next| wrap::may_continue(line, next))
+            else {
                 return;
-            }
+            };
             let open = *open_brackets.get_or_insert_with(|| wrap::open_brackets(line.text()));
             let is_continuation = wrap::continues(line, next, open);
-            let may_continue =
-                is_continuation || matches!(next.form, Form::Foreign | Form::Field | Form::Suspect);
             let find_width = || wrap::hard_width(&self.paste[line.whole.start as usize..]);
-            let is_cut = may_continue
+            let is_cut = (is_continuation || next.form != Form::Close)
                 && *self.hard_width.get_or_init(find_width)
                     == Some(last_width.unwrap_or_else(|| line.width()));
             if !is_continuation && !is_cut {
@@ -156,6 +208,7 @@ impl<'a> Lines<'a> {
             let (separator, from) =
                 if is_within_word { ("", 0) } else { (" ", next.prefix_length) };
             line.excerpt.append(separator, &next.excerpt, from);
+            line.find_end();
             line.whole.end = next.whole.end;
             open_brackets = Some(open + wrap::open_brackets(&next.excerpt.text[from..]));
             last_width = Some(next.width());
@@ -168,13 +221,23 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        let mut line = self.peeked.take().or_else(|| self.next_physical())?;
+        self.peek();
+        let mut line = self.peeked.take()?;
         if matches!(
             line.form,
             Form::Instr(_) | Form::Declaration | Form::Field | Form::StructListing
         ) {
-            self.join_wrapped(&mut line);
+            self.peek();
+            if self.peeked.as_ref().is_some_and(|next| wrap::may_continue(&line, next)) {
+                self.join_wrapped(&mut line);
+            }
         }
         Some(line)
     }
+}
+
+/// The length of the white space that a text starts with. Deep code has many spaces, so they go by eights.
+fn indent(text: &str) -> usize {
+    let eights = text.as_bytes().as_chunks::<8>().0.iter().take_while(|bytes| **bytes == [b' '; 8]);
+    text.len() - text.as_bytes()[8 * eights.count()..].trim_ascii_start().len()
 }

@@ -63,6 +63,11 @@ pub fn enclosed<'a>(prefix: &str, rest: &'a str) -> &'a str {
     quoted.unwrap_or(rest).trim_end_matches([' ', '\t', '\\', '|', '│', '┃', '║'])
 }
 
+/// Whether [`enclosed`] leaves a line with this last byte alone, if it has no prefix.
+pub fn is_plain_end(byte: &u8) -> bool {
+    byte.is_ascii() && !matches!(byte, b'\\' | b'|')
+}
+
 /// The length of the quote, diff and comment marks at the start of a line.
 pub fn marks_length(line: &str) -> usize {
     let is_mark = |c: char| " \t>|+-*#`".contains(c) || !c.is_ascii() && !c.is_alphanumeric();

@@ -1,6 +1,6 @@
 //! Lines that a mail client or a terminal has broken in two.
 
-use super::clean::{Excerpt, split_line};
+use super::clean::Excerpt;
 use super::{Form, Line, prefix};
 use crate::ir::Mode;
 use crate::text::syntax::{self, Statement};
@@ -17,15 +17,26 @@ pub fn open_brackets(text: &str) -> isize {
         - text.matches("*/").count() as isize
 }
 
-/// Whether `next` is the rest of `line`, which leaves this many brackets `open`.
+/// A quick test that spares most lines the costly ones below.
+#[inline]
+pub fn may_continue(line: &Line, next: &Line) -> bool {
+    match next.form {
+        _ if next.is_unmistakable => false,
+        Form::Foreign | Form::Field | Form::Suspect => true,
+        Form::Close => !matches!(line.form, Form::Instr(_)),
+        // An old intrinsic's indices are comments.
+        Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
+        _ => false,
+    }
+}
+
+/// Whether `next`, which may continue it, is the rest of `line`, which leaves this many brackets `open`.
 pub fn continues(line: &Line, next: &Line, open: isize) -> bool {
     match next.form {
         Form::Foreign if starts_midway(next.text()) => line.form != Form::Field || open > 0,
         Form::Foreign | Form::Field => open > 0 || lacks_its_end(line.form, line.text()),
-        Form::Close => open > 0 && !matches!(line.form, Form::Instr(_)),
-        // An old intrinsic's indices are comments.
-        Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
-        _ => false,
+        Form::Close => open > 0,
+        form => form == Form::Comment,
     }
 }
 
@@ -71,8 +82,7 @@ pub fn hard_width(paste: &str) -> Option<usize> {
     let mut broken_widths = Vec::new();
     let mut start = 0;
     for _ in 0..SAMPLE_LINES {
-        let (range, next) = split_line(paste, start);
-        let line = Excerpt::clean(paste, range).text;
+        let (Excerpt { text: line, .. }, _, next) = Excerpt::line_at(paste, start);
         start = next;
         if let Some((at, form)) = prefix::find_unmistakable(&line) {
             widths.push(line.chars().count());

@@ -23,10 +23,11 @@ pub fn divergence(divergent: Option<bool>) -> &'static str {
 impl Printer<'_> {
     pub(super) fn body(&mut self, function: usize, body: &Body, mut depth: usize) {
         let shader = self.shader;
-        let has_divergence =
-            body.instrs().any(|id| shader[id].def.is_some_and(|def| def.divergent.is_some()));
-        let count =
-            body.instrs().filter_map(|id| Some(shader[id].def?.number + 1)).max().unwrap_or(0);
+        let (mut has_divergence, mut count) = (false, 0);
+        for def in body.instrs().filter_map(|id| shader[id].def) {
+            has_divergence |= def.divergent.is_some();
+            count = count.max(def.number + 1);
+        }
         self.columns = Columns { digits: digits(count), has_divergence, no_result: 0 };
         self.number_blocks(body);
         // A fragment's edges are not all known, so it gets no comments about them.
@@ -125,7 +126,9 @@ impl Printer<'_> {
 
         let Some(&number) = self.block_numbers.get(id) else { return };
         self.start_line(LineId::Item(Item::Block(id)), depth);
-        self.write(format_args!("{}block b{number}:", divergence(shader.blocks[id].divergent)));
+        self.push(divergence(shader.blocks[id].divergent));
+        self.numbered("block b", number);
+        self.push(":");
         match (place, following) {
             (Some((cfg, block)), [Item::Instr(_), ..]) => {
                 self.pad(self.columns.no_result.saturating_sub("block b:".len() + digits(number)));
@@ -142,7 +145,7 @@ impl Printer<'_> {
 
     fn edges(&mut self, title: &str, blocks: &[usize]) {
         self.push(title);
-        blocks.iter().for_each(|block| self.write(format_args!(" b{block}")));
+        blocks.iter().for_each(|&block| self.numbered(" b", block as u64));
     }
 
     fn opening(&mut self, id: InstrId) {

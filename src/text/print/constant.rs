@@ -55,17 +55,22 @@ impl Printer<'_> {
             self.push(if index == 0 { "" } else { ", " });
             match notation {
                 Notation::Bool => self.write(format_args!("{}", value != 0)),
-                Notation::PaddedHex => {
-                    self.write(format_args!("0x{value:0width$x}", width = usize::from(bits / 4)))
-                }
-                Notation::Hex => self.write(format_args!("{value:#x}")),
+                Notation::PaddedHex => self.hex(value, (bits / 4).into()),
+                Notation::Hex => self.hex(value, 1),
                 Notation::Float => {
                     self.float(float_value(value, bits), sign_extend(value, bits) < 0)
                 }
                 Notation::Signed => self.write(format_args!("{:+}", sign_extend(value, bits))),
-                Notation::Unsigned => self.write(format_args!("{value}")),
+                Notation::Unsigned => self.numbered("", value),
             }
         }
+    }
+
+    fn hex(&mut self, value: u64, min_digits: u32) {
+        let digits = (u64::BITS - value.leading_zeros()).div_ceil(4).max(min_digits);
+        let digit = |place: u32| b"0123456789abcdef"[(value >> (4 * place)) as usize & 0xf];
+        self.push("0x");
+        self.listing.text.extend((0..digits).rev().map(digit).map(char::from));
     }
 
     /// As C's `%f`, or `%e` from a million up. The sign comes apart, since widening may lose a NaN's.
@@ -74,6 +79,11 @@ impl Printer<'_> {
         match value.abs() {
             size if size.is_nan() => self.push("nan"),
             size if size.is_infinite() => self.push("inf"),
+            // Whole numbers are common, and the general algorithm is at its slowest on them.
+            size if size < 1e6 && size == size as u64 as f64 => {
+                self.numbered("", size as u64);
+                self.push(".000000");
+            }
             size if size < 1e6 => self.write(format_args!("{size:.6}")),
             size => {
                 let text = format!("{size:.6e}");

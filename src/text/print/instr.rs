@@ -39,7 +39,8 @@ impl Printer<'_> {
                 self.push("phi ");
                 self.list(instr, |printer, index| {
                     let number = printer.block_numbers.get(blocks[index]).copied().unwrap_or(0);
-                    printer.write(format_args!("b{number}: "));
+                    printer.numbered("b", number);
+                    printer.push(": ");
                     printer.operand(instr, index);
                 });
             }
@@ -66,18 +67,29 @@ impl Printer<'_> {
         if self.columns.has_divergence {
             self.push(if divergent.is_some() { divergence(divergent) } else { "    " });
         }
-        self.write(format_args!("{shape}"));
+        self.numbered("", shape.bits.into());
+        if shape.components != 1 {
+            self.numbered("x", shape.components.into());
+        }
         let end = start + self.columns.no_result - "% = ".len() - digits(number);
         self.pad(end.saturating_sub(self.listing.text.len()));
-        self.write(format_args!("%{number} = "));
+        self.numbered("%", number);
+        self.push(" = ");
     }
 
     fn alu(&mut self, instr: &Instr, flags: AluFlags) {
         self.push(instr.name());
-        self.push(if flags.no_signed_wrap { ".nsw" } else { "" });
-        self.push(if flags.no_unsigned_wrap { ".nuw " } else { " " });
+        if flags.no_signed_wrap {
+            self.push(".nsw");
+        }
+        if flags.no_unsigned_wrap {
+            self.push(".nuw");
+        }
+        self.push(" ");
         self.operands(instr);
-        self.push(if flags.exact { " // exact" } else { "" });
+        if flags.exact {
+            self.push(" // exact");
+        }
     }
 
     fn tex(&mut self, instr: &Instr, tex: &Tex) {
@@ -165,7 +177,9 @@ impl Printer<'_> {
 
     fn list(&mut self, instr: &Instr, print: impl Fn(&mut Self, usize)) {
         for index in 0..instr.srcs.len() {
-            self.push(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                self.push(", ");
+            }
             print(self, index);
         }
     }
@@ -174,7 +188,7 @@ impl Printer<'_> {
         let src = instr.srcs[index];
         let value = &self.shader[src.value];
         let Some(Def { number, shape, .. }) = value.def else { return };
-        self.write(format_args!("%{number}"));
+        self.numbered("%", number);
         if !value.constants().is_empty() {
             self.constant_use(src.value, usage::operand_type(self.shader, instr, index));
         }

@@ -66,7 +66,9 @@ pub fn print(shader: &Shader) -> Listing {
         block_numbers: ArenaMap::default(),
         columns: Default::default(),
     };
-    printer.listing.text.reserve(shader.instrs.len() * 64);
+    let items: usize = shader.bodies().map(|body| body.items.len()).sum();
+    printer.listing.text.reserve(items * 64);
+    printer.listing.lines.reserve(items + items / 4);
     printer.declarations();
     for index in 0..shader.functions.len() {
         printer.function(index);
@@ -172,11 +174,21 @@ impl Printer<'_> {
     }
 
     fn pad(&mut self, width: usize) {
-        self.listing.text.extend(std::iter::repeat_n(' ', width));
+        const SPACES: &str = "                                ";
+        (0..width / SPACES.len()).for_each(|_| self.push(SPACES));
+        self.push(&SPACES[..width % SPACES.len()]);
     }
 
+    #[inline]
     fn push(&mut self, text: &str) {
         self.listing.text.push_str(text);
+    }
+
+    /// Most of a listing is numbers, and this is several times quicker than [`Self::write`].
+    #[inline]
+    fn numbered(&mut self, prefix: &str, number: u64) {
+        self.push(prefix);
+        self.push(itoa::Buffer::new().format(number));
     }
 
     fn write(&mut self, text: fmt::Arguments) {

@@ -5,13 +5,10 @@ use super::{Code, Cursor, Dest, Name, Operand, Operation, Result, deref, legacy,
 use crate::ir::{AluFlags, AluOp, Call, Indices, IntrinsicOp, Jump, Kind, Shape, Tex};
 use std::sync::Arc;
 
-pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Code<'a>> {
+pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
     let divergent = cursor.divergence();
-    let is_old = cursor.rest().starts_with(['v', 'r']);
-    let dest = destination(cursor, divergent)?;
-    let operation = Operation::Ready(Kind::Undef);
-    let mut code =
-        Code { dest, operation, operands: Default::default(), comment: None, is_old, doubt: None };
+    code.is_old = cursor.rest().starts_with(['v', 'r']);
+    code.dest = destination(cursor, divergent)?;
 
     let start = cursor.position();
     let result_type = cursor.parenthesized_if(|_| true);
@@ -19,17 +16,17 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Code<'a>> {
     let name = cursor.word();
     code.operation = match (name, code.dest.is_some()) {
         ("", _) => return Err(cursor.expected("an op")),
-        _ if is_intrinsic => intrinsic(cursor, name, &mut code)?,
-        ("intrinsic", _) => legacy::intrinsic(cursor, &mut code)?,
-        ("load_const", true) => constant(cursor, &mut code)?,
+        _ if is_intrinsic => intrinsic(cursor, name, code)?,
+        ("intrinsic", _) => legacy::intrinsic(cursor, code)?,
+        ("load_const", true) => constant(cursor, code)?,
         ("undefined" | "undef", true) => Operation::Ready(Kind::Undef),
-        ("phi", true) => phi(cursor, &mut code)?,
+        ("phi", true) => phi(cursor, code)?,
         (_, true) if name.starts_with("deref_") => return deref::parse(cursor, name, code),
         (_, true) if result_type.is_some() || Tex::is_op(name) => {
-            tex(cursor, name, result_type, &mut code)?
+            tex(cursor, name, result_type, code)?
         }
-        (_, true) => alu(cursor, name, &mut code)?,
-        ("call", false) => call(cursor, &mut code)?,
+        (_, true) => alu(cursor, name, code)?,
+        ("call", false) => call(cursor, code)?,
         ("if", false) => {
             code.operands.push(operand(cursor)?);
             return opening_brace(cursor, Kind::If, code);
@@ -49,14 +46,14 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Code<'a>> {
     if cursor.eat("//") {
         code.comment = Some(cursor.take_rest());
     }
-    take_exact_from_comment(&mut code);
-    Ok(code)
+    take_exact_from_comment(code);
+    Ok(())
 }
 
 /// `32x4 %7 =`, `vec4 32 ssa_7 =` or `r0.xy =`.
 fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<Option<Dest<'a>>> {
     let dest = match { *cursor }.name() {
-        Some(Name::Register(_)) => Dest::Register(operand(cursor)?),
+        Some(Name::Register(_)) => Dest::Register(Box::new(operand(cursor)?)),
         Some(Name::Value(_)) => {
             return Err(cursor.expected("the value's size first (as in `32x4 %7 = …`)"));
         }
@@ -77,11 +74,15 @@ fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<O
 pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
     let before = *cursor;
     let word = cursor.word();
+    if word == "32" {
+        return Ok(Shape::scalar(32));
+    }
     let (bits, components) = match word.strip_prefix("vec") {
         Some(components) => (Some(cursor.number().unwrap_or(32)), components),
-        None => word
-            .split_once('x')
-            .map_or((word.parse().ok(), "1"), |(bits, n)| (bits.parse().ok(), n)),
+        None => match word.bytes().position(|byte| byte == b'x') {
+            Some(x) => (word[..x].parse().ok(), &word[x + 1..]),
+            None => (word.parse().ok(), "1"),
+        },
     };
     match (bits, components.parse()) {
         (Some(bits @ (1 | 8 | 16 | 32 | 64)), Ok(components @ 1..=16)) => {
@@ -93,6 +94,7 @@ pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
 }
 
 /// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
+#[inline]
 pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
     cursor.rest();
     let start = cursor.position();
@@ -115,9 +117,8 @@ pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
 
 /// Tells `(0x4)` and `(inf)` from `(coord)` and `(ssbo int)`.
 fn is_constant(text: &str) -> bool {
-    let first = text.split(',').next().unwrap_or(text);
-    first.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-        || ["true", "false", "inf", "nan"].contains(&first)
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        || matches!(text.split(',').next(), Some("true" | "false" | "inf" | "nan"))
 }
 
 /// `(%1, %2)`
@@ -180,7 +181,7 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<O
     let mut flags = AluFlags { exact: cursor.eat("!"), ..AluFlags::default() };
     let mut is_saturated = false;
     let start = cursor.position();
-    for flag in cursor.suffix().split('.').skip(1) {
+    for flag in cursor.suffix().strip_prefix('.').into_iter().flat_map(|flags| flags.split('.')) {
         match flag {
             "nsw" => flags.no_signed_wrap = true,
             "nuw" => flags.no_unsigned_wrap = true,
@@ -191,8 +192,12 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<O
         }
     }
     while code.operands.is_empty() || cursor.eat(",") {
-        let is_float = legacy::has_float_modifiers(name, &op, code.operands.len());
-        code.operands.push(legacy::modified_operand(cursor, is_float)?);
+        if cursor.rest().starts_with('%') {
+            code.operands.push(operand(cursor)?);
+        } else {
+            let is_float = legacy::has_float_modifiers(name, &op, code.operands.len());
+            code.operands.push(legacy::modified_operand(cursor, is_float)?);
+        }
     }
     let kind = Kind::Alu(op, flags);
     Ok(if is_saturated { Operation::Saturated(kind) } else { Operation::Ready(kind) })
@@ -249,11 +254,12 @@ fn call<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a
 }
 
 /// `{`, or Mesa's `// flatten {`.
-fn opening_brace<'a>(cursor: &mut Cursor<'a>, kind: Kind, mut code: Code<'a>) -> Result<Code<'a>> {
+fn opening_brace<'a>(cursor: &mut Cursor<'a>, kind: Kind, code: &mut Code<'a>) -> Result<()> {
     if cursor.rest().starts_with("//") && cursor.rest().ends_with('{') {
         code.comment = Some(cursor.take_rest().trim_matches(['/', ' ', '{']));
     } else {
         cursor.expect("{")?;
     }
-    Ok(Code { operation: Operation::Ready(kind), ..code })
+    code.operation = Operation::Ready(kind);
+    Ok(())
 }

@@ -37,11 +37,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// What is left, after any spaces and `/* comments */`.
-    #[inline]
+    #[inline(always)]
     pub fn rest(&mut self) -> &'a str {
-        self.left = self.left.trim_ascii_start();
-        if self.left.starts_with("/*") {
-            self.skip_comments();
+        if self.left.as_bytes().first().is_some_and(|&byte| byte <= b' ' || byte == b'/') {
+            self.left = self.left.trim_ascii_start();
+            if self.left.starts_with("/*") {
+                self.skip_comments();
+            }
         }
         self.left
     }
@@ -63,13 +65,19 @@ impl<'a> Cursor<'a> {
         rest.is_empty() || rest.starts_with("//")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, expected: &str) -> bool {
         self.rest().strip_prefix(expected).inspect(|after| self.left = after).is_some()
     }
 
+    #[inline]
     pub fn expect(&mut self, expected: &str) -> Result<()> {
-        if self.eat(expected) { Ok(()) } else { Err(self.expected(&format!("`{expected}`"))) }
+        if self.eat(expected) { Ok(()) } else { Err(self.lacks(expected)) }
+    }
+
+    #[cold]
+    fn lacks(&self, symbol: &str) -> SyntaxError {
+        self.expected(&format!("`{symbol}`"))
     }
 
     /// Runs `parse`, and goes back if it finds nothing.
@@ -90,9 +98,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// Letters, digits and underscores; perhaps none.
+    #[inline]
     pub fn word(&mut self) -> &'a str {
         self.rest();
-        self.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        self.take_while(is_in_word)
     }
 
     pub fn eat_word(&mut self, expected: &str) -> bool {
@@ -106,6 +115,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// `.xyz`, or any other words joined by dots, from right here.
+    #[inline]
     pub fn suffix(&mut self) -> &'a str {
         if !self.untrimmed().starts_with('.') {
             return "";
@@ -118,15 +128,26 @@ impl<'a> Cursor<'a> {
     }
 
     /// A number with `sigil` right before it. It is small enough that counting on cannot overflow.
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, sigil: &str) -> Option<u64> {
-        self.attempt(|cursor| {
-            cursor.eat(sigil).then_some(())?;
-            let digits = cursor.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            digits.parse().ok().filter(|&number| number < 1 << 63)
-        })
+        self.attempt(|cursor| cursor.eat(sigil).then(|| cursor.digits())?)
     }
 
+    /// A word from right here, if it is all digits.
+    fn digits(&mut self) -> Option<u64> {
+        let (mut number, mut length) = (0_u64, 0);
+        let bytes = self.left.as_bytes();
+        while let Some(digit @ b'0'..=b'9') = bytes.get(length) {
+            // Multiplying with a check is slow in WebAssembly.
+            number = (number <= u64::MAX / 16).then(|| number * 10 + u64::from(digit - b'0'))?;
+            length += 1;
+        }
+        self.left = &self.left[length..];
+        let is_whole_word = length > 0 && !bytes.get(length).is_some_and(is_in_word);
+        (is_whole_word && number < 1 << 63).then_some(number)
+    }
+
+    #[inline(always)]
     pub fn value_number(&mut self) -> Option<u64> {
         self.numbered("%").or_else(|| self.numbered("ssa_"))
     }
@@ -140,6 +161,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// `div` or `con`.
+    #[inline]
     pub fn divergence(&mut self) -> Option<bool> {
         if self.eat("div ") { Some(true) } else { self.eat("con ").then_some(false) }
     }
@@ -176,6 +198,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// An error about the next token.
+    #[cold]
     pub fn expected(&self, what: &str) -> SyntaxError {
         let mut ahead = *self;
         let found: String = ahead.token().chars().take(24).collect();
@@ -186,4 +209,18 @@ impl<'a> Cursor<'a> {
         };
         ahead.error_from(self.position(), message)
     }
+}
+
+/// Without branches, which the processor could not predict within a word such as `u2f32`.
+#[inline(always)]
+fn is_in_word(byte: &u8) -> bool {
+    static ANSWERS: [bool; 256] = {
+        let (mut answers, mut index) = ([false; 256], 0);
+        while index < answers.len() {
+            answers[index] = (index as u8).is_ascii_alphanumeric() || index as u8 == b'_';
+            index += 1;
+        }
+        answers
+    };
+    ANSWERS[usize::from(*byte)]
 }

@@ -6,7 +6,7 @@ use super::{Code, Cursor, Operation, Result};
 use crate::ir::{Deref, DerefStep, Kind};
 use std::sync::Arc;
 
-pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, mut code: Code<'a>) -> Result<Code<'a>> {
+pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<()> {
     let mut variable = None;
     let step = match op {
         "deref_var" => {
@@ -25,8 +25,8 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, mut code: Code<'a>) -> Resul
             code.operands.push(operand(cursor)?);
             DerefStep::Cast
         }
-        "deref_array" => array_step(cursor, DerefStep::Array, &mut code)?,
-        "deref_ptr_as_array" => array_step(cursor, DerefStep::PtrAsArray, &mut code)?,
+        "deref_array" => array_step(cursor, DerefStep::Array, code)?,
+        "deref_ptr_as_array" => array_step(cursor, DerefStep::PtrAsArray, code)?,
         _ => {
             let message = format!("`{op}` is no kind of deref; an intrinsic starts with `@`");
             return Err(cursor.error_from(cursor.position() - op.len(), message));
@@ -51,7 +51,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, mut code: Code<'a>) -> Resul
     };
     let deref = Deref { step, modes, ty, settings: single_spaced(settings).into() };
     code.operation = match variable {
-        Some(name) => Operation::DerefVar(name, deref),
+        Some(name) => Operation::DerefVar(name, Box::new(deref)),
         None => Operation::Ready(Kind::Deref(Arc::new(deref))),
     };
     // Mesa's own comment spells out the path, and is worked out again when printing.
@@ -59,7 +59,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, mut code: Code<'a>) -> Resul
         code.comment = Some(cursor.take_rest())
             .filter(|comment| !comment.is_empty() && !comment.starts_with('&'));
     }
-    Ok(code)
+    Ok(())
 }
 
 /// A variable's or member's name: anything, or nothing, up to the ` (` of the type.

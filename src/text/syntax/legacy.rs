@@ -4,7 +4,7 @@ use super::code::{operand, operand_list};
 use super::declaration::single_spaced;
 use super::{Code, Cursor, Dest, Operand, Operation, Result};
 use crate::ir::{AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 const RENAMED_ALU_OPS: [(&str, &str); 6] = [
     ("fmov", "mov"),
@@ -142,7 +142,9 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
     Ok(match (fits, lacks_lod) {
         (true, _) => Operation::Ready(Kind::Intrinsic(op, indices)),
         (false, true) => Operation::WithoutLod(Kind::Intrinsic(op, indices)),
-        (false, false) => Operation::Ready(Kind::Intrinsic(Op::Unknown(name.into()), indices)),
+        (false, false) => {
+            Operation::Ready(Kind::Intrinsic(Op::Unknown(Arc::new(name.into())), indices))
+        }
     })
 }
 

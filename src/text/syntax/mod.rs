@@ -59,6 +59,7 @@ pub enum Statement<'a> {
     Gap,
 }
 
+#[derive(Default)]
 pub struct Code<'a> {
     pub dest: Option<Dest<'a>>,
     pub operation: Operation<'a>,
@@ -79,9 +80,15 @@ pub enum Operation<'a> {
     WithoutLod(Kind),
     /// Constants wait for a register's size.
     Const(SmallVec<[&'a str; 4]>),
-    DerefVar(&'a str, Deref),
+    DerefVar(&'a str, Box<Deref>),
     /// The labels of its operands, or none if it leaves them out.
     Phi(SmallVec<[u64; 2]>),
+}
+
+impl Default for Operation<'_> {
+    fn default() -> Self {
+        Self::Ready(Kind::Undef)
+    }
 }
 
 pub enum Dest<'a> {
@@ -92,7 +99,7 @@ pub enum Dest<'a> {
         debug_name: &'a str,
     },
     /// Its suffix is the write mask.
-    Register(Operand<'a>),
+    Register(Box<Operand<'a>>),
 }
 
 pub struct Operand<'a> {
@@ -146,9 +153,20 @@ pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
             cursor.take_rest();
             Statement::Gap
         }
-        _ => Statement::Code(code::parse(cursor)?),
+        _ => {
+            let mut code = Code::default();
+            code::parse(cursor, &mut code)?;
+            Statement::Code(code)
+        }
     };
     Ok(Parsed { statement, leftover: leftover(cursor)? })
+}
+
+/// The same for a line of code, and returns its leftover. [`Code`] is large, so this fills it in place.
+pub fn parse_code<'a>(text: &'a str, code: &mut Code<'a>) -> Result<Option<usize>> {
+    let cursor = &mut Cursor::new(text);
+    code::parse(cursor, code)?;
+    leftover(cursor)
 }
 
 /// Lets an arrow, a closing quote or a remark set well apart follow a line, but no stray operand.
