@@ -1,105 +1,150 @@
-// How the built page responds, in headless Chromium. Memory figures need Linux's /proc.
+// How the built page loads and responds. Any arguments are more dumps to type in.
 
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { chromium } from "@playwright/test";
-import { preview } from "vite";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import * as browser from "./browser.mjs";
 
-const KEYSTROKES = 21;
+/** @typedef {import("@playwright/test").Page} Page */
+
 const LOG_BYTES = 100e6;
+/** One every two seconds for an hour. */
+const EDITS = 1800;
 
-const server = await preview({ logLevel: "silent" });
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const folder = mkdtempSync(join(tmpdir(), "nirlab-"));
+const read = (/** @type {string} */ path) => readFileSync(path, "utf8");
+/** @param {string} measure @param {string} result */
+const report = (measure, result) => console.log(`| ${measure} | ${result} |`);
 
-async function openPage() {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(server.resolvedUrls?.local[0] ?? "");
-  await page.locator(".line").first().waitFor();
-  return page;
+/** @param {Page} page @param {string} text */
+async function openFile(page, text) {
+  const path = join(folder, "input.nir");
+  writeFileSync(path, text);
+  await page.locator("[type=file][multiple]").setInputFiles(path);
 }
 
 /**
- * The median time from a key to the frame that shows its result, with every pass on.
- * @param {string} file
+ * Opens a dump with the cursor after its name, which the result shows too.
+ * @param {Page} page
+ * @param {string} dump
  */
-async function typingLatency(file) {
-  const page = await openPage();
-  for (const pass of await page.locator(".switch").all()) await pass.check();
-  const dump = readFileSync(new URL(file, import.meta.url), "utf8");
-  const buffer = Buffer.from(dump.replace("\n", "\nname: x\n"));
-  await page.locator("[type=file][multiple]").setInputFiles({ name: file, mimeType: "", buffer });
+async function openToType(page, dump) {
   await page.getByLabel("Fold unchanged lines").click();
+  await openFile(page, dump.replace(/^shader:.*\n/m, "$&name: x\n"));
   await page.locator(".diff").getByText("x", { exact: true }).first().waitFor();
-  await page.locator(".cm-line").nth(1).click();
-  const times = [];
-  for (let typed = 1; typed <= KEYSTROKES; typed++) {
-    const latency = page.evaluate(timeUntilShown, `name: x${"y".repeat(typed)}`);
-    await page.waitForTimeout(100);
-    await page.keyboard.press("y");
-    times.push(await latency);
-  }
+  await page.locator(".cm-line", { hasText: "name: x" }).click();
+}
+
+/** @param {Page} page */
+async function switchAllOn(page) {
+  for (const pass of await page.locator(".switch").all()) await pass.check();
+}
+
+/** The engine is held back, so that what loads on demand after the first result does not count. */
+async function firstScreen() {
+  const page = await browser.blankPage();
+  const paths = new Set();
+  page.on("request", (request) => paths.add(new URL(request.url()).pathname));
+  await page.route("**/*.wasm", () => {});
+  await page.goto(browser.address);
+  await page.waitForTimeout(3000);
   await page.close();
-  return times.sort((a, b) => a - b)[KEYSTROKES >> 1] ?? 0;
+  const files = [...paths].map((path) => `dist${path === "/" ? "/index.html" : path}`);
+  const kinds = { WebAssembly: ".wasm", JavaScript: ".js", fonts: ".woff2", everything: "" };
+  for (const [kind, ending] of Object.entries(kinds)) {
+    const sizes = files
+      .filter((file) => file.endsWith(ending))
+      .map((file) => gzipSync(readFileSync(file), { level: 9 }).length);
+    const total = sizes.reduce((sum, size) => sum + size, 0);
+    report(`First screen, gzipped: ${kind}`, `${Math.round(total / 1000)} KB`);
+  }
 }
 
-/**
- * Runs in the page.
- * @param {string} text
- * @returns {Promise<number>}
- */
-function timeUntilShown(text) {
-  return new Promise((resolve) => {
-    const onKey = (/** @type {Event} */ { timeStamp }) => {
-      const look = () => {
-        if (!document.querySelector(".diff")?.textContent.includes(text))
-          requestAnimationFrame(look);
-        // A task queued in a frame runs once that frame is painted.
-        else setTimeout(() => resolve(performance.now() - timeStamp));
-      };
-      look();
-    };
-    addEventListener("keydown", onKey, { once: true, capture: true });
-  });
+/** @param {string} path */
+async function typing(path) {
+  const page = await browser.openPage();
+  await switchAllOn(page);
+  const longestTask = await browser.watchTasks(page);
+  const dump = read(path);
+  await openToType(page, dump);
+  const whileOpening = await longestTask();
+  const times = [];
+  for (let typed = 1; typed <= (dump.length > 1e6 ? 9 : 21); typed++) {
+    await page.waitForTimeout(100);
+    times.push(await browser.timeKey(page, "y", ".diff", `name: x${"y".repeat(typed)}`));
+  }
+  const name = basename(path, ".nir");
+  report(`Keystroke to painted result, ${name}`, `${browser.median(times).toFixed(0)} ms`);
+  report(`Longest task, ${name}`, `opening ${whileOpening}, typing ${await longestTask()}`);
+  await page.close();
 }
 
-/** @param {"VmRSS" | "VmHWM"} field The current or the peak size of the page's process. */
-async function rendererBytes(field) {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const sizes = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8").match(`${field}:\\s*(\\d+)`)?.[1]);
-  return 1024 * Math.max(...sizes.map(Number));
-}
-
-async function openHugeLog() {
-  const folder = mkdtempSync(join(tmpdir(), "nirlab-"));
-  const sample = new URL("../tests/data/logs/print-23.3-printf-loop.log", import.meta.url);
-  const log = readFileSync(sample, "utf8");
-  writeFileSync(join(folder, "huge.log"), log.repeat(Math.ceil(LOG_BYTES / log.length)));
-  const page = await openPage();
-  const longest = await page.evaluateHandle(() => {
-    const task = { duration: 0 };
-    new PerformanceObserver((list) => {
-      task.duration = Math.max(task.duration, ...list.getEntries().map((entry) => entry.duration));
-    }).observe({ type: "longtask" });
-    return task;
-  });
-  const [before, start] = [await rendererBytes("VmRSS"), performance.now()];
-  await page.locator("[type=file][multiple]").setInputFiles(join(folder, "huge.log"));
+async function hugeLog() {
+  const log = read("tests/data/logs/print-23.3-printf-loop.log");
+  const page = await browser.openPage();
+  const longestTask = await browser.watchTasks(page);
+  const before = await browser.rendererBytes("VmRSS");
+  await openFile(page, log.repeat(Math.ceil(LOG_BYTES / log.length)));
+  const start = performance.now();
   await page.getByText("After · nir_").waitFor();
   const seconds = (performance.now() - start) / 1000;
-  const memory = ((await rendererBytes("VmHWM")) - before) / LOG_BYTES;
-  const { duration } = await longest.jsonValue();
-  rmSync(folder, { recursive: true });
-  const blocked = duration ? `${duration} ms` : "under 50 ms";
-  return `${seconds.toFixed(1)} s, ${memory.toFixed(1)} times its size in memory, longest task ${blocked}`;
+  const memory = ((await browser.rendererBytes("VmHWM")) - before) / LOG_BYTES;
+  report("Opening a 100 MB log", `${seconds.toFixed(1)} s, ${memory.toFixed(1)} times its size`);
+  report("Longest task, 100 MB log", await longestTask());
+  await page.close();
 }
 
-console.log(`Opening a 100 MB log: ${await openHugeLog()}`);
-for (const file of ["1k.nir", "10k.nir"]) {
-  console.log(`Keystroke to painted result, ${file}: ${(await typingLatency(file)).toFixed(0)} ms`);
+async function verdict() {
+  const page = await browser.openPage();
+  await openToType(
+    page,
+    `// passes: lower_frexp(exact), cleanup\n${read("tests/data/runs/frexp-ldexp.early.nir")}`,
+  );
+  const region = page.getByRole("region", { name: "Verdict" });
+  await region.getByText("No difference in").waitFor();
+  const times = [];
+  for (let edit = 0; edit < 5; edit++) {
+    times.push(await browser.timeKey(page, "y", "[aria-label=Verdict]", "No difference in"));
+  }
+  const said = await region.getByRole("heading").textContent();
+  report(`Edit to “${said}”, 100 instructions`, `${browser.median(times).toFixed(0)} ms`);
+  await page.close();
 }
-await browser.close();
-await server.close();
+
+/** Types and deletes, and now and then switches a pass. The result of each key is waited for. */
+async function hourOfEdits() {
+  const page = await browser.openPage();
+  await switchAllOn(page);
+  await openToType(page, read("bench/1k.nir"));
+  const sizes = [];
+  for (let edit = 2; edit <= EDITS; edit += 2) {
+    await browser.timeKey(page, "y", ".diff", "name: xy");
+    await page.keyboard.press("Backspace");
+    await page.waitForFunction(
+      () => !document.querySelector(".diff")?.textContent.includes(": xy"),
+    );
+    if (edit % 20 === 0) await page.locator(".switch").last().dispatchEvent("click");
+    if (edit % (EDITS / 4) === 0) {
+      await page.waitForTimeout(1000);
+      await page.requestGC();
+      sizes.push(Math.round((await browser.rendererBytes("VmRSS")) / 1e6));
+    }
+  }
+  report(`Memory after each quarter of ${EDITS} edits, 1k`, `${sizes.join(", ")} MB`);
+  await page.close();
+}
+
+console.log("| Measure | Result |\n| --- | --- |");
+try {
+  await firstScreen();
+  for (const path of ["bench/1k.nir", "bench/10k.nir", ...process.argv.slice(2)]) {
+    await typing(path);
+  }
+  await hugeLog();
+  await verdict();
+  await hourOfEdits();
+} finally {
+  rmSync(folder, { recursive: true });
+  await browser.stop();
+}

@@ -1,18 +1,21 @@
-//! How time and memory grow with the input. Linear growth keeps the cost per instruction level.
+//! How time and memory grow with the input. Each factor is scaled to ten times the instructions, so 10
+//! is linear and 100 is quadratic.
 //!
 //! Any arguments are more dumps to measure, from small to large.
 
 use nirlab::diff::LineDiff;
 use nirlab::ir::{Shader, validate};
-use nirlab::passes::{Group, PASSES, Step};
+use nirlab::passes::{Group, PASSES, Pipeline, Step};
+use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text;
-use std::{hint::black_box, time::Instant};
+use std::{hint::black_box, rc::Rc, time::Instant};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 const ROUNDS: usize = 7;
-const STAGES: [&str; 5] = ["read", "passes", "validate", "print and diff", "match by structure"];
+const STAGES: [&str; 7] = ["read", "passes", "validate", "print", "diff", "match", "check"];
+const CHECKED_RUNS: u32 = 3;
 
 /// One call's declarations, and its code given the first free value number.
 type Pattern = (&'static str, fn(usize) -> String);
@@ -43,47 +46,55 @@ fn repeated((declarations, code): Pattern, instructions: usize) -> String {
     format!("impl main {{\n{declarations}\n32 %0 = @load_local_invocation_index\n{code}}}")
 }
 
-/// The instruction count, each stage's best time in milliseconds, and the peak memory in bytes.
-fn measure(dump: &str) -> (usize, [f64; 5], usize) {
-    let mut best = [f64::INFINITY; 5];
-    let mut count = 0;
-    MEMORY.reset_peak_usage();
-    let baseline = MEMORY.current_usage();
-    for _ in 0..ROUNDS {
-        let mut start = Instant::now();
-        let mut lap = |stage: usize| {
-            best[stage] = best[stage].min(start.elapsed().as_secs_f64() * 1000.0);
-            start = Instant::now();
-        };
-        let before = text::read(dump).shader;
-        lap(0);
-        let mut after = before.clone();
-        PASSES.iter().for_each(|pass| drop(Step::new(pass).run(&mut after)));
-        lap(1);
-        black_box(validate(&after));
-        lap(2);
-        black_box(LineDiff::of_passes(&before, &after));
-        lap(3);
-        black_box(LineDiff::of_dumps(&before, &after));
-        lap(4);
-        count = before.instruction_count();
-    }
-    (count, best, MEMORY.peak_usage() - baseline)
+/// A stage's best time in milliseconds, and the most bytes that it holds at once.
+fn cost<R>(work: impl Fn() -> R) -> [f64; 2] {
+    let once = |_| {
+        MEMORY.reset_peak_usage();
+        let (baseline, start) = (MEMORY.current_usage(), Instant::now());
+        let _result = black_box(work());
+        [start.elapsed().as_secs_f64() * 1000.0, (MEMORY.peak_usage() - baseline) as f64]
+    };
+    (0..ROUNDS).map(once).fold([f64::INFINITY; 2], |a, b| [a[0].min(b[0]), a[1].min(b[1])])
 }
 
-fn report(family: &str, dumps: &[String]) {
-    let mut previous = None;
-    for (count, times, memory) in dumps.iter().map(|dump| measure(dump)) {
-        let costs = (times.iter().sum::<f64>() / count as f64, memory as f64 / count as f64);
-        let growth = previous.replace(costs).map(|(time, bytes): (f64, f64)| {
-            format!("{:.2} | {:.2}", costs.0 / time, costs.1 / bytes)
-        });
-        let times = times.map(|time| format!("{time:.1}")).join(" | ");
-        println!(
-            "| {family} | {count} | {times} | {:.1} | {} |",
-            memory as f64 / 1e6,
-            growth.as_deref().unwrap_or(" | ")
-        );
+/// The instruction count, and the cost of each stage.
+fn measure(dump: &str, checked: &Pipeline) -> (usize, [[f64; 2]; STAGES.len()]) {
+    let before = Rc::new(text::read(dump).shader);
+    let lower = || {
+        let mut shader = Shader::clone(&before);
+        PASSES.iter().for_each(|pass| drop(Step::new(pass).run(&mut shader)));
+        shader
+    };
+    let check = || {
+        let check = Check { max_runs: CHECKED_RUNS, max_steps: 1 << 40, ..Check::default() };
+        Checker::of_passes(before.clone(), checked, check).finish()
+    };
+    if let verdict @ (Verdict::Differs(_) | Verdict::CannotTell(_)) = check() {
+        eprintln!("The check below ends early: {verdict:.200?}");
+    }
+    let after = lower();
+    let costs = [
+        cost(|| text::read(dump)),
+        cost(lower),
+        cost(|| validate(&after)),
+        cost(|| text::print(&after)),
+        cost(|| LineDiff::of_passes(&before, &after)),
+        cost(|| LineDiff::of_dumps(&before, &after)),
+        cost(check),
+    ];
+    (before.instruction_count(), costs)
+}
+
+fn report(family: &str, dumps: &[String], checked: &Pipeline) {
+    let sizes: Vec<_> = dumps.iter().map(|dump| measure(dump, checked)).collect();
+    for ((small_count, small), (count, large)) in sizes.iter().zip(&sizes[1..]) {
+        let scale = 10.0 * *small_count as f64 / *count as f64;
+        let cell = |(small, large): (&[f64; 2], &[f64; 2])| {
+            let [time, memory] = [0, 1].map(|measure| scale * large[measure] / small[measure]);
+            format!(" {:.1} ms, {time:.1}, {memory:.1} |", large[0])
+        };
+        let cells: String = small.iter().zip(large).map(cell).collect();
+        println!("| {family} | {small_count} to {count} |{cells}");
     }
 }
 
@@ -145,7 +156,7 @@ fn time(step: &Step, shader: &Shader, count: usize) -> f64 {
 /// go down the pipeline, so that each pass finds its work.
 ///
 /// One small shader fits the processor's cache, and the large one does not. So growth compares the large
-/// one with as many small ones as make up its size: 1 is linear, and quadratic would be about 10.
+/// one with as many small ones as make up its size.
 fn report_passes(real: &[String], generated: [String; 2]) {
     let read = |dump: &String| text::read(dump).shader;
     let (real, mut generated): (Vec<_>, _) =
@@ -154,8 +165,8 @@ fn report_passes(real: &[String], generated: [String; 2]) {
         let [.., small, large] = shaders else { return String::new() };
         let sizes = large.instruction_count() as f64 / small.instruction_count() as f64;
         let (alone, large) = (time(step, small, 1), time(step, large, 1));
-        let growth = large / sizes / time(step, small, sizes.round() as usize);
-        format!("{alone:.3} | {large:.3} | {growth:.2}")
+        let growth = 10.0 * large / sizes / time(step, small, sizes.round() as usize);
+        format!("{alone:.3} | {large:.3} | {growth:.1}")
     };
     println!("\n| Pass | Mesa's, small | large | Growth | Generated, small | large | Growth |");
     println!("{}|", "| --- ".repeat(7));
@@ -171,19 +182,22 @@ fn report_passes(real: &[String], generated: [String; 2]) {
     }
 }
 
-fn main() -> std::io::Result<()> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut real = vec![include_str!("1k.nir").to_owned(), include_str!("10k.nir").to_owned()];
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
         real.push(std::fs::read_to_string(path)?);
     }
     println!(
-        "| Shader | Instructions | {} | Peak MB | Time growth | Memory growth |",
-        STAGES.join(" | ")
+        "\nEach cell: the larger shader's time, the growth of time, and the growth of memory.\n"
     );
-    println!("{}|", "| --- ".repeat(STAGES.len() + 5));
-    report("Mesa", &real);
-    for (family, pattern) in [("printfs", PRINTF), ("images", IMAGE)] {
-        report(family, &[1_000, 10_000, 100_000].map(|size| repeated(pattern, size)));
+    println!("| Shader | Instructions | {} |", STAGES.join(" | "));
+    println!("{}|", "| --- ".repeat(STAGES.len() + 2));
+    report("Mesa", &real, &"lower_frexp(exact)".parse()?);
+    for (family, pattern, checked) in
+        [("printfs", PRINTF, "lower_printf"), ("images", IMAGE, "lower_robust_image_access")]
+    {
+        let dumps = [1_000, 10_000, 100_000].map(|size| repeated(pattern, size));
+        report(family, &dumps, &checked.parse()?);
     }
     report_passes(&real, [10_000, 100_000].map(front_end));
     Ok(())

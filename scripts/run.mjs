@@ -1,6 +1,7 @@
 // What each `npm run` does. It uses only Node itself, because it runs before anything is installed.
 
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fail, output, root, run, say } from "./shell.mjs";
 import * as tools from "./tools.mjs";
@@ -13,7 +14,7 @@ const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
  * loads on demand. Each has a profile of its own, so that neither build undoes the other.
  */
 const MODULES = [
-  { name: "nirlab", profile: "release", features: "" },
+  { name: "nirlab", profile: "lean", features: "" },
   { name: "workbench", profile: "workbench", features: "workbench" },
 ];
 
@@ -98,8 +99,14 @@ const tasks = {
 
   bench() {
     buildSite();
-    run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...extra]);
-    run(["node", "bench/page.mjs"], { CHROMIUM: tools.chromium() });
+    say("Comparing with Mesa and with WebAssembly");
+    run(["cargo", "bench", "--locked", "--bench", "peers"]);
+    // Mesa has just written it, if it runs here. It is too large for the repository.
+    const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));
+    say("Measuring growth");
+    run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...largest, ...extra]);
+    say("Measuring the page");
+    run(["node", "bench/page.mjs", ...largest], { CHROMIUM: tools.chromium() });
   },
 };
 

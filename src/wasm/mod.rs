@@ -5,7 +5,7 @@ mod assist;
 #[cfg(feature = "workbench")]
 mod running;
 
-use crate::playground::{self, Session, Work};
+use crate::playground::{self, Session};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
@@ -34,12 +34,13 @@ pub fn catalog() -> Result {
 }
 
 /// A mistake of the user's comes back as a string. An exception means that the engine is broken.
+#[cfg(feature = "workbench")]
 #[wasm_bindgen(js_name = makeLink, unchecked_return_type = "{ Ok: string } | { Err: string }")]
 pub fn make_link(
     #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
     base: &str,
 ) -> Result {
-    to_js(from_value::<Work>(work)?.link(base))
+    to_js(from_value::<playground::Work>(work)?.link(base))
 }
 
 #[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Opened } | { Err: string }")]

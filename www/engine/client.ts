@@ -14,6 +14,7 @@ export const generation = signal(0);
 /** How long any request may take, and how much longer for each byte of its input. */
 const PATIENCE_MS = 10_000;
 const PATIENCE_MS_PER_BYTE = 0.003;
+const DOWNLOAD_PATIENCE_MS = 120_000;
 
 interface Connection {
   worker: Worker;
@@ -50,6 +51,7 @@ const reasonOf = (error: unknown) => (error instanceof Error ? error.message : S
 async function attempt<Reply>(
   request: (api: Remote<Api>) => Reply,
   bytes: number,
+  basePatience = PATIENCE_MS,
 ): Promise<Awaited<Reply> | undefined> {
   let current: Connection;
   try {
@@ -59,7 +61,7 @@ async function attempt<Reply>(
     return fail(`The WebAssembly engine could not be loaded: ${reasonOf(error)}.`);
   }
   let timer = 0;
-  const patience = PATIENCE_MS + bytes * PATIENCE_MS_PER_BYTE;
+  const patience = basePatience + bytes * PATIENCE_MS_PER_BYTE;
   const hang = new Promise<never>((_, reject) => {
     const reason = `no answer in ${Math.round(patience / 1000)} seconds`;
     timer = window.setTimeout(() => reject(new Error(reason)), patience);
@@ -86,4 +88,12 @@ export function ask<Reply extends Promise<unknown>>(
   const result = queue.then(() => attempt(request, bytes));
   queue = result;
   return result;
+}
+
+/** The same for a request that may wait for a download. Later requests do not wait for it. */
+export function askAside<Reply extends Promise<unknown>>(
+  request: (api: Remote<Api>) => Reply,
+  bytes = 0,
+): Promise<Awaited<Reply> | undefined> {
+  return queue.then(() => attempt(request, bytes, DOWNLOAD_PATIENCE_MS));
 }

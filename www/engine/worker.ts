@@ -2,7 +2,7 @@
 
 import { expose } from "comlink";
 import type { Outline, Request, View, Work } from "../wasm/nirlab";
-import init, { catalog, makeLink, openLink, Playground } from "../wasm/nirlab";
+import init, { catalog, openLink, Playground } from "../wasm/nirlab";
 
 type Progress = (fraction: number) => void;
 
@@ -10,6 +10,8 @@ type Progress = (fraction: number) => void;
 let editor: Playground;
 /** A log that is too large for the editor. Only the states on view are copied out of it. */
 let log: Playground | undefined;
+
+let loading: ReturnType<typeof loadWorkbench> | undefined;
 
 const api = {
   async start() {
@@ -27,9 +29,15 @@ const api = {
   explain: (isAfter: boolean, line: number) => editor.explain(isAfter, line),
   openLink,
 
-  link(work: Work, base: string) {
+  /** Compressing is in the larger module, since no first screen needs it. */
+  async link(work: Work, base: string): Promise<{ Ok: string } | { Err: string }> {
     const [input, view] = editor.sharedPart(work.view);
-    return makeLink({ ...work, input, view }, base);
+    loading ??= loadWorkbench();
+    const workbench = await loading.catch(() => {
+      loading = undefined;
+    });
+    if (!workbench) return { Err: "the code that makes links could not be fetched" };
+    return workbench.makeLink({ ...work, input, view }, base);
   },
 
   /** Streams the file in, so that it is never in memory twice. */
@@ -62,6 +70,12 @@ const api = {
   excerpt: (view: View) => (log ?? editor).excerpt(view),
   countOp: (op: string, shaders: number[]) => (log ?? editor).countOp(op, new Uint32Array(shaders)),
 };
+
+async function loadWorkbench() {
+  const workbench = await import("../wasm/workbench");
+  await workbench.default();
+  return workbench;
+}
 
 /** One small buffer is used again and again, so that little garbage waits to be collected. */
 async function readInPieces(file: Blob, take: (text: string, done: number) => void): Promise<void> {

@@ -1,7 +1,7 @@
 // Getting work out of the page.
 
 import { computed } from "@preact/signals";
-import { ask, catalog } from "../engine/client";
+import { askAside, catalog } from "../engine/client";
 import type { Work } from "../wasm/nirlab";
 import { openDialog } from "./dialogs";
 import { pageAddress } from "./embedding";
@@ -23,7 +23,7 @@ export const sharedWork = computed<Work>(() => {
 
 /** The engine must have answered about this work's input. */
 export function makeLink(shared: Work) {
-  return ask((api) => api.link(shared, pageAddress), shared.input.length);
+  return askAside((api) => api.link(shared, pageAddress), shared.input.length);
 }
 
 export async function share(): Promise<void> {
