@@ -4,6 +4,7 @@
 mod answer;
 mod catalog;
 mod comparison;
+pub mod course;
 mod explain;
 mod graph;
 mod loaded;

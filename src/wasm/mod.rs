@@ -3,6 +3,8 @@
 #[cfg(feature = "workbench")]
 mod assist;
 #[cfg(feature = "workbench")]
+mod course;
+#[cfg(feature = "workbench")]
 mod running;
 
 use crate::playground::{self, Session};

@@ -1,8 +1,8 @@
-// The editor's help and the graph have a worker of their own, so that no result waits for them.
+// The editor's help, the graph and the course have a worker of their own, so no result waits for them.
 
 import { expose } from "comlink";
 import type { Fix, Problem, Request } from "../wasm/workbench";
-import init, { NirDocument, Playground } from "../wasm/workbench";
+import init, { grade, NirDocument, Playground, readLesson } from "../wasm/workbench";
 
 /** The input, and the two sides of the result. */
 export type Source = "input" | "before" | "after";
@@ -31,6 +31,9 @@ const api = {
     );
     return [...(input?.fixes(shader) ?? []), ...declarations];
   },
+
+  readLesson,
+  grade,
 
   graphs(input: string, request: Request) {
     const playground = new Playground();

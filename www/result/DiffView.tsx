@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useViewport } from "../shell/useViewport";
 import { comparison } from "../state/results";
-import { explanation, isSelected, type Side, selection } from "../state/selection";
+import { explanation, isSelected, litLines, type Side, selection } from "../state/selection";
 import { Code, MAX_COLUMNS } from "./Code";
 import { MARKS } from "./marks";
 import {
@@ -39,6 +39,13 @@ export function DiffView(): JSX.Element {
   useLayoutEffect(() => {
     if (effect) reveal(rows.value.findIndex((row) => sets.touched.has(row.after)));
   }, [effect]);
+  const lit = litLines.value;
+  useLayoutEffect(() => {
+    if (!lit) return;
+    const isLit = (row: Row) => lit.before.has(row.before) || lit.after.has(row.after);
+    reveal(rows.value.findLastIndex(isLit));
+    reveal(rows.value.findIndex(isLit));
+  }, [lit, width > 0]);
 
   const line = (row: Row, side: Side) => {
     const number = row[side];
@@ -50,6 +57,7 @@ export function DiffView(): JSX.Element {
       "line",
       mark?.name,
       sets[side].has(number) && "related",
+      lit?.[side].has(number) && "lit",
       isSelected(side, number) && "selected",
       isSelected(side, number - 1) && "joins-above",
       isSelected(side, number + 1) && "joins-below",

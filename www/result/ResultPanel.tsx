@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { catalog, engineFailure } from "../engine/client";
 import { IconButton } from "../shell/Buttons";
 import { lazy } from "../shell/lazy";
+import { isCourse } from "../state/embedding";
 import { answered, comparison, isStale, refresh } from "../state/results";
 import { copy, download } from "../state/share";
 import { setView, work } from "../state/work";
@@ -186,7 +187,7 @@ function Banner(): JSX.Element | null {
       </p>
     );
   }
-  if (hasChanges.value) return null;
+  if (hasChanges.value || (isCourse && !asked.steps.some((step) => step.on))) return null;
   if (asked.view.against !== undefined)
     return <p class="banner">The two are the same, apart from their numbering.</p>;
   const applying = asked.steps.filter((step, index) => !step.on && answer.steps[index]?.applies);

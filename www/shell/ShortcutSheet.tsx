@@ -13,6 +13,7 @@ const GROUPS: Record<string, [keys: string, action: string][]> = {
     ["i", "Explain the selected line’s op"],
     ["e", "Go to the editor"],
     ["l", "Large type"],
+    ["[ ]", "Previous or next step of a lesson"],
     ["?", "This sheet"],
   ],
   "In the editor": [

@@ -25,6 +25,10 @@ export function TopBar(): JSX.Element {
       <h1 title={catalog.value && `Version ${catalog.value.version}`}>nirlab</h1>
       <span class="quiet wide-only">a playground for Mesa’s shader IR</span>
       <span class="spacer" />
+      <a class="button" href="?lesson" aria-label="Course">
+        <Icon name="book" />
+        <span class="wide-only">Course</span>
+      </a>
       <Menu id="examples" label="Examples" icon="down">
         {EXAMPLES.map(({ title, pass, text }) => (
           <MenuItem title={title} detail={pass} onClick={() => openText(text, "the example")} />
@@ -43,11 +47,7 @@ export function TopBar(): JSX.Element {
         </Menu>
       )}
       <MoreMenu />
-      <IconButton
-        icon={isDark.value ? "sun" : "moon"}
-        label={isDark.value ? "Use the light theme" : "Use the dark theme"}
-        onClick={toggleTheme}
-      />
+      <ThemeButton />
       <button type="button" class="button" aria-label="Report" onClick={() => openDialog("report")}>
         <Icon name="flag" />
         <span class="wide-only">Report</span>
@@ -60,38 +60,64 @@ export function TopBar(): JSX.Element {
   );
 }
 
+export function ThemeButton(): JSX.Element {
+  return (
+    <IconButton
+      icon={isDark.value ? "sun" : "moon"}
+      label={isDark.value ? "Use the light theme" : "Use the dark theme"}
+      onClick={toggleTheme}
+    />
+  );
+}
+
 function MoreMenu(): JSX.Element {
   return (
     <Menu id="more" label="More" icon="more" isIconOnly>
-      <MenuItem
-        title={isLarge.value ? "Normal type" : "Large type"}
-        detail={isLarge.value ? "For a desk" : "For a projector"}
-        onClick={() => toggle(isLarge)}
-      />
-      {!isNarrow.value && (
-        <>
-          <MenuItem
-            title={`${showsInput.value ? "Hide" : "Show"} the input`}
-            detail="The result has the room that is left"
-            onClick={() => toggle(showsInput)}
-          />
-          <MenuItem
-            title={`${showsPasses.value ? "Hide" : "Show"} the passes`}
-            detail="They run either way"
-            onClick={() => toggle(showsPasses)}
-          />
-        </>
-      )}
+      <LargeTypeItem />
+      {!isNarrow.value && <PanelItems />}
       <MenuItem
         title="Embed…"
         detail="A live frame for a course page or a slide"
         onClick={() => openDialog("embed")}
       />
-      <MenuItem
-        title="Keyboard shortcuts"
-        detail="Or press ?"
-        onClick={() => openDialog("shortcuts")}
-      />
+      <ShortcutsItem />
     </Menu>
+  );
+}
+
+export function LargeTypeItem(): JSX.Element {
+  return (
+    <MenuItem
+      title={isLarge.value ? "Normal type" : "Large type"}
+      detail={isLarge.value ? "For a desk" : "For a projector"}
+      onClick={() => toggle(isLarge)}
+    />
+  );
+}
+
+export function ShortcutsItem(): JSX.Element {
+  return (
+    <MenuItem
+      title="Keyboard shortcuts"
+      detail="Or press ?"
+      onClick={() => openDialog("shortcuts")}
+    />
+  );
+}
+
+export function PanelItems(): JSX.Element {
+  return (
+    <>
+      <MenuItem
+        title={`${showsInput.value ? "Hide" : "Show"} the input`}
+        detail="The result has the room that is left"
+        onClick={() => toggle(showsInput)}
+      />
+      <MenuItem
+        title={`${showsPasses.value ? "Hide" : "Show"} the passes`}
+        detail="They run either way"
+        onClick={() => toggle(showsPasses)}
+      />
+    </>
   );
 }

@@ -28,6 +28,11 @@ const ACTIONS: Record<string, () => unknown> = {
   p: () => jumpToChange(-1),
 };
 
+/** For a part of the page that loads later. */
+export function addShortcuts(actions: typeof ACTIONS): void {
+  Object.assign(ACTIONS, actions);
+}
+
 const TEXT_FIELDS = "[contenteditable], input:not([type=checkbox], [type=radio]), textarea, select";
 
 export function runShortcut(event: KeyboardEvent): void {

@@ -14,7 +14,7 @@ function mediaSignal(query: string) {
 /** As in styles/layout.css. */
 export const isNarrow = mediaSignal("(max-width: 760px)");
 
-export type Panel = "input" | "passes" | "result";
+export type Panel = "lesson" | "input" | "passes" | "result";
 
 /** The one panel that a narrow screen shows. */
 export const panel = signal<Panel>("result");
@@ -37,6 +37,9 @@ export function toggle(flag: Signal<boolean>): void {
 /** On a wide screen, the result can have the room of the other two panels. */
 export const showsInput = signal(!isEmbedded || embedHas("input"));
 export const showsPasses = signal(true);
+export const showsVerdict = signal(true);
+/** The input's part of the height, in percent. */
+export const inputShare = signal(36);
 
 export function showInput(): void {
   panel.value = "input";

@@ -1,8 +1,13 @@
 // `?embed` in the address makes the page compact, for a frame in a course page or a slide.
+// `?lesson` opens the course.
 
 export type EmbedOption = "input" | "large" | "light" | "dark";
 
-const options = new URLSearchParams(location.search).get("embed")?.split(",");
+const parameters = new URLSearchParams(location.search);
+const options = parameters.get("embed")?.split(",");
+
+/** The course is a visit of its own, which neither reads nor replaces the visitor's work. */
+export const isCourse = parameters.has("lesson");
 
 export const isEmbedded = options !== undefined;
 

@@ -2,7 +2,7 @@
 
 import { ask, catalog } from "../engine/client";
 import type { Work } from "../wasm/nirlab";
-import { isGuest } from "./embedding";
+import { isCourse, isGuest } from "./embedding";
 import { leaveEntry, pushEntry, showLink } from "./history";
 import { type Choice, choose, closeLog, excerpt, indexLog, log } from "./log";
 import { notify } from "./notices";
@@ -12,11 +12,16 @@ import { work } from "./work";
 /** A larger text with several shaders stays in the worker, and the editor gets one at a time. */
 export const EDITOR_BYTES = 2 << 20;
 
-const undo = isGuest ? undefined : { label: "Undo", run: () => history.back() };
+const undo = isGuest || isCourse ? undefined : { label: "Undo", run: () => history.back() };
+
+/** A lesson's shader is not the visitor's work, and Reset brings it back. */
+function leaveWorkBehind(): void {
+  if (!isCourse) pushEntry();
+}
 
 export function openWork(next: Work, name: string, how: "new" | "restored" = "restored"): void {
   closeLog();
-  pushEntry();
+  leaveWorkBehind();
   setWork(next, how);
   notify(`Opened ${name}.`, { action: undo });
 }
@@ -90,7 +95,7 @@ export async function openLarge(file: Blob, name: string): Promise<void> {
   if (found.shaders.length === 1) return openText(await read(file), name);
   const firstStep = found.shaders.findIndex((state) => state.previous !== undefined);
   const chosen = { shader: Math.max(firstStep, 0), against: found.shaders[firstStep]?.previous };
-  pushEntry();
+  leaveWorkBehind();
   work.value = withoutExtras(work.value);
   log.value = { name, file, outline: found, choice: chosen };
   await choose(chosen);

@@ -25,6 +25,8 @@ export interface LineRange {
 
 export const selection = signal<Selection>();
 export const explanation = signal<Explanation>();
+/** The lines that a lesson is talking about. */
+export const litLines = signal<Record<Side, ReadonlySet<number>>>();
 
 export const selectedLines = computed<LineRange | undefined>(() => {
   if (!selection.value) return undefined;

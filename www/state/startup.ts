@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { catalog } from "../engine/client";
 import type { Work } from "../wasm/nirlab";
+import { isCourse } from "./embedding";
 import { EXAMPLES } from "./examples";
 import { keepSaving, resumeEntry, resumeLastVisit } from "./history";
 import { closeLog } from "./log";
@@ -16,6 +17,8 @@ const hasLink = () => location.hash.length > 1;
 
 /** The work comes from the first of these: this tab, a link, the last visit, the first example. */
 export async function start(): Promise<void> {
+  // The course brings work of its own, and keeps it elsewhere.
+  if (isCourse) return;
   let isLinkUnread = false;
   if (!resumeEntry()) {
     const isReturning = resumeLastVisit();

@@ -1,0 +1,146 @@
+//! Grades an attempt at an exercise by running it.
+
+use super::{Editable, Exercise, inputs, pipeline};
+use crate::ir::Shader;
+use crate::passes::Pipeline;
+use crate::playground::{Session, StepSetting, Work};
+use crate::run::{Check, Checker, Counterexample, Fault, Inputs, Pair, Verdict};
+use serde::Serialize;
+use std::rc::Rc;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Grade {
+    pub is_solved: bool,
+    pub message: String,
+    /// Inputs on which the attempt goes wrong, as JSON.
+    pub counterexample: Option<String>,
+}
+
+impl From<String> for Grade {
+    fn from(message: String) -> Self {
+        Self { is_solved: false, message, counterexample: None }
+    }
+}
+
+impl From<Counterexample> for Grade {
+    fn from(Counterexample { fault, message, inputs, .. }: Counterexample) -> Self {
+        let key = match fault {
+            Fault::WrongValue(_) => " “Before” is what it should be, and “after” is yours.",
+            Fault::OutOfBounds(_) | Fault::UndefinedBehaviour => "",
+        };
+        let message = format!("It goes wrong on some inputs: {message}.{key}");
+        Self { counterexample: Some(inputs.to_string()), ..message.into() }
+    }
+}
+
+impl Exercise {
+    pub fn grade(&self, attempt: &Work) -> Grade {
+        let outcome = self.keep_to_the_task(attempt).and_then(|()| match self.edit {
+            Editable::Shader => self.keeps_meaning(&attempt.input, &Pipeline::default()),
+            Editable::Passes => self.keeps_meaning(&attempt.input, &passes_of(attempt)?),
+            Editable::Inputs => self.breaks_promise(attempt),
+        });
+        outcome
+            .map_or_else(|failure| failure, |message| Grade { is_solved: true, ..message.into() })
+    }
+
+    fn keep_to_the_task(&self, attempt: &Work) -> Result<(), Grade> {
+        let words = |work: &Work| work.input.split_whitespace().collect::<Vec<_>>().join(" ");
+        let running =
+            |work: &Work| Vec::from_iter(work.steps.iter().filter(|step| step.on).cloned());
+        let is_listed =
+            |step: &StepSetting| self.start.steps.iter().any(|own| own.pass == step.pass);
+        let complaint = match self.edit {
+            Editable::Shader => return Ok(()),
+            _ if words(attempt) != words(&self.start) => "The shader must stay as it was",
+            Editable::Inputs if running(attempt) != running(&self.start) => {
+                "The passes and their options must stay as they were"
+            }
+            Editable::Passes if !running(attempt).iter().all(is_listed) => {
+                "Use only the passes that were listed"
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("{complaint}. Reset brings that back.").into())
+    }
+
+    fn keeps_meaning(&self, input: &str, passes: &Pipeline) -> Result<String, Grade> {
+        let result = compile(input, passes)?;
+        let mut live = Shader::clone(&result);
+        pipeline("opt_dce")?.0.iter().for_each(|step| drop(step.run(&mut live)));
+        if let Some(complaint) =
+            self.quotas.iter().find_map(|quota| quota.complaint(&result, &live))
+        {
+            return Err(complaint.into());
+        }
+        let model = compile(&self.start.input, &self.like)?;
+        let mut total = 0;
+        for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
+            let check = Check { inputs, ..Check::default() };
+            match Checker::of_dumps(&model, &result, &self.promise.promises(), check).finish() {
+                Verdict::NoDifference { runs, .. } => total += runs,
+                Verdict::CannotTell(reason) => {
+                    return Err(format!("The checker cannot judge this: {reason}.").into());
+                }
+                Verdict::Differs(found) => return Err(Grade::from(*found)),
+            }
+        }
+        Ok(format!("The checker found nothing wrong in {total} runs."))
+    }
+
+    fn breaks_promise(&self, attempt: &Work) -> Result<String, Grade> {
+        let given = inputs(&attempt.run_inputs)
+            .map_err(|error| format!("The inputs cannot be read: {error}."))?;
+        let passes = passes_of(&self.start)?;
+        let before = compile(&self.start.input, &Pipeline::default())?;
+        let pair = Pair::new(&before, &compile(&self.start.input, &passes)?, &passes.promises());
+        // The Run panel fills in what inputs lack, so they are compared once filled in.
+        let runs = pair.run(given, 0);
+        let start = pair.run(inputs(&self.start.run_inputs)?, 0).inputs;
+        if self.fixed_part(&runs.inputs) != self.fixed_part(&start) {
+            let free = &self.free;
+            return Err(format!("Change only `{free}`. Reset brings the other inputs back.").into());
+        }
+        let check = Check { inputs: Some(runs.inputs), ..Check::default() };
+        match Checker::of_passes(before, &passes, check).finish() {
+            Verdict::Differs(found) => Ok(format!("With your inputs, {}.", found.message)),
+            Verdict::CannotTell(reason) => Err(format!("That run shows nothing: {reason}.").into()),
+            Verdict::NoDifference { .. } => {
+                let touches = runs.after.trace.iter().filter_map(|event| event.touch.as_ref());
+                let last = touches.rev().find(|touch| touch.is_write);
+                let detail = last.map(|touch| format!(" Its last write is in bounds: it {touch}."));
+                Err(format!(
+                    "The lowered shader keeps its promise here.{}",
+                    detail.unwrap_or_default()
+                )
+                .into())
+            }
+        }
+    }
+
+    /// The inputs without the part that the student may change.
+    fn fixed_part(&self, inputs: &Inputs) -> Inputs {
+        let mut fixed = inputs.clone();
+        fixed
+            .data
+            .retain(|name, _| format!("{} {}", name.space.field(), name.key_text()) != self.free);
+        fixed.printf_counter.take_if(|_| self.free == "printf counter");
+        fixed
+    }
+}
+
+fn passes_of(work: &Work) -> Result<Pipeline, String> {
+    StepSetting::pipeline(&work.steps).map_err(|error| format!("A pass has an error: {error}."))
+}
+
+fn compile(input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
+    let mut session = Session::new(|| 0.0);
+    session.load(input.into(), |_| {});
+    if session.contents.entries.len() > 1 {
+        return Err("The input reads as several shaders. Is a value's number used twice?".into());
+    }
+    let result = session.result(0, passes);
+    result.ok_or("The shader has an error. The list under the input says where.".into())
+}

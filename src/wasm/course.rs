@@ -1,0 +1,24 @@
+//! Bindings for the course.
+
+use super::{Result, to_js};
+use crate::playground::course::Lesson;
+use serde_wasm_bindgen::from_value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_name = readLesson, unchecked_return_type = "{ Ok: Lesson } | { Err: string }")]
+pub fn read_lesson(markdown: &str) -> Result {
+    to_js(Lesson::read(markdown))
+}
+
+/// Gives nothing if that step has no exercise.
+#[wasm_bindgen(unchecked_return_type = "Grade | undefined")]
+pub fn grade(
+    markdown: &str,
+    step: usize,
+    #[wasm_bindgen(unchecked_param_type = "Work")] attempt: JsValue,
+) -> Result {
+    let (lesson, attempt) = (Lesson::read(markdown).ok(), from_value(attempt)?);
+    to_js(
+        lesson.and_then(|lesson| Some(lesson.steps.get(step)?.exercise.as_ref()?.grade(&attempt))),
+    )
+}

@@ -1,0 +1,195 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { litBy } from "../../www/course/lights.ts";
+import { data, expectAccessible, open } from "./lab.js";
+
+const ANSWERS = JSON.parse(data("course-answers.json"));
+
+/** Each lesson's name, and the Markdown of its steps. */
+const LESSONS = readdirSync("www/lessons").map((file) => ({
+  name: file.replace(/^\d+-|\.md$/g, ""),
+  steps: readFileSync(`www/lessons/${file}`, "utf8").split(/^## /m).slice(1),
+}));
+
+const stepsOf = (name) => LESSONS.find((lesson) => lesson.name === name).steps;
+const block = (step, kind) => step.match(new RegExp(`\`\`\`${kind}\n([^\`]*)`))?.[1] ?? "";
+const outcome = (page) => page.getByRole("region", { name: "Lesson" }).getByRole("status");
+const link = (page, name) => page.getByRole("link", { name, exact: true });
+
+async function openStep(page, name, number = stepsOf(name).length, suffix = "") {
+  await page.goto(`./?lesson=${name}&step=${number}${suffix}`);
+  await expect(page.locator(".line, .run-pair").first()).toBeAttached();
+}
+
+/** Each pattern has lit up a line, and without patterns none is lit. */
+async function expectLit(page, settings) {
+  const patterns = [...settings.matchAll(/^light: (.*)/gm)].map(([, pattern]) => pattern);
+  await expect(async () => {
+    const lit = await page.locator(".line.lit code").allTextContents();
+    for (const pattern of patterns) expect(litBy([pattern], lit).size, pattern).toBeGreaterThan(0);
+    expect(lit.length > 0).toBe(patterns.length > 0);
+  }).toPass({ timeout: 10_000 });
+}
+
+/** Enters an answer as a student would. */
+async function enter(page, step, { replace, inputs, passes }) {
+  if (replace) {
+    const text = replace.reduce((text, edit) => text.replaceAll(...edit), block(step, "shader"));
+    await page.getByRole("textbox", { name: "NIR input" }).fill(text);
+  }
+  if (inputs?.ubo) await page.getByLabel("ubo 1 u32").fill(String(inputs.ubo[1].u32));
+  if (inputs?.printf) await page.getByLabel("printf counter").fill(String(inputs.printf.counter));
+  for (const pass of passes?.match(/\w+(?=\(|,|$)/g).reverse() ?? []) {
+    const handle = page.getByRole("button", { name: `Reorder ${pass}` });
+    const handles = page.locator(".handle");
+    while ((await handles.first().getAttribute("aria-label")) !== `Reorder ${pass}`) {
+      await handle.press("ArrowUp");
+    }
+  }
+}
+
+const check = (page) => page.getByRole("button", { name: "Check my answer" }).click();
+
+for (const { name, steps } of LESSONS) {
+  test(`the lesson ${name} shows each step, and its exercise is failed and passed`, async ({
+    page,
+  }) => {
+    // Only the lines in view are drawn.
+    await page.setViewportSize({ width: 1440, height: 1500 });
+    await openStep(page, name, 1);
+    for (const step of steps) {
+      await expect(page.locator("#step-title")).toHaveText(step.split("\n")[0]);
+      await expectLit(page, block(step, "show"));
+      if (step.includes("### Predict")) {
+        await page
+          .getByRole("radio")
+          .nth(step.match(/^- \[.\]/gm).indexOf("- [x]"))
+          .check();
+        await expect(outcome(page)).toBeEmpty();
+        await page.getByRole("button", { name: "Do it for me" }).click();
+        await expect(outcome(page)).toContainText("As you predicted");
+        await expectLit(page, block(step, "change"));
+      }
+      if (step !== steps.at(-1)) await link(page, "Next").click();
+    }
+    const [right, wrong] = ANSWERS[name];
+    for (const answer of [wrong, right]) {
+      await enter(page, steps.at(-1), answer);
+      await check(page);
+      await expect(outcome(page)).toContainText(answer.solves ? "Solved" : "Not yet");
+      await expect(outcome(page)).toContainText(answer.says.replaceAll("`", ""));
+    }
+    await link(page, "Lessons").click();
+    await expect(page.locator(`a[href$="=${name}"]`)).toContainText("Done");
+    await expect(page.getByText("Done")).toHaveCount(1);
+  });
+}
+
+test("a prediction is answered by making the change oneself", async ({ page }) => {
+  await openStep(page, "io", 4);
+  await page.getByRole("radio").first().check();
+  await page.getByLabel("unit").selectOption("vec4");
+  await expect(outcome(page)).toContainText("The answer: Stride 2, base 2");
+
+  await openStep(page, "frexp", 4);
+  await page.getByRole("radio", { name: "0.5" }).check();
+  await page.getByLabel("ssbo 0 f32").fill("inf, 0.0");
+  await expect(outcome(page)).toContainText("As you predicted");
+});
+
+test("the visitor's work and the student's attempt are both kept", async ({ page, context }) => {
+  const requests = [];
+  context.on("request", (request) => requests.push(request.url()));
+  const lab = await open(page);
+  await lab.paste("32 %777 = fneg %1");
+  expect(requests.filter((url) => /Course/.test(url))).toEqual([]);
+  await link(page, "Course").click();
+  await page.getByRole("link", { name: "Reading NIR" }).click();
+  await page.getByRole("link", { name: "Step 6" }).click();
+  expect(requests.filter((url) => /Course/.test(url))).not.toEqual([]);
+  await lab.editor.fill("32 %888 = fabs %1");
+  await lab.button("Back").click();
+  await expect(lab.result).toContainText("loop");
+  await link(page, "Next").click();
+  await expect(lab.editor).toContainText("%888");
+  await page.reload();
+  await expect(lab.editor).toContainText("%888");
+
+  const laterVisit = await open(await context.newPage());
+  await expect(laterVisit.editor).toContainText("%777");
+  await lab.button("Reset").click();
+  await expect(lab.editor).toContainText("uint next");
+  await page.goBack();
+  await expect(page.getByRole("link", { name: "Reading NIR" })).toContainText("At step 6 of 6");
+  await link(page, "Playground").click();
+  await expect(lab.editor).toContainText("%777");
+});
+
+test("a wrong answer can be run on the inputs that show it", async ({ page }) => {
+  await openStep(page, "images");
+  await enter(page, stepsOf("images").at(-1), ANSWERS.images[1]);
+  await check(page);
+  await page.getByRole("button", { name: "Run it on those inputs" }).click();
+  await expect(page.getByLabel("ubo 0 i32")).toHaveValue("-1, 0");
+  await expect(page.getByRole("list", { name: "Warnings after" })).toContainText("out of bounds");
+});
+
+test("an embedded lesson stores nothing, and an unknown one is named as text", async ({ page }) => {
+  await openStep(page, "amul", 2, "&embed=dark");
+  await link(page, "Next").click();
+  await expect(page).toHaveURL(/step=3&embed=dark/);
+  await expect(link(page, "Open in nirlab ↗")).toHaveAttribute("href", /\?lesson=amul&step=3$/);
+  expect(await page.evaluate(() => localStorage.length)).toBe(0);
+  await page.goto("./?lesson=<i>x</i>");
+  await expect(page.getByRole("alert")).toHaveText("There is no lesson <i>x</i>.");
+});
+
+test("HTML and script links in a lesson stay text", async ({ page }) => {
+  const markup = "<img src=x> <b>bold</b> [link](javascript:void)";
+  await page.route("**/Course-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      body: (await response.text()).replace("Mesa, the open", markup),
+    });
+  });
+  await openStep(page, "reading", 1);
+  await expect(page.getByRole("article")).toContainText(markup);
+});
+
+test("a lesson works by keyboard", async ({ page }) => {
+  await openStep(page, "amul", 3);
+  await page.keyboard.press("]");
+  await expect(page.getByRole("article", { name: "One product, two buffers" })).toBeFocused();
+  for (const key of ["Tab", "ArrowDown", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expect(outcome(page)).toContainText("As you predicted");
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1366],
+  ["dark", 1366],
+  ["light", 360],
+  ["dark", 360],
+]) {
+  test(`the course is accessible, ${colorScheme} at ${width} px`, async ({ page }) => {
+    const expectUsable = async () => {
+      await expectAccessible(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    };
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 760 });
+    await openStep(page, "io", 4);
+    await page.getByRole("radio").nth(1).check();
+    await page.getByRole("button", { name: "Do it for me" }).click();
+    await expect(page.locator(width > 760 ? ".line.lit" : ".excerpt").first()).toContainText(
+      "0x00000002",
+    );
+    await expectUsable();
+    await link(page, "Next").click();
+    await check(page);
+    await expect(outcome(page)).toContainText("Not yet");
+    await expectUsable();
+    await link(page, "Lessons").click();
+    await expectUsable();
+  });
+}

@@ -1,0 +1,110 @@
+//! The lessons, and the answers in `tests/data/course-answers.json`.
+
+use nirlab::playground::course::{Exercise, Lesson, Scene};
+use nirlab::playground::{Session, StepSetting};
+use serde::Deserialize;
+use std::{collections::BTreeMap, fs, path::Path};
+
+#[derive(Debug, Deserialize)]
+struct Answer {
+    #[serde(default)]
+    replace: Vec<(String, String)>,
+    passes: Option<String>,
+    inputs: Option<serde_json::Value>,
+    #[serde(default)]
+    solves: bool,
+    /// Part of the feedback.
+    says: String,
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// By the name in their address.
+fn lessons() -> BTreeMap<String, Lesson> {
+    let folder = root().join("www/lessons");
+    let read = |path: &Path| {
+        let name = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap().1;
+        (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).unwrap())
+    };
+    fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+}
+
+fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Answer) {
+    for (old, new) in &answer.replace {
+        assert!(scene.work.input.contains(old), "{name} has no `{old}`");
+        scene.work.input = scene.work.input.replace(old, new);
+    }
+    if let Some(passes) = &answer.passes {
+        scene.set(&format!("passes: {passes}")).unwrap();
+    }
+    if let Some(inputs) = &answer.inputs {
+        scene.work.run_inputs = inputs.to_string();
+    }
+    let grade = exercise.grade(&scene.work);
+    let is_expected = grade.is_solved == answer.solves && grade.message.contains(&answer.says);
+    assert!(is_expected, "{name}: {answer:?} got {grade:?}");
+}
+
+#[test]
+fn every_scene_reads_cleanly_and_runs_its_passes() {
+    for (name, lesson) in lessons() {
+        for step in &lesson.steps {
+            let changed = step.prediction.iter().map(|prediction| &prediction.changed);
+            for Scene { work, .. } in changed.chain([&step.scene]) {
+                let mut session = Session::new(|| 0.0);
+                session.load(work.input.clone(), |_| {});
+                let diagnostics = session.read(0).diagnostics;
+                assert!(diagnostics.is_empty(), "{name}, {}: {diagnostics:?}", step.title);
+                let result = session.result(0, &StepSetting::pipeline(&work.steps).unwrap());
+                assert!(result.is_some(), "{name}, {}", step.title);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_lesson_has_a_prediction_and_ends_in_an_exercise_that_can_be_passed_and_failed() {
+    let answers: BTreeMap<String, Vec<Answer>> = serde_json::from_str(
+        &fs::read_to_string(root().join("tests/data/course-answers.json")).unwrap(),
+    )
+    .unwrap();
+    let lessons = lessons();
+    assert!(lessons.keys().eq(answers.keys()));
+    for ((name, lesson), answers) in lessons.iter().zip(answers.values()) {
+        assert!(lesson.steps.iter().any(|step| step.prediction.is_some()), "{name}");
+        let step = lesson.steps.last().unwrap();
+        let exercise = step.exercise.as_ref().unwrap();
+        assert!(step.hint.is_some() && answers.iter().any(|answer| answer.solves), "{name}");
+        assert!(!exercise.grade(&step.scene.work).is_solved, "{name} is solved from the start");
+        for answer in answers {
+            assert_graded(name, exercise, step.scene.clone(), answer);
+        }
+    }
+}
+
+#[test]
+fn a_mistake_in_a_lesson_is_named() {
+    let opening = "# Title\n## One\n```shader\n32 %1 = fneg %0\n```\n";
+    for (rest, expected) in [
+        ("```show\npasses: lower_nothing\n```", "in “One”"),
+        ("```show\ntab: fourth\n```", "`tab: fourth` is no setting"),
+        ("```show\nreplace: fabs => fneg\n```", "no `fabs` to replace"),
+        ("```show\nlight: fneg", "never closed"),
+        ("```exercise\nat most: fneg | No.\n```", "is not `COUNT OPS | feedback`"),
+        ("```exercise\nedit: inputs\n```", "needs a `free` line"),
+        ("### Predict\n- [x] Yes", "needs a `change` block"),
+        ("### Hints", "is none of"),
+    ] {
+        let error = Lesson::read(&format!("{opening}{rest}")).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn other_fenced_blocks_are_prose() {
+    let text = "Look:\n```c\n## not a step\n```";
+    let lesson = Lesson::read(&format!("# T\n## One\n{text}\n```shader\n32 %1 = fneg %0\n```"));
+    assert_eq!(lesson.unwrap().steps[0].text, text);
+}

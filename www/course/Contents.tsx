@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { Icon } from "../shell/Icon";
+import { Message } from "../shell/ProblemList";
+import { addressOf, follow, wantedName } from "./address";
+import { type CourseLesson, failures } from "./lessons";
+import { Phrase } from "./Prose";
+import { furthestStep, isLessonDone } from "./progress";
+
+export function Contents({ lessons }: { lessons: CourseLesson[] }): JSX.Element {
+  const isUnknown = wantedName.value && failures.value.length === 0;
+  const problems = isUnknown ? [`There is no lesson \`${wantedName.value}\`.`] : failures.value;
+  return (
+    <main class="contents">
+      <div>
+        <h2>Lowering, one pass at a time</h2>
+        <p>
+          A GPU lacks much that a shader takes for granted, and its compiler makes up the
+          difference. Each lesson follows one real pass, and ends in an exercise that is checked by
+          running it. You need one course on compilers, and nothing about GPUs.
+        </p>
+        {problems.map((problem) => (
+          <p class="banner error" role="alert">
+            <span>
+              <Message text={problem} />
+            </span>
+          </p>
+        ))}
+        <ol>
+          {lessons.map((lesson, index) => (
+            <Entry lesson={lesson} number={index + 1} />
+          ))}
+        </ol>
+      </div>
+    </main>
+  );
+}
+
+function Entry({ lesson, number }: { lesson: CourseLesson; number: number }): JSX.Element {
+  const [isDone, step, count] = [isLessonDone(lesson), furthestStep(lesson), lesson.steps.length];
+  return (
+    <li>
+      <a href={addressOf(lesson, step)} onClick={follow} class={isDone ? "done" : ""}>
+        <span class="badge">{isDone ? <Icon name="check" /> : number}</span>
+        <b>{lesson.title}</b>
+        <small>
+          {isDone ? "Done" : step > 0 ? `At step ${step + 1} of ${count}` : `${count} steps`}
+        </small>
+        <Phrase text={lesson.summary} />
+      </a>
+    </li>
+  );
+}

@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import logo from "../logo.svg";
+import { Menu, MenuItem } from "../shell/Buttons";
+import { Icon } from "../shell/Icon";
+import { LargeTypeItem, PanelItems, ShortcutsItem, ThemeButton } from "../shell/TopBar";
+import { isEmbedded, pageAddress } from "../state/embedding";
+import { copy } from "../state/share";
+import { addressOf, follow, leave, place } from "./address";
+
+/** Stands in for the top bar in the course. */
+export function CourseBar(): JSX.Element {
+  const address = addressOf(place.value?.lesson, place.value?.index);
+  return (
+    <header class="top-bar course-bar">
+      <img src={logo} alt="" width="24" height="24" />
+      <h1>nirlab</h1>
+      {place.value && !isEmbedded && (
+        <a class="button" href={addressOf()} onClick={follow}>
+          <Icon name="book" />
+          Lessons
+        </a>
+      )}
+      <span class="spacer" />
+      {isEmbedded ? (
+        <a class="button" href={address} target="_blank" rel="noopener">
+          Open in nirlab ↗
+        </a>
+      ) : (
+        <>
+          <MoreMenu address={address} />
+          <ThemeButton />
+          <a class="button outlined" href={pageAddress} onClick={leave}>
+            Playground
+            <Icon name="right" />
+          </a>
+        </>
+      )}
+    </header>
+  );
+}
+
+function MoreMenu({ address }: { address: string }): JSX.Element {
+  const frame = `<iframe src="${address.replaceAll("&", "&amp;")}&amp;embed" title="A lesson in nirlab" width="100%" height="640"></iframe>`;
+  return (
+    <Menu id="more" label="More" icon="more" isIconOnly>
+      <LargeTypeItem />
+      {place.value && <PanelItems />}
+      <MenuItem
+        title="Copy a link"
+        detail="It opens the course at this place"
+        onClick={() => copy(address, "Link copied.")}
+      />
+      <MenuItem
+        title="Copy an embed"
+        detail="HTML for a course page or a slide"
+        onClick={() => copy(frame, "HTML copied.")}
+      />
+      <ShortcutsItem />
+    </Menu>
+  );
+}

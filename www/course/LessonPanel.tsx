@@ -1,0 +1,122 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Code } from "../result/Code";
+import { MARKS } from "../result/marks";
+import { listings } from "../result/model";
+import { Icon } from "../shell/Icon";
+import { isNarrow } from "../state/appearance";
+import { isGuest } from "../state/embedding";
+import { litLines } from "../state/selection";
+import { addressOf, follow, moveBy, type Place } from "./address";
+import { ExerciseCard } from "./ExerciseCard";
+import { lessons } from "./lessons";
+import { PredictionCard } from "./PredictionCard";
+import { Prose } from "./Prose";
+import { isStepDone } from "./progress";
+import { isEdited, show } from "./stage";
+
+export function LessonPanel(place: Place): JSX.Element {
+  const { lesson, step, index } = place;
+  const article = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // A frame that takes the focus as it loads would scroll the page around it.
+    if (!isGuest || document.hasFocus()) article.current?.focus({ focusVisible: false });
+  }, [step]);
+  return (
+    <section class="panel lesson" aria-label="Lesson">
+      <header class="panel-bar">
+        <h2>{lesson.title}</h2>
+        <span class="spacer" />
+        <StepLinks {...place} />
+      </header>
+      <article
+        key={`${lesson.name} ${index}`}
+        ref={article}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        aria-labelledby="step-title"
+      >
+        <p class="eyebrow">
+          {step.exercise ? "Exercise" : `Step ${index + 1} of ${lesson.steps.length}`}
+        </p>
+        <h3 id="step-title">{step.title}</h3>
+        <Prose text={step.text} />
+        {isNarrow.value && <LitLines />}
+        {step.prediction && <PredictionCard {...place} prediction={step.prediction} />}
+        {step.exercise && <ExerciseCard {...place} />}
+      </article>
+      <Footer {...place} />
+    </section>
+  );
+}
+
+function StepLinks({ lesson, index: current }: Place): JSX.Element {
+  return (
+    <nav class="step-links" aria-label="Steps">
+      {lesson.steps.map((step, index) => (
+        <a
+          href={addressOf(lesson, index)}
+          onClick={follow}
+          class={isStepDone(lesson, step) ? "done" : ""}
+          title={step.title}
+          aria-current={index === current ? "step" : undefined}
+        >
+          <span class="unseen">
+            Step {index + 1}: {step.title}
+            {isStepDone(lesson, step) && ", done"}
+          </span>
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+/** A narrow screen has the result in another tab, so the lesson quotes it. */
+function LitLines(): JSX.Element | null {
+  const { lines, marks } = listings.value.after;
+  const numbers = [...(litLines.value?.after ?? [])];
+  if (numbers.length === 0) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="excerpt" aria-label="The lines in question" tabIndex={0}>
+      {numbers.map((number) => (
+        <div>
+          <span class="quiet">{MARKS[marks[number] ?? " "]?.sign ?? " "} </span>
+          <Code text={lines[number]?.trim().replace(/ +/g, " ") ?? ""} highlights={[]} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function Footer({ lesson, step, index }: Place): JSX.Element {
+  const all = lessons.value ?? [];
+  const nextLesson = all[all.indexOf(lesson) + 1];
+  const isLast = index === lesson.steps.length - 1;
+  return (
+    <footer>
+      <button type="button" class="button" disabled={index === 0} onClick={() => moveBy(-1)}>
+        <Icon name="left" />
+        Back
+      </button>
+      <button
+        type="button"
+        class="button"
+        title="Put this step’s shader, passes and inputs back"
+        disabled={!isEdited.value}
+        onClick={() => show(step.scene.work)}
+      >
+        Reset
+      </button>
+      <span class="spacer" />
+      <a
+        class={`button ${isStepDone(lesson, step) ? "primary" : "outlined"}`}
+        href={isLast ? addressOf(nextLesson) : addressOf(lesson, index + 1)}
+        onClick={follow}
+      >
+        {!isLast ? "Next" : nextLesson ? "Next lesson" : "All lessons"}
+        <Icon name="right" />
+      </a>
+    </footer>
+  );
+}

@@ -1,0 +1,77 @@
+// Where in the course the student is. The address says so: `?lesson=frexp&step=3`.
+
+import { computed, signal } from "@preact/signals";
+import type { TargetedMouseEvent } from "preact";
+import { isGuest, pageAddress } from "../state/embedding";
+import type { LessonStep } from "../wasm/workbench";
+import { type CourseLesson, lessons } from "./lessons";
+
+export interface Place {
+  lesson: CourseLesson;
+  step: LessonStep;
+  /** The step's position, from 0. */
+  index: number;
+}
+
+const search = signal(location.search);
+addEventListener("popstate", () => {
+  search.value = location.search;
+});
+
+export const wantedName = computed(() => new URLSearchParams(search.value).get("lesson"));
+
+/** Missing on the list of lessons. */
+export const place = computed<Place | undefined>(() => {
+  const lesson = lessons.value?.find(({ name }) => name === wantedName.value);
+  const number = Number(new URLSearchParams(search.value).get("step"));
+  const index = lesson?.steps[number - 1] ? number - 1 : 0;
+  const step = lesson?.steps[index];
+  return lesson && step && { lesson, step, index };
+});
+
+/** Without a lesson, it is the address of the list. */
+export function addressOf(lesson?: CourseLesson, index = 0): string {
+  const step = index > 0 ? `&step=${index + 1}` : "";
+  return `${pageAddress}?lesson${lesson ? `=${lesson.name}` : ""}${step}`;
+}
+
+// Each history entry counts how far back the playground is, if the visitor came from there.
+const cameFromPlayground =
+  document.referrer.split("#")[0] === pageAddress && history.length > 1 && !isGuest;
+if (history.state === null && cameFromPlayground) history.replaceState({ depth: 1 }, "");
+
+/** Back leads out of a lesson, and not through its steps. */
+export function go(address: string): void {
+  const target = new URL(address);
+  const embed = new URLSearchParams(location.search).get("embed");
+  if (embed !== null) target.searchParams.set("embed", embed);
+  const depth: number | undefined = history.state?.depth;
+  if (isGuest || target.searchParams.get("lesson") === wantedName.value) {
+    history.replaceState(history.state, "", target);
+  } else {
+    history.pushState({ depth: depth && depth + 1 }, "", target);
+  }
+  search.value = location.search;
+}
+
+export function moveBy(steps: number): void {
+  const { lesson, index = 0 } = place.value ?? {};
+  if (lesson?.steps[index + steps]) go(addressOf(lesson, index + steps));
+}
+
+const isPlainClick = (event: MouseEvent) => !(event.ctrlKey || event.metaKey || event.shiftKey);
+
+/** For a link within the course, which needs no new page. */
+export function follow(event: TargetedMouseEvent<HTMLAnchorElement>): void {
+  if (!isPlainClick(event)) return;
+  event.preventDefault();
+  go(event.currentTarget.href);
+}
+
+/** For the link to the playground. Going back finds this tab's work, whatever other tabs did. */
+export function leave(event: MouseEvent): void {
+  const depth: number | undefined = history.state?.depth;
+  if (!depth || !isPlainClick(event)) return;
+  event.preventDefault();
+  history.go(-depth);
+}

@@ -1,0 +1,36 @@
+// The lessons are the files in ../lessons. The number in a file's name orders it, and the rest is its address.
+
+import { signal } from "@preact/signals";
+import { askHelp } from "../engine/helpClient";
+import type { Lesson } from "../wasm/workbench";
+
+export interface CourseLesson extends Lesson {
+  name: string;
+  markdown: string;
+}
+
+const files = import.meta.glob<string>("../lessons/*.md", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+export const lessons = signal<CourseLesson[]>();
+/** Why lessons are missing. */
+export const failures = signal<string[]>([]);
+
+export async function readLessons(): Promise<void> {
+  const [found, errors]: [CourseLesson[], Set<string>] = [[], new Set()];
+  const inOrder = Object.entries(files).sort(([a], [b]) =>
+    a.localeCompare(b, "en", { numeric: true }),
+  );
+  for (const [path, markdown] of inOrder) {
+    const name = path.replace(/^.*\/(\d+-)?|\.md$/g, "");
+    const reply = await askHelp((api) => api.readLesson(markdown));
+    if (!reply) errors.add("The course could not be loaded. Check the connection, and reload.");
+    else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
+    else found.push({ ...reply.Ok, name, markdown });
+  }
+  failures.value = [...errors];
+  lessons.value = found;
+}

@@ -1,0 +1,56 @@
+// What a student has done. Each step is stored by itself, so two tabs do not overwrite each other.
+
+import { type Signal, signal } from "@preact/signals";
+import { isGuest } from "../state/embedding";
+import { isUnsaved } from "../state/history";
+import { recall, remember } from "../state/storage";
+import type { LessonStep, Work } from "../wasm/workbench";
+import type { CourseLesson } from "./lessons";
+
+export interface Progress {
+  /** Their work, if it differs from the step's own. */
+  attempt?: Work | undefined;
+  /** The shader that the attempt started from. A later release may bring another. */
+  startedFrom?: string | undefined;
+  isSeen?: boolean;
+  choice?: number;
+  /** Whether the prediction has been tried, or the exercise solved. */
+  isDone?: boolean;
+}
+
+const known = new Map<string, Signal<Progress>>();
+
+const keyOf = (lesson: CourseLesson, step: LessonStep) => `course.${lesson.name}.${step.title}`;
+
+export function progressOf(lesson: CourseLesson, step: LessonStep): Signal<Progress> {
+  const key = keyOf(lesson, step);
+  const progress = known.get(key) ?? signal(recall<Progress>("localStorage", key) ?? {});
+  known.set(key, progress);
+  return progress;
+}
+
+export function record(lesson: CourseLesson, step: LessonStep, changes: Progress): void {
+  const progress = progressOf(lesson, step);
+  progress.value = { ...progress.peek(), ...changes };
+  const isStored = remember("localStorage", keyOf(lesson, step), progress.peek());
+  isUnsaved.value = !isStored && !isGuest;
+}
+
+export function isStepDone(lesson: CourseLesson, step: LessonStep): boolean {
+  const { isDone, isSeen } = progressOf(lesson, step).value;
+  return (step.exercise || step.prediction ? isDone : isSeen) ?? false;
+}
+
+/** A lesson is done when its exercises are. */
+export function isLessonDone(lesson: CourseLesson): boolean {
+  const exercises = lesson.steps.filter((step) => step.exercise);
+  return (exercises.length > 0 ? exercises : lesson.steps).every((step) =>
+    isStepDone(lesson, step),
+  );
+}
+
+/** The step to go on with: the furthest that was seen, or the first of a lesson that is done. */
+export function furthestStep(lesson: CourseLesson): number {
+  const seen = lesson.steps.findLastIndex((step) => progressOf(lesson, step).value.isSeen);
+  return isLessonDone(lesson) ? 0 : Math.max(seen, 0);
+}
