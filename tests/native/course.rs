@@ -1,5 +1,6 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
+use crate::support::data;
 use nirlab::playground::course::{Exercise, Lesson, Scene};
 use nirlab::playground::{Session, StepSetting};
 use serde::Deserialize;
@@ -17,13 +18,9 @@ struct Answer {
     says: String,
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
 /// By the name in their address.
 fn lessons() -> BTreeMap<String, Lesson> {
-    let folder = root().join("www/lessons");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("www/lessons");
     let read = |path: &Path| {
         let name = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap().1;
         (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).unwrap())
@@ -66,10 +63,8 @@ fn every_scene_reads_cleanly_and_runs_its_passes() {
 
 #[test]
 fn every_lesson_has_a_prediction_and_ends_in_an_exercise_that_can_be_passed_and_failed() {
-    let answers: BTreeMap<String, Vec<Answer>> = serde_json::from_str(
-        &fs::read_to_string(root().join("tests/data/course-answers.json")).unwrap(),
-    )
-    .unwrap();
+    let answers: BTreeMap<String, Vec<Answer>> =
+        serde_json::from_str(&data("course-answers.json")).unwrap();
     let lessons = lessons();
     assert!(lessons.keys().eq(answers.keys()));
     for ((name, lesson), answers) in lessons.iter().zip(answers.values()) {

@@ -45,7 +45,7 @@ export function DiffView(): JSX.Element {
     const isLit = (row: Row) => lit.before.has(row.before) || lit.after.has(row.after);
     reveal(rows.value.findLastIndex(isLit));
     reveal(rows.value.findIndex(isLit));
-  }, [lit, width > 0]);
+  }, [lit, width]);
 
   const line = (row: Row, side: Side) => {
     const number = row[side];

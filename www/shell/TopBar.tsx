@@ -52,9 +52,9 @@ export function TopBar(): JSX.Element {
         <Icon name="flag" />
         <span class="wide-only">Report</span>
       </button>
-      <button type="button" class="button primary" onClick={share}>
+      <button type="button" class="button primary" aria-label="Share" onClick={share}>
         <Icon name="link" />
-        Share
+        <span class="wide-only">Share</span>
       </button>
     </header>
   );
