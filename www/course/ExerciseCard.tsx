@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { askHelp } from "../engine/helpClient";
 import { Message } from "../shell/ProblemList";
-import { panel } from "../state/appearance";
+import { inputShare, panel } from "../state/appearance";
 import { work } from "../state/work";
 import type { Grade } from "../wasm/workbench";
 import type { Place } from "./address";
@@ -32,6 +32,7 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
     work.value = { ...work.value, runInputs, view: { ...work.value.view, tab: "run" } };
     checked.value = { ...checked.value, attempt: attempt.value };
     panel.value = "result";
+    inputShare.value = 45;
   };
 
   const isChecking = checked.value && !checked.value.grade;

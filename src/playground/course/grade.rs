@@ -110,7 +110,8 @@ impl Exercise {
             Verdict::NoDifference { .. } => {
                 let touches = runs.after.trace.iter().filter_map(|event| event.touch.as_ref());
                 let last = touches.rev().find(|touch| touch.is_write);
-                let detail = last.map(|touch| format!(" Its last write is in bounds: it {touch}."));
+                let detail =
+                    last.map(|touch| format!(" The first invocation ends in bounds: it {touch}."));
                 Err(format!(
                     "The lowered shader keeps its promise here.{}",
                     detail.unwrap_or_default()
