@@ -35,7 +35,7 @@ const SEEDS = {
 };
 
 const [seconds = "600", ...chosen] = process.argv.slice(2);
-rustProgram("cargo-fuzz", "0.13.1");
+rustProgram("cargo-fuzz", "0.13.2");
 for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
   const corpus = join(root, "fuzz/corpus", target);
   mkdirSync(corpus, { recursive: true });
