@@ -16,7 +16,15 @@ const scratch = mkdtempSync(join(tmpdir(), "nirlab-ship-"));
 const example = join(root, "www/examples/3-frexp.nir");
 const gitUrl = pathToFileURL(root).href.replace(/\/$/, "");
 const crate = join(scratch, `nirlab-${version}`);
-const env = { ...process.env, CARGO_TARGET_DIR: join(root, "target/ship") };
+// This is about what arrives, so nothing is worth optimizing.
+const env = {
+  ...process.env,
+  CARGO_TARGET_DIR: join(root, "target/ship"),
+  ...Object.fromEntries(
+    ["DEV", "LEAN", "WORKBENCH"].map((name) => [`CARGO_PROFILE_${name}_OPT_LEVEL`, "0"]),
+  ),
+  CARGO_PROFILE_RELEASE_LTO: "off",
+};
 
 tools.nodeModules();
 const { chromium } = await import("@playwright/test");
@@ -25,13 +33,13 @@ const browser = await chromium.launch({ executablePath: tools.chromium() });
 /**
  * @param {string} cwd
  * @param {string[]} command
- * @param {NodeJS.ProcessEnv} [environment]
+ 
  */
-function outputOf(cwd, [program = "", ...args], environment = env) {
+function outputOf(cwd, [program = "", ...args]) {
   const stdio = /** @type {const} */ (["ignore", "pipe", "inherit"]);
   return execFileSync(program, args, {
     cwd,
-    env: environment,
+    env,
     encoding: "utf8",
     stdio: [...stdio],
   });
@@ -143,7 +151,7 @@ try {
   assert.match(outputOf(library, ["cargo", "run"]), /fneg.*fadd.*no difference/s);
 
   say("The npm package, from npm pack");
-  outputOf(root, ["npm", "pack", "--silent", "--pack-destination", scratch], process.env);
+  outputOf(root, ["npm", "pack", "--silent", "--pack-destination", scratch]);
   await installPackage("packed", join(scratch, `nirlab-${version}.tgz`));
 
   say("The npm package, from git");
@@ -156,4 +164,6 @@ try {
 } finally {
   await browser.close();
   rmSync(scratch, { recursive: true });
+  // Packing has left an unoptimized site there.
+  rmSync(join(root, "dist"), { recursive: true, force: true });
 }

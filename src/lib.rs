@@ -12,8 +12,13 @@
 //! # Ok::<(), nirlab::passes::PipelineError>(())
 //! ```
 //!
-//! Each module below uses only those above it.
+//! [`ir`] has the shader and the builder that passes are written with, [`text`] reads and prints it,
+//! [`passes`] has nirlab's own, and [`run`] runs and checks them. `examples/lower_fsub.rs` writes a pass.
 
+// Each module uses only those above it. The hidden ones serve the page and the command line, and may
+// change in any release.
+
+#[doc(hidden)]
 pub mod limits;
 
 pub mod ir;
@@ -22,15 +27,20 @@ pub mod text;
 
 pub mod passes;
 
+#[doc(hidden)]
 pub mod diff;
 
 pub mod run;
 
+#[doc(hidden)]
 pub mod reproducer;
 
+#[doc(hidden)]
 pub mod reduce;
 
+#[doc(hidden)]
 pub mod playground;
 
 #[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
 pub mod wasm;

@@ -15,9 +15,18 @@ mod printf;
 mod program;
 mod results;
 
-pub use check::{Check, Checker, Counterexample, Fault, Verdict, lanes_agree};
-pub use inputs::{Data, Element, Extent, Inputs, InputsError, Key, Launch, Name, Space};
-pub use outcome::{End, Event, Incident, Outcome, Touch};
-pub use pair::{Pair, Runs};
-pub use printf::{PrintfBuffer, PrintfPart, PrintfRecord};
-pub use results::Listing;
+pub use check::{Check, Checker, Counterexample, Fault, Verdict};
+pub use inputs::{Inputs, InputsError, Space};
+pub use outcome::{End, Incident, Outcome};
+pub use pair::Pair;
+
+// For the page and the command line.
+#[doc(hidden)]
+pub use {
+    check::lanes_agree,
+    inputs::{Data, Element, Extent, Key, Launch, Name},
+    outcome::{Event, Touch},
+    pair::Runs,
+    printf::{PrintfBuffer, PrintfPart, PrintfRecord},
+    results::Listing,
+};

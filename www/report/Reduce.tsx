@@ -48,7 +48,7 @@ async function reduce(op: string | undefined): Promise<void> {
     return;
   }
   outcome.value = `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(original)} to ${count(state.instructions)} instructions.`;
-  const { steps, view, note } = work.value;
+  const { steps, view, note = "" } = work.value;
   openWork({ input, steps, note, view: { ...view, shader: 0 } }, "the reduced shader");
 }
 

@@ -57,7 +57,7 @@ export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element 
           class="report-preview"
           readOnly
           wrap="off"
-          value={report?.markdown}
+          value={report?.markdown ?? ""}
           placeholder={outcome ? "" : "Checking…"}
         />
       </label>
