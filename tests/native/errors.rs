@@ -1,7 +1,5 @@
 //! Broken input gets its place and its cause.
 
-#[path = "editor/mod.rs"]
-mod editor;
 
 use crate::support::*;
 use nirlab::passes::Pipeline;

@@ -8,6 +8,7 @@ mod course;
 mod diff;
 mod docs;
 mod dumps;
+mod editor;
 mod errors;
 mod links;
 mod old_syntax;

@@ -1,7 +1,8 @@
 // The graphs of the result, and how their blocks answer to the selected lines.
 
 import { computed, signal } from "@preact/signals";
-import { askHelp, coalesce } from "../engine/helpClient";
+import { askHelp } from "../engine/helpClient";
+import { coalesce } from "../engine/sideWorker";
 import { answered } from "../state/results";
 import { explanation, type Side, selection, selectLines } from "../state/selection";
 import type { Graphs, Node } from "../wasm/workbench";

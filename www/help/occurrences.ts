@@ -3,7 +3,8 @@
 import { EditorView, keymap } from "@codemirror/view";
 import { markField } from "../editor/extensions";
 import { editor } from "../editor/view";
-import { askHelp, coalesce } from "../engine/helpClient";
+import { askHelp } from "../engine/helpClient";
+import { coalesce } from "../engine/sideWorker";
 import { work } from "../state/work";
 import type { Occurrence } from "../wasm/workbench";
 

@@ -37,7 +37,7 @@ export function RunPanel(): JSX.Element {
             </span>
           </p>
         )}
-        <div class="diff-titles wide-only">
+        <div class="diff-titles">
           <span>Before</span>
           <span>After</span>
         </div>

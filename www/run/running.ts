@@ -1,6 +1,7 @@
 // The last run, kept in step with the work for as long as the Run panel is open.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
+import { coalesce } from "../engine/sideWorker";
 import { work } from "../state/work";
 import type { NumberFormat, RunAnswer } from "../wasm/workbench";
 import { askRunner, RUNNER_FAILED } from "./client";
@@ -19,21 +20,12 @@ export function setRunInputs(runInputs: string): void {
 
 /** Returns the function that ends it. Changes made during a run become one next run. */
 export function followRuns(): () => void {
-  let [isRunning, isOutdated] = [false, false];
-  const catchUp = async () => {
-    isRunning = true;
-    while (isOutdated) {
-      isOutdated = false;
-      await runOnce();
-    }
-    isRunning = false;
-  };
+  const catchUp = coalesce(runOnce);
   return effect(() => {
     work.value;
     format.value;
     invocation.value;
-    isOutdated = true;
-    if (!isRunning) untracked(() => void catchUp());
+    untracked(() => void catchUp());
   });
 }
 
