@@ -32,7 +32,9 @@ async function openFile(page, text) {
 async function openToType(page, dump) {
   await page.getByLabel("Fold unchanged lines").click();
   await openFile(page, dump.replace(/^shader:.*\n/m, "$&name: x\n"));
-  await page.locator(".diff").getByText("x", { exact: true }).first().waitFor();
+  await page.waitForFunction(() =>
+    document.querySelector(".diff")?.textContent.includes("name: x"),
+  );
   await page.locator(".cm-line", { hasText: "name: x" }).click();
 }
 

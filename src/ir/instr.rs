@@ -152,6 +152,7 @@ impl Instr {
     }
 
     /// The op as a dump spells it, without an intrinsic's `@`.
+    #[inline]
     pub fn name(&self) -> &str {
         match &self.kind {
             Kind::Alu(op, _) => op.name(),
@@ -170,10 +171,12 @@ impl Instr {
     }
 
     /// The shape of its value; no components if it defines none.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.def.map_or(Shape::new(0, 0), |def| def.shape)
     }
 
+    #[inline]
     pub fn alu(&self) -> Option<&str> {
         matches!(self.kind, Kind::Alu(..)).then(|| self.name())
     }
@@ -187,11 +190,13 @@ impl Instr {
     }
 
     /// Whether it stands for a value from outside a fragment.
+    #[inline]
     pub fn is_free(&self) -> bool {
         matches!(self.kind, Kind::Input(_))
     }
 
     /// The bit pattern of each component; none if the value is not a constant.
+    #[inline]
     pub fn constants(&self) -> &[u64] {
         if let Kind::Const(values) | Kind::Input(values) = &self.kind { values } else { &[] }
     }
@@ -206,6 +211,7 @@ impl Instr {
         if let Kind::Intrinsic(_, indices) = &self.kind { indices.get(name) } else { None }
     }
 
+    #[inline]
     pub fn is_phi(&self) -> bool {
         matches!(self.kind, Kind::Phi(_))
     }

@@ -23,6 +23,8 @@ pub(super) struct Loaded {
     /// Missing if it has errors.
     pub shader: Option<Rc<Shader>>,
     stages: Vec<Rc<Stage>>,
+    /// A shader, and a copy of it that a pass left alone. The next pass then needs no new one.
+    spare: Option<(Rc<Shader>, Shader)>,
 }
 
 impl Loaded {
@@ -30,7 +32,7 @@ impl Loaded {
         let is_valid = !reading.has_errors();
         let problems = Problem::from_diagnostics(text, &reading.diagnostics);
         let shader = is_valid.then(|| Rc::new(reading.shader));
-        Self { index, problems, skipped: reading.skipped, shader, stages: Vec::new() }
+        Self { index, problems, skipped: reading.skipped, shader, stages: Vec::new(), spare: None }
     }
 
     /// Runs the pass at `position` of the pipeline, unless it and all before it are as last time.
@@ -45,7 +47,10 @@ impl Loaded {
             return Ok(stage.clone());
         }
         self.stages.truncate(position);
-        let stage = Stage::new(step, input, clock)?;
+        let spare = self.spare.take().filter(|(original, _)| Rc::ptr_eq(original, input));
+        let copy = spare.map_or_else(|| Shader::clone(input), |(_, copy)| copy);
+        let (stage, unchanged) = Stage::new(step, input, copy, clock)?;
+        self.spare = unchanged.map(|copy| (input.clone(), copy));
         self.stages.push(stage.clone());
         Ok(stage)
     }
@@ -58,16 +63,21 @@ impl Loaded {
 }
 
 impl Stage {
-    fn new(step: &Step, input: &Rc<Shader>, clock: Clock) -> Result<Rc<Self>, StepFailure> {
-        let mut shader = Shader::clone(input);
-        let run = run_step(step, &mut shader, clock)?;
-        let (counts, shader) = match run.journal.stamps.is_empty() {
-            true => (Counts::default(), input.clone()),
+    /// Runs a pass on a copy of its input, and hands that back if it is still one.
+    fn new(
+        step: &Step,
+        input: &Rc<Shader>,
+        mut copy: Shader,
+        clock: Clock,
+    ) -> Result<(Rc<Self>, Option<Shader>), StepFailure> {
+        let run = run_step(step, &mut copy, clock)?;
+        let (counts, shader, unchanged) = match run.journal.stamps.is_empty() {
+            true => (Counts::default(), input.clone(), Some(copy)),
             false => {
-                (Changes::new(input, &shader, &Matching::by_id(input)).counts, Rc::new(shader))
+                (Changes::new(input, &copy, &Matching::by_id(input)).counts, Rc::new(copy), None)
             }
         };
-        Ok(Rc::new(Self { step: step.clone(), run, shader, counts }))
+        Ok((Rc::new(Self { step: step.clone(), run, shader, counts }), unchanged))
     }
 
     /// One of the passes within this one, and the shader before it. It is run again on demand, so
@@ -84,7 +94,9 @@ impl Stage {
             Step::named(part.pass).ok()?.run(&mut shader);
         }
         let before = Rc::new(shader);
-        let stage = Self::new(&Step::named(wanted.pass).ok()?, &before, clock).ok()?;
+        let (stage, _) =
+            Self::new(&Step::named(wanted.pass).ok()?, &before, Shader::clone(&before), clock)
+                .ok()?;
         Some((before, stage))
     }
 }

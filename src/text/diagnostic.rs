@@ -71,6 +71,7 @@ impl<'a> Locator<'a> {
         if target < self.offset {
             *self = Self::new(self.text);
         }
+        self.skip_plain_lines(target);
         for index in self.offset..target {
             let starts_character = bytes[index] & 0xc0 != 0x80;
             self.position.utf16 += u32::from(starts_character) + u32::from(bytes[index] >= 0xf0);
@@ -84,6 +85,18 @@ impl<'a> Locator<'a> {
         }
         self.offset = target;
         self.position
+    }
+
+    /// Whole lines of ASCII need only be counted, which is far quicker than going byte by byte.
+    fn skip_plain_lines(&mut self, target: usize) {
+        let ahead = &self.text.as_bytes()[self.offset..target];
+        let lines = &ahead[..memchr::memrchr(b'\n', ahead).map_or(0, |last| last + 1)];
+        if !lines.is_empty() && lines.is_ascii() && memchr::memchr(b'\r', lines).is_none() {
+            self.position.line += memchr::memchr_iter(b'\n', lines).count() as u32;
+            self.position.column = 1;
+            self.position.utf16 += lines.len() as u32;
+            self.offset += lines.len();
+        }
     }
 
     /// Where a span starts and ends. The next span may start anywhere after this one's start.

@@ -9,6 +9,7 @@ import {
   keymap,
   lineNumbers,
   placeholder,
+  type ViewUpdate,
 } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { showInput } from "../state/appearance";
@@ -28,6 +29,17 @@ const loadHelp = () => void import("../help/inEditor").catch(() => {});
 /** The editor's text, which is costly to put together again. */
 let text = "";
 
+/** Splicing a long text is far quicker than joining its lines. */
+function edited({ changes, startState, state }: ViewUpdate): string {
+  if (text.length !== startState.doc.length) return state.doc.toString();
+  let [spliced, copied] = ["", 0];
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    spliced += text.slice(copied, from) + inserted.toString();
+    copied = to;
+  });
+  return spliced + text.slice(copied);
+}
+
 export const editor = new EditorView({
   extensions: [
     lineNumbers(),
@@ -42,7 +54,7 @@ export const editor = new EditorView({
     EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
     EditorView.updateListener.of((update) => {
       if (!update.docChanged || update.transactions.some((t) => t.isUserEvent("open"))) return;
-      text = update.state.doc.toString();
+      text = edited(update);
       setInput(text);
     }),
     EditorView.domEventHandlers({

@@ -22,6 +22,8 @@ export const isStale = computed(
  */
 type Arrival = "new" | "restored" | "edited";
 
+const LONG_INPUT = 1 << 20;
+
 let arrival: Arrival = "edited";
 let loaded: { input: string; generation: number } | undefined;
 let ownSteps = "";
@@ -80,6 +82,8 @@ async function update(): Promise<void> {
   const request = { steps: asked.steps, view: asked.view, previousSteps };
   const answer = await ask((api) => api.answer(request), input.length);
   if (!answer) return;
+  // Receiving a long result and laying it out are two long jobs, and a key may come between them.
+  if (input.length > LONG_INPUT) await new Promise((resolve) => setTimeout(resolve));
   batch(() => {
     engineFailure.value = undefined;
     answered.value = { work: asked, answer };

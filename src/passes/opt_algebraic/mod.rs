@@ -126,6 +126,9 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     rewrite(shader, journal, |b| {
         let rules = b.instr().alu().and_then(|name| TABLE.get(name));
         for Rule { search, replacement, sides: [left, right] } in rules.into_iter().flatten() {
+            if !search.may_match_operands(b.shader, b.instr()) {
+                continue;
+            }
             let Some(bindings) = search.matches(b.shader, b.id().into(), Bindings::default())
             else {
                 continue;

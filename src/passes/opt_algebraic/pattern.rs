@@ -87,7 +87,17 @@ impl Pattern {
         is_match.then_some(bindings)
     }
 
+    /// Whether each of its operands may match one of the instruction's, in whatever order.
+    #[inline]
+    pub fn may_match_operands(&self, shader: &Shader, instr: &Instr) -> bool {
+        let Self::Op(_, operands) = self else { return true };
+        let is_offered =
+            |operand: &Self| instr.reads_any(|value| operand.may_match(&shader[value]));
+        operands.iter().all(|operand| matches!(operand, Self::Variable(..)) || is_offered(operand))
+    }
+
     /// A quick look, which rules out nearly everything.
+    #[inline]
     fn may_match(&self, instr: &Instr) -> bool {
         match self {
             Self::Variable(..) => true,

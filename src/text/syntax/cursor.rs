@@ -41,7 +41,7 @@ impl<'a> Cursor<'a> {
     pub fn rest(&mut self) -> &'a str {
         if self.left.as_bytes().first().is_some_and(|&byte| byte <= b' ' || byte == b'/') {
             self.left = self.left.trim_ascii_start();
-            if self.left.starts_with("/*") {
+            if let [b'/', b'*', ..] = self.left.as_bytes() {
                 self.skip_comments();
             }
         }
@@ -61,13 +61,20 @@ impl<'a> Cursor<'a> {
 
     /// Whether only comments are left.
     pub fn is_done(&mut self) -> bool {
-        let rest = self.rest();
-        rest.is_empty() || rest.starts_with("//")
+        matches!(self.rest().as_bytes(), [] | [b'/', b'/', ..])
     }
 
     #[inline(always)]
     pub fn eat(&mut self, expected: &str) -> bool {
-        self.rest().strip_prefix(expected).inspect(|after| self.left = after).is_some()
+        // Built for size, `starts_with` is a call. The first byte nearly always settles it.
+        let rest = self.rest();
+        let is_there = expected.is_empty()
+            || rest.as_bytes().first() == expected.as_bytes().first()
+                && (expected.len() == 1 || rest.starts_with(expected));
+        if is_there {
+            self.left = &rest[expected.len()..];
+        }
+        is_there
     }
 
     #[inline]
@@ -81,6 +88,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Runs `parse`, and goes back if it finds nothing.
+    #[inline(always)]
     pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.left;
         let result = parse(self);
@@ -117,7 +125,7 @@ impl<'a> Cursor<'a> {
     /// `.xyz`, or any other words joined by dots, from right here.
     #[inline]
     pub fn suffix(&mut self) -> &'a str {
-        if !self.untrimmed().starts_with('.') {
+        if !matches!(self.left.as_bytes(), [b'.', ..]) {
             return "";
         }
         self.take_while(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'))
@@ -130,7 +138,10 @@ impl<'a> Cursor<'a> {
     /// A number with `sigil` right before it. It is small enough that counting on cannot overflow.
     #[inline(always)]
     fn numbered(&mut self, sigil: &str) -> Option<u64> {
-        self.attempt(|cursor| cursor.eat(sigil).then(|| cursor.digits())?)
+        let mut ahead = *self;
+        let number = if ahead.eat(sigil) { ahead.digits()? } else { return None };
+        *self = ahead;
+        Some(number)
     }
 
     /// A word from right here, if it is all digits.
@@ -186,7 +197,7 @@ impl<'a> Cursor<'a> {
     /// The same, if it is there and `accept`s what it holds.
     pub fn parenthesized_if(&mut self, accept: impl FnOnce(&str) -> bool) -> Option<&'a str> {
         self.attempt(|cursor| {
-            cursor.rest().starts_with('(').then_some(())?;
+            matches!(cursor.rest().as_bytes(), [b'(', ..]).then_some(())?;
             cursor.parenthesized("").ok().filter(|inner| accept(inner))
         })
     }
