@@ -1,12 +1,10 @@
 // The one CodeMirror view, kept in step with the work in both directions.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-
+import type { Diagnostic } from "@codemirror/lint";
+import { Compartment } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
-  keymap,
   lineNumbers,
   placeholder,
   type ViewUpdate,
@@ -23,8 +21,21 @@ import "./styleSheet";
 
 const skipped = markField();
 
+const editingSlot = new Compartment();
+const editing = signal<typeof import("./editing")>();
+
+async function loadEditing(): Promise<void> {
+  const loaded = await import("./editing").catch(() => undefined);
+  if (!loaded || editing.value) return;
+  editor.dispatch({ effects: editingSlot.reconfigure(loaded.extensions) });
+  editing.value = loaded;
+}
+
 /** Help is fetched when the editor is first touched or has a problem. It can be tried again. */
-const loadHelp = () => void import("../help/inEditor").catch(() => {});
+function loadHelp(): void {
+  void loadEditing();
+  void import("../help/inEditor").catch(() => {});
+}
 
 /** The editor's text, which is costly to put together again. */
 let text = "";
@@ -44,8 +55,7 @@ export const editor = new EditorView({
   extensions: [
     lineNumbers(),
     highlightActiveLineGutter(),
-    history(),
-    keymap.of([...defaultKeymap, ...historyKeymap]),
+    editingSlot.of([]),
     placeholder(
       "Paste NIR here: a dump, a fragment or a whole log. Or write your own; Ctrl+Space shows what can come next.",
     ),
@@ -81,7 +91,6 @@ effect(() => {
       selection: { anchor: 0 },
       scrollIntoView: true,
       userEvent: "open",
-      annotations: isolateHistory.of("full"),
     }),
   );
 });
@@ -111,7 +120,9 @@ effect(() => {
     ...inputProblems.value,
     ...(last?.answer.steps ?? []).flatMap((s) => s.problems),
   ];
+  const setDiagnostics = editing.value?.setDiagnostics;
   if (last?.work.input !== text) return;
+  if (!setDiagnostics) return void loadEditing();
   if (problems.length > 0) loadHelp();
   const diagnostics = problems.flatMap((problem): Diagnostic[] => {
     const { place, message, severity } = problem;
