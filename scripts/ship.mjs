@@ -1,5 +1,5 @@
 // Tries each way of getting nirlab, in a folder outside the checkout. Those that go through git try
-// what is committed.
+// what is committed. An argument `cargo` or `npm` picks one half.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -104,12 +104,12 @@ export const summary = async () =>
     (await run(input, { inputs: { values: { 0: { f32: [12] } } } })).memory.values[1].u32[0],
     (await check(input, { passes: "lower_frexp" })).state,
     (await link(input, { base: "x" })).slice(0, 4),
-    (await passes())[0]?.name,
+    (await passes()).some(({ name }) => name === "lower_io"),
     await opt("32 %1 = fadd %0").catch((error) => error.message.split(":")[0]),
   ].join(" ");
 `;
 // 12 is 0.75 × 2⁴.
-const SUMMARY = "1 4 differs x#v1 lower_printf 1";
+const SUMMARY = "1 4 differs x#v1 true 1";
 
 /**
  * @param {string} name
@@ -134,7 +134,7 @@ async function installPackage(name, source) {
   await expectPage(project, [playground, "--port", "0", "--host", "127.0.0.1"], "", VERDICT);
 }
 
-try {
+function tryCrate() {
   say("cargo install, from the packaged crate");
   outputOf(root, ["cargo", "package", "--locked", "--no-verify", "--allow-dirty"]);
   outputOf(scratch, ["tar", "xzf", join(env.CARGO_TARGET_DIR, `package/nirlab-${version}.crate`)]);
@@ -149,7 +149,9 @@ try {
   });
   cpSync(join(crate, "examples/lower_fsub.rs"), join(library, "src/main.rs"));
   assert.match(outputOf(library, ["cargo", "run"]), /fneg.*fadd.*no difference/s);
+}
 
+async function tryPackageAndSite() {
   say("The npm package, from npm pack");
   outputOf(root, ["npm", "pack", "--silent", "--pack-destination", scratch]);
   await installPackage("packed", join(scratch, `nirlab-${version}.tgz`));
@@ -160,7 +162,13 @@ try {
   say("The site, from a sub-folder of a plain file server");
   cpSync(join(root, "dist"), folder("site/some/folder"), { recursive: true });
   await expectPage(join(scratch, "site"), FILE_SERVER, "some/folder/", VERDICT);
-  say("Every way works");
+}
+
+try {
+  const only = process.argv[2];
+  if (only !== "npm") tryCrate();
+  if (only !== "cargo") await tryPackageAndSite();
+  say("Every way that was tried works");
 } finally {
   await browser.close();
   rmSync(scratch, { recursive: true });
