@@ -54,7 +54,9 @@ fn cost<R>(work: impl Fn() -> R) -> [f64; 2] {
         let _result = black_box(work());
         [start.elapsed().as_secs_f64() * 1000.0, (MEMORY.peak_usage() - baseline) as f64]
     };
-    (0..ROUNDS).map(once).fold([f64::INFINITY; 2], |a, b| [a[0].min(b[0]), a[1].min(b[1])])
+    let start = Instant::now();
+    let rounds = (0..ROUNDS).take_while(|&round| round < 2 || start.elapsed().as_secs() < 2);
+    rounds.map(once).fold([f64::INFINITY; 2], |a, b| [a[0].min(b[0]), a[1].min(b[1])])
 }
 
 /// The instruction count, and the cost of each stage.
@@ -70,7 +72,7 @@ fn measure(dump: &str, checked: &Pipeline) -> (usize, [[f64; 2]; STAGES.len()]) 
         Checker::of_passes(before.clone(), checked, check).finish()
     };
     if let verdict @ (Verdict::Differs(_) | Verdict::CannotTell(_)) = check() {
-        eprintln!("The check below ends early: {verdict:.200?}");
+        eprintln!("The check below ends early: {:.200}", format!("{verdict:?}"));
     }
     let after = lower();
     let costs = [
@@ -193,9 +195,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("| Shader | Instructions | {} |", STAGES.join(" | "));
     println!("{}|", "| --- ".repeat(STAGES.len() + 2));
     report("Mesa", &real, &"lower_frexp(exact)".parse()?);
-    for (family, pattern, checked) in
-        [("printfs", PRINTF, "lower_printf"), ("images", IMAGE, "lower_robust_image_access")]
-    {
+    for (family, pattern, checked) in [
+        ("printfs", PRINTF, "lower_printf(unsigned_check)"),
+        ("images", IMAGE, "lower_robust_image_access"),
+    ] {
         let dumps = [1_000, 10_000, 100_000].map(|size| repeated(pattern, size));
         report(family, &dumps, &checked.parse()?);
     }

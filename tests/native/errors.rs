@@ -1,6 +1,5 @@
 //! Broken input gets its place and its cause.
 
-
 use crate::support::*;
 use nirlab::passes::Pipeline;
 use nirlab::text::Severity;
