@@ -93,6 +93,9 @@ const tasks = {
     run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
     const forWasm = [...FOR_WASM, "--features", "workbench"];
     run(["cargo", "clippy", "--locked", "--all-targets", ...forWasm, "--", "-D", "warnings"]);
+    const fuzzers = ["--manifest-path", "fuzz/Cargo.toml"];
+    run(["cargo", "fmt", "--check", ...fuzzers]);
+    run(["cargo", "clippy", ...fuzzers, "--", "-D", "warnings"]);
     run(["biome", "ci", "--error-on-warnings"]);
     run(["tsc"]);
   },

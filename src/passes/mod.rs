@@ -26,6 +26,7 @@ mod presets;
 mod promise;
 mod remove_dead_variables;
 
+#[doc(hidden)]
 pub use opt_algebraic::RULES as ALGEBRAIC_RULES;
 pub use options::{Options, PassOption, Value};
 pub use pipeline::{Pipeline, PipelineError, Step};

@@ -4,6 +4,7 @@
 //! [`syntax`] parses one line, and [`assemble`] joins the lines into a shader.
 
 mod assemble;
+#[doc(hidden)]
 pub mod assist;
 mod diagnostic;
 mod paste;
@@ -12,9 +13,12 @@ mod syntax;
 mod tokens;
 
 pub use diagnostic::{Diagnostic, Locator, Position, Severity, Slip};
+#[doc(hidden)]
 pub use paste::{Contents, Entry, Indexer};
 pub use print::{Frame, LineId, Listing, print, renumber};
+#[doc(hidden)]
 pub use syntax::operand_ranges;
+#[doc(hidden)]
 pub use tokens::TOKEN_RULES;
 
 use crate::ir::{Shader, Span, sort_by_rank, validate};
@@ -47,6 +51,7 @@ pub fn read(text: &str) -> Reading {
 }
 
 /// Reads and validates one of the shaders that `contents` lists, counting from 0.
+#[doc(hidden)]
 pub fn read_entry(text: &str, contents: &Contents, index: usize) -> Reading {
     if text.len() > limits::TEXT_BYTES {
         return Reading::refusal(Span::default(), Exceeded::Text);
