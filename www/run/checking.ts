@@ -52,7 +52,8 @@ async function check(asked: Work | undefined, delay: number): Promise<void> {
   if (!asked) return;
   await new Promise((resolve) => setTimeout(resolve, delay));
   if (own !== current) return;
-  const refusal = await askRunner((api) => api.startCheck(asked), asked.input);
+  const { steps, view } = asked;
+  const refusal = await askRunner((api) => api.startCheck({ steps, view }), asked.input);
   while (own === current && verdict.value?.state === "checking") {
     const report = refusal ? undefined : await askRunner((api) => api.advanceCheck());
     if (own === current)
