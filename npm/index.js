@@ -1,4 +1,5 @@
 // nirlab as a JavaScript library. The WebAssembly module is loaded by the first call.
+/// <reference lib="esnext.disposable" preserve="true" />
 
 import { source } from "#wasm";
 import init, { catalog, makeLink, Playground, Runner } from "../www/wasm/workbench.js";
