@@ -44,9 +44,16 @@ test("a reduction that is stopped keeps its best result", async ({ page }) => {
   await lab.button("Report").click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("What to keep").selectOption("Keep fmul");
+  // From within the page, so that no machine is fast enough to finish first.
+  await page.locator(".reduce").evaluate((section) => {
+    const observer = new MutationObserver(() => {
+      if (!/after [1-9]/.test(section.textContent)) return;
+      observer.disconnect();
+      section.querySelector("button").click();
+    });
+    observer.observe(section, { subtree: true, childList: true, characterData: true });
+  });
   await lab.button("Reduce").click();
-  await expect(dialog).toContainText(/after [1-9]\d* attempts/);
-  await dialog.getByRole("button", { name: "Stop" }).click();
   await expect(dialog).toContainText(/Stopped, and reduced from 8,824 to [\d,]+ instructions/);
   await lab.button("Close").click();
   await expect(lab.editor).toContainText("// passes:");

@@ -78,12 +78,20 @@ test("inputs travel in the link, and wrong ones are kept and explained", async (
   await expect(results(other, "after").locator("td")).toHaveText(["0.75", "4"]);
 });
 
-test("a check can be stopped, and says when it cannot tell", async ({ page }) => {
+test("a check can be stopped, and says when it cannot tell", async ({ page, context }) => {
+  // The check cannot end before the interpreter has arrived.
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route("**/workbench*.wasm", (route) => released.then(() => route.continue()));
   const lab = await open(page);
   const shader = (code) =>
     `// passes: lower_amul\nimpl main {\n32 %0 = load_const (1)\n32 %1 = amul %0, %0\n${code}\n}`;
   await lab.paste(shader("loop {\n}"));
+  await expect(lab.lines("after", ".changed")).toContainText("imul24");
   await verdictOf(page).getByRole("button", { name: "Stop" }).click();
+  release();
   await expect(verdictOf(page)).toContainText("Check stopped");
   await lab.button("Check again").click();
   await expect(verdictOf(page)).toContainText("step budget");
