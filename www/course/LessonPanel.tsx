@@ -73,7 +73,7 @@ function StepLinks({ lesson, index: current }: Place): JSX.Element {
 
 /** A narrow screen has the result in another tab, so the lesson quotes it. */
 function LitLines(): JSX.Element | null {
-  const { lines, marks } = listings.value.after;
+  const { after } = listings.value;
   const numbers = [...(litLines.value?.after ?? [])];
   if (numbers.length === 0) return null;
   return (
@@ -81,8 +81,8 @@ function LitLines(): JSX.Element | null {
     <section class="excerpt" aria-label="The lines in question" tabIndex={0}>
       {numbers.map((number) => (
         <div>
-          <span class="quiet">{MARKS[marks[number] ?? " "]?.sign ?? " "} </span>
-          <Code text={lines[number]?.trim().replace(/ +/g, " ") ?? ""} highlights={[]} />
+          <span class="quiet">{MARKS[after.marks[number] ?? " "]?.sign ?? " "} </span>
+          <Code text={after.line(number).trim().replace(/ +/g, " ")} highlights={[]} />
         </div>
       ))}
     </section>

@@ -8,7 +8,8 @@ function linesMatching(lines: string[], pattern: string): number[] {
   return start < 0 ? [] : numbers.slice(start, end + 1);
 }
 
-export function litBy(patterns: string[], lines: string[]): Set<number> {
+export function litBy(patterns: string[], text: string): Set<number> {
+  const lines = text.split("\n");
   const numbers = patterns.flatMap((pattern) => linesMatching(lines, pattern));
   return new Set(numbers.sort((a, b) => a - b));
 }

@@ -97,6 +97,6 @@ export function followPlace(): void {
     const step = staged.value?.step;
     const patterns = (isChangeMade.value ? step?.prediction?.changed : step?.scene)?.lights ?? [];
     const { before, after } = listings.value;
-    litLines.value = { before: litBy(patterns, before.lines), after: litBy(patterns, after.lines) };
+    litLines.value = { before: litBy(patterns, before.text), after: litBy(patterns, after.text) };
   });
 }

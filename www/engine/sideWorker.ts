@@ -54,18 +54,3 @@ export function sideWorker<Api extends Startable>(create: () => Worker) {
     }
   };
 }
-
-/** Runs `task` on each call, one run at a time. Calls made meanwhile become one next run. */
-export function coalesce(task: () => Promise<void>): () => Promise<void> {
-  let [isRunning, isWanted] = [false, false];
-  return async () => {
-    isWanted = true;
-    if (isRunning) return;
-    isRunning = true;
-    while (isWanted) {
-      isWanted = false;
-      await task();
-    }
-    isRunning = false;
-  };
-}

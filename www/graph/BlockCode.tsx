@@ -9,7 +9,7 @@ const MAX_LINES = 100;
 
 /** The lines of the selected block, as the Changes tab has them. */
 export function BlockCode({ side, node }: Block): JSX.Element {
-  const { lines, marks, highlights } = listings.value[side];
+  const listing = listings.value[side];
   const [first = 0, last = 0] = node.lines ?? [];
   const numbers = Array.from(
     { length: Math.min(MAX_LINES, last - first + 1) },
@@ -20,7 +20,7 @@ export function BlockCode({ side, node }: Block): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="block-code" aria-label={`The code of ${node.name}`} tabIndex={0}>
       {numbers.map((line) => {
-        const mark = MARKS[marks[line] ?? " "];
+        const mark = MARKS[listing.marks[line] ?? " "];
         const isSelected = range?.first === line && range.last === line;
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents: Enter opens these lines in the Changes tab
@@ -36,7 +36,7 @@ export function BlockCode({ side, node }: Block): JSX.Element {
             <span class="number">{line + 1}</span>
             <span class="sign">{mark?.sign}</span>
             <span class="text">
-              <Code text={lines[line] ?? ""} highlights={highlights.get(line) ?? []} />
+              <Code text={listing.line(line)} highlights={listing.highlights(line)} />
             </span>
           </div>
         );

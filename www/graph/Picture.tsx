@@ -1,9 +1,9 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { MARKS } from "../result/marks";
-import type { Side } from "../state/selection";
+import { SIDES, type Side } from "../state/selection";
 import type { Edge, Graph, Graphs, Node } from "../wasm/workbench";
-import { type Block, relatedBlocks, SIDES, selectBlock, selectedBlock } from "./model";
+import { type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";
 
 const HEADING_HEIGHT = 34;
 const SIDE_GAP = 32;

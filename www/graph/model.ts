@@ -2,12 +2,10 @@
 
 import { computed, signal } from "@preact/signals";
 import { askHelp } from "../engine/helpClient";
-import { coalesce } from "../engine/sideWorker";
+import { coalesce } from "../state/coalesce";
 import { answered } from "../state/results";
-import { explanation, type Side, selection, selectLines } from "../state/selection";
+import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
 import type { Graphs, Node } from "../wasm/workbench";
-
-export const SIDES: Side[] = ["before", "after"];
 
 export const graphs = signal<Graphs>();
 /** Why there are none. */

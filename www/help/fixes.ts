@@ -5,7 +5,7 @@ import { keymap } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import { editor, offers } from "../editor/view";
 import { askHelp } from "../engine/helpClient";
-import { coalesce } from "../engine/sideWorker";
+import { coalesce } from "../state/coalesce";
 import { notify } from "../state/notices";
 import { answered } from "../state/results";
 import { work } from "../state/work";

@@ -2,7 +2,7 @@
 
 import { askHelp } from "../engine/helpClient";
 import { listings } from "../result/model";
-import { comparison } from "../state/results";
+
 import { type Side, selection } from "../state/selection";
 import { helpCard, hideCard, meaningCard, showCard } from "./HelpCard";
 
@@ -13,12 +13,8 @@ let lastMove: PointerEvent | undefined;
 /** The token that the card on view is about. */
 let explained: Element | undefined;
 
-function startOf(side: Side, line: number): number {
-  const above = listings.value[side].lines.slice(0, line);
-  return above.reduce((sum, text) => sum + text.length + 1, 0);
-}
-
-const sideText = (side: Side): [Side, string] => [side, comparison.value?.[side].text ?? ""];
+const startOf = (side: Side, line: number) => listings.value[side].startOf(line);
+const sideText = (side: Side): [Side, string] => [side, listings.value[side].text];
 
 /** Explains what the pointer comes to rest on. */
 export function followPointer(event: PointerEvent): void {

@@ -4,11 +4,15 @@ import { EditorView, keymap } from "@codemirror/view";
 import { markField } from "../editor/extensions";
 import { editor } from "../editor/view";
 import { askHelp } from "../engine/helpClient";
-import { coalesce } from "../engine/sideWorker";
+import { coalesce } from "../state/coalesce";
 import { work } from "../state/work";
 import type { Occurrence } from "../wasm/workbench";
 
+/** A changed text has to be read again, which should not compete with the result for the processor. */
+const TYPING_PAUSE_MS = 250;
+
 const { field, setMarks } = markField();
+let timer = 0;
 
 /** Gives nothing if the text or the cursor has changed meanwhile. */
 async function findAtCursor(): Promise<Occurrence[] | undefined> {
@@ -47,7 +51,9 @@ export const occurrences = [
   field,
   EditorView.updateListener.of(({ selectionSet, docChanged, transactions }) => {
     const isJustInstalled = transactions.some(({ reconfigured }) => reconfigured);
-    if (selectionSet || docChanged || (isJustInstalled && editor.hasFocus)) void lightUp();
+    if (!selectionSet && !docChanged && !(isJustInstalled && editor.hasFocus)) return;
+    clearTimeout(timer);
+    timer = window.setTimeout(lightUp, docChanged ? TYPING_PAUSE_MS : 0);
   }),
   keymap.of([{ key: "F12", run: toDefinition, shift: toNextUse }]),
   EditorView.domEventHandlers({

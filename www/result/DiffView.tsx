@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useViewport } from "../shell/useViewport";
 import { comparison } from "../state/results";
-import { explanation, isSelected, litLines, type Side, selection } from "../state/selection";
+import { explanation, isSelected, litLines, SIDES, type Side, selection } from "../state/selection";
 import { Code, MAX_COLUMNS } from "./Code";
 import { MARKS } from "./marks";
 import {
@@ -37,21 +37,24 @@ export function DiffView(): JSX.Element {
   }, [width]);
   useLayoutEffect(() => reveal(selectedRow.value), [selection.value]);
   useLayoutEffect(() => {
-    if (effect) reveal(rows.value.findIndex((row) => sets.touched.has(row.after)));
+    if (effect) reveal(rows.value.indexOf("after", effect.lines[0] ?? NONE));
   }, [effect]);
   const lit = litLines.value;
   useLayoutEffect(() => {
     if (!lit) return;
-    const isLit = (row: Row) => lit.before.has(row.before) || lit.after.has(row.after);
-    reveal(rows.value.findLastIndex(isLit));
-    reveal(rows.value.findIndex(isLit));
+    const shown = SIDES.flatMap((side) =>
+      [...lit[side]].map((line) => rows.value.indexOf(side, line)),
+    );
+    const inOrder = shown.filter((row) => row !== NONE).sort((a, b) => a - b);
+    reveal(inOrder.at(-1) ?? NONE);
+    reveal(inOrder.at(0) ?? NONE);
   }, [lit, width]);
 
   const line = (row: Row, side: Side) => {
     const number = row[side];
     if (number === NONE) return <div class="line absent" />;
-    const { lines, marks, highlights } = listings.value[side];
-    const mark = MARKS[marks[number] ?? " "];
+    const listing = listings.value[side];
+    const mark = MARKS[listing.marks[number] ?? " "];
 
     const classes = [
       "line",
@@ -65,7 +68,7 @@ export function DiffView(): JSX.Element {
     ];
     const select = ({ shiftKey }: MouseEvent) => {
       const { side: oldSide, line, anchor = line } = selection.value ?? {};
-      if (shiftKey && oldSide) return extendToRow(rows.value.indexOf(row));
+      if (shiftKey && oldSide) return extendToRow(rows.value.indexOf(side, number));
       const isOnlyLine = oldSide === side && line === number && anchor === number;
       selection.value = isOnlyLine ? undefined : { side, line: number };
     };
@@ -84,13 +87,13 @@ export function DiffView(): JSX.Element {
           {mark?.sign}
         </span>
         <span class="text">
-          <Code text={lines[number] ?? ""} highlights={highlights.get(number) ?? []} />
+          <Code text={listing.line(number)} highlights={listing.highlights(number)} />
         </span>
       </div>
     );
   };
 
-  const digits = String(Math.max(before.lines.length, after.lines.length)).length;
+  const digits = String(Math.max(before.length, after.length)).length;
   const columns = Math.min(MAX_COLUMNS, Math.max(before.columns, after.columns)) + 2 * digits + 8;
   const style = {
     height: `${rows.value.length * ROW_HEIGHT}px`,

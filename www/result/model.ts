@@ -5,29 +5,12 @@ import { isNarrow } from "../state/appearance";
 import { answered, comparison, outline } from "../state/results";
 import { type Side, selectedLines, selection } from "../state/selection";
 import { work } from "../state/work";
-import type { Pane } from "../wasm/nirlab";
-import { fold, layOut, NONE, nextChange, type Row } from "./rows";
-
-export interface Listing {
-  lines: string[];
-  marks: string;
-  highlights: Map<number, [number, number][]>;
-  columns: number;
-}
-
-function listing(pane: Pane | undefined): Listing {
-  const lines = pane?.text.split("\n") ?? [];
-  const highlights: Listing["highlights"] = new Map();
-  for (const [line, from, to] of pane?.highlights ?? []) {
-    highlights.set(line, [...(highlights.get(line) ?? []), [from, to]]);
-  }
-  const columns = lines.reduce((widest, line) => Math.max(widest, line.length), 0);
-  return { lines, marks: pane?.marks ?? "", highlights, columns };
-}
+import { Listing } from "./listing";
+import { NONE, type Row, Rows } from "./rows";
 
 export const listings = computed(() => ({
-  before: listing(comparison.value?.before),
-  after: listing(comparison.value?.after),
+  before: new Listing(comparison.value?.before),
+  after: new Listing(comparison.value?.after),
 }));
 
 /** Whether two sides would be too narrow to read, as in an embed or in large type. */
@@ -45,10 +28,11 @@ export function openFolds(folds: Row[]): void {
   openedFolds.value = new Set([...openedFolds.peek(), ...folds.map((row) => row.after)]);
 }
 
-const allRows = computed(() => (comparison.value ? layOut(comparison.value, isUnified.value) : []));
-
+const allRows = computed(() =>
+  comparison.value ? Rows.of(comparison.value, isUnified.value) : new Rows(),
+);
 export const rows = computed(() =>
-  isUnfolded.value ? allRows.value : fold(allRows.value, openedFolds.value),
+  isUnfolded.value ? allRows.value : allRows.value.folded(openedFolds.value),
 );
 
 // A selection can come from a link or from the graph, and must not stay hidden in a fold.
@@ -57,23 +41,22 @@ effect(() => {
   if (!range) return;
   const hiding = rows
     .peek()
-    .filter(
-      ({ folded, [range.side]: start }) =>
-        folded && start <= range.last && start + folded > range.first,
+    .folds.filter(
+      ({ folded, [range.side]: start }) => start <= range.last && start + folded > range.first,
     );
   if (hiding.length > 0) openFolds(hiding);
 });
 
-export const hasChanges = computed(() => allRows.value.some((row) => row.isChange));
+export const hasChanges = computed(() => allRows.value.hasChanges);
 
 export const selectedRow = computed(() => {
   const selected = selection.value;
-  return selected ? rows.value.findIndex((row) => row[selected.side] === selected.line) : NONE;
+  return selected ? rows.value.indexOf(selected.side, selected.line) : NONE;
 });
 
 /** Selects a row's line on the given side or, if it has none there, on the other. */
 export function selectRow(index: number, preferred: Side): void {
-  const row = rows.value[index];
+  const row = rows.value.at(index);
   if (!row) return;
 
   const other = preferred === "after" ? "before" : "after";
@@ -87,12 +70,12 @@ export function extendToRow(index: number): void {
   const { side, line, anchor = line } = selection.value;
   const step = index < selectedRow.value ? -1 : 1;
   let at = index;
-  while (rows.value[at]?.[side] === NONE) at += step;
-  selection.value = { side, anchor, line: rows.value[at]?.[side] ?? line };
+  while (rows.value.at(at)?.[side] === NONE) at += step;
+  selection.value = { side, anchor, line: rows.value.at(at)?.[side] ?? line };
 }
 
 export function jumpToChange(direction: 1 | -1): void {
-  selectRow(nextChange(rows.value, selectedRow.value, direction), "after");
+  selectRow(rows.value.nextChange(selectedRow.value, direction), "after");
 }
 
 export function titles(): [string, string] {

@@ -1,11 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Message, ProblemList } from "../shell/ProblemList";
-import type { Side } from "../state/selection";
+import { SIDES, type Side } from "../state/selection";
 import type { MemoryView, RunAnswer } from "../wasm/workbench";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
 import { PrintfDrawing } from "./PrintfDrawing";
-
-export const SIDES: Side[] = ["before", "after"];
 
 /** What each side left in memory, with the differences marked. */
 export function Results({ run }: { run: RunAnswer }): JSX.Element {

@@ -1,7 +1,7 @@
 // The last run, kept in step with the work for as long as the Run panel is open.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
-import { coalesce } from "../engine/sideWorker";
+import { coalesce } from "../state/coalesce";
 import { work } from "../state/work";
 import type { NumberFormat, RunAnswer } from "../wasm/workbench";
 import { askRunner, RUNNER_FAILED } from "./client";

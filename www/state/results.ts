@@ -2,7 +2,8 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { ask, engineFailure, generation } from "../engine/client";
-import type { Answer, Comparison, Outline, StepSetting, Work } from "../wasm/nirlab";
+import type { Answer, Comparison, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
+import { coalesce } from "./coalesce";
 import { setSteps, setView, work } from "./work";
 
 /** The shaders in the editor's text. */
@@ -27,8 +28,6 @@ const LONG_INPUT = 1 << 20;
 let arrival: Arrival = "edited";
 let loaded: { input: string; generation: number } | undefined;
 let ownSteps = "";
-let running: Promise<void> | undefined;
-let isOutdated = false;
 
 export function setWork(next: Work, how: Arrival): void {
   arrival = how;
@@ -44,43 +43,38 @@ export function followWork(): void {
 }
 
 /** Resolves when the answer is about the current work. */
-export function refresh(): Promise<void> {
-  isOutdated = true;
-  running ??= (async () => {
-    while (isOutdated) {
-      isOutdated = false;
-      await update();
-    }
-    running = undefined;
-  })();
-  return running;
-}
+export const refresh = coalesce(update);
 
 async function update(): Promise<void> {
-  const { input } = work.value;
+  const [first, last, how] = [work.value, answered.value, arrival];
+  const { input } = first;
   const isNewText =
-    arrival !== "edited" || loaded?.input !== input || loaded.generation !== generation.value;
-  const last = answered.value;
-  if (!isNewText && last && !engineFailure.value && asksTheSame(last.work, work.value)) {
-    answered.value = { work: work.value, answer: last.answer };
+    how !== "edited" || loaded?.input !== input || loaded.generation !== generation.value;
+  if (!isNewText && last && !engineFailure.value && asksTheSame(last.work, first)) {
+    answered.value = { work: first, answer: last.answer };
     return;
   }
+
+  let early: Answer | false = false;
   if (isNewText) {
-    const how = arrival;
-    const found = await ask((api) => api.load(input), input.length);
-    if (!found) return;
+    // An edit seldom changes the passes or the view, so the engine need not wait to hear them again.
+    const replies = await ask(
+      (api) => Promise.all([api.load(input), how === "edited" && api.answer(requestFor(first))]),
+      input.length,
+    );
+    if (!replies) return;
     loaded = { input, generation: generation.value };
     // Newer text has arrived, and the next round sees to it.
     if (work.value.input !== input && arrival !== "edited") return;
     arrival = "edited";
-    adopt(found, how);
+    adopt(replies[0], how);
+    early = replies[1];
   }
+
   const asked = { ...work.value, input };
-  const previous = last?.work;
-  const isOptionChange = previous?.input === input && differsInOptions(previous.steps, asked.steps);
-  const previousSteps = isOptionChange ? previous.steps : undefined;
-  const request = { steps: asked.steps, view: asked.view, previousSteps };
-  const answer = await ask((api) => api.answer(request), input.length);
+  const answer =
+    (asksTheSame(first, asked) && early) ||
+    (await ask((api) => api.answer(requestFor(asked)), input.length));
   if (!answer) return;
   // Receiving a long result and laying it out are two long jobs, and a key may come between them.
   if (input.length > LONG_INPUT) await new Promise((resolve) => setTimeout(resolve));
@@ -89,6 +83,12 @@ async function update(): Promise<void> {
     answered.value = { work: asked, answer };
     comparison.value = answer.comparison ?? comparison.value;
   });
+}
+
+function requestFor({ input, steps, view }: Work): Request {
+  const previous = answered.value?.work;
+  const isOptionChange = previous?.input === input && differsInOptions(previous.steps, steps);
+  return { steps, view, previousSteps: isOptionChange ? previous.steps : undefined };
 }
 
 /** Fits the passes and the view to a text that has just been read. */

@@ -7,6 +7,7 @@ import { answered, comparison } from "./results";
 import { work } from "./work";
 
 export type Side = "before" | "after";
+export const SIDES: Side[] = ["before", "after"];
 
 export interface Selection {
   side: Side;

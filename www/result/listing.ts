@@ -1,0 +1,48 @@
+// One side of the result. Its text stays in one piece, and a line is cut out when it is drawn.
+
+import type { Pane } from "../wasm/nirlab";
+
+type Part = [from: number, to: number];
+
+const EMPTY: Pane = { text: "", marks: "", highlights: [] };
+
+export class Listing {
+  readonly text: string;
+  /** A character for each line. */
+  readonly marks: string;
+  /** The length of the longest line. */
+  readonly columns: number = 0;
+  readonly #starts: Uint32Array;
+  readonly #highlights = new Map<number, Part[]>();
+
+  constructor({ text, marks, highlights }: Pane = EMPTY) {
+    this.text = text;
+    this.marks = marks;
+    this.#starts = new Uint32Array(marks.length + 1);
+    for (let line = 0, start = 0; line < marks.length; line++) {
+      const end = text.indexOf("\n", start);
+      this.columns = Math.max(this.columns, end - start);
+      start = this.#starts[line + 1] = end + 1;
+    }
+    for (const [line, from, to] of highlights) {
+      this.#highlights.set(line, [...this.highlights(line), [from, to]]);
+    }
+  }
+
+  get length(): number {
+    return this.marks.length;
+  }
+
+  startOf(line: number): number {
+    return this.#starts[line] ?? this.text.length;
+  }
+
+  line(line: number): string {
+    return this.text.slice(this.startOf(line), this.startOf(line + 1) - 1);
+  }
+
+  /** The changed parts of a line. */
+  highlights(line: number): Part[] {
+    return this.#highlights.get(line) ?? [];
+  }
+}
