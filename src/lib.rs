@@ -5,9 +5,7 @@
 //! use nirlab::{passes::Pipeline, text};
 //!
 //! let mut shader = text::read("32 %2 = amul %0, %1").shader;
-//! for step in "lower_amul".parse::<Pipeline>()?.0 {
-//!     step.run(&mut shader);
-//! }
+//! "lower_amul".parse::<Pipeline>()?.run(&mut shader);
 //! assert_eq!(text::print(&shader).text, "32    %2 = imul24 %0, %1\n");
 //! # Ok::<(), nirlab::passes::PipelineError>(())
 //! ```

@@ -3,6 +3,8 @@
 pub const TEXT_BYTES: usize = 256 << 20;
 pub const INSTRUCTIONS: usize = 2_000_000;
 pub const NESTING: usize = 1_000;
+/// In a pipeline. The page keeps the shader after each.
+pub const PASSES: usize = 1_000;
 pub const LINK_BYTES: usize = 16 << 20;
 pub const RUN_INPUT_BYTES: usize = 16 << 20;
 /// The instructions that one run may execute, over all its invocations.
@@ -20,6 +22,8 @@ pub enum Exceeded {
     Instructions,
     #[error("control flow is over the limit of 1,000 levels of nesting")]
     Nesting,
+    #[error("the pipeline is over the limit of 1,000 passes")]
+    Passes,
     #[error("the link's content is over the limit of 16 MiB")]
     Link,
     #[error("the inputs are over the limit of 16 MiB")]

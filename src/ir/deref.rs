@@ -18,6 +18,7 @@ pub struct Deref {
 
 /// An array step holds its index if that is a literal. Otherwise the index is its second operand.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DerefStep {
     Var(VarId),
     Array(Option<i64>),
@@ -38,13 +39,13 @@ impl Deref {
     }
 
     /// Whether it points into a variable that only this invocation's own code can see.
-    pub fn is_temporary(&self) -> bool {
+    pub(crate) fn is_temporary(&self) -> bool {
         matches!(self.mode_name(), "function_temp" | "shader_temp")
     }
 }
 
 impl DerefStep {
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Var(_) => "deref_var",
             Self::Array(_) | Self::Wildcard => "deref_array",

@@ -6,6 +6,19 @@ use super::Text;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Indices(Text);
 
+/// The bits of a numeric `access`, from the lowest.
+pub const ACCESS_BITS: [&str; 9] = [
+    "coherent",
+    "restrict",
+    "volatile",
+    "writeonly",
+    "readonly",
+    "non-uniform",
+    "reorderable",
+    "non-temporal",
+    "include-helpers",
+];
+
 impl Indices {
     pub fn new(text: impl Into<Text>) -> Self {
         Self(text.into())
@@ -30,24 +43,21 @@ impl Indices {
     }
 
     /// The flags of an index such as `access`. Mesa writes some of those as a number.
-    pub fn access_flags(&self, name: &str) -> impl Iterator<Item = &str> {
-        #[rustfmt::skip]
-        const BITS: [&str; 7] =
-            ["coherent", "restrict", "volatile", "writeonly", "readonly", "non-uniform", "reorderable"];
+    pub(crate) fn access_flags(&self, name: &str) -> impl Iterator<Item = &str> {
         let text = self.get(name).unwrap_or_default();
         let (number, words) = text.parse::<u32>().map_or((0, text), |number| (number, ""));
-        let numbered = (0..).zip(BITS).filter(move |(bit, _)| number >> bit & 1 == 1);
+        let numbered = (0..).zip(ACCESS_BITS).filter(move |(bit, _)| number >> bit & 1 == 1);
         let worded = words.split(['|', ' ']).filter(|word| !["", "none"].contains(word));
         numbered.map(|(_, flag)| flag).chain(worded)
     }
 
     /// The same, as Mesa spells it on a load or store.
-    pub fn access_text(&self, name: &str) -> String {
+    pub(crate) fn access_text(&self, name: &str) -> String {
         let flags = self.access_flags(name).collect::<Vec<_>>().join("|");
         if flags.is_empty() { "none".into() } else { flags }
     }
 
-    pub fn is_volatile(&self) -> bool {
+    pub(crate) fn is_volatile(&self) -> bool {
         let has_flag = |name| self.access_flags(name).any(|flag| flag == "volatile");
         // Nearly every load says this, and a search for it is far quicker than parsing.
         !self.0.starts_with("access=none")
@@ -55,7 +65,7 @@ impl Indices {
     }
 
     /// A copy with only the named indices.
-    pub fn only(&self, names: &[&str]) -> Self {
+    pub(crate) fn only(&self, names: &[&str]) -> Self {
         let is_named = |index: &&str| index.split('=').next().is_some_and(|n| names.contains(&n));
         Self::new(self.iter().filter(is_named).collect::<Vec<_>>().join(", "))
     }

@@ -15,11 +15,12 @@ pub fn index_of(id: InstrId) -> usize {
 /// What an instruction does. Where it stands is up to [`Body::items`](super::Body::items).
 #[derive(Debug)]
 pub struct Instr {
+    #[doc(hidden)]
     pub kind: Kind,
-    pub def: Option<Def>,
+    pub(crate) def: Option<Def>,
     /// Every operand, whatever the kind, so that walks over data flow need no `match`.
     pub srcs: SmallVec<[Src; 3]>,
-    pub comment: Option<Text>,
+    pub(crate) comment: Option<Text>,
     /// The pasted text that it comes from, directly or through passes.
     pub span: Span,
 }
@@ -123,7 +124,7 @@ impl Clone for Instr {
 
 impl Instr {
     #[inline]
-    pub fn new(kind: Kind, srcs: impl IntoIterator<Item = Src>) -> Self {
+    pub(crate) fn new(kind: Kind, srcs: impl IntoIterator<Item = Src>) -> Self {
         let mut instr =
             Self { kind, def: None, srcs: SmallVec::new(), comment: None, span: Span::default() };
         srcs.into_iter().for_each(|src| instr.srcs.push(src));
@@ -191,7 +192,7 @@ impl Instr {
 
     /// Whether it stands for a value from outside a fragment.
     #[inline]
-    pub fn is_free(&self) -> bool {
+    pub(crate) fn is_free(&self) -> bool {
         matches!(self.kind, Kind::Input(_))
     }
 
@@ -243,8 +244,13 @@ impl Instr {
 
 impl Span {
     /// Pastes are far shorter than 4 GiB, so the offsets fit.
-    pub fn new(start: usize, end: usize) -> Self {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
+    }
+
+    /// For slicing the text.
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 

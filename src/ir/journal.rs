@@ -5,9 +5,11 @@ use std::{borrow::Cow, ops::Range};
 
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
+    #[doc(hidden)]
     pub stamps: Vec<Stamp>,
     pub warnings: Vec<Warning>,
     /// For a pass that is made of others: those that changed something, in order.
+    #[doc(hidden)]
     pub parts: Vec<Part>,
     /// Many stamps share one remark.
     remarks: Vec<Cow<'static, str>>,
@@ -41,6 +43,7 @@ pub enum Subject {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Warning {
     /// The pasted text that it is about, if any.
     pub span: Option<Span>,
@@ -48,6 +51,11 @@ pub struct Warning {
 }
 
 impl Journal {
+    /// Whether the pass changed anything.
+    pub fn has_changes(&self) -> bool {
+        !self.stamps.is_empty()
+    }
+
     /// Gives the reason for the stamps that follow.
     pub fn remark(&mut self, remark: impl Into<Cow<'static, str>>) {
         let remark = remark.into();
@@ -65,16 +73,17 @@ impl Journal {
         self.stamp(Subject::Instr(id), Subject::Instr(id));
     }
 
-    pub fn stamp(&mut self, subject: Subject, source: Subject) {
+    pub(crate) fn stamp(&mut self, subject: Subject, source: Subject) {
         self.stamps.push(Stamp { subject, source, remark: self.remarks.len() });
     }
 
     /// Makes the stamps since the last part a part of their own.
-    pub fn end_part(&mut self, round: usize, pass: &'static str, instructions: usize) {
+    pub(crate) fn end_part(&mut self, round: usize, pass: &'static str, instructions: usize) {
         let start = self.parts.last().map_or(0, |part| part.stamps.end);
         self.parts.push(Part { round, pass, stamps: start..self.stamps.len(), instructions });
     }
 
+    #[doc(hidden)]
     pub fn remark_of(&self, stamp: &Stamp) -> &str {
         stamp.remark.checked_sub(1).map_or("", |index| &self.remarks[index])
     }

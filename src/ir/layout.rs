@@ -6,9 +6,9 @@
 
 use super::{
     Deref, DerefStep, Field, InstrId, MAX_DEREF_DEPTH, Mode, Packing, Shader, Size, StructDecl,
-    Text, Type, VarId, Variable, sort_by_rank,
+    Text, Type, bare_name, sort_by_rank,
 };
-use la_arena::ArenaMap;
+
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, Default)]
@@ -23,23 +23,6 @@ struct Struct {
     positions: FxHashMap<Text, usize>,
     /// The members' offsets and the struct's size, under each of [`Packing::ALL`].
     placed: Vec<(Vec<u64>, Size)>,
-}
-
-/// Where a UBO, SSBO or shared variable starts.
-#[derive(Clone, Copy, Debug)]
-pub struct Home {
-    /// The block index; 0 for shared memory.
-    pub binding: u32,
-    pub offset: u64,
-    /// Whether its arrays count blocks, at consecutive bindings, and not bytes.
-    pub is_array_of_blocks: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Homes {
-    pub variables: ArenaMap<VarId, Home>,
-    /// The bytes that the shared variables take.
-    pub shared_size: u64,
 }
 
 impl Layout {
@@ -130,57 +113,18 @@ impl Layout {
         }
     }
 
-    /// Places the shared variables in order of declaration, and each block's variables.
-    pub fn homes(&self, shader: &Shader) -> Homes {
-        let mut groups: FxHashMap<_, Vec<VarId>> = FxHashMap::default();
-        for &id in &shader.globals {
-            let variable = &shader.variables[id];
-            let binding = variable.location.as_ref().map_or(0, |location| location.binding);
-            match variable.mode {
-                Mode::Ubo | Mode::Ssbo => {
-                    groups.entry((variable.mode, binding)).or_default().push(id)
-                }
-                _ if variable.is_shared() => groups.entry((Mode::Other, 0)).or_default().push(id),
-                _ => {}
-            }
-        }
-        let mut homes = Homes::default();
-        for ((mode, binding), mut group) in groups {
-            let is_block = mode != Mode::Other;
-            if is_block {
-                // Mesa lists the members of a block without a name from the last to the first.
-                sort_by_rank(&mut group, |&id| member_rank(&shader.variables[id], id));
-            }
-            let packing = Self::packing(mode);
-            let types = || group.iter().map(|&id| &shader.variables[id].ty);
-            let (offsets, whole) = packing.members(types().map(|ty| self.size(packing, ty)));
-            let is_array_of_blocks = is_block
-                && group.len() == 1
-                && types().all(|ty| {
-                    ty.is_array() && ty.numeric().is_none() && ty.element_count().is_some()
-                });
-            for (&id, offset) in group.iter().zip(offsets) {
-                homes.variables.insert(id, Home { binding, offset, is_array_of_blocks });
-            }
-            if !is_block {
-                homes.shared_size = whole.size;
-            }
-        }
-        homes
-    }
-
     fn find(&self, ty: &Type) -> Option<&Struct> {
-        self.structs.get(struct_name(&ty.name))
+        self.structs.get(bare_name(&ty.name))
     }
 
     fn declare(&mut self, decl: &StructDecl) {
         self.structs
-            .entry(struct_name(&decl.name).into())
+            .entry(bare_name(&decl.name).into())
             .or_insert_with(|| Struct::new(decl.clone(), false));
     }
 
     fn guess(&mut self, owner: &Type, member: &Text, ty: &Type) {
-        let name: Text = struct_name(&owner.name).into();
+        let name: Text = bare_name(&owner.name).into();
         let empty = || Struct::new(StructDecl { name: name.clone(), fields: Vec::new() }, true);
         let owner = self.structs.entry(name.clone()).or_insert_with(empty);
         // The structs of printf's arguments all have one name. Each member gets room for any of them.
@@ -217,7 +161,7 @@ impl Layout {
         }
         let Some((name, mut found)) = self.structs.remove_entry(name) else { return };
         let fields = &found.decl.fields;
-        fields.iter().for_each(|field| self.place(struct_name(&field.ty.name), depth + 1));
+        fields.iter().for_each(|field| self.place(bare_name(&field.ty.name), depth + 1));
         let place = |packing: Packing| {
             packing.members(fields.iter().map(|field| self.size(packing, &field.ty)))
         };
@@ -226,33 +170,9 @@ impl Layout {
     }
 }
 
-impl Variable {
-    pub fn is_shared(&self) -> bool {
-        self.qualifiers.as_ref().is_some_and(|words| words.split(' ').any(|word| word == "shared"))
-    }
-}
-
 impl Struct {
     fn new(decl: StructDecl, is_guess: bool) -> Self {
         let positions = decl.fields.iter().map(|field| field.name.clone()).zip(0..).collect();
         Self { decl, is_guess, positions, placed: Vec::new() }
     }
-}
-
-/// Mesa numbers the copies of a struct that differ in layout alone: `Item#1` is an `Item`.
-fn struct_name(name: &str) -> &str {
-    match name.rsplit_once('#') {
-        Some((plain, number)) if !plain.is_empty() && number.parse::<u32>().is_ok() => plain,
-        _ => name,
-    }
-}
-
-/// An unsized array comes last. After linking, a member's location is its position in the block.
-fn member_rank(variable: &Variable, id: VarId) -> u128 {
-    let position =
-        variable.location.as_ref().and_then(|location| location.slot.parse::<u32>().ok());
-    let is_unsized = u128::from(variable.ty.element_count().is_none());
-    let position = position.map_or(0, |position| u128::from(position) + 1);
-    let from_last = u128::from(u32::MAX - id.into_raw().into_u32());
-    is_unsized << 96 | position << 32 | from_last
 }

@@ -7,6 +7,8 @@ mod constant;
 mod deref;
 #[doc(hidden)]
 pub mod eval;
+mod header;
+mod homes;
 mod image;
 mod indices;
 mod instr;
@@ -17,41 +19,56 @@ mod ops;
 mod packing;
 mod printf_structs;
 mod shader;
+mod sizer;
 mod sort;
 mod structs;
 mod system;
 mod types;
 mod validate;
+mod variable;
 
-pub use access::{Access, Memory};
 pub use builder::{Builder, Refusal, rewrite};
-#[doc(hidden)]
-pub use cfg::Cfg;
-pub use constant::{float_bits, float_value, half_bits, sign_extend, smallest_normal, truncate};
-pub use deref::{Deref, DerefStep, MAX_DEREF_DEPTH};
-#[doc(hidden)]
-pub use image::ImageGeometry;
+pub use deref::{Deref, DerefStep};
+pub use header::Header;
 pub use indices::Indices;
-pub use instr::{AluFlags, Call, Def, Instr, InstrId, Jump, Kind, Shape, Span, Tex, index_of};
-pub use journal::{Journal, Part, Stamp, Subject, Warning};
-#[doc(hidden)]
-pub use layout::{Home, Homes, Layout};
+pub use instr::{Instr, InstrId, Shape, Span};
+pub use journal::{Journal, Warning};
 pub use operand::{Src, Swizzle};
-pub use ops::{AluInfo, AluOp, AluType, BaseType, Effect, IntrinsicInfo, IntrinsicOp, Op};
-#[doc(hidden)]
-pub use packing::{Packing, Size};
-#[doc(hidden)]
-pub use printf_structs::PrintfStructs;
-pub use shader::{
-    Block, BlockId, Body, Function, Header, Item, Label, Location, Mode, PrintfFormat, Shader,
-    VarId, Variable,
-};
-pub(crate) use sort::sort_by_rank;
-pub use structs::{Field, StructDecl};
-#[doc(hidden)]
-pub use structs::{Guesses, Sizer};
-pub use types::{Numeric, Type};
+pub use shader::Shader;
+pub use types::Type;
 pub use validate::{Violation, validate};
+pub use variable::{Mode, VarId, Variable};
+
+// For the tests.
+#[doc(hidden)]
+pub use {
+    constant::{float_bits, float_value, half_bits, sign_extend, truncate},
+    instr::Kind,
+    ops::{AluOp, BaseType, Effect, IntrinsicOp},
+    shader::Item,
+};
+
+pub(crate) use {
+    access::{Access, Memory},
+    cfg::Cfg,
+    constant::smallest_normal,
+    deref::MAX_DEREF_DEPTH,
+    homes::Homes,
+    image::ImageGeometry,
+    indices::ACCESS_BITS,
+    instr::{AluFlags, Call, Def, Jump, Tex, index_of},
+    journal::{Part, Subject},
+    layout::Layout,
+    ops::{AluInfo, AluType, Op, op_names},
+    packing::{Packing, Size},
+    printf_structs::PrintfStructs,
+    shader::{Block, BlockId, Body, Function, Label, PrintfFormat},
+    sizer::Sizer,
+    sort::sort_by_rank,
+    structs::{Field, Guesses, StructDecl},
+    types::{Numeric, bare_name},
+    variable::Location,
+};
 
 /// A name or a piece of a dump that is carried through. Cheap to clone.
 pub type Text = std::sync::Arc<str>;

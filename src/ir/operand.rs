@@ -36,7 +36,7 @@ impl From<InstrId> for Src {
 }
 
 impl Swizzle {
-    pub const MAX_LEN: u8 = 16;
+    pub(crate) const MAX_LEN: u8 = 16;
 
     pub fn len(self) -> u8 {
         self.len
@@ -59,10 +59,15 @@ impl Swizzle {
     }
 
     /// Whether it reads all of a vector of this many components, in order.
-    pub fn is_whole(self, components: u8) -> bool {
+    pub(crate) fn is_whole(self, components: u8) -> bool {
         const IN_ORDER: u64 = 0xfedc_ba98_7654_3210;
         self.is_empty()
             || self.len == components && (self.packed() ^ IN_ORDER) << (64 - 4 * self.len) == 0
+    }
+
+    /// Whether all that it picks is within a vector of this many components.
+    pub(crate) fn fits(self, components: u8) -> bool {
+        self.is_empty() || self.iter().all(|component| component < components)
     }
 
     fn packed(self) -> u64 {
@@ -70,7 +75,7 @@ impl Swizzle {
     }
 
     /// The components that letters such as `xz` name.
-    pub fn from_letters(letters: &str) -> Option<Self> {
+    pub(crate) fn from_letters(letters: &str) -> Option<Self> {
         let components = letters.bytes().map(|letter| match letter {
             b'x'..=b'z' => Some(letter - b'x'),
             b'w' => Some(3),
@@ -81,7 +86,7 @@ impl Swizzle {
     }
 
     /// Spells it for a vector of this many components.
-    pub fn to_letters(self, components: u8) -> impl Iterator<Item = char> {
+    pub(crate) fn to_letters(self, components: u8) -> impl Iterator<Item = char> {
         let letters = if components > 4 { b"abcdefghijklmnop" } else { b"xyzwefghijklmnop" };
         self.iter().map(|component| char::from(letters[usize::from(component)]))
     }

@@ -3,7 +3,7 @@
 use super::Text;
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub type AluOp = Op<AluInfo>;
 pub type IntrinsicOp = Op<IntrinsicInfo>;
@@ -68,10 +68,19 @@ const COMMUTATIVE: [&str; 19] = [
     "imul24", "ine", "ior", "ixor", "umax", "umin", "umul24",
 ];
 
-type Table<Info> = LazyLock<FxHashMap<&'static str, (&'static str, Info)>>;
+/// A shader uses few of the ops, so each row is read only when its op is first named.
+struct Table<Info> {
+    rows: FxHashMap<&'static str, Row<Info>>,
+    read_row: fn(&str, [&str; 4]) -> Option<Info>,
+}
 
-static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
-    read_table(include_str!("alu_ops.tsv"), |name, [result, operands]| {
+struct Row<Info> {
+    cells: &'static str,
+    entry: OnceLock<Option<(&'static str, Info)>>,
+}
+
+static ALU_OPS: LazyLock<Table<AluInfo>> = LazyLock::new(|| {
+    Table::new(include_str!("alu_ops.tsv"), |name, [result, operands, ..]| {
         let operands = operands.split(' ').map(AluType::parse).collect::<Option<_>>()?;
         let is_commutative = COMMUTATIVE.contains(&name);
         let is_copy = name == "mov" || name.starts_with("vec");
@@ -79,8 +88,8 @@ static ALU_OPS: Table<AluInfo> = LazyLock::new(|| {
     })
 });
 
-static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
-    read_table(include_str!("intrinsics.tsv"), |_, [result, effect, forms, offset]| {
+static INTRINSICS: LazyLock<Table<IntrinsicInfo>> = LazyLock::new(|| {
+    Table::new(include_str!("intrinsics.tsv"), |_, [result, effect, forms, offset]| {
         let effect = match effect {
             "pure" => Effect::Pure,
             "reads" => Effect::Reads,
@@ -97,17 +106,36 @@ static INTRINSICS: Table<IntrinsicInfo> = LazyLock::new(|| {
     })
 });
 
-fn read_table<Info, const COLUMNS: usize>(
-    table: &'static str,
-    read_row: impl Fn(&str, [&str; COLUMNS]) -> Option<Info>,
-) -> FxHashMap<&'static str, (&'static str, Info)> {
-    let entry = |row: &'static str| {
-        let mut cells = row.split('\t');
-        let name = cells.next()?;
-        let info = read_row(name, std::array::from_fn(|_| cells.next().unwrap_or_default()))?;
-        Some((name, (name, info)))
-    };
-    table.lines().filter(|row| !row.starts_with('#')).filter_map(entry).collect()
+impl<Info> Table<Info> {
+    fn new(text: &'static str, read_row: fn(&str, [&str; 4]) -> Option<Info>) -> Self {
+        let mut rows = FxHashMap::default();
+        rows.reserve(memchr::memchr_iter(b'\n', text.as_bytes()).count());
+        for row in text.lines().filter(|row| !row.starts_with('#')) {
+            let (name, cells) = row.split_once('\t').unwrap_or((row, ""));
+            rows.insert(name, Row { cells, entry: OnceLock::new() });
+        }
+        Self { rows, read_row }
+    }
+
+    #[inline]
+    fn get(&self, name: &str) -> Option<&(&'static str, Info)> {
+        let (&name, row) = self.rows.get_key_value(name)?;
+        let read = || {
+            let mut cells = row.cells.split('\t');
+            let cells = std::array::from_fn(|_| cells.next().unwrap_or_default());
+            Some((name, (self.read_row)(name, cells)?))
+        };
+        row.entry.get_or_init(read).as_ref()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &(&'static str, Info)> {
+        self.rows.keys().filter_map(|name| self.get(name))
+    }
+}
+
+/// The name of every ALU op and intrinsic in the tables, in no order.
+pub fn op_names() -> impl Iterator<Item = &'static str> {
+    ALU_OPS.rows.keys().chain(INTRINSICS.rows.keys()).copied()
 }
 
 impl AluOp {
@@ -137,7 +165,7 @@ impl IntrinsicOp {
     pub fn without_operands() -> impl Iterator<Item = &'static str> {
         let is_leaf =
             |info: &IntrinsicInfo| info.has_result && info.forms.iter().all(Vec::is_empty);
-        INTRINSICS.values().filter(move |(_, info)| is_leaf(info)).map(|(name, _)| *name)
+        INTRINSICS.entries().filter(move |(_, info)| is_leaf(info)).map(|(name, _)| *name)
     }
 
     /// Whether it belongs to one driver. Those change their operands from release to release.
@@ -230,7 +258,7 @@ mod tests {
     #[test]
     fn every_row_of_the_tables_is_read() {
         let rows = |table: &str| table.lines().filter(|row| !row.starts_with('#')).count();
-        assert_eq!(ALU_OPS.len(), rows(include_str!("alu_ops.tsv")));
-        assert_eq!(INTRINSICS.len(), rows(include_str!("intrinsics.tsv")));
+        assert_eq!(ALU_OPS.entries().count(), rows(include_str!("alu_ops.tsv")));
+        assert_eq!(INTRINSICS.entries().count(), rows(include_str!("intrinsics.tsv")));
     }
 }

@@ -1,29 +1,23 @@
 //! A shader: its header, declarations and functions.
 
-use super::{Instr, InstrId, Shape, Src, StructDecl, Text, Type};
+use super::{Header, Instr, InstrId, Shape, Src, StructDecl, Text, VarId, Variable};
 use la_arena::{Arena, Idx};
 use std::ops::{Index, IndexMut};
 
-pub type VarId = Idx<Variable>;
 pub type BlockId = Idx<Block>;
 
 /// Ids index the three arenas and are never reused, so they mean the same before and after a pass.
 #[derive(Debug, Default)]
 pub struct Shader {
     pub header: Header,
-    pub structs: Vec<StructDecl>,
-    pub printf_formats: Vec<PrintfFormat>,
+    pub(crate) structs: Vec<StructDecl>,
+    pub(crate) printf_formats: Vec<PrintfFormat>,
     pub globals: Vec<VarId>,
-    pub functions: Vec<Function>,
+    pub(crate) functions: Vec<Function>,
+    #[doc(hidden)]
     pub instrs: Arena<Instr>,
-    pub blocks: Arena<Block>,
+    pub(crate) blocks: Arena<Block>,
     pub variables: Arena<Variable>,
-}
-
-/// The `key: value` lines at the top of a dump, in order.
-#[derive(Clone, Debug, Default)]
-pub struct Header {
-    pub fields: Vec<(Text, Text)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,39 +25,6 @@ pub struct PrintfFormat {
     pub id: u32,
     /// The string literal, with its quotes and escapes.
     pub literal: Text,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Variable {
-    pub name: Text,
-    pub mode: Mode,
-    pub ty: Type,
-    /// All between `decl_var` and the type: `patch shader_out INTERP_MODE_NONE none`.
-    /// `None` for a variable that a fragment uses and does not declare.
-    pub qualifiers: Option<Text>,
-    pub location: Option<Location>,
-    /// All after the location: `compact`, `= { 1.0 }`.
-    pub initializer: Text,
-}
-
-/// `(VARYING_SLOT_VAR0.xy, 3, 0)`
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
-    pub slot: Text,
-    pub driver_location: u32,
-    pub binding: u32,
-}
-
-/// Where a variable lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
-    Input,
-    Output,
-    Uniform,
-    Ubo,
-    Ssbo,
-    Local,
-    Other,
 }
 
 #[derive(Clone, Debug)]
@@ -142,6 +103,7 @@ impl Shader {
         Arena::with_capacity(instructions + instructions / 2)
     }
 
+    #[doc(hidden)]
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.functions.iter().filter_map(|function| function.body.as_ref())
     }
@@ -209,83 +171,5 @@ impl Item {
     /// The instruction, `if` or `loop` that starts here.
     pub fn node(self) -> Option<InstrId> {
         if let Self::Instr(id) | Self::Open(id) = self { Some(id) } else { None }
-    }
-}
-
-/// Today's, then those of older releases.
-const SHARED_SIZE_KEYS: [&str; 3] = ["shared_size", "shared-size", "shared"];
-
-impl Header {
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.fields.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
-    }
-
-    /// A field that holds a number other than 0, which Mesa writes for "not set".
-    pub fn nonzero(&self, key: &str) -> Option<u64> {
-        self.get(key)?.parse().ok().filter(|&number| number != 0)
-    }
-
-    /// `None` for a kernel's, which is 0 or variable because the host chooses it.
-    pub fn workgroup_size(&self) -> Option<[u32; 3]> {
-        let keys = ["workgroup_size", "workgroup-size", "local-size"];
-        let text = keys.into_iter().find_map(|key| self.get(key))?;
-        let sizes = text.split(',').map(|size| size.trim().parse().ok().filter(|&size| size > 0));
-        let sizes = sizes.collect::<Option<Vec<_>>>()?.try_into().ok();
-        sizes.filter(|_| self.get("workgroup_size_variable") != Some("true"))
-    }
-
-    pub fn shared_size(&self) -> Option<u64> {
-        SHARED_SIZE_KEYS.iter().find_map(|key| self.nonzero(key))
-    }
-
-    pub fn set_shared_size(&mut self, size: u64) {
-        let position =
-            |is_wanted: fn(&str) -> bool| self.fields.iter().position(|(key, _)| is_wanted(key));
-        let usual =
-            position(|key| key.starts_with("workgroup")).map_or(self.fields.len(), |at| at + 1);
-        match position(|key| SHARED_SIZE_KEYS.contains(&key)) {
-            Some(at) => self.fields[at].1 = size.to_string().into(),
-            None => {
-                self.fields.insert(usual, (SHARED_SIZE_KEYS[0].into(), size.to_string().into()))
-            }
-        }
-    }
-
-    /// Sets a total such as `inputs`. Mesa prints these last, in a fixed order.
-    pub fn set_total(&mut self, key: &str, total: u32) {
-        const ORDER: [&str; 5] = ["inputs", "outputs", "uniforms", "scratch", "constants"];
-        let rank = |name: &str| ORDER.iter().position(|total| *total == name);
-        let value = total.to_string().into();
-        if let Some(field) = self.fields.iter_mut().find(|(name, _)| &**name == key) {
-            field.1 = value;
-        } else {
-            let later = self.fields.iter().position(|(name, _)| rank(name) > rank(key));
-            self.fields.insert(later.unwrap_or(self.fields.len()), (key.into(), value));
-        }
-    }
-}
-
-impl Mode {
-    pub fn named(name: &str) -> Self {
-        match name {
-            "shader_in" => Self::Input,
-            "shader_out" => Self::Output,
-            "uniform" => Self::Uniform,
-            "ubo" => Self::Ubo,
-            "ssbo" | "shader_storage" => Self::Ssbo,
-            "function_temp" => Self::Local,
-            _ => Self::Other,
-        }
-    }
-}
-
-impl Variable {
-    /// A name for messages: an anonymous block goes by its type.
-    pub fn title(&self) -> &str {
-        if self.name.is_empty() || self.name.starts_with(['#', '@']) {
-            &self.ty.name
-        } else {
-            &self.name
-        }
     }
 }

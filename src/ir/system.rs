@@ -17,7 +17,7 @@ const RENAMED: [(&str, &str); 7] = [
 impl Variable {
     /// The intrinsic that reads the same. Old dumps leave out the `(SYSTEM_VALUE_…)`, and then the
     /// name that GLSL or SPIR-V gives the variable tells.
-    pub fn system_value(&self) -> Option<&'static str> {
+    pub(crate) fn system_value(&self) -> Option<&'static str> {
         let stated = self.initializer.strip_prefix('(').and_then(|text| text.split(')').next());
         let name = stated.or(self.location.as_ref().map(|location| &*location.slot));
         let prefixes = ["SYSTEM_VALUE_", "gl_", "__spirv_BuiltIn"];

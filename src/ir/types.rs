@@ -52,17 +52,17 @@ impl Type {
     }
 
     /// The scalar, vector or matrix that it is, or that its arrays hold.
-    pub fn numeric(&self) -> Option<Numeric> {
+    pub(crate) fn numeric(&self) -> Option<Numeric> {
         self.numeric
     }
 
     /// The scalar or vector that it is: only those can be loaded and stored.
-    pub fn vector(&self) -> Option<Numeric> {
+    pub(crate) fn vector(&self) -> Option<Numeric> {
         self.numeric.filter(|numeric| !self.is_array() && numeric.columns == 1)
     }
 
     /// Whether it is a handle (sampler, texture, image, atomic counter), or arrays of one.
-    pub fn is_opaque(&self) -> bool {
+    pub(crate) fn is_opaque(&self) -> bool {
         const DIMENSIONS: [&str; 7] = ["1D", "2D", "3D", "Cube", "Buffer", "External", "Shadow"];
         let is_handle = |kind: &str| {
             self.name.split_once(kind).is_some_and(|(prefix, rest)| {
@@ -76,11 +76,11 @@ impl Type {
     }
 
     /// How many of the named type it holds; `None` if an array is unsized.
-    pub fn element_count(&self) -> Option<u64> {
+    pub(crate) fn element_count(&self) -> Option<u64> {
         self.lengths.iter().try_fold(1_u64, |count, length| Some(count.saturating_mul((*length)?)))
     }
 
-    pub fn without_arrays(&self) -> Self {
+    pub(crate) fn without_arrays(&self) -> Self {
         Self { name: self.name.clone(), lengths: Vec::new(), numeric: self.numeric }
     }
 }
@@ -142,6 +142,14 @@ fn dimensions(name: &str) -> Option<(u8, u8)> {
 fn without_explicit_stride(name: &str) -> &str {
     match name.rsplit_once('x') {
         Some((plain, layout)) if layout.trim_end_matches("RM").ends_with('B') => plain,
+        _ => name,
+    }
+}
+
+/// Mesa numbers the copies of a struct that differ in layout alone: `Item#1` is an `Item`.
+pub fn bare_name(name: &str) -> &str {
+    match name.rsplit_once('#') {
+        Some((plain, number)) if !plain.is_empty() && number.parse::<u32>().is_ok() => plain,
         _ => name,
     }
 }

@@ -56,7 +56,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
 
 fn first_change(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     for pass in ROUND {
-        if journal.stamps.is_empty() {
+        if !journal.has_changes() {
             (pass.run)(shader, options, journal);
         }
     }

@@ -25,13 +25,20 @@ mod pipeline;
 mod presets;
 mod promise;
 mod remove_dead_variables;
+mod scanner;
 
-#[doc(hidden)]
-pub use opt_algebraic::RULES as ALGEBRAIC_RULES;
 pub use options::{Options, PassOption, Value};
-pub use pipeline::{Pipeline, PipelineError, Step};
-pub use presets::{PRESETS, Preset};
+pub use pipeline::{Pipeline, Step};
+
 pub use promise::Promise;
+pub use scanner::PipelineError;
+
+// For the command line and the tests.
+#[doc(hidden)]
+pub use {
+    opt_algebraic::RULES as ALGEBRAIC_RULES,
+    presets::{PRESETS, Preset},
+};
 
 use crate::ir::{Journal, Shader};
 
@@ -61,6 +68,7 @@ pub static PASSES: &[&Pass] = &[
 
 /// How passes are listed, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Group {
     /// The six that follow an algorithm as Mesa published it, holes included.
     Published,
@@ -83,6 +91,7 @@ pub struct Pass {
 }
 
 impl Pass {
+    #[doc(hidden)]
     pub fn group(&self) -> Group {
         match self.name.strip_prefix("lower_") {
             Some(

@@ -3,6 +3,7 @@
 use std::fmt;
 
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct PassOption {
     pub name: &'static str,
     pub help: &'static str,
@@ -14,6 +15,7 @@ pub struct PassOption {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Value {
     Flag(bool),
     Number(u32),
@@ -49,7 +51,7 @@ impl PassOption {
         Self { default: Value::Choice(choices[0]), choices, ..Self::flag(name, false, help) }
     }
 
-    pub fn parse(&self, text: &str) -> Result<Value, String> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Value, String> {
         let (value, expected) = match self.default {
             Value::Flag(_) => (text.parse().ok().map(Value::Flag), "true or false".into()),
             Value::Number(_) => {
@@ -70,11 +72,11 @@ impl PassOption {
 }
 
 impl Options {
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Value)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, Value)> {
         self.values.iter().copied()
     }
 
-    pub fn get(&self, option: &PassOption) -> Value {
+    pub(crate) fn get(&self, option: &PassOption) -> Value {
         self.iter()
             .find(|&(name, _)| name == option.name)
             .map_or(option.default, |(_, value)| value)

@@ -1,8 +1,8 @@
-//! A list of passes with their options, written `lower_printf(max_buffer_size=64), opt_dce`.
+//! A list of passes with their options.
 
 use super::{Group, Options, PASSES, PRESETS, Pass, Promise};
 use crate::ir::{Journal, Shader};
-use std::{fmt, ops::Range, str::FromStr};
+use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pipeline(pub Vec<Step>);
@@ -13,12 +13,15 @@ pub struct Step {
     pub options: Options,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct PipelineError {
-    /// The bytes at fault in the pipeline's text.
-    pub range: Range<usize>,
-    pub message: String,
+impl Pipeline {
+    /// Runs each pass in turn. The shader must be valid.
+    pub fn run(&self, shader: &mut Shader) {
+        self.0.iter().for_each(|step| drop(step.run(shader)));
+    }
+
+    pub fn promises(&self) -> Vec<Promise> {
+        self.0.iter().map(Step::promise).collect()
+    }
 }
 
 impl Step {
@@ -84,87 +87,9 @@ impl fmt::Display for Step {
     }
 }
 
-impl FromStr for Pipeline {
-    type Err = PipelineError;
-
-    fn from_str(text: &str) -> Result<Self, PipelineError> {
-        let mut scanner = Scanner { text, token: 0..0 };
-        let mut steps = Vec::new();
-        while !scanner.rest().is_empty() {
-            let name = scanner.word().ok_or_else(|| scanner.expected("the name of a pass"))?;
-            match PRESETS.iter().find(|preset| preset.name == name) {
-                Some(_) if scanner.rest().starts_with('(') => {
-                    return Err(scanner.error(format!(
-                        "{name} is a preset and has no options; write out its passes to set theirs"
-                    )));
-                }
-                Some(preset) => steps.extend(preset.passes.parse::<Self>()?.0),
-                None => steps.push(scanner.step(name)?),
-            }
-            if !scanner.eat(',') && !scanner.rest().is_empty() {
-                return Err(scanner.expected("`,` between passes"));
-            }
-        }
-        Ok(Self(steps))
-    }
-}
-
-struct Scanner<'a> {
-    text: &'a str,
-    /// What was read last.
-    token: Range<usize>,
-}
-
-impl<'a> Scanner<'a> {
-    fn step(&mut self, name: &str) -> Result<Step, PipelineError> {
-        let mut step = Step::named(name).map_err(|message| self.error(message))?;
-        if !self.eat('(') {
-            return Ok(step);
-        }
-        while !self.eat(')') {
-            let option = self.word().ok_or_else(|| self.expected("an option or `)`"))?;
-            let start = self.token.start;
-            // A flag's name alone switches it on.
-            let value = if self.eat('=') { self.word().unwrap_or_default() } else { "true" };
-            self.token.start = start;
-            step.set(option, value).map_err(|message| self.error(message))?;
-            if !self.eat(',') && !self.rest().starts_with(')') {
-                return Err(self.expected("`,` or `)`"));
-            }
-        }
-        Ok(step)
-    }
-
-    fn rest(&self) -> &'a str {
-        self.text[self.token.end..].trim_start()
-    }
-
-    fn advance(&mut self, length: usize) -> &'a str {
-        let start = self.text.len() - self.rest().len();
-        self.token = start..start + length;
-        &self.text[self.token.clone()]
-    }
-
-    fn eat(&mut self, symbol: char) -> bool {
-        self.rest().starts_with(symbol) && !self.advance(1).is_empty()
-    }
-
-    fn word(&mut self) -> Option<&'a str> {
-        let length = self.rest().find(|c: char| c.is_whitespace() || "(),=".contains(c));
-        Some(self.advance(length.unwrap_or(self.rest().len()))).filter(|word| !word.is_empty())
-    }
-
-    fn error(&self, message: String) -> PipelineError {
-        PipelineError { range: self.token.clone(), message }
-    }
-
-    fn expected(&mut self, what: &str) -> PipelineError {
-        let found = self.advance(self.rest().chars().next().map_or(0, char::len_utf8));
-        let found = if found.is_empty() {
-            "but the pipeline ends".into()
-        } else {
-            format!("found `{found}`")
-        };
-        self.error(format!("expected {what}, {found}"))
+/// Spells out every option's value.
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))
     }
 }

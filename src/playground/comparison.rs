@@ -52,7 +52,9 @@ impl Comparison {
 impl Pane {
     fn new(side: &Side) -> Self {
         let highlights = side.highlights.iter().map(|(line, part)| {
-            let column = |byte| side.listing.line(*line)[..byte].encode_utf16().count();
+            let text = side.listing.line(*line);
+            let is_ascii = text.is_ascii();
+            let column = |byte| if is_ascii { byte } else { text[..byte].encode_utf16().count() };
             (*line, column(part.start), column(part.end))
         });
         Self {

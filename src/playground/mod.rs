@@ -12,7 +12,7 @@ mod outline;
 mod problem;
 pub mod running;
 mod session;
-mod stage;
+mod step_run;
 mod steps;
 mod work;
 
@@ -24,6 +24,6 @@ pub use graph::{Edge, Graph, Graphs, MAX_BLOCKS, Node};
 pub use outline::{Outline, ShaderInfo};
 pub use problem::{Place, Problem};
 pub use session::Session;
-pub use stage::{Clock, StepFailure, StepRun, run_step};
+pub use step_run::{Clock, StepFailure, StepRun, run_step};
 pub use steps::StepSetting;
 pub use work::{Opened, Work, open_link};

@@ -37,6 +37,11 @@ impl Problem {
         Self { severity: Severity::Error, message: message.to_string(), place: None }
     }
 
+    /// About a part of `text`, or about all of it.
+    pub fn new(severity: Severity, message: String, text: &str, span: Option<Span>) -> Self {
+        Self { severity, message, place: span.map(|span| Place::of(&mut Locator::new(text), span)) }
+    }
+
     /// Errors come first.
     pub fn from_diagnostics(text: &str, diagnostics: &[Diagnostic]) -> Vec<Self> {
         let of_severity = |severity| {

@@ -2,7 +2,7 @@
 
 use super::explain::Shown;
 use super::loaded::Loaded;
-use super::{Clock, Outline, Place, Problem, ShaderInfo, StepSetting};
+use super::{Clock, Outline, Problem, ShaderInfo, StepSetting};
 use crate::ir::{Shader, Span, Text};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::View;
@@ -41,7 +41,7 @@ impl Session {
 
     pub fn outline(&self) -> Outline {
         let locator = &mut Locator::new(&self.text);
-        let pipeline = self.own_pipeline();
+        let pipeline = self.contents.pipeline.is_some().then(|| self.pipeline(None));
         Outline {
             shaders: self
                 .contents
@@ -60,16 +60,18 @@ impl Session {
         }
     }
 
-    /// What the input's `// passes:` line says.
-    pub fn own_pipeline(&self) -> Option<Result<Pipeline, Problem>> {
-        let (text, start) = self.contents.pipeline.as_ref()?;
-        Some(text.parse().map_err(|PipelineError { range, message }| {
-            let span = Span::new(*start as usize + range.start, *start as usize + range.end);
-            Problem {
-                place: Some(Place::of(&mut Locator::new(&self.text), span)),
-                ..Problem::error(message)
-            }
-        }))
+    /// The passes that are `written` out, or else those of the input's own line. A problem's place is in
+    /// whichever text was read.
+    pub fn pipeline(&self, written: Option<&str>) -> Result<Pipeline, Problem> {
+        let (passes, text, start) = match (written, &self.contents.pipeline) {
+            (Some(written), _) => (written, written, 0),
+            (None, Some((own, start))) => (&**own, &*self.text, *start as usize),
+            (None, None) => return Ok(Pipeline::default()),
+        };
+        passes.parse().map_err(|PipelineError { range, message }| {
+            let span = Span::new(start + range.start, start + range.end);
+            Problem::new(Severity::Error, message, text, Some(span))
+        })
     }
 
     /// Reads one of the input's shaders, counting from 0.

@@ -73,7 +73,7 @@ pub fn apply(shader: &Shader, edits: &[Edit], sweeps: bool) -> Shader {
         let pipelines = passes
             .chain(sweeps.then_some("opt_dce"))
             .filter_map(|passes| passes.parse::<Pipeline>().ok());
-        pipelines.flat_map(|pipeline| pipeline.0).for_each(|step| drop(step.run(&mut shader)));
+        pipelines.for_each(|pipeline| pipeline.run(&mut shader));
     }
     shader
 }

@@ -99,7 +99,7 @@ impl<'a> Judge<'a> {
 
 fn keeps(shader: &Shader, pipeline: &Pipeline, op: &str) -> bool {
     let mut result = shader.clone();
-    pipeline.0.iter().for_each(|step| drop(step.run(&mut result)));
+    pipeline.run(&mut result);
     let is_there = result
         .bodies()
         .flat_map(|body| body.nodes())

@@ -2,8 +2,8 @@
 //! has to outlive the bug report. `docs/links.md` describes the format.
 
 use super::{Lines, Reproducer, Tab};
-use crate::limits::{Exceeded, LINK_BYTES};
-use crate::passes::Pipeline;
+use crate::limits::{self, Exceeded, LINK_BYTES};
+use crate::passes::{PASSES, Pipeline};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
@@ -65,6 +65,10 @@ impl Reproducer {
             reproducer
                 .apply(line)
                 .map_err(|reason| LinkError::Setting { line: line.into(), reason })?;
+            // The list of a pipeline at its limit also has the usual passes, switched off.
+            if reproducer.steps.len() > limits::PASSES + PASSES.len() {
+                return Err(Exceeded::Passes.into());
+            }
         }
         reproducer.run_inputs.pop();
         reproducer.note.pop();

@@ -9,7 +9,6 @@ pub use link::LinkError;
 pub use report::{MAX_REPORT_LINK, Report};
 
 use crate::passes::{Pipeline, Step};
-use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reproducer {
@@ -67,13 +66,6 @@ pub enum Tab {
     Changes,
     Run,
     Graph,
-}
-
-/// Spells out every option's value.
-impl fmt::Display for Pipeline {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))
-    }
 }
 
 /// A reproducer as a file: a shader under a line that names its passes.

@@ -15,18 +15,23 @@ mod printf;
 mod program;
 mod results;
 
-pub use check::{Check, Checker, Counterexample, Fault, Verdict};
-pub use inputs::{Inputs, InputsError, Space};
-pub use outcome::{End, Incident, Outcome};
-pub use pair::Pair;
+pub use check::{Check, Checker, Counterexample, Verdict};
+pub use inputs::{Inputs, InputsError};
 
-// For the page and the command line.
+// For the command line and the tests.
 #[doc(hidden)]
 pub use {
+    check::Fault,
+    inputs::Space,
+    outcome::{End, Outcome},
+    pair::Pair,
+};
+
+pub(crate) use {
     check::lanes_agree,
     inputs::{Data, Element, Extent, Key, Launch, Name},
-    outcome::{Event, Touch},
+    outcome::{Event, Incident, Touch},
     pair::Runs,
-    printf::{PrintfBuffer, PrintfPart, PrintfRecord},
+    printf::PrintfBuffer,
     results::Listing,
 };

@@ -9,7 +9,7 @@ use super::{End, Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::ir::eval::Certainty;
 use crate::limits;
-use crate::passes::{Pipeline, Promise, Step};
+use crate::passes::Promise;
 use std::rc::Rc;
 
 pub struct Pair {
@@ -25,12 +25,6 @@ pub struct Runs {
     pub inputs: Inputs,
     pub before: Outcome,
     pub after: Outcome,
-}
-
-impl Pipeline {
-    pub fn promises(&self) -> Vec<Promise> {
-        self.0.iter().map(Step::promise).collect()
-    }
 }
 
 impl Pair {

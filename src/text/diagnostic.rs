@@ -7,7 +7,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
     pub message: String,
-    pub slip: Option<Slip>,
+    pub(crate) slip: Option<Slip>,
 }
 
 /// What lies behind a diagnostic, where a quick fix can build on that.
@@ -34,17 +34,18 @@ pub enum Severity {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, span: Span, message: impl ToString) -> Self {
+    pub(crate) fn new(severity: Severity, span: Span, message: impl ToString) -> Self {
         Self { severity, span, message: message.to_string(), slip: None }
     }
 
-    pub fn error(span: Span, message: impl ToString) -> Self {
+    pub(crate) fn error(span: Span, message: impl ToString) -> Self {
         Self::new(Severity::Error, span, message)
     }
 }
 
 /// A place in a text, in the units that people and editors count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Position {
     /// From 1.
     pub line: u32,
@@ -100,7 +101,7 @@ impl<'a> Locator<'a> {
     }
 
     /// Where a span starts and ends. The next span may start anywhere after this one's start.
-    pub fn locate_span(&mut self, span: Span) -> (Position, Position) {
+    pub(crate) fn locate_span(&mut self, span: Span) -> (Position, Position) {
         (self.locate(span.start), Self { ..*self }.locate(span.end))
     }
 }

@@ -12,26 +12,34 @@ mod print;
 mod syntax;
 mod tokens;
 
-pub use diagnostic::{Diagnostic, Locator, Position, Severity, Slip};
+pub use diagnostic::{Diagnostic, Locator, Position, Severity};
+pub use print::{Listing, print, renumber};
+
+// For the tests.
 #[doc(hidden)]
-pub use paste::{Contents, Entry, Indexer};
-pub use print::{Frame, LineId, Listing, print, renumber};
-#[doc(hidden)]
-pub use syntax::operand_ranges;
-#[doc(hidden)]
-pub use tokens::TOKEN_RULES;
+pub use paste::Contents;
+
+pub(crate) use {
+    diagnostic::Slip,
+    paste::{Entry, Indexer},
+    print::LineId,
+    syntax::operand_ranges,
+    tokens::TOKEN_RULES,
+};
 
 use crate::ir::{Shader, Span, sort_by_rank, validate};
 use crate::limits::{self, Exceeded};
 
 /// A shader and all that there is to say about how it was read.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Reading {
     /// As much as could be read. It is valid unless there are errors.
     pub shader: Shader,
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     /// The text that was not taken as NIR.
+    #[doc(hidden)]
     pub skipped: Vec<Span>,
 }
 

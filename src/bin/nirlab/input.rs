@@ -1,11 +1,11 @@
 //! Loads a file, standard input or a link.
 
 use crate::ShaderNumber;
-use crate::report::{self, Failure};
+use crate::messages::{self, Failure};
 use nirlab::ir::Shader;
 use nirlab::limits;
-use nirlab::passes::{Pipeline, PipelineError};
-use nirlab::playground::{Place, Problem, Session, StepSetting, Work, open_link};
+use nirlab::passes::Pipeline;
+use nirlab::playground::{Problem, Session, StepSetting, Work, open_link};
 
 use nirlab::text::Severity;
 use std::io::{self, Read};
@@ -41,7 +41,7 @@ impl Input {
         let (text, linked) = if is_link {
             let opened = open_link(argument).map_err(|error| fail(error.to_string()))?;
             if let Some(message) = opened.notice {
-                report::print(
+                messages::print(
                     name,
                     "",
                     &Problem { severity: Severity::Warning, message, place: None },
@@ -74,26 +74,20 @@ impl Input {
 
     /// The passes of the `-p` flag, or else the input's own.
     pub fn pipeline(&self, flag: Option<&str>) -> Result<Pipeline, Failure> {
-        let fail = |problem: Problem| Failure::input(&self.name, self.session.text(), &problem);
         match (flag, &self.linked) {
-            (Some(flag), _) => flag.parse().map_err(|PipelineError { range, message }| {
-                let span = nirlab::ir::Span::new(range.start, range.end);
-                let place = Some(Place::of(&mut nirlab::text::Locator::new(flag), span));
-                Failure::input("<passes>", flag, &Problem { place, ..Problem::error(message) })
-            }),
-            (None, Some(work)) => {
-                StepSetting::pipeline(&work.steps).map_err(|message| fail(Problem::error(message)))
-            }
-            (None, None) => {
-                self.session.own_pipeline().unwrap_or(Ok(Pipeline::default())).map_err(fail)
-            }
+            (None, Some(work)) => StepSetting::pipeline(&work.steps).map_err(Problem::error),
+            _ => self.session.pipeline(flag),
         }
+        .map_err(|problem| match flag {
+            Some(flag) => Failure::input("<passes>", flag, &problem),
+            None => Failure::input(&self.name, self.session.text(), &problem),
+        })
     }
 
     pub fn report<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) {
         problems
             .into_iter()
-            .for_each(|problem| report::print(&self.name, self.session.text(), problem));
+            .for_each(|problem| messages::print(&self.name, self.session.text(), problem));
     }
 }
 

@@ -1,15 +1,25 @@
-//! The command line.
+//! The command line: its arguments here, and a file for each command.
 
-mod commands;
+mod check;
+mod diff;
 mod input;
-mod reference;
+mod link;
+mod list;
+mod lowering;
+mod messages;
+mod opt;
+mod passes;
+mod reduce;
 mod report;
-mod reporting;
-mod running;
+mod run;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use report::Failure;
+use messages::Failure;
 use std::{io::Write, process::ExitCode};
+
+/// A run is short and takes much fresh memory, which this allocator gets in large pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs lowering passes on NIR, the IR of Mesa's shader compilers, and shows what changed.
 #[derive(Parser)]
@@ -45,7 +55,7 @@ enum Command {
         #[command(flatten)]
         job: Job,
         /// The address of the playground
-        #[arg(long, value_name = "URL", default_value = commands::DEFAULT_BASE)]
+        #[arg(long, value_name = "URL", default_value = link::DEFAULT_BASE)]
         base: String,
     },
     /// List the shaders in a paste or log
@@ -104,7 +114,7 @@ enum Command {
         #[command(flatten)]
         job: Job,
         /// The address of the playground
-        #[arg(long, value_name = "URL", default_value = commands::DEFAULT_BASE)]
+        #[arg(long, value_name = "URL", default_value = link::DEFAULT_BASE)]
         base: String,
         /// What to say at its top
         #[arg(long, value_name = "TEXT")]
@@ -173,29 +183,27 @@ struct OptOutput {
 fn main() -> ExitCode {
     let Arguments { command, verbose } = Arguments::parse();
     let outcome = match command {
-        Command::Opt { job, output } => commands::opt(&job, &output, verbose),
-        Command::Passes { markdown } => reference::passes(markdown),
-        Command::Link { job, base } => commands::link(&job, &base, verbose),
-        Command::List { input, json } => commands::list(&input, json),
-        Command::Diff { a, b, shader, json } => {
-            commands::diff(&a, b.as_deref(), shader, json, verbose)
-        }
-        Command::Run { job, inputs, json } => running::run(&job, inputs.as_deref(), json, verbose),
+        Command::Opt { job, output } => opt::opt(&job, &output, verbose),
+        Command::Passes { markdown } => passes::passes(markdown),
+        Command::Link { job, base } => link::link(&job, &base, verbose),
+        Command::List { input, json } => list::list(&input, json),
+        Command::Diff { a, b, shader, json } => diff::diff(&a, b.as_deref(), shader, json, verbose),
+        Command::Run { job, inputs, json } => run::run(&job, inputs.as_deref(), json, verbose),
         Command::Check { job, other, effort, json } => {
-            running::check(&job, other.as_deref(), &effort, json, verbose)
+            check::check(&job, other.as_deref(), &effort, json, verbose)
         }
         Command::Reduce { job, keeping, effort } => {
-            reporting::reduce(&job, &keeping, &effort, verbose)
+            reduce::reduce(&job, &keeping, &effort, verbose)
         }
         Command::Report { job, base, note, effort } => {
-            reporting::report(&job, &base, note, &effort, verbose)
+            report::report(&job, &base, note, &effort, verbose)
         }
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(Failure::exit)
 }
 
-fn completions(shell: clap_complete::Shell) -> commands::Outcome {
+fn completions(shell: clap_complete::Shell) -> messages::Outcome {
     // Written straight to a closed pipe, it would panic.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "nirlab", &mut script);

@@ -179,17 +179,17 @@ impl<'a> Builder<'a> {
         &self.shader[self.current]
     }
 
-    pub fn block(&self) -> BlockId {
+    pub(crate) fn block(&self) -> BlockId {
         self.block
     }
 
     /// Instructions with the same number follow each other with no label, brace or gap between them.
-    pub fn stretch(&self) -> u32 {
+    pub(crate) fn stretch(&self) -> u32 {
         self.stretch
     }
 
     /// Whether the code that a fragment leaves out may use it, so that it must keep its number.
-    pub fn is_output(&self) -> bool {
+    pub(crate) fn is_output(&self) -> bool {
         self.outputs.contains(&self.current)
     }
 

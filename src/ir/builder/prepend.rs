@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 impl Shader {
     /// A value without operands that comes from `origin`. It can be used at once, and gets its place
     /// and its number from [`Shader::prepend`].
-    pub fn unplaced(&mut self, kind: Kind, shape: Shape, origin: InstrId) -> InstrId {
+    pub(crate) fn unplaced(&mut self, kind: Kind, shape: Shape, origin: InstrId) -> InstrId {
         let def = Some(Def { number: 0, shape, divergent: None });
         self.instrs.alloc(Instr { def, span: self[origin].span, ..Instr::new(kind, []) })
     }
 
-    pub fn prepend(&mut self, mut starts: FxHashMap<BlockId, Vec<InstrId>>) {
+    pub(crate) fn prepend(&mut self, mut starts: FxHashMap<BlockId, Vec<InstrId>>) {
         for body in self.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
             for item in std::mem::take(&mut body.items) {
                 body.items.push(item);

@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
                 _ => Some(&here.block),
             };
             if let (Some((_, dominance)), Some(&block)) = (graph, block)
+                && definition.block != block
                 && !dominance.dominates(definition.block, block)
             {
                 return Err(format!("{} is not defined on every path to here", name(src.value)));

@@ -6,6 +6,7 @@ mod operands;
 use super::{InstrId, Shader};
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Violation {
     pub instr: InstrId,
     pub message: String,

@@ -10,9 +10,9 @@ type Outcome = Result<(), String>;
 
 pub fn check(shader: &Shader, instr: &Instr) -> Outcome {
     let name = |src: &Src| value_name(shader, src.value);
-    for src in known_operands(shader, instr) {
+    for src in instr.srcs.iter().filter(|src| !src.swizzle.is_empty()) {
         let shape = shader[src.value].shape();
-        if src.swizzle.iter().any(|component| component >= shape.components) {
+        if !src.swizzle.fits(shape.components) && !shader[src.value].is_free() {
             return Err(format!(
                 "the swizzle reaches past the end of {}, which is {shape}",
                 name(src)
@@ -54,11 +54,10 @@ fn wrong_count(instr: &Instr, expected: usize) -> String {
 impl Shader {
     /// The facts of an ALU op that a pass can reason about: it is known, and if it reads a fragment's
     /// free values, their guessed shapes fit it.
-    pub fn alu_info(&self, instr: &Instr) -> Option<&'static AluInfo> {
+    pub(crate) fn alu_info(&self, instr: &Instr) -> Option<&'static AluInfo> {
         let Kind::Alu(op, _) = &instr.kind else { return None };
         let info = op.info()?;
-        let is_inside =
-            |src: &Src| src.swizzle.iter().all(|lane| lane < self[src.value].shape().components);
+        let is_inside = |src: &Src| src.swizzle.fits(self[src.value].shape().components);
         let is_certain = instr.srcs.iter().all(|src| !self[src.value].is_free());
         (is_certain
             || instr.srcs.iter().all(is_inside) && check_alu(self, instr, info, true).is_ok())

@@ -187,11 +187,6 @@ fn leaf_shape(ty: &Type) -> Option<Shape> {
     ty.vector().map(Numeric::shape).or(is_handle.then_some(Shape::scalar(64)))
 }
 
-/// Mesa calls a struct `S#1` where it is `S` with another layout.
-fn bare_name(name: &str) -> &str {
-    name.split('#').next().unwrap_or(name)
-}
-
 fn is_alike(a: &Type, b: &Type) -> bool {
     let layout = |ty: &Type| ty.numeric().map(|numeric| (numeric.shape(), numeric.columns));
     a.lengths == b.lengths

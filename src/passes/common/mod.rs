@@ -10,7 +10,7 @@ use crate::ir::{Journal, Shader};
 pub fn changes(shader: &Shader, run: fn(&mut Shader, &Options, &mut Journal)) -> bool {
     let mut journal = Journal::default();
     run(&mut shader.clone(), &Options { values: Vec::new() }, &mut journal);
-    !journal.stamps.is_empty()
+    journal.has_changes()
 }
 
 /// Why a pass that follows control flow leaves a fragment alone.

@@ -93,7 +93,14 @@ impl Pattern {
         let Self::Op(_, operands) = self else { return true };
         let is_offered =
             |operand: &Self| instr.reads_any(|value| operand.may_match(&shader[value]));
-        operands.iter().all(|operand| matches!(operand, Self::Variable(..)) || is_offered(operand))
+        match (&operands[..], &instr.srcs[..]) {
+            ([.., Self::Variable(a, _), Self::Variable(b, _)], [.., x, y]) if a == b => {
+                x.value == y.value
+            }
+            _ => operands
+                .iter()
+                .all(|operand| matches!(operand, Self::Variable(..)) || is_offered(operand)),
+        }
     }
 
     /// A quick look, which rules out nearly everything.
@@ -101,7 +108,10 @@ impl Pattern {
     fn may_match(&self, instr: &Instr) -> bool {
         match self {
             Self::Variable(..) => true,
-            Self::Int(_) | Self::Float(_) => !instr.constants().is_empty(),
+            Self::Int(_) | Self::Float(_) => instr
+                .constants()
+                .iter()
+                .any(|&value| Some(value) == self.literal(instr.shape().bits)),
             Self::Op(op, _) => matches!(&instr.kind, Kind::Alu(actual, _) if actual == op),
         }
     }

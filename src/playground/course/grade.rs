@@ -69,7 +69,7 @@ impl Exercise {
     fn keeps_meaning(&self, input: &str, passes: &Pipeline) -> Result<String, Grade> {
         let result = compile(input, passes)?;
         let mut live = Shader::clone(&result);
-        pipeline("opt_dce")?.0.iter().for_each(|step| drop(step.run(&mut live)));
+        pipeline("opt_dce")?.run(&mut live);
         if let Some(complaint) =
             self.quotas.iter().find_map(|quota| quota.complaint(&result, &live))
         {

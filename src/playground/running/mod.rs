@@ -5,6 +5,7 @@ mod numbers;
 mod reducing;
 mod report;
 mod stepping;
+mod subject;
 mod verdict;
 
 pub use numbers::NumberFormat;
@@ -12,16 +13,16 @@ pub use reducing::Reduction;
 pub use report::BugReport;
 pub use verdict::CheckReport;
 
-use super::{Clock, Place, Problem, Session, StepSetting, Work};
+use super::{Clock, Problem, Session, StepSetting, Work};
 use crate::ir::{Shader, Span};
-use crate::passes::{Pipeline, PipelineError};
+
 use crate::reduce::Reducer;
 use crate::reproducer::View;
-use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, Pair, PrintfBuffer, Verdict};
-use crate::text::{Locator, Severity};
+use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, PrintfBuffer, Verdict};
+use crate::text::Severity;
 use memory::MemoryView;
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+
 use stepping::{Bounds, Stepper};
 pub use stepping::{StepDetail, StepRow};
 
@@ -70,14 +71,6 @@ pub struct RunSide {
     /// How many lines its listing has, and how many steps of the invocation were recorded.
     pub lines: usize,
     pub steps: usize,
-}
-
-/// What is being compared: a shader before and after passes, or two dumps.
-pub struct Subject {
-    pub before: Rc<Shader>,
-    pub after: Rc<Shader>,
-    /// `None` for two dumps.
-    pub pipeline: Option<Pipeline>,
 }
 
 /// More would not be looked at.
@@ -141,15 +134,7 @@ impl Workbench {
 
     /// The passes of a pipeline that is written out, or else those of the input's own line.
     pub fn steps(&self, pipeline: Option<&str>) -> Result<Vec<StepSetting>, String> {
-        let pipeline = match pipeline {
-            Some(text) => text.parse().map_err(|error: PipelineError| error.message)?,
-            None => self
-                .session
-                .own_pipeline()
-                .transpose()
-                .map_err(|problem| problem.message)?
-                .unwrap_or_default(),
-        };
+        let pipeline = self.session.pipeline(pipeline).map_err(|problem| problem.message)?;
         Ok(StepSetting::list(&pipeline))
     }
 
@@ -251,39 +236,6 @@ impl Workbench {
     }
 
     fn problem(&self, severity: Severity, message: String, span: Option<Span>) -> Problem {
-        Problem {
-            severity,
-            message,
-            place: span.map(|span| Place::of(&mut Locator::new(self.session.text()), span)),
-        }
-    }
-}
-
-impl Session {
-    pub fn subject(&mut self, steps: &[StepSetting], view: View) -> Result<Subject, String> {
-        let mut shader = |index, pipeline: &Pipeline| {
-            self.result(index, pipeline).ok_or("the input or a pass has an error")
-        };
-        let before = shader(view.against.unwrap_or(view.shader), &Pipeline::default())?;
-        let pipeline = view.against.is_none().then(|| StepSetting::pipeline(steps)).transpose()?;
-        let after = shader(view.shader, pipeline.as_ref().unwrap_or(&Pipeline::default()))?;
-        Ok(Subject { before, after, pipeline })
-    }
-}
-
-impl Subject {
-    pub fn pair(&self) -> Pair {
-        Pair::new(
-            &self.before,
-            &self.after,
-            &self.pipeline.as_ref().map(Pipeline::promises).unwrap_or_default(),
-        )
-    }
-
-    pub fn checker(&self, check: Check) -> Checker {
-        match &self.pipeline {
-            Some(pipeline) => Checker::of_passes(self.before.clone(), pipeline, check),
-            None => Checker::of_dumps(&self.before, &self.after, &[], check),
-        }
+        Problem::new(severity, message, self.session.text(), span)
     }
 }

@@ -1,7 +1,7 @@
 //! Reducing, a slice of time at a time.
 
-use super::super::StepSetting;
 use super::Workbench;
+use crate::playground::StepSetting;
 use crate::reduce::{Goal, Reducer};
 use crate::reproducer::View;
 use crate::run::Check;

@@ -1,7 +1,7 @@
 //! Gathers what a bug report says.
 
-use super::super::{Session, Work};
 use crate::diff::LineDiff;
+use crate::playground::{Session, Work};
 use crate::reproducer::{self, Lines, MAX_REPORT_LINK, Report};
 use crate::run::Verdict;
 use serde::Serialize;

@@ -1,10 +1,10 @@
 //! Finds the first place where two runs' results differ. What the original leaves undefined, the
 //! other side may fill as it likes.
 
-use super::super::machine::Cell;
-use super::super::{Element, Inputs, Listing, Name, Outcome, Space};
 use crate::ir::eval::{Certainty, Lane, Vector};
 use crate::ir::{BaseType, float_value};
+use crate::run::machine::Cell;
+use crate::run::{Element, Inputs, Listing, Name, Outcome, Space};
 use std::collections::BTreeSet;
 
 pub enum Comparison {

@@ -1,10 +1,10 @@
 //! Makes up inputs at random, and favours the values at which code goes wrong.
 
-use super::super::inputs::{Role, Supply, Wanted};
-use super::super::program::Action;
-use super::super::{Extent, Inputs, Pair};
 use crate::ir::{float_bits, smallest_normal, truncate};
 use crate::passes::Promise;
+use crate::run::inputs::{Role, Supply, Wanted};
+use crate::run::program::Action;
+use crate::run::{Extent, Inputs, Pair};
 use std::collections::BTreeSet;
 
 /// Steele and Vigna's SplitMix64: the same numbers from the same seed, on every machine.

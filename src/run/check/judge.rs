@@ -1,15 +1,15 @@
 //! Holds one run to the promises of the passes.
 
-use super::super::conventions::Conventions;
-use super::super::inputs::Feed;
-use super::super::machine::{self, Settings};
+use crate::run::conventions::Conventions;
+use crate::run::inputs::Feed;
+use crate::run::machine::{self, Settings};
 
-use super::super::{End, Incident, Name, Outcome, Pair, Space, Touch};
 use super::compare::{Comparison, compare};
 use crate::ir::eval::Certainty;
 use crate::ir::{Access, Span};
 use crate::limits;
 use crate::passes::Promise;
+use crate::run::{End, Incident, Name, Outcome, Pair, Space, Touch};
 use rustc_hash::FxHashSet;
 
 pub enum Judgement {

@@ -46,9 +46,11 @@ pub enum Verdict {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Counterexample {
     /// The first pass at fault: its position in the pipeline, and its name.
     pub pass: Option<(usize, &'static str)>,
+    #[doc(hidden)]
     pub fault: Fault,
     pub message: String,
     pub span: Option<Span>,
@@ -181,7 +183,7 @@ impl Checker {
 /// The shader after a pass, if that changes it.
 fn apply(step: &Step, shader: &Shader) -> Option<Rc<Shader>> {
     let mut after = shader.clone();
-    (!step.run(&mut after).stamps.is_empty()).then(|| Rc::new(after))
+    (step.run(&mut after).has_changes()).then(|| Rc::new(after))
 }
 
 /// The option with which the pass gets these inputs right. A pass lists its most thorough fix last.

@@ -1,11 +1,11 @@
 //! Looks for inputs on which the two sides of one pair disagree, a run at a time.
 
-use super::super::inputs::Feed;
-use super::super::{Inputs, Pair};
 use super::Check;
 use super::edges::{Clues, Edges, Random};
 use super::judge::{Difference, Judgement};
 use super::shrink::shrink;
+use crate::run::inputs::Feed;
+use crate::run::{Inputs, Pair};
 
 pub struct Search {
     pub pair: Pair,

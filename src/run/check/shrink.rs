@@ -1,9 +1,9 @@
 //! Makes a counterexample as plain as it can be: one invocation, small buffers, and zeros wherever a
 //! value does not matter.
 
-use super::super::inputs::Feed;
-use super::super::{Element, Extent, Inputs, Name, Pair};
 use super::judge::{Difference, Fault, Judgement};
+use crate::run::inputs::Feed;
+use crate::run::{Element, Extent, Inputs, Name, Pair};
 
 /// The steps that all attempts may take together.
 const BUDGET: u64 = 3_000_000;

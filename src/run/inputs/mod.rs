@@ -15,11 +15,15 @@ use std::{collections::BTreeMap, fmt};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inputs {
+    #[doc(hidden)]
     pub launch: Launch,
     /// What the printf buffer's counter holds at the start, if not 4.
+    #[doc(hidden)]
     pub printf_counter: Option<u32>,
     /// The printf buffer's size, for a shader that no pass here has lowered.
+    #[doc(hidden)]
     pub printf_size: Option<u32>,
+    #[doc(hidden)]
     pub data: BTreeMap<Name, Data>,
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
+#[non_exhaustive]
 pub struct InputsError {
     pub message: String,
     /// The line and column of a mistake in the JSON itself, from 1.

@@ -1,10 +1,10 @@
 //! Executes one op.
 
-use super::super::program::{Action, AluKind, Op};
-use super::super::{Name, Space};
 use super::{Flow, Invocation, Machine, Step, Target, Value};
 use crate::ir::eval::{Meaning, Vector};
 use crate::ir::{Kind, sign_extend};
+use crate::run::program::{Action, AluKind, Op};
+use crate::run::{Name, Space};
 
 impl Machine<'_, '_> {
     pub(super) fn execute(&mut self, invocation: &mut Invocation, op: &Op) -> Step<Flow> {

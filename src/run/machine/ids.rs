@@ -1,9 +1,9 @@
 //! Where an invocation stands in its workgroup, and that in the launch.
 
-use super::super::Launch;
-use super::super::program::IdKind;
 use crate::ir::eval::Vector;
 use crate::ir::{Shape, truncate};
+use crate::run::Launch;
+use crate::run::program::IdKind;
 
 type Triple = [u64; 3];
 

@@ -1,12 +1,12 @@
 //! Images. Each has one mipmap level, which every level number means, and formats convert nothing.
 
-use super::super::inputs::Wanted;
-use super::super::program::Op;
-use super::super::{Extent, Name, Space};
 use super::place::Place;
 use super::{Invocation, Machine, Target};
 use crate::ir::eval::Vector;
 use crate::ir::{ImageGeometry, truncate};
+use crate::run::inputs::Wanted;
+use crate::run::program::Op;
+use crate::run::{Extent, Name, Space};
 
 impl Machine<'_, '_> {
     /// The image that the first operand names, and whether it does so by an index outside its array.

@@ -1,8 +1,8 @@
 //! Memory, as bytes that each know how far they can be relied on. Only what is written takes room.
 
-use super::super::Name;
 use crate::ir::eval::{Certainty, Lane};
 use crate::ir::{Shape, truncate};
+use crate::run::Name;
 use rustc_hash::FxHashMap;
 
 /// A buffer, an image or a variable.

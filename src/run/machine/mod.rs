@@ -2,6 +2,7 @@
 //! until it ends or reaches a barrier, in order of its local index.
 
 mod access;
+mod copy;
 mod derefs;
 mod execute;
 mod ids;
@@ -9,6 +10,8 @@ mod image;
 mod memory;
 mod place;
 mod printf;
+mod private;
+mod regions;
 mod texture;
 
 pub use memory::{Cell, Region, Start};

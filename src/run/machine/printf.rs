@@ -1,12 +1,12 @@
 //! A printf that is not lowered. It appends the record that `lower_printf` promises, so the buffers
 //! of the two sides can be compared byte for byte.
 
-use super::super::inputs::Role;
-use super::super::program::{Op, Printf};
 use super::memory::bytes_of;
 use super::{Invocation, Machine, Pointer, Step};
 use crate::ir::eval::{Meaning, Vector};
 use crate::ir::{AluOp, BaseType, Numeric, Shape, truncate};
+use crate::run::inputs::Role;
+use crate::run::program::{Op, Printf};
 
 const WORD: Shape = Shape::scalar(32);
 

@@ -1,9 +1,9 @@
 //! What an instruction does, in the machine's terms. Numbers called `operand` count its operands.
 
-use super::super::machine::Pointer;
-use super::super::{Name, Space};
 use crate::ir::eval::{Meaning, Vector};
 use crate::ir::{BlockId, ImageGeometry, Numeric, Packing, Text, Type, VarId};
+use crate::run::machine::Pointer;
+use crate::run::{Name, Space};
 use smallvec::SmallVec;
 
 pub enum Action {

@@ -1,11 +1,11 @@
 //! Looks up what an instruction does. What has no meaning here becomes an action that says so, and
 //! stops only a run that gets there.
 
-use super::super::machine::{Pointer, Target};
-use super::super::{Name, Space};
 use super::{Action, Address, AluKind, IdKind, Interface, Offset, Printf, Side, Update};
 use crate::ir::eval::{Lane, Meaning, Vector};
 use crate::ir::*;
+use crate::run::machine::{Pointer, Target};
+use crate::run::{Name, Space};
 use rustc_hash::FxHashMap;
 
 pub struct Decoder<'a> {
@@ -234,10 +234,7 @@ impl<'a> Decoder<'a> {
 fn access(instr: &Instr, address: Address, operand: usize) -> Decoded {
     let name = instr.name();
     if name.contains("store") {
-        let letters = instr.index("wrmask").and_then(Swizzle::from_letters);
-        let mask = letters
-            .map_or(u16::MAX, |letters| letters.iter().fold(0, |mask, lane| mask | 1 << lane));
-        return Ok(Action::Store { address, operand, mask });
+        return Ok(Action::Store { address, operand, mask: instr.write_mask() as u16 });
     }
     if !name.contains("atomic") {
         return Ok(Action::Load(address));

@@ -1,11 +1,11 @@
 //! A shader's inputs, outputs and uniforms. Derefs reach them by name and lowered code by location.
 //! Both ways end in the same memory, so the two sides of `lower_io` can be compared.
 
-use super::super::{Name, Space};
 use super::{IoAddress, IoPlace};
 use crate::ir::{
     Guesses, Instr, Layout, MAX_DEREF_DEPTH, Mode, Packing, Shader, Swizzle, Type, VarId, Variable,
 };
+use crate::run::{Name, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 

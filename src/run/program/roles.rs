@@ -1,7 +1,7 @@
 //! Works out what becomes of each value, so that a made-up input can suit its use.
 
-use super::super::inputs::Role;
 use crate::ir::{Access, BaseType, DerefStep, Instr, InstrId, Kind, Memory, Mode, Shader};
+use crate::run::inputs::Role;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 

@@ -1,13 +1,13 @@
 //! What derefs point at, and what the declarations say about buffers.
 
-use super::super::inputs::Wanted;
-use super::super::machine::{Pointer, Target};
-use super::super::{Name, Space};
 use super::decode::Decoder;
 use super::{Action, Element, IdKind, Side};
 use crate::ir::{
     Deref, DerefStep, InstrId, Layout, MAX_DEREF_DEPTH, Mode, Packing, Shader, Type, VarId,
 };
+use crate::run::inputs::Wanted;
+use crate::run::machine::{Pointer, Target};
+use crate::run::{Name, Space};
 use std::ops::Range;
 
 /// The bindings that variables cover, each with its size if the dump gives that.

@@ -3,7 +3,7 @@
 use super::glossary::op_names;
 use super::respell::respell;
 use super::survey::{Line, Name, Survey};
-use super::{Document, bytes, code_of, op_word, units, words};
+use super::{Document, code_of, op_word, units, words};
 use crate::ir::{IntrinsicOp, Mode};
 use crate::text::paste::Form;
 use crate::text::syntax::Operation;
@@ -90,7 +90,7 @@ impl Document {
     }
 
     fn propose(&self, shader: usize, diagnostic: &Diagnostic) -> Option<Vec<Proposal>> {
-        let range = bytes(diagnostic.span);
+        let range = diagnostic.span.range();
         let (at, content) = (range.start, self.text.get(range.clone())?);
         let survey = self.survey(shader);
         Some(match diagnostic.slip {
@@ -223,23 +223,9 @@ fn similar_ops(op: &str, is_intrinsic: bool) -> Vec<&'static str> {
         .into_iter()
         .filter(|name| name.len().abs_diff(op.len()) <= tolerance)
         .filter(|name| IntrinsicOp::named(name).info().is_some() == is_intrinsic)
-        .map(|name| (edit_distance(op, name), name))
+        .map(|name| (strsim::levenshtein(op, name), name))
         .collect();
     let least = near.iter().map(|&(distance, _)| distance).min().unwrap_or(0).min(tolerance);
     near.retain(|&(distance, _)| distance == least);
     near.into_iter().take(3).map(|(_, name)| name).collect()
-}
-
-/// How many characters must be added, dropped or replaced to make one word the other.
-fn edit_distance(word: &str, other: &str) -> usize {
-    let mut costs: Vec<_> = (0..=other.len()).collect();
-    for (row, a) in word.bytes().enumerate() {
-        let mut diagonal = std::mem::replace(&mut costs[0], row + 1);
-        for (column, b) in other.bytes().enumerate() {
-            let cost =
-                (diagonal + usize::from(a != b)).min(costs[column].min(costs[column + 1]) + 1);
-            diagonal = std::mem::replace(&mut costs[column + 1], cost);
-        }
-    }
-    costs[other.len()]
 }

@@ -1,6 +1,6 @@
 //! What ops and words mean. Two tables hold the sentences, and an op's relatives share its row.
 
-use crate::ir::{AluOp, IntrinsicOp};
+use crate::ir::{self, AluOp, IntrinsicOp};
 
 /// One row of a table.
 #[derive(Clone, Copy)]
@@ -44,13 +44,11 @@ pub fn word(kind: &str, name: &str) -> Option<&'static str> {
 
 /// Every op that nirlab knows: the common ones first, then the rest of the opcode tables.
 pub fn op_names() -> Vec<&'static str> {
-    let tables = [include_str!("../../ir/alu_ops.tsv"), include_str!("../../ir/intrinsics.tsv")];
+    let mut others: Vec<_> = ir::op_names().collect();
+    others.sort_unstable();
     let described = ops().map(|entry| entry.name).filter(|name| !name.ends_with('#'));
     let mut seen = rustc_hash::FxHashSet::default();
-    described
-        .chain(tables.into_iter().flat_map(rows).map(|[name, ..]| name))
-        .filter(|name| seen.insert(*name))
-        .collect()
+    described.chain(others).filter(|name| seen.insert(*name)).collect()
 }
 
 impl OpHelp {

@@ -98,10 +98,6 @@ fn units(locator: &mut Locator, bytes: &Range<usize>) -> (u32, u32) {
     (start.utf16, end.utf16)
 }
 
-fn bytes(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
-}
-
 fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }

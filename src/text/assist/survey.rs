@@ -1,6 +1,6 @@
 //! The lines of one shader, and the names that they mention.
 
-use super::{bytes, code_of, words};
+use super::{code_of, words};
 use crate::text::paste::{Entry, Form};
 use crate::text::syntax::{self, Code, Cursor, Operation, Statement};
 use std::ops::Range;
@@ -64,7 +64,7 @@ impl Survey {
         let mut survey = Self::default();
         let mut function = 0;
         for found in entry.lines(text) {
-            let range = bytes(found.span(0..found.text().len()));
+            let range = found.span(0..found.text().len()).range();
             if matches!(found.form, Form::Blank | Form::Foreign)
                 || text.get(range.clone()).is_none()
             {

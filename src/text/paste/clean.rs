@@ -15,24 +15,13 @@ pub struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     /// The line that starts at `start`, cleaned; where it ends, and where the next one starts.
-    #[inline(always)]
     pub fn line_at(paste: &'a str, start: usize) -> (Self, usize, usize) {
-        // Most lines are clean, so the first byte that could be noise is their end.
-        let rest = &paste.as_bytes()[start..];
-        match first_suspect(rest) {
-            Some(length) if rest[length] == b'\n' => {
-                let end = start + length;
-                (Self::verbatim(paste, start..end), end, end + 1)
-            }
-            _ => {
-                let (range, next) = split_line(paste, start);
-                (Self::clean(paste, range.clone()), range.end, next)
-            }
-        }
+        let (range, next) = split_line(paste, start);
+        (Self::clean(paste, range.clone()), range.end, next)
     }
 
     #[inline(always)]
-    fn verbatim(paste: &'a str, range: Range<usize>) -> Self {
+    pub fn verbatim(paste: &'a str, range: Range<usize>) -> Self {
         let anchors = SmallVec::from_buf([(0, range.start as u32)]);
         Self { text: paste[range].into(), anchors }
     }
@@ -119,31 +108,21 @@ const HTML: [(&str, &str); 9] = [
 /// The escape character, and how it looks when something has printed it.
 const ESCAPES: [&str; 8] = ["\x1b", "␛", "^[", "\\033", "\\x1b", "\\u001b", "\\e", "#033"];
 
+/// Without branches, so that the compiler can test many bytes at once.
 #[inline(always)]
 fn may_start_noise(byte: u8) -> bool {
-    /// Every byte of a paste is tested, and looking it up is quicker than comparing.
-    static ANSWERS: [bool; 256] = {
-        let (mut answers, mut index) = ([false; 256], 0);
-        while index < answers.len() {
-            answers[index] = matches!(
-                index as u8,
-                0..=8 | b'\n'..=0x1b | b'#' | b'&' | b'<' | b'['..=b'^' | 0xc2..
-            );
-            index += 1;
-        }
-        answers
-    };
-    ANSWERS[usize::from(byte)]
+    let is_control = (byte <= 0x1b) & (byte != b'\t') & (byte != b'\n');
+    let is_mark = (byte == b'#') | (byte == b'&') | (byte == b'<') | (b'['..=b'^').contains(&byte);
+    is_control | is_mark | (byte >= 0xc2)
 }
 
-/// The first byte that may start noise, unless it is among the last few. One branch serves eight bytes.
-#[inline]
-fn first_suspect(bytes: &[u8]) -> Option<usize> {
-    let eights = bytes.as_chunks::<8>().0.iter().enumerate();
-    eights.filter(|(_, eight)| **eight != [b' '; 8]).find_map(|(index, eight)| {
-        let suspects = u64::from_le_bytes(eight.map(|byte| may_start_noise(byte).into()));
-        (suspects != 0).then(|| 8 * index + suspects.trailing_zeros() as usize / 8)
-    })
+/// How many bytes at the start surely need no cleaning. Most dumps have long stretches of those.
+pub fn clean_length(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 32;
+    let is_clean =
+        |chunk: &&[u8; CHUNK]| !chunk.iter().fold(false, |any, &byte| any | may_start_noise(byte));
+    let start = CHUNK * bytes.as_chunks().0.iter().take_while(is_clean).count();
+    start + bytes[start..].iter().take_while(|&&byte| !may_start_noise(byte)).count()
 }
 
 fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {

@@ -1,6 +1,6 @@
 //! The table of contents of a paste.
 
-use super::{Form, Indexer, Line, Lines};
+use super::{BareLine, Form, Indexer, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::text::syntax;
 
@@ -30,6 +30,8 @@ pub struct Entry {
     pub instructions: usize,
     /// The value whose second definition ended it, and that line.
     pub redefinition: Option<(u64, Span)>,
+    /// Kept only for the first shader. Most pastes have no other, and a log has too many.
+    pub(super) bare_lines: Vec<BareLine>,
 }
 
 impl Contents {
@@ -40,11 +42,11 @@ impl Contents {
 
 impl Entry {
     pub fn text<'a>(&self, paste: &'a str) -> &'a str {
-        &paste[self.span.start as usize..self.span.end as usize]
+        &paste[self.span.range()]
     }
 
-    pub(in crate::text) fn lines<'a>(&self, paste: &'a str) -> Lines<'a> {
-        Lines::new(paste, self.span.start as usize..self.span.end as usize)
+    pub(in crate::text) fn lines<'a>(&'a self, paste: &'a str) -> Lines<'a> {
+        Lines::new(paste, self.span.range(), &self.bare_lines)
     }
 
     /// How often it has an op, named as today or as the paste spells it.

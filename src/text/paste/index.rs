@@ -69,7 +69,7 @@ impl<'a> Indexer<'a> {
         let end = if paste.len() > limits::TEXT_BYTES { 0 } else { paste.len() };
         Self {
             paste,
-            lines: Lines::new(paste, 0..end),
+            lines: Lines::new(paste, 0..end, &[]),
             contents: Contents::default(),
             draft: None,
             values: NumberSet::default(),
@@ -90,8 +90,11 @@ impl<'a> Indexer<'a> {
                 progress(f64::from(line.whole.end) / self.paste.len() as f64);
             }
             self.take(&line);
-            if self.draft.as_ref().is_some_and(|d| d.entry.instructions > limits::INSTRUCTIONS) {
+            let Some(Draft { entry, .. }) = &mut self.draft else { continue };
+            if entry.instructions > limits::INSTRUCTIONS {
                 break;
+            } else if self.contents.entries.is_empty() {
+                entry.bare_lines.extend(line.as_bare());
             }
         }
         self.finish_draft();
@@ -240,6 +243,8 @@ impl<'a> Indexer<'a> {
     fn finish_draft(&mut self) {
         let Some(mut draft) = self.draft.take() else { return };
         if draft.has_substance || draft.entry.stage.is_some() {
+            let Entry { bare_lines, span, .. } = &mut draft.entry;
+            bare_lines.truncate(bare_lines.partition_point(|line| line.whole.start < span.end));
             let index = self.contents.entries.len();
             draft.entry.previous = self.latest_states.insert(draft.identity.finish(), index);
             self.contents.entries.push(draft.entry);

@@ -1,114 +1,118 @@
 //! The lines of a paste, each with its prefix set aside and its wrapped pieces joined.
 
-use super::clean::Excerpt;
-use super::{Form, form, prefix, wrap};
+use super::clean::{Excerpt, clean_length};
+use super::terminal::Terminal;
+use super::{BareLine, Form, Line, form, prefix, wrap};
 use crate::ir::Span;
 use crate::text::syntax;
 use std::cell::OnceCell;
 use std::ops::Range;
-
-pub struct Line<'a> {
-    pub form: Form,
-    /// All of it in the paste, with the prefix.
-    pub whole: Span,
-    excerpt: Excerpt<'a>,
-    prefix_length: usize,
-    /// Where [`Self::text`] ends in the excerpt.
-    text_end: usize,
-    /// Whether it could be nothing but NIR.
-    pub is_unmistakable: bool,
-}
-
-impl Line<'_> {
-    #[inline]
-    pub fn text(&self) -> &str {
-        &self.excerpt.text[self.prefix_length..self.text_end]
-    }
-
-    fn find_end(&mut self) {
-        let text = prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]);
-        self.text_end = self.prefix_length + text.trim_ascii_end().len();
-    }
-
-    /// Where a part of [`Self::text`] is in the paste.
-    pub fn span(&self, range: Range<usize>) -> Span {
-        self.excerpt.span(self.prefix_length + range.start..self.prefix_length + range.end)
-    }
-
-    /// The prefix, if it is more than indentation.
-    pub fn prefix_span(&self) -> Option<Span> {
-        let prefix = self.prefix();
-        (indent(prefix) < prefix.len()).then(|| self.excerpt.span(0..prefix.trim_ascii_end().len()))
-    }
-
-    fn prefix(&self) -> &str {
-        &self.excerpt.text[..self.prefix_length]
-    }
-
-    fn width(&self) -> usize {
-        self.excerpt.text.chars().count()
-    }
-}
 
 pub struct Lines<'a> {
     paste: &'a str,
     /// Where the next line starts that has not been looked at.
     position: usize,
     range: Range<usize>,
+    /// There is no noise from `position` up to here.
+    clean_until: usize,
+    /// Lines further on that are known already, in order.
+    known: &'a [BareLine],
     peeked: Option<Line<'a>>,
     /// The prefix of the last unmistakable line.
     prefix: String,
-    hard_width: OnceCell<Option<usize>>,
+    terminal: Terminal<'a>,
     /// Whether some NIR is not struck out. If all of it is, the marks are just a prefix.
     has_unmarked_nir: OnceCell<bool>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(paste: &'a str, range: Range<usize>) -> Self {
-        let (peeked, prefix, hard_width, has_unmarked_nir) = Default::default();
-        Self { paste, position: range.start, range, peeked, prefix, hard_width, has_unmarked_nir }
+    pub fn new(paste: &'a str, range: Range<usize>, known: &'a [BareLine]) -> Self {
+        let (peeked, prefix, terminal, has_unmarked_nir) = Default::default();
+        let position = range.start;
+        Self {
+            paste,
+            position,
+            range,
+            clean_until: 0,
+            known,
+            peeked,
+            prefix,
+            terminal,
+            has_unmarked_nir,
+        }
     }
 
     /// Goes back to the start of an earlier line.
     pub fn rewind(&mut self, position: usize) {
         (self.position, self.peeked) = (position, None);
+        self.clean_until = 0;
     }
 
     /// Looks at the next line, unless that has been done.
     fn peek(&mut self) {
-        if self.peeked.is_none() {
-            self.peeked = self.next_physical();
+        if self.peeked.is_none() && self.position < self.range.end {
+            self.peeked = Some(match self.next_bare() {
+                Some(line) => Line::bare(self.paste, line),
+                None => self.next_physical(),
+            });
         }
     }
 
-    /// The next line as it stands in the paste.
+    /// Takes the next line if it is known. Those are whole, so nothing can continue it.
     #[inline(always)]
-    fn next_physical(&mut self) -> Option<Line<'a>> {
-        if self.position >= self.range.end {
-            return None;
+    fn next_known(&mut self) -> Option<BareLine> {
+        let start = self.peeked.as_ref().map_or(self.position as u32, |line| line.whole.start);
+        while self.known.first()?.whole.start < start {
+            self.known = &self.known[1..];
         }
+        let line = Some(self.known[0])
+            .filter(|line| line.whole.start == start && self.prefix.is_empty())?;
+        (self.position, self.peeked) = (line.whole.end as usize + 1, None);
+        Some(line)
+    }
+
+    /// Takes the next line if it is bare, as most lines of a dump are.
+    #[inline(always)]
+    fn next_bare(&mut self) -> Option<BareLine> {
+        /// Looking further ahead would be wasted if the indexer goes back.
+        const AHEAD: usize = 16 << 10;
+        let (start, bytes) = (self.position, self.paste.as_bytes());
+        if self.clean_until <= start {
+            let horizon = bytes.len().min(self.range.end + 1).min(start + AHEAD);
+            self.clean_until = start + clean_length(&bytes[start..horizon]);
+        }
+        let end = start + memchr::memchr(b'\n', &bytes[start..self.clean_until])?;
+        let line = self.paste[start..end].trim_ascii_end();
+        let text = Span::new(start + indent(line), start + line.len());
+        let form = self.form_in_plain_dump(&self.paste[text.range()])?;
+        self.position = end + 1;
+        Some(BareLine { form, whole: Span::new(start, end), text })
+    }
+
+    /// The next line as it stands in the paste.
+    fn next_physical(&mut self) -> Line<'a> {
         let start = self.position;
         let (excerpt, end, next) = Excerpt::line_at(self.paste, start);
         self.position = next;
-        let whole = Span::new(start, end);
         let text = excerpt.text.trim_ascii_end();
         let indent = indent(text);
-        if let Some(form) = self.form_in_plain_dump(&text[indent..]) {
-            let (text_end, is_unmistakable) =
-                (text.len(), !matches!(form, Form::Comment | Form::Close));
-            return Some(Line {
-                form,
-                whole,
-                excerpt,
-                prefix_length: indent,
-                text_end,
-                is_unmistakable,
-            });
-        }
-        let (prefix_length, form, is_unmistakable) = self.classify(text);
-        let mut line = Line { form, whole, excerpt, prefix_length, text_end: 0, is_unmistakable };
+        let (prefix_length, form, is_unmistakable) = match self.form_in_plain_dump(&text[indent..])
+        {
+            Some(form) => (indent, form, !matches!(form, Form::Comment | Form::Close)),
+            None => self.classify(text),
+        };
+        let whole = Span::new(start, end);
+        let mut line = Line {
+            form,
+            whole,
+            excerpt,
+            prefix_length,
+            text_end: 0,
+            is_unmistakable,
+            is_bare: false,
+        };
         line.find_end();
-        Some(line)
+        line
     }
 
     /// A short cut for most lines of a dump that nothing surrounds. [`Self::classify`] would agree.
@@ -187,6 +191,7 @@ impl<'a> Lines<'a> {
     /// Appends to `line` the lines that are the rest of it.
     #[cold]
     fn join_wrapped(&mut self, line: &mut Line<'a>) {
+        line.is_bare = false;
         let mut open_brackets = None;
         let mut last_width = None;
         loop {
@@ -197,10 +202,9 @@ impl<'a> Lines<'a> {
             };
             let open = *open_brackets.get_or_insert_with(|| wrap::open_brackets(line.text()));
             let is_continuation = wrap::continues(line, next, open);
-            let find_width = || wrap::hard_width(&self.paste[line.whole.start as usize..]);
+            let width = last_width.unwrap_or_else(|| line.width());
             let is_cut = (is_continuation || next.form != Form::Close)
-                && *self.hard_width.get_or_init(find_width)
-                    == Some(last_width.unwrap_or_else(|| line.width()));
+                && self.terminal.cuts_at(width, &self.paste[line.whole.start as usize..]);
             if !is_continuation && !is_cut {
                 return;
             }
@@ -220,7 +224,11 @@ impl<'a> Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
+        if let Some(line) = self.next_known() {
+            return Some(Line::bare(self.paste, line));
+        }
         self.peek();
         let mut line = self.peeked.take()?;
         if matches!(

@@ -9,11 +9,15 @@ mod clean;
 mod contents;
 mod form;
 mod index;
+mod line;
 mod lines;
 mod prefix;
+mod terminal;
 mod wrap;
 
 pub use contents::{Contents, Entry};
 pub use form::Form;
 pub use index::Indexer;
-pub use lines::{Line, Lines};
+use line::BareLine;
+pub use line::Line;
+pub use lines::Lines;

@@ -1,7 +1,6 @@
 //! Lines that a mail client or a terminal has broken in two.
 
-use super::clean::Excerpt;
-use super::{Form, Line, prefix};
+use super::{Form, Line};
 use crate::ir::Mode;
 use crate::text::syntax::{self, Statement};
 
@@ -72,31 +71,4 @@ fn starts_midway(text: &str) -> bool {
                 || text.contains(['%', ','])
                 || !text.contains(' ')
                 || text.ends_with(')'))
-}
-
-/// The width at which a terminal cut the lines of `paste`, in the middle of words if need be.
-pub fn hard_width(paste: &str) -> Option<usize> {
-    const SAMPLE_LINES: usize = 500;
-    const TRIMMED_SPACES: usize = 1;
-    let mut widths = Vec::new();
-    let mut broken_widths = Vec::new();
-    let mut start = 0;
-    for _ in 0..SAMPLE_LINES {
-        let (Excerpt { text: line, .. }, _, next) = Excerpt::line_at(paste, start);
-        start = next;
-        if let Some((at, form)) = prefix::find_unmistakable(&line) {
-            widths.push(line.chars().count());
-            if matches!(form, Form::Instr(_) | Form::Declaration) && open_brackets(&line[at..]) > 0
-            {
-                broken_widths.push(line.chars().count());
-            }
-        }
-    }
-    let widest = widths.iter().copied().max()?;
-    let is_repeated = widths.iter().filter(|&&width| width == widest).count() > 1;
-    let is_usual = [80, 100, 120, 132].contains(&widest);
-    let breaks_agree = broken_widths.iter().all(|width| width + TRIMMED_SPACES >= widest);
-    let has_evidence =
-        if broken_widths.is_empty() { is_usual && is_repeated } else { is_usual || is_repeated };
-    (breaks_agree && has_evidence).then_some(widest)
 }

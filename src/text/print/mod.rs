@@ -14,7 +14,7 @@ use std::fmt::{self, Write};
 pub struct Listing {
     pub text: String,
     /// What each line shows, and where it starts.
-    pub lines: Vec<(LineId, usize)>,
+    pub(crate) lines: Vec<(LineId, usize)>,
 }
 
 /// What a line shows. A `usize` is a position in one of the shader's lists.
@@ -52,6 +52,7 @@ impl Frame {
 
 impl Listing {
     /// A line, counting from 0, without its newline.
+    #[doc(hidden)]
     pub fn line(&self, index: usize) -> &str {
         let end = self.lines.get(index + 1).map_or(self.text.len(), |&(_, start)| start);
         &self.text[self.lines[index].1..end - 1]

@@ -4,7 +4,7 @@
 //! class with one usage. A constant learns from each class that it feeds and teaches none, because
 //! one `0` often serves as both.
 
-use crate::ir::{AluType, BaseType, Instr, InstrId, Kind, Shader, Tex};
+use crate::ir::{AluType, BaseType, Instr, InstrId, Kind, Shader, Tex, index_of};
 
 const INT: u8 = 1;
 const FLOAT: u8 = 2;
@@ -45,11 +45,11 @@ impl Usage {
     }
 
     pub fn is_only_int(&self, constant: InstrId) -> bool {
-        self.flags[slot(constant)] == INT
+        self.flags[index_of(constant)] == INT
     }
 
     pub fn is_only_float(&self, constant: InstrId) -> bool {
-        self.flags[slot(constant)] == FLOAT
+        self.flags[index_of(constant)] == FLOAT
     }
 
     fn add(&mut self, value: InstrId, flags: u8) {
@@ -64,17 +64,13 @@ impl Usage {
     }
 
     fn root(&mut self, value: InstrId) -> usize {
-        let mut at = slot(value);
+        let mut at = index_of(value);
         while self.parents[at] as usize != at {
             self.parents[at] = self.parents[self.parents[at] as usize];
             at = self.parents[at] as usize;
         }
         at
     }
-}
-
-fn slot(value: InstrId) -> usize {
-    value.into_raw().into_u32() as usize
 }
 
 fn flag(ty: Option<BaseType>) -> u8 {

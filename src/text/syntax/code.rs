@@ -52,12 +52,14 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
 
 /// `32x4 %7 =`, `vec4 32 ssa_7 =` or `r0.xy =`.
 fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<Option<Dest<'a>>> {
-    let dest = match { *cursor }.name() {
+    let starts_with_size = cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == 'v');
+    let name = if starts_with_size { None } else { { *cursor }.name() };
+    let dest = match name {
         Some(Name::Register(_)) => Dest::Register(Box::new(operand(cursor)?)),
         Some(Name::Value(_)) => {
             return Err(cursor.expected("the value's size first (as in `32x4 %7 = …`)"));
         }
-        None if cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == 'v' || c == '%') => {
+        None if starts_with_size || cursor.rest().starts_with('%') => {
             let shape = shape(cursor)?;
             let divergent = divergent.or(cursor.divergence());
             let number =

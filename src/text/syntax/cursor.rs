@@ -39,7 +39,8 @@ impl<'a> Cursor<'a> {
     /// What is left, after any spaces and `/* comments */`.
     #[inline(always)]
     pub fn rest(&mut self) -> &'a str {
-        if self.left.as_bytes().first().is_some_and(|&byte| byte <= b' ' || byte == b'/') {
+        // Most words and numbers are ruled out by one comparison.
+        if self.left.as_bytes().first().is_some_and(|&byte| byte <= b'/') {
             self.left = self.left.trim_ascii_start();
             if let [b'/', b'*', ..] = self.left.as_bytes() {
                 self.skip_comments();
@@ -145,6 +146,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A word from right here, if it is all digits.
+    #[inline(always)]
     fn digits(&mut self) -> Option<u64> {
         let (mut number, mut length) = (0_u64, 0);
         let bytes = self.left.as_bytes();
@@ -163,6 +165,7 @@ impl<'a> Cursor<'a> {
         self.numbered("%").or_else(|| self.numbered("ssa_"))
     }
 
+    #[inline]
     pub fn name(&mut self) -> Option<Name> {
         self.value_number().map(Name::Value).or_else(|| self.numbered("r").map(Name::Register))
     }
@@ -174,7 +177,11 @@ impl<'a> Cursor<'a> {
     /// `div` or `con`.
     #[inline]
     pub fn divergence(&mut self) -> Option<bool> {
-        if self.eat("div ") { Some(true) } else { self.eat("con ").then_some(false) }
+        match self.rest().as_bytes().first()? {
+            b'd' => self.eat("div ").then_some(true),
+            b'c' => self.eat("con ").then_some(false),
+            _ => None,
+        }
     }
 
     /// What stands between `(` and its partner.

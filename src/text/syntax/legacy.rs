@@ -3,7 +3,7 @@
 use super::code::{operand, operand_list};
 use super::declaration::single_spaced;
 use super::{Code, Cursor, Dest, Operand, Operation, Result};
-use crate::ir::{AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
+use crate::ir::{ACCESS_BITS, AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
 use std::{borrow::Cow, sync::Arc};
 
 const RENAMED_ALU_OPS: [(&str, &str); 6] = [
@@ -45,19 +45,6 @@ const ATOMICS: [(&str, &str); 18] = [
     ("fcomp_swap", "fcmpxchg"),
     ("inc_wrap", "inc_wrap"),
     ("dec_wrap", "dec_wrap"),
-];
-
-/// The bits of a numeric `access`, from the lowest.
-const ACCESS_BITS: [&str; 9] = [
-    "coherent",
-    "restrict",
-    "volatile",
-    "writeonly",
-    "readonly",
-    "non-uniform",
-    "reorderable",
-    "non-temporal",
-    "include-helpers",
 ];
 
 fn renamed<'a>(table: &[(&str, &'a str)], name: &'a str) -> &'a str {

@@ -1,6 +1,6 @@
 //! `nirlab passes`: the passes and presets, as text or as the entries of the manual.
 
-use crate::report::Failure;
+use crate::messages::Failure;
 use nirlab::passes::{Group, PRESETS, PassOption, Step};
 use std::io::{self, Write};
 use std::process::ExitCode;

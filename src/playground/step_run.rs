@@ -31,7 +31,7 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     if shader.instruction_count() > limits::INSTRUCTIONS {
         return Err(StepFailure::Limit(step.pass.name, Exceeded::Instructions));
     }
-    let violations = if journal.stamps.is_empty() { Vec::new() } else { validate(shader) };
+    let violations = if journal.has_changes() { validate(shader) } else { Vec::new() };
     match violations.into_iter().next() {
         Some(violation) => Err(StepFailure::Bug(step.pass.name, violation.message)),
         None => {
@@ -44,7 +44,7 @@ impl StepRun {
     /// Why the pass changed nothing, if so.
     pub fn idle_reason(&self, step: &Step) -> Option<String> {
         let is_refusal = self.journal.warnings.iter().any(|warning| warning.span.is_some());
-        self.journal.stamps.is_empty().then(|| match is_refusal {
+        (!self.journal.has_changes()).then(|| match is_refusal {
             true => "could lower nothing; the warnings say why".into(),
             false => format!("found no {}", step.pass.looks_for),
         })

@@ -1,12 +1,11 @@
-//! `reduce` and `report`.
+//! `nirlab reduce`
 
-use crate::commands::{Outcome, lower, work};
 use crate::input::{Input, clock};
-use crate::report::{self, Failure};
+use crate::lowering::lower;
+use crate::messages::{self, Failure, Outcome};
 use crate::{Effort, Job, Keeping};
 use nirlab::playground::Problem;
 use nirlab::reduce::{Goal, Reducer};
-use nirlab::text::Severity;
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::rc::Rc;
@@ -44,7 +43,7 @@ pub fn reduce(job: &Job, keeping: &Keeping, effort: &Effort, verbose: bool) -> O
         }
     }
     let ending = if IS_STOPPED.load(Ordering::Relaxed) { "stopped" } else { "reduced" };
-    report::say(&format!(
+    messages::say(&format!(
         "{ending} from {}{}",
         progress(&reducer),
         if is_watched { " ".repeat(12) } else { String::new() }
@@ -60,32 +59,4 @@ fn passes(command: &str, text: &str) -> io::Result<bool> {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{command} \"$1\""), "sh"]).arg(file.path());
     Ok(shell.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?.success())
-}
-
-pub fn report(
-    job: &Job,
-    base: &str,
-    note: Option<String>,
-    effort: &Effort,
-    verbose: bool,
-) -> Outcome {
-    let mut input = Input::open(&job.input)?;
-    let pipeline = input.pipeline(job.passes.as_deref())?;
-    let mut work = work(&input, job, &pipeline);
-    lower(&input, job, &pipeline, &input.read(input.shader_index(job.shader), verbose)?)?;
-    work.note = note.unwrap_or(work.note);
-    input.session.load(std::mem::take(&mut work.input), |_| {});
-
-    let fail = |message| Failure::input(&input.name, "", &Problem::error(message));
-    let subject = input.session.subject(&work.steps, work.view).map_err(fail)?;
-    let verdict = subject.checker(effort.check()?).finish();
-    let written = input.session.report(&work, Some(&verdict), base).map_err(fail)?;
-    if let Some(reason) = written.no_link {
-        let message = format!(
-            "the link is too long, and is left out: {reason}. Try `nirlab reduce`, or attach the input as a reproducer file"
-        );
-        input.report([&Problem { severity: Severity::Warning, message, place: None }]);
-    }
-    io::stdout().write_all(written.markdown.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
 }

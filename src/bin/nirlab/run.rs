@@ -1,19 +1,15 @@
-//! `run` and `check`.
+//! `nirlab run`
 
-use crate::commands::{Outcome, lower};
+use crate::Job;
 use crate::input::{Input, read_text};
-use crate::report::{self, Failure, printable};
-use crate::{Effort, Job};
-use nirlab::ir::{Shader, Span};
+use crate::lowering::lower;
+use crate::messages::{self, CANNOT_TELL, Failure, Outcome, printable};
 use nirlab::playground::{Place, Problem};
-use nirlab::run::{self, Check, Checker, End, Inputs, InputsError, Pair, Space, Verdict};
-use nirlab::text::{Locator, Severity};
-use serde_json::json;
+use nirlab::run::{self, End, Inputs, InputsError, Pair, Space};
+use nirlab::text::Severity;
 use std::io::{self, BufWriter, Write};
 use std::{process::ExitCode, rc::Rc};
 
-const DIFFERS: u8 = 1;
-const CANNOT_TELL: u8 = 3;
 /// More warnings or notes of one kind would not be read.
 const MAX_LISTED: usize = 50;
 
@@ -27,7 +23,9 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     let pair = Pair::new(&before, &after, &pipeline.promises());
     let (inputs, outcome) = pair.run_after(given.clone());
 
-    let say = |severity, message: String, span: Option<Span>| say(&input, severity, message, span);
+    let say = |severity, message, span| {
+        input.report([&Problem::new(severity, message, input.session.text(), span)])
+    };
     for incident in outcome.incidents.iter().take(MAX_LISTED) {
         say(Severity::Warning, incident.message.clone(), Some(after[incident.instr].span));
     }
@@ -118,105 +116,7 @@ fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) 
     Ok(())
 }
 
-pub fn check(
-    job: &Job,
-    other: Option<&str>,
-    effort: &Effort,
-    as_json: bool,
-    verbose: bool,
-) -> Outcome {
-    let input = Input::open(&job.input)?;
-    let check = effort.check()?;
-    let shader = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
-    let against = input
-        .linked
-        .as_ref()
-        .and_then(|work| work.view.against)
-        .filter(|_| job.passes.is_none() && job.shader.is_none());
-    let second = other.map(Input::open).transpose()?;
-    let between_dumps = |before: &Rc<Shader>, after: &Rc<Shader>| -> Result<_, Failure> {
-        let pipeline = input.pipeline(Some(job.passes.as_deref().unwrap_or_default()))?;
-        Ok(Checker::of_dumps(before, after, &pipeline.promises(), check.clone()))
-    };
-    let checker = match (&second, against) {
-        (Some(second), _) => between_dumps(
-            &shader,
-            &Rc::new(second.read(second.shader_index(job.shader), verbose)?),
-        )?,
-        (None, Some(against)) => between_dumps(&Rc::new(input.read(against, verbose)?), &shader)?,
-        (None, None) => {
-            let pipeline = input.pipeline(job.passes.as_deref())?;
-            lower(&input, job, &pipeline, &shader)?;
-            Checker::of_passes(shader, &pipeline, check.clone())
-        }
-    };
-    let verdict = checker.finish();
-    let mut out = io::stdout().lock();
-    match &verdict {
-        _ if as_json => writeln!(out, "{}", verdict_json(&verdict))?,
-        Verdict::Differs(found) => {
-            writeln!(out, "{}", printable(&verdict.to_string()))?;
-            let text = second.as_ref().unwrap_or(&input).session.text();
-            if let Some(span) = found.span {
-                writeln!(
-                    out,
-                    "That instruction comes from line {}.",
-                    Place::of(&mut Locator::new(text), span).line
-                )?;
-            }
-            if let Some(((_, pass), fix)) = found.pass.zip(found.fix) {
-                writeln!(out, "This is a known hole, which {pass}({fix}=true) closes.")?;
-            }
-            writeln!(out, "Counterexample:\n{}", found.inputs)?;
-        }
-        _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
-    }
-    Ok(ExitCode::from(match verdict {
-        Verdict::NoDifference { .. } => 0,
-        Verdict::Differs(_) => DIFFERS,
-        Verdict::CannotTell(_) => CANNOT_TELL,
-    }))
-}
-
-fn verdict_json(verdict: &Verdict) -> serde_json::Value {
-    match verdict {
-        Verdict::NoDifference { runs, discarded } => {
-            json!({ "verdict": "no difference", "runs": runs, "discarded": discarded })
-        }
-        Verdict::CannotTell(reason) => json!({ "verdict": "cannot tell", "reason": reason }),
-        Verdict::Differs(found) => json!({
-            "verdict": "differs",
-            "pass": found.pass.map(|(_, name)| name),
-            "reason": found.message,
-            "fix": found.fix,
-            "inputs": serde_json::from_str::<serde_json::Value>(&found.inputs.to_string()).ok(),
-        }),
-    }
-}
-
-impl Effort {
-    pub fn check(&self) -> Result<Check, Failure> {
-        let check = Check {
-            seed: self.seed,
-            inputs: self.inputs.as_deref().map(read_inputs).transpose()?,
-            // A script can wait longer than someone who is typing.
-            max_steps: 20_000_000,
-            ..Check::default()
-        };
-        Ok(self.runs.map_or(check.clone(), |runs| Check {
-            max_runs: runs.get(),
-            max_steps: 1 << 56,
-            ..check
-        }))
-    }
-}
-
-fn say(input: &Input, severity: Severity, message: String, span: Option<Span>) {
-    let place = span.map(|span| Place::of(&mut Locator::new(input.session.text()), span));
-    input.report([&Problem { severity, message, place }]);
-}
-
-fn read_inputs(path: &str) -> Result<Inputs, Failure> {
+pub fn read_inputs(path: &str) -> Result<Inputs, Failure> {
     let text = read_text(path).map_err(|error| Failure::input(path, "", &Problem::error(error)))?;
     if text.trim().is_empty() {
         return Err(Failure::input(
@@ -229,14 +129,14 @@ fn read_inputs(path: &str) -> Result<Inputs, Failure> {
 }
 
 fn parse_inputs(name: &str, text: &str) -> Result<Inputs, Failure> {
-    text.parse().map_err(|InputsError { message, position }| {
+    text.parse().map_err(|InputsError { message, position, .. }| {
         let place = position.map(|(line, column)| Place {
             line: line as u32,
             column: column as u32,
             from: 0,
             to: 1,
         });
-        report::print(name, text, &Problem { place, ..Problem::error(message) });
+        messages::print(name, text, &Problem { place, ..Problem::error(message) });
         Failure::BadInput
     })
 }

@@ -1,0 +1,67 @@
+//! `nirlab opt`
+
+use crate::diff::write_diff;
+use crate::input::{Input, clock};
+use crate::lowering::{failed, report_run};
+use crate::messages::{self, Failure, Outcome};
+use crate::{Job, OptOutput};
+use nirlab::diff::LineDiff;
+use nirlab::ir::Shader;
+use nirlab::playground::run_step;
+use nirlab::text::{print, renumber};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
+    let input = Input::open(&job.input)?;
+    let pipeline = input.pipeline(job.passes.as_deref())?;
+    let stat = |name: &str, millis: f64, shader: &Shader| {
+        if output.stats {
+            messages::say(&format!("{name}\t{millis:.3}\t{}", shader.instruction_count()));
+        }
+    };
+    let start = clock();
+    let mut shader = input.read(input.shader_index(job.shader), verbose)?;
+    stat("read", input.index_millis + clock() - start, &shader);
+
+    let mut earlier = output.diff.then(|| shader.clone());
+    let (mut validate_millis, mut print_millis) = (0.0, 0.0);
+    for step in &pipeline.0 {
+        let run = run_step(step, &mut shader, clock)
+            .map_err(|failure| failed(&input, job, &pipeline, &failure))?;
+        stat(step.pass.name, run.pass_millis, &shader);
+        validate_millis += run.validate_millis;
+        report_run(&input, step, &run, output.stats);
+        if output.print_after_all {
+            writeln!(io::stdout(), "// dump: {}", step.pass.name)?;
+            print_millis += show(&mut shader, &mut earlier, output)?;
+        }
+    }
+    if !output.print_after_all || pipeline.0.is_empty() {
+        print_millis += show(&mut shader, &mut earlier, output)?;
+    }
+    stat("validate", validate_millis, &shader);
+    stat("print", print_millis, &shader);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the shader, or how it differs from when it was last shown. Returns the time to format it.
+fn show(
+    shader: &mut Shader,
+    earlier: &mut Option<Shader>,
+    output: &OptOutput,
+) -> Result<f64, Failure> {
+    let start = clock();
+    if output.renumber {
+        earlier.iter_mut().chain([&mut *shader]).for_each(renumber);
+    }
+    let Some(earlier) = earlier else {
+        let text = print(shader).text;
+        let millis = clock() - start;
+        io::stdout().write_all(text.as_bytes())?;
+        return Ok(millis);
+    };
+    write_diff(&LineDiff::of_passes(earlier, shader))?;
+    earlier.clone_from(shader);
+    Ok(clock() - start)
+}
