@@ -11,13 +11,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, hint::black_box, time::Instant};
 
+/// As the command line has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// As many as Mesa gets.
 const ROUNDS: usize = 15;
 /// Each shader, and how often the two sides take turns on it, so that a busy moment of the machine does
 /// not hit only one of them. Mesa takes long to compile the largest.
-const SHADERS: [(&str, usize); 3] = [("1k", 3), ("10k", 5), ("100k", 1)];
+const SHADERS: [(&str, usize); 3] = [("1k", 3), ("10k", 5), ("100k", 2)];
 const PASSES: [&str; 5] =
     ["lower_frexp", "opt_copy_prop", "opt_dce", "opt_cse", "opt_constant_folding"];
 
@@ -60,32 +64,39 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(command.stderr(Stdio::inherit()).output()?.stdout)?)
 }
 
+/// One stage's time: Mesa's, ours in a fresh process, and ours when it is repeated as Mesa's is.
+fn times(pass: Option<&str>, path: &Path, mesa_report: &str) -> Result<[f64; 3]> {
+    let dump = fs::read_to_string(path)?;
+    let shader = text::read(&dump).shader;
+    let Some(pass) = pass else {
+        let warm = best(|| (), |()| text::read(&dump)) + best(|| &shader, |s| text::print(s));
+        return Ok([
+            figure(mesa_report, "nir_print_shader")?,
+            cold(path, "", &["read", "print"])?,
+            warm,
+        ]);
+    };
+    let step = Step::named(pass)?;
+    let warm = best(|| shader.clone(), |shader| step.run(shader));
+    Ok([figure(mesa_report, &format!("nir_{pass}"))?, cold(path, pass, &[pass])?, warm])
+}
+
 fn against_mesa(size: &str, turns: usize) -> Result<()> {
     let path = &dump_path(size);
-    let mut count = 0;
-    let mut times = [(f64::INFINITY, f64::INFINITY); PASSES.len() + 1];
+    let stages = || PASSES.map(Some).into_iter().chain([None]);
+    let mut rows = [[f64::INFINITY; 3]; PASSES.len() + 1];
     for _ in 0..turns {
         let mut peer = Command::new("bench/mesa/mesa-peer");
         let report = output(peer.arg("time").arg(format!("bench/mesa/{size}.comp")).arg(path))?;
-        let dump = fs::read_to_string(path)?;
-        let shader = text::read(&dump).shader;
-        count = shader.instruction_count();
-        for (index, (ours, mesas)) in times.iter_mut().enumerate() {
-            let time = match PASSES.get(index).copied().map(Step::named).transpose()? {
-                Some(step) => best(|| shader.clone(), |shader| step.run(shader)),
-                None => best(|| (), |()| text::read(&dump)) + best(|| &shader, |s| text::print(s)),
-            };
-            let name = format!("nir_{}", PASSES.get(index).unwrap_or(&"print_shader"));
-            (*ours, *mesas) = (ours.min(time), mesas.min(figure(&report, &name)?));
+        for (row, pass) in rows.iter_mut().zip(stages()) {
+            let new = times(pass, path, &report)?;
+            *row = std::array::from_fn(|column| row[column].min(new[column]));
         }
     }
-    for (index, (ours, mesas)) in times.into_iter().enumerate() {
-        let (name, cold) = match PASSES.get(index) {
-            Some(&pass) => (pass, cold(path, pass, &[pass])?),
-            None => ("read and print", cold(path, "", &["read", "print"])?),
-        };
-        let ratio = ours / mesas;
-        println!("| {name} | {count} | {ours:.3} | {mesas:.3} | {ratio:.2} | {cold:.3} |");
+    for ([mesa, cold, warm], pass) in rows.into_iter().zip(stages()) {
+        let name = pass.unwrap_or("read and print");
+        let [cold, warm] = [cold, warm].map(|ours| format!("{ours:.3} | {:.2}", ours / mesa));
+        println!("| {name} | {size} | {mesa:.3} | {cold} | {warm} |");
     }
     Ok(())
 }
@@ -103,25 +114,29 @@ fn against_wasm(size: &str, turns: usize) -> Result<()> {
         session.load(std::mem::take(dump), |_| {});
         (session.outline(), session.answer(&request))
     };
-    let (mut native, mut wasm) = (f64::INFINITY, f64::INFINITY);
+    let [mut native, mut fast, mut lean] = [f64::INFINITY; 3];
     for _ in 0..turns {
         native = native.min(best(|| dump.clone(), answer));
         let report = output(Command::new("node").arg("bench/wasm.mjs").arg(path))?;
-        wasm = wasm.min(figure(&report, "answer")?);
+        fast = fast.min(figure(&report, "workbench")?);
+        lean = lean.min(figure(&report, "nirlab")?);
     }
-    let count = text::read(&dump).shader.instruction_count();
-    println!("| {count} | {native:.1} | {wasm:.1} | {:.2} |", wasm / native);
+    let [fast, lean] = [fast, lean].map(|wasm| format!("{wasm:.1} | {:.2}", wasm / native));
+    println!("| {size} | {native:.1} | {fast} | {lean} |");
     Ok(())
 }
 
 fn main() -> Result<()> {
     fs::create_dir_all("target/bench")?;
-    println!("\n| Stage | Instructions | nirlab | Mesa | Ratio | nirlab, cold |");
-    println!("{}|", "| --- ".repeat(6));
+    println!("\n| Stage | Shader | Mesa | `--stats` | Ratio | Warm | Ratio |");
+    println!("{}|", "| --- ".repeat(7));
     if let Err(error) = SHADERS.into_iter().try_for_each(|(size, turns)| against_mesa(size, turns))
     {
         eprintln!("There is no comparison with Mesa: {error}");
     }
-    println!("\n| Instructions | Native | WebAssembly | Ratio |\n{}|", "| --- ".repeat(4));
+    println!(
+        "\n| Shader | Native | `workbench` | Ratio | `nirlab` | Ratio |\n{}|",
+        "| --- ".repeat(6)
+    );
     SHADERS.into_iter().try_for_each(|(size, turns)| against_wasm(size, turns))
 }

@@ -1,27 +1,29 @@
-// Times the first screen's WebAssembly module on one dump, in Chromium, for `peers.rs`.
+// Times both WebAssembly modules on one dump, in Chromium, for `peers.rs`.
 
 import { readFileSync } from "node:fs";
 import * as browser from "./browser.mjs";
 
 /**
  * Runs in the page.
- * @param {string} dump
+ * @param {{ path: string, dump: string }} job
  */
-async function bestTime(dump) {
+async function bestTime({ path, dump }) {
   const ROUNDS = 15;
-  const path = "/nirlab.js";
+  /** The browser optimizes code only once it has run for a while. */
+  const LEAST_MS = 1000;
   /** @type {typeof import("../www/wasm/nirlab")} */
   const { default: init, catalog, Playground } = await import(path);
   await init();
   const steps = catalog().steps.map((step) => ({ ...step, on: true }));
   const playground = new Playground();
-  const times = Array.from({ length: ROUNDS }, () => {
+  const times = [];
+  for (const first = performance.now(); times.length < ROUNDS || performance.now() < first + LEAST_MS; ) {
     playground.append(dump);
     const start = performance.now();
     playground.load(() => {});
     playground.answer({ steps, view: { shader: 0, unified: false, unfolded: false } });
-    return performance.now() - start;
-  });
+    times.push(performance.now() - start);
+  }
   return Math.min(...times);
 }
 
@@ -32,5 +34,7 @@ await page.route("**/*", (route) => {
 });
 await page.goto(browser.address);
 const dump = readFileSync(process.argv[2] ?? "", "utf8");
-console.log(`answer\t${await page.evaluate(bestTime, dump)}`);
+for (const name of ["workbench", "nirlab"]) {
+  console.log(`${name}\t${await page.evaluate(bestTime, { path: `/${name}.js`, dump })}`);
+}
 await browser.stop();

@@ -32,6 +32,7 @@ const SEEDS = {
     '{"inputs": {"pick": {"i32": [1]}}, "ubo": {"1": {"f64": [1.5]}}, "workgroup_size": [2]}',
   ],
   passes: [],
+  editor: [...examples, ...filesIn("tests/data/pastes")],
 };
 
 const [seconds = "600", ...chosen] = process.argv.slice(2);
@@ -43,7 +44,7 @@ for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
     writeFileSync(join(corpus, `seed-${index}`), seed);
   }
   say(`Fuzzing ${target} for ${seconds} seconds`);
-  const limits = [`-max_total_time=${seconds}`, "-max_len=6000", "-timeout=25"];
+  const limits = [`-max_total_time=${seconds}`, "-max_len=4000", "-timeout=25"];
   // The crate has no `unsafe`, so a sanitizer would only slow it down. Overflow checks are on.
   run(["cargo", "fuzz", "run", "--sanitizer=none", target, "--", ...limits]);
 }

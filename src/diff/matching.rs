@@ -26,6 +26,7 @@ impl Matching {
         }
     }
 
+    #[inline]
     pub fn earlier(&self, id: InstrId) -> Option<InstrId> {
         self.instrs.get(id).copied()
     }

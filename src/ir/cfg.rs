@@ -1,146 +1,145 @@
 //! The control-flow graph that a function's `if`s, loops and jumps imply.
 
-use super::{BlockId, Body, Item, Jump, Kind, Shader};
-use smallvec::SmallVec;
-
-type Edges = SmallVec<[usize; 2]>;
+use super::{BlockId, Body, InstrId, Item, Jump, Kind, Shader};
 
 /// Blocks go by their position in program order. One more position stands for the end block.
 pub struct Cfg {
     pub blocks: Vec<BlockId>,
-    pub successors: Vec<Edges>,
+    /// An `if`'s first arm comes first.
+    pub successors: Edges,
     /// Sorted.
-    pub predecessors: Vec<Edges>,
+    pub predecessors: Edges,
 }
 
-/// An `if` or `loop` that is still open.
-struct Construct {
-    is_loop: bool,
-    /// The block in front of it.
-    entry: usize,
-    /// Blocks that go on after it: the end of a then arm, or breaks.
-    exits: Edges,
-    continues: Edges,
+/// A list of blocks for each block, all in one allocation.
+pub struct Edges {
+    starts: Vec<usize>,
+    targets: Vec<usize>,
+}
+
+/// Follows control through a function's items, and notes each edge.
+#[derive(Default)]
+struct Walk {
+    blocks: Vec<BlockId>,
+    edges: Vec<(usize, usize)>,
+    /// From `base` on, the blocks that control flows out of, into whichever block comes next. Those
+    /// below end a first arm, and wait for the end of their `if`.
+    flowing: Vec<usize>,
+    base: usize,
+    /// For each open `if`, the block that branches and the `base` around it.
+    ifs: Vec<(usize, usize)>,
+    loops: Vec<Loop>,
+    returns: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Loop {
+    first_block: usize,
+    breaks: Vec<usize>,
+    continues: Vec<usize>,
 }
 
 impl Cfg {
     pub fn of(shader: &Shader, body: &Body) -> Self {
-        let blocks: Vec<_> = body.blocks().collect();
-        let end = blocks.len();
-        // Cloning an empty list for each block would take longer than all the rest.
-        let no_edges = || std::iter::repeat_with(Edges::new).take(end + 1).collect::<Vec<_>>();
-        let (mut successors, mut predecessors) = (no_edges(), no_edges());
-        let mut connect = |from: &mut Edges, to| {
-            from.iter().for_each(|&block| successors[block].push(to));
-            from.clear();
-        };
-
-        let mut open: Vec<Construct> = Vec::new();
-        // The blocks that control flows out of, into whichever block comes next.
-        let mut flowing = Edges::new();
-        let mut count = 0_usize;
-        for (position, item) in body.items.iter().enumerate() {
-            match *item {
-                Item::Block(_) => {
-                    connect(&mut flowing, count);
-                    flowing.push(count);
-                    count += 1;
-                }
-                // Only a block's last instruction can be a jump.
-                Item::Instr(_) if matches!(body.items.get(position + 1), Some(Item::Instr(_))) => {}
-                Item::Instr(id) => {
-                    let Kind::Jump(jump) = shader[id].kind else { continue };
-                    match (jump, open.iter_mut().rfind(|construct| construct.is_loop)) {
-                        (Jump::Break, Some(innermost)) => innermost.exits.append(&mut flowing),
-                        (Jump::Continue, Some(innermost)) => {
-                            innermost.continues.append(&mut flowing)
-                        }
-                        _ => connect(&mut flowing, end),
-                    }
-                }
-                Item::Open(id) => open.push(Construct {
-                    is_loop: shader[id].kind != Kind::If,
-                    entry: count.saturating_sub(1),
-                    exits: Edges::new(),
-                    continues: Edges::new(),
-                }),
-                Item::Else(_) => {
-                    let Some(construct) = open.last_mut() else { continue };
-                    if construct.is_loop {
-                        flowing.append(&mut construct.continues);
-                    } else {
-                        construct.exits = std::mem::take(&mut flowing);
-                        flowing.push(construct.entry);
-                    }
-                }
-                Item::Close(_) => {
-                    let Some(mut construct) = open.pop() else { continue };
-                    if construct.is_loop {
-                        flowing.append(&mut construct.continues);
-                        connect(&mut flowing, construct.entry + 1);
-                    }
-                    construct.exits.iter().for_each(|&exit| flowing.push(exit));
-                }
-                Item::Gap(_) => {}
+        let mut walk = Walk::default();
+        let mut last_instr = None;
+        for &item in &body.items {
+            if let Item::Instr(id) = item {
+                last_instr = Some(id);
+            } else {
+                walk.leave_by(shader, last_instr.take());
+                walk.pass(shader, item);
             }
         }
-        connect(&mut flowing, end);
+        walk.leave_by(shader, last_instr);
+        walk.flowing.append(&mut walk.returns);
+        walk.flow_into(walk.blocks.len());
 
+        let Walk { blocks, mut edges, .. } = walk;
+        let successors = Edges::new(blocks.len() + 1, &edges);
+        edges.clear();
         for (from, targets) in successors.iter().enumerate() {
-            targets.iter().for_each(|&to| predecessors[to].push(from));
+            edges.extend(targets.iter().map(|&to| (to, from)));
         }
-        Self { blocks, successors, predecessors }
-    }
-
-    pub fn dominance(&self) -> Dominance {
-        // Program order puts every block after its dominators, so one sweep finds them.
-        let mut parents: Vec<Option<usize>> = vec![None; self.blocks.len()];
-        for block in 0..parents.len() {
-            let reached = |&&from: &&usize| from < block && parents[from].is_some();
-            let forward = self.predecessors[block].iter().rev().filter(reached).copied();
-            let common = forward.reduce(|mut a, mut b| {
-                while a != b {
-                    let later = if a > b { &mut a } else { &mut b };
-                    *later = parents[*later].unwrap_or(0);
-                }
-                a
-            });
-            parents[block] = if block == 0 { Some(0) } else { common };
-        }
-
-        // Number the tree so that each block's descendants form a range.
-        let children = || parents.iter().enumerate().skip(1).filter_map(|(i, p)| Some((i, (*p)?)));
-        let mut sizes = vec![1; parents.len()];
-        children().rev().for_each(|(block, parent)| sizes[parent] += sizes[block]);
-        let mut ranges = vec![None; parents.len()];
-        let mut next_free = vec![1; parents.len()];
-        if let Some(entry) = ranges.first_mut() {
-            *entry = Some(0..sizes[0]);
-        }
-        for (block, parent) in children() {
-            let start = next_free[parent];
-            ranges[block] = Some(start..start + sizes[block]);
-            next_free[parent] += sizes[block];
-            next_free[block] = start + 1;
-        }
-        Dominance { parents, ranges }
+        Self { predecessors: Edges::new(blocks.len() + 1, &edges), successors, blocks }
     }
 }
 
-pub struct Dominance {
-    /// Each block's immediate dominator; `None` for an unreachable block.
-    pub parents: Vec<Option<usize>>,
-    /// Each block's own number in the tree, followed by those of the blocks that it dominates.
-    pub ranges: Vec<Option<std::ops::Range<usize>>>,
+impl Walk {
+    /// Only a block's last instruction can be a jump.
+    fn leave_by(&mut self, shader: &Shader, last_instr: Option<InstrId>) {
+        let Some(Kind::Jump(jump)) = last_instr.map(|id| &shader[id].kind) else { return };
+        let waiting = match (jump, self.loops.last_mut()) {
+            (Jump::Break, Some(innermost)) => &mut innermost.breaks,
+            (Jump::Continue, Some(innermost)) => &mut innermost.continues,
+            _ => &mut self.returns,
+        };
+        waiting.extend(self.flowing.drain(self.base..));
+    }
+
+    fn pass(&mut self, shader: &Shader, item: Item) {
+        let next_block = self.blocks.len();
+        let is_if = |id: InstrId| matches!(shader[id].kind, Kind::If);
+        match item {
+            Item::Block(block) => {
+                self.flow_into(next_block);
+                self.flowing.push(next_block);
+                self.blocks.push(block);
+            }
+            Item::Open(id) if is_if(id) => self.ifs.push((next_block.saturating_sub(1), self.base)),
+            Item::Else(id) if is_if(id) => {
+                self.base = self.flowing.len();
+                self.flowing.extend(self.ifs.last().map(|&(branching, _)| branching));
+            }
+            Item::Close(id) if is_if(id) => self.base = self.ifs.pop().map_or(0, |(_, base)| base),
+            Item::Open(_) => self.loops.push(Loop { first_block: next_block, ..Loop::default() }),
+            Item::Else(_) => {
+                let Some(innermost) = self.loops.last_mut() else { return };
+                self.flowing.append(&mut innermost.continues);
+            }
+            Item::Close(_) => {
+                let Some(Loop { first_block, breaks, continues }) = self.loops.pop() else {
+                    return;
+                };
+                self.flowing.extend(continues);
+                self.flow_into(first_block);
+                self.flowing.extend(breaks);
+            }
+            Item::Instr(_) | Item::Gap(_) => {}
+        }
+    }
+
+    fn flow_into(&mut self, block: usize) {
+        self.flowing[self.base..].iter().for_each(|&from| self.edges.push((from, block)));
+        self.flowing.truncate(self.base);
+    }
 }
 
-impl Dominance {
-    /// Whether every path to `block` passes `dominator`. That holds too if there is no path.
-    pub fn dominates(&self, dominator: usize, block: usize) -> bool {
-        match (&self.ranges[dominator], &self.ranges[block]) {
-            (_, None) => true,
-            (None, _) => false,
-            (Some(outer), Some(inner)) => outer.contains(&inner.start),
+impl Edges {
+    /// Groups the pairs by their first block, and keeps their order.
+    fn new(blocks: usize, pairs: &[(usize, usize)]) -> Self {
+        let mut starts = vec![0; blocks + 1];
+        pairs.iter().for_each(|&(block, _)| starts[block] += 1);
+        (0..blocks).for_each(|block| starts[block + 1] += starts[block]);
+        // Each entry is now where its list ends. Filling the lists from the back moves it to the start.
+        let mut targets = vec![0; pairs.len()];
+        for &(block, target) in pairs.iter().rev() {
+            starts[block] -= 1;
+            targets[starts[block]] = target;
         }
+        Self { starts, targets }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
+        self.starts.windows(2).map(|bounds| &self.targets[bounds[0]..bounds[1]])
+    }
+}
+
+impl std::ops::Index<usize> for Edges {
+    type Output = [usize];
+
+    #[inline]
+    fn index(&self, block: usize) -> &[usize] {
+        &self.targets[self.starts[block]..self.starts[block + 1]]
     }
 }

@@ -5,6 +5,7 @@ mod builder;
 mod cfg;
 mod constant;
 mod deref;
+mod dominance;
 #[doc(hidden)]
 pub mod eval;
 mod header;

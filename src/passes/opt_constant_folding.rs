@@ -23,16 +23,16 @@ pub static PASS: Pass = Pass {
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     rewrite(shader, journal, |b| {
         match &b.instr().kind {
-            Kind::Alu(..)
-                if !b.instr().reads_any(|value| b.shader[value].constants().is_empty()) =>
-            {
-                fold_alu(b)
-            }
+            Kind::Alu(..) if b.instr().srcs.iter().all(|src| is_constant(b, src)) => fold_alu(b),
             Kind::Deref(_) => fold_index(b),
             _ => None,
         };
         Ok(())
     });
+}
+
+fn is_constant(b: &Builder, src: &Src) -> bool {
+    !b.shader[src.value].constants().is_empty()
 }
 
 fn fold_alu(b: &mut Builder) -> Option<()> {

@@ -12,19 +12,13 @@ pub static PASS: Pass = Pass {
     summary: "Removes instructions whose values nothing uses.",
     looks_for: "dead instruction",
     options: &[],
-    applies: |shader| {
-        let live = live_instructions(shader);
-        shader.bodies().flat_map(Body::instrs).any(|id| !live[index_of(id)])
-    },
+    applies: |shader| liveness(shader).is_some(),
     run,
     promise: |_| Promise::SameBits,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    let live = live_instructions(shader);
-    if !live.contains(&false) {
-        return;
-    }
+    let Some(live) = liveness(shader) else { return };
     journal.remark("removed: it has no effect, and nothing with an effect depends on its value");
     for body in shader.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
         body.items.retain(|item| match *item {
@@ -37,29 +31,35 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
 }
 
-fn live_instructions(shader: &Shader) -> Vec<bool> {
+/// Whether each instruction is live, unless all are.
+fn liveness(shader: &Shader) -> Option<Vec<bool>> {
     let mut live = vec![false; shader.instrs.len()];
-    let mut from_phis = Vec::new();
+    let mut passed_over = Vec::new();
     for body in shader.bodies() {
         // Whatever a fragment ends in may be used by the code that is missing.
         body.outputs.iter().for_each(|&id| live[index_of(id)] = true);
 
-        // Backwards, every user comes before what it uses, except for a phi.
+        // Backwards, a user comes before what it uses.
         for id in body.items.iter().rev().filter_map(|item| item.node()) {
             let instr = &shader[id];
             if live[index_of(id)] || instr.has_side_effects() {
                 live[index_of(id)] = true;
-                match instr.is_phi() {
-                    true => from_phis.extend(instr.srcs.iter().map(|src| src.value)),
-                    false => instr.visit_values(|value| live[index_of(value)] = true),
-                }
+                instr.visit_values(|value| live[index_of(value)] = true);
+            } else {
+                passed_over.push(id);
             }
         }
     }
-    while let Some(id) = from_phis.pop() {
-        if !std::mem::replace(&mut live[index_of(id)], true) {
-            from_phis.extend(shader[id].srcs.iter().map(|src| src.value));
+
+    // A loop's phi is the exception: it revives what was passed over before it.
+    let mut revived: Vec<_> =
+        passed_over.iter().copied().filter(|&id| live[index_of(id)]).collect();
+    while let Some(id) = revived.pop() {
+        for src in &shader[id].srcs {
+            if !std::mem::replace(&mut live[index_of(src.value)], true) {
+                revived.push(src.value);
+            }
         }
     }
-    live
+    passed_over.into_iter().any(|id| !live[index_of(id)]).then_some(live)
 }

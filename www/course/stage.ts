@@ -14,7 +14,7 @@ import { litBy } from "./lights";
 import { progressOf, record } from "./progress";
 
 /** The step that the playground has been set up for. */
-export const staged = signal<Place>();
+const staged = signal<Place>();
 
 /** What the student can get right or wrong. The view is not part of it. */
 const substance = ({ input, steps, runInputs = "" }: Work) =>

@@ -1,17 +1,21 @@
 // The engine runs here, so that no input can freeze the page.
 
 import { expose } from "comlink";
-import type { Outline, Request, View, Work } from "../wasm/nirlab";
+import type { Answer, Outline, Request, View, Work } from "../wasm/nirlab";
 import init, { catalog, openLink, Playground } from "../wasm/nirlab";
 
 type Progress = (fraction: number) => void;
 
+/** The small module starts first. The larger one is built for speed, and takes over once it is there. */
+let Session: typeof Playground = Playground;
+let loading: Promise<typeof import("../wasm/workbench") | undefined> | undefined;
+
 /** The editor's text. */
 let editor: Playground;
+/** Where the result on view is from. It stays there while the text is broken. */
+let shown: Playground | undefined;
 /** A log that is too large for the editor. Only the states on view are copied out of it. */
 let log: Playground | undefined;
-
-let loading: ReturnType<typeof loadWorkbench> | undefined;
 
 const api = {
   async start() {
@@ -21,21 +25,25 @@ const api = {
   },
 
   load(input: string): Outline {
+    if (!(editor instanceof Session)) editor = new Session();
     editor.append(input);
     return editor.load(() => {});
   },
 
-  answer: (request: Request) => editor.answer(request),
-  explain: (isAfter: boolean, line: number) => editor.explain(isAfter, line),
+  answer(request: Request): Answer {
+    const answer = editor.answer(request);
+    if (answer.comparison) shown = editor;
+    if (!loading) void loadWorkbench();
+    return answer;
+  },
+
+  explain: (isAfter: boolean, line: number) => (shown ?? editor).explain(isAfter, line),
   openLink,
 
   /** Compressing is in the larger module, since no first screen needs it. */
   async link(work: Work, base: string): Promise<{ Ok: string } | { Err: string }> {
     const [input, view] = editor.sharedPart(work.view);
-    loading ??= loadWorkbench();
-    const workbench = await loading.catch(() => {
-      loading = undefined;
-    });
+    const workbench = (await loading) ?? (await loadWorkbench());
     if (!workbench) return { Err: "the code that makes links could not be fetched" };
     return workbench.makeLink({ ...work, input, view }, base);
   },
@@ -50,7 +58,7 @@ const api = {
       progress(done);
     };
     api.closeLog();
-    const opened = new Playground();
+    const opened = new Session();
     opened.reserve(file.size);
     await readInPieces(file, (text, done) => {
       opened.append(text);
@@ -71,10 +79,16 @@ const api = {
   countOp: (op: string, shaders: number[]) => (log ?? editor).countOp(op, new Uint32Array(shaders)),
 };
 
-async function loadWorkbench() {
-  const workbench = await import("../wasm/workbench");
-  await workbench.default();
-  return workbench;
+/** Gives nothing if it cannot be fetched. */
+function loadWorkbench() {
+  loading = import("../wasm/workbench")
+    .then(async (workbench) => {
+      await workbench.default();
+      Session = workbench.Playground;
+      return workbench;
+    })
+    .catch(() => undefined);
+  return loading;
 }
 
 /** One small buffer is used again and again, so that little garbage waits to be collected. */

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { catalog } from "../engine/client";
 import { Menu, MenuItem } from "../shell/Buttons";
 import { answered } from "../state/results";
-import { addStep, work } from "../state/work";
+import { addStep, currentSteps } from "../state/work";
 import type { PassInfo } from "../wasm/nirlab";
 
 function grouped(isWanted: (pass: PassInfo) => boolean): [string, PassInfo[]][] {
@@ -34,7 +34,7 @@ export function AddMenu(): JSX.Element {
 
 /** The passes that are not in the list. Each goes in at its usual place. */
 export function Shelves(): JSX.Element {
-  const { steps } = work.value;
+  const steps = currentSteps.value;
   const applicable = answered.value?.answer.applicable ?? [];
   return (
     <>
@@ -65,7 +65,7 @@ export function Shelves(): JSX.Element {
 /** After the last pass that usually comes before it. The chip goes, so the focus follows the pass. */
 function insert(pass: PassInfo): void {
   const rank = (name: string) => catalog.value?.passes.findIndex((pass) => pass.name === name) ?? 0;
-  const place = work.value.steps.findLastIndex((step) => rank(step.pass) < rank(pass.name)) + 1;
+  const place = currentSteps.value.findLastIndex((step) => rank(step.pass) < rank(pass.name)) + 1;
   addStep(pass, place);
   queueMicrotask(() => document.querySelectorAll<HTMLElement>(".step .switch")[place]?.focus());
 }

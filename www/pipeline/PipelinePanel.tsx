@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
-import { work } from "../state/work";
+import { currentSteps, currentView } from "../state/work";
 import type { StepSetting } from "../wasm/nirlab";
 import { AddMenu, Shelves } from "./MorePasses";
 import { PresetMenu, PresetNote } from "./Presets";
 import { StepCard } from "./StepCard";
 
 export function PipelinePanel(): JSX.Element {
-  const { steps, view } = work.value;
+  const [steps, view] = [currentSteps.value, currentView.value];
   const last = answered.value;
   // A report is about the step that was in its place when the engine was asked.
   const reportOf = (index: number) => {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { catalog } from "../engine/client";
 import { Menu, MenuItem } from "../shell/Buttons";
-import { setSteps, work } from "../state/work";
+import { currentSteps, setSteps } from "../state/work";
 import type { StepSetting } from "../wasm/nirlab";
 
 export function PresetMenu(): JSX.Element {
@@ -18,7 +18,7 @@ export function PresetMenu(): JSX.Element {
 export function PresetNote(): JSX.Element | null {
   const order = (steps: StepSetting[]) => steps.flatMap(({ on, pass }) => (on ? pass : [])).join();
   const preset = catalog.value?.presets.find(
-    ({ steps }) => order(steps) === order(work.value.steps),
+    ({ steps }) => order(steps) === order(currentSteps.value),
   );
   return preset ? (
     <p class="preset-note">

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { setView, showPart, work } from "../state/work";
+import { currentSteps, currentView, setView, showPart } from "../state/work";
 import type { PartReport } from "../wasm/nirlab";
 
 interface Props {
@@ -10,7 +10,7 @@ interface Props {
 
 /** What a step that repeats other passes did, round by round. */
 export function Rounds({ index, parts }: Props): JSX.Element {
-  const { steps, view } = work.value;
+  const [steps, view] = [currentSteps.value, currentView.value];
   const shown = view.step === index ? steps[index]?.part : undefined;
   return (
     <ol class="rounds" aria-label="Rounds">

@@ -5,7 +5,7 @@ import { CountsBadge } from "../result/CountsBadge";
 import { IconButton } from "../shell/Buttons";
 import { Icon } from "../shell/Icon";
 import { ProblemList } from "../shell/ProblemList";
-import { editStep, moveStep, setSteps, setView, work } from "../state/work";
+import { currentSteps, currentView, editStep, moveStep, setSteps, setView } from "../state/work";
 import type { StepReport, StepSetting } from "../wasm/nirlab";
 import { OptionField } from "./OptionField";
 import { Rounds } from "./Rounds";
@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function StepCard({ step, index, report, startsFolded }: Props): JSX.Element {
-  const { steps, view } = work.value;
+  const [steps, view] = [currentSteps.value, currentView.value];
   const pass = catalog.value?.passes.find(({ name }) => name === step.pass);
   const [chosen, setUnfolded] = useState<boolean>();
   const isUnfolded = step.on && (chosen ?? !startsFolded);
@@ -108,7 +108,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
 }
 
 function Outcome({ index, report }: { index: number; report: StepReport }): JSX.Element {
-  const isShown = work.value.view.step === index;
+  const isShown = currentView.value.step === index;
   if (!report.counts || report.idle) {
     return (
       <span class="quiet outcome" title={report.idle && `It ${report.idle}.`}>
@@ -130,19 +130,14 @@ function Outcome({ index, report }: { index: number; report: StepReport }): JSX.
 }
 
 function MoveButton({ index, by }: { index: number; by: -1 | 1 }): JSX.Element {
-  const { steps } = work.value;
-  const label = `Move ${steps[index]?.pass} ${by < 0 ? "up" : "down"}`;
+  const steps = currentSteps.value;
   return (
-    <button
-      type="button"
-      class="button square"
-      aria-label={label}
-      title={label}
+    <IconButton
+      icon={by < 0 ? "arrowUp" : "arrowDown"}
+      label={`Move ${steps[index]?.pass} ${by < 0 ? "up" : "down"}`}
       disabled={!steps[index + by]}
       onClick={() => move(index, by)}
-    >
-      {by < 0 ? "↑" : "↓"}
-    </button>
+    />
   );
 }
 

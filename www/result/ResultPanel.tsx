@@ -6,7 +6,7 @@ import { lazy } from "../shell/lazy";
 import { isCourse } from "../state/embedding";
 import { answered, comparison, isStale, refresh } from "../state/results";
 import { copy, download } from "../state/share";
-import { setView, work } from "../state/work";
+import { currentSteps, currentView, setView, work } from "../state/work";
 import { CountsBadge } from "./CountsBadge";
 import { DiffView } from "./DiffView";
 import { Inspector } from "./Inspector";
@@ -82,7 +82,7 @@ function Changes(): JSX.Element {
 }
 
 function StepPicker(): JSX.Element {
-  const { steps, view } = work.value;
+  const [steps, view] = [currentSteps.value, currentView.value];
   return (
     <>
       {view.against === undefined && (
@@ -103,7 +103,7 @@ function StepPicker(): JSX.Element {
 }
 
 function DiffTools(): JSX.Element {
-  const { view } = work.value;
+  const view = currentView.value;
   const text = comparison.value?.after.text;
   return (
     <>

@@ -1,5 +1,5 @@
 import type { JSX, TargetedKeyboardEvent } from "preact";
-import { setView, work } from "../state/work";
+import { currentView, setView } from "../state/work";
 import type { Tab } from "../wasm/nirlab";
 
 const TABS: [Tab, string][] = [
@@ -8,7 +8,7 @@ const TABS: [Tab, string][] = [
   ["graph", "Graph"],
 ];
 
-export const currentTab = (): Tab => work.value.view.tab ?? "changes";
+export const currentTab = (): Tab => currentView.value.tab ?? "changes";
 
 export function ResultTabs(): JSX.Element {
   const current = TABS.findIndex(([tab]) => tab === currentTab());

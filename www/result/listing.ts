@@ -4,6 +4,8 @@ import type { Pane } from "../wasm/nirlab";
 
 type Part = [from: number, to: number];
 
+/** Always the same list, so that a line that is as it was is not drawn again. */
+const NO_PARTS: Part[] = [];
 const EMPTY: Pane = { text: "", marks: "", highlights: [] };
 
 export class Listing {
@@ -43,6 +45,6 @@ export class Listing {
 
   /** The changed parts of a line. */
   highlights(line: number): Part[] {
-    return this.#highlights.get(line) ?? [];
+    return this.#highlights.get(line) ?? NO_PARTS;
   }
 }

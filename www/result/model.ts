@@ -79,7 +79,7 @@ export function jumpToChange(direction: 1 | -1): void {
 }
 
 export function titles(): [string, string] {
-  const { steps, view } = answered.value?.work ?? work.value;
+  const { steps, view } = answered.value?.work ?? work.peek();
   if (view.against !== undefined) {
     const title = (index: number) => outline.value?.shaders[index]?.label ?? `shader ${index + 1}`;
     return [`Before · ${title(view.against)}`, `After · ${title(view.shader)}`];

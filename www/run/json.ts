@@ -6,7 +6,7 @@ export interface Branch {
   [key: string]: Tree;
 }
 
-export const isBranch = (tree: unknown): tree is Branch =>
+const isBranch = (tree: unknown): tree is Branch =>
   typeof tree === "object" && tree !== null && !Array.isArray(tree);
 
 /** Gives nothing if the text is no JSON object. */

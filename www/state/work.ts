@@ -1,11 +1,15 @@
 // The one state that everything on the page derives from, and the edits to it.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { PassInfo, StepSetting, View, Work } from "../wasm/nirlab";
 
 export const DEFAULT_VIEW: View = { shader: 0, unified: false, unfolded: false };
 
 export const work = signal<Work>({ input: "", steps: [], view: DEFAULT_VIEW });
+
+// What reads only these is not drawn again at each key.
+export const currentSteps = computed(() => work.value.steps);
+export const currentView = computed(() => work.value.view);
 
 export function setInput(input: string): void {
   work.value = { ...work.value, input };

@@ -44,7 +44,7 @@ impl Builder<'_> {
             }
         }
         let mut instr = Instr::new(Kind::Alu(op, AluFlags::default()), srcs.iter().copied());
-        for (src, ty) in instr.srcs.iter_mut().zip(types) {
+        for (src, ty) in instr.srcs.iter_mut().zip(types).filter(|_| shape.components > 1) {
             if ty.components.is_none() && self.shape(*src).components < shape.components {
                 *src = src.swizzled((0..shape.components).map(|_| 0));
             }

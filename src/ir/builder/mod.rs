@@ -33,8 +33,7 @@ pub struct Builder<'a> {
     outputs: FxHashSet<InstrId>,
     /// For each instruction, what its users are to read. It is empty until something is replaced.
     replacements: Vec<InstrId>,
-    /// The phis so far. Only they can refer to what comes after them.
-    phis: Vec<InstrId>,
+
     /// A block that was split hands its successors over to its last piece.
     last_pieces: ArenaMap<BlockId, BlockId>,
 }
@@ -72,7 +71,7 @@ impl<'a> Builder<'a> {
             stretch: 0,
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
-            phis: Vec::new(),
+
             last_pieces: ArenaMap::default(),
         }
     }
@@ -94,9 +93,7 @@ impl<'a> Builder<'a> {
                 Some(&Item::Instr(id)) => {
                     self.current = id;
                     self.apply_replacements(id);
-                    if self.instr().is_phi() {
-                        self.phis.push(id);
-                    }
+
                     return true;
                 }
                 Some(&item) => self.pass_over(item),
@@ -117,9 +114,8 @@ impl<'a> Builder<'a> {
 
     fn finish(&mut self, function: usize) {
         let (mut body, original) = (mem::take(&mut self.body), mem::take(&mut self.original));
-        let phis = mem::take(&mut self.phis);
         if !self.replacements.is_empty() || !body.items.is_empty() {
-            phis.into_iter().for_each(|phi| self.mend_phi(phi));
+            self.mend_phis(&original);
         }
         if body.items.is_empty() {
             body.items = original;
@@ -132,12 +128,25 @@ impl<'a> Builder<'a> {
         self.shader.functions[function].body = Some(body);
     }
 
-    fn mend_phi(&mut self, id: InstrId) {
-        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return };
+    /// Only phis can refer to what comes after them, and they stand first in their blocks.
+    fn mend_phis(&mut self, items: &[Item]) {
+        let mut may_be_phi = false;
+        for &item in items {
+            match item {
+                Item::Instr(id) => may_be_phi = may_be_phi && self.mend_phi(id),
+                _ => may_be_phi = true,
+            }
+        }
+    }
+
+    /// Tells whether it is one.
+    fn mend_phi(&mut self, id: InstrId) -> bool {
+        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return false };
         for block in predecessors {
             *block = self.last_pieces.get(*block).copied().unwrap_or(*block);
         }
         self.apply_replacements(id);
+        true
     }
 
     #[inline(always)]

@@ -1,23 +1,25 @@
 //! Rules about where instructions stand: dominance, phis and jumps.
 
 use super::{Violation, value_name};
-use crate::ir::cfg::Dominance;
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader, sort_by_rank};
+use crate::ir::dominance::Dominance;
+use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader, index_of, sort_by_rank};
 use la_arena::ArenaMap;
 use smallvec::SmallVec;
+use std::num::NonZeroU32;
 
 pub struct Checker<'a> {
     shader: &'a Shader,
-    places: ArenaMap<InstrId, Place>,
+    /// For each instruction that stands anywhere.
+    places: Vec<Option<Place>>,
     block_positions: ArenaMap<BlockId, usize>,
-    /// Every instruction that stands anywhere comes before this position.
-    position: usize,
+    /// That of the next instruction to be located.
+    position: NonZeroU32,
 }
 
 #[derive(Clone, Copy)]
 struct Place {
-    position: usize,
-    block: usize,
+    position: NonZeroU32,
+    block: u32,
 }
 
 /// A fragment has no graph, because some of its edges are missing.
@@ -25,8 +27,8 @@ type Graph = Option<(Cfg, Dominance)>;
 
 impl<'a> Checker<'a> {
     pub fn new(shader: &'a Shader) -> Self {
-        let places = ArenaMap::with_capacity(shader.instrs.len());
-        Self { shader, places, block_positions: ArenaMap::default(), position: 0 }
+        let places = vec![None; shader.instrs.len()];
+        Self { shader, places, block_positions: ArenaMap::default(), position: NonZeroU32::MIN }
     }
 
     pub fn check(&mut self, body: &Body, violations: &mut Vec<Violation>) {
@@ -62,9 +64,9 @@ impl<'a> Checker<'a> {
                 self.block_positions.insert(block, blocks);
                 blocks += 1;
             } else if let Some(id) = item.node() {
-                let block = blocks.saturating_sub(1);
-                self.places.insert(id, Place { position: self.position, block });
-                self.position += 1;
+                let block = blocks.saturating_sub(1) as u32;
+                self.places[index_of(id)] = Some(Place { position: self.position, block });
+                self.position = self.position.saturating_add(1);
             }
         }
     }
@@ -90,34 +92,37 @@ impl<'a> Checker<'a> {
     }
 
     fn check_uses(&self, id: InstrId, graph: &Graph) -> Result<(), String> {
-        let (instr, here) = (&self.shader[id], self.places[id]);
-        let name = |value| value_name(self.shader, value);
-        if let (Kind::Phi(blocks), Some((cfg, _))) = (&instr.kind, graph) {
-            self.check_predecessors(blocks, &cfg.predecessors[here.block])?;
+        let (instr, Some(here)) = (&self.shader[id], self.places[index_of(id)]) else {
+            return Ok(());
+        };
+        let Kind::Phi(blocks) = &instr.kind else {
+            return instr.srcs.iter().try_for_each(|src| self.check_use(src.value, here, graph));
+        };
+        if let Some((cfg, _)) = graph {
+            self.check_predecessors(blocks, &cfg.predecessors[here.block as usize])?;
         }
-        for (index, src) in instr.srcs.iter().enumerate() {
-            let Some(definition) = self.places.get(src.value) else {
-                if self.shader[src.value].is_free() {
-                    continue;
-                }
-                return Err(format!("{} is used but stands nowhere", name(src.value)));
-            };
-            // A phi uses its operand at the end of the block that it arrives from.
-            let block = match &instr.kind {
-                Kind::Phi(blocks) => blocks.get(index).and_then(|b| self.block_positions.get(*b)),
-                _ if definition.position >= here.position => {
-                    return Err(format!("{} is used before its definition", name(src.value)));
-                }
-                _ => Some(&here.block),
-            };
-            if let (Some((_, dominance)), Some(&block)) = (graph, block)
-                && definition.block != block
-                && !dominance.dominates(definition.block, block)
+        // A phi uses its operand at the end of the block that it arrives from.
+        instr.srcs.iter().zip(blocks).try_for_each(|(src, &block)| {
+            let block = self.block_positions.get(block).map_or(0, |&block| block as u32);
+            self.check_use(src.value, Place { position: NonZeroU32::MAX, block }, graph)
+        })
+    }
+
+    #[inline(always)]
+    fn check_use(&self, value: InstrId, here: Place, graph: &Graph) -> Result<(), String> {
+        let fault = match (self.places[index_of(value)], graph) {
+            (None, _) if self.shader[value].is_free() => return Ok(()),
+            (None, _) => "is used but stands nowhere",
+            (Some(there), _) if there.position >= here.position => "is used before its definition",
+            (Some(there), Some((_, dominance)))
+                if there.block != here.block
+                    && !dominance.dominates(there.block as usize, here.block as usize) =>
             {
-                return Err(format!("{} is not defined on every path to here", name(src.value)));
+                "is not defined on every path to here"
             }
-        }
-        Ok(())
+            _ => return Ok(()),
+        };
+        Err(format!("{} {fault}", value_name(self.shader, value)))
     }
 
     fn check_predecessors(&self, named: &[BlockId], actual: &[usize]) -> Result<(), String> {

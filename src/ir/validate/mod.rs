@@ -27,6 +27,7 @@ pub fn validate(shader: &Shader) -> Vec<Violation> {
 }
 
 /// `%7`, for a message.
+#[cold]
 fn value_name(shader: &Shader, value: InstrId) -> String {
     shader[value].def.map_or_else(|| shader[value].name().into(), |def| format!("%{}", def.number))
 }

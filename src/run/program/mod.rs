@@ -137,7 +137,8 @@ impl Routine {
             float_lanes: roles::float_lanes(shader, roles, id),
         };
 
-        let successors = Cfg::of(shader, body).successors.into_iter();
+        let cfg = Cfg::of(shader, body);
+        let successors = cfg.successors.iter().map(Into::into);
         let mut blocks: Vec<_> =
             successors.map(|successors| Block { successors, ..Block::default() }).collect();
         let mut count = 0;

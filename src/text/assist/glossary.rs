@@ -1,6 +1,7 @@
 //! What ops and words mean. Two tables hold the sentences, and an op's relatives share its row.
 
 use crate::ir::{self, AluOp, IntrinsicOp};
+use std::sync::LazyLock;
 
 /// One row of a table.
 #[derive(Clone, Copy)]
@@ -25,17 +26,23 @@ fn rows(table: &'static str) -> impl Iterator<Item = [&'static str; 4]> {
     })
 }
 
-fn ops() -> impl Iterator<Item = Entry> {
-    rows(include_str!("ops.tsv")).flat_map(|[names, detail, meaning, template]| {
+/// A row can serve several names.
+fn entries(table: &'static str, columns: fn([&'static str; 4]) -> [&'static str; 4]) -> Vec<Entry> {
+    let entries = rows(table).map(columns).flat_map(|[names, detail, meaning, template]| {
         names.split(' ').map(move |name| Entry { name, detail, meaning, template })
-    })
+    });
+    entries.collect()
 }
 
-pub fn words(kind: &str) -> impl Iterator<Item = Entry> {
-    let of_kind = rows(include_str!("words.tsv")).filter(move |row| row[0] == kind);
-    of_kind.flat_map(|[detail, names, meaning, template]| {
-        names.split(' ').map(move |name| Entry { name, detail, meaning, template })
+static OPS: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(include_str!("ops.tsv"), |row| row));
+static WORDS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    entries(include_str!("words.tsv"), |[kind, names, meaning, template]| {
+        [names, kind, meaning, template]
     })
+});
+
+pub fn words(kind: &str) -> impl Iterator<Item = Entry> {
+    WORDS.iter().copied().filter(move |entry| entry.detail == kind)
 }
 
 pub fn word(kind: &str, name: &str) -> Option<&'static str> {
@@ -46,7 +53,7 @@ pub fn word(kind: &str, name: &str) -> Option<&'static str> {
 pub fn op_names() -> Vec<&'static str> {
     let mut others: Vec<_> = ir::op_names().collect();
     others.sort_unstable();
-    let described = ops().map(|entry| entry.name).filter(|name| !name.ends_with('#'));
+    let described = OPS.iter().map(|entry| entry.name).filter(|name| !name.ends_with('#'));
     let mut seen = rustc_hash::FxHashSet::default();
     described.chain(others).filter(|name| seen.insert(*name)).collect()
 }
@@ -70,7 +77,7 @@ impl OpHelp {
     }
 
     fn listed(name: &str) -> Option<Self> {
-        let entry = ops().find(|entry| entry.name == name)?;
+        let entry = OPS.iter().find(|entry| entry.name == name)?;
         Some(Self { meaning: entry.meaning.into(), template: entry.template, forms: entry.detail })
     }
 
