@@ -17,7 +17,10 @@ async function bestTime({ path, dump }) {
   const steps = catalog().steps.map((step) => ({ ...step, on: true }));
   const playground = new Playground();
   const times = [];
-  for (const first = performance.now(); times.length < ROUNDS || performance.now() < first + LEAST_MS; ) {
+  for (
+    const first = performance.now();
+    times.length < ROUNDS || performance.now() < first + LEAST_MS;
+  ) {
     playground.append(dump);
     const start = performance.now();
     playground.load(() => {});

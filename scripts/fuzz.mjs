@@ -44,7 +44,9 @@ for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
     writeFileSync(join(corpus, `seed-${index}`), seed);
   }
   say(`Fuzzing ${target} for ${seconds} seconds`);
-  const limits = [`-max_total_time=${seconds}`, "-max_len=4000", "-timeout=25"];
+  // Each byte for `passes` makes about an instruction.
+const length = target === "passes" ? 300 : 4000;
+const limits = [`-max_total_time=${seconds}`, `-max_len=${length}`, "-len_control=0", "-timeout=25"];
   // The crate has no `unsafe`, so a sanitizer would only slow it down. Overflow checks are on.
   run(["cargo", "fuzz", "run", "--sanitizer=none", target, "--", ...limits]);
 }

@@ -1,10 +1,14 @@
-//! What reads as NIR can be printed and run, and stays valid through all passes.
+//! What reads as NIR stays valid through all passes. If it reads without a warning, its print reads
+//! back, and the passes keep their promises.
+
 #![no_main]
 
+mod mended;
+
 use nirlab::ir::validate;
-use nirlab::passes::{PASSES, Pipeline, Step};
-use nirlab::run::{Check, Checker};
-use nirlab::text::{print, read};
+use nirlab::passes::{PASSES, Pipeline};
+use nirlab::run::{Check, Checker, Verdict};
+use nirlab::text::{Severity, print, read};
 use std::rc::Rc;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -12,20 +16,23 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if reading.has_errors() {
         return;
     }
-    let mut shader = reading.shader;
-    print(&shader);
-    let check = Check {
-        max_runs: 2,
-        max_steps: 2_000,
-        max_run_steps: 2_000,
-        shrinks: false,
-        ..Check::default()
-    };
-    Checker::of_passes(Rc::new(shader.clone()), &Pipeline::default(), check).finish();
     // The length picks the pass to start with, so that each also meets what no other has touched.
-    for pass in PASSES.iter().cycle().skip(text.len() % PASSES.len()).take(PASSES.len()) {
-        Step::new(pass).run(&mut shader);
-        assert!(validate(&shader).is_empty(), "{} made invalid IR", pass.name);
+    let pipeline = Pipeline((text.len()..).take(PASSES.len()).map(mended::step).collect());
+    let mut shader = reading.shader.clone();
+    for step in &pipeline.0 {
+        step.run(&mut shader);
+        assert!(validate(&shader).is_empty(), "{step} made invalid IR");
     }
     print(&shader);
+
+    let count = reading.shader.instruction_count();
+    let is_sound =
+        count > 0 && reading.diagnostics.iter().all(|said| said.severity == Severity::Note);
+    let again = read(&print(&reading.shader).text);
+    assert!(!is_sound || !again.has_errors(), "its print has an error: {:?}", again.diagnostics);
+    assert!(!is_sound || again.shader.instruction_count() == count, "its print reads differently");
+
+    let check = Check { max_runs: 2, max_run_steps: 1_000, shrinks: false, ..Check::default() };
+    let verdict = Checker::of_passes(Rc::new(reading.shader), &pipeline, check).finish();
+    assert!(!is_sound || !matches!(verdict, Verdict::Differs(_)), "{verdict}");
 });

@@ -4,11 +4,12 @@
 #[path = "../../tests/native/support/generate.rs"]
 #[allow(dead_code)]
 mod generate;
+mod mended;
 #[path = "../../tests/native/support/runnable.rs"]
 mod runnable;
 
 use nirlab::ir::validate;
-use nirlab::passes::{PASSES, Pipeline, Step};
+use nirlab::passes::Pipeline;
 use nirlab::run::{Check, Checker, Verdict};
 use std::rc::Rc;
 
@@ -16,17 +17,8 @@ fn shader(declarations: &str, code: &str) -> String {
     format!("shader: MESA_SHADER_COMPUTE\n{declarations}\nimpl main {{\n{code}\n}}\n")
 }
 
-/// The pass with its holes closed.
-fn mended(choice: u8) -> Step {
-    let mut step = Step::new(PASSES[usize::from(choice) % PASSES.len()]);
-    for option in step.pass.options.iter().filter(|option| option.closes_hole) {
-        step.set(option.name, "true").unwrap();
-    }
-    step
-}
-
 libfuzzer_sys::fuzz_target!(|input: ([u8; 8], &[u8])| {
-    let pipeline = Pipeline(input.0.map(mended).into());
+    let pipeline = Pipeline(input.0.map(|choice| mended::step(choice.into())).into());
     let text = runnable::shader(&input.1.iter().map(|&choice| choice.into()).collect::<Vec<_>>());
     let before = Rc::new(nirlab::text::read(&text).shader);
     let mut after = (*before).clone();

@@ -80,6 +80,14 @@ impl Type {
         self.lengths.iter().try_fold(1_u64, |count, length| Some(count.saturating_mul((*length)?)))
     }
 
+    /// Whether the two hold the same values, however those are laid out or read.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let shape = |ty: &Self| ty.numeric.map(|numeric| (numeric.shape(), numeric.columns));
+        self.lengths == other.lengths
+            && shape(self) == shape(other)
+            && (self.numeric.is_some() || bare_name(&self.name) == bare_name(&other.name))
+    }
+
     pub(crate) fn without_arrays(&self) -> Self {
         Self { name: self.name.clone(), lengths: Vec::new(), numeric: self.numeric }
     }

@@ -117,13 +117,15 @@ fn guard(
     let safe_offset = if is_base_outside { -(base >> shift) } else { 0 };
 
     let size = size_of(b, limit);
-    let size = b.resize("u2u", size, bits);
+    let size = b.resize("u2u", size, bits.max(32));
+    b.remark("the size does not fit 16 bits, so the offset is widened for the test");
+    let wide_offset = b.resize("u2u", offset, bits.max(32));
     let address = if shift == 0 {
-        offset
+        wide_offset
     } else {
         b.remark(format!("offset_shift={shift}: the offset counts units of {} bytes", 1 << shift));
         let shift = b.int(32, shift);
-        b.alu("ishl", [offset, shift])
+        b.alu("ishl", [wide_offset, shift])
     };
     let with_base = if base == 0 { String::new() } else { format!(" and starts at base={base}") };
     b.remark(format!(
@@ -136,10 +138,10 @@ fn guard(
     if catches_wrap {
         b.remark("no_wrap: above this offset, the sum would wrap around and look small");
         let highest = b.splat(
-            Shape::scalar(bits),
-            truncate(u64::MAX, bits).saturating_sub(reach.max(0) as u64) >> shift,
+            b.shape(wide_offset),
+            truncate(u64::MAX, bits.max(32)).saturating_sub(reach.max(0) as u64) >> shift,
         );
-        let wraps = b.alu("ult", [highest, offset]);
+        let wraps = b.alu("ult", [highest, wide_offset]);
         is_outside = b.alu("ior", [is_outside, wraps]);
     }
 

@@ -25,6 +25,8 @@ pub struct Outcome {
     /// The `amul`s that 24 bits were not enough for.
     pub(super) wide_amuls: FxHashSet<InstrId>,
     pub(super) has_amul_overflow: bool,
+    /// Whether a load had an undefined address.
+    pub(super) has_blind_load: bool,
     /// The accesses whose offsets needed more than 24 bits.
     pub(super) far_accesses: FxHashSet<InstrId>,
 }

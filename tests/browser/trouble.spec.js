@@ -13,6 +13,31 @@ test("broken input is underlined, and the last result stays as stale", async ({ 
   await expect(lab.result).not.toContainText("Stale");
 });
 
+test("a stale result is still explained after the faster engine has taken over", async ({
+  page,
+  context,
+}) => {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route("**/workbench*.wasm", (route) => released.then(() => route.continue()));
+  const lab = await open(page);
+  await lab.paste("// passes: lower_amul\n32 %2 = amul %0, %1");
+  await expect(lab.lines("after", ".changed")).toContainText("imul24");
+  release();
+  // The engine's worker makes a link with the larger module.
+  await lab.share();
+  await lab.paste("// passes: lower_amul\n32 %2 = amul %0,");
+  await expect(lab.result).toContainText("Stale");
+  await lab.lines("after", ".changed").click();
+  await expect(page.locator(".inspector")).toContainText("imul24, because");
+  await lab.paste("// passes: lower_amul\n64 %2 = amul %0, %1");
+  await expect(lab.result).not.toContainText("Stale");
+  await lab.lines("after", ".changed").click();
+  await expect(page.locator(".inspector")).toContainText("no 64-bit imul24");
+});
+
 test("a wrong option and a cut-off link name their cause", async ({ page }) => {
   const lab = await open(page);
   await page.getByLabel("max_buffer_size").fill("12kb");

@@ -97,3 +97,14 @@ fn renumbering_follows_program_order() {
     text::renumber(&mut shader);
     assert_has(&squeeze(&text::print(&shader).text), &["%0 = undefined", "%1 = fneg %0"]);
 }
+
+/// Only the first shader is read from the indexer's notes.
+#[test]
+fn a_dump_reads_the_same_as_the_second_in_a_log() {
+    for (name, dump) in files("tests/data/dumps", ".nir") {
+        let mut session = nirlab::playground::Session::new(|| 0.0);
+        session.load(format!("{dump}\n{dump}"), |_| {});
+        let [first, second] = [0, 1].map(|index| text::print(&session.read(index).shader).text);
+        assert!(first.contains("impl") && first == second, "{name}");
+    }
+}

@@ -102,6 +102,9 @@ fn limits_are_named() {
         &["2 million instructions"],
     );
     assert_has(&messages(&" ".repeat((256 << 20) + 1), Severity::Error).concat(), &["256 MiB"]);
+    assert_eq!("opt_dce,".repeat(1000).parse::<Pipeline>().unwrap().0.len(), 1000);
+    let too_long = "opt_dce,".repeat(1001).parse::<Pipeline>().unwrap_err();
+    assert_has(&too_long.message, &["1,000 passes"]);
 }
 
 #[test]

@@ -96,3 +96,12 @@ fn a_link_cannot_inflate_past_the_limit() {
     );
     assert_has(&open_link(&bomb).unwrap_err().to_string(), &["16 MiB"]);
 }
+
+#[test]
+fn a_link_holds_the_longest_pipeline_and_no_endless_one() {
+    let steps = StepSetting::list(&"opt_dce,".repeat(1000).parse().unwrap());
+    let link = |steps| Work { steps, ..work() }.link(BASE).unwrap();
+    assert_eq!(open_link(&link(steps.clone())).unwrap().work.steps, steps);
+    let endless = link([steps.clone(), steps].concat());
+    assert_has(&open_link(&endless).unwrap_err().to_string(), &["1,000 passes"]);
+}

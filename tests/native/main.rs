@@ -10,6 +10,7 @@ mod docs;
 mod dumps;
 mod editor;
 mod errors;
+mod findings;
 mod links;
 mod old_syntax;
 mod passes;

@@ -52,7 +52,7 @@ impl Copies {
         };
         let access = ["dst_access", "src_access"].map(|name| indices.access_text(name));
         let (to, from) = (Path::of(b.shader, to)?, Path::of(b.shader, from)?);
-        if to.wildcards != from.wildcards || !is_alike(&to.ty, &from.ty) {
+        if to.wildcards != from.wildcards || !to.ty.is_like(&from.ty) {
             return Err(format!("it copies a `{}` to a `{}`", from.ty, to.ty));
         }
         let (leaves, _) = self.extent(&to.ty, 0)?;
@@ -185,13 +185,6 @@ impl Side<'_> {
 fn leaf_shape(ty: &Type) -> Option<Shape> {
     let is_handle = ty.is_opaque() && !ty.is_array();
     ty.vector().map(Numeric::shape).or(is_handle.then_some(Shape::scalar(64)))
-}
-
-fn is_alike(a: &Type, b: &Type) -> bool {
-    let layout = |ty: &Type| ty.numeric().map(|numeric| (numeric.shape(), numeric.columns));
-    a.lengths == b.lengths
-        && layout(a) == layout(b)
-        && (a.numeric().is_some() || bare_name(&a.name) == bare_name(&b.name))
 }
 
 /// The members of each struct that the code names. As long as no struct leaves the shader whole,

@@ -75,6 +75,12 @@ impl Slots {
                         }
                         Some(Target::Exactly(Place { slot, lane: None }))
                     }
+                    // If derefs disagree on a variable's mode, no store through any of them may be missed.
+                    Some(Deref { step: DerefStep::Var(variable), .. }) => {
+                        let slot = slots.root(shader, *variable, function);
+                        slots.pin(slot);
+                        None
+                    }
                     Some(deref) => slots.step(shader, id, deref),
                     None => None,
                 };

@@ -86,6 +86,10 @@ impl Pair {
             // Staying in bounds is all that was promised for this run.
             _ if self.has_guards() && first_stray.is_some() => return Judgement::Agrees,
             (_, Some(incident), _) => return discard_for(incident),
+            // A guard has to decide on that address.
+            _ if self.has_guards() && before.has_blind_load => {
+                return Judgement::Discarded("the original loads from an undefined address".into());
+            }
             _ if self.promises.contains(&Promise::SameWithoutOverflow) && first_stray.is_some() => {
                 return Judgement::Discarded("an access of the original is out of bounds".into());
             }

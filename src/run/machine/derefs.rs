@@ -116,6 +116,19 @@ impl Machine<'_, '_> {
         };
         let (target, offset) = match (invocation.pointer(op, 0), space) {
             (Some(Pointer { target: Target::Printf, .. }), _) => (Target::Printf, first),
+            // A descriptor need not say which kind of buffer it is for.
+            (
+                Some(
+                    pointer @ Pointer {
+                        target: Target::Block(Space::Ubo | Space::Ssbo, binding),
+                        ..
+                    },
+                ),
+                Some(space @ (Space::Ubo | Space::Ssbo)),
+            ) => {
+                let target = Target::Block(space, binding);
+                return Ok(Value::pointing(Pointer { target, ..pointer }, op.shape));
+            }
             (Some(pointer), _) => return Ok(Value::pointing(pointer, op.shape)),
             (None, Some(space @ (Space::Ubo | Space::Ssbo))) if last > 0 => {
                 (Target::Block(space, first), offset)

@@ -204,6 +204,7 @@ impl Machine<'_, '_> {
             if is_write {
                 self.spoil(op, "writes to an undefined address");
             }
+            self.outcome.has_blind_load |= !is_write;
             return None;
         };
         let Region { name, size, .. } = &self.regions[region];

@@ -45,6 +45,10 @@ impl Machine<'_, '_> {
             self.charge(1)?;
             let member = Pointer { offset: arguments.offset.wrapping_add(offset), ..arguments };
             let mut value = self.load_through(op, member, ty.shape(), Role::Unknown);
+            // Only its unused deref says that it is an argument, and any clean-up removes that.
+            if value.lanes.iter().all(|lane| lane.known().is_none()) {
+                self.spoil(op, "prints an argument that has no value");
+            }
             if self.settings.conventions.prints_doubles_as_floats
                 && (ty.base, ty.bits) == (BaseType::Float, 64)
                 && let Some(narrow) = Meaning::of(&AluOp::named("f2f32"))

@@ -4,7 +4,6 @@ use super::values::Hint;
 use super::{Assembler, Severity, Slip};
 use crate::ir::{
     AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, Text,
-    VarId, Variable,
 };
 use crate::text::paste::Line;
 use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
@@ -60,6 +59,7 @@ impl Assembler {
                 operand.modifiers.into_iter().flatten().fold(src, |src, op| self.apply(op, src));
             instr.srcs.push(src);
         }
+        self.check_deref(&instr);
         if lacks_lod {
             let zero = Instr::new(Kind::Const(smallvec::smallvec![0]), []);
             instr.srcs.push(self.place_unnamed(zero, Shape::scalar(32)).into());
@@ -120,31 +120,6 @@ impl Assembler {
                 .ok_or_else(|| format!("`{literal:.40}` is not a {}-bit value", shape.bits))
         };
         Ok(Kind::Const(literals.iter().map(value).collect::<Result<_, _>>()?))
-    }
-
-    /// The variable of this name, or else one that is as the deref describes it. Even whole dumps
-    /// lack some declarations, when they are taken during linking.
-    fn variable(&mut self, name: &str, deref: &Deref) -> VarId {
-        if let Some(&id) = self.function.locals.get(name).or_else(|| self.globals.get(name)) {
-            return id;
-        }
-        let message =
-            format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
-        self.report(Severity::Note, self.span, message);
-        self.blame(Slip::UndeclaredVariable);
-        let (mode, ty) = (deref.mode(), deref.ty.clone());
-        let variable = Variable {
-            name: name.into(),
-            mode,
-            ty,
-            qualifiers: None,
-            location: None,
-            initializer: Default::default(),
-        };
-        let id = self.shader.variables.alloc(variable);
-        self.shader.globals.push(id);
-        self.globals.insert(name.into(), id);
-        id
     }
 
     /// Nearly every operand is a value from above, about which there is nothing to guess or report.

@@ -1,6 +1,7 @@
 //! Joins parsed lines into a shader. What a fragment leaves out is assumed, with a diagnostic.
 
 mod blocks;
+mod derefs;
 mod instrs;
 mod numbered;
 mod phis;
@@ -25,6 +26,8 @@ struct Assembler {
     unknown_ops: FxHashSet<Text>,
     errors: usize,
     globals: FxHashMap<Text, VarId>,
+    /// The mode that each variable's derefs should have.
+    deref_modes: FxHashMap<VarId, String>,
     /// Whether the lines so far have started a function, of which `function` then holds the state.
     is_in_function: bool,
     function: OpenFunction,

@@ -145,11 +145,15 @@ fn intrinsic<'a>(
     if ahead.eat("(") && !ahead.rest().starts_with(|c: char| c.is_ascii_lowercase()) {
         operand_list(cursor, code)?;
     }
+    let start = cursor.position();
     let indices = if cursor.rest().starts_with('(') {
         cursor.parenthesized("the list of indices")?
     } else {
         ""
     };
+    if code.operands.is_empty() && indices.starts_with(|c: char| !c.is_ascii_lowercase()) {
+        return Err(cursor.error_from(start, "expected indices such as `(base=0)`"));
+    }
     Ok(Operation::Ready(Kind::Intrinsic(
         IntrinsicOp::named(name),
         Indices::new(single_spaced(indices)),

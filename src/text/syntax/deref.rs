@@ -45,7 +45,8 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
     let old_settings =
         cursor.untrimmed().trim_start().strip_prefix("/* ").filter(|c| c.starts_with("ptr_stride"));
     let settings = match old_settings {
-        Some(comment) => comment.split("*/").next().unwrap_or(comment).trim(),
+        // They are printed in parentheses, so they can hold none.
+        Some(comment) => comment.split(['*', '(', ')']).next().unwrap_or(comment).trim(),
         None if cursor.rest().starts_with('(') => cursor.parenthesized("the deref's settings")?,
         None => "",
     };

@@ -1,0 +1,68 @@
+//! Connects derefs to their variables. Each deref spells out a mode and a type again, and an edit easily
+//! misses one of them.
+
+use super::{Assembler, Severity, Slip};
+use crate::ir::{Deref, DerefStep, Instr, Mode, Type, VarId, Variable};
+
+impl Assembler {
+    /// The variable of this name, or else one that is as the deref describes it. Even whole dumps
+    /// lack some declarations, when they are taken during linking.
+    pub(super) fn variable(&mut self, name: &str, deref: &Deref) -> VarId {
+        if let Some(&id) = self.function.locals.get(name).or_else(|| self.globals.get(name)) {
+            return id;
+        }
+        let message =
+            format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
+        self.report(Severity::Note, self.span, message);
+        self.blame(Slip::UndeclaredVariable);
+        let (mode, ty) = (deref.mode(), deref.ty.clone());
+        let variable = Variable {
+            name: name.into(),
+            mode,
+            ty,
+            qualifiers: None,
+            location: None,
+            initializer: Default::default(),
+        };
+        let id = self.shader.variables.alloc(variable);
+        self.shader.globals.push(id);
+        self.globals.insert(name.into(), id);
+        id
+    }
+
+    /// Warns of a deref that disagrees with its variable or its parent.
+    pub(super) fn check_deref(&mut self, instr: &Instr) {
+        let Some(deref) = instr.deref() else { return };
+        let Some((mode, ty)) = self.expected(instr, deref) else { return };
+        if mode != deref.mode_name() || !ty.is_like(&deref.ty) {
+            let source = if instr.srcs.is_empty() { "variable" } else { "parent" };
+            self.warn(format!(
+                "this deref says `{} {}`, but its {source} makes it `{mode} {ty}`",
+                deref.mode_name(),
+                deref.ty
+            ));
+        }
+    }
+
+    fn expected(&mut self, instr: &Instr, deref: &Deref) -> Option<(String, Type)> {
+        if let DerefStep::Var(id) = deref.step {
+            let Variable { mode, ty, qualifiers, .. } = &self.shader.variables[id];
+            // A temporary's declaration has no mode, so there the first deref decides.
+            let mut words = qualifiers.as_deref().unwrap_or_default().split(' ');
+            let declared = words.find(|&word| *mode != Mode::Other && Mode::named(word) == *mode);
+            let mode = self
+                .deref_modes
+                .entry(id)
+                .or_insert_with(|| declared.unwrap_or(deref.mode_name()).into());
+            return Some((mode.clone(), ty.clone()));
+        }
+        let parent = self.shader[instr.srcs.first()?.value].deref()?;
+        let ty = match deref.step {
+            DerefStep::Array(_) | DerefStep::Wildcard => parent.ty.element()?.0,
+            DerefStep::PtrAsArray(_) => parent.ty.clone(),
+            DerefStep::Struct(_) => deref.ty.clone(),
+            DerefStep::Var(_) | DerefStep::Cast => return None,
+        };
+        Some((parent.mode_name().into(), ty))
+    }
+}
