@@ -32,6 +32,7 @@ const SEEDS = {
     '{"inputs": {"pick": {"i32": [1]}}, "ubo": {"1": {"f64": [1.5]}}, "workgroup_size": [2]}',
   ],
   passes: [],
+  reduce: [...examples, ...filesIn("tests/data/passes")],
   editor: [...examples, ...filesIn("tests/data/pastes")],
 };
 
@@ -45,8 +46,13 @@ for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
   }
   say(`Fuzzing ${target} for ${seconds} seconds`);
   // Each byte for `passes` makes about an instruction.
-const length = target === "passes" ? 300 : 4000;
-const limits = [`-max_total_time=${seconds}`, `-max_len=${length}`, "-len_control=0", "-timeout=25"];
+  const length = target === "passes" ? 300 : 4000;
+  const limits = [
+    `-max_total_time=${seconds}`,
+    `-max_len=${length}`,
+    "-len_control=0",
+    "-timeout=25",
+  ];
   // The crate has no `unsafe`, so a sanitizer would only slow it down. Overflow checks are on.
   run(["cargo", "fuzz", "run", "--sanitizer=none", target, "--", ...limits]);
 }

@@ -1,4 +1,4 @@
-//! Any text can be pasted: it is listed, shown, compared, explained and excerpted.
+//! Any text can be pasted: it is listed, shown, compared, explained, excerpted and drawn.
 #![no_main]
 
 use nirlab::playground::{Request, Session};
@@ -15,5 +15,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         session.answer(&Request { steps, view, ..Request::default() });
         session.explain(true, bytes.len() % 16);
         session.excerpt(view);
+        let _ = session.graphs();
     }
 });
