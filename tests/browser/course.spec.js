@@ -26,7 +26,8 @@ async function expectLit(page, settings) {
   const patterns = [...settings.matchAll(/^light: (.*)/gm)].map(([, pattern]) => pattern);
   await expect(async () => {
     const lit = await page.locator(".line.lit code").allTextContents();
-    for (const pattern of patterns) expect(litBy([pattern], lit).size, pattern).toBeGreaterThan(0);
+    for (const pattern of patterns)
+      expect(litBy([pattern], lit.join("\n")).size, pattern).toBeGreaterThan(0);
     expect(lit.length > 0).toBe(patterns.length > 0);
   }).toPass({ timeout: 10_000 });
 }

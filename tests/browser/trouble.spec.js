@@ -100,7 +100,9 @@ test("a part that fails to load says so, and can be tried again", async ({ page 
   const alert = page.getByRole("alert");
   await expect(alert).toContainText("Could not load the graph");
   await alert.getByRole("button", { name: "Try again" }).click();
+  const reload = alert.getByRole("button", { name: "Reload the page" });
+  await expect(reload).toBeVisible();
   await page.unrouteAll();
-  await alert.getByRole("button", { name: "Reload the page" }).click();
+  await reload.click();
   await expect(page.locator(".block").first()).toBeVisible();
 });
