@@ -12,7 +12,7 @@ pub fn index_of(id: InstrId) -> usize {
     id.into_raw().into_u32() as usize
 }
 
-/// What an instruction does. Where it stands is up to [`Body::items`](super::Body::items).
+/// What an instruction does. Where it stands is up to its function's list of items.
 #[derive(Debug)]
 pub struct Instr {
     #[doc(hidden)]

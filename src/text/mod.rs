@@ -1,7 +1,7 @@
 //! NIR text, in and out.
 //!
-//! Reading has three stages: [`paste`] finds the lines of NIR in whatever surrounds them,
-//! [`syntax`] parses one line, and [`assemble`] joins the lines into a shader.
+//! Reading has three stages: `paste` finds the lines of NIR in whatever surrounds them,
+//! `syntax` parses one line, and `assemble` joins the lines into a shader.
 
 mod assemble;
 #[doc(hidden)]

@@ -10,6 +10,12 @@ fn verdict(pipeline: &str, input: &str) -> Verdict {
     Checker::of_passes(Rc::new(read(input)), &pipeline.parse().unwrap(), check).finish()
 }
 
+fn verdict_on(inputs: &str, pipeline: &str, code: &str) -> Verdict {
+    let check = Check { inputs: Some(inputs.parse().unwrap()), ..Check::default() };
+    let input = Rc::new(read(&shader("", code)));
+    Checker::of_passes(input, &pipeline.parse().unwrap(), check).finish()
+}
+
 #[track_caller]
 fn assert_kept(pipeline: &str, input: &str) {
     let verdict = verdict(pipeline, input);
@@ -57,11 +63,8 @@ fn a_16_bit_offset_is_tested_against_the_whole_size() {
     // Cut to 16 bits, this size would be 0.
     let inputs =
         r#"{"ubo": {"0": {"u16": [8, 0]}}, "ssbo": {"0": {"size": 65536, "u32": [1, 2, 3]}}}"#;
-    let check = Check { inputs: Some(inputs.parse().unwrap()), ..Check::default() };
-    let input = shader("", &code);
-    let checker = Checker::of_passes(Rc::new(read(&input)), &pipeline.parse().unwrap(), check);
-    assert!(matches!(checker.finish(), Verdict::NoDifference { runs: 1, .. }));
-    assert_kept(pipeline, &input);
+    assert!(matches!(verdict_on(inputs, pipeline, &code), Verdict::NoDifference { runs: 1, .. }));
+    assert_kept(pipeline, &shader("", &code));
 }
 
 #[test]
@@ -83,6 +86,18 @@ fn clean_up_is_not_blamed_for_an_argument_that_is_never_stored() {
     );
     let verdict = verdict("opt_dce", &shader("", &code));
     assert_has(&verdict.to_string(), &["cannot tell", "argument that has no value"]);
+}
+
+#[test]
+fn an_atomic_does_not_rely_on_which_nan_was_computed() {
+    let code = format!(
+        "{ZERO}\n32x2 %1 = load_const (0, 0)
+        32 %2 = @ssbo_atomic (%0, %0, %0) (atomic_op=ixor)\n32x2 %3 = vec2 %0, %2
+        32 %4 = fdot2 %1, %3\n32 %5 = @ssbo_atomic (%0, %0, %4) (atomic_op=ixor)"
+    );
+    let verdict =
+        verdict_on(r#"{"ssbo": {"0": {"u32": [4294967292]}}}"#, "lower_alu_to_scalar", &code);
+    assert!(!matches!(verdict, Verdict::Differs(_)), "{verdict}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What each ALU op computes. The interpreter and constant folding both ask here.
 //!
 //! A meaning is a function that computes one component of the result. It reads its operands through
-//! [`Operands`], which notes what it touched. So the result is undefined only if something undefined
+//! `Operands`, which notes what it touched. So the result is undefined only if something undefined
 //! was really read: not the other arm of a `bcsel`, or the rest of a `vec4`.
 
 mod bits;
@@ -61,6 +61,12 @@ impl Lane {
     pub fn known(self) -> Option<u64> {
         (self.certainty != Certainty::Undefined).then_some(self.bits)
     }
+
+    /// The same bits read as an integer: those of a computed NaN become `unpromised`.
+    pub fn as_integer(self, unpromised: Certainty) -> Self {
+        let is_nan = self.certainty == Certainty::SomeNan;
+        Self { certainty: if is_nan { unpromised } else { self.certainty }, ..self }
+    }
 }
 
 impl Vector {
@@ -87,13 +93,18 @@ impl Meaning {
     /// Computes the result. Where NIR leaves it open, as for `f2i32` of a NaN, it is what Mesa's
     /// constant folder gives.
     pub fn apply(self, operands: &[Vector], shape: Shape) -> Vector {
+        self.vector(operands, shape, Certainty::Exact)
+    }
+
+    /// The result. `unpromised` is the certainty of what NIR leaves open, which includes a computed
+    /// NaN that is read as an integer.
+    pub fn vector(self, operands: &[Vector], shape: Shape, unpromised: Certainty) -> Vector {
         let lanes = 0..usize::from(shape.components);
-        let lanes = lanes.map(|lane| self.lane(operands, shape.bits, lane, Certainty::Exact));
+        let lanes = lanes.map(|lane| self.lane(operands, shape.bits, lane, unpromised));
         Vector { bits: shape.bits, lanes: lanes.collect() }
     }
 
-    /// One component of the result. `unpromised` is the certainty of what NIR leaves open, which
-    /// includes a computed NaN that is read as an integer.
+    /// One component of the result.
     pub fn lane(self, operands: &[Vector], bits: u8, lane: usize, unpromised: Certainty) -> Lane {
         let operands = Operands::new(operands, bits, lane, unpromised);
         let value = (self.rule)(&operands);

@@ -53,12 +53,8 @@ impl<'a> Operands<'a> {
     }
 
     pub fn u_at(&self, operand: usize, component: usize) -> u64 {
-        let lane = self.peek(operand, component);
-        self.rely_on(if lane.certainty == Certainty::SomeNan {
-            self.unpromised
-        } else {
-            lane.certainty
-        });
+        let lane = self.peek(operand, component).as_integer(self.unpromised);
+        self.rely_on(lane.certainty);
         lane.bits
     }
 

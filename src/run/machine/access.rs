@@ -72,20 +72,19 @@ impl Machine<'_, '_> {
         let old = self.read(start, op.shape, bytes_of(bits), op.role);
         let datum = |index: usize| self.operands.get(operand + index).cloned().unwrap_or_default();
         let pair = [old.clone(), datum(0)];
+        let unpromised = self.settings.unpromised;
         let wrap = |next: fn(u64, u64) -> u64| {
-            let known = old.lane(0).known().zip(pair[1].lane(0).known());
+            let known = old.lane(0).as_integer(unpromised).known().zip(self.known(operand, 0));
             Vector::exact(bits, known.map(|(old, bound)| next(old, bound)))
         };
         let mut new = match update {
-            Update::Alu(meaning) => meaning.apply(&pair, op.shape),
+            Update::Alu(meaning) => meaning.vector(&pair, op.shape, unpromised),
             Update::Exchange => datum(0),
-            Update::CompareExchange(equal) => {
-                match equal.apply(&pair, Shape::scalar(1)).lane(0).known() {
-                    Some(0) => old.clone(),
-                    Some(_) => datum(1),
-                    None => Vector::default(),
-                }
-            }
+            Update::CompareExchange(equal) => match equal.lane(&pair, 1, 0, unpromised).known() {
+                Some(0) => old.clone(),
+                Some(_) => datum(1),
+                None => Vector::default(),
+            },
             Update::IncrementWrap => wrap(|old, bound| if old >= bound { 0 } else { old + 1 }),
             Update::DecrementWrap => {
                 wrap(|old, bound| if old == 0 || old > bound { bound } else { old - 1 })

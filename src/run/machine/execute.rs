@@ -103,9 +103,9 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// One component of an operand, unless it is undefined.
+    /// One component of an operand as an integer, unless it is undefined.
     pub(super) fn known(&self, operand: usize, lane: usize) -> Option<u64> {
-        self.operands.get(operand)?.lane(lane).known()
+        self.operands.get(operand)?.lane(lane).as_integer(self.settings.unpromised).known()
     }
 
     pub(super) fn known_signed(&self, operand: usize, lane: usize) -> Option<i64> {
@@ -139,12 +139,7 @@ impl Machine<'_, '_> {
     }
 
     fn alu(&mut self, invocation: &Invocation, op: &Op, meaning: Meaning, kind: AluKind) -> Value {
-        let lane =
-            |lane| meaning.lane(&self.operands, op.shape.bits, lane, self.settings.unpromised);
-        let vector = Vector {
-            bits: op.shape.bits,
-            lanes: (0..op.shape.components.into()).map(lane).collect(),
-        };
+        let vector = meaning.vector(&self.operands, op.shape, self.settings.unpromised);
         let pointer_of = |operand| invocation.pointer(op, operand);
         let pointer = match kind {
             AluKind::Move => pointer_of(0),
