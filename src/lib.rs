@@ -11,7 +11,7 @@
 //! ```
 //!
 //! [`ir`] has the shader and the builder that passes are written with, [`text`] reads and prints it,
-//! [`passes`] has nirlab's own, and [`run`] runs and checks them. `examples/lower_fsub.rs` writes a pass.
+//! [`passes`] has nirlab's own, and [`run`] checks them. `examples/lower_fsub.rs` writes a pass.
 
 // Each module uses only those above it. The hidden ones serve the page and the command line, and may
 // change in any release.
