@@ -102,14 +102,15 @@ const tasks = {
 
   bench() {
     buildSite();
+    const browser = { CHROMIUM: tools.chromium() };
     say("Comparing with Mesa and with WebAssembly");
-    run(["cargo", "bench", "--locked", "--bench", "peers"]);
+    run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
     // Mesa has just written it, if it runs here. It is too large for the repository.
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));
     say("Measuring growth");
     run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...largest, ...extra]);
     say("Measuring the page");
-    run(["node", "bench/page.mjs", ...largest], { CHROMIUM: tools.chromium() });
+    run(["node", "bench/page.mjs", ...largest], browser);
   },
 };
 
