@@ -82,18 +82,32 @@ async function typing(path) {
   await page.close();
 }
 
-async function hugeLog() {
+/** One shader after each of many passes, and many shaders once each. */
+function hugeLogs() {
   const log = read("tests/data/logs/print-23.3-printf-loop.log");
+  const dump = log.split(/^(?=shader:)/m)[1] ?? "";
+  const shaders = Array.from({ length: LOG_BYTES / dump.length }, (_, number) =>
+    dump.replace("\n", `\nname: s${number}\n`),
+  );
+  return { passes: log.repeat(Math.ceil(LOG_BYTES / log.length)), shaders: shaders.join("") };
+}
+
+/** @param {string} kind @param {string} log */
+async function hugeLog(kind, log) {
   const page = await browser.openPage();
+  await page.getByLabel("Fold unchanged lines").click();
   const longestTask = await browser.watchTasks(page);
   const before = await browser.rendererBytes("VmRSS");
-  await openFile(page, log.repeat(Math.ceil(LOG_BYTES / log.length)));
+  await openFile(page, log);
   const start = performance.now();
-  await page.getByText("After · nir_").waitFor();
+  await page.locator(".result", { hasText: /After · nir_|name: s0/ }).waitFor();
   const seconds = (performance.now() - start) / 1000;
   const memory = ((await browser.rendererBytes("VmHWM")) - before) / LOG_BYTES;
-  report("Opening a 100 MB log", `${seconds.toFixed(1)} s, ${memory.toFixed(1)} times its size`);
-  report("Longest task, 100 MB log", await longestTask());
+  report(
+    `Opening a 100 MB log of ${kind}`,
+    `${seconds.toFixed(1)} s, ${memory.toFixed(1)} times its size`,
+  );
+  report(`Longest task, 100 MB log of ${kind}`, await longestTask());
   await page.close();
 }
 
@@ -143,7 +157,7 @@ try {
   for (const path of ["bench/1k.nir", "bench/10k.nir", ...process.argv.slice(2)]) {
     await typing(path);
   }
-  await hugeLog();
+  for (const [kind, log] of Object.entries(hugeLogs())) await hugeLog(kind, log);
   await verdict();
   await hourOfEdits();
 } finally {

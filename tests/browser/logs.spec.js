@@ -21,6 +21,28 @@ test("several shaders get a picker", async ({ page }) => {
   await expect(lab.result).toContainText("MESA_SHADER_FRAGMENT");
 });
 
+test("among thousands of shaders, two choices reach any", async ({ page }) => {
+  const lab = await open(page);
+  const shader = (n) =>
+    `shader: MESA_SHADER_VERTEX\nname: s${n}\nimpl main {\n32 %0 = undefined\n}\n`;
+  await lab.paste(Array.from({ length: 2500 }, (_, n) => shader(n)).join(""));
+  const picker = page.getByLabel("Shader", { exact: true });
+  // Every 50th, and the 49 after the first.
+  await expect(picker.locator("option")).toHaveCount(99);
+  await picker.selectOption("2450");
+  await picker.selectOption("2499");
+  await expect(lab.result).toContainText("name: s2499");
+});
+
+test("a timeline names the passes in the log's order, idle ones too", async ({ page }) => {
+  const lab = await open(page);
+  const state = (op) => `shader: MESA_SHADER_VERTEX\nimpl main {\n32 %0 = ${op}\n}\n`;
+  const [first, second] = [state("undefined"), state("load_const (0x1)")];
+  await lab.paste(`nir_a\n${first}nir_b\nnir_c\nnir_d\n${second}nir_e\nnir_f\n`);
+  await expect(page.locator(".timeline .name")).toHaveText([..."abcdef"].map((x) => `nir_${x}`));
+  await expect(page.locator(".timeline button .name")).toHaveText(["nir_a", "nir_d"]);
+});
+
 test("a log is a timeline to search, share and take input from", async ({ page, browser }) => {
   const lab = await open(page);
   await lab.pickFile(dataPath(LOG));

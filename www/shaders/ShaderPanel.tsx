@@ -4,11 +4,9 @@ import { scrollToLine } from "../editor/view";
 import { choice, choose, log, shaders } from "../state/log";
 import { takeAsInput } from "../state/open";
 import type { ShaderInfo } from "../wasm/nirlab";
+import { areTooMany, candidates, listed } from "./listed";
 import { states } from "./states";
 import { Timeline } from "./Timeline";
-
-/** With more shaders than this, the pickers list only each one's first state. */
-const MAX_LISTED = 300;
 
 /** Appears when the input holds several shaders: a picker, and a log's timeline. */
 export function ShaderPanel(): JSX.Element | null {
@@ -19,15 +17,13 @@ export function ShaderPanel(): JSX.Element | null {
   }, [shader]);
   if (all.length < 2) return null;
 
-  const isListed = (info: ShaderInfo, index: number) =>
-    all.length <= MAX_LISTED ||
-    info.previous === undefined ||
-    index === shader ||
-    index === against;
-  const options = () =>
-    all.flatMap((info, index) =>
-      isListed(info, index) ? <option value={index}>{describe(info, index)}</option> : [],
-    );
+  const indices = candidates(all);
+  const options = (chosen: number) =>
+    listed(indices, chosen).map((index) => (
+      <option key={index} value={index}>
+        {describe(all[index], index)}
+      </option>
+    ));
   const pick = (index: number) =>
     choose({ shader: index, against: against === undefined ? undefined : all[index]?.previous });
   return (
@@ -47,7 +43,7 @@ export function ShaderPanel(): JSX.Element | null {
           value={shader}
           onChange={({ currentTarget }) => pick(Number(currentTarget.value))}
         >
-          {options()}
+          {options(shader)}
         </select>
         <label for="against">Compare with</label>
         <select
@@ -58,15 +54,19 @@ export function ShaderPanel(): JSX.Element | null {
           }
         >
           <option value="">nothing: run the passes</option>
-          {options()}
+          {options(against ?? shader)}
         </select>
       </div>
+      {areTooMany(indices) && (
+        <p class="sampled quiet">The lists skip shaders. Choose one to list those around it.</p>
+      )}
       {states.value.length > 1 && <Timeline />}
     </section>
   );
 }
 
-function describe({ stage, name, label, line }: ShaderInfo, index: number): string {
+function describe(info: ShaderInfo | undefined, index: number): string {
+  const { stage, name, label, line } = info ?? {};
   const kind = stage?.replace("MESA_SHADER_", "").toLowerCase();
   return [index + 1, kind, name, label ?? `line ${line}`].filter(Boolean).join(" · ");
 }

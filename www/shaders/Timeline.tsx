@@ -3,19 +3,16 @@ import { useLayoutEffect } from "preact/hooks";
 import { useViewport } from "../shell/useViewport";
 import { choice, choose, shaders } from "../state/log";
 import { OpSearch } from "./OpSearch";
-import { type Moment, moments, states } from "./states";
+import { type Moment, momentAt, rowCount, stateRows, states } from "./states";
 
 const ROW_HEIGHT = 26;
 
 export function Timeline(): JSX.Element {
   const { ref, first, end, reveal } = useViewport<HTMLElement>(ROW_HEIGHT);
   const { shader } = choice.value;
-  useLayoutEffect(
-    () => reveal(moments.value.findIndex(({ state }) => state?.shader === shader)),
-    [shader],
-  );
+  useLayoutEffect(() => reveal(stateRows.value[states.value.indexOf(shader)] ?? -1), [shader]);
   const style = {
-    height: `${moments.value.length * ROW_HEIGHT}px`,
+    height: `${rowCount.value * ROW_HEIGHT}px`,
     paddingTop: `${first * ROW_HEIGHT}px`,
     "--row": `${ROW_HEIGHT}px`,
   };
@@ -32,8 +29,8 @@ export function Timeline(): JSX.Element {
         onKeyDown={stepOnKey}
       >
         <ol style={style}>
-          {moments.value.slice(first, end).map((moment, offset) => (
-            <Entry key={first + offset} {...moment} />
+          {Array.from({ length: Math.min(end, rowCount.value) - first }, (_, offset) => (
+            <Entry key={first + offset} {...momentAt(first + offset)} />
           ))}
         </ol>
       </section>
@@ -83,7 +80,8 @@ function Entry({ pass, state }: Moment): JSX.Element {
 
 /** The instruction count of each state. */
 function Plot(): JSX.Element {
-  const counts = states.value.map((index) => shaders.value?.shaders[index]?.instructions ?? 0);
+  const all = shaders.value?.shaders ?? [];
+  const counts = states.value.map((index) => all[index]?.instructions ?? 0);
   const most = counts.reduce((a, b) => Math.max(a, b), 1);
   const heights = counts.map((count) => Math.round((100 * count) / most));
   const outline = `M0 100${heights.map((height) => `V${100 - height}h1`).join("")}V100`;

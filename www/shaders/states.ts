@@ -21,20 +21,39 @@ const origins = computed(() => {
 const origin = computed(() => origins.value[choice.value.shader]);
 
 /** The dumps of the chosen shader, in order. */
-export const states = computed(() =>
-  origins.value.flatMap((first, index) => (first === origin.value ? index : [])),
-);
-
-export const moments = computed<Moment[]>(() => {
-  const { shaders: all = [], trailingPasses = [] } = shaders.value ?? {};
-  const idle = (passes: string[]) => passes.map((pass): Moment => ({ pass }));
-  const told = states.value.flatMap((shader) => {
-    const info = all[shader];
-    if (!info) return [];
-    const { label, idlePasses, previous, instructions } = info;
-    const growth = instructions - (all[previous ?? shader]?.instructions ?? 0);
-    const state = { shader, previous, instructions, growth };
-    return [...idle(idlePasses), { pass: label ?? `dump ${shader + 1}`, state }];
-  });
-  return states.value.at(-1) === all.length - 1 ? [...told, ...idle(trailingPasses)] : told;
+export const states = computed(() => {
+  const [all, chosen] = [origins.value, origin.value];
+  return all.map((_, index) => index).filter((index) => all[index] === chosen);
 });
+
+/** The timeline's row of each state. The passes that changed nothing stand in the rows between. */
+export const stateRows = computed(() => {
+  const all = shaders.value?.shaders ?? [];
+  let row = -1;
+  return states.value.map((shader) => {
+    row += (all[shader]?.idlePasses.length ?? 0) + 1;
+    return row;
+  });
+});
+
+const trailingPasses = computed(() => {
+  const { shaders: all = [], trailingPasses = [] } = shaders.value ?? {};
+  return states.value.at(-1) === all.length - 1 ? trailingPasses : [];
+});
+
+const endOfStates = computed(() => (stateRows.value.at(-1) ?? -1) + 1);
+export const rowCount = computed(() => endOfStates.value + trailingPasses.value.length);
+
+/** A large log has a hundred thousand of these, so each is made only to be drawn. */
+export function momentAt(row: number): Moment {
+  const [all, rows] = [shaders.value?.shaders ?? [], stateRows.value];
+  const position = rows.findIndex((stateRow) => stateRow >= row);
+  const shader = states.value[position] ?? -1;
+  const info = all[shader];
+  if (!info) return { pass: trailingPasses.value[row - endOfStates.value] ?? "" };
+  const { label, idlePasses, previous, instructions } = info;
+  const ahead = (rows[position] ?? row) - row;
+  if (ahead > 0) return { pass: idlePasses.at(-ahead) ?? "" };
+  const growth = instructions - (all[previous ?? shader]?.instructions ?? 0);
+  return { pass: label ?? `dump ${shader + 1}`, state: { shader, previous, instructions, growth } };
+}
