@@ -26,8 +26,9 @@ pub struct Request {
 pub struct Answer {
     /// About the input.
     pub problems: Vec<Problem>,
-    /// The parts of the input that were not read, in UTF-16 units.
-    pub skipped: Vec<(u32, u32)>,
+    /// The parts of the input that were not read: a start and an end for each, in UTF-16 units.
+    /// Every line may have one, and a flat list crosses between threads far faster.
+    pub skipped: Vec<u32>,
     /// One for each step of the request.
     pub steps: Vec<StepReport>,
     /// The lowerings outside the usual list that have something to do in the input.
@@ -172,7 +173,7 @@ impl Session {
     }
 
     /// What was skipped within the shaders on view, and all outside them.
-    fn unread_parts(&self, view: View, mut skipped: Vec<Span>) -> Vec<(u32, u32)> {
+    fn unread_parts(&self, view: View, mut skipped: Vec<Span>) -> Vec<u32> {
         let shown = view.against.into_iter().chain([view.shader]);
         let mut spans: Vec<_> =
             shown.filter_map(|index| Some(self.contents.entries.get(index)?.span)).collect();
@@ -187,7 +188,7 @@ impl Session {
         skipped
             .into_iter()
             .map(|span| Place::of(locator, span))
-            .map(|place| (place.from, place.to))
+            .flat_map(|place| [place.from, place.to])
             .collect()
     }
 }

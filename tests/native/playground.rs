@@ -85,7 +85,7 @@ fn places_count_as_an_editor_does() {
         answer.problems[0].place.map(|place| (place.line, place.column, place.from, place.to)),
         Some((2, 14, 18, 19))
     );
-    assert_eq!(answer.skipped, [(0, 5)]);
+    assert_eq!(answer.skipped, [0, 5]);
 }
 
 #[test]

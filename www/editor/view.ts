@@ -16,7 +16,7 @@ import { answered, outline } from "../state/results";
 import { setInput, work } from "../state/work";
 import type { Place, Problem } from "../wasm/nirlab";
 import type { Fix } from "../wasm/workbench";
-import { colours, markField } from "./extensions";
+import { colours, type Mark, markField } from "./extensions";
 import "./styleSheet";
 
 const skipped = markField();
@@ -141,11 +141,17 @@ effect(() => {
         ]
       : [];
   });
-  const effects = skipped.setMarks.of(
-    last.answer.skipped.map(([from, to]) => ({ from, to, className: "skipped" })),
-  );
+  const effects = skipped.setMarks.of(skippedMarks(last.answer.skipped));
   untracked(() => editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects }));
 });
+
+function skippedMarks(bounds: number[]): Mark[] {
+  return Array.from({ length: bounds.length / 2 }, (_, index) => ({
+    from: bounds[2 * index] ?? 0,
+    to: bounds[2 * index + 1] ?? 0,
+    className: "skipped",
+  }));
+}
 
 function clip({ from, to }: Place) {
   return { from: Math.min(from, text.length), to: Math.min(to, text.length) };

@@ -11,6 +11,9 @@ import { refresh } from "./results";
 import { selectedLines } from "./selection";
 import { work } from "./work";
 
+/** Changing the address blocks the page, for 150 ms a megabyte. */
+const LONGEST_ADDRESS = 100_000;
+
 /** A longer link is cut off by mail and by many trackers. */
 const isLong = (link: string) => link.length > (catalog.value?.maxLinkLength ?? link.length);
 
@@ -31,7 +34,7 @@ export async function share(): Promise<void> {
   const result = await makeLink(sharedWork.value);
   if (!result) return;
   if ("Err" in result) return notify(`No link was made: ${result.Err}.`, { isError: true });
-  showLink(result.Ok);
+  if (result.Ok.length <= LONGEST_ADDRESS) showLink(result.Ok);
   const copied = `Link copied, ${result.Ok.length.toLocaleString("en")} characters.`;
   if (!isLong(result.Ok)) return copy(result.Ok, copied);
   const action = { label: "Reduce or save as a file", run: () => openDialog("report") };
