@@ -119,3 +119,14 @@ fn what_is_read_can_be_read_again_from_its_print() {
     let errors = messages("32x3 %0 = @load_local_invocation_id () (3)", Severity::Error);
     assert_has(&errors.concat(), &["1:40", "expected indices"]);
 }
+
+#[test]
+fn a_stray_brace_is_printed_where_the_code_needs_it() {
+    let value = "32    %1 = undefined\n";
+    for (before, after) in [("break\n", value), (value, "32    %2 = phi b1: %1, b2: %5\n")] {
+        let printed = reprint(&format!("{before}}}\n}}\n{after}"));
+        assert_eq!(printed, format!("{before}}}\n{after}"));
+        assert_eq!(reprint(&printed), printed);
+    }
+    assert_eq!(reprint(&format!("{value}}}\nbreak")), format!("{value}break\n"));
+}

@@ -38,6 +38,9 @@ impl Printer<'_> {
             let (id, following) = (LineId::Item(item), &body.items[index + 1..]);
             match item {
                 Item::Block(label) => {
+                    if self.block_numbers.get(label).is_none() && self.needs_brace(body, index) {
+                        self.line(id, depth, format_args!("}}"));
+                    }
                     self.block_label(label, depth, following, cfg.as_ref().map(|cfg| (cfg, block)));
                     block += 1;
                 }
@@ -80,6 +83,18 @@ impl Printer<'_> {
                 format_args!("block b{block}:"),
             );
         }
+    }
+
+    /// A fragment may close a brace that it never opened. That brace is left out, unless the code around
+    /// the block that it starts could not stand in one block.
+    fn needs_brace(&self, body: &Body, index: usize) -> bool {
+        let is_unlabelled =
+            |item: &&Item| matches!(item, Item::Block(id) if self.block_numbers.get(*id).is_none());
+        let Some(&Item::Instr(previous)) = body.items[..index].last() else { return false };
+        let next = body.items[index..].iter().find(|item| !is_unlabelled(item));
+        next.and_then(|next| next.node()).is_some_and(|next| {
+            matches!(self.shader[previous].kind, Kind::Jump(_)) || self.shader[next].is_phi()
+        })
     }
 
     /// Numbers blocks in program order. In a fragment they keep their labels, which may be
