@@ -118,6 +118,10 @@ fn what_is_read_can_be_read_again_from_its_print() {
     assert_eq!(reprint(&printed), printed);
     let errors = messages("32x3 %0 = @load_local_invocation_id () (3)", Severity::Error);
     assert_has(&errors.concat(), &["1:40", "expected indices"]);
+    for indices in ["(base=(1 /* ) */)", "(0) /* base=1) */"] {
+        let line = format!("vec1 32 ssa_1 = intrinsic load_input (ssa_0) {indices}");
+        assert_has(&messages(&line, Severity::Error).concat(), &["without a partner"]);
+    }
 }
 
 #[test]

@@ -113,6 +113,10 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
             variable => code.comment = Some(variable),
         }
     }
+    // Comments may hide a parenthesis, and the new syntax has none to hide it in.
+    if !indices.iter().all(|index| is_balanced(index)) {
+        return Err(cursor.error_from(start, "an index has a parenthesis without a partner"));
+    }
 
     let mut op = IntrinsicOp::named(renamed(&RENAMED_INTRINSICS, name));
     if let Some((atomic, operation)) = unified_atomic(name) {
@@ -144,6 +148,13 @@ fn unified_atomic(name: &str) -> Option<(String, &'static str)> {
         let swap = if suffix.ends_with("swap") { "_swap" } else { "" };
         Some((format!("{memory}_atomic{swap}{variant}"), operation))
     })
+}
+
+fn is_balanced(text: &str) -> bool {
+    let depth = text.bytes().try_fold(0_usize, |depth, byte| {
+        (depth + usize::from(byte == b'(')).checked_sub(usize::from(byte == b')'))
+    });
+    depth == Some(0)
 }
 
 fn without_comments(text: &str) -> String {
