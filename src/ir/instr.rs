@@ -223,9 +223,12 @@ impl Instr {
 
     /// The components that a store writes, a bit each.
     pub fn write_mask(&self) -> u32 {
-        let text = self.index("wrmask").unwrap_or_default();
-        let lanes = Swizzle::from_letters(text);
-        lanes.map_or(u32::MAX, |lanes| lanes.iter().fold(0, |mask, lane| mask | 1 << lane))
+        match self.index("wrmask") {
+            Some("") => 0,
+            letters => letters
+                .and_then(Swizzle::from_letters)
+                .map_or(u32::MAX, |lanes| lanes.iter().fold(0, |mask, lane| mask | 1 << lane)),
+        }
     }
 
     /// Whether it must stay even if nothing uses its value. An unknown op must.

@@ -101,6 +101,16 @@ fn an_atomic_does_not_rely_on_which_nan_was_computed() {
 }
 
 #[test]
+fn a_store_whose_mask_misses_its_value_writes_nothing_when_lowered() {
+    let code = format!(
+        "{ZERO}\n32 %1 = load_const (1)\n32 %2 = deref_var &v (ssbo uint)
+        @store_deref (%2, %1) (wrmask=y)\n@store_ssbo (%1, %1, %0)"
+    );
+    let declaration = "decl_var ssbo INTERP_MODE_NONE none uint v (0, 0, 0)";
+    assert_kept("lower_explicit_io", &shader(declaration, &code));
+}
+
+#[test]
 fn a_cast_tells_the_kind_of_buffer_if_the_descriptor_does_not() {
     let code = format!(
         "{ZERO}\n32x2 %1 = @vulkan_resource_index (%0) (desc_set=0, binding=1)
