@@ -73,6 +73,8 @@ const tasks = {
     buildSite();
     say("Running the Rust tests");
     run(["cargo", "test", "--locked"]);
+    say("Running the npm package's tests");
+    run(["node", "--test", "tests/released/package.test.js"]);
     const browser = tools.chromium();
     wasmTests("chrome");
     say("Running the browser tests");
