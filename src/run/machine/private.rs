@@ -131,17 +131,7 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn private_region(&mut self, name: Name, size: u64) -> usize {
-        let region = Region::new(name, size, Start::Undefined);
-        match self.spare_regions.pop() {
-            Some(index) => {
-                self.regions[index] = region;
-                index
-            }
-            None => {
-                self.regions.push(region);
-                self.regions.len() - 1
-            }
-        }
+        self.add_region(Region::new(name, size, Start::Undefined))
     }
 }
 

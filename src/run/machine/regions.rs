@@ -70,10 +70,23 @@ impl Machine<'_, '_> {
 
     pub(super) fn named_region(&mut self, name: &Name, size: u64, start: Start) -> usize {
         self.named.get(name).copied().unwrap_or_else(|| {
-            let region = self.private_region(name.clone(), size);
-            self.regions[region] = Region::new(name.clone(), size, start);
+            let region = self.add_region(Region::new(name.clone(), size, start));
             self.named.insert(name.clone(), region);
             region
         })
+    }
+
+    /// Takes the place of a spare one, if there is any.
+    pub(super) fn add_region(&mut self, region: Region) -> usize {
+        match self.spare_regions.pop() {
+            Some(index) => {
+                self.regions[index] = region;
+                index
+            }
+            None => {
+                self.regions.push(region);
+                self.regions.len() - 1
+            }
+        }
     }
 }

@@ -29,6 +29,14 @@ pub enum Form {
     Foreign,
 }
 
+impl Form {
+    /// Any other text may have comments and closing braces too.
+    #[inline]
+    pub(super) fn is_unmistakable_in_plain_dump(self) -> bool {
+        !matches!(self, Self::Comment | Self::Close)
+    }
+}
+
 /// Recognizes the lines that can only be NIR, whatever stands before them.
 pub fn unmistakable(text: &str) -> Option<Form> {
     let mut cursor = Cursor::new(text);

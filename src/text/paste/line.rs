@@ -37,7 +37,7 @@ impl<'a> Line<'a> {
             excerpt: Excerpt::verbatim(paste, whole.range()),
             prefix_length: (text.start - whole.start) as usize,
             text_end: (text.end - whole.start) as usize,
-            is_unmistakable: !matches!(form, Form::Comment | Form::Close),
+            is_unmistakable: form.is_unmistakable_in_plain_dump(),
             is_bare: true,
         }
     }

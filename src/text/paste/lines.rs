@@ -98,7 +98,7 @@ impl<'a> Lines<'a> {
         let indent = indent(text);
         let (prefix_length, form, is_unmistakable) = match self.form_in_plain_dump(&text[indent..])
         {
-            Some(form) => (indent, form, !matches!(form, Form::Comment | Form::Close)),
+            Some(form) => (indent, form, form.is_unmistakable_in_plain_dump()),
             None => self.classify(text),
         };
         let whole = Span::new(start, end);
