@@ -1,6 +1,6 @@
 //! The syntax from before Mesa 23.2 is converted on reading.
 
-use crate::support::meaning::meaning;
+use crate::support::meaning::meanings;
 use crate::support::*;
 use nirlab::text::Severity;
 
@@ -77,6 +77,7 @@ fn both_syntaxes_are_lowered_alike() {
         let [old, new] = ["22.3", "23.3"].map(|release| {
             lower(ALL_PASSES, &data(&format!("dumps/mesa-{release}/own-{name}.nir")))
         });
-        assert_eq!(meaning(&old.shader), meaning(&new.shader), "{name}");
+        let (old, new) = meanings(&old.shader, &new.shader, &[]);
+        assert_eq!(old, new, "{name}");
     }
 }

@@ -15,22 +15,35 @@ mod programs;
 mod promises;
 mod variables;
 
-use crate::support::meaning::meaning;
+use crate::support::meaning::meanings;
 use crate::support::*;
 use nirlab::passes::{PASSES, Step};
 
 fn own_pipeline(text: &str) -> &str {
-    text.lines().next().unwrap().strip_prefix("// passes: ").unwrap()
+    let pipeline = text.lines().next().and_then(|line| line.strip_prefix("// passes: "));
+    pipeline.unwrap_or_else(|| panic!("the first line must be `// passes: …` in\n{text}"))
 }
+
+/// The indices that the pairs leave at 0 or `none`, and that nirlab fills in: a range with the size of the
+/// variable, and the others from the access that is guarded. `tests/passes` holds nirlab to its values.
+const UNSET: [(&str, &str); 6] = [
+    ("load_input", "range"),
+    ("load_uniform", "range"),
+    ("store_output", "range"),
+    ("image_size", "format"),
+    ("image_size", "access"),
+    ("image_size", "range_base"),
+];
 
 #[test]
 fn every_pair_holds_the_same_lowering() {
     for (name, before) in files("tests/data/passes", ".before.nir") {
-        let expected =
-            meaning(&read(&std::fs::read_to_string(name.replace(".before.", ".after.")).unwrap()));
-        assert_ne!(meaning(&read(&before)), expected, "{name}");
+        let after = read(&std::fs::read_to_string(name.replace(".before.", ".after.")).unwrap());
+        let (untouched, expected) = meanings(&read(&before), &after, &UNSET);
+        assert_ne!(untouched, expected, "{name}");
         let lowered = lower(own_pipeline(&before), &before);
-        assert_eq!(meaning(&lowered.shader), expected, "{name}");
+        let (found, expected) = meanings(&lowered.shader, &after, &UNSET);
+        assert_eq!(found, expected, "{name}");
         assert_eq!(lowered.warnings, "", "{name}");
     }
 }
