@@ -72,15 +72,3 @@ fn keep_nonfinite_mends_only_the_significand() {
         (f64::INFINITY, 255 - 126)
     );
 }
-
-#[test]
-fn it_works_in_every_function_and_through_its_own_results() {
-    let function = |name| {
-        format!(
-            "impl {name} {{\n64x3 %0 = undefined\n64x2 %1 = frexp_sig %0.zx\n32 %2 = frexp_exp %1.y\n}}\n"
-        )
-    };
-    let text = lower("lower_frexp(exact)", &(function("f") + &function("g"))).text;
-    assert_has(&text, &["impl f", "64x2 %3 = fabs %0.zx", "impl g", "64x2 %3 = fabs %0.zx"]);
-    assert!(!text.contains("frexp") && !text.contains("%1."));
-}

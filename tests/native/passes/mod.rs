@@ -1,19 +1,13 @@
-//! Mesa's before and after pairs, then for each pass the rules that no pair shows.
+//! Mesa's before and after pairs, the files in `tests/passes`, and sweeps over values and shaders.
 
 mod algebraic;
-mod amul;
 mod buffers;
 mod cleanup;
-mod dce;
-mod explicit_io;
+mod files;
 mod frexp;
-mod images;
-mod io;
 mod orders;
-mod printf;
 mod programs;
 mod promises;
-mod variables;
 
 use crate::support::meaning::meanings;
 use crate::support::*;

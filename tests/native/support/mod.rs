@@ -4,7 +4,7 @@ pub mod meaning;
 pub mod runnable;
 
 use nirlab::ir::{Shader, validate};
-use nirlab::passes::Pipeline;
+use nirlab::passes::{Pipeline, Step};
 use nirlab::text::{self, Locator, Severity};
 use std::{fs, path::Path};
 
@@ -87,6 +87,13 @@ pub fn lower(pipeline: &str, input: &str) -> Lowered {
             .extend(journal.stamps.iter().map(|stamp| journal.remark_of(stamp).to_owned() + "\n"));
     }
     Lowered { text: squeeze(&text::print(&shader).text), shader, warnings, remarks }
+}
+
+/// The pass with all its holes closed.
+pub fn mended(mut step: Step) -> Step {
+    let fixes = step.pass.options.iter().filter(|option| option.closes_hole);
+    fixes.for_each(|option| step.set(option.name, "true").unwrap());
+    step
 }
 
 pub fn squeeze(text: &str) -> String {
