@@ -8,8 +8,8 @@ use nirlab::run::{Check, Checker, Fault, Space, Verdict};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
-use std::rc::Rc;
+use proptest::test_runner::{RngSeed, TestRunner};
+use std::{cell::Cell, rc::Rc};
 
 fn quick() -> Check {
     Check { max_runs: 40, max_steps: 50_000, ..Check::default() }
@@ -25,13 +25,6 @@ fn check_dumps(before: &str, after: &str, check: Check) -> Verdict {
 
 fn example(name: &str) -> String {
     std::fs::read_to_string(path(&format!("www/examples/{name}.nir"))).unwrap()
-}
-
-/// The pass with all its holes closed.
-fn mended(mut step: Step) -> Step {
-    let fixes = step.pass.options.iter().filter(|option| option.closes_hole);
-    fixes.for_each(|option| step.set(option.name, "true").unwrap());
-    step
 }
 
 #[test]
@@ -209,32 +202,74 @@ fn the_command_tells_the_three_verdicts_apart() {
     }
 }
 
+/// Why the checker cannot tell, for the few dumps where it cannot.
+fn obstacle(dump: &str) -> Option<&'static str> {
+    if dump.starts_with("mesa-26.2/own-vk-") && dump.ends_with("-late.nir") {
+        Some("`load_const_buf_base_addr_lvp` cannot be run")
+    } else if dump.contains("tex-lit") {
+        Some("`fddx` cannot be run")
+    } else if dump.contains("amul-global-shared") {
+        // All that it stores comes from shared memory that it never wrote.
+        Some("result is undefined")
+    } else if dump.contains("tessellation") {
+        Some("`store_per_vertex_output` is out of bounds")
+    } else if dump.contains("textures-images") {
+        Some("`image_store` is out of bounds")
+    } else {
+        None
+    }
+}
+
 #[test]
 fn no_dump_raises_a_false_alarm() {
     let everything = Pipeline(PASSES.iter().map(|pass| mended(Step::new(pass))).collect());
-    let mut compared = 0;
+    let mut failures = Vec::new();
     for (name, text) in files("tests/data/dumps", ".nir") {
+        let dump = name.strip_prefix(&path("tests/data/dumps/")).unwrap();
         let verdict = Checker::of_passes(Rc::new(read(&text)), &everything, quick()).finish();
-        assert!(!matches!(verdict, Verdict::Differs(_)), "{name}: {verdict}");
-        compared += usize::from(matches!(verdict, Verdict::NoDifference { .. }));
+        match (&verdict, obstacle(dump)) {
+            (Verdict::NoDifference { runs: 1.., .. }, None) => {}
+            (Verdict::CannotTell(reason), Some(obstacle)) if reason.contains(obstacle) => {}
+            (_, obstacle) => failures.push(format!("{dump}: {verdict}; obstacle: {obstacle:?}")),
+        }
     }
-    assert!(compared > 20, "only {compared} could be run");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    /// Each pass goes first, and others follow it in any order.
-    #[test]
-    fn every_pass_keeps_its_promise(choices in vec(any::<u32>(), 40..240), first in any::<Index>(), order in vec(any::<Index>(), 0..8), seed in any::<u64>()) {
-        let steps = [first].into_iter().chain(order).map(|index| mended(Step::new(index.get::<&_>(PASSES))));
-        let (text, pipeline) = (runnable::shader(&choices), Pipeline(steps.collect()));
-        let verdict = Checker::of_passes(Rc::new(read(&text)), &pipeline, Check { seed, max_runs: 12, ..quick() }).finish();
-        let is_fine = match &verdict {
-            Verdict::NoDifference { .. } => true,
-            Verdict::CannotTell(reason) => reason.starts_with("no run was left"),
-            Verdict::Differs(_) => false,
-        };
-        prop_assert!(is_fine, "{verdict:?}\n{text}");
+/// Each pass goes first, on shaders that it changes, and others follow it in any order.
+#[test]
+fn every_pass_keeps_its_promise() {
+    // `PROPTEST_CASES` sets the total.
+    let cases = ProptestConfig::default().cases.div_ceil(PASSES.len() as u32);
+    let inputs = (vec(any::<u32>(), 40..240), vec(any::<Index>(), 0..8), any::<u64>());
+    for (position, pass) in PASSES.iter().enumerate() {
+        let mut runner = TestRunner::new(ProptestConfig {
+            cases,
+            max_global_rejects: 100 * cases,
+            rng_seed: RngSeed::Fixed(position as u64),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        });
+        let compared = Cell::new(0);
+        let outcome = runner.run(&inputs, |(choices, order, seed)| {
+            let text = runnable::shader(&choices);
+            let mut steps = vec![mended(Step::new(pass))];
+            prop_assume!(steps[0].run(&mut read(&text)).has_changes());
+            for index in order {
+                steps.push(mended(Step::new(index.get::<&_>(PASSES))));
+            }
+            let pipeline = Pipeline(steps);
+            let check = Check { seed, max_runs: 12, ..quick() };
+            match Checker::of_passes(Rc::new(read(&text)), &pipeline, check).finish() {
+                Verdict::NoDifference { runs: 1.., .. } => compared.set(compared.get() + 1),
+                // Some generated shaders are undefined on every input.
+                Verdict::CannotTell(reason) if reason.starts_with("no run was left") => {}
+                verdict => prop_assert!(false, "{pipeline}: {verdict:?}\n{text}"),
+            }
+            Ok(())
+        });
+        outcome.unwrap_or_else(|failure| panic!("{}: {failure}", pass.name));
+        let compared = compared.get();
+        assert!(2 * compared >= cases, "{}: only {compared} of {cases} were compared", pass.name);
     }
 }

@@ -69,7 +69,9 @@ fn a_link_is_an_input() {
     let file = "passes/printf-double--floats.before.nir";
     let link = nirlab(&["link", file, "--base", "https://example.org/lab/#old"], "").out;
     assert!(link.starts_with("https://example.org/lab/#v1."));
-    assert_eq!(nirlab(&["opt", link.trim()], "").out, nirlab(&["opt", file], "").out);
+    let lowered = nirlab(&["opt", link.trim()], "").out;
+    assert_has(&lowered, &["@load_printf_buffer_address"]);
+    assert_eq!(lowered, nirlab(&["opt", file], "").out);
     let cut = nirlab(&["opt", &link[..200]], "");
     assert!(cut.status == 2 && cut.err.contains("cut off"));
 }
@@ -115,7 +117,7 @@ fn a_long_line_is_clipped_around_the_error() {
 fn text_saved_as_utf16_reads_the_same() {
     let bytes: Vec<_> =
         format!("\u{feff}{AMUL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(nirlab(&["opt", "-"], bytes).out, nirlab(&["opt", "-"], AMUL).out);
+    assert_eq!(nirlab(&["opt", "-"], bytes).out, "32    %7 = imul24 %5, %6\n");
 }
 
 #[test]

@@ -76,6 +76,7 @@ fn other_numbers_are_no_change() {
 
 #[test]
 fn one_changed_constant_is_one_change() {
+    let mut edits = 0;
     for (name, dump) in files("tests/data/dumps", ".nir") {
         let dump = reprint(&dump);
         for (at, start) in dump.match_indices("load_const (0x0") {
@@ -87,8 +88,10 @@ fn one_changed_constant_is_one_change() {
                 (0, 0, 1, 0),
                 "{name} at {at}"
             );
+            edits += 1;
         }
     }
+    assert!(edits > 500, "only {edits} constants were found");
 }
 
 #[test]

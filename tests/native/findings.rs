@@ -97,7 +97,7 @@ fn an_atomic_does_not_rely_on_which_nan_was_computed() {
     );
     let verdict =
         verdict_on(r#"{"ssbo": {"0": {"u32": [4294967292]}}}"#, "lower_alu_to_scalar", &code);
-    assert!(!matches!(verdict, Verdict::Differs(_)), "{verdict}");
+    assert_has(&verdict.to_string(), &["cannot tell", "result is undefined"]);
 }
 
 #[test]

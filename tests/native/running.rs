@@ -34,6 +34,7 @@ fn every_stage_of_every_case_gives_llvmpipes_memory() {
     assert_eq!(cases.len(), 29);
     for (name, expected) in cases {
         let expected: Value = serde_json::from_str(&expected).unwrap();
+        assert!(expected["ssbo"]["0"].is_object(), "{name}");
         for stage in ["early", "derefs", "explicit"] {
             let [shader, inputs] = [&format!("{stage}.nir"), "inputs.json"]
                 .map(|ending| name.replace("expected.json", ending));

@@ -1,7 +1,7 @@
 //! Passes in any order, on real dumps.
 
 use crate::support::*;
-use nirlab::ir::{Kind, Shader};
+use nirlab::ir::Shader;
 use nirlab::passes::{PASSES, PRESETS, Pipeline};
 use nirlab::playground::{StepSetting, Work, open_link};
 use proptest::prelude::Rng;
@@ -33,12 +33,15 @@ fn every_pass_alone_and_in_random_orders_leaves_every_dump_valid() {
 #[test]
 fn unknown_ops_stay_in_their_order() {
     let unknown = |shader: &Shader| -> Vec<_> {
-        let is_unknown = |kind: &Kind| match kind {
-            Kind::Alu(op, _) => op.info().is_none(),
-            Kind::Intrinsic(op, _) => op.info().is_none(),
-            _ => false,
-        };
-        shader.code().filter(|(_, instr)| is_unknown(&instr.kind)).map(|(id, _)| id).collect()
+        let mut ids = Vec::new();
+        for (id, instr) in shader.code() {
+            // An ALU op has side effects only if it is unknown.
+            let is_unknown_alu = instr.alu().is_some() && instr.has_side_effects();
+            if is_unknown_alu || instr.name().contains("_new") {
+                ids.push(id);
+            }
+        }
+        ids
     };
     let mut total = 0;
     for (seed, (name, dump)) in files("tests/data/dumps", ".nir").into_iter().enumerate() {
@@ -93,11 +96,11 @@ fn presets_take_early_dumps_all_the_way() {
 
 #[test]
 fn any_part_of_a_dump_stays_valid_too() {
-    for (seed, (_, dump)) in files("tests/data/dumps", ".nir").into_iter().enumerate() {
+    for (seed, (name, dump)) in files("tests/data/dumps", ".nir").into_iter().enumerate() {
         let code: Vec<_> = dump.lines().skip_while(|line| !line.contains("block ")).collect();
         let fragment = code[seed % code.len() / 2..code.len() * 3 / 4].join("\n");
-        if !nirlab::text::read(&fragment).has_errors() {
-            read(&nirlab::text::print(&lower(&shuffled(seed).join(","), &fragment).shader).text);
-        }
+        let lowered = lower(&shuffled(seed).join(","), &fragment).shader;
+        let printed = nirlab::text::print(&lowered).text;
+        assert_eq!(reprint(&printed), printed, "{name}");
     }
 }

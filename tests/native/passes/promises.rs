@@ -46,7 +46,9 @@ fn exact_passes(seed: usize) -> String {
         let step = Step::named(name).unwrap();
         step.promise() == Promise::SameBits && step.pass.options.is_empty()
     };
-    shuffled(seed).into_iter().filter(is_exact).collect::<Vec<_>>().join(", ")
+    let names: Vec<_> = shuffled(seed).into_iter().filter(is_exact).collect();
+    assert!(names.contains(&"cleanup") && names.contains(&"lower_vars_to_ssa"), "{names:?}");
+    names.join(", ")
 }
 
 #[test]
