@@ -56,9 +56,7 @@ pub fn front_end(instructions: usize) -> String {
         }
     ";
     const END: &str = "32x2 %#15 = @load_deref (%#06)\n@store_deref (%#05, %#15) (wrmask=xy)\n";
-    let each = |text: &str| -> String {
-        (1..=instructions / 19).map(|n| text.replace('#', &n.to_string())).collect()
-    };
+    let each = |text| numbered(text, instructions / 19);
     format!(
         "decl_var system INTERP_MODE_NONE none uvec3 id (SYSTEM_VALUE_GLOBAL_INVOCATION_ID)
         decl_var ssbo INTERP_MODE_NONE none vec2[] data (0, 0, 0)
@@ -68,4 +66,48 @@ pub fn front_end(instructions: usize) -> String {
         each(STATEMENT),
         each(END)
     )
+}
+
+/// As many buffers as accesses, each at a dynamic index.
+pub fn many_buffers(instructions: usize) -> String {
+    const DECLARATION: &str = "decl_var ssbo INTERP_MODE_NONE none Block buffer# (~0, 0, #)\n";
+    const ACCESS: &str = "\
+        32 %#1 = deref_var &buffer# (ssbo Block)
+        32 %#2 = deref_struct &%#1->items (ssbo uint[64])
+        32 %#3 = deref_array &(*%#2)[%0] (ssbo uint)
+        @store_deref (%#3, %0) (wrmask=x, access=none)
+    ";
+    let buffers = instructions / 4;
+    format!(
+        "decl_struct Block {{ uint[64] items; }}
+        {}impl main {{\n32 %0 = @load_local_invocation_index\n{}}}",
+        numbered(DECLARATION, buffers),
+        numbered(ACCESS, buffers)
+    )
+}
+
+/// Each `if`'s condition is a phi of constants, which is known only once the `if` before it has gone.
+pub fn constant_ifs(instructions: usize) -> String {
+    let mut code = String::new();
+    for condition in 2..2 + instructions / 2 {
+        let next = condition + 1;
+        code += &format!(
+            "if %{condition} {{
+                @store_shared (%0, %0) (base=0, wrmask=x)
+            }}
+            1 %{next} = phi %2, %1\n"
+        );
+    }
+    format!(
+        "impl main {{
+            32 %0 = @load_local_invocation_index
+            1 %1 = load_const (false)
+            1 %2 = load_const (true)
+            {code}}}"
+    )
+}
+
+/// Copies of a text, with the number of each in the place of `#`.
+fn numbered(text: &str, copies: usize) -> String {
+    (1..=copies).map(|n| text.replace('#', &n.to_string())).collect()
 }

@@ -1,11 +1,11 @@
 //! How time and memory grow with the input. Each factor is scaled to ten times the instructions, so 10
-//! is linear and 100 is quadratic.
+//! is linear and 100 is quadratic. The target is at most 15, and a factor that misses it is bold.
 //!
 //! Any arguments are more dumps to measure, from small to large.
 
 mod generated;
 
-use generated::{IMAGE, PRINTF, front_end, repeated};
+use generated::{IMAGE, PRINTF, constant_ifs, front_end, many_buffers, repeated};
 use mimalloc::MiMalloc;
 use nirlab::diff::LineDiff;
 use nirlab::ir::{Shader, validate};
@@ -20,6 +20,9 @@ use std::{hint::black_box, rc::Rc};
 #[global_allocator]
 static MEMORY: PeakMemAlloc<MiMalloc> = PeakMemAlloc::new(MiMalloc);
 
+/// Ten times the input may cost this many times the time and memory.
+const TARGET: f64 = 15.0;
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const ROUNDS: usize = 7;
 const CHECKED_RUNS: u32 = 3;
 
@@ -86,6 +89,17 @@ fn cost<R>(work: impl Fn() -> R) -> Cost {
     best
 }
 
+fn factor(growth: f64) -> String {
+    if growth > TARGET { format!("**{growth:.1}**") } else { format!("{growth:.1}") }
+}
+
+/// The larger cost's time, and the growth of time and of memory.
+fn cell(small: Cost, large: Cost, [small_count, count]: [usize; 2]) -> String {
+    let scale = 10.0 * small_count as f64 / count as f64;
+    let [time, memory] = [0, 1].map(|measure| factor(scale * large[measure] / small[measure]));
+    format!(" {:.1} ms, {time}, {memory} |", large[0])
+}
+
 fn report(family: &str, dumps: &[String], checked: &Pipeline) {
     let samples: Vec<_> = dumps.iter().map(|dump| Sample::new(dump, checked)).collect();
     // The sizes take turns, so that a busy moment of the machine does not hit only one of them.
@@ -96,14 +110,39 @@ fn report(family: &str, dumps: &[String], checked: &Pipeline) {
         }
     }
     for (pair, costs) in samples.windows(2).zip(costs.windows(2)) {
-        let [small_count, count] = [0, 1].map(|size| pair[size].before.instruction_count());
-        let scale = 10.0 * small_count as f64 / count as f64;
-        let cell = |(small, large): (&Cost, &Cost)| {
-            let [time, memory] = [0, 1].map(|measure| scale * large[measure] / small[measure]);
-            format!(" {:.1} ms, {time:.1}, {memory:.1} |", large[0])
-        };
-        let cells: String = costs[0].iter().zip(&costs[1]).map(cell).collect();
-        println!("| {family} | {small_count} to {count} |{cells}");
+        let counts = [0, 1].map(|size| pair[size].before.instruction_count());
+        print!("| {family} | {} to {} |", counts[0], counts[1]);
+        for (&small, &large) in costs[0].iter().zip(&costs[1]) {
+            print!("{}", cell(small, large, counts));
+        }
+        println!();
+    }
+}
+
+/// A pipeline on a shape of shader that is hard for it.
+fn report_shape(shape: &str, generate: fn(usize) -> String, pipeline: &Pipeline) {
+    let shaders = SIZES.map(|size| text::read(&generate(size)).shader);
+    let run = |shader: &Shader| {
+        let (mut shader, mut warnings) = (shader.clone(), Vec::new());
+        for step in &pipeline.0 {
+            warnings.extend(step.run(&mut shader).warnings);
+        }
+        (shader, warnings)
+    };
+    let mut costs = [[f64::INFINITY; 2]; SIZES.len()];
+    for _ in 0..ROUNDS {
+        for (shader, best) in shaders.iter().zip(&mut costs) {
+            *best = least(*best, cost(|| run(shader)));
+        }
+    }
+    for (pair, costs) in shaders.windows(2).zip(costs.windows(2)) {
+        let counts = [0, 1].map(|size| pair[size].instruction_count());
+        print!("| {shape} | {pipeline} | {} to {} |", counts[0], counts[1]);
+        // A pass that gives up on the larger shader would seem to grow slowly.
+        match run(&pair[1]).1.first() {
+            Some(warning) => println!(" **unfinished**: {} |", warning.message),
+            None => println!("{}", cell(costs[0], costs[1], counts)),
+        }
     }
 }
 
@@ -134,7 +173,7 @@ fn report_passes(real: &[String], generated: [String; 2]) {
         let sizes = large.instruction_count() as f64 / small.instruction_count() as f64;
         let (alone, large) = (time(step, small, 1), time(step, large, 1));
         let growth = 10.0 * large / sizes / time(step, small, sizes.round() as usize);
-        format!("{alone:.3} | {large:.3} | {growth:.1}")
+        format!("{alone:.3} | {large:.3} | {}", factor(growth))
     };
     println!("\n| Pass | Mesa's, small | large | Growth | Generated, small | large | Growth |");
     println!("{}|", "| --- ".repeat(7));
@@ -156,8 +195,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         real.push(std::fs::read_to_string(path)?);
     }
     println!(
-        "\nEach cell: the larger shader's time, the growth of time, and the growth of memory.\n"
+        "\nEach cell: the larger shader's time, the growth of time, and the growth of memory."
     );
+    println!("Growth above the target of {TARGET} is bold.\n");
     println!("| Shader | Instructions | {} |", STAGES.map(|(name, _)| name).join(" | "));
     println!("{}|", "| --- ".repeat(STAGES.len() + 2));
     report("Mesa", &real, &"lower_frexp(exact)".parse()?);
@@ -165,9 +205,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("printfs", PRINTF, "lower_printf(unsigned_check)"),
         ("images", IMAGE, "lower_robust_image_access"),
     ] {
-        let dumps = [1_000, 10_000, 100_000].map(|size| repeated(pattern, size));
+        let dumps = SIZES.map(|size| repeated(pattern, size));
         report(family, &dumps, &checked.parse()?);
     }
+    println!("\n| Shader | Passes | Instructions | Cost |\n{}|", "| --- ".repeat(4));
+    report_shape("many buffers", many_buffers, &"lower_explicit_io, lower_amul".parse()?);
+    report_shape("constant ifs", constant_ifs, &"cleanup".parse()?);
     report_passes(&real, [10_000, 100_000].map(front_end));
     Ok(())
 }
