@@ -21,12 +21,21 @@ pub mod limits;
 
 pub mod ir;
 
+#[doc(hidden)]
+pub mod semantics;
+
 pub mod text;
 
 pub mod passes;
 
 #[doc(hidden)]
 pub mod diff;
+
+#[doc(hidden)]
+pub mod interp;
+
+#[doc(hidden)]
+pub mod check;
 
 pub mod run;
 

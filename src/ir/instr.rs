@@ -225,9 +225,9 @@ impl Instr {
     pub fn write_mask(&self) -> u32 {
         match self.index("wrmask") {
             Some("") => 0,
-            letters => letters
-                .and_then(Swizzle::from_letters)
-                .map_or(u32::MAX, |lanes| lanes.iter().fold(0, |mask, lane| mask | 1 << lane)),
+            letters => letters.and_then(Swizzle::from_letters).map_or(u32::MAX, |components| {
+                components.iter().fold(0, |mask, component| mask | 1 << component)
+            }),
         }
     }
 

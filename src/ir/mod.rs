@@ -6,8 +6,6 @@ mod cfg;
 mod constant;
 mod deref;
 mod dominance;
-#[doc(hidden)]
-pub mod eval;
 mod header;
 mod homes;
 mod image;

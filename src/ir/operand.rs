@@ -19,13 +19,16 @@ pub struct Swizzle {
 
 impl Src {
     /// One component of what this operand reads.
-    pub fn channel(self, lane: u8) -> Self {
-        self.swizzled([lane])
+    pub fn channel(self, component: u8) -> Self {
+        self.swizzled([component])
     }
 
     /// Picks components from what this operand reads, through its own swizzle.
-    pub fn swizzled(self, lanes: impl IntoIterator<Item = u8>) -> Self {
-        Self { swizzle: lanes.into_iter().map(|lane| self.swizzle.get(lane)).collect(), ..self }
+    pub fn swizzled(self, components: impl IntoIterator<Item = u8>) -> Self {
+        Self {
+            swizzle: components.into_iter().map(|component| self.swizzle.get(component)).collect(),
+            ..self
+        }
     }
 }
 
@@ -46,16 +49,16 @@ impl Swizzle {
         self.len == 0
     }
 
-    /// The component that `lane` reads.
-    pub fn get(self, lane: u8) -> u8 {
-        if lane >= self.len {
-            return lane;
+    /// The component that `component` reads.
+    pub fn get(self, component: u8) -> u8 {
+        if component >= self.len {
+            return component;
         }
-        (self.packed() >> (4 * lane)) as u8 & 0xf
+        (self.packed() >> (4 * component)) as u8 & 0xf
     }
 
     pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..self.len).map(move |lane| self.get(lane))
+        (0..self.len).map(move |component| self.get(component))
     }
 
     /// Whether it reads all of a vector of this many components, in order.

@@ -60,7 +60,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         b.shader.alu_info(b.instr()).ok_or("the uses of an operand disagree on its size")?;
         let original = b.instr().clone();
         let (name, srcs) = (original.name(), &original.srcs);
-        let channels = |lane| srcs.iter().map(|src| src.channel(lane)).collect::<Vec<_>>();
+        let channels =
+            |component| srcs.iter().map(|src| src.channel(component)).collect::<Vec<_>>();
         match split {
             Split::Components => {
                 let Shape { bits, components: count } = original.shape();
@@ -68,7 +69,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
                     return Err(format!("there is no vec{count} to join its components"));
                 }
                 b.remark(format!("one component of a vector {name}"));
-                let scalar = |lane| scalar(b, &original, name, &channels(lane), bits);
+                let scalar = |component| scalar(b, &original, name, &channels(component), bits);
                 let scalars: Vec<_> = (0..count).map(scalar).collect();
                 join(b, &scalars);
             }
@@ -93,16 +94,16 @@ fn reduce(b: &mut Builder, original: &Instr, each: &str, joint: &str) {
     // Mesa computes a dot product of halves in floats, and rounds once at the end.
     let is_widened = each == "fmul" && original.shape().bits == 16;
     let bits = if is_widened { 32 } else { original.shape().bits };
-    let term = |b: &mut Builder, lane| {
-        let pair = [0, 1].map(|operand| original.srcs[operand].channel(lane));
+    let term = |b: &mut Builder, component| {
+        let pair = [0, 1].map(|operand| original.srcs[operand].channel(component));
         let pair = pair.map(|src| if is_widened { b.alu("f2f32", [src]) } else { src });
         scalar(b, original, each, &pair, bits)
     };
     let last = b.shape(original.srcs[0]).components - 1;
     let mut total = term(b, 0);
-    for lane in 1..=last {
-        let pair = [total, term(b, lane)];
-        if lane == last && !is_widened {
+    for component in 1..=last {
+        let pair = [total, term(b, component)];
+        if component == last && !is_widened {
             return b.turn_into(joint, &pair);
         }
         total = scalar(b, original, joint, &pair, bits);

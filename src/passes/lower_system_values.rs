@@ -47,7 +47,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             (Some(_), Some((_, Some(count @ 1..=4)))) if wanted.components == 1 => count as u8,
             _ => return Err(format!("`{}` does not fit a vector", variable.ty)),
         };
-        if matches!(index, Some(Ok(lane)) if !(0..count.into()).contains(&lane)) {
+        if matches!(index, Some(Ok(component)) if !(0..count.into()).contains(&component)) {
             return Err(format!("its index is outside `{}`", variable.name));
         }
         let value = load(b, &variable.name, name, Shape::new(wanted.bits, count));
@@ -90,12 +90,12 @@ fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
 fn component(b: &mut Builder, vector: Src, index: Result<i64, Src>) -> Src {
     b.remark("the index picks one component");
     match index {
-        Ok(lane) => b.value(vector.channel(lane as u8)),
+        Ok(component) => b.value(vector.channel(component as u8)),
         Err(index) => {
             let first = b.value(vector.channel(0));
-            (1..b.shape(vector).components).fold(first, |earlier, lane| {
-                let is_picked = b.alu_imm("ieq", index.channel(0), lane.into());
-                b.alu("bcsel", [is_picked, vector.channel(lane), earlier])
+            (1..b.shape(vector).components).fold(first, |earlier, component| {
+                let is_picked = b.alu_imm("ieq", index.channel(0), component.into());
+                b.alu("bcsel", [is_picked, vector.channel(component), earlier])
             })
         }
     }

@@ -5,8 +5,8 @@
 //! ```
 
 use super::{Options, Pass, Promise, common};
-use crate::ir::eval::{Meaning, Vector};
 use crate::ir::*;
+use crate::semantics::{Meaning, Vector};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -41,14 +41,14 @@ fn fold_alu(b: &mut Builder) -> Option<()> {
     shader.alu_info(instr)?;
     let operand = |src: &Src| {
         let (shape, values) = (shader.shape_of(*src), shader[src.value].constants());
-        let lanes =
-            (0..shape.components).filter_map(|lane| values.get(usize::from(src.swizzle.get(lane))));
-        Vector::exact(shape.bits, lanes.copied())
+        let components = (0..shape.components)
+            .filter_map(|component| values.get(usize::from(src.swizzle.get(component))));
+        Vector::exact(shape.bits, components.copied())
     };
     let operands: SmallVec<[_; 4]> = instr.srcs.iter().map(operand).collect();
     let result = Meaning::of(op)?.apply(&operands, instr.shape());
     let values: SmallVec<[_; 4]> =
-        result.lanes.iter().map(|lane| lane.known()).collect::<Option<_>>()?;
+        result.components.iter().map(|component| component.known()).collect::<Option<_>>()?;
     b.remark("its operands are all constant, so its value is too");
     b.turn_into_constant(&values);
     Some(())

@@ -69,16 +69,18 @@ fn read_through(b: &mut Builder, position: usize, src: Src) {
 /// Where each component of a use of a copy comes from.
 fn channels(shader: &Shader, src: Src) -> impl Iterator<Item = Src> {
     let copied = &shader[src.value].srcs[..];
-    (0..shader.shape_of(src).components).map(move |lane| match (copied, src.swizzle.get(lane)) {
-        ([moved], lane) => moved.channel(lane),
-        (joined, lane) => joined[usize::from(lane)].channel(0),
+    (0..shader.shape_of(src).components).map(move |component| {
+        match (copied, src.swizzle.get(component)) {
+            ([moved], component) => moved.channel(component),
+            (joined, component) => joined[usize::from(component)].channel(0),
+        }
     })
 }
 
 /// The same components without the copy, if they all come from one value.
 fn source(shader: &Shader, src: Src) -> Option<Src> {
     let value = channels(shader, src).next()?.value;
-    let lanes = channels(shader, src)
+    let components = channels(shader, src)
         .map(|channel| (channel.value == value).then(|| channel.swizzle.get(0)));
-    Some(Src { value, swizzle: lanes.collect::<Option<_>>()? })
+    Some(Src { value, swizzle: components.collect::<Option<_>>()? })
 }

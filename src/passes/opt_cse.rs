@@ -49,8 +49,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         let here =
             Seen { id: b.id(), hash: hash(b.instr()), block: b.block(), stretch: b.stretch() };
         let Some(earlier) = table.find_or_add(b.shader, here) else { return Ok(()) };
-        let is_available =
-            earlier.stretch == here.stretch || dominators.is_above(earlier.block, here.block);
+        let is_available = earlier.stretch == here.stretch
+            || dominators.strictly_dominates(earlier.block, here.block);
         if is_available && !b.is_output() {
             b.replace_with(earlier.id.into());
         } else {

@@ -99,7 +99,7 @@ impl Finder {
         let is_available = match self.blocks.get(value) {
             None => shader[value].is_free() && undefined.is_none(),
             Some(&(home, _)) if self.dominators.subtree(block).is_some() => {
-                self.dominators.is_above(home, block)
+                self.dominators.strictly_dominates(home, block)
             }
             // A fragment has no dominators, but a value on every path in has to come from above.
             Some(&(_, home)) => {

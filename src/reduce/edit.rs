@@ -106,7 +106,8 @@ fn unwraps_around(shader: &Shader, id: InstrId) -> Vec<Edit> {
 fn make_copy(shader: &mut Shader, id: InstrId, operand: usize) {
     let Some(&source) = shader[id].srcs.get(operand) else { return };
     let last = shader.shape_of(source).components.saturating_sub(1);
-    let source = source.swizzled((0..shader[id].shape().components).map(|lane| lane.min(last)));
+    let source =
+        source.swizzled((0..shader[id].shape().components).map(|component| component.min(last)));
     let instr = &mut shader[id];
     (instr.kind, instr.srcs) =
         (Kind::Alu(AluOp::named("mov"), AluFlags::default()), [source][..].into());

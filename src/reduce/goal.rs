@@ -1,8 +1,9 @@
 //! What makes a shader of interest.
 
+use crate::check::{Check, Checker, Counterexample, Verdict};
+use crate::interp::Inputs;
 use crate::ir::{Shader, validate};
 use crate::passes::Pipeline;
-use crate::run::{Check, Checker, Counterexample, Inputs, Verdict};
 use std::rc::Rc;
 
 /// Is given a reproducer's text, and says whether to keep it.

@@ -12,13 +12,13 @@ mod strategy;
 
 pub use goal::{Goal, Test};
 
+use crate::check::Check;
 use crate::ir::{Kind, Shader};
 use crate::passes::Pipeline;
-use crate::run::Check;
 use crate::text;
 use edit::Edit;
 use goal::Judge;
-use safety::Trouble;
+use safety::Hazards;
 use std::rc::Rc;
 use strategy::STRATEGIES;
 
@@ -26,7 +26,7 @@ pub struct Reducer<'a> {
     pipeline: Pipeline,
     judge: Judge<'a>,
     /// What is wrong with the original already. A candidate may have no more.
-    trouble: Trouble,
+    hazards: Hazards,
     best: Rc<Shader>,
     /// Whether dead code goes with each edit. It cannot if the point of interest is dead code.
     sweeps: bool,
@@ -48,7 +48,7 @@ impl<'a> Reducer<'a> {
     ) -> Result<Self, String> {
         let judge = Judge::new(goal, &shader, &pipeline, check)?;
         let mut reducer = Self {
-            trouble: Trouble::of(&shader, judge.counterexample()),
+            hazards: Hazards::of(&shader, judge.counterexample()),
             pipeline,
             judge,
             best: shader,
@@ -113,7 +113,7 @@ impl<'a> Reducer<'a> {
         }
         let candidate = Rc::new(reading.shader);
         let file = || crate::reproducer::file(&self.pipeline, &printed);
-        let is_safe = |inputs: Option<&_>| Trouble::of(&candidate, inputs).is_within(&self.trouble);
+        let is_safe = |inputs: Option<&_>| Hazards::of(&candidate, inputs).is_within(&self.hazards);
         let is_accepted = self.judge.accepts(&candidate, &self.pipeline, file, is_safe);
         if is_accepted {
             (self.best, self.has_progressed) = (candidate, true);

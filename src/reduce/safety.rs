@@ -1,17 +1,17 @@
 //! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
 
+use crate::interp::{End, Inputs, Pair};
 use crate::ir::{Access, DerefStep, InstrId, Item, Kind, Shader};
-use crate::run::{End, Inputs, Pair};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// How much of each kind of trouble a shader has, in its text and when it runs.
-pub struct Trouble([usize; 7]);
+/// How many hazards of each kind a shader has, in its text and when it runs.
+pub struct Hazards([usize; 7]);
 
 /// A run that takes longer than this counts as endless.
 pub const PATIENCE: u64 = 1_000_000;
 
-impl Trouble {
+impl Hazards {
     pub fn of(shader: &Rc<Shader>, inputs: Option<&Inputs>) -> Self {
         let (inputs, outcome) =
             Pair::new(shader, shader, &[]).try_out(inputs.cloned().unwrap_or_default(), PATIENCE);
@@ -28,8 +28,8 @@ impl Trouble {
             used.into_iter().filter(|&id| shader[id].is_free()).count(),
             (outcome.end == End::OutOfSteps).into(),
             matches!(outcome.end, End::Stuck { .. }).into(),
-            outcome.strays().next().is_some().into(),
-            outcome.incidents.iter().any(|incident| incident.stray.is_none()).into(),
+            outcome.out_of_bounds().next().is_some().into(),
+            outcome.incidents.iter().any(|incident| incident.out_of_bounds.is_none()).into(),
             outcome.has_undefined_result(&inputs).into(),
         ])
     }

@@ -2,8 +2,8 @@
 //! fenced, so it stays text.
 
 use super::unified;
+use crate::check::Verdict;
 use crate::diff::{Counts, LineDiff};
-use crate::run::Verdict;
 use std::fmt::Write;
 
 /// A longer link is cut off by mail and by many servers, and swamps the editor of an issue.

@@ -7,12 +7,12 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
     pub message: String,
-    pub(crate) slip: Option<Slip>,
+    pub(crate) cause: Option<Cause>,
 }
 
 /// What lies behind a diagnostic, where a quick fix can build on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum Cause {
     UnknownOp,
     UndefinedValue(u64, Shape),
     UndeclaredVariable,
@@ -35,7 +35,7 @@ pub enum Severity {
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, span: Span, message: impl ToString) -> Self {
-        Self { severity, span, message: message.to_string(), slip: None }
+        Self { severity, span, message: message.to_string(), cause: None }
     }
 
     pub(crate) fn error(span: Span, message: impl ToString) -> Self {

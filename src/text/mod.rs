@@ -20,7 +20,7 @@ pub use print::{Listing, print, renumber};
 pub use paste::Contents;
 
 pub(crate) use {
-    diagnostic::Slip,
+    diagnostic::Cause,
     paste::{Entry, Indexer},
     print::LineId,
     syntax::operand_ranges,

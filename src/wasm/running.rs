@@ -1,9 +1,9 @@
 //! Bindings for running and checking.
 
 use super::{Result, now, to_js};
+use crate::check::Check;
 use crate::playground::Request;
 use crate::playground::running::Workbench;
-use crate::run::Check;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 

@@ -1,26 +1,29 @@
 //! The meaning of each ALU op. These tests run natively and in WebAssembly.
 
-use nirlab::ir::eval::{Certainty, Lane, Meaning, Vector};
 use nirlab::ir::{AluOp, BaseType, float_value, half_bits};
+use nirlab::semantics::{Certainty, Component, Meaning, Vector};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// `32:0x1,0x2`, with `?` for an undefined component.
 fn vector(text: &str) -> Vector {
-    let (bits, lanes) = text.split_once(':').unwrap();
-    let lane = |text: &str| match text.strip_prefix("0x") {
-        Some(hex) => Lane::exact(u64::from_str_radix(hex, 16).unwrap()),
-        None => Lane::UNDEFINED,
+    let (bits, components) = text.split_once(':').unwrap();
+    let component = |text: &str| match text.strip_prefix("0x") {
+        Some(hex) => Component::exact(u64::from_str_radix(hex, 16).unwrap()),
+        None => Component::UNDEFINED,
     };
-    Vector { bits: bits.parse().unwrap(), lanes: lanes.split(',').map(lane).collect() }
+    Vector {
+        bits: bits.parse().unwrap(),
+        components: components.split(',').map(component).collect(),
+    }
 }
 
 fn evaluate(op: &str, operands: &str, like: &Vector, unpromised: Certainty) -> Vector {
     let meaning = Meaning::of(&AluOp::named(op)).unwrap_or_else(|| panic!("{op} has no meaning"));
     let operands: Vec<_> = operands.split(' ').map(vector).collect();
-    let lanes =
-        (0..like.lanes.len()).map(|lane| meaning.lane(&operands, like.bits, lane, unpromised));
-    Vector { bits: like.bits, lanes: lanes.collect() }
+    let components = (0..like.components.len())
+        .map(|component| meaning.component(&operands, like.bits, component, unpromised));
+    Vector { bits: like.bits, components: components.collect() }
 }
 
 #[test]
@@ -35,8 +38,9 @@ fn every_op_gives_what_mesas_constant_folder_gives() {
         let expected = vector(result);
         let (actual, bits) = (evaluate(op, operands, &expected, Certainty::Exact), expected.bits);
         let is_float = AluOp::named(op).info().unwrap().result.base == BaseType::Float;
-        let agree = |(actual, expected): (&Lane, &Lane)| {
-            let is_nan = |lane: &Lane| is_float && float_value(lane.bits, bits).is_nan();
+        let agree = |(actual, expected): (&Component, &Component)| {
+            let is_nan =
+                |component: &Component| is_float && float_value(component.bits, bits).is_nan();
             // Mesa takes some functions of doubles at single precision.
             let slack = if precision == "exact" {
                 0
@@ -49,8 +53,8 @@ fn every_op_gives_what_mesas_constant_folder_gives() {
                 && (actual.bits.abs_diff(expected.bits) <= slack
                     || is_nan(actual) && is_nan(expected))
         };
-        if !actual.lanes.iter().zip(&expected.lanes).all(agree) {
-            wrong.push(format!("{row}\t{:x?}", actual.lanes));
+        if !actual.components.iter().zip(&expected.components).all(agree) {
+            wrong.push(format!("{row}\t{:x?}", actual.components));
         }
     }
     assert!(wrong.is_empty(), "{} rows are wrong:\n{}", wrong.len(), wrong.join("\n"));
@@ -70,8 +74,9 @@ fn an_undefined_operand_counts_only_where_it_can_matter() {
         ("f2i32", "32:0x7fc00000,0x4f000000,0xcf000000", "32:?,?,0x80000000"),
         ("ubitfield_extract", "32:0x1 32:0x1f 32:0x2", "32:?"),
     ] {
-        let known =
-            |vector: &Vector| vector.lanes.iter().map(|lane| lane.known()).collect::<Vec<_>>();
+        let known = |vector: &Vector| {
+            vector.components.iter().map(|component| component.known()).collect::<Vec<_>>()
+        };
         let expected = vector(result);
         assert_eq!(
             known(&evaluate(op, operands, &expected, Certainty::Undefined)),

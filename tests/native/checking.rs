@@ -3,8 +3,10 @@
 use crate::cli::nirlab;
 use crate::running::saved;
 use crate::support::*;
+use nirlab::check::Fault;
+use nirlab::interp::Space;
 use nirlab::passes::{PASSES, Pipeline, Step};
-use nirlab::run::{Check, Checker, Fault, Space, Verdict};
+use nirlab::run::{Check, Checker, Verdict};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -20,7 +20,7 @@ export function Results({ run }: { run: RunAnswer }): JSX.Element {
             <>
               {run[side].problems.length === 0 && <p class="quiet">Nothing went wrong.</p>}
               <ProblemList problems={run[side].problems} label={`Warnings ${side}`} />
-              {run[side].strays.map((access) => (
+              {run[side].outOfBounds.map((access) => (
                 <BoundsDrawing access={{ ...access, description: "" }} />
               ))}
             </>

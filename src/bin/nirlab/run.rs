@@ -4,8 +4,9 @@ use crate::Job;
 use crate::input::{Input, read_text};
 use crate::lowering::lower;
 use crate::messages::{self, CANNOT_TELL, Failure, Outcome, printable};
+use nirlab::interp::{self, End, Pair, Space};
 use nirlab::playground::{Place, Problem};
-use nirlab::run::{self, End, Inputs, InputsError, Pair, Space};
+use nirlab::run::{Inputs, InputsError};
 use nirlab::text::Severity;
 use std::io::{self, BufWriter, Write};
 use std::{process::ExitCode, rc::Rc};
@@ -83,7 +84,11 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
 }
 
 /// Each piece of memory that was written, in rows of 32 bytes.
-fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) -> io::Result<()> {
+fn write_results(
+    out: &mut impl Write,
+    inputs: &Inputs,
+    outcome: &interp::Outcome,
+) -> io::Result<()> {
     const ROW_BYTES: u64 = 32;
     for name in outcome.results().filter(|name| name.space != Space::Printf) {
         let listing = outcome.listing(inputs, name);
@@ -104,11 +109,11 @@ fn write_results(out: &mut impl Write, inputs: &Inputs, outcome: &run::Outcome) 
         }
     }
     for (number, value) in &outcome.values {
-        let lanes = value
-            .lanes
+        let components = value
+            .components
             .iter()
-            .map(|lane| lane.known().map_or("?".into(), |bits| format!("{bits:#x}")));
-        writeln!(out, "%{number} = {}", lanes.collect::<Vec<_>>().join(", "))?;
+            .map(|component| component.known().map_or("?".into(), |bits| format!("{bits:#x}")));
+        writeln!(out, "%{number} = {}", components.collect::<Vec<_>>().join(", "))?;
     }
     if outcome.is_discarded {
         writeln!(out, "the fragment is discarded")?;

@@ -32,7 +32,7 @@ impl Dominators {
     }
 
     /// A block does not count as above itself.
-    pub fn is_above(&self, upper: BlockId, lower: BlockId) -> bool {
+    pub fn strictly_dominates(&self, upper: BlockId, lower: BlockId) -> bool {
         let subtrees = self.0.get(upper).zip(self.0.get(lower));
         subtrees.is_some_and(|(upper, lower)| upper.start < lower.start && lower.start < upper.end)
     }

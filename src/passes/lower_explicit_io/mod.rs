@@ -213,10 +213,11 @@ fn indices(b: &Builder, original: &Instr, address: &Address, operation: Operatio
         (Operation::Load, _) => indices.extend([access, alignment(original.shape())]),
         (Operation::Store(value), memory) => {
             let shape = b.shape(value);
-            let lanes: Swizzle = (0..shape.components)
-                .filter(|lane| original.write_mask() >> lane & 1 == 1)
+            let components: Swizzle = (0..shape.components)
+                .filter(|component| original.write_mask() >> component & 1 == 1)
                 .collect();
-            let mask = format!("wrmask={}", String::from_iter(lanes.to_letters(shape.components)));
+            let mask =
+                format!("wrmask={}", String::from_iter(components.to_letters(shape.components)));
             indices.extend(if memory == Memory::Shared { [access, mask] } else { [mask, access] });
             indices.push(alignment(shape));
         }

@@ -63,26 +63,26 @@ fn split_copies(shader: &mut Shader, journal: &mut Journal) {
     }
 }
 
-fn load(b: &mut Builder, slots: &Slots, values: &mut Values, Place { slot, lane }: Place) {
+fn load(b: &mut Builder, slots: &Slots, values: &mut Values, Place { slot, component }: Place) {
     let value = values.current(b, slot);
     b.remark(format!(
         "`{}` is not in memory: this load is the value that it was last given",
         slots[slot].name
     ));
-    b.forward(lane.map_or(value, |lane| value.channel(lane)));
+    b.forward(component.map_or(value, |component| value.channel(component)));
 }
 
 fn store(b: &mut Builder, slots: &Slots, values: &mut Values, place: Place, mut value: Src) {
-    let Place { slot, lane: only_lane } = place;
+    let Place { slot, component: only_component } = place;
     let (name, components) = (&slots[slot].name, slots[slot].shape.components);
-    let mask = only_lane.map_or(b.instr().write_mask(), |lane| 1 << lane);
-    let is_written = |lane: u8| mask >> lane & 1 == 1;
+    let mask = only_component.map_or(b.instr().write_mask(), |component| 1 << component);
+    let is_written = |component: u8| mask >> component & 1 == 1;
     if !(0..components).all(is_written) {
         let old = values.current(b, slot);
-        let channel = |lane| match (is_written(lane), only_lane) {
+        let channel = |component| match (is_written(component), only_component) {
             (true, Some(_)) => value,
-            (true, None) => value.channel(lane),
-            (false, _) => old.channel(lane),
+            (true, None) => value.channel(component),
+            (false, _) => old.channel(component),
         };
         let channels: Vec<_> = (0..components).map(channel).collect();
         b.remark(format!(

@@ -27,7 +27,7 @@ pub struct Slot {
 #[derive(Clone, Copy)]
 pub struct Place {
     pub slot: SlotId,
-    pub lane: Option<u8>,
+    pub component: Option<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Slots {
                         if !scopes.is_private(*variable, function) {
                             slots.pin(slot);
                         }
-                        Some(Target::Exactly(Place { slot, lane: None }))
+                        Some(Target::Exactly(Place { slot, component: None }))
                     }
                     // If derefs disagree on a variable's mode, no store through any of them may be missed.
                     Some(Deref { step: DerefStep::Var(variable), .. }) => {
@@ -120,7 +120,7 @@ impl Slots {
         let parent = shader[id].srcs.first()?.value;
         let slot = match *self.targets.get(parent)? {
             _ if matches!(deref.step, DerefStep::Cast | DerefStep::PtrAsArray(_)) => return None,
-            Target::Exactly(Place { slot, lane: None }) => slot,
+            Target::Exactly(Place { slot, component: None }) => slot,
             Target::Exactly(Place { slot, .. }) | Target::Within(slot) => {
                 return Some(Target::Within(slot));
             }
@@ -129,8 +129,10 @@ impl Slots {
         {
             (DerefStep::Struct(_), ..) => deref.step.clone(),
             (_, Some(Ok(index)), None) => DerefStep::Array(Some(index)),
-            (_, Some(Ok(lane)), Some(vector)) if (0..vector.rows.into()).contains(&lane) => {
-                return Some(Target::Exactly(Place { slot, lane: Some(lane as u8) }));
+            (_, Some(Ok(component)), Some(vector))
+                if (0..vector.rows.into()).contains(&component) =>
+            {
+                return Some(Target::Exactly(Place { slot, component: Some(component as u8) }));
             }
             _ => return Some(Target::Within(slot)),
         };
@@ -145,7 +147,7 @@ impl Slots {
             self.children.insert(key, child);
             child
         });
-        Some(Target::Exactly(Place { slot: child, lane: None }))
+        Some(Target::Exactly(Place { slot: child, component: None }))
     }
 
     fn note_uses(&mut self, shader: &Shader, body: &Body) {
@@ -176,15 +178,15 @@ impl Slots {
     }
 
     /// All accesses must agree on the slot's shape.
-    fn note_access(&mut self, shader: &Shader, access: &Instr, Place { slot, lane }: Place) {
+    fn note_access(&mut self, shader: &Shader, access: &Instr, Place { slot, component }: Place) {
         let moved = access.srcs.get(1).map_or(access.shape(), |value| shader.shape_of(*value));
         let mut pointer = &shader[access.srcs[0].value];
-        if lane.is_some() {
+        if component.is_some() {
             pointer = &shader[pointer.srcs[0].value];
         }
         let rows = pointer.deref().and_then(|deref| deref.ty.vector()).map_or(0, |ty| ty.rows);
         let (shape, known) = (Shape::new(moved.bits, rows), self[slot].shape);
-        let fits = moved.components == if lane.is_some() { 1 } else { rows }
+        let fits = moved.components == if component.is_some() { 1 } else { rows }
             && matches!(rows, 1..=5 | 8 | 16)
             && (known.components == 0 || known == shape);
         self.slots[slot].shape = shape;

@@ -129,7 +129,8 @@ impl<'a> Values<'a> {
         let Slot { stored_in, loaded_in, .. } = &self.slots[slot];
         let first =
             *stored_in.first().filter(|&&first| self.stored.contains_key(&(slot, first)))?;
-        let is_within = |&block: &BlockId| block == first || self.dominators.is_above(first, block);
+        let is_within =
+            |&block: &BlockId| block == first || self.dominators.strictly_dominates(first, block);
         stored_in.iter().chain(loaded_in).all(is_within).then_some(first)
     }
 
@@ -139,7 +140,8 @@ impl<'a> Values<'a> {
         let mut done = 0;
         while let Some(&block) = blocks.get(done) {
             for &join in &self.nodes[block].frontier {
-                let matters = scope.is_none_or(|scope| self.dominators.is_above(scope, join));
+                let matters =
+                    scope.is_none_or(|scope| self.dominators.strictly_dominates(scope, join));
                 if matters && self.incoming.insert((slot, join), None).is_none() {
                     blocks.push(join);
                 }

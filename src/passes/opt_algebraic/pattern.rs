@@ -193,5 +193,5 @@ impl Condition {
 fn constants(shader: &Shader, src: Src) -> impl Iterator<Item = Option<u64>> {
     let values = shader[src.value].constants();
     (0..shader.shape_of(src).components)
-        .map(move |lane| values.get(usize::from(src.swizzle.get(lane))).copied())
+        .map(move |component| values.get(usize::from(src.swizzle.get(component))).copied())
 }

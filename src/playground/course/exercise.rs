@@ -1,10 +1,10 @@
 //! What an exercise asks for.
 
 use super::{inputs, pipeline, settings};
+use crate::interp::Inputs;
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use crate::playground::Work;
-use crate::run::Inputs;
 use serde::Serialize;
 use std::ops::RangeInclusive;
 

@@ -1,10 +1,11 @@
 //! Grades an attempt at an exercise by running it.
 
 use super::{Editable, Exercise, inputs, pipeline};
+use crate::check::{Check, Checker, Counterexample, Fault, Verdict};
+use crate::interp::{Inputs, Pair};
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting, Work};
-use crate::run::{Check, Checker, Counterexample, Fault, Inputs, Pair, Verdict};
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -108,10 +109,10 @@ impl Exercise {
             Verdict::Differs(found) => Ok(format!("With your inputs, {}.", found.message)),
             Verdict::CannotTell(reason) => Err(format!("That run shows nothing: {reason}.").into()),
             Verdict::NoDifference { .. } => {
-                let touches = runs.after.trace.iter().filter_map(|event| event.touch.as_ref());
-                let last = touches.rev().find(|touch| touch.is_write);
-                let detail =
-                    last.map(|touch| format!(" The first invocation ends in bounds: it {touch}."));
+                let touches = runs.after.trace.iter().filter_map(|event| event.access.as_ref());
+                let last = touches.rev().find(|access| access.is_write);
+                let detail = last
+                    .map(|access| format!(" The first invocation ends in bounds: it {access}."));
                 Err(format!(
                     "The lowered shader keeps its promise here.{}",
                     detail.unwrap_or_default()

@@ -1,7 +1,7 @@
 //! Places the blocks of a function and routes its edges.
 //!
 //! Structured control flow needs no general algorithm. Code runs straight down, an else arm stands
-//! to the right of its then arm, and a loop has a lane on each side: back edges go up on the right,
+//! to the right of its then arm, and a loop has a component on each side: back edges go up on the right,
 //! and breaks go down on the left. All blocks have one size, so what they hold moves nothing.
 
 use crate::ir::{Body, Cfg, Item, Kind, Shader};
@@ -21,7 +21,7 @@ struct Region {
     parent: usize,
     /// At first from its parent's left edge, and in the end from the picture's.
     x: i32,
-    /// How far it reaches to each side of `x`, lanes included.
+    /// How far it reaches to each side of `x`, components included.
     left: i32,
     right: i32,
 }
@@ -31,7 +31,7 @@ struct Cell {
     row: i32,
     region: usize,
     /// The innermost loop around it, or else the function.
-    lanes: usize,
+    components: usize,
     exit: Exit,
 }
 
@@ -48,7 +48,7 @@ struct Construct {
     first_region: usize,
     /// The row below its then arm.
     end_row: i32,
-    outer_lanes: usize,
+    outer_components: usize,
 }
 
 pub struct Layout {
@@ -66,7 +66,8 @@ pub struct Route {
 impl Layout {
     pub fn of(shader: &Shader, body: &Body, top: i32) -> Self {
         let mut layout = Self { regions: Vec::new(), cells: Vec::new(), top };
-        let mut next = Cell { row: 0, region: layout.add_region(0), lanes: 0, exit: Exit::Falls };
+        let mut next =
+            Cell { row: 0, region: layout.add_region(0), components: 0, exit: Exit::Falls };
         let mut open: Vec<Construct> = Vec::new();
         for &item in &body.items {
             match item {
@@ -84,11 +85,11 @@ impl Layout {
                         first_row,
                         first_region,
                         end_row: 0,
-                        outer_lanes: next.lanes,
+                        outer_components: next.components,
                     });
                     match shader[id].kind {
                         Kind::If => layout.set_exit(Exit::Branches),
-                        _ => next.lanes = next.region,
+                        _ => next.components = next.region,
                     }
                 }
                 Item::Else(id) if shader[id].kind == Kind::If => {
@@ -99,8 +100,8 @@ impl Layout {
                 Item::Close(_) => {
                     let Some(construct) = open.pop() else { continue };
                     next.region = layout.close(construct.first_region, next.region);
-                    (next.row, next.lanes) =
-                        (next.row.max(construct.end_row), construct.outer_lanes);
+                    (next.row, next.components) =
+                        (next.row.max(construct.end_row), construct.outer_components);
                 }
                 _ => {}
             }
@@ -155,13 +156,21 @@ impl Layout {
         let ((x, y), (target_x, target_y)) = (self.corner(from), self.corner(to));
         let (start, end) = ((x + WIDTH / 2, y + HEIGHT), (target_x + WIDTH / 2, target_y));
         let (below, above) = (start.1 + ROW_GAP / 4, end.1 - ROW_GAP / 2);
-        let by_lane =
-            |lane| vec![start, (start.0, below), (lane, below), (lane, above), (end.0, above), end];
+        let by_component = |component| {
+            vec![
+                start,
+                (start.0, below),
+                (component, below),
+                (component, above),
+                (end.0, above),
+                end,
+            ]
+        };
         let (cell, target) = (self.cells[from], self.cells[to]);
         let (points, label) = match cell.exit {
             _ if to <= from => {
-                let lanes = self.regions[target.lanes];
-                (by_lane(lanes.x + lanes.right), None)
+                let components = self.regions[target.components];
+                (by_component(components.x + components.right), None)
             }
             Exit::Branches if to == from + 1 => (vec![start, end], Some("true")),
             Exit::Branches => {
@@ -169,8 +178,9 @@ impl Layout {
                 (vec![(x + WIDTH, middle), (end.0, middle), end], Some("false"))
             }
             Exit::Jumps if target.row > cell.row + 1 => {
-                let lanes = self.regions[if to == cfg.blocks.len() { 0 } else { cell.lanes }];
-                (by_lane(lanes.x - lanes.left), None)
+                let components =
+                    self.regions[if to == cfg.blocks.len() { 0 } else { cell.components }];
+                (by_component(components.x - components.left), None)
             }
             _ if x == target_x => (vec![start, end], None),
             _ => (vec![start, (start.0, above), (end.0, above), end], None),

@@ -1,8 +1,9 @@
 //! What two runs left in memory, side by side.
 
 use super::numbers::{FloatBits, NumberFormat};
+use crate::check::components_agree;
+use crate::interp::{Name, Runs, Space};
 use crate::ir::BaseType;
-use crate::run::{Name, Runs, Space, lanes_agree};
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -57,15 +58,16 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
         .filter(|name| name.space != Space::Printf)
         .collect();
     let values = runs.before.paired_values(&runs.after).into_iter().map(|(number, old, new)| {
-        let lanes: Vec<_> =
-            (0..old.lanes.len()).map(|index| (old.lane(index), new.lane(index))).collect();
+        let components: Vec<_> = (0..old.components.len())
+            .map(|index| (old.component(index), new.component(index)))
+            .collect();
         let element = |&(before, after): &(_, _)| Element {
-            differs: !lanes_agree(before, after, old.bits),
-            values: [before, after].map(crate::ir::eval::Lane::known),
+            differs: !components_agree(before, after, old.bits),
+            values: [before, after].map(crate::semantics::Component::known),
             is_written: (true, true),
             is_float: runs.before.is_float(number),
         };
-        let rows = lanes
+        let rows = components
             .chunks(COLUMNS as usize)
             .map(|row| (String::new(), row.iter().map(element).collect()));
         MemoryView::new(format!("%{number}"), rows.collect(), 0, old.bits, format)

@@ -16,9 +16,10 @@ pub use verdict::CheckReport;
 use super::{Clock, Problem, Session, StepSetting, Work};
 use crate::ir::{Shader, Span};
 
+use crate::check::{Check, Checker, Verdict};
+use crate::interp::{End, Inputs, InputsError, Outcome, PrintfBuffer};
 use crate::reduce::Reducer;
 use crate::reproducer::View;
-use crate::run::{Check, Checker, End, Inputs, InputsError, Outcome, PrintfBuffer, Verdict};
 use crate::text::Severity;
 use memory::MemoryView;
 use serde::{Deserialize, Serialize};
@@ -63,10 +64,11 @@ pub struct RunAnswer {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct RunSide {
     pub problems: Vec<Problem>,
     /// The first accesses that were out of bounds.
-    pub strays: Vec<Bounds>,
+    pub out_of_bounds: Vec<Bounds>,
     pub printed: Option<PrintfBuffer>,
     /// How many lines its listing has, and how many steps of the invocation were recorded.
     pub lines: usize,
@@ -113,12 +115,15 @@ impl Workbench {
                     let stepper = Stepper::new(shader, std::mem::take(&mut outcome.trace));
                     let mut printed = pair.printed(&runs.inputs, outcome);
                     printed.iter_mut().for_each(|buffer| buffer.records.truncate(10 * MAX_LISTED));
-                    let strays =
-                        outcome.strays().take(3).map(|(_, touch)| Bounds::new(touch)).collect();
+                    let out_of_bounds = outcome
+                        .out_of_bounds()
+                        .take(3)
+                        .map(|(_, access)| Bounds::new(access))
+                        .collect();
                     (
                         RunSide {
                             problems: self.problems(shader, outcome),
-                            strays,
+                            out_of_bounds,
                             printed,
                             lines: stepper.line_count(),
                             steps: stepper.step_count(),

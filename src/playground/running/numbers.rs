@@ -1,7 +1,7 @@
 //! NIR's values have no type, so a view chooses how to read their bits.
 
+use crate::interp::Element;
 use crate::ir::{float_value, sign_extend, smallest_normal};
-use crate::run::Element;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -1,10 +1,10 @@
 //! Reducing, a slice of time at a time.
 
 use super::Workbench;
+use crate::check::Check;
 use crate::playground::StepSetting;
 use crate::reduce::{Goal, Reducer};
 use crate::reproducer::View;
-use crate::run::Check;
 use serde::Serialize;
 use std::collections::BTreeSet;
 

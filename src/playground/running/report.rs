@@ -1,9 +1,9 @@
 //! Gathers what a bug report says.
 
+use crate::check::Verdict;
 use crate::diff::LineDiff;
 use crate::playground::{Session, Work};
 use crate::reproducer::{self, Lines, MAX_REPORT_LINK, Report};
-use crate::run::Verdict;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]

@@ -1,8 +1,8 @@
 //! One invocation's steps, laid over the shader's listing.
 
 use super::numbers::{FloatBits, NumberFormat};
+use crate::interp::{Event, MemoryAccess};
 use crate::ir::{InstrId, Shader};
-use crate::run::{Event, Touch};
 use crate::text::{LineId, Listing, print};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -88,8 +88,8 @@ impl Stepper {
                 text: self.listing.line(line).into(),
                 value: last.map(|event| value_text(event, format)),
                 is_outside: last
-                    .and_then(|event| event.touch.as_ref())
-                    .is_some_and(|touch| touch.is_outside),
+                    .and_then(|event| event.access.as_ref())
+                    .is_some_and(|access| access.is_outside),
                 next_visit: future.first().or(past.first()).map(|time| time + 1),
             }
         };
@@ -98,39 +98,39 @@ impl Stepper {
 
     pub fn detail(&self, steps: usize, format: NumberFormat) -> Option<StepDetail> {
         let (event, line) = self.events.get(steps.checked_sub(1)?)?;
-        let floats =
-            lanes(event).filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
+        let floats = components(event)
+            .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
         let floats = floats.filter_map(|(value, _)| value).take(4);
         Some(StepDetail {
             line: *line,
             value: value_text(event, format),
             floats: floats.map(|value| FloatBits::new(value, event.value.bits)).collect(),
-            access: event.touch.as_ref().map(Bounds::new),
+            access: event.access.as_ref().map(Bounds::new),
         })
     }
 }
 
 /// Each component, and whether it is a float.
-fn lanes(event: &Event) -> impl Iterator<Item = (Option<u64>, bool)> {
+fn components(event: &Event) -> impl Iterator<Item = (Option<u64>, bool)> {
     (0..16)
-        .zip(&event.value.lanes)
-        .map(|(index, lane)| (lane.known(), event.float_lanes >> index & 1 == 1))
+        .zip(&event.value.components)
+        .map(|(index, component)| (component.known(), event.float_components >> index & 1 == 1))
 }
 
 fn value_text(event: &Event, format: NumberFormat) -> String {
     if let Some(target) = &event.target {
         return format!("→ {target}");
     }
-    let lanes =
-        lanes(event).map(|(value, is_float)| format.show(value, event.value.bits, is_float));
-    lanes.collect::<Vec<_>>().join(", ")
+    let components =
+        components(event).map(|(value, is_float)| format.show(value, event.value.bits, is_float));
+    components.collect::<Vec<_>>().join(", ")
 }
 
 impl Bounds {
-    pub fn new(touch: &Touch) -> Self {
-        let &Touch { offset, bytes, size, is_outside, .. } = touch;
+    pub fn new(access: &MemoryAccess) -> Self {
+        let &MemoryAccess { offset, bytes, size, is_outside, .. } = access;
         Self {
-            description: format!("It {touch}."),
+            description: format!("It {access}."),
             offset: offset as f64,
             bytes: bytes as f64,
             size: size as f64,

@@ -1,10 +1,11 @@
 //! What is being compared: a shader before and after passes, or two dumps.
 
+use crate::check::{Check, Checker};
+use crate::interp::Pair;
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting};
 use crate::reproducer::View;
-use crate::run::{Check, Checker, Pair};
 use std::rc::Rc;
 
 pub struct Subject {

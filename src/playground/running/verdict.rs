@@ -1,6 +1,6 @@
 //! How a check stands.
 
-use crate::run::Verdict;
+use crate::check::Verdict;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]

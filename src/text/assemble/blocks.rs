@@ -3,7 +3,7 @@
 use super::{Assembler, MAX_ERRORS};
 use crate::ir::{Block, BlockId, Instr, InstrId, Item, Kind, Label, Shape};
 use crate::limits::{self, Exceeded};
-use crate::text::Slip;
+use crate::text::Cause;
 
 #[derive(Default)]
 pub struct Blocks {
@@ -128,7 +128,7 @@ impl Assembler {
         let missing = blocks.open.len() + usize::from(body.has_braces && !blocks.is_closed);
         if missing > 0 {
             self.warn("a `}` is missing after this; the rest is taken as left out");
-            self.blame(Slip::MissingBraces(missing));
+            self.set_cause(Cause::MissingBraces(missing));
             if !matches!(self.function.body.items.last(), Some(Item::Gap(_))) {
                 self.insert_gap();
             }

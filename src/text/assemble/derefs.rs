@@ -1,7 +1,7 @@
 //! Connects derefs to their variables. Each deref spells out a mode and a type again, and an edit easily
 //! misses one of them.
 
-use super::{Assembler, Severity, Slip};
+use super::{Assembler, Cause, Severity};
 use crate::ir::{Deref, DerefStep, Instr, Mode, Type, VarId, Variable};
 
 impl Assembler {
@@ -14,7 +14,7 @@ impl Assembler {
         let message =
             format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
         self.report(Severity::Note, self.span, message);
-        self.blame(Slip::UndeclaredVariable);
+        self.set_cause(Cause::UndeclaredVariable);
         let (mode, ty) = (deref.mode(), deref.ty.clone());
         let variable = Variable {
             name: name.into(),

@@ -1,7 +1,7 @@
 //! Turns a parsed instruction into one or, from the old syntax, several of the IR's.
 
 use super::values::Hint;
-use super::{Assembler, Severity, Slip};
+use super::{Assembler, Cause, Severity};
 use crate::ir::{
     AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, Text,
 };
@@ -17,7 +17,7 @@ impl Assembler {
         let (dest, operands, is_old) = (&code.dest, &code.operands[..], code.is_old);
         if let Some(doubt) = &code.doubt {
             self.warn(doubt);
-            self.blame(Slip::DisagreeingReadings);
+            self.set_cause(Cause::DisagreeingReadings);
         }
         let result = match dest {
             Some(Dest::Value { shape, .. }) => *shape,
@@ -36,7 +36,7 @@ impl Assembler {
             self.warn(format!(
                 "`{name:.60}` is an unknown op; it is kept as it is, and taken to have side effects"
             ));
-            self.blame(Slip::UnknownOp);
+            self.set_cause(Cause::UnknownOp);
         }
 
         for (index, operand) in operands.iter().enumerate() {

@@ -8,9 +8,9 @@ mod phis;
 mod registers;
 mod values;
 
-use super::paste::{Entry, Form, Line};
-use super::syntax::{self, Code, Statement};
-use super::{Diagnostic, Reading, Severity, Slip};
+use super::paste::{Entry, Line};
+use super::syntax::{self, Code, Form, Statement};
+use super::{Cause, Diagnostic, Reading, Severity};
 use crate::ir::{Body, Function, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,12 +66,12 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
             *first,
             format!("this line is not NIR and is skipped{others}"),
         );
-        assembler.blame(Slip::ForeignLine);
+        assembler.set_cause(Cause::ForeignLine);
     }
     if let Some((number, span)) = entry.redefinition {
         let message = format!("%{number} is defined a second time, so another shader starts here");
         assembler.report(Severity::Note, span, message);
-        assembler.blame(Slip::Redefinition(number));
+        assembler.set_cause(Cause::Redefinition(number));
     }
     let Assembler { shader, diagnostics, skipped, .. } = assembler;
     Reading { shader, diagnostics, skipped }
@@ -209,10 +209,10 @@ impl Assembler {
         self.diagnostics.push(Diagnostic::new(severity, span, message));
     }
 
-    /// Names the slip behind the last report, so that an editor can offer a fix.
-    fn blame(&mut self, slip: Slip) {
+    /// Names the cause behind the last report, so that an editor can offer a fix.
+    fn set_cause(&mut self, cause: Cause) {
         if let Some(diagnostic) = self.diagnostics.last_mut() {
-            diagnostic.slip = Some(slip);
+            diagnostic.cause = Some(cause);
         }
     }
 

@@ -87,10 +87,14 @@ impl Assembler {
             mask = (0..width).collect();
         }
 
-        // A stored value is as wide as its register, with the results in the lanes that are written.
-        let lane_source = |lane| mask.iter().position(|written| written == lane).unwrap_or(0) as u8;
+        // A stored value is as wide as its register, with the results in the components that are written.
+        let component_source =
+            |component| mask.iter().position(|written| written == component).unwrap_or(0) as u8;
         let spread = |src: Src| {
-            src.swizzled((0..width).map(|lane| lane_source(lane).min(computed.components - 1)))
+            src.swizzled(
+                (0..width)
+                    .map(|component| component_source(component).min(computed.components - 1)),
+            )
         };
         let is_per_component = matches!(&instr.kind, Kind::Alu(op, _) if op.info().is_some_and(|info| info.result.components.is_none()));
         let value = if computed.components == width {

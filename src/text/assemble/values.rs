@@ -1,7 +1,7 @@
 //! Connects uses to definitions. A value that is never defined is an input of the fragment.
 
 use super::numbered::Numbered;
-use super::{Assembler, Severity, Slip};
+use super::{Assembler, Cause, Severity};
 use crate::ir::{Def, Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
 use crate::text::syntax::parse_literal;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,7 +96,7 @@ impl Assembler {
             values.by_number.insert(number, id);
             if earlier.is_some_and(|earlier| earlier != id) {
                 self.error(format!("%{number} is defined twice"));
-                self.blame(Slip::Redefinition(number));
+                self.set_cause(Cause::Redefinition(number));
             }
         }
         self.function.body.items.push(Item::Instr(id));
@@ -156,7 +156,7 @@ impl Assembler {
             "the constant shown".into()
         };
         let message = format!("%{} is never defined; it is taken as {meaning}", def.number);
-        let slip = values.is_empty().then_some(Slip::UndefinedValue(def.number, def.shape));
+        let cause = values.is_empty().then_some(Cause::UndefinedValue(def.number, def.shape));
         instr.kind = Kind::Input(values);
 
         // A line with an error may well be the missing definition.
@@ -165,8 +165,8 @@ impl Assembler {
             let severity =
                 if self.function.body.is_fragment { Severity::Note } else { Severity::Warning };
             self.report(severity, span, message);
-            if let Some(slip) = slip {
-                self.blame(slip);
+            if let Some(cause) = cause {
+                self.set_cause(cause);
             }
         }
     }

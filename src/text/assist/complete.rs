@@ -1,9 +1,10 @@
 //! What could be typed at a position.
 
+use super::document::Document;
 use super::glossary::{self, OpHelp, op_names, operand_names};
 use super::hover::explain_op;
 use super::survey::{Name, Survey};
-use super::{Document, code_of, is_word_character, words};
+use super::words::{code_of, is_word_character, words};
 use crate::ir::{AluOp, IntrinsicOp, Tex};
 use crate::text::Locator;
 use crate::text::syntax::{self, Cursor, Statement};

@@ -1,15 +1,15 @@
 //! Quick fixes. Each is tried on a copy of the text first, and offered only if it does no harm.
 
+use super::document::{Document, units};
 use super::glossary::op_names;
-use super::respell::respell;
+use super::respell::{Splice, respell};
 use super::survey::{Line, Name, Survey};
-use super::{Document, code_of, op_word, units, words};
+use super::words::{code_of, op_word, words};
 use crate::ir::{IntrinsicOp, Mode};
-use crate::text::paste::Form;
+use crate::text::syntax::Form;
 use crate::text::syntax::Operation;
-use crate::text::{Contents, Diagnostic, Locator, Reading, Severity, Slip, read_entry};
+use crate::text::{Cause, Contents, Diagnostic, Locator, Reading, Severity, read_entry};
 use serde::Serialize;
-use std::ops::Range;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -32,8 +32,6 @@ pub struct Edit {
     pub insert: String,
 }
 
-/// Bytes of the text, and what replaces them.
-pub(super) type Splice = (Range<usize>, String);
 type Proposal = (String, Vec<Splice>);
 
 /// Each trial reads the whole text again, so a long text gets fixes only for its first problems.
@@ -93,8 +91,8 @@ impl Document {
         let range = diagnostic.span.range();
         let (at, content) = (range.start, self.text.get(range.clone())?);
         let survey = self.survey(shader);
-        Some(match diagnostic.slip {
-            Some(Slip::UnknownOp) => {
+        Some(match diagnostic.cause {
+            Some(Cause::UnknownOp) => {
                 let (start, op) = op_word(content)?;
                 let place = at + start..at + start + op.len();
                 let replace = |name: &str| {
@@ -105,7 +103,7 @@ impl Document {
                     .map(replace)
                     .collect()
             }
-            Some(Slip::UndefinedValue(number, shape)) => {
+            Some(Cause::UndefinedValue(number, shape)) => {
                 let zeros =
                     vec![if shape.bits == 1 { "false" } else { "0" }; shape.components.into()];
                 let definition = format!("{shape} %{number} = load_const ({})", zeros.join(", "));
@@ -120,22 +118,22 @@ impl Document {
                     vec![self.insert_before(first, &definition)],
                 )]
             }
-            Some(Slip::UndeclaredVariable) => vec![self.declare_variable(survey, at)?],
-            Some(Slip::DisagreeingReadings) => {
+            Some(Cause::UndeclaredVariable) => vec![self.declare_variable(survey, at)?],
+            Some(Cause::DisagreeingReadings) => {
                 let (open, close) = (content.find('(')? + 1, content.find(')')?);
                 let keep = |reading: &str| {
                     (format!("Make it `{reading}`"), vec![(at + open..at + close, reading.into())])
                 };
                 content.get(open..close)?.split('=').map(str::trim).take(3).map(keep).collect()
             }
-            Some(Slip::MissingBraces(count)) => {
+            Some(Cause::MissingBraces(count)) => {
                 let end = self.line_around(range.end).end;
                 let braces =
                     (0..count).rev().map(|depth| format!("\n{}}}", "    ".repeat(depth))).collect();
                 vec![("Close the braces".into(), vec![(end..end, braces)])]
             }
-            Some(Slip::Redefinition(number)) => vec![self.renumber_from(at, number)?],
-            Some(Slip::ForeignLine) => {
+            Some(Cause::Redefinition(number)) => vec![self.renumber_from(at, number)?],
+            Some(Cause::ForeignLine) => {
                 let start = range.end - content.trim_start().len();
                 let comment = ("Make it a comment".into(), vec![(start..start, "// ".into())]);
                 self.respelling(at).into_iter().chain([comment]).collect()

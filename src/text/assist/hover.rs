@@ -1,11 +1,12 @@
 //! Explains the op, operand, index or other word at a position.
 
+use super::document::{Document, units};
 use super::glossary::{self, OpHelp, operand_names};
 use super::survey::{Line, Mention, Name, Survey};
-use super::{Document, code_of, is_word_character, op_word, units, words};
+use super::words::{code_of, is_word_character, op_word, words};
 use crate::ir::{AluOp, AluType, Effect, IntrinsicOp, Kind, Shape, Tex, float_value, sign_extend};
 use crate::text::Locator;
-use crate::text::paste::Form;
+use crate::text::syntax::Form;
 use crate::text::syntax::{self, Code, Cursor, Dest, Operation, parse_literal};
 use serde::Serialize;
 

@@ -1,11 +1,14 @@
 //! Rewrites code as a newcomer may write it, `%sum = fadd %a, %b;`, into NIR's spelling.
 
-use super::fixes::Splice;
-use super::{code_of, op_word, words};
+use super::words::{code_of, op_word, words};
 use crate::ir::{AluOp, IntrinsicOp, Shape};
-use crate::text::paste::Form;
+use crate::text::syntax::Form;
 use crate::text::syntax::{self, Cursor, Operation, Statement};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// Bytes of the text, and what replaces them.
+pub type Splice = (Range<usize>, String);
 
 #[derive(Default)]
 struct Respeller {

@@ -1,7 +1,8 @@
 //! The lines of one shader, and the names that they mention.
 
-use super::{code_of, words};
-use crate::text::paste::{Entry, Form};
+use super::words::{code_of, words};
+use crate::text::paste::Entry;
+use crate::text::syntax::Form;
 use crate::text::syntax::{self, Code, Cursor, Operation, Statement};
 use std::ops::Range;
 

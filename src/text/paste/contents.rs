@@ -1,6 +1,6 @@
 //! The table of contents of a paste.
 
-use super::{BareLine, Form, Indexer, Line, Lines};
+use super::{BareLine, Form, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::text::syntax;
 
@@ -32,12 +32,6 @@ pub struct Entry {
     pub redefinition: Option<(u64, Span)>,
     /// Kept only for the first shader. Most pastes have no other, and a log has too many.
     pub(super) bare_lines: Vec<BareLine>,
-}
-
-impl Contents {
-    pub fn of(paste: &str) -> Self {
-        Indexer::new(paste).run(|_| {})
-    }
 }
 
 impl Entry {

@@ -1,33 +1,7 @@
 //! Tells from its first words what kind of line a text is, if it is NIR at all.
 
 use crate::ir::{IntrinsicOp, Jump};
-use crate::text::syntax::Cursor;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// `shader: MESA_SHADER_VERTEX`
-    Stage,
-    /// Any other `key: value`.
-    Field,
-    Declaration,
-    /// `struct Light {`, which newer releases print on request.
-    StructListing,
-    Impl,
-    Block,
-    /// An instruction, with the number of the value that it defines.
-    Instr(Option<u64>),
-    /// Starts like an instruction and names a value, but could be from another IR.
-    Suspect,
-    Jump,
-    If,
-    Loop,
-    Else,
-    Close,
-    Gap,
-    Comment,
-    Blank,
-    Foreign,
-}
+use crate::text::syntax::{Cursor, Form};
 
 impl Form {
     /// Any other text may have comments and closing braces too.

@@ -64,6 +64,12 @@ pub struct Indexer<'a> {
     follows_prose: bool,
 }
 
+impl Contents {
+    pub fn of(paste: &str) -> Self {
+        Indexer::new(paste).run(|_| {})
+    }
+}
+
 impl<'a> Indexer<'a> {
     pub fn new(paste: &'a str) -> Self {
         let end = if paste.len() > limits::TEXT_BYTES { 0 } else { paste.len() };

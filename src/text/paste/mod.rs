@@ -15,8 +15,8 @@ mod prefix;
 mod terminal;
 mod wrap;
 
+use super::syntax::Form;
 pub use contents::{Contents, Entry};
-pub use form::Form;
 pub use index::Indexer;
 use line::BareLine;
 pub use line::Line;

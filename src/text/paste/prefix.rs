@@ -1,6 +1,6 @@
 //! What stands before the NIR in a line: quote marks, timestamps, log tags.
 
-use super::form::{self, Form};
+use super::{Form, form};
 
 /// No log's prefix is longer, and it bounds the search in a huge foreign line.
 const MAX_LENGTH: usize = 500;

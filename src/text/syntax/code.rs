@@ -1,8 +1,10 @@
 //! Instructions, and the lines that open an `if` or a `loop`.
 
-use super::declaration::single_spaced;
-use super::{Code, Cursor, Dest, Name, Operand, Operation, Result, deref, legacy, literal};
-use crate::ir::{AluFlags, AluOp, Call, Indices, IntrinsicOp, Jump, Kind, Shape, Tex};
+use super::cursor::single_spaced;
+use super::operand::{operand, operand_list};
+use super::types::shape;
+use super::{Code, Cursor, Dest, Name, Operation, Result, deref, legacy, literal};
+use crate::ir::{AluFlags, AluOp, Call, Indices, IntrinsicOp, Jump, Kind, Tex};
 use std::sync::Arc;
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
@@ -70,69 +72,6 @@ fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<O
     };
     cursor.expect("=")?;
     Ok(Some(dest))
-}
-
-/// `32x4`, `vec4 32`, or the oldest form, `vec4`.
-pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
-    let before = *cursor;
-    let word = cursor.word();
-    if word == "32" {
-        return Ok(Shape::scalar(32));
-    }
-    let (bits, components) = match word.strip_prefix("vec") {
-        Some(components) => (Some(cursor.number().unwrap_or(32)), components),
-        None => match word.bytes().position(|byte| byte == b'x') {
-            Some(x) => (word[..x].parse().ok(), &word[x + 1..]),
-            None => (word.parse().ok(), "1"),
-        },
-    };
-    match (bits, components.parse()) {
-        (Some(bits @ (1 | 8 | 16 | 32 | 64)), Ok(components @ 1..=16)) => {
-            Ok(Shape::new(bits as u8, components))
-        }
-        _ => Err(before
-            .expected("a size of 1, 8, 16, 32 or 64 bits and up to 16 components, such as `32x4`")),
-    }
-}
-
-/// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
-#[inline]
-pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
-    cursor.rest();
-    let start = cursor.position();
-    let name = cursor.name().ok_or_else(|| cursor.expected("an operand such as `%7`"))?;
-    let mut element = (0, None);
-    if matches!(name, Name::Register(_)) && cursor.untrimmed().starts_with('[') {
-        cursor.expect("[")?;
-        element.0 = cursor.number().ok_or_else(|| cursor.expected("an element's number"))?;
-        element.1 = if cursor.eat("+") { cursor.name() } else { None };
-        cursor.expect("]")?;
-    }
-    let mut suffix = cursor.suffix();
-    let shown_constant = cursor.parenthesized_if(is_constant);
-    if shown_constant.is_some() {
-        suffix = cursor.suffix();
-    }
-    let (range, shown_constant) = (start..cursor.position(), shown_constant.unwrap_or_default());
-    Ok(Operand { name, range, suffix, shown_constant, element, modifiers: [None; 2] })
-}
-
-/// Tells `(0x4)` and `(inf)` from `(coord)` and `(ssbo int)`.
-fn is_constant(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-        || matches!(text.split(',').next(), Some("true" | "false" | "inf" | "nan"))
-}
-
-/// `(%1, %2)`
-pub fn operand_list<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
-    cursor.expect("(")?;
-    while !cursor.eat(")") {
-        if !code.operands.is_empty() && !cursor.eat(",") {
-            return Err(cursor.expected("`,` or `)`"));
-        }
-        code.operands.push(operand(cursor)?);
-    }
-    Ok(())
 }
 
 fn intrinsic<'a>(

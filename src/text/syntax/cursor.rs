@@ -3,7 +3,15 @@
 //! There is no token list, because what counts as one word depends on where it stands:
 //! `packed:a[0],b` is a variable's name.
 
-use super::{Result, SyntaxError};
+use std::{borrow::Cow, ops::Range};
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub range: Range<usize>,
+    pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, SyntaxError>;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -241,4 +249,13 @@ fn is_in_word(byte: &u8) -> bool {
         answers
     };
     ANSWERS[usize::from(*byte)]
+}
+
+/// Wrapping and tabs change the spaces within a line, and nothing else.
+pub fn single_spaced(text: &str) -> Cow<'_, str> {
+    if text.contains("  ") || text.contains('\t') {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    } else {
+        text.into()
+    }
 }

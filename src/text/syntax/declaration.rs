@@ -1,8 +1,10 @@
 //! The lines that start with `decl_`, and `impl`.
 
-use super::{Cursor, Name, Result, Statement, code};
-use crate::ir::{Field, Location, Mode, PrintfFormat, StructDecl, Type, Variable};
-use std::borrow::Cow;
+use super::cursor::single_spaced;
+use super::operand::operand;
+use super::types::{parse_type, shape};
+use super::{Cursor, Name, Result, Statement};
+use crate::ir::{Field, Location, Mode, PrintfFormat, StructDecl, Variable};
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
     Ok(match cursor.word() {
@@ -25,33 +27,6 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
             Statement::Impl(name)
         }
     })
-}
-
-/// Wrapping and tabs change the spaces within a line, and nothing else.
-pub fn single_spaced(text: &str) -> Cow<'_, str> {
-    if text.contains("  ") || text.contains('\t') {
-        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
-    } else {
-        text.into()
-    }
-}
-
-/// `vec4` or `Light[4][]`.
-pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
-    let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
-    let malformed = || format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
-    let mut lengths = Vec::new();
-    while !arrays.is_empty() {
-        let (length, rest) =
-            arrays.strip_prefix('[').and_then(|a| a.split_once(']')).ok_or_else(malformed)?;
-        lengths.push(if length.is_empty() {
-            None
-        } else {
-            Some(length.parse().map_err(|_| malformed())?)
-        });
-        arrays = rest;
-    }
-    if name.is_empty() { Err(malformed()) } else { Ok(Type::new(name, lengths)) }
 }
 
 /// `patch shader_out INTERP_MODE_FLAT none highp vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0) = { … }`
@@ -195,9 +170,9 @@ fn printf_format(cursor: &mut Cursor) -> Result<PrintfFormat> {
 
 /// `vec4 32 r0[8]`
 fn register<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
-    let shape = code::shape(cursor)?;
+    let shape = shape(cursor)?;
     cursor.divergence();
-    match code::operand(cursor)? {
+    match operand(cursor)? {
         super::Operand { name: Name::Register(number), element: (length, _), .. } => {
             Ok(Statement::Register { number, shape, length })
         }

@@ -1,7 +1,8 @@
 //! `deref_array &(*%1)[%2] (ssbo vec4)` and its kin.
 
-use super::code::operand;
-use super::declaration::{parse_type, single_spaced};
+use super::cursor::single_spaced;
+use super::operand::operand;
+use super::types::parse_type;
 use super::{Code, Cursor, Operation, Result};
 use crate::ir::{Deref, DerefStep, Kind};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The syntax from before Mesa 23.2, and the names that have changed since.
 
-use super::code::{operand, operand_list};
-use super::declaration::single_spaced;
+use super::cursor::single_spaced;
+use super::operand::{operand, operand_list};
 use super::{Code, Cursor, Dest, Operand, Operation, Result};
 use crate::ir::{ACCESS_BITS, AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
 use std::{borrow::Cow, sync::Arc};

@@ -1,9 +1,9 @@
 //! Each rule of the table, tried on the values that break careless ones.
 
 use crate::support::*;
-use nirlab::ir::eval::{Meaning, Vector};
 use nirlab::ir::*;
 use nirlab::passes::ALGEBRAIC_RULES;
+use nirlab::semantics::{Meaning, Vector};
 use std::collections::HashMap;
 
 /// Writes the left side of a rule as code. `size` is for all whose size the rule leaves open.
@@ -99,7 +99,7 @@ fn evaluate(shader: &Shader, choice: usize) -> u64 {
                 bits,
                 [awkward_value(choice / AWKWARD_VALUES.pow(index.parse().unwrap()), bits)],
             ),
-            _ => return operands[0].lane(0).bits,
+            _ => return operands[0].component(0).bits,
         };
         values.insert(id, value);
     }

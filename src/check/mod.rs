@@ -1,0 +1,228 @@
+//! The checker. It runs the shader before and after each pass on generated inputs, and holds the pass
+//! to its promise. It can find a difference, and never prove that there is none.
+
+mod compare;
+mod edges;
+mod judge;
+mod search;
+mod shrink;
+
+pub use compare::components_agree;
+pub use judge::Fault;
+
+use crate::interp::inputs::Feed;
+use crate::interp::{Inputs, Pair};
+use crate::ir::{Shader, Span};
+use crate::passes::{Pipeline, Promise, Step};
+use judge::{Difference, Judgement};
+use search::{Finding, Search};
+use std::{fmt, rc::Rc};
+
+/// How hard to look.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub seed: u64,
+    /// For each pass.
+    pub max_runs: u32,
+    /// The instructions to execute for each pass. A long pipeline gets three times this in all.
+    pub max_steps: u64,
+    /// The instructions that one run of the original may take, at most.
+    pub max_run_steps: u64,
+    /// The only inputs to try.
+    pub inputs: Option<Inputs>,
+    /// Whether to simplify a counterexample.
+    pub shrinks: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// The counts are those of the pass that had the fewest runs.
+    NoDifference {
+        runs: u32,
+        discarded: u32,
+    },
+    Differs(Box<Counterexample>),
+    CannotTell(String),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The first pass at fault: its position in the pipeline, and its name.
+    pub pass: Option<(usize, &'static str)>,
+    #[doc(hidden)]
+    pub fault: Fault,
+    pub message: String,
+    pub span: Option<Span>,
+    pub inputs: Inputs,
+    /// The option of that pass that closes this hole.
+    pub fix: Option<&'static str>,
+}
+
+/// A check in progress. It goes a run at a time, so that it can be stopped.
+pub struct Checker {
+    check: Check,
+    steps: Vec<Step>,
+    /// The next pass to run, and the shader that it gets.
+    position: usize,
+    shader: Rc<Shader>,
+    search: Option<Search>,
+    so_far: Option<Verdict>,
+}
+
+impl Default for Check {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            max_runs: 1000,
+            max_steps: 2_500_000,
+            max_run_steps: crate::limits::STEPS,
+            inputs: None,
+            shrinks: true,
+        }
+    }
+}
+
+impl Checker {
+    /// The shader must be valid.
+    pub fn of_passes(shader: Rc<Shader>, pipeline: &Pipeline, check: Check) -> Self {
+        Self { check, steps: pipeline.0.clone(), position: 0, shader, search: None, so_far: None }
+    }
+
+    /// Without promises, the two must give the same results wherever the first defines them.
+    pub fn of_dumps(
+        before: &Rc<Shader>,
+        after: &Rc<Shader>,
+        promises: &[Promise],
+        check: Check,
+    ) -> Self {
+        let search = Some(Search::new(Pair::new(before, after, promises), check.seed));
+        Self { search, ..Self::of_passes(after.clone(), &Pipeline::default(), check) }
+    }
+
+    pub fn finish(mut self) -> Verdict {
+        loop {
+            if let Some(verdict) = self.advance() {
+                return verdict;
+            }
+        }
+    }
+
+    /// Runs one pass, or tries one input. Returns the verdict once there is one.
+    pub fn advance(&mut self) -> Option<Verdict> {
+        let Some(search) = &mut self.search else { return self.start_next_pass() };
+        let budget = self.check.max_steps * 3 / self.steps.len().max(3) as u64;
+        let verdict = match search.advance(&self.check, budget)? {
+            Finding::Nothing => {
+                Verdict::NoDifference { runs: search.compared, discarded: search.discarded }
+            }
+            Finding::CannotTell(reason) => Verdict::CannotTell(reason),
+            Finding::Differs(inputs, difference) => {
+                let before = search.pair.before.shader.clone();
+                return Some(Verdict::Differs(Box::new(
+                    self.counterexample(&before, inputs, difference),
+                )));
+            }
+        };
+        let weight = |verdict: &Verdict| {
+            if let Verdict::NoDifference { runs, .. } = verdict { *runs } else { 0 }
+        };
+        self.so_far = self.so_far.take().into_iter().chain([verdict]).min_by_key(weight);
+        self.search = None;
+        None
+    }
+
+    /// The pass that is being checked, and how many runs it has had.
+    pub fn progress(&self) -> (Option<&'static str>, u32) {
+        (
+            self.current_step().map(|(_, step)| step.pass.name),
+            self.search.as_ref().map_or(0, |search| search.compared),
+        )
+    }
+
+    fn current_step(&self) -> Option<(usize, &Step)> {
+        let position = self.position.checked_sub(1)?;
+        Some((position, self.steps.get(position)?))
+    }
+
+    fn start_next_pass(&mut self) -> Option<Verdict> {
+        let (after, promise) = match self.steps.get(self.position) {
+            Some(step) => (apply(step, &self.shader), step.promise()),
+            None if self.so_far.is_some() => return self.so_far.clone(),
+            // No pass has changed anything. Still, it has to be shown that the shader runs.
+            None => (Some(self.shader.clone()), Promise::SameBits),
+        };
+        self.position += 1;
+        let after = after?;
+        self.search =
+            Some(Search::new(Pair::new(&self.shader, &after, &[promise]), self.check.seed));
+        self.shader = after;
+        None
+    }
+
+    fn counterexample(
+        &self,
+        before: &Rc<Shader>,
+        inputs: Inputs,
+        difference: Difference,
+    ) -> Counterexample {
+        let Difference { kind, message, span } = difference;
+        let step = self.current_step();
+        let fix = step.and_then(|(_, step)| fix_for(step, before, &inputs));
+        Counterexample {
+            pass: step.map(|(position, step)| (position, step.pass.name)),
+            fault: kind,
+            message,
+            span,
+            inputs,
+            fix,
+        }
+    }
+}
+
+/// The shader after a pass, if that changes it.
+fn apply(step: &Step, shader: &Shader) -> Option<Rc<Shader>> {
+    let mut after = shader.clone();
+    (step.run(&mut after).has_changes()).then(|| Rc::new(after))
+}
+
+/// The option with which the pass gets these inputs right. A pass lists its most thorough fix last.
+fn fix_for(step: &Step, before: &Rc<Shader>, inputs: &Inputs) -> Option<&'static str> {
+    let closes_it = |option: &&str| {
+        let mut fixed = step.clone();
+        let after = fixed.set(option, "true").ok().and_then(|()| apply(&fixed, before));
+        after.is_some_and(|after| {
+            let pair = Pair::new(before, &after, &[fixed.promise()]);
+            let (judgement, _) = pair
+                .judge(&mut Feed::new(inputs.clone(), &mut pair.defaults()), crate::limits::STEPS);
+            matches!(judgement, Judgement::Agrees)
+        })
+    };
+    let fixes = step
+        .pass
+        .options
+        .iter()
+        .rev()
+        .filter(|option| option.closes_hole && !step.options.is_on(option));
+    fixes.map(|option| option.name).find(closes_it)
+}
+
+/// One line, without the inputs.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoDifference { runs, discarded } => {
+                write!(f, "no difference in {runs} run{}", if *runs == 1 { "" } else { "s" })?;
+                if *discarded > 0 {
+                    write!(f, " ({discarded} more discarded)")?;
+                }
+                Ok(())
+            }
+            Self::CannotTell(reason) => write!(f, "cannot tell: {reason}"),
+            Self::Differs(found) => match found.pass {
+                Some((_, pass)) => write!(f, "differs after {pass}: {}", found.message),
+                None => write!(f, "differs: {}", found.message),
+            },
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A printf that is not lowered. It appends the record that `lower_printf` promises, so the buffers
+//! of the two sides can be compared byte for byte.
+
+use super::{Invocation, Machine, Pointer, Step};
+use crate::interp::inputs::Role;
+use crate::interp::memory::bytes_of;
+use crate::interp::program::{Op, Printf};
+use crate::ir::{AluOp, BaseType, Numeric, Shape, truncate};
+use crate::semantics::{Meaning, Vector};
+
+const WORD: Shape = Shape::scalar(32);
+
+/// OpenCL's size, in which a 3-vector takes the room of a 4-vector, and at least a word.
+pub fn argument_bytes(argument: Numeric) -> u64 {
+    argument.shape().bytes().next_power_of_two().max(4)
+}
+
+impl Machine<'_, '_> {
+    pub(super) fn printf(
+        &mut self,
+        invocation: &Invocation,
+        op: &Op,
+        printf: &Printf,
+    ) -> Step<Vector> {
+        let arguments = self.pointer(invocation, op, op.operands.len().saturating_sub(1))?;
+        let buffer = self.printf_buffer();
+        let Some(start) = self.read(Some((buffer, 0)), WORD, 4, Role::Integer).component(0).known()
+        else {
+            self.report_undefined(op, "finds an undefined counter");
+            return Ok(Vector::default());
+        };
+        let end =
+            start + 4 + printf.arguments.iter().map(|&(_, ty)| argument_bytes(ty)).sum::<u64>();
+        self.write((buffer, 0), &Vector::exact(32, [truncate(end, 32)]), 4, 1, 0);
+        if end + u64::from(self.settings.conventions.printf_margin) > self.regions[buffer].size {
+            return Ok(Vector::exact(op.shape.bits, [truncate(u64::MAX, op.shape.bits)]));
+        }
+
+        let format = printf
+            .format
+            .map_or_else(|| self.operands[0].clone(), |id| Vector::exact(32, [id.into()]));
+        self.write((buffer, start), &format, 4, 1, 0);
+        let mut position = start + 4;
+        for &(offset, ty) in &printf.arguments {
+            self.charge(1)?;
+            let member = Pointer { offset: arguments.offset.wrapping_add(offset), ..arguments };
+            let mut value = self.load_through(op, member, ty.shape(), Role::Unknown);
+            // Only its unused deref says that it is an argument, and any clean-up removes that.
+            if value.components.iter().all(|component| component.known().is_none()) {
+                self.report_undefined(op, "prints an argument that has no value");
+            }
+            if self.settings.conventions.prints_doubles_as_floats
+                && (ty.base, ty.bits) == (BaseType::Float, 64)
+                && let Some(narrow) = Meaning::of(&AluOp::named("f2f32"))
+            {
+                value = narrow.apply(&[value], Shape::new(32, ty.rows));
+            }
+            self.write((buffer, position), &value, bytes_of(value.bits), u16::MAX, 0);
+            position += argument_bytes(ty);
+        }
+        self.access = None;
+        Ok(Vector::exact(op.shape.bits, [0]))
+    }
+}

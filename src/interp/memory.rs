@@ -1,0 +1,163 @@
+//! Memory, as bytes that each know how far they can be relied on. Only what is written takes room.
+
+use crate::interp::Name;
+use crate::ir::{Shape, truncate};
+use crate::semantics::{Certainty, Component};
+use rustc_hash::FxHashMap;
+
+/// A buffer, an image or a variable.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: Name,
+    pub size: u64,
+    pub start: Start,
+    /// Whether the last store was of a float, and its size.
+    pub last_stored: Option<(bool, u8)>,
+    pub has_floats: bool,
+    pages: FxHashMap<u64, [Cell; PAGE as usize]>,
+}
+
+/// What a byte holds until it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Undefined,
+    Zero,
+    Inputs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cell {
+    #[default]
+    Unwritten,
+    Undefined,
+    Exact(u8),
+    /// Part of a value that was stored as a float.
+    Float(u8),
+    /// Byte `index` of a NaN that arithmetic made, and that has `bytes` bytes.
+    Nan {
+        value: u8,
+        index: u8,
+        bytes: u8,
+    },
+}
+
+const PAGE: u64 = 16;
+
+/// The room that one component takes.
+pub fn bytes_of(bits: u8) -> u64 {
+    Shape::scalar(bits).bytes().clamp(1, 8)
+}
+
+impl Region {
+    pub fn new(name: Name, size: u64, start: Start) -> Self {
+        Self {
+            name,
+            size,
+            start,
+            last_stored: None,
+            has_floats: false,
+            pages: FxHashMap::default(),
+        }
+    }
+
+    pub fn cell(&self, position: u64) -> Cell {
+        self.pages
+            .get(&(position / PAGE))
+            .map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize])
+    }
+
+    /// The positions of the written bytes, in order.
+    pub fn written(&self) -> Vec<u64> {
+        let mut pages: Vec<_> = self.pages.iter().collect();
+        pages.sort_unstable_by_key(|(number, _)| **number);
+        let cells = pages
+            .into_iter()
+            .flat_map(|(number, page)| (0..PAGE).map(move |index| number * PAGE + index).zip(page));
+        cells.filter(|(_, cell)| **cell != Cell::Unwritten).map(|(position, _)| position).collect()
+    }
+
+    pub fn store(&mut self, position: u64, bits: u8, component: Component, is_float: bool) {
+        self.has_floats |= is_float;
+        let bytes = bytes_of(bits) as u8;
+        let mut cells = (0..bytes).zip(component.bits.to_le_bytes()).map(|(index, value)| {
+            match component.certainty {
+                Certainty::Exact if is_float => Cell::Float(value),
+                Certainty::Exact => Cell::Exact(value),
+                Certainty::SomeNan => Cell::Nan { value, index, bytes },
+                Certainty::Undefined => Cell::Undefined,
+            }
+        });
+        let mut position = position;
+        while cells.len() > 0 {
+            let page =
+                &mut self.pages.entry(position / PAGE).or_default()[(position % PAGE) as usize..];
+            position = position.wrapping_add(page.len() as u64);
+            page.iter_mut().zip(&mut cells).for_each(|(cell, new)| *cell = new);
+        }
+    }
+
+    /// `initial` reads the inputs. `unpromised` is the certainty of a mere part of a NaN.
+    pub fn load(
+        &self,
+        position: u64,
+        bits: u8,
+        unpromised: Certainty,
+        initial: impl FnOnce() -> u64,
+    ) -> Component {
+        let bytes = bytes_of(bits);
+        let (mut value, mut unwritten, mut certainty, mut nan_bytes) = (0, 0, Certainty::Exact, 0);
+        let mut page = self.pages.get(&(position / PAGE));
+        for byte in 0..bytes {
+            let position = position.wrapping_add(byte);
+            if byte > 0 && position.is_multiple_of(PAGE) {
+                page = self.pages.get(&(position / PAGE));
+            }
+            match page.map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize]) {
+                Cell::Unwritten => unwritten |= 0xff << (8 * byte),
+                Cell::Undefined => return Component::UNDEFINED,
+                Cell::Exact(part) | Cell::Float(part) => value |= u64::from(part) << (8 * byte),
+                Cell::Nan { value: part, index, bytes: size } => {
+                    value |= u64::from(part) << (8 * byte);
+                    nan_bytes += u64::from((u64::from(index), u64::from(size)) == (byte, bytes));
+                    certainty = unpromised;
+                }
+            }
+        }
+        match self.start {
+            Start::Undefined if unwritten != 0 => return Component::UNDEFINED,
+            Start::Inputs if unwritten != 0 => value |= initial() & unwritten,
+            _ => {}
+        }
+        let bits = if bits == 1 { u64::from(value != 0) } else { truncate(value, bits) };
+        Component {
+            bits,
+            certainty: if nan_bytes == bytes { Certainty::SomeNan } else { certainty },
+        }
+    }
+}
+
+impl Cell {
+    pub fn value(self) -> Option<u8> {
+        if let Self::Exact(value) | Self::Float(value) | Self::Nan { value, .. } = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    pub fn is_written(self) -> bool {
+        self != Self::Unwritten
+    }
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Unwritten => f.write_str("··"),
+            Self::Undefined => f.write_str("??"),
+            Self::Exact(value) | Self::Float(value) | Self::Nan { value, .. } => {
+                write!(f, "{value:02x}")
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Operands, alone and in lists.
+
+use super::{Code, Cursor, Name, Operand, Result};
+
+/// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
+#[inline]
+pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
+    cursor.rest();
+    let start = cursor.position();
+    let name = cursor.name().ok_or_else(|| cursor.expected("an operand such as `%7`"))?;
+    let mut element = (0, None);
+    if matches!(name, Name::Register(_)) && cursor.untrimmed().starts_with('[') {
+        cursor.expect("[")?;
+        element.0 = cursor.number().ok_or_else(|| cursor.expected("an element's number"))?;
+        element.1 = if cursor.eat("+") { cursor.name() } else { None };
+        cursor.expect("]")?;
+    }
+    let mut suffix = cursor.suffix();
+    let shown_constant = cursor.parenthesized_if(is_constant);
+    if shown_constant.is_some() {
+        suffix = cursor.suffix();
+    }
+    let (range, shown_constant) = (start..cursor.position(), shown_constant.unwrap_or_default());
+    Ok(Operand { name, range, suffix, shown_constant, element, modifiers: [None; 2] })
+}
+
+/// Tells `(0x4)` and `(inf)` from `(coord)` and `(ssbo int)`.
+fn is_constant(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        || matches!(text.split(',').next(), Some("true" | "false" | "inf" | "nan"))
+}
+
+/// `(%1, %2)`
+pub fn operand_list<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
+    cursor.expect("(")?;
+    while !cursor.eat(")") {
+        if !code.operands.is_empty() && !cursor.eat(",") {
+            return Err(cursor.expected("`,` or `)`"));
+        }
+        code.operands.push(operand(cursor)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! What one line says.
+
+use super::cursor::Name;
+use crate::ir::{Deref, Kind, PrintfFormat, Shape, StructDecl, Variable};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The kind of a line, as its first words tell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `shader: MESA_SHADER_VERTEX`
+    Stage,
+    /// Any other `key: value`.
+    Field,
+    Declaration,
+    /// `struct Light {`, which newer releases print on request.
+    StructListing,
+    Impl,
+    Block,
+    /// An instruction, with the number of the value that it defines.
+    Instr(Option<u64>),
+    /// Starts like an instruction and names a value, but could be from another IR.
+    Suspect,
+    Jump,
+    If,
+    Loop,
+    Else,
+    Close,
+    Gap,
+    Comment,
+    Blank,
+    Foreign,
+}
+
+pub struct Parsed<'a> {
+    pub statement: Statement<'a>,
+    /// Where a remark starts that someone added to the line.
+    pub leftover: Option<usize>,
+}
+
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every line is code, and a box would cost each one"
+)]
+pub enum Statement<'a> {
+    Field {
+        key: &'a str,
+        value: &'a str,
+    },
+    Struct(StructDecl),
+    Printf(PrintfFormat),
+    Variable(Variable),
+    Register {
+        number: u64,
+        shape: Shape,
+        length: u64,
+    },
+    Function {
+        name: &'a str,
+        signature: &'a str,
+    },
+    Impl(&'a str),
+    Preamble(&'a str),
+    Block {
+        label: u64,
+        divergent: Option<bool>,
+    },
+    /// An instruction, an `if` or a `loop`.
+    Code(Code<'a>),
+    Else {
+        is_continue: bool,
+    },
+    Close,
+    Gap,
+}
+
+#[derive(Default)]
+pub struct Code<'a> {
+    pub dest: Option<Dest<'a>>,
+    pub operation: Operation<'a>,
+    pub operands: SmallVec<[Operand<'a>; 3]>,
+    pub comment: Option<&'a str>,
+    /// Whether the result is spelled as before Mesa 23.2.
+    pub is_old: bool,
+    /// Something that looks like a slip, although the line can be read.
+    pub doubt: Option<String>,
+}
+
+/// A [`Kind`], or one that still holds names from other lines.
+pub enum Operation<'a> {
+    Ready(Kind),
+    /// `.sat` follows the op.
+    Saturated(Kind),
+    /// An old image intrinsic, which needs a 0 as its last operand.
+    WithoutLod(Kind),
+    /// Constants wait for a register's size.
+    Const(SmallVec<[&'a str; 4]>),
+    DerefVar(&'a str, Box<Deref>),
+    /// The labels of its operands, or none if it leaves them out.
+    Phi(SmallVec<[u64; 2]>),
+}
+
+impl Default for Operation<'_> {
+    fn default() -> Self {
+        Self::Ready(Kind::Undef)
+    }
+}
+
+pub enum Dest<'a> {
+    Value {
+        number: u64,
+        shape: Shape,
+        divergent: Option<bool>,
+        debug_name: &'a str,
+    },
+    /// Its suffix is the write mask.
+    Register(Box<Operand<'a>>),
+}
+
+pub struct Operand<'a> {
+    pub name: Name,
+    pub range: Range<usize>,
+    /// The swizzle with its dot, after the value's debug name if it has one.
+    pub suffix: &'a str,
+    /// The `0x4` of `%7 (0x4)`.
+    pub shown_constant: &'a str,
+    /// The element of a register array: a constant, plus perhaps a value.
+    pub element: (u64, Option<Name>),
+    /// The ops that an old dump folds into the operand, innermost first.
+    pub modifiers: [Option<&'static str>; 2],
+}

@@ -1,0 +1,45 @@
+//! The sizes of values and the types of variables.
+
+use super::{Cursor, Result};
+use crate::ir::{Shape, Type};
+
+/// `32x4`, `vec4 32`, or the oldest form, `vec4`.
+pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
+    let before = *cursor;
+    let word = cursor.word();
+    if word == "32" {
+        return Ok(Shape::scalar(32));
+    }
+    let (bits, components) = match word.strip_prefix("vec") {
+        Some(components) => (Some(cursor.number().unwrap_or(32)), components),
+        None => match word.bytes().position(|byte| byte == b'x') {
+            Some(x) => (word[..x].parse().ok(), &word[x + 1..]),
+            None => (word.parse().ok(), "1"),
+        },
+    };
+    match (bits, components.parse()) {
+        (Some(bits @ (1 | 8 | 16 | 32 | 64)), Ok(components @ 1..=16)) => {
+            Ok(Shape::new(bits as u8, components))
+        }
+        _ => Err(before
+            .expected("a size of 1, 8, 16, 32 or 64 bits and up to 16 components, such as `32x4`")),
+    }
+}
+
+/// `vec4` or `Light[4][]`.
+pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
+    let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
+    let malformed = || format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
+    let mut lengths = Vec::new();
+    while !arrays.is_empty() {
+        let (length, rest) =
+            arrays.strip_prefix('[').and_then(|a| a.split_once(']')).ok_or_else(malformed)?;
+        lengths.push(if length.is_empty() {
+            None
+        } else {
+            Some(length.parse().map_err(|_| malformed())?)
+        });
+        arrays = rest;
+    }
+    if name.is_empty() { Err(malformed()) } else { Ok(Type::new(name, lengths)) }
+}
