@@ -3,10 +3,11 @@
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
+use crate::interp::program::{Action, AluKind};
 
 use super::compare::{Comparison, compare};
 use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Space};
-use crate::ir::{Access, Span};
+use crate::ir::{Access, Index, Span};
 use crate::limits;
 use crate::passes::Promise;
 use crate::semantics::Certainty;
@@ -62,14 +63,12 @@ impl Pair {
         };
         let after = machine::run(&self.after, feed, self.settings(allowance));
         let mut judgement = self.weigh(feed, &before, &after);
-        for conventions in self.other_readings() {
-            if matches!(
-                judgement,
-                Judgement::Differs(Difference { kind: Fault::WrongValue(_), .. })
-            ) {
+        if matches!(judgement, Judgement::Differs(Difference { kind: Fault::WrongValue(_), .. })) {
+            for conventions in self.other_readings() {
                 let before = machine::run(&self.before, feed, Settings { conventions, ..strict });
-                if let agrees @ Judgement::Agrees = self.weigh(feed, &before, &after) {
-                    judgement = agrees;
+                if let Judgement::Agrees = self.weigh(feed, &before, &after) {
+                    judgement = Judgement::Agrees;
+                    break;
                 }
             }
         }
@@ -149,10 +148,10 @@ impl Pair {
     /// Whether a pass has promised that this access stays in bounds.
     fn is_guarded(&self, incident: &Incident, access: &MemoryAccess) -> bool {
         let instr = &self.after.shader[incident.instr];
-        let base = instr.index("base").and_then(|base| base.parse::<u32>().ok()).unwrap_or(0);
+        let base = instr.indices().number(Index::Base).max(0) as u64;
         // The pass assumes that each buffer can hold one access at offset 0.
         let is_buffer_access = Access::of(instr).is_some_and(|access| !access.is_variant)
-            && access.size >= access.bytes + u64::from(base);
+            && access.size >= access.bytes + base;
         self.promises.iter().any(|promise| match (*promise, access.name.space) {
             (Promise::Printf { .. }, Space::Printf) => true,
             (Promise::GuardsImages, Space::Image) => !access.is_past_array,
@@ -189,16 +188,18 @@ impl Pair {
         !before.wide_amuls.is_subset(&needed)
     }
 
-    /// The other things that a printf which is about to be lowered may rightly do.
+    /// The other things that the original may rightly do, where it has a dot product, or a printf
+    /// which is about to be lowered.
     fn other_readings(&self) -> Vec<Conventions> {
-        let own = self.conventions;
-        if own.printf_size.is_none() {
-            return Vec::new();
+        let (own, mut readings) = (self.conventions, Vec::new());
+        if self.before.ops().any(|op| matches!(op.action, Action::Alu(_, AluKind::Dot))) {
+            readings.push(Conventions { lowers_dot_products: true, ..own });
         }
-        let mut readings: Vec<_> =
-            [0, 1].map(|printf_margin| Conventions { printf_margin, ..own }).into();
-        if self.promises.is_empty() {
-            readings.push(Conventions { prints_doubles_as_floats: true, ..own });
+        if own.printf_size.is_some() {
+            readings.extend([0, 1].map(|printf_margin| Conventions { printf_margin, ..own }));
+            if self.promises.is_empty() {
+                readings.push(Conventions { prints_doubles_as_floats: true, ..own });
+            }
         }
         readings
     }

@@ -160,7 +160,6 @@ fn positions<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> FxHashMa
 }
 
 fn is_same_variable(old: &Variable, new: &Variable) -> bool {
-    (&old.qualifiers, &old.location, &old.initializer)
-        == (&new.qualifiers, &new.location, &new.initializer)
+    (&old.spelling, &old.location) == (&new.spelling, &new.location)
         && (stem(&old.ty.name), &old.ty.lengths) == (stem(&new.ty.name), &new.ty.lengths)
 }

@@ -78,6 +78,18 @@ pub fn own_hash(shader: &Shader, id: InstrId) -> u64 {
     })
 }
 
+/// Constants are of one kind, and an unknown op is of the kind that it is written like.
+fn kind_hash(instr: &Instr) -> u64 {
+    let is_listed = !matches!(instr.kind, Kind::Alu(..) | Kind::Intrinsic(..) | Kind::Unknown(_))
+        && !instr.is_load_const();
+    hash((
+        is_listed.then(|| discriminant(&instr.kind)),
+        instr.alu().is_some(),
+        instr.intrinsic().is_some(),
+        instr.has_value(),
+    ))
+}
+
 fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>) -> Vec<Line> {
     let line = |&item: &Item| {
         let hashes = match item.node() {
@@ -87,7 +99,7 @@ fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>)
                 let deep =
                     instr.srcs.iter().fold(own, |sum, src| hash((sum, deep_hashes.get(src.value))));
                 deep_hashes.insert(id, deep);
-                [deep, own, hash((discriminant(&instr.kind), instr.def.is_some()))]
+                [deep, own, kind_hash(instr)]
             }
             None if matches!(item, Item::Block(_) | Item::Gap(_)) => return None,
             None => [hash(discriminant(&item)); 3],
@@ -230,7 +242,12 @@ impl Matcher<'_> {
         let is_one_alone = !self.later.contains_idx(old) || self.matching.earlier(new).is_none();
         match (&self.before[old].kind, &self.after[new].kind) {
             (Kind::Input(_), Kind::Input(_)) => true,
-            (Kind::Const(_), Kind::Const(_)) if is_one_alone => true,
+            _ if is_one_alone
+                && self.before[old].is_load_const()
+                && self.after[new].is_load_const() =>
+            {
+                true
+            }
             _ => own_hash(self.before, old) == own_hash(self.after, new),
         }
     }

@@ -1,7 +1,7 @@
 //! What a shader and its driver agree on, and the dump does not spell out. Both sides of a comparison
 //! must run under the same conventions.
 
-use crate::ir::{Access, Memory, Packing, Shader};
+use crate::ir::{Access, AluOp, IntrinsicOp, Operation, Packing, Shader, Storage};
 use crate::passes::Promise;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Conventions {
     pub io_unit: Option<Packing>,
     /// Whether `get_ubo_size (n)` means UBO n + 1.
     pub is_vulkan: bool,
+    /// Whether a dot product rounds as its lowered code does, and not as the constant folder does.
+    pub lowers_dot_products: bool,
 }
 
 impl Conventions {
@@ -52,12 +54,15 @@ fn tested_printf_size(shader: &Shader) -> Option<u32> {
     let mut code = shader
         .code()
         .map(|(_, instr)| instr)
-        .skip_while(|instr| instr.name() != "load_printf_buffer_address");
+        .skip_while(|instr| instr.intrinsic_op() != Some(IntrinsicOp::LoadPrintfBufferAddress));
     code.find_map(|test| {
-        let (Some("ilt" | "ult" | "ilt32"), [offset, bound]) = (test.alu(), &test.srcs[..]) else {
+        let (Some(AluOp::Ilt | AluOp::Ult | AluOp::Ilt32), [offset, bound]) =
+            (test.alu_op(), &test.srcs[..])
+        else {
             return None;
         };
-        let atomic = Some(&shader[offset.value]).filter(|instr| instr.name().contains("atomic"))?;
+        let atomic = Some(&shader[offset.value])
+            .filter(|instr| matches!(instr.class(), Some((Operation::Atomic, _))))?;
         let record = shader[atomic.srcs.last()?.value].constant()?;
         Some(shader[bound.value].constant()?.wrapping_add(record).wrapping_add(4) as u32)
     })
@@ -67,9 +72,9 @@ fn tested_printf_size(shader: &Shader) -> Option<u32> {
 fn asks_for_shifted_ubos(shader: &Shader) -> bool {
     let (mut asked, mut read) = (Vec::new(), rustc_hash::FxHashSet::default());
     for (_, instr) in shader.code() {
-        if instr.intrinsic() == Some("get_ubo_size") {
+        if instr.intrinsic_op() == Some(IntrinsicOp::GetUboSize) {
             asked.extend(instr.srcs.first().and_then(|block| shader[block.value].constant()));
-        } else if let Some(Access { memory: Memory::Ubo, block: Some(block), .. }) =
+        } else if let Some(Access { storage: Storage::Ubo, block: Some(block), .. }) =
             Access::of(instr)
         {
             read.extend(shader[block.value].constant());

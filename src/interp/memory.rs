@@ -1,4 +1,4 @@
-//! Memory, as bytes that each know how far they can be relied on. Only what is written takes room.
+//! Storage, as bytes that each know how far they can be relied on. Only what is written takes room.
 
 use crate::interp::Name;
 use crate::ir::{Shape, truncate};

@@ -1,20 +1,12 @@
 //! Which operand of a load, store or atomic is which.
 
-use super::{Instr, Shape, Src};
+use super::{Addressing, Instr, Operation, Shader, Shape, Src, Storage};
 use std::ops::Range;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Memory {
-    Ubo,
-    Ssbo,
-    Shared,
-    Global,
-}
 
 /// An intrinsic that reaches memory through an offset or address.
 #[derive(Clone, Debug)]
 pub struct Access {
-    pub memory: Memory,
+    pub storage: Storage,
     /// The block index of a UBO or SSBO.
     pub block: Option<Src>,
     /// The positions of the operands that make up the offset.
@@ -25,57 +17,40 @@ pub struct Access {
     pub is_variant: bool,
 }
 
-/// A suffix on one of these names makes a variant of the access.
-const FAMILIES: [(&str, Memory); 10] = [
-    ("load_ubo", Memory::Ubo),
-    ("load_ssbo", Memory::Ssbo),
-    ("store_ssbo", Memory::Ssbo),
-    ("ssbo_atomic", Memory::Ssbo),
-    ("load_shared", Memory::Shared),
-    ("store_shared", Memory::Shared),
-    ("shared_atomic", Memory::Shared),
-    ("load_global", Memory::Global),
-    ("store_global", Memory::Global),
-    ("global_atomic", Memory::Global),
-];
-
 impl Access {
     pub fn of(instr: &Instr) -> Option<Self> {
-        let name = instr.intrinsic()?;
-        let (suffix, memory) = FAMILIES
-            .into_iter()
-            .find_map(|(family, memory)| Some((name.strip_prefix(family)?, memory)))?;
-        if suffix == "_address" {
+        let (operation, addressing @ (Addressing::Offset(storage) | Addressing::Variant(storage))) =
+            instr.class()?
+        else {
             return None;
-        }
-        let is_store = name.starts_with("store");
-        let has_block = matches!(memory, Memory::Ubo | Memory::Ssbo);
-        let first = usize::from(is_store) + usize::from(has_block);
-        // This also rules out system values such as `load_global_invocation_id`.
+        };
+        let (is_store, is_variant) =
+            (operation == Operation::Store, addressing != Addressing::Offset(storage));
+        let first = usize::from(is_store) + usize::from(storage.has_blocks());
+        // The validator does not count the operands of a driver's own op.
         instr.srcs.get(first)?;
-        let is_variant = !["", "_swap", "_constant"].contains(&suffix);
         Some(Self {
-            memory,
-            block: has_block.then(|| instr.srcs[first - 1]),
+            storage,
+            block: storage.has_blocks().then(|| instr.srcs[first - 1]),
             offset: first..if is_variant { instr.srcs.len() } else { first + 1 },
             stored: is_store.then(|| instr.srcs[0]),
             is_variant,
         })
     }
 
-    /// The shape of the value that it moves.
-    pub fn shape(&self, shader: &super::Shader, instr: &Instr) -> Shape {
-        self.stored.map_or(instr.shape(), |value| shader.shape_of(value))
+    /// The bytes that it moves. A store reaches as far as its last written component.
+    pub fn bytes(&self, shader: &Shader, instr: &Instr) -> u64 {
+        match self.stored {
+            Some(value) => shader.shape_of(value).up_to_last_of(instr.write_mask()).bytes(),
+            None => instr.shape().bytes(),
+        }
     }
 }
 
-impl Memory {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ubo => "UBO",
-            Self::Ssbo => "SSBO",
-            Self::Shared => "shared memory",
-            Self::Global => "global memory",
-        }
+impl Shape {
+    /// Without the components after the last one in a mask.
+    pub(crate) fn up_to_last_of(self, mask: u32) -> Self {
+        let last = (0..self.components).rfind(|component| mask >> component & 1 == 1);
+        Self::new(self.bits, last.map_or(0, |last| last + 1))
     }
 }

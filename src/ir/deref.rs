@@ -1,6 +1,9 @@
 //! Derefs: instructions that compute a path into a variable, one step each.
 
-use super::{InstrId, Mode, Shader, Src, Text, Type, VarId, sign_extend};
+use super::{
+    Addressing, Instr, InstrId, Mode, Qualifiers, Shader, Src, Storage, Text, Type, VarId,
+    sign_extend,
+};
 
 /// Longer paths are not followed, so that a long chain cannot cost quadratic time.
 pub const MAX_DEREF_DEPTH: usize = 64;
@@ -30,7 +33,7 @@ pub enum DerefStep {
 
 impl Deref {
     pub fn mode(&self) -> Mode {
-        Mode::named(self.mode_name())
+        self.storage().mode()
     }
 
     /// `shared`, `function_temp`.
@@ -38,9 +41,14 @@ impl Deref {
         self.modes.split(' ').next().unwrap_or_default()
     }
 
-    /// Whether it points into a variable that only this invocation's own code can see.
-    pub(crate) fn is_temporary(&self) -> bool {
-        matches!(self.mode_name(), "function_temp" | "shader_temp")
+    pub(crate) fn storage(&self) -> Storage {
+        Storage::named(self.mode_name())
+    }
+
+    /// What a cast says an index into its pointer counts, in bytes.
+    pub(crate) fn pointer_stride(&self) -> Option<u64> {
+        let stride = self.settings.split_once("ptr_stride=")?.1.split([',', ' ']).next()?;
+        stride.parse().ok().filter(|&stride| stride != 0)
     }
 }
 
@@ -74,11 +82,32 @@ impl Shader {
     }
 
     /// The variable that a deref points into.
-    pub fn deref_variable(&self, leaf: InstrId) -> Option<VarId> {
-        match self.deref_path(leaf).first()?.1.step {
-            DerefStep::Var(variable) => Some(variable),
-            _ => None,
+    pub fn deref_variable(&self, mut leaf: InstrId) -> Option<VarId> {
+        for _ in 0..MAX_DEREF_DEPTH {
+            match self[leaf].deref()?.step {
+                DerefStep::Var(variable) => return Some(variable),
+                DerefStep::Cast => break,
+                _ => leaf = self[leaf].srcs.first()?.value,
+            }
         }
+        None
+    }
+
+    /// Whether an access is volatile, by its own flags or by its variable's.
+    pub(crate) fn is_volatile(&self, access: &Instr) -> bool {
+        let points_at_volatile = |src: &Src| {
+            self.deref_variable(src.value)
+                .is_some_and(|id| self.variables[id].is(Qualifiers::VOLATILE))
+        };
+        let has_pointer =
+            matches!(access.class(), Some((_, Addressing::Deref | Addressing::Image(_))));
+        access.is_volatile() || has_pointer && access.srcs.iter().any(points_at_volatile)
+    }
+
+    /// Whether an instruction must stay even if nothing uses its value.
+    #[inline]
+    pub(crate) fn has_side_effects(&self, instr: &Instr) -> bool {
+        instr.has_side_effects() || instr.intrinsic_op().is_some() && self.is_volatile(instr)
     }
 
     /// The index of an array step: `Ok` if it is constant, else the operand that holds it.

@@ -32,7 +32,9 @@ impl Layout {
                 Mode::Ubo | Mode::Ssbo => {
                     groups.entry((variable.mode, binding)).or_default().push(id)
                 }
-                _ if variable.is_shared() => groups.entry((Mode::Other, 0)).or_default().push(id),
+                _ if variable.storage() == super::Storage::Shared && variable.is_declared() => {
+                    groups.entry((Mode::Other, 0)).or_default().push(id)
+                }
                 _ => {}
             }
         }

@@ -1,6 +1,6 @@
 //! The shape of the image that an intrinsic works on.
 
-use super::{Instr, Shader};
+use super::{Index, Instr, Shader};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImageGeometry {
@@ -21,9 +21,10 @@ impl ImageGeometry {
                 shader[access.srcs.first()?.value].deref()?.ty.name.split_once("image")?;
             Some((kind.trim_end_matches("Array"), kind.ends_with("Array")))
         };
-        let from_indices = access
-            .index("image_dim")
-            .map(|dimension| (dimension, access.index("image_array") == Some("true")));
+        let indices = access.indices();
+        let from_indices = indices
+            .word(Index::ImageDim)
+            .map(|dimension| (dimension, indices.word(Index::ImageArray) == Some("true")));
         let (dimension, is_array) = from_indices
             .or_else(from_type)
             .ok_or("the dump does not give its image's dimension")?;

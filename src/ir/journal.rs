@@ -32,7 +32,7 @@ pub struct Stamp {
     pub subject: Subject,
     /// What the pass was working on. It is the subject itself, unless the subject is new.
     pub source: Subject,
-    remark: usize,
+    remark: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +74,7 @@ impl Journal {
     }
 
     pub(crate) fn stamp(&mut self, subject: Subject, source: Subject) {
-        self.stamps.push(Stamp { subject, source, remark: self.remarks.len() });
+        self.stamps.push(Stamp { subject, source, remark: self.remarks.len() as u32 });
     }
 
     /// Makes the stamps since the last part a part of their own.
@@ -85,7 +85,7 @@ impl Journal {
 
     #[doc(hidden)]
     pub fn remark_of(&self, stamp: &Stamp) -> &str {
-        stamp.remark.checked_sub(1).map_or("", |index| &self.remarks[index])
+        stamp.remark.checked_sub(1).map_or("", |index| &self.remarks[index as usize])
     }
 
     pub fn warn(&mut self, span: Option<Span>, message: impl Into<String>) {

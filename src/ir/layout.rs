@@ -104,10 +104,8 @@ impl Layout {
             DerefStep::Struct(member) => self.offset(packing, &parent.ty, member),
             DerefStep::Array(_) | DerefStep::Wildcard => Some(self.stride(packing, &parent.ty)),
             DerefStep::PtrAsArray(_) => {
-                let stated = super::Indices::new(parent.settings.clone());
-                let stated = stated.get("ptr_stride").and_then(|stride| stride.parse().ok());
                 let natural = || packing.array(self.size(packing, &parent.ty), 1).size;
-                Some(stated.filter(|&stride| stride != 0).unwrap_or_else(natural))
+                Some(parent.pointer_stride().unwrap_or_else(natural))
             }
             DerefStep::Var(_) | DerefStep::Cast => Some(0),
         }

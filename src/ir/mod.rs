@@ -2,16 +2,20 @@
 
 mod access;
 mod builder;
+mod by_name;
 mod cfg;
 mod constant;
 mod deref;
 mod dominance;
+mod float_controls;
 mod header;
 mod homes;
 mod image;
 mod indices;
+mod initializer;
 mod instr;
 mod journal;
+mod kind;
 mod layout;
 mod operand;
 mod ops;
@@ -20,6 +24,7 @@ mod printf_structs;
 mod shader;
 mod sizer;
 mod sort;
+mod storage;
 mod structs;
 mod system;
 mod types;
@@ -33,40 +38,47 @@ pub use indices::Indices;
 pub use instr::{Instr, InstrId, Shape, Span};
 pub use journal::{Journal, Warning};
 pub use operand::{Src, Swizzle};
+pub use ops::{AluOp, IntrinsicOp};
 pub use shader::Shader;
+pub use storage::Mode;
 pub use types::Type;
 pub use validate::{Violation, validate};
-pub use variable::{Mode, VarId, Variable};
+pub use variable::{VarId, Variable};
 
 // For the tests.
 #[doc(hidden)]
 pub use {
     constant::{float_bits, float_value, half_bits, sign_extend, truncate},
-    instr::Kind,
-    ops::{AluOp, BaseType, Effect, IntrinsicOp},
-    shader::Item,
+    kind::{AluFlags, Call, Jump, Kind, Tex},
+    ops::{BaseType, Effect},
+    shader::{BlockId, Item},
 };
 
 pub(crate) use {
-    access::{Access, Memory},
+    access::Access,
     cfg::Cfg,
     constant::smallest_normal,
     deref::MAX_DEREF_DEPTH,
+    float_controls::FloatControls,
     homes::Homes,
     image::ImageGeometry,
-    indices::ACCESS_BITS,
-    instr::{AluFlags, Call, Def, Jump, Tex, index_of},
+    indices::{ACCESS_BITS, AccessFlags, AtomicOp, mask_letters},
+    initializer::{Initializer, Literal},
+    instr::{CommentId, index_of},
     journal::{Part, Subject},
+    kind::Predecessors,
     layout::Layout,
-    ops::{AluInfo, AluType, Op, op_names},
+    ops::{Addressing, AluInfo, AluType, ImageName, Index, Operation, TexOp, op_names},
     packing::{Packing, Size},
     printf_structs::PrintfStructs,
-    shader::{Block, BlockId, Body, Function, Label, PrintfFormat},
+    shader::{Block, Body, Function, Label, PrintfFormat},
     sizer::Sizer,
     sort::sort_by_rank,
+    storage::Storage,
     structs::{Field, Guesses, StructDecl},
+    system::SystemValue,
     types::{Numeric, bare_name},
-    variable::Location,
+    variable::{Location, Qualifiers, Spelling},
 };
 
 /// A name or a piece of a dump that is carried through. Cheap to clone.

@@ -73,6 +73,12 @@ impl Swizzle {
         self.is_empty() || self.iter().all(|component| component < components)
     }
 
+    /// It must have fewer than [`Self::MAX_LEN`] components.
+    pub(crate) fn push(&mut self, component: u8) {
+        self.nibbles = (self.packed() | u64::from(component & 0xf) << (4 * self.len)).to_le_bytes();
+        self.len += 1;
+    }
+
     fn packed(self) -> u64 {
         u64::from_le_bytes(self.nibbles)
     }
@@ -97,11 +103,10 @@ impl Swizzle {
 
 impl FromIterator<u8> for Swizzle {
     fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        let (mut packed, mut len) = (0, 0);
+        let mut swizzle = Self::default();
         for component in components.into_iter().take(Self::MAX_LEN.into()) {
-            packed |= u64::from(component & 0xf) << (4 * len);
-            len += 1;
+            swizzle.push(component);
         }
-        Self { nibbles: packed.to_le_bytes(), len }
+        swizzle
     }
 }

@@ -14,7 +14,7 @@ impl PrintfStructs {
     pub fn of(shader: &Shader) -> Self {
         let copies = shader
             .code()
-            .filter(|(_, instr)| matches!(instr.intrinsic(), Some("copy_deref" | "memcpy_deref")));
+            .filter(|(_, instr)| matches!(instr.class(), Some((super::Operation::Copy, _))));
         let targets = copies.filter_map(|(_, copy)| whole_variable(shader, *copy.srcs.first()?));
         Self { guesses: Guesses::of(shader), copied: targets.collect() }
     }

@@ -1,6 +1,6 @@
 //! A shader: its header, declarations and functions.
 
-use super::{Header, Instr, InstrId, Shape, Src, StructDecl, Text, VarId, Variable};
+use super::{CommentId, Header, Instr, InstrId, Shape, Src, StructDecl, Text, VarId, Variable};
 use la_arena::{Arena, Idx};
 use std::ops::{Index, IndexMut};
 
@@ -18,6 +18,7 @@ pub struct Shader {
     pub instrs: Arena<Instr>,
     pub(crate) blocks: Arena<Block>,
     pub variables: Arena<Variable>,
+    comments: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +94,7 @@ impl Clone for Shader {
             instrs,
             blocks: self.blocks.clone(),
             variables: self.variables.clone(),
+            comments: self.comments.clone(),
         }
     }
 }
@@ -115,6 +117,15 @@ impl Shader {
 
     pub fn instruction_count(&self) -> usize {
         self.bodies().flat_map(Body::instrs).count()
+    }
+
+    pub(crate) fn comment(&self, instr: &Instr) -> Option<&str> {
+        self.comments.get((instr.comment.0 as usize).checked_sub(1)?).map(|text| &**text)
+    }
+
+    pub(crate) fn add_comment(&mut self, text: &str) -> CommentId {
+        self.comments.push(text.into());
+        CommentId(self.comments.len() as u32)
     }
 
     /// The shape of what an operand reads, after its swizzle.

@@ -2,34 +2,39 @@
 
 use super::{IntrinsicOp, Variable};
 
-/// Those whose intrinsic is not just `load_` and their name. The instance index has none: it is a sum
-/// of two others.
-const RENAMED: [(&str, &str); 7] = [
-    ("frontfacing", "load_front_face"),
-    ("instanceindex", "load_instance_index"),
-    ("localgroupsize", "load_workgroup_size"),
-    ("primitiveidin", "load_primitive_id"),
-    ("sampleposition", "load_sample_pos"),
-    ("subgroupinvocationid", "load_subgroup_invocation"),
-    ("verticesin", "load_patch_vertices_in"),
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemValue {
+    /// This intrinsic reads the same.
+    Loaded(IntrinsicOp),
+    /// The sum of the instance id and the base instance.
+    InstanceIndex,
+}
 
 impl Variable {
-    /// The intrinsic that reads the same. Old dumps leave out the `(SYSTEM_VALUE_…)`, and then the
-    /// name that GLSL or SPIR-V gives the variable tells.
-    pub(crate) fn system_value(&self) -> Option<&'static str> {
-        let stated = self.initializer.strip_prefix('(').and_then(|text| text.split(')').next());
-        let name = stated.or(self.location.as_ref().map(|location| &*location.slot));
-        let prefixes = ["SYSTEM_VALUE_", "gl_", "__spirv_BuiltIn"];
-        let name = prefixes
-            .into_iter()
-            .find_map(|prefix| name.unwrap_or(&self.name).strip_prefix(prefix))?;
+    /// Old dumps leave out the `(SYSTEM_VALUE_…)`. Then the name that GLSL or SPIR-V gives it tells.
+    pub(crate) fn system_value(&self) -> Option<SystemValue> {
+        let stated = self
+            .spelling
+            .as_ref()
+            .and_then(|text| text.after_location.strip_prefix('(')?.split(')').next());
+        let name =
+            stated.or(self.location.as_ref().map(|location| &*location.slot)).unwrap_or(&self.name);
+        let name = ["SYSTEM_VALUE_", "gl_", "__spirv_BuiltIn"]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))?;
         let letters = name.trim_end_matches("ARB").replace('_', "").to_ascii_lowercase();
-        let is_spelled_so = |op: &&str| {
-            op.strip_prefix("load_")
-                .is_some_and(|op| op.bytes().filter(|&byte| byte != b'_').eq(letters.bytes()))
-        };
-        let renamed = RENAMED.into_iter().find(|(name, _)| *name == letters).map(|(_, op)| op);
-        renamed.or_else(|| IntrinsicOp::without_operands().find(is_spelled_so))
+        let is_spelled_so =
+            |name: &str| name.bytes().filter(|&byte| byte != b'_').eq(letters.bytes());
+        Some(SystemValue::Loaded(match &*letters {
+            "instanceindex" => return Some(SystemValue::InstanceIndex),
+            "frontfacing" => IntrinsicOp::LoadFrontFace,
+            "localgroupsize" => IntrinsicOp::LoadWorkgroupSize,
+            "globalgroupsize" => IntrinsicOp::LoadGlobalSize,
+            "primitiveidin" => IntrinsicOp::LoadPrimitiveId,
+            "sampleposition" => IntrinsicOp::LoadSamplePos,
+            "subgroupinvocationid" => IntrinsicOp::LoadSubgroupInvocation,
+            "verticesin" => IntrinsicOp::LoadPatchVerticesIn,
+            _ => IntrinsicOp::all().find(|op| op.system_value().is_some_and(is_spelled_so))?,
+        }))
     }
 }

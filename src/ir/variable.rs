@@ -1,6 +1,6 @@
-//! Variables, and where they live.
+//! Variables.
 
-use super::{Text, Type};
+use super::{Initializer, Mode, Storage, Swizzle, Text, Type};
 
 pub type VarId = la_arena::Idx<Variable>;
 
@@ -9,51 +9,83 @@ pub struct Variable {
     pub name: Text,
     pub mode: Mode,
     pub ty: Type,
-    /// All between `decl_var` and the type: `patch shader_out INTERP_MODE_NONE none`.
-    /// `None` for a variable that a fragment uses and does not declare.
-    pub(crate) qualifiers: Option<Text>,
+    /// It counts where `mode` is [`Mode::Other`].
+    storage: Storage,
+    pub(crate) qualifiers: Qualifiers,
     #[doc(hidden)]
     pub location: Option<Location>,
-    /// All after the location: `compact`, `= { 1.0 }`.
-    pub(crate) initializer: Text,
+    pub(crate) initializer: Option<Initializer>,
+    /// What the declaration says besides the type, the name and the location, for printing.
+    /// `None` for a variable that a fragment uses and does not declare.
+    pub(crate) spelling: Option<Spelling>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Qualifiers: u8 {
+        const VOLATILE = 1;
+        /// An array of scalars, which lie in consecutive components.
+        const COMPACT = 2;
+        const PATCH = 4;
+        const PER_VERTEX = 8;
+        const PER_PRIMITIVE = 16;
+        const PER_VIEW = 32;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spelling {
+    /// `patch shader_out INTERP_MODE_NONE none`
+    pub before_type: Text,
+    /// `compact`, `= { 1.0 }`, `(SYSTEM_VALUE_VERTEX_ID)`
+    pub after_location: Text,
 }
 
 /// `(VARYING_SLOT_VAR0.xy, 3, 0)`
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
+    /// With its components.
     pub slot: Text,
     pub driver_location: u32,
     pub binding: u32,
 }
 
-/// Where a variable lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    Input,
-    Output,
-    Uniform,
-    Ubo,
-    Ssbo,
-    Local,
-    Other,
-}
-
-impl Mode {
-    pub(crate) fn named(name: &str) -> Self {
-        match name {
-            "shader_in" => Self::Input,
-            "shader_out" => Self::Output,
-            "uniform" => Self::Uniform,
-            "ubo" => Self::Ubo,
-            "ssbo" | "shader_storage" => Self::Ssbo,
-            "function_temp" => Self::Local,
-            _ => Self::Other,
+impl Variable {
+    /// One without a declaration.
+    pub(crate) fn new(name: Text, storage: Storage, ty: Type) -> Self {
+        let (qualifiers, location, initializer, spelling) = Default::default();
+        Self {
+            name,
+            mode: storage.mode(),
+            ty,
+            storage,
+            qualifiers,
+            location,
+            initializer,
+            spelling,
         }
     }
-}
 
-impl Variable {
+    pub(crate) fn storage(&self) -> Storage {
+        match Storage::of(self.mode) {
+            Some(storage) => storage,
+            None if self.storage.mode() == Mode::Other => self.storage,
+            None => Storage::Other,
+        }
+    }
+
+    pub(crate) fn is_declared(&self) -> bool {
+        self.spelling.is_some()
+    }
+
+    pub(crate) fn is(&self, qualifier: Qualifiers) -> bool {
+        self.qualifiers.contains(qualifier)
+    }
+
+    pub(crate) fn binding(&self) -> u32 {
+        self.location.as_ref().map_or(0, |location| location.binding)
+    }
+
     /// A name for messages: an anonymous block goes by its type.
     pub(crate) fn title(&self) -> &str {
         if self.name.is_empty() || self.name.starts_with(['#', '@']) {
@@ -62,8 +94,12 @@ impl Variable {
             &self.name
         }
     }
+}
 
-    pub(crate) fn is_shared(&self) -> bool {
-        self.qualifiers.as_ref().is_some_and(|words| words.split(' ').any(|word| word == "shared"))
+impl Location {
+    /// `VARYING_SLOT_VAR0` and `xy`.
+    pub(crate) fn slot_and_components(&self) -> (&str, Swizzle) {
+        let (slot, letters) = self.slot.split_once('.').unwrap_or((&self.slot, ""));
+        (slot, Swizzle::from_letters(letters).unwrap_or_default())
     }
 }

@@ -9,7 +9,7 @@ pub static PASS: Pass = Pass {
     summary: "Repeats the clean-up passes until nothing changes.",
     looks_for: "work for any clean-up pass",
     options: &[],
-    applies: |shader| (opt_dce::PASS.applies)(shader) || common::changes(shader, first_change),
+    applies: |shader| ROUND.iter().rev().any(|pass| (pass.applies)(shader)),
     run,
     promise: |_| Promise::SameBits,
 };
@@ -52,12 +52,4 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
         }
     }
     journal.warn(None, format!("stopped after {round} rounds; add another cleanup to go on"));
-}
-
-fn first_change(shader: &mut Shader, options: &Options, journal: &mut Journal) {
-    for pass in ROUND {
-        if !journal.has_changes() {
-            (pass.run)(shader, options, journal);
-        }
-    }
 }

@@ -3,12 +3,14 @@
 //!
 //! ```text
 //! %c = fadd %a, %b     becomes   %c = vec2 (fadd %a.x, %b.x), (fadd %a.y, %b.y)
-//! %d = fdot2 %a, %b    becomes   %d = fadd (fmul %a.x, %b.x), (fmul %a.y, %b.y)
+//! %d = fdot2 %a, %b    becomes   %d = fadd (fmul %a.y, %b.y), (fmul %a.x, %b.x)
 //! ```
 //! `mov` and `vecN` stay: they are what joins the scalars, and `opt_copy_prop` sees through them.
 
 use super::{Options, Pass, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
+use crate::semantics::dot_order;
 
 pub static PASS: Pass = Pass {
     name: "lower_alu_to_scalar",
@@ -21,34 +23,38 @@ pub static PASS: Pass = Pass {
 };
 
 enum Split {
-    Components,
+    Components(AluOp),
     /// One op for each pair of components, and one that joins their results.
-    Reduction(&'static str, &'static str),
-    /// Takes its two halves as separate operands.
-    Pack,
-    /// Gives each half with an op of its own.
-    Unpack,
+    Reduction(AluOp, AluOp),
+    /// The form that takes its two halves as separate operands.
+    Pack(AluOp),
+    /// The forms that give one half each.
+    Unpack([AluOp; 2]),
 }
 
 impl Split {
     fn of(instr: &Instr) -> Option<Self> {
-        let Kind::Alu(op, _) = &instr.kind else { return None };
-        if op.info()?.is_per_component() {
-            return (instr.shape().components > 1 && op.name() != "mov")
-                .then_some(Self::Components);
+        let op = instr.alu_op()?;
+        let AluInfo { family, result, .. } = op.info();
+        if op.info().is_per_component() {
+            return (instr.shape().components > 1 && op != Mov).then_some(Self::Components(op));
         }
-        Some(match (op.name(), op.name().trim_end_matches(|c: char| c.is_ascii_digit())) {
-            ("pack_64_2x32" | "pack_32_2x16" | "pack_half_2x16", _) => Self::Pack,
-            ("unpack_64_2x32" | "unpack_32_2x16" | "unpack_half_2x16", _) => Self::Unpack,
-            (_, "fdot") => Self::Reduction("fmul", "fadd"),
-            (_, "ball_fequal") => Self::Reduction("feq", "iand"),
-            (_, "ball_iequal") => Self::Reduction("ieq", "iand"),
-            (_, "bany_fnequal") => Self::Reduction("fneu", "ior"),
-            (_, "bany_inequal") => Self::Reduction("ine", "ior"),
-            (_, "b32all_fequal") => Self::Reduction("feq32", "iand"),
-            (_, "b32all_iequal") => Self::Reduction("ieq32", "iand"),
-            (_, "b32any_fnequal") => Self::Reduction("fneu32", "ior"),
-            (_, "b32any_inequal") => Self::Reduction("ine32", "ior"),
+        Some(match (family, result.bits) {
+            (Pack64_2x32, _) => Self::Pack(Pack64_2x32Split),
+            (Pack32_2x16, _) => Self::Pack(Pack32_2x16Split),
+            (PackHalf2x16, _) => Self::Pack(PackHalf2x16Split),
+            (Unpack64_2x32, _) => Self::Unpack([Unpack64_2x32SplitX, Unpack64_2x32SplitY]),
+            (Unpack32_2x16, _) => Self::Unpack([Unpack32_2x16SplitX, Unpack32_2x16SplitY]),
+            (UnpackHalf2x16, _) => Self::Unpack([UnpackHalf2x16SplitX, UnpackHalf2x16SplitY]),
+            (Fdot2, _) if result.components == Some(1) => Self::Reduction(Fmul, Fadd),
+            (BallFequal2, Some(1)) => Self::Reduction(Feq, Iand),
+            (BallIequal2, Some(1)) => Self::Reduction(Ieq, Iand),
+            (BanyFnequal2, Some(1)) => Self::Reduction(Fneu, Ior),
+            (BanyInequal2, Some(1)) => Self::Reduction(Ine, Ior),
+            (BallFequal2, Some(32)) => Self::Reduction(Feq32, Iand),
+            (BallIequal2, Some(32)) => Self::Reduction(Ieq32, Iand),
+            (BanyFnequal2, Some(32)) => Self::Reduction(Fneu32, Ior),
+            (BanyInequal2, Some(32)) => Self::Reduction(Ine32, Ior),
             _ => return None,
         })
     }
@@ -58,73 +64,65 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     rewrite(shader, journal, |b| {
         let Some(split) = Split::of(b.instr()) else { return Ok(()) };
         b.shader.alu_info(b.instr()).ok_or("the uses of an operand disagree on its size")?;
-        let original = b.instr().clone();
-        let (name, srcs) = (original.name(), &original.srcs);
-        let channels =
-            |component| srcs.iter().map(|src| src.channel(component)).collect::<Vec<_>>();
+        let first = b.instr().srcs[0];
         match split {
-            Split::Components => {
-                let Shape { bits, components: count } = original.shape();
-                if !matches!(count, 2..=5 | 8 | 16) {
-                    return Err(format!("there is no vec{count} to join its components"));
-                }
-                b.remark(format!("one component of a vector {name}"));
-                let scalar = |component| scalar(b, &original, name, &channels(component), bits);
-                let scalars: Vec<_> = (0..count).map(scalar).collect();
-                join(b, &scalars);
-            }
-            Split::Reduction(each, joint) => reduce(b, &original, each, joint),
-            Split::Pack => {
+            Split::Components(op) => split_components(b, op)?,
+            Split::Reduction(each, joint) => split_reduction(b, each, joint),
+            Split::Pack(op) => {
                 b.remark("the split form takes each half as a scalar");
-                b.turn_into(&format!("{name}_split"), &[srcs[0].channel(0), srcs[0].channel(1)]);
+                b.turn_into_op(op, &[first.channel(0), first.channel(1)]);
             }
-            Split::Unpack => {
+            Split::Unpack(ops) => {
                 b.remark("the split form gives one half as a scalar");
-                let halves = ["x", "y"].map(|half| b.alu(&format!("{name}_split_{half}"), srcs));
-                join(b, &halves);
+                let halves = ops.map(|op| b.op(op, [first]));
+                join(b, Vec2, &halves);
             }
         }
         Ok(())
     });
 }
 
-fn reduce(b: &mut Builder, original: &Instr, each: &str, joint: &str) {
-    let name = original.name();
-    b.remark(format!("{name} is {each} of each pair of components, joined by {joint}"));
-    // Mesa computes a dot product of halves in floats, and rounds once at the end.
-    let is_widened = each == "fmul" && original.shape().bits == 16;
-    let bits = if is_widened { 32 } else { original.shape().bits };
-    let term = |b: &mut Builder, component| {
-        let pair = [0, 1].map(|operand| original.srcs[operand].channel(component));
-        let pair = pair.map(|src| if is_widened { b.alu("f2f32", [src]) } else { src });
-        scalar(b, original, each, &pair, bits)
-    };
-    let last = b.shape(original.srcs[0]).components - 1;
-    let mut total = term(b, 0);
-    for component in 1..=last {
-        let pair = [total, term(b, component)];
-        if component == last && !is_widened {
-            return b.turn_into(joint, &pair);
-        }
-        total = scalar(b, original, joint, &pair, bits);
+fn split_components(b: &mut Builder, op: AluOp) -> Result<(), Refusal> {
+    let count = b.instr().shape().components;
+    let vec = AluOp::vec(count.into())
+        .ok_or_else(|| format!("there is no vec{count} to join its components"))?;
+    b.remark(format!("one component of a vector {}", op.name()));
+    let mut scalars = Vec::new();
+    for component in 0..count {
+        scalars.push(scalar(b, op, component));
     }
-    b.turn_into("f2f16", &[total]);
+    join(b, vec, &scalars);
+    Ok(())
 }
 
-/// An op with the original's flags. Its size is given, because old booleans have 32 bits.
-fn scalar(b: &mut Builder, original: &Instr, name: &str, srcs: &[Src], bits: u8) -> Src {
-    let value = b.alu(name, srcs);
-    let instr = &mut b.shader[value.value];
-    if let (Kind::Alu(_, flags), Kind::Alu(_, wanted), Some(def)) =
-        (&mut instr.kind, &original.kind, &mut instr.def)
-    {
-        (*flags, def.shape.bits) = (*wanted, bits);
+fn split_reduction(b: &mut Builder, each: AluOp, joint: AluOp) {
+    let instr = b.instr();
+    let order: Vec<_> = dot_order(b.shape(instr.srcs[0]).components, instr.flags()).collect();
+    b.remark(format!(
+        "{} is {} of each pair of components, joined by {}",
+        instr.name(),
+        each.name(),
+        joint.name()
+    ));
+    let [first, middle @ .., last] = &order[..] else { return };
+    let mut total = scalar(b, each, *first);
+    for &component in middle {
+        let term = scalar(b, each, component);
+        total = b.op(joint, [total, term]);
     }
-    instr.comment.clone_from(&original.comment);
-    value
+    let term = scalar(b, each, *last);
+    b.turn_into_op(joint, &[total, term]);
 }
 
-fn join(b: &mut Builder, scalars: &[Src]) {
+/// An op on one component of each of the current instruction's operands, with its flags.
+fn scalar(b: &mut Builder, op: AluOp, component: u8) -> Src {
+    let original = b.instr();
+    let srcs: Vec<_> = original.srcs.iter().map(|src| src.channel(component)).collect();
+    // The size is the original's, because old booleans have 32 bits under today's op names.
+    b.define(Kind::Alu(op, original.flags()), &srcs, Shape::scalar(original.shape().bits))
+}
+
+fn join(b: &mut Builder, vec: AluOp, scalars: &[Src]) {
     b.remark("joins the components again, for the code that uses the vector");
-    b.turn_into(&AluOp::vec_name(scalars.len()), scalars);
+    b.turn_into_op(vec, scalars);
 }

@@ -17,7 +17,7 @@ pub static PASS: Pass = Pass {
     summary: "Makes each address multiplication a fast imul24, or an imul where its buffer may be too large.",
     looks_for: "amul",
     options: &[],
-    applies: |shader| shader.code().any(|(_, instr)| instr.alu() == Some("amul")),
+    applies: |shader| shader.code().any(|(_, instr)| instr.alu_op() == Some(AluOp::Amul)),
     run,
     promise: |_| Promise::SameWithoutOverflow,
 };
@@ -33,7 +33,7 @@ struct Verdict {
 }
 
 struct Buffer {
-    memory: Memory,
+    memory: Storage,
     bindings: Range<u64>,
     verdict: Verdict,
 }
@@ -50,8 +50,9 @@ impl BlockIndex {
     fn of(shader: &Shader, block: Src) -> Self {
         let index = &shader[block.value];
         let masks = index.srcs.iter().filter_map(|src| shader[src.value].constant());
-        let bound =
-            masks.min().filter(|_| index.alu() == Some("iand") && index.shape().components == 1);
+        let bound = masks
+            .min()
+            .filter(|_| index.alu_op() == Some(AluOp::Iand) && index.shape().components == 1);
         index.constant().map_or(Self::AtMost(bound.unwrap_or(u64::MAX)), Self::Constant)
     }
 
@@ -76,8 +77,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             .block
             .map_or(BlockIndex::AtMost(u64::MAX), |block| BlockIndex::of(shader, block));
         let verdict = verdicts
-            .entry((access.memory, index))
-            .or_insert_with(|| judge(&buffers, access.memory, index));
+            .entry((access.storage, index))
+            .or_insert_with(|| judge(&buffers, access.storage, index));
         offsets.extend(instr.srcs[access.offset].iter().map(|src| (src.value, verdict.clone())));
     }
 
@@ -95,7 +96,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
 
     rewrite(shader, journal, |b| {
-        if b.instr().alu() != Some("amul") {
+        if b.instr().alu_op() != Some(AluOp::Amul) {
             return Ok(());
         }
         let (op, reason) = match (feeds.get(b.id()), b.instr().shape().bits) {
@@ -110,7 +111,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         };
         b.remark(format!("{op}, because {reason}"));
         if let Kind::Alu(current, _) = &mut b.edit().kind {
-            *current = AluOp::named(op);
+            *current = AluOp::named(op).unwrap_or(*current);
         }
         Ok(())
     });
@@ -124,8 +125,8 @@ fn declared_buffers(shader: &Shader) -> Vec<Buffer> {
     let buffer = |&id: &VarId| {
         let variable = &shader.variables[id];
         let (memory, sizer) = match variable.mode {
-            Mode::Ubo => (Memory::Ubo, &mut std140),
-            Mode::Ssbo => (Memory::Ssbo, &mut std430),
+            Mode::Ubo => (Storage::Ubo, &mut std140),
+            Mode::Ssbo => (Storage::Ssbo, &mut std430),
             _ => return None,
         };
         let is_block = variable.ty.numeric().is_none();
@@ -133,7 +134,7 @@ fn declared_buffers(shader: &Shader) -> Vec<Buffer> {
             true => sizer.size(id, &variable.ty.without_arrays()),
             false => Err("the variable is only a member of its block".into()),
         };
-        let name = format!("{} `{}`", memory.name(), variable.title());
+        let name = format!("{} `{}`", memory.noun(), variable.title());
         let (is_large, reason) = match size {
             Ok(Size { size, .. }) if size < LARGE => {
                 (false, format!("{name}, which has {size} bytes, fewer than 2²³"))
@@ -150,24 +151,24 @@ fn declared_buffers(shader: &Shader) -> Vec<Buffer> {
 }
 
 /// Whether an access may be large: it is, if any buffer that it can reach is.
-fn judge(buffers: &[Buffer], memory: Memory, index: BlockIndex) -> Verdict {
+fn judge(buffers: &[Buffer], memory: Storage, index: BlockIndex) -> Verdict {
     let verdict = |is_large, reason: String| Verdict { is_large, reason: reason.into() };
     let reached =
         buffers.iter().filter(|buffer| buffer.memory == memory && index.reaches(&buffer.bindings));
     let worst = reached.map(|buffer| &buffer.verdict).min_by_key(|verdict| !verdict.is_large);
     match (memory, worst, index) {
-        (Memory::Global, ..) => verdict(true, "global memory, which can have any size".into()),
-        (Memory::Shared, ..) => verdict(false, "shared memory".into()),
+        (Storage::Global, ..) => verdict(true, "global memory, which can have any size".into()),
+        (Storage::Shared, ..) => verdict(false, "shared memory".into()),
         (_, Some(worst), BlockIndex::Constant(_)) => worst.clone(),
         (_, Some(worst), _) => {
             verdict(worst.is_large, format!("{} (the block index is dynamic)", worst.reason))
         }
         (_, None, BlockIndex::Constant(index)) => verdict(
             true,
-            format!("{} {index}, which has no variable to give its size", memory.name()),
+            format!("{} {index}, which has no variable to give its size", memory.noun()),
         ),
         (_, None, _) => {
-            verdict(true, format!("some {} with no variable to give its size", memory.name()))
+            verdict(true, format!("some {} with no variable to give its size", memory.noun()))
         }
     }
 }

@@ -8,6 +8,7 @@
 //! The holes: infinities and NaNs come out as finite numbers, and denormals come out wrong.
 
 use super::{Options, Pass, PassOption, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -51,7 +52,7 @@ fn format_of(bits: u8) -> Option<Format> {
 }
 
 fn is_frexp(instr: &Instr) -> bool {
-    matches!(instr.alu(), Some("frexp_sig" | "frexp_exp"))
+    matches!(instr.alu_op(), Some(FrexpSig | FrexpExp))
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
@@ -61,7 +62,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             return Ok(());
         }
         let (x, result) = (b.instr().srcs[0], b.instr().shape());
-        let (shape, is_significand) = (b.shape(x), b.instr().name() == "frexp_sig");
+        let (shape, is_significand) = (b.shape(x), b.instr().alu_op() == Some(FrexpSig));
         let format = &format_of(shape.bits).ok_or("floats have 16, 32 or 64 bits")?;
         if shape.components != result.components || is_significand && shape != result {
             return Err("the uses of its operand disagree on that value's size".into());
@@ -87,7 +88,7 @@ fn significand(b: &mut Builder, x: Src, format: &Format) -> Src {
     b.remark("numbers in [0.5, 1) all have this exponent field; zero keeps its own");
     let (half, zero) =
         (b.int(format.word_bits, format.exponent_of_one_half), b.int(format.word_bits, 0));
-    let field = b.alu("bcsel", [is_nonzero, half, zero]);
+    let field = b.op(Bcsel, [is_nonzero, half, zero]);
     let word = upper_word(b, x);
     let word = with_exponent_field(b, word, field, format);
     with_upper_word(b, x, word)
@@ -100,7 +101,7 @@ fn significand_or_itself(b: &mut Builder, x: Src, format: &Format) -> Src {
     let half = b.int(format.word_bits, format.exponent_of_one_half);
     let scaled = with_exponent_field(b, word, half, format);
     b.remark("a zero, an infinity or a NaN is its own significand");
-    let word = b.alu("bcsel", [is_ordinary, scaled, word]);
+    let word = b.op(Bcsel, [is_ordinary, scaled, word]);
     with_upper_word(b, x, word)
 }
 
@@ -111,62 +112,62 @@ fn exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
         "removes the field's bias, less 1 because the significand is below 1; zero has exponent 0",
     );
     let (bias, zero) = (b.int(format.word_bits, format.bias), b.int(format.word_bits, 0));
-    let bias = b.alu("bcsel", [is_nonzero, bias, zero]);
-    let exponent = b.alu("iadd", [field, bias]);
+    let bias = b.op(Bcsel, [is_nonzero, bias, zero]);
+    let exponent = b.op(Iadd, [field, bias]);
     b.remark("the exponent is a 32-bit integer, whatever the float's size");
-    b.resize("i2i", exponent, 32)
+    b.i2i(exponent, 32)
 }
 
 fn exact_exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
     let (normal, was_denormal) = normalize(b, x, format);
     let exponent = exponent(b, normal, format);
     b.remark("takes back the power of two that a denormal was scaled up by");
-    let corrected = b.alu_imm("iadd", exponent, -format.mantissa_bits);
-    let exponent = b.alu("bcsel", [was_denormal, corrected, exponent]);
+    let corrected = b.op_imm(Iadd, exponent, -format.mantissa_bits);
+    let exponent = b.op(Bcsel, [was_denormal, corrected, exponent]);
     let is_ordinary = is_ordinary(b, x);
     b.remark("a zero, an infinity or a NaN has exponent 0");
     let zero = b.int(32, 0);
-    b.alu("bcsel", [is_ordinary, exponent, zero])
+    b.op(Bcsel, [is_ordinary, exponent, zero])
 }
 
 /// Scales a denormal up into a normal number, and says whether it was one.
 fn normalize(b: &mut Builder, x: Src, format: &Format) -> (Src, Src) {
     b.remark("a denormal has no leading 1 bit; scaling it by a power of two gives it one, and loses nothing");
     let bits = b.shape(x).bits;
-    let magnitude = b.alu("fabs", [x]);
+    let magnitude = b.op(Fabs, [x]);
     let smallest_normal = b.int(bits, 1 << format.mantissa_bits);
-    let is_denormal = b.alu("flt", [magnitude, smallest_normal]);
+    let is_denormal = b.op(Flt, [magnitude, smallest_normal]);
     let factor = b.float(bits, (1_u64 << format.mantissa_bits) as f64);
-    let scaled = b.alu("fmul", [x, factor]);
-    (b.alu("bcsel", [is_denormal, scaled, x]), is_denormal)
+    let scaled = b.op(Fmul, [x, factor]);
+    (b.op(Bcsel, [is_denormal, scaled, x]), is_denormal)
 }
 
 /// `|x|`, and whether it is nonzero.
 fn magnitude(b: &mut Builder, x: Src) -> (Src, Src) {
     b.remark("zero is the special case: frexp(0) is 0 × 2⁰");
-    let magnitude = b.alu("fabs", [x]);
-    (magnitude, b.alu_imm("fneu", magnitude, 0))
+    let magnitude = b.op(Fabs, [x]);
+    (magnitude, b.op_imm(Fneu, magnitude, 0))
 }
 
 /// Whether `x` is finite and nonzero.
 fn is_ordinary(b: &mut Builder, x: Src) -> Src {
     b.remark("only a finite, nonzero number is split");
-    let (magnitude, zero) = (b.alu("fabs", [x]), b.int(b.shape(x).bits, 0));
-    let (is_nonzero, is_finite) = (b.alu("flt", [zero, magnitude]), b.alu("fisfinite", [x]));
-    b.alu("iand", [is_nonzero, is_finite])
+    let (magnitude, zero) = (b.op(Fabs, [x]), b.int(b.shape(x).bits, 0));
+    let (is_nonzero, is_finite) = (b.op(Flt, [zero, magnitude]), b.op(Fisfinite, [x]));
+    b.op(Iand, [is_nonzero, is_finite])
 }
 
 fn exponent_field(b: &mut Builder, magnitude: Src, format: &Format) -> Src {
     let word = upper_word(b, magnitude);
     b.remark("shifts the mantissa out, which leaves the exponent field");
     let shift = b.int(32, format.shift);
-    b.alu("ushr", [word, shift])
+    b.op(Ushr, [word, shift])
 }
 
 fn with_exponent_field(b: &mut Builder, word: Src, field: Src, format: &Format) -> Src {
     b.remark("keeps the sign and the mantissa, and puts the new exponent field between them");
-    let rest = b.alu_imm("iand", word, format.sign_and_mantissa);
-    b.alu("ior", [rest, field])
+    let rest = b.op_imm(Iand, word, format.sign_and_mantissa);
+    b.op(Ior, [rest, field])
 }
 
 fn upper_word(b: &mut Builder, x: Src) -> Src {
@@ -174,7 +175,7 @@ fn upper_word(b: &mut Builder, x: Src) -> Src {
         return x;
     }
     b.remark("a double has its sign and exponent in its upper 32 bits");
-    b.alu("unpack_64_2x32_split_y", [x])
+    b.op(Unpack64_2x32SplitY, [x])
 }
 
 fn with_upper_word(b: &mut Builder, x: Src, word: Src) -> Src {
@@ -182,6 +183,6 @@ fn with_upper_word(b: &mut Builder, x: Src, word: Src) -> Src {
         return word;
     }
     b.remark("the lower 32 bits of a double are all mantissa, and stay");
-    let lower = b.alu("unpack_64_2x32_split_x", [x]);
-    b.alu("pack_64_2x32_split", [lower, word])
+    let lower = b.op(Unpack64_2x32SplitX, [x]);
+    b.op(Pack64_2x32Split, [lower, word])
 }

@@ -11,6 +11,7 @@
 //! ```
 
 use super::{Options, Pass, PassOption, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 use la_arena::ArenaMap;
 
@@ -134,7 +135,7 @@ fn assign_locations(
         };
         if place.is_err() {
             journal.warn(None, &remark);
-        } else if variable.qualifiers.is_none() {
+        } else if !variable.is_declared() {
             journal.warn(None, format!("{remark}; it is not declared, so it comes last"));
         }
         let unplaced = Location { slot: "~0".into(), driver_location: 0, binding: 0 };
@@ -201,9 +202,9 @@ fn lower(
     let mut offset = None;
     for (stride, index) in dynamic {
         b.remark(format!("each step of this index into `{title}` moves on by {stride}"));
-        let (stride, index) = (b.int(32, stride), b.resize("i2i", index, 32));
-        let product = b.alu("imul", [stride, index]);
-        offset = Some(offset.map_or(product, |sum| b.alu("iadd", [sum, product])));
+        let (stride, index) = (b.int(32, stride), b.i2i(index, 32));
+        let product = b.op(Imul, [stride, index]);
+        offset = Some(offset.map_or(product, |sum| b.op(Iadd, [sum, product])));
     }
     let offset = offset.unwrap_or_else(|| {
         b.remark(format!("the path into `{title}` has no dynamic index, so the offset is 0"));
@@ -230,11 +231,12 @@ fn lower(
     };
 
     b.remark(format!("`{title}` starts at {start}, and the constant parts of the path add {constant}: base={base}"));
+    let comment = (constant == 0 && title == &*variable.name).then(|| b.shader.add_comment(title));
     let instr = b.edit();
-    instr.kind = Kind::Intrinsic(IntrinsicOp::named(name), Indices::new(indices));
+    instr.kind = Kind::intrinsic_named(name, Indices::new(indices));
     instr.srcs.remove(0);
     instr.srcs.push(offset);
-    instr.comment = (constant == 0 && title == &*variable.name).then(|| title.into());
+    instr.comment = comment.unwrap_or_default();
     Ok(())
 }
 

@@ -15,6 +15,7 @@
 //! The hole: a call that fails still advances the counter, and past 2³¹ the signed test passes again.
 
 use super::{Options, Pass, PassOption, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -64,7 +65,7 @@ struct Argument {
 }
 
 fn is_printf(instr: &Instr) -> bool {
-    instr.intrinsic() == Some("printf")
+    instr.intrinsic_op() == Some(IntrinsicOp::Printf)
 }
 
 fn buffer_size(options: &Options) -> u32 {
@@ -96,7 +97,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
 }
 
 fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Result<(), Refusal> {
-    let index = b.instr().index("fmt_idx").and_then(|index| index.parse::<u32>().ok());
+    let index = b.instr().indices().stated_number(Index::FmtIdx);
     let (format_id, args) = match (&b.instr().srcs[..], index) {
         (&[format_id, args], _) if b.shape(format_id) == Shape::scalar(32) => (Ok(format_id), args),
         (&[args], Some(index)) => (Err(index), args),
@@ -115,8 +116,8 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Resul
     let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
 
     b.remark("the buffer is global memory, seen as an array of bytes");
-    let address = b.intrinsic(
-        "load_printf_buffer_address",
+    let address = b.intrinsic_op(
+        IntrinsicOp::LoadPrintfBufferAddress,
         &[],
         Indices::default(),
         Shape::scalar(pointer_bits),
@@ -134,25 +135,34 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Resul
     ));
     let record_size = b.int(32, WORD + args_size);
     let indices = Indices::new("access=none, atomic_op=iadd");
-    let offset = b.intrinsic("deref_atomic", &[counter, record_size], indices, Shape::scalar(32));
+    let offset = b.intrinsic_op(
+        IntrinsicOp::DerefAtomic,
+        &[counter, record_size],
+        indices,
+        Shape::scalar(32),
+    );
 
     let bound = settings.buffer_size - args_size - 2 * WORD;
     let accepted =
         format!("offsets below {} - {args_size} - 8 = {bound} are accepted", settings.buffer_size);
     let fits = if settings.is_unsigned {
         b.remark(format!("{accepted}; the test is unsigned, so its bound is never below 0"));
-        b.alu_imm("ult", offset, bound.max(0))
+        b.op_imm(Ult, offset, bound.max(0))
     } else {
         b.remark(format!(
             "{accepted}; the test is signed, so offsets from 2³¹ up are accepted too"
         ));
-        b.alu_imm("ilt", offset, bound)
+        b.op_imm(Ilt, offset, bound)
     };
 
     // In a buffer of over 2 GiB, the unsigned test lets offsets through whose top bit is set.
-    let widen = if settings.is_unsigned && bound > i32::MAX.into() { "u2u" } else { "i2i" };
+    let has_large_offsets = settings.is_unsigned && bound > i32::MAX.into();
     let store = |b: &mut Builder, position: Src, value: Src, ty: Type| {
-        let index = b.resize(widen, position, pointer_bits);
+        let index = if has_large_offsets {
+            b.u2u(position, pointer_bits)
+        } else {
+            b.i2i(position, pointer_bits)
+        };
         let byte =
             b.deref(global(DerefStep::Array(None), Type::named("uint8_t"), 0), &[bytes, index]);
         let slot = b.deref(global(DerefStep::Cast, ty, 4), &[byte]);
@@ -166,7 +176,7 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Resul
         store(b, offset, format_id, Type::named("uint"));
         for argument in &arguments {
             let (value, ty) = load_argument(b, args, argument, settings);
-            let position = b.alu_imm("iadd", offset, WORD + argument.offset);
+            let position = b.op_imm(Iadd, offset, WORD + argument.offset);
             store(b, position, value, ty);
         }
         success
@@ -210,7 +220,7 @@ fn load_argument(
     b.remark(format!(
         "treat_doubles_as_floats: {name} is stored at float precision, and keeps the room of a {ty}"
     ));
-    let narrowed = b.alu("f2f32", [value]);
+    let narrowed = b.op(F2f32, [value]);
     b.remark(destination);
     (narrowed, Numeric { bits: 32, ..*vector }.into())
 }

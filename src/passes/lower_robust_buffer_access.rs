@@ -1,5 +1,5 @@
 //! A robust API promises that a shader cannot reach outside its buffers. On a GPU that does not
-//! check, this pass sends each stray access to the buffer's start:
+//! check, this pass sends each access that would to the buffer's start:
 //!
 //! ```text
 //! @load_ssbo (%block, %offset)
@@ -13,6 +13,7 @@
 //! The hole: the sum wraps around for offsets near 2³², and the access goes through.
 
 use super::{Options, Pass, PassOption, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -24,7 +25,7 @@ pub static PASS: Pass = Pass {
         shader
             .code()
             .filter_map(|(_, instr)| Access::of(instr))
-            .any(|access| access.memory != Memory::Global)
+            .any(|access| access.storage.has_blocks() || access.storage == Storage::Shared)
     },
     run,
     promise: |options| Promise::GuardsBuffers {
@@ -55,7 +56,7 @@ const NO_WRAP: PassOption = PassOption::fix(
 
 /// Where the size of the accessed memory comes from.
 enum Limit {
-    Query { op: &'static str, block: Src, is_shifted: bool },
+    Query { op: IntrinsicOp, block: Src, is_shifted: bool },
     Known(u64),
 }
 
@@ -64,19 +65,19 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let shared_size = shader.header.shared_size();
     rewrite(shader, journal, |b| {
         let Some(access) = Access::of(b.instr()) else { return Ok(()) };
-        let limit = match (access.memory, access.block) {
-            (Memory::Ubo, Some(block))
+        let limit = match (access.storage, access.block) {
+            (Storage::Ubo, Some(block))
                 if is_vulkan && b.shader[block.value].constant() == Some(0) =>
             {
                 return Ok(());
             }
-            (Memory::Ubo, Some(block)) if options.is_on(&UNIFORM) => {
-                Limit::Query { op: "get_ubo_size", block, is_shifted: is_vulkan }
+            (Storage::Ubo, Some(block)) if options.is_on(&UNIFORM) => {
+                Limit::Query { op: IntrinsicOp::GetUboSize, block, is_shifted: is_vulkan }
             }
-            (Memory::Ssbo, Some(block)) if options.is_on(&STORAGE) => {
-                Limit::Query { op: "get_ssbo_size", block, is_shifted: false }
+            (Storage::Ssbo, Some(block)) if options.is_on(&STORAGE) => {
+                Limit::Query { op: IntrinsicOp::GetSsboSize, block, is_shifted: false }
             }
-            (Memory::Shared, _) if options.is_on(&SHARED) => Limit::Known(shared_size.ok_or(
+            (Storage::Shared, _) if options.is_on(&SHARED) => Limit::Known(shared_size.ok_or(
                 "the header gives no size for shared memory; add a line `shared_size: N`",
             )?),
             _ => return Ok(()),
@@ -101,39 +102,34 @@ fn guard(
     {
         return Err("its block index is a descriptor, so UBO n − 1 means nothing".into());
     }
-    let index = |name| {
-        b.instr()
-            .index(name)
-            .map_or(Ok(0), str::parse::<i32>)
-            .map_err(|_| format!("its {name} is not a number"))
-    };
-    let (base, shift) = (i64::from(index("base")?), i64::from(index("offset_shift")?.clamp(0, 15)));
-    let access_size = access.shape(b.shader, b.instr()).bytes() as i64;
+    let indices = b.instr().indices();
+    let (base, shift) =
+        (indices.number(Index::Base), indices.number(Index::OffsetShift).clamp(0, 15));
+    // A store with an empty write mask is held to its first byte.
+    let access_size = access.bytes(b.shader, b.instr()).max(1) as i64;
     // From the shifted offset to the last byte.
     let reach = base + access_size - 1;
-
-    // Offset 0 means address `base`. If even that is outside, aim at address 0.
-    let is_base_outside = base < 0 || matches!(limit, Limit::Known(size) if reach as u64 >= size);
-    let safe_offset = if is_base_outside { -(base >> shift) } else { 0 };
+    // With a negative base, a lower offset than this lies in front of the buffer.
+    let lowest_offset = if catches_wrap && base < 0 { -(base >> shift) } else { 0 };
 
     let size = size_of(b, limit);
-    let size = b.resize("u2u", size, bits.max(32));
+    let size = b.u2u(size, bits.max(32));
     b.remark("the size does not fit 16 bits, so the offset is widened for the test");
-    let wide_offset = b.resize("u2u", offset, bits.max(32));
+    let wide_offset = b.u2u(offset, bits.max(32));
     let address = if shift == 0 {
         wide_offset
     } else {
         b.remark(format!("offset_shift={shift}: the offset counts units of {} bytes", 1 << shift));
         let shift = b.int(32, shift);
-        b.alu("ishl", [wide_offset, shift])
+        b.op(Ishl, [wide_offset, shift])
     };
     let with_base = if base == 0 { String::new() } else { format!(" and starts at base={base}") };
     b.remark(format!(
         "the access has {access_size} bytes{with_base}, so its last byte is {reach} past the offset"
     ));
-    let last_byte = b.alu_imm("iadd", address, reach);
+    let last_byte = b.op_imm(Iadd, address, reach);
     b.remark("it is out of bounds if its last byte is at or past the size");
-    let mut is_outside = b.alu("uge", [last_byte, size]);
+    let mut is_outside = b.op(Uge, [last_byte, size]);
 
     if catches_wrap {
         b.remark("no_wrap: above this offset, the sum would wrap around and look small");
@@ -141,14 +137,22 @@ fn guard(
             b.shape(wide_offset),
             truncate(u64::MAX, bits.max(32)).saturating_sub(reach.max(0) as u64) >> shift,
         );
-        let wraps = b.alu("ult", [highest, wide_offset]);
-        is_outside = b.alu("ior", [is_outside, wraps]);
+        let wraps = b.op(Ult, [highest, wide_offset]);
+        is_outside = b.op(Ior, [is_outside, wraps]);
+    }
+    if lowest_offset > 0 {
+        b.remark(format!("no_wrap: with base={base}, a lower offset lies in front of the buffer"));
+        let is_in_front = b.op_imm(Ult, wide_offset, lowest_offset);
+        is_outside = b.op(Ior, [is_outside, is_in_front]);
     }
 
     b.remark("an access that is out of bounds goes to the start instead");
-    let safe_offset = b.int(bits, safe_offset);
-    let guarded = b.alu("bcsel", [is_outside, safe_offset, offset]);
-    b.remark(format!("its offset is now checked against the size of the {}", access.memory.name()));
+    let safe_offset = b.int(bits, lowest_offset);
+    let guarded = b.op(Bcsel, [is_outside, safe_offset, offset]);
+    b.remark(format!(
+        "its offset is now checked against the size of the {}",
+        access.storage.noun()
+    ));
     b.edit().srcs[position] = guarded;
     Ok(())
 }
@@ -166,15 +170,14 @@ fn size_of(b: &mut Builder, limit: Limit) -> Src {
                 );
                 block = match b.shader[block.value].constant() {
                     Some(index) => b.splat(b.shape(block), index - 1),
-                    None => b.alu_imm("iadd", block, -1),
+                    None => b.op_imm(Iadd, block, -1),
                 };
             }
             b.remark("the size of the bound buffer is only known when the shader runs");
-            let is_non_uniform =
-                b.instr().index("access").is_some_and(|flags| flags.contains("non-uniform"));
+            let is_non_uniform = b.instr().indices().access().contains(AccessFlags::NON_UNIFORM);
             let indices =
                 Indices::new(if is_non_uniform { "access=non-uniform" } else { "access=none" });
-            b.intrinsic(op, &[block], indices, Shape::scalar(32))
+            b.intrinsic_op(op, &[block], indices, Shape::scalar(32))
         }
     }
 }

@@ -12,6 +12,7 @@
 //! The hole: a multisampled image's sample index is not checked.
 
 use super::{Options, Pass, PassOption, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -19,7 +20,7 @@ pub static PASS: Pass = Pass {
     summary: "Skips image loads, stores and atomics whose coordinates are out of bounds.",
     looks_for: "image load, store or atomic",
     options: &[CHECK_SAMPLE],
-    applies: |shader| shader.code().any(|(_, instr)| family(instr).is_some()),
+    applies: |shader| shader.code().any(|(_, instr)| image_access(instr).is_some()),
     run,
     promise: |_| Promise::GuardsImages,
 };
@@ -29,27 +30,37 @@ const CHECK_SAMPLE: PassOption =
 
 const CUBE_FACES: i64 = ImageGeometry::CUBE_FACES as i64;
 
-/// How an access names its image, as the start of the op's name.
-fn family(instr: &Instr) -> Option<&'static str> {
-    let name = instr.intrinsic()?;
-    let is_access =
-        |rest| matches!(rest, "load" | "sparse_load" | "store" | "atomic" | "atomic_swap");
-    ["image_", "image_deref_", "bindless_image_"]
-        .into_iter()
-        .find(|family| name.strip_prefix(family).is_some_and(is_access))
+/// What an access does, and how it names its image.
+fn image_access(instr: &Instr) -> Option<(Operation, ImageName)> {
+    use Operation::{Atomic, Load, SparseLoad, Store};
+    match instr.class()? {
+        (operation @ (Load | SparseLoad | Store | Atomic), Addressing::Image(name)) => {
+            Some((operation, name))
+        }
+        _ => None,
+    }
+}
+
+/// The ops that give the size and the number of samples of an image that is named so.
+fn queries(name: ImageName) -> (IntrinsicOp, IntrinsicOp) {
+    match name {
+        ImageName::Index => (IntrinsicOp::ImageSize, IntrinsicOp::ImageSamples),
+        ImageName::Deref => (IntrinsicOp::ImageDerefSize, IntrinsicOp::ImageDerefSamples),
+        ImageName::Handle => (IntrinsicOp::BindlessImageSize, IntrinsicOp::BindlessImageSamples),
+    }
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let checks_sample = options.is_on(&CHECK_SAMPLE);
     rewrite(shader, journal, |b| {
-        let Some(family) = family(b.instr()) else { return Ok(()) };
-        if b.instr().name().ends_with("sparse_load") {
+        let Some((operation, name)) = image_access(b.instr()) else { return Ok(()) };
+        if operation == Operation::SparseLoad {
             return Err("zero is no valid residency code".into());
         }
-        let is_outside = bounds_test(b, family, checks_sample)?;
-        if b.instr().def.is_none() {
+        let is_outside = bounds_test(b, name, checks_sample)?;
+        if operation == Operation::Store {
             b.remark("a store that is out of bounds is dropped");
-            let is_inside = b.alu("inot", [is_outside]);
+            let is_inside = b.op(Inot, [is_outside]);
             b.if_then(is_inside, Builder::place);
             return Ok(());
         }
@@ -60,13 +71,12 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     });
 }
 
-fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src, Refusal> {
-    let (Kind::Intrinsic(_, indices), &[image, coordinates, sample, ..]) =
-        (&b.instr().kind, &b.instr().srcs[..])
-    else {
+fn bounds_test(b: &mut Builder, name: ImageName, checks_sample: bool) -> Result<Src, Refusal> {
+    let &[image, coordinates, sample, ..] = &b.instr().srcs[..] else {
         return Err("it lacks operands".into());
     };
-    let indices = indices.only(&["image_dim", "image_array", "format", "access", "range_base"]);
+    let (size_op, samples_op) = queries(name);
+    let indices = b.instr().indices().only(IntrinsicOp::ImageSize.info().indices);
     let geometry = ImageGeometry::of(b.shader, b.instr())?;
     let (ImageGeometry { axes, is_array, is_cube, is_multisampled }, count) =
         (geometry, geometry.coordinates());
@@ -77,13 +87,13 @@ fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src
     b.remark("the image's size, at mipmap level 0, is only known when the shader runs");
     let level = b.int(32, 0);
     let size_shape = Shape::new(32, axes + u8::from(is_array));
-    let size = b.intrinsic(&format!("{family}size"), &[image, level], indices.clone(), size_shape);
+    let size = b.intrinsic_op(size_op, &[image, level], indices.clone(), size_shape);
 
     let mut is_outside = None;
     let mut check = |b: &mut Builder, value: Src, bound: Src| {
-        let value = b.resize("u2u", value, 32);
-        let is_past = b.alu("uge", [value, bound]);
-        is_outside = Some(is_outside.map_or(is_past, |earlier| b.alu("ior", [earlier, is_past])));
+        let value = b.u2u(value, 32);
+        let is_past = b.op(Uge, [value, bound]);
+        is_outside = Some(is_outside.map_or(is_past, |earlier| b.op(Ior, [earlier, is_past])));
     };
     for axis in 0..count {
         let bound = if !is_cube || axis < axes {
@@ -91,7 +101,7 @@ fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src
             size.channel(axis)
         } else if is_array {
             b.remark("a cube array's third coordinate counts faces: 6 for each layer");
-            b.alu_imm("imul", size.channel(axis), CUBE_FACES)
+            b.op_imm(Imul, size.channel(axis), CUBE_FACES)
         } else {
             b.remark("a cube's third coordinate picks one of its 6 faces");
             b.int(32, CUBE_FACES)
@@ -100,8 +110,7 @@ fn bounds_test(b: &mut Builder, family: &str, checks_sample: bool) -> Result<Src
     }
     if checks_sample && is_multisampled {
         b.remark("check_sample: the sample index must be below the number of samples");
-        let samples =
-            b.intrinsic(&format!("{family}samples"), &[image], indices, Shape::scalar(32));
+        let samples = b.intrinsic_op(samples_op, &[image], indices, Shape::scalar(32));
         check(b, sample, samples);
     }
     is_outside.ok_or_else(|| "it has no coordinates".into())

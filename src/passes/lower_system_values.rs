@@ -8,6 +8,8 @@
 //! ```
 
 use super::{Options, Pass, Promise};
+use crate::ir::AluOp::{Bcsel, Iadd, Ieq, Imul};
+use crate::ir::IntrinsicOp::*;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -21,24 +23,25 @@ pub static PASS: Pass = Pass {
 };
 
 fn system_pointer(shader: &Shader, instr: &Instr) -> Option<InstrId> {
-    let pointer = match (instr.intrinsic()?, &instr.srcs[..]) {
-        ("load_deref", [pointer]) | ("copy_deref", [_, pointer]) => pointer.value,
+    let pointer = match (instr.intrinsic_op()?, &instr.srcs[..]) {
+        (LoadDeref, [pointer]) | (CopyDeref, [_, pointer]) => pointer.value,
         _ => return None,
     };
-    (shader[pointer].deref()?.mode_name() == "system").then_some(pointer)
+    (shader[pointer].deref()?.storage() == Storage::System).then_some(pointer)
 }
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    let mut names = la_arena::ArenaMap::default();
+    let mut meanings = la_arena::ArenaMap::default();
     rewrite(shader, journal, |b| {
         let Some(pointer) = system_pointer(b.shader, b.instr()) else { return Ok(()) };
-        if b.instr().def.is_none() {
+        if !b.instr().has_value() {
             return Err("it copies a system variable; run lower_var_copies first".into());
         }
         let id = b.shader.deref_variable(pointer).ok_or("the dump does not show its variable")?;
         let variable = b.shader.variables[id].clone();
-        let name = *names.entry(id).or_insert_with(|| variable.system_value());
-        let name = name.ok_or_else(|| format!("no intrinsic is known for `{}`", variable.name))?;
+        let meaning = *meanings.entry(id).or_insert_with(|| variable.system_value());
+        let meaning =
+            meaning.ok_or_else(|| format!("no intrinsic is known for `{}`", variable.name))?;
 
         // A short array, such as the tessellation levels, is loaded as a vector.
         let (index, wanted) = (b.shader.array_index(pointer), b.instr().shape());
@@ -50,7 +53,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         if matches!(index, Some(Ok(component)) if !(0..count.into()).contains(&component)) {
             return Err(format!("its index is outside `{}`", variable.name));
         }
-        let value = load(b, &variable.name, name, Shape::new(wanted.bits, count));
+        let value = load(b, &variable.name, meaning, Shape::new(wanted.bits, count));
         let value = index.map_or(value, |index| component(b, value, index));
         b.remark(format!("`{}` is not in memory, so this load is replaced", variable.name));
         b.replace_with(value);
@@ -58,31 +61,34 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     });
 }
 
-fn load(b: &mut Builder, variable: &str, name: &str, shape: Shape) -> Src {
-    let read = |b: &mut Builder, name, shape| b.intrinsic(name, &[], Indices::default(), shape);
+fn load(b: &mut Builder, variable: &str, meaning: SystemValue, shape: Shape) -> Src {
+    let read = |b: &mut Builder, op, shape| b.intrinsic_op(op, &[], Indices::default(), shape);
     let ids = Shape::new(32, 3);
-    match name {
-        "load_global_invocation_id" if shape.components == 3 && shape.bits >= 8 => {
+    match meaning {
+        SystemValue::Loaded(LoadGlobalInvocationId) if shape.components == 3 && shape.bits >= 8 => {
             b.remark(format!("`{variable}` counts the invocations of all earlier workgroups, and then those of this one"));
-            let group = read(b, "load_workgroup_id", ids);
+            let group = read(b, LoadWorkgroupId, ids);
             let size = match b.shader.header.workgroup_size() {
                 Some(size) => b.constant(32, &size.map(u64::from)),
-                None => read(b, "load_workgroup_size", ids),
+                None => read(b, LoadWorkgroupSize, ids),
             };
-            let local = read(b, "load_local_invocation_id", ids);
-            let [group, size, local] =
-                [group, size, local].map(|id| b.resize("u2u", id, shape.bits));
-            let first = b.alu("imul", [group, size]);
-            b.alu("iadd", [first, local])
+            let local = read(b, LoadLocalInvocationId, ids);
+            let [group, size, local] = [group, size, local].map(|id| b.u2u(id, shape.bits));
+            let first = b.op(Imul, [group, size]);
+            b.op(Iadd, [first, local])
         }
-        "load_instance_index" => {
+        SystemValue::InstanceIndex => {
             b.remark(format!("`{variable}` counts from the draw's first instance"));
-            let parts = ["load_instance_id", "load_base_instance"].map(|name| read(b, name, shape));
-            b.alu("iadd", parts)
+            let parts = [LoadInstanceId, LoadBaseInstance].map(|op| read(b, op, shape));
+            b.op(Iadd, parts)
         }
-        _ => {
+        SystemValue::Loaded(LoadHelperInvocation) if b.shader.is_volatile(b.instr()) => {
+            b.remark(format!("`{variable}` is volatile, so it tells of a demote that came before"));
+            read(b, IsHelperInvocation, shape)
+        }
+        SystemValue::Loaded(op) => {
             b.remark(format!("the hardware provides `{variable}`"));
-            read(b, name, shape)
+            read(b, op, shape)
         }
     }
 }
@@ -92,11 +98,12 @@ fn component(b: &mut Builder, vector: Src, index: Result<i64, Src>) -> Src {
     match index {
         Ok(component) => b.value(vector.channel(component as u8)),
         Err(index) => {
-            let first = b.value(vector.channel(0));
-            (1..b.shape(vector).components).fold(first, |earlier, component| {
-                let is_picked = b.alu_imm("ieq", index.channel(0), component.into());
-                b.alu("bcsel", [is_picked, vector.channel(component), earlier])
-            })
+            let mut picked = b.value(vector.channel(0));
+            for component in 1..b.shape(vector).components {
+                let is_picked = b.op_imm(Ieq, index.channel(0), component.into());
+                picked = b.op(Bcsel, [is_picked, vector.channel(component), picked]);
+            }
+            picked
         }
     }
 }

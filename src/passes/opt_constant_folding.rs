@@ -4,10 +4,9 @@
 //! %c = iadd 2, 3     becomes   %c = load_const (5)
 //! ```
 
-use super::{Options, Pass, Promise, common};
+use super::{Options, Pass, Promise};
 use crate::ir::*;
-use crate::semantics::{Meaning, Vector};
-use smallvec::SmallVec;
+use crate::semantics::fold;
 use std::sync::Arc;
 
 pub static PASS: Pass = Pass {
@@ -15,51 +14,50 @@ pub static PASS: Pass = Pass {
     summary: "Computes operations whose operands are all constant.",
     looks_for: "operation whose operands are all constant",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: |shader| {
+        let controls = shader.header.float_controls();
+        shader.code().any(|(id, instr)| {
+            constant_result(shader, instr, controls).is_some()
+                || constant_index(shader, id).is_some()
+        })
+    },
     run,
     promise: |_| Promise::SameBits,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    let controls = shader.header.float_controls();
     rewrite(shader, journal, |b| {
-        match &b.instr().kind {
-            Kind::Alu(..) if b.instr().srcs.iter().all(|src| is_constant(b, src)) => fold_alu(b),
-            Kind::Deref(_) => fold_index(b),
-            _ => None,
-        };
+        if let Some(values) = constant_result(b.shader, b.instr(), controls) {
+            b.remark("its operands are all constant, so its value is too");
+            b.turn_into_constant(&values);
+        } else if let Some(index) = constant_index(b.shader, b.id()) {
+            b.remark("its index is constant, so it is part of the path and needs no value");
+            make_literal(b.edit(), index);
+        }
         Ok(())
     });
 }
 
-fn is_constant(b: &Builder, src: &Src) -> bool {
-    !b.shader[src.value].constants().is_empty()
+#[inline]
+fn constant_result(shader: &Shader, instr: &Instr, controls: FloatControls) -> Option<Vec<u64>> {
+    instr.alu_op()?;
+    if instr.srcs.iter().any(|src| shader[src.value].constants().is_empty()) {
+        return None;
+    }
+    fold(shader, instr, controls, |value| shader[value].constants())
 }
 
-fn fold_alu(b: &mut Builder) -> Option<()> {
-    let (shader, instr) = (&*b.shader, b.instr());
-    let Kind::Alu(op, _) = &instr.kind else { return None };
-    shader.alu_info(instr)?;
-    let operand = |src: &Src| {
-        let (shape, values) = (shader.shape_of(*src), shader[src.value].constants());
-        let components = (0..shape.components)
-            .filter_map(|component| values.get(usize::from(src.swizzle.get(component))));
-        Vector::exact(shape.bits, components.copied())
-    };
-    let operands: SmallVec<[_; 4]> = instr.srcs.iter().map(operand).collect();
-    let result = Meaning::of(op)?.apply(&operands, instr.shape());
-    let values: SmallVec<[_; 4]> =
-        result.components.iter().map(|component| component.known()).collect::<Option<_>>()?;
-    b.remark("its operands are all constant, so its value is too");
-    b.turn_into_constant(&values);
-    Some(())
+/// The index of an array deref, if that is a constant operand.
+#[inline]
+fn constant_index(shader: &Shader, id: InstrId) -> Option<i64> {
+    shader[id].deref()?;
+    shader[id].srcs.get(1)?;
+    shader.array_index(id)?.ok()
 }
 
 /// A dump prints a constant index as a literal. Making it one frees the `load_const`.
-fn fold_index(b: &mut Builder) -> Option<()> {
-    b.instr().srcs.get(1)?;
-    let index = b.shader.array_index(b.id())?.ok()?;
-    b.remark("its index is constant, so it is part of the path and needs no value");
-    let instr = b.edit();
+fn make_literal(instr: &mut Instr, index: i64) {
     instr.srcs.truncate(1);
     if let Kind::Deref(deref) = &mut instr.kind
         && let DerefStep::Array(literal) | DerefStep::PtrAsArray(literal) =
@@ -67,5 +65,4 @@ fn fold_index(b: &mut Builder) -> Option<()> {
     {
         *literal = Some(index);
     }
-    Some(())
 }

@@ -6,7 +6,7 @@
 //! ```
 //! Only ALU ops can swizzle. Other users get the source only if the copy is of a whole value.
 
-use super::{Options, Pass, Promise, common};
+use super::{Options, Pass, Promise};
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -14,56 +14,74 @@ pub static PASS: Pass = Pass {
     summary: "Makes the users of a mov or vec read its source directly.",
     looks_for: "use of a mov or vec that can read its source instead",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: |shader| shader.code().any(|(id, instr)| can_propagate(shader, id, instr)),
     run,
     promise: |_| Promise::SameBits,
 };
+
+fn can_propagate(shader: &Shader, id: InstrId, instr: &Instr) -> bool {
+    let reads_through = |&src: &Src| {
+        is_copy(shader, src.value)
+            && (instr.alu_op() == Some(AluOp::Mov) || source(shader, src).is_some())
+    };
+    instr.alu_op().is_some() && instr.srcs.iter().any(reads_through)
+        || is_copy(shader, id) && whole_source(shader, id).is_some()
+}
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     // In program order a copy's own operands are done first, so one step is always enough.
     let mut copies = vec![false; shader.instrs.len()];
     rewrite(shader, journal, |b| {
-        let instr = b.instr();
-        let Kind::Alu(op, _) = &instr.kind else { return Ok(()) };
-        let is_copy = op.info().is_some_and(|info| info.is_copy);
-        if is_copy || instr.reads_any(|value| copies[index_of(value)]) {
-            propagate(b, &mut copies, is_copy);
+        let Some(op) = b.instr().alu_op() else { return Ok(()) };
+        if b.instr().srcs.iter().any(|src| copies[index_of(src.value)]) {
+            read_through_copies(b, &copies);
+        }
+        if op.info().is_copy && is_copy(b.shader, b.id()) {
+            copies[index_of(b.id())] = true;
+            remove_whole_copy(b);
         }
         Ok(())
     });
 }
 
-fn propagate(b: &mut Builder, copies: &mut [bool], is_copy: bool) {
+fn is_copy(shader: &Shader, id: InstrId) -> bool {
+    shader.alu_info(&shader[id]).is_some_and(|info| info.is_copy)
+}
+
+fn read_through_copies(b: &mut Builder, copies: &[bool]) {
     if b.shader.alu_info(b.instr()).is_none() {
         return;
     }
     for position in 0..b.instr().srcs.len() {
         let src = b.instr().srcs[position];
-        if copies[index_of(src.value)] {
-            read_through(b, position, src);
+        if !copies[index_of(src.value)] {
+            continue;
         }
-    }
-    if is_copy {
-        let whole = source(b.shader, b.id().into()).and_then(|src| b.shader.whole_value(src));
-        match whole.filter(|_| !b.is_output()) {
-            Some(value) => {
-                b.remark("removed: it copies a whole value, which its users now read directly");
-                b.replace_with(value.into());
-            }
-            None => copies[index_of(b.id())] = true,
+        if let Some(source) = source(b.shader, src) {
+            b.remark("it reads the source of a mov or vec directly");
+            b.edit().srcs[position] = b.shader.whole_value(source).map_or(source, Src::from);
+        } else if b.instr().alu_op() == Some(AluOp::Mov)
+            && let Some(vec) = AluOp::vec(b.shape(src).components.into())
+        {
+            b.remark("a mov that picks from a vec is a vec of the picked sources");
+            let channels: Vec<_> = channels(b.shader, src).collect();
+            b.turn_into_op(vec, &channels);
         }
     }
 }
 
-fn read_through(b: &mut Builder, position: usize, src: Src) {
-    if let Some(source) = source(b.shader, src) {
-        b.remark("it reads the source of a mov or vec directly");
-        b.edit().srcs[position] = b.shader.whole_value(source).map_or(source, Src::from);
-    } else if b.instr().name() == "mov" && matches!(b.shape(src).components, 2..=5 | 8 | 16) {
-        b.remark("a mov that picks from a vec is a vec of the picked sources");
-        let channels: Vec<_> = channels(b.shader, src).collect();
-        b.turn_into(&AluOp::vec_name(channels.len()), &channels);
+fn remove_whole_copy(b: &mut Builder) {
+    if let Some(value) = whole_source(b.shader, b.id())
+        && !b.is_output()
+    {
+        b.remark("removed: it copies a whole value, which its users now read directly");
+        b.replace_with(value.into());
     }
+}
+
+/// The value that a copy copies, if that is all of one in order.
+fn whole_source(shader: &Shader, copy: InstrId) -> Option<InstrId> {
+    shader.whole_value(source(shader, copy.into())?)
 }
 
 /// Where each component of a use of a copy comes from.
@@ -79,8 +97,13 @@ fn channels(shader: &Shader, src: Src) -> impl Iterator<Item = Src> {
 
 /// The same components without the copy, if they all come from one value.
 fn source(shader: &Shader, src: Src) -> Option<Src> {
-    let value = channels(shader, src).next()?.value;
-    let components = channels(shader, src)
-        .map(|channel| (channel.value == value).then(|| channel.swizzle.get(0)));
-    Some(Src { value, swizzle: components.collect::<Option<_>>()? })
+    let mut channels = channels(shader, src);
+    let mut source = channels.next()?;
+    for channel in channels {
+        if channel.value != source.value {
+            return None;
+        }
+        source.swizzle.push(channel.swizzle.get(0));
+    }
+    Some(source)
 }

@@ -6,9 +6,10 @@
 //! ```
 //! The earlier one must have run on every path to the later one: its block must dominate.
 
-use super::common::{self, dominators::Dominators};
+use super::common::dominators::Dominators;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
+use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -17,117 +18,127 @@ pub static PASS: Pass = Pass {
     summary: "Reuses an earlier instruction that computes the same value.",
     looks_for: "instruction that repeats an earlier one",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: has_repetition,
     run,
     promise: |_| Promise::SameBits,
 };
 
-#[derive(Clone, Copy)]
-struct Seen {
-    id: InstrId,
-    hash: u32,
-    block: BlockId,
-    stretch: u32,
-}
-
-/// The latest instruction of each kind. The standard map cannot compare keys that live in the shader.
-struct Table {
-    seen: Vec<Seen>,
-    /// Positions in `seen`, by hash. A taken bucket sends the search on to the next.
-    buckets: Vec<u32>,
-}
-
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    let dominators = Dominators::of(shader);
-    let mut table = Table::new(shader.bodies().map(|body| body.items.len()).sum());
+    let mut available = Available::new(shader);
     journal
         .remark("removed: an earlier instruction computes the same value, so its users read that");
     rewrite(shader, journal, |b| {
-        if !is_repeatable(b.shader, b.instr()) {
-            return Ok(());
-        }
-        let here =
-            Seen { id: b.id(), hash: hash(b.instr()), block: b.block(), stretch: b.stretch() };
-        let Some(earlier) = table.find_or_add(b.shader, here) else { return Ok(()) };
-        let is_available = earlier.stretch == here.stretch
-            || dominators.strictly_dominates(earlier.block, here.block);
-        if is_available && !b.is_output() {
-            b.replace_with(earlier.id.into());
-        } else {
-            *earlier = here;
+        if let Some(earlier) = available.find_or_add(b.shader, b.id(), b.block(), b.stretch())
+            && !b.is_output()
+        {
+            b.replace_with(earlier.into());
         }
         Ok(())
     });
 }
 
-impl Table {
-    fn new(capacity: usize) -> Self {
-        Self {
-            seen: Vec::with_capacity(capacity),
-            buckets: vec![u32::MAX; (2 * capacity).next_power_of_two()],
+fn has_repetition(shader: &Shader) -> bool {
+    let mut available = Available::new(shader);
+    let (mut block, mut stretch) = (None, 0);
+    for &item in shader.bodies().flat_map(|body| &body.items) {
+        match (item, block) {
+            (Item::Instr(id), Some(block)) => {
+                if available.find_or_add(shader, id, block, stretch).is_some() {
+                    return true;
+                }
+            }
+            (Item::Block(next), _) => (block, stretch) = (Some(next), stretch + 1),
+            _ => stretch += 1,
         }
     }
+    false
+}
 
-    fn find_or_add(&mut self, shader: &Shader, new: Seen) -> Option<&mut Seen> {
-        let mask = self.buckets.len() - 1;
-        let mut bucket = new.hash as usize & mask;
-        while let Some(old) = self.seen.get(self.buckets[bucket] as usize) {
-            if old.hash == new.hash && is_same(shader, &shader[old.id], &shader[new.id]) {
-                return self.seen.get_mut(self.buckets[bucket] as usize);
-            }
-            bucket = (bucket + 1) & mask;
+/// For each computation so far, the latest instruction that does it.
+struct Available {
+    dominators: Dominators,
+    latest: HashTable<Seen>,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    id: InstrId,
+    block: BlockId,
+    stretch: u32,
+}
+
+impl Available {
+    fn new(shader: &Shader) -> Self {
+        let items = shader.bodies().map(|body| body.items.len()).sum();
+        Self { dominators: Dominators::of(shader), latest: HashTable::with_capacity(items) }
+    }
+
+    /// An earlier instruction that computes the same and runs on every path to this one.
+    fn find_or_add(
+        &mut self,
+        shader: &Shader,
+        id: InstrId,
+        block: BlockId,
+        stretch: u32,
+    ) -> Option<InstrId> {
+        let (instr, here) = (&shader[id], Seen { id, block, stretch });
+        if !is_repeatable(shader, instr) {
+            return None;
         }
-        self.buckets[bucket] = self.seen.len() as u32;
-        self.seen.push(new);
+        let is_twin = |seen: &Seen| is_same(shader, &shader[seen.id], instr);
+        let earlier = match self.latest.entry(hash(instr), is_twin, |seen| hash(&shader[seen.id])) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(here);
+                return None;
+            }
+        };
+        if earlier.stretch == stretch || self.dominators.strictly_dominates(earlier.block, block) {
+            return Some(earlier.id);
+        }
+        *earlier = here;
         None
     }
 }
 
 /// Whether its value depends on nothing but its operands.
 fn is_repeatable(shader: &Shader, instr: &Instr) -> bool {
-    let Kind::Intrinsic(op, indices) = &instr.kind else {
-        return instr.def.is_some() && !instr.has_side_effects();
-    };
-    let is_steady = match op.info().map(|info| info.effect) {
-        Some(Effect::Pure) => true,
-        Some(Effect::Reads) if op.name() == "load_deref" && is_read_only(shader, instr) => true,
-        Some(Effect::Reads) => indices.access_flags("access").any(|flag| flag == "reorderable"),
-        _ => false,
-    };
-    is_steady && instr.def.is_some() && !indices.is_volatile()
+    if !instr.has_value() || shader.has_side_effects(instr) {
+        return false;
+    }
+    match instr.intrinsic_op() {
+        Some(IntrinsicOp::LoadDeref) if is_read_only(shader, instr) => true,
+        Some(op) if op.info().effect == Effect::Reads => {
+            instr.indices().access().contains(AccessFlags::REORDERABLE)
+        }
+        _ => true,
+    }
 }
 
 fn is_read_only(shader: &Shader, load: &Instr) -> bool {
+    use Storage::*;
     let pointer = load.srcs.first().and_then(|src| shader[src.value].deref());
-    pointer.is_some_and(|pointer| match pointer.mode_name() {
-        "shader_in" | "uniform" | "ubo" | "constant" | "push_const" => true,
+    pointer.is_some_and(|pointer| match pointer.storage() {
+        ShaderIn | Uniform | Ubo | Constant | PushConst => true,
         // `gl_HelperInvocation` changes when the invocation is demoted.
-        "system" => load.shape().bits > 1,
+        System => load.shape().bits > 1,
         _ => false,
     })
 }
 
 fn is_commutative(instr: &Instr) -> bool {
-    matches!(&instr.kind, Kind::Alu(op, _) if op.info().is_some_and(|info| info.is_commutative))
+    instr.alu_op().is_some_and(|op| op.info().is_commutative)
 }
 
-fn hash(instr: &Instr) -> u32 {
-    let mix = |bits: u64| {
-        let product = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ product >> 32
-    };
-    let mut hash = match &instr.kind {
-        // A known op's name is one static string.
-        Kind::Alu(op, _) => op.name().as_ptr().addr() as u64,
-        kind => FxBuildHasher.hash_one(kind),
-    };
+fn hash(instr: &Instr) -> u64 {
+    let mut sum = FxBuildHasher.hash_one(&instr.kind);
     // A sum does not depend on the order, so operands that can swap count as the same position.
-    let unordered = u64::from(is_commutative(instr));
-    for (position, src) in (0..).zip(&instr.srcs) {
-        let place = unordered.max(position) << 4 | u64::from(src.swizzle.get(0));
-        hash = hash.wrapping_add(mix(place << 32 | index_of(src.value) as u64));
+    let first_position = usize::from(is_commutative(instr));
+    for (position, src) in instr.srcs.iter().enumerate() {
+        let operand = (position.max(first_position), src.value, src.swizzle.get(0));
+        sum = sum.wrapping_add(FxBuildHasher.hash_one(operand).swap_bytes());
     }
-    mix(hash) as u32
+    FxBuildHasher.hash_one(sum)
 }
 
 fn is_same(shader: &Shader, a: &Instr, b: &Instr) -> bool {
@@ -142,10 +153,5 @@ fn is_same(shader: &Shader, a: &Instr, b: &Instr) -> bool {
         }
         _ => false,
     };
-    // Mesa prints an ALU op's rules for infinities and NaNs as a comment.
-    let has_same_rules = a.alu().is_none() || a.comment == b.comment;
-    a.kind == b.kind
-        && a.shape() == b.shape()
-        && has_same_rules
-        && (are_same(&a.srcs, &b.srcs) || is_swapped())
+    a.kind == b.kind && a.shape() == b.shape() && (are_same(&a.srcs, &b.srcs) || is_swapped())
 }

@@ -37,21 +37,25 @@ fn liveness(shader: &Shader) -> Option<Vec<bool>> {
     let mut passed_over = Vec::new();
     for body in shader.bodies() {
         // Whatever a fragment ends in may be used by the code that is missing.
-        body.outputs.iter().for_each(|&id| live[index_of(id)] = true);
+        for &id in &body.outputs {
+            live[index_of(id)] = true;
+        }
 
         // Backwards, a user comes before what it uses.
         for id in body.items.iter().rev().filter_map(|item| item.node()) {
             let instr = &shader[id];
-            if live[index_of(id)] || instr.has_side_effects() {
+            if live[index_of(id)] || shader.has_side_effects(instr) {
                 live[index_of(id)] = true;
-                instr.visit_values(|value| live[index_of(value)] = true);
+                for src in &instr.srcs {
+                    live[index_of(src.value)] = true;
+                }
             } else {
                 passed_over.push(id);
             }
         }
     }
 
-    // A loop's phi is the exception: it revives what was passed over before it.
+    // A loop's phi is the exception: it uses values from further down, which were passed over.
     let mut revived: Vec<_> =
         passed_over.iter().copied().filter(|&id| live[index_of(id)]).collect();
     while let Some(id) = revived.pop() {

@@ -6,7 +6,7 @@
 //! %r = phi b1: %a, b2: undefined     (anything will do, so %a will)
 //! ```
 
-use super::common::{self, dominators::Dominators};
+use super::common::dominators::Dominators;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;
@@ -17,10 +17,18 @@ pub static PASS: Pass = Pass {
     summary: "Replaces a phi that has only one possible value with that value.",
     looks_for: "phi with only one possible value",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: has_needless_phi,
     run,
     promise: |_| Promise::SameBits,
 };
+
+fn has_needless_phi(shader: &Shader) -> bool {
+    let mut finder = None;
+    let mut phis = shader.code().filter(|(_, instr)| instr.is_phi());
+    phis.any(|(phi, _)| {
+        finder.get_or_insert_with(|| Finder::new(shader)).only_value(shader, phi).is_some()
+    })
+}
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let mut phis: Vec<_> =
@@ -78,7 +86,9 @@ impl Finder {
                     _ => {}
                 }
             }
-            body.outputs.iter().for_each(|&output| _ = blocks.remove(output));
+            for &output in &body.outputs {
+                blocks.remove(output);
+            }
         }
         Self { dominators: Dominators::of(shader), blocks, replacements: ArenaMap::default() }
     }

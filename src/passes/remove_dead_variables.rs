@@ -29,11 +29,13 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         return;
     }
     journal.remark("removed: nothing reads this variable");
-    dead.iter().for_each(|&id| journal.stamp(Subject::Var(id), Subject::Var(id)));
+    for &id in &dead {
+        journal.stamp(Subject::Var(id), Subject::Var(id));
+    }
     let dead: FxHashSet<_> = dead.into_iter().collect();
     rewrite(shader, journal, |b| {
         // The only other use of a dead variable is as the destination of a store or a copy.
-        let pointer = if b.instr().def.is_some() {
+        let pointer = if b.instr().has_value() {
             Some(b.id())
         } else {
             b.instr().srcs.first().map(|src| src.value)
@@ -62,7 +64,9 @@ fn roots(shader: &Shader) -> ArenaMap<InstrId, VarId> {
             Some(DerefStep::Cast) | None => None,
             Some(_) => instr.srcs.first().and_then(|parent| roots.get(parent.value).copied()),
         };
-        root.into_iter().for_each(|root| _ = roots.insert(id, root));
+        if let Some(root) = root {
+            roots.insert(id, root);
+        }
     }
     roots
 }
@@ -76,27 +80,38 @@ fn dead_variables(shader: &Shader, roots: &ArenaMap<InstrId, VarId>) -> Vec<VarI
     for id in shader.bodies().flat_map(Body::nodes) {
         let instr = &shader[id];
         let is_write =
-            matches!(instr.intrinsic(), Some("store_deref" | "copy_deref")) && !instr.is_volatile();
-        let harmless = usize::from(is_write || roots.contains_idx(id));
-        let variables = instr.srcs.iter().skip(harmless).filter_map(|src| roots.get(src.value));
-        variables.for_each(|&variable| _ = read.insert(variable, ()));
+            matches!(instr.intrinsic_op(), Some(IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref))
+                && !shader.is_volatile(instr);
+        // Writing through a pointer reads nothing, and nor does a further step from it.
+        let first_read = usize::from(is_write || roots.contains_idx(id));
+        for src in instr.srcs.iter().skip(first_read) {
+            if let Some(&variable) = roots.get(src.value) {
+                read.insert(variable, ());
+            }
+        }
     }
     let all =
         || shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals)).copied();
-    let pointed_at: FxHashSet<_> =
-        all().filter_map(|id| shader.variables[id].initializer.strip_prefix("= &")).collect();
+    let pointed_at: FxHashSet<_> = all()
+        .filter_map(|id| match &shader.variables[id].initializer {
+            Some(Initializer::Address(name)) => Some(name),
+            _ => None,
+        })
+        .collect();
     let is_dead = |&id: &VarId| {
         let variable = &shader.variables[id];
-        is_private(variable) && !read.contains_idx(id) && !pointed_at.contains(&*variable.name)
+        is_private(variable) && !read.contains_idx(id) && !pointed_at.contains(&variable.name)
     };
     all().filter(is_dead).collect()
 }
 
-/// Whether nothing outside the shader knows of it. Mesa prints no mode for a temporary.
+/// Whether nothing outside the shader knows of it.
 fn is_private(variable: &Variable) -> bool {
-    let mode =
-        variable.qualifiers.as_deref().map(|words| words.split(' ').next().unwrap_or_default());
-    variable.mode == Mode::Local || matches!(mode, Some("" | "shader_temp" | "constant" | "system"))
+    match variable.storage() {
+        Storage::FunctionTemp => true,
+        Storage::ShaderTemp | Storage::Constant | Storage::System => variable.is_declared(),
+        _ => false,
+    }
 }
 
 /// A `decl_struct` goes with the last variable of its type.

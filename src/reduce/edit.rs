@@ -63,7 +63,7 @@ pub fn apply(shader: &Shader, edits: &[Edit], sweeps: bool) -> Shader {
             make_copy(&mut shader, id, operand);
         }
     }
-    shader.instrs.values_mut().for_each(|instr| instr.comment = None);
+    shader.instrs.values_mut().for_each(|instr| instr.comment = CommentId::default());
 
     let passes = edits
         .iter()
@@ -85,7 +85,7 @@ fn retain<T>(list: &mut Vec<T>, edits: &FxHashSet<Edit>, edit: fn(usize) -> Edit
 
 /// Which operand of a store is its value.
 pub fn stored_position(store: &Instr) -> usize {
-    usize::from(store.name() == "store_deref")
+    usize::from(store.intrinsic_op() == Some(IntrinsicOp::StoreDeref))
 }
 
 fn unwraps_around(shader: &Shader, id: InstrId) -> Vec<Edit> {
@@ -109,8 +109,7 @@ fn make_copy(shader: &mut Shader, id: InstrId, operand: usize) {
     let source =
         source.swizzled((0..shader[id].shape().components).map(|component| component.min(last)));
     let instr = &mut shader[id];
-    (instr.kind, instr.srcs) =
-        (Kind::Alu(AluOp::named("mov"), AluFlags::default()), [source][..].into());
+    (instr.kind, instr.srcs) = (Kind::Alu(AluOp::Mov, AluFlags::default()), [source][..].into());
 }
 
 /// The `if`s that hold a `break` of the loop around them.
@@ -248,16 +247,15 @@ impl Surgery<'_> {
                 old.get(&from).copied().unwrap_or_else(|| self.zero(body, zeros, shape).into())
             });
             self.shader[id].srcs = srcs.collect();
-            self.shader[id].kind = Kind::Phi(predecessors.collect());
+            self.shader[id].kind = Kind::phi(predecessors);
         }
     }
 
     fn zero(&mut self, body: &mut Body, zeros: &mut Vec<InstrId>, shape: Shape) -> InstrId {
         zeros.iter().copied().find(|&zero| self.shader[zero].shape() == shape).unwrap_or_else(
             || {
-                let mut zero =
-                    Instr::new(Kind::Const(smallvec::smallvec![0; shape.components.into()]), []);
-                zero.def = Some(Def { number: body.take_number(), shape, divergent: None });
+                let mut zero = Instr::new(Kind::constant(&vec![0; shape.components.into()]), &[]);
+                (zero.number, zero.shape) = (body.take_number(), shape);
                 zeros.push(self.shader.instrs.alloc(zero));
                 zeros[zeros.len() - 1]
             },

@@ -13,7 +13,7 @@ mod strategy;
 pub use goal::{Goal, Test};
 
 use crate::check::Check;
-use crate::ir::{Kind, Shader};
+use crate::ir::{AluOp, InstrId, Shader};
 use crate::passes::Pipeline;
 use crate::text;
 use edit::Edit;
@@ -124,10 +124,12 @@ impl<'a> Reducer<'a> {
 
 /// What there is to read. It falls with each step, so reducing ends.
 fn weight(shader: &Shader) -> usize {
-    let of_node = |id| match (&shader[id].kind, shader[id].name()) {
-        (Kind::Const(values), _) => 2 + usize::from(values.iter().any(|&value| value != 0)),
-        (_, "mov") => 4,
-        _ => 5 + shader[id].srcs.len(),
+    let of_node = |id: InstrId| match &shader[id] {
+        instr if instr.is_load_const() => {
+            2 + usize::from(instr.constants().iter().any(|&value| value != 0))
+        }
+        instr if instr.alu_op() == Some(AluOp::Mov) => 4,
+        instr => 5 + instr.srcs.len(),
     };
     let code: usize = shader
         .bodies()

@@ -1,7 +1,7 @@
 //! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
 
 use crate::interp::{End, Inputs, Pair};
-use crate::ir::{Access, DerefStep, InstrId, Item, Kind, Shader};
+use crate::ir::{Access, DerefStep, InstrId, IntrinsicOp, Item, Kind, Shader};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -71,7 +71,8 @@ impl Guarded {
                 _ => &[],
             });
         let mut steering = sources(shader, conditions, |id| in_loops.contains(&id));
-        let printfs = shader.code().filter(|(_, instr)| instr.name() == "printf");
+        let printfs =
+            shader.code().filter(|(_, instr)| instr.intrinsic_op() == Some(IntrinsicOp::Printf));
         steering.extend(printfs.filter_map(|(_, printf)| Some(printf.srcs.first()?.value)));
         Self {
             steering,
@@ -88,9 +89,9 @@ fn sources(
     is_followed: impl Fn(InstrId) -> bool,
 ) -> FxHashSet<InstrId> {
     let mut stores: rustc_hash::FxHashMap<_, Vec<_>> = Default::default();
-    for (id, instr) in
-        shader.code().filter(|(_, instr)| matches!(instr.name(), "store_deref" | "copy_deref"))
-    {
+    for (id, instr) in shader.code().filter(|(_, instr)| {
+        matches!(instr.intrinsic_op(), Some(IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref))
+    }) {
         stores
             .entry(instr.srcs.first().and_then(|pointer| shader.deref_variable(pointer.value)))
             .or_default()

@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, stored_position};
 use super::safety::Guarded;
-use crate::ir::{DerefStep, Instr, InstrId, Kind, Mode, Shader};
+use crate::ir::*;
 use rustc_hash::FxHashSet;
 
 pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 13] = [
@@ -29,7 +29,7 @@ pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 13] = [
 /// be undefined.
 fn effects(shader: &Shader) -> Vec<Edit> {
     let target = |instr: &Instr| {
-        matches!(instr.name(), "store_deref" | "copy_deref")
+        matches!(instr.intrinsic_op(), Some(IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref))
             .then(|| instr.srcs.first().copied())
             .flatten()
     };
@@ -62,9 +62,12 @@ fn constructs(shader: &Shader, edit: fn(InstrId) -> Edit) -> Vec<Edit> {
 fn values(shader: &Shader, edit: impl Fn(InstrId, &Guarded) -> Option<Edit>) -> Vec<Edit> {
     let guarded = Guarded::of(shader);
     let is_plain = |instr: &Instr| {
-        instr.def.is_some() && instr.deref().is_none() && instr.name() != "decl_reg"
+        instr.has_value()
+            && instr.deref().is_none()
+            && instr.intrinsic_op() != Some(IntrinsicOp::DeclReg)
     };
-    let is_zero = |instr: &Instr| matches!(&instr.kind, Kind::Const(values) if values.iter().all(|&value| value == 0));
+    let is_zero =
+        |instr: &Instr| instr.is_load_const() && instr.constants().iter().all(|&value| value == 0);
     let values = shader
         .code()
         .filter(|(id, instr)| is_plain(instr) && !is_zero(instr) && !guarded.steering.contains(id));
@@ -73,22 +76,22 @@ fn values(shader: &Shader, edit: impl Fn(InstrId, &Guarded) -> Option<Edit>) -> 
 
 /// Makes values copies of one of their operands.
 fn shortcuts(shader: &Shader, operand: usize) -> Vec<Edit> {
-    const SAFE_IN_AN_ADDRESS: [&str; 7] = ["iadd", "imul", "amul", "ishl", "ior", "vec2", "vec3"];
+    use AluOp::*;
     values(shader, |id, guarded| {
         let (instr, source) = (&shader[id], *shader[id].srcs.get(operand)?);
         // A mask or a minimum may be all that keeps an index in bounds.
-        let is_safe =
-            !guarded.addressing.contains(&id) || SAFE_IN_AN_ADDRESS.contains(&instr.name());
+        let is_safe = !guarded.addressing.contains(&id)
+            || matches!(instr.alu_op(), Some(Iadd | Imul | Amul | Ishl | Ior | Vec2 | Vec3));
         let fits = shader.shape_of(source).bits == instr.shape().bits
             && shader[source.value].deref().is_none();
-        (is_safe && fits && instr.name() != "mov" && !matches!(instr.kind, Kind::Phi(_)))
+        (is_safe && fits && instr.alu_op() != Some(Mov) && !matches!(instr.kind, Kind::Phi(_)))
             .then_some(Edit::Shortcut { id, operand })
     })
 }
 
 /// Has the last store write each value of its shape. That frees a value from the phis of a loop.
 fn isolations(shader: &Shader) -> Vec<Edit> {
-    let stores = shader.code().filter(|(_, instr)| instr.name().starts_with("store_"));
+    let stores = shader.code().filter(|(_, instr)| matches!(instr.class(), Some((Operation::Store, addressing)) if !matches!(addressing, Addressing::Image(_))));
     let Some((store, instr)) = stores.last() else { return Vec::new() };
     let shape = instr.srcs.get(stored_position(instr)).map(|&value| shader.shape_of(value));
     let values =
@@ -122,7 +125,8 @@ fn declarations(shader: &Shader) -> Vec<Edit> {
     let fields = (1..shader.header.fields.len()).map(Edit::Field);
     let structs =
         (0..shader.structs.len()).filter(|&index| !names.contains(&*shader.structs[index].name));
-    let formats = (0..shader.printf_formats.len()).filter(|_| !names.contains("printf"));
+    let formats =
+        (0..shader.printf_formats.len()).filter(|_| !names.contains(IntrinsicOp::Printf.name()));
     let is_spare = |&index: &usize| {
         shader.functions.len() > 1 && !names.contains(&*shader.functions[index].name)
     };

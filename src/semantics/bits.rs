@@ -1,55 +1,54 @@
 //! Logic, shifts and bit fields.
 
 use super::{Operands, Rule};
+use crate::ir::AluOp::{self, *};
 use crate::ir::{sign_extend, truncate};
 
-pub fn rule(name: &str) -> Option<Rule> {
-    Some(match name {
-        "inot" => |a| !a.u(0),
-        "iand" => |a| a.unless(0, |a| a.u(0) & a.u(1)),
-        "ior" => |a| a.unless(u64::MAX, |a| a.u(0) | a.u(1)),
-        "ixor" => |a| a.u(0) ^ a.u(1),
-        "bitfield_select" => |a| merge(a.u(0), a.u(1), a.u(2)),
+pub fn rule(family: AluOp) -> Option<Rule> {
+    Some(match family {
+        Inot => |a| !a.u(0),
+        Iand => |a| a.unless(0, |a| a.u(0) & a.u(1)),
+        Ior => |a| a.unless(u64::MAX, |a| a.u(0) | a.u(1)),
+        Ixor => |a| a.u(0) ^ a.u(1),
+        BitfieldSelect => |a| merge(a.u(0), a.u(1), a.u(2)),
 
-        "ishl" => |a| a.u(0) << distance(a, 1),
-        "ushr" => |a| a.u(0) >> distance(a, 1),
-        "ishr" => |a| (a.i(0) >> distance(a, 1)) as u64,
-        "urol" => |a| funnel(a.u(0), a.u(0), a.bits, a.bits - distance(a, 1)),
-        "uror" => |a| funnel(a.u(0), a.u(0), a.bits, distance(a, 1)),
-        "shfr" => |a| funnel(a.u(0), a.u(1), a.bits, distance(a, 2)),
-        "bitnz" | "bitnz8" | "bitnz16" | "bitnz32" => |a| (a.u(0) >> distance(a, 1)) & 1,
-        "bitz" | "bitz8" | "bitz16" | "bitz32" => |a| !(a.u(0) >> distance(a, 1)) & 1,
+        Ishl => |a| a.u(0) << distance(a, 1),
+        Ushr => |a| a.u(0) >> distance(a, 1),
+        Ishr => |a| (a.i(0) >> distance(a, 1)) as u64,
+        Urol => |a| funnel(a.u(0), a.u(0), a.bits, a.bits - distance(a, 1)),
+        Uror => |a| funnel(a.u(0), a.u(0), a.bits, distance(a, 1)),
+        Shfr => |a| funnel(a.u(0), a.u(1), a.bits, distance(a, 2)),
+        Bitnz => |a| (a.u(0) >> distance(a, 1)) & 1,
+        Bitz => |a| !(a.u(0) >> distance(a, 1)) & 1,
 
-        "bit_count" => |a| a.u(0).count_ones().into(),
-        "bitfield_reverse" => |a| a.u(0).reverse_bits() >> (64 - a.bits.clamp(1, 64)),
-        "uclz" => |a| (a.u(0) as u32).leading_zeros().into(),
-        "find_lsb" => |a| position(a.u(0), u64::trailing_zeros),
-        "ufind_msb" => |a| position(a.u(0), u64::ilog2),
-        "ifind_msb" => |a| position(without_sign(a), u64::ilog2),
-        "ufind_msb_rev" => |a| position(top_aligned(a, a.u(0)), u64::leading_zeros),
-        "ifind_msb_rev" => |a| position(top_aligned(a, without_sign(a)), u64::leading_zeros),
+        BitCount => |a| a.u(0).count_ones().into(),
+        BitfieldReverse => |a| a.u(0).reverse_bits() >> (64 - a.bits.clamp(1, 64)),
+        Uclz => |a| (a.u(0) as u32).leading_zeros().into(),
+        FindLsb => |a| position(a.u(0), u64::trailing_zeros),
+        UfindMsb => |a| position(a.u(0), u64::ilog2),
+        IfindMsb => |a| position(without_sign(a), u64::ilog2),
+        UfindMsbRev => |a| position(top_aligned(a, a.u(0)), u64::leading_zeros),
+        IfindMsbRev => |a| position(top_aligned(a, without_sign(a)), u64::leading_zeros),
 
         // These four look only at the low five bits of an offset or a width.
-        "bfm" => |a| truncate(u64::MAX, low_five(a, 0)) << low_five(a, 1),
-        "bfi" => |a| merge(a.u(0), a.u(1) << (a.u(0).trailing_zeros() % 64), a.u(2)),
-        "ubfe" => |a| truncate(a.u(0) >> low_five(a, 1), low_five(a, 2)),
-        "ibfe" => |a| signed_field((a.i(0) >> low_five(a, 1)) as u64, low_five(a, 2)),
+        Bfm => |a| truncate(u64::MAX, low_five(a, 0)) << low_five(a, 1),
+        Bfi => |a| merge(a.u(0), a.u(1) << (a.u(0).trailing_zeros() % 64), a.u(2)),
+        Ubfe => |a| truncate(a.u(0) >> low_five(a, 1), low_five(a, 2)),
+        Ibfe => |a| signed_field((a.i(0) >> low_five(a, 1)) as u64, low_five(a, 2)),
 
-        "ubitfield_extract" => |a| field(a, 1, |offset, width| truncate(a.u(0) >> offset, width)),
-        "ibitfield_extract" => {
-            |a| field(a, 1, |offset, width| signed_field(a.u(0) >> offset, width))
-        }
-        "bitfield_insert" => |a| {
+        UbitfieldExtract => |a| field(a, 1, |offset, width| truncate(a.u(0) >> offset, width)),
+        IbitfieldExtract => |a| field(a, 1, |offset, width| signed_field(a.u(0) >> offset, width)),
+        BitfieldInsert => |a| {
             field(a, 2, |offset, width| {
                 merge(truncate(u64::MAX, width) << offset, a.u(1) << offset, a.u(0))
             })
         },
-        "extract_u8" => |a| truncate(a.u(0) >> part(a, 8), 8),
-        "extract_u16" => |a| truncate(a.u(0) >> part(a, 16), 16),
-        "extract_i8" => |a| signed_field(a.u(0) >> part(a, 8), 8),
-        "extract_i16" => |a| signed_field(a.u(0) >> part(a, 16), 16),
-        "insert_u8" => |a| truncate(a.u(0), 8) << part(a, 8),
-        "insert_u16" => |a| truncate(a.u(0), 16) << part(a, 16),
+        ExtractU8 => |a| truncate(a.u(0) >> part(a, 8), 8),
+        ExtractU16 => |a| truncate(a.u(0) >> part(a, 16), 16),
+        ExtractI8 => |a| signed_field(a.u(0) >> part(a, 8), 8),
+        ExtractI16 => |a| signed_field(a.u(0) >> part(a, 16), 16),
+        InsertU8 => |a| truncate(a.u(0), 8) << part(a, 8),
+        InsertU16 => |a| truncate(a.u(0), 16) << part(a, 16),
         _ => return None,
     })
 }

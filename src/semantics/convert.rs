@@ -1,30 +1,30 @@
 //! Conversions. The size in a name such as `u2f16` is the result's own, so rules need not know it.
 
 use super::integer::{saturate_signed, saturate_unsigned};
-use super::{Operands, Rule, without_size};
+use super::{Operands, Rule};
+use crate::ir::AluOp::{self, *};
 use crate::ir::half_bits;
 
-pub fn rule(name: &str) -> Option<Rule> {
-    let (conversion, mode) = name.split_once('_').unwrap_or((name, ""));
-    // "Medium precision" is 16 bits.
-    Some(match (without_size(conversion.trim_end_matches("mp")), mode) {
-        ("u2u" | "b2b" | "i2b", "") => |a| a.u(0),
-        ("i2i", "") => |a| a.i(0) as u64,
-        ("b2i", "") => |a| (a.u(0) != 0).into(),
-        ("b2f", "") => |a| a.float((a.u(0) != 0).into()),
-        ("f2b", "") => |a| (a.f(0) != 0.0).into(),
-        ("i2f", "") => |a| from_integer(a, a.i(0)),
-        ("u2f", "") => |a| from_integer(a, a.u(0).into()),
-        ("f2f", "" | "rtne") => |a| a.float(a.f(0)),
-        ("f2f", "rtz") => |a| to_half(a, f64::trunc),
-        ("f2f", "rd") => |a| to_half(a, f64::floor),
-        ("f2f", "ru") => |a| to_half(a, f64::ceil),
-        ("f2i", "") => |a| to_integer(a, a.f(0), saturate_signed),
-        ("f2u", "") => |a| to_integer(a, a.f(0), saturate_unsigned),
-        ("f2i", "rtne") => |a| to_integer(a, a.f(0).round_ties_even(), saturate_signed),
-        ("f2u", "rtne") => |a| to_integer(a, a.f(0).round_ties_even(), saturate_unsigned),
-        ("f2i", "sat") => |a| saturate_signed(a.f(0) as i128, a.bits),
-        ("f2u", "sat") => |a| saturate_unsigned(a.f(0) as i128, a.bits),
+pub fn rule(family: AluOp) -> Option<Rule> {
+    Some(match family {
+        U2u32 | B2b32 | I2b32 => |a| a.u(0),
+        I2i32 => |a| a.i(0) as u64,
+        B2i32 => |a| (a.u(0) != 0).into(),
+        B2f32 => |a| a.float((a.u(0) != 0).into()),
+        F2b32 => |a| (a.f(0) != 0.0).into(),
+        I2f32 => |a| from_integer(a, a.i(0)),
+        U2f32 => |a| from_integer(a, a.u(0).into()),
+        F2f32 => |a| a.float(if a.bits == 32 { a.single(a.f(0)) } else { a.f(0) }),
+        F2f16Rtne => |a| to_half(a, f64::round_ties_even),
+        F2f16Rtz => |a| to_half(a, f64::trunc),
+        F2f16Rd => |a| to_half(a, f64::floor),
+        F2f16Ru => |a| to_half(a, f64::ceil),
+        F2i32 => |a| to_integer(a, a.f(0), saturate_signed),
+        F2u32 => |a| to_integer(a, a.f(0), saturate_unsigned),
+        F2i32Rtne => |a| to_integer(a, a.f(0).round_ties_even(), saturate_signed),
+        F2u32Rtne => |a| to_integer(a, a.f(0).round_ties_even(), saturate_unsigned),
+        F2i32Sat => |a| saturate_signed(a.f(0) as i128, a.bits),
+        F2u32Sat => |a| saturate_unsigned(a.f(0) as i128, a.bits),
         _ => return None,
     })
 }
@@ -35,7 +35,7 @@ fn from_integer(a: &Operands, value: i128) -> u64 {
 }
 
 fn to_half(a: &Operands, round: fn(f64) -> f64) -> u64 {
-    if a.f(0).is_nan() { a.float(f64::NAN) } else { half_bits(a.f(0), round) }
+    if a.f(0).is_nan() { a.float(f64::NAN) } else { a.flushed(half_bits(a.f(0), round), 16) }
 }
 
 /// The integer must be able to hold the value. If not, the result is that of an x86 processor.

@@ -11,36 +11,18 @@ mod float;
 mod integer;
 mod operands;
 mod pack;
+mod rounding;
+mod value;
 
-use crate::ir::{AluOp, BaseType, Shape, truncate};
-use operands::Operands;
+pub(crate) use float::dot_order;
+pub use value::{Certainty, Component, Vector};
+
+use crate::ir::{
+    AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape, truncate,
+};
+use operands::{Operands, Rule};
 use smallvec::SmallVec;
-
-/// One component of a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Component {
-    pub bits: u64,
-    pub certainty: Certainty,
-}
-
-/// How far a component's bits can be relied on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
-    Exact,
-    /// A NaN that arithmetic made. Which NaN it is differs from GPU to GPU.
-    SomeNan,
-    #[default]
-    Undefined,
-}
-
-/// An operand after its swizzle.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Vector {
-    pub bits: u8,
-    pub components: SmallVec<[Component; 4]>,
-}
-
-type Rule = fn(&Operands) -> u64;
+use std::cell::Cell;
 
 /// The meaning of one ALU op.
 #[derive(Clone, Copy, Debug)]
@@ -48,46 +30,33 @@ pub struct Meaning {
     rule: Rule,
     /// A true boolean has all its bits set, however many there are.
     gives_boolean: bool,
-}
-
-impl Component {
-    pub const UNDEFINED: Self = Self { bits: 0, certainty: Certainty::Undefined };
-
-    pub const fn exact(bits: u64) -> Self {
-        Self { bits, certainty: Certainty::Exact }
-    }
-
-    /// The bits, unless they are undefined.
-    pub fn known(self) -> Option<u64> {
-        (self.certainty != Certainty::Undefined).then_some(self.bits)
-    }
-
-    /// The same bits read as an integer: those of a computed NaN become `unpromised`.
-    pub fn as_integer(self, unpromised: Certainty) -> Self {
-        let is_nan = self.certainty == Certainty::SomeNan;
-        Self { certainty: if is_nan { unpromised } else { self.certainty }, ..self }
-    }
-}
-
-impl Vector {
-    pub fn exact(bits: u8, components: impl IntoIterator<Item = u64>) -> Self {
-        Self { bits, components: components.into_iter().map(Component::exact).collect() }
-    }
-
-    /// A component; undefined if there is no such.
-    pub fn component(&self, index: usize) -> Component {
-        self.components.get(index).copied().unwrap_or_default()
-    }
+    flags: AluFlags,
+    controls: FloatControls,
 }
 
 impl Meaning {
     /// `None` for an op whose meaning nirlab does not know.
-    pub fn of(op: &AluOp) -> Option<Self> {
-        let gives_boolean = op.info()?.result.base == BaseType::Bool;
-        let families =
+    pub fn of(op: AluOp) -> Option<Self> {
+        let groups =
             [integer::rule, float::rule, bits::rule, pack::rule, compare::rule, convert::rule];
-        let rule = families.iter().find_map(|family| family(op.name()))?;
-        Some(Self { rule, gives_boolean })
+        let rule = groups.iter().find_map(|group| group(op.info().family))?;
+        let gives_boolean = op.info().result.base == BaseType::Bool;
+        Some(Self {
+            rule,
+            gives_boolean,
+            flags: AluFlags::empty(),
+            controls: FloatControls::default(),
+        })
+    }
+
+    /// The meaning of an instruction with these flags, in a shader with these float controls.
+    pub(crate) fn under(self, flags: AluFlags, controls: FloatControls) -> Self {
+        Self { flags, controls, ..self }
+    }
+
+    /// For a dot product, the meaning of the code that it is lowered to, which rounds at other points.
+    pub(crate) fn of_lowered_dot(self) -> Self {
+        Self { rule: float::lowered_dot, ..self }
     }
 
     /// Computes the result. Where NIR leaves it open, as for `f2i32` of a NaN, it is what Mesa's
@@ -113,14 +82,37 @@ impl Meaning {
         component: usize,
         unpromised: Certainty,
     ) -> Component {
-        let operands = Operands::new(operands, bits, component, unpromised);
+        let (Self { flags, controls, .. }, certainty) = (self, Cell::new(Certainty::Exact));
+        let operands =
+            Operands { vectors: operands, bits, component, flags, controls, unpromised, certainty };
         let value = (self.rule)(&operands);
         let value = if self.gives_boolean && value != 0 { u64::MAX } else { value };
         Component { bits: truncate(value, bits), certainty: operands.certainty() }
     }
 }
 
-/// `flt32` is `flt`, and `fdot3` is `fdot`: sizes come from the operands and the result.
-fn without_size(name: &str) -> &str {
-    name.trim_end_matches(|letter: char| letter.is_ascii_digit())
+/// The value of an ALU instruction, if it follows from the constants that are known for its operands.
+pub(crate) fn fold<'a>(
+    shader: &Shader,
+    instr: &Instr,
+    controls: FloatControls,
+    known: impl Fn(InstrId) -> &'a [u64],
+) -> Option<Vec<u64>> {
+    shader.alu_info(instr)?;
+    let meaning = Meaning::of(instr.alu_op()?)?.under(instr.flags(), controls);
+    let mut operands = SmallVec::<[Vector; 4]>::new();
+    for &src in &instr.srcs {
+        let (shape, values) = (shader.shape_of(src), known(src.value));
+        let picked = (0..shape.components)
+            .map(|component| values.get(usize::from(src.swizzle.get(component))));
+        let components =
+            picked.map(|value| value.map_or(Component::UNDEFINED, |&bits| Component::exact(bits)));
+        operands.push(Vector { bits: shape.bits, components: components.collect() });
+    }
+    meaning
+        .apply(&operands, instr.shape())
+        .components
+        .iter()
+        .map(|component| component.known())
+        .collect()
 }

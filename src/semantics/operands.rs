@@ -1,24 +1,28 @@
 //! What a rule sees: the operands, at the component that it is computing.
 
+use super::rounding::single_toward_zero;
 use super::{Certainty, Component, Vector};
-use crate::ir::{float_bits, float_value, sign_extend};
+use crate::ir::{
+    AluFlags, FloatControls, float_bits, float_value, half_bits, sign_extend, smallest_normal,
+};
 use std::cell::Cell;
 
+/// Computes one component of a result.
+pub type Rule = fn(&Operands) -> u64;
+
 pub struct Operands<'a> {
-    vectors: &'a [Vector],
+    pub vectors: &'a [Vector],
     /// The size of the result.
     pub bits: u8,
     /// The component of the result that is wanted.
     pub component: usize,
-    unpromised: Certainty,
-    certainty: Cell<Certainty>,
+    pub flags: AluFlags,
+    pub controls: FloatControls,
+    pub unpromised: Certainty,
+    pub certainty: Cell<Certainty>,
 }
 
-impl<'a> Operands<'a> {
-    pub fn new(vectors: &'a [Vector], bits: u8, component: usize, unpromised: Certainty) -> Self {
-        Self { vectors, bits, component, unpromised, certainty: Cell::new(Certainty::Exact) }
-    }
-
+impl Operands<'_> {
     /// That of the least certain thing that the result rests on.
     pub fn certainty(&self) -> Certainty {
         self.certainty.get()
@@ -64,7 +68,8 @@ impl<'a> Operands<'a> {
 
     pub fn f_at(&self, operand: usize, component: usize) -> f64 {
         let component = self.peek(operand, component);
-        let value = float_value(component.bits, self.bits_of(operand));
+        let bits = self.bits_of(operand);
+        let value = float_value(self.flushed(component.bits, bits), bits);
         if component.certainty == Certainty::Undefined {
             self.rely_on(Certainty::Undefined);
         }
@@ -95,12 +100,42 @@ impl<'a> Operands<'a> {
     /// Rounds to the result's size. As on most hardware, a NaN operand passes through.
     pub fn float(&self, value: f64) -> u64 {
         if !value.is_nan() {
-            return float_bits(value, self.bits);
+            return self.rounded(value);
         }
         let same_size = (0..self.count()).filter(|&operand| self.bits_of(operand) == self.bits);
         let mut operands = same_size.map(|operand| self.peek(operand, self.component).bits);
         let passed = operands.find(|&bits| float_value(bits, self.bits).is_nan());
         self.nan(passed.unwrap_or(float_bits(f64::NAN, self.bits)))
+    }
+
+    /// A step on the way, as if it were the result of an instruction of its own.
+    pub fn stored(&self, value: f64) -> f64 {
+        float_value(self.rounded(value), self.bits)
+    }
+
+    /// Of the ops on floats, only some follow the header's rounding mode. They round with this.
+    pub fn single(&self, value: f64) -> f64 {
+        if self.rounds_toward_zero() { single_toward_zero(value) } else { value }
+    }
+
+    pub fn rounds_toward_zero(&self) -> bool {
+        self.controls.rounds_toward_zero(self.bits)
+    }
+
+    /// A denormal becomes zero, if the header asks for that.
+    pub fn flushed(&self, value: u64, bits: u8) -> u64 {
+        let is_flushed = self.controls.flushes_denormals(bits)
+            && float_value(value, bits).abs() < smallest_normal(bits);
+        if is_flushed { value & float_bits(-0.0, bits) } else { value }
+    }
+
+    /// Every op on halves follows the header's rounding mode.
+    fn rounded(&self, value: f64) -> u64 {
+        let is_truncated = self.bits == 16 && self.rounds_toward_zero();
+        self.flushed(
+            if is_truncated { half_bits(value, f64::trunc) } else { float_bits(value, self.bits) },
+            self.bits,
+        )
     }
 
     /// A NaN of which NIR promises only that it is one.

@@ -3,48 +3,45 @@
 use super::float::clamp;
 use super::integer::{saturate_signed, saturate_unsigned};
 use super::{Operands, Rule};
+use crate::ir::AluOp::{self, *};
 use crate::ir::{float_bits, float_value, half_bits, sign_extend, smallest_normal, truncate};
 
-pub fn rule(name: &str) -> Option<Rule> {
-    Some(match name {
-        "pack_32_2x16" | "pack_32_4x8" | "pack_64_2x32" | "pack_64_4x16" | "pack_uvec2_to_uint"
-        | "pack_uvec4_to_uint" => |a| pack(a, |component, _| a.u_at(0, component)),
-        "pack_32_2x16_split" | "pack_32_4x8_split" | "pack_64_2x32_split" => {
+pub fn rule(family: AluOp) -> Option<Rule> {
+    Some(match family {
+        Pack32_2x16 | Pack32_4x8 | Pack64_2x32 | Pack64_4x16 | PackUvec2ToUint
+        | PackUvec4ToUint => |a| pack(a, |component, _| a.u_at(0, component)),
+        Pack32_2x16Split | Pack32_4x8Split | Pack64_2x32Split => {
             |a| join(a, a.count(), |operand, _| a.u(operand))
         }
-        "pack_sint_2x16" => {
-            |a| pack(a, |component, bits| saturate_signed(a.i_at(0, component), bits))
-        }
-        "pack_uint_2x16" => {
+        PackSint2x16 => |a| pack(a, |component, bits| saturate_signed(a.i_at(0, component), bits)),
+        PackUint2x16 => {
             |a| pack(a, |component, bits| saturate_unsigned(a.u_at(0, component).into(), bits))
         }
-        "pack_half_2x16" => |a| pack(a, |component, _| float_bits(a.f_at(0, component), 16)),
-        "pack_half_2x16_split" => |a| join(a, 2, |operand, _| float_bits(a.f(operand), 16)),
-        "pack_half_2x16_rtz_split" => {
-            |a| join(a, 2, |operand, _| half_bits(a.f(operand), f64::trunc))
-        }
-        "pack_unorm_2x16" | "pack_unorm_4x8" => {
+        PackHalf2x16 => |a| pack(a, |component, _| float_bits(a.f_at(0, component), 16)),
+        PackHalf2x16Split => |a| join(a, 2, |operand, _| float_bits(a.f(operand), 16)),
+        PackHalf2x16RtzSplit => |a| join(a, 2, |operand, _| half_bits(a.f(operand), f64::trunc)),
+        PackUnorm2x16 | PackUnorm4x8 => {
             |a| pack(a, |component, bits| normalized(a.f_at(0, component), 0.0, bits))
         }
-        "pack_snorm_2x16" | "pack_snorm_4x8" => {
+        PackSnorm2x16 | PackSnorm4x8 => {
             |a| pack(a, |component, bits| normalized(a.f_at(0, component), -1.0, bits - 1))
         }
 
-        "unpack_32_2x16" | "unpack_32_4x8" | "unpack_64_2x32" | "unpack_64_4x16" => {
-            |a| field(a, a.bits)
+        Unpack32_2x16 | Unpack32_4x8 | Unpack64_2x32 | Unpack64_4x16 => |a| field(a, a.bits),
+        Unpack32_2x16SplitX | Unpack64_2x32SplitX => |a| a.u(0),
+        Unpack32_2x16SplitY | Unpack64_2x32SplitY => |a| a.u(0) >> (a.bits % 64),
+        UnpackHalf2x16 => |a| a.float(float_value(a.flushed(field(a, 16), 16), 16)),
+        UnpackHalf2x16SplitX => |a| a.float(float_value(a.flushed(truncate(a.u(0), 16), 16), 16)),
+        UnpackHalf2x16SplitY => {
+            |a| a.float(float_value(a.flushed(truncate(a.u(0) >> 16, 16), 16), 16))
         }
-        "unpack_32_2x16_split_x" | "unpack_64_2x32_split_x" => |a| a.u(0),
-        "unpack_32_2x16_split_y" | "unpack_64_2x32_split_y" => |a| a.u(0) >> (a.bits % 64),
-        "unpack_half_2x16" => |a| a.float(float_value(field(a, 16), 16)),
-        "unpack_half_2x16_split_x" => |a| a.float(float_value(a.u(0), 16)),
-        "unpack_half_2x16_split_y" => |a| a.float(float_value(a.u(0) >> 16, 16)),
-        "unpack_half_2x16_flush_to_zero" => |a| a.float(flushed(field(a, 16))),
-        "unpack_half_2x16_split_x_flush_to_zero" => |a| a.float(flushed(a.u(0))),
-        "unpack_half_2x16_split_y_flush_to_zero" => |a| a.float(flushed(a.u(0) >> 16)),
-        "unpack_unorm_2x16" => |a| a.float(field(a, 16) as f64 / highest(16)),
-        "unpack_unorm_4x8" => |a| a.float(field(a, 8) as f64 / highest(8)),
-        "unpack_snorm_2x16" => |a| signed_fraction(a, 16),
-        "unpack_snorm_4x8" => |a| signed_fraction(a, 8),
+        UnpackHalf2x16FlushToZero => |a| a.float(flushed(field(a, 16))),
+        UnpackHalf2x16SplitXFlushToZero => |a| a.float(flushed(a.u(0))),
+        UnpackHalf2x16SplitYFlushToZero => |a| a.float(flushed(a.u(0) >> 16)),
+        UnpackUnorm2x16 => |a| a.float(field(a, 16) as f64 / highest(16)),
+        UnpackUnorm4x8 => |a| a.float(field(a, 8) as f64 / highest(8)),
+        UnpackSnorm2x16 => |a| signed_fraction(a, 16),
+        UnpackSnorm4x8 => |a| signed_fraction(a, 8),
         _ => return None,
     })
 }

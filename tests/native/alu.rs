@@ -19,7 +19,8 @@ fn vector(text: &str) -> Vector {
 }
 
 fn evaluate(op: &str, operands: &str, like: &Vector, unpromised: Certainty) -> Vector {
-    let meaning = Meaning::of(&AluOp::named(op)).unwrap_or_else(|| panic!("{op} has no meaning"));
+    let meaning =
+        AluOp::named(op).and_then(Meaning::of).unwrap_or_else(|| panic!("{op} has no meaning"));
     let operands: Vec<_> = operands.split(' ').map(vector).collect();
     let components = (0..like.components.len())
         .map(|component| meaning.component(&operands, like.bits, component, unpromised));
@@ -37,7 +38,7 @@ fn every_op_gives_what_mesas_constant_folder_gives() {
         };
         let expected = vector(result);
         let (actual, bits) = (evaluate(op, operands, &expected, Certainty::Exact), expected.bits);
-        let is_float = AluOp::named(op).info().unwrap().result.base == BaseType::Float;
+        let is_float = AluOp::named(op).unwrap().info().result.base == BaseType::Float;
         let agree = |(actual, expected): (&Component, &Component)| {
             let is_nan =
                 |component: &Component| is_float && float_value(component.bits, bits).is_nan();

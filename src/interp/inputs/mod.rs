@@ -10,7 +10,7 @@ pub use feed::{Defaults, Feed, Role, Supply, Wanted};
 pub use read::InputsError;
 pub use write::{Json, runs_of};
 
-use crate::ir::Text;
+use crate::ir::{Storage, Text};
 use std::{collections::BTreeMap, fmt};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -115,6 +115,22 @@ impl Space {
         Self::Shared,
         Self::Variable,
     ];
+
+    /// Where the inputs or results have memory of this kind.
+    pub(crate) fn of(storage: Storage) -> Option<Self> {
+        Some(match storage {
+            Storage::ShaderIn => Self::Input,
+            Storage::ShaderOut => Self::Output,
+            Storage::Uniform | Storage::PushConst => Self::Uniform,
+            Storage::Ubo => Self::Ubo,
+            Storage::Ssbo => Self::Ssbo,
+            Storage::Shared => Self::Shared,
+            Storage::Global | Storage::Constant | Storage::Generic => Self::Global,
+            Storage::Scratch => Self::Scratch,
+            Storage::Image => Self::Image,
+            _ => return None,
+        })
+    }
 
     /// Its field in JSON.
     pub fn field(self) -> &'static str {

@@ -37,7 +37,7 @@ impl Machine<'_, '_> {
         self.read(Some((region, 0)), shape, bytes_of(shape.bits), role)
     }
 
-    /// Returns what it stored. As for the robust passes, all components must fit, masked or not.
+    /// Returns what it stored. It reaches as far as its last written component.
     pub(super) fn store(
         &mut self,
         invocation: &mut Invocation,
@@ -47,7 +47,8 @@ impl Machine<'_, '_> {
         mask: u16,
     ) -> Step<Vector> {
         let value = self.operands.get(operand).cloned().unwrap_or_default();
-        let bytes = extent(address, value.bits, value.components.len());
+        let shape = Shape::new(value.bits, value.components.len() as u8).up_to_last_of(mask.into());
+        let bytes = extent(address, shape.bits, shape.components.into());
         let place = self.place(invocation, op, address, bytes)?;
         if let Some(start) = self.admit(op, place, bytes, true) {
             let spacing = spacing(address, value.bits);

@@ -145,6 +145,8 @@ impl Machine<'_, '_> {
     }
 
     fn alu(&mut self, invocation: &Invocation, op: &Op, meaning: Meaning, kind: AluKind) -> Value {
+        let is_lowered_dot = kind == AluKind::Dot && self.settings.conventions.lowers_dot_products;
+        let meaning = if is_lowered_dot { meaning.of_lowered_dot() } else { meaning };
         let vector = meaning.vector(&self.operands, op.shape, self.settings.unpromised);
         let pointer_of = |operand| invocation.pointer(op, operand);
         let pointer = match kind {

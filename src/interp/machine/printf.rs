@@ -51,7 +51,7 @@ impl Machine<'_, '_> {
             }
             if self.settings.conventions.prints_doubles_as_floats
                 && (ty.base, ty.bits) == (BaseType::Float, 64)
-                && let Some(narrow) = Meaning::of(&AluOp::named("f2f32"))
+                && let Some(narrow) = Meaning::of(AluOp::F2f32)
             {
                 value = narrow.apply(&[value], Shape::new(32, ty.rows));
             }

@@ -4,7 +4,7 @@ use super::{Invocation, Machine, Region, Start, Step, Target, Value};
 use crate::interp::inputs::Wanted;
 use crate::interp::program::{Op, system_value};
 use crate::interp::{Name, Space};
-use crate::ir::{BaseType, MAX_DEREF_DEPTH, Packing, Shape, Type, VarId, float_bits};
+use crate::ir::{Initializer, Literal, MAX_DEREF_DEPTH, Packing, Shape, Type, VarId};
 use crate::semantics::{Component, Vector};
 
 impl Machine<'_, '_> {
@@ -22,7 +22,7 @@ impl Machine<'_, '_> {
         let variable = &self.program.shader.variables[id];
         let name = Name::word(Space::Variable, variable.name.clone());
         let size = self.program.layout.size(Packing::Std430, &variable.ty).size;
-        let initializer = variable.initializer.split_once('=').map(|(_, values)| values);
+        let initializer = variable.initializer.as_ref();
         // What a fragment finds in a variable was put there by the code that is missing.
         if self.program.is_fragment && initializer.is_none() {
             let region = self.region(&name, Wanted::Exactly(size), 0);
@@ -30,23 +30,25 @@ impl Machine<'_, '_> {
         }
         let region = self.private_region(name, size);
         owner.insert(Some(id), region);
-        if let Some(text) = initializer {
+        if let Some(initializer) = initializer {
+            let Initializer::Values(values) = initializer else {
+                return Err(self.stuck(op, "its initializer is no list of numbers"));
+            };
             self.regions[region].start = Start::Zero;
-            let words = text.split(|letter: char| "{}, ".contains(letter));
-            let mut values = words.filter(|word| !word.is_empty() && *word != "null").peekable();
+            let mut values = values.iter().copied().peekable();
             self.initialize(op, region, 0, &variable.ty, &mut values, 0)?;
         }
         Ok(Value::at_start_of(Target::Region(region), op.shape))
     }
 
     /// Stores an initializer's values in order, until they or the type run out.
-    fn initialize<'t>(
+    fn initialize(
         &mut self,
         op: &Op,
         region: usize,
         offset: u64,
         ty: &Type,
-        values: &mut std::iter::Peekable<impl Iterator<Item = &'t str>>,
+        values: &mut std::iter::Peekable<impl Iterator<Item = Literal>>,
         depth: usize,
     ) -> Step {
         let layout = &self.program.layout;
@@ -55,7 +57,7 @@ impl Machine<'_, '_> {
             return Ok(());
         }
         if let Some(scalar) = ty.vector().filter(|vector| vector.rows == 1) {
-            let bits = values.next().and_then(|text| literal(text, scalar.base, scalar.bits));
+            let bits = values.next().and_then(|literal| literal.value(scalar.base, scalar.bits));
             let bits =
                 bits.ok_or_else(|| self.stuck(op, "its initializer is no list of numbers"))?;
             self.regions[region].store(offset, scalar.bits, Component::exact(bits), false);
@@ -132,14 +134,5 @@ impl Machine<'_, '_> {
 
     pub(super) fn private_region(&mut self, name: Name, size: u64) -> usize {
         self.add_region(Region::new(name, size, Start::Undefined))
-    }
-}
-
-fn literal(text: &str, base: BaseType, bits: u8) -> Option<u64> {
-    match (text, text.strip_prefix("0x")) {
-        ("true" | "false", _) => Some((text == "true").into()),
-        (_, Some(hex)) => u64::from_str_radix(hex, 16).ok(),
-        _ if base == BaseType::Float => Some(float_bits(text.parse().ok()?, bits)),
-        _ => text.parse::<i128>().ok().map(|number| number as u64),
     }
 }

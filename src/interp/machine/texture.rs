@@ -1,7 +1,7 @@
 //! Every texture is the same pattern: 16 texels a side, one level, nearest filtering, repeated.
 //! The texel at (x, y, z) holds (x, y, z, 16), divided by 16 in a texture of floats.
 
-use crate::ir::{Shape, Tex, float_bits, float_value, sign_extend};
+use crate::ir::{BaseType, Shape, Tex, TexOp, float_bits, float_value, sign_extend};
 use crate::semantics::{Component, Vector};
 
 const SIDE: f64 = 16.0;
@@ -10,12 +10,12 @@ const SIDE: f64 = 16.0;
 pub fn sample(tex: &Tex, operands: &[Vector], shape: Shape) -> Option<Vector> {
     let all =
         |value: u64| Vector::exact(shape.bits, std::iter::repeat_n(value, shape.components.into()));
-    let is_fetch = match &*tex.op {
-        "txs" => return Some(all(SIDE as u64)),
-        "query_levels" | "texture_samples" => return Some(all(1)),
-        "lod" => return Some(all(0)),
-        "tex" | "txb" | "txl" | "txd" | "tg4" => false,
-        "txf" | "txf_ms" => true,
+    let is_fetch = match tex.op? {
+        TexOp::Txs => return Some(all(SIDE as u64)),
+        TexOp::QueryLevels | TexOp::TextureSamples => return Some(all(1)),
+        TexOp::Lod => return Some(all(0)),
+        TexOp::Tex | TexOp::Txb | TexOp::Txl | TexOp::Txd | TexOp::Tg4 => false,
+        TexOp::Txf | TexOp::TxfMs => true,
         _ => return None,
     };
     // An operand that is left out has a default. One that is undefined has no value.
@@ -54,18 +54,18 @@ pub fn sample(tex: &Tex, operands: &[Vector], shape: Shape) -> Option<Vector> {
         .settings
         .split_once(" (gather_component)")
         .and_then(|(front, _)| front.rsplit(' ').next()?.parse().ok());
-    let component = |component: usize| match &*tex.op {
-        "tg4" => channel(gathered.unwrap_or(0), CORNERS[component % 4]),
+    let component = |component: usize| match tex.op? {
+        TexOp::Tg4 => channel(gathered.unwrap_or(0), CORNERS[component % 4]),
         _ => channel(component, [0.0; 2]),
     };
     let is_shadow = tex.roles.iter().any(|role| &**role == "comparator");
-    let is_float = tex.result_type.as_ref().is_none_or(|ty| ty.starts_with("float"));
+    let is_float = tex.base_type().is_none_or(|base| base == BaseType::Float);
     let result = |axis: usize| {
         let value = match is_shadow {
             true => {
                 f64::from(
                     projected("comparator", 0)?
-                        <= component(if &*tex.op == "tg4" { axis } else { 0 })? / SIDE,
+                        <= component(if tex.op == Some(TexOp::Tg4) { axis } else { 0 })? / SIDE,
                 ) * SIDE
             }
             false => component(axis)?,

@@ -2,14 +2,13 @@
 
 use crate::interp::pointer::Pointer;
 use crate::interp::{Name, Space};
-use crate::ir::{BlockId, ImageGeometry, Numeric, Packing, Text, Type, VarId};
+use crate::ir::{ImageGeometry, IntrinsicOp, Numeric, Packing, Predecessors, Text, Type, VarId};
 use crate::semantics::{Meaning, Vector};
-use smallvec::SmallVec;
 
 pub enum Action {
     Constant(Vector),
     Alu(Meaning, AluKind),
-    Phi(SmallVec<[BlockId; 2]>),
+    Phi(Predecessors),
     /// Passes its first operand on.
     Forward,
     Nothing,
@@ -77,6 +76,7 @@ pub enum AluKind {
     Move,
     Select,
     Amul,
+    Dot,
     Other,
 }
 
@@ -173,19 +173,19 @@ pub enum IdKind {
 }
 
 impl IdKind {
-    /// From an intrinsic's name without `load_`.
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match &*name.trim_end_matches("_zero_base").replace("work_group", "workgroup") {
-            "local_invocation_id" => Self::Local,
-            "local_invocation_index" => Self::LocalIndex,
-            "global_invocation_id" => Self::Global,
-            "global_invocation_index" => Self::GlobalIndex,
-            "workgroup_id" => Self::Workgroup,
-            "workgroup_index" => Self::WorkgroupIndex,
-            "workgroup_size" | "local_group_size" => Self::WorkgroupSize,
-            "num_workgroups" => Self::WorkgroupCount,
-            "global_size" | "global_group_size" => Self::GlobalSize,
-            "base_workgroup_id" | "base_global_invocation_id" => Self::Zero,
+    pub fn of(op: IntrinsicOp) -> Option<Self> {
+        use IntrinsicOp::*;
+        Some(match op {
+            LoadLocalInvocationId => Self::Local,
+            LoadLocalInvocationIndex => Self::LocalIndex,
+            LoadGlobalInvocationId | LoadGlobalInvocationIdZeroBase => Self::Global,
+            LoadGlobalInvocationIndex => Self::GlobalIndex,
+            LoadWorkgroupId | LoadWorkgroupIdZeroBase => Self::Workgroup,
+            LoadWorkgroupIndex => Self::WorkgroupIndex,
+            LoadWorkgroupSize => Self::WorkgroupSize,
+            LoadNumWorkgroups => Self::WorkgroupCount,
+            LoadGlobalSize => Self::GlobalSize,
+            LoadBaseWorkgroupId | LoadBaseGlobalInvocationId => Self::Zero,
             _ => return None,
         })
     }

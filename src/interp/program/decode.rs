@@ -1,7 +1,7 @@
 //! Looks up what an instruction does. What has no meaning here becomes an action that says so, and
 //! stops only a run that gets there.
 
-use super::{Action, Address, AluKind, IdKind, Interface, Offset, Printf, Side, Update};
+use super::{Action, Address, AluKind, IdKind, Interface, Offset, Side, Update};
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::*;
@@ -13,6 +13,7 @@ pub struct Decoder<'a> {
     pub(super) layout: &'a Layout,
     pub(super) interface: &'a Interface,
     pub(super) homes: &'a Homes,
+    controls: FloatControls,
     printf_structs: PrintfStructs,
     functions: FxHashMap<&'a str, usize>,
 }
@@ -38,6 +39,7 @@ impl<'a> Decoder<'a> {
             layout,
             interface,
             homes,
+            controls: shader.header.float_controls(),
             printf_structs: PrintfStructs::of(shader),
             functions,
         }
@@ -51,30 +53,29 @@ impl<'a> Decoder<'a> {
         let instr = &self.shader[id];
         let Shape { bits, components } = instr.shape();
         Ok(match &instr.kind {
-            Kind::Input(known) if known.len() < components.into() => Action::Load(Address::Named(
-                Name::number(Space::Value, instr.def.map_or(0, |def| def.number)),
-            )),
-            Kind::Const(values) | Kind::Input(values) => {
-                Action::Constant(Vector::exact(bits, values.iter().copied()))
+            Kind::Input(known) if known.len() < components.into() => {
+                Action::Load(Address::Named(Name::number(Space::Value, instr.number)))
+            }
+            Kind::Const(_) | Kind::ConstVector(_) | Kind::Input(_) => {
+                Action::Constant(Vector::exact(bits, instr.constants().iter().copied()))
             }
             Kind::Undef => Action::Constant(Vector {
                 bits,
                 components: smallvec::smallvec![Component::UNDEFINED; components.into()],
             }),
-            Kind::Alu(op, _) => {
-                let kind = match op.name() {
-                    "mov" => AluKind::Move,
-                    "bcsel" | "b32csel" => AluKind::Select,
-                    "amul" => AluKind::Amul,
+            Kind::Alu(op, flags) => {
+                let kind = match op {
+                    AluOp::Mov => AluKind::Move,
+                    AluOp::Bcsel | AluOp::B32csel => AluKind::Select,
+                    AluOp::Amul => AluKind::Amul,
+                    _ if op.info().family == AluOp::Fdot2 => AluKind::Dot,
                     _ => AluKind::Other,
                 };
-                Action::Alu(Meaning::of(op).ok_or(NO_MEANING)?, kind)
+                Action::Alu(Meaning::of(*op).ok_or(NO_MEANING)?.under(*flags, self.controls), kind)
             }
             Kind::Deref(deref) => self.deref(id, deref)?,
-            Kind::Intrinsic(op, _) if op.info().is_none() || op.is_vendor_specific() => {
-                return Err(NO_MEANING.into());
-            }
-            Kind::Intrinsic(..) => self.intrinsic(instr)?,
+            Kind::Intrinsic(op, _) if !op.info().belongs_to_driver => self.intrinsic(*op, instr)?,
+            Kind::Intrinsic(..) | Kind::Unknown(_) => return Err(NO_MEANING.into()),
             Kind::Tex(_) => Action::Texture,
             Kind::Phi(predecessors) => Action::Phi(predecessors.clone()),
             Kind::Jump(Jump::Halt | Jump::Abort) => Action::Halt,
@@ -88,127 +89,135 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn intrinsic(&self, instr: &Instr) -> Decoded {
-        let name = instr.name();
-        if let Some((address, first_datum)) = self.address(instr)? {
-            return access(instr, address, first_datum);
-        }
-        let pointer = |operand: usize| {
-            instr.srcs.get(operand).map(|src| src.value).ok_or("it lacks an operand")
-        };
-        Ok(match name {
-            "copy_deref" => {
-                Action::Copy(Box::new([self.side(pointer(0)?)?, self.side(pointer(1)?)?]))
-            }
-            "memcpy_deref" => Action::CopyBytes,
-            "get_ubo_size" => Action::BufferSize(Space::Ubo),
-            "get_ssbo_size" => Action::BufferSize(Space::Ssbo),
-            "deref_buffer_array_length" => {
-                let array = self.side(pointer(0)?)?;
+    fn intrinsic(&self, op: IntrinsicOp, instr: &Instr) -> Decoded {
+        use IntrinsicOp::*;
+        let indices = instr.indices();
+        let side =
+            |operand: usize| self.side(instr.srcs.get(operand).ok_or("it lacks an operand")?.value);
+        Ok(match op {
+            CopyDeref => Action::Copy(Box::new([side(0)?, side(1)?])),
+            MemcpyDeref => Action::CopyBytes,
+            GetUboSize => Action::BufferSize(Space::Ubo),
+            GetSsboSize => Action::BufferSize(Space::Ssbo),
+            DerefBufferArrayLength => {
+                let array = side(0)?;
                 Action::ArrayLength { stride: self.layout.stride(array.packing, &array.ty).max(1) }
             }
-            "image_size" | "image_deref_size" | "bindless_image_size" => {
-                Action::ImageSize(ImageGeometry::of(self.shader, instr)?)
-            }
-            "image_samples" | "image_deref_samples" | "bindless_image_samples" => {
-                Action::ImageSamples
-            }
-            "vulkan_resource_index" => {
-                let kind = instr.index("desc_type").unwrap_or_default();
+            VulkanResourceIndex => {
+                let kind = indices.word(Index::DescType).unwrap_or_default();
                 Action::Descriptor(
                     if kind.contains("UBO") { Space::Ubo } else { Space::Ssbo },
-                    number(instr, "binding") as u64,
+                    indices.number(Index::Binding) as u64,
                 )
             }
-            "load_vulkan_descriptor" | "deref_texture_src" => Action::Forward,
-            "decl_reg" => Action::Register(
-                register_bytes(instr)
-                    .saturating_mul(number(instr, "num_array_elems").max(1) as u64),
-            ),
-            "load_param" => Action::Parameter(number(instr, "param_idx") as usize),
-            "printf" => self.printf(instr)?,
-            "load_printf_buffer_address" => Action::Point(Pointer {
+            LoadVulkanDescriptor | DerefTextureSrc => Action::Forward,
+            DeclReg => {
+                let elements = indices.number(Index::NumArrayElems).max(1) as u64;
+                Action::Register(register_bytes(instr).saturating_mul(elements))
+            }
+            LoadParam => Action::Parameter(indices.number(Index::ParamIdx) as usize),
+            Printf => self.printf(instr)?,
+            LoadPrintfBufferAddress => Action::Point(Pointer {
                 target: Target::Printf,
                 offset: Target::PRINTF_ADDRESS,
                 is_past_array: false,
             }),
-            "barrier" | "scoped_barrier" if instr.index("execution_scope") == Some("NONE") => {
+            Barrier | ScopedBarrier if indices.word(Index::ExecutionScope) == Some("NONE") => {
                 Action::Nothing
             }
-            "barrier" | "scoped_barrier" | "control_barrier" => Action::Barrier,
-            "discard" | "discard_if" | "terminate" | "terminate_if" | "demote" | "demote_if" => {
-                Action::Discard
-            }
-            "emit_vertex" | "emit_vertex_with_counter" => Action::EmitVertex,
-            "end_primitive"
-            | "end_primitive_with_counter"
-            | "set_vertex_and_primitive_count"
-            | "nop" => Action::Nothing,
+            Barrier | ScopedBarrier | ControlBarrier => Action::Barrier,
             // Invocations take turns, so all writes are seen at once.
-            _ if name.contains("memory_barrier") => Action::Nothing,
-            _ => system_value(instr).ok_or(NO_MEANING)?,
+            MemoryBarrier
+            | MemoryBarrierBuffer
+            | MemoryBarrierImage
+            | MemoryBarrierShared
+            | MemoryBarrierTcsPatch
+            | GroupMemoryBarrier => Action::Nothing,
+            Discard | DiscardIf | Terminate | TerminateIf | Demote | DemoteIf => Action::Discard,
+            // A demote ends the invocation here, so nothing runs that could see the two differ.
+            IsHelperInvocation => system_value(LoadHelperInvocation).ok_or(NO_MEANING)?,
+            EmitVertex | EmitVertexWithCounter => Action::EmitVertex,
+            EndPrimitive | EndPrimitiveWithCounter | SetVertexAndPrimitiveCount | Nop => {
+                Action::Nothing
+            }
+            _ => match instr.class() {
+                Some((operation, addressing)) => self.access(instr, operation, addressing)?,
+                None => system_value(op).ok_or(NO_MEANING)?,
+            },
         })
     }
 
-    /// Where a load, store or atomic goes, and its first operand that is data.
-    fn address(&self, instr: &Instr) -> Result<Option<(Address, usize)>, String> {
-        let name = instr.name();
-        let offset = |space, operand, shift: i64, base| {
-            let address =
-                Address::Offset(Offset { space, operand, shift: shift.clamp(0, 15) as u32, base });
-            (address, if name.starts_with("store") { 0 } else { operand + 1 })
-        };
-        let image_access = ["image_deref_", "image_", "bindless_image_"]
-            .iter()
-            .find_map(|family| name.strip_prefix(family));
-        Ok(Some(match name {
-            "load_deref" | "store_deref" | "deref_atomic" | "deref_atomic_swap" => {
-                (Address::Pointer, 1)
+    fn access(&self, instr: &Instr, operation: Operation, addressing: Addressing) -> Decoded {
+        let is_image = matches!(addressing, Addressing::Image(_));
+        Ok(match operation {
+            Operation::Load => Action::Load(self.address(instr, addressing)?),
+            Operation::Store => {
+                let operand = match addressing {
+                    Addressing::Deref => 1,
+                    Addressing::Image(_) => 3,
+                    _ => 0,
+                };
+                Action::Store {
+                    address: self.address(instr, addressing)?,
+                    operand,
+                    mask: instr.write_mask() as u16,
+                }
             }
-            // Every point of a primitive has the same inputs.
-            _ if name.starts_with("interp_deref_at_") => (Address::Pointer, 1),
-            _ if matches!(image_access, Some("load" | "store" | "atomic" | "atomic_swap")) => {
-                (Address::Image(ImageGeometry::of(self.shader, instr)?), 3)
+            Operation::Atomic => {
+                let address = self.address(instr, addressing)?;
+                let operand = match &address {
+                    Address::Offset(offset) => offset.operand + 1,
+                    Address::Image(_) => 3,
+                    _ => 1,
+                };
+                Action::Atomic { address, operand, update: update(instr.indices().atomic_op())? }
             }
-            "load_scratch" => offset(Space::Scratch, 0, 0, number(instr, "base")),
-            "store_scratch" => offset(Space::Scratch, 1, 0, number(instr, "base")),
-            "load_ubo_vec4" => offset(
-                Space::Ubo,
-                1,
-                4,
-                16 * number(instr, "base") + 4 * number(instr, "component"),
-            ),
-            "load_push_constant" => offset(Space::Uniform, 0, 0, number(instr, "base")),
-            "load_reg" | "load_reg_indirect" | "store_reg" | "store_reg_indirect" => {
-                let operand = usize::from(name.starts_with("store"));
-                let declaration =
-                    &self.shader[instr.srcs.get(operand).ok_or("it lacks its register")?.value];
-                if ["legacy_fabs", "legacy_fneg", "legacy_fsat"]
-                    .iter()
-                    .any(|modifier| number(instr, modifier) != 0)
+            Operation::Size if is_image => {
+                Action::ImageSize(ImageGeometry::of(self.shader, instr)?)
+            }
+            Operation::Samples => Action::ImageSamples,
+            _ => return Err(NO_MEANING.into()),
+        })
+    }
+
+    /// Where a load, store or atomic goes.
+    fn address(&self, instr: &Instr, addressing: Addressing) -> Result<Address, String> {
+        let number = |index| instr.indices().number(index);
+        Ok(match addressing {
+            // Every point of a primitive has the same inputs, so an interpolation is a load too.
+            Addressing::Deref => Address::Pointer,
+            Addressing::Image(_) => Address::Image(ImageGeometry::of(self.shader, instr)?),
+            Addressing::Offset(storage) => Address::Offset(Offset {
+                space: Space::of(storage).ok_or(NO_MEANING)?,
+                operand: Access::of(instr).ok_or("it lacks its offset")?.offset.start,
+                shift: number(Index::OffsetShift).clamp(0, 15) as u32,
+                base: number(Index::Base),
+            }),
+            Addressing::Variant(_) if instr.intrinsic_op() == Some(IntrinsicOp::LoadUboVec4) => {
+                let base = 16 * number(Index::Base) + 4 * number(Index::Component);
+                Address::Offset(Offset { space: Space::Ubo, operand: 1, shift: 4, base })
+            }
+            Addressing::Variant(_) => return Err(NO_MEANING.into()),
+            Addressing::Location(_) | Addressing::Vertex(_) => {
+                Address::Io(Box::new(self.interface.address(instr).ok_or(NO_MEANING)?))
+            }
+            Addressing::Register => {
+                if [Index::LegacyFabs, Index::LegacyFneg, Index::LegacyFsat]
+                    .into_iter()
+                    .any(|modifier| number(modifier) != 0)
                 {
                     return Err("nirlab has no semantics for its modifier".into());
                 }
-                (
-                    Address::Register {
-                        operand,
-                        base: number(instr, "base") as u64,
-                        stride: register_bytes(declaration),
-                    },
-                    0,
-                )
+                let operand = usize::from(!instr.has_value());
+                let declaration =
+                    &self.shader[instr.srcs.get(operand).ok_or("it lacks its register")?.value];
+                Address::Register {
+                    operand,
+                    base: number(Index::Base) as u64,
+                    stride: register_bytes(declaration),
+                }
             }
-            _ => match (self.interface.address(instr), Access::of(instr)) {
-                (Some(address), _) => (Address::Io(Box::new(address)), 0),
-                (_, Some(access)) if !access.is_variant => offset(
-                    access.memory.into(),
-                    access.offset.start,
-                    number(instr, "offset_shift"),
-                    number(instr, "base"),
-                ),
-                _ => return Ok(None),
-            },
-        }))
+        })
     }
 
     fn printf(&self, instr: &Instr) -> Decoded {
@@ -223,66 +232,47 @@ impl<'a> Decoder<'a> {
             .map(argument)
             .collect::<Option<_>>()
             .ok_or("an argument is no scalar or vector")?;
-        let format = instr
-            .index("fmt_idx")
-            .and_then(|index| index.parse().ok())
-            .filter(|_| instr.srcs.len() == 1);
-        Ok(Action::Printf(Box::new(Printf { format, arguments })))
+        let format = instr.indices().stated_number(Index::FmtIdx).filter(|_| instr.srcs.len() == 1);
+        Ok(Action::Printf(Box::new(super::Printf {
+            format: format.map(i32::cast_unsigned),
+            arguments,
+        })))
     }
 }
 
-fn access(instr: &Instr, address: Address, operand: usize) -> Decoded {
-    let name = instr.name();
-    if name.contains("store") {
-        return Ok(Action::Store { address, operand, mask: instr.write_mask() as u16 });
-    }
-    if !name.contains("atomic") {
-        return Ok(Action::Load(address));
-    }
-    let alu = |name| Meaning::of(&AluOp::named(name)).ok_or(NO_MEANING);
-    let update = match instr.index("atomic_op").unwrap_or_default() {
-        op @ ("iadd" | "isub" | "imin" | "umin" | "imax" | "umax" | "iand" | "ior" | "ixor"
-        | "fadd" | "fmin" | "fmax") => Update::Alu(alu(op)?),
-        "xchg" => Update::Exchange,
-        "cmpxchg" => Update::CompareExchange(alu("ieq")?),
-        "fcmpxchg" => Update::CompareExchange(alu("feq")?),
-        "inc_wrap" => Update::IncrementWrap,
-        "dec_wrap" => Update::DecrementWrap,
-        other => return Err(format!("nirlab has no semantics for `atomic_op={other:.40}`")),
+fn update(op: Option<AtomicOp>) -> Result<Update, String> {
+    let meaning = |op| Meaning::of(op).ok_or(NO_MEANING);
+    let alu = match op.ok_or("nirlab has no semantics for its `atomic_op`")? {
+        AtomicOp::Xchg => return Ok(Update::Exchange),
+        AtomicOp::Cmpxchg => return Ok(Update::CompareExchange(meaning(AluOp::Ieq)?)),
+        AtomicOp::Fcmpxchg => return Ok(Update::CompareExchange(meaning(AluOp::Feq)?)),
+        AtomicOp::IncWrap => return Ok(Update::IncrementWrap),
+        AtomicOp::DecWrap => return Ok(Update::DecrementWrap),
+        AtomicOp::Iadd => AluOp::Iadd,
+        AtomicOp::Isub => AluOp::Isub,
+        AtomicOp::Imin => AluOp::Imin,
+        AtomicOp::Umin => AluOp::Umin,
+        AtomicOp::Imax => AluOp::Imax,
+        AtomicOp::Umax => AluOp::Umax,
+        AtomicOp::Iand => AluOp::Iand,
+        AtomicOp::Ior => AluOp::Ior,
+        AtomicOp::Ixor => AluOp::Ixor,
+        AtomicOp::Fadd => AluOp::Fadd,
+        AtomicOp::Fmin => AluOp::Fmin,
+        AtomicOp::Fmax => AluOp::Fmax,
     };
-    Ok(Action::Atomic { address, operand, update })
+    Ok(Update::Alu(meaning(alu)?))
 }
 
 /// An id is computed. Any other value that the hardware just supplies is an input.
-fn system_value(instr: &Instr) -> Option<Action> {
-    let Kind::Intrinsic(op, _) = &instr.kind else { return None };
-    let name = op.name().strip_prefix("load_").filter(|_| instr.srcs.is_empty())?;
-    // These would have to agree with each other, and with the subgroup ops.
-    let is_supplied = op.info()?.effect != Effect::Writes
-        && !name.contains("subgroup")
-        && !name.ends_with("_ptr");
-    let supplied =
-        || is_supplied.then(|| Action::Load(Address::Named(Name::word(Space::System, name))));
-    IdKind::named(name).map(Action::Id).or_else(supplied)
-}
-
-/// A numeric index; 0 if it is left out.
-fn number(instr: &Instr, name: &str) -> i64 {
-    instr.index(name).and_then(|text| text.parse::<i32>().ok()).unwrap_or(0).into()
+fn system_value(op: IntrinsicOp) -> Option<Action> {
+    let supplied = op.system_value().filter(|_| !op.info().is_tied);
+    let load = |name| Action::Load(Address::Named(Name::word(Space::System, name)));
+    IdKind::of(op).map(Action::Id).or(supplied.map(load))
 }
 
 fn register_bytes(declaration: &Instr) -> u64 {
-    Shape::new(number(declaration, "bit_size") as u8, number(declaration, "num_components") as u8)
-        .bytes()
-}
-
-impl From<Memory> for Space {
-    fn from(memory: Memory) -> Self {
-        match memory {
-            Memory::Ubo => Self::Ubo,
-            Memory::Ssbo => Self::Ssbo,
-            Memory::Shared => Self::Shared,
-            Memory::Global => Self::Global,
-        }
-    }
+    let [bits, components] = [Index::BitSize, Index::NumComponents]
+        .map(|index| declaration.indices().number(index) as u8);
+    Shape::new(bits, components).bytes()
 }

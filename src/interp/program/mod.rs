@@ -13,7 +13,9 @@ pub use variables::system_value;
 use super::conventions::Conventions;
 use super::inputs::{Role, Wanted};
 use super::{Name, Space};
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Kind, Layout, Shader, Shape, Swizzle};
+use crate::ir::{
+    BlockId, Body, Cfg, InstrId, IntrinsicOp, Item, Kind, Layout, Shader, Shape, Swizzle,
+};
 use decode::Decoder;
 use la_arena::ArenaMap;
 use smallvec::SmallVec;
@@ -65,7 +67,8 @@ pub struct Op {
     pub float_components: u16,
 }
 
-const SIZE_QUERIES: [&str; 3] = ["get_ubo_size", "get_ssbo_size", "deref_buffer_array_length"];
+const SIZE_QUERIES: [IntrinsicOp; 3] =
+    [IntrinsicOp::GetUboSize, IntrinsicOp::GetSsboSize, IntrinsicOp::DerefBufferArrayLength];
 
 impl Program {
     /// Makes one of several states of a shader ready. What it leaves open, such as a struct's members,
@@ -89,7 +92,9 @@ impl Program {
             workgroup_size: shader.header.workgroup_size().unwrap_or([1; 3]),
             shared_size: shader.header.shared_size().or(declared_shared),
             is_fragment: shader.bodies().any(|body| body.is_fragment),
-            asks_for_sizes: shader.code().any(|(_, instr)| SIZE_QUERIES.contains(&instr.name())),
+            asks_for_sizes: shader.code().any(|(_, instr)| {
+                instr.intrinsic_op().is_some_and(|op| SIZE_QUERIES.contains(&op))
+            }),
             blocks: Blocks::of(states, &layout),
             shader: shader.clone(),
             layout,
@@ -156,9 +161,11 @@ impl Routine {
                 _ => {}
             }
         }
-        let outputs = body.outputs.iter().filter(|&&id| shader[id].deref().is_none());
-        let outputs =
-            outputs.filter_map(|&id| Some((shader[id].def?.number, op(id, &mut free_values))));
+        let outputs = body
+            .outputs
+            .iter()
+            .filter(|&&id| shader[id].has_value() && shader[id].deref().is_none());
+        let outputs = outputs.map(|&id| (shader[id].number, op(id, &mut free_values)));
         let outputs = outputs.collect();
         // The values from outside a fragment are read before all else.
         let prologue: Vec<_> = free_values.into_iter().map(|id| op(id, &mut Vec::new())).collect();

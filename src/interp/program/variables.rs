@@ -6,7 +6,8 @@ use crate::interp::inputs::Wanted;
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::{
-    Deref, DerefStep, InstrId, Layout, MAX_DEREF_DEPTH, Mode, Packing, Shader, Type, VarId,
+    Deref, DerefStep, InstrId, Layout, MAX_DEREF_DEPTH, Mode, Packing, Shader, Storage,
+    SystemValue, Type, VarId,
 };
 use std::ops::Range;
 
@@ -162,12 +163,15 @@ impl Decoder<'_> {
                 (None, _) => point(Target::Block(Space::Shared, 0), home.offset),
             };
         }
-        if !deref.modes.starts_with("system") {
+        if deref.storage() != Storage::System {
             return Action::Private { variable: id, is_local: variable.mode == Mode::Local };
         }
-        match &*system_value(self.shader, id).key_text() {
-            "instance_index" => Action::InstanceIndex,
-            name => IdKind::named(name).map_or(point(Target::System(id), 0), Action::IdVariable),
+        match variable.system_value() {
+            Some(SystemValue::InstanceIndex) => Action::InstanceIndex,
+            Some(SystemValue::Loaded(op)) => {
+                IdKind::of(op).map_or(point(Target::System(id), 0), Action::IdVariable)
+            }
+            None => point(Target::System(id), 0),
         }
     }
 }
@@ -175,7 +179,10 @@ impl Decoder<'_> {
 /// `SYSTEM_VALUE_FRAG_COORD` is `frag_coord`, as in `load_frag_coord`.
 pub fn system_value(shader: &Shader, id: VarId) -> Name {
     let variable = &shader.variables[id];
-    let name = variable.system_value().map(|intrinsic| intrinsic.trim_start_matches("load_"));
+    let name = match variable.system_value() {
+        Some(SystemValue::Loaded(op)) => op.system_value(),
+        _ => None,
+    };
     Name::word(Space::System, name.unwrap_or(&variable.name))
 }
 

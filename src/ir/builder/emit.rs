@@ -1,41 +1,46 @@
 //! The instructions and control flow that a pass can build.
 
+use crate::ir::AluOp::*;
 use crate::ir::*;
 use std::sync::Arc;
 
 impl Builder<'_> {
     /// An integer, or any other bit pattern.
+    #[inline]
     pub fn int(&mut self, bits: u8, value: i64) -> Src {
-        let values = smallvec::SmallVec::from_buf_and_len([truncate(value as u64, bits), 0], 1);
-        self.define(Instr::new(Kind::Const(values), []), Shape::scalar(bits))
+        self.define(Kind::Const(truncate(value as u64, bits)), &[], Shape::scalar(bits))
     }
 
     pub fn float(&mut self, bits: u8, value: f64) -> Src {
-        self.splat(Shape::scalar(bits), float_bits(value, bits))
+        self.int(bits, float_bits(value, bits) as i64)
     }
 
     /// A constant with the same bit pattern in each component.
     pub fn splat(&mut self, shape: Shape, value: u64) -> Src {
-        let values = smallvec::smallvec![truncate(value, shape.bits); shape.components.into()];
-        self.define(Instr::new(Kind::Const(values), []), shape)
+        self.constant(shape.bits, &vec![value; shape.components.into()])
     }
 
     pub fn constant(&mut self, bits: u8, values: &[u64]) -> Src {
-        let shape = Shape::new(bits, values.len() as u8);
-        let values = values.iter().map(|&value| truncate(value, bits)).collect();
-        self.define(Instr::new(Kind::Const(values), []), shape)
+        let values: Vec<_> = values.iter().map(|&value| truncate(value, bits)).collect();
+        self.define(Kind::constant(&values), &[], Shape::new(bits, values.len() as u8))
     }
 
-    /// An ALU op. Its shape follows from the operands, and scalars are spread over vectors.
-    pub fn alu(&mut self, name: &str, srcs: impl AsRef<[Src]>) -> Src {
-        self.define_alu(AluOp::named(name), srcs.as_ref())
+    pub fn undef(&mut self, shape: Shape) -> Src {
+        self.define(Kind::Undef, &[], shape)
+    }
+
+    /// An ALU op. Its shape follows from the operands, and scalars are spread over vectors. It is
+    /// exact if the current instruction is.
+    #[inline]
+    pub fn op(&mut self, op: AluOp, srcs: impl AsRef<[Src]>) -> Src {
+        self.define_alu(op, srcs.as_ref())
     }
 
     fn define_alu(&mut self, op: AluOp, srcs: &[Src]) -> Src {
-        let (result, types) = op.info().map_or((None, &[][..]), |i| (Some(i.result), &i.operands));
+        let AluInfo { result, operands, .. } = op.info();
         let mut shape = Shape::scalar(32);
-        for (src, ty) in srcs.iter().zip(types) {
-            let operand = self.shape(*src);
+        for (&src, ty) in srcs.iter().zip(*operands) {
+            let operand = self.shape(src);
             if ty.bits.is_none() {
                 shape.bits = operand.bits;
             }
@@ -43,69 +48,94 @@ impl Builder<'_> {
                 shape.components = shape.components.max(operand.components);
             }
         }
-        let mut instr = Instr::new(Kind::Alu(op, AluFlags::default()), srcs.iter().copied());
-        for (src, ty) in instr.srcs.iter_mut().zip(types).filter(|_| shape.components > 1) {
-            if ty.components.is_none() && self.shape(*src).components < shape.components {
-                *src = src.swizzled((0..shape.components).map(|_| 0));
+        let kind = Kind::Alu(op, self.instr().flags().inherited_by(op));
+        let result = Shape::new(
+            result.bits.unwrap_or(shape.bits),
+            result.components.unwrap_or(shape.components),
+        );
+        let value = self.define(kind, srcs, result);
+        if shape.components > 1 {
+            for (position, (&src, ty)) in srcs.iter().zip(*operands).enumerate() {
+                if ty.components.is_none() && self.shape(src).components < shape.components {
+                    self.shader[value.value].srcs[position] =
+                        src.swizzled((0..shape.components).map(|_| 0));
+                }
             }
         }
-        let bits = result.and_then(|ty| ty.bits).unwrap_or(shape.bits);
-        let components = result.and_then(|ty| ty.components).unwrap_or(shape.components);
+        value
+    }
 
-        self.define(instr, Shape::new(bits, components))
+    /// An ALU op whose second operand is a constant of the first one's size.
+    pub fn op_imm(&mut self, op: AluOp, src: Src, value: i64) -> Src {
+        let constant = self.int(self.shape(src).bits, value);
+        self.op(op, [src, constant])
     }
 
     /// A vector of these scalars.
     pub fn vec(&mut self, channels: &[Src]) -> Src {
-        self.alu(&AluOp::vec_name(channels.len()), channels)
+        match AluOp::vec(channels.len()) {
+            Some(op) => self.op(op, channels),
+            None => self.alu(&format!("vec{}", channels.len()), channels),
+        }
     }
 
     /// What an operand reads, as a value of its own: only ALU ops can swizzle.
     pub fn value(&mut self, src: Src) -> Src {
-        self.shader.whole_value(src).map_or_else(|| self.alu("mov", [src]), Src::from)
+        self.shader.whole_value(src).map_or_else(|| self.op(Mov, [src]), Src::from)
     }
 
-    /// An ALU op whose second operand is a constant of the first one's size.
-    pub fn alu_imm(&mut self, name: &str, src: Src, value: i64) -> Src {
-        let constant = self.int(self.shape(src).bits, value);
-        self.alu(name, [src, constant])
+    /// Sign-extends or truncates an integer, unless it has this size already.
+    pub fn i2i(&mut self, src: Src, bits: u8) -> Src {
+        self.convert([I2i1, I2i8, I2i16, I2i32, I2i64], src, bits)
     }
 
-    /// Converts with `i2i` or `u2u`, unless the value has that size already.
-    pub fn resize(&mut self, conversion: &str, src: Src, bits: u8) -> Src {
-        if self.shape(src).bits == bits {
-            src
-        } else {
-            self.alu(&format!("{conversion}{bits}"), [src])
+    /// Zero-extends or truncates an integer, unless it has this size already.
+    pub fn u2u(&mut self, src: Src, bits: u8) -> Src {
+        self.convert([U2u1, U2u8, U2u16, U2u32, U2u64], src, bits)
+    }
+
+    fn convert(&mut self, ops: [AluOp; 5], src: Src, bits: u8) -> Src {
+        match ops.into_iter().find(|op| op.info().result.bits == Some(bits)) {
+            Some(op) if self.shape(src).bits != bits => self.op(op, [src]),
+            _ => src,
         }
     }
 
-    pub fn intrinsic(&mut self, name: &str, srcs: &[Src], indices: Indices, shape: Shape) -> Src {
-        let kind = Kind::Intrinsic(IntrinsicOp::named(name), indices);
-        self.define(Instr::new(kind, srcs.iter().copied()), shape)
+    /// An intrinsic with a result.
+    pub fn intrinsic_op(
+        &mut self,
+        op: IntrinsicOp,
+        srcs: &[Src],
+        indices: Indices,
+        shape: Shape,
+    ) -> Src {
+        self.define(Kind::Intrinsic(op, indices), srcs, shape)
     }
 
     /// An intrinsic without a result.
-    pub fn effect(&mut self, name: &str, srcs: &[Src], indices: Indices) {
-        let kind = Kind::Intrinsic(IntrinsicOp::named(name), indices);
-        self.push(Instr::new(kind, srcs.iter().copied()), Item::Instr);
+    pub fn effect_op(&mut self, op: IntrinsicOp, srcs: &[Src], indices: Indices) {
+        self.perform(Kind::Intrinsic(op, indices), srcs);
     }
 
     /// A step from `srcs[0]`, which gives the new pointer its shape.
     pub fn deref(&mut self, deref: Deref, srcs: &[Src]) -> Src {
         let shape = srcs.first().map_or(Shape::scalar(32), |parent| self.shape(*parent));
-        self.define(Instr::new(Kind::Deref(Arc::new(deref)), srcs.iter().copied()), shape)
+        self.define(Kind::Deref(Arc::new(deref)), srcs, shape)
     }
 
     pub fn load_deref(&mut self, pointer: Src, shape: Shape, access: &str) -> Src {
-        self.intrinsic("load_deref", &[pointer], Indices::new(format!("access={access}")), shape)
+        let op = IntrinsicOp::LoadDeref;
+        self.intrinsic_op(op, &[pointer], Indices::of(op, &[(Index::Access, &access)]), shape)
     }
 
     pub fn store_deref(&mut self, pointer: Src, value: Src, access: &str) {
-        let components = self.shape(value).components;
-        let mask: String = Swizzle::from_iter(0..components).to_letters(components).collect();
-        let indices = Indices::new(format!("wrmask={mask}, access={access}"));
-        self.effect("store_deref", &[pointer, value], indices);
+        let (op, mask) =
+            (IntrinsicOp::StoreDeref, mask_letters(u32::MAX, self.shape(value).components));
+        self.effect_op(
+            op,
+            &[pointer, value],
+            Indices::of(op, &[(Index::Wrmask, &mask), (Index::Access, &access)]),
+        );
     }
 
     /// Builds `if condition { then } else { otherwise }` and a phi of what the arms return.
@@ -116,8 +146,7 @@ impl Builder<'_> {
         otherwise: impl FnOnce(&mut Self) -> Src,
     ) -> Src {
         let (blocks, values) = self.branch(condition, then, otherwise);
-        let phi = Instr::new(Kind::Phi(blocks.into()), [values.0, values.1]);
-        self.define(phi, self.shape(values.0))
+        self.define(Kind::phi(blocks), &[values.0, values.1], self.shape(values.0))
     }
 
     pub fn if_then<T>(&mut self, condition: Src, then: impl FnOnce(&mut Self) -> T) {
@@ -131,7 +160,7 @@ impl Builder<'_> {
         then: impl FnOnce(&mut Self) -> A,
         otherwise: impl FnOnce(&mut Self) -> B,
     ) -> ([BlockId; 2], (A, B)) {
-        let id = self.push(Instr::new(Kind::If, [condition]), Item::Open);
+        let id = self.push(Instr::new(Kind::If, &[condition]), Item::Open);
         self.start_block();
         let (first, first_block) = (then(self), self.block);
         self.emit(Item::Else(id));
@@ -148,10 +177,18 @@ impl Builder<'_> {
         self.emit(Item::Block(self.block));
     }
 
+    /// Any instruction that has a value.
+    #[doc(hidden)]
     #[inline]
-    fn define(&mut self, mut instr: Instr, shape: Shape) -> Src {
-        instr.def = Some(Def { number: self.body.take_number(), shape, divergent: None });
+    pub fn define(&mut self, kind: Kind, srcs: &[Src], shape: Shape) -> Src {
+        let instr = Instr { number: self.body.take_number(), shape, ..Instr::new(kind, srcs) };
         self.push(instr, Item::Instr).into()
+    }
+
+    /// Any instruction that has none.
+    #[doc(hidden)]
+    pub fn perform(&mut self, kind: Kind, srcs: &[Src]) {
+        self.push(Instr::new(kind, srcs), Item::Instr);
     }
 
     #[inline]

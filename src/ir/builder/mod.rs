@@ -10,7 +10,8 @@ mod prepend;
 use super::*;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
-use std::{borrow::Cow, mem};
+use smallvec::SmallVec;
+use std::{borrow::Cow, mem, sync::Arc};
 
 /// Why a pass leaves an instruction as it is. It becomes a warning.
 pub type Refusal = String;
@@ -142,21 +143,20 @@ impl<'a> Builder<'a> {
     /// Tells whether it is one.
     fn mend_phi(&mut self, id: InstrId) -> bool {
         let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return false };
-        for block in predecessors {
+        for block in Arc::make_mut(predecessors).iter_mut() {
             *block = self.last_pieces.get(*block).copied().unwrap_or(*block);
         }
         self.apply_replacements(id);
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply_replacements(&mut self, id: InstrId) {
-        let replacements = &self.replacements[..];
-        let replacement = |value| replacements.get(index_of(value)).copied().unwrap_or(value);
-        if !replacements.is_empty()
-            && self.shader[id].reads_any(|value| replacement(value) != value)
-        {
-            self.shader[id].srcs.iter_mut().for_each(|src| src.value = replacement(src.value));
+        if !self.replacements.is_empty() {
+            for src in &mut self.shader[id].srcs {
+                src.value =
+                    self.replacements.get(index_of(src.value)).copied().unwrap_or(src.value);
+            }
         }
     }
 
@@ -208,18 +208,17 @@ impl<'a> Builder<'a> {
         &mut self.shader[self.current]
     }
 
-    /// Makes it another ALU op. Of its flags, only `exact` says something about that one too.
-    pub fn turn_into(&mut self, name: &str, srcs: &[Src]) {
+    /// Makes it another ALU op. It stays exact if it was.
+    pub fn turn_into_op(&mut self, op: AluOp, srcs: &[Src]) {
         let instr = self.edit();
-        let exact = matches!(instr.kind, Kind::Alu(_, flags) if flags.exact);
-        instr.kind = Kind::Alu(AluOp::named(name), AluFlags { exact, ..AluFlags::default() });
-        instr.srcs = srcs.into();
+        instr.kind = Kind::Alu(op, instr.flags().inherited_by(op));
+        instr.srcs = SmallVec::from_slice(srcs);
     }
 
     /// Makes it a constant.
     pub fn turn_into_constant(&mut self, values: &[u64]) {
         let instr = self.edit();
-        (instr.kind, instr.comment) = (Kind::Const(values.into()), None);
+        (instr.kind, instr.comment) = (Kind::constant(values), CommentId::default());
         instr.srcs.clear();
     }
 
@@ -227,7 +226,7 @@ impl<'a> Builder<'a> {
     pub fn forward(&mut self, src: Src) {
         match self.shader.whole_value(src).filter(|_| !self.is_output()) {
             Some(value) => self.replace_with(value.into()),
-            None => self.turn_into("mov", &[src]),
+            None => self.turn_into_op(AluOp::Mov, &[src]),
         }
     }
 

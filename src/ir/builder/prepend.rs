@@ -8,8 +8,7 @@ impl Shader {
     /// A value without operands that comes from `origin`. It can be used at once, and gets its place
     /// and its number from [`Shader::prepend`].
     pub(crate) fn unplaced(&mut self, kind: Kind, shape: Shape, origin: InstrId) -> InstrId {
-        let def = Some(Def { number: 0, shape, divergent: None });
-        self.instrs.alloc(Instr { def, span: self[origin].span, ..Instr::new(kind, []) })
+        self.instrs.alloc(Instr { shape, span: self[origin].span, ..Instr::new(kind, &[]) })
     }
 
     pub(crate) fn prepend(&mut self, mut starts: FxHashMap<BlockId, Vec<InstrId>>) {
@@ -19,9 +18,7 @@ impl Shader {
                 let Item::Block(block) = item else { continue };
                 for id in starts.remove(&block).unwrap_or_default() {
                     body.items.push(Item::Instr(id));
-                    if let Some(def) = &mut self.instrs[id].def {
-                        def.number = body.take_number();
-                    }
+                    self.instrs[id].number = body.take_number();
                 }
             }
         }

@@ -102,7 +102,7 @@ impl<'a> Checker<'a> {
             self.check_predecessors(blocks, &cfg.predecessors[here.block as usize])?;
         }
         // A phi uses its operand at the end of the block that it arrives from.
-        instr.srcs.iter().zip(blocks).try_for_each(|(src, &block)| {
+        instr.srcs.iter().zip(blocks.iter()).try_for_each(|(src, &block)| {
             let block = self.block_positions.get(block).map_or(0, |&block| block as u32);
             self.check_use(src.value, Place { position: NonZeroU32::MAX, block }, graph)
         })

@@ -29,5 +29,6 @@ pub fn validate(shader: &Shader) -> Vec<Violation> {
 /// `%7`, for a message.
 #[cold]
 fn value_name(shader: &Shader, value: InstrId) -> String {
-    shader[value].def.map_or_else(|| shader[value].name().into(), |def| format!("%{}", def.number))
+    let instr = &shader[value];
+    if instr.has_value() { format!("%{}", instr.number) } else { instr.name().into() }
 }

@@ -2,8 +2,8 @@
 
 use super::value_name;
 use crate::ir::{
-    AluInfo, BaseType, DerefStep, Instr, InstrId, IntrinsicOp, Kind, MAX_DEREF_DEPTH, Shader, Src,
-    Type,
+    AluInfo, AluOp, BaseType, DerefStep, Instr, InstrId, IntrinsicOp, Kind, MAX_DEREF_DEPTH,
+    Shader, Src, Type,
 };
 
 type Outcome = Result<(), String>;
@@ -21,8 +21,8 @@ pub fn check(shader: &Shader, instr: &Instr) -> Outcome {
     }
     let mut operands = known_operands(shader, instr);
     match &instr.kind {
-        Kind::Alu(op, _) => op.info().map_or(Ok(()), |info| check_alu(shader, instr, info, false)),
-        Kind::Intrinsic(op, _) => check_intrinsic(shader, instr, op),
+        Kind::Alu(op, _) => check_alu(shader, instr, op.info(), false),
+        Kind::Intrinsic(op, _) => check_intrinsic(shader, instr, *op),
         Kind::Deref(_) => check_deref(shader, instr),
         Kind::Phi(_) => match operands.find(|src| shader.shape_of(**src) != instr.shape()) {
             Some(src) => Err(format!(
@@ -55,8 +55,7 @@ impl Shader {
     /// The facts of an ALU op that a pass can reason about: it is known, and if it reads a fragment's
     /// free values, their guessed shapes fit it.
     pub(crate) fn alu_info(&self, instr: &Instr) -> Option<&'static AluInfo> {
-        let Kind::Alu(op, _) = &instr.kind else { return None };
-        let info = op.info()?;
+        let info = instr.alu_op()?.info();
         let is_inside = |src: &Src| src.swizzle.fits(self[src.value].shape().components);
         let is_certain = instr.srcs.iter().all(|src| !self[src.value].is_free());
         (is_certain
@@ -79,7 +78,7 @@ fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo, checks_guesses: boo
         return Err(format!("{op} gives {count} components, not {}", result.components));
     }
     let mut common_bits = info.result.bits.is_none().then_some(result.bits);
-    for (src, ty) in instr.srcs.iter().zip(&info.operands) {
+    for (src, ty) in instr.srcs.iter().zip(info.operands) {
         if shader[src.value].is_free() && !checks_guesses {
             continue;
         }
@@ -101,19 +100,22 @@ fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo, checks_guesses: boo
     Ok(())
 }
 
-fn check_intrinsic(shader: &Shader, instr: &Instr, op: &IntrinsicOp) -> Outcome {
-    let Some(info) = op.info().filter(|_| !op.is_vendor_specific()) else { return Ok(()) };
-    if info.has_result != instr.def.is_some() {
+fn check_intrinsic(shader: &Shader, instr: &Instr, op: IntrinsicOp) -> Outcome {
+    let info = op.info();
+    if info.belongs_to_driver {
+        return Ok(());
+    }
+    if info.has_result != instr.has_value() {
         let verb =
             if info.has_result { "gives a value, as in `32 %0 = …`" } else { "gives no value" };
         return Err(format!("{} {verb}", op.name()));
     }
     if !info.forms.iter().any(|form| form.len() == instr.srcs.len()) {
-        return Err(wrong_count(instr, info.forms.first().map_or(0, Vec::len)));
+        return Err(wrong_count(instr, info.forms.first().map_or(0, |form| form.len())));
     }
-    let (pointer, shape) = match (op.name(), &instr.srcs[..]) {
-        ("load_deref", [pointer]) => (pointer.value, instr.shape()),
-        ("store_deref", [pointer, value]) if !shader[value.value].is_free() => {
+    let (pointer, shape) = match (op, &instr.srcs[..]) {
+        (IntrinsicOp::LoadDeref, [pointer]) => (pointer.value, instr.shape()),
+        (IntrinsicOp::StoreDeref, [pointer, value]) if !shader[value.value].is_free() => {
             (pointer.value, shader.shape_of(*value))
         }
         _ => return Ok(()),
@@ -149,14 +151,18 @@ fn check_deref(shader: &Shader, instr: &Instr) -> Outcome {
 /// The type that a value points at, where the dump shows it.
 fn pointee(shader: &Shader, mut value: InstrId) -> Result<Option<&Type>, String> {
     for _ in 0..MAX_DEREF_DEPTH {
-        let (Some("mov"), [src]) = (shader[value].alu(), &shader[value].srcs[..]) else { break };
+        let (Some(AluOp::Mov), [src]) = (shader[value].alu_op(), &shader[value].srcs[..]) else {
+            break;
+        };
         value = src.value;
     }
     match &shader[value].kind {
         Kind::Deref(deref) => Ok(Some(&deref.ty)),
         // Between two passes, a deref may have gone through a move or a phi.
         Kind::Input(_) | Kind::Phi(_) | Kind::Undef => Ok(None),
-        _ if matches!(shader[value].name(), "mov" | "bcsel" | "load_reg") => Ok(None),
+        Kind::Alu(AluOp::Mov | AluOp::Bcsel, _) | Kind::Intrinsic(IntrinsicOp::LoadReg, _) => {
+            Ok(None)
+        }
         _ => Err(format!("{} is not a deref", value_name(shader, value))),
     }
 }

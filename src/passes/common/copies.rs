@@ -11,7 +11,7 @@ const INSTRUCTIONS_PER_LEAF: u64 = 4;
 pub struct Copies {
     members: FxHashMap<Text, Rc<Vec<Field>>>,
     /// How many scalars and vectors each struct holds, and how many levels deep.
-    extents: FxHashMap<Text, Result<(u64, usize), Refusal>>,
+    extents: FxHashMap<Text, (u64, usize)>,
     /// How many more of them can be copied before the shader is over its limit.
     budget: u64,
 }
@@ -27,7 +27,7 @@ struct Side<'a> {
 
 /// The destination and the source.
 pub fn operands(instr: &Instr) -> Option<[Src; 2]> {
-    instr.intrinsic().filter(|name| *name == "copy_deref")?;
+    instr.intrinsic_op().filter(|&op| op == IntrinsicOp::CopyDeref)?;
     instr.srcs[..].try_into().ok()
 }
 
@@ -45,12 +45,8 @@ impl Copies {
 
     /// Replaces the current instruction, if it is a copy.
     pub fn split(&mut self, b: &mut Builder) -> Result<(), Refusal> {
-        let (Some([to, from]), Kind::Intrinsic(_, indices)) =
-            (operands(b.instr()), &b.instr().kind)
-        else {
-            return Ok(());
-        };
-        let access = ["dst_access", "src_access"].map(|name| indices.access_text(name));
+        let Some([to, from]) = operands(b.instr()) else { return Ok(()) };
+        let indices = b.instr().indices().clone();
         let (to, from) = (Path::of(b.shader, to)?, Path::of(b.shader, from)?);
         if to.wildcards != from.wildcards || !to.ty.is_like(&from.ty) {
             return Err(format!("it copies a `{}` to a `{}`", from.ty, to.ty));
@@ -67,7 +63,11 @@ impl Copies {
                 to.ty
             ),
         });
-        self.copy(b, to.side(&access[0]), from.side(&access[1]));
+        self.copy(
+            b,
+            to.side(indices.access_text(Index::DstAccess)),
+            from.side(indices.access_text(Index::SrcAccess)),
+        );
         b.remove();
         Ok(())
     }
@@ -85,11 +85,14 @@ impl Copies {
             let (to, from) = (to.part(b, step.clone(), ty), from.part(b, step, ty));
             self.copy(b, to, from);
         };
-        match (ty.element(), self.members.get(&ty.name)) {
-            (Some((element, count)), _) => (0..count.unwrap_or(0))
-                .for_each(|index| copy_part(DerefStep::Array(Some(index as i64)), &element)),
-            (None, members) => (members.into_iter().flat_map(|members| members.iter()))
-                .for_each(|member| copy_part(DerefStep::Struct(member.name.clone()), &member.ty)),
+        if let Some((element, count)) = ty.element() {
+            for index in 0..count.unwrap_or(0) {
+                copy_part(DerefStep::Array(Some(index as i64)), &element);
+            }
+        } else if let Some(members) = self.members.get(&ty.name) {
+            for member in members.iter() {
+                copy_part(DerefStep::Struct(member.name.clone()), &member.ty);
+            }
         }
     }
 
@@ -111,18 +114,19 @@ impl Copies {
 
     fn struct_extent(&mut self, name: &Text, level: usize) -> Result<(u64, usize), Refusal> {
         if let Some(extent) = self.extents.get(name) {
-            return extent.clone();
+            return Ok(*extent);
         }
         let members = self.members.get(name).filter(|members| !members.is_empty()).cloned();
         let members = members.ok_or_else(|| {
             format!("the dump does not list the members of `{name}`; add a line `decl_struct {name} {{ … }}`")
         })?;
-        let extent = members.iter().try_fold((0_u64, 0), |(leaves, depth), member| {
+        let (mut leaves, mut depth) = (0_u64, 0);
+        for member in members.iter() {
             let (more, deeper) = self.extent(&member.ty, level + 1)?;
-            Ok((leaves.saturating_add(more), depth.max(deeper + 1)))
-        });
-        self.extents.insert(name.clone(), extent.clone());
-        extent
+            (leaves, depth) = (leaves.saturating_add(more), depth.max(deeper + 1));
+        }
+        self.extents.insert(name.clone(), (leaves, depth));
+        Ok((leaves, depth))
     }
 }
 
@@ -147,7 +151,9 @@ impl Path {
                 path.wildcards.push(length.filter(|&n| n > 0).ok_or("its `[*]` has no length")?);
                 path.start = if path.rest.is_empty() { array } else { path.start };
             }
-            path.rest.extend((!path.wildcards.is_empty()).then_some(id));
+            if !path.wildcards.is_empty() {
+                path.rest.push(id);
+            }
         }
         Ok(path)
     }
@@ -206,7 +212,7 @@ fn members_in_use(shader: &Shader) -> FxHashMap<Text, Vec<Field>> {
             Some(_) => {}
             None if matches!(instr.kind, Kind::Call(_)) => {}
             None if operands(instr).is_some()
-                && owner.is_temporary()
+                && owner.storage().is_temporary()
                 && structs.all(|source| source.ty == owner.ty) => {}
             None => return FxHashMap::default(),
         }

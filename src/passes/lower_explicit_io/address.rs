@@ -1,13 +1,14 @@
 //! Works out each deref's address from its parent's. Constant parts are only added up, and become an
 //! instruction where the address is used.
 
+use crate::ir::AluOp::*;
 use crate::ir::*;
 use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
 pub struct Address {
-    pub memory: Memory,
+    pub memory: Storage,
     block: Sum,
     offset: Sum,
     /// The size of the offset.
@@ -27,33 +28,33 @@ pub struct Addresses {
     homes: Homes,
     known: ArenaMap<InstrId, Result<Address, Refusal>>,
     /// The descriptor set that each binding was first seen in.
-    sets: FxHashMap<(Memory, i64), Text>,
+    sets: FxHashMap<(Storage, i64), Text>,
     warned_structs: FxHashSet<Text>,
     uses_shared_variables: bool,
 }
 
 /// What a deref points into, if this pass lowers that.
-pub fn memory_of(instr: &Instr) -> Option<Memory> {
+pub fn memory_of(instr: &Instr) -> Option<Storage> {
     Some(match instr.deref()?.mode_name() {
-        "ubo" => Memory::Ubo,
-        "ssbo" | "shader_storage" => Memory::Ssbo,
-        "shared" => Memory::Shared,
-        "global" => Memory::Global,
+        "ubo" => Storage::Ubo,
+        "ssbo" | "shader_storage" => Storage::Ssbo,
+        "shared" => Storage::Shared,
+        "global" => Storage::Global,
         _ => return None,
     })
 }
 
-fn packing(memory: Memory) -> Packing {
-    Layout::packing(if memory == Memory::Ubo { Mode::Ubo } else { Mode::Ssbo })
+fn packing(memory: Storage) -> Packing {
+    Layout::packing(if memory == Storage::Ubo { Mode::Ubo } else { Mode::Ssbo })
 }
 
 impl Address {
-    fn new(memory: Memory) -> Self {
+    fn new(memory: Storage) -> Self {
         Self { memory, block: Sum::default(), offset: Sum::default(), bits: 32, block_levels: 0 }
     }
 
     pub fn block(&self, b: &mut Builder) -> Option<Src> {
-        matches!(self.memory, Memory::Ubo | Memory::Ssbo).then(|| {
+        matches!(self.memory, Storage::Ubo | Storage::Ssbo).then(|| {
             b.remark("the block index is the binding; an array of blocks takes consecutive ones");
             self.block.build(b, 32)
         })
@@ -61,7 +62,7 @@ impl Address {
 
     pub fn offset(&self, b: &mut Builder) -> Src {
         let (bytes, rules) =
-            (self.offset.constant, if self.memory == Memory::Ubo { 140 } else { 430 });
+            (self.offset.constant, if self.memory == Storage::Ubo { 140 } else { 430 });
         b.remark(format!(
             "under std{rules}, the constant parts of the path add up to {bytes} bytes"
         ));
@@ -84,10 +85,10 @@ impl Sum {
                 self.constant = self.constant.wrapping_add(index.wrapping_mul(factor as i64))
             }
             Err(index) => {
-                let index = b.resize("i2i", index, bits);
+                let index = b.i2i(index, bits);
                 let term =
                     if factor == 1 { index } else { b.alu_imm(multiply, index, factor as i64) };
-                self.dynamic = Some(self.dynamic.map_or(term, |sum| b.alu("iadd", [sum, term])));
+                self.dynamic = Some(self.dynamic.map_or(term, |sum| b.op(Iadd, [sum, term])));
             }
         }
     }
@@ -96,7 +97,7 @@ impl Sum {
         match (self.dynamic, self.constant) {
             (None, constant) => b.int(bits, constant),
             (Some(dynamic), 0) => b.value(dynamic),
-            (Some(dynamic), constant) => b.alu_imm("iadd", dynamic, constant),
+            (Some(dynamic), constant) => b.op_imm(Iadd, dynamic, constant),
         }
     }
 }
@@ -116,7 +117,7 @@ impl Addresses {
     }
 
     /// From one element of the array that a deref points at to the next.
-    pub fn stride(&self, shader: &Shader, array: InstrId, memory: Memory) -> u64 {
+    pub fn stride(&self, shader: &Shader, array: InstrId, memory: Storage) -> u64 {
         shader[array].deref().map_or(0, |array| self.layout.stride(packing(memory), &array.ty))
     }
 
@@ -151,17 +152,17 @@ impl Addresses {
         address
     }
 
-    fn variable(&mut self, b: &Builder, id: VarId, memory: Memory) -> Result<Address, Refusal> {
+    fn variable(&mut self, b: &Builder, id: VarId, memory: Storage) -> Result<Address, Refusal> {
         let variable = &b.shader.variables[id];
-        let is_placed = if memory == Memory::Shared {
-            variable.is_shared()
+        let is_placed = if memory == Storage::Shared {
+            variable.is_declared()
         } else {
             variable.location.is_some()
         };
-        let home = self.homes.variables.get(id).filter(|_| is_placed && memory != Memory::Global);
+        let home = self.homes.variables.get(id).filter(|_| is_placed && memory != Storage::Global);
         let home =
             home.ok_or_else(|| format!("the dump does not say where `{}` lies", variable.title()))?;
-        self.uses_shared_variables |= memory == Memory::Shared;
+        self.uses_shared_variables |= memory == Storage::Shared;
         let mut address = Address::new(memory);
         (address.block.constant, address.offset.constant) =
             (home.binding.into(), home.offset as i64);
@@ -170,20 +171,22 @@ impl Addresses {
     }
 
     /// A cast of something that is no deref of the same memory.
-    fn cast(&mut self, b: &mut Builder, pointer: Src, memory: Memory) -> Result<Address, Refusal> {
+    fn cast(&mut self, b: &mut Builder, pointer: Src, memory: Storage) -> Result<Address, Refusal> {
         let (mut address, shape) = (Address::new(memory), b.shape(pointer));
         let source = &b.shader[pointer.value];
         match memory {
             _ if source.deref().is_some() => {
                 return Err("its pointer is cast from other memory".into());
             }
-            Memory::Global | Memory::Shared if shape.components == 1 && shape.bits >= 16 => {
-                address.bits = if memory == Memory::Global { shape.bits } else { 32 };
+            Storage::Global | Storage::Shared if shape.components == 1 && shape.bits >= 16 => {
+                address.bits = if memory == Storage::Global { shape.bits } else { 32 };
                 b.remark("an offset into shared memory has 32 bits");
-                address.offset.dynamic = Some(b.resize("u2u", pointer, address.bits));
+                address.offset.dynamic = Some(b.u2u(pointer, address.bits));
             }
-            Memory::Global | Memory::Shared => return Err("its pointer is not one integer".into()),
-            _ if source.intrinsic() == Some("load_vulkan_descriptor") => {
+            Storage::Global | Storage::Shared => {
+                return Err("its pointer is not one integer".into());
+            }
+            _ if source.intrinsic_op() == Some(IntrinsicOp::LoadVulkanDescriptor) => {
                 address.block = self.descriptor(b, source.srcs[0], memory)?;
             }
             // OpenGL's drivers write a pointer into a buffer as a block index and an offset.
@@ -192,7 +195,7 @@ impl Addresses {
                     (address.block.constant, address.offset.constant) =
                         (block as i64, offset as i64)
                 }
-                _ if source.alu() == Some("vec2") => {
+                _ if source.alu_op() == Some(Vec2) => {
                     (address.block.dynamic, address.offset.dynamic) =
                         (Some(pointer.channel(0)), Some(pointer.channel(1)));
                 }
@@ -207,17 +210,18 @@ impl Addresses {
         &mut self,
         b: &mut Builder,
         resource: Src,
-        memory: Memory,
+        memory: Storage,
     ) -> Result<Sum, Refusal> {
         let (mut resource, mut elements) = (&b.shader[resource.value], Vec::new());
-        while resource.intrinsic() == Some("vulkan_resource_reindex")
+        while resource.intrinsic_op() == Some(IntrinsicOp::VulkanResourceReindex)
             && elements.len() < MAX_DEREF_DEPTH
         {
             elements.push(resource.srcs[1]);
             resource = &b.shader[resource.srcs[0].value];
         }
         let binding = resource.index("binding").and_then(|binding| binding.parse().ok());
-        let binding = binding.filter(|_| resource.intrinsic() == Some("vulkan_resource_index"));
+        let binding =
+            binding.filter(|_| resource.intrinsic_op() == Some(IntrinsicOp::VulkanResourceIndex));
         let (constant, set) =
             (binding.ok_or(UNKNOWN_BUFFER)?, resource.index("desc_set").unwrap_or("0"));
         let first_set = self.sets.entry((memory, constant)).or_insert_with(|| set.into());

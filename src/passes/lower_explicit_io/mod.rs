@@ -13,6 +13,7 @@
 mod address;
 
 use super::{Options, Pass, Promise};
+use crate::ir::AluOp::*;
 use crate::ir::*;
 use address::{Address, Addresses, memory_of};
 use la_arena::ArenaMap;
@@ -35,7 +36,7 @@ fn is_access(shader: &Shader, instr: &Instr) -> bool {
 }
 
 fn is_copy(instr: &Instr) -> bool {
-    matches!(instr.intrinsic(), Some("copy_deref" | "memcpy_deref"))
+    matches!(instr.intrinsic_op(), Some(IntrinsicOp::CopyDeref | IntrinsicOp::MemcpyDeref))
 }
 
 /// The operands that it treats as plain numbers, even if they are pointers.
@@ -62,7 +63,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             if let (true, Ok(address)) = (is_number, address) {
                 b.remark("this pointer is passed on, so it is needed as a number");
                 let offset = address.offset(b);
-                numbers.insert(b.id(), b.resize("u2u", offset, b.instr().shape().bits).value);
+                numbers.insert(b.id(), b.u2u(offset, b.instr().shape().bits).value);
             }
         } else if is_access(b.shader, b.instr()) {
             lower_access(b, &addresses)?;
@@ -98,7 +99,7 @@ fn needed_derefs(shader: &Shader) -> ArenaMap<InstrId, bool> {
         for src in &instr.srcs[plain_operands(instr)] {
             let pointer = &shader[src.value];
             // A pointer into a UBO or SSBO is two numbers, and nothing says how they would be packed.
-            if matches!(memory_of(pointer), Some(Memory::Global | Memory::Shared))
+            if matches!(memory_of(pointer), Some(Storage::Global | Storage::Shared))
                 && pointer.shape().components == 1
             {
                 needed.insert(src.value, true);
@@ -144,16 +145,16 @@ fn lower_access(b: &mut Builder, addresses: &Addresses) -> Result<(), Refusal> {
     let pointer = original.srcs[0].value;
     let address = addresses.get(pointer)?;
     let kind = match (address.memory, operation) {
-        (Memory::Ubo, Operation::Store(_) | Operation::Atomic(_)) => {
+        (Storage::Ubo, Operation::Store(_) | Operation::Atomic(_)) => {
             return Err("a UBO cannot be written".into());
         }
-        (Memory::Shared | Memory::Global, Operation::Length) => {
+        (Storage::Shared | Storage::Global, Operation::Length) => {
             return Err("only a buffer has a size".into());
         }
-        (Memory::Ubo, _) => "ubo",
-        (Memory::Ssbo, _) => "ssbo",
-        (Memory::Shared, _) => "shared",
-        (Memory::Global, _) => "global",
+        (Storage::Ubo, _) => "ubo",
+        (Storage::Ssbo, _) => "ssbo",
+        (Storage::Shared, _) => "shared",
+        _ => "global",
     };
     let stride = addresses.stride(b.shader, pointer, address.memory);
     if operation == Operation::Length && (stride == 0 || original.shape() != Shape::scalar(32)) {
@@ -162,7 +163,7 @@ fn lower_access(b: &mut Builder, addresses: &Addresses) -> Result<(), Refusal> {
 
     let place: Vec<_> = address.block(b).into_iter().chain([address.offset(b)]).collect();
     let indices = indices(b, &original, &address, operation);
-    b.remark(format!("the same access, to {} at a byte offset", address.memory.name()));
+    b.remark(format!("the same access, to {} at a byte offset", address.memory.noun()));
     match operation {
         Operation::Load => {
             let wanted = original.shape();
@@ -170,13 +171,13 @@ fn lower_access(b: &mut Builder, addresses: &Addresses) -> Result<(), Refusal> {
             let mut value = b.intrinsic(&format!("load_{kind}"), &place, indices, shape);
             if wanted.bits == 1 {
                 b.remark("in memory a boolean has 32 bits, and anything but 0 is true");
-                value = b.alu_imm("ine", value, 0);
+                value = b.op_imm(Ine, value, 0);
             }
             b.replace_with(value);
         }
         Operation::Store(mut value) => {
             if b.shape(value).bits == 1 {
-                value = b.alu("b2i32", [value]);
+                value = b.op(B2i32, [value]);
             }
             b.effect(&format!("store_{kind}"), &[&[value], &place[..]].concat(), indices);
             b.remove();
@@ -192,8 +193,8 @@ fn lower_access(b: &mut Builder, addresses: &Addresses) -> Result<(), Refusal> {
             ));
             let size =
                 b.intrinsic(&format!("get_{kind}_size"), &place[..1], indices, Shape::scalar(32));
-            let room = b.alu("usub_sat", [size, place[1]]);
-            let length = b.alu_imm("udiv", room, stride as i64);
+            let room = b.op(UsubSat, [size, place[1]]);
+            let length = b.op_imm(Udiv, room, stride as i64);
             b.replace_with(length);
         }
     }
@@ -203,11 +204,11 @@ fn lower_access(b: &mut Builder, addresses: &Addresses) -> Result<(), Refusal> {
 /// As Mesa 26.2 prints them.
 fn indices(b: &Builder, original: &Instr, address: &Address, operation: Operation) -> Indices {
     let Kind::Intrinsic(_, old) = &original.kind else { return Indices::default() };
-    let access = format!("access={}", old.access_text("access"));
+    let access = format!("access={}", old.access_text(Index::Access));
     let alignment =
         |shape: Shape| format!("align_mul={}, align_offset=0", Shape::scalar(shape.bits).bytes());
     let mut indices =
-        Vec::from_iter((address.memory == Memory::Shared).then(|| "base=0".to_owned()));
+        Vec::from_iter((address.memory == Storage::Shared).then(|| "base=0".to_owned()));
     match (operation, address.memory) {
         (Operation::Length, _) => return Indices::new(access),
         (Operation::Load, _) => indices.extend([access, alignment(original.shape())]),
@@ -218,18 +219,18 @@ fn indices(b: &Builder, original: &Instr, address: &Address, operation: Operatio
                 .collect();
             let mask =
                 format!("wrmask={}", String::from_iter(components.to_letters(shape.components)));
-            indices.extend(if memory == Memory::Shared { [access, mask] } else { [mask, access] });
+            indices.extend(if memory == Storage::Shared { [access, mask] } else { [mask, access] });
             indices.push(alignment(shape));
         }
         (Operation::Atomic(_), memory) => {
-            indices.extend((memory == Memory::Ssbo).then_some(access));
+            indices.extend((memory == Storage::Ssbo).then_some(access));
             indices.extend(old.get("atomic_op").map(|op| format!("atomic_op={op}")));
         }
     }
     match address.memory {
-        Memory::Ubo => indices.push("range_base=0, range=-1".into()),
-        Memory::Ssbo => indices.push("offset_shift=0".into()),
-        Memory::Shared | Memory::Global => {}
+        Storage::Ubo => indices.push("range_base=0, range=-1".into()),
+        Storage::Ssbo => indices.push("offset_shift=0".into()),
+        _ => {}
     }
     Indices::new(indices.join(", "))
 }

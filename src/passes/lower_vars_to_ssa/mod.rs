@@ -46,9 +46,12 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
 }
 
 fn touches_temporary(shader: &Shader, instr: &Instr) -> bool {
-    let is_temporary = |src: &Src| shader[src.value].deref().is_some_and(Deref::is_temporary);
-    matches!(instr.intrinsic(), Some("load_deref" | "store_deref" | "copy_deref"))
-        && instr.srcs.iter().any(is_temporary)
+    let is_temporary =
+        |src: &Src| shader[src.value].deref().is_some_and(|deref| deref.storage().is_temporary());
+    matches!(
+        instr.intrinsic_op(),
+        Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref)
+    ) && instr.srcs.iter().any(is_temporary)
 }
 
 fn split_copies(shader: &mut Shader, journal: &mut Journal) {

@@ -61,7 +61,7 @@ impl Slots {
             for id in body.instrs() {
                 let target = match shader[id].deref() {
                     Some(deref @ Deref { step: DerefStep::Var(variable), .. })
-                        if deref.is_temporary() =>
+                        if deref.storage().is_temporary() =>
                     {
                         let slot = slots.root(shader, *variable, function);
                         let obstacle = obstacle(&shader.variables[*variable], body);
@@ -84,7 +84,9 @@ impl Slots {
                     Some(deref) => slots.step(shader, id, deref),
                     None => None,
                 };
-                target.into_iter().for_each(|target| _ = slots.targets.insert(id, target));
+                if let Some(target) = target {
+                    slots.targets.insert(id, target);
+                }
             }
             slots.note_uses(shader, body);
         }
@@ -99,7 +101,7 @@ impl Slots {
 
     /// What a load or store reaches, if that leaves memory. Nothing else uses such a place.
     pub fn accessed_by(&self, instr: &Instr) -> Option<Place> {
-        instr.intrinsic()?;
+        instr.intrinsic_op()?;
         match *self.targets.get(instr.srcs.first()?.value)? {
             Target::Exactly(place) if !self[place.slot].is_pinned => Some(place),
             _ => None,
@@ -161,16 +163,19 @@ impl Slots {
             for (position, src) in instr.srcs.iter().enumerate() {
                 let Some(&target) = self.targets.get(src.value) else { continue };
                 let (Target::Exactly(Place { slot, .. }) | Target::Within(slot)) = target;
-                match (instr.intrinsic(), position, target) {
+                match (instr.intrinsic_op(), position, target) {
                     (None, 0, _) if self.targets.contains_idx(id) => {}
-                    (Some("load_deref" | "store_deref"), 0, Target::Exactly(place)) => {
+                    (
+                        Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref),
+                        0,
+                        Target::Exactly(place),
+                    ) => {
                         self.note_access(shader, instr, place);
                         let Slot { stored_in, loaded_in, .. } = &mut self.slots[slot];
-                        if instr.def.is_none() { stored_in } else { loaded_in }.extend(block);
+                        if !instr.has_value() { stored_in } else { loaded_in }.extend(block);
                     }
-                    (Some("load_deref" | "store_deref"), 0, _) | (Some("copy_deref"), ..) => {
-                        self.pin(slot)
-                    }
+                    (Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref), 0, _)
+                    | (Some(IntrinsicOp::CopyDeref), ..) => self.pin(slot),
                     _ => self.pin(self[slot].root.unwrap_or(slot)),
                 }
             }
@@ -190,7 +195,7 @@ impl Slots {
             && matches!(rows, 1..=5 | 8 | 16)
             && (known.components == 0 || known == shape);
         self.slots[slot].shape = shape;
-        if !fits || access.is_volatile() {
+        if !fits || shader.is_volatile(access) {
             self.pin(slot);
         }
     }
@@ -236,7 +241,7 @@ impl Scopes {
 
 /// What the dump lacks, if that keeps a variable in memory.
 fn obstacle(variable: &Variable, body: &Body) -> Option<&'static str> {
-    match (body.is_fragment, variable.initializer.is_empty()) {
+    match (body.is_fragment, variable.initializer.is_none()) {
         (true, _) => Some(FRAGMENT),
         (_, false) => Some("it has an initializer, which a dump prints without all its digits"),
         _ => None,

@@ -110,7 +110,7 @@ impl<'a> Values<'a> {
         let block = source.unwrap_or(self.nodes[block].entry);
         *self.incoming.entry((slot, block)).or_default().get_or_insert_with(|| {
             let blocks = self.nodes[block].predecessors.clone();
-            let kind = if blocks.is_empty() { Kind::Undef } else { Kind::Phi(blocks) };
+            let kind = if blocks.is_empty() { Kind::Undef } else { Kind::phi(blocks) };
             let id = shader.unplaced(kind, self.slots[slot].shape, origin);
             self.made.push(Made { id, slot, block, origin });
             id

@@ -5,9 +5,9 @@
 
 mod pattern;
 
-use super::{Options, Pass, Promise, common};
+use super::{Options, Pass, Promise};
 use crate::ir::*;
-use pattern::{Bindings, Pattern};
+use pattern::{Match, Pattern};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -16,7 +16,10 @@ pub static PASS: Pass = Pass {
     summary: "Simplifies expressions such as x + 0 by a table of exact rules.",
     looks_for: "expression that a rule simplifies",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: |shader| {
+        let controls = shader.header.float_controls();
+        shader.code().any(|(id, _)| first_match(shader, id, controls).is_some())
+    },
     run,
     promise: |_| Promise::SameBits,
 };
@@ -112,33 +115,47 @@ struct Rule {
 }
 
 /// By the op at the top of their left side.
-static TABLE: LazyLock<FxHashMap<&str, Vec<Rule>>> = LazyLock::new(|| {
+static TABLE: LazyLock<FxHashMap<AluOp, Vec<Rule>>> = LazyLock::new(|| {
     let mut table: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (left, right) in RULES.lines().filter_map(|line| line.split_once('=')) {
         let sides @ [left, right] = [left.trim(), right.trim()];
         let rule = Rule { search: Pattern::parse(left), replacement: Pattern::parse(right), sides };
-        table.entry(left.split('(').next().unwrap_or(left)).or_default().push(rule);
+        if let Pattern::Op(op, _) = rule.search {
+            table.entry(op).or_default().push(rule);
+        }
     }
     table
 });
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    let controls = shader.header.float_controls();
     rewrite(shader, journal, |b| {
-        let rules = b.instr().alu().and_then(|name| TABLE.get(name));
-        for Rule { search, replacement, sides: [left, right] } in rules.into_iter().flatten() {
-            if !search.may_match_operands(b.shader, b.instr()) {
-                continue;
-            }
-            let Some(bindings) = search.matches(b.shader, b.id().into(), Bindings::default())
-            else {
-                continue;
-            };
-            if replacement.can_replace(b, &bindings) {
-                b.remark(format!("`{left}` is `{right}`, whatever the operands hold"));
-                replacement.replace(b, &bindings);
-                break;
-            }
+        if let Some((rule, found)) = first_match(b.shader, b.id(), controls) {
+            let [left, right] = rule.sides;
+            b.remark(format!("`{left}` is `{right}`, whatever the operands hold"));
+            rule.replacement.replace(b, &found);
         }
         Ok(())
     });
+}
+
+fn first_match(
+    shader: &Shader,
+    id: InstrId,
+    controls: FloatControls,
+) -> Option<(&'static Rule, Match)> {
+    let op = shader[id].alu_op()?;
+    // The rules hold where denormals are kept and floats round to nearest.
+    if controls != FloatControls::default() && op.info().has_floats() {
+        return None;
+    }
+    for rule in TABLE.get(&op)? {
+        if rule.search.may_match_operands(shader, &shader[id])
+            && let Some(found) = rule.search.matches(shader, id.into(), Match::default())
+            && rule.replacement.has_shape(shader, &found, shader[id].shape())
+        {
+            return Some((rule, found));
+        }
+    }
+    None
 }

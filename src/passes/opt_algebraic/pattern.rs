@@ -17,12 +17,18 @@ pub enum Condition {
     HoldsFloat,
 }
 
-/// What each variable stands for.
-pub type Bindings = [Option<Src>; 3];
+#[derive(Clone, Copy, Default)]
+pub struct Match {
+    /// What each variable stands for.
+    variables: [Option<Src>; 3],
+    /// Those of all the matched instructions. If one is exact, so is all that replaces them.
+    flags: AluFlags,
+}
 
 impl Pattern {
     pub fn parse(text: &'static str) -> Self {
         if let Some((name, operands)) = text.strip_suffix(')').and_then(|text| text.split_once('('))
+            && let Some(op) = AluOp::named(name)
         {
             let mut depth = 0;
             let is_separator = |c| {
@@ -30,7 +36,7 @@ impl Pattern {
                 c == ',' && depth == 0
             };
             return Self::Op(
-                AluOp::named(name),
+                op,
                 operands.split(is_separator).map(str::trim).map(Self::parse).collect(),
             );
         }
@@ -47,44 +53,28 @@ impl Pattern {
         }
     }
 
-    /// The bindings, extended so that the pattern stands for what `src` reads.
-    pub fn matches(&self, shader: &Shader, src: Src, mut bindings: Bindings) -> Option<Bindings> {
+    /// The match so far, extended so that the pattern stands for what `src` reads.
+    pub fn matches(&self, shader: &Shader, src: Src, mut found: Match) -> Option<Match> {
         let instr = &shader[src.value];
         let is_match = match self {
             Self::Variable(variable, condition) => {
                 let src = shader.whole_value(src).map_or(src, Src::from);
-                condition.holds(shader, src) && *bindings[*variable].get_or_insert(src) == src
+                condition.holds(shader, src)
+                    && *found.variables[*variable].get_or_insert(src) == src
             }
             Self::Int(_) | Self::Float(_) => {
                 let literal = self.literal(instr.shape().bits);
                 literal.is_some() && constants(shader, src).all(|value| value == literal)
             }
-            Self::Op(op, operands) => {
-                if !self.may_match(instr) {
-                    return None;
-                }
-                let match_operands = |order: [usize; 3]| {
-                    let pairs =
-                        || operands.iter().zip(order.iter().filter_map(|&at| instr.srcs.get(at)));
-                    pairs()
-                        .all(|(operand, read)| operand.may_match(&shader[read.value]))
-                        .then_some(())?;
-                    pairs().try_fold(bindings, |bindings, (operand, &read)| {
-                        let read = if src.swizzle.is_empty() {
-                            read
-                        } else {
-                            read.swizzled(src.swizzle.iter())
-                        };
-                        operand.matches(shader, read, bindings)
-                    })
-                };
-                let swapped = || op.info()?.is_commutative.then(|| match_operands([1, 0, 2]))?;
-                return match_operands([0, 1, 2])
-                    .or_else(swapped)
-                    .filter(|_| shader.alu_info(instr).is_some());
+            Self::Op(op, operands) if self.may_match(instr) && shader.alu_info(instr).is_some() => {
+                found.flags |= instr.flags();
+                let in_order = |order| match_operands(shader, src, operands, order, found);
+                return in_order([0, 1, 2])
+                    .or_else(|| op.info().is_commutative.then(|| in_order([1, 0, 2]))?);
             }
+            Self::Op(..) => false,
         };
-        is_match.then_some(bindings)
+        is_match.then_some(found)
     }
 
     /// Whether each of its operands may match one of the instruction's, in whatever order.
@@ -92,7 +82,7 @@ impl Pattern {
     pub fn may_match_operands(&self, shader: &Shader, instr: &Instr) -> bool {
         let Self::Op(_, operands) = self else { return true };
         let is_offered =
-            |operand: &Self| instr.reads_any(|value| operand.may_match(&shader[value]));
+            |operand: &Self| instr.srcs.iter().any(|src| operand.may_match(&shader[src.value]));
         match (&operands[..], &instr.srcs[..]) {
             ([.., Self::Variable(a, _), Self::Variable(b, _)], [.., x, y]) if a == b => {
                 x.value == y.value
@@ -112,47 +102,39 @@ impl Pattern {
                 .constants()
                 .iter()
                 .any(|&value| Some(value) == self.literal(instr.shape().bits)),
-            Self::Op(op, _) => matches!(&instr.kind, Kind::Alu(actual, _) if actual == op),
+            Self::Op(op, _) => instr.alu_op() == Some(*op),
         }
     }
 
     /// `bcsel(a, -1, 0)` is `a` only where the result is a boolean too.
-    pub fn can_replace(&self, b: &Builder, bindings: &Bindings) -> bool {
-        match self {
-            Self::Variable(variable, _) => {
-                bindings[*variable].is_some_and(|src| b.shape(src) == b.instr().shape())
-            }
-            _ => true,
-        }
+    pub fn has_shape(&self, shader: &Shader, found: &Match, shape: Shape) -> bool {
+        let Self::Variable(variable, _) = self else { return true };
+        found.variables[*variable].is_some_and(|src| shader.shape_of(src) == shape)
     }
 
     /// Makes the current instruction compute this.
-    pub fn replace(&self, b: &mut Builder, bindings: &Bindings) {
+    pub fn replace(&self, b: &mut Builder, found: &Match) {
         let shape = b.instr().shape();
-        match self {
-            Self::Variable(..) => {
-                self.build(b, bindings).into_iter().for_each(|src| b.forward(src))
-            }
-            Self::Int(_) | Self::Float(_) => {
-                b.turn_into_constant(&vec![
-                    self.literal(shape.bits).unwrap_or(0);
-                    shape.components.into()
-                ]);
-            }
-            Self::Op(op, operands) => {
-                let srcs = build_all(operands, b, bindings);
-                b.turn_into(op.name(), &srcs);
-            }
+        if let Self::Op(op, operands) = self {
+            // What is built next inherits the current instruction's flags.
+            let id = b.id();
+            b.shader[id].kind = Kind::Alu(*op, found.flags);
+            let srcs = build_all(operands, b, found);
+            b.turn_into_op(*op, &srcs);
+        } else if let Some(value) = self.literal(shape.bits) {
+            b.turn_into_constant(&vec![value; shape.components.into()]);
+        } else if let Some(src) = self.build(b, found) {
+            b.forward(src);
         }
     }
 
     /// A literal has no size of its own, so it can only be a whole right side.
-    fn build(&self, b: &mut Builder, bindings: &Bindings) -> Option<Src> {
+    fn build(&self, b: &mut Builder, found: &Match) -> Option<Src> {
         match self {
-            Self::Variable(variable, _) => bindings[*variable],
+            Self::Variable(variable, _) => found.variables[*variable],
             Self::Op(op, operands) => {
-                let srcs = build_all(operands, b, bindings);
-                Some(b.alu(op.name(), srcs))
+                let srcs = build_all(operands, b, found);
+                Some(b.op(*op, srcs))
             }
             Self::Int(_) | Self::Float(_) => None,
         }
@@ -167,8 +149,25 @@ impl Pattern {
     }
 }
 
-fn build_all(patterns: &[Pattern], b: &mut Builder, bindings: &Bindings) -> Vec<Src> {
-    patterns.iter().filter_map(|pattern| pattern.build(b, bindings)).collect()
+/// Matches the patterns with the operands of what `src` reads, taken in this order.
+fn match_operands(
+    shader: &Shader,
+    src: Src,
+    patterns: &[Pattern],
+    order: [usize; 3],
+    mut found: Match,
+) -> Option<Match> {
+    for (pattern, position) in patterns.iter().zip(order) {
+        let operand = *shader[src.value].srcs.get(position)?;
+        let operand =
+            if src.swizzle.is_empty() { operand } else { operand.swizzled(src.swizzle.iter()) };
+        found = pattern.matches(shader, operand, found)?;
+    }
+    Some(found)
+}
+
+fn build_all(patterns: &[Pattern], b: &mut Builder, found: &Match) -> Vec<Src> {
+    patterns.iter().filter_map(|pattern| pattern.build(b, found)).collect()
 }
 
 impl Condition {
@@ -177,10 +176,10 @@ impl Condition {
         let is_float = |value| {
             float_bits(float_value(float_bits(float_value(value, 64), 32), 32), 64) == value
         };
-        match (self, instr.alu(), &instr.srcs[..]) {
+        match (self, instr.alu_op(), &instr.srcs[..]) {
             (Self::None, ..) => true,
             (Self::Bits(bits), ..) => instr.shape().bits == bits,
-            (Self::HoldsFloat, Some("f2f64"), [narrow]) => shader.shape_of(*narrow).bits <= 32,
+            (Self::HoldsFloat, Some(AluOp::F2f64), [narrow]) => shader.shape_of(*narrow).bits <= 32,
             (Self::HoldsFloat, ..) => {
                 instr.shape().bits == 64
                     && constants(shader, src).all(|value| value.is_some_and(is_float))

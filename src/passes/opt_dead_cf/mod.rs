@@ -9,7 +9,7 @@
 
 mod needless;
 
-use super::common::{self, FRAGMENT};
+use super::common::FRAGMENT;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;
@@ -22,7 +22,11 @@ pub static PASS: Pass = Pass {
     summary: "Removes ifs and loops that decide nothing, and code that cannot be reached.",
     looks_for: "constant condition, needless if or loop, or unreachable code",
     options: &[],
-    applies: |shader| common::changes(shader, run),
+    applies: |shader| {
+        let mut journal = Journal::default();
+        run(&mut shader.clone(), &Options { values: Vec::new() }, &mut journal);
+        journal.has_changes()
+    },
     run,
     promise: |_| Promise::SameBits,
 };
@@ -179,7 +183,7 @@ impl Sweep {
             if srcs != shader[id].srcs {
                 journal.touch(id);
             }
-            (shader[id].kind, shader[id].srcs) = (Kind::Phi(predecessors.collect()), srcs);
+            (shader[id].kind, shader[id].srcs) = (Kind::phi(predecessors), srcs);
         }
     }
 

@@ -112,6 +112,6 @@ fn find_in(
 
 /// A load counts too: a loop around it may be waiting for another invocation's store.
 fn has_effect(instr: &Instr) -> bool {
-    let is_load = matches!(&instr.kind, Kind::Intrinsic(op, _) if op.info().is_some_and(|info| info.effect == Effect::Reads));
+    let is_load = instr.intrinsic_op().is_some_and(|op| op.info().effect == Effect::Reads);
     is_load || instr.has_side_effects()
 }

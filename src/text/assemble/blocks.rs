@@ -99,7 +99,7 @@ impl Assembler {
         let id = self
             .shader
             .instrs
-            .alloc(Instr { span: self.span, ..Instr::new(Kind::If, [condition.into()]) });
+            .alloc(Instr { span: self.span, ..Instr::new(Kind::If, &[condition.into()]) });
         self.function.blocks.open.push((id, false));
         self.function.blocks.outer_ifs.push(id);
         self.check_nesting();

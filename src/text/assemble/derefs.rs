@@ -2,7 +2,7 @@
 //! misses one of them.
 
 use super::{Assembler, Cause, Severity};
-use crate::ir::{Deref, DerefStep, Instr, Mode, Type, VarId, Variable};
+use crate::ir::{Deref, DerefStep, Instr, Storage, Type, VarId, Variable};
 
 impl Assembler {
     /// The variable of this name, or else one that is as the deref describes it. Even whole dumps
@@ -15,15 +15,7 @@ impl Assembler {
             format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
         self.report(Severity::Note, self.span, message);
         self.set_cause(Cause::UndeclaredVariable);
-        let (mode, ty) = (deref.mode(), deref.ty.clone());
-        let variable = Variable {
-            name: name.into(),
-            mode,
-            ty,
-            qualifiers: None,
-            location: None,
-            initializer: Default::default(),
-        };
+        let variable = Variable::new(name.into(), deref.storage(), deref.ty.clone());
         let id = self.shader.variables.alloc(variable);
         self.shader.globals.push(id);
         self.globals.insert(name.into(), id);
@@ -46,10 +38,10 @@ impl Assembler {
 
     fn expected(&mut self, instr: &Instr, deref: &Deref) -> Option<(String, Type)> {
         if let DerefStep::Var(id) = deref.step {
-            let Variable { mode, ty, qualifiers, .. } = &self.shader.variables[id];
+            let Variable { mode, ty, spelling, .. } = &self.shader.variables[id];
             // A temporary's declaration has no mode, so there the first deref decides.
-            let mut words = qualifiers.as_deref().unwrap_or_default().split(' ');
-            let declared = words.find(|&word| *mode != Mode::Other && Mode::named(word) == *mode);
+            let mut words = spelling.iter().flat_map(|spelling| spelling.before_type.split(' '));
+            let declared = words.find(|&word| Storage::of(*mode) == Some(Storage::named(word)));
             let mode = self
                 .deref_modes
                 .entry(id)

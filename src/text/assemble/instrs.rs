@@ -3,7 +3,8 @@
 use super::values::Hint;
 use super::{Assembler, Cause, Severity};
 use crate::ir::{
-    AluFlags, AluOp, AluType, Def, Deref, DerefStep, Instr, Kind, Op, Shape, Src, Swizzle, Text,
+    AluFlags, AluOp, AluType, Deref, DerefStep, Indices, Instr, IntrinsicOp, Kind, Shape, Src,
+    Swizzle,
 };
 use crate::text::paste::Line;
 use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
@@ -28,27 +29,22 @@ impl Assembler {
         let lacks_lod = matches!(operation, Operation::WithoutLod(_));
         let labels =
             if let Operation::Phi(labels) = &operation { Some(labels.clone()) } else { None };
-        let mut instr = Instr::new(self.resolve(operation, result), []);
-        instr.comment = code.comment.filter(|comment| !comment.is_empty()).map(Into::into);
-        if let Kind::Alu(Op::Unknown(name), _) | Kind::Intrinsic(Op::Unknown(name), _) = &instr.kind
-            && self.unknown_ops.insert(Text::clone(name))
-        {
-            self.warn(format!(
-                "`{name:.60}` is an unknown op; it is kept as it is, and taken to have side effects"
-            ));
-            self.set_cause(Cause::UnknownOp);
+        let mut instr = Instr::new(self.resolve(operation, result), &[]);
+        if let Some(comment) = code.comment.filter(|comment| !comment.is_empty()) {
+            instr.comment = self.shader.add_comment(comment);
         }
+        self.warn_if_unknown(&instr);
 
+        let can_swizzle = instr.alu().is_some();
         for (index, operand) in operands.iter().enumerate() {
-            if let Some(src) = self.plain_use(operand, instr.alu().is_some()).filter(|_| !is_old) {
+            if let Some(src) = self.plain_use(operand, can_swizzle).filter(|_| !is_old) {
                 instr.srcs.push(src);
                 continue;
             }
             let hint = self.hint(&instr, result, operands, index);
-            let src = self.use_operand(operand, line, hint, instr.alu().is_some());
-            let is_too_wide = is_old
-                && instr.alu().is_some()
-                && self.shader.shape_of(src).components > hint.components;
+            let src = self.use_operand(operand, line, hint, can_swizzle);
+            let is_too_wide =
+                is_old && can_swizzle && self.shader.shape_of(src).components > hint.components;
             // The oldest releases leave out a swizzle that takes the first components in order.
             let src = if is_too_wide && src.swizzle.is_empty() {
                 src.swizzled(0..hint.components)
@@ -61,11 +57,11 @@ impl Assembler {
         }
         self.check_deref(&instr);
         if lacks_lod {
-            let zero = Instr::new(Kind::Const(smallvec::smallvec![0]), []);
+            let zero = Instr::new(Kind::Const(0), &[]);
             instr.srcs.push(self.place_unnamed(zero, Shape::scalar(32)).into());
         }
         if is_saturated {
-            instr = unary("fsat", self.place_unnamed(instr, result).into());
+            instr = unary(AluOp::Fsat, self.place_unnamed(instr, result).into());
         }
 
         match dest {
@@ -73,7 +69,7 @@ impl Assembler {
                 if !debug_name.is_empty() {
                     self.function.values.debug_names.insert(number, debug_name.into());
                 }
-                instr.def = Some(Def { number, shape, divergent });
+                (instr.number, instr.shape, instr.divergent) = (number, shape, divergent);
                 let id = self.place(instr);
                 self.function.blocks.phis.extend(labels.map(|labels| (id, labels)));
             }
@@ -88,12 +84,35 @@ impl Assembler {
         }
     }
 
+    fn warn_if_unknown(&mut self, instr: &Instr) {
+        let Kind::Unknown(op) = &instr.kind else { return };
+        let kept = "it is kept as it is, and taken to have side effects";
+        if let Some(index) = instr.indices().malformed() {
+            self.warn(format!("the `{index}` of this {:.60} cannot be read; {kept}", op.name));
+        } else if self.unknown_ops.insert(op.name.clone()) {
+            self.warn(format!("`{:.60}` is an unknown op; {kept}", op.name));
+            self.set_cause(Cause::UnknownOp);
+        }
+    }
+
+    fn indices(&mut self, text: &str) -> Indices {
+        if let Some(indices) = self.indices.get(text) {
+            return indices.clone();
+        }
+        let indices = Indices::new(syntax::single_spaced(text));
+        self.indices.insert(text.into(), indices.clone());
+        indices
+    }
+
     fn resolve(&mut self, operation: Operation, result: Shape) -> Kind {
         match operation {
             Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
                 kind
             }
-            Operation::Phi(_) => Kind::Phi(SmallVec::new()),
+            Operation::Intrinsic(name, indices) => {
+                Kind::intrinsic_named(name, self.indices(indices))
+            }
+            Operation::Phi(_) => Kind::phi([]),
             Operation::Const(literals) => {
                 self.constant(&literals, result).unwrap_or_else(|message| {
                     self.error(message);
@@ -119,7 +138,7 @@ impl Assembler {
             syntax::parse_literal(literal, shape.bits)
                 .ok_or_else(|| format!("`{literal:.40}` is not a {}-bit value", shape.bits))
         };
-        Ok(Kind::Const(literals.iter().map(value).collect::<Result<_, _>>()?))
+        Ok(Kind::constant(&literals.iter().map(value).collect::<Result<SmallVec<[_; 4]>, _>>()?))
     }
 
     /// Nearly every operand is a value from above, about which there is nothing to guess or report.
@@ -169,16 +188,17 @@ impl Assembler {
     fn hint(&self, instr: &Instr, result: Shape, operands: &[Operand], index: usize) -> Hint {
         let like_result = Hint { bits: Some(result.bits), components: result.components };
         match &instr.kind {
-            Kind::Alu(op, _) => {
+            _ if instr.alu().is_some() => {
+                let info = instr.alu_op().map(AluOp::info);
                 let Some((info, ty)) =
-                    op.info().and_then(|info| Some((info, info.operands.get(index)?)))
+                    info.and_then(|info| Some((info, info.operands.get(index)?)))
                 else {
                     let components =
                         self.operand_shape(&operands[index]).map_or(1, |shape| shape.components);
                     return Hint { bits: None, components };
                 };
                 let is_unsized = |(_, ty): &(_, &AluType)| ty.bits.is_none();
-                let mut peers = operands.iter().zip(&info.operands).filter(is_unsized);
+                let mut peers = operands.iter().zip(info.operands).filter(is_unsized);
                 let common = match info.result.bits {
                     None => Some(result.bits),
                     Some(_) => peers.find_map(|(peer, _)| Some(self.operand_shape(peer)?.bits)),
@@ -188,22 +208,21 @@ impl Assembler {
                     components: ty.components.unwrap_or(result.components),
                 }
             }
-            Kind::Intrinsic(op, indices) => {
-                let form = op.info().and_then(|info| {
-                    info.forms
-                        .iter()
-                        .filter(|form| form.len() >= operands.len())
-                        .min_by_key(|form| form.len())
-                });
-                let is_stored = index == usize::from(op.name() == "store_deref");
+            _ if instr.intrinsic().is_some() => {
+                let forms = instr.intrinsic_op().map_or(&[][..], |op| op.info().forms);
+                let form = forms
+                    .iter()
+                    .filter(|form| form.len() >= operands.len())
+                    .min_by_key(|form| form.len());
+                let is_stored =
+                    index == usize::from(instr.intrinsic_op() == Some(IntrinsicOp::StoreDeref));
                 if let Some(shape) =
                     self.pointee_shape(&operands[0]).filter(|_| is_stored && index == 1)
                 {
                     return Hint { bits: Some(shape.bits), components: shape.components };
                 }
-                let mask =
-                    indices.get("wrmask").filter(|_| is_stored).and_then(Swizzle::from_letters);
-                let components = mask.and_then(|mask| mask.iter().max()).map(|last| last + 1);
+                let mask = instr.indices().write_mask().filter(|&mask| is_stored && mask != 0);
+                let components = mask.map(|mask| mask.ilog2() as u8 + 1);
                 Hint {
                     bits: None,
                     components: components.or(form.map(|form| form[index])).unwrap_or(1),
@@ -231,13 +250,13 @@ impl Assembler {
     }
 
     /// Makes an old source modifier an instruction of its own.
-    pub(super) fn apply(&mut self, op: &str, src: Src) -> Src {
+    pub(super) fn apply(&mut self, op: AluOp, src: Src) -> Src {
         self.place_unnamed(unary(op, src), self.shader.shape_of(src)).into()
     }
 }
 
-fn unary(op: &str, src: Src) -> Instr {
-    Instr::new(Kind::Alu(AluOp::named(op), AluFlags::default()), [src])
+fn unary(op: AluOp, src: Src) -> Instr {
+    Instr::new(Kind::Alu(op, AluFlags::empty()), &[src])
 }
 
 /// `.xy` or nothing.

@@ -11,7 +11,9 @@ mod values;
 use super::paste::{Entry, Line};
 use super::syntax::{self, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
-use crate::ir::{Body, Function, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable};
+use crate::ir::{
+    Body, FloatControls, Function, Indices, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Reading stops here, because later errors would only bury the first.
@@ -24,6 +26,9 @@ struct Assembler {
     skipped: Vec<Span>,
     foreign_lines: Vec<Span>,
     unknown_ops: FxHashSet<Text>,
+    /// Each list of indices so far, by its text.
+    indices: FxHashMap<Box<str>, Indices>,
+    float_controls_line: Option<Span>,
     errors: usize,
     globals: FxHashMap<Text, VarId>,
     /// The mode that each variable's derefs should have.
@@ -55,6 +60,7 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
         }
     }
     assembler.finish_function();
+    assembler.report_float_controls();
     if let [first, rest @ ..] = &assembler.foreign_lines[..] {
         let others = if rest.is_empty() {
             String::new()
@@ -125,7 +131,10 @@ impl Assembler {
         }
         match statement {
             Statement::Field { key, value } => {
-                self.shader.header.fields.push((key.into(), value.into()))
+                self.shader.header.fields.push((key.into(), value.into()));
+                if key == FloatControls::FIELD {
+                    self.float_controls_line = Some(self.span);
+                }
             }
             Statement::Struct(decl) => self.shader.structs.push(decl),
             Statement::Printf(format) => self.shader.printf_formats.push(format),
@@ -152,11 +161,23 @@ impl Assembler {
         }
     }
 
+    fn report_float_controls(&mut self) {
+        let Some(span) = self.float_controls_line else { return };
+        let (severity, message) = match self.shader.header.stated_float_controls() {
+            Some((controls, releases)) => (
+                Severity::Note,
+                format!("these bits are read as Mesa {releases} numbers them: {controls}"),
+            ),
+            None => (Severity::Warning, "this is no number, so it is not followed".into()),
+        };
+        self.report(severity, span, message);
+    }
+
     /// Keeps the braces in step after a line that could not be read.
     fn recover(&mut self, line: &Line) {
         if line.form == Form::If || line.form == Form::Suspect && line.text().starts_with("if") {
             self.expect_code();
-            self.open(Instr::new(Kind::If, []));
+            self.open(Instr::new(Kind::If, &[]));
         }
     }
 

@@ -34,7 +34,7 @@ impl Assembler {
                 true => 1 << 64 | u128::from(block.into_raw().into_u32()),
                 false => 2 << 64 | u128::from(label),
             });
-            self.shader[phi].kind = Kind::Phi(arms.iter().map(|&(_, block, _)| block).collect());
+            self.shader[phi].kind = Kind::phi(arms.iter().map(|&(_, block, _)| block));
             self.shader[phi].srcs = arms.iter().map(|&(.., src)| src).collect();
         }
     }

@@ -3,7 +3,8 @@
 use super::Assembler;
 use super::instrs::parse_swizzle;
 use super::values::Hint;
-use crate::ir::{Indices, Instr, InstrId, IntrinsicOp, Item, Kind, Shape, Src, Swizzle};
+use crate::ir::IntrinsicOp::{DeclReg, LoadReg, LoadRegIndirect, StoreReg, StoreRegIndirect};
+use crate::ir::{AluOp, Indices, Instr, InstrId, IntrinsicOp, Item, Kind, Shape, Src, Swizzle};
 use crate::text::syntax::{Name, Operand, Operation};
 use rustc_hash::FxHashMap;
 
@@ -23,7 +24,7 @@ impl Assembler {
         let indices = format!(
             "num_components={components}, num_array_elems={length}, bit_size={bits}, divergent=1"
         );
-        let handle = self.unnamed(intrinsic("decl_reg", indices, Vec::new()), HANDLE);
+        let handle = self.unnamed(intrinsic(DeclReg, indices, &[]), HANDLE);
         self.function.registers.by_number.insert(number, (handle, Some(shape)));
         self.function.registers.declarations.push(handle);
     }
@@ -39,10 +40,10 @@ impl Assembler {
 
     /// `guess` is its shape if it is not declared.
     pub(super) fn read_register(&mut self, register: &Operand, guess: Shape) -> InstrId {
-        let (op, srcs) = self.address("load_reg", register);
+        let (op, srcs) = self.address([LoadReg, LoadRegIndirect], register);
         let indices = format!("base={}, legacy_fabs=0, legacy_fneg=0", register.element.0);
         self.place_unnamed(
-            intrinsic(&op, indices, srcs),
+            intrinsic(op, indices, &srcs),
             self.operand_shape(register).unwrap_or(guess),
         )
     }
@@ -69,7 +70,7 @@ impl Assembler {
         let whole = declared.or(like_operand).unwrap_or(HANDLE);
         let result = match operation {
             Operation::Ready(Kind::Alu(op, _)) | Operation::Saturated(Kind::Alu(op, _)) => {
-                op.info().map(|info| info.result)
+                Some(op.info().result)
             }
             _ => None,
         };
@@ -96,7 +97,8 @@ impl Assembler {
                     .map(|component| component_source(component).min(computed.components - 1)),
             )
         };
-        let is_per_component = matches!(&instr.kind, Kind::Alu(op, _) if op.info().is_some_and(|info| info.result.components.is_none()));
+        let is_per_component =
+            instr.alu_op().is_some_and(|op| op.info().result.components.is_none());
         let value = if computed.components == width {
             self.place_unnamed(instr, computed).into()
         } else if is_per_component {
@@ -104,22 +106,26 @@ impl Assembler {
             self.place_unnamed(instr, Shape::new(computed.bits, width)).into()
         } else {
             let value = self.place_unnamed(instr, computed);
-            self.apply("mov", spread(value.into()))
+            self.apply(AluOp::Mov, spread(value.into()))
         };
 
-        let (op, mut srcs) = self.address("store_reg", register);
+        let (op, mut srcs) = self.address([StoreReg, StoreRegIndirect], register);
         srcs.insert(0, value);
         let letters: String = mask.to_letters(width).collect();
         let indices = format!("base={}, wrmask={letters}, legacy_fsat=0", register.element.0);
-        self.place(intrinsic(&op, indices, srcs));
+        self.place(intrinsic(op, indices, &srcs));
     }
 
     /// The op and operands that reach a register or, with a dynamic index, one of its elements.
-    fn address(&mut self, op: &str, register: &Operand) -> (String, Vec<Src>) {
+    fn address(
+        &mut self,
+        [direct, indirect]: [IntrinsicOp; 2],
+        register: &Operand,
+    ) -> (IntrinsicOp, Vec<Src>) {
         let (Name::Register(number) | Name::Value(number)) = register.name;
         let handle = self.handle(number);
         let index = match register.element.1 {
-            None => return (op.into(), vec![handle]),
+            None => return (direct, vec![handle]),
             Some(Name::Value(index)) => {
                 self.use_value(index, self.span, "", Hint::SCALAR, Swizzle::default())
             }
@@ -128,7 +134,7 @@ impl Assembler {
                 HANDLE,
             ),
         };
-        (format!("{op}_indirect"), vec![handle, index.into()])
+        (indirect, vec![handle, index.into()])
     }
 
     fn handle(&mut self, number: u64) -> Src {
@@ -145,6 +151,6 @@ fn write_mask(register: &Operand) -> Swizzle {
     parse_swizzle(register.suffix).unwrap_or_default()
 }
 
-fn intrinsic(op: &str, indices: String, srcs: Vec<Src>) -> Instr {
-    Instr::new(Kind::Intrinsic(IntrinsicOp::named(op), Indices::new(indices)), srcs)
+fn intrinsic(op: IntrinsicOp, indices: String, srcs: &[Src]) -> Instr {
+    Instr::new(Kind::Intrinsic(op, Indices::new(indices)), srcs)
 }

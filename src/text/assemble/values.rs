@@ -2,7 +2,7 @@
 
 use super::numbered::Numbered;
 use super::{Assembler, Cause, Severity};
-use crate::ir::{Def, Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
+use crate::ir::{Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
 use crate::text::syntax::parse_literal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,8 +51,12 @@ impl Assembler {
     ) -> InstrId {
         let values = &mut self.function.values;
         let id = values.by_number.get(number).unwrap_or_else(|| {
-            let def = Def { number, shape: Shape::new(32, 1), divergent: None };
-            let id = self.shader.instrs.alloc(Instr { def: Some(def), span, ..input() });
+            let id = self.shader.instrs.alloc(Instr {
+                number,
+                shape: Shape::scalar(32),
+                span,
+                ..input()
+            });
             values
                 .pending
                 .insert(id, Pending { shown_constant: shown.into(), has_certain_bits: false });
@@ -60,13 +64,12 @@ impl Assembler {
             id
         });
         if self.shader[id].is_free()
-            && let (Some(pending), Some(def)) =
-                (values.pending.get_mut(&id), &mut self.shader[id].def)
+            && let Some(pending) = values.pending.get_mut(&id)
         {
-            let shape = hint.shape(swizzle);
-            def.shape.components = def.shape.components.max(shape.components);
+            let (shape, hinted) = (&mut self.shader[id].shape, hint.shape(swizzle));
+            shape.components = shape.components.max(hinted.components);
             if !pending.has_certain_bits {
-                (def.shape.bits, pending.has_certain_bits) = (shape.bits, hint.bits.is_some());
+                (shape.bits, pending.has_certain_bits) = (hinted.bits, hint.bits.is_some());
             }
         }
         id
@@ -82,7 +85,7 @@ impl Assembler {
     #[inline]
     pub(super) fn place(&mut self, mut instr: Instr) -> InstrId {
         instr.span = self.span;
-        let number = instr.def.map(|def| def.number);
+        let number = instr.has_value().then_some(instr.number);
         let values = &mut self.function.values;
         let earlier = number.and_then(|number| values.by_number.get(number));
         let id = match earlier.filter(|id| values.pending.remove(id).is_some()) {
@@ -105,8 +108,7 @@ impl Assembler {
 
     /// An instruction with a value that the dump has no name for. It is not placed yet.
     pub(super) fn unnamed(&mut self, instr: Instr, shape: Shape) -> InstrId {
-        let def = Some(Def { number: 0, shape, divergent: None });
-        let id = self.shader.instrs.alloc(Instr { def, span: self.span, ..instr });
+        let id = self.shader.instrs.alloc(Instr { shape, span: self.span, ..instr });
         self.function.values.unnumbered.push(id);
         id
     }
@@ -127,9 +129,7 @@ impl Assembler {
         let body = &mut self.function.body;
         body.next_number = by_number.next_free();
         for id in unnumbered {
-            if let Some(def) = &mut self.shader[id].def {
-                def.number = body.take_number();
-            }
+            self.shader[id].number = body.take_number();
         }
         if body.is_fragment {
             let used: FxHashSet<_> =
@@ -143,21 +143,21 @@ impl Assembler {
 
     fn finish_input(&mut self, id: InstrId, shown_constant: &str) {
         let instr = &mut self.shader[id];
-        let Some(def) = &mut instr.def else { return };
-        let values =
-            shown_constant.split(',').map(|literal| parse_literal(literal.trim(), def.shape.bits));
-        let values = values.take(16).collect::<Option<smallvec::SmallVec<_>>>().unwrap_or_default();
+        let values = shown_constant
+            .split(',')
+            .map(|literal| parse_literal(literal.trim(), instr.shape.bits));
+        let values = values.take(16).collect::<Option<Vec<_>>>().unwrap_or_default();
         if !values.is_empty() {
-            def.shape.components = values.len() as u8;
+            instr.shape.components = values.len() as u8;
         }
         let meaning = if values.is_empty() {
-            format!("an input of size {}", def.shape)
+            format!("an input of size {}", instr.shape)
         } else {
             "the constant shown".into()
         };
-        let message = format!("%{} is never defined; it is taken as {meaning}", def.number);
-        let cause = values.is_empty().then_some(Cause::UndefinedValue(def.number, def.shape));
-        instr.kind = Kind::Input(values);
+        let message = format!("%{} is never defined; it is taken as {meaning}", instr.number);
+        let cause = values.is_empty().then_some(Cause::UndefinedValue(instr.number, instr.shape));
+        instr.kind = Kind::Input(values.into());
 
         // A line with an error may well be the missing definition.
         let span = instr.span;
@@ -173,5 +173,5 @@ impl Assembler {
 }
 
 fn input() -> Instr {
-    Instr::new(Kind::Input(Default::default()), [])
+    Instr::new(Kind::Input(Default::default()), &[])
 }

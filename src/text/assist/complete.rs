@@ -121,7 +121,7 @@ impl Document {
             else {
                 return None;
             };
-            let mut qualifiers = variable.qualifiers.as_deref()?.split(' ');
+            let mut qualifiers = variable.spelling.as_ref()?.before_type.split(' ');
             let mode = qualifiers.find(|word| glossary::word("mode", word).is_some());
             let detail = format!("({} {})", mode.unwrap_or("function_temp"), variable.ty);
             let text = if ends_line { format!("{label} {detail}") } else { label.clone() };
@@ -173,7 +173,7 @@ fn ops(typed: &str, has_result: bool, ends_line: bool) -> Vec<Completion> {
     let wanted = typed.trim_start_matches('@');
     let mut names = op_names();
     names.retain(|name| {
-        let fits = match IntrinsicOp::named(name).info() {
+        let fits = match IntrinsicOp::named(name).map(IntrinsicOp::info) {
             Some(info) => info.has_result == has_result,
             None => has_result && !typed.starts_with('@'),
         };
@@ -199,9 +199,9 @@ fn op_template(op: &str) -> String {
         operand_names(op, None).iter().map(|name| format!("%${{{name}}}")).collect();
     let (operands, rest) = (fields.join(", "), OpHelp::of(op).map_or("", |help| help.template));
     let list = |items: &str| if items.is_empty() { String::new() } else { format!(" ({items})") };
-    if IntrinsicOp::named(op).info().is_some() {
+    if IntrinsicOp::named(op).is_some() {
         format!("@{op}{}{}", list(&operands), list(rest))
-    } else if AluOp::named(op).info().is_some() {
+    } else if AluOp::named(op).is_some() {
         format!("{op} {operands}")
     } else if Tex::is_op(op) {
         format!("(${{float32}}){op} {rest}")

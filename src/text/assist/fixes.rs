@@ -220,7 +220,7 @@ fn similar_ops(op: &str, is_intrinsic: bool) -> Vec<&'static str> {
     let mut near: Vec<_> = op_names()
         .into_iter()
         .filter(|name| name.len().abs_diff(op.len()) <= tolerance)
-        .filter(|name| IntrinsicOp::named(name).info().is_some() == is_intrinsic)
+        .filter(|name| IntrinsicOp::named(name).is_some() == is_intrinsic)
         .map(|name| (strsim::levenshtein(op, name), name))
         .collect();
     let least = near.iter().map(|&(distance, _)| distance).min().unwrap_or(0).min(tolerance);

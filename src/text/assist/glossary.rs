@@ -60,8 +60,7 @@ pub fn op_names() -> Vec<&'static str> {
 
 impl OpHelp {
     pub fn of(name: &str) -> Option<Self> {
-        let is_in_tables =
-            AluOp::named(name).info().is_some() || IntrinsicOp::named(name).info().is_some();
+        let is_in_tables = AluOp::named(name).is_some() || IntrinsicOp::named(name).is_some();
         // Only a real op has relatives: `fadd7` is no kind of `fadd`.
         let help = if is_in_tables { Self::by_family(name) } else { Self::listed(name) }?;
         Some(match name.ends_with("_atomic") || name.ends_with("_atomic_swap") {
@@ -166,9 +165,11 @@ fn split_number(name: &str) -> Option<(&str, &str)> {
 
 /// A name for each operand of an op that has `count`, or as many as the opcode tables say.
 pub fn operand_names(op: &str, count: Option<usize>) -> Vec<String> {
-    let alu = AluOp::named(op).info().map(|info| info.operands.len());
+    let alu = AluOp::named(op).map(AluOp::info).map(|info| info.operands.len());
     let named = OpHelp::of(op).map(|help| help.operands(count));
-    let intrinsic = IntrinsicOp::named(op).info().and_then(|info| Some(info.forms.first()?.len()));
+    let intrinsic = IntrinsicOp::named(op)
+        .map(IntrinsicOp::info)
+        .and_then(|info| Some(info.forms.first()?.len()));
     let count = alu.or(named.as_ref().map(Vec::len)).or(count).or(intrinsic).unwrap_or(0);
     match named.filter(|names| names.len() >= count) {
         Some(names) => names[..count].iter().map(|&name| name.into()).collect(),
@@ -186,9 +187,9 @@ mod tests {
             let Some(count) = OpHelp::of(name).map(|help| help.operands(None).len()) else {
                 continue;
             };
-            if let Some(info) = AluOp::named(name).info() {
+            if let Some(info) = AluOp::named(name).map(AluOp::info) {
                 assert_eq!(info.operands.len(), count, "{name}");
-            } else if let Some(info) = IntrinsicOp::named(name).info() {
+            } else if let Some(info) = IntrinsicOp::named(name).map(IntrinsicOp::info) {
                 assert!(info.forms.iter().any(|form| form.len() == count), "{name}");
             }
         }

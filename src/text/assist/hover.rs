@@ -131,7 +131,7 @@ impl Document {
         };
         let purpose = purpose.map(|purpose| format!(": {purpose}")).unwrap_or_default();
         let swizzle = match code.operands[index].suffix {
-            suffix if suffix.is_empty() || AluOp::named(&op).info().is_none() => String::new(),
+            suffix if suffix.is_empty() || AluOp::named(&op).is_none() => String::new(),
             suffix => format!(" The swizzle `{suffix:.20}` picks components, with `x` the first."),
         };
         Some(format!("Operand `{name:.40}` of `{op:.60}`{purpose}.{swizzle}"))
@@ -193,7 +193,7 @@ fn explain_word(form: Form, line: &str, at: usize, word: &str) -> Option<Help> {
 /// The op's name and operands, as in `@load_ssbo (buffer, offset)`.
 pub(super) fn signature(op: &str) -> String {
     let operands = operand_names(op, None).join(", ");
-    match IntrinsicOp::named(op).info() {
+    match IntrinsicOp::named(op).map(IntrinsicOp::info) {
         Some(_) if operands.is_empty() => format!("@{op}"),
         Some(_) => format!("@{op} ({operands})"),
         None => format!("{op} {operands}"),
@@ -201,12 +201,13 @@ pub(super) fn signature(op: &str) -> String {
 }
 
 pub(super) fn explain_op(op: &str) -> Help {
-    let (alu, intrinsic) = (AluOp::named(op).info(), IntrinsicOp::named(op));
+    let (alu, intrinsic) =
+        (AluOp::named(op).map(AluOp::info), IntrinsicOp::named(op).map(IntrinsicOp::info));
     let meaning = OpHelp::of(op).map(|help| help.meaning).unwrap_or_else(|| {
-        match (alu, intrinsic.info()) {
+        match (alu, intrinsic) {
             _ if Tex::is_op(op) => "A texture op.",
             (None, None) => "nirlab does not know this op. It is kept, and taken to have side effects.",
-            _ if intrinsic.is_vendor_specific() => "An op of one driver or GPU, which the end of its name tells.",
+            (_, Some(info)) if info.belongs_to_driver => "An op of one driver or GPU, which the end of its name tells.",
             (Some(_), _) => "An ALU op: its result depends only on its operands.",
             (None, Some(_)) => "An intrinsic: an op that reaches beyond its operands, to memory or the GPU's state.",
         }
@@ -221,7 +222,7 @@ pub(super) fn explain_op(op: &str) -> Help {
     if let Some(info) = alu {
         let each = if info.result.components.is_none() { ", for each component" } else { "" };
         help.add("result", describe_type(info.result) + each);
-    } else if let Some(info) = intrinsic.info() {
+    } else if let Some(info) = intrinsic {
         help.add(
             "effect",
             match (info.effect, info.has_result) {
@@ -240,7 +241,7 @@ pub(super) fn explain_op(op: &str) -> Help {
 }
 
 fn describe_operand(op: &str, index: usize, name: &str) -> Option<String> {
-    match AluOp::named(op).info() {
+    match AluOp::named(op).map(AluOp::info) {
         Some(info) => Some(describe_type(*info.operands.get(index)?)),
         None => glossary::word("operand", name).map(String::from),
     }

@@ -39,7 +39,7 @@ impl Respeller {
     /// Nothing for a line that does not look like code.
     fn line(&mut self, code: &str) -> Option<String> {
         let (_, op) = op_word(code)?;
-        let is_intrinsic = IntrinsicOp::named(op).info().is_some();
+        let is_intrinsic = IntrinsicOp::named(op).is_some();
         let defines = code
             .split_once(" = ")
             .is_some_and(|(left, _)| words(left).count() < 3 && left.contains('%'));
@@ -109,11 +109,11 @@ impl Respeller {
                 Some(Shape::new(bits, literals.len().try_into().ok()?))
             }
             _ => {
-                let info = AluOp::named(op_word(line)?.1).info()?;
+                let info = AluOp::named(op_word(line)?.1).map(AluOp::info)?;
                 let known = || {
                     code.operands
                         .iter()
-                        .zip(&info.operands)
+                        .zip(info.operands)
                         .filter_map(|(operand, ty)| Some((shape_of(operand)?, ty)))
                 };
                 let bits = known().find(|(_, ty)| ty.bits.is_none()).map(|(shape, _)| shape.bits);

@@ -69,7 +69,7 @@ pub fn plain(text: &str) -> Option<Form> {
         "goto" => (Form::Suspect, cursor.block_label().is_some()),
         "if" => (Form::Suspect, cursor.name().is_some()),
         _ if is_register_write(word, cursor.rest()) => (Form::Instr(None), true),
-        _ if Jump::named(word).is_some() => (Form::Jump, cursor.is_done()),
+        _ if word.parse::<Jump>().is_ok() => (Form::Jump, cursor.is_done()),
         _ => (Form::Field, is_field(text)),
     };
     fits.then_some(form)
@@ -111,10 +111,10 @@ fn names_a_value(mut cursor: Cursor) -> bool {
 fn is_intrinsic(cursor: &mut Cursor) -> bool {
     let name = cursor.word();
     if !cursor.eat("(") {
-        return cursor.is_done() && IntrinsicOp::named(name).info().is_some();
+        return cursor.is_done() && IntrinsicOp::named(name).is_some();
     }
     cursor.eat("%")
-        || IntrinsicOp::named(name).info().is_some()
+        || IntrinsicOp::named(name).is_some()
         || cursor.eat(")")
         || !cursor.word().is_empty() && cursor.eat("=")
 }

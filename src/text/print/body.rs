@@ -24,9 +24,9 @@ impl Printer<'_> {
     pub(super) fn body(&mut self, function: usize, body: &Body, mut depth: usize) {
         let shader = self.shader;
         let (mut has_divergence, mut count) = (false, 0);
-        for def in body.instrs().filter_map(|id| shader[id].def) {
-            has_divergence |= def.divergent.is_some();
-            count = count.max(def.number + 1);
+        for instr in body.instrs().map(|id| &shader[id]).filter(|instr| instr.has_value()) {
+            has_divergence |= instr.divergent.is_some();
+            count = count.max(instr.number + 1);
         }
         self.columns = Columns { digits: digits(count), has_divergence, no_result: 0 };
         self.number_blocks(body);
@@ -104,7 +104,7 @@ impl Printer<'_> {
         let mut next = 0;
         if body.is_fragment {
             let phis = body.instrs().filter_map(|id| {
-                if let Kind::Phi(arms) = &shader[id].kind { Some(arms) } else { None }
+                if let Kind::Phi(arms) = &shader[id].kind { Some(arms.iter()) } else { None }
             });
             next = 1;
             for block in phis.flatten().copied().chain(body.blocks()) {
@@ -133,8 +133,7 @@ impl Printer<'_> {
         let shader = self.shader;
         let mut contents =
             following.iter().take_while(|item| matches!(item, Item::Instr(_) | Item::Gap(_)));
-        let has_results =
-            contents.any(|item| item.node().is_some_and(|id| shader[id].def.is_some()));
+        let has_results = contents.any(|item| item.node().is_some_and(|id| shader[id].has_value()));
         let result_width =
             "32x16 % = ".len() + self.columns.digits + 4 * usize::from(self.columns.has_divergence);
         self.columns.no_result = if has_results { result_width } else { 0 };
@@ -171,7 +170,7 @@ impl Printer<'_> {
             self.push("if ");
             self.operands(instr);
         }
-        if let Some(hint) = &instr.comment {
+        if let Some(hint) = self.shader.comment(instr) {
             self.write(format_args!("  // {hint}"));
         }
         self.push(" {\n");

@@ -2,38 +2,25 @@
 
 use super::body::{digits, divergence};
 use super::{Printer, usage};
-use crate::ir::{AluFlags, Def, Deref, DerefStep, Instr, InstrId, Kind, Tex};
+use crate::ir::{AluFlags, Deref, DerefStep, Instr, InstrId, Kind, Tex};
 
 impl Printer<'_> {
     pub(super) fn instr(&mut self, id: InstrId) {
         let instr = &self.shader[id];
-        match instr.def {
-            Some(def) => self.definition(def),
-            None => self.pad(self.columns.no_result),
+        if instr.has_value() {
+            self.definition(instr);
+        } else {
+            self.pad(self.columns.no_result);
         }
-        let mut comment_mark = "  // ";
         match &instr.kind {
-            Kind::Alu(_, flags) => {
-                self.alu(instr, *flags);
-                comment_mark = if flags.exact { ", " } else { " // " };
-            }
-            Kind::Const(_) => {
+            Kind::Alu(..) => return self.alu(instr),
+            Kind::Unknown(op) if op.indices.is_none() => return self.alu(instr),
+            Kind::Intrinsic(..) | Kind::Unknown(_) => self.intrinsic(instr),
+            Kind::Const(_) | Kind::ConstVector(_) => {
                 self.push("load_const ");
                 self.constant_definition(id);
             }
             Kind::Deref(deref) => self.deref(id, deref),
-            Kind::Intrinsic(op, indices) => {
-                self.push("@");
-                self.push(op.name());
-                if !instr.srcs.is_empty() {
-                    self.push(" (");
-                    self.operands(instr);
-                    self.push(")");
-                }
-                if !indices.as_str().is_empty() {
-                    [" (", indices.as_str(), ")"].into_iter().for_each(|text| self.push(text));
-                }
-            }
             Kind::Tex(tex) => self.tex(instr, tex),
             Kind::Phi(blocks) => {
                 self.push("phi ");
@@ -55,14 +42,14 @@ impl Printer<'_> {
             }
             _ => self.push(instr.name()),
         }
-        if let Some(comment) = &instr.comment {
-            self.push(comment_mark);
+        if let Some(comment) = self.shader.comment(instr) {
+            self.push("  // ");
             self.push(comment);
         }
         self.push("\n");
     }
 
-    fn definition(&mut self, Def { number, shape, divergent }: Def) {
+    fn definition(&mut self, &Instr { number, shape, divergent, .. }: &Instr) {
         let start = self.listing.text.len();
         if self.columns.has_divergence {
             self.push(if divergent.is_some() { divergence(divergent) } else { "    " });
@@ -77,18 +64,53 @@ impl Printer<'_> {
         self.push(" = ");
     }
 
-    fn alu(&mut self, instr: &Instr, flags: AluFlags) {
+    fn alu(&mut self, instr: &Instr) {
+        let (shader, flags) = (self.shader, instr.flags());
         self.push(instr.name());
-        if flags.no_signed_wrap {
+        if flags.contains(AluFlags::NO_SIGNED_WRAP) {
             self.push(".nsw");
         }
-        if flags.no_unsigned_wrap {
+        if flags.contains(AluFlags::NO_UNSIGNED_WRAP) {
             self.push(".nuw");
         }
         self.push(" ");
         self.operands(instr);
-        if flags.exact {
-            self.push(" // exact");
+
+        let mut separator = " // ";
+        let mut remark = |text: &str| {
+            self.push(std::mem::replace(&mut separator, ", "));
+            self.push(text);
+        };
+        if let Some((_, word)) = AluFlags::EXACTNESS.iter().find(|(flag, _)| flags.contains(*flag))
+        {
+            remark(word);
+        }
+        if flags.intersects(AluFlags::PRESERVE) {
+            let preserved = AluFlags::PRESERVED.iter().filter(|(flag, _)| flags.contains(*flag));
+            remark(&format!(
+                "preserve:{}",
+                preserved.map(|&(_, word)| word).collect::<Vec<_>>().join(",")
+            ));
+        }
+        if let Some(comment) = shader.comment(instr) {
+            remark(comment);
+        }
+        self.push("\n");
+    }
+
+    fn intrinsic(&mut self, instr: &Instr) {
+        self.push("@");
+        self.push(instr.name());
+        if !instr.srcs.is_empty() {
+            self.push(" (");
+            self.operands(instr);
+            self.push(")");
+        }
+        let indices = instr.indices().as_str();
+        if !indices.is_empty() {
+            self.push(" (");
+            self.push(indices);
+            self.push(")");
         }
     }
 
@@ -96,7 +118,7 @@ impl Printer<'_> {
         if let Some(ty) = &tex.result_type {
             self.write(format_args!("({ty})"));
         }
-        self.write(format_args!("{} ", tex.op));
+        self.write(format_args!("{} ", tex.name));
         self.list(instr, |printer, index| {
             printer.operand(instr, index);
             printer.write(format_args!(" ({})", tex.roles[index]));
@@ -123,7 +145,7 @@ impl Printer<'_> {
         if !deref.settings.is_empty() {
             self.write(format_args!("  ({})", deref.settings));
         }
-        if instr.comment.is_none() {
+        if self.shader.comment(instr).is_none() {
             self.path_comment(id);
         }
     }
@@ -187,7 +209,7 @@ impl Printer<'_> {
     fn operand(&mut self, instr: &Instr, index: usize) {
         let src = instr.srcs[index];
         let value = &self.shader[src.value];
-        let Some(Def { number, shape, .. }) = value.def else { return };
+        let &Instr { number, shape, .. } = value;
         self.numbered("%", number);
         if !value.constants().is_empty() {
             self.constant_use(src.value, usage::operand_type(self.shader, instr, index));

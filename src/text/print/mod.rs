@@ -5,7 +5,7 @@ mod constant;
 mod instr;
 mod usage;
 
-use crate::ir::{BlockId, Item, Shader, VarId};
+use crate::ir::{BlockId, Item, Shader, Spelling, VarId};
 use la_arena::ArenaMap;
 use std::fmt::{self, Write};
 
@@ -87,8 +87,8 @@ pub fn renumber(shader: &mut Shader) {
             operands.filter(|&id| instrs[id].is_free() && seen.insert(id)).collect();
         let mut count = 0;
         for id in inputs.into_iter().chain(body.instrs()) {
-            if let Some(def) = &mut instrs[id].def {
-                def.number = count;
+            if instrs[id].has_value() {
+                instrs[id].number = count;
                 count += 1;
             }
         }
@@ -125,17 +125,17 @@ impl Printer<'_> {
 
     fn variable(&mut self, id: VarId, depth: usize) {
         let variable = &self.shader.variables[id];
-        let Some(qualifiers) = &variable.qualifiers else { return };
+        let Some(Spelling { before_type, after_location }) = &variable.spelling else { return };
         self.start_line(LineId::Var(id), depth);
-        self.write(format_args!("decl_var {qualifiers} {} {}", variable.ty, variable.name));
+        self.write(format_args!("decl_var {before_type} {} {}", variable.ty, variable.name));
         if let Some(location) = &variable.location {
             self.write(format_args!(
                 " ({}, {}, {})",
                 location.slot, location.driver_location, location.binding
             ));
         }
-        if !variable.initializer.is_empty() {
-            self.write(format_args!(" {}", variable.initializer));
+        if !after_location.is_empty() {
+            self.write(format_args!(" {after_location}"));
         }
         self.push("\n");
     }

@@ -4,7 +4,10 @@
 //! class with one usage. A constant learns from each class that it feeds and teaches none, because
 //! one `0` often serves as both.
 
-use crate::ir::{AluType, BaseType, Instr, InstrId, Kind, Shader, Tex, index_of};
+use crate::ir::IntrinsicOp::{
+    LoadDeref, LoadInput, LoadPerPrimitiveInput, LoadUniform, StoreDeref, StoreOutput,
+};
+use crate::ir::{AluOp, BaseType, Index, Instr, InstrId, Kind, Shader, Tex, TexOp, index_of};
 
 const INT: u8 = 1;
 const FLOAT: u8 = 2;
@@ -79,16 +82,12 @@ fn flag(ty: Option<BaseType>) -> u8 {
 
 /// For an instruction that only passes bits along, the first of the operands that it passes.
 fn first_copied_operand(instr: &Instr) -> Option<usize> {
-    match (&instr.kind, instr.name()) {
-        (Kind::Phi(_), _) => Some(0),
-        (Kind::Alu(..), "mov" | "vec2" | "vec3" | "vec4" | "vec5" | "vec8" | "vec16") => Some(0),
-        (Kind::Alu(..), "bcsel" | "b32csel") => Some(1),
+    match instr.kind {
+        Kind::Phi(_) => Some(0),
+        Kind::Alu(op, _) if op.info().is_copy => Some(0),
+        Kind::Alu(AluOp::Bcsel | AluOp::B32csel, _) => Some(1),
         _ => None,
     }
-}
-
-fn named_type(name: &str) -> Option<BaseType> {
-    Some(AluType::parse(name)?.base)
 }
 
 fn pointee_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
@@ -96,12 +95,12 @@ fn pointee_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
 }
 
 fn result_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
-    match (&instr.kind, instr.name()) {
-        (Kind::Alu(op, _), _) => Some(op.info()?.result.base),
-        (Kind::Tex(tex), _) => named_type(tex.result_type.as_ref()?),
-        (Kind::Intrinsic(..), "load_deref") => pointee_type(shader, instr),
-        (Kind::Intrinsic(..), "load_input" | "load_per_primitive_input" | "load_uniform") => {
-            named_type(instr.index("dest_type")?)
+    match &instr.kind {
+        Kind::Alu(op, _) => Some(op.info().result.base),
+        Kind::Tex(tex) => tex.base_type(),
+        Kind::Intrinsic(LoadDeref, _) => pointee_type(shader, instr),
+        Kind::Intrinsic(LoadInput | LoadPerPrimitiveInput | LoadUniform, indices) => {
+            indices.base_type(Index::DestType)
         }
         _ => None,
     }
@@ -109,21 +108,23 @@ fn result_type(shader: &Shader, instr: &Instr) -> Option<BaseType> {
 
 /// How an instruction reads one of its operands, where Mesa's printer knows.
 pub fn operand_type(shader: &Shader, instr: &Instr, index: usize) -> Option<BaseType> {
-    match (&instr.kind, instr.name(), index) {
-        (Kind::Alu(op, _), ..) => Some(op.info()?.operands.get(index)?.base),
-        (Kind::Tex(tex), ..) => Some(texture_operand_type(tex, index)),
-        (Kind::Intrinsic(..), "store_deref", 1) => pointee_type(shader, instr),
-        (Kind::Intrinsic(..), "store_output", 0) => named_type(instr.index("src_type")?),
-        (Kind::Intrinsic(op, _), ..) => (op.info()?.offset == Some(index)).then_some(BaseType::Int),
+    match (&instr.kind, index) {
+        (Kind::Alu(op, _), _) => Some(op.info().operands.get(index)?.base),
+        (Kind::Tex(tex), _) => Some(texture_operand_type(tex, index)),
+        (Kind::Intrinsic(StoreDeref, _), 1) => pointee_type(shader, instr),
+        (Kind::Intrinsic(StoreOutput, indices), 0) => indices.base_type(Index::SrcType),
+        (Kind::Intrinsic(op, _), _) => {
+            (usize::from(op.info().offset?) == index).then_some(BaseType::Int)
+        }
         _ => None,
     }
 }
 
 fn texture_operand_type(tex: &Tex, index: usize) -> BaseType {
-    let is_fetch = tex.op.starts_with("txf") || tex.op.starts_with("fragment_");
+    let is_fetch = tex.op.is_some_and(TexOp::is_fetch);
     match &*tex.roles[index] {
-        "coord" if is_fetch || &*tex.op == "samples_identical" => BaseType::Int,
-        "lod" if is_fetch || &*tex.op == "txs" => BaseType::Int,
+        "coord" if is_fetch || tex.op == Some(TexOp::SamplesIdentical) => BaseType::Int,
+        "lod" if is_fetch || tex.op == Some(TexOp::Txs) => BaseType::Int,
         "coord" | "lod" | "projector" | "comparator" | "bias" | "min_lod" | "ddx" | "ddy" => {
             BaseType::Float
         }

@@ -4,7 +4,7 @@ use super::cursor::single_spaced;
 use super::operand::{operand, operand_list};
 use super::types::shape;
 use super::{Code, Cursor, Dest, Name, Operation, Result, deref, legacy, literal};
-use crate::ir::{AluFlags, AluOp, Call, Indices, IntrinsicOp, Jump, Kind, Tex};
+use crate::ir::{AluFlags, AluOp, Call, Jump, Kind, Tex};
 use std::sync::Arc;
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
@@ -40,15 +40,15 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
             return Err(cursor.error_from(start, message));
         }
         (_, false) => {
-            let jump = Jump::named(name)
-                .ok_or_else(|| cursor.error_from(start, "expected an instruction"))?;
+            let jump = name
+                .parse::<Jump>()
+                .map_err(|_| cursor.error_from(start, "expected an instruction"))?;
             Operation::Ready(Kind::Jump(jump))
         }
     };
     if cursor.eat("//") {
         code.comment = Some(cursor.take_rest());
     }
-    take_exact_from_comment(code);
     Ok(())
 }
 
@@ -76,7 +76,7 @@ fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<O
 
 fn intrinsic<'a>(
     cursor: &mut Cursor<'a>,
-    name: &str,
+    name: &'a str,
     code: &mut Code<'a>,
 ) -> Result<Operation<'a>> {
     // Newer releases leave an empty list out, so the first one may hold the indices.
@@ -93,10 +93,7 @@ fn intrinsic<'a>(
     if code.operands.is_empty() && indices.starts_with(|c: char| !c.is_ascii_lowercase()) {
         return Err(cursor.error_from(start, "expected indices such as `(base=0)`"));
     }
-    Ok(Operation::Ready(Kind::Intrinsic(
-        IntrinsicOp::named(name),
-        Indices::new(single_spaced(indices)),
-    )))
+    Ok(Operation::Intrinsic(name, indices))
 }
 
 fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
@@ -123,13 +120,13 @@ fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>
 
 fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let op = if code.is_old { legacy::alu_op(name, code) } else { AluOp::named(name) };
-    let mut flags = AluFlags { exact: cursor.eat("!"), ..AluFlags::default() };
+    let mut flags = if cursor.eat("!") { AluFlags::EXACT } else { AluFlags::empty() };
     let mut is_saturated = false;
     let start = cursor.position();
     for flag in cursor.suffix().strip_prefix('.').into_iter().flat_map(|flags| flags.split('.')) {
         match flag {
-            "nsw" => flags.no_signed_wrap = true,
-            "nuw" => flags.no_unsigned_wrap = true,
+            "nsw" => flags |= AluFlags::NO_SIGNED_WRAP,
+            "nuw" => flags |= AluFlags::NO_UNSIGNED_WRAP,
             "sat" => is_saturated = true,
             _ => {
                 return Err(cursor.error_from(start, "an op's flags are `.nsw`, `.nuw` and `.sat`"));
@@ -140,22 +137,30 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<O
         if cursor.rest().starts_with('%') {
             code.operands.push(operand(cursor)?);
         } else {
-            let is_float = legacy::has_float_modifiers(name, &op, code.operands.len());
+            let is_float = legacy::has_float_modifiers(name, op, code.operands.len());
             code.operands.push(legacy::modified_operand(cursor, is_float)?);
         }
     }
-    let kind = Kind::Alu(op, flags);
+    if cursor.eat("//") {
+        code.comment = Some(take_flags(cursor.take_rest(), &mut flags));
+    }
+    let kind = op.map_or_else(|| Kind::alu_named(name, flags), |op| Kind::Alu(op, flags));
     Ok(if is_saturated { Operation::Saturated(kind) } else { Operation::Ready(kind) })
 }
 
-/// Mesa 26 writes `fadd %1, %2 // exact` for the earlier `fadd! %1, %2`.
-fn take_exact_from_comment(code: &mut Code) {
-    if let Operation::Ready(Kind::Alu(_, flags)) = &mut code.operation
-        && let Some(rest) = code.comment.and_then(|comment| comment.strip_prefix("exact"))
-        && (rest.is_empty() || rest.starts_with(", "))
-    {
-        flags.exact = true;
-        code.comment = rest.strip_prefix(", ");
+/// Mesa 26 prints flags as a comment: `// exact, preserve:sz,inf`. Returns the rest of the comment.
+fn take_flags<'a>(mut comment: &'a str, flags: &mut AluFlags) -> &'a str {
+    let named = |table: &[(AluFlags, &str)], word| {
+        table.iter().find(|(_, name)| *name == word).map(|&(flag, _)| flag)
+    };
+    loop {
+        let (item, rest) = comment.split_once(", ").unwrap_or((comment, ""));
+        let found = match item.strip_prefix("preserve:") {
+            Some(list) => list.split(',').map(|word| named(&AluFlags::PRESERVED, word)).collect(),
+            None => named(&AluFlags::EXACTNESS, item),
+        };
+        let Some(found) = found else { return comment };
+        (*flags, comment) = (*flags | found, rest);
     }
 }
 
@@ -181,7 +186,13 @@ fn tex<'a>(
         return Err(cursor.error_from(start, "this texture instruction is cut short"));
     }
     let (result_type, settings) = (result_type.map(Into::into), single_spaced(settings).into());
-    Ok(Operation::Ready(Kind::Tex(Arc::new(Tex { op: op.into(), result_type, roles, settings }))))
+    Ok(Operation::Ready(Kind::Tex(Arc::new(Tex {
+        name: op.into(),
+        op: op.parse().ok(),
+        result_type,
+        roles,
+        settings,
+    }))))
 }
 
 fn call<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {

@@ -4,7 +4,9 @@ use super::cursor::single_spaced;
 use super::operand::operand;
 use super::types::{parse_type, shape};
 use super::{Cursor, Name, Result, Statement};
-use crate::ir::{Field, Location, Mode, PrintfFormat, StructDecl, Variable};
+use crate::ir::{
+    Field, Initializer, Location, PrintfFormat, Qualifiers, Spelling, Storage, StructDecl, Variable,
+};
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
     Ok(match cursor.word() {
@@ -47,7 +49,7 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
 
     // In older releases an anonymous block has no name at all, so its type is the last word.
     let is_anonymous = match words[..] {
-        [mode, _] => Mode::named(mode) != Mode::Other || is_qualifier(mode),
+        [mode, _] => Storage::named(mode) != Storage::Other || is_qualifier(mode),
         [.., before_last, _] => is_qualifier(before_last),
         _ => false,
     };
@@ -55,30 +57,55 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
     let ty = words.pop().filter(|word| !is_qualifier(word));
     let ty = ty.ok_or_else(|| cursor.error_from(start, "expected a mode, a type and a name"))?;
     let ty = parse_type(ty).map_err(|message| cursor.error_from(start, message))?;
-    let mode = words.iter().map(|word| Mode::named(word)).find(|&mode| mode != Mode::Other);
 
     let location = if cursor.rest().starts_with('(') && cursor.rest().contains(',') {
         Some(location(cursor)?)
     } else {
         None
     };
-    let initializer = cursor.take_while(|byte| !b"/<\"`".contains(byte)).trim();
-    if initializer.matches(['{', '(']).count() != initializer.matches(['}', ')']).count() {
+    let tail = single_spaced(cursor.take_while(|byte| !b"/<\"`".contains(byte)).trim());
+    if tail.matches(['{', '(']).count() != tail.matches(['}', ')']).count() {
         return Err(cursor.error_from(cursor.position(), "this declaration is cut short"));
     }
-    Ok(Variable {
-        name: super::legacy::variable_name(name.unwrap_or_default()).into(),
-        mode: mode.unwrap_or(Mode::Other),
-        ty,
-        qualifiers: Some(qualifiers(words).into()),
-        location,
-        initializer: single_spaced(initializer).into(),
-    })
+    let name = super::legacy::variable_name(name.unwrap_or_default());
+    let mut variable = Variable::new(name.into(), storage(&words), ty);
+    variable.location = location;
+    variable.initializer = tail.split_once('=').map(|(_, value)| Initializer::parse(value.trim()));
+    variable.qualifiers =
+        words.iter().copied().chain(tail.split(' ').next()).map(qualifier).collect();
+    variable.spelling =
+        Some(Spelling { before_type: modern_spelling(words).into(), after_location: tail.into() });
+    Ok(variable)
+}
+
+/// Mesa prints no mode for a temporary.
+fn storage(words: &[&str]) -> Storage {
+    let is_unknown_mode = |word: &&str| !is_qualifier(word) && !BEFORE_NO_MODE.contains(word);
+    match words.iter().find_map(|word| word.parse().ok()) {
+        Some(storage) => storage,
+        None if words.first().is_some_and(is_unknown_mode) => Storage::Other,
+        None => Storage::ShaderTemp,
+    }
+}
+
+fn qualifier(word: &str) -> Qualifiers {
+    match word {
+        "volatile" => Qualifiers::VOLATILE,
+        "compact" => Qualifiers::COMPACT,
+        "patch" => Qualifiers::PATCH,
+        "per_vertex" => Qualifiers::PER_VERTEX,
+        "per_primitive" => Qualifiers::PER_PRIMITIVE,
+        "per_view" => Qualifiers::PER_VIEW,
+        _ => Qualifiers::empty(),
+    }
 }
 
 fn has_open_angle(word: &str) -> bool {
     word.len() < 200 && word.contains('<') && !word.contains('>')
 }
+
+/// The qualifiers that a temporary can have in front of its empty mode.
+const BEFORE_NO_MODE: [&str; 3] = ["invariant", "ray_query", "bindless"];
 
 const ACCESS_WORDS: [&str; 8] = [
     "none",
@@ -99,7 +126,7 @@ fn is_qualifier(word: &str) -> bool {
 
 /// Spells the qualifiers as Mesa 26.2 does, which leaves a space for no mode and says `none` for
 /// no access flags.
-fn qualifiers(mut words: Vec<&str>) -> String {
+fn modern_spelling(mut words: Vec<&str>) -> String {
     if let Some(interpolation) = words.iter().position(|word| word.starts_with("INTERP_")) {
         if words
             .get(interpolation + 1)
@@ -107,9 +134,7 @@ fn qualifiers(mut words: Vec<&str>) -> String {
         {
             words.insert(interpolation + 1, "none");
         }
-        if interpolation == 0
-            || ["invariant", "ray_query", "bindless"].contains(&words[interpolation - 1])
-        {
+        if interpolation == 0 || BEFORE_NO_MODE.contains(&words[interpolation - 1]) {
             words.insert(interpolation, "");
         }
     }

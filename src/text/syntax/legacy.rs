@@ -3,27 +3,8 @@
 use super::cursor::single_spaced;
 use super::operand::{operand, operand_list};
 use super::{Code, Cursor, Dest, Operand, Operation, Result};
-use crate::ir::{ACCESS_BITS, AluOp, BaseType, Indices, IntrinsicOp, Kind, Op};
-use std::{borrow::Cow, sync::Arc};
-
-const RENAMED_ALU_OPS: [(&str, &str); 6] = [
-    ("fmov", "mov"),
-    ("imov", "mov"),
-    ("fne", "fneu"),
-    ("fne8", "fneu8"),
-    ("fne16", "fneu16"),
-    ("fne32", "fneu32"),
-];
-
-const RENAMED_INTRINSICS: [(&str, &str); 7] = [
-    ("get_buffer_size", "get_ssbo_size"),
-    ("load_work_group_id", "load_workgroup_id"),
-    ("load_work_group_id_zero_base", "load_workgroup_id_zero_base"),
-    ("load_base_work_group_id", "load_base_workgroup_id"),
-    ("load_num_work_groups", "load_num_workgroups"),
-    ("load_local_group_size", "load_workgroup_size"),
-    ("scoped_barrier", "barrier"),
-];
+use crate::ir::{ACCESS_BITS, Addressing, AluOp, BaseType, Indices, IntrinsicOp, Kind};
+use std::borrow::Cow;
 
 /// The suffix of each per-operation atomic, and its `atomic_op`.
 const ATOMICS: [(&str, &str); 18] = [
@@ -47,10 +28,6 @@ const ATOMICS: [(&str, &str); 18] = [
     ("dec_wrap", "dec_wrap"),
 ];
 
-fn renamed<'a>(table: &[(&str, &'a str)], name: &'a str) -> &'a str {
-    table.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new)
-}
-
 /// Mesa used to tell equal names apart as `temp@3`, and now writes `temp#3`.
 pub fn variable_name(name: &str) -> Cow<'_, str> {
     match name.rsplit_once('@') {
@@ -59,24 +36,41 @@ pub fn variable_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn alu_op(name: &str, code: &Code) -> AluOp {
-    let op = AluOp::named(renamed(&RENAMED_ALU_OPS, name));
-    // Conversions such as `b2f` have since taken their result's size into their name.
-    let bits = if let Some(Dest::Value { shape, .. }) = code.dest { shape.bits } else { 32 };
-    let sized = op.info().is_none().then(|| AluOp::named(&format!("{name}{bits}")));
-    sized.filter(|sized| sized.info().is_some()).unwrap_or(op)
+pub fn alu_op(name: &str, code: &Code) -> Option<AluOp> {
+    match name {
+        "fmov" | "imov" => Some(AluOp::Mov),
+        "fne" => Some(AluOp::Fneu),
+        "fne8" => Some(AluOp::Fneu8),
+        "fne16" => Some(AluOp::Fneu16),
+        "fne32" => Some(AluOp::Fneu32),
+        // Conversions such as `b2f` have since taken their result's size into their name.
+        _ => AluOp::named(name).or_else(|| {
+            let bits =
+                if let Some(Dest::Value { shape, .. }) = code.dest { shape.bits } else { 32 };
+            AluOp::named(&format!("{name}{bits}"))
+        }),
+    }
+}
+
+fn intrinsic_op(name: &str) -> Option<IntrinsicOp> {
+    match name {
+        "get_buffer_size" => Some(IntrinsicOp::GetSsboSize),
+        "load_local_group_size" => Some(IntrinsicOp::LoadWorkgroupSize),
+        "scoped_barrier" => Some(IntrinsicOp::Barrier),
+        _ => IntrinsicOp::named(&name.replace("work_group", "workgroup")),
+    }
 }
 
 /// Whether `-` and `abs` on this operand are `fneg` and `fabs`, rather than `ineg` and `iabs`.
-pub fn has_float_modifiers(name: &str, op: &AluOp, index: usize) -> bool {
-    let ty = op.info().and_then(|info| info.operands.get(index));
+pub fn has_float_modifiers(name: &str, op: Option<AluOp>, index: usize) -> bool {
+    let ty = op.and_then(|op| op.info().operands.get(index));
     name == "fmov" || ty.map_or(name.starts_with('f'), |ty| ty.base == BaseType::Float)
 }
 
 /// `-abs(ssa_7.x)`, or any operand.
 pub fn modified_operand<'a>(cursor: &mut Cursor<'a>, is_float: bool) -> Result<Operand<'a>> {
-    let negation = cursor.eat("-").then_some(if is_float { "fneg" } else { "ineg" });
-    let absolute = cursor.eat("abs(").then_some(if is_float { "fabs" } else { "iabs" });
+    let negation = cursor.eat("-").then_some(if is_float { AluOp::Fneg } else { AluOp::Ineg });
+    let absolute = cursor.eat("abs(").then_some(if is_float { AluOp::Fabs } else { AluOp::Iabs });
     let operand = Operand { modifiers: [absolute, negation], ..operand(cursor)? };
     if absolute.is_some() {
         cursor.expect(")")?;
@@ -118,24 +112,22 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
         return Err(cursor.error_from(start, "an index has a parenthesis without a partner"));
     }
 
-    let mut op = IntrinsicOp::named(renamed(&RENAMED_INTRINSICS, name));
+    let mut op = intrinsic_op(name);
     if let Some((atomic, operation)) = unified_atomic(name) {
         op = IntrinsicOp::named(&atomic);
         indices.push(format!("atomic_op={operation}"));
     }
-    let has_form =
-        |count| op.info().is_none_or(|info| info.forms.iter().any(|form| form.len() == count));
-    let (fits, lacks_lod) = (
-        has_form(code.operands.len()),
-        name.contains("image_") && has_form(code.operands.len() + 1),
-    );
     let indices = Indices::new(indices.join(", "));
-    Ok(match (fits, lacks_lod) {
-        (true, _) => Operation::Ready(Kind::Intrinsic(op, indices)),
-        (false, true) => Operation::WithoutLod(Kind::Intrinsic(op, indices)),
-        (false, false) => {
-            Operation::Ready(Kind::Intrinsic(Op::Unknown(Arc::new(name.into())), indices))
+    let has_form = |op: IntrinsicOp, count| op.info().forms.iter().any(|form| form.len() == count);
+    let is_image = |op: IntrinsicOp| matches!(op.info().class, Some((_, Addressing::Image(_))));
+    Ok(match op.filter(|_| indices.malformed().is_none()) {
+        Some(op) if has_form(op, code.operands.len()) => {
+            Operation::Ready(Kind::Intrinsic(op, indices))
         }
+        Some(op) if is_image(op) && has_form(op, code.operands.len() + 1) => {
+            Operation::WithoutLod(Kind::Intrinsic(op, indices))
+        }
+        _ => Operation::Ready(Kind::unknown_intrinsic(name, indices)),
     })
 }
 

@@ -82,8 +82,9 @@ pub fn op_name(form: Form, text: &str) -> Option<String> {
     let Statement::Code(code) = parse(form, text).ok()?.statement else { return None };
     Some(match code.operation {
         Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
-            Instr::new(kind, []).name().into()
+            Instr::new(kind, &[]).name().into()
         }
+        Operation::Intrinsic(name, _) => name.into(),
         Operation::Const(_) => "load_const".into(),
         Operation::DerefVar(..) => "deref_var".into(),
         Operation::Phi(_) => "phi".into(),

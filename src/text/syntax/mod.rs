@@ -11,7 +11,7 @@ mod operand;
 mod statement;
 mod types;
 
-pub use cursor::{Cursor, Name, Result};
+pub use cursor::{Cursor, Name, Result, single_spaced};
 pub use legacy::variable_name;
 pub use line::{op_name, operand_ranges, parse, parse_code};
 pub use literal::parse_literal;

@@ -1,7 +1,7 @@
 //! What one line says.
 
 use super::cursor::Name;
-use crate::ir::{Deref, Kind, PrintfFormat, Shape, StructDecl, Variable};
+use crate::ir::{AluOp, Deref, Kind, PrintfFormat, Shape, StructDecl, Variable};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -89,6 +89,8 @@ pub struct Code<'a> {
 /// A [`Kind`], or one that still holds names from other lines.
 pub enum Operation<'a> {
     Ready(Kind),
+    /// A name and indices. Few lists of indices differ, so each is parsed only once.
+    Intrinsic(&'a str, &'a str),
     /// `.sat` follows the op.
     Saturated(Kind),
     /// An old image intrinsic, which needs a 0 as its last operand.
@@ -127,5 +129,5 @@ pub struct Operand<'a> {
     /// The element of a register array: a constant, plus perhaps a value.
     pub element: (u64, Option<Name>),
     /// The ops that an old dump folds into the operand, innermost first.
-    pub modifiers: [Option<&'static str>; 2],
+    pub modifiers: [Option<AluOp>; 2],
 }

@@ -73,9 +73,7 @@ fn every_op_in_the_dumps_has_a_sentence_of_its_own() {
     {
         names.extend(read(&dump).code().map(|(_, instr)| instr.name().to_owned()));
     }
-    names.retain(|name| {
-        AluOp::named(name).info().is_some() || IntrinsicOp::named(name).info().is_some()
-    });
+    names.retain(|name| AluOp::named(name).is_some() || IntrinsicOp::named(name).is_some());
     assert!(names.len() > 40);
     names.retain(|name| {
         let help = hover(&format!("32 %1 = ‸{name} %0"));

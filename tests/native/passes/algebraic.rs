@@ -29,9 +29,9 @@ impl Writer {
             depth += i32::from(c == '(') - i32::from(c == ')');
             c == ',' && depth == 0
         });
-        let info = AluOp::named(name).info().unwrap_or_else(|| panic!("no op `{name}`"));
+        let info = AluOp::named(name).unwrap_or_else(|| panic!("no op `{name}`")).info();
         let (mut common, mut values) = (self.size, Vec::new());
-        for (operand, ty) in operands.zip(&info.operands) {
+        for (operand, ty) in operands.zip(info.operands) {
             let (value, bits) = self.expression(operand.trim(), ty.bits.unwrap_or(common));
             common = if ty.bits.is_none() { bits } else { common };
             values.push(format!("%{value}"));
@@ -93,8 +93,8 @@ fn evaluate(shader: &Shader, choice: usize) -> u64 {
         let operands: Vec<_> = instr.srcs.iter().map(|src| values[&src.value].clone()).collect();
         let bits = instr.shape().bits;
         let value = match (&instr.kind, instr.index("param_idx")) {
-            (Kind::Alu(op, _), _) => Meaning::of(op).unwrap().apply(&operands, instr.shape()),
-            (Kind::Const(constants), _) => Vector::exact(bits, constants.clone()),
+            (Kind::Alu(op, _), _) => Meaning::of(*op).unwrap().apply(&operands, instr.shape()),
+            (Kind::Const(constant), _) => Vector::exact(bits, [*constant]),
             (_, Some(index)) => Vector::exact(
                 bits,
                 [awkward_value(choice / AWKWARD_VALUES.pow(index.parse().unwrap()), bits)],

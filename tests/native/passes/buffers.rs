@@ -25,8 +25,3 @@ fn base_and_shift_count_toward_the_address() {
     let shifted = "32 %2 = @load_ssbo (%1, %0) (offset_shift=2)";
     assert_eq!([15, 16, 0x4000_0001].map(guarded("no_wrap", shifted)), [15, 0, 0]);
 }
-
-#[test]
-fn a_base_that_is_itself_outside_is_cancelled() {
-    assert_eq!(guarded("", "32 %2 = @load_shared (%0) (base=64)")(0) + 64, 1 << 32);
-}

@@ -8,7 +8,7 @@ use std::rc::Rc;
 pub fn last_operands(shader: &Shader, input: u64, size: u64) -> Vec<u64> {
     let mut shader = shader.clone();
     for (_, instr) in shader.instrs.iter_mut().filter(|(_, instr)| instr.kind == Kind::Undef) {
-        instr.kind = Kind::Const([input][..].into());
+        instr.kind = Kind::Const(input);
     }
     let shader = Rc::new(shader);
     let inputs = format!(r#"{{"ssbo": {{"1": {{"size": {size}}}}}}}"#).parse().unwrap();

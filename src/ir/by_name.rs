@@ -1,0 +1,79 @@
+//! Ops and indices by their names in a dump. This also reaches the ops that nirlab does not know.
+
+use super::{AluFlags, AluOp, Builder, Indices, Instr, Kind, Shape, Src};
+
+impl Instr {
+    /// The name of an ALU op.
+    pub fn alu(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Alu(op, _) => Some(op.name()),
+            Kind::Unknown(op) if op.indices.is_none() => Some(&op.name),
+            _ => None,
+        }
+    }
+
+    /// The name of an intrinsic.
+    pub fn intrinsic(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Intrinsic(op, _) => Some(op.name()),
+            Kind::Unknown(op) if op.indices.is_some() => Some(&op.name),
+            _ => None,
+        }
+    }
+
+    /// The value of one of an intrinsic's indices.
+    pub fn index(&self, name: &str) -> Option<&str> {
+        self.indices().get(name)
+    }
+}
+
+impl Builder<'_> {
+    /// [`Self::op`] by name.
+    pub fn alu(&mut self, name: &str, srcs: impl AsRef<[Src]>) -> Src {
+        match AluOp::named(name) {
+            Some(op) => self.op(op, srcs),
+            None => self.define(
+                Kind::alu_named(name, AluFlags::empty()),
+                srcs.as_ref(),
+                Shape::scalar(32),
+            ),
+        }
+    }
+
+    /// [`Self::op_imm`] by name.
+    pub fn alu_imm(&mut self, name: &str, src: Src, value: i64) -> Src {
+        let constant = self.int(self.shape(src).bits, value);
+        self.alu(name, [src, constant])
+    }
+
+    /// Converts with `i2i` or `u2u`, unless the value has that size already.
+    pub fn resize(&mut self, conversion: &str, src: Src, bits: u8) -> Src {
+        if self.shape(src).bits == bits {
+            src
+        } else {
+            self.alu(&format!("{conversion}{bits}"), [src])
+        }
+    }
+
+    /// [`Self::intrinsic_op`] by name.
+    pub fn intrinsic(&mut self, name: &str, srcs: &[Src], indices: Indices, shape: Shape) -> Src {
+        self.define(Kind::intrinsic_named(name, indices), srcs, shape)
+    }
+
+    /// [`Self::effect_op`] by name.
+    pub fn effect(&mut self, name: &str, srcs: &[Src], indices: Indices) {
+        self.perform(Kind::intrinsic_named(name, indices), srcs);
+    }
+
+    /// [`Self::turn_into_op`] by name.
+    pub fn turn_into(&mut self, name: &str, srcs: &[Src]) {
+        match AluOp::named(name) {
+            Some(op) => self.turn_into_op(op, srcs),
+            None => {
+                let instr = self.edit();
+                instr.kind = Kind::alu_named(name, instr.flags() & AluFlags::EXACT);
+                instr.srcs = srcs.into();
+            }
+        }
+    }
+}
