@@ -7,7 +7,7 @@ use crate::interp::program::{Action, AluKind};
 
 use super::compare::{Comparison, compare};
 use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Space};
-use crate::ir::{Access, Index, Span};
+use crate::ir::{Access, DataFlow, Index, Span};
 use crate::limits;
 use crate::passes::Promise;
 use crate::semantics::Certainty;
@@ -178,12 +178,9 @@ impl Pair {
             .far_accesses
             .iter()
             .filter_map(|&id| Some(&shader[id].srcs[Access::of(&shader[id])?.offset]));
-        let mut stack: Vec<_> = offsets.flatten().map(|src| src.value).collect();
-        let mut needed = FxHashSet::default();
-        while let Some(id) = stack.pop() {
-            if needed.insert(id) {
-                stack.extend(shader[id].srcs.iter().map(|src| src.value));
-            }
+        let (mut flow, mut needed) = (DataFlow::of(shader), FxHashSet::default());
+        for offset in offsets.flatten() {
+            flow.trace(offset.value, |id| needed.insert(id));
         }
         !before.wide_amuls.is_subset(&needed)
     }
@@ -220,7 +217,7 @@ impl Pair {
         let (lost, gained) = (only_in(before, after), only_in(after, before));
         let is_numbered = |name: &Name| name.is_buffer() || name.space == Space::Image;
         let is_move = |old: &Name, new: &Name| {
-            old.space != new.space || (!is_numbered(old) && self.after.interface.lacks(new))
+            old.space != new.space || (!is_numbered(old) && self.after.memory.interface.lacks(new))
         };
         let (old, new) = lost
             .iter()

@@ -14,6 +14,8 @@ pub struct Region {
     /// Whether the last store was of a float, and its size.
     pub last_stored: Option<(bool, u8)>,
     pub has_floats: bool,
+    /// Whether it is a variable whose contents outlive the run.
+    pub is_external: bool,
     pages: FxHashMap<u64, [Cell; PAGE as usize]>,
 }
 
@@ -56,6 +58,7 @@ impl Region {
             start,
             last_stored: None,
             has_floats: false,
+            is_external: false,
             pages: FxHashMap::default(),
         }
     }

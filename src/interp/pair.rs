@@ -57,6 +57,16 @@ impl Pair {
         (inputs, before)
     }
 
+    /// What the results of a run rest on that the input does not say.
+    pub fn guesses(&self) -> Vec<String> {
+        self.before
+            .shader
+            .guesses(&self.before.memory.layout)
+            .iter()
+            .map(ToString::to_string)
+            .collect()
+    }
+
     /// What a run has printed, if it used the buffer.
     pub fn printed(&self, inputs: &Inputs, outcome: &Outcome) -> Option<PrintfBuffer> {
         let buffer = outcome.memory.get(&Name::only(Space::Printf))?;

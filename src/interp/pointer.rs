@@ -1,7 +1,7 @@
 //! What a deref points at while a shader runs.
 
 use super::Space;
-use crate::ir::VarId;
+use crate::ir::{VarId, truncate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pointer {
@@ -15,16 +15,28 @@ pub struct Pointer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Region(usize),
-    /// A buffer or an image, by its binding.
+    /// A buffer or an image, by its block index.
     Block(Space, u64),
     /// An array of those.
     Blocks(Space, u64),
     /// One of the interface's variables.
     Io(usize),
     System(VarId),
+    PushConstants(VarId),
+    /// A variable that others see too, such as a ray payload.
+    External(VarId),
     Global,
     Printf,
     Undefined,
+}
+
+impl Pointer {
+    /// In an array of blocks, the one that is so many further on, or the inner array that starts there.
+    pub fn block(self, distance: u64, is_array: bool) -> Option<Self> {
+        let Target::Blocks(space, first) = self.target else { return None };
+        let target = if is_array { Target::Blocks } else { Target::Block };
+        Some(Self { target: target(space, truncate(first.wrapping_add(distance), 32)), ..self })
+    }
 }
 
 impl Target {

@@ -24,7 +24,7 @@ impl Outcome {
             Space::Ssbo | Space::Global | Space::Image | Space::Output | Space::Printf => true,
             // Only a fragment's, or what the inputs fill.
             Space::Shared => region.start == Start::Inputs,
-            _ => false,
+            _ => region.is_external,
         };
         self.memory
             .values()

@@ -21,6 +21,12 @@ impl Header {
         self.get(key)?.parse().ok().filter(|&number| number != 0)
     }
 
+    /// OpenGL names its shaders `GLSL1` and so on. Any other that Mesa has hashed came as SPIR-V.
+    pub(crate) fn is_from_spirv(&self) -> bool {
+        let is_hashed = self.get("source_blake3").or(self.get("source_sha1")).is_some();
+        is_hashed && !self.get("name").is_some_and(|name| name.starts_with("GLSL"))
+    }
+
     /// `None` for a kernel's, which is 0 or variable because the host chooses it.
     pub fn workgroup_size(&self) -> Option<[u32; 3]> {
         let keys = ["workgroup_size", "workgroup-size", "local-size"];

@@ -1,6 +1,8 @@
 //! The value that a variable starts with.
 
-use super::{BaseType, Text, float_bits, truncate};
+use super::{
+    BaseType, Layout, MAX_DEREF_DEPTH, Numeric, Packing, Text, Type, float_bits, truncate,
+};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +22,16 @@ pub struct Literal {
     /// What it means as a decimal number, in the bits of a double.
     decimal: Option<u64>,
     /// Whether a `}` follows it.
-    pub ends_list: bool,
+    ends_list: bool,
+}
+
+/// One scalar of an initializer, where it lies in memory.
+#[derive(Clone, Copy, Debug)]
+pub struct InitialScalar {
+    pub offset: u64,
+    pub bits: u8,
+    /// `None` if the dump leaves it out.
+    pub value: Option<u64>,
 }
 
 impl Initializer {
@@ -42,6 +53,22 @@ impl Initializer {
         Self::Values(literals.into())
     }
 
+    /// Lays its values out as a variable of this type. All other bytes are zero.
+    pub fn scalars(
+        &self,
+        layout: &Layout,
+        packing: Packing,
+        ty: &Type,
+    ) -> Result<Vec<InitialScalar>, String> {
+        let Self::Values(literals) = self else { return Err(NO_NUMBERS.into()) };
+        if !literals.is_empty() && layout.has_guess(ty) {
+            return Err(format!("its initializer needs a line `decl_struct {} {{ … }}`", ty.name));
+        }
+        let mut filler = Filler { layout, packing, literals, scalars: Vec::new() };
+        filler.fill(ty, 0, 0)?;
+        Ok(filler.scalars)
+    }
+
     /// Whether it has a float, which Mesa prints with six decimals only.
     pub fn is_rounded(&self) -> bool {
         matches!(self, Self::Values(literals) if literals.iter().any(|literal| literal.bits.is_none()))
@@ -60,12 +87,74 @@ impl Literal {
     }
 
     /// Its bit pattern in a scalar of this type.
-    pub fn value(self, base: BaseType, bits: u8) -> Option<u64> {
+    fn value(self, Numeric { base, bits, .. }: Numeric) -> Option<u64> {
         match self.decimal {
             Some(decimal) if base == BaseType::Float => {
                 Some(float_bits(f64::from_bits(decimal), bits))
             }
             _ => self.bits.map(|value| truncate(value, bits)),
         }
+    }
+}
+
+const NO_NUMBERS: &str = "its initializer is no list of numbers";
+
+struct Filler<'a> {
+    layout: &'a Layout,
+    packing: Packing,
+    /// Those that are not placed yet.
+    literals: &'a [Literal],
+    scalars: Vec<InitialScalar>,
+}
+
+impl Filler<'_> {
+    fn fill(&mut self, ty: &Type, offset: u64, depth: usize) -> Result<(), String> {
+        let (layout, count) = (self.layout, self.literals.len());
+        if count == 0 {
+            return Ok(());
+        }
+        let stride = layout.stride(self.packing, ty);
+        if let Some(vector) = ty.vector() {
+            return self.fill_vector(vector, offset, stride);
+        } else if depth > MAX_DEREF_DEPTH {
+            return Err("its type is nested too deeply".into());
+        } else if let Some((element, length)) = ty.element() {
+            // Each element takes at least one literal.
+            for index in 0..length.unwrap_or(0).min(count as u64) {
+                self.fill(&element, offset.wrapping_add(index.wrapping_mul(stride)), depth + 1)?;
+                if self.literals.is_empty() {
+                    break;
+                }
+            }
+        } else {
+            for (field, start) in layout.members(self.packing, ty) {
+                self.fill(&field.ty, offset.wrapping_add(start), depth + 1)?;
+            }
+        }
+        if self.literals.len() == count {
+            Err(format!("its initializer does not fit a `{ty}`"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn fill_vector(&mut self, vector: Numeric, offset: u64, stride: u64) -> Result<(), String> {
+        // Of a vector of 64-bit integers, Mesa prints only the first component.
+        let is_cut =
+            vector.bits == 64 && vector.base != BaseType::Float && self.literals[0].ends_list;
+        for component in 0..u64::from(vector.rows) {
+            let value = if is_cut && component > 0 {
+                None
+            } else {
+                let Some(literal) = self.literals.split_off_first() else { break };
+                Some(literal.value(vector).ok_or(NO_NUMBERS)?)
+            };
+            self.scalars.push(InitialScalar {
+                offset: offset.wrapping_add(component * stride),
+                bits: vector.bits,
+                value,
+            });
+        }
+        Ok(())
     }
 }

@@ -1,15 +1,13 @@
-//! Where variables and their parts lie in memory. `lower_explicit_io` turns this into offsets, and
-//! the interpreter follows derefs by it.
+//! Where the parts of a type lie in memory. The passes and the interpreter all ask here.
 //!
-//! It has an answer for every type. A struct that is not declared has the members that the code
-//! reaches, through any variable or pointer, in order of first use. An unsized array takes no room.
+//! It has an answer for every type, and says which answers rest on a guess.
 
+use super::structs::{self, Members};
 use super::{
-    Deref, DerefStep, Field, InstrId, MAX_DEREF_DEPTH, Mode, Packing, Shader, Size, StructDecl,
-    Text, Type, bare_name, sort_by_rank,
+    DerefStep, Field, InstrId, MAX_DEREF_DEPTH, Packing, Shader, Size, Storage, StructDecl, Text,
+    Type,
 };
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -18,159 +16,205 @@ pub struct Layout {
 
 #[derive(Clone, Debug)]
 struct Struct {
-    decl: StructDecl,
-    is_guess: bool,
-    positions: FxHashMap<Text, usize>,
-    /// The members' offsets and the struct's size, under each of [`Packing::ALL`].
-    placed: Vec<(Vec<u64>, Size)>,
+    members: Members,
+    /// One for each of [`Packing::ALL`].
+    placements: [Placement; Packing::ALL.len()],
+    /// What the dump leaves open about its size.
+    unknown: Option<String>,
+    /// Whether it or a struct within it is a guess.
+    has_guess: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Placement {
+    offsets: Vec<u64>,
+    size: Size,
+    /// Whether this packing gives its matrices the strides that their types state.
+    fits: bool,
+}
+
+/// What a deref points at, and the rules by which that is laid out.
+#[derive(Clone, Debug)]
+pub struct Pointee {
+    pub ty: Type,
+    pub packing: Packing,
 }
 
 impl Layout {
     pub fn of(shader: &Shader) -> Self {
-        Self::of_all(&[shader])
+        Self::among(shader, &[shader])
     }
 
-    /// One layout for several states of a shader. The first decides the order of guessed members.
-    pub fn of_all(shaders: &[&Shader]) -> Self {
-        let mut layout = Self::default();
-        shaders.iter().flat_map(|shader| &shader.structs).for_each(|decl| layout.declare(decl));
-        for shader in shaders {
-            for (_, instr) in shader.code() {
-                if let Some(Deref { step: DerefStep::Struct(name), ty, .. }) = instr.deref()
-                    && let Some(owner) =
-                        instr.srcs.first().and_then(|src| shader[src.value].deref())
-                {
-                    layout.guess(&owner.ty, name, ty);
-                }
-            }
+    /// The layout of one of several states of a shader. They share their guesses, so all see the same memory.
+    pub fn among(shader: &Shader, states: &[&Shader]) -> Self {
+        let (mut layout, mut waiting) = (Self::default(), structs::members(shader, states));
+        for name in waiting.keys().cloned().collect::<Vec<_>>() {
+            layout.place(&name, &mut waiting, &mut Vec::new());
         }
-        layout.placed()
+        layout
     }
 
-    /// A layout with just these structs. Of two with one name, the first counts.
-    pub fn of_structs<'a>(structs: impl IntoIterator<Item = &'a StructDecl>) -> Self {
-        let mut layout = Self::default();
-        structs.into_iter().for_each(|decl| layout.declare(decl));
-        layout.placed()
+    /// Places a struct after those within it. `outer` has the structs that wait for this one.
+    fn place(&mut self, name: &str, waiting: &mut FxHashMap<Text, Members>, outer: &mut Vec<Text>) {
+        if outer.len() > MAX_DEREF_DEPTH {
+            return;
+        }
+        let Some((name, members)) = waiting.remove_entry(name) else { return };
+        let fields = &members.decl.fields;
+        outer.push(name.clone());
+        for field in fields {
+            self.place(&field.ty.name, waiting, outer);
+        }
+        let placements = Packing::ALL.map(|packing| {
+            let (offsets, size) = packing
+                .members(fields.iter().map(|field| (self.size(packing, &field.ty), field.offset)));
+            Placement {
+                offsets,
+                size,
+                fits: fields.iter().all(|field| self.fits(packing, &field.ty)),
+            }
+        });
+        let unknown = fields.iter().find_map(|Field { ty, .. }| match &ty.name {
+            inner if outer.contains(inner) => Some(format!("`{inner}` contains itself")),
+            inner if waiting.contains_key(inner) => Some(format!("`{inner}` is nested too deeply")),
+            _ => self.unknown(ty),
+        });
+        outer.pop();
+        let has_guess = members.is_guess || fields.iter().any(|field| self.has_guess(&field.ty));
+        self.structs.insert(name, Struct { members, placements, unknown, has_guess });
     }
 
-    /// std140 for a UBO, and std430 for all other memory.
-    pub fn packing(mode: Mode) -> Packing {
-        if mode == Mode::Ubo { Packing::Std140 } else { Packing::Std430 }
+    /// std140 in a UBO and std430 elsewhere, unless the strides of its matrices tell of another.
+    pub fn packing(&self, storage: Storage, block: &Type) -> Packing {
+        let usual = Packing::usual(storage);
+        let candidates = [usual, Packing::Std430, Packing::Std140, Packing::Scalar];
+        candidates
+            .into_iter()
+            .find(|&packing| storage.is_filled_by_host() && self.fits(packing, block))
+            .unwrap_or(usual)
     }
 
+    fn fits(&self, packing: Packing, ty: &Type) -> bool {
+        self.placement(packing, ty)
+            .map_or_else(|| packing.gives_stated_stride(ty), |placement| placement.fits)
+    }
+
+    /// An unsized array takes no room, and nor does a struct without known members.
     pub fn size(&self, packing: Packing, ty: &Type) -> Size {
-        let of_struct = || Some(self.find(ty)?.placed.get(packing as usize)?.1);
+        let of_struct = || Some(self.placement(packing, ty)?.size);
         let element = packing.plain(ty).or_else(of_struct).unwrap_or(Size { size: 0, align: 1 });
         if ty.is_array() {
-            packing.array(element, ty.element_count().unwrap_or(0))
+            packing.array(element, ty.element_count().unwrap_or(0), ty.array_stride())
         } else {
             element
         }
     }
 
+    /// Why [`Self::size`] may be too small, if the dump leaves that open.
+    pub fn unknown(&self, ty: &Type) -> Option<String> {
+        match self.structs.get(&ty.name) {
+            _ if ty.element_count().is_none() => Some(format!("`{ty}` is an unsized array")),
+            _ if ty.numeric().is_some() || ty.is_opaque() => None,
+            Some(found) => found.unknown.clone(),
+            None => Some(unlisted_members(&ty.name)),
+        }
+    }
+
+    pub fn is_guess(&self, ty: &Type) -> bool {
+        self.structs.get(&ty.name).is_some_and(|found| found.members.is_guess)
+    }
+
+    /// Whether it or a struct within it is a guess.
+    pub fn has_guess(&self, ty: &Type) -> bool {
+        self.structs.get(&ty.name).is_some_and(|found| found.has_guess)
+    }
+
+    /// The guessed structs within a type, other than those `seen` before.
+    pub fn guesses_in(&self, ty: &Type, seen: &mut FxHashSet<Text>) -> Vec<&StructDecl> {
+        let (mut guesses, mut names) = (Vec::new(), vec![&ty.name]);
+        while let Some(name) = names.pop() {
+            let Some(Struct { members, has_guess: true, .. }) = self.structs.get(name) else {
+                continue;
+            };
+            if seen.insert(members.decl.name.clone()) {
+                guesses.extend(members.is_guess.then_some(&members.decl));
+                names.extend(members.decl.fields.iter().map(|field| &field.ty.name));
+            }
+        }
+        guesses
+    }
+
     /// From one element of an array, column of a matrix or component of a vector to the next.
     pub fn stride(&self, packing: Packing, container: &Type) -> u64 {
+        if let Some(stride) = packing.stated_stride(container) {
+            return stride;
+        }
         let Some((element, _)) = container.element() else { return 0 };
         let size = self.size(packing, &element);
-        if container.vector().is_some() { size.size } else { packing.array(size, 1).size }
+        if container.vector().is_some() { size.size } else { packing.array(size, 1, None).size }
+    }
+
+    pub fn fields(&self, ty: &Type) -> &[Field] {
+        self.structs.get(&ty.name).map_or(&[], |found| &found.members.decl.fields)
     }
 
     /// The members of a struct, each with its offset.
     pub fn members(&self, packing: Packing, ty: &Type) -> impl Iterator<Item = (&Field, u64)> {
-        let found =
-            self.find(ty).and_then(|found| Some((found, found.placed.get(packing as usize)?)));
-        found
-            .into_iter()
-            .flat_map(|(found, (offsets, _))| found.decl.fields.iter().zip(offsets.iter().copied()))
+        let offsets = self.placement(packing, ty).map_or(&[][..], |placement| &placement.offsets);
+        self.fields(ty).iter().zip(offsets.iter().copied())
     }
 
-    /// `None` if the struct is declared without this member.
-    pub fn offset(&self, packing: Packing, ty: &Type, member: &str) -> Option<u64> {
-        let found = self.find(ty)?;
-        found.placed.get(packing as usize)?.0.get(*found.positions.get(member)?).copied()
+    pub fn field(&self, ty: &Type, member: &str) -> Option<&Field> {
+        self.fields(ty).get(self.position(ty, member)?)
     }
 
-    /// What the members of a struct are taken to be, if it is not declared.
-    pub fn guess_for(&self, ty: &Type) -> Option<&StructDecl> {
-        self.find(ty).filter(|found| found.is_guess).map(|found| &found.decl)
+    pub fn offset(&self, packing: Packing, ty: &Type, member: &str) -> Result<u64, String> {
+        let offset =
+            || self.placement(packing, ty)?.offsets.get(self.position(ty, member)?).copied();
+        offset().ok_or_else(|| format!("`decl_struct {}` has no member `{member}`", ty.name))
+    }
+
+    fn position(&self, ty: &Type, member: &str) -> Option<usize> {
+        self.structs.get(&ty.name)?.members.positions.get(member).copied()
+    }
+
+    fn placement(&self, packing: Packing, ty: &Type) -> Option<&Placement> {
+        Some(&self.structs.get(&ty.name)?.placements[packing as usize])
+    }
+
+    /// A deref's own type lacks the strides that a `decl_struct` gives, so this follows its whole path.
+    pub fn pointee(&self, shader: &Shader, pointer: InstrId) -> Option<Pointee> {
+        let path = shader.deref_path(pointer);
+        let (_, root) = path.first()?;
+        let mut ty = root.ty.clone();
+        for (_, deref) in &path[1..] {
+            let derived = match &deref.step {
+                DerefStep::Struct(member) => self.field(&ty, member).map(|field| field.ty.clone()),
+                DerefStep::PtrAsArray(_) => Some(ty),
+                _ => ty.element().map(|(element, _)| element),
+            };
+            ty = derived.filter(|ty| ty.is_like(&deref.ty)).unwrap_or_else(|| deref.ty.clone());
+        }
+        Some(Pointee { ty, packing: self.packing(root.storage(), &root.ty) })
     }
 
     /// What a struct step adds to its parent, or an array step for each unit of its index.
-    /// `None` if the dump does not say.
-    pub fn step(&self, packing: Packing, shader: &Shader, step: InstrId) -> Option<u64> {
-        let parent = shader[shader[step].srcs.first()?.value].deref()?;
-        match &shader[step].deref()?.step {
-            DerefStep::Struct(member) => self.offset(packing, &parent.ty, member),
-            DerefStep::Array(_) | DerefStep::Wildcard => Some(self.stride(packing, &parent.ty)),
-            DerefStep::PtrAsArray(_) => {
-                let natural = || packing.array(self.size(packing, &parent.ty), 1).size;
-                Some(parent.pointer_stride().unwrap_or_else(natural))
+    pub fn step(&self, shader: &Shader, step: InstrId, parent: &Pointee) -> Result<u64, String> {
+        let Pointee { ty, packing } = parent;
+        Ok(match shader[step].deref().map(|deref| &deref.step) {
+            Some(DerefStep::Struct(member)) => self.offset(*packing, ty, member)?,
+            Some(DerefStep::Array(_) | DerefStep::Wildcard) => self.stride(*packing, ty),
+            Some(DerefStep::PtrAsArray(_)) => {
+                let stated = || shader[shader[step].srcs.first()?.value].deref()?.pointer_stride();
+                stated().unwrap_or_else(|| packing.array(self.size(*packing, ty), 1, None).size)
             }
-            DerefStep::Var(_) | DerefStep::Cast => Some(0),
-        }
-    }
-
-    fn find(&self, ty: &Type) -> Option<&Struct> {
-        self.structs.get(bare_name(&ty.name))
-    }
-
-    fn declare(&mut self, decl: &StructDecl) {
-        self.structs
-            .entry(bare_name(&decl.name).into())
-            .or_insert_with(|| Struct::new(decl.clone(), false));
-    }
-
-    fn guess(&mut self, owner: &Type, member: &Text, ty: &Type) {
-        let name: Text = bare_name(&owner.name).into();
-        let empty = || Struct::new(StructDecl { name: name.clone(), fields: Vec::new() }, true);
-        let owner = self.structs.entry(name.clone()).or_insert_with(empty);
-        // The structs of printf's arguments all have one name. Each member gets room for any of them.
-        if !owner.is_guess && &*name != "printf" {
-            return;
-        }
-        let fields = &mut owner.decl.fields;
-        let position = *owner.positions.entry(member.clone()).or_insert(fields.len());
-        let bytes = |ty: &Type| ty.vector().map(|vector| vector.shape().bytes());
-        match fields.get_mut(position) {
-            Some(field) if bytes(ty) > bytes(&field.ty) => field.ty = ty.clone(),
-            Some(_) => {}
-            None => fields.push(Field { name: member.clone(), ty: ty.clone() }),
-        }
-    }
-
-    fn placed(mut self) -> Self {
-        for guess in self.structs.values_mut().filter(|found| found.is_guess) {
-            // Whenever the code first reaches it, an unsized array can only be the last member.
-            sort_by_rank(&mut guess.decl.fields, |field| field.ty.element_count().is_none().into());
-            *guess = Struct::new(guess.decl.clone(), true);
-        }
-        let names: Vec<_> = self.structs.keys().cloned().collect();
-        names.iter().for_each(|name| self.place(name, 0));
-        self
-    }
-
-    /// Places a struct after those within it. It is out of the table meanwhile, so one that contains
-    /// itself finds an empty member.
-    fn place(&mut self, name: &str, depth: usize) {
-        let is_due = |found: &Struct| found.placed.is_empty() && depth < MAX_DEREF_DEPTH;
-        if !self.structs.get(name).is_some_and(is_due) {
-            return;
-        }
-        let Some((name, mut found)) = self.structs.remove_entry(name) else { return };
-        let fields = &found.decl.fields;
-        fields.iter().for_each(|field| self.place(bare_name(&field.ty.name), depth + 1));
-        let place = |packing: Packing| {
-            packing.members(fields.iter().map(|field| self.size(packing, &field.ty)))
-        };
-        found.placed = Packing::ALL.map(place).into();
-        self.structs.insert(name, found);
+            _ => 0,
+        })
     }
 }
 
-impl Struct {
-    fn new(decl: StructDecl, is_guess: bool) -> Self {
-        let positions = decl.fields.iter().map(|field| field.name.clone()).zip(0..).collect();
-        Self { decl, is_guess, positions, placed: Vec::new() }
-    }
+pub fn unlisted_members(name: &str) -> String {
+    format!(
+        "the dump does not list the members of `{name}`; add a line `decl_struct {name} {{ … }}`"
+    )
 }

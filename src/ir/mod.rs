@@ -1,28 +1,32 @@
 //! NIR as data: SSA values in structured control flow. Nothing here knows about text.
 
 mod access;
+mod block_sizes;
 mod builder;
 mod by_name;
 mod cfg;
 mod constant;
+mod data_flow;
 mod deref;
 mod dominance;
 mod float_controls;
+mod guess;
 mod header;
-mod homes;
 mod image;
 mod indices;
 mod initializer;
 mod instr;
+mod io;
 mod journal;
 mod kind;
 mod layout;
 mod operand;
 mod ops;
 mod packing;
-mod printf_structs;
+mod placement;
+mod printf;
+mod resources;
 mod shader;
-mod sizer;
 mod sort;
 mod storage;
 mod structs;
@@ -56,26 +60,30 @@ pub use {
 
 pub(crate) use {
     access::Access,
+    block_sizes::{BlockSize, BlockSizes},
     cfg::Cfg,
     constant::smallest_normal,
+    data_flow::DataFlow,
     deref::MAX_DEREF_DEPTH,
     float_controls::FloatControls,
-    homes::Homes,
+    guess::Guess,
     image::ImageGeometry,
     indices::{ACCESS_BITS, AccessFlags, AtomicOp, mask_letters},
-    initializer::{Initializer, Literal},
+    initializer::{InitialScalar, Initializer},
     instr::{CommentId, index_of},
+    io::{IO_TOTALS, IoVariable},
     journal::{Part, Subject},
     kind::Predecessors,
-    layout::Layout,
+    layout::{Layout, Pointee, unlisted_members},
     ops::{Addressing, AluInfo, AluType, ImageName, Index, Operation, TexOp, op_names},
     packing::{Packing, Size},
-    printf_structs::PrintfStructs,
+    placement::Placements,
+    printf::PrintfArguments,
+    resources::{Resource, ResourceId, Resources, Set},
     shader::{Block, Body, Function, Label, PrintfFormat},
-    sizer::Sizer,
     sort::sort_by_rank,
     storage::Storage,
-    structs::{Field, Guesses, StructDecl},
+    structs::{Field, StructDecl},
     system::SystemValue,
     types::{Numeric, bare_name},
     variable::{Location, Qualifiers, Spelling},

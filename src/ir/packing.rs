@@ -1,6 +1,7 @@
 //! The rules for laying types out.
 
-use super::{Numeric, Type};
+use super::{Numeric, Storage, Type};
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
@@ -8,12 +9,12 @@ pub enum Packing {
     Components,
     /// Counts slots of four components.
     Slots,
-    /// Counts bytes, as in a UBO.
-    Std140,
-    /// Counts bytes, as in an SSBO.
-    Std430,
     /// Counts bytes, and leaves no gaps.
     Tight,
+    /// These three count bytes, and follow the strides and offsets that a type states.
+    Std140,
+    Std430,
+    Scalar,
 }
 
 /// Sizes saturate, so an absurd array is merely huge.
@@ -24,33 +25,76 @@ pub struct Size {
 }
 
 impl Packing {
-    pub const ALL: [Self; 5] =
-        [Self::Components, Self::Slots, Self::Std140, Self::Std430, Self::Tight];
+    pub const ALL: [Self; 6] =
+        [Self::Components, Self::Slots, Self::Tight, Self::Std140, Self::Std430, Self::Scalar];
+
+    pub fn usual(storage: Storage) -> Self {
+        if storage == Storage::Ubo { Self::Std140 } else { Self::Std430 }
+    }
+
+    fn is_explicit(self) -> bool {
+        matches!(self, Self::Std140 | Self::Std430 | Self::Scalar)
+    }
 
     /// The size of a scalar, vector, matrix or handle. `None` for a struct.
     pub(super) fn plain(self, ty: &Type) -> Option<Size> {
         match ty.numeric() {
             Some(matrix) if matrix.columns > 1 => {
-                Some(self.array(self.vector(matrix), matrix.columns.into()))
+                let (vector, count) = self.vectors_of(matrix, ty);
+                Some(self.array(vector, count, ty.explicit_layout().map(|layout| layout.stride)))
             }
             Some(vector) => Some(self.vector(vector)),
             None => ty.is_opaque().then_some(Size { size: 0, align: 1 }),
         }
     }
 
-    pub(super) fn array(self, element: Size, count: u64) -> Size {
-        let element = self.padded(element);
-        Size { size: element.size.saturating_mul(count), ..element }
+    /// A matrix lies in memory as an array of its columns or, if it is row-major, of its rows.
+    fn vectors_of(self, matrix: Numeric, ty: &Type) -> (Size, u64) {
+        if self.is_explicit() && ty.explicit_layout().is_some_and(|layout| layout.is_row_major) {
+            (self.vector(Numeric { rows: matrix.columns, ..matrix }), matrix.rows.into())
+        } else {
+            (self.vector(matrix), matrix.columns.into())
+        }
     }
 
-    /// The offset of each member of a struct, and the size of them all.
-    pub(super) fn members(self, members: impl IntoIterator<Item = Size>) -> (Vec<u64>, Size) {
-        let mut whole = Size { size: 0, align: 1 };
-        let mut offsets = Vec::new();
-        for Size { size, align } in members {
-            let offset = round_up(whole.size, align);
+    /// What one index into an array, matrix or vector moves on by, if its type says.
+    pub(super) fn stated_stride(self, ty: &Type) -> Option<u64> {
+        let stride = match ty.lengths.len() {
+            0 if ty.explicit_layout()?.is_row_major => ty.numeric()?.component_bytes(),
+            0 => ty.explicit_layout()?.stride.into(),
+            1 => ty.array_stride()?.into(),
+            _ => return None,
+        };
+        self.is_explicit().then_some(stride)
+    }
+
+    /// False for a matrix whose type states another stride than these rules give.
+    pub(super) fn gives_stated_stride(self, ty: &Type) -> bool {
+        match (ty.numeric(), ty.explicit_layout()) {
+            (Some(matrix), Some(layout)) if matrix.columns > 1 => {
+                self.padded(self.vectors_of(matrix, ty).0).size == u64::from(layout.stride)
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn array(self, element: Size, count: u64, stride: Option<u32>) -> Size {
+        let element = self.padded(element);
+        let stride = stride.filter(|_| self.is_explicit()).map_or(element.size, u64::from);
+        Size { size: stride.saturating_mul(count), ..element }
+    }
+
+    /// The offset of each member of a struct, and the size of them all. A member may state its offset.
+    pub(super) fn members(
+        self,
+        members: impl Iterator<Item = (Size, Option<u64>)>,
+    ) -> (Vec<u64>, Size) {
+        let (mut offsets, mut next, mut whole) = (Vec::new(), 0, Size { size: 0, align: 1 });
+        for (Size { size, align }, stated) in members {
+            let offset = stated.filter(|_| self.is_explicit()).unwrap_or(round_up(next, align));
             offsets.push(offset);
-            whole = Size { size: offset.saturating_add(size), align: whole.align.max(align) };
+            next = offset.saturating_add(size);
+            whole = Size { size: whole.size.max(next), align: whole.align.max(align) };
         }
         (offsets, self.padded(whole))
     }
@@ -62,8 +106,9 @@ impl Packing {
         match self {
             Self::Components => Size { size: components, align: 1 },
             Self::Slots => Size { size: components.div_ceil(4), align: 1 },
-            Self::Std140 | Self::Std430 => Size { size: bytes, align: bytes.next_power_of_two() },
             Self::Tight => Size { size: bytes, align: 1 },
+            Self::Std140 | Self::Std430 => Size { size: bytes, align: bytes.next_power_of_two() },
+            Self::Scalar => Size { size: bytes, align: numeric.component_bytes() },
         }
     }
 
@@ -74,23 +119,19 @@ impl Packing {
     }
 }
 
-impl Type {
-    /// What an index picks from an array, matrix or vector, and how many there are if that is known.
-    pub fn element(&self) -> Option<(Self, Option<u64>)> {
-        if let [length, inner @ ..] = &self.lengths[..] {
-            let mut element = self.without_arrays();
-            element.lengths = inner.to_vec();
-            return Some((element, *length));
-        }
-        Some(match self.numeric()? {
-            matrix @ Numeric { columns: columns @ 2.., .. } => {
-                (Numeric { columns: 1, ..matrix }.into(), Some(columns.into()))
-            }
-            vector => (Numeric { rows: 1, ..vector }.into(), Some(vector.rows.into())),
-        })
-    }
-}
-
 fn round_up(size: u64, align: u64) -> u64 {
     size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
+}
+
+impl fmt::Display for Packing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Components => "components",
+            Self::Slots => "vec4 slots",
+            Self::Tight => "bytes without gaps",
+            Self::Std140 => "std140",
+            Self::Std430 => "std430",
+            Self::Scalar => "the scalar layout",
+        })
+    }
 }

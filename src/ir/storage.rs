@@ -74,6 +74,11 @@ impl Storage {
         matches!(self, Self::Ubo | Self::Ssbo)
     }
 
+    /// Whether the host sees it as bytes, so that its layout is part of the shader's interface.
+    pub fn is_filled_by_host(self) -> bool {
+        matches!(self, Self::Ubo | Self::Ssbo | Self::PushConst | Self::Global)
+    }
+
     /// Whether its variables have driver locations.
     pub fn is_io(self) -> bool {
         matches!(self, Self::ShaderIn | Self::ShaderOut | Self::Uniform)

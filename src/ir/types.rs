@@ -12,6 +12,17 @@ pub struct Type {
     pub lengths: Vec<Option<u64>>,
     /// What the name means, if it is a scalar, vector or matrix.
     numeric: Option<Numeric>,
+    explicit_layout: Option<ExplicitLayout>,
+    /// The bytes from one element of its innermost array to the next, where a `decl_struct` gives that.
+    array_stride: Option<u32>,
+}
+
+/// What Mesa writes into the name of a type in a buffer: `mat4x16a0BRM` is a row-major `mat4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ExplicitLayout {
+    /// The bytes between a matrix's columns, a row-major one's rows, or a vector's components.
+    pub stride: u32,
+    pub is_row_major: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +51,15 @@ const SCALARS: [(&str, &str, BaseType, u8); 12] = [
 
 impl Type {
     pub fn new(name: &str, lengths: Vec<Option<u64>>) -> Self {
-        Self { name: name.into(), lengths, numeric: Numeric::named(name) }
+        let (plain, layout) = split_layout(name);
+        let numeric = Numeric::named(plain);
+        Self {
+            name: name.into(),
+            lengths,
+            numeric,
+            explicit_layout: numeric.and(layout),
+            array_stride: None,
+        }
     }
 
     pub fn named(name: &str) -> Self {
@@ -49,6 +68,38 @@ impl Type {
 
     pub fn is_array(&self) -> bool {
         !self.lengths.is_empty()
+    }
+
+    /// What an index picks from an array, matrix or vector, and how many there are if that is known.
+    pub fn element(&self) -> Option<(Self, Option<u64>)> {
+        if let [length, inner @ ..] = &self.lengths[..] {
+            let array_stride = self.array_stride.filter(|_| !inner.is_empty());
+            return Some((
+                Self { lengths: inner.to_vec(), array_stride, ..self.without_arrays() },
+                *length,
+            ));
+        }
+        let numeric = self.numeric?;
+        if numeric.columns == 1 {
+            return Some((Numeric { rows: 1, ..numeric }.into(), Some(numeric.rows.into())));
+        }
+        let mut column = Self::from(Numeric { columns: 1, ..numeric });
+        if let Some(ExplicitLayout { stride, is_row_major: true }) = self.explicit_layout {
+            column = Self::named(&format!("{column}x{stride}a0B"));
+        }
+        Some((column, Some(numeric.columns.into())))
+    }
+
+    pub(crate) fn explicit_layout(&self) -> Option<ExplicitLayout> {
+        self.explicit_layout
+    }
+
+    pub(crate) fn array_stride(&self) -> Option<u32> {
+        self.array_stride
+    }
+
+    pub(crate) fn with_array_stride(self, array_stride: Option<u32>) -> Self {
+        Self { array_stride, ..self }
     }
 
     /// The scalar, vector or matrix that it is, or that its arrays hold.
@@ -89,7 +140,7 @@ impl Type {
     }
 
     pub(crate) fn without_arrays(&self) -> Self {
-        Self { name: self.name.clone(), lengths: Vec::new(), numeric: self.numeric }
+        Self { name: self.name.clone(), lengths: Vec::new(), array_stride: None, ..*self }
     }
 }
 
@@ -121,12 +172,15 @@ impl fmt::Display for Type {
 
 impl Numeric {
     fn named(name: &str) -> Option<Self> {
-        let name = without_explicit_stride(name);
         SCALARS.into_iter().find_map(|(scalar, prefix, base, bits)| {
             let (columns, rows) =
                 if name == scalar { (1, 1) } else { dimensions(name.strip_prefix(prefix)?)? };
             Some(Self { base, bits, rows, columns })
         })
+    }
+
+    pub fn component_bytes(self) -> u64 {
+        Shape::scalar(self.bits).bytes()
     }
 
     /// The shape of a scalar or vector, or of a matrix's column.
@@ -146,12 +200,19 @@ fn dimensions(name: &str) -> Option<(u8, u8)> {
     Some((count(columns)?, count(rows)?))
 }
 
-/// Mesa writes a stride and alignment into some names: `mat4x16a0BRM` is a `mat4`.
-fn without_explicit_stride(name: &str) -> &str {
-    match name.rsplit_once('x') {
-        Some((plain, layout)) if layout.trim_end_matches("RM").ends_with('B') => plain,
-        _ => name,
-    }
+/// `mat4x16a0BRM` is `mat4`, `x` and a stride, `a` and an alignment, `B`, and `RM` for row-major.
+fn split_layout(name: &str) -> (&str, Option<ExplicitLayout>) {
+    let Some((plain, suffix)) =
+        name.rsplit_once('x').filter(|(_, suffix)| suffix.trim_end_matches("RM").ends_with('B'))
+    else {
+        return (name, None);
+    };
+    let stride = suffix
+        .split(['a', 'B'])
+        .next()
+        .and_then(|stride| stride.parse().ok())
+        .filter(|&stride| stride > 0);
+    (plain, stride.map(|stride| ExplicitLayout { stride, is_row_major: suffix.ends_with("RM") }))
 }
 
 /// Mesa numbers the copies of a struct that differ in layout alone: `Item#1` is an `Item`.

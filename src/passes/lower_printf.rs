@@ -90,13 +90,13 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             .filter(|bits| [16, 32, 64].contains(bits))
             .map(|bits| bits as u8),
     };
-    let structs = PrintfStructs::of(shader);
+    let calls = PrintfArguments::of(shader);
     rewrite(shader, journal, |b| {
-        if is_printf(b.instr()) { lower(b, &settings, &structs) } else { Ok(()) }
+        if is_printf(b.instr()) { lower(b, &settings, &calls) } else { Ok(()) }
     });
 }
 
-fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Result<(), Refusal> {
+fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Result<(), Refusal> {
     let index = b.instr().indices().stated_number(Index::FmtIdx);
     let (format_id, args) = match (&b.instr().srcs[..], index) {
         (&[format_id, args], _) if b.shape(format_id) == Shape::scalar(32) => (Ok(format_id), args),
@@ -106,13 +106,13 @@ fn lower(b: &mut Builder, settings: &Settings, structs: &PrintfStructs) -> Resul
     if b.instr().shape() != Shape::scalar(32) {
         return Err("its result is not one 32-bit integer".into());
     }
-    let (fields, guess) = structs.fields(b.shader, args)?;
-    if let Some(guess) = guess {
+    let (decl, is_guess) = calls.get(b.shader, args)?;
+    if is_guess {
         b.warn(format!(
-            "the order of the arguments is a guess; add and correct this line: `{guess}`"
+            "the order of the arguments is a guess; add and correct this line: `{decl}`"
         ));
     }
-    let (arguments, args_size) = lay_out(fields)?;
+    let (arguments, args_size) = lay_out(decl.fields)?;
     let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
 
     b.remark("the buffer is global memory, seen as an array of bytes");
@@ -202,7 +202,7 @@ fn load_argument(
     argument: &Argument,
     settings: &Settings,
 ) -> (Src, Type) {
-    let Argument { field: Field { name, ty }, vector, offset } = argument;
+    let Argument { field: Field { name, ty, .. }, vector, offset } = argument;
     let destination = format!("{name}, a {ty}, goes to byte {} of the record", WORD + offset);
     b.remark(destination.clone());
     let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone()).unwrap_or_default();

@@ -27,7 +27,7 @@ pub static PRESETS: &[Preset] = &[
     Preset {
         name: "mul24_gpu",
         title: "A GPU with 24-bit multiplies",
-        why: "lower_explicit_io makes the amuls, and lower_amul can trace them to their buffers only through values, not variables.",
+        why: "lower_explicit_io makes the amuls, and lower_amul finds their buffers best once cleanup has folded the block indices.",
         passes: "lower_var_copies, lower_vars_to_ssa, lower_system_values, lower_explicit_io, \
             cleanup, lower_amul, lower_alu_to_scalar, cleanup",
     },

@@ -1,7 +1,7 @@
 //! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
 
 use crate::interp::{End, Inputs, Pair};
-use crate::ir::{Access, DerefStep, InstrId, IntrinsicOp, Item, Kind, Shader};
+use crate::ir::{Access, DataFlow, DerefStep, InstrId, IntrinsicOp, Item, Kind, Shader};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -81,34 +81,15 @@ impl Guarded {
     }
 }
 
-/// These values and all that they are computed from, as far as `is_followed` goes. A loaded variable
-/// is computed from every store to it.
+/// These values and all that they are computed from, as far as `is_followed` goes.
 fn sources(
     shader: &Shader,
-    mut stack: Vec<InstrId>,
+    values: Vec<InstrId>,
     is_followed: impl Fn(InstrId) -> bool,
 ) -> FxHashSet<InstrId> {
-    let mut stores: rustc_hash::FxHashMap<_, Vec<_>> = Default::default();
-    for (id, instr) in shader.code().filter(|(_, instr)| {
-        matches!(instr.intrinsic_op(), Some(IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref))
-    }) {
-        stores
-            .entry(instr.srcs.first().and_then(|pointer| shader.deref_variable(pointer.value)))
-            .or_default()
-            .push(id);
-    }
-    let mut found = FxHashSet::default();
-    while let Some(id) = stack.pop() {
-        if is_followed(id) && found.insert(id) {
-            stack.extend(shader[id].srcs.iter().map(|src| src.value));
-            stack.extend(
-                shader
-                    .deref_variable(id)
-                    .and_then(|variable| stores.remove(&Some(variable)))
-                    .into_iter()
-                    .flatten(),
-            );
-        }
+    let (mut flow, mut found) = (DataFlow::of(shader), FxHashSet::default());
+    for value in values {
+        flow.trace(value, |id| is_followed(id) && found.insert(id));
     }
     found
 }

@@ -7,6 +7,7 @@ mod assemble;
 #[doc(hidden)]
 pub mod assist;
 mod diagnostic;
+mod nameless;
 mod paste;
 mod print;
 mod syntax;

@@ -213,8 +213,6 @@ fn obstacle(dump: &str) -> Option<&'static str> {
     } else if dump.contains("amul-global-shared") {
         // All that it stores comes from shared memory that it never wrote.
         Some("result is undefined")
-    } else if dump.contains("tessellation") {
-        Some("`store_per_vertex_output` is out of bounds")
     } else if dump.contains("textures-images") {
         Some("`image_store` is out of bounds")
     } else {

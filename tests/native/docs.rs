@@ -34,8 +34,9 @@ fn the_reference_has_each_pass_as_the_registry_describes_it() {
         );
         let prose = &written[generated.len()..];
         assert!(
-            !prose.iter().any(|paragraph| paragraph.starts_with("| Option |")),
-            "docs/passes.md lists options that {name} does not have"
+            !prose.iter().any(|paragraph| paragraph.starts_with("| Option |")
+                || paragraph.starts_with("**Promise.**")),
+            "docs/passes.md lists options or a promise that {name} does not have"
         );
     }
 }

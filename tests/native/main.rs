@@ -20,3 +20,4 @@ mod properties;
 mod reporting;
 mod running;
 mod support;
+mod vulkan;

@@ -15,7 +15,7 @@ pub fn saved(text: &str) -> String {
     path
 }
 
-fn run(shader: &str, passes: &str, inputs: &Value) -> (Value, Output) {
+pub fn run(shader: &str, passes: &str, inputs: &Value) -> (Value, Output) {
     let output = nirlab(
         &["run", "-", "-p", passes, "--json", "--inputs", &saved(&inputs.to_string())],
         shader,

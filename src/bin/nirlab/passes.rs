@@ -1,7 +1,7 @@
 //! `nirlab passes`: the passes and presets, as text or as the entries of the manual.
 
 use crate::messages::Failure;
-use nirlab::passes::{Group, PRESETS, PassOption, Step};
+use nirlab::passes::{Group, PRESETS, PassOption, Promise, Step};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -41,7 +41,11 @@ fn write_text(out: &mut impl Write) -> io::Result<()> {
 fn write_markdown(out: &mut impl Write) -> io::Result<()> {
     for pass in Group::ALL.into_iter().flat_map(Group::passes) {
         let promise = Step::new(pass).promise();
-        writeln!(out, "### {}\n\n{}\n\n**Promise.** {promise}\n", pass.name, pass.summary)?;
+        writeln!(out, "### {}\n\n{}\n", pass.name, pass.summary)?;
+        // The manual states the usual promise once, at its top.
+        if promise != Promise::SameBits {
+            writeln!(out, "**Promise.** {promise}\n")?;
+        }
         if !pass.options.is_empty() {
             writeln!(out, "| Option | Default | Effect |\n| --- | --- | --- |")?;
             for option @ PassOption { name, default, help, .. } in pass.options {

@@ -50,6 +50,9 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     if outcome.end != End::Finished {
         return Ok(CANNOT_TELL.into());
     }
+    for guess in pair.guesses().into_iter().take(MAX_LISTED) {
+        say(Severity::Note, guess, None);
+    }
     for name in outcome.unused(&given).take(MAX_LISTED) {
         say(Severity::Note, format!("the run did not use {name} of the inputs"), None);
     }

@@ -166,6 +166,18 @@ impl Name {
         Self { space, key: word.parse().map_or(Key::Word(word), Key::Number) }
     }
 
+    /// The one piece of a kind of memory that has no more.
+    pub fn only(space: Space) -> Self {
+        Self::number(space, 0)
+    }
+
+    /// `1.0[2]`: a descriptor set, a binding and an array element. A set or element of 0 is left out.
+    pub fn resource(space: Space, set: u32, binding: u32, element: u64) -> Self {
+        let set = if set == 0 { String::new() } else { format!("{set}.") };
+        let element = if element == 0 { String::new() } else { format!("[{element}]") };
+        Self::word(space, format!("{set}{binding}{element}"))
+    }
+
     /// Its key in JSON.
     pub fn key_text(&self) -> String {
         match &self.key {
@@ -183,6 +195,7 @@ impl fmt::Display for Name {
             (Space::Shared | Space::Printf | Space::Scratch, _) => f.write_str(noun),
             (Space::Value, Key::Number(number)) => write!(f, "%{number}"),
             (_, Key::Number(_)) => write!(f, "{noun} {}", self.key_text()),
+            (Space::Ubo | Space::Ssbo, Key::Word(word)) => write!(f, "{noun} {word}"),
             (_, Key::Word(word)) => write!(f, "{noun} `{word}`"),
         }
     }

@@ -80,16 +80,18 @@ impl Inputs {
 impl<'a> Field<'a> {
     fn name(&self, space: Space, key: &str) -> Result<Name> {
         let key = if space == Space::Value { key.trim_start_matches('%') } else { key };
-        let needs_number = matches!(
-            space,
-            Space::Ubo | Space::Ssbo | Space::Global | Space::Image | Space::Shared
-        );
-        match WIDEST.parse(key) {
-            Some(number) => Ok(Name::number(space, number)),
-            None if needs_number => {
-                Err(self.error("the key must be a number, such as the binding"))
+        // As a number, `1.0` would be read as 1.
+        if let Some(number) = WIDEST.parse(key).filter(|_| !key.contains('.')) {
+            return Ok(Name::number(space, number));
+        }
+        match (space, resource(key)) {
+            (Space::Ubo | Space::Ssbo | Space::Image, Some((set, binding, element))) => Ok(Name::resource(space, set, binding, element)),
+            (Space::Ubo | Space::Ssbo, None) => {
+                Err(self.error("the key must be a number, such as the binding, or `set.binding[element]`, as in `1.0[2]`"))
             }
-            None => Ok(Name { space, key: Key::Word(key.into()) }),
+            (Space::Global | Space::Shared, _) => Err(self.error("the key must be a number, such as the address")),
+            (Space::Image, None) => Ok(Name::word(space, key.trim_end_matches("[0]"))),
+            _ => Ok(Name { space, key: Key::Word(key.into()) }),
         }
     }
 
@@ -206,6 +208,14 @@ impl<'a> Field<'a> {
             if self.path.is_empty() { "the inputs".into() } else { format!("`{}`", self.path) };
         InputsError { message: format!("{place}: {cause}"), position: None }
     }
+}
+
+/// The set, binding and element of `1.0[2]`, `1.0` or `0[2]`.
+fn resource(key: &str) -> Option<(u32, u32, u64)> {
+    let (front, element) =
+        key.strip_suffix(']').map_or(Some((key, "0")), |rest| rest.split_once('['))?;
+    let (set, binding) = front.split_once('.').unwrap_or(("0", front));
+    Some((set.parse().ok()?, binding.parse().ok()?, element.parse().ok()?))
 }
 
 const WIDEST: Element = Element { base: crate::ir::BaseType::Uint, bits: 64 };

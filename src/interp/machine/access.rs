@@ -11,12 +11,20 @@ use crate::semantics::{Component, Vector};
 
 /// From one component to the next. An image's channels have at least 32 bits.
 fn spacing(address: &Address, bits: u8) -> u64 {
-    if matches!(address, Address::Image(_)) { bytes_of(bits).max(4) } else { bytes_of(bits) }
+    match address {
+        Address::Image(_) => bytes_of(bits).max(4),
+        Address::Pointer(Some(stride @ 1..)) => *stride,
+        _ => bytes_of(bits),
+    }
 }
 
-fn extent(address: &Address, bits: u8, components: usize) -> u64 {
-    let bytes = spacing(address, bits) * components as u64;
-    if matches!(address, Address::Image(_)) { bytes.min(16) } else { bytes }
+/// From the first byte of an access to its last.
+fn extent(address: &Address, Shape { bits, components }: Shape) -> u64 {
+    match (address, u64::from(components)) {
+        (Address::Image(_), count) => (spacing(address, bits) * count).min(16),
+        (_, 0) => 0,
+        (_, count) => spacing(address, bits) * (count - 1) + bytes_of(bits),
+    }
 }
 
 impl Machine<'_, '_> {
@@ -26,7 +34,7 @@ impl Machine<'_, '_> {
         op: &Op,
         address: &Address,
     ) -> Step<Vector> {
-        let bytes = extent(address, op.shape.bits, op.shape.components.into());
+        let bytes = extent(address, op.shape);
         let place = self.place(invocation, op, address, bytes)?;
         let start = self.admit(op, place, bytes, false);
         Ok(self.read(start, op.shape, spacing(address, op.shape.bits), op.role))
@@ -48,11 +56,11 @@ impl Machine<'_, '_> {
     ) -> Step<Vector> {
         let value = self.operands.get(operand).cloned().unwrap_or_default();
         let shape = Shape::new(value.bits, value.components.len() as u8).up_to_last_of(mask.into());
-        let bytes = extent(address, shape.bits, shape.components.into());
+        let bytes = extent(address, shape);
         let place = self.place(invocation, op, address, bytes)?;
         if let Some(start) = self.admit(op, place, bytes, true) {
             let spacing = spacing(address, value.bits);
-            let fitting = ((1_u32 << (bytes / spacing)) - 1) as u16;
+            let fitting = ((1_u32 << bytes.div_ceil(spacing)) - 1) as u16;
             self.write(start, &value, spacing, mask & fitting, op.float_components);
         }
         Ok(value)
@@ -171,12 +179,29 @@ impl Machine<'_, '_> {
         &mut self,
         op: &Op,
         pointer: Pointer,
+        address: &Address,
         shape: Shape,
         role: Role,
     ) -> Vector {
-        let source = self.place_of(pointer, shape.bytes());
-        let start = self.admit(op, source, shape.bytes(), false);
-        self.read(start, shape, bytes_of(shape.bits), role)
+        let source = self.place_of(pointer, extent(address, shape));
+        let start = self.admit(op, source, extent(address, shape), false);
+        self.read(start, shape, spacing(address, shape.bits), role)
+    }
+
+    pub(super) fn store_through(
+        &mut self,
+        op: &Op,
+        pointer: Pointer,
+        address: &Address,
+        value: &Vector,
+        role: Role,
+    ) {
+        let bytes = extent(address, Shape::new(value.bits, value.components.len() as u8));
+        let target = self.place_of(pointer, bytes);
+        if let Some(start) = self.admit(op, target, bytes, true) {
+            let floats = if role == Role::Float { u16::MAX } else { 0 };
+            self.write(start, value, spacing(address, value.bits), u16::MAX, floats);
+        }
     }
 
     pub(super) fn buffer_size(&mut self, op: &Op, space: Space) -> Vector {

@@ -2,76 +2,84 @@
 
 use super::{Invocation, Machine, Pointer, Step};
 use crate::interp::inputs::Role;
-use crate::interp::memory::bytes_of;
-use crate::interp::program::{Op, Side};
-use crate::ir::{BaseType, Layout, MAX_DEREF_DEPTH, Packing, Shape, Type};
+use crate::interp::program::{Address, Op, Side};
+use crate::ir::{BaseType, MAX_DEREF_DEPTH, Packing, Shape, Type};
 
-/// One end of a copy, somewhere within what is copied.
+/// One end of a copy, somewhere within what is copied. The two ends may lay their types out differently.
 #[derive(Clone, Copy)]
 struct End<'a> {
     pointer: Pointer,
-    layout: &'a Layout,
+    ty: &'a Type,
     packing: Packing,
     wildcards: &'a [(u64, u64)],
 }
 
 impl Machine<'_, '_> {
     pub(super) fn copy(&mut self, invocation: &Invocation, op: &Op, sides: &[Side; 2]) -> Step {
-        let program = self.program;
         let end = |operand: usize| -> Step<End> {
-            let Side { packing, io, wildcards, .. } = &sides[operand];
-            let layout = io.map_or(&program.layout, |io| &program.interface.variables[io].layout);
+            let Side { ty, packing, wildcards } = &sides[operand];
             Ok(End {
                 pointer: self.pointer(invocation, op, operand)?,
-                layout,
+                ty,
                 packing: *packing,
                 wildcards,
             })
         };
-        self.copy_part(op, end(0)?, end(1)?, &sides[0].ty, 0)
+        self.copy_part(op, end(0)?, end(1)?, 0)
     }
 
-    fn copy_part(&mut self, op: &Op, to: End, from: End, ty: &Type, depth: usize) -> Step {
+    fn copy_part(&mut self, op: &Op, to: End, from: End, depth: usize) -> Step {
+        let layout = &self.program.memory.layout;
+        let [to_stride, from_stride] = [to, from].map(|end| layout.stride(end.packing, end.ty));
+        self.charge(1)?;
         if depth > MAX_DEREF_DEPTH {
             return Err(self.stuck(op, "its type is nested too deeply"));
-        }
-        if let ([(to_stride, length), to_rest @ ..], [(from_stride, _), from_rest @ ..]) =
+        } else if let ([(to_stride, length), to_rest @ ..], [(from_stride, _), from_rest @ ..]) =
             (to.wildcards, from.wildcards)
         {
             for index in 0..*length {
-                let to = End { wildcards: to_rest, ..to.moved(index, *to_stride) };
-                let from = End { wildcards: from_rest, ..from.moved(index, *from_stride) };
-                self.charge(1).and_then(|()| self.copy_part(op, to, from, ty, depth + 1))?;
+                let to = End { wildcards: to_rest, ..to.part(to.ty, index, *to_stride) };
+                let from = End { wildcards: from_rest, ..from.part(from.ty, index, *from_stride) };
+                self.copy_part(op, to, from, depth + 1)?;
             }
-        } else if let Some(vector) = ty.vector() {
+        } else if let Some(vector) = to.ty.vector() {
             let role = if vector.base == BaseType::Float { Role::Float } else { Role::Integer };
-            self.copy_value(op, to.pointer, from.pointer, vector.shape(), role);
-        } else if let Some((element, length)) = ty.element() {
-            let [to_stride, from_stride] = [to, from].map(|end| end.layout.stride(end.packing, ty));
+            let address =
+                |end: End, stride| Address::Pointer(end.ty.explicit_layout().map(|_| stride));
+            let value = self.load_through(
+                op,
+                from.pointer,
+                &address(from, from_stride),
+                vector.shape(),
+                role,
+            );
+            self.store_through(op, to.pointer, &address(to, to_stride), &value, role);
+        } else if let Some(((element, length), (source, _))) =
+            to.ty.element().zip(from.ty.element())
+        {
             for index in 0..length.unwrap_or(0) {
-                self.charge(1)?;
                 self.copy_part(
                     op,
-                    to.moved(index, to_stride),
-                    from.moved(index, from_stride),
-                    &element,
+                    to.element(&element, index, to_stride),
+                    from.element(&source, index, from_stride),
                     depth + 1,
                 )?;
             }
-        } else if ty.is_opaque() {
+        } else if to.ty.is_opaque() {
             return Err(self.stuck(op, "it copies a handle"));
         } else {
-            for (field, offset) in to.layout.members(to.packing, ty) {
-                self.charge(1)?;
-                if let Some(source) = from.layout.offset(from.packing, ty, &field.name) {
-                    self.copy_part(
-                        op,
-                        to.moved(1, offset),
-                        from.moved(1, source),
-                        &field.ty,
-                        depth + 1,
-                    )?;
-                }
+            for (field, offset) in layout.members(to.packing, to.ty) {
+                let found = layout
+                    .field(from.ty, &field.name)
+                    .zip(layout.offset(from.packing, from.ty, &field.name).ok());
+                let (source, start) = found
+                    .ok_or_else(|| self.stuck(op, "the two structs have different members"))?;
+                self.copy_part(
+                    op,
+                    to.part(&field.ty, 1, offset),
+                    from.part(&source.ty, 1, start),
+                    depth + 1,
+                )?;
             }
         }
         Ok(())
@@ -87,29 +95,30 @@ impl Machine<'_, '_> {
             self.charge(1)?;
             let moved =
                 |pointer: Pointer| Pointer { offset: pointer.offset.wrapping_add(byte), ..pointer };
-            self.copy_value(op, moved(to), moved(from), Shape::scalar(8), Role::Unknown);
+            let value = self.load_through(
+                op,
+                moved(from),
+                &Address::Pointer(None),
+                Shape::scalar(8),
+                Role::Unknown,
+            );
+            self.store_through(op, moved(to), &Address::Pointer(None), &value, Role::Unknown);
         }
         Ok(())
     }
-
-    fn copy_value(&mut self, op: &Op, to: Pointer, from: Pointer, shape: Shape, role: Role) {
-        let value = self.load_through(op, from, shape, role);
-        let target = self.place_of(to, shape.bytes());
-        if let Some(start) = self.admit(op, target, shape.bytes(), true) {
-            self.write(
-                start,
-                &value,
-                bytes_of(shape.bits),
-                u16::MAX,
-                if role == Role::Float { u16::MAX } else { 0 },
-            );
-        }
-    }
 }
 
-impl End<'_> {
-    fn moved(self, count: u64, stride: u64) -> Self {
+impl<'a> End<'a> {
+    fn element(self, ty: &'a Type, index: u64, stride: u64) -> Self {
+        match self.pointer.block(index.wrapping_mul(ty.element_count().unwrap_or(1)), ty.is_array())
+        {
+            Some(pointer) => Self { pointer, ty, ..self },
+            None => self.part(ty, index, stride),
+        }
+    }
+
+    fn part(self, ty: &'a Type, count: u64, stride: u64) -> Self {
         let offset = self.pointer.offset.wrapping_add(count.wrapping_mul(stride));
-        Self { pointer: Pointer { offset, ..self.pointer }, ..self }
+        Self { pointer: Pointer { offset, ..self.pointer }, ty, ..self }
     }
 }

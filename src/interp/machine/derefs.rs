@@ -55,9 +55,12 @@ impl Machine<'_, '_> {
         let name = match pointer.target {
             Target::Region(region) => self.regions[region].name.clone(),
             Target::Block(space, binding) | Target::Blocks(space, binding) => {
-                Name::number(space, binding)
+                self.name_of(space, binding)
             }
-            Target::Io(index) => self.program.interface.variables[index].name.clone(),
+            Target::Io(index) => self.program.memory.interface.ports[index].name.clone(),
+            Target::PushConstants(id) | Target::External(id) => {
+                Name::word(Space::Variable, self.program.shader.variables[id].name.clone())
+            }
             Target::System(variable) => system_value(&self.program.shader, variable),
             Target::Global => return format!("{:#x}", pointer.offset),
             Target::Printf => {
@@ -69,8 +72,8 @@ impl Machine<'_, '_> {
             Target::Undefined => return "undefined".into(),
         };
         let name = match &name.key {
-            Key::Word(word) => word.to_string(),
-            Key::Number(_) => name.to_string(),
+            Key::Word(word) if !name.is_buffer() => word.to_string(),
+            _ => name.to_string(),
         };
         if pointer.offset == 0 { name } else { format!("{name} + {}", pointer.offset as i64) }
     }
@@ -92,16 +95,10 @@ impl Machine<'_, '_> {
             return Ok(Value::undefined_pointer(op.shape));
         };
         pointer.is_past_array |= element.length.is_some_and(|length| index >= length);
-        let Target::Blocks(space, first) = pointer.target else {
-            return Ok(Value::moved(pointer, index.wrapping_mul(element.stride), op.shape));
-        };
-        let binding = truncate(first.wrapping_add(index.wrapping_mul(element.blocks)), 32);
-        pointer.target = if element.is_array {
-            Target::Blocks(space, binding)
-        } else {
-            Target::Block(space, binding)
-        };
-        Ok(Value::pointing(pointer, op.shape))
+        Ok(match pointer.block(index.wrapping_mul(element.blocks), element.is_array) {
+            Some(block) => Value::pointing(block, op.shape),
+            None => Value::moved(pointer, index.wrapping_mul(element.stride), op.shape),
+        })
     }
 
     pub(super) fn cast(
@@ -144,10 +141,19 @@ impl Machine<'_, '_> {
         Ok(Value::pointing(Pointer { target, offset, is_past_array: false }, op.shape))
     }
 
-    /// As a number, a descriptor is its binding and then zeros.
-    pub(super) fn descriptor(&self, op: &Op, space: Space, binding: u64) -> Value {
-        let Some(index) = self.known(0, 0) else { return Value::undefined_pointer(op.shape) };
-        let binding = truncate(binding.wrapping_add(index), 32);
+    /// Points at the block that an operand counts to from `first`. As a number, a descriptor is its
+    /// block index and then zeros.
+    pub(super) fn descriptor(
+        &self,
+        op: &Op,
+        space: Space,
+        first: Option<u64>,
+        operand: usize,
+    ) -> Value {
+        let Some((first, element)) = first.zip(self.known(operand, 0)) else {
+            return Value::undefined_pointer(op.shape);
+        };
+        let binding = truncate(first.wrapping_add(element), 32);
         let mut value = Value::at_start_of(Target::Block(space, binding), op.shape);
         value.vector.components.iter_mut().take(1).for_each(|component| component.bits = binding);
         value

@@ -39,7 +39,7 @@ impl Machine<'_, '_> {
 
             Action::Point(pointer) => Value::pointing(*pointer, op.shape),
             Action::Private { variable, is_local } => {
-                self.private_variable(invocation, op, *variable, *is_local)?
+                self.private_variable(invocation, op, *variable, *is_local)
             }
             Action::IdVariable(kind) => {
                 let value = invocation.ids.get(*kind, self.pointee_shape(op));
@@ -59,7 +59,8 @@ impl Machine<'_, '_> {
             Action::Member { offset } => self.member(invocation, op, *offset)?,
             Action::Element(element) => self.element(invocation, op, element)?,
             Action::Cast(space) => self.cast(invocation, op, *space)?,
-            Action::Descriptor(space, binding) => self.descriptor(op, *space, *binding),
+            Action::Descriptor(space, first) => self.descriptor(op, *space, Some(*first), 0),
+            Action::Reindex => self.descriptor(op, Space::Ssbo, self.known(0, 0), 1),
 
             Action::Branch => {
                 flow = Flow::Successor(usize::from(!self.condition(op)));

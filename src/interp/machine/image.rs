@@ -20,7 +20,7 @@ impl Machine<'_, '_> {
             }
             _ => (self.known(0, 0)?, false),
         };
-        let name = Name::number(Space::Image, binding);
+        let name = self.name_of(Space::Image, binding);
         let extent = self.feed.extent(&name);
         Some((name, extent, is_past_array))
     }

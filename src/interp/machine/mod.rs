@@ -20,7 +20,7 @@ pub use printf::argument_bytes;
 use super::conventions::Conventions;
 use super::inputs::{Feed, Role};
 use super::program::{Action, Op, Program};
-use super::{End, Event, Incident, MemoryAccess, Name, Outcome};
+use super::{End, Event, Incident, MemoryAccess, Name, Outcome, Space};
 use crate::ir::{InstrId, VarId};
 use crate::limits;
 use crate::semantics::{Certainty, Vector};
@@ -45,6 +45,8 @@ struct Machine<'a, 'f> {
     outcome: Outcome,
     regions: Vec<Region>,
     named: FxHashMap<Name, usize>,
+    /// The regions of buffers, by their block indices.
+    blocks: FxHashMap<(Space, u64), usize>,
     /// Private regions whose owners have ended.
     spare_regions: Vec<usize>,
     spare_registers: Vec<Vec<Value>>,
@@ -104,6 +106,7 @@ pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
         outcome: Outcome::default(),
         regions: Vec::new(),
         named: FxHashMap::default(),
+        blocks: FxHashMap::default(),
         spare_regions: Vec::new(),
         spare_registers: Vec::new(),
         live_registers: 0,

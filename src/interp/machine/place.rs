@@ -6,7 +6,7 @@ use crate::interp::program::{Address, IoAddress, IoPlace, Offset, Op, system_val
 use crate::interp::{Incident, MemoryAccess, Name, Space};
 
 use crate::interp::pointer::{Pointer, Target};
-use crate::ir::{Packing, truncate};
+use crate::ir::truncate;
 
 pub struct Place {
     pub region: usize,
@@ -35,7 +35,7 @@ impl Machine<'_, '_> {
         bytes: u64,
     ) -> Step<Option<Place>> {
         Ok(match address {
-            Address::Pointer => self.place_of(self.pointer(invocation, op, 0)?, bytes),
+            Address::Pointer(_) => self.place_of(self.pointer(invocation, op, 0)?, bytes),
             Address::Offset(offset) => self.place_by_offset(invocation, op, offset, bytes),
             Address::Io(address) => self.place_by_location(address, bytes),
             Address::Image(geometry) => self.place_in_image(invocation, op, *geometry),
@@ -64,13 +64,14 @@ impl Machine<'_, '_> {
             }
             Target::Io(index) => Place::new(self.io_variable(index), offset),
             Target::System(id) => {
-                let size =
-                    program.layout.size(Packing::Std430, &program.shader.variables[id].ty).size;
+                let size = program.memory.size_of(&program.shader.variables[id]);
                 Place::new(
                     self.region(&system_value(&program.shader, id), Wanted::Exactly(size), 0),
                     offset,
                 )
             }
+            Target::PushConstants(_) => Place::new(self.push_constants(), offset),
+            Target::External(id) => Place::new(self.external_variable(id), offset),
             Target::Global => self.place_in_global(pointer.offset, bytes),
             Target::Printf => {
                 Place::new(self.printf_buffer(), offset - i128::from(Target::PRINTF_ADDRESS))
@@ -104,9 +105,7 @@ impl Machine<'_, '_> {
                 let size = self.program.shader.header.nonzero("scratch").unwrap_or(1 << 32);
                 self.private_region(Name::only(Space::Scratch), size)
             }),
-            Space::Uniform => {
-                self.region(&Name::word(Space::Uniform, "push_constants"), Wanted::Exactly(256), 0)
-            }
+            Space::Uniform => self.push_constants(),
             Space::Shared => self.block(Space::Shared, 0, 0),
             space => {
                 if offset >= FAR {
@@ -143,13 +142,14 @@ impl Machine<'_, '_> {
         Some(match &address.place {
             IoPlace::Variable { index, position, unit } => {
                 let position = u64::try_from(position.saturating_add(offset)).ok();
-                let variable = &self.program.interface.variables[*index];
+                let (port, layout) =
+                    (&self.program.memory.interface.ports[*index], &self.program.memory.layout);
                 let found = position.and_then(|position| {
-                    variable.locate(*unit, vertex, position, address.component)
+                    port.locate(layout, *unit, vertex, position, address.component)
                 });
                 let place = Place::new(
                     self.io_variable(*index),
-                    found.map_or(variable.bytes(), |(byte, _)| byte),
+                    found.map_or(port.bytes(layout), |(byte, _)| byte),
                 );
                 Place { is_past_array: found.is_none_or(|(_, room)| room < bytes), ..place }
             }

@@ -4,7 +4,7 @@
 use super::{Invocation, Machine, Pointer, Step};
 use crate::interp::inputs::Role;
 use crate::interp::memory::bytes_of;
-use crate::interp::program::{Op, Printf};
+use crate::interp::program::{Address, Op, Printf};
 use crate::ir::{AluOp, BaseType, Numeric, Shape, truncate};
 use crate::semantics::{Meaning, Vector};
 
@@ -44,7 +44,8 @@ impl Machine<'_, '_> {
         for &(offset, ty) in &printf.arguments {
             self.charge(1)?;
             let member = Pointer { offset: arguments.offset.wrapping_add(offset), ..arguments };
-            let mut value = self.load_through(op, member, ty.shape(), Role::Unknown);
+            let mut value =
+                self.load_through(op, member, &Address::Pointer(None), ty.shape(), Role::Unknown);
             // Only its unused deref says that it is an argument, and any clean-up removes that.
             if value.components.iter().all(|component| component.known().is_none()) {
                 self.report_undefined(op, "prints an argument that has no value");

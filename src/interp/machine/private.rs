@@ -1,11 +1,11 @@
 //! The memory that an invocation has to itself: its variables and registers.
 
-use super::{Invocation, Machine, Region, Start, Step, Target, Value};
+use super::{Invocation, Machine, Region, Start, Target, Value};
 use crate::interp::inputs::Wanted;
 use crate::interp::program::{Op, system_value};
 use crate::interp::{Name, Space};
-use crate::ir::{Initializer, Literal, MAX_DEREF_DEPTH, Packing, Shape, Type, VarId};
-use crate::semantics::{Component, Vector};
+use crate::ir::{Shape, VarId};
+use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
     pub(super) fn private_variable(
@@ -14,86 +14,26 @@ impl Machine<'_, '_> {
         op: &Op,
         id: VarId,
         is_local: bool,
-    ) -> Step<Value> {
+    ) -> Value {
         let owner = if is_local { &mut invocation.frame.locals } else { &mut invocation.private };
         if let Some(&region) = owner.get(&Some(id)) {
-            return Ok(Value::at_start_of(Target::Region(region), op.shape));
+            return Value::at_start_of(Target::Region(region), op.shape);
         }
         let variable = &self.program.shader.variables[id];
         let name = Name::word(Space::Variable, variable.name.clone());
-        let size = self.program.layout.size(Packing::Std430, &variable.ty).size;
-        let initializer = variable.initializer.as_ref();
+        let size = self.program.memory.size_of(variable);
         // What a fragment finds in a variable was put there by the code that is missing.
-        if self.program.is_fragment && initializer.is_none() {
-            let region = self.region(&name, Wanted::Exactly(size), 0);
-            return Ok(Value::at_start_of(Target::Region(region), op.shape));
+        if self.program.is_fragment && variable.initializer.is_none() {
+            return Value::at_start_of(
+                Target::Region(self.region(&name, Wanted::Exactly(size), 0)),
+                op.shape,
+            );
         }
-        let region = self.private_region(name, size);
+        let start = if variable.initializer.is_some() { Start::Zero } else { Start::Undefined };
+        let region = self.add_region(Region::new(name, size, start));
         owner.insert(Some(id), region);
-        if let Some(initializer) = initializer {
-            let Initializer::Values(values) = initializer else {
-                return Err(self.stuck(op, "its initializer is no list of numbers"));
-            };
-            self.regions[region].start = Start::Zero;
-            let mut values = values.iter().copied().peekable();
-            self.initialize(op, region, 0, &variable.ty, &mut values, 0)?;
-        }
-        Ok(Value::at_start_of(Target::Region(region), op.shape))
-    }
-
-    /// Stores an initializer's values in order, until they or the type run out.
-    fn initialize(
-        &mut self,
-        op: &Op,
-        region: usize,
-        offset: u64,
-        ty: &Type,
-        values: &mut std::iter::Peekable<impl Iterator<Item = Literal>>,
-        depth: usize,
-    ) -> Step {
-        let layout = &self.program.layout;
-        self.charge(1)?;
-        if values.peek().is_none() || depth > MAX_DEREF_DEPTH {
-            return Ok(());
-        }
-        if let Some(scalar) = ty.vector().filter(|vector| vector.rows == 1) {
-            let bits = values.next().and_then(|literal| literal.value(scalar.base, scalar.bits));
-            let bits =
-                bits.ok_or_else(|| self.stuck(op, "its initializer is no list of numbers"))?;
-            self.regions[region].store(offset, scalar.bits, Component::exact(bits), false);
-        } else if let Some((element, length)) = ty.element() {
-            let stride = layout.stride(Packing::Std430, ty);
-            for index in 0..length.unwrap_or(0) {
-                if values.peek().is_none() {
-                    break;
-                }
-                self.initialize(
-                    op,
-                    region,
-                    offset.wrapping_add(index.wrapping_mul(stride)),
-                    &element,
-                    values,
-                    depth + 1,
-                )?;
-            }
-        } else if layout.guess_for(ty).is_some() {
-            return Err(self.stuck(
-                op,
-                &format!("its initializer needs a line `decl_struct {} {{ … }}`", ty.name),
-            ));
-        } else {
-            for (field, start) in layout.members(Packing::Std430, ty) {
-                self.initialize(
-                    op,
-                    region,
-                    offset.wrapping_add(start),
-                    &field.ty,
-                    values,
-                    depth + 1,
-                )?;
-            }
-        }
-        Ok(())
+        self.initialize(region, 0, self.program.memory.initial(id));
+        Value::at_start_of(Target::Region(region), op.shape)
     }
 
     pub(super) fn pointee_shape(&self, op: &Op) -> Shape {

@@ -4,12 +4,84 @@ use super::{Machine, Region, Start};
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Wanted;
 use crate::interp::{Name, Space};
+use crate::ir::{InitialScalar, Storage, VarId};
 use crate::semantics::Component;
 
 impl Machine<'_, '_> {
     pub(super) fn io_variable(&mut self, index: usize) -> usize {
-        let variable = &self.program.interface.variables[index];
-        self.io_region(variable.name.clone(), variable.bytes())
+        let memory = &self.program.memory;
+        let port = &memory.interface.ports[index];
+        let (name, size) = (&port.name, port.bytes(&memory.layout));
+        match name.space {
+            Space::Uniform => self.variable_region(name, size, port.initial.as_deref()),
+            _ => self.io_region(name.clone(), size),
+        }
+    }
+
+    /// A variable that others see too. What the shader leaves in it is a result.
+    pub(super) fn external_variable(&mut self, id: VarId) -> usize {
+        let variable = &self.program.shader.variables[id];
+        let name = Name::word(Space::Variable, variable.name.clone());
+        let region = self.variable_region(
+            &name,
+            self.program.memory.size_of(variable),
+            self.program.memory.initial(id),
+        );
+        self.regions[region].is_external = true;
+        region
+    }
+
+    /// A variable holds what the inputs give it, or else its initializer, or else what is made up.
+    fn variable_region(
+        &mut self,
+        name: &Name,
+        size: u64,
+        initial: Option<&[InitialScalar]>,
+    ) -> usize {
+        if self.named.contains_key(name) || self.is_given(name) || initial.is_none() {
+            return self.region(name, Wanted::Exactly(size), 0);
+        }
+        let region = self.named_region(name, size, Start::Zero);
+        self.initialize(region, 0, initial);
+        region
+    }
+
+    /// Stores the scalars of a variable's initializer.
+    pub(super) fn initialize(
+        &mut self,
+        region: usize,
+        start: u64,
+        initial: Option<&[InitialScalar]>,
+    ) {
+        let scalars = initial.unwrap_or_default();
+        self.outcome.steps += scalars.len() as u64;
+        for &InitialScalar { offset, bits, value } in scalars {
+            self.regions[region].store(
+                start.wrapping_add(offset),
+                bits,
+                value.map_or(Component::UNDEFINED, Component::exact),
+                false,
+            );
+        }
+    }
+
+    /// Derefs and `load_push_constant` reach the same memory. Inputs may also name its variable.
+    pub(super) fn push_constants(&mut self) -> usize {
+        let (variable, size) = self.program.memory.push_constants;
+        let by_variable = variable
+            .map(|id| Name::word(Space::Variable, self.program.shader.variables[id].name.clone()));
+        let name = by_variable
+            .filter(|name| self.is_given(name))
+            .unwrap_or_else(|| Name::word(Space::Uniform, "push_constants"));
+        self.region(&name, Wanted::Exactly(size), 0)
+    }
+
+    fn is_given(&self, name: &Name) -> bool {
+        self.feed.inputs.data.contains_key(name)
+    }
+
+    pub(super) fn name_of(&self, space: Space, index: u64) -> Name {
+        self.program.memory.name_of(space, index, |name| self.is_given(name))
     }
 
     /// Each vertex that a geometry shader emits has outputs of its own.
@@ -27,20 +99,64 @@ impl Machine<'_, '_> {
         region
     }
 
-    pub(super) fn block(&mut self, space: Space, binding: u64, reach: u64) -> usize {
-        let name = Name::number(space, binding);
+    pub(super) fn block(&mut self, space: Space, index: u64, reach: u64) -> usize {
+        if space == Space::Shared {
+            return self.shared_memory();
+        }
+        self.blocks.get(&(space, index)).copied().unwrap_or_else(|| {
+            let region = self.region(
+                &self.name_of(space, index),
+                self.program.memory.wanted_size(space, index),
+                reach,
+            );
+            self.blocks.insert((space, index), region);
+            region
+        })
+    }
+
+    fn shared_memory(&mut self) -> usize {
+        let (name, program) = (Name::only(Space::Shared), self.program);
         if let Some(&region) = self.named.get(&name) {
             return region;
         }
-        if space != Space::Shared {
-            return self.region(&name, self.program.wanted_size(space, binding), reach);
-        }
         let given = self.feed.inputs.data.get(&name).map(|data| data.size);
-        let size = self.program.shared_size.or(given).unwrap_or(1 << 16);
-        match given.is_some() || self.program.is_fragment {
-            true => self.region(&name, Wanted::Exactly(size), reach),
-            false => self.named_region(&name, size, Start::Undefined),
+        let size = program.shared_size.or(given).unwrap_or(1 << 16);
+        if given.is_some() || program.is_fragment {
+            return self.region(&name, Wanted::Exactly(size), 0);
         }
+        // A lowered dump may not tell where a struct ends. That is no matter if all of the memory is zero.
+        let shared = || {
+            program
+                .shader
+                .globals
+                .iter()
+                .filter(|&&id| program.shader.variables[id].storage() == Storage::Shared)
+        };
+        if shared().next().is_some()
+            && shared().all(|&id| matches!(program.memory.initial(id), Some([])))
+        {
+            return self.named_region(&name, size, Start::Zero);
+        }
+        let region = self.named_region(&name, size, Start::Undefined);
+        for (id, _) in program.memory.initializers.iter().filter(|(_, scalars)| scalars.is_ok()) {
+            let variable = &program.shader.variables[id];
+            if let (Storage::Shared, Some(placement)) =
+                (variable.storage(), program.memory.placements.variables.get(id))
+            {
+                let bytes = program.memory.size_of(variable);
+                self.outcome.steps += bytes / 4;
+                for byte in 0..bytes {
+                    self.regions[region].store(
+                        placement.offset.wrapping_add(byte),
+                        8,
+                        Component::exact(0),
+                        false,
+                    );
+                }
+                self.initialize(region, placement.offset, program.memory.initial(id));
+            }
+        }
+        region
     }
 
     /// Each workgroup has shared memory of its own.

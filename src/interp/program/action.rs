@@ -58,6 +58,8 @@ pub enum Action {
     Cast(Option<Space>),
     /// Points at the block that is this far beyond the operand.
     Descriptor(Space, u64),
+    /// Points at the block that is as far beyond the first operand as the second says.
+    Reindex,
 
     Branch,
     Call(usize),
@@ -82,8 +84,8 @@ pub enum AluKind {
 
 /// Where an access goes.
 pub enum Address {
-    /// Its first operand is a deref.
-    Pointer,
+    /// Its first operand is a deref, of a vector whose components may lie this many bytes apart.
+    Pointer(Option<u64>),
     Offset(Offset),
     Io(Box<IoAddress>),
     Image(ImageGeometry),
@@ -145,8 +147,6 @@ pub enum Update {
 pub struct Side {
     pub ty: Type,
     pub packing: Packing,
-    /// The interface's variable, whose layout it then has.
-    pub io: Option<usize>,
     /// The stride and length of each `[*]` in its path.
     pub wildcards: Vec<(u64, u64)>,
 }

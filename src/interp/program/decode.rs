@@ -1,7 +1,9 @@
 //! Looks up what an instruction does. What has no meaning here becomes an action that says so, and
 //! stops only a run that gets there.
 
-use super::{Action, Address, AluKind, IdKind, Interface, Offset, Side, Update};
+use super::action::{Action, Address, AluKind, IdKind, Offset, Printf, Update};
+use super::interface::Interface;
+use super::memory_map::{Initializers, MemoryMap};
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::*;
@@ -12,9 +14,11 @@ pub struct Decoder<'a> {
     pub(super) shader: &'a Shader,
     pub(super) layout: &'a Layout,
     pub(super) interface: &'a Interface,
-    pub(super) homes: &'a Homes,
+    pub(super) placements: &'a Placements,
+    pub(super) resources: &'a Resources,
+    pub(super) initializers: &'a Initializers,
     controls: FloatControls,
-    printf_structs: PrintfStructs,
+    printf_arguments: PrintfArguments,
     functions: FxHashMap<&'a str, usize>,
 }
 
@@ -23,12 +27,8 @@ type Decoded = Result<Action, String>;
 const NO_MEANING: &str = "nirlab has no semantics for it";
 
 impl<'a> Decoder<'a> {
-    pub fn new(
-        shader: &'a Shader,
-        layout: &'a Layout,
-        interface: &'a Interface,
-        homes: &'a Homes,
-    ) -> Self {
+    pub fn new(shader: &'a Shader, memory: &'a MemoryMap) -> Self {
+        let MemoryMap { layout, interface, placements, resources, initializers, .. } = memory;
         let defined =
             shader.functions.iter().zip(0..).filter(|(function, _)| function.body.is_some());
         // A kernel's wrapper may have the kernel's name. It comes later, and means the first.
@@ -38,9 +38,11 @@ impl<'a> Decoder<'a> {
             shader,
             layout,
             interface,
-            homes,
+            placements,
+            resources,
+            initializers,
             controls: shader.header.float_controls(),
-            printf_structs: PrintfStructs::of(shader),
+            printf_arguments: PrintfArguments::of(shader),
             functions,
         }
     }
@@ -104,19 +106,21 @@ impl<'a> Decoder<'a> {
                 Action::ArrayLength { stride: self.layout.stride(array.packing, &array.ty).max(1) }
             }
             VulkanResourceIndex => {
-                let kind = indices.word(Index::DescType).unwrap_or_default();
+                let resource =
+                    self.resources.get(&ResourceId::of(instr)).ok_or("it lacks an operand")?;
                 Action::Descriptor(
-                    if kind.contains("UBO") { Space::Ubo } else { Space::Ssbo },
-                    indices.number(Index::Binding) as u64,
+                    Space::of(resource.id.storage).ok_or(NO_MEANING)?,
+                    resource.first_index,
                 )
             }
+            VulkanResourceReindex => Action::Reindex,
             LoadVulkanDescriptor | DerefTextureSrc => Action::Forward,
             DeclReg => {
                 let elements = indices.number(Index::NumArrayElems).max(1) as u64;
                 Action::Register(register_bytes(instr).saturating_mul(elements))
             }
             LoadParam => Action::Parameter(indices.number(Index::ParamIdx) as usize),
-            Printf => self.printf(instr)?,
+            IntrinsicOp::Printf => self.printf(instr)?,
             LoadPrintfBufferAddress => Action::Point(Pointer {
                 target: Target::Printf,
                 offset: Target::PRINTF_ADDRESS,
@@ -185,7 +189,13 @@ impl<'a> Decoder<'a> {
         let number = |index| instr.indices().number(index);
         Ok(match addressing {
             // Every point of a primitive has the same inputs, so an interpolation is a load too.
-            Addressing::Deref => Address::Pointer,
+            Addressing::Deref => {
+                let pointee = instr.srcs.first().and_then(|pointer| self.pointee(pointer.value));
+                let strided = pointee.filter(|pointee| pointee.ty.explicit_layout().is_some());
+                Address::Pointer(
+                    strided.map(|Pointee { ty, packing }| self.layout.stride(packing, &ty)),
+                )
+            }
             Addressing::Image(_) => Address::Image(ImageGeometry::of(self.shader, instr)?),
             Addressing::Offset(storage) => Address::Offset(Offset {
                 space: Space::of(storage).ok_or(NO_MEANING)?,
@@ -222,21 +232,20 @@ impl<'a> Decoder<'a> {
 
     fn printf(&self, instr: &Instr) -> Decoded {
         let arguments = *instr.srcs.last().ok_or("it lacks its arguments")?;
-        let Side { ty, packing, .. } = self.side(arguments.value)?;
-        let (fields, _) = self.printf_structs.fields(self.shader, arguments)?;
+        let (decl, _) = self.printf_arguments.get(self.shader, arguments)?;
+        let pointee = self.pointee(arguments.value);
         let argument = |field: &Field| {
-            Some((self.layout.offset(packing, &ty, &field.name)?, field.ty.vector()?))
+            let Pointee { ty, packing } = pointee.as_ref()?;
+            Some((self.layout.offset(*packing, ty, &field.name).ok()?, field.ty.vector()?))
         };
-        let arguments = fields
+        let arguments = decl
+            .fields
             .iter()
             .map(argument)
             .collect::<Option<_>>()
             .ok_or("an argument is no scalar or vector")?;
         let format = instr.indices().stated_number(Index::FmtIdx).filter(|_| instr.srcs.len() == 1);
-        Ok(Action::Printf(Box::new(super::Printf {
-            format: format.map(i32::cast_unsigned),
-            arguments,
-        })))
+        Ok(Action::Printf(Box::new(Printf { format: format.map(i32::cast_unsigned), arguments })))
     }
 }
 

@@ -1,80 +1,97 @@
 //! A shader's inputs, outputs and uniforms. Derefs reach them by name and lowered code by location.
 //! Both ways end in the same memory, so the two sides of `lower_io` can be compared.
 
-use super::{IoAddress, IoPlace};
+use super::action::{IoAddress, IoPlace};
 use crate::interp::{Name, Space};
-use crate::ir::{
-    Guesses, Instr, Layout, MAX_DEREF_DEPTH, Mode, Packing, Shader, Swizzle, Type, VarId, Variable,
-};
+use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
 
 pub struct Interface {
     /// The shader's own come last, after those that only its other states declare.
-    pub variables: Vec<IoVariable>,
+    pub ports: Vec<Port>,
     indices: FxHashMap<VarId, usize>,
-    /// What the locations of each kind count, and whether that is certain.
-    units: FxHashMap<Space, (Packing, bool)>,
+    locations: FxHashMap<Storage, Locations>,
 }
 
-pub struct IoVariable {
+/// One variable.
+pub struct Port {
     pub name: Name,
-    pub ty: Type,
-    /// Each variable has its own, because members are guessed for each variable.
-    pub layout: Rc<Layout>,
-    start: i64,
+    variable: Variable,
+    /// A uniform's initializer.
+    pub initial: Option<Vec<InitialScalar>>,
+    io: IoVariable,
     slot: Option<Slot>,
-    components: Swizzle,
+}
+
+/// What the driver locations of one kind of variable mean.
+#[derive(Clone, Copy)]
+struct Locations {
+    unit: Packing,
+    /// Whether a pass here has assigned them, so that `base` alone must be right.
+    are_assigned: bool,
+    /// Whether Mesa has renumbered `base` and left the variables as they were.
+    are_stale: bool,
 }
 
 /// `VARYING_SLOT_VAR` and 3.
 #[derive(Clone, PartialEq)]
 struct Slot(String, u64);
 
-const KINDS: [(Mode, Space, &str); 3] = [
-    (Mode::Input, Space::Input, "inputs"),
-    (Mode::Output, Space::Output, "outputs"),
-    (Mode::Uniform, Space::Uniform, "uniforms"),
-];
-
 impl Interface {
-    pub fn new(shader: &Shader, states: &[&Shader], assigned_unit: Option<Packing>) -> Self {
-        let mut layouts = FxHashMap::default();
-        let plain = Rc::new(Layout::default());
+    pub fn new(
+        shader: &Shader,
+        layout: &Layout,
+        states: &[&Shader],
+        assigned_unit: Option<Packing>,
+    ) -> Self {
+        let mut interface = Self {
+            ports: Vec::new(),
+            indices: FxHashMap::default(),
+            locations: FxHashMap::default(),
+        };
+        let mut seen: FxHashSet<_> = io_variables(shader).map(|(_, name)| name).collect();
         for state in states {
-            let guesses = Guesses::of(state);
-            for (id, name) in
-                io_variables(state).filter(|(id, _)| state.variables[*id].ty.numeric().is_none())
-            {
-                layouts.entry(name).or_insert_with(|| Rc::new(layout_of(state, &guesses, id)));
+            for (id, name) in io_variables(state).filter(|(_, name)| seen.insert(name.clone())) {
+                interface.ports.push(Port::new(state, layout, id, name));
             }
         }
-        let mut seen: FxHashSet<_> = io_variables(shader).map(|(_, name)| name).collect();
-        let mut interface = Self {
-            variables: Vec::new(),
-            indices: FxHashMap::default(),
-            units: FxHashMap::default(),
-        };
-        let make = |variable: &Variable, name: Name| {
-            IoVariable::new(variable, layouts.get(&name).unwrap_or(&plain).clone(), name)
-        };
-        for state in states {
-            let foreign = io_variables(state).filter(|(_, name)| seen.insert(name.clone()));
-            interface.variables.extend(foreign.map(|(id, name)| make(&state.variables[id], name)));
-        }
         for (id, name) in io_variables(shader) {
-            interface.indices.insert(id, interface.variables.len());
-            interface.variables.push(make(&shader.variables[id], name));
+            interface.indices.insert(id, interface.ports.len());
+            interface.ports.push(Port::new(shader, layout, id, name));
         }
-        for (_, space, total) in KINDS {
-            let is_lowered =
-                |state: &Shader| state.code().any(|(_, instr)| lowered_space(instr) == Some(space));
-            let assigned =
-                assigned_unit.filter(|_| !states.first().is_some_and(|first| is_lowered(first)));
-            let unit = assigned.unwrap_or_else(|| interface.likely_unit(shader, space, total));
-            interface.units.insert(space, (unit, assigned.is_some()));
+        for (storage, _) in IO_TOTALS {
+            let was_lowered = states.first().is_some_and(|first| {
+                first.code().any(|(_, instr)| instr.io_storage() == Some(storage))
+            });
+            let assigned = assigned_unit.filter(|_| !was_lowered);
+            let variables: Vec<_> = interface.ports_of(storage).map(|(_, port)| &port.io).collect();
+            let unit = shader.io_unit(storage, &variables).or(assigned).unwrap_or(Packing::Slots);
+            let are_stale = assigned.is_none() && interface.are_stale(shader, storage, unit);
+            interface
+                .locations
+                .insert(storage, Locations { unit, are_assigned: assigned.is_some(), are_stale });
         }
         interface
+    }
+
+    fn ports_of(&self, storage: Storage) -> impl DoubleEndedIterator<Item = (usize, &Port)> {
+        self.ports.iter().enumerate().filter(move |(_, port)| port.variable.storage() == storage)
+    }
+
+    /// It shows in the header, or in an access whose `base` is outside the variable that it names.
+    fn are_stale(&self, shader: &Shader, storage: Storage, unit: Packing) -> bool {
+        let is_off = |access: &Instr| {
+            let base = access.indices().number(Index::Base);
+            self.by_slot(storage, access)
+                .is_some_and(|(index, _)| !self.ports[index].has_base(unit, base))
+        };
+        let mut starts = FxHashMap::default();
+        let mut placed = self
+            .ports_of(storage)
+            .filter_map(|(_, port)| Some((port.io.start, port.slot.as_ref()?)));
+        shader.header.get("io_lowered") == Some("true")
+            || placed.any(|(start, slot)| *starts.entry(start).or_insert(slot) != slot)
+            || shader.code().any(|(_, instr)| instr.io_storage() == Some(storage) && is_off(instr))
     }
 
     pub fn index_of(&self, variable: VarId) -> Option<usize> {
@@ -83,172 +100,180 @@ impl Interface {
 
     /// Whether no variable has this name.
     pub fn lacks(&self, name: &Name) -> bool {
-        self.variables.iter().all(|variable| variable.name != *name)
+        self.ports.iter().all(|port| port.name != *name)
     }
 
     /// Where a `load_input`, `store_output` or the like goes.
-    pub fn address(&self, instr: &Instr) -> Option<IoAddress> {
-        let space = lowered_space(instr)?;
-        let offset = instr.srcs.len().checked_sub(1)?;
-        let number =
-            |name| instr.index(name).and_then(|text| text.parse::<i64>().ok()).unwrap_or(0);
-        let (base, component) = (number("base"), number("component").clamp(0, 3) as u8);
-        let slot = instr.index("io location").and_then(|text| Slot::named(text.split(' ').next()?));
-        let &(unit, is_certain) = self.units.get(&space)?;
+    pub fn address(&self, access: &Instr) -> Option<IoAddress> {
+        let (storage, offset) = (access.io_storage()?, access.srcs.len().checked_sub(1)?);
+        let (base, slot) = (access.indices().number(Index::Base), Slot::of(access));
+        let Locations { unit, are_assigned, are_stale } = *self.locations.get(&storage)?;
 
-        let candidates = || {
-            let all = self.variables.iter().enumerate();
-            all.filter(move |(_, variable)| {
-                variable.name.space == space && variable.has_component(component)
-            })
+        let fits = |port: &Port| {
+            let is_named = slot
+                .as_ref()
+                .is_none_or(|slot| are_assigned || !are_stale && port.slots_to(slot).is_some());
+            is_named && port.has_component(access) && port.has_base(unit, base)
         };
-        let by_base = candidates()
-            .filter(|(_, variable)| {
-                (0..variable.size(unit)).contains(&base.saturating_sub(variable.start))
-            })
-            .filter(|(_, variable)| {
-                is_certain || slot.is_none() || variable.slots_to(slot.as_ref()).is_some()
-            })
-            .max_by_key(|(_, variable)| variable.start)
-            .map(|(index, variable)| (index, base - variable.start, unit));
-        let by_slot = || {
-            candidates().rev().find_map(|(index, variable)| {
-                Some((index, variable.slots_to(slot.as_ref())?, Packing::Slots))
-            })
-        };
-        let (place, first_component) = match by_base.or_else(by_slot) {
-            Some((index, position, unit)) => (
-                IoPlace::Variable { index, position, unit },
-                self.variables[index].components.get(0),
-            ),
-            None => {
-                let Slot(prefix, number) = slot.unwrap_or(Slot(String::new(), base as u64));
-                (IoPlace::Slot(prefix.into(), number), 0)
+        let by_base = self
+            .ports_of(storage)
+            .filter(|(_, port)| fits(port))
+            .max_by_key(|(_, port)| port.io.start);
+        let place = match (by_base, self.by_slot(storage, access), slot) {
+            (Some((index, port)), ..) => {
+                IoPlace::Variable { index, position: base - port.io.start, unit }
             }
+            (None, Some((index, position)), _) => {
+                IoPlace::Variable { index, position, unit: Packing::Slots }
+            }
+            (None, None, Some(Slot(prefix, number))) => IoPlace::Slot(prefix.into(), number),
+            (None, None, None) => IoPlace::Slot(Text::default(), base as u64),
         };
-        let vertex = offset.checked_sub(1).filter(|_| instr.name().contains("_per_"));
+        let vertex = offset
+            .checked_sub(1)
+            .filter(|_| matches!(access.class(), Some((_, Addressing::Vertex(_)))));
         Some(IoAddress {
-            space,
+            space: Space::of(storage)?,
             offset,
             vertex,
-            component: component.saturating_sub(first_component).into(),
+            component: component(access).into(),
             place,
         })
     }
 
-    /// The unit in which more variables end where another starts, or where the header says all do.
-    fn likely_unit(&self, shader: &Shader, space: Space, total: &str) -> Packing {
-        let variables = || self.variables.iter().filter(|variable| variable.name.space == space);
-        let mut ends: FxHashSet<_> = variables().map(|variable| variable.start).collect();
-        ends.extend(shader.header.nonzero(total).map(|total| total as i64));
-        for (_, access) in shader.code().filter(|(_, instr)| lowered_space(instr) == Some(space)) {
-            let number = |name| access.index(name)?.parse::<i32>().ok().map(i64::from);
-            ends.extend(
-                number("base")
-                    .zip(number("range").filter(|&range| range > 0))
-                    .map(|(base, range)| base + range),
-            );
-        }
-        let score = |unit| {
-            variables()
-                .filter(|variable| {
-                    ends.contains(&variable.start.saturating_add(variable.size(unit)))
-                })
-                .count()
+    /// The variable at an access's `io location`, and how many slots into it that is.
+    fn by_slot(&self, storage: Storage, access: &Instr) -> Option<(usize, i64)> {
+        let slot = Slot::of(access)?;
+        let mut candidates =
+            self.ports_of(storage).rev().filter(|(_, port)| port.has_component(access));
+        // Two compact arrays can share a slot, as clip and cull distances do.
+        let is_inside = |port: &Port, position| {
+            !port.io.is_compact || port.element(position, component(access).into()).is_some()
         };
-        if score(Packing::Components) > score(Packing::Slots) {
-            Packing::Components
-        } else {
-            Packing::Slots
-        }
+        candidates.find_map(|(index, port)| {
+            Some((
+                index,
+                port.slots_to(&slot).filter(|&position| is_inside(port, position as u64))?,
+            ))
+        })
     }
 }
 
-impl IoVariable {
-    fn new(variable: &Variable, layout: Rc<Layout>, name: Name) -> Self {
-        let text = variable.location.as_ref().map_or("", |location| &location.slot);
-        let (slot, letters) = text.split_once('.').unwrap_or((text, ""));
-        Self {
-            name,
-            ty: variable.ty.clone(),
-            layout,
-            start: variable.location.as_ref().map_or(0, |location| location.driver_location.into()),
-            slot: Slot::named(slot),
-            components: Swizzle::from_letters(letters).unwrap_or_default(),
-        }
+impl Port {
+    fn new(shader: &Shader, layout: &Layout, id: VarId, name: Name) -> Self {
+        let variable = shader.variables[id].clone();
+        let slot = variable
+            .location
+            .as_ref()
+            .and_then(|location| Slot::named(location.slot_and_components().0));
+        let initial = variable
+            .initializer
+            .as_ref()
+            .and_then(|values| values.scalars(layout, Packing::Tight, &variable.ty).ok());
+        Self { name, io: IoVariable::of(shader, layout, &variable), slot, variable, initial }
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.layout.size(Packing::Tight, &self.ty).size
+    pub fn bytes(&self, layout: &Layout) -> u64 {
+        layout.size(Packing::Tight, &self.variable.ty).size
     }
 
     /// The byte that a position and a component stand for, and how many bytes of its vector follow.
     pub fn locate(
         &self,
+        layout: &Layout,
         unit: Packing,
         vertex: Option<u64>,
         mut position: u64,
         component: u64,
     ) -> Option<(u64, u64)> {
-        let (mut ty, mut byte) = (self.ty.clone(), 0_u64);
-        let mut vertex = vertex.filter(|_| ty.is_array());
+        let (mut ty, mut byte) = (self.io.ty.clone(), 0);
+        // Without a header the stage is not known, and only the access shows that there are vertices.
+        if let (Some(vertex), Some((element, length))) =
+            (vertex, self.variable.ty.element().filter(|_| self.variable.ty.is_array()))
+        {
+            length.is_none_or(|length| vertex < length).then_some(())?;
+            (byte, ty) =
+                (vertex.checked_mul(layout.stride(Packing::Tight, &self.variable.ty))?, element);
+        }
+        if self.io.is_compact {
+            let element =
+                if unit == Packing::Slots { self.element(position, component)? } else { position };
+            let within = element.checked_mul(layout.stride(Packing::Tight, &ty))?;
+            return Some((
+                byte.checked_add(within)?,
+                layout.size(Packing::Tight, &ty).size.checked_sub(within)?,
+            ));
+        }
         for _ in 0..MAX_DEREF_DEPTH {
             if let Some(vector) = ty.vector() {
-                let words = position
-                    .checked_mul(if unit == Packing::Slots { 4 } else { 1 })?
-                    .checked_add(component)?;
-                let within = words
-                    .checked_mul(vector.shape().bytes().div_euclid(vector.rows.into()).min(4))?;
+                let words = position.checked_mul(if unit == Packing::Slots { 4 } else { 1 })?;
+                let words = words
+                    .checked_add(component.saturating_sub(self.io.components.get(0).into()))?;
+                let within = words.checked_mul(vector.component_bytes().min(4))?;
                 return Some((
                     byte.checked_add(within)?,
                     vector.shape().bytes().checked_sub(within)?,
                 ));
             }
-            let (part, start, offset) = match ty.element() {
-                Some((element, length)) => {
-                    let stride = self.layout.stride(unit, &ty).max(1);
-                    let (index, start) = vertex
-                        .take()
-                        .map_or((position / stride, position - position % stride), |vertex| {
-                            (vertex, 0)
-                        });
-                    let offset = index.checked_mul(self.layout.stride(Packing::Tight, &ty))?;
-                    length
-                        .is_none_or(|length| index < length)
-                        .then_some((element, start, offset))?
-                }
-                None => {
-                    let members = self
-                        .layout
-                        .members(unit, &ty)
-                        .zip(self.layout.members(Packing::Tight, &ty));
-                    let ((field, start), (_, offset)) =
-                        members.take_while(|((_, start), _)| *start <= position).last()?;
-                    (field.ty.clone(), start, offset)
-                }
-            };
+            let (part, start, offset) = part_at(layout, unit, &ty, position)?;
             (ty, position, byte) = (part, position - start, byte.checked_add(offset)?);
         }
         None
     }
 
-    fn size(&self, unit: Packing) -> i64 {
-        self.layout.size(unit, &self.ty).size.min(i32::MAX as u64) as i64
+    /// The element of a compact array that lies in a component of one of its slots.
+    fn element(&self, slot: u64, component: u64) -> Option<u64> {
+        let element = slot
+            .checked_mul(4)?
+            .checked_add(component)?
+            .checked_sub(self.io.components.get(0).into())?;
+        (element < self.io.size(Packing::Components) as u64).then_some(element)
     }
 
-    fn has_component(&self, component: u8) -> bool {
-        self.components.is_empty() || self.components.iter().any(|own| own == component)
+    fn has_base(&self, unit: Packing, base: i64) -> bool {
+        (0..self.io.size(unit)).contains(&(base - self.io.start))
+    }
+
+    fn has_component(&self, access: &Instr) -> bool {
+        let own = self.io.components;
+        self.io.is_compact || own.is_empty() || own.iter().any(|own| own == component(access))
     }
 
     /// How far into this variable a slot lies.
-    fn slots_to(&self, slot: Option<&Slot>) -> Option<i64> {
-        let (Slot(own_prefix, first), Slot(prefix, number)) = (self.slot.as_ref()?, slot?);
+    fn slots_to(&self, Slot(prefix, number): &Slot) -> Option<i64> {
+        let Slot(own_prefix, first) = self.slot.as_ref()?;
         let distance = i64::try_from(number.checked_sub(*first)?).ok()?;
-        (own_prefix == prefix && distance < self.size(Packing::Slots)).then_some(distance)
+        (own_prefix == prefix && distance < self.io.size(Packing::Slots)).then_some(distance)
     }
 }
 
+/// The element or member that a position lies in: its type, its first position and its first byte.
+fn part_at(layout: &Layout, unit: Packing, ty: &Type, position: u64) -> Option<(Type, u64, u64)> {
+    if let Some((element, length)) = ty.element() {
+        let stride = layout.stride(unit, ty).max(1);
+        let index =
+            Some(position / stride).filter(|&index| length.is_none_or(|length| index < length))?;
+        return Some((
+            element,
+            index * stride,
+            index.checked_mul(layout.stride(Packing::Tight, ty))?,
+        ));
+    }
+    let members = layout.members(unit, ty).zip(layout.members(Packing::Tight, ty));
+    let ((field, start), (_, offset)) =
+        members.take_while(|((_, start), _)| *start <= position).last()?;
+    Some((field.ty.clone(), start, offset))
+}
+
+fn component(access: &Instr) -> u8 {
+    access.indices().number(Index::Component).clamp(0, 3) as u8
+}
+
 impl Slot {
+    fn of(access: &Instr) -> Option<Self> {
+        Self::named(access.indices().word(Index::IoLocation)?.split(' ').next()?)
+    }
+
     fn named(name: &str) -> Option<Self> {
         let prefix = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let number = name[prefix.len()..].parse().unwrap_or(0);
@@ -259,34 +284,8 @@ impl Slot {
 fn io_variables(shader: &Shader) -> impl Iterator<Item = (VarId, Name)> {
     shader.globals.iter().filter_map(|&id| {
         let variable = &shader.variables[id];
-        let (_, space, _) = KINDS.into_iter().find(|(mode, ..)| *mode == variable.mode)?;
-        (!variable.ty.is_opaque()).then(|| (id, Name::word(space, variable.name.clone())))
+        let space = Space::of(variable.storage())
+            .filter(|_| variable.storage().is_io() && !variable.ty.is_opaque())?;
+        Some((id, Name::word(space, variable.name.clone())))
     })
-}
-
-fn lowered_space(instr: &Instr) -> Option<Space> {
-    Some(match instr.intrinsic()? {
-        "load_input" | "load_interpolated_input" | "load_per_vertex_input" => Space::Input,
-        "load_output" | "store_output" | "load_per_vertex_output" | "store_per_vertex_output" => {
-            Space::Output
-        }
-        "load_uniform" => Space::Uniform,
-        _ => return None,
-    })
-}
-
-/// The structs within one variable: as declared, or else as its own derefs show them.
-fn layout_of(shader: &Shader, guesses: &Guesses, variable: VarId) -> Layout {
-    let (mut structs, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut names = vec![&shader.variables[variable].ty.name];
-    while let Some(name) = names.pop() {
-        let declared = || shader.structs.iter().find(|decl| decl.name == *name);
-        if seen.insert(name)
-            && let Some(decl) = declared().or_else(|| guesses.get(variable, name))
-        {
-            structs.push(decl);
-            names.extend(decl.fields.iter().map(|field| &field.ty.name));
-        }
-    }
-    Layout::of_structs(structs)
 }

@@ -3,29 +3,25 @@
 mod action;
 mod decode;
 mod interface;
+mod memory_map;
 mod roles;
 mod variables;
 
 pub use action::*;
-pub use interface::Interface;
 pub use variables::system_value;
 
 use super::conventions::Conventions;
-use super::inputs::{Role, Wanted};
-use super::{Name, Space};
-use crate::ir::{
-    BlockId, Body, Cfg, InstrId, IntrinsicOp, Item, Kind, Layout, Shader, Shape, Swizzle,
-};
+use super::inputs::Role;
+use crate::ir::{BlockId, Body, Cfg, InstrId, IntrinsicOp, Item, Kind, Shader, Shape, Swizzle};
 use decode::Decoder;
 use la_arena::ArenaMap;
+use memory_map::MemoryMap;
 use smallvec::SmallVec;
 use std::rc::Rc;
-use variables::Blocks;
 
 pub struct Program {
     pub shader: Rc<Shader>,
-    pub layout: Layout,
-    pub interface: Interface,
+    pub memory: MemoryMap,
     /// One for each of the shader's functions.
     pub routines: Vec<Routine>,
     pub entry: Option<usize>,
@@ -34,7 +30,6 @@ pub struct Program {
     pub is_fragment: bool,
     /// Whether a buffer's size is more to it than a bound: it may loop to the end.
     pub asks_for_sizes: bool,
-    blocks: Blocks,
 }
 
 #[derive(Default)]
@@ -71,13 +66,10 @@ const SIZE_QUERIES: [IntrinsicOp; 3] =
     [IntrinsicOp::GetUboSize, IntrinsicOp::GetSsboSize, IntrinsicOp::DerefBufferArrayLength];
 
 impl Program {
-    /// Makes one of several states of a shader ready. What it leaves open, such as a struct's members,
-    /// it takes from the others, so that all of them see the same memory.
+    /// Makes one of several states of a shader ready.
     pub fn new(shader: &Rc<Shader>, states: &[&Shader], conventions: &Conventions) -> Self {
-        let layout = Layout::of_all(states);
-        let interface = Interface::new(shader, states, conventions.io_unit);
-        let homes = layout.homes(shader);
-        let decoder = Decoder::new(shader, &layout, &interface, &homes);
+        let memory = MemoryMap::new(shader, states, conventions.io_unit);
+        let decoder = Decoder::new(shader, &memory);
         let roles = roles::of(shader);
         let routine =
             |body: Option<&Body>| body.map(|body| Routine::new(shader, body, &decoder, &roles));
@@ -85,7 +77,7 @@ impl Program {
             .functions
             .iter()
             .map(|function| routine(function.body.as_ref()).unwrap_or_default());
-        let declared_shared = Some(homes.shared_size).filter(|&size| size > 0);
+        let declared_shared = Some(memory.placements.shared_size).filter(|&size| size > 0);
         Self {
             routines: routines.collect(),
             entry: entry_point(shader),
@@ -95,20 +87,13 @@ impl Program {
             asks_for_sizes: shader.code().any(|(_, instr)| {
                 instr.intrinsic_op().is_some_and(|op| SIZE_QUERIES.contains(&op))
             }),
-            blocks: Blocks::of(states, &layout),
             shader: shader.clone(),
-            layout,
-            interface,
+            memory,
         }
     }
 
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.routines.iter().flat_map(|routine| &routine.blocks).flat_map(|block| &block.ops)
-    }
-
-    /// What the declarations say about the size of a UBO or SSBO.
-    pub fn wanted_size(&self, space: Space, binding: u64) -> Wanted {
-        self.blocks.wanted_size(space, binding)
     }
 }
 
@@ -188,11 +173,4 @@ fn entry_point(shader: &Shader) -> Option<usize> {
         (is_marked, &*function.name == "main", !called.contains(&function.name))
     });
     best.map(|(index, _)| index)
-}
-
-impl Name {
-    /// The one piece of a kind of memory that has no more.
-    pub(crate) fn only(space: Space) -> Self {
-        Self::number(space, 0)
-    }
 }

@@ -2,14 +2,15 @@
 
 use crate::ir::*;
 use crate::limits;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
+use rustc_hash::FxHashMap;
 
 /// Each load and store comes with up to two derefs.
 const INSTRUCTIONS_PER_LEAF: u64 = 4;
 
 pub struct Copies {
-    members: FxHashMap<Text, Rc<Vec<Field>>>,
+    layout: Layout,
+    /// Whether a copy may leave out the members of a struct that the code does not name.
+    may_guess: bool,
     /// How many scalars and vectors each struct holds, and how many levels deep.
     extents: FxHashMap<Text, (u64, usize)>,
     /// How many more of them can be copied before the shader is over its limit.
@@ -33,11 +34,10 @@ pub fn operands(instr: &Instr) -> Option<[Src; 2]> {
 
 impl Copies {
     pub fn of(shader: &Shader) -> Self {
-        let mut members = members_in_use(shader);
-        members.extend(shader.structs.iter().map(|decl| (decl.name.clone(), decl.fields.clone())));
         let room = limits::INSTRUCTIONS.saturating_sub(shader.instruction_count()) as u64;
         Self {
-            members: members.into_iter().map(|(name, fields)| (name, fields.into())).collect(),
+            layout: Layout::of(shader),
+            may_guess: !lets_structs_out(shader),
             extents: FxHashMap::default(),
             budget: room / INSTRUCTIONS_PER_LEAF / 2,
         }
@@ -82,15 +82,16 @@ impl Copies {
             return b.store_deref(to.pointer, value, to.access);
         }
         let mut copy_part = |step: DerefStep, ty: &Type| {
-            let (to, from) = (to.part(b, step.clone(), ty), from.part(b, step, ty));
+            let (to, from) =
+                (to.part(b, &self.layout, step.clone(), ty), from.part(b, &self.layout, step, ty));
             self.copy(b, to, from);
         };
         if let Some((element, count)) = ty.element() {
             for index in 0..count.unwrap_or(0) {
                 copy_part(DerefStep::Array(Some(index as i64)), &element);
             }
-        } else if let Some(members) = self.members.get(&ty.name) {
-            for member in members.iter() {
+        } else {
+            for member in self.layout.fields(&ty) {
                 copy_part(DerefStep::Struct(member.name.clone()), &member.ty);
             }
         }
@@ -104,7 +105,7 @@ impl Copies {
             Some(numeric) => (numeric.columns.into(), 1),
             None if ty.is_opaque() => (1, 1),
             None if level > MAX_DEREF_DEPTH => (1, level),
-            None => self.struct_extent(&ty.name, level)?,
+            None => self.struct_extent(ty, level)?,
         };
         match depth + ty.lengths.len() {
             depth if depth > MAX_DEREF_DEPTH => Err(format!("`{}` is nested too deeply", ty.name)),
@@ -112,20 +113,20 @@ impl Copies {
         }
     }
 
-    fn struct_extent(&mut self, name: &Text, level: usize) -> Result<(u64, usize), Refusal> {
-        if let Some(extent) = self.extents.get(name) {
+    fn struct_extent(&mut self, ty: &Type, level: usize) -> Result<(u64, usize), Refusal> {
+        if let Some(extent) = self.extents.get(&ty.name) {
             return Ok(*extent);
         }
-        let members = self.members.get(name).filter(|members| !members.is_empty()).cloned();
-        let members = members.ok_or_else(|| {
-            format!("the dump does not list the members of `{name}`; add a line `decl_struct {name} {{ … }}`")
-        })?;
+        let members = self.layout.fields(ty).to_vec();
+        if members.is_empty() || !self.may_guess && self.layout.is_guess(ty) {
+            return Err(unlisted_members(&ty.name));
+        }
         let (mut leaves, mut depth) = (0_u64, 0);
-        for member in members.iter() {
+        for member in &members {
             let (more, deeper) = self.extent(&member.ty, level + 1)?;
             (leaves, depth) = (leaves.saturating_add(more), depth.max(deeper + 1));
         }
-        self.extents.insert(name.clone(), (leaves, depth));
+        self.extents.insert(ty.name.clone(), (leaves, depth));
         Ok((leaves, depth))
     }
 }
@@ -176,14 +177,23 @@ impl Side<'_> {
         self
     }
 
-    /// An element or a member. It takes the place of the next `[*]`, if one is left.
-    fn part(self, b: &mut Builder, step: DerefStep, ty: &Type) -> Self {
-        let ty =
-            self.rest.first().and_then(|id| b.shader[*id].deref()).map_or(ty, |d| &d.ty).clone();
-        let modes = b.shader[self.pointer.value].deref().map(|deref| deref.modes.clone());
-        let deref = Deref { step, modes: modes.unwrap_or_default(), ty, settings: Text::default() };
-        let rest = self.rest.get(1..).unwrap_or_default();
-        Self { pointer: b.deref(deref, &[self.pointer]), rest, ..self }
+    /// An element or a member that is like `ty`. It takes the place of the next `[*]`, if one is left.
+    fn part(self, b: &mut Builder, layout: &Layout, step: DerefStep, ty: &Type) -> Self {
+        let Some(parent) = b.shader[self.pointer.value].deref() else { return self };
+        // The two sides may lay a matrix out differently, so each has its own type for it.
+        let own = match &step {
+            DerefStep::Struct(member) => {
+                layout.field(&parent.ty, member).map(|field| field.ty.clone())
+            }
+            _ => parent.ty.element().map(|(element, _)| element),
+        };
+        let ty = own.unwrap_or_else(|| ty.clone()).with_array_stride(None);
+        let deref = Deref { step, modes: parent.modes.clone(), ty, settings: Text::default() };
+        Self {
+            pointer: b.deref(deref, &[self.pointer]),
+            rest: self.rest.get(1..).unwrap_or_default(),
+            ..self
+        }
     }
 }
 
@@ -193,32 +203,26 @@ fn leaf_shape(ty: &Type) -> Option<Shape> {
     ty.vector().map(Numeric::shape).or(is_handle.then_some(Shape::scalar(64)))
 }
 
-/// The members of each struct that the code names. As long as no struct leaves the shader whole,
-/// nothing can tell whether the other members are copied.
-fn members_in_use(shader: &Shader) -> FxHashMap<Text, Vec<Field>> {
-    let pointee = |src: &Src| shader[src.value].deref();
-    let is_struct = |deref: &Deref| deref.ty.numeric().is_none() && !deref.ty.is_opaque();
-    let mut members: FxHashMap<Text, Vec<Field>> = FxHashMap::default();
-    let mut seen = FxHashSet::default();
+/// Whether a whole struct can leave the shader, or be read as something else. If not, nothing can tell
+/// whether the members that the code does not name are copied.
+fn lets_structs_out(shader: &Shader) -> bool {
+    let is_struct = |deref: &&Deref| deref.ty.numeric().is_none() && !deref.ty.is_opaque();
     for (_, instr) in shader.code() {
-        let mut structs = instr.srcs.iter().filter_map(pointee).filter(|deref| is_struct(deref));
-        let Some(owner) = structs.next() else { continue };
-        match instr.deref().map(|deref| (&deref.step, &deref.ty)) {
-            Some((DerefStep::Struct(name), ty)) if seen.insert((&owner.ty.name, name)) => {
-                let member = Field { name: name.clone(), ty: ty.clone() };
-                members.entry(owner.ty.name.clone()).or_default().push(member);
+        let mut structs =
+            instr.srcs.iter().filter_map(|src| shader[src.value].deref()).filter(is_struct);
+        let Some(first) = structs.next() else { continue };
+        let stays_inside = match &instr.kind {
+            Kind::Deref(deref) => deref.step != DerefStep::Cast || deref.ty == first.ty,
+            Kind::Call(_) => true,
+            _ => {
+                operands(instr).is_some()
+                    && first.storage().is_temporary()
+                    && structs.all(|source| source.ty == first.ty)
             }
-            Some((DerefStep::Cast, ty)) if *ty != owner.ty => return FxHashMap::default(),
-            Some(_) => {}
-            None if matches!(instr.kind, Kind::Call(_)) => {}
-            None if operands(instr).is_some()
-                && owner.storage().is_temporary()
-                && structs.all(|source| source.ty == owner.ty) => {}
-            None => return FxHashMap::default(),
+        };
+        if !stays_inside {
+            return true;
         }
     }
-    if shader.bodies().any(|body| body.is_fragment) {
-        members.clear();
-    }
-    members
+    shader.bodies().any(|body| body.is_fragment)
 }

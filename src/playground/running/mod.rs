@@ -58,7 +58,7 @@ pub struct RunAnswer {
     pub before: RunSide,
     pub after: RunSide,
     pub memory: Vec<MemoryView>,
-    /// About the inputs.
+    /// About the inputs, and what was guessed.
     pub notes: Vec<Problem>,
 }
 
@@ -104,10 +104,9 @@ impl Workbench {
             .before
             .unused(&given)
             .filter(|name| runs.after.unused(&given).any(|other| other == *name));
-        let notes = unused
-            .take(MAX_LISTED)
-            .map(|name| self.problem(Severity::Note, format!("the run did not use {name}"), None))
-            .collect();
+        let notes = unused.map(|name| format!("the run did not use {name}")).chain(pair.guesses());
+        let notes =
+            notes.take(MAX_LISTED).map(|note| self.problem(Severity::Note, note, None)).collect();
         let memory = memory::views(&runs, request.format);
         let [(before, first), (after, second)] =
             [(&subject.before, &mut runs.before), (&subject.after, &mut runs.after)].map(

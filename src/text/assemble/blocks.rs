@@ -69,6 +69,7 @@ impl Assembler {
 
     fn push_brace(&mut self, item: Item) {
         self.function.body.items.push(item);
+        self.function.members.restart();
         self.start_block();
     }
 

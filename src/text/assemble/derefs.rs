@@ -2,7 +2,9 @@
 //! misses one of them.
 
 use super::{Assembler, Cause, Severity};
-use crate::ir::{Deref, DerefStep, Instr, Storage, Type, VarId, Variable};
+use crate::ir::{Deref, DerefStep, Instr, IntrinsicOp, Kind, Storage, Type, VarId, Variable};
+use crate::text::nameless::stated_position;
+use std::sync::Arc;
 
 impl Assembler {
     /// The variable of this name, or else one that is as the deref describes it. Even whole dumps
@@ -20,6 +22,40 @@ impl Assembler {
         self.shader.globals.push(id);
         self.globals.insert(name.into(), id);
         id
+    }
+
+    /// Gives a member without a name its position, or the name that a `decl_struct` has there.
+    pub(super) fn name_member(&mut self, instr: &mut Instr) {
+        if instr.intrinsic_op() == Some(IntrinsicOp::Printf) {
+            self.function.members.restart();
+        }
+        let (Kind::Deref(deref), Some(parent)) = (&mut instr.kind, instr.srcs.first()) else {
+            return;
+        };
+        let DerefStep::Struct(member) = &deref.step else { return };
+        let stated = stated_position(member);
+        if !member.is_empty() && stated.is_none() {
+            return;
+        }
+        let implied = self.function.members.count(&self.shader, parent.value, stated);
+        let position = stated.unwrap_or(implied);
+        let owner = self.shader[parent.value].deref().map_or("", |owner| &owner.ty.name);
+        let declared = self
+            .shader
+            .structs
+            .iter()
+            .find(|decl| *decl.name == *owner)
+            .and_then(|decl| decl.fields.get(position));
+        let name =
+            declared.map_or_else(|| format!("#{position}").into(), |field| field.name.clone());
+        Arc::make_mut(deref).step = DerefStep::Struct(name);
+        if stated.is_none() && position == 1 {
+            self.report(
+                Severity::Note,
+                self.span,
+                "these members have no names, so each deref is taken to reach the next",
+            );
+        }
     }
 
     /// Warns of a deref that disagrees with its variable or its parent.

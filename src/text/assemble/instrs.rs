@@ -55,6 +55,7 @@ impl Assembler {
                 operand.modifiers.into_iter().flatten().fold(src, |src, op| self.apply(op, src));
             instr.srcs.push(src);
         }
+        self.name_member(&mut instr);
         self.check_deref(&instr);
         if lacks_lod {
             let zero = Instr::new(Kind::Const(0), &[]);

@@ -8,11 +8,13 @@ mod phis;
 mod registers;
 mod values;
 
+use super::nameless::MemberCounter;
 use super::paste::{Entry, Line};
 use super::syntax::{self, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
 use crate::ir::{
-    Body, FloatControls, Function, Indices, Instr, Kind, Mode, Shader, Span, Text, VarId, Variable,
+    Body, FloatControls, Function, Guess, Indices, Instr, Kind, Mode, Shader, Span, Text, VarId,
+    Variable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -47,6 +49,7 @@ struct OpenFunction {
     blocks: blocks::Blocks,
     values: values::Values,
     registers: registers::Registers,
+    members: MemberCounter,
     has_errors: bool,
 }
 
@@ -164,10 +167,9 @@ impl Assembler {
     fn report_float_controls(&mut self) {
         let Some(span) = self.float_controls_line else { return };
         let (severity, message) = match self.shader.header.stated_float_controls() {
-            Some((controls, releases)) => (
-                Severity::Note,
-                format!("these bits are read as Mesa {releases} numbers them: {controls}"),
-            ),
+            Some((controls, releases)) => {
+                (Severity::Note, Guess::FloatControls(controls, releases).to_string())
+            }
             None => (Severity::Warning, "this is no number, so it is not followed".into()),
         };
         self.report(severity, span, message);

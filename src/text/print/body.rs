@@ -36,6 +36,9 @@ impl Printer<'_> {
         let mut block = 0;
         for (index, &item) in body.items.iter().enumerate() {
             let (id, following) = (LineId::Item(item), &body.items[index + 1..]);
+            if index == 0 || matches!(item, Item::Open(_) | Item::Else(_) | Item::Close(_)) {
+                self.members.restart();
+            }
             match item {
                 Item::Block(label) => {
                     if self.block_numbers.get(label).is_none() && self.needs_brace(body, index) {

@@ -2,7 +2,8 @@
 
 use super::body::{digits, divergence};
 use super::{Printer, usage};
-use crate::ir::{AluFlags, Deref, DerefStep, Instr, InstrId, Kind, Tex};
+use crate::ir::{AluFlags, Deref, DerefStep, Instr, InstrId, IntrinsicOp, Kind, Tex};
+use crate::text::nameless::stated_position;
 
 impl Printer<'_> {
     pub(super) fn instr(&mut self, id: InstrId) {
@@ -99,6 +100,9 @@ impl Printer<'_> {
     }
 
     fn intrinsic(&mut self, instr: &Instr) {
+        if instr.intrinsic_op() == Some(IntrinsicOp::Printf) {
+            self.members.restart();
+        }
         self.push("@");
         self.push(instr.name());
         if !instr.srcs.is_empty() {
@@ -129,6 +133,12 @@ impl Printer<'_> {
 
     fn deref(&mut self, id: InstrId, deref: &Deref) {
         let instr = &self.shader[id];
+        if let DerefStep::Struct(member) = &deref.step
+            && let Some(position) = stated_position(member)
+            && self.members.count(self.shader, instr.srcs[0].value, Some(position)) == position
+        {
+            self.nameless.insert(id);
+        }
         self.push(instr.name());
         self.push(if deref.step == DerefStep::Cast { " " } else { " &" });
         match &deref.step {
@@ -179,7 +189,7 @@ impl Printer<'_> {
             }
             DerefStep::Struct(member) => {
                 self.push(if follows_pointer { "->" } else { "." });
-                self.push(member);
+                self.push(if self.nameless.contains(&id) { "" } else { member });
             }
             _ => {
                 self.push("[");

@@ -5,8 +5,10 @@ mod constant;
 mod instr;
 mod usage;
 
-use crate::ir::{BlockId, Item, Shader, Spelling, VarId};
+use super::nameless::MemberCounter;
+use crate::ir::{BlockId, InstrId, Item, Shader, Spelling, VarId};
 use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
 use std::fmt::{self, Write};
 
 /// A printed shader.
@@ -66,6 +68,8 @@ pub fn print(shader: &Shader) -> Listing {
         usage: usage::Usage::of(shader),
         block_numbers: ArenaMap::default(),
         columns: Default::default(),
+        members: MemberCounter::default(),
+        nameless: FxHashSet::default(),
     };
     let items: usize = shader.bodies().map(|body| body.items.len()).sum();
     printer.listing.text.reserve(items * 64);
@@ -82,7 +86,7 @@ pub fn renumber(shader: &mut Shader) {
     let Shader { functions, instrs, .. } = shader;
     for body in functions.iter_mut().filter_map(|function| function.body.as_mut()) {
         let operands = body.nodes().flat_map(|id| &instrs[id].srcs).map(|src| src.value);
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let inputs: Vec<_> =
             operands.filter(|&id| instrs[id].is_free() && seen.insert(id)).collect();
         let mut count = 0;
@@ -102,6 +106,9 @@ struct Printer<'a> {
     usage: usage::Usage,
     block_numbers: ArenaMap<BlockId, u64>,
     columns: body::Columns,
+    members: MemberCounter,
+    /// The derefs whose member is printed without its position.
+    nameless: FxHashSet<InstrId>,
 }
 
 impl Printer<'_> {

@@ -152,7 +152,7 @@ fn location(cursor: &mut Cursor) -> Result<Location> {
     Ok(Location { slot, driver_location, binding })
 }
 
-/// `Light { vec3 dir; float[3] power; }`
+/// `Light { vec3 dir; float[3] power offset=16 stride=16; }`
 fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
     cursor.rest();
     let name = cursor.take_while(|byte| !b" \t{".contains(byte)).into();
@@ -163,7 +163,23 @@ fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
             return Err(cursor.expected("a member or `}`"));
         }
         let start = cursor.position();
-        let member = cursor.take_while(|byte| !b";}".contains(byte)).trim();
+        let mut member = cursor.take_while(|byte| !b";}".contains(byte)).trim();
+        let (mut offset, mut stride) = (None, None);
+        while let Some((front, setting)) =
+            member.rsplit_once([' ', '\t']).filter(|_| member.contains('='))
+        {
+            match setting.split_once('=').map(|(key, value)| (key, value.parse::<u32>())) {
+                Some(("offset", Ok(bytes))) => offset = Some(bytes.into()),
+                Some(("stride", Ok(bytes @ 1..))) => stride = Some(bytes),
+                _ => {
+                    return Err(cursor.error_from(
+                        start,
+                        "expected settings in bytes, as in `vec3[] v offset=16 stride=12;`",
+                    ));
+                }
+            }
+            member = front.trim_end();
+        }
         let (ty, name) = member.rsplit_once([' ', '\t']).ok_or_else(|| {
             cursor.error_from(start, "expected a member's type and name, as in `vec3 dir;`")
         })?;
@@ -171,7 +187,13 @@ fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
         let (name, arrays) = name.split_at(name.find('[').unwrap_or(name.len()));
         let ty = parse_type(&format!("{}{arrays}", ty.trim()))
             .map_err(|message| cursor.error_from(start, message))?;
-        fields.push(Field { name: name.into(), ty });
+        if stride.is_some() && !ty.is_array() {
+            return Err(cursor.error_from(
+                start,
+                "only an array has a `stride`; a matrix has it in its type, as in `mat3x12a0B`",
+            ));
+        }
+        fields.push(Field { name: name.into(), ty: ty.with_array_stride(stride), offset });
         cursor.eat(";");
     }
     Ok(StructDecl { name, fields })

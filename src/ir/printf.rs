@@ -1,0 +1,94 @@
+//! The arguments of each printf. They are the members of a struct, whose name does not tell them apart.
+
+use super::{
+    Deref, DerefStep, Field, Kind, Operation, Shader, Src, StructDecl, VarId, sort_by_rank,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct PrintfArguments {
+    /// The members that derefs reach in each variable, in order of first use.
+    members: FxHashMap<VarId, Vec<Field>>,
+    /// The variables that are filled by a copy, which shows no members.
+    copied: FxHashSet<VarId>,
+}
+
+impl PrintfArguments {
+    pub fn of(shader: &Shader) -> Self {
+        let mut found = Self { members: FxHashMap::default(), copied: FxHashSet::default() };
+        let mut seen = FxHashSet::default();
+        for instr in shader.instrs.values() {
+            let Some(variable) =
+                instr.srcs.first().and_then(|&pointer| whole_variable(shader, pointer))
+            else {
+                continue;
+            };
+            if let Some((Operation::Copy, _)) = instr.class() {
+                found.copied.insert(variable);
+            } else if let Some(Deref { step: DerefStep::Struct(name), ty, .. }) = instr.deref()
+                && seen.insert((variable, name))
+            {
+                found
+                    .members
+                    .entry(variable)
+                    .or_default()
+                    .push(Field::new(name.clone(), ty.clone()));
+            }
+        }
+        found
+    }
+
+    /// The arguments in order, and whether that order is a guess.
+    pub fn get(&self, shader: &Shader, args: Src) -> Result<(StructDecl, bool), String> {
+        // This is how Mesa's SPIR-V front end writes a call without arguments.
+        if shader[args.value].kind == Kind::Undef {
+            return Ok((StructDecl { name: "printf".into(), fields: Vec::new() }, false));
+        }
+        let ty = shader[args.value]
+            .deref()
+            .map(|deref| &deref.ty)
+            .filter(|ty| !ty.is_array() && ty.numeric().is_none());
+        let name = ty.ok_or("its arguments are not a deref of a struct")?.name.clone();
+        let variable = whole_variable(shader, args);
+        let mut fields =
+            variable.and_then(|variable| self.members.get(&variable)).cloned().unwrap_or_default();
+
+        // One `decl_struct printf` cannot be meant for calls with other arguments.
+        let has = |decl: &StructDecl, used: &Field| {
+            decl.fields.iter().any(|field| (&field.name, &field.ty) == (&used.name, &used.ty))
+        };
+        if let Some(declared) = shader
+            .structs
+            .iter()
+            .find(|decl| decl.name == name && fields.iter().all(|used| has(decl, used)))
+        {
+            return Ok((declared.clone(), false));
+        }
+        let advice = format!("add a line `decl_struct {name} {{ … }}` with all its arguments");
+        if variable.is_none_or(|variable| self.copied.contains(&variable)) {
+            return Err(format!("the dump does not show what its arguments are; {advice}"));
+        }
+        let is_guess = fields.iter().any(|field| field.number().is_none());
+        if !is_guess {
+            sort_by_rank(&mut fields, |field| field.number().unwrap_or(0) as u128);
+            // OpenCL's arguments count from 1, after the format.
+            let first =
+                usize::from(fields.first().is_some_and(|field| {
+                    field.name.starts_with("arg_") && field.number() != Some(0)
+                }));
+            if let Some((missing, _)) =
+                (first..).zip(&fields).find(|&(expected, field)| field.number() != Some(expected))
+            {
+                return Err(format!("the dump does not show the type of arg_{missing}; {advice}"));
+            }
+        }
+        Ok((StructDecl { name, fields }, is_guess))
+    }
+}
+
+fn whole_variable(shader: &Shader, pointer: Src) -> Option<VarId> {
+    if let DerefStep::Var(variable) = shader[pointer.value].deref()?.step {
+        Some(variable)
+    } else {
+        None
+    }
+}
