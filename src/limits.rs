@@ -3,6 +3,8 @@
 pub const TEXT_BYTES: usize = 256 << 20;
 pub const INSTRUCTIONS: usize = 2_000_000;
 pub const NESTING: usize = 1_000;
+/// Of all the phis that one pass makes. Many variables times many `break`s can need this many.
+pub const PHI_OPERANDS: usize = 4_000_000;
 /// In a pipeline. The page keeps the shader after each.
 pub const PASSES: usize = 1_000;
 pub const LINK_BYTES: usize = 16 << 20;
@@ -22,6 +24,10 @@ pub enum Exceeded {
     Instructions,
     #[error("control flow is over the limit of 1,000 levels of nesting")]
     Nesting,
+    #[error("the phis would be over the limit of 4 million operands")]
+    PhiOperands,
+    #[error("the printed shader would be over the limit of 256 MiB of text")]
+    PrintedText,
     #[error("the pipeline is over the limit of 1,000 passes")]
     Passes,
     #[error("the link's content is over the limit of 16 MiB")]

@@ -77,6 +77,25 @@ impl Instr {
         }
     }
 
+    /// Makes it a `mov`. It keeps its value, so its uses stay as they are.
+    pub(crate) fn become_copy_of(&mut self, src: Src) {
+        (self.kind, self.srcs) =
+            (Kind::Alu(AluOp::Mov, AluFlags::empty()), SmallVec::from_slice(&[src]));
+    }
+
+    /// Whether the value of an operand passes the test.
+    #[inline(always)]
+    pub(crate) fn reads_any(&self, test: impl Fn(InstrId) -> bool) -> bool {
+        let srcs = &self.srcs[..];
+        match srcs.len() {
+            // Three tests cost less than a loop, whose end the processor cannot predict.
+            count @ 1..=3 => {
+                test(srcs[0].value) | test(srcs[count / 2].value) | test(srcs[count - 1].value)
+            }
+            _ => srcs.iter().any(|src| test(src.value)),
+        }
+    }
+
     /// The op as a dump spells it, without an intrinsic's `@`.
     pub fn name(&self) -> &str {
         match &self.kind {

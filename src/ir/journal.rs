@@ -1,6 +1,7 @@
 //! What a pass says about its work. Explanations and history are read from here.
 
 use super::{InstrId, Span, VarId};
+use crate::limits::Exceeded;
 use std::{borrow::Cow, ops::Range};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,8 @@ pub struct Journal {
     /// For a pass that is made of others: those that changed something, in order.
     #[doc(hidden)]
     pub parts: Vec<Part>,
+    /// The limit that the result would have passed, if the pass left work undone for that reason.
+    pub(crate) exceeded: Option<Exceeded>,
     /// Many stamps share one remark.
     remarks: Vec<Cow<'static, str>>,
 }
@@ -73,6 +76,7 @@ impl Journal {
         self.stamp(Subject::Instr(id), Subject::Instr(id));
     }
 
+    #[inline]
     pub(crate) fn stamp(&mut self, subject: Subject, source: Subject) {
         self.stamps.push(Stamp { subject, source, remark: self.remarks.len() as u32 });
     }
@@ -86,6 +90,11 @@ impl Journal {
     #[doc(hidden)]
     pub fn remark_of(&self, stamp: &Stamp) -> &str {
         stamp.remark.checked_sub(1).map_or("", |index| &self.remarks[index as usize])
+    }
+
+    pub(crate) fn refuse(&mut self, limit: Exceeded) {
+        self.exceeded = Some(limit);
+        self.warn(None, limit.to_string());
     }
 
     pub fn warn(&mut self, span: Option<Span>, message: impl Into<String>) {

@@ -6,6 +6,7 @@ mod builder;
 mod by_name;
 mod cfg;
 mod constant;
+mod control_flow;
 mod data_flow;
 mod deref;
 mod dominance;
@@ -28,6 +29,7 @@ mod printf;
 mod resources;
 mod shader;
 mod sort;
+mod ssa;
 mod storage;
 mod structs;
 mod system;
@@ -49,10 +51,12 @@ pub use types::Type;
 pub use validate::{Violation, validate};
 pub use variable::{VarId, Variable};
 
-// For the tests.
+// For the tests, and not part of the promised API.
 #[doc(hidden)]
 pub use {
+    builder::build_function,
     constant::{float_bits, float_value, half_bits, sign_extend, truncate},
+    control_flow::{Arm, Editor, Region, Substitutions, edit_control_flow},
     kind::{AluFlags, Call, Jump, Kind, Tex},
     ops::{BaseType, Effect},
     shader::{BlockId, Item},
@@ -65,6 +69,7 @@ pub(crate) use {
     constant::smallest_normal,
     data_flow::DataFlow,
     deref::MAX_DEREF_DEPTH,
+    dominance::{DominatorTree, Dominators},
     float_controls::FloatControls,
     guess::Guess,
     image::ImageGeometry,
@@ -82,6 +87,7 @@ pub(crate) use {
     resources::{Resource, ResourceId, Resources, Set},
     shader::{Block, Body, Function, Label, PrintfFormat},
     sort::sort_by_rank,
+    ssa::{NewValue, Ssa, SsaVariable},
     storage::Storage,
     structs::{Field, StructDecl},
     system::SystemValue,

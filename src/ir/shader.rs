@@ -1,7 +1,10 @@
 //! A shader: its header, declarations and functions.
 
-use super::{CommentId, Header, Instr, InstrId, Shape, Src, StructDecl, Text, VarId, Variable};
+use super::{
+    CommentId, Header, Instr, InstrId, Kind, Shape, Src, StructDecl, Text, VarId, Variable,
+};
 use la_arena::{Arena, Idx};
+use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};
 
 pub type BlockId = Idx<Block>;
@@ -119,6 +122,16 @@ impl Shader {
         self.bodies().flat_map(Body::instrs).count()
     }
 
+    pub(crate) fn new_block(&mut self) -> BlockId {
+        self.blocks.alloc(Block { label: Label::Inserted, divergent: None })
+    }
+
+    /// A value without operands that comes from `origin`. It can be used at once, and gets its place
+    /// and its number from [`Body::prepend`].
+    pub(crate) fn unplaced(&mut self, kind: Kind, shape: Shape, origin: InstrId) -> InstrId {
+        self.instrs.alloc(Instr { shape, span: self[origin].span, ..Instr::new(kind, &[]) })
+    }
+
     pub(crate) fn comment(&self, instr: &Instr) -> Option<&str> {
         self.comments.get((instr.comment.0 as usize).checked_sub(1)?).map(|text| &**text)
     }
@@ -172,6 +185,33 @@ impl Body {
         self.items.iter().filter_map(|item| item.node())
     }
 
+    /// The same, each with its block. An `if` or loop counts to the block before it.
+    pub fn nodes_in_blocks(&self) -> impl Iterator<Item = (BlockId, InstrId)> {
+        let mut block = None;
+        self.items.iter().filter_map(move |&item| {
+            if let Item::Block(id) = item {
+                block = Some(id);
+            }
+            block.zip(item.node())
+        })
+    }
+
+    /// Places values at the start of their blocks, for those of the blocks that it has.
+    pub(crate) fn prepend(
+        &mut self,
+        instrs: &mut Arena<Instr>,
+        starts: &mut FxHashMap<BlockId, Vec<InstrId>>,
+    ) {
+        for item in std::mem::take(&mut self.items) {
+            self.items.push(item);
+            let Item::Block(block) = item else { continue };
+            for id in starts.remove(&block).unwrap_or_default() {
+                self.items.push(Item::Instr(id));
+                instrs[id].number = self.take_number();
+            }
+        }
+    }
+
     pub fn take_number(&mut self) -> u64 {
         self.next_number += 1;
         self.next_number - 1
@@ -179,6 +219,10 @@ impl Body {
 }
 
 impl Item {
+    pub fn is_brace(self) -> bool {
+        matches!(self, Self::Open(_) | Self::Else(_) | Self::Close(_))
+    }
+
     /// The instruction, `if` or `loop` that starts here.
     pub fn node(self) -> Option<InstrId> {
         if let Self::Instr(id) | Self::Open(id) = self { Some(id) } else { None }

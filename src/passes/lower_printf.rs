@@ -113,6 +113,7 @@ fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Resul
         ));
     }
     let (arguments, args_size) = lay_out(decl.fields)?;
+    b.check_nesting()?;
     let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
 
     b.remark("the buffer is global memory, seen as an array of bytes");

@@ -57,6 +57,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
         if operation == Operation::SparseLoad {
             return Err("zero is no valid residency code".into());
         }
+        b.check_nesting()?;
         let is_outside = bounds_test(b, name, checks_sample)?;
         if operation == Operation::Store {
             b.remark("a store that is out of bounds is dropped");

@@ -33,7 +33,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let mut copies = vec![false; shader.instrs.len()];
     rewrite(shader, journal, |b| {
         let Some(op) = b.instr().alu_op() else { return Ok(()) };
-        if b.instr().srcs.iter().any(|src| copies[index_of(src.value)]) {
+        if b.instr().reads_any(|value| copies[index_of(value)]) {
             read_through_copies(b, &copies);
         }
         if op.info().is_copy && is_copy(b.shader, b.id()) {

@@ -6,7 +6,6 @@
 //! ```
 //! The earlier one must have run on every path to the later one: its block must dominate.
 
-use super::common::dominators::Dominators;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use hashbrown::hash_table::{Entry, HashTable};

@@ -6,7 +6,6 @@
 //! %r = phi b1: %a, b2: undefined     (anything will do, so %a will)
 //! ```
 
-use super::common::dominators::Dominators;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use la_arena::ArenaMap;

@@ -1,8 +1,9 @@
 //! Runs one pass, and holds it to the validator.
 
-use crate::ir::{Journal, Shader, validate};
+use crate::ir::{Item, Journal, Shader, validate};
 use crate::limits::{self, Exceeded};
 use crate::passes::Step;
+use crate::text;
 
 /// Reads a clock in milliseconds. The caller brings it, because the core does no I/O.
 pub type Clock = fn() -> f64;
@@ -28,8 +29,10 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     let start = clock();
     let journal = step.run(shader);
     let middle = clock();
-    if shader.instruction_count() > limits::INSTRUCTIONS {
-        return Err(StepFailure::Limit(step.pass.name, Exceeded::Instructions));
+    if let Some(limit) =
+        journal.exceeded.or_else(|| exceeded_by(shader).filter(|_| journal.has_changes()))
+    {
+        return Err(StepFailure::Limit(step.pass.name, limit));
     }
     let violations = if journal.has_changes() { validate(shader) } else { Vec::new() };
     match violations.into_iter().next() {
@@ -39,6 +42,27 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
         }
     }
 }
+
+/// Why nirlab could not read a shader back, if it could not.
+fn exceeded_by(shader: &Shader) -> Option<Exceeded> {
+    let (mut depth, mut deepest, mut bytes) = (0_usize, 0, 0_usize);
+    for item in shader.bodies().flat_map(|body| &body.items) {
+        depth = (depth + usize::from(matches!(item, Item::Open(_))))
+            .saturating_sub(matches!(item, Item::Close(_)).into());
+        deepest = deepest.max(depth);
+        bytes = bytes.saturating_add(text::indentation(depth) + LEAST_LINE_BYTES);
+    }
+    if shader.instruction_count() > limits::INSTRUCTIONS {
+        Some(Exceeded::Instructions)
+    } else if deepest > limits::NESTING {
+        Some(Exceeded::Nesting)
+    } else {
+        (bytes > limits::TEXT_BYTES).then_some(Exceeded::PrintedText)
+    }
+}
+
+/// An instruction in a large function takes at least this, besides its indentation.
+const LEAST_LINE_BYTES: usize = 24;
 
 impl StepRun {
     /// Why the pass changed nothing, if so.

@@ -46,7 +46,8 @@ impl Report<'_> {
         );
 
         let Counts { added, removed, changed, moved, .. } = self.diff.counts;
-        let lines: Vec<_> = unified::lines(self.diff).into_iter().map(|line| line.text).collect();
+        let lines: Vec<_> =
+            unified::lines(self.diff).into_iter().map(|line| line.to_string()).collect();
         let summary =
             format!("Diff: {added} added, {removed} removed, {} changed", changed + moved);
         parts.push(format!(

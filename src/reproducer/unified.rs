@@ -1,9 +1,11 @@
 //! A diff in one column, in the manner of `diff -u`.
 
 use crate::diff::{Change, LineDiff, Side};
+use std::{borrow::Cow, fmt};
 
-pub struct Line {
-    pub text: String,
+pub struct Line<'a> {
+    /// A sign, the line and a remark. The line is borrowed, since a diff can be large.
+    parts: (&'static str, Cow<'a, str>, &'static str),
     /// `None` for the heading of a hunk.
     pub change: Option<Change>,
 }
@@ -11,42 +13,47 @@ pub struct Line {
 const CONTEXT: usize = 3;
 
 struct Row<'a> {
-    sign: char,
+    sign: &'static str,
     text: &'a str,
     is_moved: bool,
     /// How many lines of each side come before it.
     position: (usize, usize),
 }
 
-pub fn lines(diff: &LineDiff) -> Vec<Line> {
+pub fn lines(diff: &LineDiff) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let rows = rows(diff);
     let is_near_change = |index: usize| {
         let nearby = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
-        rows[nearby].iter().any(|row| row.sign != ' ')
+        rows[nearby].iter().any(|row| row.sign != " ")
     };
     let shown: Vec<_> = (0..rows.len()).filter(|&index| is_near_change(index)).collect();
     for hunk in shown.chunk_by(|a, b| a + 1 == *b) {
         let hunk = &rows[hunk[0]..hunk[0] + hunk.len()];
         let (old, new) = hunk[0].position;
         let count = |other_sign| hunk.iter().filter(|row| row.sign != other_sign).count();
-        let text = format!("@@ -{},{} +{},{} @@", old + 1, count('+'), new + 1, count('-'));
-        lines.push(Line { text, change: None });
-        lines.extend(hunk.iter().map(|Row { sign, text, is_moved, .. }| {
+        let text = format!("@@ -{},{} +{},{} @@", old + 1, count("+"), new + 1, count("-"));
+        lines.push(Line { parts: ("", text.into(), ""), change: None });
+        lines.extend(hunk.iter().map(|&Row { sign, text, is_moved, .. }| {
             let (change, remark) = match (sign, is_moved) {
                 (_, true) => (Change::Moved, "  // moved"),
-                ('+', _) => (Change::Added, ""),
-                ('-', _) => (Change::Removed, ""),
+                ("+", _) => (Change::Added, ""),
+                ("-", _) => (Change::Removed, ""),
                 _ => (Change::Same, ""),
             };
-            Line { text: format!("{sign}{text}{remark}"), change: Some(change) }
+            Line { parts: (sign, text.into(), remark), change: Some(change) }
         }));
     }
     lines
 }
 
 fn rows(diff: &LineDiff) -> Vec<Row<'_>> {
-    fn row(sign: char, side: &Side, line: usize, position: (usize, usize)) -> Row<'_> {
+    fn row<'a>(
+        sign: &'static str,
+        side: &'a Side,
+        line: usize,
+        position: (usize, usize),
+    ) -> Row<'a> {
         Row {
             sign,
             text: side.listing.line(line),
@@ -59,10 +66,17 @@ fn rows(diff: &LineDiff) -> Vec<Row<'_>> {
         diff.aligned.iter().copied().filter(|&(_, new)| diff.after.changes[new] == Change::Same);
     let (mut rows, mut next) = (Vec::new(), (0, 0));
     for (old, new) in unchanged.chain([ends]) {
-        rows.extend((next.0..old).map(|line| row('-', &diff.before, line, (line, next.1))));
-        rows.extend((next.1..new).map(|line| row('+', &diff.after, line, (old, line))));
-        rows.extend(((old, new) != ends).then(|| row(' ', &diff.after, new, (old, new))));
+        rows.extend((next.0..old).map(|line| row("-", &diff.before, line, (line, next.1))));
+        rows.extend((next.1..new).map(|line| row("+", &diff.after, line, (old, line))));
+        rows.extend(((old, new) != ends).then(|| row(" ", &diff.after, new, (old, new))));
         next = (old + 1, new + 1);
     }
     rows
+}
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, text, remark) = &self.parts;
+        write!(f, "{sign}{text}{remark}")
+    }
 }

@@ -23,7 +23,7 @@ pub use paste::Contents;
 pub(crate) use {
     diagnostic::Cause,
     paste::{Entry, Indexer},
-    print::LineId,
+    print::{LineId, indentation},
     syntax::operand_ranges,
     tokens::TOKEN_RULES,
 };

@@ -4,6 +4,7 @@
 mod alu;
 mod checking;
 mod cli;
+mod control_flow;
 mod course;
 mod diff;
 mod docs;

@@ -51,7 +51,7 @@ pub fn diff(
 }
 
 pub fn write_diff(diff: &LineDiff) -> io::Result<()> {
-    let mut text = Vec::new();
+    let mut out = io::BufWriter::new(anstream::stdout().lock());
     for line in unified::lines(diff) {
         let style = match line.change {
             None => AnsiColor::Cyan.on_default(),
@@ -60,7 +60,7 @@ pub fn write_diff(diff: &LineDiff) -> io::Result<()> {
             Some(Change::Removed) => AnsiColor::Red.on_default(),
             Some(_) => Style::new(),
         };
-        writeln!(text, "{style}{}{style:#}", line.text)?;
+        writeln!(out, "{style}{line}{style:#}")?;
     }
-    anstream::stdout().write_all(&text)
+    out.flush()
 }

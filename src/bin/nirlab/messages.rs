@@ -1,5 +1,6 @@
 //! Messages on standard error, and exit statuses.
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use nirlab::playground::{Place, Problem};
 use nirlab::text::Severity;
@@ -43,10 +44,10 @@ impl From<io::Error> for Failure {
 
 /// `FILE:LINE:COLUMN: error: cause`, then the line with a mark under the place.
 pub fn print(name: &str, text: &str, problem: &Problem) {
-    let (word, colour) = match problem.severity {
-        Severity::Error => ("error", AnsiColor::Red),
-        Severity::Warning => ("warning", AnsiColor::Yellow),
-        Severity::Note => ("note", AnsiColor::Cyan),
+    let (word, colour, level) = match problem.severity {
+        Severity::Error => ("error", AnsiColor::Red, Level::ERROR),
+        Severity::Warning => ("warning", AnsiColor::Yellow, Level::WARNING),
+        Severity::Note => ("note", AnsiColor::Cyan, Level::NOTE),
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
     let position =
@@ -56,8 +57,8 @@ pub fn print(name: &str, text: &str, problem: &Problem) {
         printable(name),
         printable(&problem.message)
     );
-    if let Some((line, marks)) = problem.place.and_then(|place| snippet(text, place)) {
-        message += &format!("\n    {line}\n    {style}{marks}{style:#}");
+    if let Some(snippet) = problem.place.and_then(|place| snippet(text, place, level)) {
+        message += &format!("\n{snippet}");
     }
     say(&message);
 }
@@ -67,21 +68,18 @@ pub fn say(message: &str) {
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
-/// The line, clipped around the place, and the marks to go under it.
-fn snippet(text: &str, place: Place) -> Option<(String, String)> {
-    const BEFORE: usize = 60;
-    const WIDTH: usize = 110;
+/// The line, clipped around the place, with marks under it.
+fn snippet(text: &str, place: Place, level: Level) -> Option<String> {
+    const WIDTH: usize = 120;
     let line = text.lines().flat_map(|line| line.split('\r')).nth(place.line as usize - 1)?;
-    let column = place.column as usize - 1;
-    let hidden = column.saturating_sub(BEFORE);
-    let mut rest = line.chars().skip(hidden);
-    let shown: String = rest.by_ref().take(WIDTH).collect();
-    let dots = |is_clipped| if is_clipped { "…" } else { "" };
-    let indent = column - hidden + usize::from(hidden > 0);
-    let length = ((place.to - place.from) as usize)
-        .min(shown.chars().count().saturating_sub(column - hidden));
-    let line = format!("{}{}{}", dots(hidden > 0), printable(&shown), dots(rest.next().is_some()));
-    Some((line, " ".repeat(indent) + &"^".repeat(length.max(1))))
+    let (column, length) = (place.column as usize - 1, (place.to - place.from) as usize);
+    // A line can have megabytes, so the renderer gets only a little more than it can show.
+    let hidden = column.saturating_sub(2 * WIDTH);
+    let line = printable(&line.chars().skip(hidden).take(4 * WIDTH).collect::<String>());
+    let offset = |column| line.char_indices().nth(column - hidden).map_or(line.len(), |(at, _)| at);
+    let mark = AnnotationKind::Primary.span(offset(column)..offset(column + length.min(WIDTH / 2)));
+    let snippet = Snippet::source(&line).line_start(place.line as usize).annotation(mark);
+    Some(Renderer::styled().term_width(WIDTH).render(&[Group::with_level(level).element(snippet)]))
 }
 
 /// A paste must not be able to steer the terminal.

@@ -1,4 +1,4 @@
-//! The instructions and control flow that a pass can build.
+//! The instructions that a pass can build.
 
 use crate::ir::AluOp::*;
 use crate::ir::*;
@@ -138,45 +138,6 @@ impl Builder<'_> {
         );
     }
 
-    /// Builds `if condition { then } else { otherwise }` and a phi of what the arms return.
-    pub fn if_else(
-        &mut self,
-        condition: Src,
-        then: impl FnOnce(&mut Self) -> Src,
-        otherwise: impl FnOnce(&mut Self) -> Src,
-    ) -> Src {
-        let (blocks, values) = self.branch(condition, then, otherwise);
-        self.define(Kind::phi(blocks), &[values.0, values.1], self.shape(values.0))
-    }
-
-    pub fn if_then<T>(&mut self, condition: Src, then: impl FnOnce(&mut Self) -> T) {
-        self.branch(condition, then, |_| ());
-    }
-
-    /// Returns the last block and the result of each arm.
-    fn branch<A, B>(
-        &mut self,
-        condition: Src,
-        then: impl FnOnce(&mut Self) -> A,
-        otherwise: impl FnOnce(&mut Self) -> B,
-    ) -> ([BlockId; 2], (A, B)) {
-        let id = self.push(Instr::new(Kind::If, &[condition]), Item::Open);
-        self.start_block();
-        let (first, first_block) = (then(self), self.block);
-        self.emit(Item::Else(id));
-        self.start_block();
-        let (second, second_block) = (otherwise(self), self.block);
-        self.emit(Item::Close(id));
-        self.start_block();
-        ([first_block, second_block], (first, second))
-    }
-
-    fn start_block(&mut self) {
-        self.block = self.shader.blocks.alloc(Block { label: Label::Inserted, divergent: None });
-        self.last_pieces.insert(self.original_block, self.block);
-        self.emit(Item::Block(self.block));
-    }
-
     /// Any instruction that has a value.
     #[doc(hidden)]
     #[inline]
@@ -192,7 +153,7 @@ impl Builder<'_> {
     }
 
     #[inline]
-    fn push(&mut self, mut instr: Instr, item: fn(InstrId) -> Item) -> InstrId {
+    pub(super) fn push(&mut self, mut instr: Instr, item: fn(InstrId) -> Item) -> InstrId {
         instr.span = self.instr().span;
         let id = self.shader.instrs.alloc(instr);
         self.emit(item(id));

@@ -4,14 +4,14 @@
 //! instruction. The function's items are copied into a new list as far as the last change. So inserting
 //! is a push, splitting a block costs nothing extra, and a pass that changes nothing copies nothing.
 
+mod branch;
 mod emit;
-mod prepend;
 
 use super::*;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-use std::{borrow::Cow, mem, sync::Arc};
+use std::{borrow::Cow, mem};
 
 /// Why a pass leaves an instruction as it is. It becomes a warning.
 pub type Refusal = String;
@@ -31,10 +31,15 @@ pub struct Builder<'a> {
     original_block: BlockId,
     /// Counts the labels, braces and gaps so far.
     stretch: u32,
+    /// How many `if`s and loops are around this place.
+    depth: usize,
+    /// Whether a loop or a jump was built, which the control-flow editor has to repair.
+    has_new_paths: bool,
     outputs: FxHashSet<InstrId>,
     /// For each instruction, what its users are to read. It is empty until something is replaced.
     replacements: Vec<InstrId>,
-
+    /// Those so far. Only a phi can refer to what comes after it, so each is mended at the end.
+    phis: Vec<InstrId>,
     /// A block that was split hands its successors over to its last piece.
     last_pieces: ArenaMap<BlockId, BlockId>,
 }
@@ -56,6 +61,28 @@ pub fn rewrite(
     }
 }
 
+/// Adds a function with the code that `build` makes, as a front end does.
+pub fn build_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    name: &str,
+    build: impl FnOnce(&mut Builder),
+) {
+    // The builder works in front of an instruction, so the function starts with one that then goes.
+    let items = vec![
+        Item::Block(shader.new_block()),
+        Item::Instr(shader.instrs.alloc(Instr::new(Kind::Undef, &[]))),
+    ];
+    let body = Some(Body { items, has_braces: true, ..Body::default() });
+    shader.functions.push(Function { name: name.into(), signature: Some("()".into()), body });
+    let (function, mut builder) = (shader.functions.len() - 1, Builder::new(shader, journal));
+    if builder.start(function).is_some() && builder.advance() {
+        build(&mut builder);
+        builder.remove();
+        builder.finish(function);
+    }
+}
+
 impl<'a> Builder<'a> {
     fn new(shader: &'a mut Shader, journal: &'a mut Journal) -> Self {
         let placeholder = la_arena::RawIdx::from_u32(0);
@@ -70,9 +97,11 @@ impl<'a> Builder<'a> {
             block: BlockId::from_raw(placeholder),
             original_block: BlockId::from_raw(placeholder),
             stretch: 0,
+            depth: 0,
+            has_new_paths: false,
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
-
+            phis: Vec::new(),
             last_pieces: ArenaMap::default(),
         }
     }
@@ -93,8 +122,10 @@ impl<'a> Builder<'a> {
             match self.original.get(self.position) {
                 Some(&Item::Instr(id)) => {
                     self.current = id;
+                    if self.shader[id].is_phi() {
+                        self.phis.push(id);
+                    }
                     self.apply_replacements(id);
-
                     return true;
                 }
                 Some(&item) => self.pass_over(item),
@@ -108,15 +139,22 @@ impl<'a> Builder<'a> {
         self.stretch += 1;
         match item {
             Item::Block(block) => (self.block, self.original_block) = (block, block),
-            Item::Open(id) => self.apply_replacements(id),
+            Item::Open(id) => {
+                self.depth += 1;
+                self.apply_replacements(id);
+            }
+            Item::Close(_) => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
     }
 
     fn finish(&mut self, function: usize) {
         let (mut body, original) = (mem::take(&mut self.body), mem::take(&mut self.original));
+        let phis = mem::take(&mut self.phis);
         if !self.replacements.is_empty() || !body.items.is_empty() {
-            self.mend_phis(&original);
+            for phi in phis {
+                self.mend_phi(phi);
+            }
         }
         if body.items.is_empty() {
             body.items = original;
@@ -127,35 +165,31 @@ impl<'a> Builder<'a> {
             *output = self.replacements.get(index_of(*output)).copied().unwrap_or(*output);
         }
         self.shader.functions[function].body = Some(body);
-    }
-
-    /// Only phis can refer to what comes after them, and they stand first in their blocks.
-    fn mend_phis(&mut self, items: &[Item]) {
-        let mut may_be_phi = false;
-        for &item in items {
-            match item {
-                Item::Instr(id) => may_be_phi = may_be_phi && self.mend_phi(id),
-                _ => may_be_phi = true,
-            }
+        if mem::take(&mut self.has_new_paths) {
+            control_flow::edit_function(self.shader, self.journal, function, |editor| {
+                editor.note_new_paths()
+            });
         }
     }
 
-    /// Tells whether it is one.
-    fn mend_phi(&mut self, id: InstrId) -> bool {
-        let Kind::Phi(predecessors) = &mut self.shader[id].kind else { return false };
-        for block in Arc::make_mut(predecessors).iter_mut() {
-            *block = self.last_pieces.get(*block).copied().unwrap_or(*block);
+    fn mend_phi(&mut self, id: InstrId) {
+        let last_piece = |&block: &BlockId| self.last_pieces.get(block).copied().unwrap_or(block);
+        if let Kind::Phi(blocks) = &self.shader[id].kind
+            && blocks.iter().any(|block| last_piece(block) != *block)
+        {
+            self.shader[id].kind = Kind::phi(blocks.iter().map(last_piece));
         }
         self.apply_replacements(id);
-        true
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply_replacements(&mut self, id: InstrId) {
-        if !self.replacements.is_empty() {
-            for src in &mut self.shader[id].srcs {
-                src.value =
-                    self.replacements.get(index_of(src.value)).copied().unwrap_or(src.value);
+        let replacements = &self.replacements[..];
+        let replacement = |value| replacements.get(index_of(value)).copied().unwrap_or(value);
+        let instr = &mut self.shader[id];
+        if !replacements.is_empty() && instr.reads_any(|value| replacement(value) != value) {
+            for src in &mut instr.srcs {
+                src.value = replacement(src.value);
             }
         }
     }
@@ -172,7 +206,9 @@ impl<'a> Builder<'a> {
 
     fn catch_up(&mut self) {
         if self.settled < self.position {
-            self.body.items.reserve(self.original.len() - self.settled);
+            if self.body.items.is_empty() {
+                self.body.items.reserve(2 * self.original.len());
+            }
             self.body.items.extend(&self.original[self.settled..self.position]);
             self.settled = self.position;
         }
@@ -188,7 +224,8 @@ impl<'a> Builder<'a> {
         &self.shader[self.current]
     }
 
-    pub(crate) fn block(&self) -> BlockId {
+    #[doc(hidden)]
+    pub fn block(&self) -> BlockId {
         self.block
     }
 

@@ -1,8 +1,9 @@
 //! Rules about where instructions stand: dominance, phis and jumps.
 
 use super::{Violation, value_name};
-use crate::ir::dominance::Dominance;
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader, index_of, sort_by_rank};
+use crate::ir::{
+    BlockId, Body, Cfg, DominatorTree, InstrId, Item, Jump, Kind, Shader, index_of, sort_by_rank,
+};
 use la_arena::ArenaMap;
 use smallvec::SmallVec;
 use std::num::NonZeroU32;
@@ -23,7 +24,7 @@ struct Place {
 }
 
 /// A fragment has no graph, because some of its edges are missing.
-type Graph = Option<(Cfg, Dominance)>;
+type Graph = Option<(Cfg, DominatorTree)>;
 
 impl<'a> Checker<'a> {
     pub fn new(shader: &'a Shader) -> Self {
@@ -35,7 +36,7 @@ impl<'a> Checker<'a> {
         self.locate(body);
         let graph = (!body.is_fragment).then(|| {
             let cfg = Cfg::of(self.shader, body);
-            let dominance = cfg.dominance();
+            let dominance = DominatorTree::of(&cfg);
             (cfg, dominance)
         });
         let mut loop_depth = 0;

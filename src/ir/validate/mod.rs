@@ -2,6 +2,7 @@
 
 mod flow;
 mod operands;
+mod structure;
 
 use super::{InstrId, Shader};
 
@@ -13,6 +14,9 @@ pub struct Violation {
 }
 
 pub fn validate(shader: &Shader) -> Vec<Violation> {
+    if let Err(violation) = structure::check(shader) {
+        return vec![violation];
+    }
     let mut violations = Vec::new();
     let mut flow = flow::Checker::new(shader);
     for body in shader.bodies() {

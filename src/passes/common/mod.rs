@@ -1,7 +1,6 @@
 //! What more than one pass needs.
 
 pub mod copies;
-pub mod dominators;
 
 /// Why a pass that follows control flow leaves a fragment alone.
 pub const FRAGMENT: &str =

@@ -6,16 +6,15 @@
 //! if %c { @store_deref (&x, %b) }    becomes    if %c { }
 //! %x = @load_deref (&x)                         %x = phi %b, %a
 //! ```
-//! `slots.rs` finds what can leave memory, and `values.rs` finds the value that reaches a load.
+//! `slots.rs` finds what can leave memory, and `ir/ssa.rs` finds the value that reaches a load.
 
 mod slots;
-mod values;
 
 use super::common::copies::{self, Copies};
 use super::{Options, Pass, Promise};
 use crate::ir::*;
+use rustc_hash::FxHashMap;
 use slots::{Place, Slots};
-use values::Values;
 
 pub static PASS: Pass = Pass {
     name: "lower_vars_to_ssa",
@@ -33,16 +32,38 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
     split_copies(shader, journal);
     let slots = Slots::of(shader, journal);
-    let mut values = Values::new(shader, &slots);
+    let mut ssa = match Ssa::new(shader, shader.bodies(), &slots.variables()) {
+        Ok(ssa) => ssa,
+        Err(limit) => return journal.refuse(limit),
+    };
     rewrite(shader, journal, |b| {
         let Some(place) = slots.accessed_by(b.instr()) else { return Ok(()) };
         match b.instr().srcs[..] {
-            [_, value] => store(b, &slots, &mut values, place, value),
-            _ => load(b, &slots, &mut values, place),
+            [_, value] => store(b, &slots, &mut ssa, place, value),
+            _ => load(b, &slots, &mut ssa, place),
         }
         Ok(())
     });
-    values.finish(shader, journal);
+
+    let mut starts: FxHashMap<BlockId, Vec<InstrId>> = FxHashMap::default();
+    for NewValue { id, variable, block, origin } in ssa.finish(shader) {
+        let name = &slots[variable].name;
+        journal.remark(match shader[id].is_phi() {
+            true => format!("paths with different stores to `{name}` meet here"),
+            false => format!("on some path, nothing is stored to `{name}` before it is needed"),
+        });
+        journal.stamp(Subject::Instr(id), Subject::Instr(origin));
+        starts.entry(block).or_default().push(id);
+    }
+    for body in shader.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+        body.prepend(&mut shader.instrs, &mut starts);
+    }
+}
+
+/// The value that a slot has at the current instruction.
+fn current_value(b: &mut Builder, ssa: &mut Ssa, slot: usize) -> Src {
+    let (block, origin) = (b.block(), b.id());
+    ssa.read(b.shader, slot, block, origin).into()
 }
 
 fn touches_temporary(shader: &Shader, instr: &Instr) -> bool {
@@ -66,8 +87,8 @@ fn split_copies(shader: &mut Shader, journal: &mut Journal) {
     }
 }
 
-fn load(b: &mut Builder, slots: &Slots, values: &mut Values, Place { slot, component }: Place) {
-    let value = values.current(b, slot);
+fn load(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, Place { slot, component }: Place) {
+    let value = current_value(b, ssa, slot);
     b.remark(format!(
         "`{}` is not in memory: this load is the value that it was last given",
         slots[slot].name
@@ -75,14 +96,14 @@ fn load(b: &mut Builder, slots: &Slots, values: &mut Values, Place { slot, compo
     b.forward(component.map_or(value, |component| value.channel(component)));
 }
 
-fn store(b: &mut Builder, slots: &Slots, values: &mut Values, place: Place, mut value: Src) {
+fn store(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, place: Place, mut value: Src) {
     let Place { slot, component: only_component } = place;
-    let (name, components) = (&slots[slot].name, slots[slot].shape.components);
-    let mask = only_component.map_or(b.instr().write_mask(), |component| 1 << component);
-    let is_written = |component: u8| mask >> component & 1 == 1;
-    if !(0..components).all(is_written) {
-        let old = values.current(b, slot);
-        let channel = |component| match (is_written(component), only_component) {
+    let (name, components) = (&slots[slot].name, slots[slot].variable.shape.components);
+    let written: Vec<_> =
+        (0..components).map(|component| place.writes(b.instr(), component)).collect();
+    if written.contains(&false) {
+        let old = current_value(b, ssa, slot);
+        let channel = |component| match (written[usize::from(component)], only_component) {
             (true, Some(_)) => value,
             (true, None) => value.channel(component),
             (false, _) => old.channel(component),
@@ -93,7 +114,7 @@ fn store(b: &mut Builder, slots: &Slots, values: &mut Values, place: Place, mut 
         ));
         value = b.vec(&channels);
     }
-    values.set(slot, b.block(), value.value);
+    ssa.write(slot, b.block(), value.value);
     b.remark(format!("`{name}` is not in memory: the loads that follow use this value directly"));
     b.remove();
 }

@@ -5,19 +5,18 @@
 
 use crate::ir::*;
 use crate::passes::common::FRAGMENT;
-use la_arena::{Arena, ArenaMap, Idx};
+use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-pub type SlotId = Idx<Slot>;
+/// A position in the list of slots.
+type SlotId = usize;
 
 /// A variable, or a member or element of another slot.
 pub struct Slot {
     /// `lights[2].color`
     pub name: String,
-    /// Of a scalar or vector that is loaded or stored; otherwise it has no components.
-    pub shape: Shape,
-    pub stored_in: Vec<BlockId>,
-    pub loaded_in: Vec<BlockId>,
+    /// Its shape has no components, unless it is a scalar or vector that is loaded or stored.
+    pub variable: SsaVariable,
     parent: Option<SlotId>,
     root: Option<SlotId>,
     is_pinned: bool,
@@ -30,6 +29,13 @@ pub struct Place {
     pub component: Option<u8>,
 }
 
+impl Place {
+    /// Whether a store to this place writes a component of its slot.
+    pub fn writes(self, store: &Instr, component: u8) -> bool {
+        self.component.map_or(store.write_mask() >> component & 1 == 1, |own| own == component)
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Target {
     Exactly(Place),
@@ -38,7 +44,7 @@ enum Target {
 
 #[derive(Default)]
 pub struct Slots {
-    slots: Arena<Slot>,
+    slots: Vec<Slot>,
     /// Each variable's slot, and the function that used it first.
     roots: ArenaMap<VarId, (SlotId, usize)>,
     children: FxHashMap<(SlotId, DerefStep), SlotId>,
@@ -91,12 +97,20 @@ impl Slots {
             slots.note_uses(shader, body);
         }
         // A slot is made after its parent, so one sweep passes the pins down.
-        for slot in slots.slots.iter().map(|(slot, _)| slot).collect::<Vec<_>>() {
-            if slots[slot].parent.is_some_and(|parent| slots[parent].is_pinned) {
+        for slot in 0..slots.slots.len() {
+            if slots[slot].is_pinned
+                || slots[slot].parent.is_some_and(|parent| slots[parent].is_pinned)
+            {
                 slots.pin(slot);
+                slots.slots[slot].variable = SsaVariable::new(Shape::new(0, 0));
             }
         }
         slots
+    }
+
+    /// One for each slot. Those that stay in memory have no reads or writes.
+    pub fn variables(&self) -> Vec<&SsaVariable> {
+        self.slots.iter().map(|slot| &slot.variable).collect()
     }
 
     /// What a load or store reaches, if that leaves memory. Nothing else uses such a place.
@@ -153,12 +167,7 @@ impl Slots {
     }
 
     fn note_uses(&mut self, shader: &Shader, body: &Body) {
-        let mut block = None;
-        for item in &body.items {
-            if let Item::Block(id) = item {
-                block = Some(*id);
-            }
-            let Some(id) = item.node() else { continue };
+        for (block, id) in body.nodes_in_blocks() {
             let instr = &shader[id];
             for (position, src) in instr.srcs.iter().enumerate() {
                 let Some(&target) = self.targets.get(src.value) else { continue };
@@ -170,9 +179,7 @@ impl Slots {
                         0,
                         Target::Exactly(place),
                     ) => {
-                        self.note_access(shader, instr, place);
-                        let Slot { stored_in, loaded_in, .. } = &mut self.slots[slot];
-                        if !instr.has_value() { stored_in } else { loaded_in }.extend(block);
+                        self.note_access(shader, instr, place, block);
                     }
                     (Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref), 0, _)
                     | (Some(IntrinsicOp::CopyDeref), ..) => self.pin(slot),
@@ -183,18 +190,28 @@ impl Slots {
     }
 
     /// All accesses must agree on the slot's shape.
-    fn note_access(&mut self, shader: &Shader, access: &Instr, Place { slot, component }: Place) {
+    fn note_access(&mut self, shader: &Shader, access: &Instr, place: Place, block: BlockId) {
+        let Place { slot, component } = place;
         let moved = access.srcs.get(1).map_or(access.shape(), |value| shader.shape_of(*value));
         let mut pointer = &shader[access.srcs[0].value];
         if component.is_some() {
             pointer = &shader[pointer.srcs[0].value];
         }
         let rows = pointer.deref().and_then(|deref| deref.ty.vector()).map_or(0, |ty| ty.rows);
-        let (shape, known) = (Shape::new(moved.bits, rows), self[slot].shape);
+        let (shape, known) = (Shape::new(moved.bits, rows), self[slot].variable.shape);
         let fits = moved.components == if component.is_some() { 1 } else { rows }
             && matches!(rows, 1..=5 | 8 | 16)
             && (known.components == 0 || known == shape);
-        self.slots[slot].shape = shape;
+        let variable = &mut self.slots[slot].variable;
+        variable.shape = shape;
+        // A store to some of the components needs the old value of the others.
+        let is_store = !access.has_value();
+        if !is_store || !(0..rows).all(|component| place.writes(access, component)) {
+            variable.note_read(block);
+        }
+        if is_store {
+            variable.note_write(block);
+        }
         if !fits || shader.is_volatile(access) {
             self.pin(slot);
         }
@@ -202,8 +219,9 @@ impl Slots {
 
     fn add(&mut self, name: String, parent: Option<SlotId>) -> SlotId {
         let root = parent.map(|parent| self[parent].root.unwrap_or(parent));
-        let (shape, (stored_in, loaded_in)) = (Shape::new(0, 0), Default::default());
-        self.slots.alloc(Slot { name, shape, stored_in, loaded_in, parent, root, is_pinned: false })
+        let variable = SsaVariable::new(Shape::new(0, 0));
+        self.slots.push(Slot { name, variable, parent, root, is_pinned: false });
+        self.slots.len() - 1
     }
 
     fn pin(&mut self, slot: SlotId) {
@@ -243,7 +261,7 @@ impl Scopes {
 fn obstacle(variable: &Variable, body: &Body) -> Option<&'static str> {
     match (body.is_fragment, variable.initializer.is_none()) {
         (true, _) => Some(FRAGMENT),
-        (_, false) => Some("it has an initializer, which a dump prints without all its digits"),
+        (_, false) => Some("it has an initializer, which this pass does not turn into stores"),
         _ => None,
     }
 }

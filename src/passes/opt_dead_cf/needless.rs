@@ -1,13 +1,10 @@
-//! Finds the `if`s and loops that decide nothing.
+//! Finds the `if`s and loops that can go whatever their conditions are.
 
 use crate::ir::*;
-use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Needless {
-    /// An `if` whose condition is this constant.
-    Decided(bool),
     /// Nothing in it has an effect, and nothing outside it uses its values.
     Unused,
     /// A loop whose only jump is the `break` at its end.
@@ -39,28 +36,8 @@ struct Loop {
     can_continue: bool,
 }
 
-pub fn find(shader: &Shader) -> FxHashMap<InstrId, Needless> {
-    let mut uses: ArenaMap<InstrId, Reach> = ArenaMap::with_capacity(shader.instrs.len());
-    let mut needless = FxHashMap::default();
-    for body in shader.bodies() {
-        for (position, id) in
-            body.items.iter().enumerate().filter_map(|(at, item)| Some((at, item.node()?)))
-        {
-            for src in &shader[id].srcs {
-                uses.entry(src.value).or_insert(Reach::NOTHING).add(Reach(position, position));
-            }
-        }
-        find_in(shader, &body.items, &uses, &mut needless);
-    }
-    needless
-}
-
-fn find_in(
-    shader: &Shader,
-    items: &[Item],
-    uses: &ArenaMap<InstrId, Reach>,
-    needless: &mut FxHashMap<InstrId, Needless>,
-) {
+pub fn find(shader: &Shader, body: &Body) -> Vec<(InstrId, Needless)> {
+    let (items, uses, mut needless) = (&body.items, uses(shader, body), Vec::new());
     let kind_at = |position: usize| items.get(position)?.node().map(|id| &shader[id].kind);
     let (mut open, mut loops) = (Vec::<Construct>::new(), Vec::<Loop>::new());
     for (position, item) in items.iter().enumerate() {
@@ -68,13 +45,14 @@ fn find_in(
         match *item {
             Item::Open(id) => {
                 open.push(Construct { start: position, reach });
-                loops.extend(
-                    (shader[id].kind != Kind::If)
-                        .then(|| Loop { start: position, ..Loop::default() }),
-                );
+                if shader[id].kind != Kind::If {
+                    loops.push(Loop { start: position, ..Loop::default() });
+                }
             }
             Item::Else(id) if shader[id].kind != Kind::If => {
-                loops.last_mut().into_iter().for_each(|innermost| innermost.can_continue = true);
+                if let Some(innermost) = loops.last_mut() {
+                    innermost.can_continue = true;
+                }
             }
             Item::Instr(id) => match (&shader[id].kind, loops.last_mut()) {
                 (Kind::Jump(jump @ (Jump::Break | Jump::Continue)), Some(innermost)) => {
@@ -83,7 +61,7 @@ fn find_in(
                     reach = Reach(innermost.start, innermost.start);
                 }
                 _ if has_effect(&shader[id]) => reach = Reach::EVERYTHING,
-                _ => reach = uses.get(id).copied().unwrap_or(reach),
+                _ => reach = uses.get(&id).copied().unwrap_or(reach),
             },
             Item::Close(id) => {
                 let Some(construct) = open.pop() else { continue };
@@ -95,19 +73,32 @@ fn find_in(
                 let is_unused = construct.start <= reach.0 && reach.1 <= position && !feeds_phi;
                 let runs_once = ended.is_some_and(|ended| ended.breaks == 1 && !ended.can_continue)
                     && kind_at(position - 1) == Some(&Kind::Jump(Jump::Break));
-                let condition =
-                    shader[id].srcs.first().and_then(|src| shader[src.value].constant());
-                let verdict = condition.map(|condition| Needless::Decided(condition != 0));
-                let verdict = verdict
-                    .or(is_unused.then_some(Needless::Unused))
-                    .or(runs_once.then_some(Needless::RunsOnce));
-                needless.extend(verdict.map(|verdict| (id, verdict)));
+                if is_unused {
+                    needless.push((id, Needless::Unused));
+                } else if runs_once {
+                    needless.push((id, Needless::RunsOnce));
+                }
             }
             Item::Gap(_) => reach = Reach::EVERYTHING,
             Item::Block(_) | Item::Else(_) => {}
         }
-        open.last_mut().into_iter().for_each(|innermost| innermost.reach.add(reach));
+        if let Some(innermost) = open.last_mut() {
+            innermost.reach.add(reach);
+        }
     }
+    needless
+}
+
+/// For each value, the first and last position that uses it.
+fn uses(shader: &Shader, body: &Body) -> FxHashMap<InstrId, Reach> {
+    let mut uses = FxHashMap::default();
+    uses.reserve(body.items.len());
+    for (position, item) in body.items.iter().enumerate() {
+        for src in item.node().iter().flat_map(|&id| &shader[id].srcs) {
+            uses.entry(src.value).or_insert(Reach::NOTHING).add(Reach(position, position));
+        }
+    }
+    uses
 }
 
 /// A load counts too: a loop around it may be waiting for another invocation's store.

@@ -2,6 +2,7 @@
 
 use super::{Editable, Exercise, Scene};
 use crate::playground::Work;
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -38,15 +39,15 @@ pub struct Prediction {
     pub changed: Scene,
 }
 
-const BLOCKS: [&str; 4] = ["```shader", "```show", "```change", "```exercise"];
+const BLOCKS: [&str; 4] = ["shader", "show", "change", "exercise"];
 const SECTIONS: [&str; 4] = ["### Predict", "### Try", "### Hint", "### Afterwards"];
 
 /// All that stands under one `#` or `##` heading.
 #[derive(Default)]
 struct Chapter<'a> {
     title: &'a str,
-    /// By the line that opens each. The prose right under the heading has the empty key.
-    parts: BTreeMap<&'a str, String>,
+    /// By their heading, or the language of their fence. The prose right under the heading has the empty key.
+    parts: BTreeMap<&'static str, String>,
 }
 
 impl Lesson {
@@ -72,49 +73,64 @@ impl Lesson {
 
 fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
     let mut chapters: Vec<Chapter> = Vec::new();
-    let (mut section, mut fence) = ("", None);
-    for line in markdown.lines().map(str::trim_end) {
-        let heading = line.strip_prefix("# ").or(line.strip_prefix("## "));
-        if let (Some(title), None) = (heading, fence) {
-            chapters.push(Chapter { title, ..Chapter::default() });
-            section = "";
-            continue;
+    let (mut section, mut prose_start) = ("", 0);
+    let add = |chapters: &mut Vec<Chapter>, part: &'static str, text: &str| {
+        if let Some(chapter) = chapters.last_mut() {
+            chapter.parts.entry(part).or_default().push_str(text);
         }
-        if fence.is_none() && line.starts_with("### ") {
-            section = SECTIONS
-                .into_iter()
-                .find(|&known| known == line)
-                .ok_or_else(|| format!("`{line}` is none of `{}`", SECTIONS.join("`, `")))?;
-            continue;
+    };
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        let source = markdown[range.clone()].trim_end();
+        let prose = markdown.get(prose_start..range.start).unwrap_or_default();
+        match event {
+            Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }) => {
+                add(&mut chapters, section, prose);
+                chapters.push(Chapter {
+                    title: source.trim_start_matches(['#', ' ']),
+                    ..Chapter::default()
+                });
+                section = "";
+            }
+            Event::Start(Tag::Heading { level: HeadingLevel::H3, .. }) => {
+                add(&mut chapters, section, prose);
+                section = SECTIONS
+                    .into_iter()
+                    .find(|&known| known == source)
+                    .ok_or_else(|| format!("`{source}` is none of `{}`", SECTIONS.join("`, `")))?;
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                let content =
+                    source.split_once('\n').and_then(|(_, rest)| rest.strip_suffix("```"));
+                let content = content.ok_or("a fenced block is never closed")?;
+                // Any other fenced block is part of the prose.
+                let Some(block) = BLOCKS.into_iter().find(|&known| known == &*language) else {
+                    continue;
+                };
+                add(&mut chapters, section, prose);
+                add(&mut chapters, block, content);
+            }
+            _ => continue,
         }
-        let is_fence = line.starts_with("```");
-        // Any other fenced block is part of the prose.
-        let block = fence.or(Some(line)).filter(|opening| BLOCKS.contains(opening));
-        if is_fence {
-            fence = fence.xor(Some(line));
-        }
-        if let Some(chapter) = chapters.last_mut().filter(|_| !is_fence || block.is_none()) {
-            chapter.parts.entry(block.unwrap_or(section)).or_default().extend([line, "\n"]);
-        }
+        prose_start = range.end;
     }
-    fence.map_or(Ok(chapters), |_| Err("a fenced block is never closed".into()))
+    add(&mut chapters, section, &markdown[prose_start..]);
+    Ok(chapters)
 }
 
 impl Chapter<'_> {
     fn take(&mut self, opening: &str) -> Option<String> {
-        self.parts.remove(opening).map(|text| text.trim().into())
+        self.parts.remove(opening).map(|text| text.trim().replace("\r\n", "\n"))
     }
 
     /// A step keeps the `work` of the one before it, unless it brings a shader of its own.
     fn into_step(mut self, work: Work) -> Result<LessonStep, String> {
-        let own =
-            self.take("```shader").map(|input| Work { input: input + "\n", ..Work::default() });
+        let own = self.take("shader").map(|input| Work { input: input + "\n", ..Work::default() });
         let mut scene = Scene::of(own.unwrap_or(work));
-        scene.set(&self.take("```show").unwrap_or_default())?;
+        scene.set(&self.take("show").unwrap_or_default())?;
         if scene.work.input.is_empty() {
             return Err("there is no `shader` block yet".into());
         }
-        let exercise = self.take("```exercise").map(|block| Exercise::read(&block, &scene.work));
+        let exercise = self.take("exercise").map(|block| Exercise::read(&block, &scene.work));
         let exercise = exercise.transpose()?;
         let prediction = self.take("### Predict").map(|list| self.prediction(&list, &scene));
         let prediction = prediction.transpose()?;
@@ -140,7 +156,7 @@ impl Chapter<'_> {
             text.map(String::from).ok_or(format!("`{line}` is not `- [ ] a choice`"))
         };
         let mut changed = Scene { lights: Vec::new(), ..scene.clone() };
-        changed.set(&self.take("```change").ok_or("a prediction needs a `change` block")?)?;
+        changed.set(&self.take("change").ok_or("a prediction needs a `change` block")?)?;
         Ok(Prediction {
             choices: list.lines().map(choice).collect::<Result<_, _>>()?,
             answer: (list.lines().position(|line| line.starts_with("- [x]")))

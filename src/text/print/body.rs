@@ -36,7 +36,7 @@ impl Printer<'_> {
         let mut block = 0;
         for (index, &item) in body.items.iter().enumerate() {
             let (id, following) = (LineId::Item(item), &body.items[index + 1..]);
-            if index == 0 || matches!(item, Item::Open(_) | Item::Else(_) | Item::Close(_)) {
+            if index == 0 || item.is_brace() {
                 self.members.restart();
             }
             match item {

@@ -81,6 +81,12 @@ pub fn print(shader: &Shader) -> Listing {
     printer.listing
 }
 
+/// The spaces before a line. They stop growing where no real shader goes, or they would be most of a
+/// deeply nested one.
+pub fn indentation(depth: usize) -> usize {
+    4 * depth.min(64)
+}
+
 /// Numbers the values of each function in program order, as Mesa does.
 pub fn renumber(shader: &mut Shader) {
     let Shader { functions, instrs, .. } = shader;
@@ -178,7 +184,7 @@ impl Printer<'_> {
 
     fn start_line(&mut self, id: LineId, depth: usize) {
         self.listing.lines.push((id, self.listing.text.len()));
-        self.pad(4 * depth);
+        self.pad(indentation(depth));
     }
 
     fn pad(&mut self, width: usize) {

@@ -72,3 +72,17 @@ fn a_pass_with_nothing_to_do_changes_nothing() {
         assert_eq!(nirlab::text::print(&shader).text, reprint(&text));
     }
 }
+
+#[test]
+fn a_pass_applies_wherever_it_changes_something() {
+    for (name, text) in [files("tests/passes", ".nir"), files("tests/data/runs", ".nir")].concat() {
+        let shader = read(&text);
+        for pass in PASSES.iter().filter(|pass| !(pass.applies)(&shader)) {
+            let mut after = shader.clone();
+            let stamps = Step::new(pass).run(&mut after).stamps;
+            // lower_io hands out locations even if it has no access to lower.
+            let only_locations = pass.name == "lower_io" && ops(&after) == ops(&shader);
+            assert!(stamps.is_empty() || only_locations, "{} changes {name}", pass.name);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The one place where control flow is edited.
+//!
+//! A pass says what is to go, to be inlined or to be inserted. All of that is then done in one sweep, so
+//! many edits cost no more than one. Blocks are split where something is inserted, and merged where
+//! braces go. Afterwards each phi has an operand for each predecessor, and each use has a value that is
+//! defined on every path to it.
+
+mod region;
+mod repair;
+mod sweep;
+
+pub use region::{Region, Substitutions};
+
+use super::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The two parts of an `if`. Of a loop, the first is its body and the second its continue construct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arm {
+    First,
+    Second,
+}
+
+/// Edits one function.
+pub struct Editor<'a> {
+    pub shader: &'a mut Shader,
+    journal: &'a mut Journal,
+    body: Body,
+    /// What goes, and why. With an arm, only the braces and the other arm go.
+    cuts: FxHashMap<InstrId, (Option<Arm>, &'static str)>,
+    insertions: FxHashMap<InstrId, Region>,
+    /// What each clone was first cloned from.
+    originals: FxHashMap<InstrId, InstrId>,
+    /// The same for blocks. The rest of a block that is split counts as a clone of it.
+    original_blocks: FxHashMap<BlockId, BlockId>,
+    /// The `mov`s of substitutes. They read what they name, and none of its clones.
+    substituted: FxHashSet<InstrId>,
+    /// Where each `if` and loop has its braces. It is filled when it is first needed.
+    positions: FxHashMap<Item, usize>,
+    removes_unreachable: bool,
+    /// Whether there may be paths that there were not before.
+    has_new_paths: bool,
+}
+
+/// Calls `plan` for each function, and then makes the edits that it asked for.
+pub fn edit_control_flow(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    mut plan: impl FnMut(&mut Editor),
+) {
+    for function in 0..shader.functions.len() {
+        edit_function(shader, journal, function, &mut plan);
+    }
+}
+
+pub(super) fn edit_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    function: usize,
+    plan: impl FnOnce(&mut Editor),
+) {
+    let Some(body) = shader.functions[function].body.take() else { return };
+    let (cuts, insertions, originals, original_blocks, substituted, positions) = Default::default();
+    let mut editor = Editor {
+        shader,
+        journal,
+        body,
+        cuts,
+        insertions,
+        originals,
+        original_blocks,
+        substituted,
+        positions,
+        removes_unreachable: false,
+        has_new_paths: false,
+    };
+    plan(&mut editor);
+    editor.finish();
+    editor.shader.functions[function].body = Some(editor.body);
+}
+
+impl Editor<'_> {
+    /// The function as it was. No edit shows in it yet.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Removes an instruction, or an `if` or loop with all in it. Its values become undefined.
+    pub fn remove(&mut self, id: InstrId, reason: &'static str) {
+        self.cuts.insert(id, (None, reason));
+    }
+
+    /// Replaces an `if` by one of its arms, or a loop by one round. That loop's own jumps go: one that
+    /// is always taken ends the round, and the others are not taken.
+    pub fn inline(&mut self, id: InstrId, arm: Arm, reason: &'static str) {
+        self.cuts.insert(id, (Some(arm), reason));
+    }
+
+    /// Splits a block in front of an instruction, `if` or loop, and puts code there. Edits apply within
+    /// that code too.
+    pub fn insert_before(&mut self, id: InstrId, region: Region) {
+        self.insertions.entry(id).or_default().append(region);
+        self.note_new_paths();
+    }
+
+    /// Also removes all code that no path reaches. A fragment's paths are not all known, so it keeps it.
+    pub fn remove_unreachable(&mut self) {
+        self.removes_unreachable = !self.body.is_fragment;
+    }
+
+    /// For a pass that has added or changed a jump itself.
+    pub fn note_new_paths(&mut self) {
+        self.has_new_paths = true;
+    }
+
+    pub fn add_local(&mut self, variable: Variable) -> VarId {
+        let id = self.shader.variables.alloc(variable);
+        self.body.locals.push(id);
+        self.journal.stamp(Subject::Var(id), Subject::Var(id));
+        id
+    }
+
+    /// Gives the reason for the code that is made next.
+    pub fn remark(&mut self, remark: impl Into<std::borrow::Cow<'static, str>>) {
+        self.journal.remark(remark);
+    }
+
+    fn finish(&mut self) {
+        if self.cuts.is_empty() && !self.has_new_paths && !self.removes_unreachable {
+            return;
+        }
+        let stamps = self.journal.stamps.len();
+        let swept = self.sweep();
+        if self.has_new_paths || self.journal.stamps.len() > stamps {
+            self.repair(swept);
+        }
+    }
+
+    /// The operand that a phi gets from a block that was merged from these pieces.
+    fn operand_from(&self, operands: &FxHashMap<BlockId, Src>, pieces: &[BlockId]) -> Option<Src> {
+        let lineage = |&piece: &BlockId| {
+            std::iter::successors(Some(piece), |block| self.original_blocks.get(block).copied())
+        };
+        pieces.iter().rev().flat_map(lineage).find_map(|block| operands.get(&block).copied())
+    }
+}
+
+/// A phi's operands, by the blocks that they arrive from.
+fn phi_operands(phi: &Instr) -> FxHashMap<BlockId, Src> {
+    let Kind::Phi(blocks) = &phi.kind else { return FxHashMap::default() };
+    blocks.iter().copied().zip(phi.srcs.iter().copied()).collect()
+}
