@@ -1,6 +1,7 @@
 //! A pass of your own, outside nirlab. Some GPUs cannot subtract, so `fsub a, b` becomes
 //! `fadd a, (fneg b)`. The checker then holds the pass to its promise.
 
+use nirlab::ir::AluOp::{Fadd, Fneg, Fsub};
 use nirlab::ir::{Journal, Shader, rewrite};
 use nirlab::passes::{Options, Pass, Pipeline, Promise, Step};
 use nirlab::run::{Check, Checker};
@@ -12,17 +13,17 @@ static LOWER_FSUB: Pass = Pass {
     summary: "Subtracts by adding the negation.",
     looks_for: "fsub",
     options: &[],
-    applies: |shader| shader.code().any(|(_, instr)| instr.alu() == Some("fsub")),
+    applies: |shader| shader.code().any(|(_, instr)| instr.alu_op() == Some(Fsub)),
     run,
     promise: |_| Promise::SameBits,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     rewrite(shader, journal, |b| {
-        if let (Some("fsub"), &[left, right]) = (b.instr().alu(), &b.instr().srcs[..]) {
+        if let (Some(Fsub), &[left, right]) = (b.instr().alu_op(), &b.instr().srcs[..]) {
             b.remark("a - b is a + (-b)");
-            let negated = b.alu("fneg", [right]);
-            let sum = b.alu("fadd", [left, negated]);
+            let negated = b.op(Fneg, [right]);
+            let sum = b.op(Fadd, [left, negated]);
             b.replace_with(sum);
         }
         Ok(())

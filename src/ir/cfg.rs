@@ -110,7 +110,7 @@ impl Walk {
     }
 
     fn flow_into(&mut self, block: usize) {
-        self.flowing[self.base..].iter().for_each(|&from| self.edges.push((from, block)));
+        self.edges.extend(self.flowing[self.base..].iter().map(|&from| (from, block)));
         self.flowing.truncate(self.base);
     }
 }
@@ -119,8 +119,12 @@ impl Edges {
     /// Groups the pairs by their first block, and keeps their order.
     fn new(blocks: usize, pairs: &[(usize, usize)]) -> Self {
         let mut starts = vec![0; blocks + 1];
-        pairs.iter().for_each(|&(block, _)| starts[block] += 1);
-        (0..blocks).for_each(|block| starts[block + 1] += starts[block]);
+        for &(block, _) in pairs {
+            starts[block] += 1;
+        }
+        for block in 0..blocks {
+            starts[block + 1] += starts[block];
+        }
         // Each entry is now where its list ends. Filling the lists from the back moves it to the start.
         let mut targets = vec![0; pairs.len()];
         for &(block, target) in pairs.iter().rev() {

@@ -64,7 +64,9 @@ pub(super) fn members(shader: &Shader, states: &[&Shader]) -> FxHashMap<Text, Me
             shared.entry(identities.get(owner)).or_insert_with(empty).add(field);
         }
     }
-    shared.values_mut().filter(|members| members.is_guess).for_each(Members::put_in_order);
+    for members in shared.values_mut().filter(|members| members.is_guess) {
+        members.put_in_order();
+    }
 
     // The copies of a struct have the same members, but each has its own matrix layouts.
     let own_identities = Identities::of(shader);

@@ -16,7 +16,9 @@ pub struct Step {
 impl Pipeline {
     /// Runs each pass in turn. The shader must be valid.
     pub fn run(&self, shader: &mut Shader) {
-        self.0.iter().for_each(|step| drop(step.run(shader)));
+        for step in &self.0 {
+            step.run(shader);
+        }
     }
 
     pub fn promises(&self) -> Vec<Promise> {
