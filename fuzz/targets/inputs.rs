@@ -1,8 +1,8 @@
 //! Inputs that read can be written and read again, and a shader of each kind runs on them.
 #![no_main]
 
-use nirlab::run::{Inputs};
-use nirlab::interp::{Pair};
+use nirlab::interp::Pair;
+use nirlab::run::Inputs;
 use std::rc::Rc;
 
 const SHADERS: [&str; 5] = [

@@ -5,7 +5,7 @@
 use nirlab::ir::validate;
 use nirlab::passes::Pipeline;
 use nirlab::reduce::{Goal, Reducer};
-use nirlab::run::{Check};
+use nirlab::run::Check;
 use nirlab::text::read;
 use std::rc::Rc;
 
