@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { Icon } from "../shell/Icon";
-import { Message } from "../shell/ProblemList";
+import { Icon } from "../ui/Icon";
+import { Message } from "../ui/Message";
 import { addressOf, follow, wantedName } from "./address";
 import { type CourseLesson, failures } from "./lessons";
 import { Phrase } from "./Prose";

@@ -1,15 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { askHelp } from "../engine/helpClient";
-import { Message } from "../shell/ProblemList";
+import { useEffect } from "preact/hooks";
+import { helper } from "../engine/workers";
 import { inputShare, panel } from "../state/appearance";
-import { work } from "../state/work";
+import { edit, isWork, substance, work } from "../state/work";
+import { Message } from "../ui/Message";
 import type { Grade } from "../wasm/workbench";
 import type { Place } from "./address";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
 import { progressOf, record } from "./progress";
-import { attempt } from "./stage";
+import { attempt, show } from "./stage";
 
 const NO_ANSWER: Grade = {
   isSolved: false,
@@ -23,24 +24,29 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
   const check = async () => {
     const [asked, handedIn] = [{ attempt: attempt.value }, work.value];
     checked.value = asked;
-    const grade =
-      (await askHelp((api) => api.grade(lesson.markdown, index, handedIn))) ?? NO_ANSWER;
-    if (grade.isSolved) record(lesson, step, { isDone: true });
-    if (checked.value === asked) checked.value = { ...asked, grade };
+    const grade = await helper.ask((api) => api.grade(lesson.markdown, index, handedIn));
+    if (grade?.isSolved) record(lesson, step, { isDone: true, solution: handedIn });
+    if (checked.value === asked) checked.value = { ...asked, grade: grade ?? NO_ANSWER };
   };
+  const { isDone, solution } = progressOf(lesson, step).value;
+  // A tick without its solution says nothing of the attempt that is there now.
+  useEffect(() => {
+    if (isDone && !solution) void check();
+  }, []);
   const runOn = (runInputs: string) => {
-    work.value = { ...work.value, runInputs, view: { ...work.value.view, tab: "run" } };
+    edit({ runInputs, view: { ...work.value.view, tab: "run" } });
     checked.value = { ...checked.value, attempt: attempt.value };
     panel.value = "result";
     inputShare.value = 45;
   };
 
   const isChecking = checked.value && !checked.value.grade;
-  const grade = checked.value?.grade;
   const isOutdated = checked.value?.attempt !== attempt.value;
-  const wasSolved = progressOf(lesson, step).value.isDone && !checked.value;
-  const isSolved = grade?.isSolved ?? !!wasSolved;
-  const failure = isOutdated ? "Your last attempt" : "Not yet";
+  const isSolved = isWork(solution) && substance(solution) === attempt.value;
+  // A grade speaks of one attempt. A fault is still worth reading while it is being mended.
+  const last = checked.value?.grade;
+  const grade = isOutdated && (isSolved || last?.isSolved) ? undefined : last;
+  const title = isOutdated ? "Your last attempt" : "Not yet";
   return (
     <>
       {step.hint && (
@@ -56,7 +62,7 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
       >
         {isChecking ? "Checking…" : "Check my answer"}
       </button>
-      <Outcome isGood={isSolved} title={isSolved ? "Solved" : grade && failure}>
+      <Outcome isGood={isSolved} title={isSolved ? "Solved" : grade && title}>
         {grade && (
           <p class="prose">
             <Message text={grade.message} />
@@ -69,6 +75,14 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
         )}
         {isSolved && <Prose text={step.afterwards ?? ""} />}
       </Outcome>
+      {isWork(solution) && !isSolved && (
+        <p class="quiet">
+          An earlier answer of yours was right.{" "}
+          <button type="button" class="link" onClick={() => show(solution)}>
+            Bring it back
+          </button>
+        </p>
+      )}
     </>
   );
 }

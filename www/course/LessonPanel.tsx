@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Code } from "../result/Code";
-import { MARKS } from "../result/marks";
-import { listings } from "../result/model";
-import { Icon } from "../shell/Icon";
+import { Code } from "../code/Code";
+import { MARKS } from "../code/marks";
 import { isNarrow } from "../state/appearance";
 import { isGuest } from "../state/embedding";
+import { listings } from "../state/listings";
 import { litLines } from "../state/selection";
+import { Icon } from "../ui/Icon";
 import { addressOf, follow, moveBy, type Place } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
 import { lessons } from "./lessons";
 import { PredictionCard } from "./PredictionCard";
 import { Prose } from "./Prose";
 import { isStepDone } from "./progress";
-import { isEdited, show } from "./stage";
+import { isEdited, reset } from "./stage";
 
 export function LessonPanel(place: Place): JSX.Element {
   const { lesson, step, index } = place;
@@ -82,14 +82,15 @@ function LitLines(): JSX.Element | null {
       {numbers.map((number) => (
         <div>
           <span class="quiet">{MARKS[after.marks[number] ?? " "]?.sign ?? " "} </span>
-          <Code text={after.line(number).trim().replace(/ +/g, " ")} highlights={[]} />
+          <Code text={after.line(number).trim().replace(/ +/g, " ")} />
         </div>
       ))}
     </section>
   );
 }
 
-function Footer({ lesson, step, index }: Place): JSX.Element {
+function Footer(place: Place): JSX.Element {
+  const { lesson, step, index } = place;
   const all = lessons.value ?? [];
   const nextLesson = all[all.indexOf(lesson) + 1];
   const isLast = index === lesson.steps.length - 1;
@@ -104,7 +105,7 @@ function Footer({ lesson, step, index }: Place): JSX.Element {
         class="button"
         title="Put this step’s shader, passes and inputs back"
         disabled={!isEdited.value}
-        onClick={() => show(step.scene.work)}
+        onClick={() => reset(place)}
       >
         Reset
       </button>

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Icon } from "../shell/Icon";
+import { Icon } from "../ui/Icon";
 
 interface Props {
   isGood: boolean;

@@ -7,7 +7,7 @@ import { Phrase, Prose } from "./Prose";
 import { progressOf, record } from "./progress";
 import { isChangeMade, show } from "./stage";
 
-/** The student commits to an answer, and learns the right one by trying it. */
+/** The student commits to an answer, and learns the right one by trying it. Then it stands. */
 export function PredictionCard({
   lesson,
   step,
@@ -15,14 +15,14 @@ export function PredictionCard({
 }: Place & { prediction: Prediction }): JSX.Element {
   const { choice, isDone } = progressOf(lesson, step).value;
   const hasChosen = choice !== undefined;
-  const isTried = hasChosen && isChangeMade.value;
   useEffect(() => {
-    if (isTried) record(lesson, step, { isDone: true });
-  }, [isTried]);
+    if (isChangeMade.value) record(lesson, step, { isDone: true });
+  }, [isChangeMade.value]);
   const isRight = choice === prediction.answer;
+  const verdict = isRight ? "As you predicted" : "Not what you predicted";
   return (
     <>
-      <fieldset class="choices">
+      <fieldset class="choices" disabled={isDone}>
         <legend class="eyebrow">Predict</legend>
         {prediction.choices.map((text, index) => (
           <label>
@@ -36,7 +36,7 @@ export function PredictionCard({
           </label>
         ))}
       </fieldset>
-      {hasChosen && (
+      {(hasChosen || isDone) && (
         <p class="instruction">
           <b>Now find out.</b> <Phrase text={prediction.instruction} />{" "}
           <button type="button" class="link" onClick={() => show(prediction.changed.work)}>
@@ -46,7 +46,7 @@ export function PredictionCard({
       )}
       <Outcome
         isGood={isRight}
-        title={isDone && (isRight ? "As you predicted" : "Not what you predicted")}
+        title={isDone && (hasChosen ? verdict : "You tried it before predicting")}
       >
         {!isRight && <Prose text={`The answer: ${prediction.choices[prediction.answer]}.`} />}
         <Prose text={step.afterwards ?? ""} />

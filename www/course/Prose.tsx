@@ -2,7 +2,7 @@
 
 import { Lexer, type MarkedToken, type Token } from "marked";
 import type { ComponentChildren, JSX } from "preact";
-import { Code } from "../result/Code";
+import { Code } from "../code/Code";
 import "./prose.css";
 
 export function Prose({ text }: { text: string }): JSX.Element {
@@ -34,13 +34,7 @@ function draw(token: MarkedToken): ComponentChildren {
       return <code>{token.text}</code>;
     case "code":
       return (
-        <pre>
-          {token.lang === "nir" ? (
-            <Code text={token.text} highlights={[]} />
-          ) : (
-            <code>{token.text}</code>
-          )}
-        </pre>
+        <pre>{token.lang === "nir" ? <Code text={token.text} /> : <code>{token.text}</code>}</pre>
       );
     case "link":
       return /^https?:/.test(token.href) ? (

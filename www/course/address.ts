@@ -32,7 +32,7 @@ export const place = computed<Place | undefined>(() => {
 /** Without a lesson, it is the address of the list. */
 export function addressOf(lesson?: CourseLesson, index = 0): string {
   const step = index > 0 ? `&step=${index + 1}` : "";
-  return `${pageAddress}?lesson${lesson ? `=${lesson.name}` : ""}${step}`;
+  return `${pageAddress}?lesson${lesson ? `=${encodeURIComponent(lesson.name)}` : ""}${step}`;
 }
 
 // Each history entry counts how far back the playground is, if the visitor came from there.

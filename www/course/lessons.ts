@@ -1,8 +1,9 @@
 // The lessons are the files in ../lessons. The number in a file's name orders it, and the rest is its address.
 
 import { signal } from "@preact/signals";
-import { askHelp } from "../engine/helpClient";
+import { helper } from "../engine/workers";
 import type { Lesson } from "../wasm/workbench";
+import { faultInName } from "./names";
 
 export interface CourseLesson extends Lesson {
   name: string;
@@ -21,12 +22,15 @@ export const failures = signal<string[]>([]);
 
 export async function readLessons(): Promise<void> {
   const [found, errors]: [CourseLesson[], Set<string>] = [[], new Set()];
+  const taken: string[] = [];
   const inOrder = Object.entries(files).sort(([a], [b]) =>
     a.localeCompare(b, "en", { numeric: true }),
   );
   for (const [path, markdown] of inOrder) {
     const name = path.replace(/^.*\/(\d+-)?|\.md$/g, "");
-    const reply = await askHelp((api) => api.readLesson(markdown));
+    const fault = faultInName(name, taken);
+    taken.push(name);
+    const reply = fault ? { Err: fault } : await helper.ask((api) => api.readLesson(markdown));
     if (!reply) errors.add("The course could not be loaded. Check the connection, and reload.");
     else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
     else found.push({ ...reply.Ok, name, markdown });

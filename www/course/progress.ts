@@ -1,9 +1,8 @@
-// What a student has done. Each step is stored by itself, so two tabs do not overwrite each other.
+// What a student has done. Each step is stored by itself, and a write changes only what it names.
 
-import { type Signal, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import { isGuest } from "../state/embedding";
-import { isUnsaved } from "../state/history";
-import { recall, remember } from "../state/storage";
+import { onStoredElsewhere, recall, remember } from "../state/storage";
 import type { LessonStep, Work } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
 
@@ -16,9 +15,21 @@ export interface Progress {
   choice?: number;
   /** Whether the prediction has been tried, or the exercise solved. */
   isDone?: boolean;
+  /** The last attempt that solved the exercise. Release 0.1.0 did not keep it. */
+  solution?: Work;
 }
 
 const known = new Map<string, Signal<Progress>>();
+
+/** The steps whose progress the storage has refused. */
+const refused = signal<string[]>([]);
+
+export const isProgressUnsaved = computed(() => refused.value.length > 0 && !isGuest);
+
+onStoredElsewhere((key) => {
+  const progress = known.get(key);
+  if (progress) progress.value = recall<Progress>("localStorage", key) ?? {};
+});
 
 const keyOf = (lesson: CourseLesson, step: LessonStep) => `course.${lesson.name}.${step.title}`;
 
@@ -30,10 +41,11 @@ export function progressOf(lesson: CourseLesson, step: LessonStep): Signal<Progr
 }
 
 export function record(lesson: CourseLesson, step: LessonStep, changes: Progress): void {
-  const progress = progressOf(lesson, step);
-  progress.value = { ...progress.peek(), ...changes };
-  const isStored = remember("localStorage", keyOf(lesson, step), progress.peek());
-  isUnsaved.value = !isStored && !isGuest;
+  const [key, progress] = [keyOf(lesson, step), progressOf(lesson, step)];
+  const others = refused.peek().filter((other) => other !== key);
+  const stored = refused.peek().includes(key) ? undefined : recall<Progress>("localStorage", key);
+  progress.value = { ...(stored ?? progress.peek()), ...changes };
+  refused.value = remember("localStorage", key, progress.peek()) ? others : [...others, key];
 }
 
 export function isStepDone(lesson: CourseLesson, step: LessonStep): boolean {

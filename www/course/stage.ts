@@ -1,13 +1,15 @@
 // Drives the playground: sets it up for the step on view, and keeps what the student makes of it.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { listings } from "../result/model";
 import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../state/appearance";
-import { closeLog } from "../state/log";
+import { undoScope } from "../state/input";
+import { listings } from "../state/listings";
+import { showLog } from "../state/log";
 import { answered, followWork, setWork } from "../state/results";
 import { litLines, selection } from "../state/selection";
-import { isWork } from "../state/storage";
-import { work } from "../state/work";
+import { onStoredElsewhere } from "../state/storage";
+import { isWork, substance, work } from "../state/work";
+import { notify } from "../ui/notices";
 import type { Work } from "../wasm/workbench";
 import { type Place, place } from "./address";
 import { litBy } from "./lights";
@@ -15,10 +17,6 @@ import { progressOf, record } from "./progress";
 
 /** The step that the playground has been set up for. */
 const staged = signal<Place>();
-
-/** What the student can get right or wrong. The view is not part of it. */
-const substance = ({ input, steps, runInputs = "" }: Work) =>
-  JSON.stringify([input, steps, runInputs]);
 
 export const attempt = computed(() => substance(work.value));
 
@@ -49,22 +47,45 @@ function includes(whole: unknown, part: unknown): boolean {
 }
 
 export function show(next: Work): void {
-  closeLog();
+  void showLog();
   batch(() => {
     selection.value = undefined;
     setWork(next, "restored");
   });
 }
 
+export function reset({ step }: Place): void {
+  const [discarded, place] = [work.value, staged.value];
+  show(step.scene.work);
+  const undo = () => staged.value === place && show(discarded);
+  notify("This step is as it started.", { action: { label: "Undo", run: undo } });
+}
+
+/** The step as the student last left it, in this tab or another. */
+function savedWork({ lesson, step }: Place): Work {
+  const own = step.scene.work;
+  const { attempt: saved, startedFrom } = progressOf(lesson, step).peek();
+  return isWork(saved) && startedFrom === own.input ? { ...saved, view: own.view } : own;
+}
+
+/** The attempt that is stored. Only a change from it is the student's doing. */
+let recorded = "";
+
+function showSaved(saved: Work): void {
+  batch(() => {
+    show(saved);
+    recorded = attempt.peek();
+  });
+}
+
 function setUp(next: Place): void {
   const { lesson, step } = next;
   const { scene } = step;
-  const own = scene.work;
-  const { attempt: saved, startedFrom } = progressOf(lesson, step).value;
   const last = answered.value;
   // Without this, the result would mark how the options differ from those of the last step.
   if (last) answered.value = { ...last, work: { ...last.work, steps: [] } };
-  show(isWork(saved) && startedFrom === own.input ? { ...saved, view: own.view } : own);
+  showSaved(savedWork(next));
+  undoScope.value = `${lesson.name} ${next.index}`;
   document.querySelector(".diff")?.scrollTo(0, 0);
   showsInput.value = scene.showsInput;
   inputShare.value = step.exercise ? 75 : 50;
@@ -86,11 +107,17 @@ export function followPlace(): void {
   effect(() => {
     attempt.value;
     untracked(() => {
-      if (!staged.value) return;
+      if (!staged.value || attempt.value === recorded) return;
+      recorded = attempt.value;
       const { lesson, step } = staged.value;
       const kept = isEdited.value ? work.value : undefined;
       record(lesson, step, { attempt: kept, startedFrom: kept && step.scene.work.input });
     });
+  });
+
+  onStoredElsewhere(() => {
+    const saved = staged.value && savedWork(staged.value);
+    if (saved && substance(saved) !== recorded) showSaved({ ...saved, view: work.value.view });
   });
 
   effect(() => {

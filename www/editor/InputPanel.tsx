@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { FileButton } from "../shell/Buttons";
-import { ProblemList } from "../shell/ProblemList";
-import { isUnsaved } from "../state/history";
-import { log, progress } from "../state/log";
+import { ProblemList } from "../code/ProblemList";
+import { inputProblems } from "../state/input";
+import { log, logName, progress } from "../state/log";
 import { compareWithFile, openFiles } from "../state/open";
 import { answered, outline } from "../state/results";
-import { download } from "../state/share";
-import { work } from "../state/work";
-import { editor, inputProblems } from "./view";
+import { FileButton } from "../ui/Buttons";
+import { counted } from "../ui/words";
+import { loadHelp } from "./problems";
+import { editor } from "./view";
 
 export function InputPanel(): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
@@ -19,9 +19,8 @@ export function InputPanel(): JSX.Element {
       <header class="panel-bar">
         <h2>Input</h2>
         <span class="quiet">
-          {count !== undefined &&
-            `${count.toLocaleString("en")} instruction${count === 1 ? "" : "s"}`}
-          {log.value && ` from ${log.value.name}`}
+          {count !== undefined && counted(count, "instruction")}
+          {log.value && ` from ${logName.value}`}
         </span>
         <span class="spacer" />
         <FileButton icon="compare" onPick={([file]) => file && compareWithFile(file)}>
@@ -34,19 +33,7 @@ export function InputPanel(): JSX.Element {
       {progress.value !== undefined && (
         <progress aria-label="Opening the log" value={progress.value} />
       )}
-      {isUnsaved.value && (
-        <p class="banner warning" role="alert">
-          The browser’s storage is full or switched off, so this work ends with the tab.
-          <button
-            type="button"
-            class="link"
-            onClick={() => download(work.value.input, "input.nir")}
-          >
-            Download it
-          </button>
-        </p>
-      )}
-      <div class="editor" ref={host} />
+      <div class="editor" ref={host} onFocusIn={loadHelp} onPointerEnter={loadHelp} />
       <ProblemList problems={inputProblems.value} label="Problems in the input" />
     </section>
   );

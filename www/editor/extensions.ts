@@ -2,7 +2,7 @@
 
 import { RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import { tokenize } from "../tokens";
+import { tokenize } from "../code/tokens";
 
 /** Colours only the lines in view, so the size of the text does not matter. */
 export const colours = EditorView.decorations.of((view) => {

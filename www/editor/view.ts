@@ -1,6 +1,5 @@
 // The one CodeMirror view, kept in step with the work in both directions.
 
-import type { Diagnostic } from "@codemirror/lint";
 import { Compartment } from "@codemirror/state";
 import {
   EditorView,
@@ -10,31 +9,22 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { showInput } from "../state/appearance";
-import { EDITOR_BYTES, openLarge } from "../state/open";
-import { answered, outline } from "../state/results";
-import { setInput, work } from "../state/work";
-import type { Place, Problem } from "../wasm/nirlab";
-import type { Fix } from "../wasm/workbench";
-import { colours, type Mark, markField } from "./extensions";
+import { cursorLine, litStretch, revealed, type Stretch, undoScope } from "../state/input";
+import { EDITOR_BYTES, editInput, openContent } from "../state/open";
+import { outline } from "../state/results";
+import { currentView, work } from "../state/work";
+import { focusSoon } from "../ui/focus";
+import { colours, markField } from "./extensions";
 import "./styleSheet";
 
-const skipped = markField();
+export const skipped = markField();
+const lit = markField();
 
 const editingSlot = new Compartment();
-const editing = signal<typeof import("./editing")>();
+export const editing = signal<typeof import("./editing")>();
 
-async function loadEditing(): Promise<void> {
-  const loaded = await import("./editing").catch(() => undefined);
-  if (!loaded || editing.value) return;
-  editor.dispatch({ effects: editingSlot.reconfigure(loaded.extensions) });
-  editing.value = loaded;
-}
-
-/** Help is fetched when the editor is first touched or has a problem. It can be tried again. */
-function loadHelp(): void {
-  void loadEditing();
-  void import("../help/inEditor").catch(() => {});
+export async function loadEditing(): Promise<void> {
+  editing.value = await import("./editing").catch(() => undefined);
 }
 
 /** The editor's text, which is costly to put together again. */
@@ -51,6 +41,19 @@ function edited({ changes, startState, state }: ViewUpdate): string {
   return spliced + text.slice(copied);
 }
 
+function follow(update: ViewUpdate): void {
+  const has = (event: string) => update.transactions.some((t) => t.isUserEvent(event));
+  const { doc, selection } = update.state;
+  if (has("select")) cursorLine.value = doc.lineAt(selection.main.head);
+  if (!update.docChanged || has("open")) return;
+  let removed = 0;
+  update.changes.iterChangedRanges((from, to) => {
+    removed += to - from;
+  });
+  text = edited(update);
+  editInput(text, removed);
+}
+
 export const editor = new EditorView({
   extensions: [
     lineNumbers(),
@@ -61,19 +64,14 @@ export const editor = new EditorView({
     ),
     colours,
     skipped.field,
+    lit.field,
     EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
-    EditorView.updateListener.of((update) => {
-      if (!update.docChanged || update.transactions.some((t) => t.isUserEvent("open"))) return;
-      text = edited(update);
-      setInput(text);
-    }),
+    EditorView.updateListener.of(follow),
     EditorView.domEventHandlers({
-      focus: loadHelp,
-      pointerenter: loadHelp,
       paste(event) {
         const pasted = event.clipboardData?.getData("text/plain") ?? "";
         if (pasted.length <= EDITOR_BYTES) return false;
-        void openLarge(new Blob([pasted]), "the pasted text");
+        void openContent(new Blob([pasted]), "made", "the pasted text");
         return true;
       },
       // The page opens a dropped file, instead of inserting it.
@@ -95,78 +93,38 @@ effect(() => {
   );
 });
 
-/** What there is to say about the text itself. */
-export const inputProblems = computed<Problem[]>(() =>
-  [...(answered.value?.answer.problems ?? []), outline.value?.problem ?? []].flat(),
-);
-
-/** A quick fix, ready to apply. */
-export interface Offer extends Fix {
-  apply: () => void;
-}
-
-export const offers = signal<Offer[]>([]);
-
-/** CodeMirror would show the backticks that mark code. */
-const plain = (message: string) => message.replaceAll("`", "");
-
-export function offersFor({ message, place }: Problem): Offer[] {
-  return offers.value.filter((offer) => offer.message === message && offer.from === place?.from);
-}
-
+// Taking the undo history out and putting it back empties it. The new scope's text comes first.
 effect(() => {
-  const last = answered.value;
-  const problems = [
-    ...inputProblems.value,
-    ...(last?.answer.steps ?? []).flatMap((s) => s.problems),
-  ];
-  const setDiagnostics = editing.value?.setDiagnostics;
-  if (last?.work.input !== text) return;
-  if (!setDiagnostics) return void loadEditing();
-  if (problems.length > 0) loadHelp();
-  const diagnostics = problems.flatMap((problem): Diagnostic[] => {
-    const { place, message, severity } = problem;
-    const actions = offersFor(problem).map(({ title, apply }) => ({
-      name: plain(title),
-      apply,
-    }));
-    return place
-      ? [
-          {
-            ...clip(place),
-            message: plain(message),
-            actions,
-            severity: severity === "note" ? "hint" : severity,
-          },
-        ]
-      : [];
+  const extensions = editing.value?.extensions ?? [];
+  undoScope.value;
+  queueMicrotask(() => {
+    for (const next of [[], extensions])
+      editor.dispatch({ effects: editingSlot.reconfigure(next) });
   });
-  const effects = skipped.setMarks.of(skippedMarks(last.answer.skipped));
-  untracked(() => editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects }));
 });
 
-function skippedMarks(bounds: number[]): Mark[] {
-  return Array.from({ length: bounds.length / 2 }, (_, index) => ({
-    from: bounds[2 * index] ?? 0,
-    to: bounds[2 * index + 1] ?? 0,
-    className: "skipped",
-  }));
-}
-
-function clip({ from, to }: Place) {
+export function clip({ from, to }: Stretch): Stretch {
   return { from: Math.min(from, text.length), to: Math.min(to, text.length) };
 }
 
-export function reveal(place: Place): void {
-  const { from, to } = clip(place);
-  showInput();
+revealed.subscribe((stretch) => {
+  if (!stretch) return;
+  const { from, to } = clip(stretch);
   const effects = EditorView.scrollIntoView(from, { y: "center" });
   editor.dispatch({ selection: { anchor: from, head: to }, effects });
-  requestAnimationFrame(() => editor.focus());
-}
+  focusSoon(() => editor);
+});
 
-export function scrollToLine(line: number): void {
+litStretch.subscribe((stretch) => {
+  const marks = stretch ? [{ ...clip(stretch), className: "in-block" }] : [];
+  const scrolls = editor.hasFocus ? [] : marks.map(({ from }) => EditorView.scrollIntoView(from));
+  editor.dispatch({ effects: [lit.setMarks.of(marks), ...scrolls] });
+});
+
+// The editor goes to the shader that is chosen.
+computed(() => currentView.value.shader).subscribe((shader) => {
   const { doc } = editor.state;
-  const { from } = doc.line(Math.min(line, doc.lines));
-  editor.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start" }) });
-}
+  const line = outline.value?.shaders[shader]?.line;
+  if (!line || line > doc.lines || editor.hasFocus) return;
+  editor.dispatch({ effects: EditorView.scrollIntoView(doc.line(line).from, { y: "start" }) });
+});

@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Dialog } from "../shell/Dialog";
-import { Icon } from "../shell/Icon";
 import { type EmbedOption, pageAddress } from "../state/embedding";
 import { refresh } from "../state/results";
-import { copy, makeLink } from "../state/share";
+import { frameFor, makeLink } from "../state/share";
 import { work } from "../state/work";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { copy } from "../ui/transfer";
 import type { Work } from "../wasm/nirlab";
 import "./embed.css";
 
@@ -24,26 +25,13 @@ function withActiveSteps(all: Work): Work {
     : all;
 }
 
-function snippetFor(address: string, height: number): string {
-  const frame = Object.assign(document.createElement("iframe"), {
-    src: address,
-    title: "A shader in nirlab",
-    width: "100%",
-    height: String(height),
-    allow: "clipboard-write",
-  });
-  return frame.outerHTML;
-}
-
 export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const made = useSignal<Awaited<ReturnType<typeof makeLink>>>();
   const chosen = useSignal<EmbedOption[]>([]);
   const theme = useSignal("");
   useEffect(() => {
     void refresh().then(async () => {
-      made.value = (await makeLink(withActiveSteps(work.value))) ?? {
-        Err: "the engine has stopped",
-      };
+      made.value = await makeLink(withActiveSteps(work.value));
     });
   }, []);
 
@@ -53,7 +41,9 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
     pageAddress,
     () => `${pageAddress}?embed${options && `=${options}`}`,
   );
-  const snippet = address ? snippetFor(address, 440 + 160 * chosen.value.length) : "";
+  const snippet = address
+    ? frameFor(address, "A shader in nirlab", 440 + 160 * chosen.value.length)
+    : "";
   const flip = (option: EmbedOption) => {
     const others = chosen.value.filter((other) => other !== option);
     chosen.value = chosen.value.includes(option) ? others : [...others, option];

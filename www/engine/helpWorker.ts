@@ -1,8 +1,8 @@
-// The editor's help, the graph and the course have a worker of their own, so no result waits for them.
+// The editor's help, the graph, the course and links: all that no result should wait for.
 
 import { expose } from "comlink";
 import type { Fix, Problem, Request } from "../wasm/workbench";
-import init, { grade, NirDocument, Playground, readLesson } from "../wasm/workbench";
+import init, { grade, makeLink, NirDocument, Playground, readLesson } from "../wasm/workbench";
 
 /** The input, and the two sides of the result. */
 export type Source = "input" | "before" | "after";
@@ -34,6 +34,7 @@ const api = {
 
   readLesson,
   grade,
+  makeLink,
 
   graphs(input: string, request: Request) {
     const playground = new Playground();

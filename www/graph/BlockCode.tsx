@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { Code } from "../result/Code";
-import { MARKS } from "../result/marks";
-import { listings } from "../result/model";
+import { Code } from "../code/Code";
+import { MARKS } from "../code/marks";
+import { listings } from "../state/listings";
 import { selectedLines, selection } from "../state/selection";
 import type { Block } from "./model";
 

@@ -1,13 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Inspector } from "../result/Inspector";
-import { titles } from "../result/model";
-import { IconButton } from "../shell/Buttons";
-import { Icon } from "../shell/Icon";
+import { Inspector } from "../code/Inspector";
+import { titles } from "../state/listings";
 import { answered, isStale } from "../state/results";
 import { selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
+import { IconButton } from "../ui/Buttons";
+import { focusSoon } from "../ui/focus";
+import { Icon } from "../ui/Icon";
 import type { Graphs } from "../wasm/workbench";
 import { BlockCode } from "./BlockCode";
 import {
@@ -97,7 +98,7 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
           tabIndex={0}
           onKeyDown={onKeyDown}
         >
-          <Picture graphs={graphs} titles={titles()} zoom={zoom.value} svg={svg} />
+          <Picture graphs={graphs} titles={titles.value} zoom={zoom.value} svg={svg} />
         </div>
         <div class="graph-tools">
           <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
@@ -121,5 +122,5 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
 
 function showInChanges(): void {
   setView({ tab: "changes" });
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(".diff")?.focus());
+  focusSoon(() => document.querySelector<HTMLElement>(".diff"));
 }

@@ -1,6 +1,6 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { MARKS } from "../result/marks";
+import { MARKS } from "../code/marks";
 import { SIDES, type Side } from "../state/selection";
 import type { Edge, Graph, Graphs, Node } from "../wasm/workbench";
 import { type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";

@@ -1,8 +1,8 @@
 // The graphs of the result, and how their blocks answer to the selected lines.
 
 import { computed, signal } from "@preact/signals";
-import { askHelp } from "../engine/helpClient";
-import { coalesce } from "../state/coalesce";
+import { coalesce } from "../engine/coalesce";
+import { helper } from "../engine/workers";
 import { answered } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
 import type { Graphs, Node } from "../wasm/workbench";
@@ -14,7 +14,9 @@ export const refusal = signal<{ reason: string; canRetry: boolean }>();
 export const fetchGraphs = coalesce(async () => {
   if (!answered.value?.answer.comparison) return;
   const { input, steps, view } = answered.value.work;
-  const result = await askHelp((api) => api.graphs(input, { steps, view }));
+  const result = await helper.ask((api) => api.graphs(input, { steps, view }), {
+    bytes: input.length,
+  });
   graphs.value = result && "Ok" in result ? result.Ok : undefined;
   if (!result)
     refusal.value = { reason: "its engine could not be loaded, or has stopped", canRetry: true };

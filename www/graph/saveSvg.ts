@@ -1,4 +1,4 @@
-import { download } from "../state/share";
+import { download } from "../ui/transfer";
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-linecap", "stroke-linejoin"];
 const TYPE = ["fill", "font-family", "font-size", "font-weight"];

@@ -1,11 +1,13 @@
 // The two ways to bring a pass into the list.
 
 import type { JSX } from "preact";
-import { catalog } from "../engine/client";
-import { Menu, MenuItem } from "../shell/Buttons";
+import { catalog } from "../engine/workers";
 import { answered } from "../state/results";
-import { addStep, currentSteps } from "../state/work";
+import { addStep } from "../state/steps";
+import { currentSteps } from "../state/work";
+import { Menu, MenuItem } from "../ui/Buttons";
 import type { PassInfo } from "../wasm/nirlab";
+import { focusInCard } from "./cards";
 
 function grouped(isWanted: (pass: PassInfo) => boolean): [string, PassInfo[]][] {
   const { groups = [], passes = [] } = catalog.value ?? {};
@@ -67,5 +69,5 @@ function insert(pass: PassInfo): void {
   const rank = (name: string) => catalog.value?.passes.findIndex((pass) => pass.name === name) ?? 0;
   const place = currentSteps.value.findLastIndex((step) => rank(step.pass) < rank(pass.name)) + 1;
   addStep(pass, place);
-  queueMicrotask(() => document.querySelectorAll<HTMLElement>(".step .switch")[place]?.focus());
+  focusInCard(place, ".switch");
 }

@@ -12,7 +12,7 @@ export function OptionField({ option, value, onChange }: Props): JSX.Element {
   const id = useId();
   const shared = { id, "aria-describedby": `${id}-help` };
   return (
-    <div class="option">
+    <div class="option" data-option={option.name}>
       <label for={id} class="name">
         {option.name}
       </label>

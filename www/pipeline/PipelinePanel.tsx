@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
+import { occurrence } from "../state/steps";
 import { currentSteps, currentView } from "../state/work";
 import type { StepSetting } from "../wasm/nirlab";
 import { AddMenu, Shelves } from "./MorePasses";
@@ -47,7 +48,7 @@ export function PipelinePanel(): JSX.Element {
           <ol class="steps">
             {steps.map((step, index) => (
               <StepCard
-                key={identity(steps, index)}
+                key={`${step.pass} ${occurrence(steps, index)}`}
                 step={step}
                 index={index}
                 report={reportOf(index)}
@@ -60,12 +61,6 @@ export function PipelinePanel(): JSX.Element {
       )}
     </section>
   );
-}
-
-/** A card keeps its state when it moves. A pass can be in the list more than once. */
-function identity(steps: StepSetting[], index: number): string {
-  const earlier = steps.slice(0, index).filter(({ pass }) => pass === steps[index]?.pass);
-  return `${steps[index]?.pass} ${earlier.length}`;
 }
 
 /** Whether a long pipeline arrived at once. One switch at a time never folds the other cards. */

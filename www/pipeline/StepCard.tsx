@@ -1,16 +1,17 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { catalog } from "../engine/client";
-import { CountsBadge } from "../result/CountsBadge";
-import { IconButton } from "../shell/Buttons";
-import { Icon } from "../shell/Icon";
-import { ProblemList } from "../shell/ProblemList";
-import { currentSteps, currentView, editStep, moveStep, setSteps, setView } from "../state/work";
+import { CountsBadge } from "../code/CountsBadge";
+import { ProblemList } from "../code/ProblemList";
+import { catalog } from "../engine/workers";
+import { editStep, setSteps, stepName } from "../state/steps";
+import { currentSteps, currentView, setView } from "../state/work";
+import { IconButton } from "../ui/Buttons";
+import { Icon } from "../ui/Icon";
 import type { StepReport, StepSetting } from "../wasm/nirlab";
+import { focusInCard } from "./cards";
 import { OptionField } from "./OptionField";
+import { dropSide, Handle, MoveButton } from "./Reorder";
 import { Rounds } from "./Rounds";
-
-const DRAG_TYPE = "application/x-nirlab-step";
 
 interface Props {
   step: StepSetting;
@@ -25,26 +26,28 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const [chosen, setUnfolded] = useState<boolean>();
   const isUnfolded = step.on && (chosen ?? !startsFolded);
   const isShown = view.step === index;
+  const name = stepName(steps, index);
   const isRemovable =
     steps.some((other, at) => other.pass === step.pass && at !== index) ||
     !catalog.value?.steps.some((usual) => usual.pass === step.pass);
   const remove = isRemovable && (
     <IconButton
       icon="trash"
-      label={`Remove ${step.pass}`}
-      onClick={() => setSteps(steps.toSpliced(index, 1))}
+      label={`Remove ${name}`}
+      onClick={() => {
+        setSteps(steps.toSpliced(index, 1));
+        focusInCard(index, ".switch");
+      }}
     />
   );
   return (
     <li
       class={`step ${step.on ? "on" : ""} ${isShown ? "shown" : ""}`}
-      onDragOver={(event) =>
-        event.dataTransfer?.types.includes(DRAG_TYPE) && event.preventDefault()
-      }
-      onDrop={({ dataTransfer }) => moveStep(Number(dataTransfer?.getData(DRAG_TYPE) || -1), index)}
+      data-pass={step.pass}
+      data-drop={dropSide(index)}
     >
       <div class="step-head">
-        <Handle name={step.pass} index={index} />
+        <Handle index={index} />
         <label title={pass?.summary}>
           <input
             type="checkbox"
@@ -56,6 +59,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
             }}
           />
           <span class="name">{step.pass}</span>
+          {name !== step.pass && <span class="quiet">{name.slice(step.pass.length)}</span>}
         </label>
         {!step.on && report?.applies && (
           <span class="applies" title="The shader has what this pass looks for">
@@ -67,7 +71,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           <button
             type="button"
             class="button square"
-            aria-label={`Details of ${step.pass}`}
+            aria-label={`Details of ${name}`}
             title={report?.parts.length ? "Rounds" : "Details and options"}
             aria-expanded={isUnfolded}
             onClick={() => setUnfolded(!isUnfolded)}
@@ -100,9 +104,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           ))}
         </div>
       )}
-      {step.on && (
-        <ProblemList problems={report?.problems ?? []} label={`Problems of ${step.pass}`} />
-      )}
+      {step.on && <ProblemList problems={report?.problems ?? []} label={`Problems of ${name}`} />}
     </li>
   );
 }
@@ -125,48 +127,6 @@ function Outcome({ index, report }: { index: number; report: StepReport }): JSX.
       onClick={() => setView({ step: isShown ? undefined : index })}
     >
       <CountsBadge counts={report.counts} />
-    </button>
-  );
-}
-
-function MoveButton({ index, by }: { index: number; by: -1 | 1 }): JSX.Element {
-  const steps = currentSteps.value;
-  return (
-    <IconButton
-      icon={by < 0 ? "arrowUp" : "arrowDown"}
-      label={`Move ${steps[index]?.pass} ${by < 0 ? "up" : "down"}`}
-      disabled={!steps[index + by]}
-      onClick={() => move(index, by)}
-    />
-  );
-}
-
-/** The focus goes along, so that a key can be pressed again. */
-function move(index: number, by: number): void {
-  moveStep(index, index + by);
-  queueMicrotask(() => document.querySelectorAll<HTMLElement>(".handle")[index + by]?.focus());
-}
-
-function Handle({ name, index }: { name: string; index: number }): JSX.Element {
-  return (
-    <button
-      type="button"
-      class="handle"
-      draggable
-      aria-label={`Reorder ${name}`}
-      title="Drag, or press ↑ or ↓"
-      onDragStart={({ dataTransfer, currentTarget }) => {
-        dataTransfer?.setData(DRAG_TYPE, String(index));
-        dataTransfer?.setDragImage(currentTarget.parentElement ?? currentTarget, 10, 16);
-      }}
-      onKeyDown={(event) => {
-        const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-        if (!by) return;
-        event.preventDefault();
-        move(index, by);
-      }}
-    >
-      <Icon name="grip" />
     </button>
   );
 }

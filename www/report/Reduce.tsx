@@ -1,13 +1,14 @@
 import { signal, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { verdict } from "../run/checking";
-import { askRunner, RUNNER_FAILED } from "../run/client";
-import { Icon } from "../shell/Icon";
-import { Message } from "../shell/ProblemList";
+import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
+import { verdict } from "../state/checking";
 import { openWork } from "../state/open";
 import { answered } from "../state/results";
 import { work } from "../state/work";
+import { Icon } from "../ui/Icon";
+import { Message } from "../ui/Message";
+import { count } from "../ui/words";
 
 interface Progress {
   /** The instructions at the start, and now. */
@@ -20,8 +21,6 @@ const progress = signal<Progress>();
 const outcome = signal<string>();
 let isWanted = false;
 
-const count = (number: number) => number.toLocaleString("en");
-
 function stop(): void {
   isWanted = false;
 }
@@ -32,16 +31,19 @@ async function reduce(op: string | undefined): Promise<void> {
   isWanted = true;
   outcome.value = undefined;
   progress.value = { original: 0, instructions: 0, attempts: 0 };
-  const start = (await askRunner((api) => api.startReducing(asked, op), asked.input)) ?? {
+  const start = (await checker.ask(
+    (api) => api.startReducing(asked, op),
+    aboutInput(asked.input),
+  )) ?? {
     Err: RUNNER_FAILED,
   };
   const original = "Ok" in start ? start.Ok : 0;
   let state = { instructions: original, attempts: 0, isDone: "Err" in start };
   while (isWanted && !state.isDone) {
     progress.value = { original, ...state };
-    state = (await askRunner((api) => api.advanceReducing())) ?? { ...state, isDone: true };
+    state = (await checker.ask((api) => api.advanceReducing())) ?? { ...state, isDone: true };
   }
-  const input = await askRunner((api) => api.finishReducing());
+  const input = await checker.ask((api) => api.finishReducing());
   progress.value = undefined;
   if (input === undefined) {
     outcome.value = `Not reduced: ${"Err" in start ? start.Err : RUNNER_FAILED}.`;
@@ -49,7 +51,8 @@ async function reduce(op: string | undefined): Promise<void> {
   }
   outcome.value = `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(original)} to ${count(state.instructions)} instructions.`;
   const { steps, view, note = "" } = work.value;
-  openWork({ input, steps, note, view: { ...view, shader: 0 } }, "the reduced shader");
+  const reduced = { input, steps, note, view: { ...view, shader: 0 } };
+  openWork({ kind: "made", source: "Reduced", work: reduced }, "the reduced shader");
 }
 
 export function Reduce(): JSX.Element {
@@ -62,9 +65,11 @@ export function Reduce(): JSX.Element {
   useSignalEffect(() => {
     const asked = answered.value?.work;
     if (!asked) return;
-    void askRunner((api) => api.ops(asked), asked.input).then((names = []) => {
-      ops.value = names;
-    });
+    void checker
+      .ask((api) => api.ops(asked), aboutInput(asked.input))
+      .then((names = []) => {
+        ops.value = names;
+      });
   });
   const fails = verdict.value?.state === "differs";
   const running = progress.value;

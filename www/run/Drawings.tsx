@@ -1,7 +1,7 @@
 // Small pictures of what a number or an access means.
 
 import type { JSX } from "preact";
-import { Message } from "../shell/ProblemList";
+import { Message } from "../ui/Message";
 import type { Bounds, FloatBits } from "../wasm/workbench";
 
 export function FloatDrawing({ float }: { float: FloatBits }): JSX.Element {

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { ProblemList } from "../shell/ProblemList";
+import { ProblemList } from "../code/ProblemList";
 import { work } from "../state/work";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "./json";
 import { run, runFailure, setRunInputs } from "./running";
@@ -13,8 +13,8 @@ const MAX_FORM_BYTES = 100_000;
 export function InputsForm(): JSX.Element {
   const wantsJson = useSignal(false);
   const given = work.value.runInputs ?? "";
-  // While the given inputs are wrong, the filled-in ones are those of an earlier run.
-  const json = runFailure.value && given ? given : (run.value?.inputs ?? given);
+  // The filled-in inputs may be those of an earlier run.
+  const json = !given || run.value?.given === given ? (run.value?.inputs ?? "") : given;
   const parsed = json.length <= MAX_FORM_BYTES ? readTree(json || "{}") : undefined;
   const tree =
     parsed && leaves(parsed).length <= MAX_FIELDS

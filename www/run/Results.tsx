@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { Message, ProblemList } from "../shell/ProblemList";
+import { ProblemList } from "../code/ProblemList";
 import { SIDES, type Side } from "../state/selection";
+import { Message } from "../ui/Message";
 import type { MemoryView, RunAnswer } from "../wasm/workbench";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
 import { PrintfDrawing } from "./PrintfDrawing";

@@ -1,11 +1,20 @@
 import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Message } from "../shell/ProblemList";
 import { SIDES } from "../state/selection";
+import { Message } from "../ui/Message";
 import { InputsForm } from "./InputsForm";
 import { Results } from "./Results";
-import { followRuns, format, invocation, run, runFailure } from "./running";
+import {
+  followRuns,
+  format,
+  invocation,
+  run,
+  runFailure,
+  startRun,
+  status,
+  stopRun,
+} from "./running";
 import { Stepper } from "./Stepper";
 import "./run.css";
 import "./drawings.css";
@@ -16,10 +25,11 @@ const mode = signal<"results" | "steps">("results");
 export function RunPanel(): JSX.Element {
   useEffect(followRuns, []);
   const last = run.value;
+  const hasEnded = status.value === "stopped" || runFailure.value !== undefined;
   return (
     <div class="run">
       <InputsForm />
-      <div class={`run-output ${runFailure.value ? "outdated" : ""}`}>
+      <div class="run-output" aria-busy={status.value === "running"}>
         <header class="run-bar">
           <Segments state={mode} labels={{ results: "Results", steps: "Step through" }} />
           {mode.value === "steps" && last && last.invocations > 1 && (
@@ -31,28 +41,50 @@ export function RunPanel(): JSX.Element {
             labels={{ auto: "Auto", hex: "Hex", integer: "Integer", float: "Float" }}
           />
         </header>
-        {runFailure.value && (
-          <p class="banner error" role="alert">
-            <span>
-              Not run: <Message text={runFailure.value} />.
-            </span>
-          </p>
-        )}
+        <Status />
         <div class="diff-titles">
           <span>Before</span>
           <span>After</span>
         </div>
-        {!last && !runFailure.value && <p class="loading">Running…</p>}
-        {last && mode.value === "results" && <Results run={last} />}
-        {last && mode.value === "steps" && (
-          <div class="steppers">
-            {SIDES.map((side) => (
-              <Stepper side={side} ran={last[side]} />
-            ))}
+        {last && (
+          <div class="run-sides" data-outdated={status.value !== "done"} inert={hasEnded}>
+            {mode.value === "results" ? (
+              <Results run={last} />
+            ) : (
+              <div class="steppers">
+                {SIDES.map((side) => (
+                  <Stepper side={side} ran={last[side]} />
+                ))}
+              </div>
+            )}
           </div>
         )}
       </div>
     </div>
+  );
+}
+
+function Status(): JSX.Element | null {
+  if (status.value === "done") return null;
+  const earlier = run.value && " What is below is from an earlier run.";
+  if (runFailure.value) {
+    return (
+      <p class="banner error" role="alert">
+        <span>
+          Not run: <Message text={runFailure.value} />.{earlier}
+        </span>
+      </p>
+    );
+  }
+  const isRunning = status.value === "running";
+  return (
+    <p class={`banner ${isRunning ? "at-work" : "warning"}`} role="status">
+      {isRunning ? "Running…" : "Stopped."}
+      {earlier}
+      <button type="button" class="link" onClick={isRunning ? stopRun : startRun}>
+        {isRunning ? "Stop" : "Run again"}
+      </button>
+    </p>
   );
 }
 

@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Code } from "../result/Code";
-import { IconButton } from "../shell/Buttons";
-import { useViewport } from "../shell/useViewport";
+import { Code } from "../code/Code";
+import { runner } from "../engine/workers";
 import type { Side } from "../state/selection";
+import { IconButton } from "../ui/Buttons";
+import { evenHeights, useViewport } from "../ui/useViewport";
 import type { RunSide, StepDetail, StepRow } from "../wasm/workbench";
-import { askRunner } from "./client";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
 import { format } from "./running";
 
@@ -14,7 +14,7 @@ const ROW_HEIGHT = 20;
 
 /** One side's code with each instruction's value, at any step of one invocation. */
 export function Stepper({ side, ran }: { side: Side; ran: RunSide }): JSX.Element {
-  const { ref, first, end, reveal } = useViewport<HTMLDivElement>(ROW_HEIGHT);
+  const { ref, first, end, reveal } = useViewport<HTMLDivElement>(evenHeights(ROW_HEIGHT));
   // Until someone steps, it stays at the end, where all values are known.
   const chosen = useSignal(Number.POSITIVE_INFINITY);
   const shown = useSignal<{ first: number; rows: StepRow[] }>({ first: 0, rows: [] });
@@ -26,15 +26,19 @@ export function Stepper({ side, ran }: { side: Side; ran: RunSide }): JSX.Elemen
   };
 
   useEffect(() => {
-    void askRunner((api) => api.rows(isAfter, steps, first, end, as)).then((rows = []) => {
-      shown.value = { first, rows };
-    });
+    void runner
+      .ask((api) => api.rows(isAfter, steps, first, end, as))
+      .then((rows = []) => {
+        shown.value = { first, rows };
+      });
   }, [ran, steps, first, end, as]);
   useEffect(() => {
-    void askRunner((api) => api.detail(isAfter, steps, as)).then((found) => {
-      detail.value = found;
-      if (found) reveal(found.line);
-    });
+    void runner
+      .ask((api) => api.detail(isAfter, steps, as))
+      .then((found) => {
+        detail.value = found;
+        if (found) reveal(found.line);
+      });
   }, [ran, steps, as]);
 
   const stepOnKey = (event: KeyboardEvent) => {
@@ -117,7 +121,7 @@ function Row({
       onClick={() => nextVisit && goTo(nextVisit)}
     >
       <span class="text" title={text.trim()}>
-        <Code text={text} highlights={[]} />
+        <Code text={text} />
       </span>
       {value && (
         <span class="value" title={value}>

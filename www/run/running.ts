@@ -1,42 +1,86 @@
 // The last run, kept in step with the work for as long as the Run panel is open.
 
-import { batch, effect, signal, untracked } from "@preact/signals";
-import { coalesce } from "../state/coalesce";
-import { work } from "../state/work";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { coalesce } from "../engine/coalesce";
+import { aboutInput, RUNNER_FAILED, runner } from "../engine/workers";
+import { edit, work } from "../state/work";
 import type { NumberFormat, RunAnswer } from "../wasm/workbench";
-import { askRunner, RUNNER_FAILED } from "./client";
+
+/** A run that has taken this long is not waited for once another is wanted. */
+const WORTH_WAITING_MS = 500;
 
 export const format = signal<NumberFormat>("auto");
 /** The invocation to step through. */
 export const invocation = signal(0);
-/** The last good run. */
-export const run = signal<RunAnswer>();
-/** Why there is no run of the current work. */
-export const runFailure = signal<string>();
+/** The last good run, and the inputs that were given for it. */
+export const run = signal<RunAnswer & { given: string }>();
+
+/** Only a run that is `done` is about the current work. */
+export const status = signal<"running" | "stopped" | "done" | { failure: string }>("running");
+export const runFailure = computed(() =>
+  typeof status.value === "object" ? status.value.failure : undefined,
+);
+
+// A change of the note or of the way of looking starts no new run.
+const input = computed(() => work.value.input);
+const settings = computed(() => {
+  const { steps, view, runInputs } = work.value;
+  return JSON.stringify([steps.filter(({ on }) => on), view.shader, view.against, runInputs]);
+});
+
+/** Goes up with each run that is wanted. */
+let wanted = 0;
+let impatience = 0;
 
 export function setRunInputs(runInputs: string): void {
-  work.value = { ...work.value, runInputs };
+  edit({ runInputs });
 }
 
-/** Returns the function that ends it. Changes made during a run become one next run. */
+/** Returns the function that ends it. */
 export function followRuns(): () => void {
-  const catchUp = coalesce(runOnce);
   return effect(() => {
-    work.value;
+    input.value;
+    settings.value;
     format.value;
     invocation.value;
-    untracked(() => void catchUp());
+    untracked(startRun);
   });
 }
 
-async function runOnce(): Promise<void> {
+export function startRun(): void {
+  wanted += 1;
+  status.value = "running";
+  clearTimeout(impatience);
+  impatience = window.setTimeout(() => isOutdated() && runner.stop(), WORTH_WAITING_MS);
+  void catchUp();
+}
+
+export function stopRun(): void {
+  wanted += 1;
+  status.value = "stopped";
+  runner.stop();
+}
+
+let underWay: number | undefined;
+const isOutdated = () => underWay !== undefined && underWay !== wanted;
+
+/** Changes made during a run become one next run. */
+const catchUp = coalesce(async () => {
+  if (status.value !== "running") return;
+  underWay = wanted;
   const { input, steps, view, runInputs: inputs = "" } = work.value;
   const request = { steps, view, inputs, invocation: invocation.value, format: format.value };
-  const reply = (await askRunner((api) => api.run(request), input)) ?? { Err: RUNNER_FAILED };
+  const reply = await runner.ask((api) => api.run(request), aboutInput(input));
+  const isWanted = !isOutdated();
+  underWay = undefined;
+  if (!isWanted) return;
+  if (!reply || "Err" in reply) {
+    status.value = { failure: reply?.Err ?? RUNNER_FAILED };
+    return;
+  }
   batch(() => {
-    runFailure.value = "Err" in reply ? reply.Err : undefined;
-    if ("Err" in reply) return;
-    run.value = reply.Ok;
+    status.value = "done";
+    run.value = { ...reply.Ok, given: inputs };
     invocation.value = Math.min(invocation.value, Math.max(reply.Ok.invocations - 1, 0));
   });
-}
+});

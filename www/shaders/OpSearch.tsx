@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ask } from "../engine/client";
-import { choose, shaders } from "../state/log";
+import { engine } from "../engine/workers";
+import { choose, ensureLog, shaders } from "../state/log";
 import { states } from "./states";
 
 const TYPING_PAUSE_MS = 200;
@@ -13,11 +13,12 @@ export function OpSearch(): JSX.Element {
   const chain = states.value;
   useEffect(() => {
     setCounts(undefined);
-    const name = op.trim().replace(/^@/, "");
+    const name = op.trim();
     if (!name) return;
     let isCurrent = true;
     const timer = setTimeout(async () => {
-      const found = await ask((api) => api.countOp(name, chain), 1 << 24);
+      await ensureLog();
+      const found = await engine.ask((api) => api.countOp(name, chain), { bytes: 1 << 24 });
       if (isCurrent && found) setCounts([...found]);
     }, TYPING_PAUSE_MS);
     return () => {
@@ -42,7 +43,7 @@ export function OpSearch(): JSX.Element {
   const disappears =
     counts?.findIndex((count, position) => count === 0 && position > appears) ?? -1;
   return (
-    <div class="op-search">
+    <div class="search op-search">
       <input
         type="search"
         aria-label="Find an op"

@@ -1,36 +1,36 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
-import { scrollToLine } from "../editor/view";
-import { choice, choose, log, shaders } from "../state/log";
+import { choice, choose, shaders } from "../state/log";
 import { takeAsInput } from "../state/open";
-import type { ShaderInfo } from "../wasm/nirlab";
-import { areTooMany, candidates, listed } from "./listed";
-import { states } from "./states";
+import { count } from "../ui/words";
+import { ShaderSearch } from "./ShaderSearch";
+import { describe, states } from "./states";
 import { Timeline } from "./Timeline";
+
+/** Thousands of options would stall the page, and nobody could read them. The search reaches the rest. */
+const MAX_LISTED = 300;
 
 /** Appears when the input holds several shaders: a picker, and a log's timeline. */
 export function ShaderPanel(): JSX.Element | null {
   const all = shaders.value?.shaders ?? [];
   const { shader, against } = choice.value;
-  useEffect(() => {
-    if (all.length > 1 && !log.value) scrollToLine(all[shader]?.line ?? 1);
-  }, [shader]);
   if (all.length < 2) return null;
 
-  const indices = candidates(all);
-  const options = (chosen: number) =>
-    listed(indices, chosen).map((index) => (
-      <option key={index} value={index}>
-        {describe(all[index], index)}
+  const options = (chosen: number) => {
+    const length = Math.min(all.length, MAX_LISTED);
+    const first = Math.max(0, Math.min(chosen - MAX_LISTED / 2, all.length - length));
+    return Array.from({ length }, (_, offset) => (
+      <option key={first + offset} value={first + offset}>
+        {describe(first + offset)}
       </option>
     ));
+  };
   const pick = (index: number) =>
     choose({ shader: index, against: against === undefined ? undefined : all[index]?.previous });
   return (
     <section class="panel shaders" aria-label="Shaders">
       <header class="panel-bar">
         <h2>Shaders</h2>
-        <span class="quiet">{all.length.toLocaleString("en")} dumps</span>
+        <span class="quiet">{count(all.length)} dumps</span>
         <span class="spacer" />
         <button type="button" class="button" onClick={() => takeAsInput(choice.value)}>
           Use as input
@@ -57,16 +57,11 @@ export function ShaderPanel(): JSX.Element | null {
           {options(against ?? shader)}
         </select>
       </div>
-      {areTooMany(indices) && (
-        <p class="sampled quiet">The lists skip shaders. Choose one to list those around it.</p>
+      {all.length > MAX_LISTED && (
+        <p class="sampled quiet">The lists have the {MAX_LISTED} nearest. Search for any other.</p>
       )}
+      {all.length > 2 && <ShaderSearch onPick={pick} />}
       {states.value.length > 1 && <Timeline />}
     </section>
   );
-}
-
-function describe(info: ShaderInfo | undefined, index: number): string {
-  const { stage, name, label, line } = info ?? {};
-  const kind = stage?.replace("MESA_SHADER_", "").toLowerCase();
-  return [index + 1, kind, name, label ?? `line ${line}`].filter(Boolean).join(" · ");
 }

@@ -1,20 +1,21 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { useViewport } from "../shell/useViewport";
+import { isNarrow } from "../state/appearance";
 import { choice, choose, shaders } from "../state/log";
+import { TOUCH_SIZE } from "../ui/Buttons";
+import { evenHeights, useViewport } from "../ui/useViewport";
 import { OpSearch } from "./OpSearch";
 import { type Moment, momentAt, rowCount, stateRows, states } from "./states";
 
-const ROW_HEIGHT = 26;
-
 export function Timeline(): JSX.Element {
-  const { ref, first, end, reveal } = useViewport<HTMLElement>(ROW_HEIGHT);
+  const rowHeight = isNarrow.value ? TOUCH_SIZE : 26;
+  const { ref, first, end, reveal } = useViewport<HTMLElement>(evenHeights(rowHeight));
   const { shader } = choice.value;
   useLayoutEffect(() => reveal(stateRows.value[states.value.indexOf(shader)] ?? -1), [shader]);
   const style = {
-    height: `${rowCount.value * ROW_HEIGHT}px`,
-    paddingTop: `${first * ROW_HEIGHT}px`,
-    "--row": `${ROW_HEIGHT}px`,
+    height: `${rowCount.value * rowHeight}px`,
+    paddingTop: `${first * rowHeight}px`,
+    "--row": `${rowHeight}px`,
   };
   return (
     <>

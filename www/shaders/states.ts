@@ -57,3 +57,9 @@ export function momentAt(row: number): Moment {
   const growth = instructions - (all[previous ?? shader]?.instructions ?? 0);
   return { pass: label ?? `dump ${shader + 1}`, state: { shader, previous, instructions, growth } };
 }
+
+export function describe(index: number): string {
+  const { stage, name, label, line } = shaders.value?.shaders[index] ?? {};
+  const kind = stage?.replace("MESA_SHADER_", "").toLowerCase();
+  return [index + 1, kind, name, label ?? `line ${line}`].filter(Boolean).join(" · ");
+}

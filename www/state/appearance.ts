@@ -1,5 +1,5 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
-import { embedHas, isEmbedded } from "./embedding";
+import { embedHas, isCourse, isEmbedded } from "./embedding";
 import { recall, remember } from "./storage";
 
 function mediaSignal(query: string) {
@@ -11,7 +11,7 @@ function mediaSignal(query: string) {
   return matches;
 }
 
-/** As in styles/layout.css. */
+/** As in app/layout.css. */
 export const isNarrow = mediaSignal("(max-width: 760px)");
 
 export type Panel = "lesson" | "input" | "passes" | "result";
@@ -48,6 +48,8 @@ export function showInput(): void {
 
 /** For a projector. */
 export const isLarge = setting("large", embedHas("large"));
+/** Whether long lines of the result go on in the next row. A lesson and a phone have little room. */
+export const wrapsLines = setting(isCourse ? "wrapInCourse" : "wrap", isCourse || isNarrow.value);
 /** Speech input can set off shortcuts of one key, so they can be switched off. */
 export const hasLetterKeys = setting("letterKeys", true);
 

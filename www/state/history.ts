@@ -1,123 +1,150 @@
-// Each piece of work has its own entry in the tab's history, so Back and reload both bring it back.
+// The piece of work on view. It is saved as it changes, and has its own entry in the tab's history.
 
-import { effect, signal } from "@preact/signals";
-import type { Work } from "../wasm/nirlab";
-import { isGuest } from "./embedding";
-import { notify } from "./notices";
-import { setWork } from "./results";
-import { isOwn, isWork, recall, remember, rememberWork, shelve } from "./storage";
-import { work } from "./work";
+import { batch, computed, effect } from "@preact/signals";
+import { notice } from "../ui/notices";
+import { isCourse, isGuest } from "./embedding";
+import { log, showLog } from "./log";
+import { newId, type Piece } from "./piece";
+import { releasedPiece } from "./released";
+import { type Arrival, setWork } from "./results";
+import { selection, sharedWork } from "./selection";
+import { beingSaved, isRecent, load, save, unsaved } from "./shelf";
+import { forget, recall, remember } from "./storage";
+import { kind, work } from "./work";
+
+/** A piece that is about to come on view. */
+export type Draft = Omit<Piece, "id" | "time">;
 
 interface Entry {
   id: string;
-  /** A long one is missing until the page is left. */
-  work?: Work;
+  /** A short piece is also here, since the shelf may have refused or dropped it. */
+  piece?: Piece | undefined;
 }
 
-const SAVE_DELAY_MS = 300;
-/** Storing blocks the page for 200 ms a megabyte, so a longer input waits until nobody is looking. */
-const LONG_INPUT = 256 << 10;
+/** Browsers ignore a page that changes its history at every key. */
+const ENTRY_DELAY_MS = 300;
+const SHORT_INPUT = 256 << 10;
+/** A long text is saved after a pause, since copying it competes with the result. */
+const SAVE_DELAY_MS_PER_BYTE = 0.0002;
 
-const newId = () => `${Date.now()}.${Math.random()}`;
+/** A reloaded tab goes on writing to its piece. A duplicated one finds no such mark, and copies it. */
+const leftId = recall<string>("sessionStorage", "left");
+forget("sessionStorage", "left");
+
+/** The piece on view, as it was last saved. Until it changes, a copy has the id of its original. */
+let current: Piece = { id: newId(), kind: "copy", source: "", time: 0, work: work.value };
+let isCopy = false;
+let timer = 0;
+
+const isShort = ({ work, log }: Draft) => !log && work.input.length <= SHORT_INPUT;
 const addressWithoutLink = () => location.pathname + location.search;
 
-/** Whether closing the tab would lose the work. */
-export const isUnsaved = signal(false);
+const onView = computed(() => ({ work: sharedWork.value, log: log.value }));
+/** What was on view when it was last saved, and when the address bar got its link. */
+let [saved, linked]: unknown[] = [];
 
-let id = newId();
-let timer = 0;
-let saved: Entry | undefined;
-/** The work that the link in the address bar stands for. */
-let linked: Work | undefined;
-/** The latest work of this visit's entries, since saving lags behind typing. */
-const latest = new Map<string, Work>();
+export const currentPiece = (): Piece => ({ ...current, ...onView.value, kind: kind.value });
+
+function show(piece: Piece, how: Arrival): void {
+  current = piece;
+  // An Undo that is on offer was about the last piece.
+  if (notice.value?.action) notice.value = undefined;
+  batch(() => {
+    kind.value = isCopy ? "copy" : piece.kind;
+    selection.value = undefined;
+    setWork(piece.work, how);
+    void showLog(piece.log, piece.source);
+  });
+}
+
+/** Puts new work on view, in the history entry that the tab is at. */
+export function begin(draft: Draft, how: Arrival): void {
+  saveNow();
+  isCopy = false;
+  show({ ...draft, id: newId(), time: Date.now() }, how);
+}
+
+/** Puts stored work on view, in the history entry that the tab is at. */
+export function resume(piece: Piece): void {
+  saveNow();
+  isCopy = !isRecent(piece.id) && piece.id !== leftId;
+  show(piece, "restored");
+  saved = onView.value;
+}
 
 /** Takes up the history entry that the tab is at, and tells whether that had any work. */
-export function resumeEntry(): boolean {
+export async function resumeEntry(): Promise<boolean> {
   const entry: Entry | null = history.state;
-  if (!entry) return false;
-  const unloaded = recall<Entry>("sessionStorage", "entry");
-  const states = [
-    latest.get(entry.id),
-    unloaded?.id === entry.id ? unloaded.work : undefined,
-    entry.work,
-  ];
-  const resumed = states.find(isWork);
-  if (!resumed) return false;
-  if (saved?.work !== work.value) shelve(work.value, id);
-  id = entry.id;
-  setWork(resumed, "restored");
-  linked = work.value;
+  if (!entry?.id) return false;
+  clearTimeout(timer);
+  saveNow();
+  const stored = await load(entry.id);
+  // The tab has moved on meanwhile.
+  if (history.state?.id !== entry.id) return true;
+  const isBehind = (stored?.time ?? 0) < (entry.piece?.time ?? 0);
+  const piece = isBehind ? entry.piece : (stored ?? releasedPiece(entry));
+  if (!piece) return false;
+  if (piece === stored) resume(piece);
+  else begin(piece, "restored");
+  linked = onView.value;
   return true;
 }
 
-/** Takes up what any tab last worked on, and tells whether there was anything. */
-export function resumeLastVisit(): boolean {
-  const saved = recall<Work>("localStorage", "work");
-  if (isWork(saved)) setWork(saved, "restored");
-  return isWork(saved);
-}
-
-/** Saves after each change, and when the page is left, unless the work is still `untouched`. */
-export function keepSaving(untouched: Work | undefined): void {
-  const saveIfTouched = () => work.value !== untouched && save();
-  effect(() => {
-    latest.set(id, work.value);
-    clearTimeout(timer);
-    const isLong = work.value.input.length > LONG_INPUT;
-    timer = window.setTimeout(isLong ? markEntry : saveIfTouched, SAVE_DELAY_MS);
-  });
-  addEventListener("pagehide", saveIfTouched);
-  // A phone may end a hidden tab without any further event.
-  document.addEventListener("visibilitychange", () => document.hidden && saveIfTouched());
-  addEventListener("beforeunload", (event) => {
-    saveIfTouched();
-    if (isUnsaved.value) event.preventDefault();
-  });
-}
-
-/** Gives the history entry its id, by which Back finds the work within this visit. */
-function markEntry(): void {
-  if (saved?.work !== work.value) writeEntry({ id });
-}
-
-function save(): void {
-  if (saved?.id === id && saved.work === work.value && !isUnsaved.value) return;
-  const entry = { id, work: work.value } satisfies Entry;
-  if (!remember("sessionStorage", "entry", entry)) remember("sessionStorage", "entry", null);
-  saved = entry;
-  isUnsaved.value = !rememberWork(entry.work, id) && !isGuest && isOwn(entry.work);
-  writeEntry(entry);
-}
-
-function writeEntry(entry: Entry): void {
-  // An embed keeps its link in the address, so that loading it again starts afresh.
-  if (isGuest) return;
-  try {
-    history.replaceState(entry, "", work.value === linked ? location.href : addressWithoutLink());
-  } catch {
-    notify("This input is too large to survive a reload. Keep a copy of it.", { isError: true });
-  }
-}
-
-/** Puts a link to the current work in the address bar, until the work changes. */
-export function showLink(link: string): void {
-  if (isGuest) return;
-  linked = work.value;
-  history.replaceState({ id, work: linked } satisfies Entry, "", link);
-}
-
-/** Leaves the current work in its history entry, and moves on to a new one. */
+/** Leaves the work in its history entry, and moves on to a new one. */
 export function pushEntry(): void {
-  // Back belongs to the page around an embed.
-  if (isGuest) return;
-  save();
+  // Back belongs to the page around an embed, and leads out of a lesson.
+  if (isGuest || isCourse) return;
+  saveNow();
+  writeEntry();
   history.pushState(null, "", addressWithoutLink());
-  leaveEntry();
 }
 
-/** For when the browser has already moved on to a new entry. */
-export function leaveEntry(): void {
-  shelve(work.value, id);
-  id = newId();
+/** Puts a link to the work in the address bar, until the work changes. */
+export function showLink(link: string): void {
+  linked = onView.value;
+  writeEntry(link);
+}
+
+/** Saves after each change, and when the page is left. A link that is unread stays in the address bar. */
+export function keepSaving(isLinkUnread: boolean): void {
+  const untouched = isLinkUnread && onView.value;
+  const flush = () => {
+    if (onView.value === untouched) return;
+    saveNow();
+    writeEntry();
+  };
+  effect(() => {
+    const { length } = onView.value.work.input;
+    clearTimeout(timer);
+    if (onView.value === untouched) return;
+    timer = window.setTimeout(flush, ENTRY_DELAY_MS + length * SAVE_DELAY_MS_PER_BYTE);
+    queueMicrotask(() => {
+      if (length <= SHORT_INPUT) saveNow();
+      if (history.state?.id !== current.id) writeEntry();
+    });
+  });
+  // A phone may end a hidden tab without any further event.
+  document.addEventListener("visibilitychange", () => document.hidden && flush());
+  addEventListener("pagehide", () => isCopy || remember("sessionStorage", "left", current.id));
+  addEventListener("pageshow", () => forget("sessionStorage", "left"));
+  addEventListener("beforeunload", (event) => {
+    flush();
+    const isSlow = (piece: Piece) => piece.kind === "made" && !isShort(piece);
+    if (unsaved.value || beingSaved().some(isSlow)) event.preventDefault();
+  });
+}
+
+function saveNow(): void {
+  if (isCourse || saved === onView.value || current.time === 0) return;
+  saved = onView.value;
+  current = { ...currentPiece(), id: isCopy ? newId() : current.id, time: Date.now() };
+  isCopy = false;
+  void save(current);
+}
+
+function writeEntry(link = location.href): void {
+  // An embed keeps its link in the address, so that loading it again starts afresh.
+  if (isGuest || isCourse) return;
+  const entry: Entry = { id: current.id, piece: isShort(current) ? current : undefined };
+  history.replaceState(entry, "", onView.value === linked ? link : addressWithoutLink());
 }

@@ -2,9 +2,9 @@
 
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { ask, generation } from "../engine/client";
-import type { Outline } from "../wasm/nirlab";
-import { notify } from "./notices";
+import { engine, generation } from "../engine/workers";
+import { notify } from "../ui/notices";
+import type { Outline, Work } from "../wasm/nirlab";
 import { outline, setWork } from "./results";
 import { setView, work } from "./work";
 
@@ -13,55 +13,80 @@ export interface Choice {
   against?: number | undefined;
 }
 
-interface Log {
-  name: string;
+/** The editor has only the chosen states of it. */
+export interface Log {
+  id: string;
   file: Blob;
-  outline: Outline;
   choice: Choice;
 }
 
 export const log = signal<Log>();
+export const logName = signal("");
 /** From 0 to 1 while a log opens. */
 export const progress = signal<number>();
 
-export const shaders = computed(() => log.value?.outline ?? outline.value);
+/** The log that the engine has read, and which engine that was. */
+const indexed = signal<{ file: Blob; outline: Outline; generation: number }>();
+
+export const shaders = computed(() => {
+  if (!log.value) return outline.value;
+  return indexed.value?.file === log.value.file ? indexed.value.outline : undefined;
+});
 export const choice = computed<Choice>(() => log.value?.choice ?? work.value.view);
 
-/** The worker that has the log. */
-let logGeneration = 0;
-
-/** Has the worker read a log, and lists its shaders. */
+/** Has the engine read a log, unless it has it already, and lists its shaders. */
 export async function indexLog(file: Blob, name: string): Promise<Outline | undefined> {
+  const last = indexed.value;
+  if (last?.file === file && last.generation === generation.value) return last.outline;
   progress.value = 0;
   const report = proxy((fraction: number) => {
     if (progress.value !== undefined) progress.value = fraction;
   });
-  const result = await ask((api) => api.openLog(file, report), file.size);
+  const result = await engine.ask((api) => api.openLog(file, report), { bytes: file.size });
   progress.value = undefined;
-  logGeneration = generation.value;
-  if (result && "Ok" in result) return result.Ok;
+  if (result && "Ok" in result) {
+    indexed.value = { file, outline: result.Ok, generation: generation.value };
+    return result.Ok;
+  }
   if (result) notify(`Could not open ${name}: ${result.Err}.`, { isError: true });
-  closeLog();
+  // The log on view is still listed, and is read again when it is next needed.
+  indexed.value = last && { ...last, generation: -1 };
+  void engine.ask((api) => api.closeLog());
   return undefined;
 }
 
-export function closeLog(): void {
-  log.value = undefined;
-  void ask((api) => api.closeLog());
+/** Makes a log the one to choose from, or closes the one that is. */
+export async function showLog(next?: Log, name = ""): Promise<void> {
+  log.value = next;
+  logName.value = name;
+  if (!next) {
+    if (indexed.value) void engine.ask((api) => api.closeLog());
+    indexed.value = undefined;
+  } else if (next.file.size === 0) {
+    log.value = undefined;
+    const advice = "Only the states on view are left; open it again for the rest.";
+    notify(`The browser did not store all of ${name}. ${advice}`, { isError: true });
+  } else if (!(await indexLog(next.file, name)) && log.value === next) {
+    log.value = undefined;
+  }
 }
 
-/** The chosen shaders as an input of their own. */
-export async function excerpt(chosen: Choice) {
-  const open = log.value;
-  if (open && logGeneration !== generation.value) await indexLog(open.file, open.name);
+/** The chosen shaders, of the log that the engine has or else of the editor, as an input of their own. */
+export async function excerpt(chosen: Choice): Promise<Pick<Work, "input" | "view"> | undefined> {
   const view = { ...work.value.view, against: undefined, ...chosen };
-  const result = await ask((api) => api.excerpt(view));
-  return result && { ...work.value, input: result[0], view: result[1] };
+  const result = await engine.ask((api) => api.excerpt(view), { bytes: 1 << 24 });
+  return result && { input: result[0], view: result[1] };
+}
+
+/** Tells whether the engine has the log on view, if there is one. */
+export async function ensureLog(): Promise<boolean> {
+  return !log.value || !!(await indexLog(log.value.file, logName.value));
 }
 
 export async function choose({ shader, against }: Choice): Promise<void> {
   if (!log.value) return setView({ shader, against });
-  log.value = { ...log.value, choice: { shader, against } };
-  const next = await excerpt({ shader, against });
-  if (next) setWork(next, "restored");
+  const chosen = { ...log.value, choice: { shader, against } };
+  log.value = chosen;
+  const next = (await ensureLog()) && (await excerpt(chosen.choice));
+  if (next && log.value === chosen) setWork({ ...work.value, ...next }, "restored");
 }

@@ -1,122 +1,147 @@
-// Every way of replacing the work. Each leaves the old work behind for Back and Undo.
+// Every way of replacing the work. Each leaves the old work behind for Back, Undo and the shelf.
 
-import { ask, catalog } from "../engine/client";
-import type { Work } from "../wasm/nirlab";
+import { engine, engineReady } from "../engine/workers";
+import { notify } from "../ui/notices";
+import type { Outline, Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
-import { leaveEntry, pushEntry, showLink } from "./history";
-import { type Choice, choose, closeLog, excerpt, indexLog, log } from "./log";
-import { notify } from "./notices";
-import { outline, refresh, setWork } from "./results";
-import { work } from "./work";
+import { isTooLarge, readText, unpack } from "./files";
+import { begin, type Draft, pushEntry, resume, showLink } from "./history";
+import { type Choice, ensureLog, excerpt, indexLog, log } from "./log";
+import { newId } from "./piece";
+import { type Arrival, outline, refresh } from "./results";
+import { load } from "./shelf";
+import { edit, isBlank, type Kind, work } from "./work";
 
 /** A larger text with several shaders stays in the worker, and the editor gets one at a time. */
 export const EDITOR_BYTES = 2 << 20;
 
 const undo = isGuest || isCourse ? undefined : { label: "Undo", run: () => history.back() };
 
-/** A lesson's shader is not the visitor's work, and Reset brings it back. */
-function leaveWorkBehind(): void {
-  if (!isCourse) pushEntry();
-}
-
-export function openWork(next: Work, name: string, how: "new" | "restored" = "restored"): void {
-  closeLog();
-  leaveWorkBehind();
-  setWork(next, how);
+export function openWork(draft: Draft, name: string, how: Arrival = "restored"): void {
+  pushEntry();
+  begin(draft, how);
   notify(`Opened ${name}.`, { action: undo });
 }
 
-/** What is left of the work when a new text replaces it: all else was about the old text. */
-const withoutExtras = ({ input, steps, view }: Work): Work => ({ input, steps, view });
-
-export function openText(input: string, name: string): void {
+/** A new text gets the passes and the way of looking. All else was about the old text. */
+function workWith(input: string): Work {
   const { steps, view } = work.value;
-  const fresh = { ...view, shader: 0, against: undefined, step: undefined };
-  openWork({ input, steps, view: fresh }, name, "new");
+  return { input, steps, view: { ...view, shader: 0, against: undefined, step: undefined } };
+}
+
+export function openText(input: string, kind: Kind, source: string, name = source): void {
+  openWork({ kind, source, work: workWith(input) }, name, "new");
+}
+
+export async function openEarlier(id: string): Promise<void> {
+  const piece = await load(id);
+  if (!piece) return notify("That work is no longer stored.", { isError: true });
+  pushEntry();
+  resume(piece);
+  notify("Opened your earlier work.", { action: undo });
+}
+
+/**
+ * Takes a change in the editor, which removed so many characters. One that leaves little of the old
+ * text starts a new piece of work, as does any change to the part of a log that is on view.
+ */
+export function editInput(input: string, removed: number): void {
+  const isReplaced = isBlank.value || (removed > 1 && 2 * removed > work.value.input.length);
+  if (!isReplaced && !log.value) {
+    edit({ input });
+    return;
+  }
+  const [next, how] = [{ ...work.value, input }, isReplaced ? "pasted" : "edited"] as const;
+  const wasLog = !!log.value;
+  if (!isBlank.value) pushEntry();
+  begin({ kind: "made", source: "", work: next }, how);
+  if (wasLog) notify("This is now an input of its own, apart from the log.", { action: undo });
 }
 
 /** Several files are put one after the other, to be compared. */
 export async function openFiles(files: File[]): Promise<void> {
-  const [first] = files;
-  if (!first) return;
-  if (files.length === 1 && first.size > EDITOR_BYTES) return openLarge(first, first.name);
-  const text = await readFiles(files, files.length > 1);
-  if (text !== undefined) openText(text, files.map((file) => file.name).join(" and "));
+  const [first, second] = files;
+  if (second) {
+    const text = await readDumps(files);
+    if (text) openText(text, "opened", files.map((file) => file.name).join(" and "));
+  } else if (first) {
+    await engineReady();
+    const content = await unpack(first);
+    if (content) await openContent(content, "opened", first.name);
+  }
+}
+
+export async function openContent(file: Blob, kind: Kind, source: string): Promise<void> {
+  if (isTooLarge(file.size)) return;
+  const found = file.size > EDITOR_BYTES ? await indexLog(file, source) : "small";
+  if (!found) return;
+  if (found === "small" || found.shaders.length === 1) {
+    return openText(await readText(file), kind, source);
+  }
+  const choice = firstChoice(found);
+  const shown = await excerpt(choice);
+  if (!shown) return;
+  const next = { ...workWith(shown.input), view: shown.view };
+  openWork({ kind, source, work: next, log: { id: newId(), file, choice } }, source);
+}
+
+function firstChoice(found: Outline): Choice {
+  const firstStep = found.shaders.findIndex((state) => state.previous !== undefined);
+  return { shader: Math.max(firstStep, 0), against: found.shaders[firstStep]?.previous };
 }
 
 /** Adds a dump below the input, and compares the shader on view with it. */
 export async function compareWithFile(file: File): Promise<void> {
-  const text = await readFiles([file], true);
-  if (text === undefined) return;
-  const { input, view } = work.value;
+  const text = await readDumps([file]);
+  if (!text) return;
+  await refresh();
   const shader = outline.value?.shaders.length ?? 0;
-  const compared = { ...view, shader, against: view.shader };
-  openWork({ ...work.value, input: `${input.trimEnd()}\n\n${text}`, view: compared }, file.name);
+  if (shader === 0) return notify("The input has no NIR to compare with.", { isError: true });
+  const { input, view } = work.value;
+  const both = `${input.trimEnd()}\n\n${text}`;
+  const next = { ...work.value, input: both, view: { ...view, shader, against: view.shader } };
+  openWork({ kind: "made", source: file.name, work: next }, file.name);
+}
+
+/** The files' texts, each under its name. If there are none, a notice has said why. */
+async function readDumps(files: File[]): Promise<string | undefined> {
+  await engineReady();
+  const dumps: string[] = [];
+  let bytes = 0;
+  for (const file of files) {
+    const content = await unpack(file);
+    bytes += content?.size ?? 0;
+    if (!content || isTooLarge(bytes)) return undefined;
+    const text = await readText(content);
+    const hasShader = await engine.ask((api) => api.hasShader(text), { bytes });
+    if (hasShader === false) notify(`Not compared: ${file.name} has no NIR.`, { isError: true });
+    if (!hasShader) return undefined;
+    dumps.push(`// dump: ${file.name}\n${text}`);
+  }
+  return dumps.join("\n");
 }
 
 export async function takeAsInput({ shader }: Choice): Promise<void> {
   await refresh();
-  const next = await excerpt({ shader });
-  if (next) openWork(withoutExtras(next), "this state as the input");
-}
-
-function isTooLarge(bytes: number): boolean {
-  const limits = catalog.value;
-  const isOver = limits !== undefined && bytes > limits.maxTextBytes;
-  if (isOver) notify(`Not opened: ${limits.tooLarge}.`, { isError: true });
-  return isOver;
-}
-
-async function readFiles(files: File[], withNames: boolean): Promise<string | undefined> {
-  if (isTooLarge(files.reduce((sum, file) => sum + file.size, 0))) return undefined;
-  try {
-    const heading = (file: File) => (withNames ? `// dump: ${file.name}\n` : "");
-    const texts = await Promise.all(files.map(async (file) => heading(file) + (await read(file))));
-    return texts.join("\n");
-  } catch (error) {
-    notify(`Could not read the file: ${error}`, { isError: true });
-    return undefined;
-  }
-}
-
-function read(file: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
-}
-
-export async function openLarge(file: Blob, name: string): Promise<void> {
-  if (isTooLarge(file.size)) return;
-  const found = await indexLog(file, name);
-  if (!found) return;
-  if (found.shaders.length === 1) return openText(await read(file), name);
-  const firstStep = found.shaders.findIndex((state) => state.previous !== undefined);
-  const chosen = { shader: Math.max(firstStep, 0), against: found.shaders[firstStep]?.previous };
-  leaveWorkBehind();
-  work.value = withoutExtras(work.value);
-  log.value = { name, file, outline: found, choice: chosen };
-  await choose(chosen);
-  notify(`Opened ${name}.`, { action: undo });
+  const next = (await ensureLog()) && (await excerpt({ shader }));
+  if (!next) return;
+  const draft = { kind: "made", source: "", work: { ...next, steps: work.value.steps } } as const;
+  openWork(draft, "this state as the input");
 }
 
 /**
  * Opens the link in the address bar. `earlier` says where the work so far is: in the history entry
- * before this one, only in storage, or nowhere.
+ * before this one, only on the shelf, or nowhere.
  */
-export async function openAddress(earlier: "history" | "storage" | "none"): Promise<void> {
+export async function openAddress(earlier: "history" | "shelf" | "none"): Promise<void> {
   const link = location.href;
-  const result = await ask((api) => api.openLink(link), 1 << 20);
+  const result = await engine.ask((api) => api.openLink(link), { bytes: 1 << 20 });
   if (!result || "Err" in result) {
     if (result) notify(`Could not open the link: ${result.Err}.`, { isError: true });
     return;
   }
-  closeLog();
-  if (earlier === "storage") pushEntry();
-  else leaveEntry();
-  setWork(result.Ok.work, "restored");
+  if (earlier === "shelf") pushEntry();
+  begin({ kind: "opened", source: "", work: result.Ok.work }, "restored");
   showLink(link);
   if (result.Ok.notice) notify(`Note: ${result.Ok.notice}.`, { isError: true });
   else if (earlier !== "none") notify("Opened the link.", { action: undo });

@@ -1,38 +1,53 @@
 // Keeps the engine's answer in step with the work. Edits made meanwhile become one next request.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { ask, engineFailure, generation } from "../engine/client";
-import type { Answer, Comparison, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
-import { coalesce } from "./coalesce";
-import { setSteps, setView, work } from "./work";
+import { coalesce } from "../engine/coalesce";
+import { catalog, engine, engineFailure, engineReady, generation } from "../engine/workers";
+import type { Answer, Lines, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
+import { activePasses, arrangeSteps, withSteps } from "./steps";
+import { isBlank, setView, work } from "./work";
+
+/** An answer, and the work that it is about. */
+interface Answered {
+  work: Work;
+  answer: Answer;
+}
 
 /** The shaders in the editor's text. */
 export const outline = signal<Outline>();
-/** The last answer, and the work that it is about. */
-export const answered = signal<{ work: Work; answer: Answer }>();
-/** The last good result. */
-export const comparison = signal<Comparison>();
+export const answered = signal<Answered>();
+/** The last answer that had a result. It stays on view while the input is broken. */
+export const lastGood = signal<Answered>();
+export const comparison = computed(() => lastGood.value?.answer.comparison);
+/** The lines that a link or stored work had selected, until its result is there. */
+export const wantedLines = signal<Lines>();
 
 export const isStale = computed(
   () => engineFailure.value !== undefined || answered.value?.answer.comparison === undefined,
 );
+/** Whether the places that the result names are places in the editor's text. */
+export const isAboutInput = computed(() => lastGood.value?.work.input === work.value.input);
 
 /**
- * Where the next input comes from. A new text brings its own `// passes:` line. Restored work has
- * its settings already. An edit counts only if it changes that line.
+ * Where the next input comes from. A new text brings its own `// passes:` line, and restored work has
+ * its settings already. A paste or an edit counts only if it changes that line.
  */
-type Arrival = "new" | "restored" | "edited";
+export type Arrival = "new" | "restored" | "pasted" | "edited";
 
 const LONG_INPUT = 1 << 20;
 
 let arrival: Arrival = "edited";
 let loaded: { input: string; generation: number } | undefined;
-let ownSteps = "";
+/** What the text's `// passes:` line last asked for. */
+let ownSteps: StepSetting[] = [];
 
-export function setWork(next: Work, how: Arrival): void {
+export function setWork({ lines, ...next }: Work, how: Arrival): void {
   arrival = how;
-  // The editor has only one kind of line end, and positions must agree with it.
-  work.value = { ...next, input: next.input.replace(/\r\n?/g, "\n") };
+  batch(() => {
+    wantedLines.value = lines;
+    // The editor has only one kind of line end, and positions must agree with it.
+    work.value = { ...next, input: next.input.replace(/\r\n?/g, "\n") };
+  });
 }
 
 export function followWork(): void {
@@ -46,6 +61,8 @@ export function followWork(): void {
 export const refresh = coalesce(update);
 
 async function update(): Promise<void> {
+  await engineReady();
+  if (!catalog.value) return;
   const [first, last, how] = [work.value, answered.value, arrival];
   const { input } = first;
   const isNewText =
@@ -58,9 +75,9 @@ async function update(): Promise<void> {
   let early: Answer | false = false;
   if (isNewText) {
     // An edit seldom changes the passes or the view, so the engine need not wait to hear them again.
-    const replies = await ask(
+    const replies = await engine.ask(
       (api) => Promise.all([api.load(input), how === "edited" && api.answer(requestFor(first))]),
-      input.length,
+      { bytes: input.length },
     );
     if (!replies) return;
     loaded = { input, generation: generation.value };
@@ -74,14 +91,15 @@ async function update(): Promise<void> {
   const asked = { ...work.value, input };
   const answer =
     (asksTheSame(first, asked) && early) ||
-    (await ask((api) => api.answer(requestFor(asked)), input.length));
+    (await engine.ask((api) => api.answer(requestFor(asked)), { bytes: input.length }));
   if (!answer) return;
   // Receiving a long result and laying it out are two long jobs, and a key may come between them.
   if (input.length > LONG_INPUT) await new Promise((resolve) => setTimeout(resolve));
   batch(() => {
     engineFailure.value = undefined;
     answered.value = { work: asked, answer };
-    comparison.value = answer.comparison ?? comparison.value;
+    if (answer.comparison) lastGood.value = answered.value;
+    else if (isBlank.value) lastGood.value = undefined;
   });
 }
 
@@ -94,19 +112,29 @@ function requestFor({ input, steps, view }: Work): Request {
 /** Fits the passes and the view to a text that has just been read. */
 function adopt(found: Outline, how: Arrival): void {
   const { shaders, steps } = found;
-  const isNewLog = how === "new" || (how === "edited" && (outline.value?.shaders.length ?? 0) < 2);
+  const hadOneShader = (outline.value?.shaders.length ?? 0) < 2;
+  const isNewLog = how === "new" || how === "pasted" || (how === "edited" && hadOneShader);
   const { shader, against = 0 } = work.value.view;
   outline.value = found;
-
-  const wanted = steps ? JSON.stringify(steps) : "";
-  if (steps && (how === "new" || (how === "edited" && wanted !== ownSteps))) setSteps(steps);
-  if (!found.problem) ownSteps = wanted;
+  if (steps) adoptSteps(steps, how);
+  if (!found.problem) ownSteps = steps ?? [];
 
   const firstStep = shaders.findIndex((state) => state.label && state.previous !== undefined);
   if (isNewLog && firstStep >= 0) {
     setView({ shader: firstStep, against: shaders[firstStep]?.previous });
   } else if (shaders.length > 0 && Math.max(shader, against) >= shaders.length) {
     setView({ shader: 0, against: undefined });
+  }
+}
+
+function adoptSteps(steps: StepSetting[], how: Arrival): void {
+  const isChanged = JSON.stringify(steps) !== JSON.stringify(ownSteps);
+  if (how === "new" || (how === "pasted" && isChanged)) {
+    work.value = withSteps(work.value, steps);
+  } else if (how === "edited" && isChanged) {
+    // Undoing the edit would not bring back a list that was arranged by hand.
+    const wasByHand = activePasses(work.value.steps) !== activePasses(ownSteps);
+    arrangeSteps(steps, ownSteps, wasByHand ? "The passes follow the `// passes:` line." : "");
   }
 }
 

@@ -1,9 +1,9 @@
 // The selected lines of the result, and what the engine says about them.
 
 import { computed, effect, signal } from "@preact/signals";
-import { ask } from "../engine/client";
-import type { Comparison, Explanation } from "../wasm/nirlab";
-import { answered, comparison } from "./results";
+import { engine } from "../engine/workers";
+import type { Comparison, Explanation, Work } from "../wasm/nirlab";
+import { answered, comparison, lastGood, wantedLines } from "./results";
 import { work } from "./work";
 
 export type Side = "before" | "after";
@@ -44,30 +44,45 @@ export function isSelected(side: Side, line: number): boolean {
   return range?.side === side && range.first <= line && line <= range.last;
 }
 
+// As text, the same lines are the same value, whether they are selected or still wanted.
+const sharedLines = computed(() => {
+  const range = selectedLines.value;
+  const lines = wantedLines.value ?? (range && { ...range, isAfter: range.side === "after" });
+  return JSON.stringify(lines ?? null, ["isAfter", "first", "last"]);
+});
+
+/** The work with the lines that are selected, as it is stored and shared. */
+export const sharedWork = computed<Work>(() => ({
+  ...work.value,
+  lines: JSON.parse(sharedLines.value) ?? undefined,
+}));
+
 // A selection means a line of one result, so it goes when another result comes.
 let previous: Comparison | undefined;
 effect(() => {
-  const current = comparison.value;
+  const [current, asked] = [comparison.value, answered.value?.work];
   const isSame = (side: Side) => current?.[side].text === previous?.[side].text;
   if (!isSame("before") || !isSame("after")) selection.value = undefined;
   previous = current;
+
+  const lines = wantedLines.peek();
+  if (!lines || asked?.input !== work.peek().input || asked.steps !== work.peek().steps) return;
+  wantedLines.value = undefined;
+  if (asked === lastGood.peek()?.work) {
+    selectLines({ ...lines, side: lines.isAfter ? "after" : "before" });
+  }
 });
 
-// Work from a link names lines of its result. They are selected once that is there.
+// The same result can come from another text, so its lines are explained again.
 effect(() => {
-  const lines = answered.value?.work.lines;
-  if (!lines || lines !== work.peek().lines) return;
-  work.value = { ...work.peek(), lines: undefined };
-  selectLines({ ...lines, side: lines.isAfter ? "after" : "before" });
-});
-
-effect(() => {
-  const selected = selection.value;
+  const [selected, about] = [selection.value, comparison.value];
   if (!selected) {
     explanation.value = undefined;
     return;
   }
-  void ask((api) => api.explain(selected.side === "after", selected.line)).then((answer) => {
-    if (selection.value === selected) explanation.value = answer;
-  });
+  void engine
+    .ask((api) => api.explain(selected.side === "after", selected.line))
+    .then((answer) => {
+      if (selection.value === selected && comparison.value === about) explanation.value = answer;
+    });
 });

@@ -1,14 +1,14 @@
 import { effect, signal } from "@preact/signals";
-import { catalog } from "../engine/client";
+import { catalog, engineReady } from "../engine/workers";
 import type { Work } from "../wasm/nirlab";
 import { isCourse } from "./embedding";
 import { EXAMPLES } from "./examples";
-import { keepSaving, resumeEntry, resumeLastVisit } from "./history";
-import { closeLog } from "./log";
-import { notice } from "./notices";
+import { begin, keepSaving, resume, resumeEntry } from "./history";
 import { openAddress } from "./open";
-import { followWork, setWork } from "./results";
-import { DEFAULT_VIEW, setSteps, work } from "./work";
+import { moveReleasedWork } from "./released";
+import { followWork } from "./results";
+import { list, load } from "./shelf";
+import { DEFAULT_VIEW, work } from "./work";
 
 /** The work that the page started with. */
 export const firstWork = signal<Work>();
@@ -17,27 +17,28 @@ const hasLink = () => location.hash.length > 1;
 
 /** The work comes from the first of these: this tab, a link, the last visit, the first example. */
 export async function start(): Promise<void> {
+  const loading = engineReady();
   // The course brings work of its own, and keeps it elsewhere.
   if (isCourse) return;
+  await moveReleasedWork();
   let isLinkUnread = false;
-  if (!resumeEntry()) {
-    const isReturning = resumeLastVisit();
-    if (!isReturning) {
-      setWork({ input: EXAMPLES[0]?.text ?? "", steps: [], view: DEFAULT_VIEW }, "new");
-    }
-    if (hasLink()) await openAddress(isReturning ? "storage" : "none");
+  if (!(await resumeEntry())) {
+    const [last] = await list();
+    const piece = last && (await load(last.id));
+    const example = { input: EXAMPLES[0]?.text ?? "", steps: [], view: DEFAULT_VIEW };
+    if (piece) resume(piece);
+    else begin({ kind: "copy", source: EXAMPLES[0]?.title ?? "", work: example }, "new");
+    if (hasLink()) await loading.then(() => openAddress(piece ? "shelf" : "none"));
     isLinkUnread = hasLink() && !catalog.value;
   }
   effect(() => {
-    if (catalog.value && work.value.steps.length === 0) setSteps(catalog.value.steps);
+    const steps = catalog.value?.steps;
+    if (steps && work.value.steps.length === 0) work.value = { ...work.value, steps };
   });
   followWork();
   firstWork.value = work.value;
-  // Saving would take a link out of the address bar that the engine never got to read.
-  keepSaving(isLinkUnread ? work.value : undefined);
-  addEventListener("popstate", () => {
-    closeLog();
-    notice.value = undefined;
-    if (!resumeEntry() && hasLink()) void openAddress("history");
+  keepSaving(isLinkUnread);
+  addEventListener("popstate", async () => {
+    if (!(await resumeEntry()) && hasLink()) void openAddress("history");
   });
 }

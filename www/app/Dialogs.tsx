@@ -1,0 +1,21 @@
+import type { JSX } from "preact";
+import { closeDialog, dialog } from "../state/dialogs";
+import { lazy } from "../ui/lazy";
+import { Toast } from "../ui/Toast";
+
+const DIALOGS = {
+  report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
+  embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
+  shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),
+};
+
+/** What floats above the page: the open dialog, which shows notices itself, or else the notices. */
+export function Dialogs(): JSX.Element {
+  const Open = dialog.value && DIALOGS[dialog.value];
+  if (!Open) return <Toast />;
+  return (
+    <div class="toasts">
+      <Open onClose={closeDialog} />
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { currentPiece } from "../state/history";
+import { openEarlier } from "../state/open";
+import { type Summary, summarize } from "../state/piece";
+import { discard, list, load, save, unsaved } from "../state/shelf";
+import { IconButton, Menu, MenuItem } from "../ui/Buttons";
+import { focusSoon } from "../ui/focus";
+import { notify } from "../ui/notices";
+import { download } from "../ui/transfer";
+
+const HEADINGS = { made: "Your earlier work", opened: "Links and files that you opened" };
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+const summaries = signal<Summary[]>();
+
+/** Of pieces that are the same, only the latest is listed, and none if it is on view. */
+async function readList(): Promise<void> {
+  const keyOf = ({ digest, firstLine }: Summary) => `${digest} ${firstLine}`;
+  const all = await list();
+  const seen = new Set([keyOf(summarize(currentPiece()))]);
+  const isFirst = (summary: Summary) => !seen.has(keyOf(summary)) && seen.add(keyOf(summary));
+  summaries.value = Object.keys(HEADINGS)
+    .flatMap((wanted) => all.filter(({ kind }) => kind === wanted))
+    .filter(isFirst);
+}
+
+async function remove(summary: Summary): Promise<void> {
+  const piece = await load(summary.id);
+  await discard(summary);
+  await readList();
+  focusSoon(() => document.querySelector<HTMLElement>("[popovertarget=earlier]"));
+  const action = piece && { label: "Undo", run: () => void save(piece) };
+  notify("Removed from this browser.", { action });
+}
+
+export function EarlierWork(): JSX.Element {
+  const all = summaries.value;
+  return (
+    <Menu id="earlier" label="Your earlier work" icon="clock" isIconOnly onOpen={readList}>
+      {all?.length === 0 && (
+        <p class="quiet">Nothing yet. What you paste or change is listed here once you move on.</p>
+      )}
+      {all?.map((summary, index) => (
+        <>
+          {summary.kind !== "copy" && summary.kind !== all[index - 1]?.kind && (
+            <h2>{HEADINGS[summary.kind]}</h2>
+          )}
+          <Entry key={summary.id} {...summary} />
+        </>
+      ))}
+    </Menu>
+  );
+}
+
+function Entry(summary: Summary): JSX.Element {
+  const { id, title, firstLine, facts, time } = summary;
+  const detail = (
+    <>
+      {firstLine !== title && <code>{firstLine}</code>}
+      {TIME.format(time)} · {facts}
+    </>
+  );
+  return (
+    <div class="earlier-entry">
+      <MenuItem title={title} detail={detail} onClick={() => openEarlier(id)} />
+      <IconButton icon="trash" label="Remove from the list" onClick={() => remove(summary)} />
+    </div>
+  );
+}
+
+/** Stays on view whichever panel is. */
+export function StorageWarning(): JSX.Element | null {
+  const piece = unsaved.value;
+  if (!piece) return null;
+  const isOnView = piece.id === currentPiece().id;
+  return (
+    <p class="banner warning" role="alert">
+      The browser’s storage is full or switched off, so{" "}
+      {isOnView ? "this work" : "some of your earlier work"} ends with the tab.
+      <button
+        type="button"
+        class="link"
+        onClick={() => download(piece.log?.file ?? piece.work.input, "input.nir")}
+      >
+        Download it
+      </button>
+    </p>
+  );
+}

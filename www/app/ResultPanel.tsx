@@ -1,0 +1,137 @@
+import type { JSX } from "preact";
+import { Changes } from "../changes/Changes";
+import { DiffTools } from "../changes/DiffTools";
+import { hasChanges } from "../changes/model";
+import { CountsBadge } from "../code/CountsBadge";
+import { catalog, engineFailure } from "../engine/workers";
+import { isCourse } from "../state/embedding";
+import { answered, comparison, isStale, refresh } from "../state/results";
+import { stepName } from "../state/steps";
+import { currentSteps, currentTab, currentView, edit, isBlank, setView, work } from "../state/work";
+import { IconButton } from "../ui/Buttons";
+import { focusSoon } from "../ui/focus";
+import { lazy } from "../ui/lazy";
+import { Invitation } from "./Invitation";
+import { ResultTabs } from "./ResultTabs";
+
+const RunPanel = lazy("the Run panel", async () => (await import("../run/RunPanel")).RunPanel);
+const GraphPanel = lazy("the graph", async () => (await import("../graph/GraphPanel")).GraphPanel);
+
+function followPointer(event: PointerEvent): void {
+  // A finger explains by a tap, and a mouse by resting.
+  if ((event.pointerType === "touch") !== (event.type === "pointerup")) return;
+  import("../code/explain").then(
+    (help) => help.followPointer(event),
+    () => {},
+  );
+}
+
+export function ResultPanel(): JSX.Element {
+  const tab = currentTab.value;
+  const isEmpty = isBlank.value && answered.value !== undefined && !engineFailure.value;
+  return (
+    <section class={`panel result ${isStale.value ? "stale" : ""}`} aria-label="Result">
+      <header class="panel-bar">
+        <h2 class="unseen">Result</h2>
+        <ResultTabs />
+        {tab !== "run" && <StepPicker />}
+        {tab === "changes" && <DiffTools />}
+      </header>
+      <div
+        class="tab-panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${tab}`}
+        onPointerOver={followPointer}
+        onPointerLeave={followPointer}
+        onPointerUp={followPointer}
+      >
+        <Note />
+        {isEmpty ? <Invitation /> : <TabContent />}
+      </div>
+    </section>
+  );
+}
+
+function TabContent(): JSX.Element {
+  if (currentTab.value === "run") return <RunPanel />;
+  return (
+    <>
+      <Banner />
+      {currentTab.value === "graph" ? <GraphPanel /> : <Changes />}
+    </>
+  );
+}
+
+/** What the work's author says of it. */
+function Note(): JSX.Element | null {
+  const { note } = work.value;
+  const remove = () => {
+    edit({ note: "" });
+    focusSoon(() => document.getElementById(`tab-${currentTab.value}`));
+  };
+  return note?.trim() ? (
+    <div class="banner work-note" role="note">
+      <p>{note}</p>
+      <IconButton icon="close" label="Remove the note" onClick={remove} />
+    </div>
+  ) : null;
+}
+
+function StepPicker(): JSX.Element {
+  const [steps, view] = [currentSteps.value, currentView.value];
+  return (
+    <>
+      {view.against === undefined && (
+        <select
+          aria-label="Steps on view"
+          value={view.step ?? ""}
+          onChange={({ currentTarget: { value } }) =>
+            setView({ step: value ? Number(value) : undefined })
+          }
+        >
+          <option value="">All passes</option>
+          {steps.map(
+            (step, index) =>
+              step.on && <option value={index}>Only {stepName(steps, index)}</option>,
+          )}
+        </select>
+      )}
+      {comparison.value && <CountsBadge counts={comparison.value.counts} />}
+    </>
+  );
+}
+
+function Banner(): JSX.Element | null {
+  if (engineFailure.value) {
+    const retry = () => (catalog.value ? refresh() : location.reload());
+    return (
+      <p class="banner error" role="alert">
+        {engineFailure.value}
+        <button type="button" class="link" onClick={retry}>
+          Try again
+        </button>
+      </p>
+    );
+  }
+  if (!answered.value) return <p class="banner">Starting the engine…</p>;
+  const { work: asked, answer } = answered.value;
+  if (isStale.value) {
+    const error = answer.problems.find(({ severity }) => severity === "error");
+    const cause = error ? "The input has an error" : "A pass has an error";
+    return (
+      <p class="banner warning">
+        {comparison.value
+          ? `Stale. ${cause}, so this is the last good result.`
+          : `${cause}, so there is no result yet.`}
+      </p>
+    );
+  }
+  if (hasChanges.value || (isCourse && !asked.steps.some((step) => step.on))) return null;
+  if (asked.view.against !== undefined)
+    return <p class="banner">The two are the same, apart from their numbering.</p>;
+  const applying = asked.steps.filter((step, index) => !step.on && answer.steps[index]?.applies);
+  const names = [...new Set(applying.map((step) => step.pass))].join(", ");
+  return (
+    <p class="banner">No changes. {names && `These passes apply to this shader: ${names}.`}</p>
+  );
+}

@@ -1,0 +1,45 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionSource,
+  snippetCompletion,
+} from "@codemirror/autocomplete";
+import { type EditorState, Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { meaningCard } from "../code/HelpCard";
+import { aboutText, helper } from "../engine/workers";
+import { work } from "../state/work";
+
+const source: CompletionSource = async ({ pos, explicit }) => {
+  const found = await helper.ask(
+    (api) => api.complete(pos, explicit),
+    aboutText("input", work.value.input),
+  );
+  if (!found) return null;
+  const options = found.options.map(({ label, detail, meaning, template }) => {
+    const option = { label, detail, info: meaning ? () => meaningCard(meaning) : undefined };
+    // A last, empty field leads the cursor to the end.
+    return snippetCompletion(`${template}\${}`, option);
+  });
+  // The engine has chosen and ordered them.
+  return { from: found.from, options, filter: false };
+};
+
+/** An operand's field comes after its `%`, so `3` and `%3` must both fill it in. */
+function withoutSecondPercent(text: string, state: EditorState): string {
+  const { from } = state.selection.main;
+  return state.sliceDoc(from - 1, from) === "%" ? text.replace(/^%/, "") : text;
+}
+
+export const completion = [
+  EditorView.clipboardInputFilter.of(withoutSecondPercent),
+  EditorView.inputHandler.of((view, from, to, text) => {
+    const insert = withoutSecondPercent(text, view.state);
+    if (insert === text || from === to) return false;
+    view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type" });
+    return true;
+  }),
+  autocompletion({ override: [source], icons: false, maxRenderedOptions: 10 }),
+  // With no list open, Tab goes on to the next field or leaves the editor.
+  Prec.highest(keymap.of([{ key: "Tab", run: acceptCompletion }])),
+];

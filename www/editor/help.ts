@@ -1,0 +1,51 @@
+// Importing this teaches the editor all that it does not need for the first screen.
+
+import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, StateEffect } from "@codemirror/state";
+import { hoverTooltip, keymap } from "@codemirror/view";
+import { helpCard, meaningCard, showCard } from "../code/HelpCard";
+import { aboutText, helper } from "../engine/workers";
+import { work } from "../state/work";
+import { completion } from "./completion";
+import { fixKeys } from "./fixes";
+import { occurrences } from "./occurrences";
+import { editor } from "./view";
+
+const helpAt = (at: number) =>
+  helper.ask((api) => api.help("input", at), aboutText("input", work.value.input));
+
+const hover = hoverTooltip(
+  async (_, at) => {
+    const help = await helpAt(at);
+    return help ? { pos: help.from, end: help.to, create: () => ({ dom: helpCard(help) }) } : null;
+  },
+  { hideOnChange: true },
+);
+
+function explainAtCursor(): boolean {
+  const { head } = editor.state.selection.main;
+  void helpAt(head).then((help) => {
+    const card = help
+      ? helpCard(help)
+      : meaningCard("Put the cursor on an op, a value or an index.");
+    const place = editor.state.selection.main.head === head && editor.coordsAtPos(head);
+    if (place) showCard(card, place);
+  });
+  return true;
+}
+
+editor.dispatch({
+  effects: StateEffect.appendConfig.of([
+    hover,
+    occurrences,
+    completion,
+    fixKeys,
+    keymap.of([
+      { key: "F1", run: explainAtCursor },
+      { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
+      ...searchKeymap,
+    ]),
+    EditorState.languageData.of(() => [{ commentTokens: { line: "//" } }]),
+  ]),
+});

@@ -1,0 +1,122 @@
+// The engine runs here, so that no input can freeze the page.
+
+import { expose } from "comlink";
+import type { Answer, Outline, Request, View } from "../wasm/nirlab";
+import init, { catalog, openLink, Playground } from "../wasm/nirlab";
+
+type Progress = (fraction: number) => void;
+
+/** The small module starts first. The larger one is built for speed, and takes over once it is there. */
+let Session: typeof Playground = Playground;
+let isUpgrading = false;
+
+/** The editor's text. */
+let editor: Playground;
+/** Where the result on view is from. It stays there while the text is broken. */
+let shown: Playground | undefined;
+/** A log that is too large for the editor. Only the states on view are copied out of it. */
+let log: Playground | undefined;
+
+const api = {
+  async start() {
+    await init();
+    editor = new Playground();
+  },
+
+  catalog,
+
+  load(input: string): Outline {
+    if (!(editor instanceof Session)) editor = new Session();
+    editor.append(input);
+    return editor.load(() => {});
+  },
+
+  answer(request: Request): Answer {
+    const answer = editor.answer(request);
+    if (answer.comparison) shown = editor;
+    if (!isUpgrading) void upgrade();
+    return answer;
+  },
+
+  explain: (isAfter: boolean, line: number) => (shown ?? editor).explain(isAfter, line),
+  openLink,
+
+  sharedPart: (view: View) => editor.sharedPart(view),
+
+  hasShader(text: string): boolean {
+    const probe = new Session();
+    probe.append(text);
+    const { shaders } = probe.load(() => {});
+    probe.free();
+    return shaders.length > 0;
+  },
+
+  /** Streams the file in, so that it is never in memory twice. */
+  async openLog(file: Blob, progress: Progress): Promise<{ Ok: Outline } | { Err: string }> {
+    const READING_SHARE = 0.25;
+    let reported = 0;
+    const report = (done: number) => {
+      if (done < reported + 0.01) return;
+      reported = done;
+      progress(done);
+    };
+    api.closeLog();
+    const opened = new Session();
+    log = opened;
+    opened.reserve(file.size);
+    try {
+      await readInPieces(file, (text, done) => {
+        opened.append(text);
+        report(READING_SHARE * done);
+      });
+    } catch {
+      return { Err: "the file has changed or is gone" };
+    }
+    const outline = opened.load((done) => report(READING_SHARE + (1 - READING_SHARE) * done));
+    const refusal = opened.refusal();
+    return refusal === undefined ? { Ok: outline } : { Err: refusal };
+  },
+
+  closeLog() {
+    log?.free();
+    log = undefined;
+  },
+
+  excerpt: (view: View) => (log ?? editor).excerpt(view),
+  countOp: (op: string, shaders: number[]) => (log ?? editor).countOp(op, new Uint32Array(shaders)),
+};
+
+async function upgrade(): Promise<void> {
+  isUpgrading = true;
+  try {
+    const workbench = await import("../wasm/workbench");
+    await workbench.default();
+    Session = workbench.Playground;
+  } catch {
+    // The small module goes on serving.
+  }
+}
+
+/** One small buffer is used again and again, so that little garbage waits to be collected. */
+async function readInPieces(file: Blob, take: (text: string, done: number) => void): Promise<void> {
+  const reader = file.stream().getReader({ mode: "byob" });
+  const decoder = new TextDecoder(await encodingOf(file));
+  let buffer = new ArrayBuffer(1 << 16);
+  for (let read = 0; read < file.size; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer));
+    if (done) return;
+    read += value.length;
+    take(decoder.decode(value, { stream: true }), read / file.size);
+    buffer = value.buffer;
+  }
+}
+
+/** PowerShell saves a program's output as UTF-16, with a byte-order mark. */
+async function encodingOf(file: Blob): Promise<string> {
+  const mark = new Uint8Array(await file.slice(0, 2).arrayBuffer()).join();
+  return { "255,254": "utf-16le", "254,255": "utf-16be" }[mark] ?? "utf-8";
+}
+
+export type MainApi = typeof api;
+
+expose(api);

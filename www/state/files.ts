@@ -1,0 +1,47 @@
+// Reads the files that people open.
+
+import { catalog } from "../engine/workers";
+import { notify } from "../ui/notices";
+
+export function isTooLarge(bytes: number): boolean {
+  const limits = catalog.value;
+  const isOver = limits !== undefined && bytes > limits.maxTextBytes;
+  if (isOver) notify(`Not opened: ${limits.tooLarge}.`, { isError: true });
+  return isOver;
+}
+
+/** The file's content, unpacked if it is gzipped. If there is none, a notice has said why. */
+export async function unpack(file: File): Promise<Blob | undefined> {
+  try {
+    const start = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+    const content = start[0] === 0x1f && start[1] === 0x8b ? await inflate(file) : file;
+    return isTooLarge(content.size) ? undefined : content;
+  } catch {
+    notify(`Could not read ${file.name}: it is damaged, cut off or gone.`, { isError: true });
+    return undefined;
+  }
+}
+
+/** It stops once it is past the limit, since a small file can hold gigabytes. */
+function inflate(file: Blob): Promise<Blob> {
+  let room = catalog.value?.maxTextBytes ?? 0;
+  const limited = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      controller.enqueue(chunk);
+      room -= chunk.length;
+      if (room < 0) controller.terminate();
+    },
+  });
+  const stream = file.stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream.pipeThrough(limited)).blob();
+}
+
+/** Unlike `Blob.text`, a `FileReader` also reads UTF-16. */
+export function readText(file: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}

@@ -1,0 +1,83 @@
+// Edits to the list of passes.
+
+import { catalog } from "../engine/workers";
+import { notify } from "../ui/notices";
+import type { PassInfo, StepSetting, Work } from "../wasm/nirlab";
+import { edit, work } from "./work";
+
+/** The step on view stays on view wherever it goes, for as long as it is on. */
+export function withSteps(old: Work, steps: StepSetting[]): Work {
+  const shown = old.steps[old.view.step ?? -1];
+  const step = steps.findIndex((step) => step.on && step === shown);
+  return { ...old, steps, view: { ...old.view, step: step < 0 ? undefined : step } };
+}
+
+export function setSteps(steps: StepSetting[]): void {
+  edit(withSteps(work.value, steps));
+}
+
+export function editStep(index: number, changes: Partial<StepSetting>): void {
+  const { view, steps } = work.value;
+  edit({
+    steps: steps.map((step, at) => (at === index ? { ...step, ...changes } : step)),
+    view: changes.on === false && view.step === index ? { ...view, step: undefined } : view,
+  });
+}
+
+export function moveStep(from: number, to: number): void {
+  const { steps } = work.value;
+  const step = steps[from];
+  if (step && steps[to] && from !== to) setSteps(steps.toSpliced(from, 1).toSpliced(to, 0, step));
+}
+
+/** Switches a pass on with its defaults, at the end unless a place is given. */
+export function addStep({ name }: PassInfo, place = work.value.steps.length): void {
+  const step = { pass: name, on: true, options: defaultsOf(name) };
+  setSteps(work.value.steps.toSpliced(place, 0, step));
+}
+
+/**
+ * Takes the passes and their order from a preset or a `// passes:` line. An option stays as it is
+ * set, unless `next` gives it another value than `earlier` did. With a `message`, it offers Undo.
+ */
+export function arrangeSteps(next: StepSetting[], earlier: StepSetting[], message?: string): void {
+  const current = work.value.steps;
+  const arranged = next.map((step, index) => {
+    const nth = occurrence(next, index);
+    const optionsIn = (steps: StepSetting[]) =>
+      steps.filter(({ pass }) => pass === step.pass)[nth]?.options;
+    const base = optionsIn(earlier) ?? defaultsOf(step.pass);
+    const asked = Object.entries(step.options).filter(([name, value]) => value !== base[name]);
+    const options = { ...step.options, ...optionsIn(current), ...Object.fromEntries(asked) };
+    return { ...step, options };
+  });
+  // A pass that is left out stays in the list, switched off, if it has options to keep.
+  const isLeftOut = ({ pass }: StepSetting, index: number) =>
+    occurrence(current, index) >= next.filter((step) => step.pass === pass).length;
+  const hasOwnOptions = ({ pass, options }: StepSetting) =>
+    Object.entries(defaultsOf(pass)).some(([name, value]) => (options[name] ?? value) !== value);
+  const kept = current.filter(isLeftOut).filter(hasOwnOptions);
+  setSteps([...arranged, ...kept.map((step) => ({ ...step, on: false }))]);
+  if (message) notify(message, { action: { label: "Undo", run: () => setSteps(current) } });
+}
+
+function defaultsOf(pass: string): Record<string, string> {
+  const options = catalog.value?.passes.find(({ name }) => name === pass)?.options ?? [];
+  return Object.fromEntries(options.map((option) => [option.name, option.default]));
+}
+
+/** How often a step's pass is in the list before it. */
+export function occurrence(steps: StepSetting[], index: number): number {
+  return steps.slice(0, index).filter(({ pass }) => pass === steps[index]?.pass).length;
+}
+
+/** The pass's name, with a number if it is in the list more than once. */
+export function stepName(steps: StepSetting[], index: number): string {
+  const name = steps[index]?.pass ?? "";
+  const isRepeated = steps.some(({ pass }, at) => pass === name && at !== index);
+  return isRepeated ? `${name} #${occurrence(steps, index) + 1}` : name;
+}
+
+/** The passes that are on, in order. */
+export const activePasses = (steps: StepSetting[]): string =>
+  steps.flatMap(({ on, pass }) => (on ? pass : [])).join(", ");

@@ -1,0 +1,5 @@
+export const count = (number: number): string => number.toLocaleString("en");
+
+/** As in "1 line" and "2,000 lines". */
+export const counted = (number: number, noun: string): string =>
+  `${count(number)} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import {
+  applyFix,
+  type Checking,
+  loadCounterexample,
+  restartCheck,
+  stopCheck,
+  verdict,
+} from "../state/checking";
+import { openDialog } from "../state/dialogs";
+import { Icon, type IconName } from "../ui/Icon";
+import { Message } from "../ui/Message";
+import "./verdict.css";
+
+const ICONS: Record<Checking["state"], IconName> = {
+  checking: "play",
+  stopped: "stop",
+  noDifference: "check",
+  cannotTell: "help",
+  differs: "warning",
+};
+
+const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** What the checker says of the passes that are on. */
+export function Verdict(): JSX.Element | null {
+  const report = verdict.value;
+  if (!report) return null;
+  return (
+    <section class="verdict" data-state={report.state} aria-label="Verdict">
+      <header>
+        <Icon name={ICONS[report.state]} />
+        <h2 aria-live="polite">{headline(report)}</h2>
+        {report.state === "checking" && (
+          <button type="button" class="link" onClick={stopCheck}>
+            Stop
+          </button>
+        )}
+        {report.state === "stopped" && (
+          <button type="button" class="link" onClick={restartCheck}>
+            Check again
+          </button>
+        )}
+      </header>
+      <Details report={report} />
+    </section>
+  );
+}
+
+function headline(report: Checking): string {
+  switch (report.state) {
+    case "checking":
+      return "Checking…";
+    case "stopped":
+      return "Check stopped";
+    case "noDifference":
+      return `No difference in ${report.runs.toLocaleString("en")} runs`;
+    case "cannotTell":
+      return "Cannot tell";
+    case "differs":
+      return report.pass ? `Differs after ${report.pass[1]}` : "Differs";
+  }
+}
+
+function Details({ report }: { report: Checking }): JSX.Element | null {
+  if (report.state === "cannotTell") {
+    return (
+      <p>
+        <Message text={sentence(report.reason)} />
+      </p>
+    );
+  }
+  if (report.state === "checking" && report.pass) {
+    return (
+      <p>
+        {report.pass}, run {report.runs}
+      </p>
+    );
+  }
+  if (report.state !== "differs") return null;
+  const { message, inputs, pass, fix } = report;
+  return (
+    <>
+      <p>
+        {fix && "A known hole. "}
+        <Message text={sentence(message)} />
+      </p>
+      <div class="verdict-actions">
+        <button type="button" class="link" onClick={() => loadCounterexample(inputs)}>
+          Load counterexample
+        </button>
+        {pass && fix && (
+          <button type="button" class="link" onClick={() => applyFix(pass[0], fix)}>
+            Turn on {fix}
+          </button>
+        )}
+        {pass && !fix && (
+          <button type="button" class="link" onClick={() => openDialog("report")}>
+            Reduce and report
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
