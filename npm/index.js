@@ -70,6 +70,19 @@ async function withInput(input, { passes, shader = 1 }, use) {
 }
 
 /**
+ * With no pass, a chosen state of a log is compared with its previous one, and two dumps with each other.
+ * @param {import("../www/wasm/workbench.js").Request} request
+ * @param {Runner} runner
+ * @param {Options} options
+ */
+function withSecondSide(request, runner, { passes, shader }) {
+  const isOverridden = passes !== undefined || shader !== undefined;
+  if (isOverridden && request.steps.some((step) => step.on)) return request;
+  const sides = runner.sides(shader === undefined ? undefined : request.view.shader);
+  return { ...request, view: { ...request.view, ...sides } };
+}
+
+/**
  * Runs passes, and prints the shader that they make.
  * @param {string} input
  * @param {Options} [options]
@@ -98,14 +111,16 @@ export function run(input, options = {}) {
 }
 
 /**
- * Looks for inputs on which a pass breaks its promise. With `inputs`, it tries only those.
+ * Looks for inputs on which a pass breaks its promise, or two dumps differ. With `inputs`, it tries only
+ * those. It rejects a shader that has no pass and nothing to be compared with.
  * @param {string} input
  * @param {Options & { inputs?: Inputs }} [options]
  * @returns {Promise<Verdict>}
  */
 export function check(input, options = {}) {
   return withInput(input, options, (request, runner) => {
-    const refusal = runner.startCheck(request, asJson(options.inputs));
+    const compared = withSecondSide(request, runner, options);
+    const refusal = runner.startCheck(compared, asJson(options.inputs));
     const report = runner.advanceCheck(Number.POSITIVE_INFINITY);
     if (!report || report.state === "checking") throw new Error(refusal);
     return report;
@@ -113,14 +128,16 @@ export function check(input, options = {}) {
 }
 
 /**
- * A link that opens the input and its passes in the playground at `base`.
+ * A link that opens the input and its passes, or a comparison, in the playground at `base`.
  * @param {string} input
  * @param {Options & { base?: string }} [options]
  * @returns {Promise<string>}
  */
 export function link(input, options = {}) {
   const { base = "http://localhost:5173/" } = options;
-  return withInput(input, options, (request) => unwrap(makeLink({ input, ...request }, base)));
+  return withInput(input, options, (request, runner) =>
+    unwrap(makeLink({ input, ...withSecondSide(request, runner, options) }, base)),
+  );
 }
 
 /**

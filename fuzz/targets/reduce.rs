@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use nirlab::check::Subject;
 use nirlab::ir::validate;
 use nirlab::passes::Pipeline;
 use nirlab::reduce::{Goal, Reducer};
@@ -18,10 +19,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         return;
     }
     let op = &ops[text.len() % ops.len()];
-    let (shader, goal) = (Rc::new(reading.shader), Goal::Keeps(op.clone()));
-    let mut reducer = Reducer::new(shader, Pipeline::default(), goal, Check::default()).unwrap();
+    let subject = Subject::of_passes(Rc::new(reading.shader), Pipeline::default());
+    let mut reducer = Reducer::new(subject, Goal::Keeps(op.clone()), Check::default()).unwrap();
     while reducer.attempts < ATTEMPTS && reducer.advance() {}
-    assert!(validate(reducer.best()).is_empty());
-    assert!(reducer.best().code().any(|(_, instr)| instr.name() == op));
+    assert!(validate(&reducer.best().before).is_empty());
+    assert!(reducer.best().before.code().any(|(_, instr)| instr.name() == op));
     reducer.reproducer();
 });

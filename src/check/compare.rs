@@ -2,8 +2,8 @@
 //! other side may fill as it likes.
 
 use crate::interp::memory::Cell;
-use crate::interp::{Element, Inputs, Listing, Name, Outcome, Space};
-use crate::ir::{BaseType, float_value};
+use crate::interp::{Element, Inputs, Listing, Name, Outcome, Pair, Space};
+use crate::ir::{BaseType, PrintfFormat, float_value};
 use crate::semantics::{Certainty, Component, Vector};
 use std::collections::BTreeSet;
 
@@ -11,13 +11,55 @@ pub enum Comparison {
     Same,
     /// All that the original wrote is undefined.
     Undefined,
-    Differs(Space, String),
+    Differs(Mismatch),
 }
 
-pub fn compare(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
+pub struct Mismatch {
+    pub space: Space,
+    /// The memory, and the byte of it. A discard or a fragment's value has none.
+    pub place: Option<(Name, u64)>,
+    pub message: String,
+}
+
+impl Pair {
+    pub(crate) fn compare(&self, inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
+        match compare_bits(inputs, before, after) {
+            Comparison::Same => {
+                self.changed_format(after).map_or(Comparison::Same, Comparison::Differs)
+            }
+            other => other,
+        }
+    }
+
+    /// The same bytes print another text under another format string.
+    pub(crate) fn changed_format(&self, after: &Outcome) -> Option<Mismatch> {
+        let [old, new] = [&self.before, &self.after].map(|side| &side.shader.printf_formats);
+        if old
+            .iter()
+            .map(|old| (old.id, &old.literal))
+            .eq(new.iter().map(|new| (new.id, &new.literal)))
+        {
+            return None;
+        }
+        old.iter().find_map(|PrintfFormat { id, literal }| {
+            let changed = new.iter().find(|new| new.id == *id && new.literal != *literal)?;
+            Some(Mismatch {
+                space: Space::Printf,
+                place: Some((Name::only(Space::Printf), after.first_record_of(*id)?)),
+                message: format!(
+                    "printf's format {id} is {literal:.80} before and {:.80} after",
+                    changed.literal
+                ),
+            })
+        })
+    }
+}
+
+fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
+    let differs = |space, place, message| Comparison::Differs(Mismatch { space, place, message });
     if before.is_discarded != after.is_discarded {
         let side = if before.is_discarded { "the original" } else { "the result" };
-        return Comparison::Differs(Space::Output, format!("only {side} discards the fragment"));
+        return differs(Space::Output, None, format!("only {side} discards the fragment"));
     }
     let (mut has_defined, mut has_undefined) = (before.is_discarded, false);
     let names: BTreeSet<_> = before.results().chain(after.results()).collect();
@@ -36,7 +78,8 @@ pub fn compare(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison
         if let Some(position) =
             positions.into_iter().filter(|&position| !old.agrees_with(&new, position)).min()
         {
-            return Comparison::Differs(name.space, describe(name, position, &old, &new));
+            let message = describe(name, position, &old, &new);
+            return differs(name.space, Some((name.clone(), position)), message);
         }
     }
     for (number, old, new) in before.paired_values(after) {
@@ -51,10 +94,8 @@ pub fn compare(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison
                 };
                 let [old, new] = [component, new.component(index)]
                     .map(|component| show(component.known(), Element::new(true, old.bits)));
-                return Comparison::Differs(
-                    Space::Value,
-                    format!("{which}%{number} is {old} before and {new} after"),
-                );
+                let message = format!("{which}%{number} is {old} before and {new} after");
+                return differs(Space::Value, None, message);
             }
         }
     }

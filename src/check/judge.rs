@@ -5,7 +5,7 @@ use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
 use crate::interp::program::{Action, AluKind};
 
-use super::compare::{Comparison, compare};
+use super::compare::{Comparison, Mismatch};
 use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Space};
 use crate::ir::{Access, DataFlow, Index, Span};
 use crate::limits;
@@ -113,19 +113,21 @@ impl Pair {
             }
             (End::Finished, ..) => {}
         }
-        match compare(&feed.inputs, before, after) {
+        match self.compare(&feed.inputs, before, after) {
             Comparison::Same => Judgement::Agrees,
             Comparison::Undefined => {
                 Judgement::Discarded("the original's result is undefined".into())
             }
-            Comparison::Differs(space, message) => match self.mismatched_memory(before, after) {
-                Some(reason) => Judgement::Unknown(reason),
-                None => Judgement::Differs(Difference {
-                    kind: Fault::WrongValue(space),
-                    message,
-                    span: None,
-                }),
-            },
+            Comparison::Differs(Mismatch { space, message, .. }) => {
+                match self.mismatched_memory(before, after) {
+                    Some(reason) => Judgement::Unknown(reason),
+                    None => Judgement::Differs(Difference {
+                        kind: Fault::WrongValue(space),
+                        message,
+                        span: None,
+                    }),
+                }
+            }
         }
     }
 

@@ -6,9 +6,11 @@ mod edges;
 mod judge;
 mod search;
 mod shrink;
+mod subject;
 
-pub use compare::components_agree;
+pub(crate) use compare::{Comparison, components_agree};
 pub use judge::Fault;
+pub use subject::Subject;
 
 use crate::interp::inputs::Feed;
 use crate::interp::{Inputs, Pair};
@@ -84,7 +86,7 @@ impl Default for Check {
 }
 
 impl Checker {
-    /// The shader must be valid.
+    /// The shader must be valid. Without a pass, the verdict is "cannot tell".
     pub fn of_passes(shader: Rc<Shader>, pipeline: &Pipeline, check: Check) -> Self {
         Self { check, steps: pipeline.0.clone(), position: 0, shader, search: None, so_far: None }
     }
@@ -149,6 +151,9 @@ impl Checker {
         let (after, promise) = match self.steps.get(self.position) {
             Some(step) => (apply(step, &self.shader), step.promise()),
             None if self.so_far.is_some() => return self.so_far.clone(),
+            None if self.steps.is_empty() => {
+                return Some(Verdict::CannotTell(subject::NO_SECOND_SIDE.into()));
+            }
             // No pass has changed anything. Still, it has to be shown that the shader runs.
             None => (Some(self.shader.clone()), Promise::SameBits),
         };

@@ -1,7 +1,7 @@
 //! Lays the changes over the printed lines of both shaders, and aligns those lines.
 
 use super::highlights::{self, Operands};
-use super::structural::{self, stem};
+use super::structural::stem;
 use super::{Change, Changes, Counts, Matching, sequence};
 use crate::ir::{Item, Shader, Variable};
 use crate::text::{LineId, Listing, print};
@@ -46,7 +46,7 @@ impl LineDiff {
 
     /// For two dumps, which have no ids in common.
     pub fn of_dumps(before: &Shader, after: &Shader) -> Self {
-        Self::new(&Changes::new(before, after, &structural::match_shaders(before, after)))
+        Self::new(&Changes::new(before, after, &Matching::by_structure(before, after)))
     }
 
     fn new(changes: &Changes) -> Self {
@@ -107,7 +107,7 @@ impl LineDiff {
                 LineId::Printf(index) => {
                     LineId::Printf(*formats.get(&after.printf_formats[index].id)?)
                 }
-                LineId::Var(id) => LineId::Var(*matching.variables.get(id)?),
+                LineId::Var(id) => LineId::Var(matching.earlier_variable(id)?),
                 LineId::Frame(function, frame) => {
                     LineId::Frame((*matching.functions.get(function)?)?, frame)
                 }

@@ -31,6 +31,10 @@ impl Matching {
         self.instrs.get(id).copied()
     }
 
+    pub fn earlier_variable(&self, id: VarId) -> Option<VarId> {
+        self.variables.get(id).copied()
+    }
+
     pub(super) fn earlier_item(&self, item: Item) -> Option<Item> {
         match item {
             Item::Block(id) => self.blocks.get(id).copied().map(Item::Block),

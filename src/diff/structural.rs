@@ -27,25 +27,28 @@ struct Matcher<'a> {
     later: ArenaMap<InstrId, InstrId>,
 }
 
-pub fn match_shaders(before: &Shader, after: &Shader) -> Matching {
-    let mut matcher =
-        Matcher { before, after, matching: Matching::default(), later: ArenaMap::default() };
-    matcher.match_variables(&before.globals, &after.globals);
-    matcher.matching.functions = match_functions(before, after);
-    let (mut old_hashes, mut new_hashes) = Default::default();
-    for (index, function) in after.functions.iter().enumerate() {
-        let earlier = matcher.matching.functions[index]
-            .and_then(|index| before.functions[index].body.as_ref());
-        let Some((old, new)) = earlier.zip(function.body.as_ref()) else { continue };
-        matcher.match_variables(&old.locals, &new.locals);
-        let (old_lines, new_lines) =
-            (lines(before, old, &mut old_hashes), lines(after, new, &mut new_hashes));
-        matcher.align(&old_lines, &new_lines, 0);
-        matcher.match_moved(&old_lines, &new_lines);
-        matcher.follow_uses(new);
-        matcher.match_blocks(old, new);
+impl Matching {
+    /// For two dumps.
+    pub fn by_structure(before: &Shader, after: &Shader) -> Self {
+        let mut matcher =
+            Matcher { before, after, matching: Matching::default(), later: ArenaMap::default() };
+        matcher.match_variables(&before.globals, &after.globals);
+        matcher.matching.functions = match_functions(before, after);
+        let (mut old_hashes, mut new_hashes) = Default::default();
+        for (index, function) in after.functions.iter().enumerate() {
+            let earlier = matcher.matching.functions[index]
+                .and_then(|index| before.functions[index].body.as_ref());
+            let Some((old, new)) = earlier.zip(function.body.as_ref()) else { continue };
+            matcher.match_variables(&old.locals, &new.locals);
+            let (old_lines, new_lines) =
+                (lines(before, old, &mut old_hashes), lines(after, new, &mut new_hashes));
+            matcher.align(&old_lines, &new_lines, 0);
+            matcher.match_moved(&old_lines, &new_lines);
+            matcher.follow_uses(new);
+            matcher.match_blocks(old, new);
+        }
+        matcher.matching
     }
-    matcher.matching
 }
 
 fn hash(value: impl Hash) -> u64 {

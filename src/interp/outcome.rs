@@ -1,8 +1,8 @@
 //! What a run leaves behind.
 
-use super::memory::Region;
+use super::memory::{Cell, Region};
 use super::{Name, Space};
-use crate::ir::InstrId;
+use crate::ir::{InstrId, Numeric};
 use crate::semantics::Vector;
 use rustc_hash::FxHashSet;
 use std::{collections::BTreeMap, fmt};
@@ -22,6 +22,9 @@ pub struct Outcome {
     pub trace: Vec<Event>,
     /// All memory that has a name in the inputs or results.
     pub(crate) memory: BTreeMap<Name, Region>,
+    pub(crate) printf: PrintfLog,
+    /// If a byte was watched: each invocation that changed it, and what it left there.
+    pub(crate) changes: Vec<(u64, Cell)>,
     /// The `amul`s that 24 bits were not enough for.
     pub(crate) wide_amuls: FxHashSet<InstrId>,
     pub(crate) has_amul_overflow: bool,
@@ -29,6 +32,15 @@ pub struct Outcome {
     pub(crate) has_blind_load: bool,
     /// The accesses whose offsets needed more than 24 bits.
     pub(crate) far_accesses: FxHashSet<InstrId>,
+}
+
+/// What was done to the printf buffer. It tells the records apart even where a dump has no formats.
+#[derive(Debug, Default)]
+pub struct PrintfLog {
+    /// Each call's advance of the counter: from where, and by how many bytes.
+    pub calls: Vec<(u32, u32)>,
+    /// The position and type of each scalar that was stored behind the counter.
+    pub scalars: Vec<(u64, Numeric)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,6 +58,8 @@ pub enum End {
 #[derive(Clone, Debug)]
 pub struct Incident {
     pub instr: InstrId,
+    /// The first invocation that it happened in.
+    pub invocation: u64,
     /// The access, if one was out of bounds. Otherwise something undefined steered the run.
     pub out_of_bounds: Option<MemoryAccess>,
     pub message: String,

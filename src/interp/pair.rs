@@ -5,7 +5,7 @@ use super::inputs::{Defaults, Feed};
 use super::machine::{self, Settings};
 use super::printf::Formats;
 use super::program::Program;
-use super::{End, Inputs, Name, Outcome, PrintfBuffer, Space};
+use super::{End, Inputs, Name, Outcome, PrintfBuffer};
 use crate::ir::Shader;
 use crate::limits;
 use crate::passes::Promise;
@@ -67,23 +67,41 @@ impl Pair {
             .collect()
     }
 
-    /// What a run has printed, if it used the buffer.
-    pub fn printed(&self, inputs: &Inputs, outcome: &Outcome) -> Option<PrintfBuffer> {
-        let buffer = outcome.memory.get(&Name::only(Space::Printf))?;
-        let start = inputs.printf_counter.unwrap_or(4);
-        Some(Formats::of(&self.before).decode(
-            buffer,
-            start,
-            self.conventions.prints_doubles_as_floats,
-        ))
+    /// What a run of the first side has printed, if it used the buffer.
+    pub fn printed_before(&self, outcome: &Outcome) -> Option<PrintfBuffer> {
+        PrintfBuffer::of(outcome, &Formats::of(&self.before, &self.before))
     }
 
-    pub(crate) fn settings(&self, max_steps: u64) -> Settings {
+    pub fn printed_after(&self, outcome: &Outcome) -> Option<PrintfBuffer> {
+        PrintfBuffer::of(outcome, &Formats::of(&self.after, &self.before))
+    }
+
+    /// The first invocation that leaves another value in this byte on one side than on the other.
+    pub(crate) fn parting_writer(
+        &self,
+        inputs: &Inputs,
+        name: &Name,
+        position: u64,
+    ) -> Option<u64> {
+        let settings = Settings { watched: Some((name, position)), ..self.settings(limits::STEPS) };
+        let (_, outcomes) = self.run_sides([&self.before, &self.after], inputs.clone(), settings);
+        let [old, new] = outcomes.map(|outcome| {
+            let turns = outcome.changes.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
+            turns.map(|&(invocation, cell)| (invocation, cell.value())).collect::<Vec<_>>()
+        });
+        let agreeing = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let parting = [old.get(agreeing), new.get(agreeing)].into_iter().flatten();
+        // Equal bytes still differ if their meaning does, as under another printf format.
+        parting.min().or(new.last()).map(|&(invocation, _)| invocation)
+    }
+
+    pub(crate) fn settings(&self, max_steps: u64) -> Settings<'static> {
         Settings {
             conventions: self.conventions,
             max_steps,
             unpromised: Certainty::Exact,
             followed: None,
+            watched: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The shaders that an input holds, for a picker or a log's timeline.
 
-use super::{Problem, StepSetting};
+use super::{Problem, Sides, StepSetting};
 use crate::ir::Text;
 use crate::text::{Entry, Locator};
 use serde::Serialize;
@@ -10,6 +10,8 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
     pub shaders: Vec<ShaderInfo>,
+    /// The comparison that the text asks for when it is opened.
+    pub comparison: Option<Sides>,
     /// The passes that a log names after its last shader.
     pub trailing_passes: Vec<String>,
     /// What the input's `// passes:` line asks for.

@@ -5,7 +5,7 @@ use super::loaded::Loaded;
 use super::{Clock, Outline, Problem, ShaderInfo, StepSetting};
 use crate::ir::{Shader, Span, Text};
 use crate::passes::{Pipeline, PipelineError};
-use crate::reproducer::View;
+use crate::reproducer::{View, pair_file};
 use crate::text::{Contents, Indexer, Locator, Reading, Severity, read_entry};
 use std::rc::Rc;
 
@@ -49,6 +49,7 @@ impl Session {
                 .iter()
                 .map(|entry| ShaderInfo::new(entry, locator))
                 .collect(),
+            comparison: self.opening_sides(),
             trailing_passes: self.contents.trailing_passes.iter().map(Text::to_string).collect(),
             steps: pipeline
                 .as_ref()
@@ -89,25 +90,19 @@ impl Session {
 
     /// Only the shaders that a view shows, as an input of their own, and the same view of that.
     pub fn excerpt(&self, view: View) -> (String, View) {
-        let entries = view
-            .against
-            .into_iter()
-            .chain([view.shader])
-            .filter_map(|index| self.contents.entries.get(index));
-        let dumps: Vec<_> = entries
-            .map(|entry| {
-                let label =
-                    entry.label.as_deref().filter(|_| view.against.is_some()).unwrap_or_default();
-                let heading = if view.against.is_some() {
-                    format!("// dump: {label}\n")
-                } else {
-                    String::new()
-                };
-                heading + entry.text(&self.text) + "\n"
-            })
-            .collect();
-        let (shader, against) = if dumps.len() == 2 { (1, Some(0)) } else { (0, None) };
-        (dumps.join("\n"), View { shader, against, ..view })
+        let dump = |index: usize| {
+            let entry = self.contents.entries.get(index)?;
+            Some((entry.label.as_deref().unwrap_or_default(), entry.text(&self.text)))
+        };
+        match (view.against.and_then(dump), dump(view.shader)) {
+            (Some(before), Some(after)) => {
+                (pair_file([before, after]), View { shader: 1, against: Some(0), ..view })
+            }
+            (before, after) => {
+                let text = after.or(before).map(|(_, text)| format!("{text}\n"));
+                (text.unwrap_or_default(), View { shader: 0, against: None, ..view })
+            }
+        }
     }
 
     /// What goes into a link: the whole input, but of a comparison or a long log only what is on view.

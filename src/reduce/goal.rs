@@ -1,10 +1,9 @@
-//! What makes a shader of interest.
+//! What makes a subject of interest.
 
-use crate::check::{Check, Checker, Counterexample, Verdict};
+use crate::check::{Check, Counterexample, Subject, Verdict};
 use crate::interp::Inputs;
 use crate::ir::{Shader, validate};
-use crate::passes::Pipeline;
-use std::rc::Rc;
+use crate::reproducer::printed_file;
 
 /// Is given a reproducer's text, and says whether to keep it.
 pub type Test<'a> = Box<dyn FnMut(&str) -> bool + 'a>;
@@ -12,7 +11,7 @@ pub type Test<'a> = Box<dyn FnMut(&str) -> bool + 'a>;
 pub enum Goal<'a> {
     /// The check fails in the same pass, in the same way.
     CheckFails,
-    /// This op is there after the passes.
+    /// This op is there after the passes, or in one of two dumps.
     Keeps(String),
     Passes(Test<'a>),
 }
@@ -21,38 +20,34 @@ pub struct Judge<'a> {
     goal: Goal<'a>,
     /// The latest one, if the goal is a failing check.
     found: Option<Box<Counterexample>>,
+    /// Whether two dumps agree on the default inputs. If an edit ends that, it has added a difference.
+    agrees_by_default: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(
-        mut goal: Goal<'a>,
-        shader: &Rc<Shader>,
-        pipeline: &Pipeline,
-        check: Check,
-    ) -> Result<Self, String> {
+    pub fn new(mut goal: Goal<'a>, subject: &Subject, check: Check) -> Result<Self, String> {
         let mut found = None;
         match &mut goal {
-            Goal::CheckFails => {
-                match Checker::of_passes(shader.clone(), pipeline, check).finish() {
-                    Verdict::Differs(counterexample) => found = Some(counterexample),
-                    verdict => {
-                        return Err(format!(
-                            "the check does not fail, so there is nothing to keep ({verdict})"
-                        ));
-                    }
+            Goal::CheckFails => match subject.checker(check)?.finish() {
+                Verdict::Differs(counterexample) => found = Some(counterexample),
+                verdict => {
+                    return Err(format!(
+                        "the check does not fail, so there is nothing to keep ({verdict})"
+                    ));
                 }
-            }
-            Goal::Keeps(op) if !keeps(shader, pipeline, op) => {
+            },
+            Goal::Keeps(op) if !keeps(subject, op) => {
                 return Err(format!("the result has no `{op:.60}` to keep"));
             }
             Goal::Keeps(_) => {}
             Goal::Passes(test) => {
-                if !test(&crate::reproducer::file(pipeline, &crate::text::print(shader).text)) {
+                if !test(&printed_file(subject)) {
                     return Err("the test does not keep the input as it is".into());
                 }
             }
         }
-        Ok(Self { goal, found })
+        let agrees_by_default = subject.pipeline.is_none() && !differs_by_default(subject);
+        Ok(Self { goal, found, agrees_by_default })
     }
 
     pub fn counterexample(&self) -> Option<&Inputs> {
@@ -62,48 +57,53 @@ impl<'a> Judge<'a> {
     /// `is_safe` is asked about the inputs on which the candidate goes wrong, if there are such.
     pub fn accepts(
         &mut self,
-        shader: &Rc<Shader>,
-        pipeline: &Pipeline,
-        file: impl FnOnce() -> String,
+        candidate: &Subject,
         is_safe: impl Fn(Option<&Inputs>) -> bool,
     ) -> bool {
+        if self.agrees_by_default && differs_by_default(candidate) {
+            return false;
+        }
         match &mut self.goal {
-            Goal::Keeps(op) => keeps(shader, pipeline, op) && is_safe(None),
-            Goal::Passes(test) => is_safe(None) && test(&file()),
+            Goal::Keeps(op) => keeps(candidate, op) && is_safe(None),
+            Goal::Passes(test) => is_safe(None) && test(&printed_file(candidate)),
             Goal::CheckFails => {
                 let Some(old) = &self.found else { return false };
                 // The old inputs mostly still do. If an edit has cut out arithmetic, others are needed.
-                let replay = Check {
-                    inputs: Some(old.inputs.clone()),
-                    max_run_steps: super::safety::PATIENCE,
-                    ..Check::default()
-                };
                 let search =
                     Check { max_runs: 150, max_steps: 20_000, shrinks: false, ..Check::default() };
-                let new =
-                    [replay, search].into_iter().find_map(|check| {
-                        match Checker::of_passes(shader.clone(), pipeline, check).finish() {
-                            Verdict::Differs(new)
-                                if (new.pass, new.fault) == (old.pass, old.fault)
-                                    && is_safe(Some(&new.inputs)) =>
-                            {
-                                Some(new)
-                            }
-                            _ => None,
-                        }
-                    });
+                let new = [replay(old.inputs.clone()), search].into_iter().find_map(|check| {
+                    difference(candidate, check).filter(|new| {
+                        (new.pass, new.fault) == (old.pass, old.fault) && is_safe(Some(&new.inputs))
+                    })
+                });
                 new.map(|new| self.found = Some(new)).is_some()
             }
         }
     }
 }
 
-fn keeps(shader: &Shader, pipeline: &Pipeline, op: &str) -> bool {
-    let mut result = shader.clone();
-    pipeline.run(&mut result);
-    let is_there = result
-        .bodies()
-        .flat_map(|body| body.nodes())
-        .any(|id| result[id].name() == op.trim_start_matches('@'));
-    is_there && validate(&result).is_empty()
+fn replay(inputs: Inputs) -> Check {
+    Check { inputs: Some(inputs), max_run_steps: super::safety::PATIENCE, ..Check::default() }
+}
+
+fn difference(subject: &Subject, check: Check) -> Option<Box<Counterexample>> {
+    match subject.checker(check).ok()?.finish() {
+        Verdict::Differs(found) => Some(found),
+        _ => None,
+    }
+}
+
+fn differs_by_default(subject: &Subject) -> bool {
+    difference(subject, replay(Inputs::default())).is_some()
+}
+
+fn keeps(subject: &Subject, op: &str) -> bool {
+    let has_op = |shader: &Shader| {
+        let mut nodes = shader.bodies().flat_map(|body| body.nodes());
+        nodes.any(|id| shader[id].name() == op.trim_start_matches('@'))
+    };
+    match subject.pipeline {
+        Some(_) => has_op(&subject.after) && validate(&subject.after).is_empty(),
+        None => has_op(&subject.before) || has_op(&subject.after),
+    }
 }

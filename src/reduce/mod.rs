@@ -1,4 +1,4 @@
-//! Shrinks a shader for as long as it stays of interest.
+//! Shrinks a shader, or two dumps of one, for as long as it stays of interest.
 //!
 //! This is delta debugging. Each strategy lists the edits that it could make. The reducer tries them
 //! all at once, then each half, and so on down to single ones, and starts over until a whole round
@@ -9,49 +9,43 @@ mod edit;
 mod goal;
 mod safety;
 mod strategy;
+mod twins;
 
 pub use goal::{Goal, Test};
 
-use crate::check::Check;
+use crate::check::{Check, Subject};
 use crate::ir::{AluOp, InstrId, Shader};
-use crate::passes::Pipeline;
 use crate::text;
-use edit::Edit;
 use goal::Judge;
 use safety::Hazards;
 use std::rc::Rc;
 use strategy::STRATEGIES;
+use twins::Edits;
 
 pub struct Reducer<'a> {
-    pipeline: Pipeline,
     judge: Judge<'a>,
-    /// What is wrong with the original already. A candidate may have no more.
-    hazards: Hazards,
-    best: Rc<Shader>,
+    /// What is wrong with each given shader already. A candidate may have no more.
+    hazards: Vec<Hazards>,
+    best: Subject,
     /// Whether dead code goes with each edit. It cannot if the point of interest is dead code.
     sweeps: bool,
     strategy: usize,
     /// The edits of this strategy that are still to be tried at this size of group.
-    pending: Vec<Edit>,
+    pending: Vec<Edits>,
     group: usize,
     has_progressed: bool,
     pub attempts: u32,
 }
 
 impl<'a> Reducer<'a> {
-    /// Fails if the shader is not of interest to begin with.
-    pub fn new(
-        shader: Rc<Shader>,
-        pipeline: Pipeline,
-        goal: Goal<'a>,
-        check: Check,
-    ) -> Result<Self, String> {
-        let judge = Judge::new(goal, &shader, &pipeline, check)?;
+    /// Fails if the subject is not of interest to begin with.
+    pub fn new(subject: Subject, goal: Goal<'a>, check: Check) -> Result<Self, String> {
+        let judge = Judge::new(goal, &subject, check)?;
+        let hazards = subject.given().map(|shader| Hazards::of(shader, judge.counterexample()));
         let mut reducer = Self {
-            hazards: Hazards::of(&shader, judge.counterexample()),
-            pipeline,
+            hazards: hazards.collect(),
             judge,
-            best: shader,
+            best: subject,
             sweeps: true,
             strategy: 0,
             pending: Vec::new(),
@@ -59,23 +53,29 @@ impl<'a> Reducer<'a> {
             has_progressed: false,
             attempts: 0,
         };
-        let swept = edit::apply(&reducer.best, &[], true);
-        reducer.sweeps = weight(&swept) == weight(&reducer.best) || reducer.attempt(swept);
+        let swept = reducer.edited(&[]);
+        reducer.sweeps = !reducer.is_lighter(&swept) || reducer.attempt(&swept);
         Ok(reducer)
     }
 
-    pub fn best(&self) -> &Shader {
+    pub fn best(&self) -> &Subject {
         &self.best
     }
 
-    /// The best shader so far, under a line that names its passes.
+    /// The best so far, as a file.
     pub fn reproducer(&self) -> String {
-        let mut shader = Shader::clone(&self.best);
-        // A fragment's numbers are the names of its inputs.
-        if shader.instrs.values().all(|instr| !instr.is_free()) {
-            text::renumber(&mut shader);
+        let mut best = self.best.clone();
+        // A fragment's numbers are the names of its inputs, and pair the results of two dumps.
+        let is_whole = |shader: &Rc<Shader>| {
+            shader.instrs.values().all(|instr| !instr.is_free())
+                && (best.pipeline.is_some() || shader.bodies().all(|body| !body.is_fragment))
+        };
+        if best.given().all(is_whole) {
+            for shader in [&mut best.before, &mut best.after] {
+                text::renumber(Rc::make_mut(shader));
+            }
         }
-        crate::reproducer::file(&self.pipeline, &text::print(&shader).text)
+        crate::reproducer::printed_file(&best)
     }
 
     /// Tries one candidate. Returns `false` once there is none left.
@@ -87,38 +87,78 @@ impl<'a> Reducer<'a> {
                 }
                 (self.strategy, self.group) = (self.strategy % STRATEGIES.len() + 1, usize::MAX);
             }
-            self.pending = STRATEGIES[self.strategy - 1](&self.best);
+            self.pending = self.possible_edits();
             self.group = self.group.div_ceil(2).min(self.pending.len());
         }
         // From the end, because what is removed there makes what is before it dead.
         let edits = self.pending.split_off(self.pending.len().saturating_sub(self.group));
-        if self.attempt(edit::apply(&self.best, &edits, self.sweeps)) {
+        if self.attempt(&self.edited(&edits)) {
             // The ids have changed, but the edits before these are still about as many.
-            let mut fresh = STRATEGIES[self.strategy - 1](&self.best);
+            let mut fresh = self.possible_edits();
             fresh.truncate(self.pending.len());
             self.pending = fresh;
         }
         true
     }
 
-    fn attempt(&mut self, candidate: Shader) -> bool {
+    fn possible_edits(&self) -> Vec<Edits> {
+        let (strategy, Subject { before, after, pipeline }) =
+            (STRATEGIES[self.strategy - 1], &self.best);
+        match pipeline {
+            Some(_) => strategy(before).into_iter().map(|edit| [Some(edit), None]).collect(),
+            None => twins::edits(strategy, before, after),
+        }
+    }
+
+    /// The given shaders after these edits.
+    fn edited(&self, edits: &[Edits]) -> Vec<Rc<Shader>> {
+        let edit_side = |(side, shader): (usize, &Rc<Shader>)| {
+            let own: Vec<_> = edits.iter().filter_map(|edits| edits[side]).collect();
+            Rc::new(edit::apply(shader, &own, self.sweeps))
+        };
+        self.best.given().enumerate().map(edit_side).collect()
+    }
+
+    fn attempt(&mut self, shaders: &[Rc<Shader>]) -> bool {
         self.attempts += 1;
-        if weight(&candidate) >= weight(&self.best) {
-            return false;
-        }
-        let printed = text::print(&candidate).text;
-        let reading = text::read(&printed);
-        if reading.has_errors() || weight(&reading.shader) >= weight(&self.best) {
-            return false;
-        }
-        let candidate = Rc::new(reading.shader);
-        let file = || crate::reproducer::file(&self.pipeline, &printed);
-        let is_safe = |inputs: Option<&_>| Hazards::of(&candidate, inputs).is_within(&self.hazards);
-        let is_accepted = self.judge.accepts(&candidate, &self.pipeline, file, is_safe);
+        let Some(candidate) = self.candidate(shaders) else { return false };
+        let is_safe = |inputs: Option<&_>| {
+            let mut sides = candidate.given().zip(&self.hazards);
+            sides.all(|(shader, allowed)| Hazards::of(shader, inputs).is_within(allowed))
+        };
+        let is_accepted = self.judge.accepts(&candidate, is_safe);
         if is_accepted {
             (self.best, self.has_progressed) = (candidate, true);
         }
         is_accepted
+    }
+
+    /// Edited shaders as they read back, if that is progress. Two dumps must not drift apart.
+    fn candidate(&self, shaders: &[Rc<Shader>]) -> Option<Subject> {
+        if !self.is_lighter(shaders) {
+            return None;
+        }
+        let read_back = |shader: &Rc<Shader>| {
+            let reading = text::read(&text::print(shader).text);
+            (!reading.has_errors()).then(|| Rc::new(reading.shader))
+        };
+        let shaders: Vec<_> = shaders.iter().map(read_back).collect::<Option<_>>()?;
+        let Subject { before, after, pipeline } = &self.best;
+        match (&shaders[..], pipeline) {
+            _ if !self.is_lighter(&shaders) => None,
+            ([shader], Some(pipeline)) => {
+                Some(Subject::of_passes(shader.clone(), pipeline.clone()))
+            }
+            ([old, new], None) if twins::distance(old, new) <= twins::distance(before, after) => {
+                Some(Subject::of_dumps(old.clone(), new.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_lighter(&self, shaders: &[Rc<Shader>]) -> bool {
+        let best: usize = self.best.given().map(|shader| weight(shader)).sum();
+        shaders.iter().map(|shader| weight(shader)).sum::<usize>() < best
     }
 }
 

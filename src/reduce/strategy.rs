@@ -5,10 +5,17 @@ use super::safety::Guarded;
 use crate::ir::*;
 use rustc_hash::FxHashSet;
 
-pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 13] = [
+/// Lists the edits of one kind that a shader allows.
+pub type Strategy = fn(&Shader) -> Vec<Edit>;
+
+pub const SIMPLIFY: &str = "lower_var_copies, lower_vars_to_ssa, cleanup";
+pub const SIMPLIFY_WITHOUT_FOLDING: &str = "lower_var_copies, lower_vars_to_ssa, opt_copy_prop";
+pub const FOLD: &str = "opt_constant_folding";
+
+pub const STRATEGIES: [Strategy; 13] = [
     effects,
     |shader| constructs(shader, Edit::Remove),
-    |_| vec![Edit::Passes("lower_var_copies, lower_vars_to_ssa, cleanup")],
+    |_| vec![Edit::Passes(SIMPLIFY)],
     |shader| values(shader, |id, _| Some(Edit::Remove(id))),
     |shader| constructs(shader, |id| Edit::Unwrap { id, arm: Arm::First }),
     |shader| constructs(shader, |id| Edit::Unwrap { id, arm: Arm::Second }),
@@ -16,11 +23,7 @@ pub const STRATEGIES: [fn(&Shader) -> Vec<Edit>; 13] = [
     |shader| shortcuts(shader, 1),
     |shader| shortcuts(shader, 2),
     isolations,
-    |_| {
-        ["opt_copy_prop", "opt_cse", "opt_remove_phis", "opt_constant_folding"]
-            .map(Edit::Passes)
-            .into()
-    },
+    |_| ["opt_copy_prop", "opt_cse", "opt_remove_phis", FOLD].map(Edit::Passes).into(),
     variables,
     declarations,
 ];

@@ -1,14 +1,18 @@
 //! Reproducers: an input, its passes and a view, in a form that can be passed on.
 
+mod address;
 mod link;
+mod markdown;
 mod report;
 pub mod unified;
 
+pub use address::is_local;
 pub use link::LinkError;
-
 pub use report::{MAX_REPORT_LINK, Report};
 
+use crate::check::Subject;
 use crate::passes::{Pipeline, Step};
+use crate::text::print;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reproducer {
@@ -70,9 +74,29 @@ pub enum Tab {
 
 /// A reproducer as a file: a shader under a line that names its passes.
 pub fn file(pipeline: &Pipeline, shader: &str) -> String {
-    let lines =
-        shader.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// passes:"));
-    format!("// passes: {pipeline}\n{}", lines.collect::<String>())
+    format!("// passes: {pipeline}\n{}", without_passes(shader))
+}
+
+/// A comparison as a file: each dump under a line with its label.
+pub fn pair_file(dumps: [(&str, &str); 2]) -> String {
+    let headed = |(label, dump): (&str, &str)| {
+        let label = label.replace(char::is_control, " ");
+        format!("// dump: {label}\n{}\n", without_passes(dump).trim_end())
+    };
+    dumps.map(headed).join("\n")
+}
+
+/// Either kind of file, with the shaders as nirlab prints them.
+pub fn printed_file(subject: &Subject) -> String {
+    let before = print(&subject.before).text;
+    match &subject.pipeline {
+        Some(pipeline) => file(pipeline, &before),
+        None => pair_file([("before", &before), ("after", &print(&subject.after).text)]),
+    }
+}
+
+fn without_passes(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// passes:")).collect()
 }
 
 pub fn checksum(printed: &str) -> u32 {

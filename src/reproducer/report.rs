@@ -1,6 +1,6 @@
-//! A bug report in Markdown, as GitLab and GitHub show it. All that comes from a user is escaped or
-//! fenced, so it stays text.
+//! A bug report in Markdown, as GitLab and GitHub show it. All that comes from a user stays text.
 
+use super::markdown::{MAX_BLOCK_BYTES, code, fenced, link_target, prose};
 use super::unified;
 use crate::check::Verdict;
 use crate::diff::{Counts, LineDiff};
@@ -9,12 +9,11 @@ use std::fmt::Write;
 /// A longer link is cut off by mail and by many servers, and swamps the editor of an issue.
 pub const MAX_REPORT_LINK: usize = 8_000;
 
-/// GitHub takes 65,536 characters in all.
-const MAX_BLOCK_BYTES: usize = 16_000;
-
 pub struct Report<'a> {
     /// Missing if it is too long.
     pub link: Option<&'a str>,
+    /// The reproducer file, if the link opens only where its author is.
+    pub reproducer: Option<String>,
     /// `None` for two dumps.
     pub pipeline: Option<String>,
     pub verdict: Option<&'a Verdict>,
@@ -27,11 +26,12 @@ pub struct Report<'a> {
 impl Report<'_> {
     pub fn to_markdown(&self) -> String {
         let mut parts = Vec::new();
-        parts.extend((!self.note.trim().is_empty()).then(|| escaped(self.note.trim())));
+        parts.extend((!self.note.trim().is_empty()).then(|| prose(self.note.trim())));
         parts.push(match self.link {
             Some(link) => format!("[Open this reproducer in nirlab]({})", link_target(link)),
             None => "The link is too long for a tracker. Reduce the shader, or attach the reproducer file.".into(),
         });
+        parts.extend(self.reproducer.as_deref().map(in_place_of_link));
         parts.push(self.facts());
         if let Some(Verdict::Differs(found)) = self.verdict {
             parts.push(format!(
@@ -78,55 +78,16 @@ impl Report<'_> {
     }
 }
 
-/// More backticks than the text has in a row.
-fn fence(text: &str, shortest: usize) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(shortest.max(longest + 1))
-}
-
-fn code(text: &str) -> String {
-    let fence = fence(text, 1);
-    format!("{fence}{}{fence}", text.replace(char::is_control, " "))
-}
-
-fn fenced(language: &str, text: &str) -> String {
-    let mut shown = text;
-    if text.len() > MAX_BLOCK_BYTES {
-        let front = &text[..text.floor_char_boundary(MAX_BLOCK_BYTES)];
-        shown = front.rsplit_once('\n').map_or(front, |(whole_lines, _)| whole_lines);
+/// A reproducer is never cut, since a part of one reproduces nothing.
+fn in_place_of_link(reproducer: &str) -> String {
+    let warning = "That link is local: it opens only on the reporter's machine or network.";
+    if reproducer.len() > MAX_BLOCK_BYTES {
+        return format!(
+            "{warning} The reproducer is too long to quote. Reduce the shader, or attach the reproducer file."
+        );
     }
-    let rest = match text[shown.len()..].trim_start_matches('\n').lines().count() {
-        0 => String::new(),
-        count => format!("\n\n{count} more lines are left out."),
-    };
-    let fence = fence(shown, 3);
     format!(
-        "{fence}{language}\n{}\n{fence}{rest}",
-        shown.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+        "{warning} Paste this reproducer into nirlab instead.\n\n<details>\n<summary>Reproducer</summary>\n\n{}\n\n</details>",
+        fenced("text", reproducer.trim_end())
     )
-}
-
-fn escaped(text: &str) -> String {
-    let letter = |letter: char| match letter {
-        '<' => "&lt;".into(),
-        '&' => "&amp;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '>' | '#' | '|' | '~' | '$' | '=' | '+' | '-'
-        | '%' | '!' => format!("\\{letter}"),
-        _ if letter.is_control() => " ".into(),
-        _ => letter.to_string(),
-    };
-    // An indented line would be code, and on GitLab one that starts with a slash is a command.
-    let line = |line: &str| {
-        (if line.trim_start().starts_with('/') { "\\" } else { "" }).to_owned()
-            + &line.trim().chars().map(letter).collect::<String>()
-    };
-    text.lines().map(line).collect::<Vec<_>>().join("  \n")
-}
-
-fn link_target(link: &str) -> String {
-    let letter = |letter: char| match letter {
-        '(' | ')' | '<' | '>' | '\\' | '`' | '\0'..=' ' => format!("%{:02X}", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    link.chars().map(letter).collect()
 }

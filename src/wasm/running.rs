@@ -63,6 +63,12 @@ impl Runner {
         to_js(self.0.steps(pipeline.as_deref()))
     }
 
+    /// What a chosen shader, or else the whole input, is compared with if no pass is on.
+    #[wasm_bindgen(unchecked_return_type = "Sides | undefined")]
+    pub fn sides(&self, chosen: Option<usize>) -> Result {
+        to_js(self.0.sides(chosen))
+    }
+
     #[wasm_bindgen(js_name = runToEnd, unchecked_return_type = "{ Ok: [string, Problem[]] } | { Err: string }")]
     pub fn run_to_end(
         &mut self,

@@ -198,7 +198,7 @@ fn the_command_tells_the_three_verdicts_apart() {
     assert_eq!((tame.status, &*tame.out), (0, "no difference in 1 run\n"));
 
     for (code, cause) in [("32 %1 = frobnicate %0", "`frobnicate`"), ("loop {\n}", "step budget")] {
-        let unknown = nirlab(&["check", "-", "--runs", "3"], shader("", code));
+        let unknown = nirlab(&["check", "-", "-p", "opt_cse", "--runs", "3"], shader("", code));
         assert_eq!(unknown.status, 3);
         assert_has(&unknown.out, &["cannot tell", cause]);
     }

@@ -170,11 +170,21 @@ fn no_color_wins_over_a_request_for_colour() {
 }
 
 #[test]
-fn every_command_ends_quietly_on_a_closed_pipe() {
+fn a_closed_pipe_changes_no_exit_status() {
     let example = path("www/examples/3-frexp.nir");
-    let commands = ["opt", "link", "list", "run", "check", "report", "reduce"]
-        .map(|name| vec![name, &example]);
-    for arguments in commands.into_iter().chain([vec!["passes"], vec!["completions", "zsh"]]) {
+    let log = path(&format!("tests/data/{LOG}"));
+    let other = path("tests/data/passes/robust-image-2d.before.nir");
+    let fine =
+        ["opt", "link", "list", "run", "report", "reduce"].map(|name| (vec![name, &example], 0));
+    let others = [
+        (vec!["passes"], 0),
+        (vec!["completions", "zsh"], 0),
+        (vec!["check", &example], 1),
+        (vec!["check", &example, "--json"], 1),
+        (vec!["diff", &log, "--shader", "2"], 1),
+        (vec!["diff", &example, &other, "--json"], 1),
+    ];
+    for (arguments, status) in fine.into_iter().chain(others) {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = Command::new(env!("CARGO_BIN_EXE_nirlab"))
@@ -183,6 +193,7 @@ fn every_command_ends_quietly_on_a_closed_pipe() {
             .output()
             .unwrap();
         let messages = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.success() && !messages.contains("pipe"), "{arguments:?}: {messages}");
+        assert_eq!(output.status.code(), Some(status), "{arguments:?}: {messages}");
+        assert!(!messages.contains("pipe"), "{arguments:?}: {messages}");
     }
 }

@@ -1,7 +1,8 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
-use crate::support::data;
+use crate::support::{data, reprint};
 use nirlab::playground::course::{Exercise, Lesson, Scene};
+use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
@@ -29,6 +30,7 @@ fn lessons() -> BTreeMap<String, Lesson> {
 }
 
 fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Answer) {
+    let exercise_start = scene.work.input.clone();
     for (old, new) in &answer.replace {
         assert!(scene.work.input.contains(old), "{name} has no `{old}`");
         scene.work.input = scene.work.input.replace(old, new);
@@ -42,6 +44,14 @@ fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Ans
     let grade = exercise.grade(&scene.work);
     let is_expected = grade.is_solved == answer.solves && grade.message.contains(&answer.says);
     assert!(is_expected, "{name}: {answer:?} got {grade:?}");
+    if let Some(work) = &grade.counterexample {
+        let run = crate::run_panel::run(work);
+        let is_shown = run.agreement == Agreement::Differs || !run.after.problems.is_empty();
+        assert!(is_shown && run.differing_invocation.is_some(), "{name}: {answer:?} got {run:?}");
+        // The reference is the shader that the student started from, and not a solution.
+        let start = reprint(&exercise_start);
+        assert!(work.input.contains(start.trim_end()), "{name}: {answer:?} shows\n{}", work.input);
+    }
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use crate::cli::nirlab;
 use crate::support::*;
+use nirlab::check::Subject;
 use nirlab::passes::Pipeline;
 use nirlab::playground::open_link;
 use nirlab::reduce::{Goal, Reducer};
+use nirlab::reproducer::is_local;
 use nirlab::run::Check;
 use std::rc::Rc;
 
@@ -37,9 +39,12 @@ fn no_step_on_the_way_is_invalid_or_undefined() {
             .rfind(|op| op.starts_with(['i', 'u', 'f']))
             .unwrap()
             .to_owned();
-        let mut reducer =
-            Reducer::new(shader, Pipeline::default(), Goal::Keeps(op.clone()), Check::default())
-                .unwrap();
+        let mut reducer = Reducer::new(
+            Subject::of_passes(shader, Pipeline::default()),
+            Goal::Keeps(op.clone()),
+            Check::default(),
+        )
+        .unwrap();
         let mut steps = vec![reducer.reproducer()];
         while reducer.advance() {
             steps.push(reducer.reproducer());
@@ -80,7 +85,8 @@ fn an_op_or_a_command_can_say_what_to_keep() {
     assert_eq!(ops(&read(&dead.out)), ["load_const", "frobnicate"]);
 
     for (flags, message) in [
-        (&[][..], "does not fail"),
+        (&[][..], "nothing to compare"),
+        (&["-p", "opt_dce"], "does not fail"),
         (&["--keep", "fsin"], "no `fsin`"),
         (&["--test", "false"], "does not keep"),
     ] {
@@ -142,13 +148,55 @@ fn names_and_notes_stay_text() {
     assert_has(
         &report,
         &[
-            "&lt;b\\>\\`a\\`  \n\\/close",
+            "`` <b>`a` ``  \n`/close`",
             "`differs after lower_frexp: output '</details>'''<img/src=x>' holds",
             "\n````diff\n",
             name,
             "\n````\n",
         ],
     );
+}
+
+#[test]
+fn no_note_becomes_markup_or_a_mention() {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+    let note = "1. Call @printf (twice), e.g. on V3D.\n2) see #12 !3 GH-4 :smile: www.example.org\n\n- *a* _b_ ~~c~~ $d$\n===\n| a | b |\n|---|---|\n> [x](y) <i> &amp; ``` a\\\n# end";
+    let report = nirlab(&["report", "passes/frexp-f32.before.nir", "--note", note], "").out;
+    let (mut prose, mut all) = (String::new(), String::new());
+    for event in Parser::new_ext(
+        report.split("[Open this").next().unwrap(),
+        Options::all() - Options::ENABLE_SMART_PUNCTUATION,
+    ) {
+        match event {
+            Event::Text(text) => [&mut prose, &mut all].into_iter().for_each(|sum| *sum += &text),
+            Event::Code(text) => all += &text,
+            Event::HardBreak | Event::End(_) => all += "\n",
+            other => assert_eq!(other, Event::Start(Tag::Paragraph)),
+        }
+    }
+    assert_eq!(all.trim(), note.replace("\n\n", "\n"));
+    assert_has(&prose, &["1. Call", "(twice), e.g. on V3D.", "2) see"]);
+    assert!(!prose.contains(['@', '#', '!', ':', '-']) && !prose.contains("www"), "{prose}");
+}
+
+#[test]
+fn a_report_with_a_local_link_says_so_and_carries_the_reproducer() {
+    let report = nirlab(&["report", "passes/frexp-f32.before.nir"], "");
+    assert_has(&report.out, &["(http://localhost:5173/#v1.", "only on the reporter's machine"]);
+    assert_has(&report.err, &["--base"]);
+    let reproducer = report.out.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_has(&nirlab(&["check", "-"], reproducer).out, &["differs after lower_frexp"]);
+
+    let local = "HTTP://LocalHost http://127.0.0.1:80/ http://127.1 http://[::1]:5173/ http://0.0.0.0 \
+        http://192.168.1.2/a.org http://me@box:8/ https://box.local./ file:///a.org/index.html index.html";
+    for base in local.split(' ') {
+        assert!(is_local(&format!("{base}#v1.a")), "{base}");
+    }
+    for base in
+        ["https://example.org/localhost/", "https://localhost.example.org:8", "http://203.0.113.7"]
+    {
+        assert!(!is_local(&format!("{base}#v1.a")), "{base}");
+    }
 }
 
 #[test]

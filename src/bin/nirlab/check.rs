@@ -1,57 +1,39 @@
 //! `nirlab check`
 
-use crate::input::Input;
-use crate::lowering::lower;
+use crate::case::Case;
 use crate::messages::{CANNOT_TELL, DIFFERS, Failure, Outcome, printable};
 use crate::run::read_inputs;
-use crate::{Effort, Job};
-use nirlab::ir::Shader;
+use crate::{Comparing, Effort, output};
 use nirlab::playground::Place;
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::Locator;
 use serde_json::json;
 use std::io::{self, Write};
-use std::{process::ExitCode, rc::Rc};
+use std::process::ExitCode;
 
 pub fn check(
-    job: &Job,
-    other: Option<&str>,
+    Comparing { job, other }: &Comparing,
     effort: &Effort,
     as_json: bool,
     verbose: bool,
 ) -> Outcome {
-    let input = Input::open(&job.input)?;
-    let check = effort.check()?;
-    let shader = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
-    let against = input
-        .linked
-        .as_ref()
-        .and_then(|work| work.view.against)
-        .filter(|_| job.passes.is_none() && job.shader.is_none());
-    let second = other.map(Input::open).transpose()?;
-    let between_dumps = |before: &Rc<Shader>, after: &Rc<Shader>| -> Result<_, Failure> {
-        let pipeline = input.pipeline(Some(job.passes.as_deref().unwrap_or_default()))?;
-        Ok(Checker::of_dumps(before, after, &pipeline.promises(), check.clone()))
-    };
-    let checker = match (&second, against) {
-        (Some(second), _) => between_dumps(
-            &shader,
-            &Rc::new(second.read(second.shader_index(job.shader), verbose)?),
-        )?,
-        (None, Some(against)) => between_dumps(&Rc::new(input.read(against, verbose)?), &shader)?,
-        (None, None) => {
-            let pipeline = input.pipeline(job.passes.as_deref())?;
-            lower(&input, job, &pipeline, &shader)?;
-            Checker::of_passes(shader, &pipeline, check.clone())
+    let case = Case::open(job, other.as_deref(), verbose)?;
+    let (subject, check) = (case.subject(job)?, effort.check()?);
+    case.require_two_sides(&subject)?;
+    let checker = match &subject.pipeline {
+        Some(pipeline) => Checker::of_passes(subject.before, pipeline, check),
+        None => {
+            let promises = case.promising_passes(job)?.promises();
+            Checker::of_dumps(&subject.before, &subject.after, &promises, check)
         }
     };
     let verdict = checker.finish();
-    let mut out = io::stdout().lock();
+    let mut out = output::buffered(io::stdout());
     match &verdict {
         _ if as_json => writeln!(out, "{}", verdict_json(&verdict))?,
         Verdict::Differs(found) => {
             writeln!(out, "{}", printable(&verdict.to_string()))?;
-            let text = second.as_ref().unwrap_or(&input).session.text();
+            let text = case.input.session.text();
             if let Some(span) = found.span {
                 writeln!(
                     out,
@@ -66,6 +48,7 @@ pub fn check(
         }
         _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
     }
+    out.flush()?;
     Ok(ExitCode::from(match verdict {
         Verdict::NoDifference { .. } => 0,
         Verdict::Differs(_) => DIFFERS,

@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::messages::{Outcome, printable};
 use serde_json::json;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn list(argument: &str, as_json: bool) -> Outcome {
@@ -12,7 +12,7 @@ pub fn list(argument: &str, as_json: bool) -> Outcome {
     if let Some(refused) = input.session.refused_shader() {
         input.read(refused, false)?;
     }
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = crate::output::buffered(io::stdout());
     if as_json {
         let entries = shaders.iter().map(
             |shader| json!({ "line": shader.line, "stage": shader.stage, "label": shader.label }),

@@ -1,12 +1,12 @@
 //! Runs the passes for a command, and says what they have to say.
 
-use crate::Job;
 use crate::input::{Input, clock};
-use crate::link::{DEFAULT_BASE, work};
 use crate::messages::{self, Failure};
+use crate::{DEFAULT_BASE, Job};
 use nirlab::ir::Shader;
 use nirlab::passes::{Pipeline, Step};
-use nirlab::playground::{Problem, StepFailure, StepRun, run_step};
+use nirlab::playground::{Problem, StepFailure, StepRun, StepSetting, Work, run_step};
+use nirlab::reproducer::View;
 use nirlab::text::Severity;
 
 /// The shader after the passes. Their warnings are printed.
@@ -40,6 +40,20 @@ pub fn failed(input: &Input, job: &Job, pipeline: &Pipeline, failure: &StepFailu
     if matches!(failure, StepFailure::Limit(..)) {
         return Failure::BadInput;
     }
-    work(input, job, pipeline).link(DEFAULT_BASE).iter().for_each(|link| messages::say(link));
+    let view = View { shader: input.shader_index(job.shader), ..View::default() };
+    work(input, job, pipeline, view).link(DEFAULT_BASE).iter().for_each(|link| messages::say(link));
     Failure::Bug
+}
+
+/// The job as a link holds it. If the input is a link that no flag overrides, its own view stays.
+pub fn work(input: &Input, job: &Job, pipeline: &Pipeline, view: View) -> Work {
+    let linked = input.linked.clone().unwrap_or_default();
+    let is_as_linked = input.linked.is_some() && job.passes.is_none() && job.shader.is_none();
+    let (steps, view) = if is_as_linked {
+        (linked.steps, linked.view)
+    } else {
+        (StepSetting::list(pipeline), view)
+    };
+    let (text, view) = input.session.shared_part(view);
+    Work { input: text, steps, view, ..linked }
 }

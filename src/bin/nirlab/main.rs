@@ -1,5 +1,6 @@
 //! The command line: its arguments here, and a file for each command.
 
+mod case;
 mod check;
 mod diff;
 mod input;
@@ -8,6 +9,7 @@ mod list;
 mod lowering;
 mod messages;
 mod opt;
+mod output;
 mod passes;
 mod reduce;
 mod report;
@@ -15,7 +17,10 @@ mod run;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use messages::Failure;
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
+
+/// Where `npm start` serves the playground.
+const DEFAULT_BASE: &str = "http://localhost:5173/";
 
 /// A run is short and takes much fresh memory, which this allocator gets in large pages.
 #[global_allocator]
@@ -50,12 +55,12 @@ enum Command {
         #[arg(long, hide = true)]
         markdown: bool,
     },
-    /// Print a link that opens the input and passes in the playground
+    /// Print a link that opens the input and its passes, or two dumps, in the playground
     Link {
         #[command(flatten)]
-        job: Job,
+        comparing: Comparing,
         /// The address of the playground
-        #[arg(long, value_name = "URL", default_value = link::DEFAULT_BASE)]
+        #[arg(long, value_name = "URL", default_value = DEFAULT_BASE)]
         base: String,
     },
     /// List the shaders in a paste or log
@@ -91,19 +96,17 @@ enum Command {
     /// Look for inputs on which a pass breaks its promise, or on which two dumps disagree
     Check {
         #[command(flatten)]
-        job: Job,
-        /// A second dump, to compare the first with; -p then names the passes between the two
-        other: Option<String>,
+        comparing: Comparing,
         #[command(flatten)]
         effort: Effort,
         /// Print the verdict and the counterexample as JSON
         #[arg(long)]
         json: bool,
     },
-    /// Shrink the shader for as long as `check` fails in the same way, and print the reproducer
+    /// Shrink the shader, or two dumps, for as long as `check` fails in the same way, and print the reproducer
     Reduce {
         #[command(flatten)]
-        job: Job,
+        comparing: Comparing,
         #[command(flatten)]
         keeping: Keeping,
         #[command(flatten)]
@@ -112,9 +115,9 @@ enum Command {
     /// Print a bug report in Markdown
     Report {
         #[command(flatten)]
-        job: Job,
+        comparing: Comparing,
         /// The address of the playground
-        #[arg(long, value_name = "URL", default_value = link::DEFAULT_BASE)]
+        #[arg(long, value_name = "URL", default_value = DEFAULT_BASE)]
         base: String,
         /// What to say at its top
         #[arg(long, value_name = "TEXT")]
@@ -165,6 +168,14 @@ struct Job {
 }
 
 #[derive(Args)]
+struct Comparing {
+    #[command(flatten)]
+    job: Job,
+    /// A second dump, to compare the first with. For `check`, -p then names the passes between the two
+    other: Option<String>,
+}
+
+#[derive(Args)]
 struct OptOutput {
     /// Print the shader after every pass
     #[arg(long)]
@@ -185,18 +196,18 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Opt { job, output } => opt::opt(&job, &output, verbose),
         Command::Passes { markdown } => passes::passes(markdown),
-        Command::Link { job, base } => link::link(&job, &base, verbose),
+        Command::Link { comparing, base } => link::link(&comparing, &base, verbose),
         Command::List { input, json } => list::list(&input, json),
         Command::Diff { a, b, shader, json } => diff::diff(&a, b.as_deref(), shader, json, verbose),
         Command::Run { job, inputs, json } => run::run(&job, inputs.as_deref(), json, verbose),
-        Command::Check { job, other, effort, json } => {
-            check::check(&job, other.as_deref(), &effort, json, verbose)
+        Command::Check { comparing, effort, json } => {
+            check::check(&comparing, &effort, json, verbose)
         }
-        Command::Reduce { job, keeping, effort } => {
-            reduce::reduce(&job, &keeping, &effort, verbose)
+        Command::Reduce { comparing, keeping, effort } => {
+            reduce::reduce(&comparing, &keeping, &effort, verbose)
         }
-        Command::Report { job, base, note, effort } => {
-            report::report(&job, &base, note, &effort, verbose)
+        Command::Report { comparing, base, note, effort } => {
+            report::report(&comparing, &base, note, &effort, verbose)
         }
         Command::Completions { shell } => completions(shell),
     };
@@ -207,6 +218,6 @@ fn completions(shell: clap_complete::Shell) -> messages::Outcome {
     // Written straight to a closed pipe, it would panic.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "nirlab", &mut script);
-    std::io::stdout().write_all(&script)?;
+    output::print(script)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -29,8 +29,6 @@ impl Failure {
         match self {
             Self::BadInput => 2.into(),
             Self::Bug => 70.into(),
-            // The reader, such as `head`, has all that it wants.
-            Self::Write(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
             Self::Write(error) => Self::input("<stdout>", "", &Problem::error(error)).exit(),
         }
     }

@@ -4,12 +4,11 @@ use crate::diff::write_diff;
 use crate::input::{Input, clock};
 use crate::lowering::{failed, report_run};
 use crate::messages::{self, Failure, Outcome};
-use crate::{Job, OptOutput};
+use crate::{Job, OptOutput, output};
 use nirlab::diff::LineDiff;
 use nirlab::ir::Shader;
 use nirlab::playground::run_step;
 use nirlab::text::{print, renumber};
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
@@ -33,7 +32,7 @@ pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
         validate_millis += run.validate_millis;
         report_run(&input, step, &run, output.stats);
         if output.print_after_all {
-            writeln!(io::stdout(), "// dump: {}", step.pass.name)?;
+            output::print(format!("// dump: {}\n", step.pass.name))?;
             print_millis += show(&mut shader, &mut earlier, output)?;
         }
     }
@@ -58,7 +57,7 @@ fn show(
     let Some(earlier) = earlier else {
         let text = print(shader).text;
         let millis = clock() - start;
-        io::stdout().write_all(text.as_bytes())?;
+        output::print(text)?;
         return Ok(millis);
     };
     write_diff(&LineDiff::of_passes(earlier, shader))?;

@@ -1,17 +1,19 @@
 //! `nirlab passes`: the passes and presets, as text or as the entries of the manual.
 
 use crate::messages::Failure;
+use crate::output;
 use nirlab::passes::{Group, PRESETS, PassOption, Promise, Step};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn passes(markdown: bool) -> Result<ExitCode, Failure> {
-    let out = &mut io::stdout().lock();
+    let out = &mut output::buffered(io::stdout());
     if markdown {
         write_markdown(out)?
     } else {
         write_text(out)?
     }
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,30 +1,34 @@
 //! `nirlab reduce`
 
-use crate::input::{Input, clock};
-use crate::lowering::lower;
-use crate::messages::{self, Failure, Outcome};
-use crate::{Effort, Job, Keeping};
-use nirlab::playground::Problem;
+use crate::case::Case;
+use crate::input::clock;
+use crate::messages::{self, Outcome};
+use crate::{Comparing, Effort, Keeping, output};
 use nirlab::reduce::{Goal, Reducer};
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
-use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub fn reduce(job: &Job, keeping: &Keeping, effort: &Effort, verbose: bool) -> Outcome {
+pub fn reduce(
+    Comparing { job, other }: &Comparing,
+    keeping: &Keeping,
+    effort: &Effort,
+    verbose: bool,
+) -> Outcome {
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-    let input = Input::open(&job.input)?;
-    let pipeline = input.pipeline(job.passes.as_deref())?;
-    let shader = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
-    lower(&input, job, &pipeline, &shader)?;
+    let case = Case::to_share(job, other.as_deref(), verbose)?;
+    let subject = case.subject(job)?;
     let goal = match (&keeping.keep, &keeping.test) {
         (Some(op), _) => Goal::Keeps(op.clone()),
         (_, Some(command)) => Goal::Passes(Box::new(|text| passes(command, text).unwrap_or(false))),
-        (None, None) => Goal::CheckFails,
+        (None, None) => {
+            case.require_two_sides(&subject)?;
+            Goal::CheckFails
+        }
     };
-    let original = shader.instruction_count();
-    let mut reducer = Reducer::new(shader, pipeline, goal, effort.check()?)
-        .map_err(|message| Failure::input(&input.name, "", &Problem::error(message)))?;
+    let original = subject.instruction_count();
+    let mut reducer =
+        Reducer::new(subject, goal, effort.check()?).map_err(|message| case.fail(message))?;
 
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));
@@ -48,7 +52,7 @@ pub fn reduce(job: &Job, keeping: &Keeping, effort: &Effort, verbose: bool) -> O
         progress(&reducer),
         if is_watched { " ".repeat(12) } else { String::new() }
     ));
-    io::stdout().write_all(reducer.reproducer().as_bytes())?;
+    output::print(reducer.reproducer())?;
     Ok(ExitCode::SUCCESS)
 }
 

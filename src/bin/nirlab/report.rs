@@ -1,39 +1,42 @@
 //! `nirlab report`
 
-use crate::input::Input;
-use crate::link::work;
-use crate::lowering::lower;
-use crate::messages::{Failure, Outcome};
-use crate::{Effort, Job};
+use crate::case::Case;
+use crate::messages::Outcome;
+use crate::{Comparing, Effort, output};
 use nirlab::playground::Problem;
+use nirlab::run::Checker;
 use nirlab::text::Severity;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn report(
-    job: &Job,
+    Comparing { job, other }: &Comparing,
     base: &str,
     note: Option<String>,
     effort: &Effort,
     verbose: bool,
 ) -> Outcome {
-    let mut input = Input::open(&job.input)?;
-    let pipeline = input.pipeline(job.passes.as_deref())?;
-    let mut work = work(&input, job, &pipeline);
-    lower(&input, job, &pipeline, &input.read(input.shader_index(job.shader), verbose)?)?;
-    work.note = note.unwrap_or(work.note);
-    input.session.load(std::mem::take(&mut work.input), |_| {});
+    let mut case = Case::to_share(job, other.as_deref(), verbose)?;
+    // A lone shader can be reported too, but with no verdict.
+    let verdict = case.subject(job)?.checker(effort.check()?).ok().map(Checker::finish);
+    case.work.note = note.unwrap_or(case.work.note);
+    case.input.session.load(std::mem::take(&mut case.work.input), |_| {});
+    let written = case.input.session.report(&case.work, verdict.as_ref(), base);
+    let written = written.map_err(|message| case.fail(message))?;
 
-    let fail = |message| Failure::input(&input.name, "", &Problem::error(message));
-    let subject = input.session.subject(&work.steps, work.view).map_err(fail)?;
-    let verdict = subject.checker(effort.check()?).finish();
-    let written = input.session.report(&work, Some(&verdict), base).map_err(fail)?;
+    let warn = |message| {
+        case.input.report([&Problem { severity: Severity::Warning, ..Problem::error(message) }])
+    };
     if let Some(reason) = written.no_link {
-        let message = format!(
+        warn(format!(
             "the link is too long, and is left out: {reason}. Try `nirlab reduce`, or attach the input as a reproducer file"
-        );
-        input.report([&Problem { severity: Severity::Warning, message, place: None }]);
+        ));
     }
-    io::stdout().write_all(written.markdown.as_bytes())?;
+    if written.is_link_local {
+        warn(
+            "others cannot open the link, as the report says; name a public playground with --base"
+                .into(),
+        );
+    }
+    output::print(written.markdown)?;
     Ok(ExitCode::SUCCESS)
 }

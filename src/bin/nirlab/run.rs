@@ -1,14 +1,15 @@
 //! `nirlab run`
 
-use crate::Job;
 use crate::input::{Input, read_text};
 use crate::lowering::lower;
 use crate::messages::{self, CANNOT_TELL, Failure, Outcome, printable};
+use crate::{Job, output};
 use nirlab::interp::{self, End, Pair, Space};
+use nirlab::ir::Span;
 use nirlab::playground::{Place, Problem};
 use nirlab::run::{Inputs, InputsError};
 use nirlab::text::Severity;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::{process::ExitCode, rc::Rc};
 
 /// More warnings or notes of one kind would not be read.
@@ -27,12 +28,17 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     let say = |severity, message, span| {
         input.report([&Problem::new(severity, message, input.session.text(), span)])
     };
-    for incident in outcome.incidents.iter().take(MAX_LISTED) {
-        say(Severity::Warning, incident.message.clone(), Some(after[incident.instr].span));
-    }
-    if let more @ 1.. = outcome.incidents.len().saturating_sub(MAX_LISTED) {
-        say(Severity::Warning, format!("and {more} more"), None);
-    }
+    let say_first = |severity, messages: Vec<(String, Option<Span>)>| {
+        let more = messages.len().saturating_sub(MAX_LISTED);
+        let rest = (more > 0).then(|| (format!("and {more} more"), None));
+        for (message, span) in messages.into_iter().take(MAX_LISTED).chain(rest) {
+            say(severity, message, span);
+        }
+    };
+    let incidents = outcome.incidents.iter();
+    let incidents =
+        incidents.map(|incident| (incident.message.clone(), Some(after[incident.instr].span)));
+    say_first(Severity::Warning, incidents.collect());
     match &outcome.end {
         End::Finished => {}
         End::OutOfSteps => say(
@@ -50,29 +56,25 @@ pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -
     if outcome.end != End::Finished {
         return Ok(CANNOT_TELL.into());
     }
-    for guess in pair.guesses().into_iter().take(MAX_LISTED) {
-        say(Severity::Note, guess, None);
+    let unused =
+        outcome.unused(&given).map(|name| format!("the run did not use {name} of the inputs"));
+    let notes = pair.guesses().into_iter().chain(unused);
+    say_first(Severity::Note, notes.map(|note| (note, None)).collect());
+    let mut defaults = inputs.data.keys().filter(|name| !given.data.contains_key(name));
+    let mut names: Vec<_> = defaults.by_ref().take(MAX_LISTED).map(ToString::to_string).collect();
+    if let more @ 1.. = defaults.count() {
+        names.push(format!("{more} more"));
     }
-    for name in outcome.unused(&given).take(MAX_LISTED) {
-        say(Severity::Note, format!("the run did not use {name} of the inputs"), None);
-    }
-    let defaults: Vec<_> = inputs
-        .data
-        .keys()
-        .filter(|name| !given.data.contains_key(name))
-        .take(MAX_LISTED)
-        .map(ToString::to_string)
-        .collect();
-    if !defaults.is_empty() {
-        say(
-            Severity::Note,
-            format!("defaults were filled in for {}; --json shows them", defaults.join(", ")),
-            None,
-        );
+    if !names.is_empty() {
+        let note = format!("defaults were filled in for {}; --json shows them", names.join(", "));
+        say(Severity::Note, note, None);
     }
 
-    let printed = pair.printed(&inputs, &outcome);
-    let mut out = BufWriter::new(io::stdout().lock());
+    let printed = pair.printed_after(&outcome);
+    if let Some(dropped @ 1..) = printed.as_ref().map(|buffer| buffer.dropped) {
+        say(Severity::Note, format!("{dropped} of the printf calls left no record"), None);
+    }
+    let mut out = output::buffered(io::stdout());
     if as_json {
         writeln!(out, "{}", outcome.to_json(&inputs, printed.as_ref()))?;
     } else {

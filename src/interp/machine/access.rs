@@ -154,7 +154,12 @@ impl Machine<'_, '_> {
             value.bits,
             role,
         );
+        if self.regions[region].name.space == Space::Printf {
+            self.log_printf((region, offset), value, spacing, mask, float_components);
+        }
         let region = &mut self.regions[region];
+        let watched = self.settings.watched.filter(|(name, _)| **name == region.name);
+        let watched = watched.map(|(_, position)| (position, region.cell(position)));
         region.last_stored = Some((role == Role::Float, value.bits));
         for (index, &component) in
             (0..16).zip(&value.components).filter(|(index, _)| mask >> index & 1 == 1)
@@ -165,6 +170,11 @@ impl Machine<'_, '_> {
                 component,
                 float_components >> index & 1 == 1,
             );
+        }
+        if let Some((position, old)) = watched
+            && region.cell(position) != old
+        {
+            self.outcome.changes.push((self.running, region.cell(position)));
         }
     }
 

@@ -29,19 +29,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct Settings<'a> {
     pub conventions: Conventions,
     pub max_steps: u64,
     /// The certainty of a result that NIR leaves open. Undefined, for a run that another is held to.
     pub unpromised: Certainty,
     /// The invocation to record, counting through all workgroups.
     pub followed: Option<u64>,
+    /// A byte of memory whose changes to record.
+    pub watched: Option<(&'a Name, u64)>,
 }
 
 struct Machine<'a, 'f> {
     program: &'a Program,
     feed: &'a mut Feed<'f>,
-    settings: Settings,
+    settings: Settings<'a>,
     outcome: Outcome,
     regions: Vec<Region>,
     named: FxHashMap<Name, usize>,
@@ -57,6 +59,8 @@ struct Machine<'a, 'f> {
     /// The current op's operands, and the last access, which are kept to save allocating them.
     operands: Vec<Vector>,
     access: Option<MemoryAccess>,
+    /// The number of the invocation whose turn it is.
+    running: u64,
     is_following: bool,
     has_undefined_behaviour: bool,
 }
@@ -114,6 +118,7 @@ pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
         emitted_vertices: 0,
         operands: Vec::new(),
         access: None,
+        running: 0,
         is_following: false,
         has_undefined_behaviour: false,
     };
@@ -155,6 +160,7 @@ impl Machine<'_, '_> {
     /// Runs an invocation, and gives it back if it has to wait at a barrier.
     fn resume(&mut self, mut invocation: Invocation) -> Step<Option<Invocation>> {
         let program = self.program;
+        self.running = invocation.number;
         self.is_following = self.settings.followed == Some(invocation.number);
         loop {
             self.charge(1)?;
@@ -310,6 +316,7 @@ impl Machine<'_, '_> {
             let message = format!("`{}` {what}", self.program.shader[op.id].name());
             self.outcome.incidents.push(Incident {
                 instr: op.id,
+                invocation: self.running,
                 out_of_bounds: None,
                 message,
                 is_undefined_behaviour: true,

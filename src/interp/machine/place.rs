@@ -204,6 +204,7 @@ impl Machine<'_, '_> {
                 );
                 self.outcome.incidents.push(Incident {
                     instr: op.id,
+                    invocation: self.running,
                     out_of_bounds: Some(access.clone()),
                     message,
                     is_undefined_behaviour: is_write,

@@ -1,12 +1,13 @@
-//! A printf that is not lowered. It appends the record that `lower_printf` promises, so the buffers
-//! of the two sides can be compared byte for byte.
+//! The printf buffer. A printf that is not lowered appends the record that `lower_printf` promises, so
+//! the buffers of the two sides can be compared byte for byte.
 
 use super::{Invocation, Machine, Pointer, Step};
+use crate::interp::Element;
 use crate::interp::inputs::Role;
 use crate::interp::memory::bytes_of;
 use crate::interp::program::{Address, Op, Printf};
 use crate::ir::{AluOp, BaseType, Numeric, Shape, truncate};
-use crate::semantics::{Meaning, Vector};
+use crate::semantics::{Certainty, Meaning, Vector};
 
 const WORD: Shape = Shape::scalar(32);
 
@@ -61,5 +62,27 @@ impl Machine<'_, '_> {
         }
         self.access = None;
         Ok(Vector::exact(op.shape.bits, [0]))
+    }
+
+    /// Notes a store to the buffer, just before it happens.
+    pub(super) fn log_printf(
+        &mut self,
+        (buffer, offset): (usize, u64),
+        value: &Vector,
+        spacing: u64,
+        mask: u16,
+        float_components: u16,
+    ) {
+        let log = &mut self.outcome.printf;
+        if offset == 0 {
+            let old = self.regions[buffer].load(0, 32, Certainty::Exact, || 0).bits as u32;
+            return log.calls.push((old, (value.component(0).bits as u32).wrapping_sub(old)));
+        }
+        for index in (0..value.components.len().min(16)).filter(|index| mask >> index & 1 == 1) {
+            let Element { base, bits } =
+                Element::new(float_components >> index & 1 == 1, value.bits);
+            let scalar = Numeric { base, bits, rows: 1, columns: 1 };
+            log.scalars.push((offset + index as u64 * spacing, scalar));
+        }
     }
 }

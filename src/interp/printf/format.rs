@@ -40,10 +40,9 @@ impl Format {
         Self { pieces, tail: plain + rest }
     }
 
-    /// For a format that the dump does not declare.
-    pub fn standing_in(id: u64, types: &[Numeric]) -> Self {
-        let conversions =
-            types.iter().map(|ty| if ty.base == BaseType::Float { " %g" } else { " %d" });
+    /// For a format that the dump does not declare, or that does not fit its record.
+    pub fn standing_in(id: u64, types: impl Iterator<Item = Numeric>) -> Self {
+        let conversions = types.map(|ty| if ty.base == BaseType::Float { " %g" } else { " %d" });
         Self::new(&format!("format {id}:{}\n", conversions.collect::<String>()))
     }
 

@@ -1,15 +1,16 @@
 //! Reads the printf buffer back, as the host would.
 
 mod format;
+mod formats;
 
-use super::machine::argument_bytes;
+pub(super) use formats::Formats;
+
 use super::memory::Region;
-use super::program::{Action, Program};
-use crate::ir::{BaseType, Numeric, Shape};
+use super::{Name, Outcome, Space};
+use crate::ir::{Numeric, Shape, Type};
 use crate::semantics::{Certainty, Vector};
-use format::Format;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -19,14 +20,22 @@ pub struct PrintfBuffer {
     /// Where the last record ends.
     pub end: u32,
     pub records: Vec<PrintfRecord>,
+    /// How many more records there are than are listed.
+    pub omitted: usize,
+    /// How many calls advanced the counter and left no record.
+    pub dropped: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PrintfRecord {
     pub offset: u32,
+    /// In bytes.
+    pub size: u32,
     pub parts: Vec<PrintfPart>,
     pub text: String,
+    /// Whether the other side of a comparison has something else here.
+    pub differs: bool,
 }
 
 /// The format id or an argument.
@@ -38,84 +47,93 @@ pub struct PrintfPart {
     pub bytes: Vec<String>,
 }
 
-/// Each format's string, and the types of its arguments.
-pub(super) struct Formats(FxHashMap<u64, (Option<Format>, Vec<Numeric>)>);
+/// A value within the buffer.
+struct Argument {
+    position: u64,
+    ty: Numeric,
+    /// The room that it takes, which may be more than it fills.
+    bytes: u64,
+}
+
+/// The size of the counter, and of a format id.
+const WORD: u64 = 4;
 
 impl PrintfBuffer {
+    /// `None` if the run did not use the buffer.
+    pub(super) fn of(outcome: &Outcome, formats: &Formats) -> Option<Self> {
+        let memory = outcome.memory.get(&Name::only(Space::Printf))?;
+        let scalars: BTreeMap<_, _> = outcome.printf.scalars.iter().copied().collect();
+        let (mut records, mut end) = (Vec::new(), WORD);
+        for &(offset, size) in &outcome.printf.calls {
+            let room = u64::from(offset)..u64::from(offset) + u64::from(size);
+            if room.start >= end && scalars.range(room.clone()).next().is_some() {
+                end = room.end;
+                let stored = scalars.range((room.start + WORD).min(end)..end);
+                let stored = stored.map(|(&position, &ty)| Argument {
+                    position,
+                    ty,
+                    bytes: ty.shape().bytes(),
+                });
+                records.push(PrintfRecord::read(memory, offset, size, stored.collect(), formats));
+            }
+        }
+        Some(Self {
+            size: memory.size as u32,
+            counter: word(memory, 0) as u32,
+            end: end.min(memory.size) as u32,
+            omitted: 0,
+            dropped: outcome.printf.calls.len() - records.len(),
+            records,
+        })
+    }
+
     pub fn text(&self) -> String {
         self.records.iter().map(|record| &*record.text).collect()
     }
 }
 
-impl Formats {
-    /// The types are those of a call that is not lowered yet, or else those that the string asks for.
-    pub fn of(program: &Program) -> Self {
-        let shader = &program.shader;
-        let mut formats = FxHashMap::default();
-        for declared in &shader.printf_formats {
-            let format = Format::new(&declared.literal);
-            let pointer_bits = if shader.header.nonzero("ptr_size") == Some(32) { 32 } else { 64 };
-            let types = format.types(pointer_bits);
-            formats.insert(declared.id.into(), (Some(format), types));
-        }
-        for op in program.ops() {
-            let Action::Printf(printf) = &op.action else { continue };
-            let operand = || shader[shader[op.id].srcs.first()?.value].constant();
-            if let Some(id) = printf.format.map(u64::from).or_else(operand) {
-                formats.entry(id).or_default().1 =
-                    printf.arguments.iter().map(|&(_, ty)| ty).collect();
-            }
-        }
-        Self(formats)
-    }
-
-    /// Reads records from `start` on, until the counter or an id that means nothing.
-    pub fn decode(&self, buffer: &Region, start: u32, doubles_as_floats: bool) -> PrintfBuffer {
-        let read = |position: u64, shape: Shape| {
-            let positions = (0..u64::from(shape.components))
-                .map(|component| position + component * Shape::scalar(shape.bits).bytes());
-            let components =
-                positions.map(|position| buffer.load(position, shape.bits, Certainty::Exact, || 0));
-            Vector { bits: shape.bits, components: components.collect() }
-        };
-        let word = |position| read(position, Shape::scalar(32)).component(0).bits;
+impl PrintfRecord {
+    /// `stored` has the scalars that the run put behind the id.
+    fn read(
+        memory: &Region,
+        offset: u32,
+        size: u32,
+        stored: Vec<Argument>,
+        formats: &Formats,
+    ) -> Self {
         let part = |label: String, position: u64, bytes: u64| PrintfPart {
             label,
-            bytes: (position..position + bytes)
-                .map(|position| buffer.cell(position).to_string())
-                .collect(),
+            bytes: (position..position + bytes).map(|at| memory.cell(at).to_string()).collect(),
         };
-        let (counter, mut position, mut records) = (word(0), u64::from(start), Vec::new());
-        while position + 4 <= counter.min(buffer.size)
-            && buffer.cell(position).is_written()
-            && let Some((format, types)) = self.0.get(&word(position))
-        {
-            let (offset, id) = (position as u32, word(position));
-            let (mut parts, mut values) =
-                (vec![part(format!("format {id}"), position, 4)], Vec::new());
-            position += 4;
-            for &ty in types {
-                let is_narrowed = doubles_as_floats && (ty.base, ty.bits) == (BaseType::Float, 64);
-                let stored = if is_narrowed { Numeric { bits: 32, ..ty } } else { ty };
-                parts.push(part(
-                    crate::ir::Type::from(stored).to_string(),
-                    position,
-                    argument_bytes(ty),
-                ));
-                values.push((ty.base, read(position, stored.shape())));
-                position += argument_bytes(ty);
-            }
-            let text = format.as_ref().map_or_else(
-                || Format::standing_in(id, types).apply(&values),
-                |format| format.apply(&values),
-            );
-            records.push(PrintfRecord { offset, parts, text });
+        let id = word(memory, offset.into());
+        let room = u64::from(offset) + WORD..u64::from(offset) + u64::from(size);
+        let (format, arguments) = formats.interpret(id, room, stored);
+        let mut parts = vec![part(format!("format {id}"), offset.into(), WORD)];
+        let mut values = Vec::new();
+        for Argument { position, ty, bytes } in arguments {
+            parts.push(part(Type::from(ty).to_string(), position, bytes));
+            values.push((ty.base, load(memory, position, ty.shape())));
         }
-        PrintfBuffer {
-            size: buffer.size as u32,
-            counter: counter as u32,
-            end: position.min(buffer.size) as u32,
-            records,
-        }
+        Self { offset, size, parts, text: format.apply(&values), differs: false }
     }
+}
+
+impl Outcome {
+    /// The first printed record that has this format id, as its offset.
+    pub(crate) fn first_record_of(&self, id: u32) -> Option<u64> {
+        let memory = self.memory.get(&Name::only(Space::Printf))?;
+        let mut offsets = self.printf.calls.iter().map(|&(offset, _)| u64::from(offset));
+        offsets.find(|&at| memory.cell(at).is_written() && word(memory, at) == u64::from(id))
+    }
+}
+
+fn load(memory: &Region, position: u64, Shape { bits, components }: Shape) -> Vector {
+    let positions =
+        (0..u64::from(components)).map(|index| position + index * Shape::scalar(bits).bytes());
+    let components = positions.map(|position| memory.load(position, bits, Certainty::Exact, || 0));
+    Vector { bits, components: components.collect() }
+}
+
+fn word(memory: &Region, position: u64) -> u64 {
+    memory.load(position, 32, Certainty::Exact, || 0).bits
 }

@@ -1,11 +1,13 @@
 //! Grades an attempt at an exercise by running it.
 
 use super::{Editable, Exercise, inputs, pipeline};
-use crate::check::{Check, Checker, Counterexample, Fault, Verdict};
+use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Verdict};
 use crate::interp::{Inputs, Pair};
 use crate::ir::Shader;
 use crate::passes::Pipeline;
-use crate::playground::{Session, StepSetting, Work};
+use crate::playground::{Session, Sides, StepSetting, Work};
+use crate::reproducer::{Tab, View, pair_file};
+use crate::text::print;
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -15,24 +17,13 @@ use std::rc::Rc;
 pub struct Grade {
     pub is_solved: bool,
     pub message: String,
-    /// Inputs on which the attempt goes wrong, as JSON.
-    pub counterexample: Option<String>,
+    /// A run in which the attempt goes wrong: a right shader before, and the attempt after.
+    pub counterexample: Option<Box<Work>>,
 }
 
 impl From<String> for Grade {
     fn from(message: String) -> Self {
         Self { is_solved: false, message, counterexample: None }
-    }
-}
-
-impl From<Counterexample> for Grade {
-    fn from(Counterexample { fault, message, inputs, .. }: Counterexample) -> Self {
-        let key = match fault {
-            Fault::WrongValue(_) => " “Before” is what it should be, and “after” is yours.",
-            Fault::OutOfBounds(_) | Fault::UndefinedBehaviour => "",
-        };
-        let message = format!("It goes wrong on some inputs: {message}.{key}");
-        Self { counterexample: Some(inputs.to_string()), ..message.into() }
     }
 }
 
@@ -85,10 +76,32 @@ impl Exercise {
                 Verdict::CannotTell(reason) => {
                     return Err(format!("The checker cannot judge this: {reason}.").into());
                 }
-                Verdict::Differs(found) => return Err(Grade::from(*found)),
+                Verdict::Differs(found) => return Err(self.refute(*found, &model, &result)),
             }
         }
         Ok(format!("The checker found nothing wrong in {total} runs."))
+    }
+
+    fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {
+        let Counterexample { fault, message, inputs, .. } = found;
+        let key = match fault {
+            Fault::WrongValue(_) => " “Before” is what it should be, and “after” is yours.",
+            Fault::OutOfBounds(_) | Fault::UndefinedBehaviour => "",
+        };
+        // The model may be the solution. The shader that the student started from mostly does as well.
+        let start = compile(&self.start.input, &Pipeline::default()).ok();
+        let reference = start.filter(|start| acts_like(start, model, &inputs));
+        let [reference, yours] =
+            [reference.as_ref().unwrap_or(model), result].map(|shader| print(shader).text);
+        let View { shader, against, .. } = Sides::TWO_DUMPS.view();
+        let run = Work {
+            input: pair_file([("reference", &reference), ("yours", &yours)]),
+            view: View { shader, against, tab: Tab::Run, ..self.start.view },
+            run_inputs: inputs.to_string(),
+            ..Work::default()
+        };
+        let message = format!("It goes wrong on some inputs: {message}.{key}");
+        Grade { counterexample: Some(Box::new(run)), ..message.into() }
     }
 
     fn breaks_promise(&self, attempt: &Work) -> Result<String, Grade> {
@@ -131,6 +144,13 @@ impl Exercise {
         fixed.printf_counter.take_if(|_| self.free == "printf counter");
         fixed
     }
+}
+
+/// Whether a shader leaves all the results that the model does, on these inputs.
+fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
+    let pair = Pair::new(model, shader, &[]);
+    let runs = pair.run(inputs.clone(), 0);
+    !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
 }
 
 fn passes_of(work: &Work) -> Result<Pipeline, String> {

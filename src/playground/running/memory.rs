@@ -1,5 +1,6 @@
 //! What two runs left in memory, side by side.
 
+use super::Agreement;
 use super::numbers::{FloatBits, NumberFormat};
 use crate::check::components_agree;
 use crate::interp::{Name, Runs, Space};
@@ -11,6 +12,8 @@ use std::collections::BTreeSet;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MemoryView {
     pub title: String,
+    /// Of all of it, whatever is left out.
+    pub agreement: Agreement,
     pub rows: Vec<MemoryRow>,
     /// The rows that are left out. Those that differ are the last to be.
     pub omitted: usize,
@@ -48,19 +51,24 @@ struct Element {
 
 const COLUMNS: u64 = 4;
 const MAX_ROWS: usize = 32;
-const MAX_VIEWS: usize = 40;
 
 pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
+    let is_discarded = runs.before.is_discarded && runs.after.is_discarded;
     let names: BTreeSet<_> = runs
         .before
         .results()
         .chain(runs.after.results())
         .filter(|name| name.space != Space::Printf)
+        .filter(|name| name.space != Space::Output || !is_discarded)
         .collect();
     let values = runs.before.paired_values(&runs.after).into_iter().map(|(number, old, new)| {
-        let components: Vec<_> = (0..old.components.len())
+        let components: Vec<_> = (0..old.components.len().max(new.components.len()))
             .map(|index| (old.component(index), new.component(index)))
             .collect();
+        let agreements = components.iter().map(|&(before, after)| {
+            Agreement::of(components_agree(before, after, old.bits), before.known().is_some())
+        });
+        let agreement = agreements.max().unwrap_or(Agreement::Same);
         let element = |&(before, after): &(_, _)| Element {
             differs: !components_agree(before, after, old.bits),
             values: [before, after].map(crate::semantics::Component::known),
@@ -70,9 +78,9 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
         let rows = components
             .chunks(COLUMNS as usize)
             .map(|row| (String::new(), row.iter().map(element).collect()));
-        MemoryView::new(format!("%{number}"), rows.collect(), 0, old.bits, format)
+        MemoryView::new(format!("%{number}"), agreement, rows.collect(), 0, old.bits, format)
     });
-    names.into_iter().map(|name| view(runs, name, format)).chain(values).take(MAX_VIEWS).collect()
+    names.into_iter().map(|name| view(runs, name, format)).chain(values).collect()
 }
 
 fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
@@ -110,12 +118,17 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
         let positions = start..start.saturating_add(row_bytes).min(old.size().max(new.size()));
         (start.to_string(), positions.step_by(element.bytes() as usize).map(at).collect())
     });
-    MemoryView::new(name.to_string(), rows.collect(), omitted, element.bits, format)
+    let is_lost_on_one_side =
+        name.space == Space::Output && runs.before.is_discarded != runs.after.is_discarded;
+    let agreement =
+        if is_lost_on_one_side { Agreement::Differs } else { Agreement::of_memory(&old, &new) };
+    MemoryView::new(name.to_string(), agreement, rows.collect(), omitted, element.bits, format)
 }
 
 impl MemoryView {
     fn new(
         title: String,
+        agreement: Agreement,
         rows: Vec<(String, Vec<Element>)>,
         omitted: usize,
         bits: u8,
@@ -130,6 +143,7 @@ impl MemoryView {
         };
         Self {
             title,
+            agreement,
             omitted,
             floats: floats.map(|(old, new)| (FloatBits::new(old, bits), FloatBits::new(new, bits))),
             rows: rows

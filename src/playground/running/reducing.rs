@@ -12,16 +12,19 @@ use std::collections::BTreeSet;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Reduction {
+    /// Of both together, if there are two dumps.
     pub instructions: usize,
     pub attempts: u32,
     pub is_done: bool,
 }
 
 impl Workbench {
-    /// The ops of the result, any of which a reduction can keep.
+    /// The ops of the result or of both dumps, any of which a reduction can keep.
     pub fn ops(&mut self, steps: &[StepSetting], view: View) -> Vec<String> {
         let Ok(subject) = self.session.subject(steps, view) else { return Vec::new() };
-        let names: BTreeSet<_> = subject.after.code().map(|(_, instr)| instr.name()).collect();
+        let first_dump = subject.pipeline.is_none().then_some(&subject.before);
+        let code = first_dump.into_iter().chain([&subject.after]).flat_map(|shader| shader.code());
+        let names: BTreeSet<_> = code.map(|(_, instr)| instr.name()).collect();
         names.into_iter().map(String::from).collect()
     }
 
@@ -34,14 +37,8 @@ impl Workbench {
     ) -> Result<usize, String> {
         self.reducer = None;
         let subject = self.session.subject(steps, view)?;
-        let pipeline = subject.pipeline.ok_or("two dumps cannot be reduced together")?;
-        let count = subject.before.instruction_count();
-        self.reducer = Some(Reducer::new(
-            subject.before,
-            pipeline,
-            op.map_or(Goal::CheckFails, Goal::Keeps),
-            Check::default(),
-        )?);
+        let (count, goal) = (subject.instruction_count(), op.map_or(Goal::CheckFails, Goal::Keeps));
+        self.reducer = Some(Reducer::new(subject, goal, Check::default())?);
         Ok(count)
     }
 

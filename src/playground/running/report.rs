@@ -13,7 +13,9 @@ pub struct BugReport {
     pub markdown: String,
     /// Why the report has no link, if so.
     pub no_link: Option<String>,
-    /// The input under a line that names its passes.
+    /// Whether the link opens only on this machine or network. The report then quotes the reproducer.
+    pub is_link_local: bool,
+    /// The input under a line that names its passes, or the two dumps.
     pub file: String,
 }
 
@@ -26,15 +28,17 @@ impl Session {
         base: &str,
     ) -> Result<BugReport, String> {
         let subject = self.subject(&work.steps, work.view)?;
+        let verdict = verdict.filter(|_| subject.has_two_sides());
         let (input, view) = self.shared_part(work.view);
         let run_inputs = match verdict {
             Some(Verdict::Differs(found)) => found.inputs.to_string(),
             _ => work.run_inputs.clone(),
         };
-        let file = subject.pipeline.as_ref().map_or_else(
-            || input.clone(),
-            |pipeline| reproducer::file(pipeline, &self.excerpt(work.view).0),
-        );
+        let (on_view, _) = self.excerpt(work.view);
+        let file = match &subject.pipeline {
+            Some(pipeline) => reproducer::file(pipeline, &on_view),
+            None => on_view,
+        };
         let link =
             Work { input, view, run_inputs, ..work.clone() }.link(base).and_then(|link| match link
                 .len()
@@ -54,15 +58,17 @@ impl Session {
             .filter(|_| work.view.step.is_none())
             .and_then(|lines| selection(&diff, lines));
         let pipeline = subject.pipeline.as_ref().map(ToString::to_string);
+        let is_link_local = link.as_deref().is_ok_and(reproducer::is_local);
         let report = Report {
             link: link.as_deref().ok(),
+            reproducer: is_link_local.then(|| reproducer::printed_file(&subject)),
             pipeline,
             verdict,
             note: &work.note,
             selection,
             diff: &diff,
         };
-        Ok(BugReport { markdown: report.to_markdown(), no_link: link.err(), file })
+        Ok(BugReport { markdown: report.to_markdown(), no_link: link.err(), is_link_local, file })
     }
 }
 

@@ -1,19 +1,9 @@
-//! What is being compared: a shader before and after passes, or two dumps.
+//! The two sides that a view shows.
 
-use crate::check::{Check, Checker};
-use crate::interp::Pair;
-use crate::ir::Shader;
+use crate::check::Subject;
 use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting};
 use crate::reproducer::View;
-use std::rc::Rc;
-
-pub struct Subject {
-    pub before: Rc<Shader>,
-    pub after: Rc<Shader>,
-    /// `None` for two dumps.
-    pub pipeline: Option<Pipeline>,
-}
 
 impl Session {
     pub fn subject(&mut self, steps: &[StepSetting], view: View) -> Result<Subject, String> {
@@ -24,22 +14,5 @@ impl Session {
         let pipeline = view.against.is_none().then(|| StepSetting::pipeline(steps)).transpose()?;
         let after = shader(view.shader, pipeline.as_ref().unwrap_or(&Pipeline::default()))?;
         Ok(Subject { before, after, pipeline })
-    }
-}
-
-impl Subject {
-    pub fn pair(&self) -> Pair {
-        Pair::new(
-            &self.before,
-            &self.after,
-            &self.pipeline.as_ref().map(Pipeline::promises).unwrap_or_default(),
-        )
-    }
-
-    pub fn checker(&self, check: Check) -> Checker {
-        match &self.pipeline {
-            Some(pipeline) => Checker::of_passes(self.before.clone(), pipeline, check),
-            None => Checker::of_dumps(&self.before, &self.after, &[], check),
-        }
     }
 }

@@ -12,6 +12,8 @@ pub struct Contents {
     pub pipeline: Option<(String, u32)>,
     /// The passes that a log names after its last shader.
     pub trailing_passes: Vec<Text>,
+    /// For each `// dump:` line, how many entries come before it.
+    pub dump_starts: Vec<usize>,
 }
 
 /// One printed shader.

@@ -171,6 +171,7 @@ impl<'a> Indexer<'a> {
             self.contents.pipeline = Some((pipeline.to_owned(), line.span(start..start).start));
         } else if let Some(label) = words.strip_prefix("dump:") {
             self.finish_draft();
+            self.contents.dump_starts.push(self.contents.entries.len());
             self.follows_pass = !label.trim().is_empty();
             self.contents.trailing_passes =
                 Vec::from_iter(self.follows_pass.then(|| label.trim().into()));
