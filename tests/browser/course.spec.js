@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { litBy } from "../../www/course/lights.ts";
+import { faultInName } from "../../www/course/names.ts";
 import { data, expectAccessible, open } from "./lab.js";
 
 const ANSWERS = JSON.parse(data("course-answers.json"));
@@ -91,10 +92,16 @@ test("a prediction is answered by making the change oneself", async ({ page }) =
   await page.getByRole("radio").first().check();
   await page.getByLabel("unit").selectOption("vec4");
   await expect(outcome(page)).toContainText("The answer: Stride 2, base 2");
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(page.getByRole("radio").nth(1)).toBeDisabled();
+
+  await openStep(page, "frexp", 5);
+  await page.getByRole("checkbox", { name: "exact" }).check();
+  await expect(outcome(page)).toContainText("before predicting");
 
   await openStep(page, "frexp", 4);
   await page.getByRole("radio", { name: "0.5" }).check();
-  await page.getByLabel("ssbo 0 f32").fill("inf, 0.0");
+  await page.getByLabel("ssbo 0 f32").fill("Infinity, 0");
   await expect(outcome(page)).toContainText("As you predicted");
 });
 
@@ -133,6 +140,64 @@ test("a wrong answer can be run on the inputs that show it", async ({ page }) =>
   await page.getByRole("button", { name: "Run it on those inputs" }).click();
   await expect(page.getByLabel("ubo 0 i32")).toHaveValue("-1, 0");
   await expect(page.getByRole("list", { name: "Warnings after" })).toContainText("out of bounds");
+  await expect(page.getByRole("list", { name: "Warnings before" })).toHaveCount(0);
+
+  await openStep(page, "frexp");
+  await enter(page, stepsOf("frexp").at(-1), ANSWERS.frexp[1]);
+  const editor = page.getByRole("textbox", { name: "NIR input" });
+  const attempt = await editor.innerText();
+  await check(page);
+  await page.getByRole("button", { name: "Run it on those inputs" }).click();
+  await expect(page.locator("[data-agreement]")).toHaveText(["differs"]);
+  await page.reload();
+  await expect(editor).toHaveText(attempt, { useInnerText: true });
+});
+
+test("Solved is said only of the answer that solved it", async ({ page }) => {
+  const [right, wrong] = ANSWERS.amul;
+  await openStep(page, "amul");
+  await enter(page, stepsOf("amul").at(-1), right);
+  await check(page);
+  await expect(outcome(page)).toContainText("Solved");
+  await enter(page, stepsOf("amul").at(-1), wrong);
+  await expect(outcome(page)).toBeEmpty();
+  await page.reload();
+  await expect(page.getByText("An earlier answer of yours was right")).toBeVisible();
+  await expect(outcome(page)).toBeEmpty();
+  await page.getByRole("button", { name: "Bring it back" }).click();
+  await expect(outcome(page)).toContainText("Solved");
+});
+
+test("a step solved in another tab survives this one's moves and undo", async ({
+  page,
+  context,
+}) => {
+  const editor = page.getByRole("textbox", { name: "NIR input" });
+  await openStep(page, "amul", stepsOf("amul").length - 1);
+  const other = await context.newPage();
+  await openStep(other, "amul");
+  await enter(other, stepsOf("amul").at(-1), ANSWERS.amul[0]);
+  await check(other);
+  await expect(outcome(other)).toContainText("Solved");
+  await other.close();
+
+  await link(page, "Next").click();
+  await expect(outcome(page)).toContainText("Solved");
+  await editor.click();
+  await page.getByRole("button", { name: "Back", exact: true }).click();
+  await link(page, "Next").click();
+  await editor.press("ControlOrMeta+z");
+  await page.reload();
+  await expect(editor).toContainText("imul24");
+  await expect(outcome(page)).toContainText("Solved");
+  await expect(page.getByText("An earlier answer")).toHaveCount(0);
+});
+
+test("a lesson's name must be its own, and fit an address", () => {
+  expect(faultInName("dead-code", ["io"])).toBeUndefined();
+  expect(faultInName("io", ["io"])).toContain("same name");
+  expect(faultInName("c++", [])).toContain("`+`");
+  expect(faultInName("q&a", [])).toContain("`&`");
 });
 
 test("an embedded lesson stores nothing, and an unknown one is named as text", async ({ page }) => {
@@ -156,6 +221,35 @@ test("HTML and script links in a lesson stay text", async ({ page }) => {
   });
   await openStep(page, "reading", 1);
   await expect(page.getByRole("article")).toContainText(markup);
+});
+
+test("on a projector, each step shows what it is about and what is to be changed", async ({
+  page,
+}) => {
+  test.slow();
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.addInitScript(() => localStorage.setItem("nirlab.v1.large", "true"));
+  for (const { name, steps } of LESSONS) {
+    await openStep(page, name, 1);
+    for (const step of steps) {
+      const title = step.split("\n")[0];
+      await expect(page.locator("#step-title")).toHaveText(title);
+      const [show, change] = [block(step, "show"), block(step, "change")];
+      const subjects = [];
+      if (show.includes("light:")) subjects.push(page.locator(".line.lit"));
+      if (/^passes:/m.test(change)) subjects.push(page.locator("[data-pointed]"));
+      if (/^inputs:/m.test(change)) subjects.push(page.locator(".run-fields input").last());
+      if (show.includes("tab: run")) subjects.push(page.locator(".run-pair").last().locator("[data-side=after]").locator("td, samp, li"));
+      if (show.includes("panel: verdict"))
+        await expect(page.locator(".verdict h2")).toHaveText(/^(Differs|No)/);
+      for (const subject of subjects) {
+        await expect
+          .soft(subject.first(), `${name}: ${title}`)
+          .toBeInViewport({ ratio: 0.9, timeout: 3000 });
+      }
+      if (step !== steps.at(-1)) await link(page, "Next").click();
+    }
+  }
 });
 
 test("a lesson works by keyboard", async ({ page }) => {

@@ -54,7 +54,7 @@ test("a beginner writes a shader with completion", async ({ page }) => {
   await accept("fmul");
   await page.keyboard.type("9");
   await page.keyboard.press("Tab");
-  await page.keyboard.type("9");
+  await page.keyboard.type("%9");
   await expect(lab.editor).toContainText("32 %10 = fmul %9, %9");
   await expect(lab.result).toContainText("fmul %9 (1.500000), %9 (1.500000)");
 });
@@ -86,4 +86,14 @@ test("a pass's warning about a guessed struct has a fix", async ({ page }) => {
   await lab.button("Add this line").click();
   await expect(lab.editor).toContainText("decl_struct Light { float power; }");
   await expect(lab.card("lower_io")).not.toContainText("a guess");
+});
+
+test("an empty editor is no error, and invites a paste", async ({ page }) => {
+  const lab = await open(page);
+  await lab.editor.press("ControlOrMeta+a");
+  await lab.editor.press("Delete");
+  await expect(lab.result).toContainText("Paste some NIR");
+  await expect(page.getByLabel("Problems in the input")).toHaveCount(0);
+  await lab.button("Go to the editor").click();
+  await expect(lab.editor).toBeFocused();
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { open } from "./lab.js";
+import { data, open } from "./lab.js";
 
 test("Shift stretches the selection, with a click or an arrow key", async ({ page }) => {
   const lab = await open(page);
@@ -48,4 +48,23 @@ test("the shortcut sheet opens by key and by menu, and can switch the keys off",
   await page.keyboard.press("Escape");
   await expect(lab.button("More")).toBeFocused();
   await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeVisible();
+});
+
+test("the focus survives Move, Remove and opening a fold", async ({ page }) => {
+  const lab = await open(page);
+  await lab.button("Move lower_printf down").press("Enter");
+  await expect(page.locator(".step-head .name").nth(1)).toHaveText("lower_printf");
+  await expect(lab.button("Move lower_printf down")).toBeFocused();
+  await lab.button("Move lower_printf up").press("Enter");
+  await expect(lab.button("Reorder lower_printf")).toBeFocused();
+  await lab.button("Add lower_vars_to_ssa, which applies").click();
+  await lab.button("Remove lower_vars_to_ssa").press("Enter");
+  await expect(page.locator(".step .switch").nth(1)).toBeFocused();
+
+  await lab.paste(
+    `// passes: lower_amul\n${data("dumps/mesa-26.2/own-vk-amul-small-large-early.nir")}\n`,
+  );
+  await page.getByRole("button", { name: "Add lower_explicit_io" }).click();
+  await page.locator(".fold").first().press("Enter");
+  await expect(page.locator(".diff")).toBeFocused();
 });

@@ -10,6 +10,19 @@ export const data = (name) => readFileSync(dataPath(name), "utf8");
 
 export const PRINTF_DUMP = data("dumps/mesa-23.3/own-printf-double-ssa.nir");
 
+export const file = (name, content) => ({ name, mimeType: "", buffer: Buffer.from(content) });
+
+/** All the work that the database has, as text. */
+export const stored = (page) =>
+  page.evaluate(async () => {
+    const result = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await result(indexedDB.open("nirlab"));
+    const pieces = await result(database.transaction("pieces").objectStore("pieces").getAll());
+    database.close();
+    return JSON.stringify(pieces);
+  });
+
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const findings = violations.flatMap(({ id, nodes }) =>
@@ -61,7 +74,8 @@ export async function open(page, address = "./") {
 
     async earlier(title) {
       await this.button("Your earlier work").click();
-      await page.getByRole("button", { name: title }).click();
+      await page.locator("#earlier").getByRole("button", { name: title }).first().click();
+      await expect(this.toast).toContainText("Opened your earlier work");
     },
 
     async share() {

@@ -1,6 +1,7 @@
 import { truncateSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { data, dataPath, open } from "./lab.js";
+import { data, dataPath, file, open } from "./lab.js";
 
 const LOG = "logs/print-23.3-printf-loop.log";
 
@@ -21,16 +22,17 @@ test("several shaders get a picker", async ({ page }) => {
   await expect(lab.result).toContainText("MESA_SHADER_FRAGMENT");
 });
 
-test("among thousands of shaders, two choices reach any", async ({ page }) => {
+test("among thousands of shaders, the search reaches any", async ({ page }) => {
   const lab = await open(page);
   const shader = (n) =>
     `shader: MESA_SHADER_VERTEX\nname: s${n}\nimpl main {\n32 %0 = undefined\n}\n`;
   await lab.paste(Array.from({ length: 2500 }, (_, n) => shader(n)).join(""));
   const picker = page.getByLabel("Shader", { exact: true });
-  // Every 50th, and the 49 after the first.
-  await expect(picker.locator("option")).toHaveCount(99);
-  await picker.selectOption("2450");
-  await picker.selectOption("2499");
+  await expect(picker.locator("option")).toHaveCount(300);
+  await page.getByLabel("Find a shader").fill("vertex s249");
+  const matches = page.getByRole("list", { name: "Matching shaders" }).getByRole("button");
+  await expect(matches).toHaveCount(11);
+  await matches.last().click();
   await expect(lab.result).toContainText("name: s2499");
 });
 
@@ -49,7 +51,7 @@ test("a log is a timeline to search, share and take input from", async ({ page, 
   await expect(page.locator(".timeline .idle").first()).toHaveText(
     "nir_lower_variable_initializers",
   );
-  await page.getByLabel("Find an op").fill("printf");
+  await page.getByLabel("Find an op").fill("nir_intrinsic_printf");
   await page.locator(".op-search").getByRole("button", { name: "nir_lower_printf" }).click();
   await expect(lab.result).toContainText("After · nir_lower_printf");
   await expect(
@@ -79,22 +81,56 @@ test("two separate dumps can be compared", async ({ page }) => {
   await expect(lab.result.locator(".counts")).toHaveText("+0 −0 ~2");
 });
 
+test("two files opened together are compared, and one without NIR is refused", async ({ page }) => {
+  const lab = await open(page);
+  const dump = (hash, op) =>
+    `shader: MESA_SHADER_VERTEX\nsource_sha1: {${hash}}\nimpl main {\n32 %0 = undefined\n32 %1 = ${op} %0\n}\n`;
+  await lab.pickFile([file("a.nir", dump("0x1", "fsin")), file("b.nir", dump("0x2", "fcos"))]);
+  await expect(lab.result).toContainText(/Before · a.nir.*After · b.nir/);
+  await lab.pickFile(file("notes.txt", "Buy milk.\n"), "Compare with…");
+  await expect(lab.toast).toContainText("notes.txt has no NIR");
+  await expect(page.getByRole("region", { name: "Shaders" })).toContainText("2 dumps");
+});
+
+test("a log opens gzipped and as UTF-16, small or large, and a cut archive says so", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  const [small, large] = [data(LOG), data(LOG).repeat(Math.ceil(3e6 / data(LOG).length))];
+  const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+  for (const [name, content] of Object.entries({
+    "small.gz": gzipSync(small),
+    "large.gz": gzipSync(large),
+    "small.txt": utf16(small),
+    "large.txt": utf16(large),
+  })) {
+    await lab.example("When 24 bits are enough");
+    await expect(lab.result).toContainText("imul24");
+    await lab.pickFile(file(name, content));
+    await expect(lab.result, name).toContainText("After · nir_opt_deref");
+  }
+  await lab.pickFile(file("cut.gz", gzipSync(small).subarray(0, 500)));
+  await expect(lab.toast).toContainText("cut off");
+  await lab.pickFile(file("bomb.gz", gzipSync(Buffer.alloc(300 << 20), { level: 1 })));
+  await expect(lab.toast).toContainText("256 MiB");
+});
+
 test("a 100 MB log opens with a progress bar, and a larger file is refused", async ({
   page,
 }, info) => {
   const lab = await open(page);
-  const file = info.outputPath("huge.log");
-  writeFileSync(file, data(LOG).repeat(Math.ceil(100e6 / data(LOG).length)));
-  await lab.pickFile(file);
+  const huge = info.outputPath("huge.log");
+  writeFileSync(huge, data(LOG).repeat(Math.ceil(100e6 / data(LOG).length)));
+  await lab.pickFile(huge);
   await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(lab.result).toContainText("After · nir_opt_deref", { timeout: 60_000 });
   await page.locator(".timeline").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await page.locator(".timeline").getByRole("button", { name: "nir_lower_printf" }).last().click();
   await expect(lab.result).toContainText("After · nir_lower_printf");
 
-  truncateSync(file, 2 ** 28 + 1);
-  await lab.pickFile(file);
+  truncateSync(huge, 2 ** 28 + 1);
+  await lab.pickFile(huge);
   await expect(lab.toast).toContainText("256 MiB");
   await expect(lab.result).toContainText("After · nir_lower_printf");
-  truncateSync(file);
+  truncateSync(huge);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { dataPath, expectAccessible, open } from "./lab.js";
+import { data, dataPath, expectAccessible, open } from "./lab.js";
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ page }) => {
@@ -72,4 +72,80 @@ test("on a phone, each panel has a tab and nothing sticks out", async ({ page })
   await lab.more("Keyboard shortcuts");
   await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
+
+test("long lines wrap on request, and the end of the result is still reached", async ({ page }) => {
+  await page.setViewportSize({ width: 1100, height: 700 });
+  const lab = await open(page);
+  const clipped = () =>
+    page
+      .locator(".line .text")
+      .evaluateAll((texts) => texts.filter((text) => text.scrollWidth > text.clientWidth).length);
+  expect(await clipped()).toBeGreaterThan(0);
+  await lab.button("Wrap long lines").click();
+  await expect.poll(clipped).toBe(0);
+  await page.locator(".diff").evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));
+  await expect(page.locator(".row").last()).toBeInViewport({ ratio: 0.9 });
+  const bottomOf = async (name) =>
+    (await page.locator(name).last().boundingBox()).y +
+    (await page.locator(name).last().boundingBox()).height;
+  expect(await bottomOf(".row")).toBeCloseTo(await bottomOf(".diff-canvas"), 0);
+});
+
+test.describe("by touch", () => {
+  test.use({ hasTouch: true, viewport: { width: 360, height: 700 } });
+
+  async function expectLargeTargets(page) {
+    const small = await page.locator("button, select, summary, a, input").evaluateAll((controls) =>
+      controls.flatMap((control) => {
+        const isBox = control.matches("[type=checkbox], [type=radio]");
+        const { width, height } = (isBox ? control.labels[0] : control).getBoundingClientRect();
+        const isSmall = width > 0 && Math.min(width, height) < 43.5 && !control.closest(".prose");
+        return isSmall ? [control.outerHTML.slice(0, 120)] : [];
+      }),
+    );
+    expect(small).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  }
+
+  test("every control is 44 px, and the step on view is named in full", async ({ page }) => {
+    const lab = await open(page);
+    await lab.button("Input").tap();
+    await lab.paste(
+      `// passes: cleanup, lower_robust_buffer_access, cleanup\n${data("runs/doubles.explicit.nir")}`,
+    );
+    for (const tab of ["Input", "Passes", "Result"]) {
+      await lab.button(tab).tap();
+      await expectLargeTargets(page);
+    }
+    for (const step of ["lower_robust_buffer_access", "cleanup #2"]) {
+      await page.getByLabel("Steps on view").selectOption(`Only ${step}`);
+      await expect(page.locator(".diff-titles")).toHaveText(`Before and after ${step}`);
+    }
+    await page.getByRole("tab", { name: "Run" }).tap();
+    await expect(page.locator(".run-pair").first()).toBeAttached();
+    await expectLargeTargets(page);
+    await open(page, "./?lesson=io&step=4");
+    await page.getByRole("radio").first().tap();
+    await expectLargeTargets(page);
+  });
+
+  test("a tap explains an op, and a finger drags a pass", async ({ page, context }) => {
+    const lab = await open(page);
+    await lab.lines("after").getByText("load_const").first().tap();
+    await expect(page.locator(".help-card")).toContainText("constant");
+
+    await lab.button("Passes").tap();
+    await lab.pass("lower_printf").uncheck();
+    const session = await context.newCDPSession(page);
+    const touch = async (type, name) => {
+      const box = name && (await lab.button(`Reorder ${name}`).boundingBox());
+      const touchPoints = box ? [{ x: box.x + 20, y: box.y + 20 }] : [];
+      await session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    };
+    await touch("touchStart", "lower_amul");
+    await touch("touchMove", "lower_printf");
+    await touch("touchEnd");
+    await expect(page.locator(".step-head .name").first()).toHaveText("lower_amul");
+  });
 });

@@ -89,7 +89,7 @@ test("passes are reordered by key and by dragging, and added twice", async ({ pa
   await lab.button("Add").click();
   await page.locator("#add-pass").getByText("lower_printf", { exact: true }).click();
   await expect(page.locator(".step").last()).toContainText("No change: found no @printf");
-  await lab.button("Remove lower_printf").last().click();
+  await lab.button("Remove lower_printf #2").click();
   await expect(lab.pass("lower_printf")).toHaveCount(1);
 });
 

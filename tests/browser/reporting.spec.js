@@ -58,3 +58,33 @@ test("a reduction that is stopped keeps its best result", async ({ page }) => {
   await lab.button("Close").click();
   await expect(lab.editor).toContainText("// passes:");
 });
+
+test("the clipboard follows the note, and a local link comes with its reproducer", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.button("Report").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("Report copied");
+  await expect(dialog).toContainText("others cannot open its link");
+  await dialog.getByLabel("A short note").pressSequentially("Seen on V3D");
+  await lab.button("Close").click();
+  await expect.poll(() => clipboard(page)).toMatch(/^Seen on V3D.*\/\/ passes: lower_printf/s);
+});
+
+test("a comparison is reduced, and its reproducer opens as a comparison", async ({ page }) => {
+  const lab = await open(page);
+  await lab.pickFile(["explicit", "mutant"].map((side) => dataPath(`runs/doubles.${side}.nir`)));
+  await lab.button("Reduce and report").click();
+  await lab.button("Reduce").click();
+  await expect(page.getByRole("dialog")).toContainText(/Reduced from \d+ to \d+/);
+  await expect(page.locator(".report-preview")).toHaveValue(/differ/);
+  const download = page.waitForEvent("download");
+  await lab.button("Reproducer file").click();
+  await lab.button("Close").click();
+  const counts = await lab.result.locator(".counts").innerText();
+  await lab.example("When 24 bits are enough");
+  await lab.pickFile(await (await download).path());
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText(/Differs.*SSBO/);
+  await expect(lab.result.locator(".counts")).toHaveText(counts, { useInnerText: true });
+});

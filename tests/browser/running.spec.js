@@ -118,3 +118,40 @@ test("the Run panel fits a phone, in the dark", async ({ page }) => {
   expect(await page.locator(".run").evaluate((run) => run.scrollWidth)).toBeLessThanOrEqual(360);
   await expectAccessible(page);
 });
+
+test("a long run says so, hides the old verdict, and can be stopped", async ({ page }) => {
+  const lab = await openRun(page, "Taking a float apart");
+  const badge = page.locator("[data-agreement]").first();
+  await expect(badge).toHaveText("same");
+  // The workers that run shaders are kept busy, so that no machine is fast enough to finish first.
+  for (const worker of page.workers().filter((worker) => worker.url().includes("runWorker"))) {
+    await worker.evaluate("addEventListener('message', () => { for (;;); }, { capture: true }); 0");
+  }
+  await page.getByLabel("ssbo 0 f32").fill("inf, 0");
+  await expect(lab.result.getByRole("status")).toContainText("Running…");
+  await expect(badge).toBeHidden();
+  await lab.result.getByRole("button", { name: "Stop" }).click();
+  await expect(lab.result.getByRole("status")).toContainText("from an earlier run");
+  await lab.button("Run again").click();
+  await expect(badge).toHaveText("differs");
+});
+
+test("a counterexample puts the stepper on an invocation that differs", async ({ page }) => {
+  const lab = await open(page);
+  const dump = (op) => `// dump: ${op}
+shader: MESA_SHADER_COMPUTE
+workgroup_size: 4, 1, 1
+impl main {
+  32 %0 = @load_local_invocation_index
+  32 %1 = load_const (2)
+  32 %2 = ishl %0, %1
+  32 %3 = ${op}
+  32 %4 = load_const (0)
+  @store_ssbo (%3, %4, %2) (wrmask=x, align_mul=4)
+}
+`;
+  await lab.paste(dump("mov %0") + dump("umin %0, %1"));
+  await lab.button("Load counterexample").click();
+  await lab.button("Step through").click();
+  await expect(page.getByLabel("Invocation")).toHaveValue("3");
+});

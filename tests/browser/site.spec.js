@@ -26,7 +26,7 @@ test("parts load on demand, from this origin alone, and within the policy", asyn
   context.on("request", (request) => requests.push(request.url()));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   const lab = await open(page);
-  const onDemand = () => requests.filter((url) => /inEditor|GraphPanel|Embed|helpWorker/.test(url));
+  const onDemand = () => requests.filter((url) => /help-|GraphPanel|Embed|helpWorker/.test(url));
   expect(onDemand()).toEqual([]);
   await useEverything(page, lab);
   expect(onDemand().length).toBeGreaterThan(3);
@@ -61,6 +61,14 @@ test("the policy stops inline code and other origins", async ({ page, baseURL })
 
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
+
+  test("a first visit to the list of lessons stores the site", async ({ page }) => {
+    await page.goto("./?lesson");
+    const count = async () =>
+      (await (await caches.open((await caches.keys())[0] ?? "")).keys()).length;
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    expect(await page.evaluate(count)).toBeGreaterThan(20);
+  });
 
   test("a new release arrives on the next load, and then works offline", async ({ page }, info) => {
     const folder = info.outputPath("site");

@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { open } from "./lab.js";
+import { open, stored } from "./lab.js";
 
 test("an embed works in a frame, and leaves the visitor's work alone", async ({
   page,
@@ -23,14 +24,15 @@ test("an embed works in a frame, and leaves the visitor's work alone", async ({
     route.fulfill({ contentType: "text/html", body: snippet }),
   );
   await course.goto(`${baseURL}course.html`);
-  const storage = () =>
-    course.evaluate(() => JSON.stringify([localStorage, sessionStorage, history.length]));
+  const storage = async () =>
+    (await stored(course)) +
+    (await course.evaluate(() => JSON.stringify([localStorage, sessionStorage, history.length])));
   await expect.poll(storage).toContain("%777");
   const frame = course.frameLocator("iframe");
   const size = frame.getByLabel("max_buffer_size");
   await expect(size).toHaveValue("64");
   const before = await storage();
-  expect(before).not.toContain("decl_printf");
+  expect(before).not.toContain('"128"');
   await expect(frame.locator(".step")).toHaveCount(1);
   await expect(frame.locator("html")).toHaveAttribute("data-theme", "dark");
 
@@ -51,6 +53,23 @@ test("an embed works in a frame, and leaves the visitor's work alone", async ({
   const whole = await open(course, edited);
   await expect(whole.editor).toHaveText("32 %888 = fabs %1");
   await expect(whole.button("Share")).toBeVisible();
+});
+
+test("a sandboxed frame works with the permissions that the manual lists", async ({
+  page,
+  baseURL,
+}) => {
+  const sandbox = readFileSync("docs/page.md", "utf8").match(/sandbox="[^"]*"/)[0];
+  const body = `<iframe src="${baseURL}?embed" ${sandbox} allow="clipboard-write" width="1200" height="600"></iframe>`;
+  const address = `${baseURL.replace("localhost", "127.0.0.1")}course.html`;
+  await page.route(address, (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.goto(address);
+  const frame = page.frameLocator("iframe");
+  await frame.getByRole("button", { name: "Copy the result" }).click();
+  await expect(frame.locator(".toast")).toContainText("Result copied");
+  const download = page.waitForEvent("download");
+  await frame.getByRole("button", { name: "Download the result" }).click();
+  expect((await download).suggestedFilename()).toBe("result.nir");
 });
 
 test("large type is remembered, and the result can have the whole window", async ({ page }) => {

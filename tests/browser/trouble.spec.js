@@ -5,11 +5,11 @@ test("broken input is underlined, and the last result stays as stale", async ({ 
   const lab = await open(page);
   await lab.paste("// 💥\n32 %2 = fadd %0, %1");
   await expect(lab.result).toContainText("fadd");
-  await page.keyboard.type(" oops");
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("oops");
+  await page.keyboard.type(" + %0");
+  await expect(page.locator(".cm-lintRange-error")).toContainText("+");
   await expect(page.getByLabel("Problems in the input")).toContainText("2:21");
   await expect(lab.result).toContainText(/Stale.*fadd/);
-  for (const _ of " oops") await page.keyboard.press("Backspace");
+  for (const _ of " + %0") await page.keyboard.press("Backspace");
   await expect(lab.result).not.toContainText("Stale");
 });
 
@@ -26,16 +26,28 @@ test("a stale result is still explained after the faster engine has taken over",
   await lab.paste("// passes: lower_amul\n32 %2 = amul %0, %1");
   await expect(lab.lines("after", ".changed")).toContainText("imul24");
   release();
-  // The engine's worker makes a link with the larger module.
-  await lab.share();
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("No difference");
   await lab.paste("// passes: lower_amul\n32 %2 = amul %0,");
   await expect(lab.result).toContainText("Stale");
   await lab.lines("after", ".changed").click();
   await expect(page.locator(".inspector")).toContainText("imul24, because");
+  await expect(page.getByRole("button", { name: "input line" })).toHaveCount(0);
   await lab.paste("// passes: lower_amul\n64 %2 = amul %0, %1");
   await expect(lab.result).not.toContainText("Stale");
   await lab.lines("after", ".changed").click();
   await expect(page.locator(".inspector")).toContainText("no 64-bit imul24");
+});
+
+test("the input line that is named follows the text, though the result is the same", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.paste("// passes: lower_amul\n32 %2 = amul %0, %1");
+  await lab.lines("after", ".changed").click();
+  await expect(lab.button("input line 2")).toBeVisible();
+  await lab.editor.press("ControlOrMeta+Home");
+  await page.keyboard.press("Enter");
+  await expect(lab.button("input line 3")).toBeVisible();
 });
 
 test("a wrong option and a cut-off link name their cause", async ({ page }) => {

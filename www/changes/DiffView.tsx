@@ -1,6 +1,6 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useCallback, useLayoutEffect, useMemo } from "preact/hooks";
 import { Code, MAX_COLUMNS } from "../code/Code";
 import { MARKS } from "../code/marks";
 import { isNarrow, wrapsLines } from "../state/appearance";
@@ -10,7 +10,7 @@ import { explanation, isSelected, litLines, SIDES, type Side, selection } from "
 import { TOUCH_SIZE } from "../ui/Buttons";
 import { useViewport } from "../ui/useViewport";
 import { counted } from "../ui/words";
-import { columnsIn, heightsOf, LINE_HEIGHT } from "./heights";
+import { columnsIn, heightsOf, LINE_HEIGHT, wrapped } from "./heights";
 import {
   extendToRow,
   isCramped,
@@ -60,10 +60,10 @@ export function DiffView(): JSX.Element {
       [...lit[side]].map((line) => rows.value.indexOf(side, line)),
     );
     const inOrder = shown.filter((row) => row !== NONE).sort((a, b) => a - b);
-    reveal(inOrder.at(-1) ?? NONE);
-    reveal(inOrder.at(0) ?? NONE);
+    reveal(inOrder.at(0) ?? NONE, inOrder.at(-1));
   }, [lit, wrapAt, width, height]);
 
+  const wrap = useCallback((text: string) => wrapped(text, wrapAt), [wrapAt]);
   const line = (row: Row, side: Side) => {
     const number = row[side];
     if (number === NONE) return <div class="line absent" />;
@@ -101,7 +101,7 @@ export function DiffView(): JSX.Element {
           {mark?.sign}
         </span>
         <span class="text">
-          <Code text={listing.line(number)} highlights={listing.highlights(number)} />
+          <Code text={listing.line(number)} wrap={wrap} highlights={listing.highlights(number)} />
         </span>
       </div>
     );

@@ -2,12 +2,14 @@
 
 import { MAX_COLUMNS } from "../code/Code";
 import { listings } from "../state/listings";
+import type { Side } from "../state/selection";
 import { evenHeights, type Heights, unevenHeights } from "../ui/useViewport";
 import { NONE, type Rows } from "./rows";
 
 export const LINE_HEIGHT = 20;
 /** As in changes.css. */
 const CHARACTER_WIDTH = 7.2;
+const HANGING_INDENT = 4;
 const [NUMBER_PADDING, SIGN_AND_MARGIN] = [22, 24];
 
 /** How many characters fit beside the line numbers in a side of this width. */
@@ -19,16 +21,34 @@ export function columnsIn(width: number, numbers: number, digits: number): numbe
 /** Lines wrap after `columns` characters, if that is given. */
 export function heightsOf(rows: Rows, columns: number | undefined, foldHeight: number): Heights {
   if (!columns && foldHeight === LINE_HEIGHT) return evenHeights(LINE_HEIGHT);
-  const { before, after } = listings.value;
   const all = rows.slice(0, rows.length);
+  const rowsIn = (side: Side, line: number) => {
+    const listing = listings.value[side];
+    if (!columns || line === NONE || listing.lengthOf(line) <= columns) return 1;
+    return 1 + breaksIn(listing.line(line), columns).length;
+  };
   return unevenHeights(all.length, (index) => {
     const row = all[index];
     if (!row || row.folded) return foldHeight;
-    const longest = Math.max(
-      row.before === NONE ? 1 : before.lengthOf(row.before),
-      row.after === NONE ? 1 : after.lengthOf(row.after),
-      1,
-    );
-    return LINE_HEIGHT * Math.ceil(Math.min(longest, MAX_COLUMNS) / (columns ?? MAX_COLUMNS));
+    return LINE_HEIGHT * Math.max(rowsIn("before", row.before), rowsIn("after", row.after));
   });
+}
+
+/** Where a line goes on in the next row: after a space if there is one near, or else at the edge. */
+function breaksIn(text: string, columns: number): number[] {
+  const breaks: number[] = [];
+  const length = Math.min(text.length, MAX_COLUMNS);
+  for (let start = 0, room = columns; length - start > room; room = columns - HANGING_INDENT) {
+    const space = text.lastIndexOf(" ", start + room);
+    start = space > start + room / 2 ? space + 1 : start + room;
+    breaks.push(start);
+  }
+  return breaks;
+}
+
+/** The line with a line end in place of each space at which it wraps, so that positions in it still hold. */
+export function wrapped(text: string, columns: number | undefined): string {
+  if (!columns) return text;
+  const breaks = new Set(breaksIn(text, columns));
+  return text.replace(/ /g, (space, at) => (breaks.has(at + 1) ? "\n" : space));
 }

@@ -5,15 +5,17 @@ interface Props {
   text: string;
   /** The changed parts: where each starts and ends. */
   highlights?: [number, number][];
+  /** Puts line ends in place of some spaces. */
+  wrap?: (line: string) => string;
 }
 
 /** Longer lines are clipped on screen; copying and downloading give all of them. */
 export const MAX_COLUMNS = 2000;
 
 /** One line, in syntax colours and with its changed parts marked. */
-export function Code({ text, highlights = [] }: Props): JSX.Element {
-  const shown = text.length > MAX_COLUMNS ? `${text.slice(0, MAX_COLUMNS - 1)}…` : text;
-  const tokens = tokenize(shown);
+export function Code({ text, highlights = [], wrap }: Props): JSX.Element {
+  const line = text.length > MAX_COLUMNS ? `${text.slice(0, MAX_COLUMNS - 1)}…` : text;
+  const [tokens, shown] = [tokenize(line), wrap?.(line) ?? line];
   const coloured = (start: number, end: number) => {
     const parts: (string | JSX.Element)[] = [];
     let at = start;

@@ -2,10 +2,11 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { helper } from "../engine/workers";
-import { inputShare, panel } from "../state/appearance";
-import { edit, isWork, substance, work } from "../state/work";
+import { inputShare } from "../state/appearance";
+import { demonstrate } from "../state/runs";
+import { isWork, substance, work } from "../state/work";
 import { Message } from "../ui/Message";
-import type { Grade } from "../wasm/workbench";
+import type { Grade, Work } from "../wasm/workbench";
 import type { Place } from "./address";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
@@ -33,10 +34,8 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
   useEffect(() => {
     if (isDone && !solution) void check();
   }, []);
-  const runOn = (runInputs: string) => {
-    edit({ runInputs, view: { ...work.value.view, tab: "run" } });
-    checked.value = { ...checked.value, attempt: attempt.value };
-    panel.value = "result";
+  const runOn = (pair: Work) => {
+    demonstrate(pair);
     inputShare.value = 45;
   };
 
@@ -46,6 +45,7 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
   // A grade speaks of one attempt. A fault is still worth reading while it is being mended.
   const last = checked.value?.grade;
   const grade = isOutdated && (isSolved || last?.isSolved) ? undefined : last;
+  const counterexample = !isOutdated && grade?.counterexample;
   const title = isOutdated ? "Your last attempt" : "Not yet";
   return (
     <>
@@ -68,8 +68,8 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
             <Message text={grade.message} />
           </p>
         )}
-        {grade?.counterexample && (
-          <button type="button" class="link" onClick={() => runOn(grade.counterexample ?? "")}>
+        {counterexample && (
+          <button type="button" class="link" onClick={() => runOn(counterexample)}>
             Run it on those inputs
           </button>
         )}

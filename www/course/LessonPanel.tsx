@@ -7,6 +7,7 @@ import { isGuest } from "../state/embedding";
 import { listings } from "../state/listings";
 import { litLines } from "../state/selection";
 import { Icon } from "../ui/Icon";
+import type { LessonStep } from "../wasm/workbench";
 import { addressOf, follow, moveBy, type Place } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
 import { lessons } from "./lessons";
@@ -23,7 +24,7 @@ export function LessonPanel(place: Place): JSX.Element {
     if (!isGuest || document.hasFocus()) article.current?.focus({ focusVisible: false });
   }, [step]);
   return (
-    <section class="panel lesson" aria-label="Lesson">
+    <section class="panel lesson" aria-label="Lesson" data-about-inputs={isAboutInputs(step)}>
       <header class="panel-bar">
         <h2>{lesson.title}</h2>
         <span class="spacer" />
@@ -48,6 +49,12 @@ export function LessonPanel(place: Place): JSX.Element {
       <Footer {...place} />
     </section>
   );
+}
+
+/** Whether the student may have to change the inputs of a run. */
+function isAboutInputs({ scene, prediction, exercise }: LessonStep): boolean {
+  if (exercise) return exercise.edit === "inputs";
+  return !!prediction && prediction.changed.work.runInputs !== scene.work.runInputs;
 }
 
 function StepLinks({ lesson, index: current }: Place): JSX.Element {

@@ -6,7 +6,9 @@ import { undoScope } from "../state/input";
 import { listings } from "../state/listings";
 import { showLog } from "../state/log";
 import { answered, followWork, setWork } from "../state/results";
+import { demonstration } from "../state/runs";
 import { litLines, selection } from "../state/selection";
+import { pointedAt } from "../state/steps";
 import { onStoredElsewhere } from "../state/storage";
 import { isWork, substance, work } from "../state/work";
 import { notify } from "../ui/notices";
@@ -78,6 +80,17 @@ function showSaved(saved: Work): void {
   });
 }
 
+function firstDifference(from: Work, to: Work): typeof pointedAt.value {
+  const changed = to.steps.find(
+    (step, index) => JSON.stringify(step) !== JSON.stringify(from.steps[index]),
+  );
+  const old = from.steps.find(({ pass }) => pass === changed?.pass);
+  const option = Object.keys(old?.options ?? {}).find(
+    (name) => old?.options[name] !== changed?.options[name],
+  );
+  return changed && { pass: changed.pass, option };
+}
+
 function setUp(next: Place): void {
   const { lesson, step } = next;
   const { scene } = step;
@@ -106,7 +119,9 @@ export function followPlace(): void {
 
   effect(() => {
     attempt.value;
+    staged.value;
     untracked(() => {
+      demonstration.value = undefined;
       if (!staged.value || attempt.value === recorded) return;
       recorded = attempt.value;
       const { lesson, step } = staged.value;
@@ -118,6 +133,12 @@ export function followPlace(): void {
   onStoredElsewhere(() => {
     const saved = staged.value && savedWork(staged.value);
     if (saved && substance(saved) !== recorded) showSaved({ ...saved, view: work.value.view });
+  });
+
+  effect(() => {
+    const { scene, prediction } = staged.value?.step ?? {};
+    const isToDo = scene && prediction && !isEdited.value;
+    pointedAt.value = isToDo ? firstDifference(scene.work, prediction.changed.work) : undefined;
   });
 
   effect(() => {

@@ -5,14 +5,15 @@ import type { OptionInfo } from "../wasm/nirlab";
 interface Props {
   option: OptionInfo;
   value: string;
+  isPointedAt: boolean;
   onChange: (value: string) => void;
 }
 
-export function OptionField({ option, value, onChange }: Props): JSX.Element {
+export function OptionField({ option, value, isPointedAt, onChange }: Props): JSX.Element {
   const id = useId();
   const shared = { id, "aria-describedby": `${id}-help` };
   return (
-    <div class="option" data-option={option.name}>
+    <div class="option" data-pointed={isPointedAt || undefined}>
       <label for={id} class="name">
         {option.name}
       </label>

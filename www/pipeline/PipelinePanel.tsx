@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
+import { panel } from "../state/appearance";
 import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
-import { occurrence } from "../state/steps";
+import { occurrence, pointedAt } from "../state/steps";
 import { currentSteps, currentView } from "../state/work";
 import type { StepSetting } from "../wasm/nirlab";
 import { AddMenu, Shelves } from "./MorePasses";
@@ -20,6 +21,9 @@ export function PipelinePanel(): JSX.Element {
       : undefined;
   };
   const startsFolded = useCrowding(steps);
+  useEffect(() => {
+    document.querySelector("[data-pointed]")?.scrollIntoView({ block: "nearest" });
+  }, [pointedAt.value, last, panel.value]);
   const isComparing = view.against !== undefined;
   return (
     <section class="panel passes" aria-label="Passes">

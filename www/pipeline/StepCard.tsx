@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
 import { catalog } from "../engine/workers";
-import { editStep, setSteps, stepName } from "../state/steps";
+import { editStep, pointedAt, setSteps, stepName } from "../state/steps";
 import { currentSteps, currentView, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
@@ -26,6 +26,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const [chosen, setUnfolded] = useState<boolean>();
   const isUnfolded = step.on && (chosen ?? !startsFolded);
   const isShown = view.step === index;
+  const pointed = pointedAt.value?.pass === step.pass ? pointedAt.value : undefined;
   const name = stepName(steps, index);
   const isRemovable =
     steps.some((other, at) => other.pass === step.pass && at !== index) ||
@@ -41,12 +42,8 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
     />
   );
   return (
-    <li
-      class={`step ${step.on ? "on" : ""} ${isShown ? "shown" : ""}`}
-      data-pass={step.pass}
-      data-drop={dropSide(index)}
-    >
-      <div class="step-head">
+    <li class={`step ${step.on ? "on" : ""} ${isShown ? "shown" : ""}`} data-drop={dropSide(index)}>
+      <div class="step-head" data-pointed={(pointed && !pointed.option) || undefined}>
         <Handle index={index} />
         <label title={pass?.summary}>
           <input
@@ -96,6 +93,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           {pass?.options.map((option) => (
             <OptionField
               option={option}
+              isPointedAt={pointed?.option === option.name}
               value={step.options[option.name] ?? option.default}
               onChange={(value) =>
                 editStep(index, { options: { ...step.options, [option.name]: value } })

@@ -51,7 +51,8 @@ async function reduce(op: string | undefined): Promise<void> {
   }
   outcome.value = `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(original)} to ${count(state.instructions)} instructions.`;
   const { steps, view, note = "" } = work.value;
-  const reduced = { input, steps, note, view: { ...view, shader: 0 } };
+  const sides = view.against === undefined ? { shader: 0 } : { shader: 1, against: 0 };
+  const reduced = { input, steps, note, view: { ...view, ...sides } };
   openWork({ kind: "made", source: "Reduced", work: reduced }, "the reduced shader");
 }
 

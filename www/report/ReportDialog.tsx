@@ -46,6 +46,12 @@ export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element 
           attach the reproducer file.
         </p>
       )}
+      {report?.isLinkLocal && (
+        <p class="report-alert note">
+          This nirlab runs on your machine, so others cannot open its link. The report says so, and
+          carries the reproducer.
+        </p>
+      )}
       <label class="report-field">
         Markdown for GitLab and GitHub
         <textarea

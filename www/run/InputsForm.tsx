@@ -1,9 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { ProblemList } from "../code/ProblemList";
-import { work } from "../state/work";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "./json";
-import { run, runFailure, setRunInputs } from "./running";
+import { run, runFailure, setRunInputs, subject } from "./running";
 
 /** A form with more fields than this is no help, and slow to draw. */
 const MAX_FIELDS = 120;
@@ -12,7 +11,7 @@ const MAX_FORM_BYTES = 100_000;
 /** The inputs of a run, as a form or as the JSON that the command line takes. */
 export function InputsForm(): JSX.Element {
   const wantsJson = useSignal(false);
-  const given = work.value.runInputs ?? "";
+  const given = subject.value.runInputs ?? "";
   // The filled-in inputs may be those of an earlier run.
   const json = !given || run.value?.given === given ? (run.value?.inputs ?? "") : given;
   const parsed = json.length <= MAX_FORM_BYTES ? readTree(json || "{}") : undefined;

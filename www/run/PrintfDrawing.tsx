@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
+import { count, counted } from "../ui/words";
 import type { PrintfBuffer, PrintfPart } from "../wasm/workbench";
-
-const count = (number: number) => number.toLocaleString("en");
 
 /** How full the buffer is, and each record's bytes next to the text that they decode to. */
 export function PrintfDrawing({ buffer }: { buffer: PrintfBuffer }): JSX.Element {
-  const { size, counter, end, records } = buffer;
+  const { size, counter, end, records, dropped, omitted } = buffer;
   const bytes = [0, 8, 16, 24].map((shift) =>
     ((counter >>> shift) & 255).toString(16).padStart(2, "0"),
   );
@@ -14,7 +13,7 @@ export function PrintfDrawing({ buffer }: { buffer: PrintfBuffer }): JSX.Element
       <meter aria-label="Bytes used" value={end} max={size} />
       <p class="quiet">
         {count(end)} of {count(size)} bytes used.{" "}
-        {counter !== end && <b>The counter is at {count(counter)}, so some calls did not fit.</b>}
+        {dropped > 0 && <b>{counted(dropped, "call")} did not fit.</b>}
       </p>
       <ol>
         <Record offset={0} parts={[{ label: "counter", bytes }]} text="" />
@@ -22,6 +21,7 @@ export function PrintfDrawing({ buffer }: { buffer: PrintfBuffer }): JSX.Element
           <Record {...record} />
         ))}
       </ol>
+      {omitted > 0 && <p class="quiet">and {counted(omitted, "record")} more, not listed</p>}
     </div>
   );
 }
@@ -30,13 +30,15 @@ function Record({
   offset,
   parts,
   text,
+  differs,
 }: {
   offset: number;
   parts: PrintfPart[];
   text: string;
+  differs?: boolean;
 }): JSX.Element {
   return (
-    <li>
+    <li class={differs ? "differs" : ""}>
       <span class="offset">{offset}</span>
       {parts.map(({ label, bytes }) => (
         <span class="part">

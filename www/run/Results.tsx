@@ -1,26 +1,32 @@
 import type { ComponentChildren, JSX } from "preact";
 import { ProblemList } from "../code/ProblemList";
+import { demonstration } from "../state/runs";
 import { SIDES, type Side } from "../state/selection";
 import { Message } from "../ui/Message";
-import type { MemoryView, RunAnswer } from "../wasm/workbench";
+import type { Agreement, MemoryView, RunAnswer } from "../wasm/workbench";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
 import { PrintfDrawing } from "./PrintfDrawing";
 
 /** What each side left in memory, with the differences marked. */
 export function Results({ run }: { run: RunAnswer }): JSX.Element {
   const has = (test: (side: Side) => unknown) => SIDES.some(test);
-  const [printedBefore, printedAfter] = SIDES.map((side) =>
-    JSON.stringify(run[side].printed?.records ?? []),
-  );
+  // A discard, or a side that did not finish, shows in no memory.
+  const badges = ["same", run.printf, ...run.memory.map(({ agreement }) => agreement)];
+  const unexplained = badges.includes(run.agreement) ? undefined : run.agreement;
+  // A demonstration's text is not the editor's.
+  const problemsOf = (side: Side) =>
+    run[side].problems.map((problem) =>
+      demonstration.value ? { ...problem, place: undefined } : problem,
+    );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="run-results" aria-label="Results" tabIndex={0}>
       {has((side) => run[side].problems.length) && (
-        <Pair title="On the way">
+        <Pair title="On the way" agreement={unexplained}>
           {(side) => (
             <>
               {run[side].problems.length === 0 && <p class="quiet">Nothing went wrong.</p>}
-              <ProblemList problems={run[side].problems} label={`Warnings ${side}`} />
+              <ProblemList problems={problemsOf(side)} label={`Warnings ${side}`} />
               {run[side].outOfBounds.map((access) => (
                 <BoundsDrawing access={{ ...access, description: "" }} />
               ))}
@@ -29,15 +35,12 @@ export function Results({ run }: { run: RunAnswer }): JSX.Element {
         </Pair>
       )}
       {has((side) => run[side].printed) && (
-        <Pair title="printf buffer" differs={printedBefore !== printedAfter}>
+        <Pair title="printf buffer" agreement={run.printf}>
           {(side) => run[side].printed && <PrintfDrawing buffer={run[side].printed} />}
         </Pair>
       )}
       {run.memory.map((memory) => (
-        <Pair
-          title={memory.title}
-          differs={memory.rows.some((row) => row.cells.some((cell) => cell.differs))}
-        >
+        <Pair title={memory.title} agreement={memory.agreement}>
           {(side) => <Memory memory={memory} side={side} />}
         </Pair>
       ))}
@@ -50,19 +53,16 @@ export function Results({ run }: { run: RunAnswer }): JSX.Element {
 
 interface PairProps {
   title: string;
-  /** Left out for what is not compared. */
-  differs?: boolean;
+  agreement?: Agreement | undefined;
   children: (side: Side) => ComponentChildren;
 }
 
-function Pair({ title, differs, children }: PairProps): JSX.Element {
+function Pair({ title, agreement = "not compared", children }: PairProps): JSX.Element {
   return (
     <div class="run-pair">
       <h3>
         <Message text={title} />
-        {differs !== undefined && (
-          <span class={differs ? "differs" : "same"}>{differs ? "differs" : "same"}</span>
-        )}
+        {agreement !== "not compared" && <span data-agreement={agreement}>{agreement}</span>}
       </h3>
       {SIDES.map((side) => (
         <div data-side={side}>{children(side)}</div>

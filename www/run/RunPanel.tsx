@@ -1,20 +1,12 @@
 import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { demonstration, invocation } from "../state/runs";
 import { SIDES } from "../state/selection";
 import { Message } from "../ui/Message";
 import { InputsForm } from "./InputsForm";
 import { Results } from "./Results";
-import {
-  followRuns,
-  format,
-  invocation,
-  run,
-  runFailure,
-  startRun,
-  status,
-  stopRun,
-} from "./running";
+import { followRuns, format, run, runFailure, startRun, status, stopRun } from "./running";
 import { Stepper } from "./Stepper";
 import "./run.css";
 import "./drawings.css";
@@ -41,6 +33,11 @@ export function RunPanel(): JSX.Element {
             labels={{ auto: "Auto", hex: "Hex", integer: "Integer", float: "Float" }}
           />
         </header>
+        {demonstration.value && (
+          <p class="banner">
+            Before is a shader that is right, and after is the answer that you had checked.
+          </p>
+        )}
         <Status />
         <div class="diff-titles">
           <span>Before</span>
@@ -120,7 +117,7 @@ function InvocationPicker({ count }: { count: number }): JSX.Element {
         type="number"
         min={0}
         max={count - 1}
-        value={invocation.value}
+        value={invocation.value === "differing" ? 0 : invocation.value}
         onInput={({ currentTarget }) => {
           if (currentTarget.value && currentTarget.checkValidity())
             invocation.value = currentTarget.valueAsNumber;

@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
 import { aboutInput, RUNNER_FAILED, runner } from "../engine/workers";
+import { demonstration, invocation } from "../state/runs";
 import { edit, work } from "../state/work";
 import type { NumberFormat, RunAnswer } from "../wasm/workbench";
 
@@ -10,8 +11,8 @@ import type { NumberFormat, RunAnswer } from "../wasm/workbench";
 const WORTH_WAITING_MS = 500;
 
 export const format = signal<NumberFormat>("auto");
-/** The invocation to step through. */
-export const invocation = signal(0);
+/** What is run. */
+export const subject = computed(() => demonstration.value ?? work.value);
 /** The last good run, and the inputs that were given for it. */
 export const run = signal<RunAnswer & { given: string }>();
 
@@ -22,9 +23,9 @@ export const runFailure = computed(() =>
 );
 
 // A change of the note or of the way of looking starts no new run.
-const input = computed(() => work.value.input);
+const input = computed(() => subject.value.input);
 const settings = computed(() => {
-  const { steps, view, runInputs } = work.value;
+  const { steps, view, runInputs } = subject.value;
   return JSON.stringify([steps.filter(({ on }) => on), view.shader, view.against, runInputs]);
 });
 
@@ -33,7 +34,8 @@ let wanted = 0;
 let impatience = 0;
 
 export function setRunInputs(runInputs: string): void {
-  edit({ runInputs });
+  if (demonstration.value) demonstration.value = { ...demonstration.value, runInputs };
+  else edit({ runInputs });
 }
 
 /** Returns the function that ends it. */
@@ -68,8 +70,9 @@ const isOutdated = () => underWay !== undefined && underWay !== wanted;
 const catchUp = coalesce(async () => {
   if (status.value !== "running") return;
   underWay = wanted;
-  const { input, steps, view, runInputs: inputs = "" } = work.value;
-  const request = { steps, view, inputs, invocation: invocation.value, format: format.value };
+  const { input, steps, view, runInputs: inputs = "" } = subject.value;
+  const picked = invocation.value === "differing" ? undefined : invocation.value;
+  const request = { steps, view, inputs, invocation: picked ?? 0, format: format.value };
   const reply = await runner.ask((api) => api.run(request), aboutInput(input));
   const isWanted = !isOutdated();
   underWay = undefined;
@@ -81,6 +84,8 @@ const catchUp = coalesce(async () => {
   batch(() => {
     status.value = "done";
     run.value = { ...reply.Ok, given: inputs };
-    invocation.value = Math.min(invocation.value, Math.max(reply.Ok.invocations - 1, 0));
+    const { invocations, differingInvocation } = reply.Ok;
+    if (picked !== undefined) invocation.value = Math.min(picked, Math.max(invocations - 1, 0));
+    else if (differingInvocation) invocation.value = differingInvocation;
   });
 });

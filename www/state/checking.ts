@@ -3,10 +3,9 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
 import type { CheckReport, Work } from "../wasm/workbench";
-import { panel } from "./appearance";
 import { answered } from "./results";
 import { editStep } from "./steps";
-import { edit, work } from "./work";
+import { work } from "./work";
 
 export type Checking = CheckReport | { state: "stopped" };
 
@@ -63,11 +62,6 @@ async function check(asked: Work | undefined, delay: number): Promise<void> {
     if (own === current)
       verdict.value = report ?? { state: "cannotTell", reason: refusal ?? RUNNER_FAILED };
   }
-}
-
-export function loadCounterexample(runInputs: string): void {
-  edit({ runInputs, view: { ...work.value.view, tab: "run" } });
-  panel.value = "result";
 }
 
 /** Switches an option on, in the pass at this position among those that are on. */

@@ -2,7 +2,7 @@
 
 import { engine, engineReady } from "../engine/workers";
 import { notify } from "../ui/notices";
-import type { Outline, Work } from "../wasm/nirlab";
+import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
 import { isTooLarge, readText, unpack } from "./files";
 import { begin, type Draft, pushEntry, resume, showLink } from "./history";
@@ -78,16 +78,11 @@ export async function openContent(file: Blob, kind: Kind, source: string): Promi
   if (found === "small" || found.shaders.length === 1) {
     return openText(await readText(file), kind, source);
   }
-  const choice = firstChoice(found);
+  const choice = found.comparison ?? { shader: 0 };
   const shown = await excerpt(choice);
   if (!shown) return;
   const next = { ...workWith(shown.input), view: shown.view };
   openWork({ kind, source, work: next, log: { id: newId(), file, choice } }, source);
-}
-
-function firstChoice(found: Outline): Choice {
-  const firstStep = found.shaders.findIndex((state) => state.previous !== undefined);
-  return { shader: Math.max(firstStep, 0), against: found.shaders[firstStep]?.previous };
 }
 
 /** Adds a dump below the input, and compares the shader on view with it. */

@@ -119,9 +119,8 @@ function adopt(found: Outline, how: Arrival): void {
   if (steps) adoptSteps(steps, how);
   if (!found.problem) ownSteps = steps ?? [];
 
-  const firstStep = shaders.findIndex((state) => state.label && state.previous !== undefined);
-  if (isNewLog && firstStep >= 0) {
-    setView({ shader: firstStep, against: shaders[firstStep]?.previous });
+  if (isNewLog && found.comparison) {
+    setView(found.comparison);
   } else if (shaders.length > 0 && Math.max(shader, against) >= shaders.length) {
     setView({ shader: 0, against: undefined });
   }

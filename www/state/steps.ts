@@ -1,5 +1,6 @@
 // Edits to the list of passes.
 
+import { signal } from "@preact/signals";
 import { catalog } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { PassInfo, StepSetting, Work } from "../wasm/nirlab";
@@ -81,3 +82,6 @@ export function stepName(steps: StepSetting[], index: number): string {
 /** The passes that are on, in order. */
 export const activePasses = (steps: StepSetting[]): string =>
   steps.flatMap(({ on, pass }) => (on ? pass : [])).join(", ");
+
+/** The pass, or the option of it, that a lesson asks to change. */
+export const pointedAt = signal<{ pass: string; option: string | undefined }>();

@@ -41,8 +41,8 @@ export interface Viewport<T> {
   /** The rows to draw: from `first` up to, and without, `end`. */
   first: number;
   end: number;
-  /** Scrolls to a row, unless it is in view. */
-  reveal: (row: number) => void;
+  /** Scrolls to a row, or to as much of a stretch as fits, unless it is in view. */
+  reveal: (row: number, last?: number) => void;
 }
 
 export function useViewport<T extends HTMLElement>({ topOf, rowAt }: Heights): Viewport<T> {
@@ -67,12 +67,13 @@ export function useViewport<T extends HTMLElement>({ topOf, rowAt }: Heights): V
     return () => observer.disconnect();
   }, []);
 
-  const reveal = (row: number) => {
+  const reveal = (row: number, last = row) => {
     const element = ref.current;
     if (!element || row < 0) return;
     const { scrollTop, clientHeight } = element;
-    const isInView = topOf(row) >= scrollTop && topOf(row + 1) <= scrollTop + clientHeight;
-    if (!isInView) element.scrollTop = topOf(row) - clientHeight / 3;
+    const [top, bottom] = [topOf(row), topOf(last + 1)];
+    const isInView = top >= scrollTop && bottom <= scrollTop + clientHeight;
+    if (!isInView) element.scrollTop = top - Math.max(0, clientHeight - (bottom - top)) / 3;
   };
   const first = Math.max(0, rowAt(box.top) - SPARE_ROWS);
   const end = rowAt(box.top + box.height) + 1 + SPARE_ROWS;

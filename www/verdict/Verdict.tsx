@@ -1,13 +1,9 @@
 import type { JSX } from "preact";
-import {
-  applyFix,
-  type Checking,
-  loadCounterexample,
-  restartCheck,
-  stopCheck,
-  verdict,
-} from "../state/checking";
+import { applyFix, type Checking, restartCheck, stopCheck, verdict } from "../state/checking";
 import { openDialog } from "../state/dialogs";
+import { loadCounterexample } from "../state/runs";
+import { stepName } from "../state/steps";
+import { currentSteps } from "../state/work";
 import { Icon, type IconName } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import "./verdict.css";
@@ -47,6 +43,13 @@ export function Verdict(): JSX.Element | null {
   );
 }
 
+/** Of the step at this position among those that are on. */
+function nameOf(position: number): string | undefined {
+  const steps = currentSteps.value;
+  const step = steps.filter(({ on }) => on)[position];
+  return step && stepName(steps, steps.indexOf(step));
+}
+
 function headline(report: Checking): string {
   switch (report.state) {
     case "checking":
@@ -58,7 +61,7 @@ function headline(report: Checking): string {
     case "cannotTell":
       return "Cannot tell";
     case "differs":
-      return report.pass ? `Differs after ${report.pass[1]}` : "Differs";
+      return report.pass ? `Differs after ${nameOf(report.pass[0]) ?? report.pass[1]}` : "Differs";
   }
 }
 
@@ -94,7 +97,7 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
             Turn on {fix}
           </button>
         )}
-        {pass && !fix && (
+        {!fix && (
           <button type="button" class="link" onClick={() => openDialog("report")}>
             Reduce and report
           </button>

@@ -1,0 +1,31 @@
+// What other panels ask the Run panel to show.
+
+import { batch, signal } from "@preact/signals";
+import type { Work } from "../wasm/nirlab";
+import { panel } from "./appearance";
+import { edit, setView } from "./work";
+
+/** The invocation to step through. Until someone picks one, it is the first whose results differ. */
+export const invocation = signal<number | "differing">("differing");
+
+/** What is run in place of the work: an exercise's attempt, against a shader that is right. */
+export const demonstration = signal<Work>();
+
+function showRun(change: () => void): void {
+  batch(() => {
+    change();
+    invocation.value = "differing";
+    setView({ tab: "run" });
+    panel.value = "result";
+  });
+}
+
+export function loadCounterexample(runInputs: string): void {
+  showRun(() => edit({ runInputs }));
+}
+
+export function demonstrate(pair: Work): void {
+  showRun(() => {
+    demonstration.value = pair;
+  });
+}
