@@ -118,15 +118,17 @@ impl Pair {
             Comparison::Undefined => {
                 Judgement::Discarded("the original's result is undefined".into())
             }
-            Comparison::Differs(Mismatch { space, message, .. }) => {
-                match self.mismatched_memory(before, after) {
-                    Some(reason) => Judgement::Unknown(reason),
-                    None => Judgement::Differs(Difference {
-                        kind: Fault::WrongValue(space),
-                        message,
-                        span: None,
-                    }),
+            Comparison::Differs(Mismatch { space, mut message, .. }) => {
+                if let Some(reason) = self.mismatched_memory(before, after) {
+                    return Judgement::Unknown(reason);
                 }
+                // A load that strays only in the result is the likely cause.
+                let stray = after.out_of_bounds().next().filter(|_| first_out_of_bounds.is_none());
+                if let Some((incident, _)) = stray {
+                    message += &format!("; the result's {}", incident.message);
+                }
+                let span = stray.map(|(incident, _)| self.after.shader[incident.instr].span);
+                Judgement::Differs(Difference { kind: Fault::WrongValue(space), message, span })
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What happened to each instruction.
 
-use super::structural::own_hash;
+use super::hashes::{own_hash, shown_operands};
 use super::{Matching, sequence};
 use crate::ir::{InstrId, Item, Shader, Src};
 use la_arena::ArenaMap;
@@ -127,10 +127,14 @@ impl<'a> Changes<'a> {
     fn is_edited(&self, id: InstrId) -> bool {
         let Some(earlier) = self.matching.earlier(id) else { return false };
         let (old, new) = (&self.before[earlier], &self.after[id]);
-        let is_plainly_same =
-            self.matching.shares_ids && old.kind == new.kind && old.shape() == new.shape();
-        old.srcs.len() != new.srcs.len()
-            || old.srcs.iter().zip(&new.srcs).any(|(old, new)| !self.is_same_operand(*old, *new))
+        // A deref's line also shows the value of a constant index.
+        let is_plainly_same = self.matching.shares_ids
+            && old.kind == new.kind
+            && old.shape() == new.shape()
+            && new.deref().is_none();
+        let (old, new) = (shown_operands(self.before, earlier), shown_operands(self.after, id));
+        old.len() != new.len()
+            || old.iter().zip(new).any(|(old, new)| !self.is_same_operand(*old, *new))
             || !is_plainly_same && own_hash(self.before, earlier) != own_hash(self.after, id)
     }
 }

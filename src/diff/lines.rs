@@ -1,7 +1,7 @@
 //! Lays the changes over the printed lines of both shaders, and aligns those lines.
 
+use super::hashes::stem;
 use super::highlights::{self, Operands};
-use super::structural::stem;
 use super::{Change, Changes, Counts, Matching, sequence};
 use crate::ir::{Item, Shader, Variable};
 use crate::text::{LineId, Listing, print};

@@ -4,12 +4,15 @@
 //! separate dumps it is worked out from their structure. Everything else follows from the matching.
 
 mod changes;
+mod hashes;
 mod highlights;
 mod lines;
 mod matching;
 mod sequence;
+mod stretches;
 mod structural;
 
 pub use changes::{Change, Changes, Counts};
 pub use lines::{LineDiff, Side};
 pub use matching::Matching;
+pub use stretches::Stretch;

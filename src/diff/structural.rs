@@ -5,11 +5,11 @@
 //! and the stretches left between by the looser ones. So a changed constant is one change: its users
 //! fail the first test and pass the second. Then uses settle what position could not.
 
+use super::hashes::{hash, kind_hash, own_hash, shown_operands, stem};
 use super::{Matching, sequence};
 use crate::ir::*;
 use la_arena::ArenaMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::hash::{BuildHasher, Hash};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::discriminant;
 
 #[derive(Clone, Copy)]
@@ -25,23 +25,25 @@ struct Matcher<'a> {
     matching: Matching,
     /// `matching.instrs`, the other way round.
     later: ArenaMap<InstrId, InstrId>,
+    /// For each side, the hash of each value with all that it is computed from.
+    deep_hashes: [ArenaMap<InstrId, u64>; 2],
 }
 
 impl Matching {
     /// For two dumps.
     pub fn by_structure(before: &Shader, after: &Shader) -> Self {
-        let mut matcher =
-            Matcher { before, after, matching: Matching::default(), later: ArenaMap::default() };
+        let (matching, later, deep_hashes) = Default::default();
+        let mut matcher = Matcher { before, after, matching, later, deep_hashes };
         matcher.match_variables(&before.globals, &after.globals);
         matcher.matching.functions = match_functions(before, after);
-        let (mut old_hashes, mut new_hashes) = Default::default();
         for (index, function) in after.functions.iter().enumerate() {
             let earlier = matcher.matching.functions[index]
                 .and_then(|index| before.functions[index].body.as_ref());
             let Some((old, new)) = earlier.zip(function.body.as_ref()) else { continue };
             matcher.match_variables(&old.locals, &new.locals);
+            let [old_hashes, new_hashes] = &mut matcher.deep_hashes;
             let (old_lines, new_lines) =
-                (lines(before, old, &mut old_hashes), lines(after, new, &mut new_hashes));
+                (lines(before, old, old_hashes), lines(after, new, new_hashes));
             matcher.align(&old_lines, &new_lines, 0);
             matcher.match_moved(&old_lines, &new_lines);
             matcher.follow_uses(new);
@@ -51,56 +53,15 @@ impl Matching {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
-
-/// Mesa tells equal names apart with a counter, which shifts when a variable goes.
-pub fn stem(name: &str) -> &str {
-    name.split('#').next().unwrap_or(name)
-}
-
-/// Hashes all of an instruction but the identity of its operands.
-pub fn own_hash(shader: &Shader, id: InstrId) -> u64 {
-    let instr = &shader[id];
-    let kind = match &instr.kind {
-        Kind::Phi(_) | Kind::Loop { .. } => hash(instr.name()),
-        Kind::Deref(deref) => {
-            let step = match (&deref.step, shader.array_index(id)) {
-                (DerefStep::Var(variable), _) => hash(stem(&shader.variables[*variable].name)),
-                (step, Some(index)) => hash((step.name(), index.ok())),
-                (step, None) => hash(step),
-            };
-            hash((step, &deref.modes, stem(&deref.ty.name), &deref.ty.lengths, &deref.settings))
-        }
-        kind => hash(kind),
-    };
-    instr.srcs.iter().fold(hash((kind, instr.shape())), |sum, src| {
-        let is_whole = src.swizzle.is_whole(shader[src.value].shape().components);
-        hash((sum, (!is_whole).then_some(src.swizzle)))
-    })
-}
-
-/// Constants are of one kind, and an unknown op is of the kind that it is written like.
-fn kind_hash(instr: &Instr) -> u64 {
-    let is_listed = !matches!(instr.kind, Kind::Alu(..) | Kind::Intrinsic(..) | Kind::Unknown(_))
-        && !instr.is_load_const();
-    hash((
-        is_listed.then(|| discriminant(&instr.kind)),
-        instr.alu().is_some(),
-        instr.intrinsic().is_some(),
-        instr.has_value(),
-    ))
-}
-
 fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>) -> Vec<Line> {
     let line = |&item: &Item| {
         let hashes = match item.node() {
             Some(id) => {
                 let (instr, own) = (&shader[id], own_hash(shader, id));
                 // What comes round a loop, or from outside a fragment, has no hash yet.
-                let deep =
-                    instr.srcs.iter().fold(own, |sum, src| hash((sum, deep_hashes.get(src.value))));
+                let deep = shown_operands(shader, id)
+                    .iter()
+                    .fold(own, |sum, src| hash((sum, deep_hashes.get(src.value))));
                 deep_hashes.insert(id, deep);
                 [deep, own, kind_hash(instr)]
             }
@@ -240,19 +201,31 @@ impl Matcher<'_> {
         }
     }
 
-    /// Whether two values could be the same. A constant with no other partner may have been edited.
+    /// Whether two values that matched users read could be the same.
     fn are_alike(&self, old: InstrId, new: InstrId) -> bool {
-        let is_one_alone = !self.later.contains_idx(old) || self.matching.earlier(new).is_none();
-        match (&self.before[old].kind, &self.after[new].kind) {
-            (Kind::Input(_), Kind::Input(_)) => true,
-            _ if is_one_alone
-                && self.before[old].is_load_const()
-                && self.after[new].is_load_const() =>
-            {
-                true
-            }
-            _ => own_hash(self.before, old) == own_hash(self.after, new),
+        let (first, second) = (&self.before[old], &self.after[new]);
+        if first.is_free() || second.is_free() {
+            return first.is_free() && second.is_free();
         }
+        let (old_partner, new_partner) = (self.later.get(old).copied(), self.matching.earlier(new));
+        // A value that is still there is not what has taken its place.
+        let has_true_partner = old_partner.is_some_and(|later| self.compute_the_same(old, later))
+            || new_partner.is_some_and(|earlier| self.compute_the_same(earlier, new));
+        // Most passes keep the numbers of values, and then their users read the same in both dumps.
+        if first.number == second.number && (first.name() == second.name() || !has_true_partner) {
+            return true;
+        }
+        // A constant with no other partner may have been edited.
+        let is_one_alone = old_partner.is_none() || new_partner.is_none();
+        if is_one_alone && first.is_load_const() && second.is_load_const() {
+            return true;
+        }
+        self.compute_the_same(old, new)
+            || !has_true_partner && own_hash(self.before, old) == own_hash(self.after, new)
+    }
+
+    fn compute_the_same(&self, old: InstrId, new: InstrId) -> bool {
+        self.deep_hashes[0].get(old) == self.deep_hashes[1].get(new)
     }
 
     /// A block goes by the brace before it.

@@ -144,15 +144,10 @@ fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Resul
     );
 
     let bound = settings.buffer_size - args_size - 2 * WORD;
-    let accepted =
-        format!("offsets below {} - {args_size} - 8 = {bound} are accepted", settings.buffer_size);
+    b.remark(describe_test(settings, args_size, bound));
     let fits = if settings.is_unsigned {
-        b.remark(format!("{accepted}; the test is unsigned, so its bound is never below 0"));
         b.op_imm(Ult, offset, bound.max(0))
     } else {
-        b.remark(format!(
-            "{accepted}; the test is signed, so offsets from 2³¹ up are accepted too"
-        ));
         b.op_imm(Ilt, offset, bound)
     };
 
@@ -194,6 +189,22 @@ fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Resul
     ));
     b.replace_with(result);
     Ok(())
+}
+
+fn describe_test(settings: &Settings, args_size: i64, bound: i64) -> String {
+    let sum = format!("{} - {args_size} - 8", settings.buffer_size);
+    match (settings.is_unsigned, bound) {
+        (true, ..=0) => {
+            format!("{sum} leaves no room, so the bound is 0 and no offset is accepted")
+        }
+        (true, _) => format!("offsets below {sum} = {bound} are accepted; the test is unsigned"),
+        (false, 1..=0x7fff_ffff) => format!(
+            "offsets below {sum} = {bound} are accepted; the test is signed, so offsets from 2³¹ up are accepted too"
+        ),
+        (false, _) => format!(
+            "the bound is {sum} = {bound}; the test is signed, so only offsets from 2³¹ up, which count as negative, can be below it"
+        ),
+    }
 }
 
 /// Returns the value to store, and its type.

@@ -9,7 +9,8 @@ use serde::Serialize;
 pub struct Comparison {
     pub before: Pane,
     pub after: Pane,
-    /// Runs of lines that stand side by side: the first line of each side, and their number.
+    /// Runs of lines that stand side by side and have one mark: the first line of each side, and their
+    /// number, which may be 0. The last one stands at the end.
     pub aligned: Vec<(usize, usize, usize)>,
     pub counts: Counts,
     /// What the last change of an option did to the result.
@@ -37,12 +38,10 @@ pub struct OptionEffect {
 
 impl Comparison {
     pub(super) fn new(diff: &LineDiff, option_effect: Option<OptionEffect>) -> Self {
-        let runs = diff.aligned.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b);
-        let aligned = runs.map(|run| (run[0].0, run[0].1, run.len())).collect();
         Self {
             before: Pane::new(&diff.before),
             after: Pane::new(&diff.after),
-            aligned,
+            aligned: diff.stretches(),
             counts: diff.counts,
             option_effect,
         }

@@ -61,15 +61,19 @@ fn rows(diff: &LineDiff) -> Vec<Row<'_>> {
             position,
         }
     }
-    let ends = (diff.before.changes.len(), diff.after.changes.len());
-    let unchanged =
-        diff.aligned.iter().copied().filter(|&(_, new)| diff.after.changes[new] == Change::Same);
     let (mut rows, mut next) = (Vec::new(), (0, 0));
-    for (old, new) in unchanged.chain([ends]) {
-        rows.extend((next.0..old).map(|line| row("-", &diff.before, line, (line, next.1))));
-        rows.extend((next.1..new).map(|line| row("+", &diff.after, line, (old, line))));
-        rows.extend(((old, new) != ends).then(|| row(" ", &diff.after, new, (old, new))));
-        next = (old + 1, new + 1);
+    let replace = |rows: &mut Vec<_>, from: (usize, usize), to: (usize, usize)| {
+        rows.extend((from.0..to.0).map(|line| row("-", &diff.before, line, (line, from.1))));
+        rows.extend((from.1..to.1).map(|line| row("+", &diff.after, line, (to.0, line))));
+    };
+    for (old, new, length) in diff.stretches() {
+        replace(&mut rows, next, (old, new));
+        next = (old + length, new + length);
+        if diff.after.changes.get(new) == Some(&Change::Same) {
+            rows.extend((0..length).map(|n| row(" ", &diff.after, new + n, (old + n, new + n))));
+        } else {
+            replace(&mut rows, (old, new), next);
+        }
     }
     rows
 }

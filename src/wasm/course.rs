@@ -22,3 +22,15 @@ pub fn grade(
         lesson.and_then(|lesson| Some(lesson.steps.get(step)?.exercise.as_ref()?.grade(&attempt))),
     )
 }
+
+/// Whether the change that the prediction of that step is about has been made.
+#[wasm_bindgen(js_name = isTried)]
+pub fn is_tried(
+    markdown: &str,
+    step: usize,
+    #[wasm_bindgen(unchecked_param_type = "Work")] attempt: JsValue,
+) -> Result<bool> {
+    let (lesson, attempt) = (Lesson::read(markdown).ok(), from_value(attempt)?);
+    let prediction = lesson.as_ref().and_then(|lesson| lesson.steps.get(step)?.prediction.as_ref());
+    Ok(prediction.is_some_and(|prediction| prediction.is_tried(&attempt)))
+}

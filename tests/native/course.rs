@@ -1,6 +1,6 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
-use crate::support::{data, reprint};
+use crate::support::{assert_has, data, reprint};
 use nirlab::playground::course::{Exercise, Lesson, Scene};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting};
@@ -101,9 +101,85 @@ fn a_mistake_in_a_lesson_is_named() {
         ("```exercise\nedit: inputs\n```", "needs a `free` line"),
         ("### Predict\n- [x] Yes", "needs a `change` block"),
         ("### Hints", "is none of"),
+        ("```exercise\nat most: 0 fneg load_dref | No.\n```", "did you mean `load_deref`?"),
+        ("```exercise\nat least: 1 @load_ssbo | No.\n```", "without the `@`"),
+        ("```exercise\nat most: 0 fneg, fabs | No.\n```", "`fneg,` is no op"),
+        ("```exercise\nat most: 0 fneg |\n```", "is not `COUNT OPS | feedback`"),
+        ("```exercise\nat most: 0 fabs | No.\n```", "solved before the student"),
+        ("```exercise\nedit: shader\nedit: passes\n```", "`edit` comes twice"),
+        ("```exercise\nedit: passes\n```", "needs a `passes` line"),
+        ("```exercise\nfree: ubo 1\n```", "`free` has no effect without"),
+        ("```exercise\nedit: inputs\nfree: values 0\n```", "needs a pass"),
+        (
+            "```show\npasses: opt_dce\n```\n```exercise\nedit: inputs\nfree: ubo 1\n```",
+            "names no input",
+        ),
+        ("```excercise\nedit: shader\n```", "did you mean `exercise`?"),
+        ("```shader\n32 %2 = fabs %0\n```", "`shader` comes twice"),
+        ("## One", "that of an earlier step"),
+        ("##", "has no title"),
+        ("# Two", "a second title"),
+        ("Some prose\n---", "makes it a heading"),
+        ("## Two\n```shader\n32 %1 = iadd %0\n```", "in “Two”, the shader has an error: line 1"),
+        ("```show\nreplace: fneg => fadd\n```", "the shader has an error"),
+        ("### Hint\nNone.", "belongs in a step with an `exercise`"),
+        ("```change\npasses: opt_dce\n```", "belongs in a step with `### Predict`"),
+        ("### Predict\n- [x] A\n- [x] B\n```change\npasses: opt_dce\n```", "just one marked"),
+        (
+            "### Predict\n- [x] A\n- [ ] B\n### Try\nIt.\n```change\ntab: run\n```",
+            "changes no shader",
+        ),
     ] {
         let error = Lesson::read(&format!("{opening}{rest}")).unwrap_err();
         assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn nothing_before_the_first_step_is_dropped() {
+    let step = "## One\n```shader\n32 %1 = fneg %0\n```\n";
+    for (opening, expected) in [
+        ("", "starts with `# Its title`"),
+        ("Lost words\n\n# Title\n", "starts with `# Its title`"),
+        ("# Title\n```show\ntab: run\n```\n", "`show` belongs in a step"),
+    ] {
+        assert_has(&Lesson::read(&format!("{opening}{step}")).unwrap_err(), &[expected]);
+    }
+}
+
+#[test]
+fn a_lesson_saved_on_windows_reads_the_same() {
+    let markdown = include_str!("../../www/lessons/3-frexp.md");
+    let read = |text: &str| serde_json::to_string(&Lesson::read(text).unwrap()).unwrap();
+    assert_eq!(read(&format!("\u{feff}{}", markdown.replace('\n', "\r\n"))), read(markdown));
+}
+
+#[test]
+fn a_limit_can_name_control_flow() {
+    let code = "1 %1 = ieq %0, %0\nif %1 {\n} else {\n}";
+    let exercise = "```exercise\nat most: 0 if | {n} left.\n```";
+    let lesson = Lesson::read(&format!("# T\n## One\n~~~shader\n{code}\n~~~\n{exercise}")).unwrap();
+    let step = &lesson.steps[0];
+    assert_eq!(step.exercise.as_ref().unwrap().grade(&step.scene.work).message, "1 left.");
+}
+
+#[test]
+fn a_prediction_is_tried_however_its_value_is_spelled() {
+    let lessons = lessons();
+    let mut predictions = lessons["frexp"].steps.iter().filter_map(|step| step.prediction.as_ref());
+    let prediction =
+        predictions.find(|asked| asked.changed.work.run_inputs.contains("inf")).unwrap();
+    for (value, is_tried) in [
+        ("inf", true),
+        ("Infinity", true),
+        ("+INF", true),
+        ("0x7f800000", true),
+        ("-inf", false),
+        ("?", false),
+    ] {
+        let mut work = prediction.changed.work.clone();
+        work.run_inputs = work.run_inputs.replace("inf", value);
+        assert_eq!(prediction.is_tried(&work), is_tried, "{value}");
     }
 }
 

@@ -1,9 +1,11 @@
 use crate::support::*;
-use nirlab::diff::{LineDiff, Side};
+use nirlab::diff::{Change, LineDiff, Side};
+use nirlab::passes::Pipeline;
+use nirlab::reproducer::unified;
 
 /// Each line that is not the same, behind its mark and with its changed parts in brackets.
 fn marked(side: &Side) -> String {
-    let line = |(index, change): (usize, &nirlab::diff::Change)| {
+    let line = |(index, change): (usize, &Change)| {
         let mut text = side.listing.line(index).to_owned();
         for (_, part) in side.highlights.iter().rev().filter(|(line, _)| *line == index) {
             text.replace_range(part.clone(), &format!("[{}]", &text[part.clone()]));
@@ -148,4 +150,59 @@ fn long_repetitive_code_is_matched_throughout() {
     };
     let counts = LineDiff::of_dumps(&code(""), &code("@barrier\n")).counts;
     assert_eq!((counts.added, counts.removed, counts.changed, counts.moved), (3000, 0, 0, 0));
+}
+
+/// The lines that are marked as changed although they read the same on both sides.
+fn false_changes(diff: &LineDiff) -> Vec<String> {
+    let is_changed = |&(_, new): &(usize, usize)| diff.after.changes[new] == Change::Changed;
+    let texts = diff.aligned.iter().copied().filter(is_changed).map(|(old, new)| {
+        (squeeze(diff.before.listing.line(old)), squeeze(diff.after.listing.line(new)))
+    });
+    texts.filter(|(old, new)| old == new).map(|(text, _)| text).collect()
+}
+
+#[test]
+fn no_pass_marks_a_line_that_it_leaves_as_it_was() {
+    let indexing = "32 %0 = load_const (1)\n32 %1 = deref_var &a (uniform float[4])
+        32 %2 = deref_array &(*%1)[%0] (uniform float)\n32 %3 = @load_deref (%2)";
+    let texts = [files("www/examples", ".nir"), files("tests/data/passes", ".before.nir")].concat();
+    for (name, text) in texts.into_iter().chain([("an index".into(), indexing.into())]) {
+        let mut shader = read(&text);
+        for step in ALL_PASSES.parse::<Pipeline>().unwrap().0 {
+            let before = shader.clone();
+            mended(step.clone()).run(&mut shader);
+            for diff in [LineDiff::of_passes, LineDiff::of_dumps] {
+                assert_eq!(false_changes(&diff(&before, &shader)), [""; 0], "{step} on {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn code_that_is_added_behind_a_look_alike_leaves_that_alone() {
+    let example = include_str!("../../www/examples/6-images.nir");
+    let [plain, checked] = ["", "(check_sample)"]
+        .map(|option| lower(&format!("lower_robust_image_access{option}"), example).text);
+    let (before, after) = of_dumps(&plain, &checked);
+    assert_eq!(before, "~ if [%10] {\n");
+    assert_has(&after, &["+ 32 %11 = @image_samples", "+ 1 %13 = ior %10, %12\n~ if [%13] {\n"]);
+}
+
+#[test]
+fn in_one_column_an_old_line_stays_out_of_a_new_arm() {
+    let example = include_str!("../../www/examples/6-images.nir");
+    let column = |diff: &LineDiff| {
+        squeeze(&unified::lines(diff).iter().map(|line| format!("{line}\n")).collect::<String>())
+    };
+    let guarded = column(&of_passes("lower_robust_image_access", example));
+    let lines: Vec<_> = guarded.lines().collect();
+    let old = lines.iter().position(|line| line.starts_with("- @image_store")).unwrap();
+    assert!(lines[old + 1].starts_with("+ @image_store"), "{guarded}");
+
+    let load = "32x4 %2 = @image_load (%0, %1, %0, %0) (image_dim=1D)";
+    let code = format!(
+        "32 %0 = undefined\n32x4 %1 = undefined\n{load}\n32 %3 = fneg %0\n@store_global (%2, %0)"
+    );
+    let swept = column(&of_passes("lower_robust_image_access, opt_dce", &shader("", &code)));
+    assert_has(&swept, &["+ } else {", "@image_load", "\n+ }\n", "\n- 32 %3 = fneg"]);
 }

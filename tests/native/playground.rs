@@ -70,6 +70,21 @@ fn a_line_is_traced_to_its_origin_through_every_pass() {
 }
 
 #[test]
+fn the_reason_for_a_bound_names_the_bound_that_is_there() {
+    for (options, bound, reason) in [
+        ("max_buffer_size=8, unsigned_check", "(0x0)", "the bound is 0 and no offset"),
+        ("max_buffer_size=64, unsigned_check", "(0x30)", "below 64 - 8 - 8 = 48"),
+        ("max_buffer_size=8", "8)", "= -8; the test is signed, so only offsets from 2³¹"),
+    ] {
+        let mut session = session(PRINTF);
+        let answer = session.answer(&request(&format!("lower_printf({options})")));
+        let after = answer.comparison.unwrap().after.text;
+        let test = after.lines().position(|line| line.contains("lt %") && line.contains(bound));
+        assert_has(&session.explain(true, test.unwrap()).notes[0].remark, &[reason]);
+    }
+}
+
+#[test]
 fn a_wrong_option_is_reported_on_its_step() {
     let mut request = request("lower_printf");
     request.steps[0].options.insert("max_buffer_size".into(), "lots".into());

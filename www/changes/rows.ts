@@ -30,7 +30,7 @@ export class Rows {
   length = 0;
   readonly #runs: Run[] = [];
 
-  static of({ before, after, aligned }: Comparison, isUnified: boolean): Rows {
+  static of({ after, aligned }: Comparison, isUnified: boolean): Rows {
     const rows = new Rows();
     let [old, next] = [0, 0];
     const add = (hasOld: boolean, hasNext: boolean, length: number, isChange = true) => {
@@ -45,15 +45,12 @@ export class Rows {
       add(false, true, nextEnd - next);
     };
     for (const [oldStart, nextStart, length] of aligned) {
-      const marks = after.marks.slice(nextStart, nextStart + length);
-      for (const { 0: alike, index } of marks.matchAll(/ +|~+|[^ ~]+/g)) {
-        // In one column, a changed line shows twice, with the lines that went and came around it.
-        if (isUnified && alike[0] === "~") continue;
-        catchUp(oldStart + index, nextStart + index);
-        add(true, true, alike.length, alike[0] !== " ");
-      }
+      catchUp(oldStart, nextStart);
+      const mark = after.marks[nextStart];
+      // In one column, a changed line shows twice: as it was, and right below as it is.
+      if (isUnified && mark === "~") catchUp(oldStart + length, nextStart + length);
+      else add(true, true, length, mark !== " ");
     }
-    catchUp(before.marks.length, after.marks.length);
     return rows;
   }
 

@@ -198,10 +198,15 @@ impl Machine<'_, '_> {
                 texel,
             };
             if is_news {
-                let message = format!(
-                    "`{}` is out of bounds: it {access}",
-                    self.program.shader[op.id].name()
-                );
+                let instr = &self.program.shader[op.id];
+                let reason = if is_past_array && instr.io_storage().is_some() {
+                    format!(
+                        "its `base` picks {name}, and its offset must stay within that variable"
+                    )
+                } else {
+                    format!("it {access}")
+                };
+                let message = format!("`{}` is out of bounds: {reason}", instr.name());
                 self.outcome.incidents.push(Incident {
                     instr: op.id,
                     invocation: self.running,

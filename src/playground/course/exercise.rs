@@ -1,12 +1,12 @@
 //! What an exercise asks for.
 
-use super::{inputs, pipeline, settings};
-use crate::interp::Inputs;
-use crate::ir::Shader;
+use super::quota::Quota;
+use super::{compile, inputs, pipeline, settings};
+use crate::check::Subject;
+use crate::interp::{Inputs, Name};
 use crate::passes::Pipeline;
-use crate::playground::Work;
+use crate::playground::{StepSetting, Work};
 use serde::Serialize;
-use std::ops::RangeInclusive;
 
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -42,21 +42,18 @@ pub enum Editable {
     Inputs,
 }
 
-/// How often some ops may occur in the result.
-#[derive(Debug)]
-pub(super) struct Quota {
-    /// None stands for all instructions.
-    ops: Vec<String>,
-    allowed: RangeInclusive<usize>,
-    /// `{n}` stands for the count.
-    feedback: String,
-}
+pub(super) const PRINTF_COUNTER: &str = "printf counter";
 
 impl Exercise {
     pub(super) fn read(block: &str, start: &Work) -> Result<Self, String> {
         let mut exercise = Self { start: start.clone(), ..Self::default() };
+        let mut keys = Vec::new();
         for setting in settings(block) {
-            match setting? {
+            let (key, value) = setting?;
+            match (key, value) {
+                ("edit" | "like" | "promise" | "free", _) if keys.contains(&key) => {
+                    return Err(format!("`{key}` comes twice"));
+                }
                 ("edit", "shader") => exercise.edit = Editable::Shader,
                 ("edit", "passes") => exercise.edit = Editable::Passes,
                 ("edit", "inputs") => exercise.edit = Editable::Inputs,
@@ -68,35 +65,54 @@ impl Exercise {
                 }
                 ("probe", json) => exercise.probes.push(inputs(json)?),
                 ("free", part) => exercise.free = part.into(),
-                (key, value) => {
-                    return Err(format!("`{key}: {value}` is no setting of an exercise"));
-                }
+                _ => return Err(format!("`{key}: {value}` is no setting of an exercise")),
             }
+            keys.push(key);
         }
-        if exercise.edit == Editable::Inputs && exercise.free.is_empty() {
-            return Err("`edit: inputs` needs a `free` line".into());
+        let edits_inputs = exercise.edit == Editable::Inputs;
+        if let Some(key) =
+            keys.iter().find(|&&key| key != "edit" && (key == "free") != edits_inputs)
+        {
+            let when = if edits_inputs { "with" } else { "without" };
+            return Err(format!("`{key}` has no effect {when} `edit: inputs`"));
         }
+        exercise.ensure_task()?;
         Ok(exercise)
     }
-}
 
-impl Quota {
-    /// Reads `0 amul imul | What to tell the student.`
-    fn read(text: &str, allowed: fn(usize) -> RangeInclusive<usize>) -> Result<Self, String> {
-        let malformed = || format!("`{text}` is not `COUNT OPS | feedback`");
-        let (rule, feedback) = text.split_once('|').ok_or_else(malformed)?;
-        let mut words = rule.split_whitespace();
-        let count = words.next().and_then(|word| word.parse().ok()).ok_or_else(malformed)?;
-        let ops = words.map(String::from).collect();
-        Ok(Self { ops, allowed: allowed(count), feedback: feedback.trim().into() })
+    /// Fails if there is nothing that the student could do, or nothing left to do.
+    fn ensure_task(&self) -> Result<(), String> {
+        let passes = StepSetting::pipeline(&self.start.steps)?;
+        let complaint = match self.edit {
+            Editable::Inputs if self.free.is_empty() => "`edit: inputs` needs a `free` line".into(),
+            Editable::Inputs if passes.0.is_empty() => {
+                "`edit: inputs` needs a pass that is on".into()
+            }
+            Editable::Inputs if !self.uses_free_part(&passes)? => {
+                format!("`free: {}` names no input that the shader uses", self.free)
+            }
+            Editable::Passes if self.start.steps.is_empty() => {
+                "`edit: passes` needs a `passes` line in the `show` block".into()
+            }
+            _ if self.grade(&self.start).is_solved => {
+                "the exercise is solved before the student has done anything".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(complaint)
     }
 
-    /// Dead code counts against a maximum and not toward a minimum, so that padding never helps.
-    pub fn complaint(&self, whole: &Shader, live: &Shader) -> Option<String> {
-        let counts = |op: &str| self.ops.is_empty() || self.ops.iter().any(|own| own == op);
-        let count =
-            |shader: &Shader| shader.code().filter(|(_, instr)| counts(instr.name())).count();
-        let wrong = [whole, live].map(count).into_iter().find(|n| !self.allowed.contains(n))?;
-        Some(self.feedback.replace("{n}", &wrong.to_string()))
+    fn uses_free_part(&self, passes: &Pipeline) -> Result<bool, String> {
+        let shader = compile(&self.start.input, &Pipeline::default())?;
+        let pair = Subject::of_passes(shader, passes.clone()).pair();
+        let (inputs, outcome) = pair.run_after(inputs(&self.start.run_inputs)?);
+        Ok(match &*self.free {
+            PRINTF_COUNTER => pair.printed_after(&outcome).is_some(),
+            _ => inputs.data.keys().any(|name| self.is_free(name)),
+        })
+    }
+
+    pub(super) fn is_free(&self, name: &Name) -> bool {
+        format!("{} {}", name.space.field(), name.key_text()) == self.free
     }
 }

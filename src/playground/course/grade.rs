@@ -1,11 +1,12 @@
 //! Grades an attempt at an exercise by running it.
 
-use super::{Editable, Exercise, inputs, pipeline};
+use super::exercise::PRINTF_COUNTER;
+use super::{Editable, Exercise, have_same_words, inputs, pipeline};
 use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Verdict};
 use crate::interp::{Inputs, Pair};
 use crate::ir::Shader;
 use crate::passes::Pipeline;
-use crate::playground::{Session, Sides, StepSetting, Work};
+use crate::playground::{Sides, StepSetting, Work};
 use crate::reproducer::{Tab, View, pair_file};
 use crate::text::print;
 use serde::Serialize;
@@ -39,14 +40,15 @@ impl Exercise {
     }
 
     fn keep_to_the_task(&self, attempt: &Work) -> Result<(), Grade> {
-        let words = |work: &Work| work.input.split_whitespace().collect::<Vec<_>>().join(" ");
         let running =
             |work: &Work| Vec::from_iter(work.steps.iter().filter(|step| step.on).cloned());
         let is_listed =
             |step: &StepSetting| self.start.steps.iter().any(|own| own.pass == step.pass);
         let complaint = match self.edit {
             Editable::Shader => return Ok(()),
-            _ if words(attempt) != words(&self.start) => "The shader must stay as it was",
+            _ if !have_same_words(&attempt.input, &self.start.input) => {
+                "The shader must stay as it was"
+            }
             Editable::Inputs if running(attempt) != running(&self.start) => {
                 "The passes and their options must stay as they were"
             }
@@ -138,10 +140,8 @@ impl Exercise {
     /// The inputs without the part that the student may change.
     fn fixed_part(&self, inputs: &Inputs) -> Inputs {
         let mut fixed = inputs.clone();
-        fixed
-            .data
-            .retain(|name, _| format!("{} {}", name.space.field(), name.key_text()) != self.free);
-        fixed.printf_counter.take_if(|_| self.free == "printf counter");
+        fixed.data.retain(|name, _| !self.is_free(name));
+        fixed.printf_counter.take_if(|_| self.free == PRINTF_COUNTER);
         fixed
     }
 }
@@ -158,11 +158,5 @@ fn passes_of(work: &Work) -> Result<Pipeline, String> {
 }
 
 fn compile(input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
-    let mut session = Session::new(|| 0.0);
-    session.load(input.into(), |_| {});
-    if session.contents.entries.len() > 1 {
-        return Err("The input reads as several shaders. Is a value's number used twice?".into());
-    }
-    let result = session.result(0, passes);
-    result.ok_or("The shader has an error. The list under the input says where.".into())
+    super::compile(input, passes).map_err(|error| format!("The shader has an error: {error}."))
 }

@@ -1,15 +1,24 @@
 //! The course: lessons in Markdown that set up the playground, and the grading of their exercises.
 //! `docs/teaching.md` describes the format.
 
+mod chapter;
 mod exercise;
 mod grade;
 mod lesson;
+mod prediction;
+mod quota;
 mod scene;
 
 pub use exercise::{Editable, Exercise};
 pub use grade::Grade;
 pub use lesson::{Lesson, LessonStep};
+pub use prediction::Prediction;
 pub use scene::Scene;
+
+use super::{Problem, Session};
+use crate::ir::Shader;
+use crate::passes::Pipeline;
+use std::rc::Rc;
 
 /// The `key: value` lines of a fenced block.
 fn settings(block: &str) -> impl Iterator<Item = Result<(&str, &str), String>> {
@@ -19,10 +28,39 @@ fn settings(block: &str) -> impl Iterator<Item = Result<(&str, &str), String>> {
     })
 }
 
-fn pipeline(text: &str) -> Result<crate::passes::Pipeline, String> {
+fn pipeline(text: &str) -> Result<Pipeline, String> {
     text.parse().map_err(|error: crate::passes::PipelineError| error.message)
 }
 
 fn inputs(json: &str) -> Result<crate::run::Inputs, String> {
     json.parse().map_err(|error: crate::run::InputsError| error.message)
+}
+
+/// The shader after the passes, or else what is wrong.
+fn compile(input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
+    let mut session = Session::new(|| 0.0);
+    session.load(input.into(), |_| {});
+    if session.contents.entries.len() > 1 {
+        return Err("it reads as several shaders, as when a value's number is used twice".into());
+    }
+    let result = session.result(0, passes);
+    let loaded = session.select(0);
+    result.ok_or_else(|| match loaded.problems.first().filter(|_| loaded.shader.is_none()) {
+        Some(Problem { message, place: Some(place), .. }) => {
+            format!("line {}: {message}", place.line)
+        }
+        Some(problem) => problem.message.clone(),
+        None => "a pass fails on it".into(),
+    })
+}
+
+/// Whether two texts differ at most in their layout.
+fn have_same_words(first: &str, second: &str) -> bool {
+    first.split_whitespace().eq(second.split_whitespace())
+}
+
+/// The name that a word is, or is a slip of the finger away from.
+fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = names.into_iter().map(|name| (strsim::osa_distance(word, name), name));
+    distances.filter(|(distance, name)| *distance <= name.len() / 4).min().map(|(_, name)| name)
 }

@@ -1,6 +1,6 @@
 //! What a step of a lesson puts into the playground.
 
-use super::{inputs, pipeline, settings};
+use super::{compile, inputs, pipeline, settings};
 use crate::playground::{StepSetting, Work};
 use crate::reproducer::{Tab, View};
 use serde::Serialize;
@@ -38,7 +38,7 @@ impl Scene {
                 ("passes", passes) => self.work.steps = steps(passes)?,
                 ("inputs", json) => self.work.run_inputs = inputs(json).map(|_| json.into())?,
                 ("replace", edit) => self.replace(edit)?,
-                ("light", pattern) => self.lights.push(pattern.into()),
+                ("light", pattern) if !pattern.is_empty() => self.lights.push(pattern.into()),
                 ("tab", "changes") => self.work.view.tab = Tab::Changes,
                 ("tab", "run") => self.work.view.tab = Tab::Run,
                 ("tab", "graph") => self.work.view.tab = Tab::Graph,
@@ -50,6 +50,12 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    /// Fails if the student would see an error in place of a result.
+    pub(super) fn compile(&self) -> Result<(), String> {
+        let result = compile(&self.work.input, &StepSetting::pipeline(&self.work.steps)?);
+        result.map(drop).map_err(|error| format!("the shader has an error: {error}"))
     }
 
     fn replace(&mut self, edit: &str) -> Result<(), String> {

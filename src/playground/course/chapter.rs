@@ -1,0 +1,121 @@
+//! Cuts a lesson's Markdown at its headings, and picks out the blocks and sections that mean something.
+
+use super::nearest;
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
+use std::collections::BTreeMap;
+
+const BLOCKS: [&str; 4] = ["shader", "show", "change", "exercise"];
+const SECTIONS: [&str; 4] = ["### Predict", "### Try", "### Hint", "### Afterwards"];
+/// The key of the prose right under a heading.
+pub const PROSE: &str = "";
+const NO_TITLE: &str = "a lesson starts with `# Its title`";
+
+/// All that stands under one `#` or `##` heading.
+pub struct Chapter<'a> {
+    pub title: &'a str,
+    /// By their heading, or the language of their fence.
+    parts: BTreeMap<&'static str, String>,
+}
+
+/// The first is the lesson's opening, and the others are its steps.
+pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
+    let mut chapters: Vec<Chapter> = Vec::new();
+    let (mut section, mut prose_start) = (PROSE, 0);
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        let source = markdown[range.clone()].trim_end();
+        let prose = markdown.get(prose_start..range.start).unwrap_or_default();
+        let Event::Start(tag) = event else { continue };
+        match (tag, chapters.last_mut()) {
+            (Tag::Heading { .. }, _) if !source.starts_with('#') => {
+                let first = source.lines().next().unwrap_or(source);
+                return Err(format!(
+                    "the line below “{first}” makes it a heading; write one with `#`"
+                ));
+            }
+            (Tag::Heading { level: HeadingLevel::H1, .. }, None) => {
+                chapters.push(Chapter::new(source)?)
+            }
+            (_, None) => return Err(NO_TITLE.into()),
+            (Tag::Heading { level: HeadingLevel::H1, .. }, Some(_)) => {
+                return Err(format!("`{source}` is a second title; a step starts with `##`"));
+            }
+            (Tag::Heading { level: HeadingLevel::H2, .. }, Some(chapter)) => {
+                chapter.append(section, prose);
+                chapters.push(Chapter::new(source)?);
+                section = PROSE;
+            }
+            (Tag::Heading { level: HeadingLevel::H3, .. }, Some(chapter)) => {
+                chapter.append(section, prose);
+                section = SECTIONS
+                    .into_iter()
+                    .find(|&known| known == source)
+                    .ok_or_else(|| format!("`{source}` is none of `{}`", SECTIONS.join("`, `")))?;
+                chapter.start(section, "")?;
+            }
+            (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(chapter)) => {
+                let content = fence_content(source).ok_or("a fenced block is never closed")?;
+                // Any other fenced block is part of the prose.
+                let Some(block) = block_named(&language)? else { continue };
+                chapter.append(section, prose);
+                chapter.start(block, content)?;
+            }
+            _ => continue,
+        }
+        prose_start = range.end;
+    }
+    chapters.last_mut().ok_or(NO_TITLE)?.append(section, &markdown[prose_start..]);
+    Ok(chapters)
+}
+
+fn fence_content(source: &str) -> Option<&str> {
+    let (opening, rest) = source.split_once('\n')?;
+    let (content, closing) = rest.rsplit_once('\n').unwrap_or(("", rest));
+    closing.trim_start_matches([' ', '>']).starts_with(opening.get(..3)?).then_some(content)
+}
+
+/// A name that is nearly right would turn an exercise into prose, so it is a mistake.
+fn block_named(language: &str) -> Result<Option<&'static str>, String> {
+    let word = language.split_whitespace().next().unwrap_or_default().to_lowercase();
+    match nearest(&word, BLOCKS) {
+        Some(block) if block != language => {
+            Err(format!("`{language}` is no kind of block; did you mean `{block}`?"))
+        }
+        block => Ok(block),
+    }
+}
+
+impl<'a> Chapter<'a> {
+    fn new(heading: &'a str) -> Result<Self, String> {
+        match heading.trim_start_matches('#').trim() {
+            "" => Err(format!("a `{heading}` heading has no title")),
+            title => Ok(Self { title, parts: BTreeMap::new() }),
+        }
+    }
+
+    fn start(&mut self, part: &'static str, text: &str) -> Result<(), String> {
+        match self.parts.insert(part, text.into()) {
+            Some(_) => Err(format!("in “{}”, `{part}` comes twice", self.title)),
+            None => Ok(()),
+        }
+    }
+
+    fn append(&mut self, part: &'static str, text: &str) {
+        self.parts.entry(part).or_default().push_str(text);
+    }
+
+    pub fn take(&mut self, part: &str) -> Option<String> {
+        self.parts.remove(part).map(|text| text.trim().into())
+    }
+
+    /// Fails if a part has not been taken, since no student would ever see it.
+    pub fn finish(self) -> Result<(), String> {
+        let Some(&part) = self.parts.keys().next() else { return Ok(()) };
+        let needed = match part {
+            "change" | "### Try" => "a step with `### Predict`",
+            "### Hint" => "a step with an `exercise` block",
+            "### Afterwards" => "a step with a prediction or an exercise",
+            _ => "a step",
+        };
+        Err(format!("`{part}` belongs in {needed}"))
+    }
+}

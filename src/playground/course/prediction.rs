@@ -1,0 +1,71 @@
+//! A question that the student answers first, and then tries out.
+
+use super::chapter::Chapter;
+use super::{Scene, have_same_words, inputs};
+use crate::interp::{Data, Inputs, Launch};
+use crate::playground::{StepSetting, Work};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Prediction {
+    pub choices: Vec<String>,
+    /// The position of the right choice.
+    pub answer: usize,
+    /// Tells the student what to change.
+    pub instruction: String,
+    /// The playground after that change.
+    pub changed: Scene,
+}
+
+impl Prediction {
+    pub(super) fn read(list: &str, chapter: &mut Chapter, scene: &Scene) -> Result<Self, String> {
+        let mut changed = Scene { lights: Vec::new(), ..scene.clone() };
+        changed.set(&chapter.take("change").ok_or("a prediction needs a `change` block")?)?;
+        changed.compile()?;
+        let (mut choices, mut answers) = (Vec::new(), Vec::new());
+        for line in list.lines().filter(|line| !line.trim().is_empty()) {
+            match line.split_at_checked("- [ ] ".len()) {
+                Some(("- [ ] ", text)) => choices.push(text.into()),
+                Some(("- [x] " | "- [X] ", text)) => {
+                    answers.push(choices.len());
+                    choices.push(text.into());
+                }
+                _ => return Err(format!("`{line}` is not `- [ ] a choice`")),
+            }
+        }
+        let ([answer], [_, _, ..]) = (&answers[..], &choices[..]) else {
+            return Err("a prediction needs two choices or more, and just one marked `[x]`".into());
+        };
+        let instruction = chapter.take("### Try").filter(|text| !text.is_empty());
+        let instruction = instruction.ok_or("a prediction needs `### Try`")?;
+        let prediction = Self { answer: *answer, choices, instruction, changed };
+        if prediction.is_tried(&scene.work) {
+            return Err("the `change` block changes no shader, pass or input".into());
+        }
+        Ok(prediction)
+    }
+
+    /// Whether the change has been made. Values count and their spelling does not: `Infinity` is `inf`.
+    pub fn is_tried(&self, attempt: &Work) -> bool {
+        let wanted = &self.changed.work;
+        let inputs_of = |work: &Work| inputs(&work.run_inputs).unwrap_or_default();
+        have_same_words(&attempt.input, &wanted.input)
+            && StepSetting::pipeline(&attempt.steps) == StepSetting::pipeline(&wanted.steps)
+            && includes(&inputs_of(attempt), &inputs_of(wanted))
+    }
+}
+
+/// The Run panel writes down inputs that a lesson leaves out, so `whole` may have more than `part`.
+fn includes(whole: &Inputs, part: &Inputs) -> bool {
+    let agrees = |own: &Data, wanted: &Data| {
+        (own.size, own.extent) == (wanted.size, wanted.extent.or(own.extent))
+            && wanted.positions().all(|position| own.byte(position) == wanted.byte(position))
+    };
+    part.data
+        .iter()
+        .all(|(name, wanted)| whole.data.get(name).is_some_and(|own| agrees(own, wanted)))
+        && [whole.launch, Launch::default()].contains(&part.launch)
+        && [whole.printf_counter, None].contains(&part.printf_counter)
+        && [whole.printf_size, None].contains(&part.printf_size)
+}

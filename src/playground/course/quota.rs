@@ -1,0 +1,60 @@
+//! How often some ops may occur in the answer to an exercise.
+
+use super::nearest;
+use crate::ir::{Shader, Tex, op_names};
+use std::ops::RangeInclusive;
+
+#[derive(Debug)]
+pub struct Quota {
+    /// None stands for all instructions.
+    ops: Vec<String>,
+    allowed: RangeInclusive<usize>,
+    /// `{n}` stands for the count.
+    feedback: String,
+}
+
+/// What is neither an ALU op, an intrinsic nor a texture op.
+const OTHER_OPS: &str = "load_const undefined phi call if loop break continue return halt abort \
+    deref_var deref_array deref_ptr_as_array deref_struct deref_cast";
+
+impl Quota {
+    /// Reads `0 amul imul | What to tell the student.`
+    pub fn read(text: &str, allowed: fn(usize) -> RangeInclusive<usize>) -> Result<Self, String> {
+        let malformed = || format!("`{text}` is not `COUNT OPS | feedback`");
+        let parts = text.split_once('|').filter(|(_, feedback)| !feedback.trim().is_empty());
+        let (rule, feedback) = parts.ok_or_else(malformed)?;
+        let mut words = rule.split_whitespace();
+        let count = words.next().and_then(|word| word.parse().ok()).ok_or_else(malformed)?;
+        let ops = words.map(known_op).collect::<Result<_, _>>()?;
+        Ok(Self { ops, allowed: allowed(count), feedback: feedback.trim().into() })
+    }
+
+    /// Dead code counts against a maximum and not toward a minimum, so that padding never helps.
+    pub fn complaint(&self, whole: &Shader, live: &Shader) -> Option<String> {
+        let counts = [whole, live].map(|shader| self.count(shader));
+        let wrong = counts.into_iter().find(|count| !self.allowed.contains(count))?;
+        Some(self.feedback.replace("{n}", &wrong.to_string()))
+    }
+
+    fn count(&self, shader: &Shader) -> usize {
+        if self.ops.is_empty() {
+            return shader.instruction_count();
+        }
+        let nodes = shader.bodies().flat_map(|body| body.nodes());
+        nodes.filter(|&id| self.ops.iter().any(|op| op == shader[id].name())).count()
+    }
+}
+
+/// No answer has an op that is misspelt, so a limit on it would always be met.
+fn known_op(word: &str) -> Result<String, String> {
+    let bare = word.trim_start_matches('@');
+    match nearest(bare, op_names().chain(OTHER_OPS.split(' '))) {
+        Some(name) if name == word => Ok(word.into()),
+        _ if Tex::is_op(word) => Ok(word.into()),
+        Some(name) if name == bare => {
+            Err(format!("`{word}` is written `{name}` here, without the `@`"))
+        }
+        Some(name) => Err(format!("`{word}` is no op; did you mean `{name}`?")),
+        None => Err(format!("`{word}` is no op")),
+    }
+}
