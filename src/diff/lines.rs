@@ -113,6 +113,7 @@ impl LineDiff {
                 }
                 LineId::Item(item) => LineId::Item(matching.earlier_item(item)?),
                 LineId::Successors(item) => LineId::Successors(matching.earlier_item(item)?),
+                LineId::Source(item) => LineId::Source(matching.earlier_item(item)?),
             })
         };
         let new_lines = self.after.listing.lines.iter().enumerate();

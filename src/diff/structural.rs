@@ -205,7 +205,8 @@ impl Matcher<'_> {
     fn are_alike(&self, old: InstrId, new: InstrId) -> bool {
         let (first, second) = (&self.before[old], &self.after[new]);
         if first.is_free() || second.is_free() {
-            return first.is_free() && second.is_free();
+            let names = self.before.debug_name(old).zip(self.after.debug_name(new));
+            return first.kind == second.kind && names.is_none_or(|(old, new)| old == new);
         }
         let (old_partner, new_partner) = (self.later.get(old).copied(), self.matching.earlier(new));
         // A value that is still there is not what has taken its place.

@@ -36,7 +36,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum AtomicOp {
     Iadd,
@@ -73,6 +73,8 @@ pub const ACCESS_BITS: [&str; 9] = [
 
 impl Indices {
     pub(super) const NONE: &Self = &Self(None);
+    /// Stands before the numbers of an old list that has lost its names.
+    pub(crate) const UNNAMED: &str = "unnamed=";
 
     pub fn new(text: impl Into<Text>) -> Self {
         let text = text.into();
@@ -132,7 +134,12 @@ impl Indices {
         self.values().iter().find(|(own, _)| *own == index).map(|(_, value)| value)
     }
 
-    /// An index that cannot be read. An intrinsic that has one counts as an unknown op.
+    /// An intrinsic counts as an unknown op unless this holds.
+    pub(crate) fn is_readable(&self) -> bool {
+        self.malformed().is_none() && !self.as_str().starts_with(Self::UNNAMED)
+    }
+
+    /// An index whose value cannot be read.
     pub(crate) fn malformed(&self) -> Option<Index> {
         self.values()
             .iter()
@@ -231,7 +238,9 @@ fn parse_number(text: &str) -> Option<i32> {
 }
 
 fn parse_mask(text: &str) -> Option<u16> {
+    let is_xyzw = |letter: char| letter >= 'w';
     match Swizzle::from_letters(text) {
+        Some(_) if text.contains(is_xyzw) && !text.chars().all(is_xyzw) => None,
         Some(letters) => Some(letters.iter().fold(0, |mask, component| mask | 1 << component)),
         None if text.is_empty() => Some(0),
         None => parse_number(text)?.try_into().ok(),

@@ -107,7 +107,7 @@ impl Instr {
             Kind::Tex(tex) => &tex.name,
             Kind::Phi(_) => "phi",
             Kind::Jump(jump) => jump.name(),
-            Kind::Call(_) => "call",
+            Kind::Call(call) => &call.op,
             Kind::If => "if",
             Kind::Loop { .. } => "loop",
             Kind::Input(_) => "input",

@@ -73,6 +73,10 @@ pub struct Tex {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
+    /// `call`, or one of the `cmat_call_…` ops, which apply the callee to a cooperative matrix.
+    pub op: Text,
+    /// Whether its first operand points at the function. The callee then only gives the signature.
+    pub is_indirect: bool,
     pub callee: Text,
     /// The name of each operand's parameter, or an empty one.
     pub parameters: Vec<Text>,
@@ -110,7 +114,7 @@ impl Kind {
 
     pub fn intrinsic_named(name: &str, indices: Indices) -> Self {
         match IntrinsicOp::named(name) {
-            Some(op) if indices.malformed().is_none() => Self::Intrinsic(op, indices),
+            Some(op) if indices.is_readable() => Self::Intrinsic(op, indices),
             _ => Self::unknown_intrinsic(name, indices),
         }
     }
@@ -151,6 +155,13 @@ impl Tex {
 
     pub fn base_type(&self) -> Option<BaseType> {
         BaseType::of_sized(self.result_type.as_ref()?)
+    }
+}
+
+impl Call {
+    /// Whether it just runs its callee once.
+    pub fn is_plain(&self) -> bool {
+        &*self.op == "call" && !self.is_indirect
     }
 }
 

@@ -85,7 +85,7 @@ pub(crate) use {
     placement::Placements,
     printf::PrintfArguments,
     resources::{Resource, ResourceId, Resources, Set},
-    shader::{Block, Body, Function, Label, PrintfFormat},
+    shader::{Block, Body, DebugInfo, Function, Label, PrintfFormat},
     sort::sort_by_rank,
     ssa::{NewValue, Ssa, SsaVariable},
     storage::Storage,

@@ -1,7 +1,7 @@
 //! What is known about each op. `build.rs` makes the enums from `alu_ops.tsv` and `intrinsics.tsv`.
 
 use super::Storage;
-use strum::{EnumString, IntoStaticStr};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 include!(concat!(env!("OUT_DIR"), "/ops.rs"));
 
@@ -99,7 +99,7 @@ pub enum ImageName {
     Handle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum TexOp {
     Tex,

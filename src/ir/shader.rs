@@ -22,6 +22,19 @@ pub struct Shader {
     pub(crate) blocks: Arena<Block>,
     pub variables: Arena<Variable>,
     comments: Vec<Text>,
+    /// Empty for most dumps.
+    pub(crate) debug_info: FxHashMap<InstrId, DebugInfo>,
+}
+
+/// What Mesa prints about an instruction on request. It has no bearing on the meaning.
+#[derive(Clone, Debug, Default)]
+pub struct DebugInfo {
+    /// The `total` of `%14.total`.
+    pub name: Option<Text>,
+    /// The line above it that says where it comes from: `// 0xd7c a.comp:12:5`.
+    pub source: Option<Text>,
+    /// `(pass_flags: 0x1)`
+    pub pass_flags: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,6 +111,7 @@ impl Clone for Shader {
             blocks: self.blocks.clone(),
             variables: self.variables.clone(),
             comments: self.comments.clone(),
+            debug_info: self.debug_info.clone(),
         }
     }
 }
@@ -139,6 +153,11 @@ impl Shader {
     pub(crate) fn add_comment(&mut self, text: &str) -> CommentId {
         self.comments.push(text.into());
         CommentId(self.comments.len() as u32)
+    }
+
+    #[inline]
+    pub(crate) fn debug_name(&self, value: InstrId) -> Option<&str> {
+        self.debug_info.get(&value)?.name.as_deref()
     }
 
     /// The shape of what an operand reads, after its swizzle.

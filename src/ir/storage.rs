@@ -1,16 +1,16 @@
 //! Where a variable lives, or what a deref points into.
 
-use strum::EnumString;
+use strum::{EnumString, VariantNames};
 
 /// NIR's variable modes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Storage {
     ShaderIn,
     ShaderOut,
     Uniform,
     Ubo,
-    #[strum(serialize = "ssbo", serialize = "shader_storage")]
+    #[strum(to_string = "ssbo", serialize = "shader_storage")]
     Ssbo,
     PushConst,
     Shared,

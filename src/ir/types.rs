@@ -15,6 +15,8 @@ pub struct Type {
     explicit_layout: Option<ExplicitLayout>,
     /// The bytes from one element of its innermost array to the next, where a `decl_struct` gives that.
     array_stride: Option<u32>,
+    /// The 4 of `uint[8]#4`. Mesa numbers the array types that differ in layout alone.
+    copy_number: Option<u32>,
 }
 
 /// What Mesa writes into the name of a type in a buffer: `mat4x16a0BRM` is a row-major `mat4`.
@@ -51,7 +53,7 @@ const SCALARS: [(&str, &str, BaseType, u8); 12] = [
 
 impl Type {
     pub fn new(name: &str, lengths: Vec<Option<u64>>) -> Self {
-        let (plain, layout) = split_layout(name);
+        let (plain, layout) = split_layout(bare_name(name));
         let numeric = Numeric::named(plain);
         Self {
             name: name.into(),
@@ -59,6 +61,7 @@ impl Type {
             numeric,
             explicit_layout: numeric.and(layout),
             array_stride: None,
+            copy_number: None,
         }
     }
 
@@ -102,6 +105,10 @@ impl Type {
         Self { array_stride, ..self }
     }
 
+    pub(crate) fn with_copy_number(self, copy_number: Option<u32>) -> Self {
+        Self { copy_number, ..self }
+    }
+
     /// The scalar, vector or matrix that it is, or that its arrays hold.
     pub(crate) fn numeric(&self) -> Option<Numeric> {
         self.numeric
@@ -140,7 +147,8 @@ impl Type {
     }
 
     pub(crate) fn without_arrays(&self) -> Self {
-        Self { name: self.name.clone(), lengths: Vec::new(), array_stride: None, ..*self }
+        let (name, lengths) = (self.name.clone(), Vec::new());
+        Self { name, lengths, array_stride: None, copy_number: None, ..*self }
     }
 }
 
@@ -166,7 +174,8 @@ impl fmt::Display for Type {
         self.lengths.iter().try_for_each(|length| match length {
             Some(length) => write!(f, "[{length}]"),
             None => f.write_str("[]"),
-        })
+        })?;
+        self.copy_number.iter().try_for_each(|number| write!(f, "#{number}"))
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Answer {
     pub steps: Vec<StepReport>,
     /// The lowerings outside the usual list that have something to do in the input.
     pub applicable: Vec<&'static str>,
-    /// Missing if the input or a step has an error.
+    /// Missing if the input cannot be read, or a step has an error.
     pub comparison: Option<Comparison>,
     pub millis: f64,
 }
@@ -114,13 +114,14 @@ impl Session {
         answer.problems.extend(other.problems);
         sort_by_rank(&mut answer.problems, |problem| problem.severity as u128);
         skipped.extend(other.skipped);
-        let (before, after) = (other.shader?, self.loaded.as_ref()?.shader.clone()?);
+        let (before, after) = (other.as_written?, self.loaded.as_ref()?.as_written.clone()?);
         Some(Shown { diff: LineDiff::of_dumps(&before, &after), before, after, stages: Vec::new() })
     }
 
     fn run_steps(&mut self, request: &Request, answer: &mut Answer) -> Option<Shown> {
         let loaded = self.loaded.as_mut()?;
-        let mut current = loaded.shader.clone();
+        let is_invalid = loaded.shader.is_none() && loaded.as_written.is_some();
+        let mut current = loaded.as_written.clone();
         let (mut before, mut after) = (current.clone(), None);
         let (mut position, mut stages) = (0, Vec::new());
         for (index, setting) in request.steps.iter().enumerate() {
@@ -131,6 +132,9 @@ impl Session {
             }
             let outcome = setting.parse().and_then(|step| {
                 let Some(shader) = &current else { return Ok(None) };
+                if is_invalid {
+                    return if setting.on { Err(Problem::INVALID_INPUT.into()) } else { Ok(None) };
+                }
                 report.applies = !setting.on && (step.pass.applies)(shader);
                 let stage = setting.on.then(|| loaded.stage(position, &step, shader, self.clock));
                 stage.transpose().map_err(|failure| failure.to_string())

@@ -22,6 +22,8 @@ pub(super) struct Loaded {
     pub skipped: Vec<Span>,
     /// Missing if it has errors.
     pub shader: Option<Rc<Shader>>,
+    /// The same, even if it fails validation. Then it is only fit to be printed and compared.
+    pub as_written: Option<Rc<Shader>>,
     stages: Vec<Rc<Stage>>,
     /// A shader, and a copy of it that a pass left alone. The next pass then needs no new one.
     spare: Option<(Rc<Shader>, Shader)>,
@@ -31,8 +33,9 @@ impl Loaded {
     pub fn new(index: usize, reading: Reading, text: &str) -> Self {
         let is_valid = !reading.has_errors();
         let problems = Problem::from_diagnostics(text, &reading.diagnostics);
-        let shader = is_valid.then(|| Rc::new(reading.shader));
-        Self { index, problems, skipped: reading.skipped, shader, stages: Vec::new(), spare: None }
+        let as_written = reading.can_be_shown().then(|| Rc::new(reading.shader));
+        let (shader, skipped) = (as_written.clone().filter(|_| is_valid), reading.skipped);
+        Self { index, problems, skipped, shader, as_written, stages: Vec::new(), spare: None }
     }
 
     /// Runs the pass at `position` of the pipeline, unless it and all before it are as last time.

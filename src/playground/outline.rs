@@ -12,8 +12,6 @@ pub struct Outline {
     pub shaders: Vec<ShaderInfo>,
     /// The comparison that the text asks for when it is opened.
     pub comparison: Option<Sides>,
-    /// The passes that a log names after its last shader.
-    pub trailing_passes: Vec<String>,
     /// What the input's `// passes:` line asks for.
     pub steps: Option<Vec<StepSetting>>,
     /// What is wrong with that line.
@@ -31,6 +29,8 @@ pub struct ShaderInfo {
     pub label: Option<String>,
     /// The passes before that one which changed nothing.
     pub idle_passes: Vec<String>,
+    /// If this is its shader's last state, the passes after it, which changed nothing.
+    pub trailing_passes: Vec<String>,
     /// The previous state of the same shader.
     pub previous: Option<usize>,
     pub instructions: usize,
@@ -45,6 +45,7 @@ impl ShaderInfo {
             name: owned(&entry.name),
             label: owned(&entry.label),
             idle_passes: entry.idle_passes.iter().map(Text::to_string).collect(),
+            trailing_passes: entry.trailing_passes.iter().map(Text::to_string).collect(),
             previous: entry.previous,
             instructions: entry.instructions,
         }

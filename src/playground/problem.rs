@@ -33,6 +33,8 @@ impl Place {
 }
 
 impl Problem {
+    pub const INVALID_INPUT: &str = "this shader fails validation, so it can be shown and diffed, but no pass or run can take it";
+
     pub fn error(message: impl ToString) -> Self {
         Self { severity: Severity::Error, message: message.to_string(), place: None }
     }

@@ -3,7 +3,7 @@
 use super::explain::Shown;
 use super::loaded::Loaded;
 use super::{Clock, Outline, Problem, ShaderInfo, StepSetting};
-use crate::ir::{Shader, Span, Text};
+use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
 use crate::text::{Contents, Indexer, Locator, Reading, Severity, read_entry};
@@ -50,7 +50,6 @@ impl Session {
                 .map(|entry| ShaderInfo::new(entry, locator))
                 .collect(),
             comparison: self.opening_sides(),
-            trailing_passes: self.contents.trailing_passes.iter().map(Text::to_string).collect(),
             steps: pipeline
                 .as_ref()
                 .and_then(|pipeline| pipeline.as_ref().ok())

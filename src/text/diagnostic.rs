@@ -21,6 +21,10 @@ pub enum Cause {
     DisagreeingReadings,
     MissingBraces(usize),
     ForeignLine,
+    /// A size, a number or an `@` is left out.
+    Informal,
+    /// The line can be read, and breaks one of the validator's rules.
+    BrokenRule,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

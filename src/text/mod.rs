@@ -10,6 +10,7 @@ mod diagnostic;
 mod nameless;
 mod paste;
 mod print;
+mod spelling;
 mod syntax;
 mod tokens;
 
@@ -49,6 +50,13 @@ impl Reading {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// Whether all of it was read, so that it can be printed and compared even if it is not valid.
+    #[doc(hidden)]
+    pub fn can_be_shown(&self) -> bool {
+        let mut errors = self.diagnostics.iter().filter(|d| d.severity == Severity::Error);
+        errors.all(|error| error.cause == Some(Cause::BrokenRule))
+    }
+
     fn refusal(span: Span, message: impl ToString) -> Self {
         Self { diagnostics: vec![Diagnostic::error(span, message)], ..Self::default() }
     }
@@ -82,7 +90,10 @@ pub fn read_entry(text: &str, contents: &Contents, index: usize) -> Reading {
     let mut reading = assemble::assemble(text, entry);
     for violation in validate(&reading.shader) {
         let span = reading.shader[violation.instr].span;
-        reading.diagnostics.push(Diagnostic::error(span, violation.message));
+        let cause = (!violation.is_malformed).then_some(Cause::BrokenRule);
+        reading
+            .diagnostics
+            .push(Diagnostic { cause, ..Diagnostic::error(span, violation.message) });
     }
     sort_by_rank(&mut reading.diagnostics, |diagnostic| diagnostic.span.start.into());
     reading

@@ -13,7 +13,7 @@ fn with_values(code: &str) -> String {
 fn each_mistake_has_one_error() {
     for (code, expected) in [
         ("32 %2 = fadd %0.x", "5:1 fadd takes 2 operands, not 1"),
-        ("32 %2 = fadd %0.x %0.y", "5:19 expected the end of the line, found `%0.y`"),
+        ("32 %2 = fadd %0.x %0.y", "5:19 expected a comma between operands, found `%0.y`"),
         ("32 %2 = fadd %0.x, oops", "5:20 expected an operand"),
         ("32 %2 = fneg %0.z", "5:1 the swizzle reaches past the end of %0"),
         ("32 %2 = fneg %0.q", "5:14 a swizzle has the letters"),
@@ -31,7 +31,6 @@ fn each_mistake_has_one_error() {
         ("@load_ssbo (%0, %1)", "5:1 load_ssbo gives a value"),
         ("32 %2 = fneg %0.x\n32 %3 = @load_deref (%2)", "6:1 %2 is not a deref"),
         ("break", "5:1 `break` stands outside any loop"),
-        ("return\n32 %2 = undefined", "6:1 nothing can follow `return`"),
         ("if %0 {\n}", "5:1 the condition %0 is a vector"),
         ("if %1 {\n32 %2 = undefined\n}\n32 %3 = fneg %2", "8:1 %2 is not defined on every path"),
         (
@@ -67,9 +66,10 @@ fn all_errors_are_reported_together() {
 fn likely_slips_are_warnings() {
     for (code, expected) in [
         ("32 %2 = fneg %7", "5:14 %7 is never defined"),
-        ("32 %2 = fad %0.x", "5:1 `fad` is an unknown op"),
+        ("32 %2 = fad %0.x", "5:9 `fad` is an unknown op"),
         ("32 %2 = load_const (0x00000004 = 5)", "5:1 0x00000004 is not 5"),
-        ("brake", "5:1 this line is not NIR"),
+        ("stop now", "5:1 this line is not NIR"),
+        ("return\n32 %2 = undefined", "6:1 nothing can follow `return`"),
         ("}\n32 %2 = undefined", "6:1 the `}` above ends the function"),
     ] {
         let warnings = messages(&with_values(code), Severity::Warning);

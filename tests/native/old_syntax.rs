@@ -81,3 +81,22 @@ fn both_syntaxes_are_lowered_alike() {
         assert_eq!(old, new, "{name}");
     }
 }
+
+#[test]
+fn indices_without_their_names_still_count() {
+    let store = "intrinsic store_ssbo (ssa_1, ssa_0, ssa_0) (2, 1, 4, 0)";
+    check(store, &["(wrmask=2, access=coherent, align_mul=4, align_offset=0)"]);
+    assert_has(&messages(store, Severity::Warning).concat(), &["taken as `wrmask=2"]);
+
+    // The order of these has changed, so the op cannot be trusted to passes.
+    let load = "vec1 32 ssa_1 = intrinsic load_uniform (ssa_0) (4, 16, 160)";
+    for text in [load.into(), reprint(load)] {
+        assert_has(&reprint(&text), &["(unnamed=4 16 160)"]);
+        assert_has(&messages(&text, Severity::Warning).concat(), &["have no names"]);
+    }
+}
+
+#[test]
+fn a_replicated_dot_product_gets_todays_name() {
+    check("vec4 32 ssa_2 = fdot_replicated3 ssa_0, ssa_1", &["fdot3_replicated"]);
+}

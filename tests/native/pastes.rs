@@ -211,47 +211,21 @@ fn errors_and_skipped_text_are_placed_in_the_original() {
 }
 
 #[test]
-fn a_log_names_its_passes_behind_any_prefix() {
-    let log = data("logs/print-23.3-printf-loop.log");
-    for log in [each_line(&log, |i, line| format!("12:00:{i} MESA: info: {line}")), log] {
-        let entries = Contents::of(&log).entries;
-        assert_eq!(entries.len(), log.matches("shader: MESA").count());
-        assert_eq!(
-            entries[0].idle_passes.join(" "),
-            "nir_lower_variable_initializers nir_lower_returns"
-        );
-        assert_eq!(entries[0].label.as_deref(), Some("nir_inline_functions"));
-        assert_eq!(
-            (entries[1].label.as_deref(), entries[1].previous),
-            (Some("nir_opt_deref"), Some(0))
-        );
-    }
-}
-
-#[test]
-fn interleaved_shaders_each_have_their_own_history() {
-    let state = |stage| format!("nir_opt_cse\nshader: MESA_SHADER_{stage}\nimpl main {{\n}}\n");
-    let log = ["VERTEX", "FRAGMENT", "VERTEX", "FRAGMENT"].map(state).concat();
-    let previous: Vec<_> = Contents::of(&log).entries.iter().map(|entry| entry.previous).collect();
-    assert_eq!(previous, [None, None, Some(0), Some(1)]);
-}
-
-#[test]
-fn every_state_of_every_log_reads() {
-    for (name, log) in files("tests/data/logs", ".log") {
-        let contents = Contents::of(&log);
-        assert_eq!(contents.entries.len(), log.matches("shader: MESA").count(), "{name}");
-        for index in 0..contents.entries.len() {
-            assert_eq!(text::read_entry(&log, &contents, index).diagnostics, [], "{name}");
-        }
-    }
-}
-
-#[test]
 fn other_languages_around_a_dump_are_no_shaders() {
     let others = "define void @main(i32 %0) {\n  %1 = add i32 %0, 1\n  call void @llvm.exp(i32 %1)\n}\n\
         fn main() {\n  loop {\n    break\n  }\n}\n\nr0 = add r1, r2\n\n@maintainer\n\n";
     let dump = shader("", "32 %0 = undefined");
     let paste = format!("{others}{dump}\n{others}");
+    assert_eq!((Contents::of(&paste).entries.len(), reprint(&paste)), (1, reprint(&dump)));
+}
+
+#[test]
+fn powershells_report_of_the_first_line_is_no_second_shader() {
+    let dump = shader("", "32 %0 = undefined");
+    let (first, rest) = dump.split_once('\n').unwrap();
+    let paste = format!(
+        "app.exe : {first}\nAt line:1 char:1\n+ .\\app.exe\n    \
+         + CategoryInfo : NotSpecified: ({first}:String) [], RemoteException\n{rest}"
+    );
     assert_eq!((Contents::of(&paste).entries.len(), reprint(&paste)), (1, reprint(&dump)));
 }

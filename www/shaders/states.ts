@@ -36,10 +36,9 @@ export const stateRows = computed(() => {
   });
 });
 
-const trailingPasses = computed(() => {
-  const { shaders: all = [], trailingPasses = [] } = shaders.value ?? {};
-  return states.value.at(-1) === all.length - 1 ? trailingPasses : [];
-});
+const trailingPasses = computed(
+  () => shaders.value?.shaders[states.value.at(-1) ?? -1]?.trailingPasses ?? [],
+);
 
 const endOfStates = computed(() => (stateRows.value.at(-1) ?? -1) + 1);
 export const rowCount = computed(() => endOfStates.value + trailingPasses.value.length);

@@ -22,14 +22,14 @@ pub fn diff(
     let index = first.shader_index(shader);
     let (before, after) = match (b, first.sides(shader)) {
         (Some(b), _) => {
-            let (before, second) = (first.read(index, verbose)?, Input::open(b)?);
-            (before, second.read(second.shader_index(shader), verbose)?)
+            let (before, second) = (first.read_as_written(index, verbose)?, Input::open(b)?);
+            (before, second.read_as_written(second.shader_index(shader), verbose)?)
         }
         (None, Some(Sides { shader, against })) => {
-            (first.read(against, verbose)?, first.read(shader, verbose)?)
+            (first.read_as_written(against, verbose)?, first.read_as_written(shader, verbose)?)
         }
         (None, None) => {
-            first.read(index, verbose)?;
+            first.read_as_written(index, verbose)?;
             let message = format!(
                 "shader {} has no previous state here; name a second input, or a later shader with --shader",
                 index + 1

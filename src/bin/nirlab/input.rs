@@ -2,13 +2,13 @@
 
 use crate::ShaderNumber;
 use crate::messages::{self, Failure};
+use flate2::bufread::MultiGzDecoder;
 use nirlab::ir::Shader;
 use nirlab::limits;
 use nirlab::passes::Pipeline;
 use nirlab::playground::{Problem, Session, StepSetting, Work, open_link};
-
-use nirlab::text::Severity;
-use std::io::{self, Read};
+use nirlab::text::{Reading, Severity};
+use std::io::{self, BufRead, BufReader, Read};
 use std::{fs::File, path::Path, sync::LazyLock, time::Instant};
 
 pub struct Input {
@@ -62,14 +62,35 @@ impl Input {
         number.map_or(linked, |number| number.get() - 1)
     }
 
-    /// Reads a shader, and prints what there is to say about it.
+    /// Reads a valid shader, and prints what there is to say about it.
     pub fn read(&self, index: usize, verbose: bool) -> Result<Shader, Failure> {
-        let reading = self.session.read(index);
+        self.accept(self.session.read(index), verbose)
+    }
+
+    /// The same for a shader that is only to be printed or compared, and so may fail validation.
+    pub fn read_as_written(&self, index: usize, verbose: bool) -> Result<Shader, Failure> {
+        let mut reading = self.session.read(index);
+        if reading.can_be_shown() {
+            for fault in reading.diagnostics.iter_mut().filter(|it| it.severity == Severity::Error)
+            {
+                fault.severity = Severity::Warning;
+                fault.message.insert_str(0, "invalid NIR: ");
+            }
+        }
+        self.accept(reading, verbose)
+    }
+
+    fn accept(&self, reading: Reading, verbose: bool) -> Result<Shader, Failure> {
         let problems = Problem::from_diagnostics(self.session.text(), &reading.diagnostics);
         self.report(
             problems.iter().filter(|problem| verbose || problem.severity != Severity::Note),
         );
-        if reading.has_errors() { Err(Failure::BadInput) } else { Ok(reading.shader) }
+        if !reading.has_errors() {
+            return Ok(reading.shader);
+        } else if reading.can_be_shown() {
+            self.report([&Problem::error(Problem::INVALID_INPUT)]);
+        }
+        Err(Failure::BadInput)
     }
 
     /// The passes of the `-p` flag, or else the input's own.
@@ -91,6 +112,8 @@ impl Input {
     }
 }
 
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
 pub fn read_text(path: &str) -> io::Result<String> {
     let too_large = || io::Error::other(limits::Exceeded::Text);
     let (source, size): (Box<dyn Read>, u64) = match path {
@@ -103,6 +126,11 @@ pub fn read_text(path: &str) -> io::Result<String> {
     if size > limit {
         return Err(too_large());
     }
+    let mut source = BufReader::new(source);
+    let source: Box<dyn Read> = match source.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        true => Box::new(MultiGzDecoder::new(source)),
+        false => Box::new(source),
+    };
     let mut bytes = Vec::with_capacity(size as usize);
     let mut source = source.take(limit);
     source.read_to_end(&mut bytes)?;

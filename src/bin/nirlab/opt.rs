@@ -20,7 +20,8 @@ pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
         }
     };
     let start = clock();
-    let mut shader = input.read(input.shader_index(job.shader), verbose)?;
+    let read = if pipeline.0.is_empty() { Input::read_as_written } else { Input::read };
+    let mut shader = read(&input, input.shader_index(job.shader), verbose)?;
     stat("read", input.index_millis + clock() - start, &shader);
 
     let mut earlier = output.diff.then(|| shader.clone());

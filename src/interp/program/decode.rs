@@ -83,6 +83,7 @@ impl<'a> Decoder<'a> {
             Kind::Jump(Jump::Halt | Jump::Abort) => Action::Halt,
             Kind::Jump(_) | Kind::Loop { .. } => Action::Nothing,
             Kind::If => Action::Branch,
+            Kind::Call(call) if !call.is_plain() => return Err(NO_MEANING.into()),
             Kind::Call(call) => {
                 let missing =
                     || format!("the dump does not have the body of `{:.60}`", call.callee);

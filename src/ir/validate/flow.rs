@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
                 let in_loop = loop_depth > 0 || body.is_fragment;
                 let outcome = self.check_order(instr, previous, in_loop);
                 if let Err(message) = outcome.and_then(|()| self.check_uses(instr, &graph)) {
-                    violations.push(Violation { instr, message });
+                    violations.push(Violation::new(instr, message));
                 }
             }
             previous = if let Item::Instr(id) = *item { Some(&self.shader[id].kind) } else { None };

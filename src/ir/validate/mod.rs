@@ -11,6 +11,18 @@ use super::{InstrId, Shader};
 pub struct Violation {
     pub instr: InstrId,
     pub message: String,
+    /// Whether a part is missing or too much, so that Mesa could not even have printed it.
+    pub(crate) is_malformed: bool,
+}
+
+impl Violation {
+    fn new(instr: InstrId, message: String) -> Self {
+        Self { instr, message, is_malformed: false }
+    }
+
+    fn malformed(instr: InstrId, message: String) -> Self {
+        Self { instr, message, is_malformed: true }
+    }
 }
 
 pub fn validate(shader: &Shader) -> Vec<Violation> {
@@ -22,8 +34,10 @@ pub fn validate(shader: &Shader) -> Vec<Violation> {
     for body in shader.bodies() {
         flow.check(body, &mut violations);
         for instr in body.nodes() {
-            if let Err(message) = operands::check(shader, &shader[instr]) {
-                violations.push(Violation { instr, message });
+            if let Err(message) = operands::check_parts(&shader[instr]) {
+                violations.push(Violation::malformed(instr, message));
+            } else if let Err(message) = operands::check(shader, &shader[instr]) {
+                violations.push(Violation::new(instr, message));
             }
         }
     }
@@ -34,5 +48,9 @@ pub fn validate(shader: &Shader) -> Vec<Violation> {
 #[cold]
 fn value_name(shader: &Shader, value: InstrId) -> String {
     let instr = &shader[value];
-    if instr.has_value() { format!("%{}", instr.number) } else { instr.name().into() }
+    match shader.debug_name(value) {
+        Some(name) => format!("%{}.{name}", instr.number),
+        None if instr.has_value() => format!("%{}", instr.number),
+        None => instr.name().into(),
+    }
 }

@@ -8,6 +8,33 @@ use crate::ir::{
 
 type Outcome = Result<(), String>;
 
+/// Whether it has as many operands as its op, and a result if that has one.
+#[inline]
+pub fn check_parts(instr: &Instr) -> Outcome {
+    match &instr.kind {
+        Kind::Alu(op, _) if instr.srcs.len() != op.info().operands.len() => {
+            Err(wrong_count(instr, op.info().operands.len()))
+        }
+        Kind::Intrinsic(op, _) if !op.info().belongs_to_driver => {
+            let info = op.info();
+            if info.has_result != instr.has_value() {
+                let verb = if info.has_result {
+                    "gives a value, as in `32 %0 = …`"
+                } else {
+                    "gives no value"
+                };
+                return Err(format!("{} {verb}", op.name()));
+            }
+            if !info.forms.iter().any(|form| form.len() == instr.srcs.len()) {
+                return Err(wrong_count(instr, info.forms.first().map_or(0, |form| form.len())));
+            }
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether the sizes of its parts fit together.
 pub fn check(shader: &Shader, instr: &Instr) -> Outcome {
     let name = |src: &Src| value_name(shader, src.value);
     for src in instr.srcs.iter().filter(|src| !src.swizzle.is_empty()) {
@@ -58,17 +85,13 @@ impl Shader {
         let info = instr.alu_op()?.info();
         let is_inside = |src: &Src| src.swizzle.fits(self[src.value].shape().components);
         let is_certain = instr.srcs.iter().all(|src| !self[src.value].is_free());
-        (is_certain
-            || instr.srcs.iter().all(is_inside) && check_alu(self, instr, info, true).is_ok())
-        .then_some(info)
+        let fits = || check_parts(instr).and_then(|()| check_alu(self, instr, info, true)).is_ok();
+        (is_certain || instr.srcs.iter().all(is_inside) && fits()).then_some(info)
     }
 }
 
 fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo, checks_guesses: bool) -> Outcome {
     let (op, result) = (instr.name(), instr.shape());
-    if instr.srcs.len() != info.operands.len() {
-        return Err(wrong_count(instr, info.operands.len()));
-    }
     // Before Mesa 19, booleans had 32 bits under the same op names.
     let fits = |base, expected, bits| bits == expected || (base, bits) == (BaseType::Bool, 32);
     if let Some(bits) = info.result.bits.filter(|&b| !fits(info.result.base, b, result.bits)) {
@@ -101,18 +124,6 @@ fn check_alu(shader: &Shader, instr: &Instr, info: &AluInfo, checks_guesses: boo
 }
 
 fn check_intrinsic(shader: &Shader, instr: &Instr, op: IntrinsicOp) -> Outcome {
-    let info = op.info();
-    if info.belongs_to_driver {
-        return Ok(());
-    }
-    if info.has_result != instr.has_value() {
-        let verb =
-            if info.has_result { "gives a value, as in `32 %0 = …`" } else { "gives no value" };
-        return Err(format!("{} {verb}", op.name()));
-    }
-    if !info.forms.iter().any(|form| form.len() == instr.srcs.len()) {
-        return Err(wrong_count(instr, info.forms.first().map_or(0, |form| form.len())));
-    }
     let (pointer, shape) = match (op, &instr.srcs[..]) {
         (IntrinsicOp::LoadDeref, [pointer]) => (pointer.value, instr.shape()),
         (IntrinsicOp::StoreDeref, [pointer, value]) if !shader[value.value].is_free() => {

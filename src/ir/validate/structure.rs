@@ -15,7 +15,7 @@ pub fn check(shader: &Shader) -> Result<(), Violation> {
             if let Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id) = item {
                 last = id;
             }
-            let fault = |message: String| Err(Violation { instr: last, message });
+            let fault = |message: String| Err(Violation::malformed(last, message));
             let is_placed_twice = match item {
                 Item::Block(block) => blocks.insert(block, ()).is_some(),
                 Item::Instr(id) | Item::Open(id) => {
@@ -31,10 +31,8 @@ pub fn check(shader: &Shader) -> Result<(), Violation> {
             }
         }
         if let Some(&(instr, _)) = open.last() {
-            return Err(Violation {
-                instr,
-                message: format!("this {} is never closed", shader[instr].name()),
-            });
+            let message = format!("this {} is never closed", shader[instr].name());
+            return Err(Violation::malformed(instr, message));
         }
     }
     Ok(())

@@ -30,6 +30,18 @@ impl Assembler {
         }
     }
 
+    /// A jump ends its block, so what follows it needs another.
+    #[inline]
+    pub(super) fn leave_jump(&mut self) {
+        let Some(&Item::Instr(last)) = self.function.body.items.last() else { return };
+        let Kind::Jump(jump) = self.shader[last].kind else { return };
+        let jump = jump.name();
+        self.warn(format!(
+            "nothing can follow `{jump}` in its block, so this starts a block that is never reached"
+        ));
+        self.function.body.items.push(Item::Block(self.shader.new_block()));
+    }
+
     pub(super) fn start_block(&mut self) -> BlockId {
         let block = self.shader.blocks.alloc(Block { label: Label::Implied, divergent: None });
         self.function.body.items.push(Item::Block(block));

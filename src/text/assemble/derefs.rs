@@ -4,6 +4,7 @@
 use super::{Assembler, Cause, Severity};
 use crate::ir::{Deref, DerefStep, Instr, IntrinsicOp, Kind, Storage, Type, VarId, Variable};
 use crate::text::nameless::stated_position;
+use crate::text::paste::Line;
 use std::sync::Arc;
 
 impl Assembler {
@@ -59,8 +60,11 @@ impl Assembler {
     }
 
     /// Warns of a deref that disagrees with its variable or its parent.
-    pub(super) fn check_deref(&mut self, instr: &Instr) {
+    pub(super) fn check_deref(&mut self, instr: &Instr, line: &Line) {
         let Some(deref) = instr.deref() else { return };
+        if deref.storage() == Storage::Other && self.check_mode(deref.mode_name(), line) {
+            return;
+        }
         let Some((mode, ty)) = self.expected(instr, deref) else { return };
         if mode != deref.mode_name() || !ty.is_like(&deref.ty) {
             let source = if instr.srcs.is_empty() { "variable" } else { "parent" };

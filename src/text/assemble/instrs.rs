@@ -2,10 +2,7 @@
 
 use super::values::Hint;
 use super::{Assembler, Cause, Severity};
-use crate::ir::{
-    AluFlags, AluOp, AluType, Deref, DerefStep, Indices, Instr, IntrinsicOp, Kind, Shape, Src,
-    Swizzle,
-};
+use crate::ir::{AluFlags, AluOp, Deref, DerefStep, Indices, Instr, Kind, Shape, Src, Swizzle};
 use crate::text::paste::Line;
 use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
 use smallvec::SmallVec;
@@ -14,14 +11,22 @@ use std::sync::Arc;
 impl Assembler {
     pub(super) fn take_code(&mut self, code: &mut Code, line: &Line) {
         self.expect_code();
+        self.leave_jump();
+        if !code.warnings.is_empty() || code.is_shortened {
+            self.take_assumptions(code, line);
+        }
         let operation = std::mem::take(&mut code.operation);
+        if let Operation::LeftOut = operation {
+            return self.take_hidden_value(code);
+        }
         let (dest, operands, is_old) = (&code.dest, &code.operands[..], code.is_old);
         if let Some(doubt) = &code.doubt {
             self.warn(doubt);
             self.set_cause(Cause::DisagreeingReadings);
         }
         let result = match dest {
-            Some(Dest::Value { shape, .. }) => *shape,
+            Some(Dest::Value { shape: Some(shape), .. }) => *shape,
+            &Some(Dest::Value { number, .. }) => self.assume_shape(number, &operation, operands),
             Some(Dest::Register(register)) => self.written_shape(register, &operation, operands),
             None => Shape::scalar(32),
         };
@@ -29,11 +34,16 @@ impl Assembler {
         let lacks_lod = matches!(operation, Operation::WithoutLod(_));
         let labels =
             if let Operation::Phi(labels) = &operation { Some(labels.clone()) } else { None };
+        let lists = self.indices.len();
         let mut instr = Instr::new(self.resolve(operation, result), &[]);
+        // Each list of indices is checked where it first comes.
+        if lists < self.indices.len() {
+            self.check_indices(&instr, line);
+        }
         if let Some(comment) = code.comment.filter(|comment| !comment.is_empty()) {
             instr.comment = self.shader.add_comment(comment);
         }
-        self.warn_if_unknown(&instr);
+        self.check_op(&instr, line, code.op.clone());
 
         let can_swizzle = instr.alu().is_some();
         for (index, operand) in operands.iter().enumerate() {
@@ -42,7 +52,10 @@ impl Assembler {
                 continue;
             }
             let hint = self.hint(&instr, result, operands, index);
-            let src = self.use_operand(operand, line, hint, can_swizzle);
+            let src = match operand.name {
+                Name::Literal => self.use_literal(&instr, operand, line, hint),
+                _ => self.use_operand(operand, line, hint, can_swizzle),
+            };
             let is_too_wide =
                 is_old && can_swizzle && self.shader.shape_of(src).components > hint.components;
             // The oldest releases leave out a swizzle that takes the first components in order.
@@ -56,7 +69,7 @@ impl Assembler {
             instr.srcs.push(src);
         }
         self.name_member(&mut instr);
-        self.check_deref(&instr);
+        self.check_deref(&instr, line);
         if lacks_lod {
             let zero = Instr::new(Kind::Const(0), &[]);
             instr.srcs.push(self.place_unnamed(zero, Shape::scalar(32)).into());
@@ -66,11 +79,11 @@ impl Assembler {
         }
 
         match dest {
-            &Some(Dest::Value { number, shape, divergent, debug_name }) => {
-                if !debug_name.is_empty() {
-                    self.function.values.debug_names.insert(number, debug_name.into());
+            &Some(Dest::Value { number, divergent, name, .. }) => {
+                if !name.is_empty() {
+                    self.name_value(number, name, self.span);
                 }
-                (instr.number, instr.shape, instr.divergent) = (number, shape, divergent);
+                (instr.number, instr.shape, instr.divergent) = (number, result, divergent);
                 let id = self.place(instr);
                 self.function.blocks.phis.extend(labels.map(|labels| (id, labels)));
             }
@@ -85,17 +98,6 @@ impl Assembler {
         }
     }
 
-    fn warn_if_unknown(&mut self, instr: &Instr) {
-        let Kind::Unknown(op) = &instr.kind else { return };
-        let kept = "it is kept as it is, and taken to have side effects";
-        if let Some(index) = instr.indices().malformed() {
-            self.warn(format!("the `{index}` of this {:.60} cannot be read; {kept}", op.name));
-        } else if self.unknown_ops.insert(op.name.clone()) {
-            self.warn(format!("`{:.60}` is an unknown op; {kept}", op.name));
-            self.set_cause(Cause::UnknownOp);
-        }
-    }
-
     fn indices(&mut self, text: &str) -> Indices {
         if let Some(indices) = self.indices.get(text) {
             return indices.clone();
@@ -107,6 +109,9 @@ impl Assembler {
 
     fn resolve(&mut self, operation: Operation, result: Shape) -> Kind {
         match operation {
+            Operation::Ready(Kind::Intrinsic(op, indices)) => {
+                Kind::Intrinsic(op, self.indices(indices.as_str()))
+            }
             Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
                 kind
             }
@@ -114,6 +119,7 @@ impl Assembler {
                 Kind::intrinsic_named(name, self.indices(indices))
             }
             Operation::Phi(_) => Kind::phi([]),
+            Operation::LeftOut => Kind::Undef,
             Operation::Const(literals) => {
                 self.constant(&literals, result).unwrap_or_else(|message| {
                     self.error(message);
@@ -149,7 +155,7 @@ impl Assembler {
         };
         let values = &self.function.values;
         let value = values.by_number.get(number).filter(|&id| !self.shader[id].is_free())?;
-        let is_plain = operand.suffix.is_empty() || can_swizzle && values.debug_names.is_empty();
+        let is_plain = operand.suffix.is_empty() || can_swizzle && values.names.is_empty();
         Some(Src { value, swizzle: parse_swizzle(operand.suffix).filter(|_| is_plain)? })
     }
 
@@ -160,12 +166,12 @@ impl Assembler {
         hint: Hint,
         can_swizzle: bool,
     ) -> Src {
-        let (Name::Value(number) | Name::Register(number)) = operand.name;
-        let debug_name = self.function.values.debug_names.get(&number);
-        let suffix =
-            debug_name.and_then(|name| operand.suffix.strip_prefix(name)).unwrap_or(operand.suffix);
         let span = line.span(operand.range.clone());
-        let swizzle = parse_swizzle(suffix).filter(|swizzle| can_swizzle || swizzle.is_empty());
+        let (Name::Value(number) | Name::Register(number)) = operand.name else {
+            return self.unnamed_input(hint.shape(Swizzle::default())).into();
+        };
+        self.note_name(operand, line);
+        let swizzle = self.swizzle_of(operand).filter(|swizzle| can_swizzle || swizzle.is_empty());
         // A phi can mention a value's debug name before its definition does.
         if swizzle.is_none() && (can_swizzle || self.definition(number).is_some()) {
             let message = if can_swizzle {
@@ -181,73 +187,23 @@ impl Assembler {
             Name::Value(number) => {
                 self.use_value(number, span, operand.shown_constant, hint, swizzle)
             }
-            Name::Register(_) => self.read_register(operand, hint.shape(swizzle)),
+            _ => self.read_register(operand, hint.shape(swizzle)),
         };
         Src { value, swizzle }
     }
 
-    fn hint(&self, instr: &Instr, result: Shape, operands: &[Operand], index: usize) -> Hint {
-        let like_result = Hint { bits: Some(result.bits), components: result.components };
-        match &instr.kind {
-            _ if instr.alu().is_some() => {
-                let info = instr.alu_op().map(AluOp::info);
-                let Some((info, ty)) =
-                    info.and_then(|info| Some((info, info.operands.get(index)?)))
-                else {
-                    let components =
-                        self.operand_shape(&operands[index]).map_or(1, |shape| shape.components);
-                    return Hint { bits: None, components };
-                };
-                let is_unsized = |(_, ty): &(_, &AluType)| ty.bits.is_none();
-                let mut peers = operands.iter().zip(info.operands).filter(is_unsized);
-                let common = match info.result.bits {
-                    None => Some(result.bits),
-                    Some(_) => peers.find_map(|(peer, _)| Some(self.operand_shape(peer)?.bits)),
-                };
-                Hint {
-                    bits: ty.bits.or(common),
-                    components: ty.components.unwrap_or(result.components),
-                }
+    /// An operand's swizzle, which follows the name of its value if Mesa prints one.
+    pub(super) fn swizzle_of(&self, operand: &Operand) -> Option<Swizzle> {
+        let name = match operand.name {
+            Name::Value(number)
+                if operand.shown_constant.is_empty() && !syntax::is_named(number) =>
+            {
+                self.function.values.names.get(&number)
             }
-            _ if instr.intrinsic().is_some() => {
-                let forms = instr.intrinsic_op().map_or(&[][..], |op| op.info().forms);
-                let form = forms
-                    .iter()
-                    .filter(|form| form.len() >= operands.len())
-                    .min_by_key(|form| form.len());
-                let is_stored =
-                    index == usize::from(instr.intrinsic_op() == Some(IntrinsicOp::StoreDeref));
-                if let Some(shape) =
-                    self.pointee_shape(&operands[0]).filter(|_| is_stored && index == 1)
-                {
-                    return Hint { bits: Some(shape.bits), components: shape.components };
-                }
-                let mask = instr.indices().write_mask().filter(|&mask| is_stored && mask != 0);
-                let components = mask.map(|mask| mask.ilog2() as u8 + 1);
-                Hint {
-                    bits: None,
-                    components: components.or(form.map(|form| form[index])).unwrap_or(1),
-                }
-            }
-            Kind::Phi(_) => like_result,
-            Kind::Deref(_) if index == 0 => like_result,
-            Kind::Deref(_) => Hint { components: 1, ..like_result },
-            Kind::If => Hint { bits: Some(1), components: 1 },
-            _ => Hint::SCALAR,
-        }
-    }
-
-    pub(super) fn operand_shape(&self, operand: &Operand) -> Option<Shape> {
-        match operand.name {
-            Name::Value(number) => self.definition(number).map(Instr::shape),
-            Name::Register(number) => self.register_shape(number),
-        }
-    }
-
-    /// The shape of what an operand points at, if it is a deref.
-    pub(super) fn pointee_shape(&self, operand: &Operand) -> Option<Shape> {
-        let Name::Value(number) = operand.name else { return None };
-        Some(self.definition(number)?.deref()?.ty.vector()?.shape())
+            _ => None,
+        };
+        let after_name = name.and_then(|name| operand.suffix.get(1..)?.strip_prefix(&**name));
+        parse_swizzle(after_name.unwrap_or(operand.suffix))
     }
 
     /// Makes an old source modifier an instruction of its own.

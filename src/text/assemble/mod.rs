@@ -2,21 +2,25 @@
 
 mod blocks;
 mod derefs;
+mod hints;
+mod informal;
 mod instrs;
 mod numbered;
 mod phis;
 mod registers;
+mod slips;
 mod values;
 
 use super::nameless::MemberCounter;
 use super::paste::{Entry, Line};
-use super::syntax::{self, Code, Form, Statement};
+use super::syntax::{self, Annotated, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
 use crate::ir::{
-    Body, FloatControls, Function, Guess, Indices, Instr, Kind, Mode, Shader, Span, Text, VarId,
-    Variable,
+    Body, DebugInfo, FloatControls, Function, Guess, Indices, Instr, Kind, Mode, Shader, Span,
+    Text, VarId, Variable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 /// Reading stops here, because later errors would only bury the first.
 const MAX_ERRORS: usize = 100;
@@ -40,6 +44,8 @@ struct Assembler {
     function: OpenFunction,
     /// The line being assembled.
     span: Span,
+    /// For the instruction of that line, or else of the next.
+    debug_info: DebugInfo,
 }
 
 #[derive(Default)]
@@ -78,7 +84,8 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
         assembler.set_cause(Cause::ForeignLine);
     }
     if let Some((number, span)) = entry.redefinition {
-        let message = format!("%{number} is defined a second time, so another shader starts here");
+        let value = values::title(number);
+        let message = format!("{value} is defined a second time, so another shader starts here");
         assembler.report(Severity::Note, span, message);
         assembler.set_cause(Cause::Redefinition(number));
     }
@@ -89,11 +96,27 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
 impl Assembler {
     fn take(&mut self, line: &Line) {
         let is_in_header = self.shader.variables.is_empty() && self.shader.functions.is_empty();
+        let Annotated { code: text, pass_flags, complaint } = Annotated::split(line.text());
+        if let Some(complaint) = complaint {
+            let span = line.span(line.text().len() - complaint.len()..line.text().len());
+            let message = format!("Mesa's validator stopped here, with {complaint:.200}");
+            self.report(Severity::Warning, span, message);
+            self.skipped.push(span);
+        }
         let is_foreign = match line.form {
-            Form::Blank | Form::Comment => return self.skipped.extend(line.prefix_span()),
+            Form::Comment if text.starts_with("// 0x") => {
+                self.debug_info.source = Some(text.into());
+                return self.skipped.extend(line.prefix_span());
+            }
+            _ if text.is_empty() || line.form == Form::Comment => {
+                return self.skipped.extend(line.prefix_span());
+            }
+            Form::Misspelt => return self.report_misspelt_keyword(line),
             Form::Field => !is_in_header,
             Form::Close => !self.is_in_function,
-            Form::Suspect => self.function.blocks.is_closed && !self.function.body.is_fragment,
+            Form::Suspect | Form::Informal(_) => {
+                self.function.blocks.is_closed && !self.function.body.is_fragment
+            }
             Form::StructListing => self.is_in_function,
             form => form == Form::Foreign,
         };
@@ -102,22 +125,35 @@ impl Assembler {
             return self.skipped.push(line.whole);
         }
         self.skipped.extend(line.prefix_span());
-        self.span = line.span(0..line.text().len());
-        if let Err(error) = self.parse_and_take(line) {
+        self.span = line.span(0..text.len());
+        self.debug_info.pass_flags = pass_flags.map(Text::from);
+        if let Err(error) = self.parse_and_take(line, text) {
             self.report(Severity::Error, line.span(error.range), error.message);
             self.recover(line);
         }
     }
 
-    fn parse_and_take(&mut self, line: &Line) -> syntax::Result<()> {
-        let text = line.text();
+    fn parse_and_take(&mut self, line: &Line, text: &str) -> syntax::Result<()> {
         let span_from = |start| line.span(start..text.len());
-        if matches!(line.form, Form::Instr(_) | Form::If) {
+        if matches!(line.form, Form::Instr(_) | Form::If | Form::Informal(_) | Form::Suspect) {
             let code = &mut Code::default();
-            self.skipped.extend(syntax::parse_code(text, code)?.map(span_from));
+            let leftover = syntax::parse_code(text, code)
+                .map_err(|error| slips::blame_op(text, code).unwrap_or(error))?;
+            if let Some(objection) = code.objection.take().filter(|_| self.function.body.has_braces)
+            {
+                return Err(objection);
+            }
+            self.skipped.extend(leftover.map(span_from));
             self.take_code(code, line);
         } else {
-            let parsed = syntax::parse(line.form, text)?;
+            let parsed = match syntax::parse(line.form, text) {
+                Err(_) if line.form == Form::Declaration && text.contains("...") => {
+                    self.warn("this declaration is shortened, so it is skipped");
+                    self.skipped.push(self.span);
+                    return Ok(());
+                }
+                parsed => parsed?,
+            };
             self.skipped.extend(parsed.leftover.map(span_from));
             self.take_statement(parsed.statement, line);
         }
@@ -137,11 +173,16 @@ impl Assembler {
                 self.shader.header.fields.push((key.into(), value.into()));
                 if key == FloatControls::FIELD {
                     self.float_controls_line = Some(self.span);
+                } else if key == "shader" {
+                    self.check_stage(value, line);
                 }
             }
             Statement::Struct(decl) => self.shader.structs.push(decl),
             Statement::Printf(format) => self.shader.printf_formats.push(format),
-            Statement::Variable(variable) => self.declare(variable),
+            Statement::Variable(variable) => {
+                self.check_declared_mode(&variable, line);
+                self.declare(variable);
+            }
             Statement::Function { name, signature } => {
                 self.finish_function();
                 let function =
@@ -178,9 +219,13 @@ impl Assembler {
     /// Keeps the braces in step after a line that could not be read.
     fn recover(&mut self, line: &Line) {
         if line.form == Form::If || line.form == Form::Suspect && line.text().starts_with("if") {
-            self.expect_code();
-            self.open(Instr::new(Kind::If, &[]));
+            self.open_unreadable();
         }
+    }
+
+    fn open_unreadable(&mut self) {
+        self.expect_code();
+        self.open(Instr::new(Kind::If, &[]));
     }
 
     fn declare(&mut self, mut variable: Variable) {
@@ -237,6 +282,11 @@ impl Assembler {
         if let Some(diagnostic) = self.diagnostics.last_mut() {
             diagnostic.cause = Some(cause);
         }
+    }
+
+    /// Reports something about a part of a line.
+    fn warn_at(&mut self, line: &Line, range: Range<usize>, message: impl ToString) {
+        self.report(Severity::Warning, line.span(range), message);
     }
 
     fn error(&mut self, message: impl ToString) {

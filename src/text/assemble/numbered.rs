@@ -1,6 +1,7 @@
 //! A map from the numbers of a dump. Mesa counts from 0, so a list beats hashing. But a number can be
 //! anything, and must not size an allocation.
 
+use crate::text::syntax::is_named;
 use rustc_hash::FxHashMap;
 
 pub struct Numbered<T> {
@@ -26,7 +27,9 @@ impl<T: Copy> Numbered<T> {
 
     pub fn insert(&mut self, number: u64, value: T) {
         self.insertions += 1;
-        self.next_free = self.next_free.max(number + 1);
+        if !is_named(number) {
+            self.next_free = self.next_free.max(number + 1);
+        }
         if number > 8 * self.insertions {
             self.high.insert(number, value);
             return;

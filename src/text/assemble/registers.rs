@@ -122,7 +122,7 @@ impl Assembler {
         [direct, indirect]: [IntrinsicOp; 2],
         register: &Operand,
     ) -> (IntrinsicOp, Vec<Src>) {
-        let (Name::Register(number) | Name::Value(number)) = register.name;
+        let Name::Register(number) = register.name else { return (direct, Vec::new()) };
         let handle = self.handle(number);
         let index = match register.element.1 {
             None => return (direct, vec![handle]),

@@ -2,8 +2,8 @@
 
 use super::numbered::Numbered;
 use super::{Assembler, Cause, Severity};
-use crate::ir::{Instr, InstrId, Item, Kind, Shape, Span, Swizzle};
-use crate::text::syntax::parse_literal;
+use crate::ir::{Instr, InstrId, Item, Kind, Shape, Span, Swizzle, Text};
+use crate::text::syntax::{is_named, parse_literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -13,8 +13,12 @@ pub struct Values {
     pending: FxHashMap<InstrId, Pending>,
     /// What conversions from the old syntax made. They are numbered after all the others.
     unnumbered: Vec<InstrId>,
-    /// The `.name` that follows each mention of a value when Mesa has debug information.
-    pub debug_names: FxHashMap<u64, String>,
+    /// What follows each mention of a value when Mesa has debug information, or stands for its number.
+    pub names: FxHashMap<u64, Text>,
+    /// The values that have only a name, and where each is first mentioned.
+    pub named: Vec<(u64, Span)>,
+    /// The values whose size neither the text nor their op tells, and their lines.
+    pub guessed: Vec<(u64, Span)>,
 }
 
 struct Pending {
@@ -77,13 +81,25 @@ impl Assembler {
 
     /// What defines a value, if that has been seen.
     pub(super) fn definition(&self, number: u64) -> Option<&Instr> {
-        Some(&self.shader[self.function.values.by_number.get(number)?])
-            .filter(|instr| !instr.is_free())
+        let values = &self.function.values;
+        let id = values.by_number.get(number)?;
+        Some(&self.shader[id]).filter(|instr| !instr.is_free() || !values.pending.contains_key(&id))
     }
 
     /// Appends an instruction, which takes over the id that earlier uses gave its value.
     #[inline]
-    pub(super) fn place(&mut self, mut instr: Instr) -> InstrId {
+    pub(super) fn place(&mut self, instr: Instr) -> InstrId {
+        let id = self.define(instr);
+        self.function.body.items.push(Item::Instr(id));
+        if self.debug_info.source.is_some() || self.debug_info.pass_flags.is_some() {
+            self.shader.debug_info.insert(id, std::mem::take(&mut self.debug_info));
+        }
+        id
+    }
+
+    /// The same, without a place in a block.
+    #[inline]
+    pub(super) fn define(&mut self, mut instr: Instr) -> InstrId {
         instr.span = self.span;
         let number = instr.has_value().then_some(instr.number);
         let values = &mut self.function.values;
@@ -98,11 +114,10 @@ impl Assembler {
         if let Some(number) = number {
             values.by_number.insert(number, id);
             if earlier.is_some_and(|earlier| earlier != id) {
-                self.error(format!("%{number} is defined twice"));
+                self.error(format!("{} is defined twice", title(number)));
                 self.set_cause(Cause::Redefinition(number));
             }
         }
-        self.function.body.items.push(Item::Instr(id));
         id
     }
 
@@ -123,14 +138,24 @@ impl Assembler {
         self.unnamed(input(), shape)
     }
 
+    /// The `wanted` number if that is free, or else the next.
+    pub(super) fn give_number(&mut self, id: InstrId, wanted: Option<u64>) -> u64 {
+        let by_number = &mut self.function.values.by_number;
+        let free = wanted.filter(|&number| by_number.get(number).is_none());
+        self.shader[id].number = free.unwrap_or(by_number.next_free());
+        by_number.insert(self.shader[id].number, id);
+        self.shader[id].number
+    }
+
     pub(super) fn finish_values(&mut self) {
-        let Values { by_number, pending, unnumbered, .. } =
-            std::mem::take(&mut self.function.values);
+        self.finish_guessed_shapes();
+        for id in std::mem::take(&mut self.function.values.unnumbered) {
+            self.give_number(id, None);
+        }
+        self.finish_names();
+        let Values { by_number, pending, .. } = std::mem::take(&mut self.function.values);
         let body = &mut self.function.body;
         body.next_number = by_number.next_free();
-        for id in unnumbered {
-            self.shader[id].number = body.take_number();
-        }
         if body.is_fragment {
             let used: FxHashSet<_> =
                 body.nodes().flat_map(|id| &self.shader[id].srcs).map(|src| src.value).collect();
@@ -172,6 +197,11 @@ impl Assembler {
     }
 }
 
-fn input() -> Instr {
+/// `%7`, for a message at its definition.
+pub fn title(number: u64) -> String {
+    if is_named(number) { "this name".into() } else { format!("%{number}") }
+}
+
+pub fn input() -> Instr {
     Instr::new(Kind::Input(Default::default()), &[])
 }

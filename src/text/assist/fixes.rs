@@ -4,10 +4,10 @@ use super::document::{Document, units};
 use super::glossary::op_names;
 use super::respell::{Splice, respell};
 use super::survey::{Line, Name, Survey};
-use super::words::{code_of, op_word, words};
+use super::words::{code_of, words};
 use crate::ir::{IntrinsicOp, Mode};
-use crate::text::syntax::Form;
-use crate::text::syntax::Operation;
+use crate::text::spelling::slips;
+use crate::text::syntax::{Form, Operation};
 use crate::text::{Cause, Contents, Diagnostic, Locator, Reading, Severity, read_entry};
 use serde::Serialize;
 
@@ -45,7 +45,7 @@ impl Document {
         let mut diagnostics: Vec<_> = reading.diagnostics.iter().collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         let proposals = diagnostics.into_iter().take(MAX_PROBLEMS).flat_map(|diagnostic| {
-            let proposals = self.propose(shader, diagnostic).unwrap_or_default();
+            let proposals = self.propose(shader, &reading, diagnostic).unwrap_or_default();
             proposals.into_iter().map(move |proposal| (diagnostic, proposal))
         });
         proposals
@@ -87,18 +87,22 @@ impl Document {
         errors(&read_entry(&text, &Contents::of(&text), shader))
     }
 
-    fn propose(&self, shader: usize, diagnostic: &Diagnostic) -> Option<Vec<Proposal>> {
+    fn propose(
+        &self,
+        shader: usize,
+        reading: &Reading,
+        diagnostic: &Diagnostic,
+    ) -> Option<Vec<Proposal>> {
         let range = diagnostic.span.range();
         let (at, content) = (range.start, self.text.get(range.clone())?);
         let survey = self.survey(shader);
         Some(match diagnostic.cause {
             Some(Cause::UnknownOp) => {
-                let (start, op) = op_word(content)?;
-                let place = at + start..at + start + op.len();
+                let before = self.text[..at].trim_end();
                 let replace = |name: &str| {
-                    (format!("Change to `{name}`"), vec![(place.clone(), name.into())])
+                    (format!("Change to `{name}`"), vec![(range.clone(), name.into())])
                 };
-                similar_ops(op, content[..start].ends_with('@') || content.contains("intrinsic "))
+                similar_ops(content, before.ends_with('@') || before.ends_with("intrinsic"))
                     .into_iter()
                     .map(replace)
                     .collect()
@@ -136,16 +140,21 @@ impl Document {
             Some(Cause::ForeignLine) => {
                 let start = range.end - content.trim_start().len();
                 let comment = ("Make it a comment".into(), vec![(start..start, "// ".into())]);
-                self.respelling(at).into_iter().chain([comment]).collect()
+                self.respelling(reading, at).into_iter().chain([comment]).collect()
             }
-            None if diagnostic.severity == Severity::Error => Vec::from_iter(self.respelling(at)),
+            Some(Cause::Informal | Cause::BrokenRule) => {
+                Vec::from_iter(self.respelling(reading, at))
+            }
+            None if diagnostic.severity == Severity::Error => {
+                Vec::from_iter(self.respelling(reading, at))
+            }
             None => Vec::new(),
         })
     }
 
     /// Respells the whole text, if that changes the line at a byte or the text has no shader yet.
-    fn respelling(&self, at: usize) -> Option<Proposal> {
-        let (title, splices) = respell(&self.text, self.unused_number());
+    fn respelling(&self, reading: &Reading, at: usize) -> Option<Proposal> {
+        let (title, splices) = respell(&self.text, &reading.shader, self.unused_number());
         let line = self.line_around(at);
         let helps =
             |(range, _): &Splice| line.contains(&range.start) || self.contents.entries.is_empty();
@@ -216,14 +225,12 @@ fn function_around(survey: &Survey, at: usize) -> impl Iterator<Item = &Line> {
 
 /// The known ops that are the fewest slips of the finger away, if any is near.
 fn similar_ops(op: &str, is_intrinsic: bool) -> Vec<&'static str> {
-    let tolerance = if op.len() < 5 { 1 } else { 2 };
     let mut near: Vec<_> = op_names()
         .into_iter()
-        .filter(|name| name.len().abs_diff(op.len()) <= tolerance)
         .filter(|name| IntrinsicOp::named(name).is_some() == is_intrinsic)
-        .map(|name| (strsim::levenshtein(op, name), name))
+        .filter_map(|name| Some((slips(op, name)?, name)))
         .collect();
-    let least = near.iter().map(|&(distance, _)| distance).min().unwrap_or(0).min(tolerance);
+    let least = near.iter().map(|&(distance, _)| distance).min().unwrap_or(0);
     near.retain(|&(distance, _)| distance == least);
     near.into_iter().take(3).map(|(_, name)| name).collect()
 }

@@ -264,7 +264,7 @@ fn size(Shape { bits, components }: Shape) -> String {
 
 /// Adds a value's size and, for a constant, each way to read its bits.
 fn describe_value(code: &Code, help: &mut Help) {
-    let Some(Dest::Value { shape, .. }) = code.dest else { return };
+    let Some(Dest::Value { shape: Some(shape), .. }) = code.dest else { return };
     help.add("size", size(shape));
     let Operation::Const(literals) = &code.operation else { return };
     let bits = shape.bits;

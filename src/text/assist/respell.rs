@@ -1,9 +1,7 @@
 //! Rewrites code as a newcomer may write it, `%sum = fadd %a, %b;`, into NIR's spelling.
 
 use super::words::{code_of, op_word, words};
-use crate::ir::{AluOp, IntrinsicOp, Shape};
-use crate::text::syntax::Form;
-use crate::text::syntax::{self, Cursor, Operation, Statement};
+use crate::ir::{IntrinsicOp, Shader, Shape};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -14,20 +12,23 @@ pub type Splice = (Range<usize>, String);
 struct Respeller {
     numbers: FxHashMap<String, u64>,
     next_number: u64,
-    shapes: FxHashMap<u64, Shape>,
     /// What it has done, for the fix's title.
     deeds: Vec<&'static str>,
 }
 
-/// A title, and a splice for each line that changes. New values count from `next_number`.
-pub fn respell(text: &str, next_number: u64) -> (String, Vec<Splice>) {
+/// A title, and a splice for each line that changes. New values count from `next_number`, and have the
+/// sizes that reading the text gave them in `shader`.
+pub fn respell(text: &str, shader: &Shader, next_number: u64) -> (String, Vec<Splice>) {
+    let shapes: FxHashMap<_, _> =
+        shader.code().map(|(_, instr)| (instr.span.start as usize, instr.shape())).collect();
     let mut respeller = Respeller { next_number, ..Respeller::default() };
     let mut splices = Vec::new();
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let code = code_of(line).trim();
-        if let Some(new) = respeller.line(code).filter(|new| new != code) {
-            let at = start + line.len() - line.trim_start().len();
+        let at = start + line.len() - line.trim_start().len();
+        if let Some(new) = respeller.line(code, shapes.get(&at).copied()).filter(|new| new != code)
+        {
             splices.push((at..at + code.len(), new));
         }
         start += line.len();
@@ -37,7 +38,7 @@ pub fn respell(text: &str, next_number: u64) -> (String, Vec<Splice>) {
 
 impl Respeller {
     /// Nothing for a line that does not look like code.
-    fn line(&mut self, code: &str) -> Option<String> {
+    fn line(&mut self, code: &str, shape: Option<Shape>) -> Option<String> {
         let (_, op) = op_word(code)?;
         let is_intrinsic = IntrinsicOp::named(op).is_some();
         let defines = code
@@ -60,13 +61,9 @@ impl Respeller {
             self.did("put `@` before intrinsics");
         }
         if defines && line.starts_with('%') {
-            line = format!("{} {line}", self.infer_shape(&line).unwrap_or(Shape::scalar(32)));
+            line = format!("{} {line}", shape.unwrap_or(Shape::scalar(32)));
             self.did("add sizes");
         }
-        let cursor = &mut Cursor::new(&line);
-        self.shapes.extend(
-            syntax::shape(cursor).ok().and_then(|shape| Some((cursor.value_number()?, shape))),
-        );
         Some(line)
     }
 
@@ -86,44 +83,6 @@ impl Respeller {
             self.did("number the values");
         }
         line + &code[copied..]
-    }
-
-    /// The size that an op's signature and the sizes of its operands imply.
-    fn infer_shape(&self, line: &str) -> Option<Shape> {
-        let sized = format!("32 {line}");
-        let Statement::Code(code) = syntax::parse(Form::Suspect, &sized).ok()?.statement else {
-            return None;
-        };
-        let shape_of = |operand: &syntax::Operand| {
-            let syntax::Name::Value(number) = operand.name else { return None };
-            let shape = *self.shapes.get(&number)?;
-            let picked = u8::try_from(
-                operand.suffix.len().checked_sub(1).unwrap_or(shape.components.into()),
-            );
-            Some(Shape::new(shape.bits, picked.ok()?))
-        };
-        match &code.operation {
-            Operation::Phi(_) => code.operands.iter().find_map(shape_of),
-            Operation::Const(literals) => {
-                let bits = if matches!(*literals.first()?, "true" | "false") { 1 } else { 32 };
-                Some(Shape::new(bits, literals.len().try_into().ok()?))
-            }
-            _ => {
-                let info = AluOp::named(op_word(line)?.1).map(AluOp::info)?;
-                let known = || {
-                    code.operands
-                        .iter()
-                        .zip(info.operands)
-                        .filter_map(|(operand, ty)| Some((shape_of(operand)?, ty)))
-                };
-                let bits = known().find(|(_, ty)| ty.bits.is_none()).map(|(shape, _)| shape.bits);
-                let components = known().next().map(|(shape, _)| shape.components);
-                Some(Shape::new(
-                    info.result.bits.or(bits).unwrap_or(32),
-                    info.result.components.or(components).unwrap_or(1),
-                ))
-            }
-        }
     }
 
     fn did(&mut self, deed: &'static str) {

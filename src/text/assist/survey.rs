@@ -38,7 +38,10 @@ pub enum Name {
 
 impl Line {
     pub fn is_code(&self) -> bool {
-        matches!(self.form, Form::Instr(_) | Form::Suspect | Form::Jump | Form::If | Form::Loop)
+        matches!(
+            self.form,
+            Form::Instr(_) | Form::Informal(_) | Form::Suspect | Form::Jump | Form::If | Form::Loop
+        )
     }
 
     pub fn statement<'a>(&self, text: &'a str) -> Option<Statement<'a>> {
@@ -55,7 +58,7 @@ impl Name {
         match Cursor::new(word).name() {
             Some(syntax::Name::Value(number)) => Some(Self::Value(number)),
             Some(syntax::Name::Register(number)) => Some(Self::Register(number)),
-            None => Cursor::new(word).block_label().map(Self::Block),
+            _ => Cursor::new(word).block_label().map(Self::Block),
         }
     }
 }
@@ -98,7 +101,8 @@ impl Survey {
             let Some(name) = Name::of(word).filter(|_| !is_symbol) else { continue };
             let is_definition = match name {
                 Name::Value(number) => {
-                    line.form == Form::Instr(Some(number)) && !content[..at].contains('=')
+                    [Form::Instr(Some(number)), Form::Informal(number)].contains(&line.form)
+                        && !content[..at].contains('=')
                 }
                 Name::Block(_) => line.form == Form::Block && !content[..at].contains(':'),
                 _ => is_declaration,

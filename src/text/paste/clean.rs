@@ -32,7 +32,12 @@ impl<'a> Excerpt<'a> {
         let mut excerpt = Self::verbatim(paste, range.clone());
         let mut cleaned = String::new();
         let mut copied = 0;
-        while let Some((noise, replacement)) = find_noise(line, copied) {
+        let literal = format_literal(line);
+        let find_outside = |from| match find_noise(line, from)? {
+            (noise, _) if literal.contains(&noise.start) => find_noise(line, literal.end),
+            found => Some(found),
+        };
+        while let Some((noise, replacement)) = find_outside(copied) {
             cleaned.extend([&line[copied..noise.start], replacement]);
             copied = noise.end;
             excerpt.anchors.push((cleaned.len() as u32, (range.start + copied) as u32));
@@ -41,6 +46,14 @@ impl<'a> Excerpt<'a> {
             excerpt.text = (cleaned + &line[copied..]).into();
         }
         excerpt
+    }
+
+    /// A part of it.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let mut part = Self { text: "".into(), anchors: SmallVec::new() };
+        part.append("", self, range.start);
+        part.text.to_mut().truncate(range.len());
+        part
     }
 
     /// Adds `separator` and the part of `other` that starts at `from`.
@@ -91,6 +104,15 @@ fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
 fn is_format_string(line: &str) -> bool {
     let head = line.as_bytes().iter().take(200).take_while(|&&byte| !b"\n\\".contains(&byte));
     memchr::memmem::find(&line.as_bytes()[..head.count()], b"decl_printf").is_some()
+}
+
+/// Where the string of a `decl_printf` stands. What looks like noise in it is meant to be printed.
+fn format_literal(line: &str) -> Range<usize> {
+    let quotes = is_format_string(line).then(|| {
+        let start = line.find("decl_printf")?;
+        Some(start + line[start..].find('"')?..line.rfind('"')?)
+    });
+    quotes.flatten().unwrap_or_default()
 }
 
 const HTML: [(&str, &str); 9] = [

@@ -10,8 +10,6 @@ pub struct Contents {
     pub entries: Vec<Entry>,
     /// The rest of a `// passes:` line, and where that starts.
     pub pipeline: Option<(String, u32)>,
-    /// The passes that a log names after its last shader.
-    pub trailing_passes: Vec<Text>,
     /// For each `// dump:` line, how many entries come before it.
     pub dump_starts: Vec<usize>,
 }
@@ -27,6 +25,8 @@ pub struct Entry {
     pub label: Option<Text>,
     /// The passes that a log names before that one. They printed nothing, so they changed nothing.
     pub idle_passes: Vec<Text>,
+    /// If it is its shader's last state, the passes that a log names after it.
+    pub trailing_passes: Vec<Text>,
     /// The entry that holds the previous state of the same shader.
     pub previous: Option<usize>,
     pub instructions: usize,
@@ -45,8 +45,10 @@ impl Entry {
         Lines::new(paste, self.span.range(), &self.bare_lines)
     }
 
-    /// How often it has an op, named as today or as the paste spells it.
+    /// How often it has an op, named as today, as the paste spells it, or as Mesa's source does.
     pub fn count_op(&self, paste: &str, op: &str) -> usize {
+        let prefixes = ["@", "nir_op_", "nir_intrinsic_", "nir_texop_", "nir_jump_"];
+        let op = prefixes.iter().find_map(|prefix| op.strip_prefix(prefix)).unwrap_or(op);
         let spelled = [format!("= {op} "), format!("intrinsic {op} ")];
         let has_op = |line: &Line| {
             let text = line.text();
@@ -56,7 +58,12 @@ impl Entry {
                     || spelled.iter().any(|old| text.contains(old)))
         };
         self.lines(paste)
-            .filter(|line| matches!(line.form, Form::Instr(_) | Form::Jump | Form::If | Form::Loop))
+            .filter(|line| {
+                matches!(
+                    line.form,
+                    Form::Instr(_) | Form::Informal(_) | Form::Jump | Form::If | Form::Loop
+                )
+            })
             .filter(has_op)
             .count()
     }

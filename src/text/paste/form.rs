@@ -1,7 +1,9 @@
 //! Tells from its first words what kind of line a text is, if it is NIR at all.
 
+use super::{braces, misspelt_keyword};
 use crate::ir::{IntrinsicOp, Jump};
-use crate::text::syntax::{Cursor, Form};
+use crate::text::spelling::nearest_in;
+use crate::text::syntax::{self, Code, Cursor, Dest, Form, Operation, named_value};
 
 impl Form {
     /// Any other text may have comments and closing braces too.
@@ -15,7 +17,7 @@ impl Form {
 pub fn unmistakable(text: &str) -> Option<Form> {
     let mut cursor = Cursor::new(text);
     if text.starts_with(|c: char| c.is_ascii_digit()) {
-        return definition(cursor.word(), cursor);
+        return definition(cursor.word(), cursor).or_else(|| informal_definition(text));
     }
     if cursor.eat("@") {
         return is_intrinsic(&mut cursor).then_some(Form::Instr(None));
@@ -31,13 +33,21 @@ pub fn unmistakable(text: &str) -> Option<Form> {
         "decl_var" | "decl_reg" | "decl_function" | "decl_struct" | "decl_printf" => {
             (Form::Declaration, cursor.untrimmed().starts_with([' ', '\t']))
         }
-        "impl" => (Form::Impl, !cursor.token().is_empty() && opens_brace(cursor.rest())),
+        "impl" => {
+            let has_name =
+                cursor.untrimmed().starts_with([' ', '\t']) && !cursor.token().is_empty();
+            (Form::Impl, has_name && opens_brace(cursor.rest()))
+        }
         "block" => (Form::Block, cursor.block_label().is_some() && cursor.eat(":")),
-        "if" => (Form::If, cursor.name().is_some() && text.contains('{')),
+        "if" => {
+            cursor.eat("(");
+            (Form::If, starts_with_value(cursor) && text.contains('{'))
+        }
         "loop" => (Form::Loop, opens_brace(cursor.rest())),
-        "intrinsic" => (Form::Instr(None), !cursor.word().is_empty() && cursor.eat("(")),
+        "intrinsic" => (Form::Instr(None), is_old_intrinsic(cursor)),
+        _ if word.starts_with("cmat_call_") => (Form::Instr(None), text.contains('%')),
         _ if is_register_write(word, cursor.rest()) => (Form::Instr(None), text.contains("ssa_")),
-        _ => return definition(word, cursor),
+        _ => return definition(word, cursor).or_else(|| informal_definition(text)),
     };
     is_certain.then_some(form)
 }
@@ -53,9 +63,11 @@ pub fn plain(text: &str) -> Option<Form> {
         return Some(Form::Comment);
     } else if cursor.eat("}") {
         let is_alone = cursor.is_done() || !cursor.rest().contains(char::is_alphanumeric);
-        return is_alone.then_some(Form::Close);
+        return is_alone.then_some(Form::Close).or_else(|| misspelt(text));
     } else if cursor.eat("@") {
-        return (cursor.word().contains('_') && cursor.is_done()).then_some(Form::Instr(None));
+        let name = cursor.word();
+        let is_like_op = name.contains('_') || nearest_in(name, &ONE_WORD_INTRINSICS).is_some();
+        return (is_like_op && (cursor.is_done() || cursor.eat("("))).then_some(Form::Instr(None));
     }
     if names_a_value(cursor) {
         return Some(Form::Suspect);
@@ -67,12 +79,68 @@ pub fn plain(text: &str) -> Option<Form> {
         "preamble" => (Form::Declaration, !cursor.token().is_empty() && cursor.is_done()),
         "struct" => (Form::StructListing, !cursor.token().is_empty() && cursor.eat("{")),
         "goto" => (Form::Suspect, cursor.block_label().is_some()),
-        "if" => (Form::Suspect, cursor.name().is_some()),
+        "if" if starts_with_value(cursor) => (Form::Suspect, true),
+        "if" => {
+            let has_condition = cursor.eat_ellipsis() || named_value(&mut cursor).is_some();
+            (Form::If, has_condition && opens_brace(cursor.rest()))
+        }
+        // Mesa ends the header with this for a stage that has no fields of its own.
+        "Unhandled" => (Form::Field, cursor.eat_word("stage") && cursor.number().is_some()),
         _ if is_register_write(word, cursor.rest()) => (Form::Instr(None), true),
         _ if word.parse::<Jump>().is_ok() => (Form::Jump, cursor.is_done()),
-        _ => (Form::Field, is_field(text)),
+        // An intrinsic that lacks its `@`.
+        _ if word.contains('_') && cursor.eat("(") && starts_with_value(cursor) => {
+            (Form::Suspect, true)
+        }
+        _ => return misspelt(text).or_else(|| is_field(text).then_some(Form::Field)),
     };
     fits.then_some(form)
+}
+
+/// Those that stand alone in a line. Any other word after an `@` may be somebody's name.
+const ONE_WORD_INTRINSICS: [&str; 4] = ["barrier", "discard", "demote", "terminate"];
+
+fn misspelt(text: &str) -> Option<Form> {
+    misspelt_keyword(text).map(|_| Form::Misspelt)
+}
+
+fn starts_with_value(mut cursor: Cursor) -> bool {
+    let has_sigil = cursor.rest().starts_with('%') || cursor.rest().starts_with("ssa_");
+    cursor.name().is_some() || has_sigil && named_value(&mut cursor).is_some()
+}
+
+/// `%7 = …` or `32 sum = …`. Other languages have such lines too, so all of it must read as NIR.
+fn informal_definition(text: &str) -> Option<Form> {
+    const LONGEST_DESTINATION: usize = 64;
+    let equals = memchr::memchr(b'=', &text.as_bytes()[..text.len().min(LONGEST_DESTINATION)])?;
+    let is_destination =
+        text[..equals].bytes().all(|c| c.is_ascii_alphanumeric() || b"%_ \t".contains(&c));
+    if !is_destination || !text[equals + 1..].starts_with(' ') {
+        return None;
+    }
+    let code = &mut Code::default();
+    let is_readable = syntax::parse_code(text, code).is_ok();
+    let Some(Dest::Value { number, shape, .. }) = code.dest else { return None };
+    // `x = ...` and `x = undefined` could be anything, and `%5 = OpLoad %3` is SPIR-V.
+    let has_bare_name = code.objection.as_ref().is_some_and(|it| it.range.start < equals);
+    let is_vague = match code.operation {
+        _ if text[code.op.clone()].starts_with(char::is_uppercase) => true,
+        Operation::Const(_) => false,
+        _ => has_bare_name && (code.operands.is_empty() || code.has_unknown_op()),
+    };
+    let is_nir = is_readable && (shape.is_some() || !is_vague);
+    is_nir.then_some(Form::Informal(number))
+}
+
+/// Prose may start with the word `intrinsic` too.
+fn is_old_intrinsic(mut cursor: Cursor) -> bool {
+    let name = cursor.word();
+    let is_known = || IntrinsicOp::named(name).is_some();
+    if !cursor.eat("(") {
+        return cursor.eat_ellipsis() && is_known();
+    }
+    !name.is_empty()
+        && (starts_with_value(cursor) || name.contains('_') || cursor.eat(")") || is_known())
 }
 
 /// `32x4 %7 =` or `vec4 32 ssa_7 =`, of which `word` is the start.
@@ -111,7 +179,7 @@ fn names_a_value(mut cursor: Cursor) -> bool {
 fn is_intrinsic(cursor: &mut Cursor) -> bool {
     let name = cursor.word();
     if !cursor.eat("(") {
-        return cursor.is_done() && IntrinsicOp::named(name).is_some();
+        return (cursor.is_done() || cursor.eat_ellipsis()) && IntrinsicOp::named(name).is_some();
     }
     cursor.eat("%")
         || IntrinsicOp::named(name).is_some()
@@ -126,13 +194,19 @@ fn is_register_write(word: &str, rest: &str) -> bool {
 
 fn is_operand_list(mut cursor: Cursor) -> bool {
     // The first operand may have its parameter's name before it.
-    cursor.is_done() || cursor.name().is_some() || !cursor.word().is_empty() && cursor.eat("%")
+    cursor.is_done()
+        || cursor.eat("(indirect")
+        || cursor.name().is_some()
+        || !cursor.word().is_empty() && cursor.eat("%")
 }
 
 /// Whether the rest of a line is `{`, perhaps with Mesa's hint before it or a remark after it.
-fn opens_brace(rest: &str) -> bool {
+pub fn opens_brace(rest: &str) -> bool {
     match rest.strip_prefix('{') {
-        Some(after) => !after.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '}'),
+        Some(after) => {
+            let after = after.trim_start();
+            !after.starts_with(char::is_alphanumeric) || braces::starts_with_piece(after)
+        }
         None => rest.starts_with("//") && rest.ends_with('{'),
     }
 }

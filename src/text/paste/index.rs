@@ -1,24 +1,25 @@
 //! Lists the shaders in a paste without parsing them, so that a huge log opens quickly.
 
+use super::history::{History, Identity};
 use super::{Contents, Entry, Form, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::limits;
-
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use std::hash::{Hash, Hasher};
+use crate::text::spelling::nearest_stage;
+use rustc_hash::FxHashSet;
 
 /// The shader whose lines are being gathered.
 #[derive(Default)]
 struct Draft {
     entry: Entry,
-    /// Hashes what tells one shader of a log from another.
-    identity: FxHasher,
+    identity: Identity,
     has_header: bool,
     /// Whether it has more than a header and lines that other languages have too.
     has_substance: bool,
     functions: FxHashSet<Text>,
     /// The open braces; `None` outside an `impl`.
     depth: Option<usize>,
+    /// The `if`s and loops that are open, in a fragment too.
+    open_parts: usize,
     has_gap: bool,
     follows_declaration: bool,
     /// The entry as it was before the last blank or foreign line, and where the NIR went on.
@@ -54,10 +55,7 @@ pub struct Indexer<'a> {
     draft: Option<Draft>,
     /// The values that the current function defines.
     values: NumberSet,
-    latest_states: FxHashMap<u64, usize>,
-    names: FxHashSet<Text>,
-    /// Whether the last line that said anything named a pass.
-    follows_pass: bool,
+    history: History,
     /// Whether a blank or foreign line came since the last line of NIR.
     follows_break: bool,
     /// Whether a foreign one did.
@@ -79,9 +77,7 @@ impl<'a> Indexer<'a> {
             contents: Contents::default(),
             draft: None,
             values: NumberSet::default(),
-            latest_states: FxHashMap::default(),
-            names: FxHashSet::default(),
-            follows_pass: false,
+            history: History::default(),
             follows_break: false,
             follows_prose: false,
         }
@@ -104,6 +100,7 @@ impl<'a> Indexer<'a> {
             }
         }
         self.finish_draft();
+        self.history.finish(&mut self.contents.entries);
         self.contents
     }
 
@@ -118,15 +115,27 @@ impl<'a> Indexer<'a> {
             Form::Stage => true,
             Form::Field | Form::StructListing if in_header => false,
             Form::Field if draft.is_none() && is_header_field(line.text()) => true,
-            Form::Suspect | Form::Close | Form::Gap if !is_closed => false,
-            Form::Suspect if draft.is_none() => true,
+            Form::Instr(Some(value)) | Form::Informal(value)
+                if !is_closed && self.is_defined_anew(value) =>
+            {
+                return self.split(line, value);
+            }
+            Form::Close | Form::Else | Form::If | Form::Misspelt
+                if self.is_beyond_fragment(line) =>
+            {
+                return self.take_foreign(line);
+            }
+            Form::Suspect | Form::Informal(_) | Form::Misspelt | Form::Close | Form::Gap
+                if !is_closed =>
+            {
+                false
+            }
+            // After a whole shader, such lines are the back end's own IR.
+            Form::Suspect | Form::Informal(_) | Form::Misspelt if draft.is_none() => true,
             Form::Declaration => {
                 draft.is_none_or(|draft| draft.has_function(line) || is_closed && is_global(line))
             }
             Form::Impl => draft.is_none_or(|draft| draft.has_function(line)),
-            Form::Instr(Some(value)) if !is_closed && self.is_defined_anew(value) => {
-                return self.split(line, value);
-            }
             Form::Instr(_) | Form::Block | Form::Jump | Form::If | Form::Loop | Form::Else => {
                 is_closed
             }
@@ -136,6 +145,14 @@ impl<'a> Indexer<'a> {
             self.start_draft(line.whole.start);
         }
         self.extend_draft(line);
+    }
+
+    /// After prose, a brace that closes nothing of a fragment belongs to some other language.
+    fn is_beyond_fragment(&self, line: &Line) -> bool {
+        let is_complete = |draft: &Draft| draft.depth.is_none() && draft.open_parts == 0;
+        self.follows_prose
+            && self.draft.as_ref().is_some_and(|draft| draft.has_substance && is_complete(draft))
+            && !(line.form == Form::If && line.is_unmistakable)
     }
 
     /// In a whole function, a second definition is a mistake. Elsewhere it starts the next shader.
@@ -172,9 +189,7 @@ impl<'a> Indexer<'a> {
         } else if let Some(label) = words.strip_prefix("dump:") {
             self.finish_draft();
             self.contents.dump_starts.push(self.contents.entries.len());
-            self.follows_pass = !label.trim().is_empty();
-            self.contents.trailing_passes =
-                Vec::from_iter(self.follows_pass.then(|| label.trim().into()));
+            self.history.take_title(label.trim());
         }
     }
 
@@ -183,33 +198,28 @@ impl<'a> Indexer<'a> {
         if self.draft.as_ref().is_some_and(|draft| !draft.has_header && !draft.has_substance) {
             self.draft = None;
         }
-        let pass = pass_name(line.text());
-        self.follows_pass = pass.is_some();
-        if let Some(pass) = pass {
-            let pass = intern(&mut self.names, pass);
-            self.contents.trailing_passes.push(pass);
-        }
+        self.history.take_foreign(line.text());
     }
 
     fn start_draft(&mut self, start: u32) {
         self.finish_draft();
-        let mut idle_passes = std::mem::take(&mut self.contents.trailing_passes);
-        let label = idle_passes.pop_if(|_| self.follows_pass);
-        let entry =
-            Entry { span: Span { start, end: start }, label, idle_passes, ..Entry::default() };
-        self.draft = Some(Draft { entry, ..Draft::default() });
+        let mut entry = Entry { span: Span { start, end: start }, ..Entry::default() };
+        let identity = self.history.begin(&mut entry);
+        self.draft = Some(Draft { entry, identity, ..Draft::default() });
         (self.follows_break, self.values) = (false, NumberSet::default());
     }
 
     fn extend_draft(&mut self, line: &Line) {
-        if matches!(line.form, Form::Stage | Form::Field) {
-            self.take_field(line.text());
-        }
         let Some(draft) = &mut self.draft else { return };
+        if matches!(line.form, Form::Stage | Form::Field) {
+            draft.has_header = true;
+            self.history.take_field(line.text(), &mut draft.entry, &mut draft.identity);
+        }
         if self.follows_break && !self.values.ascending.is_empty() {
             draft.last_break = Some((draft.entry.span, draft.entry.instructions, line.whole.start));
         }
-        (self.follows_break, self.follows_prose, self.follows_pass) = (false, false, false);
+        (self.follows_break, self.follows_prose) = (false, false);
+        self.history.take_nir();
         draft.entry.span.end = line.whole.end;
         draft.follows_declaration = line.form == Form::Declaration;
         match line.form {
@@ -218,52 +228,37 @@ impl<'a> Indexer<'a> {
                 (draft.depth, draft.has_gap, draft.last_break) = (Some(1), false, None);
                 self.values = NumberSet::default();
             }
-            Form::If | Form::Loop => draft.depth = draft.depth.map(|depth| depth + 1),
-            Form::Close => draft.depth = draft.depth.map(|depth| depth.saturating_sub(1)),
+            Form::If | Form::Loop => {
+                draft.depth = draft.depth.map(|depth| depth + 1);
+                draft.open_parts += 1;
+            }
+            Form::Else => draft.open_parts = draft.open_parts.max(1),
+            Form::Close => {
+                draft.depth = draft.depth.map(|depth| depth.saturating_sub(1));
+                draft.open_parts = draft.open_parts.saturating_sub(1);
+            }
             Form::Gap => draft.has_gap = true,
-            Form::Instr(Some(value)) => self.values.insert(value),
+            Form::Instr(Some(value)) | Form::Informal(value) => self.values.insert(value),
             _ => {}
         }
 
-        draft.entry.instructions += usize::from(matches!(line.form, Form::Instr(_) | Form::Jump));
+        let is_instruction = matches!(line.form, Form::Instr(_) | Form::Informal(_));
+        draft.entry.instructions += usize::from(is_instruction || line.form == Form::Jump);
         draft.has_substance |= line.is_unmistakable
-            && matches!(
-                line.form,
-                Form::Impl | Form::Instr(_) | Form::Declaration | Form::Block | Form::If
-            );
-    }
-
-    fn take_field(&mut self, text: &str) {
-        let Some(draft) = &mut self.draft else { return };
-        draft.has_header = true;
-        let (key, value) =
-            text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
-        match key {
-            "shader" => draft.entry.stage = Some(intern(&mut self.names, value)),
-            "name" if !value.is_empty() => draft.entry.name = Some(intern(&mut self.names, value)),
-            _ if key.starts_with("source_") => {}
-            _ => return,
-        }
-        value.hash(&mut draft.identity);
+            && (is_instruction
+                || matches!(line.form, Form::Impl | Form::Declaration | Form::Block | Form::If));
     }
 
     fn finish_draft(&mut self) {
         let Some(mut draft) = self.draft.take() else { return };
-        if draft.has_substance || draft.entry.stage.is_some() {
+        if draft.has_substance
+            || draft.entry.stage.as_ref().is_some_and(|stage| stage.starts_with("MESA_"))
+        {
             let Entry { bare_lines, span, .. } = &mut draft.entry;
             bare_lines.truncate(bare_lines.partition_point(|line| line.whole.start < span.end));
-            let index = self.contents.entries.len();
-            draft.entry.previous = self.latest_states.insert(draft.identity.finish(), index);
-            self.contents.entries.push(draft.entry);
+            self.history.add(draft.entry, &draft.identity, &mut self.contents.entries);
         }
     }
-}
-
-/// A log repeats the same few names many thousand times.
-fn intern(names: &mut FxHashSet<Text>, name: &str) -> Text {
-    let name = names.get(name).cloned().unwrap_or_else(|| name.into());
-    names.insert(name.clone());
-    name
 }
 
 impl Draft {
@@ -290,18 +285,9 @@ fn is_global(line: &Line) -> bool {
 
 /// The fields that passes read. They count even without a `shader:` line above them.
 fn is_header_field(text: &str) -> bool {
-    let key = text.split(':').next().unwrap_or(text).replace('-', "_");
-    ["ptr_size", "shared_size", "workgroup_size", "inputs", "outputs", "uniforms"].contains(&&*key)
-}
-
-/// `NIR_DEBUG=print` puts the name of each pass on a line of its own, behind any log prefix.
-fn pass_name(text: &str) -> Option<&str> {
-    let text =
-        text.split_once(" (").filter(|_| text.ends_with(')')).map_or(text, |(name, _place)| name);
-    let (before, name) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
-    let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let is_alone = before.trim().is_empty()
-        || name.contains("nir_") && !before.trim_end().ends_with(char::is_lowercase);
-    (is_identifier && is_alone && name.starts_with(char::is_lowercase) && name.contains('_'))
-        .then_some(name)
+    const KEYS: [&str; 6] =
+        ["ptr_size", "shared_size", "workgroup_size", "inputs", "outputs", "uniforms"];
+    let (key, value) = text.split_once(':').unwrap_or_default();
+    KEYS.contains(&&*key.replace('-', "_"))
+        || key == "shader" && nearest_stage(value.trim()).is_some()
 }

@@ -54,6 +54,15 @@ impl<'a> Line<'a> {
         &self.excerpt.text[self.prefix_length..self.text_end]
     }
 
+    /// A part of [`Self::text`], as a line of its own.
+    pub(super) fn piece(&self, range: Range<usize>, form: Form) -> Self {
+        let excerpt =
+            self.excerpt.part(self.prefix_length + range.start..self.prefix_length + range.end);
+        let is_unmistakable = self.is_unmistakable && form.is_unmistakable_in_plain_dump();
+        let (whole, text_end) = (self.span(range.clone()), range.len());
+        Self { form, whole, excerpt, prefix_length: 0, text_end, is_unmistakable, is_bare: false }
+    }
+
     pub(super) fn find_end(&mut self) {
         let text = prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]);
         self.text_end = self.prefix_length + text.trim_ascii_end().len();

@@ -2,9 +2,9 @@
 
 use super::clean::{Excerpt, clean_length};
 use super::terminal::Terminal;
-use super::{BareLine, Form, Line, form, prefix, wrap};
+use super::{BareLine, Form, Line, braces, form, prefix, wrap};
 use crate::ir::Span;
-use crate::text::syntax;
+use crate::text::syntax::{self, Parsed, Statement};
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -18,6 +18,8 @@ pub struct Lines<'a> {
     /// Lines further on that are known already, in order.
     known: &'a [BareLine],
     peeked: Option<Line<'a>>,
+    /// What is left of a line with several braces, from its end.
+    pieces: Vec<Line<'a>>,
     /// The prefix of the last unmistakable line.
     prefix: String,
     terminal: Terminal<'a>,
@@ -36,6 +38,7 @@ impl<'a> Lines<'a> {
             clean_until: 0,
             known,
             peeked,
+            pieces: Vec::new(),
             prefix,
             terminal,
             has_unmarked_nir,
@@ -46,6 +49,7 @@ impl<'a> Lines<'a> {
     pub fn rewind(&mut self, position: usize) {
         (self.position, self.peeked) = (position, None);
         self.clean_until = 0;
+        self.pieces.clear();
     }
 
     /// Looks at the next line, unless that has been done.
@@ -149,6 +153,10 @@ impl<'a> Lines<'a> {
     fn is_credible(&self, text: &str, (start, form): (usize, Form)) -> bool {
         let (prefix, nir) = text.split_at(start);
         let words = prefix.trim_ascii();
+        // PowerShell quotes the first line of standard error again, in a report of its own.
+        if words.contains("CategoryInfo") {
+            return false;
+        }
         if !words.contains(char::is_alphanumeric)
             || prefix::length_like(&self.prefix, prefix) == Some(prefix.len())
         {
@@ -156,6 +164,9 @@ impl<'a> Lines<'a> {
         }
         let is_mid_sentence = words.ends_with(|c: char| c.is_alphabetic() || c == '`');
         match syntax::parse(form, nir) {
+            Ok(Parsed { statement: Statement::Code(code), .. }) if code.objection.is_some() => {
+                !is_mid_sentence
+            }
             Ok(parsed) => parsed.leftover.is_none() || !is_mid_sentence,
             // It may be wrapped.
             Err(_) => !is_mid_sentence && wrap::open_brackets(nir) > 0 && nir.contains(['%', '=']),
@@ -186,6 +197,44 @@ impl<'a> Lines<'a> {
             };
             self.paste[self.range.clone()].lines().any(is_unmarked)
         })
+    }
+
+    /// Cuts `line` down to its first piece, and keeps the others for later.
+    #[cold]
+    fn split_at_braces(&mut self, line: &mut Line<'a>) {
+        let Some(pieces) = braces::pieces(line.text()) else { return };
+        let later = pieces[1..].iter().rev();
+        self.pieces = later.map(|(range, form)| line.piece(range.clone(), *form)).collect();
+        let (first, form) = &pieces[0];
+        (line.form, line.is_bare) = (*form, false);
+        line.whole.end = line.span(first.clone()).end;
+        line.text_end = line.prefix_length + first.end;
+    }
+
+    #[cold]
+    fn next_piece(&mut self) -> Option<Line<'a>> {
+        let mut line = self.pieces.pop()?;
+        if self.pieces.is_empty() && line.form == Form::Close {
+            self.join_else(&mut line);
+            self.split_at_braces(&mut line);
+        }
+        Some(line)
+    }
+
+    /// Appends to a `}` the `else {` that stands below it.
+    fn join_else(&mut self, line: &mut Line<'a>) {
+        self.peek();
+        let is_else = |next: &mut Line| {
+            next.form == Form::Foreign
+                && next
+                    .text()
+                    .strip_prefix("else")
+                    .is_some_and(|rest| form::opens_brace(rest.trim_start()))
+        };
+        let Some(next) = self.peeked.take_if(is_else) else { return };
+        line.excerpt.append(" ", &next.excerpt, next.prefix_length);
+        line.find_end();
+        (line.form, line.is_bare, line.whole.end) = (Form::Else, false, next.whole.end);
     }
 
     /// Appends to `line` the lines that are the rest of it.
@@ -226,6 +275,9 @@ impl<'a> Iterator for Lines<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
+        if !self.pieces.is_empty() {
+            return self.next_piece();
+        }
         if let Some(line) = self.next_known() {
             return Some(Line::bare(self.paste, line));
         }
@@ -239,6 +291,11 @@ impl<'a> Iterator for Lines<'a> {
             if self.peeked.as_ref().is_some_and(|next| wrap::may_continue(&line, next)) {
                 self.join_wrapped(&mut line);
             }
+        } else if line.form == Form::Close {
+            self.join_else(&mut line);
+        }
+        if braces::may_have_pieces(line.form, line.text()) {
+            self.split_at_braces(&mut line);
         }
         Some(line)
     }

@@ -5,12 +5,15 @@
 //! find the plainer lines around it, such as `}` ([`prefix`]). A line that is no NIR either continues
 //! the one before it ([`wrap`]) or is skipped.
 
+mod braces;
 mod clean;
 mod contents;
 mod form;
+mod history;
 mod index;
 mod line;
 mod lines;
+mod misspelt;
 mod prefix;
 mod terminal;
 mod wrap;
@@ -21,3 +24,4 @@ pub use index::Indexer;
 use line::BareLine;
 pub use line::Line;
 pub use lines::Lines;
+pub use misspelt::misspelt_keyword;

@@ -11,11 +11,16 @@ pub fn find_unmistakable(line: &str) -> Option<(usize, Form)> {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     let indent = line.len() - line.trim_ascii_start().len();
     let can_start = |&at: &usize| {
-        (is_word(bytes[at]) || matches!(bytes[at], b'@' | b'}'))
+        (is_word(bytes[at]) || matches!(bytes[at], b'@' | b'}' | b'%'))
             && (at == 0 || !is_word(bytes[at - 1]))
     };
     let mut starts = (indent..line.len().min(indent + MAX_LENGTH)).filter(can_start);
-    starts.find_map(|start| Some((start, form::unmistakable(&line[start..])?)))
+    // Before a definition without a size, a word or a number is more likely a wrong size.
+    let is_apart = |&(start, form): &(usize, Form)| {
+        !matches!(form, Form::Informal(_))
+            || !line[..start].trim_ascii_end().ends_with(|c: char| c.is_alphanumeric() || c == '%')
+    };
+    starts.find_map(|start| Some((start, form::unmistakable(&line[start..])?)).filter(is_apart))
 }
 
 /// The length of a prefix like `model` at the start of `line`. Words and numbers may differ.

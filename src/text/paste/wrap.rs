@@ -6,8 +6,11 @@ use crate::text::syntax::{self, Statement};
 
 /// How many more parentheses and braces a line of NIR opens than it closes.
 pub fn open_brackets(text: &str) -> isize {
-    // A mangled function name opens a parenthesis for good: `lambert(vf3;`.
-    if text.starts_with("decl_function") || text.starts_with("call ") {
+    // A mangled function name opens a parenthesis for good: `lambert(vf3;`. So may a format string.
+    if ["decl_function", "call ", "cmat_call_", "decl_printf"]
+        .iter()
+        .any(|start| text.starts_with(start))
+    {
         return 0;
     }
     let code = text.split("//").next().unwrap_or(text);
@@ -21,7 +24,7 @@ pub fn open_brackets(text: &str) -> isize {
 pub fn may_continue(line: &Line, next: &Line) -> bool {
     match next.form {
         _ if next.is_unmistakable => false,
-        Form::Foreign | Form::Field | Form::Suspect => true,
+        Form::Foreign | Form::Field | Form::Suspect | Form::Misspelt => true,
         Form::Close => !matches!(line.form, Form::Instr(_)),
         // An old intrinsic's indices are comments.
         Form::Comment => next.text().starts_with("/*") && next.text().contains('='),
@@ -32,8 +35,11 @@ pub fn may_continue(line: &Line, next: &Line) -> bool {
 /// Whether `next`, which may continue it, is the rest of `line`, which leaves this many brackets `open`.
 pub fn continues(line: &Line, next: &Line, open: isize) -> bool {
     match next.form {
+        _ if line.text().ends_with("...") => false,
         Form::Foreign if starts_midway(next.text()) => line.form != Form::Field || open > 0,
-        Form::Foreign | Form::Field => open > 0 || lacks_its_end(line.form, line.text()),
+        Form::Foreign | Form::Field | Form::Misspelt => {
+            open > 0 || lacks_its_end(line.form, line.text())
+        }
         Form::Close => open > 0,
         form => form == Form::Comment,
     }

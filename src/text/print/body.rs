@@ -48,8 +48,16 @@ impl Printer<'_> {
                     block += 1;
                 }
                 Item::Instr(instr) => {
+                    let debug_info = shader.debug_info.get(&instr);
+                    if let Some(source) = debug_info.and_then(|info| info.source.as_ref()) {
+                        self.line(LineId::Source(item), depth, format_args!("{source}"));
+                    }
                     self.start_line(id, depth);
                     self.instr(instr);
+                    if let Some(flags) = debug_info.and_then(|info| info.pass_flags.as_ref()) {
+                        self.write(format_args!(" {flags}"));
+                    }
+                    self.push("\n");
                     if let Some(cfg) =
                         cfg.as_ref().filter(|_| !matches!(following, [Item::Instr(_), ..]))
                     {

@@ -2,14 +2,15 @@
 
 use super::body::{digits, divergence};
 use super::{Printer, usage};
-use crate::ir::{AluFlags, Deref, DerefStep, Instr, InstrId, IntrinsicOp, Kind, Tex};
+use crate::ir::{AluFlags, Call, Deref, DerefStep, Instr, InstrId, IntrinsicOp, Kind, Tex};
 use crate::text::nameless::stated_position;
+use crate::text::syntax::is_no_swizzle;
 
 impl Printer<'_> {
     pub(super) fn instr(&mut self, id: InstrId) {
         let instr = &self.shader[id];
         if instr.has_value() {
-            self.definition(instr);
+            self.definition(id);
         } else {
             self.pad(self.columns.no_result);
         }
@@ -32,25 +33,17 @@ impl Printer<'_> {
                     printer.operand(instr, index);
                 });
             }
-            Kind::Call(call) => {
-                self.write(format_args!("call {} ", call.callee));
-                self.list(instr, |printer, index| {
-                    if !call.parameters[index].is_empty() {
-                        printer.write(format_args!("{} ", call.parameters[index]));
-                    }
-                    printer.operand(instr, index);
-                });
-            }
+            Kind::Call(call) => self.call(instr, call),
             _ => self.push(instr.name()),
         }
         if let Some(comment) = self.shader.comment(instr) {
             self.push("  // ");
             self.push(comment);
         }
-        self.push("\n");
     }
 
-    fn definition(&mut self, &Instr { number, shape, divergent, .. }: &Instr) {
+    fn definition(&mut self, id: InstrId) {
+        let Instr { number, shape, divergent, .. } = self.shader[id];
         let start = self.listing.text.len();
         if self.columns.has_divergence {
             self.push(if divergent.is_some() { divergence(divergent) } else { "    " });
@@ -61,8 +54,35 @@ impl Printer<'_> {
         }
         let end = start + self.columns.no_result - "% = ".len() - digits(number);
         self.pad(end.saturating_sub(self.listing.text.len()));
-        self.numbered("%", number);
+        self.value(id);
         self.push(" = ");
+    }
+
+    #[inline]
+    fn value(&mut self, id: InstrId) {
+        self.numbered("%", self.shader[id].number);
+        // An input has no definition to show that `.x` is its name.
+        let reads_back = |name: &&str| !self.shader[id].is_free() || is_no_swizzle(name);
+        if let Some(name) = self.shader.debug_name(id).filter(reads_back) {
+            self.write(format_args!(".{name}"));
+        }
+    }
+
+    fn call(&mut self, instr: &Instr, call: &Call) {
+        self.write(format_args!("{} {} ", call.op, call.callee));
+        if call.is_indirect {
+            self.push("(indirect ");
+            self.operand(instr, 0);
+            self.push(") ");
+        }
+        let first = usize::from(call.is_indirect);
+        for index in first..instr.srcs.len() {
+            self.push(if index > first { ", " } else { "" });
+            if !call.parameters[index].is_empty() {
+                self.write(format_args!("{} ", call.parameters[index]));
+            }
+            self.operand(instr, index);
+        }
     }
 
     fn alu(&mut self, instr: &Instr) {
@@ -96,7 +116,6 @@ impl Printer<'_> {
         if let Some(comment) = shader.comment(instr) {
             remark(comment);
         }
-        self.push("\n");
     }
 
     fn intrinsic(&mut self, instr: &Instr) {
@@ -219,8 +238,8 @@ impl Printer<'_> {
     fn operand(&mut self, instr: &Instr, index: usize) {
         let src = instr.srcs[index];
         let value = &self.shader[src.value];
-        let &Instr { number, shape, .. } = value;
-        self.numbered("%", number);
+        let shape = value.shape;
+        self.value(src.value);
         if !value.constants().is_empty() {
             self.constant_use(src.value, usage::operand_type(self.shader, instr, index));
         }

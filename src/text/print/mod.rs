@@ -31,6 +31,8 @@ pub enum LineId {
     Item(Item),
     /// A `// succs:` comment. It goes by the item after it, which stays when a block is split.
     Successors(Item),
+    /// The comment that says where in the source an item comes from.
+    Source(Item),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,7 +123,8 @@ impl Printer<'_> {
     fn declarations(&mut self) {
         let shader = self.shader;
         for (index, (key, value)) in shader.header.fields.iter().enumerate() {
-            self.line(LineId::Field(index), 0, format_args!("{key}: {value}"));
+            let separator = if key.is_empty() { "" } else { ": " };
+            self.line(LineId::Field(index), 0, format_args!("{key}{separator}{value}"));
         }
         for (index, decl) in shader.structs.iter().enumerate() {
             self.line(LineId::Struct(index), 0, format_args!("{decl}"));

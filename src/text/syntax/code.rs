@@ -1,24 +1,30 @@
 //! Instructions, and the lines that open an `if` or a `loop`.
 
 use super::cursor::single_spaced;
-use super::operand::{operand, operand_list};
+use super::informal::{self, named_value};
+use super::operand::operand;
 use super::types::shape;
-use super::{Code, Cursor, Dest, Name, Operation, Result, deref, legacy, literal};
-use crate::ir::{AluFlags, AluOp, Call, Jump, Kind, Tex};
+use super::{Code, Cursor, Dest, Operation, Result, deref, intrinsic, legacy, literal};
+use crate::ir::{AluFlags, AluOp, Call, IntrinsicOp, Jump, Kind, Tex, TexOp};
 use std::sync::Arc;
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
     let divergent = cursor.divergence();
-    code.is_old = cursor.rest().starts_with(['v', 'r']);
-    code.dest = destination(cursor, divergent)?;
+    code.is_old = cursor.rest().starts_with(['v', 'r', 's']);
+    code.dest = destination(cursor, divergent, code)?;
 
     let start = cursor.position();
     let result_type = cursor.parenthesized_if(|_| true);
     let is_intrinsic = cursor.eat("@");
     let name = cursor.word();
+    code.op = cursor.position() - name.len()..cursor.position();
     code.operation = match (name, code.dest.is_some()) {
+        ("", true) if result_type == Some("...") || cursor.eat_ellipsis() => {
+            code.is_shortened = true;
+            Operation::LeftOut
+        }
         ("", _) => return Err(cursor.expected("an op")),
-        _ if is_intrinsic => intrinsic(cursor, name, code)?,
+        _ if is_intrinsic => intrinsic::parse(cursor, name, code)?,
         ("intrinsic", _) => legacy::intrinsic(cursor, code)?,
         ("load_const", true) => constant(cursor, code)?,
         ("undefined" | "undef", true) => Operation::Ready(Kind::Undef),
@@ -28,9 +34,11 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
             tex(cursor, name, result_type, code)?
         }
         (_, true) => alu(cursor, name, code)?,
-        ("call", false) => call(cursor, code)?,
+        (_, false) if name == "call" || name.starts_with("cmat_call_") => call(cursor, name, code)?,
         ("if", false) => {
+            let has_parentheses = cursor.eat("(");
             code.operands.push(operand(cursor)?);
+            cursor.expect(if has_parentheses { ")" } else { "" })?;
             return opening_brace(cursor, Kind::If, code);
         }
         ("loop", false) => return opening_brace(cursor, Kind::Loop { divergent }, code),
@@ -39,12 +47,11 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
                 "`goto` is unstructured control flow; take a dump from after nir_lower_goto_ifs";
             return Err(cursor.error_from(start, message));
         }
-        (_, false) => {
-            let jump = name
-                .parse::<Jump>()
-                .map_err(|_| cursor.error_from(start, "expected an instruction"))?;
-            Operation::Ready(Kind::Jump(jump))
-        }
+        (_, false) => match name.parse::<Jump>() {
+            Ok(jump) => Operation::Ready(Kind::Jump(jump)),
+            Err(_) if IntrinsicOp::named(name).is_some() => unmarked_intrinsic(cursor, name, code)?,
+            Err(_) => return Err(cursor.error_from(start, "expected an instruction")),
+        },
     };
     if cursor.eat("//") {
         code.comment = Some(cursor.take_rest());
@@ -52,53 +59,64 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
     Ok(())
 }
 
-/// `32x4 %7 =`, `vec4 32 ssa_7 =` or `r0.xy =`.
-fn destination<'a>(cursor: &mut Cursor<'a>, divergent: Option<bool>) -> Result<Option<Dest<'a>>> {
-    let starts_with_size = cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == 'v');
-    let name = if starts_with_size { None } else { { *cursor }.name() };
-    let dest = match name {
-        Some(Name::Register(_)) => Dest::Register(Box::new(operand(cursor)?)),
-        Some(Name::Value(_)) => {
-            return Err(cursor.expected("the value's size first (as in `32x4 %7 = …`)"));
+/// `32x4 %7 =`, `vec4 32 ssa_7 =` or `r0.xy =`. People leave out the size, and name the value.
+fn destination<'a>(
+    cursor: &mut Cursor<'a>,
+    divergent: Option<bool>,
+    code: &mut Code<'a>,
+) -> Result<Option<Dest<'a>>> {
+    let shape = match cursor.rest().as_bytes() {
+        [b'0'..=b'9', ..] | [b'v', b'e', b'c', b'0'..=b'9', ..] => Some(shape(cursor)?),
+        [b'@', ..] => return Ok(None),
+        [b'r', ..] if { *cursor }.name().is_some() => {
+            let register = operand(cursor)?;
+            cursor.expect("=")?;
+            return Ok(Some(Dest::Register(Box::new(register))));
         }
-        None if starts_with_size || cursor.rest().starts_with('%') => {
-            let shape = shape(cursor)?;
-            let divergent = divergent.or(cursor.divergence());
-            let number =
-                cursor.value_number().ok_or_else(|| cursor.expected("a value such as `%7`"))?;
-            Dest::Value { number, shape, divergent, debug_name: cursor.suffix() }
+        _ => None,
+    };
+    let divergent = divergent.or(cursor.divergence());
+    let before = *cursor;
+    let (number, name) = match cursor.value_number() {
+        Some(number) => (number, cursor.suffix()),
+        None => {
+            let has_sigil = cursor.rest().starts_with('%') || cursor.rest().starts_with("ssa_");
+            let error = || before.expected("a value such as `%7`");
+            match named_value(cursor).filter(|_| has_sigil || cursor.rest().starts_with('=')) {
+                Some(named) if has_sigil => named,
+                Some(named) => {
+                    code.objection = Some(error());
+                    named
+                }
+                None if has_sigil || shape.is_some() => return Err(error()),
+                None => {
+                    *cursor = before;
+                    return Ok(None);
+                }
+            }
         }
-        None => return Ok(None),
     };
     cursor.expect("=")?;
-    Ok(Some(dest))
+    Ok(Some(Dest::Value { number, shape, divergent, name }))
 }
 
-fn intrinsic<'a>(
+fn unmarked_intrinsic<'a>(
     cursor: &mut Cursor<'a>,
     name: &'a str,
     code: &mut Code<'a>,
 ) -> Result<Operation<'a>> {
-    // Newer releases leave an empty list out, so the first one may hold the indices.
-    let mut ahead = *cursor;
-    if ahead.eat("(") && !ahead.rest().starts_with(|c: char| c.is_ascii_lowercase()) {
-        operand_list(cursor, code)?;
-    }
-    let start = cursor.position();
-    let indices = if cursor.rest().starts_with('(') {
-        cursor.parenthesized("the list of indices")?
-    } else {
-        ""
-    };
-    if code.operands.is_empty() && indices.starts_with(|c: char| !c.is_ascii_lowercase()) {
-        return Err(cursor.error_from(start, "expected indices such as `(base=0)`"));
-    }
-    Ok(Operation::Intrinsic(name, indices))
+    code.warn(code.op.clone(), format!("an intrinsic starts with `@`; this is taken as `@{name}`"));
+    intrinsic::parse(cursor, name, code)
 }
 
 fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let (literals, readings) = literal::parse_list(cursor)?;
-    if let Some(Dest::Value { shape, .. }) = code.dest.as_ref().filter(|_| !readings.is_empty()) {
+    if literals.iter().any(|literal| literal.ends_with("...")) {
+        return Err(cursor.error_from(code.op.end, "this constant is cut short"));
+    }
+    if let Some(Dest::Value { shape: Some(shape), .. }) = code.dest
+        && !readings.is_empty()
+    {
         code.doubt = literal::doubt(literals[0], readings, shape.bits);
     }
     Ok(Operation::Const(literals))
@@ -106,7 +124,7 @@ fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operatio
 
 fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let mut labels = smallvec::SmallVec::new();
-    let has_labels = { *cursor }.name().is_none();
+    let has_labels = { *cursor }.block_label().is_some();
     while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
         if has_labels {
             labels
@@ -118,8 +136,14 @@ fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>
     Ok(Operation::Phi(labels))
 }
 
-fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let op = if code.is_old { legacy::alu_op(name, code) } else { AluOp::named(name) };
+    if op.is_none()
+        && IntrinsicOp::named(name).is_some()
+        && (cursor.is_done() || cursor.rest().starts_with('('))
+    {
+        return unmarked_intrinsic(cursor, name, code);
+    }
     let mut flags = if cursor.eat("!") { AluFlags::EXACT } else { AluFlags::empty() };
     let mut is_saturated = false;
     let start = cursor.position();
@@ -133,8 +157,9 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<O
             }
         }
     }
-    while code.operands.is_empty() || cursor.eat(",") {
-        if cursor.rest().starts_with('%') {
+    let count = op.map_or(usize::MAX, |op| op.info().operands.len());
+    while code.operands.is_empty() || eat_comma(cursor, code.operands.len() >= count) {
+        if cursor.rest().starts_with('%') || informal::literal(&mut { *cursor }).is_some() {
             code.operands.push(operand(cursor)?);
         } else {
             let is_float = legacy::has_float_modifiers(name, op, code.operands.len());
@@ -146,6 +171,16 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &str, code: &mut Code<'a>) -> Result<O
     }
     let kind = op.map_or_else(|| Kind::alu_named(name, flags), |op| Kind::Alu(op, flags));
     Ok(if is_saturated { Operation::Saturated(kind) } else { Operation::Ready(kind) })
+}
+
+/// After an op's last operand, a comma and several words go on with a sentence.
+#[inline]
+fn eat_comma(cursor: &mut Cursor, has_all_operands: bool) -> bool {
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_alphabetic());
+    let is_sentence = |mut ahead: Cursor| is_word(ahead.word()) && !ahead.word().is_empty();
+    let take =
+        |c: &mut Cursor| (c.eat(",") && !(has_all_operands && is_sentence(*c))).then_some(());
+    cursor.attempt(take).is_some()
 }
 
 /// Mesa 26 prints flags as a comment: `// exact, preserve:sz,inf`. Returns the rest of the comment.
@@ -170,8 +205,15 @@ fn tex<'a>(
     result_type: Option<&str>,
     code: &mut Code<'a>,
 ) -> Result<Operation<'a>> {
+    let (name, op) = match cursor.eat("(pre-dispatchable)") {
+        true => ("tex (pre-dispatchable)", Some(TexOp::TexPrefetch)),
+        false => (op, op.parse().ok()),
+    };
+    let is_operand = |mut ahead: Cursor| {
+        ahead.name().is_some() || named_value(&mut ahead).is_some() && ahead.eat("(")
+    };
     let mut roles = Vec::new();
-    while { *cursor }.name().is_some() {
+    while is_operand(*cursor) {
         code.operands.push(operand(cursor)?);
         roles.push(cursor.parenthesized("the operand's role, such as `(coord)`")?.into());
         cursor.eat(",");
@@ -182,25 +224,38 @@ fn tex<'a>(
     if settings.contains('%') || settings.contains("ssa_") {
         return Err(cursor.error_from(start, "expected an operand such as `%7 (coord)`"));
     }
-    if settings.contains("...") || settings.matches('(').count() != settings.matches(')').count() {
+    if settings.matches('(').count() != settings.matches(')').count() {
         return Err(cursor.error_from(start, "this texture instruction is cut short"));
+    } else if settings.contains("...") {
+        code.is_shortened = true;
+        let message = "this line is shortened; it is taken to have only the operands that it shows";
+        code.warn(cursor.error_from(start, "").range, message);
     }
     let (result_type, settings) = (result_type.map(Into::into), single_spaced(settings).into());
     Ok(Operation::Ready(Kind::Tex(Arc::new(Tex {
-        name: op.into(),
-        op: op.parse().ok(),
+        name: name.into(),
+        op,
         result_type,
         roles,
         settings,
     }))))
 }
 
-fn call<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn call<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<Operation<'a>> {
     if cursor.is_done() {
         return Err(cursor.expected("a function's name"));
     }
-    let mut call = Call { callee: cursor.token().into(), parameters: Vec::new() };
-    while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
+    // Some of the matrix ops need no callee.
+    let callee = if cursor.rest().starts_with('%') && op != "call" { "" } else { cursor.token() };
+    let is_indirect = cursor.eat("(indirect");
+    let mut call =
+        Call { op: op.into(), is_indirect, callee: callee.into(), parameters: Vec::new() };
+    if is_indirect {
+        call.parameters.push(Default::default());
+        code.operands.push(operand(cursor)?);
+        cursor.expect(")")?;
+    }
+    while code.operands.len() == usize::from(is_indirect) && !cursor.is_done() || cursor.eat(",") {
         let mut ahead = *cursor;
         let is_named = !ahead.token().ends_with(',') && ahead.name().is_some();
         call.parameters.push(if is_named { cursor.token().into() } else { Default::default() });

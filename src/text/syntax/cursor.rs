@@ -25,6 +25,10 @@ pub struct Cursor<'a> {
 pub enum Name {
     Value(u64),
     Register(u64),
+    /// People write `0.25` as an operand.
+    Literal,
+    /// They also write `...` for any number of operands.
+    LeftOut,
 }
 
 impl<'a> Cursor<'a> {
@@ -137,7 +141,19 @@ impl<'a> Cursor<'a> {
         if !matches!(self.left.as_bytes(), [b'.', ..]) {
             return "";
         }
-        self.take_while(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'))
+        let words = { *self }.take_while(|byte| is_in_word(byte) || *byte == b'.');
+        let (suffix, left) = self.left.split_at(words.trim_end_matches('.').len());
+        self.left = left;
+        suffix
+    }
+
+    /// `...`, perhaps in brackets.
+    pub fn eat_ellipsis(&mut self) -> bool {
+        let has_dots = self.eat("...");
+        if has_dots {
+            self.take_while(|&byte| byte == b'.');
+        }
+        has_dots || self.eat("[...]") || self.eat("<...>")
     }
 
     pub fn number(&mut self) -> Option<u64> {
@@ -239,7 +255,7 @@ impl<'a> Cursor<'a> {
 
 /// Without branches, which the processor could not predict within a word such as `u2f32`.
 #[inline(always)]
-fn is_in_word(byte: &u8) -> bool {
+pub fn is_in_word(byte: &u8) -> bool {
     static ANSWERS: [bool; 256] = {
         let (mut answers, mut index) = ([false; 256], 0);
         while index < answers.len() {

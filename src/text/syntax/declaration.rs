@@ -63,7 +63,13 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
     } else {
         None
     };
-    let tail = single_spaced(cursor.take_while(|byte| !b"/<\"`".contains(byte)).trim());
+    // An initializer may name a type such as `coopmat<…>`. Any other `<` starts a remark.
+    let mut previous = b' ';
+    let tail = cursor.take_while(|&byte| {
+        let follows_word = std::mem::replace(&mut previous, byte).is_ascii_alphabetic();
+        !b"/<\"`".contains(&byte) || byte == b'<' && follows_word
+    });
+    let tail = single_spaced(tail.trim());
     if tail.matches(['{', '(']).count() != tail.matches(['}', ')']).count() {
         return Err(cursor.error_from(cursor.position(), "this declaration is cut short"));
     }

@@ -1,9 +1,12 @@
 //! The syntax from before Mesa 23.2, and the names that have changed since.
 
 use super::cursor::single_spaced;
+use super::intrinsic::index_list;
 use super::operand::{operand, operand_list};
-use super::{Code, Cursor, Dest, Operand, Operation, Result};
-use crate::ir::{ACCESS_BITS, Addressing, AluOp, BaseType, Indices, IntrinsicOp, Kind};
+use super::{Code, Cursor, Dest, Name, Operand, Operation, Result};
+use crate::ir::{
+    ACCESS_BITS, Addressing, AluOp, BaseType, Index, Indices, IntrinsicOp, Kind, Storage,
+};
 use std::borrow::Cow;
 
 /// The suffix of each per-operation atomic, and its `atomic_op`.
@@ -43,11 +46,13 @@ pub fn alu_op(name: &str, code: &Code) -> Option<AluOp> {
         "fne8" => Some(AluOp::Fneu8),
         "fne16" => Some(AluOp::Fneu16),
         "fne32" => Some(AluOp::Fneu32),
+        _ if name.starts_with("fdot_replicated") => {
+            AluOp::named(&format!("fdot{}_replicated", &name["fdot_replicated".len()..]))
+        }
         // Conversions such as `b2f` have since taken their result's size into their name.
         _ => AluOp::named(name).or_else(|| {
-            let bits =
-                if let Some(Dest::Value { shape, .. }) = code.dest { shape.bits } else { 32 };
-            AluOp::named(&format!("{name}{bits}"))
+            let shape = if let Some(Dest::Value { shape, .. }) = code.dest { shape } else { None };
+            AluOp::named(&format!("{name}{}", shape.map_or(32, |shape| shape.bits)))
         }),
     }
 }
@@ -83,6 +88,7 @@ pub fn modified_operand<'a>(cursor: &mut Cursor<'a>, is_float: bool) -> Result<O
 pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
     let start = cursor.position();
     let name = cursor.word();
+    code.op = cursor.position() - name.len()..cursor.position();
     if name.ends_with("_var") || name.contains("var_") {
         let message = format!(
             "`{name}` is from Mesa 18.1 or older, before derefs were instructions; \
@@ -90,12 +96,20 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
         );
         return Err(cursor.error_from(start, message));
     }
-    operand_list(cursor, code)?;
-    let mut indices = Vec::new();
+    let mut op = intrinsic_op(name);
+    let needs_no_list = op.is_some_and(|op| op.system_value().is_some()) && cursor.is_done();
+    if !needs_no_list && !cursor.rest().starts_with("...") {
+        operand_list(cursor, code)?;
+    }
+    let (mut indices, mut numbers) = (Vec::new(), Vec::new());
     while cursor.untrimmed().trim_start().starts_with('(') {
-        let list = Indices::new(without_comments(cursor.parenthesized("the list of indices")?));
-        let named = list.iter().filter(|index| index.starts_with(char::is_alphabetic));
-        indices.extend(named.map(|index| modern_index(index, code)));
+        let list = Indices::new(without_comments(&index_list(cursor, code)?));
+        for index in list.iter() {
+            match index.starts_with(char::is_alphabetic) {
+                true => indices.push(modern_index(index, code)),
+                false => numbers.push(index.to_owned()),
+            }
+        }
     }
     let comments_start = cursor.position();
     cursor.rest();
@@ -107,12 +121,14 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
             variable => code.comment = Some(variable),
         }
     }
+    if indices.is_empty() {
+        indices = name_numbers(op, &numbers, code);
+    }
     // Comments may hide a parenthesis, and the new syntax has none to hide it in.
     if !indices.iter().all(|index| is_balanced(index)) {
         return Err(cursor.error_from(start, "an index has a parenthesis without a partner"));
     }
 
-    let mut op = intrinsic_op(name);
     if let Some((atomic, operation)) = unified_atomic(name) {
         op = IntrinsicOp::named(&atomic);
         indices.push(format!("atomic_op={operation}"));
@@ -120,8 +136,10 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
     let indices = Indices::new(indices.join(", "));
     let has_form = |op: IntrinsicOp, count| op.info().forms.iter().any(|form| form.len() == count);
     let is_image = |op: IntrinsicOp| matches!(op.info().class, Some((_, Addressing::Image(_))));
-    Ok(match op.filter(|_| indices.malformed().is_none()) {
-        Some(op) if has_form(op, code.operands.len()) => {
+    let is_shortened = cursor.rest().starts_with("...")
+        || code.operands.iter().any(|operand| operand.name == Name::LeftOut);
+    Ok(match op.filter(|_| indices.is_readable()) {
+        Some(op) if is_shortened || has_form(op, code.operands.len()) => {
             Operation::Ready(Kind::Intrinsic(op, indices))
         }
         Some(op) if is_image(op) && has_form(op, code.operands.len() + 1) => {
@@ -129,6 +147,31 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
         }
         _ => Operation::Ready(Kind::unknown_intrinsic(name, indices)),
     })
+}
+
+/// The indices of a list such as `(1, 0, 4, 0)`, whose comments someone has cut off.
+fn name_numbers(op: Option<IntrinsicOp>, numbers: &[String], code: &mut Code) -> Vec<String> {
+    let known = op.map_or(&[][..], |op| op.info().indices);
+    // An index that is not set is 0, but a store without a mask writes everything.
+    if numbers.iter().all(|number| number == "0")
+        && (numbers.is_empty() || !known.contains(&Index::Wrmask))
+    {
+        return Vec::new();
+    }
+    // Only loads and stores of buffers and derefs have kept their order, since they have alignments.
+    let has_kept_order = op.and_then(|op| op.info().class).is_some_and(|(_, addressing)| {
+        use {Addressing::*, Storage::*};
+        matches!(addressing, Deref | Offset(Ubo | Ssbo | Global))
+    }) && known.iter().take(2).any(|&index| index == Index::Access);
+    let least = known.iter().position(|&index| index == Index::AlignOffset).map_or(1, |at| at + 1);
+    if !has_kept_order || !(least..=known.len()).contains(&numbers.len()) || code.is_shortened {
+        return vec![format!("{}{}", Indices::UNNAMED, numbers.join(" "))];
+    }
+    let name = |(index, number)| modern_index(&format!("{index}={number}"), code);
+    let named: Vec<_> = known.iter().zip(numbers).map(name).collect();
+    let message = format!("these indices have no names; they are taken as `{}`", named.join(", "));
+    code.warn(code.op.clone(), message);
+    named
 }
 
 /// `ssbo_atomic_comp_swap` is now `ssbo_atomic_swap` with `atomic_op=cmpxchg`.

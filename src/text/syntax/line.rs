@@ -1,6 +1,8 @@
 //! Parses a whole line, up to any remark that someone added to it.
 
-use super::{Code, Cursor, Form, Operation, Parsed, Result, Statement, code, declaration, operand};
+use super::{
+    Code, Cursor, Form, Operation, Parsed, Result, Statement, code, declaration, informal, operand,
+};
 use crate::ir::Instr;
 use std::ops::Range;
 
@@ -9,7 +11,7 @@ pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
     let cursor = &mut Cursor::new(text);
     let statement = match form {
         Form::Stage | Form::Field => {
-            let (key, value) = cursor.take_rest().split_once(':').unwrap_or_default();
+            let (key, value) = cursor.take_rest().split_once(':').unwrap_or(("", text));
             Statement::Field { key: key.trim(), value: value.trim() }
         }
         Form::Declaration | Form::StructListing | Form::Impl => declaration::parse(cursor)?,
@@ -36,8 +38,8 @@ pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
         }
         _ => {
             let mut code = Code::default();
-            code::parse(cursor, &mut code)?;
-            Statement::Code(code)
+            let leftover = parse_code(text, &mut code)?;
+            return Ok(Parsed { statement: Statement::Code(code), leftover });
         }
     };
     Ok(Parsed { statement, leftover: leftover(cursor)? })
@@ -46,8 +48,45 @@ pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
 /// The same for a line of code, and returns its leftover. [`Code`] is large, so this fills it in place.
 pub fn parse_code<'a>(text: &'a str, code: &mut Code<'a>) -> Result<Option<usize>> {
     let cursor = &mut Cursor::new(text);
-    code::parse(cursor, code)?;
-    leftover(cursor)
+    match code::parse(cursor, code) {
+        Err(_) if informal::hides_its_value(text, code) => {
+            informal::leave_out(code);
+            return Ok(None);
+        }
+        result => result?,
+    }
+    if code.operands.iter().any(|operand| operand.is_informal()) || !cursor.is_done() {
+        informal::settle(cursor, code)?;
+        return leftover_of_code(cursor, code);
+    }
+    Ok(None)
+}
+
+/// Also lets a sentence go on after an instruction, in a fragment.
+fn leftover_of_code(cursor: &mut Cursor, code: &mut Code) -> Result<Option<usize>> {
+    let (line, start) = (cursor.consumed(), cursor.position());
+    // `sin(x)` is no operand with an aside.
+    if code
+        .operands
+        .last()
+        .is_some_and(|last| last.is_bare(line) && last.range.end == line.trim_ascii_end().len())
+        && cursor.rest().starts_with('(')
+    {
+        return Err(cursor.expected("the end of the line"));
+    }
+    match leftover(cursor) {
+        Err(error) if informal::is_prose(*cursor, code) => {
+            cursor.take_rest();
+            let words = cursor.error_from(start, "").range;
+            code.warn(words.clone(), "these words are taken as a remark, and skipped");
+            code.objection.get_or_insert(error);
+            Ok(Some(words.start))
+        }
+        Err(_) if !code.operands.is_empty() && { *cursor }.name().is_some() => {
+            Err(cursor.expected("a comma between operands"))
+        }
+        result => result,
+    }
 }
 
 /// Lets an arrow, a closing quote or a remark set well apart follow a line, but no stray operand.
@@ -61,10 +100,21 @@ fn leftover(cursor: &mut Cursor) -> Result<Option<usize>> {
         || ["--", "->", "/*", ")\"", "error:"].iter().any(|mark| rest.starts_with(mark));
     let is_aside = rest.starts_with('(') && rest.ends_with(')') && !rest.contains(['%', '=']);
     let is_operand = rest.starts_with([',', '.', '%']) || rest.starts_with("ssa_");
-    if is_marked || is_aside || is_apart && !is_operand {
+    if (is_marked || is_aside || is_apart && !is_operand) && !is_infix(*cursor) {
         return Ok(Some(cursor.position()));
     }
     Err(cursor.expected("the end of the line"))
+}
+
+/// Whether the rest of a line is an operator and an operand, as in `* %3`.
+fn is_infix(mut cursor: Cursor) -> bool {
+    let operator = cursor.take_while(|byte| b"+-*/<>=!&|^".contains(byte));
+    let is_arrow = operator.len() > 2 || operator.len() == 2 && operator.contains('-');
+    cursor.eat("(");
+    let Ok(operand) = operand::operand(&mut cursor) else { return false };
+    // After a mark, a word is the start of a remark.
+    let is_word = operand.is_bare(cursor.consumed()) && !cursor.is_done();
+    !operator.is_empty() && !is_arrow && !is_word
 }
 
 /// Where the first `count` operands of a printed instruction stand, with constant and swizzle.
@@ -88,5 +138,6 @@ pub fn op_name(form: Form, text: &str) -> Option<String> {
         Operation::Const(_) => "load_const".into(),
         Operation::DerefVar(..) => "deref_var".into(),
         Operation::Phi(_) => "phi".into(),
+        Operation::LeftOut => text[code.op].into(),
     })
 }

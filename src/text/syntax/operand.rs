@@ -1,13 +1,14 @@
 //! Operands, alone and in lists.
 
-use super::{Code, Cursor, Name, Operand, Result};
+use super::{Code, Cursor, Name, Operand, Result, informal};
+use crate::ir::Swizzle;
 
 /// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
 #[inline]
 pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
     cursor.rest();
     let start = cursor.position();
-    let name = cursor.name().ok_or_else(|| cursor.expected("an operand such as `%7`"))?;
+    let Some(name) = cursor.name() else { return informal::operand(cursor) };
     let mut element = (0, None);
     if matches!(name, Name::Register(_)) && cursor.untrimmed().starts_with('[') {
         cursor.expect("[")?;
@@ -34,10 +35,19 @@ fn is_constant(text: &str) -> bool {
 pub fn operand_list<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
     cursor.expect("(")?;
     while !cursor.eat(")") {
-        if !code.operands.is_empty() && !cursor.eat(",") {
+        if !code.operands.is_empty() && !cursor.eat(",") && !cursor.rest().starts_with("...") {
+            let is_shortened = code.operands.last().is_some_and(|last| last.name == Name::LeftOut);
+            if is_shortened && cursor.is_done() {
+                break;
+            }
             return Err(cursor.expected("`,` or `)`"));
         }
         code.operands.push(operand(cursor)?);
     }
     Ok(())
+}
+
+/// Tells the name in `%7.total` from a swizzle, even a mistyped one such as `.q` or `.xyq`.
+pub fn is_no_swizzle(word: &str) -> bool {
+    word.len() > 1 && Swizzle::from_letters(word).is_none() && !word.starts_with(['x', 'y', 'z'])
 }

@@ -1,6 +1,6 @@
 //! What one line says.
 
-use super::cursor::Name;
+use super::cursor::{Name, SyntaxError};
 use crate::ir::{AluOp, Deref, Kind, PrintfFormat, Shape, StructDecl, Variable};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -19,6 +19,10 @@ pub enum Form {
     Block,
     /// An instruction, with the number of the value that it defines.
     Instr(Option<u64>),
+    /// A definition that lacks its size or has a name for a number: `%sum = iadd %1, %2`.
+    Informal(u64),
+    /// It would be NIR, but for a slip in its first word.
+    Misspelt,
     /// Starts like an instruction and names a value, but could be from another IR.
     Suspect,
     Jump,
@@ -84,6 +88,14 @@ pub struct Code<'a> {
     pub is_old: bool,
     /// Something that looks like a slip, although the line can be read.
     pub doubt: Option<String>,
+    /// Where its op stands. This is known even if the rest cannot be read.
+    pub op: Range<usize>,
+    /// What had to be assumed to read it.
+    pub warnings: Vec<SyntaxError>,
+    /// Why only a fragment without `impl` may have this line.
+    pub objection: Option<SyntaxError>,
+    /// Whether `...` stands for a part of it.
+    pub is_shortened: bool,
 }
 
 /// A [`Kind`], or one that still holds names from other lines.
@@ -100,6 +112,8 @@ pub enum Operation<'a> {
     DerefVar(&'a str, Box<Deref>),
     /// The labels of its operands, or none if it leaves them out.
     Phi(SmallVec<[u64; 2]>),
+    /// `...` hides what the value is.
+    LeftOut,
 }
 
 impl Default for Operation<'_> {
@@ -111,9 +125,10 @@ impl Default for Operation<'_> {
 pub enum Dest<'a> {
     Value {
         number: u64,
-        shape: Shape,
+        shape: Option<Shape>,
         divergent: Option<bool>,
-        debug_name: &'a str,
+        /// `.total`, or else the `sum` that stands in place of a number.
+        name: &'a str,
     },
     /// Its suffix is the write mask.
     Register(Box<Operand<'a>>),

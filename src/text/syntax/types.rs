@@ -26,11 +26,16 @@ pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
     }
 }
 
-/// `vec4` or `Light[4][]`.
+/// `vec4`, `Light[4][]` or `uint[8]#4`.
 pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
     let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
     let malformed = || format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
     let mut lengths = Vec::new();
+    let copy_number = arrays.rsplit_once('#').and_then(|(before, number)| {
+        let number = number.parse().ok()?;
+        arrays = before;
+        Some(number)
+    });
     while !arrays.is_empty() {
         let (length, rest) =
             arrays.strip_prefix('[').and_then(|a| a.split_once(']')).ok_or_else(malformed)?;
@@ -41,5 +46,8 @@ pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
         });
         arrays = rest;
     }
-    if name.is_empty() { Err(malformed()) } else { Ok(Type::new(name, lengths)) }
+    if name.is_empty() || name.ends_with("...") {
+        return Err(malformed());
+    }
+    Ok(Type::new(name, lengths).with_copy_number(copy_number))
 }

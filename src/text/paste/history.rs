@@ -1,0 +1,144 @@
+//! Tells which dumps of a log are states of one shader, and which passes ran on it.
+
+use super::Entry;
+use crate::ir::Text;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use std::hash::{Hash, Hasher};
+
+#[derive(Default)]
+pub struct History {
+    /// The passes named since the last dump began.
+    passes: Vec<Text>,
+    /// What the last line that said anything was.
+    heading: Heading,
+    /// The first two passes of the log. Where they come again, the driver starts on another shader.
+    opening: Vec<Text>,
+    latest_states: FxHashMap<u64, usize>,
+    names: FxHashSet<Text>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Heading {
+    #[default]
+    None,
+    Pass,
+    /// `// dump: NAME`, by which the user asks for a comparison.
+    Title,
+}
+
+/// What tells one shader of a log from another.
+#[derive(Default)]
+pub struct Identity {
+    fields: FxHasher,
+    /// Some drivers leave the source's hash at zero for all shaders.
+    has_blank_hash: bool,
+    heading: Heading,
+}
+
+impl History {
+    /// Takes a line that is no NIR.
+    pub fn take_foreign(&mut self, text: &str) {
+        let Some(pass) = pass_name(text) else {
+            // Amid other output, a lone word is more likely assembly than a driver's own pass.
+            while self.heading == Heading::Pass
+                && self.passes.pop_if(|name| !name.contains("nir")).is_some()
+            {}
+            return self.heading = Heading::None;
+        };
+        let pass = self.intern(pass);
+        if self.opening.len() < 2 {
+            self.opening.push(pass.clone());
+        }
+        self.passes.push(pass);
+        self.heading = Heading::Pass;
+    }
+
+    pub fn take_title(&mut self, title: &str) {
+        self.passes = Vec::from_iter((!title.is_empty()).then(|| title.into()));
+        self.heading = Heading::Title;
+    }
+
+    pub fn take_nir(&mut self) {
+        self.heading = Heading::None;
+    }
+
+    /// Gives a new entry the passes that stand before it.
+    pub fn begin(&mut self, entry: &mut Entry) -> Identity {
+        entry.idle_passes = std::mem::take(&mut self.passes);
+        entry.label = entry.idle_passes.pop_if(|_| self.heading != Heading::None);
+        Identity { heading: self.heading, ..Identity::default() }
+    }
+
+    pub fn take_field(&mut self, text: &str, entry: &mut Entry, identity: &mut Identity) {
+        let (key, value) =
+            text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
+        match key {
+            "shader" => entry.stage = Some(self.intern(value)),
+            "name" if !value.is_empty() => entry.name = Some(self.intern(value)),
+            _ if key.starts_with("source_") => {
+                identity.has_blank_hash = value.bytes().all(|byte| b"{0x, }".contains(&byte));
+            }
+            _ => return,
+        }
+        value.hash(&mut identity.fields);
+    }
+
+    /// Adds an entry, as the next state of its shader.
+    pub fn add(&mut self, mut entry: Entry, identity: &Identity, entries: &mut Vec<Entry>) {
+        let (index, fresh_start) = (entries.len(), self.fresh_start(&entry));
+        let alike = self.latest_states.insert(identity.fields.finish(), index);
+        entry.previous = match identity.heading {
+            Heading::Title => alike,
+            _ if !identity.has_blank_hash || entry.name.is_some() => alike,
+            // Without a hash or a name, only a pass between two dumps connects them.
+            Heading::Pass => alike.filter(|_| fresh_start.is_none()),
+            Heading::None => None,
+        };
+        // A log does not say on which shader an idle pass ran. It is taken as the last one printed.
+        if let Some(last) = entries.last_mut().filter(|_| entry.previous != Some(index - 1)) {
+            let own = entry.idle_passes.split_off(fresh_start.unwrap_or(entry.idle_passes.len()));
+            last.trailing_passes = std::mem::replace(&mut entry.idle_passes, own);
+        }
+        if let Some(previous) = entry.previous {
+            entry.idle_passes.splice(..0, std::mem::take(&mut entries[previous].trailing_passes));
+        }
+        entries.push(entry);
+    }
+
+    pub fn finish(self, entries: &mut [Entry]) {
+        if let Some(last) = entries.last_mut().filter(|_| self.heading != Heading::Title) {
+            last.trailing_passes = self.passes;
+        }
+    }
+
+    /// Where among an entry's idle passes the log's opening comes again.
+    fn fresh_start(&self, entry: &Entry) -> Option<usize> {
+        let [first, second] = &self.opening[..] else { return None };
+        // A log that starts within the optimization loop has no telling opening.
+        if first.starts_with("nir_opt_") || first.contains("copy_prop") {
+            return None;
+        }
+        let passes: Vec<_> = entry.idle_passes.iter().chain(&entry.label).collect();
+        passes.windows(2).rposition(|pair| pair == [first, second])
+    }
+
+    /// A log repeats the same few names many thousand times.
+    fn intern(&mut self, name: &str) -> Text {
+        let name = self.names.get(name).cloned().unwrap_or_else(|| name.into());
+        self.names.insert(name.clone());
+        name
+    }
+}
+
+/// `NIR_DEBUG=print` puts the name of each pass on a line of its own, behind any log prefix.
+fn pass_name(text: &str) -> Option<&str> {
+    let text =
+        text.split_once(" (").filter(|_| text.ends_with(')')).map_or(text, |(name, _place)| name);
+    let (before, name) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
+    let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_alone = before.trim().is_empty()
+        || name.contains("nir_") && !before.trim_end().ends_with(char::is_lowercase);
+    // AMD's assembly starts its ops with one letter: `s_endpgm`.
+    let starts_with_word = name.starts_with(char::is_lowercase) && name.find('_') > Some(1);
+    (is_identifier && is_alone && starts_with_word).then_some(name)
+}

@@ -1,0 +1,28 @@
+//! Finds the word that a misspelt one was meant to be.
+
+/// How many slips of the finger lie between two words, if few enough for one to mean the other.
+pub fn slips(word: &str, meant: &str) -> Option<usize> {
+    let tolerance = if word.len() < 6 { 1 } else { 2 };
+    let is_near = word.len().abs_diff(meant.len()) <= tolerance;
+    is_near.then(|| strsim::osa_distance(word, meant)).filter(|&slips| slips <= tolerance)
+}
+
+/// Of equally near words it prefers one with a letter more or less, and then the shortest.
+pub fn nearest<'a>(word: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let rank =
+        |meant: &'a str| Some((slips(word, meant)?, meant.len() == word.len(), meant.len(), meant));
+    known.filter_map(rank).min().map(|(.., meant)| meant)
+}
+
+pub fn nearest_in<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    nearest(word, &mut known.iter().copied())
+}
+
+/// The stage that `MESA_SHADER_FRAGMNT` or `fragment` means.
+pub fn nearest_stage(word: &str) -> Option<String> {
+    const STAGES: &str = "VERTEX TESS_CTRL TESS_EVAL GEOMETRY FRAGMENT COMPUTE TASK MESH RAYGEN \
+        ANY_HIT CLOSEST_HIT MISS INTERSECTION CALLABLE KERNEL";
+    let word = word.to_ascii_uppercase();
+    let name = word.splitn(3, '_').nth(2).unwrap_or(&word);
+    nearest(name, &mut STAGES.split(' ')).map(|stage| format!("MESA_SHADER_{stage}"))
+}
