@@ -112,6 +112,11 @@ impl<'a> Changes<'a> {
         self.changes.get(id).copied().unwrap_or(Change::Added)
     }
 
+    /// Whether it is as it was, here or in another place.
+    pub fn is_kept(&self, id: InstrId) -> bool {
+        matches!(self.of(id), Change::Same | Change::Moved)
+    }
+
     pub(super) fn is_out_of_order(&self, id: InstrId) -> bool {
         self.out_of_order.contains_idx(id)
     }

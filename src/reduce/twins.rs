@@ -4,7 +4,7 @@
 use super::edit::Edit;
 use super::strategy::{FOLD, SIMPLIFY, SIMPLIFY_WITHOUT_FOLDING, Strategy};
 use crate::diff::{Changes, Counts, Matching};
-use crate::ir::{InstrId, Shader};
+use crate::ir::{InstrId, Shader, Src};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An edit for each side: before, and after.
@@ -56,27 +56,40 @@ impl<'a> Twins<'a> {
         let nodes = |shader: &'a Shader| shader.bodies().flat_map(|body| body.nodes());
         let later: FxHashMap<_, _> =
             nodes(after).filter_map(|id| Some((matching.earlier(id)?, id))).collect();
-        // A constant may have been folded into the code that takes the place of its user.
-        let constants = |shader: &'a Shader, user: InstrId| {
-            shader[user].srcs.iter().map(|src| src.value).filter(|&id| shader[id].is_load_const())
-        };
+        let changes = Changes::new(before, after, &matching);
+        // These are computed by the same code from the same inputs, so they are equal whatever uses them.
+        // A constant is not among them: it may have been folded into the code that replaces its user.
+        let [mut old_equals, mut new_equals]: [FxHashSet<_>; 2] = Default::default();
+        for id in nodes(after).filter(|&id| !after[id].is_load_const()) {
+            let is_equal = |src: &Src| {
+                new_equals.contains(&src.value)
+                    || after[src.value].is_free()
+                    || after[src.value].is_load_const() && changes.is_kept(src.value)
+            };
+            if changes.is_kept(id) && after[id].srcs.iter().all(is_equal) {
+                new_equals.insert(id);
+                old_equals.extend(matching.earlier(id));
+            }
+        }
+
         let [mut old, mut new]: [FxHashSet<_>; 2] = Default::default();
+        let operands =
+            |shader: &'a Shader, user: InstrId| shader[user].srcs.iter().map(|src| src.value);
         for user in nodes(before) {
             match later.get(&user) {
                 Some(&twin) => {
-                    let operands = before[user].srcs.iter().zip(&after[twin].srcs);
-                    for (a, b) in
-                        operands.filter(|(a, b)| matching.earlier(b.value) != Some(a.value))
-                    {
-                        old.insert(a.value);
-                        new.insert(b.value);
+                    for (a, b) in operands(before, user).zip(operands(after, twin)) {
+                        if matching.earlier(b) != Some(a) {
+                            old.insert(a);
+                            new.insert(b);
+                        }
                     }
                 }
-                None => old.extend(constants(before, user)),
+                None => old.extend(operands(before, user).filter(|id| !old_equals.contains(id))),
             }
         }
         for user in nodes(after).filter(|&user| matching.earlier(user).is_none()) {
-            new.extend(constants(after, user));
+            new.extend(operands(after, user).filter(|id| !new_equals.contains(id)));
         }
         Self { before, after, matching, lopsided: [old, new] }
     }

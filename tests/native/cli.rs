@@ -80,8 +80,8 @@ fn a_link_is_an_input() {
 fn bad_input_exits_with_2_and_shows_the_place() {
     for (arguments, expected) in [
         (
-            &["opt", "pastes/abridged.txt"][..],
-            &["pastes/abridged.txt:15:28: error", "@load_ssbo (...)", "^^^"][..],
+            &["opt", "pastes/cut-line.txt"][..],
+            &["pastes/cut-line.txt:17:", "error", "@store_output (%2", "^"][..],
         ),
         (
             &["opt", "-", "-p", "lower_io(unit=3)"],

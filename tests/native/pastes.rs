@@ -36,7 +36,10 @@ fn every_sample_gives_its_expected_result() {
                 .collect();
             assert_eq!(found, wanted, "{name}");
             let printed = text::print(&shader).text;
-            assert_eq!(reprint(&printed), printed, "{name}");
+            // A shortened line is printed in full, so that what is read back is no fragment.
+            let whole = if paste.contains("(...)") { reprint(&printed) } else { printed };
+            assert_eq!(reprint(&whole), whole, "{name}");
+            assert_eq!(ops(&read(&whole)), ops(&shader), "{name}");
         }
     }
 }

@@ -1,6 +1,7 @@
 // Drives the playground: sets it up for the step on view, and keeps what the student makes of it.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { helper } from "../engine/workers";
 import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../state/appearance";
 import { undoScope } from "../state/input";
 import { listings } from "../state/listings";
@@ -26,27 +27,10 @@ export const isEdited = computed(
   () => !!staged.value && attempt.value !== substance(staged.value.step.scene.work),
 );
 
-/** Whether the change that the prediction is about has been made. */
-export const isChangeMade = computed(() => {
-  const wanted = staged.value?.step.prediction?.changed.work;
-  const parts = ({ input, steps, runInputs }: Work) => [input, steps, parsed(runInputs)];
-  return !!wanted && includes(parts(work.value), parts(wanted));
-});
+/** The step whose prediction the work on view tries out. */
+const tried = signal<Place>();
 
-function parsed(json = ""): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return {};
-  }
-}
-
-/** The Run panel writes down inputs that a lesson leaves out, so `whole` may have more than `part`. */
-function includes(whole: unknown, part: unknown): boolean {
-  if (typeof part !== "object" || part === null)
-    return String(whole).trim() === String(part).trim();
-  return Object.entries(part).every(([key, value]) => includes(Object(whole)[key], value));
-}
+export const isChangeMade = computed(() => !!tried.value && tried.value === staged.value);
 
 export function show(next: Work): void {
   void showLog();
@@ -133,6 +117,18 @@ export function followPlace(): void {
   onStoredElsewhere(() => {
     const saved = staged.value && savedWork(staged.value);
     if (saved && substance(saved) !== recorded) showSaved({ ...saved, view: work.value.view });
+  });
+
+  effect(() => {
+    const [asked, current] = [attempt.value, staged.value];
+    if (!current?.step.prediction) return;
+    const { lesson, index } = current;
+    void helper
+      .ask((api) => api.isTried(lesson.markdown, index, work.peek()))
+      .then((isTried) => {
+        if (asked !== attempt.value || current !== staged.value) return;
+        tried.value = isTried ? current : undefined;
+      });
   });
 
   effect(() => {

@@ -51,7 +51,9 @@ function follow(update: ViewUpdate): void {
     removed += to - from;
   });
   text = edited(update);
-  editInput(text, removed);
+  // Typing over a selection is reported as the smallest change that explains the new text.
+  const { from, to } = update.startState.selection.main;
+  editInput(text, has("input.type") ? Math.max(removed, to - from) : removed);
 }
 
 export const editor = new EditorView({
