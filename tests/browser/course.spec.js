@@ -239,7 +239,10 @@ test("on a projector, each step shows what it is about and what is to be changed
       if (show.includes("light:")) subjects.push(page.locator(".line.lit"));
       if (/^passes:/m.test(change)) subjects.push(page.locator("[data-pointed]"));
       if (/^inputs:/m.test(change)) subjects.push(page.locator(".run-fields input").last());
-      if (show.includes("tab: run")) subjects.push(page.locator(".run-pair").last().locator("[data-side=after]").locator("td, samp, li"));
+      if (show.includes("tab: run"))
+        subjects.push(
+          page.locator(".run-pair").last().locator("[data-side=after]").locator("td, samp, li"),
+        );
       if (show.includes("panel: verdict"))
         await expect(page.locator(".verdict h2")).toHaveText(/^(Differs|No)/);
       for (const subject of subjects) {

@@ -184,7 +184,7 @@ test("what a paste replaces is kept, under a title of its own", async ({ page })
 
 test("what was only opened makes room, and what was made never does", async ({ page }) => {
   const lab = await open(page);
-  for (let number = 0; number < 10; number++) await lab.editor.fill(`32 %${number} = fneg %99`);
+  for (let number = 0; number < 10; number++) await lab.paste(`32 %${number} = fneg %99`);
   for (let number = 0; number < 10; number++) {
     await lab.pickFile(file(`${number}.nir`, `32 %${number} = fabs %99`));
     await expect(lab.toast).toContainText(`Opened ${number}.nir`);

@@ -29,7 +29,7 @@ test("a long reproducer is reduced and reported", async ({ page, context }) => {
   await expect(dialog).toContainText("Report copied");
   const report = await clipboard(page);
   expect(report).toMatch(
-    /^NaN &lt;b.*differs after lower_frexp.*Counterexample.*Lines \d+ to \d+, after.*<details>/s,
+    /^NaN `<b>in<\/b>`.*differs after lower_frexp.*Counterexample.*Lines \d+ to \d+, after.*<details>/s,
   );
 
   const other = await context.newPage();

@@ -125,7 +125,7 @@ test("a long run says so, hides the old verdict, and can be stopped", async ({ p
   await expect(badge).toHaveText("same");
   // The workers that run shaders are kept busy, so that no machine is fast enough to finish first.
   for (const worker of page.workers().filter((worker) => worker.url().includes("runWorker"))) {
-    await worker.evaluate("addEventListener('message', () => { for (;;); }, { capture: true }); 0");
+    await worker.evaluate("self.postMessage = () => { for (;;); }; 0");
   }
   await page.getByLabel("ssbo 0 f32").fill("inf, 0");
   await expect(lab.result.getByRole("status")).toContainText("Running…");

@@ -62,6 +62,8 @@ test("a sandboxed frame works with the permissions that the manual lists", async
   const sandbox = readFileSync("docs/page.md", "utf8").match(/sandbox="[^"]*"/)[0];
   const body = `<iframe src="${baseURL}?embed" ${sandbox} allow="clipboard-write" width="1200" height="600"></iframe>`;
   const address = `${baseURL.replace("localhost", "127.0.0.1")}course.html`;
+  // A routed page counts as a public one, which needs leave to embed a local server.
+  await page.context().grantPermissions(["local-network-access"]);
   await page.route(address, (route) => route.fulfill({ contentType: "text/html", body }));
   await page.goto(address);
   const frame = page.frameLocator("iframe");

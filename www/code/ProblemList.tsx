@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { offersFor, reveal } from "../state/input";
+import { type Offer, offersFor, reveal } from "../state/input";
 import { Message } from "../ui/Message";
 import type { Problem } from "../wasm/nirlab";
 
@@ -10,6 +10,12 @@ interface Props {
 
 export function ProblemList({ problems, label }: Props): JSX.Element | null {
   if (problems.length === 0) return null;
+  // A fix that mends several problems with the same edits is offered once.
+  const offered = new Set<string>();
+  const isNew = ({ edits }: Offer) => {
+    const key = JSON.stringify(edits);
+    return !offered.has(key) && offered.add(key);
+  };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard
     <ul class="problems" aria-label={label} tabIndex={0}>
@@ -23,11 +29,13 @@ export function ProblemList({ problems, label }: Props): JSX.Element | null {
           )}
           <span>
             <Message text={message} />
-            {offersFor({ severity, message, place }).map(({ title, apply }) => (
-              <button type="button" class="fix" onClick={apply}>
-                <Message text={title} />
-              </button>
-            ))}
+            {offersFor({ severity, message, place })
+              .filter(isNew)
+              .map(({ title, apply }) => (
+                <button type="button" class="fix" onClick={apply}>
+                  <Message text={title} />
+                </button>
+              ))}
           </span>
         </li>
       ))}

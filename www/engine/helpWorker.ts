@@ -2,7 +2,14 @@
 
 import { expose } from "comlink";
 import type { Fix, Problem, Request } from "../wasm/workbench";
-import init, { grade, isTried, makeLink, NirDocument, Playground, readLesson } from "../wasm/workbench";
+import init, {
+  grade,
+  isTried,
+  makeLink,
+  NirDocument,
+  Playground,
+  readLesson,
+} from "../wasm/workbench";
 
 /** The input, and the two sides of the result. */
 export type Source = "input" | "before" | "after";

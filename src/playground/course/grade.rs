@@ -146,11 +146,12 @@ impl Exercise {
     }
 }
 
-/// Whether a shader leaves all the results that the model does, on these inputs.
+/// Whether a shader leaves all the results that the model does on these inputs, and strays no more.
 fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
     let pair = Pair::new(model, shader, &[]);
     let runs = pair.run(inputs.clone(), 0);
-    !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
+    runs.after.incidents.len() <= runs.before.incidents.len()
+        && !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
 }
 
 fn passes_of(work: &Work) -> Result<Pipeline, String> {
