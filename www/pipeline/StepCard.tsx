@@ -4,7 +4,7 @@ import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
 import { catalog } from "../engine/workers";
 import { editStep, pointedAt, setSteps, stepName } from "../state/steps";
-import { currentSteps, currentView, setView } from "../state/work";
+import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
 import type { StepReport, StepSetting } from "../wasm/nirlab";
@@ -87,7 +87,9 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
             <MoveButton index={index} by={1} />
             {remove}
           </div>
-          {report && !report.counts && <p class="quiet">Not run, because of an error.</p>}
+          {report && !report.counts && !isBlank.value && (
+            <p class="quiet">Not run, because of an error.</p>
+          )}
           {report?.idle && <p class="idle">No change: {report.idle}.</p>}
           {!!report?.parts.length && <Rounds index={index} parts={report.parts} />}
           {pass?.options.map((option) => (
