@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import * as browser from "./browser.mjs";
+import { longLog } from "./log.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -128,6 +129,32 @@ async function verdict() {
   await page.close();
 }
 
+async function picture() {
+  const page = await browser.openPage();
+  await openToType(page, read("tests/data/pictures/mandelbrot.late.nir"));
+  await page.getByRole("tab", { name: "Picture" }).click();
+  await page.locator(".cm-line", { hasText: "name: x" }).click();
+  for (const stage of ["coarse", "sharp"]) {
+    const times = [];
+    for (let edit = 0; edit < 9; edit++) {
+      await page.getByText("No pixel differs").waitFor();
+      const after = `[aria-label=After]:is([data-stage=${stage}], [data-stage=sharp])`;
+      times.push(await browser.timeKey(page, "y", after, "After"));
+    }
+    report(`Edit to the Mandelbrot set, ${stage}`, `${browser.median(times).toFixed(0)} ms`);
+  }
+  await page.close();
+}
+
+async function blame() {
+  const page = await browser.openPage();
+  await openFile(page, longLog());
+  const start = performance.now();
+  await page.getByText("No pass found at fault").waitFor({ timeout: 300_000 });
+  report("Blame on 100 states", `${((performance.now() - start) / 1000).toFixed(1)} s`);
+  await page.close();
+}
+
 /** Types and deletes, and now and then switches a pass. The result of each key is waited for. */
 async function hourOfEdits() {
   const page = await browser.openPage();
@@ -159,6 +186,8 @@ try {
   }
   for (const [kind, log] of Object.entries(hugeLogs())) await hugeLog(kind, log);
   await verdict();
+  await picture();
+  await blame();
   await hourOfEdits();
 } finally {
   rmSync(folder, { recursive: true });

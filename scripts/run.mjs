@@ -107,6 +107,8 @@ const tasks = {
     const browser = { CHROMIUM: tools.chromium() };
     say("Comparing with Mesa and with WebAssembly");
     run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
+    say("Measuring pictures and blame");
+    run(["node", "bench/commands.mjs"]);
     // Mesa has just written it, if it runs here. It is too large for the repository.
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));
     say("Measuring growth");

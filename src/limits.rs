@@ -11,8 +11,16 @@ pub const LINK_BYTES: usize = 16 << 20;
 pub const RUN_INPUT_BYTES: usize = 16 << 20;
 /// The instructions that one run may execute, over all its invocations.
 pub const STEPS: u64 = 10_000_000;
-/// The values of all calls in progress, and of all invocations that wait at a barrier.
-pub const LIVE_VALUES: usize = 2_500_000;
+/// The 32-bit values of all calls in progress, and of all invocations that wait at a barrier.
+pub const LIVE_VALUES: usize = 50_000_000;
+pub const CALL_DEPTH: usize = 1_000;
+pub const SUBGROUP_SIZE: u32 = 128;
+/// The words of memory whose accesses a run remembers, to find races.
+pub const WATCHED_WORDS: usize = 500_000;
+/// The side of a picture, in pixels.
+pub const PICTURE_SIZE: u32 = 4_096;
+/// The instructions that a picture may take: so many for each pixel, and [`STEPS`] more.
+pub const STEPS_FOR_A_PIXEL: u64 = 50_000;
 /// The steps of one invocation that are recorded, to be stepped through.
 pub const TRACED_STEPS: usize = 100_000;
 
@@ -35,7 +43,9 @@ pub enum Exceeded {
     #[error("the inputs are over the limit of 16 MiB")]
     RunInputs,
     #[error(
-        "calls in progress and invocations at a barrier hold over the limit of 2.5 million values"
+        "calls in progress and invocations at a barrier hold over the limit of 50 million values"
     )]
     LiveValues,
+    #[error("calls in progress are over the limit of 1,000 levels")]
+    CallDepth,
 }

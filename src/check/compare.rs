@@ -57,14 +57,18 @@ impl Pair {
 
 fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
     let differs = |space, place, message| Comparison::Differs(Mismatch { space, place, message });
-    if before.is_discarded != after.is_discarded {
-        let side = if before.is_discarded { "the original" } else { "the result" };
-        return differs(Space::Output, None, format!("only {side} discards the fragment"));
+    if let Some(invocation) = before.discarded.symmetric_difference(&after.discarded).next() {
+        let side =
+            if before.discarded.contains(invocation) { "the original" } else { "the result" };
+        let which = if before.invocations > 1 {
+            format!(" of invocation {invocation}")
+        } else {
+            String::new()
+        };
+        return differs(Space::Output, None, format!("only {side} discards the fragment{which}"));
     }
-    let (mut has_defined, mut has_undefined) = (before.is_discarded, false);
-    let names: BTreeSet<_> = before.results().chain(after.results()).collect();
-    for name in names.into_iter().filter(|name| !before.is_discarded || name.space != Space::Output)
-    {
+    let (mut has_defined, mut has_undefined) = (before.is_discarded(), false);
+    for name in before.results_with(after) {
         let (old, new) = (before.listing(inputs, name), after.listing(inputs, name));
         let mut positions = old.written();
         for &position in &positions {
@@ -103,6 +107,15 @@ fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Compariso
 }
 
 impl Outcome {
+    /// The memory that either run wrote, without the outputs that both have discarded.
+    pub fn results_with<'a>(&'a self, after: &'a Self) -> BTreeSet<&'a Name> {
+        let names = self.results().chain(after.results());
+        let is_lost = |name: &Name| {
+            self.discarded == after.discarded && (self.is_lost(name) || after.is_lost(name))
+        };
+        names.filter(|name| !is_lost(name)).collect()
+    }
+
     /// Pairs the values that two fragments end in: by number, or else in order, or else the last ones.
     pub fn paired_values<'a>(&'a self, after: &'a Self) -> Vec<(u64, &'a Vector, &'a Vector)> {
         let numbered: rustc_hash::FxHashMap<_, _> =

@@ -1,13 +1,12 @@
 //! Holds one run to the promises of the passes.
 
+use super::compare::{Comparison, Mismatch};
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
-use crate::interp::program::{Action, AluKind};
-
-use super::compare::{Comparison, Mismatch};
-use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Space};
-use crate::ir::{Access, DataFlow, Index, Span};
+use crate::interp::program::{Action, Crossing};
+use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Race, Space};
+use crate::ir::{Access, AluOp, DataFlow, Index, Span};
 use crate::limits;
 use crate::passes::Promise;
 use crate::semantics::Certainty;
@@ -17,9 +16,27 @@ pub enum Judgement {
     Agrees,
     /// The promises say nothing of this run. Completes "in each run, …".
     Discarded(String),
-    /// One side could not be run to its end.
+    /// One side could not be run to its end, or a difference may mean nothing.
     Unknown(String),
     Differs(Difference),
+}
+
+/// A judgement, and what else a search can learn from the run.
+pub struct Trial {
+    pub judgement: Judgement,
+    /// Of the original alone, and of all runs together.
+    pub own_steps: u64,
+    pub steps: u64,
+    pub is_endless: bool,
+    /// Whether the original races within a workgroup, and between two.
+    pub races: [bool; 2],
+}
+
+/// How hard to try to explain a difference away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Quick,
+    Thorough,
 }
 
 #[derive(Clone, Debug)]
@@ -36,43 +53,142 @@ pub enum Fault {
     WrongValue(Space),
     OutOfBounds(Space),
     UndefinedBehaviour,
+    Race,
+    Hang,
+    /// Any of those, but only as an inexact transformation may cause it.
+    Rounding,
 }
 
+/// No pass makes a run this many times as long.
+const SLOWDOWN: u64 = 50;
+/// The steps that runs with jitter may take for one difference.
+const JITTER_BUDGET: u64 = 10_000_000;
+
 impl Pair {
-    /// Also returns the steps that it took.
-    pub(super) fn judge(&self, feed: &mut Feed, max_steps: u64) -> (Judgement, u64) {
-        let strict = Settings { unpromised: Certainty::Undefined, ..self.settings(max_steps) };
-        let before = machine::run(&self.before, feed, strict);
-        let verdict_on_before = match &before.end {
-            End::Stuck { reason, .. } => Some(Judgement::Unknown(reason.clone())),
-            End::OutOfSteps => {
-                Some(Judgement::Discarded("the original's step budget ran out".into()))
-            }
-            End::Finished => {
-                before.undefined_behaviour().filter(|_| !self.has_guards()).map(discard_for)
-            }
+    pub(super) fn judge(&self, feed: &mut Feed, max_steps: u64, care: Care) -> Trial {
+        let before = machine::run(&self.before, feed, self.strict(max_steps));
+        let races = [false, true]
+            .map(|far| before.races.iter().any(|race| race.is_between_workgroups == far));
+        let mut steps = before.steps;
+        let judgement = match &before.end {
+            End::Stuck { reason, .. } => Judgement::Unknown(reason.clone()),
+            End::OutOfSteps => Judgement::Discarded("the original's step budget ran out".into()),
+            End::Finished => match before.undefined_behaviour().filter(|_| !self.has_guards()) {
+                Some(incident) => discard_for(incident),
+                None => self.judge_result(feed, &before, max_steps, care, &mut steps),
+            },
         };
-        if let Some(judgement) = verdict_on_before {
-            return (judgement, before.steps);
+        if let (Judgement::Differs(_), Some(race)) =
+            (&judgement, self.race_that_shows(feed, &before))
+        {
+            // When invocations take turns, no change within one of them can alter the outcome of a race.
+            if !self.conventions.lanes.cross() {
+                feed.inputs.launch.subgroup_size = Some(1);
+                let retrial = self.judge(feed, max_steps, care);
+                return Trial { steps: steps + retrial.steps, ..retrial };
+            }
+            let judgement = Judgement::Discarded(format!("the original has {}", race.message));
+            return Trial { judgement, own_steps: before.steps, steps, is_endless: false, races };
         }
-        // No pass makes a run this much longer.
-        let allowance = if before.undefined_behaviour().is_some() {
-            max_steps
-        } else {
-            (50 * before.steps + 10_000).min(limits::STEPS.max(2 * before.steps))
+        Trial {
+            judgement,
+            own_steps: before.steps,
+            steps,
+            is_endless: before.end == End::OutOfSteps,
+            races,
+        }
+    }
+
+    fn strict(&self, max_steps: u64) -> Settings<'static> {
+        Settings { unpromised: Certainty::Undefined, ..self.settings(max_steps) }
+    }
+
+    /// A race of the original whose outcome depends on how its lanes run in lock step.
+    fn race_that_shows<'a>(&self, feed: &Feed, before: &'a Outcome) -> Option<&'a Race> {
+        let size = feed.inputs.launch.subgroup_size.unwrap_or(self.conventions.lanes.usual);
+        before.races.iter().find(|race| !race.is_between_workgroups && size > 1)
+    }
+
+    fn judge_result(
+        &self,
+        feed: &mut Feed,
+        before: &Outcome,
+        max_steps: u64,
+        care: Care,
+        steps: &mut u64,
+    ) -> Judgement {
+        let patience = if care == Care::Thorough { 2_000_000 } else { 10_000 };
+        let allowance = match before.undefined_behaviour() {
+            Some(_) => max_steps,
+            None => (SLOWDOWN * before.steps + patience).min(limits::STEPS.max(2 * before.steps)),
         };
         let after = machine::run(&self.after, feed, self.settings(allowance));
-        let mut judgement = self.weigh(feed, &before, &after);
-        if matches!(judgement, Judgement::Differs(Difference { kind: Fault::WrongValue(_), .. })) {
+        *steps += after.steps;
+        let mut difference = match self.weigh(feed, before, &after) {
+            Judgement::Differs(difference) => difference,
+            Judgement::Agrees => match self.new_race(feed, before, &after, steps) {
+                Some(difference) => difference,
+                None => {
+                    return self
+                        .doubt(before, &after)
+                        .map_or(Judgement::Agrees, Judgement::Unknown);
+                }
+            },
+            other => return other,
+        };
+        if matches!(difference.kind, Fault::WrongValue(_)) {
             for conventions in self.other_readings() {
-                let before = machine::run(&self.before, feed, Settings { conventions, ..strict });
+                let before = machine::run(
+                    &self.before,
+                    feed,
+                    Settings { conventions, ..self.strict(max_steps) },
+                );
+                *steps += before.steps;
                 if let Judgement::Agrees = self.weigh(feed, &before, &after) {
-                    judgement = Judgement::Agrees;
-                    break;
+                    return Judgement::Agrees;
                 }
             }
         }
-        (judgement, before.steps + after.steps)
+        if let Some(reason) = self.obstacle(before, &after) {
+            return Judgement::Unknown(reason);
+        }
+        let rounds = if care == Care::Quick {
+            5
+        } else {
+            (JITTER_BUDGET / (before.steps + after.steps + 1)).clamp(5, 40)
+        };
+        // nirlab's own passes promise the same bits.
+        if self.promises.is_empty() && self.is_rounding(feed, [before, &after], rounds, steps) {
+            difference.kind = Fault::Rounding;
+        }
+        Judgement::Differs(difference)
+    }
+
+    /// A race that only the result has. A load that races does no harm unless its value is used.
+    fn new_race(
+        &self,
+        feed: &mut Feed,
+        before: &Outcome,
+        after: &Outcome,
+        steps: &mut u64,
+    ) -> Option<Difference> {
+        if self.has_guards() && before.out_of_bounds().next().is_some() {
+            return None;
+        }
+        let race = added_races(before, after).max_by_key(|race| race.has_two_writes)?;
+        if !race.has_two_writes {
+            let settings =
+                Settings { racy_reads: Some(&after.racy_reads), ..self.settings(2 * after.steps) };
+            let doubting = machine::run(&self.after, feed, settings);
+            *steps += doubting.steps;
+            matches!(self.weigh(feed, before, &doubting), Judgement::Differs(_)).then_some(())?;
+        }
+        let span = Some(self.after.shader[race.instr].span);
+        Some(Difference {
+            kind: Fault::Race,
+            message: format!("only the result has {}", race.message),
+            span,
+        })
     }
 
     fn weigh(&self, feed: &Feed, before: &Outcome, after: &Outcome) -> Judgement {
@@ -106,6 +222,13 @@ impl Pair {
                     });
                 return self.blame(kind, incident);
             }
+            (End::OutOfSteps, ..) if after.steps > SLOWDOWN * before.steps => {
+                let message = format!(
+                    "the result hangs: the original ends after {} instructions, and the result is still running after {}",
+                    before.steps, after.steps
+                );
+                return Judgement::Differs(Difference { kind: Fault::Hang, message, span: None });
+            }
             (End::OutOfSteps, ..) => {
                 return Judgement::Unknown(
                     "the original ends, but the result's step budget ran out".into(),
@@ -119,8 +242,8 @@ impl Pair {
                 Judgement::Discarded("the original's result is undefined".into())
             }
             Comparison::Differs(Mismatch { space, mut message, .. }) => {
-                if let Some(reason) = self.mismatched_memory(before, after) {
-                    return Judgement::Unknown(reason);
+                if let Some(race) = added_races(before, after).next() {
+                    message += &format!("; only the result has {}", race.message);
                 }
                 // A load that strays only in the result is the likely cause.
                 let stray = after.out_of_bounds().next().filter(|_| first_out_of_bounds.is_none());
@@ -189,12 +312,20 @@ impl Pair {
         !before.wide_amuls.is_subset(&needed)
     }
 
-    /// The other things that the original may rightly do, where it has a dot product, or a printf
-    /// which is about to be lowered.
+    /// The other things that the original may rightly do, where it has a dot product, a derivative
+    /// of either kind, or a printf which is about to be lowered.
     fn other_readings(&self) -> Vec<Conventions> {
         let (own, mut readings) = (self.conventions, Vec::new());
-        if self.before.ops().any(|op| matches!(op.action, Action::Alu(_, AluKind::Dot))) {
+        if self
+            .before
+            .has(|it| matches!(it, Action::Alu(alu) if alu.op.info().family == AluOp::Fdot2))
+        {
             readings.push(Conventions { lowers_dot_products: true, ..own });
+        }
+        if self.after.has(|it| {
+            matches!(it, Action::Cross(Crossing::Derivative { is_coarse: Some(true), .. }))
+        }) {
+            readings.push(Conventions { has_coarse_derivatives: true, ..own });
         }
         if own.printf_size.is_some() {
             readings.extend([0, 1].map(|printf_margin| Conventions { printf_margin, ..own }));
@@ -204,30 +335,10 @@ impl Pair {
         }
         readings
     }
+}
 
-    /// Between two dumps, a driver may have moved data, as from uniforms to a UBO. Then the two sides
-    /// see different inputs, and a difference means nothing.
-    fn mismatched_memory(&self, before: &Outcome, after: &Outcome) -> Option<String> {
-        let only_in = |own: &Outcome, other: &Outcome| {
-            let is_interface =
-                |name: &&Name| !matches!(name.space, Space::Shared | Space::Variable);
-            own.memory
-                .keys()
-                .filter(is_interface)
-                .filter(|name| !other.memory.contains_key(name))
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        let (lost, gained) = (only_in(before, after), only_in(after, before));
-        let is_numbered = |name: &Name| name.is_buffer() || name.space == Space::Image;
-        let is_move = |old: &Name, new: &Name| {
-            old.space != new.space || (!is_numbered(old) && self.after.memory.interface.lacks(new))
-        };
-        let (old, new) = lost
-            .iter()
-            .find_map(|old| Some((old, gained.iter().find(|new| is_move(old, new))?)))?;
-        self.promises.is_empty().then(|| format!("the first dump uses {old} and the second {new}, and nothing says how they correspond"))
-    }
+fn added_races<'a>(before: &'a Outcome, after: &'a Outcome) -> impl Iterator<Item = &'a Race> {
+    after.races.iter().filter(|race| before.races.iter().all(|old| old.space != race.space))
 }
 
 fn discard_for(incident: &Incident) -> Judgement {

@@ -1,13 +1,17 @@
 //! The checker. It runs the shader before and after each pass on generated inputs, and holds the pass
 //! to its promise. It can find a difference, and never prove that there is none.
 
+mod blame;
 mod compare;
 mod edges;
 mod judge;
+mod obstacles;
+mod rounding;
 mod search;
 mod shrink;
 mod subject;
 
+pub use blame::{Log, StepCheck, Steps};
 pub(crate) use compare::{Comparison, components_agree};
 pub use judge::Fault;
 pub use subject::Subject;
@@ -16,7 +20,7 @@ use crate::interp::inputs::Feed;
 use crate::interp::{Inputs, Pair};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, Promise, Step};
-use judge::{Difference, Judgement};
+use judge::{Care, Difference, Judgement};
 use search::{Finding, Search};
 use std::{fmt, rc::Rc};
 
@@ -59,6 +63,26 @@ pub struct Counterexample {
     pub inputs: Inputs,
     /// The option of that pass that closes this hole.
     pub fix: Option<&'static str>,
+}
+
+impl Counterexample {
+    /// Whether the sides differ only as an inexact transformation may: in last bits, or on NaN,
+    /// infinity and the sign of zero where the code does not ask to preserve them.
+    pub fn is_rounding(&self) -> bool {
+        self.fault == Fault::Rounding
+    }
+}
+
+impl Verdict {
+    /// Its word in JSON: `no difference`, `rounding`, `differs` or `cannot tell`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::NoDifference { .. } => "no difference",
+            Self::Differs(found) if found.is_rounding() => "rounding",
+            Self::Differs(_) => "differs",
+            Self::CannotTell(_) => "cannot tell",
+        }
+    }
 }
 
 /// A check in progress. It goes a run at a time, so that it can be stopped.
@@ -115,9 +139,10 @@ impl Checker {
         let Some(search) = &mut self.search else { return self.start_next_pass() };
         let budget = self.check.max_steps * 3 / self.steps.len().max(3) as u64;
         let verdict = match search.advance(&self.check, budget)? {
-            Finding::Nothing => {
-                Verdict::NoDifference { runs: search.compared, discarded: search.discarded }
-            }
+            Finding::Nothing => Verdict::NoDifference {
+                runs: search.tally.compared,
+                discarded: search.tally.discarded,
+            },
             Finding::CannotTell(reason) => Verdict::CannotTell(reason),
             Finding::Differs(inputs, difference) => {
                 let before = search.pair.before.shader.clone();
@@ -134,11 +159,16 @@ impl Checker {
         None
     }
 
+    /// What a comparison of two dumps takes to be so, because one of them shows it.
+    pub fn assumptions(&self) -> Vec<String> {
+        self.search.iter().flat_map(|search| search.pair.moves.assumptions.clone()).collect()
+    }
+
     /// The pass that is being checked, and how many runs it has had.
     pub fn progress(&self) -> (Option<&'static str>, u32) {
         (
             self.current_step().map(|(_, step)| step.pass.name),
-            self.search.as_ref().map_or(0, |search| search.compared),
+            self.search.as_ref().map_or(0, |search| search.tally.compared),
         )
     }
 
@@ -198,9 +228,13 @@ fn fix_for(step: &Step, before: &Rc<Shader>, inputs: &Inputs) -> Option<&'static
         let after = fixed.set(option, "true").ok().and_then(|()| apply(&fixed, before));
         after.is_some_and(|after| {
             let pair = Pair::new(before, &after, &[fixed.promise()]);
-            let (judgement, _) = pair
-                .judge(&mut Feed::new(inputs.clone(), &mut pair.defaults()), crate::limits::STEPS);
-            matches!(judgement, Judgement::Agrees)
+            let mut defaults = pair.defaults();
+            let trial = pair.judge(
+                &mut Feed::new(inputs.clone(), &mut defaults),
+                crate::limits::STEPS,
+                Care::Quick,
+            );
+            matches!(trial.judgement, Judgement::Agrees)
         })
     };
     let fixes = step
@@ -224,6 +258,9 @@ impl fmt::Display for Verdict {
                 Ok(())
             }
             Self::CannotTell(reason) => write!(f, "cannot tell: {reason}"),
+            Self::Differs(found) if found.is_rounding() => {
+                write!(f, "differs, but only in rounding: {}", found.message)
+            }
             Self::Differs(found) => match found.pass {
                 Some((_, pass)) => write!(f, "differs after {pass}: {}", found.message),
                 None => write!(f, "differs: {}", found.message),

@@ -1,22 +1,35 @@
 //! Looks for inputs on which the two sides of one pair disagree, a run at a time.
 
 use super::Check;
-use super::edges::{Clues, Edges, Random};
-use super::judge::{Difference, Judgement};
+use super::edges::{Clues, Edges};
+use super::judge::{Care, Difference, Fault, Judgement, Trial};
 use super::shrink::shrink;
 use crate::interp::inputs::Feed;
+use crate::interp::noise::Random;
 use crate::interp::{Inputs, Pair};
 
 pub struct Search {
     pub pair: Pair,
     clues: Clues,
     seeds: Random,
+    pub tally: Tally,
+}
+
+/// What the runs so far have come to.
+#[derive(Default)]
+pub struct Tally {
     pub compared: u32,
     pub discarded: u32,
     tried: u32,
+    unknown: u32,
     steps: u64,
+    /// The steps of the longest run of the original that ended, and of all that did not.
+    longest: u64,
+    endless_steps: u64,
+    has_tried_long: bool,
     first_discard: Option<String>,
     first_unknown: Option<String>,
+    first_rounding: Option<(Inputs, Difference)>,
 }
 
 pub enum Finding {
@@ -25,73 +38,133 @@ pub enum Finding {
     Differs(Inputs, Difference),
 }
 
-/// Below this many comparisons, the search goes on past its step budget, up to four times that.
+/// Below this many comparisons, the search goes on past its step budget.
 const FEW_RUNS: u32 = 50;
 
 impl Search {
     pub fn new(pair: Pair, seed: u64) -> Self {
-        let (compared, discarded, tried, steps, first_discard, first_unknown) = Default::default();
-        Self {
-            clues: Clues::of(&pair),
-            pair,
-            seeds: Random(seed),
-            compared,
-            discarded,
-            tried,
-            steps,
-            first_discard,
-            first_unknown,
-        }
+        Self { clues: Clues::of(&pair), pair, seeds: Random(seed), tally: Tally::default() }
     }
 
     /// Tries one more input. Returns what the search has found, once it is over.
     pub fn advance(&mut self, check: &Check, budget: u64) -> Option<Finding> {
-        let mut defaults = self.pair.defaults();
+        let (pair, tally) = (&self.pair, &mut self.tally);
+        let mut defaults = pair.defaults();
         let mut edges = Edges::new(self.seeds.bits(), &self.clues);
         let start = edges.start();
-        let max_steps =
-            if check.inputs.is_some() { u64::MAX } else { self.clues.max_steps(&start) }
-                .min(check.max_run_steps);
+        let usual = self.clues.max_steps(&start);
+        let wanted = match check.inputs {
+            Some(_) => u64::MAX,
+            // Endless runs have had their share.
+            None if tally.endless_steps > budget / 4 => {
+                usual.min(4 * tally.longest.max(usual / 40))
+            }
+            None => usual.max(2 * tally.longest),
+        };
+        let mut max_steps = wanted.min(check.max_run_steps);
         let mut feed = match &check.inputs {
             Some(inputs) => Feed::new(inputs.clone(), &mut defaults),
             // A difference on tidy inputs is the easiest to follow.
-            None if self.tried == 0 => Feed::new(start, &mut defaults),
+            None if tally.tried == 0 => Feed::new(start, &mut defaults),
             None => Feed::new(start, &mut edges),
         };
-        let (judgement, steps) = self.pair.judge(&mut feed, max_steps);
-        (self.tried, self.steps) = (self.tried + 1, self.steps + steps);
-        match judgement {
-            Judgement::Agrees => self.compared += 1,
-            Judgement::Discarded(reason) => {
-                self.discarded += 1;
-                self.first_discard.get_or_insert(reason);
-            }
-            Judgement::Unknown(reason) => _ = self.first_unknown.get_or_insert(reason),
-            Judgement::Differs(difference) if check.inputs.is_some() || !check.shrinks => {
-                return Some(Finding::Differs(feed.inputs, difference));
+        let mut trial = pair.judge(&mut feed, max_steps, Care::Quick);
+        // The first loop that seems endless gets the chance to be merely long.
+        if trial.is_endless
+            && check.inputs.is_none()
+            && !std::mem::replace(&mut tally.has_tried_long, true)
+        {
+            let share = if tally.tried == 0 { 2 * budget } else { budget / 4 };
+            max_steps = share.max(max_steps).min(check.max_run_steps);
+            trial = pair.judge(&mut feed, max_steps, Care::Quick);
+        }
+        if is_fault(&trial.judgement) {
+            tally.steps += trial.steps;
+            trial = pair.judge(&mut feed, max_steps, Care::Thorough);
+        }
+        tally.count(&trial);
+        let inputs = feed.inputs;
+        self.clues.races = [0, 1].map(|kind| self.clues.races[kind] || trial.races[kind]);
+        let shrinks = check.inputs.is_none() && check.shrinks;
+        match trial.judgement {
+            Judgement::Agrees => {}
+            Judgement::Discarded(reason) => _ = tally.first_discard.get_or_insert(reason),
+            Judgement::Unknown(reason) => _ = tally.first_unknown.get_or_insert(reason),
+            // A real fault may still turn up.
+            Judgement::Differs(difference) if difference.kind == Fault::Rounding => {
+                self.clues.has_rounding = true;
+                tally.first_rounding.get_or_insert((inputs, difference));
             }
             Judgement::Differs(difference) => {
-                let (inputs, difference) = shrink(&self.pair, feed.inputs, difference, max_steps);
-                return Some(Finding::Differs(inputs, difference));
+                return Some(self.found(inputs, difference, shrinks, max_steps));
             }
         }
-        let allowed = if self.compared < FEW_RUNS { 4 * budget } else { budget };
-        let is_hopeless =
-            self.first_unknown.is_some() && self.compared == 0 && self.tried >= FEW_RUNS;
-        (check.inputs.is_some()
-            || self.tried >= check.max_runs
-            || self.steps >= allowed
-            || is_hopeless)
-            .then(|| self.conclusion())
+        (check.inputs.is_some() || tally.is_over(check, budget))
+            .then(|| self.conclusion(shrinks, max_steps))
     }
 
-    fn conclusion(&self) -> Finding {
-        match (&self.first_unknown, &self.first_discard) {
-            (Some(reason), _) => Finding::CannotTell(reason.clone()),
-            (None, Some(reason)) if self.compared == 0 => {
+    fn found(
+        &self,
+        inputs: Inputs,
+        difference: Difference,
+        shrinks: bool,
+        max_steps: u64,
+    ) -> Finding {
+        let (inputs, difference) = if shrinks {
+            shrink(&self.pair, inputs, difference, max_steps)
+        } else {
+            (inputs, difference)
+        };
+        Finding::Differs(inputs, difference)
+    }
+
+    fn conclusion(&mut self, shrinks: bool, max_steps: u64) -> Finding {
+        let tally = &mut self.tally;
+        match (&tally.first_unknown, tally.first_rounding.take(), &tally.first_discard) {
+            (Some(reason), ..) => Finding::CannotTell(reason.clone()),
+            (_, Some((inputs, difference)), _) => {
+                self.found(inputs, difference, shrinks, max_steps)
+            }
+            (.., Some(reason)) if tally.compared == 0 => {
                 Finding::CannotTell(format!("no run was left to compare: {reason}"))
             }
             _ => Finding::Nothing,
         }
+    }
+}
+
+fn is_fault(judgement: &Judgement) -> bool {
+    matches!(judgement, Judgement::Differs(difference) if difference.kind != Fault::Rounding)
+}
+
+impl Tally {
+    fn count(&mut self, trial: &Trial) {
+        // Setting a run up takes as long as so many steps.
+        const OVERHEAD: u64 = 200;
+        (self.tried, self.steps) = (self.tried + 1, self.steps + trial.steps + OVERHEAD);
+        match trial.is_endless {
+            true => self.endless_steps += trial.own_steps,
+            false => self.longest = self.longest.max(trial.own_steps),
+        }
+        *match trial.judgement {
+            Judgement::Agrees | Judgement::Differs(_) => &mut self.compared,
+            Judgement::Discarded(_) => &mut self.discarded,
+            Judgement::Unknown(_) => &mut self.unknown,
+        } += 1;
+    }
+
+    fn is_over(&self, check: &Check, budget: u64) -> bool {
+        let allowed = match self.compared {
+            0 if self.longest > 0 => 16 * budget,
+            // Telling rounding from a fault takes many runs for each input.
+            _ if self.first_rounding.is_some() => 12 * budget,
+            ..FEW_RUNS => 4 * budget,
+            _ => budget,
+        };
+        let never_ends = self.longest == 0 && self.tried >= FEW_RUNS;
+        self.tried >= check.max_runs
+            || self.steps >= allowed
+            || self.unknown >= FEW_RUNS
+            || never_ends
     }
 }

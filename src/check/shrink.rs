@@ -1,7 +1,7 @@
 //! Makes a counterexample as plain as it can be: one invocation, small buffers, and zeros wherever a
 //! value does not matter.
 
-use super::judge::{Difference, Fault, Judgement};
+use super::judge::{Care, Difference, Fault, Judgement, Trial};
 use crate::interp::inputs::Feed;
 use crate::interp::{Element, Extent, Inputs, Name, Pair};
 
@@ -22,15 +22,33 @@ pub fn shrink(
     difference: Difference,
     max_steps: u64,
 ) -> (Inputs, Difference) {
-    let mut shrinker = Shrinker { pair, inputs, difference, max_steps, spent: 0 };
+    let mut shrinker = Shrinker {
+        pair,
+        inputs: inputs.clone(),
+        difference: difference.clone(),
+        max_steps,
+        spent: 0,
+    };
     shrinker.launch();
+    let names: Vec<_> = shrinker.inputs.data.keys().cloned().collect();
+    for name in
+        names.iter().filter(|name| inputs.data.get(name).is_some_and(|data| data.alias.is_some()))
+    {
+        shrinker.attempt(|inputs| _ = inputs.data.remove(name));
+    }
     let names: Vec<_> = shrinker.inputs.data.keys().cloned().collect();
     names.iter().for_each(|name| shrinker.zero_words(name));
     // With fewer values in play, the launch may shrink further.
     shrinker.launch();
     names.iter().for_each(|name| shrinker.resize(name));
     names.iter().for_each(|name| shrinker.round_words(name));
-    (shrinker.inputs, shrinker.difference)
+    // A quick look can mistake rounding for a fault, and a long run for one that hangs.
+    let mut defaults = pair.defaults();
+    let mut feed = Feed::new(shrinker.inputs.clone(), &mut defaults);
+    match pair.judge(&mut feed, max_steps, Care::Thorough).judgement {
+        Judgement::Differs(found) if found.kind == difference.kind => (shrinker.inputs, found),
+        _ => (inputs, difference),
+    }
 }
 
 impl Shrinker<'_> {
@@ -47,7 +65,8 @@ impl Shrinker<'_> {
         }
         let mut defaults = self.pair.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
-        let (judgement, steps) = self.pair.judge(&mut feed, self.max_steps);
+        let Trial { judgement, steps, .. } =
+            self.pair.judge(&mut feed, self.max_steps, Care::Quick);
         self.spent += steps;
         match judgement {
             Judgement::Differs(difference) if difference.kind == self.difference.kind => {
@@ -61,13 +80,20 @@ impl Shrinker<'_> {
     fn launch(&mut self) {
         self.attempt(|inputs| inputs.printf_counter = None);
         self.attempt(|inputs| inputs.printf_counter = inputs.printf_counter.map(|_| 1 << 31));
-        self.attempt(|inputs| inputs.launch.first_workgroup = [0; 3]);
+        self.attempt(|inputs| inputs.seed = 0);
+        self.attempt(|inputs| inputs.launch.subgroup_size = None);
+        if !self.attempt(|inputs| inputs.launch.first_workgroup = [0; 3]) {
+            (0..3).for_each(|axis| {
+                _ = self.attempt(|inputs| inputs.launch.first_workgroup[axis] = 0)
+            });
+        }
         if !self.attempt(|inputs| inputs.launch.workgroups = [1; 3]) {
             self.attempt(|inputs| {
                 inputs.launch.workgroups = inputs.launch.workgroups.map(|count| count.min(2))
             });
         }
-        let size = self.pair.before.workgroup_size.into_iter().fold(1, u32::saturating_mul);
+        let size =
+            self.pair.conventions.workgroup_size.into_iter().flatten().fold(1, u32::saturating_mul);
         let most = self.inputs.launch.invocations.unwrap_or(size);
         let mut counts = (0..16).map(|power| 1 << power).take_while(|&count| count < most);
         counts.any(|count| self.attempt(|inputs| inputs.launch.invocations = Some(count)));
@@ -123,7 +149,7 @@ impl Shrinker<'_> {
                     break;
                 }
             }
-        } else if name.is_buffer() {
+        } else if name.is_buffer() && data.alias.is_none() {
             let current = data.size;
             let mut sizes = (4..32).map(|power| 1 << power).take_while(|&size| size < current);
             sizes.any(|size| self.attempt(|inputs| cut(inputs, name, size, None)));

@@ -1,7 +1,9 @@
 //! What a shader and its driver agree on, and the dump does not spell out. Both sides of a comparison
 //! must run under the same conventions.
 
+use super::program::{Action, Crossing, IdKind, Program, Scope};
 use crate::ir::{Access, AluOp, IntrinsicOp, Operation, Packing, Shader, Storage};
+use crate::limits;
 use crate::passes::Promise;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +19,77 @@ pub struct Conventions {
     pub is_vulkan: bool,
     /// Whether a dot product rounds as its lowered code does, and not as the constant folder does.
     pub lowers_dot_products: bool,
+    /// What a derivative is where the hardware may choose.
+    pub has_coarse_derivatives: bool,
+    /// For a side whose header does not have it yet.
+    pub workgroup_size: Option<[u32; 3]>,
+    pub lanes: Lanes,
+}
+
+/// How invocations are put together into subgroups.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lanes {
+    /// Whether an invocation sees the others in its quad, and those in all of its subgroup.
+    pub see_quad: bool,
+    pub see_subgroup: bool,
+    /// Whether helpers fill up a quad, as in a fragment shader.
+    pub have_helpers: bool,
+    /// The sizes that a subgroup may have, and the one that it has unless the inputs say.
+    pub smallest: u32,
+    pub largest: u32,
+    pub usual: u32,
+}
+
+impl Lanes {
+    pub fn of(sides: [&Program; 2]) -> Self {
+        let has = |test: &dyn Fn(&Action) -> bool| sides.iter().any(|side| side.has(test));
+        let header = &sides[0].shader.header;
+        let have_helpers =
+            header.stage().map_or(header.workgroup_size().is_none(), |stage| stage == "FRAGMENT");
+        let has_quads =
+            have_helpers || header.get("derivative_group").is_some_and(|group| group != "0");
+        let see_quad = has(&|action| match action {
+            Action::Cross(crossing) => crossing.is_within_quad(),
+            Action::Texture(sampling) => has_quads && sampling.has_implicit_level(),
+            _ => false,
+        });
+        let see_subgroup = has(&|action| match action {
+            Action::Cross(crossing) => !crossing.is_within_quad(),
+            Action::Id(kind) | Action::IdVariable(kind) => kind.depends_on_subgroups(),
+            Action::Barrier(barrier) => barrier.waits.max(barrier.orders) == Scope::Subgroup,
+            _ => false,
+        });
+        // In lock step, harmless changes to control flow would change the order of these.
+        let shows_order =
+            has(&|action| matches!(action, Action::Atomic { .. } | Action::Printf(_)));
+
+        let [(low, high), (other_low, other_high)] =
+            sides.map(|side| side.shader.header.subgroup_sizes());
+        let ballots = sides.iter().flat_map(|side| side.ops()).filter(|op| {
+            matches!(op.action, Action::Cross(Crossing::Ballot) | Action::Id(IdKind::Lanes(_)))
+        });
+        let ballot_bits = ballots.map(|op| 8 * op.shape.bytes());
+        let largest = ballot_bits
+            .chain([high, other_high])
+            .fold(limits::SUBGROUP_SIZE.into(), u64::min)
+            .max(1);
+        let smallest = low.max(other_low).max(if see_quad { 4 } else { 1 }).min(largest);
+        let [smallest, largest] = [smallest, largest].map(|size| 1 << size.ilog2());
+        let usual =
+            if shows_order && !see_quad && !see_subgroup { 1 } else { 32.clamp(smallest, largest) };
+        Self {
+            see_quad,
+            see_subgroup,
+            have_helpers: have_helpers && see_quad,
+            smallest,
+            largest,
+            usual,
+        }
+    }
+
+    pub fn cross(self) -> bool {
+        self.see_quad || self.see_subgroup
+    }
 }
 
 impl Conventions {

@@ -16,8 +16,16 @@ pub struct Region {
     pub has_floats: bool,
     /// Whether it is a variable whose contents outlive the run.
     pub is_external: bool,
-    pages: FxHashMap<u64, [Cell; PAGE as usize]>,
+    /// Whether only one invocation has it, and it goes with that.
+    pub is_private: bool,
+    /// For an output, the invocation that it belongs to.
+    pub owner: u64,
+    /// The first pages. Most regions have no others.
+    near: Vec<Page>,
+    far: FxHashMap<u64, Page>,
 }
+
+type Page = [Cell; PAGE as usize];
 
 /// What a byte holds until it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +52,7 @@ pub enum Cell {
 }
 
 const PAGE: u64 = 16;
+const NEAR_PAGES: u64 = 16;
 
 /// The room that one component takes.
 pub fn bytes_of(bits: u8) -> u64 {
@@ -59,22 +68,48 @@ impl Region {
             last_stored: None,
             has_floats: false,
             is_external: false,
-            pages: FxHashMap::default(),
+            is_private: false,
+            owner: 0,
+            near: Vec::new(),
+            far: FxHashMap::default(),
         }
     }
 
+    /// Makes it another region, without allocating.
+    pub fn reuse(&mut self, name: Name, size: u64, start: Start) {
+        let mut near = std::mem::take(&mut self.near);
+        near.clear();
+        *self = Self { near, ..Self::new(name, size, start) };
+    }
+
+    fn page(&self, position: u64) -> Option<&Page> {
+        match position / PAGE {
+            number @ ..NEAR_PAGES => self.near.get(number as usize),
+            number => self.far.get(&number),
+        }
+    }
+
+    fn page_to_write(&mut self, position: u64) -> &mut Page {
+        let number @ ..NEAR_PAGES = position / PAGE else {
+            return self.far.entry(position / PAGE).or_default();
+        };
+        if self.near.len() <= number as usize {
+            self.near.resize(number as usize + 1, Page::default());
+        }
+        &mut self.near[number as usize]
+    }
+
     pub fn cell(&self, position: u64) -> Cell {
-        self.pages
-            .get(&(position / PAGE))
-            .map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize])
+        self.page(position).map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize])
     }
 
     /// The positions of the written bytes, in order.
     pub fn written(&self) -> Vec<u64> {
-        let mut pages: Vec<_> = self.pages.iter().collect();
-        pages.sort_unstable_by_key(|(number, _)| **number);
-        let cells = pages
-            .into_iter()
+        let mut far: Vec<_> = self.far.iter().map(|(&number, page)| (number, page)).collect();
+        far.sort_unstable_by_key(|(number, _)| *number);
+        let cells = (0..)
+            .zip(&self.near)
+            .chain(far)
             .flat_map(|(number, page)| (0..PAGE).map(move |index| number * PAGE + index).zip(page));
         cells.filter(|(_, cell)| **cell != Cell::Unwritten).map(|(position, _)| position).collect()
     }
@@ -92,8 +127,7 @@ impl Region {
         });
         let mut position = position;
         while cells.len() > 0 {
-            let page =
-                &mut self.pages.entry(position / PAGE).or_default()[(position % PAGE) as usize..];
+            let page = &mut self.page_to_write(position)[(position % PAGE) as usize..];
             position = position.wrapping_add(page.len() as u64);
             page.iter_mut().zip(&mut cells).for_each(|(cell, new)| *cell = new);
         }
@@ -109,11 +143,11 @@ impl Region {
     ) -> Component {
         let bytes = bytes_of(bits);
         let (mut value, mut unwritten, mut certainty, mut nan_bytes) = (0, 0, Certainty::Exact, 0);
-        let mut page = self.pages.get(&(position / PAGE));
+        let mut page = self.page(position);
         for byte in 0..bytes {
             let position = position.wrapping_add(byte);
             if byte > 0 && position.is_multiple_of(PAGE) {
-                page = self.pages.get(&(position / PAGE));
+                page = self.page(position);
             }
             match page.map_or(Cell::Unwritten, |page| page[(position % PAGE) as usize]) {
                 Cell::Unwritten => unwritten |= 0xff << (8 * byte),

@@ -1,11 +1,13 @@
 //! What a run leaves behind.
 
 use super::memory::{Cell, Region};
+use super::program::NO_MEANING;
 use super::{Name, Space};
-use crate::ir::{InstrId, Numeric};
+use crate::ir::{InstrId, Numeric, Text};
 use crate::semantics::Vector;
 use rustc_hash::FxHashSet;
-use std::{collections::BTreeMap, fmt};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -14,12 +16,23 @@ pub struct Outcome {
     pub invocations: u64,
     /// What went wrong on the way, in order. Each instruction appears once for each kind.
     pub incidents: Vec<Incident>,
-    pub is_discarded: bool,
+    /// The first race in each kind of memory, within a workgroup and between two.
+    pub races: Vec<Race>,
+    /// The invocations that were discarded.
+    pub discarded: BTreeSet<u64>,
+    /// The ops without a meaning that were run as some function, each with its first instruction.
+    pub stand_ins: BTreeMap<Text, StandIn>,
     /// The values that a fragment ends in, by their numbers.
     pub values: Vec<(u64, Vector)>,
     pub(crate) float_values: FxHashSet<u64>,
     /// Each step of the invocation that was followed, as far as there was room.
     pub trace: Vec<Event>,
+    /// If an instruction was probed: what it last gave in each lane of the last subgroup that ran it.
+    pub(crate) probed: Vec<Option<Vector>>,
+    /// The loads whose values depend on a race, each with the word that it read.
+    pub(crate) racy_reads: FxHashSet<(InstrId, u64)>,
+    /// A checksum of the calls that may or may not matter: those of unknown ops that give a value.
+    pub(crate) doubtful_calls: BTreeMap<Text, u64>,
     /// All memory that has a name in the inputs or results.
     pub(crate) memory: BTreeMap<Name, Region>,
     pub(crate) printf: PrintfLog,
@@ -67,6 +80,25 @@ pub struct Incident {
     pub is_undefined_behaviour: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct StandIn {
+    pub instr: InstrId,
+    /// Whether it only fetches something that a driver supplies.
+    pub is_driver_input: bool,
+}
+
+/// Two invocations reach one place, one of them writes, and nothing orders the two.
+#[derive(Clone, Debug)]
+pub struct Race {
+    /// The later of the two accesses.
+    pub instr: InstrId,
+    pub invocation: u64,
+    pub space: Space,
+    pub is_between_workgroups: bool,
+    pub has_two_writes: bool,
+    pub message: String,
+}
+
 /// An access, and the memory that it was meant for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MemoryAccess {
@@ -93,6 +125,8 @@ pub struct Event {
     /// For a pointer, what it points at.
     pub target: Option<String>,
     pub access: Option<MemoryAccess>,
+    /// The invocation's place in its subgroup.
+    pub lane: usize,
 }
 
 impl Outcome {
@@ -100,6 +134,40 @@ impl Outcome {
         self.incidents
             .iter()
             .filter_map(|incident| Some((incident, incident.out_of_bounds.as_ref()?)))
+    }
+
+    pub fn is_discarded(&self) -> bool {
+        !self.discarded.is_empty()
+    }
+
+    /// Whether it is an output of an invocation that was discarded.
+    pub fn is_lost(&self, name: &Name) -> bool {
+        name.space == Space::Output
+            && self.memory.get(name).is_some_and(|region| self.discarded.contains(&region.owner))
+    }
+
+    /// What went wrong on the way, races included, each with its instruction.
+    pub fn warnings(&self) -> impl Iterator<Item = (&str, InstrId)> {
+        let races = self.races.iter().map(|race| (&*race.message, race.instr));
+        self.incidents.iter().map(|incident| (&*incident.message, incident.instr)).chain(races)
+    }
+
+    /// A note on each op whose results were made up.
+    pub fn made_up(&self) -> impl Iterator<Item = (String, InstrId)> {
+        self.stand_ins.iter().map(|(name, stand_in)| {
+            (format!("nirlab has no semantics for `{name:.60}`, so what it gives is made up from its operands"), stand_in.instr)
+        })
+    }
+
+    /// How it ended for someone who wants its results as they are, and not only to compare them.
+    pub fn honest_end(&self) -> End {
+        match self.stand_ins.iter().find(|(_, stand_in)| !stand_in.is_driver_input) {
+            Some((name, stand_in)) => End::Stuck {
+                instr: Some(stand_in.instr),
+                reason: format!("`{name:.60}` cannot be run: {NO_MEANING}"),
+            },
+            None => self.end.clone(),
+        }
     }
 
     /// Whether the fragment's value with this number is a float.

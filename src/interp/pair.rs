@@ -1,15 +1,17 @@
 //! Two states of a shader, ready to run on the same inputs.
 
-use super::conventions::Conventions;
+use super::conventions::{Conventions, Lanes};
 use super::inputs::{Defaults, Feed};
 use super::machine::{self, Settings};
+use super::moves::Moves;
 use super::printf::Formats;
-use super::program::Program;
-use super::{End, Inputs, Name, Outcome, PrintfBuffer};
-use crate::ir::Shader;
+use super::program::{Piece, Program};
+use super::{Area, Data, End, Inputs, Name, Outcome, Pixel, PrintfBuffer, Space};
+use crate::ir::{InstrId, Shader};
 use crate::limits;
 use crate::passes::Promise;
-use crate::semantics::Certainty;
+use crate::semantics::{Certainty, Vector};
+use std::ops::Range;
 use std::rc::Rc;
 
 pub struct Pair {
@@ -18,6 +20,14 @@ pub struct Pair {
     /// Those of the passes between the two. None are known for two dumps.
     pub(crate) promises: Vec<Promise>,
     pub(crate) conventions: Conventions,
+    pub(crate) moves: Moves,
+}
+
+/// One side's picture, or its values of one instruction.
+pub struct Drawing {
+    pub is_after: bool,
+    pub area: Area,
+    pub probed: Option<InstrId>,
 }
 
 /// Both sides' runs, and the inputs with all that was filled in.
@@ -29,10 +39,109 @@ pub struct Runs {
 
 impl Pair {
     pub fn new(before: &Rc<Shader>, after: &Rc<Shader>, promises: &[Promise]) -> Self {
-        let conventions = Conventions::of(after, promises);
-        let [before, after] =
-            [before, after].map(|shader| Program::new(shader, &[before, after], &conventions));
-        Self { before, after, promises: promises.into(), conventions }
+        let [mut before, mut after] = [before.clone(), after.clone()];
+        // nirlab's own passes move no data.
+        let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
+        let moves =
+            if are_dumps { Moves::between(&mut before, &mut after) } else { Moves::default() };
+        let mut conventions = Conventions::of(&after, promises);
+        conventions.workgroup_size =
+            before.header.workgroup_size().or(after.header.workgroup_size());
+        let [before, mut after] =
+            [&before, &after].map(|shader| Program::new(shader, &[&before, &after], &conventions));
+        after.renumbering = moves.renumbering.clone();
+        conventions.lanes = Lanes::of([&before, &after]);
+        Self { before, after, promises: promises.into(), conventions, moves }
+    }
+
+    pub(crate) fn side(&self, is_after: bool) -> &Program {
+        if is_after { &self.after } else { &self.before }
+    }
+
+    /// What an instruction holds in each lane of an invocation's subgroup, at so many of its steps.
+    pub fn lanes_at(
+        &self,
+        is_after: bool,
+        inputs: Inputs,
+        invocation: u64,
+        step: usize,
+        instr: InstrId,
+    ) -> Vec<Option<Vector>> {
+        let watching = Settings {
+            followed: Some(invocation),
+            last_step: Some(step),
+            probed: Some(instr),
+            ..self.settings(limits::STEPS)
+        };
+        machine::run(self.side(is_after), &mut Feed::new(inputs, &mut self.defaults()), watching)
+            .probed
+    }
+
+    /// Also returns the inputs with all that was filled in.
+    pub fn draw(
+        &self,
+        drawing: &Drawing,
+        inputs: Inputs,
+        paint: impl FnMut([u32; 2], Pixel),
+    ) -> (Inputs, Outcome) {
+        let mut defaults = self.defaults();
+        let mut feed = Feed::new(inputs, &mut defaults);
+        let settings = Settings { probed: drawing.probed, ..self.settings(limits::STEPS) };
+        let outcome =
+            machine::draw(self.side(drawing.is_after), &mut feed, settings, &drawing.area, paint);
+        feed.trim();
+        (feed.inputs, outcome)
+    }
+
+    /// The same inputs by the names that the second side has for them, to be given to its successor.
+    pub fn carry(&self, inputs: &Inputs) -> Inputs {
+        let renumbering = &self.moves.renumbering;
+        let data =
+            inputs.data.iter().map(|(name, data)| (renumbering.renumbered(name), data.clone()));
+        let mut carried = Inputs { data: data.collect(), ..inputs.clone() };
+        let memory = &self.after.memory;
+        let mut copy = |name: Name, room: u64, start: u64, source: &Name, bytes: Range<u64>| {
+            let Some(source) = inputs
+                .data
+                .get(source)
+                .filter(|_| !inputs.data.contains_key(&name) || name.is_buffer())
+            else {
+                return;
+            };
+            let data = carried
+                .data
+                .entry(name)
+                .or_insert_with(|| Data { element: source.element, ..Data::default() });
+            for (position, byte) in (start..).zip(bytes.start..bytes.end.min(source.size)) {
+                data.set(position, 1, source.byte(byte).into());
+            }
+            data.size = data.size.max(room);
+        };
+        let block_size =
+            memory.forwarding.default_block.iter().map(|piece| piece.bytes.end).max().unwrap_or(0);
+        for Piece { bytes, port, offset } in
+            memory.forwarding.default_block.iter().filter(|_| renumbering.adds_default_block)
+        {
+            copy(
+                Name::only(Space::Ubo),
+                block_size,
+                bytes.start,
+                &memory.interface.ports[*port].name,
+                *offset..offset + (bytes.end - bytes.start),
+            );
+        }
+        // Later states may have only the location of an input.
+        for port in memory
+            .interface
+            .ports
+            .iter()
+            .filter(|port| port.name.space == Space::Input && !port.is_own)
+        {
+            for ((_, slot, component), bytes) in port.scalars(&memory.layout) {
+                copy(slot.name(Space::Input), 16, 4 * component, &port.name, bytes);
+            }
+        }
+        carried
     }
 
     /// Runs both sides, and records one invocation of each.
@@ -64,6 +173,7 @@ impl Pair {
             .guesses(&self.before.memory.layout)
             .iter()
             .map(ToString::to_string)
+            .chain(self.moves.assumptions.iter().cloned())
             .collect()
     }
 
@@ -101,7 +211,11 @@ impl Pair {
             max_steps,
             unpromised: Certainty::Exact,
             followed: None,
+            last_step: None,
+            probed: None,
             watched: None,
+            jitter: None,
+            racy_reads: None,
         }
     }
 

@@ -22,6 +22,8 @@ pub enum Target {
     /// One of the interface's variables.
     Io(usize),
     System(VarId),
+    /// A texture or a sampler. The offset counts the elements of an array of them.
+    Texture(VarId),
     PushConstants(VarId),
     /// A variable that others see too, such as a ray payload.
     External(VarId),
@@ -41,4 +43,6 @@ impl Pointer {
 
 impl Target {
     pub const PRINTF_ADDRESS: u64 = 0x1000;
+    /// Marks the address of one of lavapipe's descriptors. Its upper half holds the set plus one.
+    pub const DESCRIPTOR_TAG: u64 = 0x4c56 << 48;
 }

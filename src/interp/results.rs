@@ -11,17 +11,24 @@ use std::collections::BTreeSet;
 pub struct Listing<'a> {
     region: Option<&'a Region>,
     given: Option<&'a Data>,
+    /// A list of events that a run lacks is an empty one.
+    is_event: bool,
 }
 
 impl Outcome {
     pub fn listing<'a>(&'a self, inputs: &'a Inputs, name: &Name) -> Listing<'a> {
-        Listing { region: self.memory.get(name), given: inputs.data.get(name) }
+        Listing {
+            region: self.memory.get(name),
+            given: inputs.data.get(name),
+            is_event: name.space == Space::Event,
+        }
     }
 
     /// The memory that the run wrote to and that outlives it.
     pub fn results(&self) -> impl Iterator<Item = &Name> {
         let outlives = |region: &Region| match region.name.space {
-            Space::Ssbo | Space::Global | Space::Image | Space::Output | Space::Printf => true,
+            Space::Ssbo | Space::Global | Space::Image | Space::Counter => true,
+            Space::Output | Space::Event | Space::Printf => true,
             // Only a fragment's, or what the inputs fill.
             Space::Shared => region.start == Start::Inputs,
             _ => region.is_external,
@@ -48,8 +55,10 @@ impl Outcome {
     pub fn unused<'a>(&'a self, inputs: &'a Inputs) -> impl Iterator<Item = &'a Name> {
         inputs
             .data
-            .keys()
-            .filter(|name| !self.memory.contains_key(name) && name.space != Space::Image)
+            .iter()
+            .filter(|(name, data)| name.space != Space::Image && data.alias.is_none())
+            .map(|(name, _)| name)
+            .filter(|name| !self.memory.contains_key(name))
     }
 
     /// The final memory, in the shape of the inputs. `null` is undefined.
@@ -67,6 +76,7 @@ impl Outcome {
                 size: listing.size(),
                 element,
                 extent: listing.given.and_then(|given| given.extent),
+                alias: listing.given.and_then(|given| given.alias.clone()),
                 ..Data::default()
             };
             let runs = runs_of(element, listing.positions().into_iter(), |position| {
@@ -96,7 +106,7 @@ impl Outcome {
             printf.field("text", Json::string(&printed.text()));
             json.field("printf", printf);
         }
-        if self.is_discarded {
+        if self.is_discarded() {
             json.field("discarded", true);
         }
         json.in_lines("")
@@ -172,6 +182,7 @@ impl Listing<'_> {
         match (self.region.map(|region| (region.cell(position), region.start)), self.given) {
             (Some((cell, _)), _) if cell.is_written() => cell,
             (Some((_, Start::Zero)), _) => Cell::Exact(0),
+            _ if self.is_event => Cell::Exact(0),
             (_, Some(given)) => Cell::Exact(given.byte(position)),
             (_, None) => Cell::Undefined,
         }

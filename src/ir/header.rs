@@ -36,6 +36,19 @@ impl Header {
         sizes.filter(|_| self.get("workgroup_size_variable") != Some("true"))
     }
 
+    /// `FRAGMENT`, `COMPUTE` and so on.
+    pub(crate) fn stage(&self) -> Option<&str> {
+        Some(self.get("shader")?.trim_start_matches("MESA_SHADER_"))
+    }
+
+    /// The least and the greatest size that a subgroup may have. In older releases, a `subgroup_size`
+    /// below 4 names a policy and no size.
+    pub(crate) fn subgroup_sizes(&self) -> (u64, u64) {
+        let fixed = self.nonzero("subgroup_size").filter(|&size| size >= 4);
+        let bound = |key, default| fixed.or(self.nonzero(key)).unwrap_or(default);
+        (bound("min_subgroup_size", 1), bound("max_subgroup_size", u64::MAX))
+    }
+
     pub fn shared_size(&self) -> Option<u64> {
         SHARED_SIZE_KEYS.iter().find_map(|key| self.nonzero(key))
     }

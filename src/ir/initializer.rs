@@ -69,6 +69,25 @@ impl Initializer {
         Ok(filler.scalars)
     }
 
+    /// The same, with the bits of each float that `exact` knows. It gets the position of a scalar and
+    /// its printed value.
+    pub fn sharpened(&self, exact: impl Fn(usize, f64) -> Option<u64>) -> Self {
+        let Self::Values(literals) = self else { return self.clone() };
+        let sharpen = |(position, literal): (usize, &Literal)| {
+            let printed = literal.decimal.filter(|_| literal.bits.is_none()).map(f64::from_bits);
+            match printed.and_then(|printed| exact(position, printed)) {
+                Some(bits) => Literal { bits: Some(bits), decimal: None, ..*literal },
+                None => *literal,
+            }
+        };
+        Self::Values(literals.iter().enumerate().map(sharpen).collect())
+    }
+
+    /// How many scalars it lists.
+    pub fn count(&self) -> usize {
+        if let Self::Values(literals) = self { literals.len() } else { 0 }
+    }
+
     /// Whether it has a float, which Mesa prints with six decimals only.
     pub fn is_rounded(&self) -> bool {
         matches!(self, Self::Values(literals) if literals.iter().any(|literal| literal.bits.is_none()))

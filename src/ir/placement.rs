@@ -1,6 +1,6 @@
-//! Where each UBO, SSBO and shared variable starts.
+//! Where each UBO, SSBO and shared variable starts, and each atomic counter.
 
-use super::{Layout, Packing, Shader, Storage, VarId, Variable, sort_by_rank};
+use super::{Layout, Packing, Shader, Size, Storage, VarId, Variable, sort_by_rank};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
@@ -30,6 +30,7 @@ impl Placements {
             let group = match variable.storage() {
                 Storage::Ubo | Storage::Ssbo => (variable.binding(), is_vulkan.then_some(id)),
                 Storage::Shared if variable.is_declared() => (0, None),
+                Storage::Uniform if variable.is_counter() => (variable.binding(), None),
                 _ => continue,
             };
             groups.entry((variable.storage(), group)).or_default().push(id);
@@ -41,8 +42,12 @@ impl Placements {
             }
             let types = || group.iter().map(|&id| &shader.variables[id].ty);
             let packing = Packing::usual(storage);
-            let (offsets, whole) =
-                packing.members(types().map(|ty| (layout.size(packing, ty), None)));
+            let variables = group.iter().map(|&id| &shader.variables[id]);
+            let members = variables.map(|member| match member.is_counter() {
+                true => (counters_size(member), member.offset),
+                false => (layout.size(packing, &member.ty), member.offset),
+            });
+            let (offsets, whole) = packing.members(members);
             let is_array_of_blocks = storage.has_blocks()
                 && group.len() == 1
                 && types().all(|ty| {
@@ -59,6 +64,10 @@ impl Placements {
         }
         placements
     }
+}
+
+fn counters_size(variable: &Variable) -> Size {
+    Size { size: variable.ty.element_count().unwrap_or(1).saturating_mul(4), align: 4 }
 }
 
 /// Mesa lists a block's members from the last to the first, and after linking gives each its position

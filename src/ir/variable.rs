@@ -15,6 +15,8 @@ pub struct Variable {
     #[doc(hidden)]
     pub location: Option<Location>,
     pub(crate) initializer: Option<Initializer>,
+    /// Where it starts in its block. No dump says, but another state of the shader may show it.
+    pub(crate) offset: Option<u64>,
     /// What the declaration says besides the type, the name and the location, for printing.
     /// `None` for a variable that a fragment uses and does not declare.
     pub(crate) spelling: Option<Spelling>,
@@ -62,6 +64,7 @@ impl Variable {
             qualifiers,
             location,
             initializer,
+            offset: None,
             spelling,
         }
     }
@@ -80,6 +83,17 @@ impl Variable {
 
     pub(crate) fn is(&self, qualifier: Qualifiers) -> bool {
         self.qualifiers.contains(qualifier)
+    }
+
+    /// Whether its declaration has this word before the type, such as `centroid`.
+    pub(crate) fn says(&self, word: &str) -> bool {
+        self.spelling
+            .as_ref()
+            .is_some_and(|text| text.before_type.split(' ').any(|own| own == word))
+    }
+
+    pub(crate) fn is_counter(&self) -> bool {
+        &*self.ty.name == "atomic_uint"
     }
 
     pub(crate) fn binding(&self) -> u32 {

@@ -3,7 +3,7 @@
 use super::Place;
 use super::loaded::Stage;
 use crate::diff::{Change, LineDiff, Side};
-use crate::ir::{Item, Shader, Subject};
+use crate::ir::{InstrId, Item, Shader, Subject};
 use crate::text::{LineId, Locator};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -49,12 +49,21 @@ fn subject(side: &Side, line: usize) -> Option<Subject> {
 }
 
 impl Shown {
+    /// The instruction in a line, if it has a value.
+    pub fn value_at(&self, is_after: bool, line: usize) -> Option<InstrId> {
+        let (side, shader) = self.side(is_after);
+        match side.listing.lines.get(line)?.0 {
+            LineId::Item(Item::Instr(id)) if shader[id].has_value() => Some(id),
+            _ => None,
+        }
+    }
+
+    fn side(&self, is_after: bool) -> (&Side, &Shader) {
+        if is_after { (&self.diff.after, &self.after) } else { (&self.diff.before, &self.before) }
+    }
+
     pub fn explain(&self, is_after: bool, line: usize, text: &str) -> Explanation {
-        let (side, shader) = if is_after {
-            (&self.diff.after, &self.after)
-        } else {
-            (&self.diff.before, &self.before)
-        };
+        let (side, shader) = self.side(is_after);
         let Some(&change) = side.changes.get(line) else { return Explanation::default() };
         let partner = Vec::from_iter(side.partners[line]);
         let (before, after) = if is_after { (partner, vec![line]) } else { (vec![line], partner) };

@@ -3,6 +3,7 @@
 use super::explain::Shown;
 use super::loaded::Loaded;
 use super::{Clock, Outline, Problem, ShaderInfo, StepSetting};
+use crate::check::Log;
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
@@ -37,6 +38,10 @@ impl Session {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub fn log(&self) -> Log<'_> {
+        Log { text: &self.text, contents: &self.contents }
     }
 
     pub fn outline(&self) -> Outline {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// How many hazards of each kind a shader has, in its text and when it runs.
-pub struct Hazards([usize; 7]);
+pub struct Hazards([usize; 8]);
 
 /// A run that takes longer than this counts as endless.
 pub const PATIENCE: u64 = 1_000_000;
@@ -30,6 +30,7 @@ impl Hazards {
             matches!(outcome.end, End::Stuck { .. }).into(),
             outcome.out_of_bounds().next().is_some().into(),
             outcome.incidents.iter().any(|incident| incident.out_of_bounds.is_none()).into(),
+            (!outcome.races.is_empty()).into(),
             outcome.has_undefined_result(&inputs).into(),
         ])
     }

@@ -88,6 +88,7 @@ impl Reproducer {
             view.unfolded.then(|| "folded false".into()),
             (view.tab == Tab::Run).then(|| "tab run".into()),
             (view.tab == Tab::Graph).then(|| "tab graph".into()),
+            (view.tab == Tab::Picture).then(|| "tab picture".into()),
             self.lines.map(|Lines { is_after, first, last }| {
                 format!("lines {} {first} {last}", if is_after { "after" } else { "before" })
             }),
@@ -119,6 +120,7 @@ impl Reproducer {
             "folded" => self.view.unfolded = value == "false",
             "tab" if value == "run" => self.view.tab = Tab::Run,
             "tab" if value == "graph" => self.view.tab = Tab::Graph,
+            "tab" if value == "picture" => self.view.tab = Tab::Picture,
             "lines" => self.lines = lines(value),
             "inputs" => self.run_inputs += &format!("{value}\n"),
             "note" => self.note += &format!("{value}\n"),

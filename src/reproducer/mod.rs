@@ -70,6 +70,7 @@ pub enum Tab {
     Changes,
     Run,
     Graph,
+    Picture,
 }
 
 /// A reproducer as a file: a shader under a line that names its passes.

@@ -9,6 +9,7 @@ mod compare;
 mod convert;
 mod float;
 mod integer;
+pub(crate) mod lanes;
 mod operands;
 mod pack;
 mod rounding;

@@ -1,5 +1,6 @@
 //! Values, with how far each component can be relied on.
 
+use crate::ir::Shape;
 use smallvec::SmallVec;
 
 /// One component of a value.
@@ -48,6 +49,10 @@ impl Component {
 impl Vector {
     pub fn exact(bits: u8, components: impl IntoIterator<Item = u64>) -> Self {
         Self { bits, components: components.into_iter().map(Component::exact).collect() }
+    }
+
+    pub fn undefined(Shape { bits, components }: Shape) -> Self {
+        Self { bits, components: smallvec::smallvec![Component::UNDEFINED; components.into()] }
     }
 
     /// A component; undefined if there is no such.

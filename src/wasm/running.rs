@@ -57,6 +57,46 @@ impl Runner {
         to_js(self.0.detail(is_after, steps, from_value(format)?))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Lane[]")]
+    pub fn lanes(
+        &self,
+        is_after: bool,
+        steps: usize,
+        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
+    ) -> Result {
+        to_js(self.0.lanes(is_after, steps, from_value(format)?))
+    }
+
+    #[wasm_bindgen(js_name = startPictures, unchecked_return_type = "{ Ok: undefined } | { Err: string }")]
+    pub fn start_pictures(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        inputs: &str,
+    ) -> Result {
+        to_js(self.0.start_pictures(&from_value(request)?, inputs))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[{ Ok: Strip } | { Err: string }, Float32Array]")]
+    pub fn paint(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "StripRequest")] request: JsValue,
+    ) -> Result {
+        let strip = self.0.paint(&from_value(request)?);
+        let channels =
+            js_sys::Float32Array::from(strip.as_ref().map_or(&[][..], |it| &it.channels));
+        Ok(js_sys::Array::of2(&to_js(strip)?, &channels).into())
+    }
+
+    #[wasm_bindgen(js_name = startBlame, unchecked_return_type = "{ Ok: number } | { Err: string }")]
+    pub fn start_blame(&mut self, inputs: Option<String>) -> Result {
+        to_js(self.0.start_blame(inputs.as_deref()))
+    }
+
+    #[wasm_bindgen(js_name = advanceBlame, unchecked_return_type = "StepVerdict[]")]
+    pub fn advance_blame(&mut self, millis: f64) -> Result {
+        to_js(self.0.advance_blame(millis))
+    }
+
     /// The passes of a pipeline that is written out, or else those of the input's own line.
     #[wasm_bindgen(unchecked_return_type = "{ Ok: StepSetting[] } | { Err: string }")]
     pub fn steps(&self, pipeline: Option<String>) -> Result {

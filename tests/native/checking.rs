@@ -197,7 +197,7 @@ fn the_command_tells_the_three_verdicts_apart() {
     );
     assert_eq!((tame.status, &*tame.out), (0, "no difference in 1 run\n"));
 
-    for (code, cause) in [("32 %1 = frobnicate %0", "`frobnicate`"), ("loop {\n}", "step budget")] {
+    for (code, cause) in [("call elsewhere", "`elsewhere`"), ("loop {\n}", "step budget")] {
         let unknown = nirlab(&["check", "-", "-p", "opt_cse", "--runs", "3"], shader("", code));
         assert_eq!(unknown.status, 3);
         assert_has(&unknown.out, &["cannot tell", cause]);
@@ -206,11 +206,7 @@ fn the_command_tells_the_three_verdicts_apart() {
 
 /// Why the checker cannot tell, for the few dumps where it cannot.
 fn obstacle(dump: &str) -> Option<&'static str> {
-    if dump.starts_with("mesa-26.2/own-vk-") && dump.ends_with("-late.nir") {
-        Some("`load_const_buf_base_addr_lvp` cannot be run")
-    } else if dump.contains("tex-lit") {
-        Some("`fddx` cannot be run")
-    } else if dump.contains("amul-global-shared") {
+    if dump.contains("amul-global-shared") {
         // All that it stores comes from shared memory that it never wrote.
         Some("result is undefined")
     } else if dump.contains("textures-images") {

@@ -1,6 +1,7 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
 use crate::support::{assert_has, data, reprint};
+use nirlab::playground::Work;
 use nirlab::playground::course::{Exercise, Lesson, Scene};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting};
@@ -48,9 +49,13 @@ fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Ans
         let run = crate::run_panel::run(work);
         let is_shown = run.agreement == Agreement::Differs || !run.after.problems.is_empty();
         assert!(is_shown && run.differing_invocation.is_some(), "{name}: {answer:?} got {run:?}");
-        // The reference is the shader that the student started from, and not a solution.
+        // The reference is right. It is the student's starting point, and no solution, if that is right too.
+        assert!(run.before.out_of_bounds.is_empty(), "{name}: {answer:?} shows\n{}", work.input);
         let start = reprint(&exercise_start);
-        assert!(work.input.contains(start.trim_end()), "{name}: {answer:?} shows\n{}", work.input);
+        let alone =
+            Work { input: start.clone(), run_inputs: work.run_inputs.clone(), ..Work::default() };
+        let strays = !crate::run_panel::run(&alone).before.out_of_bounds.is_empty();
+        assert_ne!(work.input.contains(start.trim_end()), strays, "{name}: {answer:?}");
     }
 }
 

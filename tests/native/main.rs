@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod alu;
+mod blame;
 mod checking;
 mod cli;
 mod control_flow;
@@ -14,6 +15,7 @@ mod errors;
 mod findings;
 mod informal;
 mod invalid;
+mod lanes;
 mod links;
 mod logs;
 mod mesa_extras;
@@ -21,6 +23,7 @@ mod old_syntax;
 mod pairs;
 mod passes;
 mod pastes;
+mod pictures;
 mod playground;
 mod properties;
 mod reporting;
@@ -28,4 +31,5 @@ mod run_panel;
 mod running;
 mod slips;
 mod support;
+mod verdicts;
 mod vulkan;

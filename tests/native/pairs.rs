@@ -128,7 +128,7 @@ fn a_reduced_pair_differs_where_the_original_did() {
         (
             data("runs/random-22.explicit.nir"),
             data("runs/random-22.mutant.nir"),
-            6,
+            7,
             ["ixor", "ior"],
         ),
     ] {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 #[test]
 fn a_hole_in_a_thousand_instructions_comes_down_to_a_few() {
     let reduced = nirlab(&["reduce", "1k-frexp-hole.nir"], "");
-    assert_eq!(ops(&read(&reduced.out)), ["load_const", "load_ssbo", "frexp_sig", "store_ssbo"]);
+    assert_eq!(ops(&read(&reduced.out)), ["load_const", "load_const", "frexp_sig", "store_ssbo"]);
     assert_has(&nirlab(&["check", "-"], &reduced.out).out, &["differs after lower_frexp"]);
     assert_has(&reduced.err, &["reduced from 881 to 4 instructions"]);
 }

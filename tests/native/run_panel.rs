@@ -90,7 +90,7 @@ fn only_what_is_known_to_be_the_same_is_called_so() {
         (&plain, &plain, Agreement::Same),
         (&storing("32 %9 = undefined"), &plain, Agreement::PartlyUndefined),
         (&plain, &storing("32 %9 = undefined"), Agreement::Differs),
-        (&ending("@frobnicate (%0)"), &ending("@frobnicate (%0)"), Agreement::CannotTell),
+        (&ending("call elsewhere"), &ending("call elsewhere"), Agreement::CannotTell),
         (&plain, &ending("1 %10 = undefined\nif %10 {\n} else {\n}"), Agreement::CannotTell),
     ] {
         let answer = compare(before, after, "");

@@ -72,7 +72,6 @@ fn what_cannot_be_run_is_named() {
     for (text, cause) in [
         (compute("", "loop {\n}"), "step budget"),
         (compute("", "32 %1 = frobnicate %0"), "`frobnicate` cannot be run"),
-        (compute("", "32 %1 = @ddx (%0)"), "`ddx` cannot be run"),
         (compute("", "call elsewhere"), "body of `elsewhere`"),
         (recursion.into(), "calls in progress"),
     ] {
@@ -154,8 +153,8 @@ fn images_and_textures_have_texels() {
     let code = "32x4 %1 = load_const (1, 0, 0, 0)\n32x2 %2 = load_const (0.5, 0.25)
         32x4 %3 = (float32)tex %2 (coord), 0 (texture), 0 (sampler)\n@image_store (%0, %1, %0, %3, %0) (image_dim=2D)
         32x2 %5 = @image_size (%0, %0) (image_dim=2D)\n@store_ssbo (%5, %0, %0)";
-    let inputs =
-        json!({"images": {"0": {"extent": [2, 1], "f32": [9]}}, "ssbo": {"0": {"size": 8}}});
+    let inputs = json!({"images": {"0": {"extent": [2, 1], "f32": [9]}}, "ssbo": {"0": {"size": 8}},
+        "textures": {"0": {"extent": [1, 1], "f32": [0.5, 0.25, 0, 1]}}});
     let (memory, _) = run(&compute("", code), "", &inputs);
     assert_eq!(memory["images"]["0"]["f32"], json!([9.0, 0.0, 0.0, 0.0, 0.5, 0.25, 0.0, 1.0]));
     assert_eq!(memory["ssbo"]["0"]["u32"], json!([2, 1]));

@@ -250,6 +250,7 @@ fn bad_input_exits_with_2_and_names_the_place() {
 fn what_cannot_be_run_exits_with_3() {
     let unknown = "32 %2 = amul %0, %1\n32 %3 = frobnicate %2";
     assert_has(&piped(3, &["run", "-"], unknown).err, &["frobnicate"]);
-    assert_has(&piped(3, &["check", "-", "-p", "lower_amul"], unknown).out, &["frobnicate"]);
+    let bodiless = "32 %2 = amul %0, %1\ncall elsewhere";
+    assert_has(&piped(3, &["check", "-", "-p", "lower_amul"], bodiless).out, &["elsewhere"]);
     assert_eq!(piped(3, &["run", "-", "--json"], "impl main {\nloop {\n}\n}").out, "");
 }

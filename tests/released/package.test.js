@@ -77,9 +77,9 @@ test("check gives each of its verdicts", async () => {
   assertFields(await check(data("passes.log"), { passes: "lower_amul", shader: 2 }), fine);
   assertFields(await check(data("reduced.nir")), { state: "differs" });
 
-  const { state, reason } = await check(`${AMUL}\n32 %3 = frobnicate %2`);
+  const { state, reason } = await check(`${AMUL}\ncall elsewhere`);
   assert.equal(state, "cannotTell");
-  assert.match(reason, /frobnicate/);
+  assert.match(reason, /elsewhere/);
 });
 
 test("link starts with its base, and depends on the passes and the shader", async () => {

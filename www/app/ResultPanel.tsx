@@ -16,6 +16,10 @@ import { ResultTabs } from "./ResultTabs";
 
 const RunPanel = lazy("the Run panel", async () => (await import("../run/RunPanel")).RunPanel);
 const GraphPanel = lazy("the graph", async () => (await import("../graph/GraphPanel")).GraphPanel);
+const PicturePanel = lazy(
+  "the picture",
+  async () => (await import("../picture/PicturePanel")).PicturePanel,
+);
 
 function followPointer(event: PointerEvent): void {
   // A finger explains by a tap, and a mouse by resting.
@@ -57,7 +61,9 @@ function TabContent(): JSX.Element {
   return (
     <>
       <Banner />
-      {currentTab.value === "graph" ? <GraphPanel /> : <Changes />}
+      {currentTab.value === "changes" && <Changes />}
+      {currentTab.value === "graph" && <GraphPanel />}
+      {currentTab.value === "picture" && <PicturePanel />}
     </>
   );
 }

@@ -6,6 +6,7 @@ const TABS: [Tab, string][] = [
   ["changes", "Changes"],
   ["run", "Run"],
   ["graph", "Graph"],
+  ["picture", "Picture"],
 ];
 
 export function ResultTabs(): JSX.Element {

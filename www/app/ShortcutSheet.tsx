@@ -8,7 +8,7 @@ const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 /** Spaces separate alternatives. */
 const GROUPS: Record<string, [keys: string, action: string][]> = {
   "Outside a text field": [
-    ["1 2 3", "Changes, Run, Graph"],
+    ["1 2 3 4", "Changes, Run, Graph, Picture"],
     ["n p", "Next or previous change"],
     ["i", "Explain the selected line’s op"],
     ["e", "Go to the editor"],

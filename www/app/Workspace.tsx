@@ -12,6 +12,7 @@ import {
   showsPasses,
   showsVerdict,
 } from "../state/appearance";
+import { blame } from "../state/blame";
 import { openFiles } from "../state/open";
 import { comparison } from "../state/results";
 import { lazy } from "../ui/lazy";
@@ -19,6 +20,10 @@ import { Splitter } from "../ui/Splitter";
 import { ResultPanel } from "./ResultPanel";
 
 const Verdict = lazy("the checker", async () => (await import("../verdict/Verdict")).Verdict);
+const BlameSummary = lazy(
+  "the check of the log",
+  async () => (await import("../verdict/BlameSummary")).BlameSummary,
+);
 
 const LABELS: Record<Panel, string> = {
   lesson: "Lesson",
@@ -49,6 +54,7 @@ export function Workspace({ panels, children }: Props): JSX.Element {
         <InputPanel />
         <Splitter share={inputShare} />
         <div class="sidebar">
+          {blame.value && showsVerdict.value && <BlameSummary />}
           <div class="sidebar-body">
             <ShaderPanel />
             <PipelinePanel />

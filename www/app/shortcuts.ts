@@ -19,6 +19,7 @@ const ACTIONS: Record<string, () => unknown> = {
   1: () => showTab("changes"),
   2: () => showTab("run"),
   3: () => showTab("graph"),
+  4: () => showTab("picture"),
   e: () => {
     showInput();
     focusSoon(() => editor);

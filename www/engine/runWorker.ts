@@ -1,8 +1,9 @@
-// Runs, checks, reductions and reports.
+// Runs, pictures, checks, reductions and reports.
 
 import { expose } from "comlink";
-import type { NumberFormat, Request, RunRequest, Work } from "../wasm/workbench";
+import type { NumberFormat, Request, RunRequest, StripRequest, Work } from "../wasm/workbench";
 import init, { Runner } from "../wasm/workbench";
+import { readInPieces } from "./reading";
 
 /** How long a check or a reduction goes on before the worker looks for other requests. */
 const SLICE_MS = 40;
@@ -15,12 +16,24 @@ const api = {
     runner = new Runner();
   },
 
-  load: (input: string) => runner.load(input),
+  async load(input: string | Blob) {
+    if (typeof input === "string") return runner.load(input);
+    const pieces: string[] = [];
+    await readInPieces(input, (text) => pieces.push(text));
+    runner.load(pieces.join(""));
+  },
+
   run: (request: RunRequest) => runner.run(request),
   rows: (isAfter: boolean, steps: number, first: number, end: number, format: NumberFormat) =>
     runner.rows(isAfter, steps, first, end, format),
   detail: (isAfter: boolean, steps: number, format: NumberFormat) =>
     runner.detail(isAfter, steps, format),
+  lanes: (isAfter: boolean, steps: number, format: NumberFormat) =>
+    runner.lanes(isAfter, steps, format),
+  startPictures: (request: Request, inputs: string) => runner.startPictures(request, inputs),
+  paint: (request: StripRequest) => runner.paint(request),
+  startBlame: (inputs?: string) => runner.startBlame(inputs),
+  advanceBlame: () => runner.advanceBlame(SLICE_MS),
   startCheck: (request: Request, inputs?: string) => runner.startCheck(request, inputs),
   advanceCheck: () => runner.advanceCheck(SLICE_MS),
   report: (work: Work, withVerdict: boolean, base: string) =>

@@ -1,4 +1,4 @@
-// The four workers. Each kind of work has its own, so that none waits for another.
+// The workers. Each kind of work has its own, so that none waits for another.
 
 import { signal } from "@preact/signals";
 import type { Catalog } from "../wasm/nirlab";
@@ -41,12 +41,14 @@ const startRunWorker = () =>
 
 /** Checks, reduces and writes reports. */
 export const checker = new Supervisor<RunApi>(startRunWorker, RUN_PATIENCE_MS);
-/** Serves the Run panel. A run cannot be paused, so stopping it costs the worker. */
+/** Checks each step of a log. */
+export const blamer = new Supervisor<RunApi>(startRunWorker, RUN_PATIENCE_MS);
+/** Serves the Run and Picture panels. A run cannot be paused, so stopping it costs the worker. */
 export const runner = new Supervisor<RunApi>(startRunWorker, RUN_PATIENCE_MS);
 
 export const RUNNER_FAILED = "the interpreter stopped, or could not be loaded";
 
-export const aboutInput = (input: string): Question<RunApi> => ({
+export const aboutInput = (input: string | Blob): Question<RunApi> => ({
   subject: { name: "input", content: input, send: (api) => api.load(input) },
 });
 

@@ -1,8 +1,9 @@
-import { signal, useSignal, useSignalEffect } from "@preact/signals";
+import { signal, untracked, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
 import { verdict } from "../state/checking";
+import { wantsReduction } from "../state/dialogs";
 import { openWork } from "../state/open";
 import { answered } from "../state/results";
 import { work } from "../state/work";
@@ -71,6 +72,11 @@ export function Reduce(): JSX.Element {
       .then((names = []) => {
         ops.value = names;
       });
+  });
+  useSignalEffect(() => {
+    if (!wantsReduction.value || verdict.value?.state !== "differs") return;
+    wantsReduction.value = false;
+    untracked(() => void reduce(undefined));
   });
   const fails = verdict.value?.state === "differs";
   const running = progress.value;

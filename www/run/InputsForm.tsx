@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { ProblemList } from "../code/ProblemList";
-import { type Branch, leaves, readTree, withLeaf, writeTree } from "./json";
+import { type Branch, leaves, readTree, withLeaf, writeTree } from "../state/json";
 import { run, runFailure, setRunInputs, subject } from "./running";
 
 /** A form with more fields than this is no help, and slow to draw. */

@@ -1,17 +1,15 @@
-import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { demonstration, invocation } from "../state/runs";
+import { demonstration, invocation, runMode } from "../state/runs";
 import { SIDES } from "../state/selection";
 import { Message } from "../ui/Message";
+import { Segments } from "../ui/Segments";
 import { InputsForm } from "./InputsForm";
 import { Results } from "./Results";
 import { followRuns, format, run, runFailure, startRun, status, stopRun } from "./running";
 import { Stepper } from "./Stepper";
 import "./run.css";
 import "./drawings.css";
-
-const mode = signal<"results" | "steps">("results");
 
 /** Runs both sides on the same inputs. */
 export function RunPanel(): JSX.Element {
@@ -23,8 +21,8 @@ export function RunPanel(): JSX.Element {
       <InputsForm />
       <div class="run-output" aria-busy={status.value === "running"}>
         <header class="run-bar">
-          <Segments state={mode} labels={{ results: "Results", steps: "Step through" }} />
-          {mode.value === "steps" && last && last.invocations > 1 && (
+          <Segments state={runMode} labels={{ results: "Results", steps: "Step through" }} />
+          {runMode.value === "steps" && last && last.invocations > 1 && (
             <InvocationPicker count={last.invocations} />
           )}
           <span class="spacer" />
@@ -45,7 +43,7 @@ export function RunPanel(): JSX.Element {
         </div>
         {last && (
           <div class="run-sides" data-outdated={status.value !== "done"} inert={hasEnded}>
-            {mode.value === "results" ? (
+            {runMode.value === "results" ? (
               <Results run={last} />
             ) : (
               <div class="steppers">
@@ -82,30 +80,6 @@ function Status(): JSX.Element | null {
         {isRunning ? "Stop" : "Run again"}
       </button>
     </p>
-  );
-}
-
-function Segments<Choice extends string>({
-  state,
-  labels,
-}: {
-  state: Signal<Choice>;
-  labels: Record<Choice, string>;
-}): JSX.Element {
-  return (
-    <span class="segments">
-      {(Object.keys(labels) as Choice[]).map((choice) => (
-        <button
-          type="button"
-          aria-pressed={state.value === choice}
-          onClick={() => {
-            state.value = choice;
-          }}
-        >
-          {labels[choice]}
-        </button>
-      ))}
-    </span>
   );
 }
 

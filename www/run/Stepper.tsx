@@ -8,6 +8,7 @@ import { IconButton } from "../ui/Buttons";
 import { evenHeights, useViewport } from "../ui/useViewport";
 import type { RunSide, StepDetail, StepRow } from "../wasm/workbench";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
+import { Lanes } from "./Lanes";
 import { format } from "./running";
 
 const ROW_HEIGHT = 20;
@@ -91,6 +92,7 @@ export function Stepper({ side, ran }: { side: Side; ran: RunSide }): JSX.Elemen
           ))}
         </div>
       </div>
+      <Lanes side={side} ran={ran} steps={steps} />
       <Detail detail={detail.value} />
     </section>
   );

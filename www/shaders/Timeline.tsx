@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { isNarrow } from "../state/appearance";
+import { blame } from "../state/blame";
 import { choice, choose, shaders } from "../state/log";
 import { TOUCH_SIZE } from "../ui/Buttons";
+import { Icon, type IconName } from "../ui/Icon";
 import { evenHeights, useViewport } from "../ui/useViewport";
+import type { StepVerdict } from "../wasm/workbench";
 import { OpSearch } from "./OpSearch";
 import { type Moment, momentAt, rowCount, stateRows, states } from "./states";
 
@@ -70,12 +73,32 @@ function Entry({ pass, state }: Moment): JSX.Element {
         onClick={() => choose({ shader, against: previous })}
       >
         <span class="name">{pass}</span>
-        <span class={growth > 0 ? "added" : "removed"}>
+        <VerdictMark step={blame.value?.steps.get(shader)} />
+        <span class={`figure ${growth > 0 ? "added" : "removed"}`}>
           {growth !== 0 && `${growth > 0 ? "+" : "−"}${Math.abs(growth)}`}
         </span>
-        <span class="quiet">{instructions}</span>
+        <span class="figure quiet">{instructions}</span>
       </button>
     </li>
+  );
+}
+
+const ICONS: Record<StepVerdict["verdict"], IconName> = {
+  "no difference": "check",
+  rounding: "check",
+  differs: "warning",
+  "cannot tell": "help",
+};
+
+/** The usual verdict is only a mark to the eye, so that the others stand out. */
+function VerdictMark({ step }: { step: StepVerdict | undefined }): JSX.Element | null {
+  if (!step) return null;
+  const { verdict, reason } = step;
+  return (
+    <span class="step-verdict" data-verdict={verdict} title={reason}>
+      <span class={verdict === "no difference" ? "unseen" : ""}>{verdict}</span>
+      <Icon name={ICONS[verdict]} />
+    </span>
   );
 }
 

@@ -13,7 +13,7 @@ export type Checking = CheckReport | { state: "stopped" };
 export const verdict = signal<Checking>();
 
 /** A pause in typing, after which a check is worth starting. */
-const PAUSE_MS = 200;
+const PAUSE_MS = 100;
 
 /** The work, if it is valid and its two sides differ. */
 const checkable = computed(() => {

@@ -8,6 +8,8 @@ import { edit, setView } from "./work";
 /** The invocation to step through. Until someone picks one, it is the first whose results differ. */
 export const invocation = signal<number | "differing">("differing");
 
+export const runMode = signal<"results" | "steps">("results");
+
 /** What is run in place of the work: an exercise's attempt, against a shader that is right. */
 export const demonstration = signal<Work>();
 
@@ -22,6 +24,13 @@ function showRun(change: () => void): void {
 
 export function loadCounterexample(runInputs: string): void {
   showRun(() => edit({ runInputs }));
+}
+
+export function stepThrough(runInputs: string): void {
+  showRun(() => {
+    edit({ runInputs });
+    runMode.value = "steps";
+  });
 }
 
 export function demonstrate(pair: Work): void {

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { chosenStep } from "../state/blame";
 import { applyFix, type Checking, restartCheck, stopCheck, verdict } from "../state/checking";
 import { openDialog } from "../state/dialogs";
 import { loadCounterexample } from "../state/runs";
@@ -6,6 +7,7 @@ import { stepName } from "../state/steps";
 import { currentSteps } from "../state/work";
 import { Icon, type IconName } from "../ui/Icon";
 import { Message } from "../ui/Message";
+import { sentence } from "../ui/words";
 import "./verdict.css";
 
 const ICONS: Record<Checking["state"], IconName> = {
@@ -16,16 +18,19 @@ const ICONS: Record<Checking["state"], IconName> = {
   differs: "warning",
 };
 
-const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
-
 /** What the checker says of the passes that are on. */
 export function Verdict(): JSX.Element | null {
-  const report = verdict.value;
+  const report = withExcuse(verdict.value);
   if (!report) return null;
+  const isRounding = report.state === "differs" && report.rounding;
   return (
-    <section class="verdict" data-state={report.state} aria-label="Verdict">
+    <section
+      class="verdict"
+      data-state={isRounding ? "rounding" : report.state}
+      aria-label="Verdict"
+    >
       <header>
-        <Icon name={ICONS[report.state]} />
+        <Icon name={isRounding ? "help" : ICONS[report.state]} />
         <h2 aria-live="polite">{headline(report)}</h2>
         {report.state === "checking" && (
           <button type="button" class="link" onClick={stopCheck}>
@@ -41,6 +46,15 @@ export function Verdict(): JSX.Element | null {
       <Details report={report} />
     </section>
   );
+}
+
+/** Only the whole log shows that a step is the linker's, where a difference means nothing. */
+function withExcuse(report: Checking | undefined): Checking | undefined {
+  const step = chosenStep.value;
+  const isExcused = report?.state === "differs" && step?.verdict === "cannot tell";
+  return isExcused && step.reason.includes("linker")
+    ? { state: "cannotTell", reason: step.reason }
+    : report;
 }
 
 /** Of the step at this position among those that are on. */
@@ -61,6 +75,7 @@ function headline(report: Checking): string {
     case "cannotTell":
       return "Cannot tell";
     case "differs":
+      if (report.rounding) return "Differs only in rounding";
       return report.pass ? `Differs after ${nameOf(report.pass[0]) ?? report.pass[1]}` : "Differs";
   }
 }

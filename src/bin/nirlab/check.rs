@@ -4,9 +4,9 @@ use crate::case::Case;
 use crate::messages::{CANNOT_TELL, DIFFERS, Failure, Outcome, printable};
 use crate::run::read_inputs;
 use crate::{Comparing, Effort, output};
-use nirlab::playground::Place;
+use nirlab::playground::{Place, Problem};
 use nirlab::run::{Check, Checker, Verdict};
-use nirlab::text::Locator;
+use nirlab::text::{Locator, Severity};
 use serde_json::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -14,6 +14,7 @@ use std::process::ExitCode;
 pub fn check(
     Comparing { job, other }: &Comparing,
     effort: &Effort,
+    allows_rounding: bool,
     as_json: bool,
     verbose: bool,
 ) -> Outcome {
@@ -27,10 +28,17 @@ pub fn check(
             Checker::of_dumps(&subject.before, &subject.after, &promises, check)
         }
     };
+    for message in checker.assumptions() {
+        case.input.report([&Problem { severity: Severity::Note, ..Problem::error(message) }]);
+    }
     let verdict = checker.finish();
+    let is_allowed = allows_rounding && verdict.word() == "rounding";
     let mut out = output::buffered(io::stdout());
     match &verdict {
-        _ if as_json => writeln!(out, "{}", verdict_json(&verdict))?,
+        _ if as_json => writeln!(out, "{}", verdict_json(&verdict, is_allowed))?,
+        Verdict::Differs(found) if is_allowed => {
+            writeln!(out, "rounding: {}", printable(&found.message))?
+        }
         Verdict::Differs(found) => {
             writeln!(out, "{}", printable(&verdict.to_string()))?;
             let text = case.input.session.text();
@@ -51,21 +59,23 @@ pub fn check(
     out.flush()?;
     Ok(ExitCode::from(match verdict {
         Verdict::NoDifference { .. } => 0,
+        Verdict::Differs(_) if is_allowed => 0,
         Verdict::Differs(_) => DIFFERS,
         Verdict::CannotTell(_) => CANNOT_TELL,
     }))
 }
 
-fn verdict_json(verdict: &Verdict) -> serde_json::Value {
+fn verdict_json(verdict: &Verdict, is_allowed: bool) -> serde_json::Value {
     match verdict {
         Verdict::NoDifference { runs, discarded } => {
             json!({ "verdict": "no difference", "runs": runs, "discarded": discarded })
         }
         Verdict::CannotTell(reason) => json!({ "verdict": "cannot tell", "reason": reason }),
         Verdict::Differs(found) => json!({
-            "verdict": "differs",
+            "verdict": if is_allowed { "rounding" } else { "differs" },
+            "rounding": found.is_rounding(),
             "pass": found.pass.map(|(_, name)| name),
-            "reason": found.message,
+            "reason": if found.is_rounding() { format!("only rounding: {}", found.message) } else { found.message.clone() },
             "fix": found.fix,
             "inputs": serde_json::from_str::<serde_json::Value>(&found.inputs.to_string()).ok(),
         }),
@@ -74,12 +84,15 @@ fn verdict_json(verdict: &Verdict) -> serde_json::Value {
 
 impl Effort {
     pub fn check(&self) -> Result<Check, Failure> {
+        // A script can wait longer than someone who is typing.
+        self.check_from(Check { max_steps: 20_000_000, ..Check::default() })
+    }
+
+    pub fn check_from(&self, usual: Check) -> Result<Check, Failure> {
         let check = Check {
             seed: self.seed,
             inputs: self.inputs.as_deref().map(read_inputs).transpose()?,
-            // A script can wait longer than someone who is typing.
-            max_steps: 20_000_000,
-            ..Check::default()
+            ..usual
         };
         Ok(self.runs.map_or(check.clone(), |runs| Check {
             max_runs: runs.get(),

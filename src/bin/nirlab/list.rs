@@ -17,10 +17,7 @@ pub fn list(argument: &str, as_json: bool) -> Outcome {
         let entries = shaders.iter().map(
             |shader| json!({ "line": shader.line, "stage": shader.stage, "label": shader.label }),
         );
-        for (index, entry) in entries.enumerate() {
-            write!(out, "{}{entry}", if index == 0 { "[\n  " } else { ",\n  " })?;
-        }
-        writeln!(out, "\n]")?;
+        crate::output::write_list(&mut out, entries)?;
     } else {
         writeln!(out, "shader      line  instructions  stage      label")?;
         for (number, shader) in (1..).zip(&shaders) {

@@ -1,8 +1,10 @@
 //! The command line: its arguments here, and a file for each command.
 
+mod blame;
 mod case;
 mod check;
 mod diff;
+mod draw;
 mod input;
 mod link;
 mod list;
@@ -30,7 +32,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 `diff` or `check` found a difference, 2 bad input or usage, 3 `run` or `check` could not tell, 70 a bug in nirlab."
+    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell, 70 a bug in nirlab."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -99,9 +101,36 @@ enum Command {
         comparing: Comparing,
         #[command(flatten)]
         effort: Effort,
+        /// Exit with 0 if two dumps differ only in rounding
+        #[arg(long)]
+        allow_rounding: bool,
         /// Print the verdict and the counterexample as JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Check each state in a log against the one before, and name the first pass at fault
+    Blame {
+        /// A file, `-` for standard input, or a share link
+        log: String,
+        #[command(flatten)]
+        effort: Effort,
+        /// Print the verdict on each step as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw a fragment shader, after the passes, as a PNG
+    Draw {
+        #[command(flatten)]
+        job: Job,
+        /// A JSON file with the uniforms and other inputs; what it lacks gets a default
+        #[arg(long, value_name = "FILE")]
+        inputs: Option<String>,
+        /// The width and the height, in pixels
+        #[arg(long, value_name = "N", default_value_t = 256, value_parser = 1..=i64::from(nirlab::limits::PICTURE_SIZE))]
+        size: i64,
+        /// The file to write, or `-` for standard output
+        #[arg(short, long, value_name = "OUT.png")]
+        output: String,
     },
     /// Shrink the shader, or two dumps, for as long as `check` fails in the same way, and print the reproducer
     Reduce {
@@ -200,8 +229,12 @@ fn main() -> ExitCode {
         Command::List { input, json } => list::list(&input, json),
         Command::Diff { a, b, shader, json } => diff::diff(&a, b.as_deref(), shader, json, verbose),
         Command::Run { job, inputs, json } => run::run(&job, inputs.as_deref(), json, verbose),
-        Command::Check { comparing, effort, json } => {
-            check::check(&comparing, &effort, json, verbose)
+        Command::Check { comparing, effort, allow_rounding, json } => {
+            check::check(&comparing, &effort, allow_rounding, json, verbose)
+        }
+        Command::Blame { log, effort, json } => blame::blame(&log, &effort, json),
+        Command::Draw { job, inputs, size, output } => {
+            draw::draw(&job, inputs.as_deref(), size as u32, &output, verbose)
         }
         Command::Reduce { comparing, keeping, effort } => {
             reduce::reduce(&comparing, &keeping, &effort, verbose)

@@ -16,6 +16,18 @@ pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
     out.flush()
 }
 
+/// A JSON array with a line for each item.
+pub fn write_list(
+    out: &mut impl Write,
+    items: impl Iterator<Item = serde_json::Value>,
+) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, item) in items.enumerate() {
+        write!(out, "{}\n  {item}", if index == 0 { "" } else { "," })?;
+    }
+    writeln!(out, "\n]")
+}
+
 impl<W: Write> Write for Tolerant<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).or_else(|error| unless_closed(error).map(|()| bytes.len()))

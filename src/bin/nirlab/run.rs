@@ -1,11 +1,11 @@
-//! `nirlab run`
+//! `nirlab run`, and what `draw` shares with it.
 
 use crate::input::{Input, read_text};
 use crate::lowering::lower;
 use crate::messages::{self, CANNOT_TELL, Failure, Outcome, printable};
 use crate::{Job, output};
 use nirlab::interp::{self, End, Pair, Space};
-use nirlab::ir::Span;
+use nirlab::ir::{InstrId, Shader};
 use nirlab::playground::{Place, Problem};
 use nirlab::run::{Inputs, InputsError};
 use nirlab::text::Severity;
@@ -15,64 +15,103 @@ use std::{process::ExitCode, rc::Rc};
 /// More warnings or notes of one kind would not be read.
 const MAX_LISTED: usize = 50;
 
-pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -> Outcome {
-    let input = Input::open(&job.input)?;
-    let pipeline = input.pipeline(job.passes.as_deref())?;
-    let linked = input.linked.as_ref().map_or("", |work| &work.run_inputs);
-    let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
-    let before = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
-    let after = Rc::new(lower(&input, job, &pipeline, &before)?);
-    let pair = Pair::new(&before, &after, &pipeline.promises());
-    let (inputs, outcome) = pair.run_after(given.clone());
+/// A shader after its passes, and the inputs that are given for it.
+pub struct Runnable {
+    pub input: Input,
+    pub pair: Pair,
+    pub given: Inputs,
+    after: Rc<Shader>,
+}
 
-    let say = |severity, message, span| {
-        input.report([&Problem::new(severity, message, input.session.text(), span)])
-    };
-    let say_first = |severity, messages: Vec<(String, Option<Span>)>| {
-        let more = messages.len().saturating_sub(MAX_LISTED);
-        let rest = (more > 0).then(|| (format!("and {more} more"), None));
-        for (message, span) in messages.into_iter().take(MAX_LISTED).chain(rest) {
-            say(severity, message, span);
-        }
-    };
-    let incidents = outcome.incidents.iter();
-    let incidents =
-        incidents.map(|incident| (incident.message.clone(), Some(after[incident.instr].span)));
-    say_first(Severity::Warning, incidents.collect());
-    match &outcome.end {
-        End::Finished => {}
-        End::OutOfSteps => say(
-            Severity::Error,
-            format!(
-                "cannot tell: the step budget of {} instructions ran out",
-                nirlab::limits::STEPS
-            ),
-            None,
-        ),
-        End::Stuck { instr, reason } => {
-            say(Severity::Error, format!("cannot tell: {reason}"), instr.map(|id| after[id].span))
+impl Runnable {
+    pub fn open(job: &Job, inputs_path: Option<&str>, verbose: bool) -> Result<Self, Failure> {
+        let input = Input::open(&job.input)?;
+        let pipeline = input.pipeline(job.passes.as_deref())?;
+        let linked = input.linked.as_ref().map_or("", |work| &work.run_inputs);
+        let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
+        let before = Rc::new(input.read(input.shader_index(job.shader), verbose)?);
+        let after = if pipeline.0.is_empty() {
+            before.clone()
+        } else {
+            Rc::new(lower(&input, job, &pipeline, &before)?)
+        };
+        Ok(Self { pair: Pair::new(&before, &after, &pipeline.promises()), input, given, after })
+    }
+
+    pub fn say(&self, severity: Severity, message: String, instr: Option<InstrId>) {
+        let span = instr.map(|id| self.after[id].span);
+        self.input.report([&Problem::new(severity, message, self.input.session.text(), span)]);
+    }
+
+    fn say_first(
+        &self,
+        severity: Severity,
+        mut messages: impl Iterator<Item = (String, Option<InstrId>)>,
+    ) {
+        messages
+            .by_ref()
+            .take(MAX_LISTED)
+            .for_each(|(message, instr)| self.say(severity, message, instr));
+        if let more @ 1.. = messages.count() {
+            self.say(severity, format!("and {more} more"), None);
         }
     }
-    if outcome.end != End::Finished {
+
+    pub fn warn_of(&self, outcome: &interp::Outcome) {
+        self.say_first(
+            Severity::Warning,
+            outcome.warnings().map(|(message, instr)| (message.into(), Some(instr))),
+        );
+    }
+
+    /// Says what the results rest on besides the inputs that were given.
+    pub fn note_inputs(&self, inputs: &Inputs, outcome: &interp::Outcome, advice: &str) {
+        let unused = outcome
+            .unused(&self.given)
+            .map(|name| format!("the run did not use {name} of the inputs"));
+        let notes = self.pair.guesses().into_iter().chain(unused).map(|note| (note, None));
+        self.say_first(
+            Severity::Note,
+            notes.chain(outcome.made_up().map(|(note, instr)| (note, Some(instr)))),
+        );
+        let mut defaults = inputs.data.keys().filter(|name| !self.given.data.contains_key(name));
+        let mut names: Vec<_> =
+            defaults.by_ref().take(MAX_LISTED).map(ToString::to_string).collect();
+        if let more @ 1.. = defaults.count() {
+            names.push(format!("{more} more"));
+        }
+        if !names.is_empty() {
+            self.say(
+                Severity::Note,
+                format!("defaults were filled in for {}; {advice}", names.join(", ")),
+                None,
+            );
+        }
+    }
+}
+
+pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -> Outcome {
+    let runnable = Runnable::open(job, inputs_path, verbose)?;
+    let pair = &runnable.pair;
+    let (inputs, outcome) = pair.run_after(runnable.given.clone());
+    runnable.warn_of(&outcome);
+    let failure = match outcome.honest_end() {
+        End::Finished => None,
+        End::OutOfSteps => Some((
+            format!("the step budget of {} instructions ran out", nirlab::limits::STEPS),
+            None,
+        )),
+        End::Stuck { instr, reason } => Some((reason, instr)),
+    };
+    if let Some((reason, instr)) = failure {
+        runnable.say(Severity::Error, format!("cannot tell: {reason}"), instr);
         return Ok(CANNOT_TELL.into());
     }
-    let unused =
-        outcome.unused(&given).map(|name| format!("the run did not use {name} of the inputs"));
-    let notes = pair.guesses().into_iter().chain(unused);
-    say_first(Severity::Note, notes.map(|note| (note, None)).collect());
-    let mut defaults = inputs.data.keys().filter(|name| !given.data.contains_key(name));
-    let mut names: Vec<_> = defaults.by_ref().take(MAX_LISTED).map(ToString::to_string).collect();
-    if let more @ 1.. = defaults.count() {
-        names.push(format!("{more} more"));
-    }
-    if !names.is_empty() {
-        let note = format!("defaults were filled in for {}; --json shows them", names.join(", "));
-        say(Severity::Note, note, None);
-    }
+    runnable.note_inputs(&inputs, &outcome, "--json shows them");
 
     let printed = pair.printed_after(&outcome);
     if let Some(dropped @ 1..) = printed.as_ref().map(|buffer| buffer.dropped) {
-        say(Severity::Note, format!("{dropped} of the printf calls left no record"), None);
+        runnable.say(Severity::Note, format!("{dropped} of the printf calls left no record"), None);
     }
     let mut out = output::buffered(io::stdout());
     if as_json {
@@ -120,7 +159,7 @@ fn write_results(
             .map(|component| component.known().map_or("?".into(), |bits| format!("{bits:#x}")));
         writeln!(out, "%{number} = {}", components.collect::<Vec<_>>().join(", "))?;
     }
-    if outcome.is_discarded {
+    if outcome.is_discarded() {
         writeln!(out, "the fragment is discarded")?;
     }
     Ok(())

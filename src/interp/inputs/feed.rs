@@ -1,7 +1,7 @@
 //! Inputs that grow. What a run reads and the inputs lack is made up, and kept for the next run.
 
 use super::{Data, Element, Extent, Inputs, Key, Name, Space};
-use crate::ir::float_bits;
+use crate::ir::{float_bits, float_value, truncate};
 use rustc_hash::FxHashMap;
 
 /// What the shader does with a value that it reads.
@@ -14,6 +14,9 @@ pub enum Role {
     Index,
     Offset,
     Address,
+    /// These two are the parts of `frag_coord`: the middle of a pixel, and a float from 0 to 1.
+    Pixel,
+    Depth,
 }
 
 /// What the shader says about a buffer's size.
@@ -33,6 +36,10 @@ pub trait Supply {
     /// `reach` is where the first access ends.
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64;
     fn extent(&mut self) -> Extent;
+    /// Which of so many SSBOs a new binding is also bound to, if any.
+    fn alias(&mut self, buffers: usize) -> Option<usize>;
+    /// What another invocation has where the first has `first`.
+    fn near(&mut self, first: u64, bits: u8, role: Role, invocation: u64) -> u64;
     /// `index` tells apart the values of one buffer, and those of different buffers.
     fn value(&mut self, bits: u8, role: Role, index: u64) -> u64;
 }
@@ -42,6 +49,8 @@ pub struct Feed<'a> {
     supply: &'a mut dyn Supply,
     /// The memory that is made up, each with where the furthest access to it ends.
     made_up: FxHashMap<Name, u64>,
+    /// The pieces that are made up to resemble another, each with the invocation that it is for.
+    likenesses: FxHashMap<Name, (Name, u64)>,
     /// Where the inputs have global memory, there is no other.
     has_global: bool,
 }
@@ -52,7 +61,13 @@ const GLOBAL_PIECE: u64 = 256;
 impl<'a> Feed<'a> {
     pub fn new(inputs: Inputs, supply: &'a mut dyn Supply) -> Self {
         let has_global = inputs.data.keys().any(|name| name.space == Space::Global);
-        Self { inputs, supply, made_up: FxHashMap::default(), has_global }
+        Self {
+            inputs,
+            supply,
+            made_up: FxHashMap::default(),
+            likenesses: FxHashMap::default(),
+            has_global,
+        }
     }
 
     /// The size of a piece of memory.
@@ -66,6 +81,28 @@ impl<'a> Feed<'a> {
                 self.add(name, size, None)
             }
         }
+    }
+
+    /// Has what a piece lacks be made up close to what `first` holds.
+    pub fn liken(&mut self, name: &Name, first: &Name, invocation: u64) {
+        self.likenesses.insert(name.clone(), (first.clone(), invocation));
+    }
+
+    /// The SSBO that a binding reaches. It may be that of another binding.
+    pub fn bound_to(&mut self, name: Name) -> Name {
+        if !self.inputs.data.contains_key(&name) {
+            let others = self.inputs.data.iter();
+            let others =
+                others.filter(|(other, data)| other.space == name.space && data.alias.is_none());
+            let keys: Vec<_> = others.map(|(other, _)| other.key.clone()).take(8).collect();
+            if let Some(key) = self.supply.alias(keys.len()).and_then(|index| keys.get(index)) {
+                self.inputs
+                    .data
+                    .insert(name.clone(), Data { alias: Some(key.clone()), ..Data::default() });
+            }
+        }
+        let alias = self.inputs.data.get(&name).and_then(|data| data.alias.clone());
+        Name { space: name.space, key: alias.unwrap_or(name.key) }
     }
 
     pub fn extent(&mut self, name: &Name) -> Extent {
@@ -117,6 +154,9 @@ impl<'a> Feed<'a> {
 
     /// What a component of `bits` bits held when the run began.
     pub fn read(&mut self, name: &Name, position: u64, bits: u8, role: Role) -> u64 {
+        let likeness = self.likenesses.get(name).cloned();
+        let likeness = likeness
+            .map(|(first, invocation)| (self.read(&first, position, bits, role), invocation));
         let Some(data) = self.inputs.data.get_mut(name) else { return 0 };
         let bytes = Element::new(false, bits).bytes();
         let words = position / 4..=position.saturating_add(bytes - 1) / 4;
@@ -132,8 +172,14 @@ impl<'a> Feed<'a> {
                 for start in (0..4).step_by(bytes as usize).map(|byte| word * 4 + byte) {
                     if bytes < 8 || !data.words.contains_key(&word) {
                         let is_alone = bytes < 8 || !data.words.contains_key(&(word + 1));
-                        let value =
-                            self.supply.value(bits, role, (start / bytes).wrapping_add(salt));
+                        let value = match likeness.filter(|_| start == position) {
+                            Some((first, invocation)) => {
+                                self.supply.near(first, bits, role, invocation)
+                            }
+                            None => {
+                                self.supply.value(bits, role, (start / bytes).wrapping_add(salt))
+                            }
+                        };
                         data.set(start, if is_alone { bytes } else { 4 }, value);
                     }
                 }
@@ -164,7 +210,10 @@ impl<'a> Feed<'a> {
 impl Name {
     /// Whether its size is up to the inputs.
     pub fn is_buffer(&self) -> bool {
-        matches!(self.space, Space::Ubo | Space::Ssbo | Space::Global)
+        matches!(
+            self.space,
+            Space::Ubo | Space::Ssbo | Space::Global | Space::Counter | Space::Constant
+        )
     }
 }
 
@@ -179,13 +228,28 @@ impl Supply for Defaults {
     }
 
     fn extent(&mut self) -> Extent {
-        Extent { sides: [4, 4, 2], samples: 1 }
+        Extent { sides: [4, 4, 2], samples: 1, levels: 1 }
+    }
+
+    fn alias(&mut self, _buffers: usize) -> Option<usize> {
+        None
+    }
+
+    fn near(&mut self, first: u64, bits: u8, role: Role, invocation: u64) -> u64 {
+        match role {
+            Role::Float if bits >= 16 && invocation > 0 => {
+                float_bits(float_value(first, bits) + invocation as f64 / 64.0, bits)
+            }
+            _ => truncate(first.wrapping_add(invocation), bits),
+        }
     }
 
     fn value(&mut self, bits: u8, role: Role, index: u64) -> u64 {
         match role {
             _ if bits == 1 => 1,
             Role::Float if bits >= 16 => float_bits((index % 8) as f64 + 1.5, bits),
+            Role::Pixel => float_bits((index % 8) as f64 + 0.5, bits),
+            Role::Depth => float_bits(0.5, bits),
             Role::Index => index % 2,
             Role::Offset => 16 * (index % 4),
             Role::Address => 0x10000 * (index % 256 + 1),

@@ -25,6 +25,9 @@ pub struct Inputs {
     pub printf_size: Option<u32>,
     #[doc(hidden)]
     pub data: BTreeMap<Name, Data>,
+    /// Picks what textures hold, and what clocks, volatile loads and unknown ops give.
+    #[doc(hidden)]
+    pub seed: u32,
 }
 
 /// Which invocations run.
@@ -36,6 +39,9 @@ pub struct Launch {
     pub workgroup_size: Option<[u32; 3]>,
     /// Runs only so many of each workgroup's invocations.
     pub invocations: Option<u32>,
+    pub subgroup_size: Option<u32>,
+    /// Runs a fragment shader as for one pixel of a picture: its x and y, and the picture's size.
+    pub pixel: Option<[u32; 3]>,
 }
 
 /// The kinds of memory.
@@ -49,9 +55,14 @@ pub enum Space {
     Ssbo,
     Global,
     Image,
+    Texture,
+    Counter,
+    Constant,
     Shared,
     Variable,
     Output,
+    /// What the run did besides storing: each op with an unknown effect, and each emitted vertex.
+    Event,
     Printf,
     Scratch,
 }
@@ -81,6 +92,8 @@ pub struct Data {
     /// How many bytes from the start are written down, zero or not.
     pub listed: u64,
     pub extent: Option<Extent>,
+    /// The key of another buffer, if this one is just a second binding of that.
+    pub alias: Option<Key>,
 }
 
 /// An image's width, height, depth or layers, and samples. Each sample has four 32-bit channels.
@@ -88,6 +101,8 @@ pub struct Data {
 pub struct Extent {
     pub sides: [u32; 3],
     pub samples: u32,
+    /// Each level follows the one before it, and has half its width and height.
+    pub levels: u32,
 }
 
 impl Default for Launch {
@@ -97,13 +112,15 @@ impl Default for Launch {
             first_workgroup: [0; 3],
             workgroup_size: None,
             invocations: None,
+            subgroup_size: None,
+            pixel: None,
         }
     }
 }
 
 impl Space {
     /// Those that inputs can fill.
-    pub const GIVEN: [Self; 10] = [
+    pub const GIVEN: [Self; 13] = [
         Self::Value,
         Self::Input,
         Self::Uniform,
@@ -112,6 +129,9 @@ impl Space {
         Self::Ssbo,
         Self::Global,
         Self::Image,
+        Self::Texture,
+        Self::Counter,
+        Self::Constant,
         Self::Shared,
         Self::Variable,
     ];
@@ -132,6 +152,10 @@ impl Space {
         })
     }
 
+    pub fn has_texels(self) -> bool {
+        matches!(self, Self::Image | Self::Texture)
+    }
+
     /// Its field in JSON.
     pub fn field(self) -> &'static str {
         self.words().0
@@ -147,6 +171,10 @@ impl Space {
             Self::Ssbo => ("ssbo", "SSBO"),
             Self::Global => ("global", "global memory at"),
             Self::Image => ("images", "image"),
+            Self::Texture => ("textures", "texture"),
+            Self::Counter => ("counters", "atomic counter buffer"),
+            Self::Constant => ("constants", "constant data"),
+            Self::Event => ("events", "the record of"),
             Self::Shared => ("shared", "shared memory"),
             Self::Variable => ("variables", "variable"),
             Self::Output => ("outputs", "output"),
@@ -176,6 +204,11 @@ impl Name {
         let set = if set == 0 { String::new() } else { format!("{set}.") };
         let element = if element == 0 { String::new() } else { format!("[{element}]") };
         Self::word(space, format!("{set}{binding}{element}"))
+    }
+
+    /// Another piece of the same kind, such as `uv of invocation 1`.
+    pub fn with(&self, ending: impl fmt::Display) -> Self {
+        Self::word(self.space, format!("{}{ending}", self.key_text()))
     }
 
     /// Its key in JSON.
@@ -228,8 +261,23 @@ impl Data {
 impl Extent {
     pub const TEXEL_BYTES: u64 = 16;
 
+    pub const MAX_LEVELS: u32 = 16;
+
     pub fn bytes(self) -> u64 {
-        let factors = self.sides.into_iter().chain([self.samples]);
-        factors.fold(Self::TEXEL_BYTES, |bytes, factor| bytes.saturating_mul(factor.into()))
+        self.start_of_level(self.levels)
+    }
+
+    pub fn sides_at(self, level: u32) -> [u32; 3] {
+        let [width, height, depth] = self.sides;
+        [width.unbounded_shr(level).max(1), height.unbounded_shr(level).max(1), depth]
+    }
+
+    /// In bytes.
+    pub fn start_of_level(self, level: u32) -> u64 {
+        let bytes = |level| {
+            let factors = self.sides_at(level).into_iter().chain([self.samples]);
+            factors.fold(Self::TEXEL_BYTES, |bytes, factor| bytes.saturating_mul(factor.into()))
+        };
+        (0..level.min(self.levels)).map(bytes).fold(0, u64::saturating_add)
     }
 }

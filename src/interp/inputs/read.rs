@@ -41,17 +41,44 @@ impl std::str::FromStr for Inputs {
         for (key, field) in (Field { value: &value, path: String::new() }).members()? {
             inputs.read_field(key, &field)?;
         }
+        inputs.check_aliases()?;
         Ok(inputs)
     }
 }
 
 impl Inputs {
+    fn check_aliases(&self) -> Result<()> {
+        for (name, data) in &self.data {
+            let Some(key) = data.alias.clone() else { continue };
+            let other = Name { space: name.space, key };
+            if self.data.get(&other).is_none_or(|other| other.alias.is_some()) {
+                let message =
+                    format!("{name} is an alias of {other}, whose contents are not given");
+                return Err(InputsError { message, position: None });
+            }
+        }
+        Ok(())
+    }
+
     fn read_field(&mut self, key: &str, field: &Field) -> Result<()> {
         match key {
             "workgroups" => self.launch.workgroups = field.triple(1)?,
             "first_workgroup" => self.launch.first_workgroup = field.triple(0)?,
             "workgroup_size" => self.launch.workgroup_size = Some(field.triple(1)?),
             "invocations" => self.launch.invocations = Some(field.count(1)?),
+            "seed" => self.seed = field.count(0)?,
+            "subgroup_size" => {
+                let is_possible =
+                    |size: &u32| size.is_power_of_two() && *size <= limits::SUBGROUP_SIZE;
+                let size = field.count(1).ok().filter(is_possible);
+                let expected = || field.expected("a power of two from 1 to 128");
+                self.launch.subgroup_size = Some(size.ok_or_else(expected)?);
+            }
+            "pixel" => {
+                let pixel = Some(field.triple(0)?).filter(|[x, y, size]| x.max(y) < size);
+                let expected = || field.expected("a pixel's x and y, and the size of its picture");
+                self.launch.pixel = Some(pixel.ok_or_else(expected)?);
+            }
             "printf" => {
                 for (key, field) in field.members()? {
                     match key {
@@ -64,7 +91,7 @@ impl Inputs {
             _ => {
                 let space = Space::GIVEN.into_iter().find(|space| space.field() == key).ok_or_else(|| {
                     let spaces = Space::GIVEN.map(Space::field).join(", ");
-                    field.unknown(&format!("workgroups, first_workgroup, workgroup_size, invocations, {spaces} and printf"))
+                    field.unknown(&format!("workgroups, first_workgroup, workgroup_size, invocations, subgroup_size, pixel, seed, {spaces} and printf"))
                 })?;
                 for (key, field) in field.members()? {
                     if self.data.insert(field.name(space, key)?, field.data(space)?).is_some() {
@@ -98,7 +125,7 @@ impl<'a> Field<'a> {
     fn data(&self, space: Space) -> Result<Data> {
         let mut data = Data::default();
         let (mut lists, mut size, mut element) = (Vec::new(), None, None);
-        let mut extent = Extent { sides: [1; 3], samples: 1 };
+        let mut extent = Extent { sides: [1; 3], samples: 1, levels: 1 };
         for (key, field) in self.members()? {
             match (key, Element::all().find(|element| element.to_string() == key)) {
                 (_, Some(_)) if element.is_some() => {
@@ -117,18 +144,29 @@ impl<'a> Field<'a> {
                         lists.push((start, list));
                     }
                 }
-                ("size", _) if space != Space::Image => size = Some(field.element(WIDEST)?),
-                ("extent", _) if space == Space::Image => extent.sides = field.triple(1)?,
-                ("samples", _) if space == Space::Image => extent.samples = field.count(1)?,
+                ("size", _) if !space.has_texels() => size = Some(field.element(WIDEST)?),
+                ("extent", _) if space.has_texels() => extent.sides = field.triple(1)?,
+                ("samples", _) if space.has_texels() => extent.samples = field.count(1)?,
+                ("levels", _) if space.has_texels() => {
+                    let levels = field.count(1).ok().filter(|&levels| levels <= Extent::MAX_LEVELS);
+                    extent.levels =
+                        levels.ok_or_else(|| field.expected("a whole number from 1 to 16"))?;
+                }
+                ("alias", _) if space == Space::Ssbo && self.members()?.count() == 1 => {
+                    let key =
+                        field.value.as_str().map_or_else(|| field.value.to_string(), String::from);
+                    data.alias = Some(field.name(space, &key)?.key);
+                }
                 _ => {
                     let types: Vec<_> = Element::all().map(|element| element.to_string()).collect();
-                    let measures = if space == Space::Image { "extent, samples" } else { "size" };
+                    let measures =
+                        if space.has_texels() { "extent, samples, levels" } else { "size" };
                     return Err(field.unknown(&format!("{}, {measures} and at", types.join(", "))));
                 }
             }
         }
         data.element = element.unwrap_or_default();
-        if space == Space::Image {
+        if space.has_texels() {
             (data.extent, size) = (Some(extent), Some(extent.bytes()));
         }
         for (start, list) in lists {

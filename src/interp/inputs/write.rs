@@ -1,6 +1,6 @@
 //! Writes inputs and results as JSON that is pleasant to read and edit: a line for each buffer.
 
-use super::{Data, Element, Inputs, Launch, Name};
+use super::{Data, Element, Inputs, Launch, Name, Space};
 use std::fmt;
 
 /// A JSON object in the making.
@@ -51,12 +51,19 @@ impl Json {
     /// One piece of memory. Its size is left out where the list gives it.
     pub fn piece(data: &Data, runs: &Runs) -> Self {
         let mut piece = Self::default();
+        if let Some(key) = data.alias.clone() {
+            piece.field("alias", Self::string(&Name { space: Space::Ssbo, key }.key_text()));
+            return piece;
+        }
         let listed =
             runs.first().map_or(0, |(_, values)| values.len() as u64 * data.element.bytes());
         match data.extent {
             Some(extent) => {
                 piece.field("extent", format!("{:?}", extent.sides));
                 piece.field("samples", extent.samples);
+                if extent.levels > 1 {
+                    piece.field("levels", extent.levels);
+                }
             }
             None if listed != data.size => piece.field("size", data.size),
             None => {}
@@ -120,16 +127,29 @@ impl Data {
 impl fmt::Display for Inputs {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut json = Json::default();
-        let Launch { workgroups, first_workgroup, workgroup_size, invocations } = self.launch;
+        let Launch {
+            workgroups,
+            first_workgroup,
+            workgroup_size,
+            invocations,
+            subgroup_size,
+            pixel,
+        } = self.launch;
         let triples = [
             ("workgroups", Some(workgroups).filter(|counts| *counts != [1; 3])),
             ("first_workgroup", Some(first_workgroup).filter(|first| *first != [0; 3])),
             ("workgroup_size", workgroup_size),
+            ("pixel", pixel),
         ];
         for (key, triple) in triples {
             triple.into_iter().for_each(|triple| json.field(key, format!("{triple:?}")));
         }
-        invocations.into_iter().for_each(|count| json.field("invocations", count));
+        let seed = Some(self.seed).filter(|&seed| seed != 0);
+        for (key, number) in
+            [("invocations", invocations), ("subgroup_size", subgroup_size), ("seed", seed)]
+        {
+            number.into_iter().for_each(|number| json.field(key, number));
+        }
 
         let piece = |data: &Data| {
             // A tail that fills no element has to be written in bytes.

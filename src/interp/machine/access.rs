@@ -1,13 +1,16 @@
 //! Loads, stores, atomics and size queries. Out of bounds, a load gives an undefined value
 //! and a store is dropped.
 
+use super::place::Place;
+use super::races::Touch;
 use super::{Invocation, Machine, Pointer, Start, Step};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::memory::bytes_of;
+use crate::interp::noise::hash;
 use crate::interp::program::{Address, Op, Update};
 use crate::interp::{Element, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Component, Vector};
+use crate::semantics::{Certainty, Component, Vector};
 
 /// From one component to the next. An image's channels have at least 32 bits.
 fn spacing(address: &Address, bits: u8) -> u64 {
@@ -27,6 +30,20 @@ fn extent(address: &Address, Shape { bits, components }: Shape) -> u64 {
     }
 }
 
+/// Where an access starts, and how far apart its components lie.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub region: usize,
+    pub offset: u64,
+    pub spacing: u64,
+}
+
+impl Cursor {
+    fn end(self, components: u64) -> u64 {
+        self.offset.saturating_add(self.spacing * components)
+    }
+}
+
 impl Machine<'_, '_> {
     pub(super) fn load(
         &mut self,
@@ -34,18 +51,42 @@ impl Machine<'_, '_> {
         op: &Op,
         address: &Address,
     ) -> Step<Vector> {
-        let bytes = extent(address, op.shape);
-        let place = self.place(invocation, op, address, bytes)?;
-        let start = self.admit(op, place, bytes, false);
-        Ok(self.read(start, op.shape, spacing(address, op.shape.bits), op.role))
+        let place = self.place(invocation, op, address, extent(address, op.shape))?;
+        Ok(self.load_at(invocation, op, place, address, op.shape, op.role))
     }
 
+    pub(super) fn load_at(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        place: Option<Place>,
+        address: &Address,
+        shape: Shape,
+        role: Role,
+    ) -> Vector {
+        match self.admit(op, invocation, place, extent(address, shape), false) {
+            Some((region, offset)) => self.read(
+                invocation,
+                op,
+                Cursor { region, offset, spacing: spacing(address, shape.bits) },
+                shape,
+                role,
+            ),
+            None => Vector::undefined(shape),
+        }
+    }
+
+    /// An input that all invocations share.
     pub(super) fn load_named(&mut self, name: &Name, shape: Shape, role: Role) -> Vector {
         let region = self.region(name, Wanted::Exactly(shape.bytes()), 0);
-        self.read(Some((region, 0)), shape, bytes_of(shape.bits), role)
+        self.touch_inputs(region, shape.bytes(), shape.bits, role);
+        let positions = (0..u64::from(shape.components)).map(|index| index * bytes_of(shape.bits));
+        let components =
+            positions.map(|position| self.component_at(region, position, shape.bits, role));
+        Vector { bits: shape.bits, components: components.collect() }
     }
 
-    /// Returns what it stored. It reaches as far as its last written component.
+    /// It reaches as far as its last written component.
     pub(super) fn store(
         &mut self,
         invocation: &mut Invocation,
@@ -53,17 +94,24 @@ impl Machine<'_, '_> {
         address: &Address,
         operand: usize,
         mask: u16,
-    ) -> Step<Vector> {
+    ) -> Step {
         let value = self.operands.get(operand).cloned().unwrap_or_default();
         let shape = Shape::new(value.bits, value.components.len() as u8).up_to_last_of(mask.into());
         let bytes = extent(address, shape);
         let place = self.place(invocation, op, address, bytes)?;
-        if let Some(start) = self.admit(op, place, bytes, true) {
+        if let Some((region, offset)) = self.admit(op, invocation, place, bytes, true) {
             let spacing = spacing(address, value.bits);
             let fitting = ((1_u32 << bytes.div_ceil(spacing)) - 1) as u16;
-            self.write(start, &value, spacing, mask & fitting, op.float_components);
+            self.write(
+                invocation,
+                op,
+                Cursor { region, offset, spacing },
+                &value,
+                mask & fitting,
+                op.float_components,
+            );
         }
-        Ok(value)
+        Ok(())
     }
 
     /// Returns what was there before.
@@ -77,8 +125,11 @@ impl Machine<'_, '_> {
     ) -> Step<Vector> {
         let (bits, bytes) = (op.shape.bits, op.shape.bytes());
         let place = self.place(invocation, op, address, bytes)?;
-        let start = self.admit(op, place, bytes, true);
-        let old = self.read(start, op.shape, bytes_of(bits), op.role);
+        let Some((region, offset)) = self.admit(op, invocation, place, bytes, true) else {
+            return Ok(Vector::undefined(op.shape));
+        };
+        let cursor = Cursor { region, offset, spacing: bytes_of(bits) };
+        let old = self.read(invocation, op, cursor, op.shape, op.role);
         let datum = |index: usize| self.operands.get(operand + index).cloned().unwrap_or_default();
         let pair = [old.clone(), datum(0)];
         let unpromised = self.settings.unpromised;
@@ -100,81 +151,141 @@ impl Machine<'_, '_> {
             Update::DecrementWrap => {
                 wrap(|old, bound| if old == 0 || old > bound { bound } else { old - 1 })
             }
+            Update::Count { by, .. } => Vector::exact(
+                bits,
+                old.component(0)
+                    .known()
+                    .map(|old| truncate(old.wrapping_add_signed(by.into()), bits)),
+            ),
         };
         new.bits = bits;
         new.components.resize(op.shape.components.into(), Component::UNDEFINED);
-        if let Some(start) = start {
-            self.write(start, &new, bytes_of(bits), u16::MAX, op.float_components);
-        }
-        Ok(old)
+        self.write(invocation, op, cursor, &new, u16::MAX, op.float_components);
+        Ok(if matches!(update, Update::Count { gives_new: true, .. }) { new } else { old })
     }
 
     pub(super) fn read(
         &mut self,
-        start: Option<(usize, u64)>,
+        invocation: &mut Invocation,
+        op: &Op,
+        cursor: Cursor,
         shape: Shape,
-        spacing: u64,
         role: Role,
     ) -> Vector {
-        let Shape { bits, components } = shape;
-        let Some((region, offset)) = start else {
-            return Vector {
-                bits,
-                components: smallvec::smallvec![Component::UNDEFINED; components.into()],
+        let (Shape { bits, components }, mut vector) =
+            (shape, Vector { bits: shape.bits, ..Vector::default() });
+        self.touch_inputs(cursor.region, cursor.end(components.into()), bits, role);
+        let is_watched = self.watches_races_in(cursor.region) && !invocation.is_helper;
+        for index in 0..u64::from(components) {
+            let Some((region, position)) = self.follow(invocation, cursor, index, bits, role)
+            else {
+                vector.components.push(Component::UNDEFINED);
+                continue;
             };
-        };
-        self.touch_inputs(
-            region,
-            offset.saturating_add(spacing * u64::from(components)),
-            bits,
-            role,
-        );
+            let mut component = self.component_at(region, position, bits, role);
+            if is_watched {
+                self.visit(op, region, position, bytes_of(bits), Touch::Read);
+                if self
+                    .settings
+                    .racy_reads
+                    .is_some_and(|reads| reads.contains(&(op.id, position / 4)))
+                {
+                    component = Component::UNDEFINED;
+                }
+            }
+            if op.is_volatile && !invocation.is_helper {
+                let (earlier, seed) =
+                    (self.count_volatile(region, position), self.feed.inputs.seed);
+                // Someone else may have written there meanwhile.
+                if earlier > 0 && seed % 2 == 1 && self.regions[region].name.is_buffer() {
+                    component.bits =
+                        truncate(component.bits ^ hash([seed.into(), earlier]) & 3, bits);
+                }
+            }
+            vector.components.push(component);
+        }
+        vector
+    }
+
+    fn component_at(&mut self, region: usize, position: u64, bits: u8, role: Role) -> Component {
         let (region, feed) = (&self.regions[region], &mut self.feed);
-        let components = (0..u64::from(components)).map(|component| {
-            let position = offset.wrapping_add(component * spacing);
-            region.load(position, bits, self.settings.unpromised, || {
-                feed.read(&region.name, position, bits, role)
-            })
-        });
-        Vector { bits, components: components.collect() }
+        region.load(position, bits, self.settings.unpromised, || {
+            feed.read(&region.name, position, bits, role)
+        })
+    }
+
+    /// The region and position of one component, behind a view if there is one.
+    fn follow(
+        &mut self,
+        invocation: &mut Invocation,
+        cursor: Cursor,
+        index: u64,
+        bits: u8,
+        role: Role,
+    ) -> Option<(usize, u64)> {
+        let position = cursor.offset.wrapping_add(index * cursor.spacing);
+        let Some(&pieces) = self.views.get(&cursor.region) else {
+            return Some((cursor.region, position));
+        };
+        let nearest =
+            pieces[..pieces.partition_point(|piece| piece.bytes.start <= position)].last();
+        let piece = nearest.filter(|piece| piece.bytes.contains(&position))?;
+        let (region, position) = (
+            self.port_itself(invocation, piece.port),
+            piece.offset.wrapping_add(position - piece.bytes.start),
+        );
+        self.touch_inputs(region, position.saturating_add(bytes_of(bits)), bits, role);
+        Some((region, position))
     }
 
     pub(super) fn write(
         &mut self,
-        (region, offset): (usize, u64),
+        invocation: &mut Invocation,
+        op: &Op,
+        cursor: Cursor,
         value: &Vector,
-        spacing: u64,
         mask: u16,
         float_components: u16,
     ) {
-        let role = if float_components & 1 == 1 { Role::Float } else { Role::Unknown };
-        self.touch_inputs(
-            region,
-            offset.saturating_add(spacing * value.components.len() as u64),
-            value.bits,
-            role,
-        );
-        if self.regions[region].name.space == Space::Printf {
-            self.log_printf((region, offset), value, spacing, mask, float_components);
+        let (bits, role) =
+            (value.bits, if float_components & 1 == 1 { Role::Float } else { Role::Unknown });
+        self.touch_inputs(cursor.region, cursor.end(value.components.len() as u64), bits, role);
+        if self.regions[cursor.region].name.space == Space::Printf {
+            self.log_printf(cursor, value, mask, float_components);
         }
-        let region = &mut self.regions[region];
-        let watched = self.settings.watched.filter(|(name, _)| **name == region.name);
-        let watched = watched.map(|(_, position)| (position, region.cell(position)));
-        region.last_stored = Some((role == Role::Float, value.bits));
+        let is_watched = self.watches_races_in(cursor.region);
         for (index, &component) in
             (0..16).zip(&value.components).filter(|(index, _)| mask >> index & 1 == 1)
         {
-            region.store(
-                offset.wrapping_add(index * spacing),
-                value.bits,
-                component,
-                float_components >> index & 1 == 1,
-            );
-        }
-        if let Some((position, old)) = watched
-            && region.cell(position) != old
-        {
-            self.outcome.changes.push((self.running, region.cell(position)));
+            let Some((region, position)) = self.follow(invocation, cursor, index, bits, role)
+            else {
+                continue;
+            };
+            if is_watched {
+                let memory = &self.regions[region];
+                let is_same = memory.cell(position).is_written()
+                    && memory.load(position, bits, Certainty::Exact, || 0).bits == component.bits;
+                self.visit(
+                    op,
+                    region,
+                    position,
+                    bytes_of(bits),
+                    if is_same { Touch::Rewrite } else { Touch::Write },
+                );
+            }
+            if op.is_volatile && !invocation.is_helper {
+                self.count_volatile(region, position);
+            }
+            let region = &mut self.regions[region];
+            let watched = self.settings.watched.filter(|(name, _)| **name == region.name);
+            let watched = watched.map(|(_, position)| (position, region.cell(position)));
+            region.last_stored = Some((role == Role::Float, bits));
+            region.store(position, bits, component, float_components >> index & 1 == 1);
+            if let Some((position, old)) = watched
+                && region.cell(position) != old
+            {
+                self.outcome.changes.push((self.running, region.cell(position)));
+            }
         }
     }
 
@@ -187,19 +298,20 @@ impl Machine<'_, '_> {
 
     pub(super) fn load_through(
         &mut self,
+        invocation: &mut Invocation,
         op: &Op,
         pointer: Pointer,
         address: &Address,
         shape: Shape,
         role: Role,
     ) -> Vector {
-        let source = self.place_of(pointer, extent(address, shape));
-        let start = self.admit(op, source, extent(address, shape), false);
-        self.read(start, shape, spacing(address, shape.bits), role)
+        let source = self.place_of(invocation, pointer, extent(address, shape));
+        self.load_at(invocation, op, source, address, shape, role)
     }
 
     pub(super) fn store_through(
         &mut self,
+        invocation: &mut Invocation,
         op: &Op,
         pointer: Pointer,
         address: &Address,
@@ -207,10 +319,17 @@ impl Machine<'_, '_> {
         role: Role,
     ) {
         let bytes = extent(address, Shape::new(value.bits, value.components.len() as u8));
-        let target = self.place_of(pointer, bytes);
-        if let Some(start) = self.admit(op, target, bytes, true) {
+        let target = self.place_of(invocation, pointer, bytes);
+        if let Some((region, offset)) = self.admit(op, invocation, target, bytes, true) {
             let floats = if role == Role::Float { u16::MAX } else { 0 };
-            self.write(start, value, spacing(address, value.bits), u16::MAX, floats);
+            self.write(
+                invocation,
+                op,
+                Cursor { region, offset, spacing: spacing(address, value.bits) },
+                value,
+                u16::MAX,
+                floats,
+            );
         }
     }
 
@@ -228,11 +347,11 @@ impl Machine<'_, '_> {
 
     pub(super) fn array_length(
         &mut self,
-        invocation: &Invocation,
+        invocation: &mut Invocation,
         op: &Op,
         stride: u64,
     ) -> Step<Vector> {
-        let place = self.place_of(self.pointer(invocation, op, 0)?, 0);
+        let place = self.place_of(invocation, self.pointer(op, 0)?, 0);
         let room =
             place.map(|place| self.regions[place.region].size.saturating_sub(place.offset as u64));
         Ok(Vector::exact(op.shape.bits, room.map(|room| truncate(room / stride, op.shape.bits))))

@@ -15,20 +15,22 @@ struct End<'a> {
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn copy(&mut self, invocation: &Invocation, op: &Op, sides: &[Side; 2]) -> Step {
+    pub(super) fn copy(&mut self, invocation: &mut Invocation, op: &Op, sides: &[Side; 2]) -> Step {
         let end = |operand: usize| -> Step<End> {
             let Side { ty, packing, wildcards } = &sides[operand];
-            Ok(End {
-                pointer: self.pointer(invocation, op, operand)?,
-                ty,
-                packing: *packing,
-                wildcards,
-            })
+            Ok(End { pointer: self.pointer(op, operand)?, ty, packing: *packing, wildcards })
         };
-        self.copy_part(op, end(0)?, end(1)?, 0)
+        self.copy_part(invocation, op, end(0)?, end(1)?, 0)
     }
 
-    fn copy_part(&mut self, op: &Op, to: End, from: End, depth: usize) -> Step {
+    fn copy_part(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        to: End,
+        from: End,
+        depth: usize,
+    ) -> Step {
         let layout = &self.program.memory.layout;
         let [to_stride, from_stride] = [to, from].map(|end| layout.stride(end.packing, end.ty));
         self.charge(1)?;
@@ -40,25 +42,27 @@ impl Machine<'_, '_> {
             for index in 0..*length {
                 let to = End { wildcards: to_rest, ..to.part(to.ty, index, *to_stride) };
                 let from = End { wildcards: from_rest, ..from.part(from.ty, index, *from_stride) };
-                self.copy_part(op, to, from, depth + 1)?;
+                self.copy_part(invocation, op, to, from, depth + 1)?;
             }
         } else if let Some(vector) = to.ty.vector() {
             let role = if vector.base == BaseType::Float { Role::Float } else { Role::Integer };
             let address =
                 |end: End, stride| Address::Pointer(end.ty.explicit_layout().map(|_| stride));
             let value = self.load_through(
+                invocation,
                 op,
                 from.pointer,
                 &address(from, from_stride),
                 vector.shape(),
                 role,
             );
-            self.store_through(op, to.pointer, &address(to, to_stride), &value, role);
+            self.store_through(invocation, op, to.pointer, &address(to, to_stride), &value, role);
         } else if let Some(((element, length), (source, _))) =
             to.ty.element().zip(from.ty.element())
         {
             for index in 0..length.unwrap_or(0) {
                 self.copy_part(
+                    invocation,
                     op,
                     to.element(&element, index, to_stride),
                     from.element(&source, index, from_stride),
@@ -75,6 +79,7 @@ impl Machine<'_, '_> {
                 let (source, start) = found
                     .ok_or_else(|| self.stuck(op, "the two structs have different members"))?;
                 self.copy_part(
+                    invocation,
                     op,
                     to.part(&field.ty, 1, offset),
                     from.part(&source.ty, 1, start),
@@ -85,8 +90,8 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn copy_bytes(&mut self, invocation: &Invocation, op: &Op) -> Step {
-        let (to, from) = (self.pointer(invocation, op, 0)?, self.pointer(invocation, op, 1)?);
+    pub(super) fn copy_bytes(&mut self, invocation: &mut Invocation, op: &Op) -> Step {
+        let (to, from) = (self.pointer(op, 0)?, self.pointer(op, 1)?);
         let Some(count) = self.known(2, 0) else {
             self.report_undefined(op, "copies an undefined number of bytes");
             return Ok(());
@@ -96,13 +101,21 @@ impl Machine<'_, '_> {
             let moved =
                 |pointer: Pointer| Pointer { offset: pointer.offset.wrapping_add(byte), ..pointer };
             let value = self.load_through(
+                invocation,
                 op,
                 moved(from),
                 &Address::Pointer(None),
                 Shape::scalar(8),
                 Role::Unknown,
             );
-            self.store_through(op, moved(to), &Address::Pointer(None), &value, Role::Unknown);
+            self.store_through(
+                invocation,
+                op,
+                moved(to),
+                &Address::Pointer(None),
+                &value,
+                Role::Unknown,
+            );
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Derefs: each computes a pointer. Its value, as a number, is the offset or address.
 
-use super::{Invocation, Machine, Pointer, Step, Target, Value};
-use crate::interp::program::{Element, Op, system_value};
+use super::{Machine, Pointer, Step, Target, Value};
+use crate::interp::moves::texture_name;
+use crate::interp::program::{Element, Op};
 use crate::interp::{Key, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Component, Vector};
+use crate::semantics::Vector;
 
 impl Value {
     pub(super) fn pointing(pointer: Pointer, shape: Shape) -> Self {
@@ -28,22 +29,13 @@ impl Value {
     }
 
     pub(super) fn undefined_pointer(shape: Shape) -> Self {
-        let components = smallvec::smallvec![Component::UNDEFINED; shape.components.into()];
-        Self {
-            vector: Vector { bits: shape.bits, components },
-            ..Self::at_start_of(Target::Undefined, shape)
-        }
+        Self { vector: Vector::undefined(shape), ..Self::at_start_of(Target::Undefined, shape) }
     }
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn pointer(
-        &self,
-        invocation: &Invocation,
-        op: &Op,
-        operand: usize,
-    ) -> Step<Pointer> {
-        match (invocation.pointer(op, operand), self.known(operand, 0)) {
+    pub(super) fn pointer(&self, op: &Op, operand: usize) -> Step<Pointer> {
+        match (self.pointer_in(operand), self.known(operand, 0)) {
             (_, None) => Ok(Pointer { target: Target::Undefined, offset: 0, is_past_array: false }),
             (Some(pointer), _) => Ok(pointer),
             (None, _) => Err(self.stuck(op, "the dump does not show what its operand points at")),
@@ -61,7 +53,11 @@ impl Machine<'_, '_> {
             Target::PushConstants(id) | Target::External(id) => {
                 Name::word(Space::Variable, self.program.shader.variables[id].name.clone())
             }
-            Target::System(variable) => system_value(&self.program.shader, variable),
+            Target::System(variable) => self.program.memory.system_values[variable].clone(),
+            Target::Texture(variable) => {
+                return texture_name(&self.program.shader.variables[variable], pointer.offset)
+                    .key_text();
+            }
             Target::Global => return format!("{:#x}", pointer.offset),
             Target::Printf => {
                 return format!(
@@ -78,17 +74,12 @@ impl Machine<'_, '_> {
         if pointer.offset == 0 { name } else { format!("{name} + {}", pointer.offset as i64) }
     }
 
-    pub(super) fn member(&self, invocation: &Invocation, op: &Op, offset: u64) -> Step<Value> {
-        Ok(Value::moved(self.pointer(invocation, op, 0)?, offset, op.shape))
+    pub(super) fn member(&self, op: &Op, offset: u64) -> Step<Value> {
+        Ok(Value::moved(self.pointer(op, 0)?, offset, op.shape))
     }
 
-    pub(super) fn element(
-        &self,
-        invocation: &Invocation,
-        op: &Op,
-        element: &Element,
-    ) -> Step<Value> {
-        let mut pointer = self.pointer(invocation, op, 0)?;
+    pub(super) fn element(&self, op: &Op, element: &Element) -> Step<Value> {
+        let mut pointer = self.pointer(op, 0)?;
         let Some(index) =
             element.literal.or_else(|| self.known_signed(1, 0)).map(|index| index as u64)
         else {
@@ -101,18 +92,13 @@ impl Machine<'_, '_> {
         })
     }
 
-    pub(super) fn cast(
-        &self,
-        invocation: &Invocation,
-        op: &Op,
-        space: Option<Space>,
-    ) -> Step<Value> {
+    pub(super) fn cast(&self, op: &Op, space: Option<Space>) -> Step<Value> {
         let last =
             self.operands.first().map_or(0, |source| source.components.len().saturating_sub(1));
         let Some((first, offset)) = self.known(0, 0).zip(self.known(0, last)) else {
             return Ok(Value::undefined_pointer(op.shape));
         };
-        let (target, offset) = match (invocation.pointer(op, 0), space) {
+        let (target, offset) = match (self.pointer_in(0), space) {
             (Some(Pointer { target: Target::Printf, .. }), _) => (Target::Printf, first),
             // A descriptor need not say which kind of buffer it is for.
             (

@@ -1,200 +1,193 @@
-//! Executes one op.
+//! Executes one op for all active lanes of a wave.
 
-use super::{Flow, Invocation, Machine, Step, Target, Value};
-use crate::interp::program::{Action, AluKind, Op};
-use crate::interp::{Name, Space};
-use crate::ir::{Kind, sign_extend};
-use crate::semantics::{Meaning, Vector};
+use super::registers::each;
+use super::wave::{Flow, Wave};
+use super::{Machine, Step, Value};
+use crate::interp::program::{Action, Alu, Op, Operand, Scope};
+use crate::interp::{End, Event};
+use crate::limits;
+use crate::semantics::Vector;
+use crate::semantics::lanes::Mask;
 
-impl Machine<'_, '_> {
-    pub(super) fn execute(&mut self, invocation: &mut Invocation, op: &Op) -> Step<Flow> {
-        self.fetch_operands(invocation, op);
+impl<'a> Machine<'a, '_> {
+    #[inline]
+    pub(super) fn execute(&mut self, wave: &mut Wave<'a>, op: &'a Op) -> Step<Flow> {
+        let (active, registers) = (wave.frame.active, &mut wave.frame.registers);
         let mut flow = Flow::Next;
-        let value: Value = match &op.action {
-            Action::Constant(vector) => vector.clone().into(),
-            Action::Alu(meaning, kind) => self.alu(invocation, op, *meaning, *kind),
-            Action::Forward => invocation.operand(op, 0),
-            Action::Nothing | Action::Phi(_) => Value::default(),
+        match &op.action {
+            Action::Nothing | Action::Label(_) => {}
+            Action::Constant(vector) => registers.fill(op.result, vector, None, active),
+            Action::Move(rows) => {
+                rows.iter().for_each(|&(to, from)| registers.copy_row(to, from, active))
+            }
+            Action::Alu(Alu { kernel: Some(kernel), op: alu, .. })
+                if op.result.pointer_row.is_none()
+                    && (self.settings.jitter.is_none() || !alu.info().has_floats()) =>
+            {
+                let left = registers.apply(*kernel, &op.operands, op.result, active);
+                self.lane_by_lane(wave, op, left)?;
+            }
+            Action::Cross(crossing) => self.cross(wave, op, *crossing),
+            Action::Texture(sampling) => self.texture(wave, op, sampling),
 
-            Action::Load(address) => self.load(invocation, op, address)?.into(),
-            Action::Store { address, operand, mask } => {
-                self.store(invocation, op, address, *operand, *mask)?.into()
+            Action::Branch => flow = Flow::Branch(self.lanes_that_hold(wave, op)),
+            Action::Call(routine) => flow = Flow::Call(*routine),
+            Action::Parameter(index) if wave.frame.call.is_some() => {
+                let argument = wave.frame.call.and_then(|call| call.operands.get(*index));
+                match argument
+                    .zip(wave.callers.last())
+                    .filter(|(it, _)| it.register.shape == op.shape)
+                {
+                    Some((argument, caller)) => {
+                        registers.copy_from(op.result, &caller.registers, argument.register, active)
+                    }
+                    None => return Err(self.stuck(op, "the call has no argument of its size")),
+                }
             }
-            Action::Atomic { address, operand, update } => {
-                self.atomic(invocation, op, address, *operand, *update)?.into()
+            Action::Barrier(barrier) => {
+                self.races.fence(*barrier);
+                let lanes = self.settings.conventions.lanes;
+                // Code for one subgroup size may rely on lock step.
+                let waits = barrier.waits > Scope::Invocation || lanes.smallest == lanes.largest;
+                wave.epoch += u32::from(waits && barrier.orders > Scope::Invocation);
+                if barrier.waits == Scope::Workgroup {
+                    flow = Flow::Wait;
+                }
             }
-            Action::Copy(sides) => self.copy(invocation, op, sides).map(|()| Value::default())?,
-            Action::CopyBytes => self.copy_bytes(invocation, op).map(|()| Value::default())?,
-            Action::BufferSize(space) => self.buffer_size(op, *space).into(),
-            Action::ArrayLength { stride } => self.array_length(invocation, op, *stride)?.into(),
-            Action::ImageSize(geometry) => self.image_size(invocation, op, Some(*geometry)).into(),
-            Action::ImageSamples => self.image_size(invocation, op, None).into(),
-            Action::Texture => {
-                let Kind::Tex(tex) = &self.program.shader[op.id].kind else { return Ok(flow) };
-                let sampled = super::texture::sample(tex, &self.operands, op.shape);
-                sampled.ok_or_else(|| self.stuck(op, "nirlab has no semantics for it"))?.into()
-            }
-            Action::Printf(printf) => self.printf(invocation, op, printf)?.into(),
-            Action::Id(kind) => invocation.ids.get(*kind, op.shape).into(),
+            Action::Halt => wave.end(active),
+            Action::Discard { demotes } => self.discard(wave, op, *demotes),
 
-            Action::Point(pointer) => Value::pointing(*pointer, op.shape),
-            Action::Private { variable, is_local } => {
-                self.private_variable(invocation, op, *variable, *is_local)
-            }
-            Action::IdVariable(kind) => {
-                let value = invocation.ids.get(*kind, self.pointee_shape(op));
-                self.computed_variable(invocation, op, &value)
-            }
-            Action::InstanceIndex => {
-                let shape = self.pointee_shape(op);
-                let parts = ["instance_id", "base_instance"]
-                    .map(|name| self.load_named(&Name::word(Space::System, name), shape, op.role));
-                let sum = Vector::exact(
-                    shape.bits,
-                    [parts[0].component(0).bits.wrapping_add(parts[1].component(0).bits)],
-                );
-                self.computed_variable(invocation, op, &sum)
-            }
-            Action::Register(bytes) => self.declare_register(invocation, op, *bytes),
-            Action::Member { offset } => self.member(invocation, op, *offset)?,
-            Action::Element(element) => self.element(invocation, op, element)?,
-            Action::Cast(space) => self.cast(invocation, op, *space)?,
-            Action::Descriptor(space, first) => self.descriptor(op, *space, Some(*first), 0),
-            Action::Reindex => self.descriptor(op, Space::Ssbo, self.known(0, 0), 1),
-
-            Action::Branch => {
-                flow = Flow::Successor(usize::from(!self.condition(op)));
-                invocation.operand(op, 0)
-            }
-            Action::Parameter(index) => match invocation.frame.parameters.get(*index) {
-                Some(parameter) => parameter.clone(),
-                None => self
-                    .load_named(
-                        &Name::word(Space::Value, format!("param{index}")),
-                        op.shape,
-                        op.role,
-                    )
-                    .into(),
-            },
-            Action::Call(_)
-            | Action::Barrier
-            | Action::Halt
-            | Action::Discard
-            | Action::EmitVertex => {
-                flow = self.control(op);
-                Value::default()
-            }
-            Action::Unknown(reason) => return Err(self.stuck(op, reason)),
-        };
-        self.record(op, &value);
-        invocation.frame.registers[op.register] = value;
+            _ if op.is_shareable => self.once_if_uniform(wave, op)?,
+            _ => self.lane_by_lane(wave, op, active)?,
+        }
+        if wave.followed.is_some() || self.settings.probed.is_some() {
+            self.record(wave, op, active)?;
+        }
         Ok(flow)
     }
 
-    fn fetch_operands(&mut self, invocation: &Invocation, op: &Op) {
+    #[inline]
+    fn lane_by_lane(&mut self, wave: &mut Wave, op: &Op, lanes: Mask) -> Step {
+        for lane in each(lanes) {
+            let value = self.in_lane(wave, op, lane)?;
+            wave.frame.registers.set(op.result, lane, &value);
+        }
+        Ok(())
+    }
+
+    fn once_if_uniform(&mut self, wave: &mut Wave, op: &Op) -> Step {
+        let (active, registers) = (wave.frame.active, &wave.frame.registers);
+        // What goes wrong in a helper is not reported.
+        let first = each(active & wave.needed).next().unwrap_or(active.trailing_zeros() as usize);
+        let lane = wave.followed.filter(|lane| active >> lane & 1 == 1).unwrap_or(first);
+        if !op.operands.iter().all(|operand| registers.is_uniform(operand.register, lane, active)) {
+            return self.lane_by_lane(wave, op, active);
+        }
+        let Value { vector, pointer } = self.in_lane(wave, op, lane)?;
+        wave.frame.registers.fill(op.result, &vector, pointer, active);
+        Ok(())
+    }
+
+    fn in_lane(&mut self, wave: &mut Wave, op: &Op, lane: usize) -> Step<Value> {
+        self.turn_to(wave, op, lane);
+        self.act(&mut wave.invocations[lane], op)
+    }
+
+    /// Makes a lane the one that is being worked on, and fetches its operands.
+    pub(super) fn turn_to(&mut self, wave: &Wave, op: &Op, lane: usize) {
+        let (registers, invocation) = (&wave.frame.registers, &wave.invocations[lane]);
+        self.running = invocation.number.unwrap_or(0);
+        self.is_following = wave.followed == Some(lane);
+        self.races.turn_to(self.running, invocation.ids.subgroup, wave.epoch);
         self.operands.resize_with(op.operands.len(), Vector::default);
-        for (operand, &(register, swizzle)) in self.operands.iter_mut().zip(&op.operands) {
-            let source = &invocation.frame.registers[register].vector;
-            operand.bits = source.bits;
-            operand.components.clear();
-            match swizzle.is_empty() {
-                true => operand.components.extend_from_slice(&source.components),
-                false => operand
-                    .components
-                    .extend(swizzle.iter().map(|component| source.component(component.into()))),
-            }
+        self.pointers.clear();
+        for (vector, &operand) in self.operands.iter_mut().zip(&op.operands) {
+            registers.read(operand, lane, vector);
+            self.pointers.push(registers.pointer(operand.register, lane));
         }
     }
 
-    /// One component of an operand as an integer, unless it is undefined.
-    pub(super) fn known(&self, operand: usize, component: usize) -> Option<u64> {
-        self.operands
-            .get(operand)?
-            .component(component)
-            .as_integer(self.settings.unpromised)
-            .known()
-    }
-
-    pub(super) fn known_signed(&self, operand: usize, component: usize) -> Option<i64> {
-        Some(sign_extend(self.known(operand, component)?, self.operands[operand].bits))
-    }
-
-    /// An undefined condition counts as false.
-    fn condition(&mut self, op: &Op) -> bool {
-        let condition = self.known(0, 0);
-        if condition.is_none() {
+    /// The active lanes in which the first operand is true. An undefined one counts as false.
+    fn lanes_that_hold(&mut self, wave: &mut Wave, op: &Op) -> Mask {
+        let Some(&condition) = op.operands.first() else { return wave.frame.active };
+        let (holds, undefined) = wave.frame.registers.test(condition);
+        let undefined = undefined & wave.frame.active;
+        if let Some(lane) = each(undefined & wave.needed).next() {
+            self.running = wave.invocations[lane].number.unwrap_or(0);
             self.report_undefined(op, "decides on an undefined value");
         }
-        condition.is_some_and(|value| value != 0)
-    }
-
-    fn control(&mut self, op: &Op) -> Flow {
-        match op.action {
-            Action::Call(routine) => Flow::Call(routine),
-            Action::Barrier => Flow::Wait,
-            Action::Halt => Flow::End,
-            Action::Discard if op.operands.is_empty() || self.condition(op) => {
-                self.outcome.is_discarded = true;
-                Flow::End
-            }
-            Action::EmitVertex => {
-                self.emitted_vertices += 1;
-                Flow::Next
-            }
-            _ => Flow::Next,
+        // Nothing is known of where such a helper goes, so its neighbours cannot count on it.
+        if undefined & !wave.needed != 0 {
+            wave.end(undefined & !wave.needed);
         }
+        holds & wave.frame.active
     }
 
-    fn alu(&mut self, invocation: &Invocation, op: &Op, meaning: Meaning, kind: AluKind) -> Value {
-        let is_lowered_dot = kind == AluKind::Dot && self.settings.conventions.lowers_dot_products;
-        let meaning = if is_lowered_dot { meaning.of_lowered_dot() } else { meaning };
-        let vector = meaning.vector(&self.operands, op.shape, self.settings.unpromised);
-        let pointer_of = |operand| invocation.pointer(op, operand);
-        let pointer = match kind {
-            AluKind::Move => pointer_of(0),
-            AluKind::Select => pointer_of(if self.known(0, 0) == Some(0) { 2 } else { 1 }),
-            // An address that is computed from the printf buffer's is meant for it, wherever it ends up.
-            _ => (0..op.operands.len())
-                .filter_map(pointer_of)
-                .find(|pointer| pointer.target == Target::Printf),
+    fn discard(&mut self, wave: &mut Wave, op: &Op, demotes: bool) {
+        let lanes = self.lanes_that_hold(wave, op);
+        for lane in each(lanes & wave.needed) {
+            let invocation = &mut wave.invocations[lane];
+            invocation.is_helper = true;
+            self.outcome.discarded.extend(invocation.number.filter(|_| !self.is_drawing));
+        }
+        wave.needed &= !lanes;
+        wave.end(if demotes { 0 } else { lanes });
+    }
+
+    fn record(&mut self, wave: &Wave, op: &Op, active: Mask) -> Step {
+        let (registers, shader) = (&wave.frame.registers, &self.program.shader);
+        let stored = match op.action {
+            Action::Store { operand, .. } => operand,
+            Action::Move(_) => 1,
+            _ => 0,
         };
-        if kind == AluKind::Amul {
-            self.watch_amul(op);
-        }
-        Value { vector, pointer }
-    }
-
-    fn watch_amul(&mut self, op: &Op) {
-        for component in 0..op.shape.components.into() {
-            let Some((x, y)) = self.known_signed(0, component).zip(self.known_signed(1, component))
-            else {
-                continue;
-            };
-            let (product, bits) = (i128::from(x) * i128::from(y), op.shape.bits.clamp(1, 64));
-            self.outcome.has_amul_overflow |= !(-1 << (bits - 1)..1 << bits).contains(&product);
-            let narrow = sign_extend(x as u64, 24) * sign_extend(y as u64, 24);
-            if bits == 32 && narrow as u32 != product as u32 {
-                self.outcome.wide_amuls.insert(op.id);
+        let shown = match op.operands.get(stored) {
+            Some(&operand) if op.shape.components == 0 && !matches!(op.action, Action::Call(_)) => {
+                operand
             }
+            _ => Operand::from(op.result),
+        };
+        let is_value = shown.register.pointer_row.is_none() || op.shape.components > 0;
+        let is_copy = shader[op.id].intrinsic_op() == Some(crate::ir::IntrinsicOp::CopyDeref);
+        let value = |lane| {
+            if is_value && !is_copy { registers.vector(shown, lane) } else { Vector::default() }
+        };
+        if self.settings.probed == Some(op.id) {
+            // A picture keeps each lane's last value, and the stepper shows one moment.
+            if !self.is_drawing {
+                self.outcome.probed.clear();
+            }
+            self.outcome.probed.resize(wave.invocations.len(), None);
+            each(active).for_each(|lane| self.outcome.probed[lane] = Some(value(lane)));
         }
-    }
-}
-
-impl Invocation {
-    pub(super) fn operand(&self, op: &Op, operand: usize) -> Value {
-        op.operands
-            .get(operand)
-            .map(|(register, _)| self.frame.registers[*register].clone())
-            .unwrap_or_default()
-    }
-
-    pub(super) fn pointer(&self, op: &Op, operand: usize) -> Option<super::Pointer> {
-        self.frame.registers[op.operands.get(operand)?.0].pointer
-    }
-}
-
-impl From<Vector> for Value {
-    fn from(vector: Vector) -> Self {
-        Self { vector, pointer: None }
+        let Some(lane) = wave.followed.filter(|lane| active >> lane & 1 == 1) else {
+            return Ok(());
+        };
+        let access = self.access.take();
+        if self.outcome.trace.len() < limits::TRACED_STEPS {
+            let target = match &op.action {
+                Action::Label(text) => Some(text.to_string()),
+                _ => {
+                    let pointer = registers
+                        .pointer(op.result, lane)
+                        .filter(|_| shader[op.id].deref().is_some());
+                    pointer.map(|pointer| self.describe(pointer))
+                }
+            };
+            let (instr, float_components) = (op.id, op.float_components);
+            self.outcome.trace.push(Event {
+                instr,
+                value: value(lane),
+                float_components,
+                target,
+                access,
+                lane,
+            });
+        }
+        if Some(self.outcome.trace.len()) == self.settings.last_step {
+            Err(End::Finished)
+        } else {
+            Ok(())
+        }
     }
 }

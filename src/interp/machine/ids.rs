@@ -1,5 +1,7 @@
-//! Where an invocation stands in its workgroup, and that in the launch.
+//! Where an invocation stands in its subgroup and its workgroup, and that in the launch.
 
+use super::registers::below;
+use super::subgroup::vector_of;
 use crate::interp::Launch;
 use crate::interp::program::IdKind;
 use crate::ir::{Shape, truncate};
@@ -7,11 +9,16 @@ use crate::semantics::Vector;
 
 type Triple = [u64; 3];
 
+#[derive(Default)]
 pub struct Ids {
-    local: Triple,
-    workgroup: Triple,
-    size: Triple,
-    count: Triple,
+    pub local: Triple,
+    pub workgroup: Triple,
+    pub size: Triple,
+    pub count: Triple,
+    pub lane: u32,
+    pub subgroup: u32,
+    pub subgroup_size: u32,
+    pub is_helper: bool,
 }
 
 /// Every point of a box, x first.
@@ -31,7 +38,16 @@ impl Ids {
             workgroup: shifted(workgroup),
             size: size.map(u64::from),
             count: shifted(launch.workgroups),
+            ..Self::default()
         }
+    }
+
+    pub fn of_pixel(lane: u32, subgroup_size: u32) -> Self {
+        Self { size: [1; 3], count: [1; 3], lane, subgroup_size, ..Self::default() }
+    }
+
+    pub fn in_subgroup(self, subgroup: u32, lane: u32, subgroup_size: u32) -> Self {
+        Self { subgroup, lane, subgroup_size, ..self }
     }
 
     pub fn get(&self, kind: IdKind, shape: Shape) -> Vector {
@@ -53,6 +69,25 @@ impl Ids {
             IdKind::WorkgroupCount => self.count,
             IdKind::GlobalSize => global_size,
             IdKind::Zero => [0; 3],
+            IdKind::Lane => [self.lane.into(); 3],
+            IdKind::Subgroup => [self.subgroup.into(); 3],
+            IdKind::SubgroupSize => [self.subgroup_size.into(); 3],
+            IdKind::SubgroupCount => {
+                [self.size
+                    .into_iter()
+                    .fold(1, u64::saturating_mul)
+                    .div_ceil(self.subgroup_size.into()); 3]
+            }
+            IdKind::Helper => [u64::from(self.is_helper).wrapping_neg(); 3],
+            IdKind::Lanes(parts) => {
+                let [lower, up_to_own, all] =
+                    [self.lane, self.lane + 1, self.subgroup_size].map(|lane| below(lane as usize));
+                let masks = [lower, up_to_own & !lower, all & !up_to_own].into_iter().zip(parts);
+                return vector_of(
+                    masks.filter(|(_, is_in)| *is_in).map(|(mask, _)| mask).sum(),
+                    shape,
+                );
+            }
         };
         let values = triple.into_iter().take(shape.components.into());
         Vector::exact(shape.bits, values.map(|value| truncate(value, shape.bits)))

@@ -1,53 +1,63 @@
-//! Images. Each has one mipmap level, which every level number means, and formats convert nothing.
+//! Images. Formats convert nothing, and in an image of one level, every level number means that one.
 
 use super::place::Place;
-use super::{Invocation, Machine, Target};
+use super::{Machine, Pointer, Target};
 use crate::interp::inputs::Wanted;
-use crate::interp::program::Op;
+use crate::interp::program::{ImageQuery, Op};
 use crate::interp::{Extent, Name, Space};
-use crate::ir::{ImageGeometry, truncate};
+use crate::ir::{ImageGeometry, Index, Operation, truncate};
 use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
     /// The image that the first operand names, and whether it does so by an index outside its array.
-    fn image(&mut self, invocation: &Invocation, op: &Op) -> Option<(Name, Extent, bool)> {
-        let (binding, is_past_array) = match invocation
-            .pointer(op, 0)
-            .map(|pointer| (pointer.target, pointer.is_past_array))
-        {
-            Some((Target::Block(_, binding) | Target::Blocks(_, binding), is_past_array)) => {
-                (binding, is_past_array)
+    fn image(&mut self, op: &Op) -> Option<(Name, Extent, bool)> {
+        let (binding, is_past_array) = match self.pointer_in(0) {
+            Some(Pointer {
+                target: Target::Block(_, binding) | Target::Blocks(_, binding),
+                is_past_array,
+                ..
+            }) => (binding, is_past_array),
+            _ => {
+                // Older releases leave the code of a type here, which is 16 or more.
+                let first = self.program.shader[op.id].indices().word(Index::RangeBase);
+                let first = first.and_then(|text| text.parse().ok()).filter(|&first| first < 16);
+                (self.known(0, 0)?.wrapping_add(first.unwrap_or(0)), false)
             }
-            _ => (self.known(0, 0)?, false),
         };
         let name = self.name_of(Space::Image, binding);
         let extent = self.feed.extent(&name);
         Some((name, extent, is_past_array))
     }
 
-    /// The size, or without a geometry the number of samples.
-    pub(super) fn image_size(
-        &mut self,
-        invocation: &Invocation,
-        op: &Op,
-        geometry: Option<ImageGeometry>,
-    ) -> Vector {
-        let values = self.image(invocation, op).map(|(_, extent, _)| match geometry {
-            Some(_) => extent.sides,
-            None => [extent.samples; 3],
+    /// The level that an operand picks. One that is not there has no texels.
+    fn level(&self, operand: usize, extent: Extent) -> Option<u32> {
+        match self.operands.get(operand).filter(|_| extent.levels > 1) {
+            Some(_) => Some(self.known(operand, 0)?.min(extent.levels.into()) as u32),
+            None => Some(0),
+        }
+    }
+
+    pub(super) fn query_image(&mut self, op: &Op, query: ImageQuery) -> Vector {
+        let values = self.image(op).and_then(|(_, extent, _)| match query {
+            ImageQuery::Size => self
+                .level(1, extent)
+                .filter(|&level| level < extent.levels)
+                .map(|level| extent.sides_at(level)),
+            ImageQuery::Samples => Some([extent.samples; 3]),
+            ImageQuery::Levels => Some([extent.levels; 3]),
         });
         let values = values.into_iter().flatten().take(op.shape.components.into());
         Vector::exact(op.shape.bits, values.map(|value| truncate(value.into(), op.shape.bits)))
     }
 
-    pub(super) fn place_in_image(
-        &mut self,
-        invocation: &Invocation,
-        op: &Op,
-        geometry: ImageGeometry,
-    ) -> Option<Place> {
-        let (name, extent, is_past_array) = self.image(invocation, op)?;
-        let mut bounds = extent.sides.map(u64::from);
+    pub(super) fn place_in_image(&mut self, op: &Op, geometry: ImageGeometry) -> Option<Place> {
+        let (name, extent, is_past_array) = self.image(op)?;
+        let level = match self.program.shader[op.id].class() {
+            Some((Operation::Load, _)) => self.level(3, extent)?,
+            Some((Operation::Store, _)) => self.level(4, extent)?,
+            _ => 0,
+        };
+        let mut bounds = extent.sides_at(level).map(u64::from);
         if geometry.is_cube {
             bounds[2] = u64::from(ImageGeometry::CUBE_FACES)
                 * if geometry.is_array { bounds[2] } else { 1 };
@@ -63,6 +73,7 @@ impl Machine<'_, '_> {
         );
 
         let is_outside = sample >= samples
+            || level >= extent.levels
             || point.iter().zip(bounds).any(|(&coordinate, bound)| coordinate >= bound);
         let steps = [
             (point[2], 1),
@@ -74,6 +85,12 @@ impl Machine<'_, '_> {
         let offset = steps.into_iter().fold(0_u64, |offset, (added, scale)| {
             offset.saturating_mul(scale).saturating_add(added)
         });
+        // The extent counts a cube's layers, and its memory holds six faces for each.
+        let stored = Extent {
+            sides: [extent.sides[0], extent.sides[1], bounds[2].min(u32::MAX.into()) as u32],
+            ..extent
+        };
+        let offset = offset.saturating_add(stored.start_of_level(level));
         let texel = (is_outside || self.is_following).then(|| {
             let list = |numbers: &[u64], separator| {
                 numbers[..count].iter().map(u64::to_string).collect::<Vec<_>>().join(separator)
@@ -86,9 +103,7 @@ impl Machine<'_, '_> {
             format!("({}) of {}{sample}", list(&point, ", "), list(&bounds, " × "))
         });
         let region = self.region(&name, Wanted::Any, 0);
-        // The extent counts a cube's layers, and its memory holds six faces for each.
-        let size = bounds.into_iter().fold(samples * Extent::TEXEL_BYTES, u64::saturating_mul);
-        self.regions[region].size = self.regions[region].size.max(size);
+        self.regions[region].size = self.regions[region].size.max(stored.bytes());
         Some(Place {
             is_past_array,
             texel,

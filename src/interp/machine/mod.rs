@@ -1,32 +1,45 @@
-//! Runs a program. Workgroups run one after the other, x first. Within one, each invocation runs
-//! until it ends or reaches a barrier, in order of its local index.
+//! Runs a program in lock step. A subgroup runs as one wave: each op is looked at once, and applied to
+//! all lanes that are active. `launch` makes the waves, `wave` steers one, and `execute` does an op.
 
 mod access;
+mod arithmetic;
 mod copy;
 mod derefs;
+mod events;
 mod execute;
 mod ids;
 mod image;
+mod io;
+mod lane;
+mod launch;
+mod picture;
 mod place;
 mod printf;
 mod private;
+mod races;
 mod regions;
+mod registers;
+mod subgroup;
+mod texels;
 mod texture;
+mod wave;
 
-use super::memory::{Region, Start};
-use super::pointer::{Pointer, Target};
+pub use launch::run;
+pub use picture::{Area, Pixel, draw};
 pub use printf::argument_bytes;
 
 use super::conventions::Conventions;
-use super::inputs::{Feed, Role};
-use super::program::{Action, Op, Program};
-use super::{End, Event, Incident, MemoryAccess, Name, Outcome, Space};
-use crate::ir::{InstrId, VarId};
-use crate::limits;
+use super::inputs::Feed;
+use super::memory::{Region, Start};
+use super::pointer::{Pointer, Target};
+use super::program::{Op, Piece, Program};
+use super::{End, Incident, MemoryAccess, Name, Outcome, Space};
+use crate::ir::{InstrId, Text};
 use crate::semantics::{Certainty, Vector};
 use ids::Ids;
+use registers::Registers;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings<'a> {
@@ -36,8 +49,16 @@ pub struct Settings<'a> {
     pub unpromised: Certainty,
     /// The invocation to record, counting through all workgroups.
     pub followed: Option<u64>,
+    /// Ends the run once so many of its steps are recorded.
+    pub last_step: Option<usize>,
+    /// An instruction whose value to record in all lanes.
+    pub probed: Option<InstrId>,
     /// A byte of memory whose changes to record.
     pub watched: Option<(&'a Name, u64)>,
+    /// A seed, to make inexact arithmetic err at random.
+    pub jitter: Option<u64>,
+    /// The loads that an earlier run has found in a race. They give undefined values.
+    pub racy_reads: Option<&'a FxHashSet<(InstrId, u64)>>,
 }
 
 struct Machine<'a, 'f> {
@@ -49,19 +70,30 @@ struct Machine<'a, 'f> {
     named: FxHashMap<Name, usize>,
     /// The regions of buffers, by their block indices.
     blocks: FxHashMap<(Space, u64), usize>,
-    /// Private regions whose owners have ended.
+    /// The regions that only pass accesses on.
+    views: FxHashMap<usize, &'a [Piece]>,
+    view_of_port: FxHashMap<usize, usize>,
+    /// The names of the locations without a variable, by the op, the offset and the vertex.
+    slot_names: FxHashMap<(InstrId, i64, Option<u64>), Name>,
+    /// What each barycentric token stands for.
+    interpolations: FxHashMap<u64, Text>,
+    races: races::Races,
+    /// Private regions and registers whose owners have ended.
     spare_regions: Vec<usize>,
-    spare_registers: Vec<Vec<Value>>,
-    live_registers: usize,
+    spare_registers: Vec<Registers>,
+    live_values: usize,
     /// The incidents so far. For an access: whether it wrote, and whether it could fit at all.
     reported: FxHashSet<(InstrId, Option<(bool, bool)>)>,
-    emitted_vertices: u64,
-    /// The current op's operands, and the last access, which are kept to save allocating them.
+    /// The current lane's operands and its last access, which are kept to save allocating them.
     operands: Vec<Vector>,
+    pointers: Vec<Option<Pointer>>,
     access: Option<MemoryAccess>,
-    /// The number of the invocation whose turn it is.
+    /// How the current op interpolates, if it says.
+    interpolation: Option<Text>,
+    /// The number of the invocation whose lane is being worked on.
     running: u64,
     is_following: bool,
+    is_drawing: bool,
     has_undefined_behaviour: bool,
 }
 
@@ -71,237 +103,74 @@ struct Value {
     pointer: Option<Pointer>,
 }
 
+/// What one lane has to itself, apart from its registers.
 struct Invocation {
-    number: u64,
+    /// A helper that fills up a quad has none.
+    number: Option<u64>,
     ids: Ids,
-    callers: Vec<Frame>,
-    frame: Frame,
-    /// Its own copies of global variables, and its scratch memory under `None`.
-    private: FxHashMap<Option<VarId>, usize>,
-}
-
-struct Frame {
-    routine: usize,
-    block: usize,
-    next_op: usize,
-    registers: Vec<Value>,
-    parameters: Vec<Value>,
-    /// The regions of its variables and registers.
-    locals: FxHashMap<Option<VarId>, usize>,
-    declared_registers: Vec<usize>,
-}
-
-/// What happens after an op.
-enum Flow {
-    Next,
-    Successor(usize),
-    Call(usize),
-    Wait,
-    End,
+    /// Invocations that can see each other have inputs and outputs of their own, by this number.
+    seat: u64,
+    /// In a picture, its x and y.
+    pixel: Option<[u32; 2]>,
+    /// Whether it runs only for its neighbours' sake, so that it leaves no trace.
+    is_helper: bool,
+    /// The regions of its inputs and outputs so far.
+    io: SmallVec<[(Name, usize); 3]>,
+    /// The regions of its other variables, each with the depth of the call that it belongs to.
+    private: FxHashMap<(usize, private::Owner), usize>,
+    depth: usize,
+    emitted_vertices: u64,
+    has_ended_primitive: bool,
+    events: u64,
+    clock_readings: u64,
 }
 
 type Step<T = ()> = Result<T, End>;
 
-pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
-    let mut machine = Machine {
-        program,
-        feed,
-        settings,
-        outcome: Outcome::default(),
-        regions: Vec::new(),
-        named: FxHashMap::default(),
-        blocks: FxHashMap::default(),
-        spare_regions: Vec::new(),
-        spare_registers: Vec::new(),
-        live_registers: 0,
-        reported: FxHashSet::default(),
-        emitted_vertices: 0,
-        operands: Vec::new(),
-        access: None,
-        running: 0,
-        is_following: false,
-        has_undefined_behaviour: false,
-    };
-    let end = machine.run_workgroups().err().unwrap_or_default();
-    let Machine { mut outcome, regions, named, .. } = machine;
-    let named: FxHashSet<_> = named.into_values().collect();
-    let regions = regions.into_iter().enumerate().filter(|(index, _)| named.contains(index));
-    outcome.memory = regions.map(|(_, region)| (region.name.clone(), region)).collect();
-    Outcome { end, ..outcome }
-}
-
-impl Machine<'_, '_> {
-    fn run_workgroups(&mut self) -> Step {
-        let no_code = End::Stuck { instr: None, reason: "the shader has no code".into() };
-        let entry = self.program.entry.ok_or(no_code)?;
-        let launch = self.feed.inputs.launch;
-        let size = launch.workgroup_size.unwrap_or(self.program.workgroup_size);
-        for workgroup in ids::grid(launch.workgroups) {
-            self.start_workgroup();
-            let mut waiting = VecDeque::new();
-            for local in ids::grid(size).take(launch.invocations.unwrap_or(u32::MAX) as usize) {
-                let invocation = Invocation {
-                    number: self.outcome.invocations,
-                    ids: Ids::new(&launch, size, workgroup, local),
-                    callers: Vec::new(),
-                    frame: self.frame(entry, Vec::new())?,
-                    private: FxHashMap::default(),
-                };
-                self.outcome.invocations += 1;
-                waiting.extend(self.resume(invocation)?);
-            }
-            while let Some(invocation) = waiting.pop_front() {
-                waiting.extend(self.resume(invocation)?);
-            }
+impl<'a, 'f> Machine<'a, 'f> {
+    fn new(program: &'a Program, feed: &'a mut Feed<'f>, settings: Settings<'a>) -> Self {
+        let (outcome, regions, named, blocks, views, view_of_port, slot_names) = Default::default();
+        let (interpolations, races, spare_regions, spare_registers, reported) = Default::default();
+        let (operands, pointers, access, interpolation) = Default::default();
+        Self {
+            program,
+            feed,
+            settings,
+            outcome,
+            regions,
+            named,
+            blocks,
+            views,
+            view_of_port,
+            slot_names,
+            interpolations,
+            races,
+            spare_regions,
+            spare_registers,
+            reported,
+            operands,
+            pointers,
+            access,
+            interpolation,
+            live_values: 0,
+            running: 0,
+            is_following: false,
+            is_drawing: false,
+            has_undefined_behaviour: false,
         }
-        Ok(())
     }
 
-    /// Runs an invocation, and gives it back if it has to wait at a barrier.
-    fn resume(&mut self, mut invocation: Invocation) -> Step<Option<Invocation>> {
-        let program = self.program;
-        self.running = invocation.number;
-        self.is_following = self.settings.followed == Some(invocation.number);
-        loop {
-            self.charge(1)?;
-            let frame = &mut invocation.frame;
-            let block = &program.routines[frame.routine].blocks[frame.block];
-            let op = block.ops.get(frame.next_op);
-            frame.next_op += 1;
-            let flow = match op {
-                Some(op) => self.execute(&mut invocation, op)?,
-                None => Flow::Successor(0),
-            };
-            // A run that another is held to is of no more use once it is undefined.
-            if self.has_undefined_behaviour && self.settings.unpromised == Certainty::Undefined {
-                return Err(End::Finished);
-            }
-            match flow {
-                Flow::Next => {}
-                Flow::Wait => return Ok(Some(invocation)),
-                Flow::End => break,
-                Flow::Call(routine) => {
-                    let arguments = op.iter().flat_map(|op| &op.operands);
-                    let arguments = arguments
-                        .map(|(register, _)| invocation.frame.registers[*register].clone());
-                    let callee = self.frame(routine, arguments.collect())?;
-                    invocation.callers.push(std::mem::replace(&mut invocation.frame, callee));
-                }
-                Flow::Successor(index) => match block.successors.get(index) {
-                    Some(&successor) => self.enter(&mut invocation.frame, successor)?,
-                    None => match invocation.callers.pop() {
-                        Some(caller) => {
-                            self.release(std::mem::replace(&mut invocation.frame, caller))
-                        }
-                        None => {
-                            self.keep_values(&invocation.frame);
-                            break;
-                        }
-                    },
-                },
-            }
-        }
-        self.spare_regions.extend(invocation.private.into_values());
-        invocation
-            .callers
-            .into_iter()
-            .chain([invocation.frame])
-            .for_each(|frame| self.release(frame));
-        Ok(None)
-    }
-
-    /// Goes on in another block. Its phis all read before any of them writes.
-    fn enter(&mut self, frame: &mut Frame, block: usize) -> Step {
-        let blocks = &self.program.routines[frame.routine].blocks;
-        let (from, phis) = (blocks[frame.block].id, &blocks[block].phis);
-        (frame.block, frame.next_op) = (block, 0);
-        self.charge(phis.len() as u64)?;
-        let arriving = |phi: &Op| {
-            let Action::Phi(predecessors) = &phi.action else { return None };
-            let position =
-                predecessors.iter().position(|&predecessor| Some(predecessor) == from)?;
-            Some(frame.registers[phi.operands.get(position)?.0].clone())
-        };
-        let values = phis
-            .iter()
-            .map(|phi| arriving(phi).ok_or_else(|| self.stuck(phi, UNKNOWN_PREDECESSOR)));
-        for (phi, value) in phis.iter().zip(values.collect::<Step<Vec<_>>>()?) {
-            self.record(phi, &value);
-            frame.registers[phi.register] = value;
-        }
-        Ok(())
-    }
-
-    fn frame(&mut self, routine: usize, parameters: Vec<Value>) -> Step<Frame> {
-        let code = &self.program.routines[routine];
-        self.live_registers += code.registers + FRAME_OVERHEAD;
-        if self.live_registers > limits::LIVE_VALUES {
-            return Err(End::Stuck {
-                instr: None,
-                reason: limits::Exceeded::LiveValues.to_string(),
-            });
-        }
-        if let Some(phi) = code.blocks.first().and_then(|block| block.phis.first()) {
-            return Err(self.stuck(phi, UNKNOWN_PREDECESSOR));
-        }
-        // Every value is defined before it is used, so old contents do no harm, unless code is missing.
-        let mut registers =
-            self.spare_registers.pop().filter(|_| !self.program.is_fragment).unwrap_or_default();
-        if registers.len() < code.registers {
-            self.charge((code.registers - registers.len()) as u64 / 8)?;
-            registers.resize(code.registers, Value::default());
-        }
-        let (locals, declared_registers) = Default::default();
-        Ok(Frame {
-            routine,
-            block: 0,
-            next_op: 0,
-            registers,
-            parameters,
-            locals,
-            declared_registers,
-        })
-    }
-
-    fn release(&mut self, frame: Frame) {
-        self.live_registers -= self.program.routines[frame.routine].registers + FRAME_OVERHEAD;
-        self.spare_regions.extend(frame.locals.into_values().chain(frame.declared_registers));
-        self.spare_registers.push(frame.registers);
-    }
-
-    fn keep_values(&mut self, frame: &Frame) {
-        let outputs = &self.program.routines[frame.routine].outputs;
-        let value =
-            |(number, op): &(u64, Op)| (*number, frame.registers[op.register].vector.clone());
-        self.outcome.values = outputs.iter().map(value).collect();
-        self.outcome.float_values = outputs
-            .iter()
-            .filter(|(_, op)| op.role == Role::Float)
-            .map(|(number, _)| *number)
-            .collect();
+    fn finish(self, end: Step) -> Outcome {
+        let Self { mut outcome, regions, named, .. } = self;
+        let named: FxHashSet<_> = named.into_values().collect();
+        let regions = regions.into_iter().enumerate().filter(|(index, _)| named.contains(index));
+        outcome.memory = regions.map(|(_, region)| (region.name.clone(), region)).collect();
+        Outcome { end: end.err().unwrap_or_default(), ..outcome }
     }
 
     fn charge(&mut self, steps: u64) -> Step {
         self.outcome.steps = self.outcome.steps.saturating_add(steps);
         if self.outcome.steps > self.settings.max_steps { Err(End::OutOfSteps) } else { Ok(()) }
-    }
-
-    fn record(&mut self, op: &Op, value: &Value) {
-        if !self.is_following {
-            return;
-        }
-        let access = self.access.take();
-        if self.outcome.trace.len() < limits::TRACED_STEPS {
-            let pointer = value.pointer.filter(|_| self.program.shader[op.id].deref().is_some());
-            let target = pointer.map(|pointer| self.describe(pointer));
-            self.outcome.trace.push(Event {
-                instr: op.id,
-                value: value.vector.clone(),
-                float_components: op.float_components,
-                target,
-                access,
-            });
-        }
     }
 
     fn stuck(&self, op: &Op, reason: &str) -> End {
@@ -325,6 +194,37 @@ impl Machine<'_, '_> {
     }
 }
 
-/// What a frame costs besides its values, so that endless recursion meets the limit too.
-const FRAME_OVERHEAD: usize = 8;
-const UNKNOWN_PREDECESSOR: &str = "the block that control comes from is not in the dump";
+impl Invocation {
+    /// Without a number, it is a helper.
+    fn new(number: Option<u64>, ids: Ids, seat: u64, pixel: Option<[u32; 2]>) -> Self {
+        Self {
+            number,
+            ids: Ids { is_helper: number.is_none(), ..ids },
+            seat,
+            pixel,
+            is_helper: number.is_none(),
+            io: SmallVec::new(),
+            private: FxHashMap::default(),
+            depth: 0,
+            emitted_vertices: 0,
+            has_ended_primitive: false,
+            events: 0,
+            clock_readings: 0,
+        }
+    }
+
+    /// The name of something of which it has its own.
+    fn own(&self, name: &Name) -> Name {
+        if self.seat == 0 {
+            name.clone()
+        } else {
+            name.with(format_args!(" of invocation {}", self.seat))
+        }
+    }
+}
+
+impl From<Vector> for Value {
+    fn from(vector: Vector) -> Self {
+        Self { vector, pointer: None }
+    }
+}

@@ -1,6 +1,7 @@
 //! The printf buffer. A printf that is not lowered appends the record that `lower_printf` promises, so
 //! the buffers of the two sides can be compared byte for byte.
 
+use super::access::Cursor;
 use super::{Invocation, Machine, Pointer, Step};
 use crate::interp::Element;
 use crate::interp::inputs::Role;
@@ -19,20 +20,25 @@ pub fn argument_bytes(argument: Numeric) -> u64 {
 impl Machine<'_, '_> {
     pub(super) fn printf(
         &mut self,
-        invocation: &Invocation,
+        invocation: &mut Invocation,
         op: &Op,
         printf: &Printf,
     ) -> Step<Vector> {
-        let arguments = self.pointer(invocation, op, op.operands.len().saturating_sub(1))?;
+        let arguments = self.pointer(op, op.operands.len().saturating_sub(1))?;
+        if invocation.is_helper {
+            return Ok(Vector::default());
+        }
         let buffer = self.printf_buffer();
-        let Some(start) = self.read(Some((buffer, 0)), WORD, 4, Role::Integer).component(0).known()
+        let at = |offset, spacing| Cursor { region: buffer, offset, spacing };
+        let Some(start) =
+            self.read(invocation, op, at(0, 4), WORD, Role::Integer).component(0).known()
         else {
             self.report_undefined(op, "finds an undefined counter");
             return Ok(Vector::default());
         };
         let end =
             start + 4 + printf.arguments.iter().map(|&(_, ty)| argument_bytes(ty)).sum::<u64>();
-        self.write((buffer, 0), &Vector::exact(32, [truncate(end, 32)]), 4, 1, 0);
+        self.write(invocation, op, at(0, 4), &Vector::exact(32, [truncate(end, 32)]), 1, 0);
         if end + u64::from(self.settings.conventions.printf_margin) > self.regions[buffer].size {
             return Ok(Vector::exact(op.shape.bits, [truncate(u64::MAX, op.shape.bits)]));
         }
@@ -40,13 +46,19 @@ impl Machine<'_, '_> {
         let format = printf
             .format
             .map_or_else(|| self.operands[0].clone(), |id| Vector::exact(32, [id.into()]));
-        self.write((buffer, start), &format, 4, 1, 0);
+        self.write(invocation, op, at(start, 4), &format, 1, 0);
         let mut position = start + 4;
         for &(offset, ty) in &printf.arguments {
             self.charge(1)?;
             let member = Pointer { offset: arguments.offset.wrapping_add(offset), ..arguments };
-            let mut value =
-                self.load_through(op, member, &Address::Pointer(None), ty.shape(), Role::Unknown);
+            let mut value = self.load_through(
+                invocation,
+                op,
+                member,
+                &Address::Pointer(None),
+                ty.shape(),
+                Role::Unknown,
+            );
             // Only its unused deref says that it is an argument, and any clean-up removes that.
             if value.components.iter().all(|component| component.known().is_none()) {
                 self.report_undefined(op, "prints an argument that has no value");
@@ -57,7 +69,7 @@ impl Machine<'_, '_> {
             {
                 value = narrow.apply(&[value], Shape::new(32, ty.rows));
             }
-            self.write((buffer, position), &value, bytes_of(value.bits), u16::MAX, 0);
+            self.write(invocation, op, at(position, bytes_of(value.bits)), &value, u16::MAX, 0);
             position += argument_bytes(ty);
         }
         self.access = None;
@@ -67,9 +79,8 @@ impl Machine<'_, '_> {
     /// Notes a store to the buffer, just before it happens.
     pub(super) fn log_printf(
         &mut self,
-        (buffer, offset): (usize, u64),
+        Cursor { region: buffer, offset, spacing }: Cursor,
         value: &Vector,
-        spacing: u64,
         mask: u16,
         float_components: u16,
     ) {

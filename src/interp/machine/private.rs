@@ -1,11 +1,20 @@
 //! The memory that an invocation has to itself: its variables and registers.
 
-use super::{Invocation, Machine, Region, Start, Target, Value};
+use super::{Invocation, Machine, Start, Target, Value};
 use crate::interp::inputs::Wanted;
-use crate::interp::program::{Op, system_value};
+use crate::interp::memory::bytes_of;
+use crate::interp::program::Op;
 use crate::interp::{Name, Space};
-use crate::ir::{Shape, VarId};
+use crate::ir::{InstrId, Shape, VarId};
 use crate::semantics::Vector;
+
+/// What a private region is for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Variable(VarId),
+    Register(InstrId),
+    Scratch,
+}
 
 impl Machine<'_, '_> {
     pub(super) fn private_variable(
@@ -15,25 +24,32 @@ impl Machine<'_, '_> {
         id: VarId,
         is_local: bool,
     ) -> Value {
-        let owner = if is_local { &mut invocation.frame.locals } else { &mut invocation.private };
-        if let Some(&region) = owner.get(&Some(id)) {
+        let key = (if is_local { invocation.depth } else { 0 }, Owner::Variable(id));
+        if let Some(&region) = invocation.private.get(&key) {
             return Value::at_start_of(Target::Region(region), op.shape);
         }
         let variable = &self.program.shader.variables[id];
         let name = Name::word(Space::Variable, variable.name.clone());
-        let size = self.program.memory.size_of(variable);
+        let size = self.program.memory.sizes[id];
         // What a fragment finds in a variable was put there by the code that is missing.
         if self.program.is_fragment && variable.initializer.is_none() {
-            return Value::at_start_of(
-                Target::Region(self.region(&name, Wanted::Exactly(size), 0)),
-                op.shape,
-            );
+            let region = self.region(&invocation.own(&name), Wanted::Exactly(size), 0);
+            return Value::at_start_of(Target::Region(region), op.shape);
         }
-        let start = if variable.initializer.is_some() { Start::Zero } else { Start::Undefined };
-        let region = self.add_region(Region::new(name, size, start));
-        owner.insert(Some(id), region);
-        self.initialize(region, 0, self.program.memory.initial(id));
+        let region = self.private_region(name, size);
+        if variable.initializer.is_some() {
+            self.regions[region].start = Start::Zero;
+            self.initialize(region, 0, self.program.memory.initial(id));
+        }
+        invocation.private.insert(key, region);
         Value::at_start_of(Target::Region(region), op.shape)
+    }
+
+    /// The invocation returns from a call.
+    pub(super) fn release_locals(&mut self, invocation: &mut Invocation) {
+        let locals = invocation.private.extract_if(|(depth, _), _| *depth == invocation.depth);
+        self.spare_regions.extend(locals.map(|(_, region)| region));
+        invocation.depth -= 1;
     }
 
     pub(super) fn pointee_shape(&self, op: &Op) -> Shape {
@@ -52,12 +68,16 @@ impl Machine<'_, '_> {
         let Some(variable) = shader.deref_variable(op.id) else {
             return Value::undefined_pointer(op.shape);
         };
-        let region = *invocation.private.entry(Some(variable)).or_insert_with(|| {
-            let region =
-                self.private_region(system_value(shader, variable), self.pointee_shape(op).bytes());
-            self.write((region, 0), value, Shape::scalar(value.bits).bytes(), u16::MAX, 0);
-            region
-        });
+        let region =
+            *invocation.private.entry((0, Owner::Variable(variable))).or_insert_with(|| {
+                let name = Name::word(Space::System, shader.variables[variable].name.clone());
+                let region = self.private_region(name, self.pointee_shape(op).bytes());
+                let positions = (0..).step_by(bytes_of(value.bits) as usize);
+                for (position, &component) in positions.zip(&value.components) {
+                    self.regions[region].store(position, value.bits, component, false);
+                }
+                region
+            });
         Value::at_start_of(Target::Region(region), op.shape)
     }
 
@@ -67,12 +87,22 @@ impl Machine<'_, '_> {
         op: &Op,
         bytes: u64,
     ) -> Value {
-        let region = self.private_region(Name::word(Space::Variable, "register"), bytes);
-        invocation.frame.declared_registers.push(region);
+        let entry = invocation.private.entry((invocation.depth, Owner::Register(op.id)));
+        let region = *entry
+            .or_insert_with(|| self.private_region(Name::word(Space::Variable, "register"), bytes));
         Value::at_start_of(Target::Region(region), op.shape)
     }
 
+    pub(super) fn scratch(&mut self, invocation: &mut Invocation) -> usize {
+        *invocation.private.entry((0, Owner::Scratch)).or_insert_with(|| {
+            let size = self.program.shader.header.nonzero("scratch").unwrap_or(1 << 32);
+            self.private_region(Name::only(Space::Scratch), size)
+        })
+    }
+
     pub(super) fn private_region(&mut self, name: Name, size: u64) -> usize {
-        self.add_region(Region::new(name, size, Start::Undefined))
+        let region = self.add_region(name, size, Start::Undefined);
+        self.regions[region].is_private = true;
+        region
     }
 }

@@ -3,28 +3,19 @@
 use super::{Machine, Region, Start};
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Wanted;
+use crate::interp::program::{Piece, default_block_name};
 use crate::interp::{Name, Space};
 use crate::ir::{InitialScalar, Storage, VarId};
 use crate::semantics::Component;
 
-impl Machine<'_, '_> {
-    pub(super) fn io_variable(&mut self, index: usize) -> usize {
-        let memory = &self.program.memory;
-        let port = &memory.interface.ports[index];
-        let (name, size) = (&port.name, port.bytes(&memory.layout));
-        match name.space {
-            Space::Uniform => self.variable_region(name, size, port.initial.as_deref()),
-            _ => self.io_region(name.clone(), size),
-        }
-    }
-
+impl<'a> Machine<'a, '_> {
     /// A variable that others see too. What the shader leaves in it is a result.
     pub(super) fn external_variable(&mut self, id: VarId) -> usize {
         let variable = &self.program.shader.variables[id];
         let name = Name::word(Space::Variable, variable.name.clone());
         let region = self.variable_region(
             &name,
-            self.program.memory.size_of(variable),
+            self.program.memory.sizes[id],
             self.program.memory.initial(id),
         );
         self.regions[region].is_external = true;
@@ -32,7 +23,7 @@ impl Machine<'_, '_> {
     }
 
     /// A variable holds what the inputs give it, or else its initializer, or else what is made up.
-    fn variable_region(
+    pub(super) fn variable_region(
         &mut self,
         name: &Name,
         size: u64,
@@ -76,27 +67,14 @@ impl Machine<'_, '_> {
         self.region(&name, Wanted::Exactly(size), 0)
     }
 
-    fn is_given(&self, name: &Name) -> bool {
+    pub(super) fn is_given(&self, name: &Name) -> bool {
         self.feed.inputs.data.contains_key(name)
     }
 
     pub(super) fn name_of(&self, space: Space, index: u64) -> Name {
-        self.program.memory.name_of(space, index, |name| self.is_given(name))
-    }
-
-    /// Each vertex that a geometry shader emits has outputs of its own.
-    pub(super) fn io_region(&mut self, name: Name, size: u64) -> usize {
-        let region = match (name.space, self.emitted_vertices) {
-            (Space::Output, 0) => self.named_region(&name, size, Start::Undefined),
-            (Space::Output, vertex) => {
-                let name =
-                    Name::word(Space::Output, format!("{} of vertex {vertex}", name.key_text()));
-                self.named_region(&name, size, Start::Undefined)
-            }
-            _ => self.region(&name, Wanted::Exactly(size), 0),
-        };
-        self.regions[region].size = self.regions[region].size.max(size);
-        region
+        self.program
+            .renumbering
+            .original(self.program.memory.name_of(space, index, |name| self.is_given(name)))
     }
 
     pub(super) fn block(&mut self, space: Space, index: u64, reach: u64) -> usize {
@@ -104,14 +82,44 @@ impl Machine<'_, '_> {
             return self.shared_memory();
         }
         self.blocks.get(&(space, index)).copied().unwrap_or_else(|| {
-            let region = self.region(
-                &self.name_of(space, index),
-                self.program.memory.wanted_size(space, index),
-                reach,
-            );
+            let (name, memory) = (self.name_of(space, index), &self.program.memory);
+            let uniforms = &memory.forwarding.default_block;
+            // A picture has sliders for uniforms, and none for a UBO.
+            let is_for_picture = name == Name::only(Space::Ubo)
+                && self.feed.inputs.launch.pixel.is_some()
+                && !self.is_given(&name);
+            let region = if !uniforms.is_empty() && (name == default_block_name() || is_for_picture)
+            {
+                self.view(
+                    name,
+                    uniforms
+                        .iter()
+                        .map(|piece| piece.bytes.end)
+                        .max()
+                        .unwrap_or(0)
+                        .saturating_add(16),
+                    uniforms,
+                )
+            } else {
+                let name = if name.space == Space::Ssbo { self.feed.bound_to(name) } else { name };
+                let is_renumbered =
+                    name != Name::number(space, index) && !self.program.renumbering.is_empty();
+                self.region(
+                    &name,
+                    if is_renumbered { Wanted::Any } else { memory.wanted_size(space, index) },
+                    reach,
+                )
+            };
             self.blocks.insert((space, index), region);
             region
         })
+    }
+
+    /// A region that only passes accesses on.
+    pub(super) fn view(&mut self, name: Name, size: u64, pieces: &'a [Piece]) -> usize {
+        let view = self.add_region(name, size, Start::Undefined);
+        self.views.insert(view, pieces);
+        view
     }
 
     fn shared_memory(&mut self) -> usize {
@@ -143,7 +151,7 @@ impl Machine<'_, '_> {
             if let (Storage::Shared, Some(placement)) =
                 (variable.storage(), program.memory.placements.variables.get(id))
             {
-                let bytes = program.memory.size_of(variable);
+                let bytes = program.memory.sizes[id];
                 self.outcome.steps += bytes / 4;
                 for byte in 0..bytes {
                     self.regions[region].store(
@@ -161,7 +169,10 @@ impl Machine<'_, '_> {
 
     /// Each workgroup has shared memory of its own.
     pub(super) fn start_workgroup(&mut self) {
-        self.spare_regions.extend(self.named.remove(&Name::only(Space::Shared)));
+        self.races.start_workgroup();
+        if let Some(shared) = self.named.remove(&Name::only(Space::Shared)) {
+            self.spare_regions.push(shared);
+        }
     }
 
     pub(super) fn printf_buffer(&mut self) -> usize {
@@ -186,23 +197,19 @@ impl Machine<'_, '_> {
 
     pub(super) fn named_region(&mut self, name: &Name, size: u64, start: Start) -> usize {
         self.named.get(name).copied().unwrap_or_else(|| {
-            let region = self.add_region(Region::new(name.clone(), size, start));
+            let region = self.add_region(name.clone(), size, start);
             self.named.insert(name.clone(), region);
             region
         })
     }
 
     /// Takes the place of a spare one, if there is any.
-    pub(super) fn add_region(&mut self, region: Region) -> usize {
-        match self.spare_regions.pop() {
-            Some(index) => {
-                self.regions[index] = region;
-                index
-            }
-            None => {
-                self.regions.push(region);
-                self.regions.len() - 1
-            }
-        }
+    pub(super) fn add_region(&mut self, name: Name, size: u64, start: Start) -> usize {
+        let Some(index) = self.spare_regions.pop() else {
+            self.regions.push(Region::new(name, size, start));
+            return self.regions.len() - 1;
+        };
+        self.regions[index].reuse(name, size, start);
+        index
     }
 }

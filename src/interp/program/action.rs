@@ -1,17 +1,25 @@
 //! What an instruction does, in the machine's terms. Numbers called `operand` count its operands.
 
+use super::{Barrier, Crossing, Opaque, Sampling};
 use crate::interp::pointer::Pointer;
 use crate::interp::{Name, Space};
-use crate::ir::{ImageGeometry, IntrinsicOp, Numeric, Packing, Predecessors, Text, Type, VarId};
+use crate::ir::{AluOp, ImageGeometry, IntrinsicOp, Numeric, Packing, Text, Type, VarId};
+use crate::semantics::lanes::Kernel;
 use crate::semantics::{Meaning, Vector};
+use smallvec::SmallVec;
 
 pub enum Action {
     Constant(Vector),
-    Alu(Meaning, AluKind),
-    Phi(Predecessors),
+    Alu(Alu),
+    /// Copies rows of registers, each given as where to and where from.
+    Move(SmallVec<[(u32, u32); 4]>),
+    /// An op that reads other lanes.
+    Cross(Crossing),
     /// Passes its first operand on.
     Forward,
     Nothing,
+    /// A deref of a variable that is kept in registers, and what it points at.
+    Label(Text),
 
     Load(Address),
     Store {
@@ -31,9 +39,22 @@ pub enum Action {
     ArrayLength {
         stride: u64,
     },
-    ImageSize(ImageGeometry),
-    ImageSamples,
-    Texture,
+    ImageQuery(ImageQuery),
+    Texture(Box<Sampling>),
+    /// Gives a token for a place in the pixel, which is this text and then the operands.
+    Barycentric(Text),
+    /// Loads an input at the place of a barycentric operand, or else at this one.
+    Interpolate(Address, Option<Text>),
+    /// Some of the components of `frag_coord`, from the first, and whether as integers.
+    FragCoord {
+        first: usize,
+        is_whole: bool,
+    },
+    Clock,
+    AssertEqual,
+    Opaque(Box<Opaque>),
+    /// Where lavapipe has the descriptors of a set.
+    DescriptorSet,
     Printf(Box<Printf>),
     Id(IdKind),
 
@@ -64,22 +85,32 @@ pub enum Action {
     Branch,
     Call(usize),
     Parameter(usize),
-    Barrier,
+    Barrier(Barrier),
     Halt,
-    Discard,
+    /// A demoted invocation goes on as a helper.
+    Discard {
+        demotes: bool,
+    },
+    IsHelper,
     EmitVertex,
+    EndPrimitive,
     /// It has no meaning here, for this reason.
     Unknown(String),
 }
 
-/// The ALU ops that the machine has to know by name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AluKind {
-    Move,
-    Select,
-    Amul,
-    Dot,
-    Other,
+#[derive(Clone, Copy)]
+pub struct Alu {
+    pub op: AluOp,
+    pub meaning: Meaning,
+    /// The same for many lanes at once, if its sizes allow that.
+    pub kernel: Option<Kernel>,
+}
+
+#[derive(Clone, Copy)]
+pub enum ImageQuery {
+    Size,
+    Samples,
+    Levels,
 }
 
 /// Where an access goes.
@@ -95,12 +126,15 @@ pub enum Address {
         base: u64,
         stride: u64,
     },
+    /// An input or output that has no variable and no location.
     Named(Name),
 }
 
 /// The address is `(offset << shift) + base`. A block index is the operand before the offset.
 pub struct Offset {
     pub space: Space,
+    /// The memory, if the op has no operand for that.
+    pub name: Option<Name>,
     pub operand: usize,
     pub shift: u32,
     pub base: i64,
@@ -141,6 +175,11 @@ pub enum Update {
     CompareExchange(Meaning),
     IncrementWrap,
     DecrementWrap,
+    /// An atomic counter's step, which has no datum.
+    Count {
+        by: i32,
+        gives_new: bool,
+    },
 }
 
 /// One end of a `copy_deref`.
@@ -170,6 +209,14 @@ pub enum IdKind {
     WorkgroupCount,
     GlobalSize,
     Zero,
+    Lane,
+    SubgroupSize,
+    Subgroup,
+    SubgroupCount,
+    /// Whether it has the lanes below the invocation's, that one, and those above.
+    Lanes([bool; 3]),
+    /// Whether it was started as a helper.
+    Helper,
 }
 
 impl IdKind {
@@ -186,7 +233,22 @@ impl IdKind {
             LoadNumWorkgroups => Self::WorkgroupCount,
             LoadGlobalSize => Self::GlobalSize,
             LoadBaseWorkgroupId | LoadBaseGlobalInvocationId => Self::Zero,
+            LoadSubgroupInvocation => Self::Lane,
+            LoadSubgroupSize => Self::SubgroupSize,
+            LoadSubgroupId => Self::Subgroup,
+            LoadNumSubgroups => Self::SubgroupCount,
+            LoadSubgroupLtMask => Self::Lanes([true, false, false]),
+            LoadSubgroupLeMask => Self::Lanes([true, true, false]),
+            LoadSubgroupEqMask => Self::Lanes([false, true, false]),
+            LoadSubgroupGeMask => Self::Lanes([false, true, true]),
+            LoadSubgroupGtMask => Self::Lanes([false, false, true]),
+            LoadHelperInvocation => Self::Helper,
             _ => return None,
         })
+    }
+
+    pub fn depends_on_subgroups(self) -> bool {
+        use IdKind::*;
+        matches!(self, Lane | SubgroupSize | Subgroup | SubgroupCount | Lanes(_))
     }
 }

@@ -1,17 +1,20 @@
-//! Looks up what an instruction does. What has no meaning here becomes an action that says so, and
-//! stops only a run that gets there.
+//! Looks up what an instruction does. What cannot be run becomes an action that says so, and stops
+//! only a run that gets there.
 
-use super::action::{Action, Address, AluKind, IdKind, Offset, Printf, Update};
+use super::action::{Action, Address, Alu, IdKind, ImageQuery, Offset, Printf, Update};
 use super::interface::Interface;
+use super::interpolation;
 use super::memory_map::{Initializers, MemoryMap};
+use super::{Crossing, Opaque, Sampling};
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::*;
-use crate::semantics::{Component, Meaning, Vector};
+use crate::semantics::{Meaning, Vector, lanes};
 use rustc_hash::FxHashMap;
 
 pub struct Decoder<'a> {
     pub(super) shader: &'a Shader,
+    states: &'a [&'a Shader],
     pub(super) layout: &'a Layout,
     pub(super) interface: &'a Interface,
     pub(super) placements: &'a Placements,
@@ -24,10 +27,10 @@ pub struct Decoder<'a> {
 
 type Decoded = Result<Action, String>;
 
-const NO_MEANING: &str = "nirlab has no semantics for it";
+pub const NO_MEANING: &str = "nirlab has no semantics for it";
 
 impl<'a> Decoder<'a> {
-    pub fn new(shader: &'a Shader, memory: &'a MemoryMap) -> Self {
+    pub fn new(shader: &'a Shader, states: &'a [&'a Shader], memory: &'a MemoryMap) -> Self {
         let MemoryMap { layout, interface, placements, resources, initializers, .. } = memory;
         let defined =
             shader.functions.iter().zip(0..).filter(|(function, _)| function.body.is_some());
@@ -36,6 +39,7 @@ impl<'a> Decoder<'a> {
         defined.for_each(|(function, index)| _ = functions.entry(&*function.name).or_insert(index));
         Self {
             shader,
+            states,
             layout,
             interface,
             placements,
@@ -48,12 +52,18 @@ impl<'a> Decoder<'a> {
     }
 
     pub fn decode(&self, id: InstrId) -> Action {
-        self.try_decode(id).unwrap_or_else(Action::Unknown)
+        self.try_decode(id).unwrap_or_else(|reason| {
+            let opaque = Opaque::of(self.shader, &self.shader[id]).filter(|_| reason == NO_MEANING);
+            opaque.map_or(Action::Unknown(reason), |opaque| Action::Opaque(Box::new(opaque)))
+        })
     }
 
     fn try_decode(&self, id: InstrId) -> Decoded {
         let instr = &self.shader[id];
         let Shape { bits, components } = instr.shape();
+        if let Some(crossing) = Crossing::of(instr) {
+            return Ok(Action::Cross(crossing));
+        }
         Ok(match &instr.kind {
             Kind::Input(known) if known.len() < components.into() => {
                 Action::Load(Address::Named(Name::number(Space::Value, instr.number)))
@@ -61,29 +71,25 @@ impl<'a> Decoder<'a> {
             Kind::Const(_) | Kind::ConstVector(_) | Kind::Input(_) => {
                 Action::Constant(Vector::exact(bits, instr.constants().iter().copied()))
             }
-            Kind::Undef => Action::Constant(Vector {
-                bits,
-                components: smallvec::smallvec![Component::UNDEFINED; components.into()],
+            Kind::Undef => Action::Constant(Vector::undefined(instr.shape())),
+            Kind::Alu(op, flags) => Action::Alu(Alu {
+                op: *op,
+                meaning: Meaning::of(*op).ok_or(NO_MEANING)?.under(*flags, self.controls),
+                kernel: lanes::kernel(*op).filter(|_| self.fits_kernel(*op, instr)),
             }),
-            Kind::Alu(op, flags) => {
-                let kind = match op {
-                    AluOp::Mov => AluKind::Move,
-                    AluOp::Bcsel | AluOp::B32csel => AluKind::Select,
-                    AluOp::Amul => AluKind::Amul,
-                    _ if op.info().family == AluOp::Fdot2 => AluKind::Dot,
-                    _ => AluKind::Other,
-                };
-                Action::Alu(Meaning::of(*op).ok_or(NO_MEANING)?.under(*flags, self.controls), kind)
-            }
             Kind::Deref(deref) => self.deref(id, deref)?,
+            Kind::Intrinsic(IntrinsicOp::LoadConstBufBaseAddrLvp, _) => Action::DescriptorSet,
             Kind::Intrinsic(op, _) if !op.info().belongs_to_driver => self.intrinsic(*op, instr)?,
             Kind::Intrinsic(..) | Kind::Unknown(_) => return Err(NO_MEANING.into()),
-            Kind::Tex(_) => Action::Texture,
-            Kind::Phi(predecessors) => Action::Phi(predecessors.clone()),
+            Kind::Tex(tex) => {
+                let sampling = Sampling::of(self.shader, self.states, instr, tex);
+                Action::Texture(Box::new(sampling.ok_or(NO_MEANING)?))
+            }
             Kind::Jump(Jump::Halt | Jump::Abort) => Action::Halt,
-            Kind::Jump(_) | Kind::Loop { .. } => Action::Nothing,
+            // A phi gets its value on the way into its block.
+            Kind::Jump(_) | Kind::Loop { .. } | Kind::Phi(_) => Action::Nothing,
             Kind::If => Action::Branch,
-            Kind::Call(call) if !call.is_plain() => return Err(NO_MEANING.into()),
+            Kind::Call(call) if !call.is_plain() => return Err("it is no plain call".into()),
             Kind::Call(call) => {
                 let missing =
                     || format!("the dump does not have the body of `{:.60}`", call.callee);
@@ -92,11 +98,28 @@ impl<'a> Decoder<'a> {
         })
     }
 
+    fn fits_kernel(&self, op: AluOp, instr: &Instr) -> bool {
+        let Shape { bits, components } = instr.shape();
+        let fits = |src: &Src| {
+            let shape = self.shader.shape_of(*src);
+            shape.components == components
+                && (shape.bits == 32 || shape.bits == 1 && lanes::takes_booleans(op))
+        };
+        let may_not_wrap = AluFlags::NO_SIGNED_WRAP | AluFlags::NO_UNSIGNED_WRAP;
+        [1, 32].contains(&bits)
+            && (1..=3).contains(&instr.srcs.len())
+            && instr.srcs.iter().all(fits)
+            && !instr.flags().intersects(may_not_wrap)
+            && (self.controls == FloatControls::default() || !op.info().has_floats())
+    }
+
     fn intrinsic(&self, op: IntrinsicOp, instr: &Instr) -> Decoded {
         use IntrinsicOp::*;
         let indices = instr.indices();
         let side =
             |operand: usize| self.side(instr.srcs.get(operand).ok_or("it lacks an operand")?.value);
+        let at_base =
+            |space| Address::Named(Name::number(space, indices.number(Index::Base) as u32 as u64));
         Ok(match op {
             CopyDeref => Action::Copy(Box::new([side(0)?, side(1)?])),
             MemcpyDeref => Action::CopyBytes,
@@ -127,29 +150,52 @@ impl<'a> Decoder<'a> {
                 offset: Target::PRINTF_ADDRESS,
                 is_past_array: false,
             }),
-            Barrier | ScopedBarrier if indices.word(Index::ExecutionScope) == Some("NONE") => {
-                Action::Nothing
-            }
-            Barrier | ScopedBarrier | ControlBarrier => Action::Barrier,
-            // Invocations take turns, so all writes are seen at once.
-            MemoryBarrier
-            | MemoryBarrierBuffer
-            | MemoryBarrierImage
-            | MemoryBarrierShared
-            | MemoryBarrierTcsPatch
-            | GroupMemoryBarrier => Action::Nothing,
-            Discard | DiscardIf | Terminate | TerminateIf | Demote | DemoteIf => Action::Discard,
-            // A demote ends the invocation here, so nothing runs that could see the two differ.
-            IsHelperInvocation => system_value(LoadHelperInvocation).ok_or(NO_MEANING)?,
+            Discard | DiscardIf | Terminate | TerminateIf => Action::Discard { demotes: false },
+            Demote | DemoteIf => Action::Discard { demotes: true },
+            IsHelperInvocation => Action::IsHelper,
             EmitVertex | EmitVertexWithCounter => Action::EmitVertex,
-            EndPrimitive | EndPrimitiveWithCounter | SetVertexAndPrimitiveCount | Nop => {
-                Action::Nothing
+            EndPrimitive | EndPrimitiveWithCounter => Action::EndPrimitive,
+            SetVertexAndPrimitiveCount | Nop | Use => Action::Nothing,
+
+            LoadFragCoord | LoadFragCoordXy => Action::FragCoord { first: 0, is_whole: false },
+            LoadPixelCoord => Action::FragCoord { first: 0, is_whole: true },
+            LoadFragCoordZ => Action::FragCoord { first: 2, is_whole: false },
+            LoadFragCoordW => Action::FragCoord { first: 3, is_whole: false },
+            LoadFragCoordZw => Action::FragCoord {
+                first: 2 + indices.number(Index::Component) as usize % 2,
+                is_whole: false,
+            },
+            LoadInterpolatedInput => Action::Interpolate(self.own_address(instr)?, None),
+            InterpDerefAtCentroid | InterpDerefAtOffset | InterpDerefAtSample => {
+                let place = interpolation::of_op(self.shader, instr);
+                Action::Interpolate(self.own_address(instr)?, place)
             }
+            LoadConstant => Action::Load(in_one_piece(Name::only(Space::Constant), instr)),
+            LoadKernelInput => {
+                Action::Load(in_one_piece(Name::word(Space::Constant, "kernel_input"), instr))
+            }
+            ShaderClock => Action::Clock,
+            UnitTestUniformInput => Action::Load(at_base(Space::Uniform)),
+            UnitTestDivergentInput => Action::Load(at_base(Space::Input)),
+            UnitTestOutput => {
+                Action::Store { address: at_base(Space::Output), operand: 0, mask: u16::MAX }
+            }
+            UnitTestAssertEq => Action::AssertEqual,
+            _ if op.name().starts_with("atomic_counter_") => counter(instr)?,
+            _ if op.name().ends_with("_levels") => Action::ImageQuery(ImageQuery::Levels),
             _ => match instr.class() {
                 Some((operation, addressing)) => self.access(instr, operation, addressing)?,
-                None => system_value(op).ok_or(NO_MEANING)?,
+                None => super::Barrier::of(instr)
+                    .map(Action::Barrier)
+                    .or_else(|| interpolation::of_op(self.shader, instr).map(Action::Barycentric))
+                    .or_else(|| system_value(op))
+                    .ok_or(NO_MEANING)?,
             },
         })
+    }
+
+    fn own_address(&self, instr: &Instr) -> Result<Address, String> {
+        self.address(instr, instr.class().ok_or(NO_MEANING)?.1)
     }
 
     fn access(&self, instr: &Instr, operation: Operation, addressing: Addressing) -> Decoded {
@@ -177,10 +223,8 @@ impl<'a> Decoder<'a> {
                 };
                 Action::Atomic { address, operand, update: update(instr.indices().atomic_op())? }
             }
-            Operation::Size if is_image => {
-                Action::ImageSize(ImageGeometry::of(self.shader, instr)?)
-            }
-            Operation::Samples => Action::ImageSamples,
+            Operation::Size if is_image => Action::ImageQuery(ImageQuery::Size),
+            Operation::Samples => Action::ImageQuery(ImageQuery::Samples),
             _ => return Err(NO_MEANING.into()),
         })
     }
@@ -189,7 +233,6 @@ impl<'a> Decoder<'a> {
     fn address(&self, instr: &Instr, addressing: Addressing) -> Result<Address, String> {
         let number = |index| instr.indices().number(index);
         Ok(match addressing {
-            // Every point of a primitive has the same inputs, so an interpolation is a load too.
             Addressing::Deref => {
                 let pointee = instr.srcs.first().and_then(|pointer| self.pointee(pointer.value));
                 let strided = pointee.filter(|pointee| pointee.ty.explicit_layout().is_some());
@@ -200,13 +243,20 @@ impl<'a> Decoder<'a> {
             Addressing::Image(_) => Address::Image(ImageGeometry::of(self.shader, instr)?),
             Addressing::Offset(storage) => Address::Offset(Offset {
                 space: Space::of(storage).ok_or(NO_MEANING)?,
+                name: None,
                 operand: Access::of(instr).ok_or("it lacks its offset")?.offset.start,
                 shift: number(Index::OffsetShift).clamp(0, 15) as u32,
                 base: number(Index::Base),
             }),
             Addressing::Variant(_) if instr.intrinsic_op() == Some(IntrinsicOp::LoadUboVec4) => {
                 let base = 16 * number(Index::Base) + 4 * number(Index::Component);
-                Address::Offset(Offset { space: Space::Ubo, operand: 1, shift: 4, base })
+                Address::Offset(Offset {
+                    space: Space::Ubo,
+                    name: None,
+                    operand: 1,
+                    shift: 4,
+                    base,
+                })
             }
             Addressing::Variant(_) => return Err(NO_MEANING.into()),
             Addressing::Location(_) | Addressing::Vertex(_) => {
@@ -248,6 +298,45 @@ impl<'a> Decoder<'a> {
         let format = instr.indices().stated_number(Index::FmtIdx).filter(|_| instr.srcs.len() == 1);
         Ok(Action::Printf(Box::new(Printf { format: format.map(i32::cast_unsigned), arguments })))
     }
+}
+
+/// The first operand is an offset into this memory.
+fn in_one_piece(name: Name, instr: &Instr) -> Address {
+    let base = instr.indices().number(Index::Base);
+    Address::Offset(Offset { space: name.space, name: Some(name), operand: 0, shift: 0, base })
+}
+
+/// Once it is lowered, a counter's `base` is its binding.
+fn counter(instr: &Instr) -> Decoded {
+    let name = instr.name().trim_start_matches("atomic_counter_");
+    let address = match name.ends_with("_deref") {
+        true => Address::Pointer(None),
+        false => Address::Offset(Offset {
+            space: Space::Counter,
+            name: Some(Name::number(
+                Space::Counter,
+                instr.indices().number(Index::Base) as u32 as u64,
+            )),
+            operand: 0,
+            shift: 0,
+            base: instr
+                .indices()
+                .word(Index::RangeBase)
+                .and_then(|text| text.parse().ok())
+                .unwrap_or(0),
+        }),
+    };
+    let update = match name.trim_end_matches("_deref") {
+        "read" => return Ok(Action::Load(address)),
+        "inc" => Update::Count { by: 1, gives_new: false },
+        "post_dec" => Update::Count { by: -1, gives_new: false },
+        "pre_dec" => Update::Count { by: -1, gives_new: true },
+        "exchange" => Update::Exchange,
+        "comp_swap" => update(Some(AtomicOp::Cmpxchg))?,
+        name @ ("min" | "max") => update(format!("u{name}").parse().ok())?,
+        name => update(format!("i{name}").parse().ok())?,
+    };
+    Ok(Action::Atomic { address, operand: 1, update })
 }
 
 fn update(op: Option<AtomicOp>) -> Result<Update, String> {

@@ -2,25 +2,35 @@
 //! Both ways end in the same memory, so the two sides of `lower_io` can be compared.
 
 use super::action::{IoAddress, IoPlace};
+use super::interpolation;
 use crate::interp::{Name, Space};
 use crate::ir::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub struct Interface {
     /// The shader's own come last, after those that only its other states declare.
     pub ports: Vec<Port>,
     indices: FxHashMap<VarId, usize>,
     locations: FxHashMap<Storage, Locations>,
+    /// Whether `FRAG_RESULT_DATA0` is what the first state calls `FRAG_RESULT_COLOR`.
+    has_renamed_colour: bool,
 }
 
 /// One variable.
 pub struct Port {
     pub name: Name,
-    variable: Variable,
+    pub variable: Variable,
+    pub bytes: u64,
+    /// Whether this state declares it, and whether the first one does.
+    pub is_own: bool,
+    pub is_original: bool,
+    /// How a plain load of it is interpolated.
+    pub interpolation: Text,
     /// A uniform's initializer.
     pub initial: Option<Vec<InitialScalar>>,
-    io: IoVariable,
-    slot: Option<Slot>,
+    pub io: IoVariable,
+    pub slot: Option<Slot>,
 }
 
 /// What the driver locations of one kind of variable mean.
@@ -34,8 +44,8 @@ struct Locations {
 }
 
 /// `VARYING_SLOT_VAR` and 3.
-#[derive(Clone, PartialEq)]
-struct Slot(String, u64);
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Slot(pub String, pub u64);
 
 impl Interface {
     pub fn new(
@@ -48,16 +58,38 @@ impl Interface {
             ports: Vec::new(),
             indices: FxHashMap::default(),
             locations: FxHashMap::default(),
+            has_renamed_colour: states
+                .first()
+                .is_some_and(|first| has_colour(first) && !has_colour(shader)),
         };
-        let mut seen: FxHashSet<_> = io_variables(shader).map(|(_, name)| name).collect();
-        for state in states {
-            for (id, name) in io_variables(state).filter(|(_, name)| seen.insert(name.clone())) {
-                interface.ports.push(Port::new(state, layout, id, name));
+        let types = |state: &Shader| -> FxHashMap<_, _> {
+            io_variables(state).map(|(id, name)| (name, state.variables[id].ty.clone())).collect()
+        };
+        let (own, original) =
+            (types(shader), states.first().map(|first| types(first)).unwrap_or_default());
+        for (position, state) in states.iter().enumerate() {
+            for (id, name) in io_variables(state) {
+                // A variable whose type has changed is one that data has moved into.
+                let is_reshaped = |ty: &Type| position == 0 && !ty.is_like(&state.variables[id].ty);
+                if own
+                    .get(&name)
+                    .map_or(position == 0 || !original.contains_key(&name), is_reshaped)
+                {
+                    let port = Port::new(state, layout, id, name);
+                    interface.ports.push(Port {
+                        is_own: false,
+                        is_original: position == 0,
+                        ..port
+                    });
+                }
             }
         }
         for (id, name) in io_variables(shader) {
+            let is_original = original.get(&name).is_some_and(|ty| ty.is_like(&own[&name]));
+            let port = Port::new(shader, layout, id, name);
+            let slot = port.slot.clone().map(|slot| interface.renamed(slot));
             interface.indices.insert(id, interface.ports.len());
-            interface.ports.push(Port::new(shader, layout, id, name));
+            interface.ports.push(Port { is_original, slot, ..port });
         }
         for (storage, _) in IO_TOTALS {
             let was_lowered = states.first().is_some_and(|first| {
@@ -65,7 +97,11 @@ impl Interface {
             });
             let assigned = assigned_unit.filter(|_| !was_lowered);
             let variables: Vec<_> = interface.ports_of(storage).map(|(_, port)| &port.io).collect();
-            let unit = shader.io_unit(storage, &variables).or(assigned).unwrap_or(Packing::Slots);
+            // Once uniforms are in a UBO, only an earlier state has accesses that show their unit.
+            let has_accesses = shader.code().any(|(_, instr)| instr.io_storage() == Some(storage));
+            let witness =
+                states.first().filter(|_| was_lowered && !has_accesses).unwrap_or(&shader);
+            let unit = witness.io_unit(storage, &variables).or(assigned).unwrap_or(Packing::Slots);
             let are_stale = assigned.is_none() && interface.are_stale(shader, storage, unit);
             interface
                 .locations
@@ -74,7 +110,21 @@ impl Interface {
         interface
     }
 
-    fn ports_of(&self, storage: Storage) -> impl DoubleEndedIterator<Item = (usize, &Port)> {
+    fn renamed(&self, slot: Slot) -> Slot {
+        let is_colour = self.has_renamed_colour && slot == Slot("FRAG_RESULT_DATA".into(), 0);
+        if is_colour { Slot(COLOUR.into(), 0) } else { slot }
+    }
+
+    fn slot_of(&self, access: &Instr) -> Option<Slot> {
+        Slot::of(access).map(|slot| self.renamed(slot))
+    }
+
+    /// What the driver locations of uniforms count.
+    pub fn uniform_unit(&self) -> Packing {
+        self.locations.get(&Storage::Uniform).map_or(Packing::Slots, |locations| locations.unit)
+    }
+
+    pub fn ports_of(&self, storage: Storage) -> impl DoubleEndedIterator<Item = (usize, &Port)> {
         self.ports.iter().enumerate().filter(move |(_, port)| port.variable.storage() == storage)
     }
 
@@ -98,15 +148,10 @@ impl Interface {
         self.indices.get(&variable).copied()
     }
 
-    /// Whether no variable has this name.
-    pub fn lacks(&self, name: &Name) -> bool {
-        self.ports.iter().all(|port| port.name != *name)
-    }
-
     /// Where a `load_input`, `store_output` or the like goes.
     pub fn address(&self, access: &Instr) -> Option<IoAddress> {
         let (storage, offset) = (access.io_storage()?, access.srcs.len().checked_sub(1)?);
-        let (base, slot) = (access.indices().number(Index::Base), Slot::of(access));
+        let (base, slot) = (access.indices().number(Index::Base), self.slot_of(access));
         let Locations { unit, are_assigned, are_stale } = *self.locations.get(&storage)?;
 
         let fits = |port: &Port| {
@@ -143,7 +188,7 @@ impl Interface {
 
     /// The variable at an access's `io location`, and how many slots into it that is.
     fn by_slot(&self, storage: Storage, access: &Instr) -> Option<(usize, i64)> {
-        let slot = Slot::of(access)?;
+        let slot = self.slot_of(access)?;
         let mut candidates =
             self.ports_of(storage).rev().filter(|(_, port)| port.has_component(access));
         // Two compact arrays can share a slot, as clip and cull distances do.
@@ -170,11 +215,51 @@ impl Port {
             .initializer
             .as_ref()
             .and_then(|values| values.scalars(layout, Packing::Tight, &variable.ty).ok());
-        Self { name, io: IoVariable::of(shader, layout, &variable), slot, variable, initial }
+        let (io, interpolation) = (
+            IoVariable::of(shader, layout, &variable),
+            interpolation::of_variable(shader, &variable),
+        );
+        let bytes = layout.size(Packing::Tight, &variable.ty).size;
+        Self {
+            name,
+            io,
+            slot,
+            variable,
+            bytes,
+            initial,
+            interpolation,
+            is_own: true,
+            is_original: true,
+        }
     }
 
-    pub fn bytes(&self, layout: &Layout) -> u64 {
-        layout.size(Packing::Tight, &self.variable.ty).size
+    /// Each of its scalars: the vertex, slot and component that it is at, and its bytes.
+    pub fn scalars(&self, layout: &Layout) -> Vec<((u64, Slot, u64), Range<u64>)> {
+        const MAX_VERTICES: u64 = 32;
+        const MAX_SLOTS: i64 = 64;
+        let (Some(Slot(prefix, first)), mut scalars) = (&self.slot, Vec::new()) else {
+            return Vec::new();
+        };
+        let vertices = self.variable.ty.element().filter(|_| self.io.is_arrayed);
+        let vertices =
+            vertices.map_or(1, |(_, length)| length.unwrap_or(MAX_VERTICES).min(MAX_VERTICES));
+        let size = self.variable.ty.numeric().map_or(4, |numeric| numeric.component_bytes().min(4));
+        for vertex in 0..vertices {
+            for position in 0..self.io.size(Packing::Slots).min(MAX_SLOTS) as u64 {
+                let lowest =
+                    if self.io.is_compact && position > 0 { 0 } else { self.io.components.get(0) };
+                for component in lowest.into()..4 {
+                    let arrayed = self.io.is_arrayed.then_some(vertex);
+                    if let Some((byte, 1..)) =
+                        self.locate(layout, Packing::Slots, arrayed, position, component)
+                    {
+                        let slot = Slot(prefix.clone(), first.saturating_add(position));
+                        scalars.push(((vertex, slot, component), byte..byte.saturating_add(size)));
+                    }
+                }
+            }
+        }
+        scalars
     }
 
     /// The byte that a position and a component stand for, and how many bytes of its vector follow.
@@ -269,8 +354,21 @@ fn component(access: &Instr) -> u8 {
     access.indices().number(Index::Component).clamp(0, 3) as u8
 }
 
+const COLOUR: &str = "FRAG_RESULT_COLOR";
+
+fn has_colour(shader: &Shader) -> bool {
+    let mut locations = shader.variables.values().filter_map(|variable| variable.location.as_ref());
+    locations.any(|location| location.slot.starts_with(COLOUR))
+        || shader.code().any(|(_, instr)| Slot::of(instr).is_some_and(|slot| slot.0 == COLOUR))
+}
+
 impl Slot {
-    fn of(access: &Instr) -> Option<Self> {
+    /// Its memory, where no variable covers it.
+    pub fn name(&self, space: Space) -> Name {
+        Name::word(space, format!("{}{}", self.0, self.1))
+    }
+
+    pub fn of(access: &Instr) -> Option<Self> {
         Self::named(access.indices().word(Index::IoLocation)?.split(' ').next()?)
     }
 

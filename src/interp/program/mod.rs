@@ -1,65 +1,52 @@
 //! A shader made ready to run: each instruction's meaning looked up, and each value given a register.
 
 mod action;
+mod crossing;
 mod decode;
+mod forwarding;
 mod interface;
+mod interpolation;
 mod memory_map;
+mod opaque;
+mod promotion;
 mod roles;
+mod routine;
+mod sampling;
+mod stage;
 mod variables;
 
 pub use action::*;
-pub use variables::system_value;
+pub use crossing::{Among, Barrier, Crossing, Memories, Scope, Source};
+pub use decode::NO_MEANING;
+pub use forwarding::{Piece, default_block_name, usual_state};
+pub use interface::Slot;
+pub use opaque::{Opaque, OpaqueEffect};
+pub use routine::{Edge, Op, Operand, Register, Routine};
+pub use sampling::{Sampling, TexRole, TextureKind};
 
 use super::conventions::Conventions;
-use super::inputs::Role;
-use crate::ir::{BlockId, Body, Cfg, InstrId, IntrinsicOp, Item, Kind, Shader, Shape, Swizzle};
+use super::moves::{Renumbering, space_of};
+use crate::ir::{IntrinsicOp, Kind, Shader, Storage};
 use decode::Decoder;
-use la_arena::ArenaMap;
 use memory_map::MemoryMap;
-use smallvec::SmallVec;
 use std::rc::Rc;
 
 pub struct Program {
     pub shader: Rc<Shader>,
     pub memory: MemoryMap,
+    /// The first state's names for the buffers, images and textures that this one numbers otherwise.
+    pub renumbering: Renumbering,
     /// One for each of the shader's functions.
     pub routines: Vec<Routine>,
     pub entry: Option<usize>,
-    pub workgroup_size: [u32; 3],
     pub shared_size: Option<u64>,
+    /// Whether some of its code is missing.
     pub is_fragment: bool,
     /// Whether a buffer's size is more to it than a bound: it may loop to the end.
     pub asks_for_sizes: bool,
-}
-
-#[derive(Default)]
-pub struct Routine {
-    /// The last one is the end, and is empty.
-    pub blocks: Vec<Block>,
-    pub registers: usize,
-    /// The values that a fragment ends in, with their numbers.
-    pub outputs: Vec<(u64, Op)>,
-}
-
-#[derive(Default)]
-pub struct Block {
-    pub id: Option<BlockId>,
-    pub phis: Vec<Op>,
-    /// If it ends in an `if`, that is its last op.
-    pub ops: Vec<Op>,
-    pub successors: SmallVec<[usize; 2]>,
-}
-
-pub struct Op {
-    pub id: InstrId,
-    pub action: Action,
-    pub operands: SmallVec<[(usize, Swizzle); 3]>,
-    pub register: usize,
-    pub shape: Shape,
-    /// What becomes of the value that it loads or stores.
-    pub role: Role,
-    /// A bit for each component of that value, set if it is a float.
-    pub float_components: u16,
+    pub has_float_controls: bool,
+    /// The kinds of memory that it may write. Only there can its invocations race.
+    pub written: Memories,
 }
 
 const SIZE_QUERIES: [IntrinsicOp; 3] =
@@ -69,25 +56,36 @@ impl Program {
     /// Makes one of several states of a shader ready.
     pub fn new(shader: &Rc<Shader>, states: &[&Shader], conventions: &Conventions) -> Self {
         let memory = MemoryMap::new(shader, states, conventions.io_unit);
-        let decoder = Decoder::new(shader, &memory);
-        let roles = roles::of(shader);
-        let routine =
-            |body: Option<&Body>| body.map(|body| Routine::new(shader, body, &decoder, &roles));
-        let routines = shader
-            .functions
-            .iter()
-            .map(|function| routine(function.body.as_ref()).unwrap_or_default());
+        let decoder = Decoder::new(shader, states, &memory);
+        let (roles, entry) = (roles::of(shader), entry_point(shader));
+        let promoted = promotion::promote(&decoder, entry);
+        let routines = shader.functions.iter().map(|function| {
+            let body = function.body.as_ref();
+            body.map(|body| Routine::new(body, &decoder, &roles, &promoted)).unwrap_or_default()
+        });
+        // The header's size may be that of a tighter layout than the one that derefs follow here.
+        let has_shared_derefs = || {
+            shader
+                .code()
+                .any(|(_, instr)| instr.deref().is_some_and(|it| it.storage() == Storage::Shared))
+        };
         let declared_shared = Some(memory.placements.shared_size).filter(|&size| size > 0);
+        let shared_size = match shader.header.shared_size() {
+            stated @ Some(_) if has_shared_derefs() => stated.max(declared_shared),
+            stated => stated.or(declared_shared),
+        };
         Self {
             routines: routines.collect(),
-            entry: entry_point(shader),
-            workgroup_size: shader.header.workgroup_size().unwrap_or([1; 3]),
-            shared_size: shader.header.shared_size().or(declared_shared),
+            entry,
+            shared_size,
             is_fragment: shader.bodies().any(|body| body.is_fragment),
             asks_for_sizes: shader.code().any(|(_, instr)| {
                 instr.intrinsic_op().is_some_and(|op| SIZE_QUERIES.contains(&op))
             }),
+            has_float_controls: shader.header.float_controls() != Default::default(),
+            written: written(shader),
             shader: shader.clone(),
+            renumbering: Renumbering::default(),
             memory,
         }
     }
@@ -95,68 +93,16 @@ impl Program {
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.routines.iter().flat_map(|routine| &routine.blocks).flat_map(|block| &block.ops)
     }
+
+    pub fn has(&self, test: impl Fn(&Action) -> bool) -> bool {
+        self.ops().any(|op| test(&op.action))
+    }
 }
 
-impl Routine {
-    fn new(
-        shader: &Shader,
-        body: &Body,
-        decoder: &Decoder,
-        roles: &ArenaMap<InstrId, Role>,
-    ) -> Self {
-        let mut registers = rustc_hash::FxHashMap::default();
-        let mut free_values = Vec::new();
-        let mut register_of = |id: InstrId, free_values: &mut Vec<InstrId>| {
-            let next = registers.len();
-            *registers.entry(id).or_insert_with(|| {
-                free_values.extend(shader[id].is_free().then_some(id));
-                next
-            })
-        };
-        let mut op = |id: InstrId, free_values: &mut Vec<InstrId>| Op {
-            id,
-            action: decoder.decode(id),
-            operands: shader[id]
-                .srcs
-                .iter()
-                .map(|src| (register_of(src.value, free_values), src.swizzle))
-                .collect(),
-            register: register_of(id, free_values),
-            shape: shader[id].shape(),
-            role: roles.get(id).copied().unwrap_or_default(),
-            float_components: roles::float_components(shader, roles, id),
-        };
-
-        let cfg = Cfg::of(shader, body);
-        let successors = cfg.successors.iter().map(Into::into);
-        let mut blocks: Vec<_> =
-            successors.map(|successors| Block { successors, ..Block::default() }).collect();
-        let mut count = 0;
-        for item in &body.items {
-            match *item {
-                Item::Block(id) => (blocks[count].id, count) = (Some(id), count + 1),
-                Item::Instr(id) | Item::Open(id) => {
-                    let block = &mut blocks[count.saturating_sub(1)];
-                    match shader[id].kind {
-                        Kind::Loop { .. } => {}
-                        Kind::Phi(_) => block.phis.push(op(id, &mut free_values)),
-                        _ => block.ops.push(op(id, &mut free_values)),
-                    }
-                }
-                _ => {}
-            }
-        }
-        let outputs = body
-            .outputs
-            .iter()
-            .filter(|&&id| shader[id].has_value() && shader[id].deref().is_none());
-        let outputs = outputs.map(|&id| (shader[id].number, op(id, &mut free_values)));
-        let outputs = outputs.collect();
-        // The values from outside a fragment are read before all else.
-        let prologue: Vec<_> = free_values.into_iter().map(|id| op(id, &mut Vec::new())).collect();
-        blocks[0].ops.splice(0..0, prologue);
-        Self { blocks, registers: registers.len(), outputs }
-    }
+fn written(shader: &Shader) -> Memories {
+    let writers =
+        shader.code().filter(|(_, instr)| instr.class().is_some() && instr.has_side_effects());
+    writers.filter_map(|(_, instr)| space_of(shader, instr)).map(Memories::of).collect()
 }
 
 /// The function marked as the entry point, or else `main`, or else the last that nothing calls.

@@ -2,15 +2,20 @@
 
 use super::action::{Action, Element, IdKind, Side};
 use super::decode::Decoder;
+use crate::interp::Space;
+use crate::interp::noise::hash_text;
 use crate::interp::pointer::{Pointer, Target};
-use crate::interp::{Name, Space};
-use crate::ir::{Deref, DerefStep, InstrId, Packing, Pointee, Shader, Storage, SystemValue, VarId};
+use crate::ir::{Deref, DerefStep, InstrId, Packing, Pointee, Storage, SystemValue, VarId};
 
 impl Decoder<'_> {
     pub(super) fn deref(&self, id: InstrId, deref: &Deref) -> Result<Action, String> {
         let literal = match deref.step {
-            DerefStep::Var(variable) => return self.variable(variable, deref),
+            DerefStep::Var(variable) => return self.variable(variable),
             DerefStep::Cast => return Ok(Action::Cast(cast_space(deref))),
+            // A texture takes no room in its struct, so its name has to tell it from the others.
+            DerefStep::Struct(ref name) if deref.ty.is_opaque() => {
+                return Ok(Action::Member { offset: hash_text(name) >> 56 << 16 });
+            }
             DerefStep::Struct(_) => return Ok(Action::Member { offset: self.step(id)? }),
             // A copy walks along the array from its first element.
             DerefStep::Wildcard => Some(0),
@@ -19,11 +24,16 @@ impl Decoder<'_> {
         let is_arithmetic = matches!(deref.step, DerefStep::PtrAsArray(_))
             || cast_space(deref) == Some(Space::Global);
         let length = self.length(id).filter(|_| !matches!(deref.step, DerefStep::PtrAsArray(_)));
+        let blocks = deref.ty.element_count().unwrap_or(1);
         Ok(Action::Element(Element {
             literal,
-            stride: self.step(id)?,
+            stride: match &*deref.ty.name {
+                "atomic_uint" => blocks.saturating_mul(4),
+                _ if deref.ty.is_opaque() => blocks,
+                _ => self.step(id)?,
+            },
             length: length.or((!is_arithmetic).then_some(i64::MAX as u64)),
-            blocks: deref.ty.element_count().unwrap_or(1),
+            blocks,
             is_array: deref.ty.is_array(),
         }))
     }
@@ -46,17 +56,17 @@ impl Decoder<'_> {
         Some(if port.is_some() { Pointee { packing: Packing::Tight, ..pointee } } else { pointee })
     }
 
-    fn step(&self, id: InstrId) -> Result<u64, String> {
+    pub(super) fn step(&self, id: InstrId) -> Result<u64, String> {
         let parent = self.shader[id].srcs.first().and_then(|parent| self.pointee(parent.value));
         self.layout.step(self.shader, id, &parent.ok_or("the dump does not show its parent")?)
     }
 
     /// The length of the array that a step indexes.
-    fn length(&self, step: InstrId) -> Option<u64> {
+    pub(super) fn length(&self, step: InstrId) -> Option<u64> {
         self.shader[self.shader[step].srcs.first()?.value].deref()?.ty.element()?.1
     }
 
-    fn variable(&self, id: VarId, deref: &Deref) -> Result<Action, String> {
+    fn variable(&self, id: VarId) -> Result<Action, String> {
         let variable = &self.shader.variables[id];
         let point =
             |target, offset| Action::Point(Pointer { target, offset, is_past_array: false });
@@ -66,7 +76,17 @@ impl Decoder<'_> {
         if let Some(index) = self.interface.index_of(id) {
             return Ok(point(Target::Io(index), 0));
         }
-        if variable.ty.is_opaque() {
+        if variable.is_counter() {
+            let start = self.placements.variables.get(id).map_or(0, |placement| placement.offset);
+            return Ok(point(Target::Block(Space::Counter, variable.binding().into()), start));
+        }
+        if ["sampler", "texture"].iter().any(|kind| variable.ty.name.contains(kind))
+            && variable.ty.is_opaque()
+            && variable.storage() == Storage::Uniform
+        {
+            return Ok(point(Target::Texture(id), 0));
+        }
+        if variable.ty.is_opaque() && !variable.storage().is_temporary() {
             return Ok(point(
                 Target::Blocks(Space::Image, self.resources.image_index(variable)),
                 0,
@@ -80,7 +100,7 @@ impl Decoder<'_> {
             return Ok(point(target(space, binding), placement.offset));
         }
         Ok(match variable.storage() {
-            _ if deref.storage() == Storage::System => match variable.system_value() {
+            Storage::System => match variable.system_value() {
                 Some(SystemValue::InstanceIndex) => Action::InstanceIndex,
                 Some(SystemValue::Loaded(op)) => {
                     IdKind::of(op).map_or(point(Target::System(id), 0), Action::IdVariable)
@@ -92,16 +112,6 @@ impl Decoder<'_> {
             storage => Action::Private { variable: id, is_local: storage == Storage::FunctionTemp },
         })
     }
-}
-
-/// `SYSTEM_VALUE_FRAG_COORD` is `frag_coord`, as in `load_frag_coord`.
-pub fn system_value(shader: &Shader, id: VarId) -> Name {
-    let variable = &shader.variables[id];
-    let name = match variable.system_value() {
-        Some(SystemValue::Loaded(op)) => op.system_value(),
-        _ => None,
-    };
-    Name::word(Space::System, name.unwrap_or(&variable.name))
 }
 
 fn cast_space(deref: &Deref) -> Option<Space> {

@@ -87,8 +87,10 @@ impl Exercise {
     fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {
         let Counterexample { fault, message, inputs, .. } = found;
         let key = match fault {
-            Fault::WrongValue(_) => " “Before” is what it should be, and “after” is yours.",
-            Fault::OutOfBounds(_) | Fault::UndefinedBehaviour => "",
+            Fault::WrongValue(_) | Fault::Rounding => {
+                " “Before” is what it should be, and “after” is yours."
+            }
+            _ => "",
         };
         // The model may be the solution. The shader that the student started from mostly does as well.
         let start = compile(&self.start.input, &Pipeline::default()).ok();

@@ -42,6 +42,7 @@ impl Scene {
                 ("tab", "changes") => self.work.view.tab = Tab::Changes,
                 ("tab", "run") => self.work.view.tab = Tab::Run,
                 ("tab", "graph") => self.work.view.tab = Tab::Graph,
+                ("tab", "picture") => self.work.view.tab = Tab::Picture,
                 ("panel", "input") => self.shows_input = true,
                 ("panel", "passes") => self.shows_passes = true,
                 ("panel", "verdict") => (self.shows_passes, self.shows_verdict) = (true, true),

@@ -16,7 +16,7 @@ pub enum Agreement {
     PartlyUndefined,
     #[serde(rename = "differs")]
     Differs,
-    /// A side stopped early or was steered by an undefined value, so its results mean nothing.
+    /// A side stopped early or was steered by an undefined value, or a difference rests on a guess.
     #[serde(rename = "cannot tell")]
     CannotTell,
     /// There is no pass and no second dump.
@@ -26,12 +26,20 @@ pub enum Agreement {
 
 impl Agreement {
     /// The best that can be said of any result of these runs.
-    pub(super) fn at_best(runs: &Runs) -> Self {
+    pub(super) fn at_best(pair: &Pair, runs: &Runs) -> Self {
         let is_sound = |outcome: &Outcome| {
             outcome.end == End::Finished
                 && outcome.incidents.iter().all(|incident| incident.out_of_bounds.is_some())
         };
-        if is_sound(&runs.before) && is_sound(&runs.after) { Self::Same } else { Self::CannotTell }
+        let may_mislead = || {
+            matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
+                && pair.obstacle(&runs.before, &runs.after).is_some()
+        };
+        if is_sound(&runs.before) && is_sound(&runs.after) && !may_mislead() {
+            Self::Same
+        } else {
+            Self::CannotTell
+        }
     }
 
     pub(super) fn of(agrees: bool, is_defined: bool) -> Self {
@@ -61,5 +69,6 @@ pub fn parting_invocation(pair: &Pair, Runs { inputs, before, after }: &Runs) ->
         },
         Comparison::Same | Comparison::Undefined => None,
     };
-    incidents.clone().find(is_new).or_else(writer).or_else(|| incidents.next())
+    let racer = || after.races.first().map(|race| race.invocation);
+    incidents.clone().find(is_new).or_else(writer).or_else(|| incidents.next()).or_else(racer)
 }

@@ -6,7 +6,6 @@ use crate::check::components_agree;
 use crate::interp::{Name, Runs, Space};
 use crate::ir::BaseType;
 use serde::Serialize;
-use std::collections::BTreeSet;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -53,14 +52,11 @@ const COLUMNS: u64 = 4;
 const MAX_ROWS: usize = 32;
 
 pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
-    let is_discarded = runs.before.is_discarded && runs.after.is_discarded;
-    let names: BTreeSet<_> = runs
+    let names = runs
         .before
-        .results()
-        .chain(runs.after.results())
-        .filter(|name| name.space != Space::Printf)
-        .filter(|name| name.space != Space::Output || !is_discarded)
-        .collect();
+        .results_with(&runs.after)
+        .into_iter()
+        .filter(|name| name.space != Space::Printf);
     let values = runs.before.paired_values(&runs.after).into_iter().map(|(number, old, new)| {
         let components: Vec<_> = (0..old.components.len().max(new.components.len()))
             .map(|index| (old.component(index), new.component(index)))
@@ -80,7 +76,7 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
             .map(|row| (String::new(), row.iter().map(element).collect()));
         MemoryView::new(format!("%{number}"), agreement, rows.collect(), 0, old.bits, format)
     });
-    names.into_iter().map(|name| view(runs, name, format)).chain(values).collect()
+    names.map(|name| view(runs, name, format)).chain(values).collect()
 }
 
 fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
@@ -118,8 +114,7 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
         let positions = start..start.saturating_add(row_bytes).min(old.size().max(new.size()));
         (start.to_string(), positions.step_by(element.bytes() as usize).map(at).collect())
     });
-    let is_lost_on_one_side =
-        name.space == Space::Output && runs.before.is_discarded != runs.after.is_discarded;
+    let is_lost_on_one_side = runs.before.is_lost(name) != runs.after.is_lost(name);
     let agreement =
         if is_lost_on_one_side { Agreement::Differs } else { Agreement::of_memory(&old, &new) };
     MemoryView::new(name.to_string(), agreement, rows.collect(), omitted, element.bits, format)

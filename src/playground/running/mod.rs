@@ -1,8 +1,11 @@
 //! Running and checking, as views ask for them.
 
 mod agreement;
+mod blaming;
+mod easel;
 mod memory;
 mod numbers;
+mod picture;
 mod printed;
 mod reducing;
 mod report;
@@ -12,23 +15,30 @@ mod subject;
 mod verdict;
 
 pub use agreement::Agreement;
+pub use blaming::StepVerdict;
+pub use easel::{Strip, StripRequest};
 pub use numbers::NumberFormat;
+pub use picture::Painted;
 pub use reducing::Reduction;
 pub use report::BugReport;
 pub use run::{RunAnswer, RunRequest, RunSide};
-pub use stepping::{StepDetail, StepRow};
+pub use stepping::{Lane, StepDetail, StepRow};
 pub use verdict::CheckReport;
 
 use super::{Clock, Session, Sides, StepSetting, Work};
 use crate::check::{Check, Checker, Verdict};
 use crate::reduce::Reducer;
 use crate::reproducer::View;
-use stepping::Stepper;
+use blaming::Blaming;
+use easel::Easel;
+use stepping::LastRun;
 
-/// An input, its last run, and the check in progress.
+/// An input, its last run, and the jobs in progress.
 pub struct Workbench {
     session: Session,
-    steppers: Option<[Stepper; 2]>,
+    last_run: Option<LastRun>,
+    easel: Option<Easel>,
+    blaming: Option<Blaming>,
     checker: Option<Checker>,
     /// That of the last check, if it came to an end.
     verdict: Option<Verdict>,
@@ -39,7 +49,9 @@ impl Workbench {
     pub fn new(clock: Clock) -> Self {
         Self {
             session: Session::new(clock),
-            steppers: None,
+            last_run: None,
+            easel: None,
+            blaming: None,
             checker: None,
             verdict: None,
             reducer: None,
@@ -48,6 +60,7 @@ impl Workbench {
 
     /// A check or a reduction in progress goes on with the shaders that it has.
     pub fn load(&mut self, text: String) {
+        (self.easel, self.blaming) = (None, None);
         self.session.load(text, |_| {});
     }
 
@@ -70,12 +83,19 @@ impl Workbench {
         lines: std::ops::Range<usize>,
         format: NumberFormat,
     ) -> Vec<StepRow> {
-        self.stepper(is_after).map(|stepper| stepper.rows(steps, lines, format)).unwrap_or_default()
+        let rows = |run: &LastRun| run.stepper(is_after).rows(steps, lines, format);
+        self.last_run.as_ref().map(rows).unwrap_or_default()
     }
 
     /// What the last of so many steps did.
     pub fn detail(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<StepDetail> {
-        self.stepper(is_after)?.detail(steps, format)
+        self.last_run.as_ref()?.stepper(is_after).detail(steps, format)
+    }
+
+    /// The same step in each lane of the subgroup.
+    pub fn lanes(&self, is_after: bool, steps: usize, format: NumberFormat) -> Vec<Lane> {
+        let run = self.last_run.as_ref();
+        run.and_then(|run| run.lanes(is_after, steps, format)).unwrap_or_default()
     }
 
     /// Starts a check, and gives up any other.
@@ -114,9 +134,5 @@ impl Workbench {
         base: &str,
     ) -> Result<BugReport, String> {
         self.session.report(work, self.verdict.as_ref().filter(|_| with_verdict), base)
-    }
-
-    fn stepper(&self, is_after: bool) -> Option<&Stepper> {
-        Some(&self.steppers.as_ref()?[usize::from(is_after)])
     }
 }

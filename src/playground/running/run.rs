@@ -2,10 +2,10 @@
 
 use super::agreement::{Agreement, parting_invocation};
 use super::memory::{self, MemoryView};
-use super::stepping::{Bounds, Stepper};
+use super::stepping::{Bounds, LastRun, Stepper};
 use super::{NumberFormat, Workbench, printed};
-use crate::interp::{End, Inputs, InputsError, Outcome, Pair, PrintfBuffer, Runs};
-use crate::ir::{Shader, Span};
+use crate::interp::{End, Inputs, InputsError, Outcome, Pair, PrintfBuffer, Race, Runs};
+use crate::ir::{InstrId, Shader, Span};
 use crate::limits;
 use crate::playground::{Problem, StepSetting};
 use crate::reproducer::View;
@@ -72,7 +72,7 @@ impl Workbench {
         let runs = pair.run(given.clone(), request.invocation.into());
 
         let at_best = if subject.has_two_sides() {
-            Agreement::at_best(&runs)
+            Agreement::at_best(&pair, &runs)
         } else {
             Agreement::NotCompared
         };
@@ -95,9 +95,11 @@ impl Workbench {
         let invocations = runs.before.invocations.max(runs.after.invocations) as u32;
         let (before, first) = self.side(&subject.before, runs.before, printed_before);
         let (after, second) = self.side(&subject.after, runs.after, printed_after);
-        self.steppers = Some([first, second]);
+        let (inputs, invocation) = (runs.inputs.to_string(), request.invocation.into());
+        self.last_run =
+            Some(LastRun { pair, inputs: runs.inputs, invocation, steppers: [first, second] });
         Ok(RunAnswer {
-            inputs: runs.inputs.to_string(),
+            inputs,
             invocations,
             differing_invocation: differing_invocation.map(|number| number as u32),
             before,
@@ -120,7 +122,7 @@ impl Workbench {
         let pair = subject.pair();
         let (inputs, outcome) =
             pair.run_after(inputs.parse().map_err(|InputsError { message, .. }| message)?);
-        match outcome.end {
+        match outcome.honest_end() {
             End::Finished => Ok((
                 outcome.to_json(&inputs, pair.printed_after(&outcome).as_ref()),
                 self.problems(&subject.after, &outcome),
@@ -156,7 +158,10 @@ impl Workbench {
         let unused = runs.before.unused(given);
         let unused = unused.filter(|name| runs.after.unused(given).any(|other| other == *name));
         let unused = unused.map(|name| format!("the run did not use {name}"));
-        let notes = unpaired.chain(unused).chain(pair.guesses());
+        let obstacle = pair
+            .obstacle(&runs.before, &runs.after)
+            .filter(|reason| !pair.guesses().contains(reason));
+        let notes = unpaired.chain(unused).chain(pair.guesses()).chain(obstacle);
         self.listed(Severity::Note, notes.map(|note| (note, None)))
     }
 
@@ -166,12 +171,16 @@ impl Workbench {
             self.problem(Severity::Error, outcome.end.to_string(), instr.map(|id| shader[id].span))
         });
         let discard = outcome
-            .is_discarded
+            .is_discarded()
             .then(|| self.problem(Severity::Note, "the fragment is discarded".into(), None));
-        let incidents = outcome.incidents.iter();
-        let incidents =
-            incidents.map(|incident| (incident.message.clone(), Some(shader[incident.instr].span)));
-        end.into_iter().chain(self.listed(Severity::Warning, incidents)).chain(discard).collect()
+        let at = |message: String, instr: InstrId| (message, Some(shader[instr].span));
+        let warnings = self.listed(
+            Severity::Warning,
+            outcome.warnings().map(|(message, instr)| at(message.into(), instr)),
+        );
+        let made_up = self
+            .listed(Severity::Note, outcome.made_up().map(|(message, instr)| at(message, instr)));
+        end.into_iter().chain(warnings).chain(made_up).chain(discard).collect()
     }
 
     /// The first few, and how many more there are.
@@ -194,7 +203,10 @@ impl Workbench {
 
 /// Of the results that no view of memory shows.
 fn agreement_beyond_memory(runs: &Runs) -> Agreement {
-    if runs.before.is_discarded != runs.after.is_discarded {
+    let is_new = |race: &Race| {
+        race.has_two_writes && runs.before.races.iter().all(|old| old.space != race.space)
+    };
+    if runs.before.discarded != runs.after.discarded || runs.after.races.iter().any(is_new) {
         Agreement::Differs
     } else if unpaired_values(runs).next().is_some() {
         Agreement::CannotTell

@@ -1,17 +1,28 @@
 //! One invocation's steps, laid over the shader's listing.
 
 use super::numbers::{FloatBits, NumberFormat};
-use crate::interp::{Event, MemoryAccess};
+use crate::interp::{Event, Inputs, MemoryAccess, Pair};
 use crate::ir::{InstrId, Shader};
+use crate::semantics::Vector;
 use crate::text::{LineId, Listing, print};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::ops::Range;
 
+/// Only one invocation is recorded. To see the other lanes, the run is repeated up to that step.
+pub struct LastRun {
+    pub pair: Pair,
+    pub inputs: Inputs,
+    pub invocation: u64,
+    pub steppers: [Stepper; 2],
+}
+
 pub struct Stepper {
     listing: Listing,
     /// Each with its line. A value from outside a fragment has none, and is left out.
     events: Vec<(Event, usize)>,
+    /// Where each of those stands in the whole trace.
+    positions: Vec<usize>,
     /// When each instruction ran, as positions in `events`.
     times: FxHashMap<usize, Vec<usize>>,
 }
@@ -37,6 +48,15 @@ pub struct StepDetail {
     pub access: Option<Bounds>,
 }
 
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Lane {
+    /// Missing if the lane is not active.
+    pub value: Option<String>,
+    pub is_followed: bool,
+}
+
 /// An access against the bounds of its memory.
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -49,6 +69,26 @@ pub struct Bounds {
     pub is_outside: bool,
 }
 
+impl LastRun {
+    pub fn stepper(&self, is_after: bool) -> &Stepper {
+        &self.steppers[usize::from(is_after)]
+    }
+
+    pub fn lanes(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<Vec<Lane>> {
+        let (stepper, last) = (self.stepper(is_after), steps.checked_sub(1)?);
+        let ((event, _), position) = (stepper.events.get(last)?, stepper.positions[last]);
+        let inputs = self.inputs.clone();
+        let values =
+            self.pair.lanes_at(is_after, inputs, self.invocation, position + 1, event.instr);
+        let text = |value| vector_text(&value, event.float_components, format);
+        let lane = |(lane, value): (usize, Option<Vector>)| Lane {
+            value: value.map(text),
+            is_followed: lane == event.lane,
+        };
+        Some(values.into_iter().enumerate().map(lane).collect())
+    }
+}
+
 impl Stepper {
     pub fn new(shader: &Shader, trace: Vec<Event>) -> Self {
         let listing = print(shader);
@@ -59,6 +99,8 @@ impl Stepper {
             .zip(0..)
             .filter_map(|((line, _), number)| Some((node(line)?, number)))
             .collect();
+        let positions =
+            (0..trace.len()).filter(|&at| lines.contains_key(&trace[at].instr)).collect();
         let events: Vec<_> = trace
             .into_iter()
             .filter_map(|event| lines.get(&event.instr).map(|&line| (event, line)))
@@ -68,7 +110,7 @@ impl Stepper {
             .iter()
             .zip(0..)
             .for_each(|((_, line), time)| times.entry(*line).or_default().push(time));
-        Self { listing, events, times }
+        Self { listing, events, positions, times }
     }
 
     pub fn line_count(&self) -> usize {
@@ -98,7 +140,7 @@ impl Stepper {
 
     pub fn detail(&self, steps: usize, format: NumberFormat) -> Option<StepDetail> {
         let (event, line) = self.events.get(steps.checked_sub(1)?)?;
-        let floats = components(event)
+        let floats = components(&event.value, event.float_components)
             .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
         let floats = floats.filter_map(|(value, _)| value).take(4);
         Some(StepDetail {
@@ -111,19 +153,20 @@ impl Stepper {
 }
 
 /// Each component, and whether it is a float.
-fn components(event: &Event) -> impl Iterator<Item = (Option<u64>, bool)> {
-    (0..16)
-        .zip(&event.value.components)
-        .map(|(index, component)| (component.known(), event.float_components >> index & 1 == 1))
+fn components(value: &Vector, floats: u16) -> impl Iterator<Item = (Option<u64>, bool)> {
+    (0..16).zip(&value.components).map(move |(index, it)| (it.known(), floats >> index & 1 == 1))
 }
 
 fn value_text(event: &Event, format: NumberFormat) -> String {
-    if let Some(target) = &event.target {
-        return format!("→ {target}");
+    match &event.target {
+        Some(target) => format!("→ {target}"),
+        None => vector_text(&event.value, event.float_components, format),
     }
-    let components =
-        components(event).map(|(value, is_float)| format.show(value, event.value.bits, is_float));
-    components.collect::<Vec<_>>().join(", ")
+}
+
+fn vector_text(value: &Vector, floats: u16, format: NumberFormat) -> String {
+    let show = |(bits, is_float)| format.show(bits, value.bits, is_float);
+    components(value, floats).map(show).collect::<Vec<_>>().join(", ")
 }
 
 impl Bounds {

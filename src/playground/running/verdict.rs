@@ -26,6 +26,8 @@ pub enum CheckReport {
         inputs: String,
         /// The option that closes the hole.
         fix: Option<&'static str>,
+        /// Whether the sides differ only as an inexact transformation may.
+        rounding: bool,
     },
 }
 
@@ -39,6 +41,7 @@ impl CheckReport {
                 message: found.message.clone(),
                 inputs: found.inputs.to_string(),
                 fix: found.fix,
+                rounding: found.is_rounding(),
             },
         }
     }

@@ -1,0 +1,154 @@
+//! What a run does besides computing and storing. It is written down in memory, so that it is compared
+//! and shown like any other result.
+
+use super::{Invocation, Machine, Start};
+use crate::interp::noise::{fraction, hash, hash_text};
+use crate::interp::program::{Op, Opaque, OpaqueEffect};
+use crate::interp::{Name, Space, StandIn};
+use crate::ir::{Index, float_bits, truncate};
+use crate::semantics::{Certainty, Component, Vector};
+
+impl Machine<'_, '_> {
+    /// Runs an op without a meaning as some function of its operands.
+    pub(super) fn stand_in(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        opaque: &Opaque,
+    ) -> Vector {
+        let note = StandIn { instr: op.id, is_driver_input: opaque.is_driver_input };
+        self.outcome.stand_ins.entry(opaque.name.clone()).or_insert(note);
+        let handles =
+            self.pointers.iter().flatten().map(|&pointer| hash_text(&self.describe(pointer)));
+        let call = hash([opaque.hash, self.feed.inputs.seed.into(), hash(handles)]);
+        let operands = |component: usize| {
+            let parts = self.operands.iter().flat_map(|operand| match opaque.is_per_component {
+                true => operand.components.get(component..=component).unwrap_or_default(),
+                false => &operand.components,
+            });
+            parts
+                .map(|part| {
+                    part.known()
+                        .map(|bits| if part.certainty == Certainty::SomeNan { 1 } else { bits })
+                })
+                .collect::<Option<Vec<_>>>()
+        };
+        let moment = if opaque.effect == OpaqueEffect::Event { invocation.events + 1 } else { 0 };
+        let components = (0..op.shape.components.into()).map(|component: usize| {
+            let position = if opaque.is_per_component { 0 } else { component as u64 };
+            let noise =
+                operands(component).map(|operands| hash([call, moment, position, hash(operands)]));
+            noise.map_or(Component::UNDEFINED, |noise| {
+                Component::exact(plausible(noise, self.feed.inputs.seed, op.shape.bits))
+            })
+        });
+        let result = Vector { bits: op.shape.bits, components: components.collect() };
+        match opaque.effect {
+            _ if invocation.is_helper => {}
+            OpaqueEffect::None => {}
+            OpaqueEffect::Unknown => {
+                let operands = hash(operands(0).unwrap_or_default());
+                let sum = self.outcome.doubtful_calls.entry(opaque.name.clone()).or_default();
+                *sum = sum.wrapping_add(hash([call, self.running, operands]));
+            }
+            OpaqueEffect::Event => {
+                invocation.events += 1;
+                let operands = self.operands.iter().flat_map(|operand| {
+                    let halves = if operand.bits > 32 { &[0, 32][..] } else { &[0] };
+                    operand.components.iter().flat_map(move |part| {
+                        halves
+                            .iter()
+                            .map(move |shift| Component { bits: part.bits >> shift, ..*part })
+                    })
+                });
+                let record: Vec<_> = [moment, opaque.hash]
+                    .map(Component::exact)
+                    .into_iter()
+                    .chain(operands)
+                    .collect();
+                self.append(&opaque.name, &record);
+            }
+        }
+        result
+    }
+
+    /// A vertex's record has its stream, and whether it starts a primitive.
+    pub(super) fn emit_vertex(&mut self, invocation: &mut Invocation, op: &Op) {
+        let stream = self.program.shader[op.id]
+            .indices()
+            .word(Index::StreamId)
+            .and_then(|text| text.parse().ok());
+        let is_first =
+            std::mem::take(&mut invocation.has_ended_primitive) || invocation.emitted_vertices == 0;
+        self.append("emit_vertex", &[stream.unwrap_or(0), is_first.into()].map(Component::exact));
+        invocation.emitted_vertices += 1;
+        invocation.io.retain(|(name, _)| name.space != Space::Output);
+    }
+
+    /// Each invocation has a list for each op. Its first word counts the others.
+    fn append(&mut self, op: &str, record: &[Component]) {
+        let name = Name::word(Space::Event, op);
+        let name = if self.running == 0 {
+            name
+        } else {
+            name.with(format_args!(" of invocation {}", self.running))
+        };
+        let list = self.named_region(&name, 4, Start::Zero);
+        let list = &mut self.regions[list];
+        for &word in record {
+            list.store(list.size, 32, word, false);
+            list.size += 4;
+        }
+        list.store(0, 32, Component::exact(list.size / 4 - 1), false);
+        list.last_stored = Some((false, 32));
+    }
+
+    /// Counts a volatile access in the results, and returns how many there were to that word before.
+    pub(super) fn count_volatile(&mut self, region: usize, position: u64) -> u64 {
+        let (name, size) = (&self.regions[region].name, self.regions[region].size);
+        // Shared and private memory may be laid out anew.
+        let position = if matches!(name.space, Space::Ssbo | Space::Global | Space::Image) {
+            position & !3
+        } else {
+            0
+        };
+        let memory = if name.is_buffer() || name.space == Space::Image {
+            name.to_string()
+        } else {
+            "other memory".into()
+        };
+        let counts = self.named_region(
+            &Name::word(Space::Event, format!("volatile accesses to {memory}")),
+            size,
+            Start::Zero,
+        );
+        let counts = &mut self.regions[counts];
+        let count = counts.load(position, 32, Certainty::Exact, || 0).bits;
+        counts.store(position, 32, Component::exact(count + 1), false);
+        counts.last_stored = Some((false, 32));
+        count
+    }
+
+    /// It goes up by a little with each reading. An unused reading may be dropped, so their number is doubtful.
+    pub(super) fn clock(&mut self, invocation: &mut Invocation, op: &Op) -> Vector {
+        const MOST_TICKS: u64 = 1000;
+        invocation.clock_readings += 1;
+        *self.outcome.doubtful_calls.entry("shader_clock".into()).or_default() += 1;
+        let (seed, readings) = (u64::from(self.feed.inputs.seed), invocation.clock_readings);
+        let time = (seed << 20) + readings * MOST_TICKS + hash([seed, readings]) % MOST_TICKS;
+        super::subgroup::vector_of(time.into(), op.shape)
+    }
+}
+
+/// The seed picks the kind of all such values, since the two sides may disagree on what one is used
+/// for. In some runs they are small enough to be offsets, and in others they are ordinary floats.
+fn plausible(noise: u64, seed: u32, bits: u8) -> u64 {
+    let value = match seed % 4 {
+        _ if bits < 16 => noise,
+        0 => noise % 64 * 16,
+        1 => float_bits(fraction(noise) * 4.0 - 2.0, bits),
+        2 => noise % 4,
+        _ => noise,
+    };
+    truncate(value, bits)
+}

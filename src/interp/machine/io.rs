@@ -1,0 +1,229 @@
+//! Inputs, outputs and system values, of which each invocation may have its own.
+
+use super::{Invocation, Machine, Start, Step};
+use crate::interp::inputs::{Role, Wanted};
+use crate::interp::noise::hash_text;
+use crate::interp::program::{Address, Op, usual_state};
+use crate::interp::{Key, Name, Space};
+use crate::ir::{Shape, Text, float_bits, float_value, truncate};
+use crate::semantics::{Certainty, Component, Vector};
+
+impl Machine<'_, '_> {
+    /// The memory of one of the interface's variables, or the view that stands for it.
+    pub(super) fn port(&mut self, invocation: &mut Invocation, index: usize) -> usize {
+        let memory = &self.program.memory;
+        let Some(pieces) = memory.forwarding.ports.get(&index) else {
+            return self.port_itself(invocation, index);
+        };
+        let port = &memory.interface.ports[index];
+        let view = self.view_of_port.get(&index).copied();
+        let view = view.unwrap_or_else(|| self.view(port.name.clone(), port.bytes, pieces));
+        self.view_of_port.insert(index, view);
+        view
+    }
+
+    pub(super) fn port_itself(&mut self, invocation: &mut Invocation, index: usize) -> usize {
+        let port = &self.program.memory.interface.ports[index];
+        if port.name.space != Space::Uniform {
+            return self.io_region(invocation, &port.name, port.bytes, Some(&port.interpolation));
+        }
+        self.named.get(&port.name).copied().unwrap_or_else(|| {
+            let is_left_alone = !port.is_original || self.feed.inputs.launch.pixel.is_some();
+            let usual = usual_state(port).filter(|_| is_left_alone);
+            self.variable_region(
+                &port.name,
+                port.bytes,
+                port.initial.as_deref().or(usual.as_deref()),
+            )
+        })
+    }
+
+    /// `declared` is how the variable that it is read through asks to be interpolated.
+    pub(super) fn io_region(
+        &mut self,
+        invocation: &mut Invocation,
+        name: &Name,
+        size: u64,
+        declared: Option<&Text>,
+    ) -> usize {
+        let stage = &self.program.memory.stage;
+        let wanted = self
+            .interpolation
+            .as_ref()
+            .or(declared)
+            .filter(|_| name.space == Space::Input && !self.is_drawing);
+        let other_way = wanted.filter(|&wanted| {
+            **wanted != *stage.interpolations.get(name).map_or("", |usual| usual)
+        });
+        if let Some(way) = other_way
+            .filter(|_| !stage.flat.contains(name) && !stage.synonyms.contains_key(name))
+            .cloned()
+        {
+            let (usual, other) = (invocation.own(name), invocation.own(&name.with(&way)));
+            self.io_region_as_usual(invocation, name, size);
+            return self.likened_region(&other, &usual, 0, size);
+        }
+        self.io_region_as_usual(invocation, name, size)
+    }
+
+    fn io_region_as_usual(&mut self, invocation: &mut Invocation, name: &Name, size: u64) -> usize {
+        let known = invocation.io.iter().find(|(own, _)| own == name).map(|&(_, region)| region);
+        let region = known.unwrap_or_else(|| {
+            let region = match name.space {
+                Space::Output => self.output(invocation, name, size),
+                _ => self.input(invocation, name, size),
+            };
+            // A long list would be slower than finding the region anew.
+            if invocation.io.len() < 64 || self.regions[region].is_private {
+                invocation.io.push((name.clone(), region));
+            }
+            region
+        });
+        self.regions[region].size = self.regions[region].size.max(size);
+        region
+    }
+
+    /// Each vertex that a geometry shader emits has outputs of its own.
+    fn output(&mut self, invocation: &Invocation, name: &Name, size: u64) -> usize {
+        let Some(owner) = invocation.number.filter(|_| !self.is_drawing) else {
+            return self.private_region(name.clone(), size);
+        };
+        let name = match invocation.emitted_vertices {
+            0 => invocation.own(name),
+            vertex => invocation.own(&name.with(format_args!(" of vertex {vertex}"))),
+        };
+        let region = self.named_region(&name, size, Start::Undefined);
+        self.regions[region].owner = owner;
+        region
+    }
+
+    fn input(&mut self, invocation: &Invocation, name: &Name, size: u64) -> usize {
+        let stage = &self.program.memory.stage;
+        if let Some((pixel, [.., side])) = invocation.pixel.zip(self.feed.inputs.launch.pixel)
+            && stage.position.as_ref() == Some(name)
+        {
+            let [x, y] = pixel.map(|at| (at as f32 + 0.5) / side as f32);
+            return self.floats_region(name, size, [x, y, 0.0, 1.0]);
+        }
+        let synonyms = stage.synonyms.get(name);
+        let value = synonyms.and_then(|names| names.first()).unwrap_or(name);
+        let given = synonyms
+            .and_then(|names| names.iter().find(|name| self.is_given(name)))
+            .unwrap_or(value);
+        let is = |word: &str| {
+            value.space == Space::System && matches!(&value.key, Key::Word(own) if &**own == word)
+        };
+        if is("frag_coord") {
+            return self.frag_coord_region(invocation, given);
+        }
+        let varies = matches!(value.space, Space::Input | Space::Value)
+            && !stage.flat.contains(name)
+            || is("vertex_id")
+            || is("point_coord");
+        match invocation.seat {
+            seat @ 1.. if varies => self.likened_region(&invocation.own(given), given, seat, size),
+            _ => self.region(given, Wanted::Exactly(size), 0),
+        }
+    }
+
+    fn likened_region(&mut self, name: &Name, first: &Name, seat: u64, size: u64) -> usize {
+        self.region(first, Wanted::Exactly(size), 0);
+        self.feed.liken(name, first, seat);
+        self.region(name, Wanted::Exactly(size), 0)
+    }
+
+    /// The quads of a subgroup lie side by side.
+    fn frag_coord_region(&mut self, invocation: &Invocation, name: &Name) -> usize {
+        let coordinates = match invocation.pixel {
+            Some([x, y]) => [x as f32 + 0.5, y as f32 + 0.5, 0.5, 1.0],
+            None => {
+                self.region(name, Wanted::Exactly(16), 0);
+                self.feed.touch(name, 16, crate::interp::Element::new(true, 32));
+                let seat = invocation.seat;
+                let shifts = [seat / 4 * 2 + seat % 2, seat / 2 % 2, 0, 0];
+                std::array::from_fn(|axis| {
+                    let role = if axis < 2 { Role::Pixel } else { Role::Depth };
+                    f32::from_bits(self.feed.read(name, 4 * axis as u64, 32, role) as u32)
+                        + shifts[axis] as f32
+                })
+            }
+        };
+        self.floats_region(name, 16, coordinates)
+    }
+
+    fn floats_region(&mut self, name: &Name, size: u64, floats: [f32; 4]) -> usize {
+        let region = self.private_region(name.clone(), size);
+        for (position, float) in (0..size).step_by(4).zip(floats) {
+            self.regions[region].store(
+                position,
+                32,
+                Component::exact(float.to_bits().into()),
+                true,
+            );
+        }
+        region
+    }
+
+    pub(super) fn frag_coord(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        first: usize,
+        is_whole: bool,
+    ) -> Vector {
+        let region =
+            self.io_region_as_usual(invocation, &Name::word(Space::System, "frag_coord"), 16);
+        let Shape { bits, components } = op.shape;
+        let values = (first as u64..4).take(components.into()).map(|axis| {
+            let value = float_value(
+                self.regions[region].load(4 * axis, 32, Certainty::Exact, || 0).bits,
+                32,
+            );
+            if is_whole { truncate(value as u64, bits) } else { float_bits(value, bits) }
+        });
+        Vector::exact(bits, values)
+    }
+
+    /// The words for a place that the operands from `first` on complete.
+    fn place_in_pixel(&self, words: &Text, first: usize) -> Text {
+        let numbers = self.operands.iter().skip(first).flat_map(|operand| {
+            operand.components.iter().map(move |it| match operand.components.len() {
+                1 => format!(" {}", it.bits),
+                _ => format!(" {}", float_value(it.bits, operand.bits) as f32),
+            })
+        });
+        let text = format!("{words}{}", numbers.collect::<String>());
+        text.trim_end_matches(" at offset 0 0").into()
+    }
+
+    /// Two floats that look like barycentric coordinates, and that stand for a place.
+    pub(super) fn barycentric(&mut self, op: &Op, words: &Text) -> Vector {
+        let place = self.place_in_pixel(words, 0);
+        let noise = hash_text(&place);
+        let token =
+            [noise & 0x7f_ffff, noise >> 32 & 0x7f_ffff].map(|mantissa| 0x3e80_0000 | mantissa);
+        self.interpolations.insert(token[0] | token[1] << 32, place);
+        Vector::exact(op.shape.bits, token.map(|word| truncate(word, op.shape.bits)))
+    }
+
+    pub(super) fn interpolate(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        address: &Address,
+        words: Option<&Text>,
+    ) -> Step<Vector> {
+        self.interpolation = match words {
+            _ if self.is_drawing => None,
+            Some(words) => Some(self.place_in_pixel(words, 1)),
+            None => {
+                let token = self.known(0, 0).unwrap_or(0) | self.known(0, 1).unwrap_or(0) << 32;
+                let known = self.interpolations.get(&token).cloned();
+                Some(known.unwrap_or_else(|| format!(" at barycentrics {token:#x}").into()))
+            }
+        };
+        let value = self.load(invocation, op, address);
+        self.interpolation = None;
+        value
+    }
+}

@@ -1,0 +1,119 @@
+//! The ops that each lane does by itself. Its operands have been fetched.
+
+use super::{Invocation, Machine, Step, Target, Value};
+use crate::interp::program::{Action, Op};
+use crate::interp::{Name, Space};
+use crate::ir::{sign_extend, truncate};
+use crate::semantics::Vector;
+
+impl Machine<'_, '_> {
+    pub(super) fn act(&mut self, invocation: &mut Invocation, op: &Op) -> Step<Value> {
+        let nothing = |()| Value::default();
+        Ok(match &op.action {
+            Action::Alu(alu) => self.alu(op, alu),
+            Action::Forward => Value {
+                vector: self.operands.first().cloned().unwrap_or_default(),
+                pointer: self.pointer_in(0),
+            },
+
+            Action::Load(address) => self.load(invocation, op, address)?.into(),
+            Action::Store { address, operand, mask } => {
+                self.store(invocation, op, address, *operand, *mask).map(nothing)?
+            }
+            Action::Atomic { address, operand, update } => {
+                self.atomic(invocation, op, address, *operand, *update)?.into()
+            }
+            Action::Copy(sides) => self.copy(invocation, op, sides).map(nothing)?,
+            Action::CopyBytes => self.copy_bytes(invocation, op).map(nothing)?,
+            Action::BufferSize(space) => self.buffer_size(op, *space).into(),
+            Action::ArrayLength { stride } => self.array_length(invocation, op, *stride)?.into(),
+            Action::ImageQuery(query) => self.query_image(op, *query).into(),
+            Action::Printf(printf) => self.printf(invocation, op, printf)?.into(),
+
+            Action::Id(kind) => invocation.ids.get(*kind, op.shape).into(),
+            Action::IsHelper => truth(invocation.is_helper, op).into(),
+            Action::FragCoord { first, is_whole } => {
+                self.frag_coord(invocation, op, *first, *is_whole).into()
+            }
+            Action::Barycentric(place) => self.barycentric(op, place).into(),
+            Action::Interpolate(address, place) => {
+                self.interpolate(invocation, op, address, place.as_ref())?.into()
+            }
+            Action::Parameter(index) => self
+                .load_named(&Name::word(Space::Value, format!("param{index}")), op.shape, op.role)
+                .into(),
+
+            Action::Point(pointer) => Value::pointing(*pointer, op.shape),
+            Action::Private { variable, is_local } => {
+                self.private_variable(invocation, op, *variable, *is_local)
+            }
+            Action::IdVariable(kind) => {
+                let value = invocation.ids.get(*kind, self.pointee_shape(op));
+                self.computed_variable(invocation, op, &value)
+            }
+            Action::InstanceIndex => {
+                let shape = self.pointee_shape(op);
+                let [id, base] = ["instance_id", "base_instance"].map(|name| {
+                    self.load_named(&Name::word(Space::System, name), shape, op.role)
+                        .component(0)
+                        .bits
+                });
+                let sum = Vector::exact(shape.bits, [truncate(id.wrapping_add(base), shape.bits)]);
+                self.computed_variable(invocation, op, &sum)
+            }
+            Action::Register(bytes) => self.declare_register(invocation, op, *bytes),
+            Action::Member { offset } => self.member(op, *offset)?,
+            Action::Element(element) => self.element(op, element)?,
+            Action::Cast(space) => self.cast(op, *space)?,
+            Action::Descriptor(space, first) => self.descriptor(op, *space, Some(*first), 0),
+            Action::Reindex => self.descriptor(op, Space::Ssbo, self.known(0, 0), 1),
+            Action::DescriptorSet => {
+                let address =
+                    self.known(0, 0).map(|set| Target::DESCRIPTOR_TAG | truncate(set, 16) << 32);
+                Vector::exact(
+                    op.shape.bits,
+                    address.map(|address| truncate(address, op.shape.bits)),
+                )
+                .into()
+            }
+
+            Action::Opaque(opaque) => self.stand_in(invocation, op, opaque).into(),
+            Action::Clock => self.clock(invocation, op).into(),
+            Action::EmitVertex | Action::EndPrimitive | Action::AssertEqual => {
+                match op.action {
+                    Action::EmitVertex => self.emit_vertex(invocation, op),
+                    Action::EndPrimitive => invocation.has_ended_primitive = true,
+                    _ if self.operands.first() != self.operands.get(1) => {
+                        self.report_undefined(op, "fails")
+                    }
+                    _ => {}
+                }
+                Value::default()
+            }
+            Action::Unknown(reason) => return Err(self.stuck(op, reason)),
+            _ => return Err(self.stuck(op, "it is an op for a whole subgroup")),
+        })
+    }
+
+    /// One component of an operand as an integer, unless it is undefined.
+    pub(super) fn known(&self, operand: usize, component: usize) -> Option<u64> {
+        self.operands
+            .get(operand)?
+            .component(component)
+            .as_integer(self.settings.unpromised)
+            .known()
+    }
+
+    pub(super) fn known_signed(&self, operand: usize, component: usize) -> Option<i64> {
+        Some(sign_extend(self.known(operand, component)?, self.operands[operand].bits))
+    }
+
+    pub(super) fn pointer_in(&self, operand: usize) -> Option<super::Pointer> {
+        *self.pointers.get(operand)?
+    }
+}
+
+/// A true boolean has all its bits set.
+pub fn truth(holds: bool, op: &Op) -> Vector {
+    Vector::exact(op.shape.bits, [truncate(u64::from(holds).wrapping_neg(), op.shape.bits)])
+}

@@ -1,0 +1,125 @@
+//! Draws a fragment shader. Each wave is a tile of quads.
+
+use super::ids::Ids;
+use super::{Invocation, Machine, Settings, Step};
+use crate::interp::Outcome;
+use crate::interp::inputs::Feed;
+use crate::interp::memory::bytes_of;
+use crate::interp::program::Program;
+use crate::limits;
+use crate::semantics::{Certainty, Vector};
+use std::ops::Range;
+
+/// The part of a square picture to draw.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub size: u32,
+    /// Only every so many pixels are drawn, for a first impression. Derivatives grow with it.
+    pub stride: u32,
+    /// Counted in drawn pixels. It starts at a multiple of [`Self::TILE`].
+    pub rows: Range<u32>,
+}
+
+/// What one pixel came to.
+pub enum Pixel {
+    /// Its colour, or the value that was probed.
+    Value(Vector),
+    /// It was discarded, or the probed instruction did not run there.
+    Empty,
+}
+
+impl Area {
+    pub const TILE: u32 = 8;
+
+    pub fn whole(size: u32) -> Self {
+        Self { size, stride: 1, rows: 0..size }
+    }
+
+    pub fn columns(&self) -> u32 {
+        self.size.div_ceil(self.stride.max(1))
+    }
+}
+
+/// `paint` gets each pixel with its column and row.
+pub fn draw(
+    program: &Program,
+    feed: &mut Feed,
+    settings: Settings,
+    area: &Area,
+    mut paint: impl FnMut([u32; 2], Pixel),
+) -> Outcome {
+    feed.inputs.launch.pixel = Some([0, 0, area.size]);
+    let mut machine = Machine::new(program, feed, settings);
+    machine.is_drawing = true;
+    let starts = |range: Range<u32>| range.step_by(Area::TILE as usize);
+    let mut tiles =
+        starts(area.rows.clone()).flat_map(|y| starts(0..area.columns()).map(move |x| [x, y]));
+    let end = tiles.try_for_each(|corner| machine.draw_tile(area, corner, &mut paint));
+    machine.feed.inputs.launch.pixel = None;
+    machine.finish(end)
+}
+
+impl Machine<'_, '_> {
+    fn draw_tile(
+        &mut self,
+        area: &Area,
+        [left, top]: [u32; 2],
+        paint: &mut impl FnMut([u32; 2], Pixel),
+    ) -> Step {
+        const LANES: u32 = Area::TILE * Area::TILE;
+        let place =
+            |lane: u32| [left + (lane & 1 | lane >> 1 & 6), top + (lane >> 1 & 1 | lane >> 3 & 6)];
+        let is_inside =
+            |lane: u32| place(lane)[0] < area.columns() && place(lane)[1] < area.rows.end;
+        let lanes = self.settings.conventions.lanes;
+        let size = if lanes.see_subgroup {
+            self.feed.inputs.launch.subgroup_size.unwrap_or(lanes.usual).clamp(4, LANES)
+        } else {
+            LANES
+        };
+        // A slow tile may use what those before it have left over, up to a limit.
+        let allowance = limits::STEPS_FOR_A_PIXEL * u64::from(LANES);
+        self.settings.max_steps =
+            self.settings.max_steps.min(self.outcome.steps + limits::STEPS) + allowance;
+
+        for first in (0..LANES).step_by(size as usize) {
+            let invocations = (first..first + size).map(|lane| {
+                let pixel = place(lane).map(|at| at * area.stride);
+                Invocation::new(
+                    is_inside(lane).then_some(0),
+                    Ids::of_pixel(lane - first, size),
+                    0,
+                    Some(pixel),
+                )
+            });
+            let mut wave = self.start_wave(invocations.collect())?;
+            while self.resume(&mut wave)? {}
+            let mut probed = std::mem::take(&mut self.outcome.probed).into_iter();
+            for (lane, invocation) in (first..).zip(&wave.invocations) {
+                let value = match self.settings.probed {
+                    Some(_) => probed.next().flatten(),
+                    None => (!invocation.is_helper).then(|| self.colour(invocation)),
+                };
+                if is_inside(lane) {
+                    paint(place(lane), value.map_or(Pixel::Empty, Pixel::Value));
+                }
+            }
+            self.retire(wave);
+        }
+        Ok(())
+    }
+
+    fn colour(&self, invocation: &Invocation) -> Vector {
+        let Some(colour) = &self.program.memory.stage.colour else { return Vector::default() };
+        let Some(&(_, region)) = invocation.io.iter().find(|(name, _)| *name == colour.name) else {
+            return Vector::default();
+        };
+        let (region, bytes) = (&self.regions[region], bytes_of(colour.bits));
+        let positions = [0, 1, 2, 3].map(|channel| channel * bytes).into_iter();
+        let written = positions.clone().rposition(|position| region.cell(position).is_written());
+        let positions = positions.take(written.map_or(0, |last| last + 1));
+        let channels =
+            positions.map(|position| region.load(position, colour.bits, Certainty::Exact, || 0));
+        Vector { bits: colour.bits, components: channels.collect() }
+    }
+}

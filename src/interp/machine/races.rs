@@ -1,0 +1,191 @@
+//! Finds accesses of two invocations to one place that nothing orders, whatever order this run has.
+//!
+//! A barrier starts a new epoch for the kinds of memory that it covers. Each word remembers its last
+//! writer and two readers, with the epochs in which they came.
+
+use super::Machine;
+use crate::interp::program::{Action, Barrier, Memories, Op, Scope};
+use crate::interp::{Race, Space};
+use crate::ir::InstrId;
+use crate::limits;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Races {
+    pub is_on: bool,
+    now: Time,
+    epochs: [u32; 3],
+    /// The kinds of memory that the next barrier orders.
+    fenced: Memories,
+    words: FxHashMap<(usize, u64), History>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Time {
+    invocation: u32,
+    workgroup: u32,
+    subgroup: u32,
+    epoch: u32,
+    subgroup_epoch: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    instr: InstrId,
+    time: Time,
+    /// A bit for each byte of the word.
+    bytes: u8,
+    is_atomic: bool,
+}
+
+#[derive(Default)]
+struct History {
+    write: Option<Visit>,
+    /// Whether several invocations have written the same value. Any of them may then read it.
+    is_unanimous: bool,
+    /// Of two different invocations. An atomic counts as a read too.
+    reads: [Option<Visit>; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Touch {
+    Read,
+    Write,
+    /// It writes what has already been written there.
+    Rewrite,
+}
+
+impl Races {
+    pub fn start_workgroup(&mut self) {
+        self.now.workgroup = self.now.workgroup.wrapping_add(1);
+    }
+
+    pub fn turn_to(&mut self, invocation: u64, subgroup: u32, subgroup_epoch: u32) {
+        self.now = Time { invocation: invocation as u32, subgroup, subgroup_epoch, ..self.now };
+    }
+
+    pub fn fence(&mut self, barrier: Barrier) {
+        if barrier.orders == Scope::Workgroup {
+            self.fenced |= barrier.memories;
+        }
+    }
+
+    /// All waves of the workgroup have reached a barrier.
+    pub fn pass_barrier(&mut self) {
+        for memory in std::mem::take(&mut self.fenced) {
+            self.epochs[memory.bits().ilog2() as usize] += 1;
+        }
+    }
+}
+
+impl Visit {
+    fn races_with(&self, later: &Self, space: Space) -> bool {
+        let (then, now) = (self.time, later.time);
+        let is_unordered = match then.workgroup == now.workgroup {
+            // Each workgroup has shared memory of its own.
+            false => space != Space::Shared,
+            true => {
+                then.invocation != now.invocation
+                    && then.epoch == now.epoch
+                    && (then.subgroup != now.subgroup || then.subgroup_epoch == now.subgroup_epoch)
+            }
+        };
+        is_unordered && self.bytes & later.bytes != 0 && !(self.is_atomic && later.is_atomic)
+    }
+}
+
+impl Machine<'_, '_> {
+    pub(super) fn watches_races_in(&self, region: usize) -> bool {
+        self.races.is_on
+            && self.program.written.intersects(Memories::of(self.regions[region].name.space))
+    }
+
+    /// Notes an access to one component.
+    pub(super) fn visit(
+        &mut self,
+        op: &Op,
+        region: usize,
+        position: u64,
+        bytes: u64,
+        touch: Touch,
+    ) {
+        let space = self.regions[region].name.space;
+        let epoch = self.races.epochs[Memories::of(space).bits().max(1).ilog2() as usize];
+        let is_atomic = matches!(op.action, Action::Atomic { .. }) || op.is_atomic_access;
+        let (word, covered) = (position / 4, ((1_u32 << bytes.min(4)) - 1) << (position % 4));
+        let visit = Visit {
+            instr: op.id,
+            time: Time { epoch, ..self.races.now },
+            bytes: covered as u8,
+            is_atomic,
+        };
+        if self.races.words.len() >= limits::WATCHED_WORDS
+            && !self.races.words.contains_key(&(region, word))
+        {
+            return;
+        }
+        let history = self.races.words.entry((region, word)).or_default();
+        let rival =
+            |earlier: Option<Visit>| earlier.filter(|earlier| earlier.races_with(&visit, space));
+        let (writer, readers) = (rival(history.write), history.reads.map(rival));
+        let (writer, readers) = match touch {
+            Touch::Read => {
+                let [last, _] = history.reads;
+                let other = last.filter(|last| last.time.invocation != visit.time.invocation);
+                history.reads = [Some(visit), other.or(history.reads[1])];
+                (writer.filter(|_| !history.is_unanimous), [None; 2])
+            }
+            Touch::Rewrite => {
+                history.is_unanimous |= writer.is_some() && !is_atomic;
+                return;
+            }
+            Touch::Write => {
+                (history.write, history.is_unanimous) = (Some(visit), false);
+                (writer, readers)
+            }
+        };
+        let earlier = writer
+            .map(|it| (it, true))
+            .into_iter()
+            .chain(readers.into_iter().flatten().map(|it| (it, false)));
+        for (earlier, has_written) in earlier {
+            self.report_race(
+                region,
+                position,
+                [(earlier, has_written), (visit, touch == Touch::Write)],
+            );
+        }
+    }
+
+    fn report_race(&mut self, region: usize, position: u64, visits: [(Visit, bool); 2]) {
+        let reads = visits.iter().filter(|(_, writes)| !writes);
+        self.outcome.racy_reads.extend(reads.map(|(visit, _)| (visit.instr, position / 4)));
+        let [(earlier, has_written), (later, writes)] = visits;
+        let name = &self.regions[region].name;
+        let kind =
+            (name.space, earlier.time.workgroup != later.time.workgroup, has_written && writes);
+        if self
+            .outcome
+            .races
+            .iter()
+            .any(|race| (race.space, race.is_between_workgroups, race.has_two_writes) == kind)
+        {
+            return;
+        }
+        let [first, second] = visits.map(|(visit, writes)| {
+            let (op, verb) =
+                (self.program.shader[visit.instr].name(), if writes { "writes" } else { "reads" });
+            format!("invocation {} {verb} it with `{op}`", visit.time.invocation)
+        });
+        let cause =
+            if kind.1 { "they are in different workgroups" } else { "no barrier orders the two" };
+        self.outcome.races.push(Race {
+            instr: later.instr,
+            invocation: self.running,
+            space: kind.0,
+            is_between_workgroups: kind.1,
+            has_two_writes: kind.2,
+            message: format!("a race on byte {position} of {name}: {first}, {second}, and {cause}"),
+        });
+    }
+}

@@ -1,0 +1,222 @@
+//! The values of one call, for all lanes of a wave. Each row has a word for every lane.
+
+use super::{Pointer, Value};
+use crate::interp::program::{Operand, Register, Routine};
+use crate::semantics::lanes::{Kernel, Mask, lanes_where, spread};
+use crate::semantics::{Certainty, Component, Vector};
+
+#[derive(Default)]
+pub struct Registers {
+    lanes: usize,
+    words: Vec<u32>,
+    doubts: Vec<Doubts>,
+    pointers: Vec<Option<Pointer>>,
+    /// A row in the making.
+    draft: Vec<u32>,
+    /// The lanes that were last written to, also as a row.
+    selected: (Mask, Vec<u32>),
+}
+
+/// The lanes of a row that are not exact.
+#[derive(Clone, Copy, Default)]
+struct Doubts {
+    undefined: Mask,
+    some_nan: Mask,
+}
+
+/// The numbers of the lanes in a mask, in order.
+pub fn each(mut lanes: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The lanes below this one.
+pub fn below(lane: usize) -> Mask {
+    !Mask::MAX.unbounded_shl(lane as u32)
+}
+
+impl Registers {
+    /// Every value is defined before it is used, so old contents do no harm, unless code is missing.
+    pub fn prepare(&mut self, routine: &Routine, lanes: usize, is_fragment: bool) {
+        if is_fragment {
+            self.doubts.clear();
+            self.pointers.clear();
+        }
+        self.lanes = lanes;
+        self.words.resize(routine.rows * lanes, 0);
+        self.doubts.resize(routine.rows, Doubts { undefined: Mask::MAX, some_nan: 0 });
+        self.pointers.resize(routine.pointer_rows * lanes, None);
+        self.draft.resize(lanes, 0);
+        self.selected.1.resize(lanes, 0);
+        self.selected.0 = 0;
+    }
+
+    fn row(&self, row: u32) -> &[u32] {
+        &self.words[row as usize * self.lanes..][..self.lanes]
+    }
+
+    /// Puts the draft into these lanes of a row.
+    #[inline]
+    fn commit(&mut self, row: u32, lanes: Mask, doubts: Doubts) {
+        let words = &mut self.words[row as usize * self.lanes..][..self.lanes];
+        if lanes == below(self.lanes) {
+            words.copy_from_slice(&self.draft);
+        } else {
+            if self.selected.0 != lanes {
+                self.selected.0 = lanes;
+                spread(lanes, &mut self.selected.1);
+            }
+            for ((word, new), selected) in words.iter_mut().zip(&self.draft).zip(&self.selected.1) {
+                *word ^= (*word ^ new) & selected;
+            }
+        }
+        let own = &mut self.doubts[row as usize];
+        own.undefined ^= (own.undefined ^ doubts.undefined) & lanes;
+        own.some_nan ^= (own.some_nan ^ doubts.some_nan) & lanes;
+    }
+
+    pub fn copy_row(&mut self, to: u32, from: u32, lanes: Mask) {
+        self.draft.copy_from_slice(&self.words[from as usize * self.lanes..][..self.lanes]);
+        self.commit(to, lanes, self.doubts[from as usize]);
+    }
+
+    pub fn copy(&mut self, to: Register, from: Register, lanes: Mask) {
+        to.rows().zip(from.rows()).for_each(|(to, from)| self.copy_row(to, from, lanes));
+        if to.pointer_row.is_some() {
+            each(lanes).for_each(|lane| self.set_pointer(to, lane, self.pointer(from, lane)));
+        }
+    }
+
+    /// Passes an argument in.
+    pub fn copy_from(&mut self, to: Register, caller: &Self, from: Register, lanes: Mask) {
+        for (to, from) in to.rows().zip(from.rows()) {
+            self.draft.copy_from_slice(caller.row(from));
+            self.commit(to, lanes, caller.doubts[from as usize]);
+        }
+        each(lanes).for_each(|lane| self.set_pointer(to, lane, caller.pointer(from, lane)));
+    }
+
+    /// Gives the same value to all of these lanes.
+    pub fn fill(&mut self, to: Register, vector: &Vector, pointer: Option<Pointer>, lanes: Mask) {
+        let rows = to.rows_per_component();
+        for (position, row) in (0..).zip(to.rows()) {
+            let Component { bits, certainty } = vector.component((position / rows) as usize);
+            let all_if = |wanted| if certainty == wanted { Mask::MAX } else { 0 };
+            self.draft.fill((bits >> (position % rows * 32)) as u32);
+            self.commit(
+                row,
+                lanes,
+                Doubts {
+                    undefined: all_if(Certainty::Undefined),
+                    some_nan: all_if(Certainty::SomeNan),
+                },
+            );
+        }
+        if let Some(row) = to.pointer_row {
+            each(lanes).for_each(|lane| self.pointers[row as usize * self.lanes + lane] = pointer);
+        }
+    }
+
+    /// Computes an ALU op, and returns the lanes that its kernel cannot do.
+    pub fn apply(
+        &mut self,
+        kernel: Kernel,
+        operands: &[Operand],
+        to: Register,
+        lanes: Mask,
+    ) -> Mask {
+        let mut left = 0;
+        for (component, row) in (0..).zip(to.rows()) {
+            let rows = [0, 1, 2].map(|position: usize| {
+                operands[position.min(operands.len() - 1)].row(component) as usize
+            });
+            let words = rows.map(|row| &self.words[row * self.lanes..][..self.lanes]);
+            left |= kernel(&mut self.draft, words);
+            left = rows.iter().fold(left, |left, &row| {
+                left | self.doubts[row].undefined | self.doubts[row].some_nan
+            });
+            if to.shape.bits == 1 {
+                self.draft.iter_mut().for_each(|word| *word &= 1);
+            }
+            self.commit(row, lanes, Doubts::default());
+        }
+        left & lanes
+    }
+
+    /// The lanes in which a condition holds, and those in which that is not known.
+    pub fn test(&self, condition: Operand) -> (Mask, Mask) {
+        if condition.components() == 0 {
+            return (0, Mask::MAX);
+        }
+        let row = condition.row(0);
+        let undefined = self.doubts[row as usize].undefined;
+        (lanes_where(self.row(row), |word| word != 0) & !undefined, undefined)
+    }
+
+    /// Whether all of these lanes hold what `lane` does.
+    pub fn is_uniform(&self, register: Register, lane: usize, lanes: Mask) -> bool {
+        let is_same = |row: u32| {
+            let (words, Doubts { undefined, some_nan }) =
+                (self.row(row), self.doubts[row as usize]);
+            (lanes_where(words, |word| word != words[lane]) | undefined | some_nan) & lanes == 0
+        };
+        let pointer = self.pointer(register, lane);
+        register.rows().all(is_same)
+            && (register.pointer_row.is_none()
+                || each(lanes).all(|other| self.pointer(register, other) == pointer))
+    }
+
+    pub fn component(&self, operand: Operand, component: u8, lane: usize) -> Component {
+        let row = operand.row(component) as usize;
+        let word = |row: usize| u64::from(self.words[row * self.lanes + lane]);
+        let high = if operand.register.shape.bits > 32 { word(row + 1) << 32 } else { 0 };
+        let certainty = match self.doubts[row] {
+            Doubts { undefined: 0, some_nan: 0 } => Certainty::Exact,
+            Doubts { undefined, .. } if undefined >> lane & 1 == 1 => Certainty::Undefined,
+            Doubts { some_nan, .. } if some_nan >> lane & 1 == 1 => Certainty::SomeNan,
+            _ => Certainty::Exact,
+        };
+        Component { bits: high | word(row), certainty }
+    }
+
+    pub fn read(&self, operand: Operand, lane: usize, into: &mut Vector) {
+        into.bits = operand.register.shape.bits;
+        into.components.clear();
+        for component in 0..operand.components() {
+            into.components.push(self.component(operand, component, lane));
+        }
+    }
+
+    pub fn vector(&self, operand: Operand, lane: usize) -> Vector {
+        let mut vector = Vector::default();
+        self.read(operand, lane, &mut vector);
+        vector
+    }
+
+    pub fn pointer(&self, register: Register, lane: usize) -> Option<Pointer> {
+        self.pointers[register.pointer_row? as usize * self.lanes + lane]
+    }
+
+    fn set_pointer(&mut self, register: Register, lane: usize, pointer: Option<Pointer>) {
+        if let Some(row) = register.pointer_row {
+            self.pointers[row as usize * self.lanes + lane] = pointer;
+        }
+    }
+
+    pub fn set(&mut self, to: Register, lane: usize, value: &Value) {
+        let (rows, own) = (to.rows_per_component(), 1 << lane);
+        for (position, row) in (0..).zip(to.rows()) {
+            let Component { bits, certainty } = value.vector.component((position / rows) as usize);
+            self.words[row as usize * self.lanes + lane] = (bits >> (position % rows * 32)) as u32;
+            let doubts = &mut self.doubts[row as usize];
+            doubts.undefined =
+                doubts.undefined & !own | if certainty == Certainty::Undefined { own } else { 0 };
+            doubts.some_nan =
+                doubts.some_nan & !own | if certainty == Certainty::SomeNan { own } else { 0 };
+        }
+        self.set_pointer(to, lane, value.pointer);
+    }
+}

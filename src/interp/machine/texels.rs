@@ -1,0 +1,111 @@
+//! What textures hold, and how samplers filter them. Unless the inputs give a texture, its size and its
+//! texels are noise that depends on its name and the seed. So no two textures, levels or channels agree.
+
+use crate::interp::noise::{fraction, hash};
+use crate::interp::{Data, Extent};
+use crate::ir::float_value;
+
+pub struct Texture<'a> {
+    pub extent: Extent,
+    given: Option<&'a Data>,
+    noise: u64,
+    /// Whether its floats reach beyond 0 and 1.
+    is_wide: bool,
+}
+
+/// Under seed 0, all samplers filter linearly and repeat.
+#[derive(Clone, Copy, Default)]
+pub struct Sampler {
+    pub is_nearest: bool,
+    is_clamped: bool,
+    pub bias: f64,
+}
+
+/// A texel's level, its x, y and z or layer, and its sample.
+#[derive(Clone, Copy)]
+pub struct Texel {
+    pub level: u32,
+    pub at: [u32; 3],
+    pub sample: u32,
+}
+
+impl<'a> Texture<'a> {
+    pub fn new(name: u64, seed: u32, given: Option<&'a Data>) -> Self {
+        let noise = hash([name, seed.into()]);
+        let side = |shift: u32| if seed == 0 { 16u32 } else { 16 << (noise >> shift & 3) };
+        let sides = [side(0), side(2), side(4) / 4];
+        let levels = sides[0].max(sides[1]).ilog2() + 1;
+        let made_up = Extent { sides, samples: 2 << (noise >> 6 & 1), levels };
+        Self {
+            extent: given.and_then(|data| data.extent).unwrap_or(made_up),
+            given,
+            noise,
+            is_wide: seed % 2 == 1,
+        }
+    }
+
+    pub fn repeated(&self, coordinate: i64, side: u32) -> Option<u32> {
+        self.given.is_none().then(|| coordinate.rem_euclid(side.into()) as u32)
+    }
+
+    /// A double holds any integer channel exactly.
+    pub fn channel(
+        &self,
+        Texel { level, at: [x, y, z], sample }: Texel,
+        channel: usize,
+        is_float: bool,
+    ) -> f64 {
+        let Some(data) = self.given else {
+            let place = [level, x, y, z, sample, channel as u32].map(u64::from);
+            let noise = hash([
+                self.noise,
+                place[0] << 32 | place[4] << 8 | place[5],
+                place[3] << 40 ^ place[2] << 20 ^ place[1],
+            ]);
+            return match (is_float, self.is_wide) {
+                (false, _) => (noise % 256) as f64,
+                (true, false) => fraction(noise),
+                (true, true) => 3.0 * fraction(noise) - 1.0,
+            };
+        };
+        let [width, height, _] = self.extent.sides_at(level);
+        let steps =
+            [(y, height), (x, width), (sample, self.extent.samples), (channel as u32, 4), (0, 4)];
+        let offset = steps.into_iter().fold(u64::from(z), |offset, (added, scale)| {
+            offset.saturating_mul(scale.into()).saturating_add(added.into())
+        });
+        let bits = data.get(self.extent.start_of_level(level).saturating_add(offset), 4);
+        if is_float { float_value(bits, 32) } else { bits as f64 }
+    }
+}
+
+impl Sampler {
+    pub fn new(name: u64, seed: u32) -> Self {
+        let noise = hash([name, seed.into(), 1]);
+        let varied = Self {
+            is_nearest: noise.is_multiple_of(4),
+            is_clamped: noise >> 8 & 1 == 1,
+            bias: fraction(noise) - 0.5,
+        };
+        if seed == 0 { Self::default() } else { varied }
+    }
+
+    pub fn nearest_if(self, is_nearest: bool) -> Self {
+        Self { is_nearest, ..self }
+    }
+
+    /// The two texels around a position that counts texels, each with its weight.
+    pub fn taps(self, position: f64, side: u32) -> [(u32, f64); 2] {
+        let start = if self.is_nearest { position } else { position - 0.5 };
+        let weight = if self.is_nearest { 0.0 } else { start - start.floor() };
+        [
+            (self.wrapped(start.floor(), side), 1.0 - weight),
+            (self.wrapped(start.floor() + 1.0, side), weight),
+        ]
+    }
+
+    fn wrapped(self, texel: f64, side: u32) -> u32 {
+        let side = f64::from(side);
+        (if self.is_clamped { texel.clamp(0.0, side - 1.0) } else { texel.rem_euclid(side) }) as u32
+    }
+}

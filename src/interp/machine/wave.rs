@@ -1,0 +1,250 @@
+//! Steers the lanes of one subgroup through blocks and calls.
+//!
+//! Lanes that take different edges wait there. Those at the edge of the lowest rank go on first, so all
+//! that an `if` or a loop has parted meet again at its end.
+
+use super::registers::{Registers, below};
+use super::{Invocation, Machine, Step};
+use crate::interp::inputs::Role;
+use crate::interp::program::{Edge, Op};
+use crate::interp::{End, Name, Space};
+use crate::ir::Shape;
+use crate::limits::{self, Exceeded};
+use crate::semantics::Certainty;
+use crate::semantics::lanes::Mask;
+use smallvec::SmallVec;
+
+pub struct Wave<'a> {
+    pub invocations: Vec<Invocation>,
+    pub frame: Frame<'a>,
+    pub callers: Vec<Frame<'a>>,
+    /// The lanes that have not ended early, and those that count for something.
+    pub alive: Mask,
+    pub needed: Mask,
+    pub followed: Option<usize>,
+    /// How often its lanes have synchronised among themselves.
+    pub epoch: u32,
+}
+
+pub struct Frame<'a> {
+    routine: usize,
+    block: usize,
+    next_op: usize,
+    pub active: Mask,
+    /// From the highest rank to the lowest.
+    waiting: SmallVec<[Waiting; 4]>,
+    pub registers: Registers,
+    /// The call that it is for.
+    pub call: Option<&'a Op>,
+}
+
+struct Waiting {
+    rank: usize,
+    block: usize,
+    lanes: Mask,
+}
+
+/// What happens after an op.
+pub enum Flow {
+    Next,
+    /// These lanes take the first arm.
+    Branch(Mask),
+    Call(usize),
+    Wait,
+}
+
+impl Wave<'_> {
+    /// Ends these lanes for good.
+    pub fn end(&mut self, lanes: Mask) {
+        self.needed &= !lanes;
+        // Helpers alone have no one to help.
+        self.alive = if self.needed == 0 { 0 } else { self.alive & !lanes };
+        self.frame.active &= self.alive;
+    }
+}
+
+impl<'a> Machine<'a, '_> {
+    pub(super) fn start_wave(&mut self, invocations: Vec<Invocation>) -> Step<Wave<'a>> {
+        let no_code = || End::Stuck { instr: None, reason: "the shader has no code".into() };
+        let (entry, all) = (self.program.entry.ok_or_else(no_code)?, below(invocations.len()));
+        let needed = (0..)
+            .zip(&invocations)
+            .filter(|(_, it)| !it.is_helper)
+            .map(|(lane, _)| 1 << lane)
+            .sum();
+        let is_followed =
+            |it: &Invocation| it.number.is_some() && it.number == self.settings.followed;
+        Ok(Wave {
+            followed: invocations.iter().position(is_followed),
+            frame: self.frame(entry, invocations.len(), all, None)?,
+            invocations,
+            callers: Vec::new(),
+            alive: all,
+            needed,
+            epoch: 0,
+        })
+    }
+
+    /// Gives the wave back if it has to wait at a barrier.
+    pub(super) fn resume_to_barrier(&mut self, mut wave: Wave<'a>) -> Step<Option<Wave<'a>>> {
+        if self.resume(&mut wave)? {
+            return Ok(Some(wave));
+        }
+        self.retire(wave);
+        Ok(None)
+    }
+
+    /// Runs a wave, and tells whether it has stopped at a barrier.
+    pub(super) fn resume(&mut self, wave: &mut Wave<'a>) -> Step<bool> {
+        let program = self.program;
+        'blocks: loop {
+            let block = &program.routines[wave.frame.routine].blocks[wave.frame.block];
+            if wave.frame.next_op == 0 {
+                self.charge(
+                    u64::from(wave.frame.active.count_ones()) * (block.ops.len() as u64 + 1),
+                )?;
+            }
+            let mut first_arm = Mask::MAX;
+            while let Some(op) =
+                block.ops.get(wave.frame.next_op).filter(|_| wave.frame.active != 0)
+            {
+                wave.frame.next_op += 1;
+                let flow = self.execute(wave, op)?;
+                // A run that another is held to is of no more use once it is undefined.
+                if self.has_undefined_behaviour && self.settings.unpromised == Certainty::Undefined
+                {
+                    return Err(End::Finished);
+                }
+                match flow {
+                    Flow::Next => {}
+                    Flow::Branch(lanes) => first_arm = lanes,
+                    Flow::Wait => return Ok(true),
+                    Flow::Call(routine) => {
+                        self.call(wave, routine, op)?;
+                        continue 'blocks;
+                    }
+                }
+            }
+            let active = wave.frame.active;
+            for (edge, lanes) in block.edges.iter().zip([active & first_arm, active & !first_arm]) {
+                if lanes != 0 {
+                    self.take(&mut wave.frame, edge, lanes);
+                }
+            }
+            if block.edges.is_empty() && wave.callers.is_empty() {
+                self.keep_values(&wave.frame, active & wave.needed);
+            }
+            let frame = &mut wave.frame;
+            match frame.waiting.pop() {
+                Some(Waiting { block, lanes, .. }) => {
+                    (frame.block, frame.next_op, frame.active) = (block, 0, lanes & wave.alive);
+                }
+                None if wave.callers.is_empty() => return Ok(false),
+                None => self.leave_call(wave),
+            }
+        }
+    }
+
+    fn take(&mut self, frame: &mut Frame, edge: &Edge, lanes: Mask) {
+        for &(to, from) in &edge.moves {
+            frame.registers.copy(to, from, lanes);
+        }
+        // Where control comes from outside a fragment, an input says from where.
+        for (to, choices) in &edge.open_phis {
+            let edge =
+                self.load_named(&Name::word(Space::Value, "edge"), Shape::scalar(32), Role::Index);
+            match (edge.component(0).bits as usize).checked_rem(choices.len()) {
+                Some(choice) => frame.registers.copy(*to, choices[choice], lanes),
+                None => frame.registers.fill(*to, &Default::default(), None, lanes),
+            }
+        }
+        let position = frame.waiting.partition_point(|waiting| waiting.rank > edge.rank);
+        match frame.waiting.get_mut(position).filter(|waiting| waiting.rank == edge.rank) {
+            Some(waiting) => waiting.lanes |= lanes,
+            None => frame
+                .waiting
+                .insert(position, Waiting { rank: edge.rank, block: edge.target, lanes }),
+        }
+    }
+
+    fn call(&mut self, wave: &mut Wave<'a>, routine: usize, op: &'a Op) -> Step {
+        if wave.callers.len() >= limits::CALL_DEPTH {
+            return Err(End::Stuck { instr: Some(op.id), reason: Exceeded::CallDepth.to_string() });
+        }
+        let callee = self.frame(routine, wave.invocations.len(), wave.frame.active, Some(op))?;
+        wave.callers.push(std::mem::replace(&mut wave.frame, callee));
+        wave.invocations.iter_mut().for_each(|invocation| invocation.depth += 1);
+        Ok(())
+    }
+
+    fn leave_call(&mut self, wave: &mut Wave<'a>) {
+        let Some(caller) = wave.callers.pop() else { return };
+        self.release(std::mem::replace(&mut wave.frame, caller), wave.invocations.len());
+        wave.frame.active &= wave.alive;
+        wave.invocations.iter_mut().for_each(|invocation| self.release_locals(invocation));
+    }
+
+    fn frame(
+        &mut self,
+        routine: usize,
+        lanes: usize,
+        active: Mask,
+        call: Option<&'a Op>,
+    ) -> Step<Frame<'a>> {
+        let code = &self.program.routines[routine];
+        self.live_values += self.cost_of_frame(routine, lanes);
+        if self.live_values > limits::LIVE_VALUES {
+            return Err(End::Stuck { instr: None, reason: Exceeded::LiveValues.to_string() });
+        }
+        let spare = self.spare_registers.pop();
+        if spare.is_none() {
+            self.charge((code.rows * lanes / 64) as u64)?;
+        }
+        let mut registers = spare.unwrap_or_default();
+        registers.prepare(code, lanes, self.program.is_fragment);
+        for (variable, start) in &code.variables {
+            registers.fill(*variable, start, None, below(lanes));
+        }
+        Ok(Frame {
+            routine,
+            block: 0,
+            next_op: 0,
+            active,
+            waiting: SmallVec::new(),
+            registers,
+            call,
+        })
+    }
+
+    /// In words. A pointer takes ten, the doubts about a row eight, and a lane itself about a hundred.
+    fn cost_of_frame(&self, routine: usize, lanes: usize) -> usize {
+        let code = &self.program.routines[routine];
+        (code.rows + 10 * code.pointer_rows + 100) * lanes + 8 * code.rows
+    }
+
+    fn release(&mut self, frame: Frame, lanes: usize) {
+        self.live_values -= self.cost_of_frame(frame.routine, lanes);
+        self.spare_registers.push(frame.registers);
+    }
+
+    /// Frees all that a wave has had to itself.
+    pub(super) fn retire(&mut self, wave: Wave) {
+        self.release(wave.frame, wave.invocations.len());
+        for invocation in wave.invocations {
+            self.spare_regions.extend(invocation.private.into_values());
+            let own = invocation.io.into_iter().map(|(_, region)| region);
+            self.spare_regions.extend(own.filter(|&region| self.regions[region].is_private));
+        }
+    }
+
+    /// A fragment's results are those of its last invocation.
+    fn keep_values(&mut self, frame: &Frame, lanes: Mask) {
+        let outputs = &self.program.routines[frame.routine].outputs;
+        let Some(lane) = lanes.checked_ilog2().map(|lane| lane as usize) else { return };
+        let value =
+            |(number, op): &(u64, Op)| (*number, frame.registers.vector(op.result.into(), lane));
+        self.outcome.values = outputs.iter().map(value).collect();
+        let floats = outputs.iter().filter(|(_, op)| op.role == Role::Float);
+        self.outcome.float_values = floats.map(|(number, _)| *number).collect();
+    }
+}

@@ -1,0 +1,378 @@
+//! Makes two dumps agree on where things lie in memory.
+//!
+//! A dump does not list a struct's members, so their places are guessed. A lowering replaces each access
+//! by one with an offset, and keeps their order. So each pair of accesses gives an equation: the places
+//! and strides along the deref's path add up to the offset.
+
+use super::offsets::Sum;
+use super::renumbering::twins;
+use super::styles::space_of;
+use super::{Moves, Styles};
+use crate::interp::Space;
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Unknown {
+    /// Of a variable in its block.
+    Start(VarId),
+    /// Of a struct's member.
+    Offset(Text, Text),
+    /// Of a struct, as an array's element.
+    Size(Text),
+}
+
+/// The sum of the unknowns, each with its factor, is `total`. The outermost comes first.
+#[derive(Default)]
+struct Equation {
+    terms: Vec<(Unknown, i64)>,
+    total: i64,
+}
+
+/// The declarations that are being learned, for the accesses to one kind of memory.
+struct Lesson<'a> {
+    shader: &'a Shader,
+    layout: Layout,
+    placements: Placements,
+    /// What a uniform's offset counts. Other memory has the layout of its block.
+    unit: Option<Packing>,
+}
+
+const SPACES: [Space; 5] = [Space::Ubo, Space::Ssbo, Space::Counter, Space::Uniform, Space::Global];
+
+pub fn share(
+    before: &mut Rc<Shader>,
+    after: &mut Rc<Shader>,
+    styles: &[Styles; 2],
+    moves: &mut Moves,
+) {
+    for space in SPACES.into_iter().filter(|&space| styles.iter().any(|side| side.reaches(space))) {
+        match styles.each_ref().map(|side| side.has_derefs(space)) {
+            [true, true] => keep_starts(before, after, space),
+            [false, false] if space == Space::Uniform => flatten_uniforms(before, after),
+            [false, false] => {}
+            [true, false] => learn(before, after, space, moves),
+            [false, true] => learn(after, before, space, moves),
+        }
+    }
+}
+
+/// A member of a block stays where it is when another one is dropped.
+fn keep_starts(before: &Shader, after: &mut Rc<Shader>, space: Space) {
+    let is_wanted = |variable: &Variable| match space {
+        Space::Counter => variable.is_counter(),
+        _ => variable.storage().has_blocks() && Space::of(variable.storage()) == Some(space),
+    };
+    let twins = twins(before, after, is_wanted);
+    if twins.is_empty() {
+        return;
+    }
+    let states = [before, &**after];
+    let [old, new] =
+        states.map(|state| Placements::of(state, &Layout::among(state, &states)).variables);
+    let starts = twins.into_iter().filter_map(|(first, second)| {
+        Some((second, old.get(first)?.offset, new.get(second)?.offset))
+    });
+    let starts: Vec<_> = starts.collect();
+    if starts.iter().any(|(_, old, new)| old != new) {
+        starts
+            .into_iter()
+            .for_each(|(id, start, _)| Rc::make_mut(after).variables[id].offset = Some(start));
+    }
+}
+
+/// Once no deref reaches a uniform's members, it is just as many locations as its loads say.
+fn flatten_uniforms(before: &mut Rc<Shader>, after: &mut Rc<Shader>) {
+    let is_struct = |it: &Variable| {
+        it.storage() == Storage::Uniform && it.ty.numeric().is_none() && !it.ty.is_opaque()
+    };
+    for (old, new) in twins(before, after, is_struct) {
+        let start =
+            before.variables[old].location.as_ref().map(|location| location.driver_location.into());
+        let loads = before.code().filter(|(_, load)| load.io_storage() == Some(Storage::Uniform));
+        let ranges = loads.filter(|(_, load)| Some(load.indices().number(Index::Base)) == start);
+        let Some(range @ 1..) = ranges.map(|(_, load)| load.indices().number(Index::Range)).max()
+        else {
+            continue;
+        };
+        let flat = filler(uniform_unit(before), range as u64);
+        Rc::make_mut(before).variables[old].ty = flat.clone();
+        Rc::make_mut(after).variables[new].ty = flat;
+    }
+}
+
+fn uniform_unit(lowered: &Shader) -> Packing {
+    let layout = Layout::of(lowered);
+    let uniforms = lowered
+        .variables
+        .values()
+        .filter(|it| it.storage() == Storage::Uniform && !it.ty.is_opaque());
+    let uniforms: Vec<_> =
+        uniforms.map(|variable| IoVariable::of(lowered, &layout, variable)).collect();
+    lowered
+        .io_unit(Storage::Uniform, &uniforms.iter().collect::<Vec<_>>())
+        .unwrap_or(Packing::Slots)
+}
+
+/// A type that takes so many locations.
+fn filler(unit: Packing, count: u64) -> Type {
+    Type::new(if unit == Packing::Slots { "vec4" } else { "float" }, vec![Some(count)])
+}
+
+fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, moves: &mut Moves) {
+    let is_uniform = accesses(lowered, space).any(|access| access.io_storage().is_some());
+    let units = if is_uniform {
+        vec![Some(uniform_unit(lowered)), Some(Packing::Components)]
+    } else {
+        vec![None]
+    };
+    let lesson = Lesson::new(shader, None);
+    let Some(guess) = lesson.first_guess(space) else { return };
+    let learned = units.into_iter().find_map(|unit| {
+        let lesson = Lesson::new(shader, unit);
+        let learned = lesson.declare(&solve(&lesson.equations(lowered, space)?)?)?;
+        // With nothing left to guess, each equation must now hold.
+        let check = Lesson::new(&learned, unit).equations(lowered, space)?;
+        check
+            .iter()
+            .all(|equation| equation.terms.is_empty() && equation.total == 0)
+            .then_some(learned)
+    });
+    match learned {
+        Some(learned) => {
+            let new = learned.structs[shader.structs.len()..].iter();
+            let taken = |decl: &StructDecl| {
+                format!("the layout of `{}` is taken from the lowered dump: `{decl}`", decl.name)
+            };
+            moves.assumptions.extend(new.map(taken));
+            *shader = Rc::new(learned);
+        }
+        None => _ = moves.open_guess.get_or_insert(guess),
+    }
+}
+
+/// The loads, stores and atomics, in order.
+fn accesses(shader: &Shader, space: Space) -> impl Iterator<Item = &Instr> {
+    let is_wanted = move |instr: &&Instr| {
+        let operation = instr.class().map(|(operation, _)| operation);
+        space_of(shader, instr) == Some(space)
+            && (space == Space::Counter
+                || matches!(
+                    operation,
+                    Some(Operation::Load | Operation::Store | Operation::Atomic)
+                ))
+    };
+    shader.code().map(|(_, instr)| instr).filter(is_wanted)
+}
+
+impl<'a> Lesson<'a> {
+    fn new(shader: &'a Shader, unit: Option<Packing>) -> Self {
+        let layout = Layout::of(shader);
+        Self { shader, placements: Placements::of(shader, &layout), layout, unit }
+    }
+
+    fn first_guess(&self, space: Space) -> Option<String> {
+        accesses(self.shader, space).find_map(|access| {
+            let path = self.shader.deref_path(access.srcs.first()?.value);
+            let (_, root) = path.first()?;
+            if let Some(decl) = self.layout.guesses_in(&root.ty, &mut Default::default()).first() {
+                return Some(Guess::Members(decl).to_string());
+            }
+            let DerefStep::Var(id) = root.step else { return None };
+            let name = self.shader.variables[id].title();
+            self.has_open_start(id)
+                .then(|| format!("the dump does not say where `{name}` lies in its buffer"))
+        })
+    }
+
+    /// A counter may be anywhere, and a member of a block lies behind structs of unknown size.
+    fn has_open_start(&self, id: VarId) -> bool {
+        let variable = &self.shader.variables[id];
+        let block = |variable: &Variable| (variable.storage(), variable.binding());
+        let members =
+            || self.shader.variables.values().filter(|other| block(other) == block(variable));
+        let is_behind_guess = || {
+            variable.storage().has_blocks()
+                && members().count() > 1
+                && members()
+                    .any(|member| self.layout.has_guess(&member.ty) || member.offset.is_some())
+        };
+        variable.offset.is_none() && (variable.is_counter() || is_behind_guess())
+    }
+
+    /// `None` if the accesses of the two do not pair up.
+    fn equations(&self, lowered: &Shader, space: Space) -> Option<Vec<Equation>> {
+        let [own, theirs] =
+            [self.shader, lowered].map(|shader| accesses(shader, space).collect::<Vec<_>>());
+        (own.len() == theirs.len()).then_some(())?;
+        let mut equations = Vec::new();
+        for (access, twin) in own.into_iter().zip(theirs) {
+            let (operand, base) = match Access::of(twin) {
+                Some(access) => (access.offset.start, twin.indices().number(Index::Base)),
+                None => (0, 0),
+            };
+            let offset = Sum::of(lowered, *twin.srcs.get(operand)?)?;
+            self.add_equations(access.srcs.first()?.value, base, offset, &mut equations)?;
+        }
+        Some(equations)
+    }
+
+    fn add_equations(
+        &self,
+        pointer: InstrId,
+        base: i64,
+        offset: Sum,
+        equations: &mut Vec<Equation>,
+    ) -> Option<()> {
+        let (shader, layout) = (self.shader, &self.layout);
+        let path = shader.deref_path(pointer);
+        let mut whole = Equation { terms: Vec::new(), total: offset.constant.wrapping_add(base) };
+        let mut factors = offset.factors.into_iter();
+        let mut counts_blocks = false;
+        match path.first()?.1.step {
+            DerefStep::Var(id) if self.has_open_start(id) => {
+                whole.terms.push((Unknown::Start(id), 1))
+            }
+            DerefStep::Var(id) => {
+                let placement = self.placements.variables.get(id);
+                counts_blocks = placement.is_some_and(|placement| placement.is_array_of_blocks);
+                whole.total = whole
+                    .total
+                    .wrapping_sub(placement.map_or(0, |placement| placement.offset as i64));
+            }
+            // An address is one more term of the sum.
+            _ if path[0].1.storage() == Storage::Global => _ = factors.next(),
+            _ => {}
+        }
+        for pair in path.windows(2) {
+            let [(parent, outer), (id, deref)] = pair else { continue };
+            let mut pointee = layout.pointee(shader, *parent)?;
+            pointee.packing = self.unit.unwrap_or(pointee.packing);
+            let known = layout.step(shader, *id, &pointee).ok()? as i64;
+            let known = if &*deref.ty.name == "atomic_uint" {
+                4 * deref.ty.element_count()? as i64
+            } else {
+                known
+            };
+            counts_blocks &= outer.ty.is_array();
+            let (unknown, index) = match (&deref.step, shader.array_index(*id)) {
+                _ if counts_blocks => continue,
+                (DerefStep::Struct(member), _) => {
+                    let unknown = layout
+                        .is_guess(&outer.ty)
+                        .then(|| (Unknown::Offset(outer.ty.name.clone(), member.clone()), 1));
+                    (unknown, Sum { constant: 1, factors: Vec::new() })
+                }
+                (_, index) => {
+                    let count = deref.ty.element_count()? as i64;
+                    let unknown = layout
+                        .is_guess(&deref.ty)
+                        .then(|| (Unknown::Size(deref.ty.name.clone()), count));
+                    let index = index?.map(|constant| Sum { constant, factors: Vec::new() });
+                    (unknown, index.map(Some).unwrap_or_else(|src| Sum::of(shader, src))?)
+                }
+            };
+            let add = |equation: &mut Equation, times: i64| match &unknown {
+                Some(_) if times == 0 => {}
+                Some((unknown, factor)) => {
+                    equation.terms.push((unknown.clone(), factor.wrapping_mul(times)))
+                }
+                None => equation.total = equation.total.wrapping_sub(known.wrapping_mul(times)),
+            };
+            add(&mut whole, index.constant);
+            for times in index.factors {
+                let mut stride = Equation { terms: Vec::new(), total: factors.next()? };
+                add(&mut stride, times);
+                equations.push(stride);
+            }
+        }
+        equations.push(whole);
+        factors.next().is_none().then_some(())
+    }
+
+    /// The shader with a `decl_struct` for each struct that has been solved for.
+    fn declare(&self, solution: &FxHashMap<Unknown, i64>) -> Option<Shader> {
+        let mut shader = self.shader.clone();
+        let mut names = Vec::new();
+        for (unknown, &value) in solution {
+            match unknown {
+                Unknown::Start(id) => shader.variables[*id].offset = Some(value as u64),
+                Unknown::Offset(name, _) | Unknown::Size(name) => names.push(name),
+            }
+        }
+        names.sort();
+        names.dedup();
+        // Inner structs come first, since the room that they take decides the gaps in the outer ones.
+        names.sort_by_key(|name| {
+            self.layout.guesses_in(&Type::named(name), &mut Default::default()).len()
+        });
+        for name in names {
+            let placed = self.layout.fields(&Type::named(name)).iter().filter_map(|field| {
+                Some((
+                    *solution.get(&Unknown::Offset(name.clone(), field.name.clone()))? as u64,
+                    field.clone(),
+                ))
+            });
+            let mut placed: Vec<_> = placed.collect();
+            placed.sort_by_key(|(offset, _)| *offset);
+            let size = solution.get(&Unknown::Size(name.clone())).map(|&size| size as u64);
+            let fields = self.with_gaps(&Layout::of(&shader), placed, size)?;
+            shader.structs.push(StructDecl { name: name.clone(), fields });
+        }
+        Some(shader)
+    }
+
+    /// Members that no code uses take room too. `None` if two members overlap.
+    fn with_gaps(
+        &self,
+        layout: &Layout,
+        placed: Vec<(u64, Field)>,
+        size: Option<u64>,
+    ) -> Option<Vec<Field>> {
+        let unused = |at: u64, ty| Field::new(format!("unused_{at}").into(), ty);
+        let (mut fields, mut end) = (Vec::new(), 0);
+        for (offset, field) in placed {
+            (offset >= end).then_some(())?;
+            if let Some(unit) = self.unit.filter(|_| offset > end) {
+                fields.push(unused(end, filler(unit, offset - end)));
+            }
+            end = offset
+                .saturating_add(layout.size(self.unit.unwrap_or(Packing::Scalar), &field.ty).size);
+            fields.push(Field { offset: self.unit.is_none().then_some(offset), ..field });
+        }
+        fields.extend(size.filter(|&size| size > end).map(|size| match self.unit {
+            Some(unit) => unused(end, filler(unit, size - end)),
+            None => Field { offset: Some(size - 1), ..unused(size - 1, Type::named("uint8_t")) },
+        }));
+        size.is_none_or(|size| size >= end).then_some(fields)
+    }
+}
+
+/// Solves each equation that has one unknown left. If there is none, the access that lies first is
+/// taken to be to the first member of its inner structs, which moves no access.
+fn solve(equations: &[Equation]) -> Option<FxHashMap<Unknown, i64>> {
+    const MAX_UNKNOWNS: usize = 1000;
+    let mut solution: FxHashMap<Unknown, i64> = FxHashMap::default();
+    for _ in 0..MAX_UNKNOWNS {
+        let remainders = equations.iter().map(|Equation { terms, total }| {
+            let known = terms
+                .iter()
+                .filter_map(|(unknown, factor)| Some(solution.get(unknown)?.wrapping_mul(*factor)));
+            let open: Vec<_> =
+                terms.iter().filter(|(unknown, _)| !solution.contains_key(unknown)).collect();
+            (open, known.fold(*total, i64::wrapping_sub))
+        });
+        let next = remainders
+            .filter(|(open, _)| !open.is_empty())
+            .min_by_key(|(open, rest)| (open.len() > 1, *rest));
+        let Some((open, rest)) = next else { return Some(solution) };
+        let (unknown, value) = match open[..] {
+            [(unknown, factor)] => (unknown, rest.checked_div(*factor)?),
+            _ => (&open.iter().rfind(|(unknown, _)| matches!(unknown, Unknown::Offset(..)))?.0, 0),
+        };
+        (0..1 << 32).contains(&value).then_some(())?;
+        solution.insert(unknown.clone(), value);
+    }
+    None
+}

@@ -1,0 +1,95 @@
+//! How a shader says which buffer, image or texture it means.
+
+use crate::interp::Space;
+use crate::ir::*;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Style {
+    Variable,
+    Descriptor,
+    Number,
+    /// A driver's own address or descriptor.
+    Handle,
+}
+
+#[derive(Default)]
+pub struct Styles {
+    found: FxHashSet<(Space, Style)>,
+    /// The kinds of memory that it reaches through derefs, whose layout it thus leaves to nirlab.
+    by_deref: FxHashSet<Space>,
+}
+
+impl Styles {
+    pub fn of(shader: &Shader) -> Self {
+        let (mut styles, has_descriptors) = (Self::default(), shader.has_descriptors());
+        for (_, instr) in shader.code() {
+            let Some(space) = space_of(shader, instr) else { continue };
+            let pointer = instr.srcs.iter().find(|src| shader[src.value].deref().is_some());
+            let is_handle = match (&instr.kind, selector(instr)) {
+                (Kind::Tex(tex), _) => tex.roles.iter().any(|role| role.ends_with("_handle")),
+                (_, selector) => {
+                    selector.is_some_and(|src| shader.shape_of(src) != Shape::scalar(32))
+                }
+            };
+            let style = match pointer {
+                _ if has_descriptors && matches!(space, Space::Ubo | Space::Ssbo) => {
+                    Style::Descriptor
+                }
+                Some(pointer) if shader.deref_variable(pointer.value).is_some() => Style::Variable,
+                Some(_) => Style::Handle,
+                None if is_handle => Style::Handle,
+                None => Style::Number,
+            };
+            styles.found.insert((space, style));
+            styles.by_deref.extend(pointer.map(|_| space));
+        }
+        styles
+    }
+
+    pub fn has_variables(&self, space: Space) -> bool {
+        self.found.contains(&(space, Style::Variable))
+    }
+
+    pub fn has_numbers(&self, space: Space) -> bool {
+        self.found.contains(&(space, Style::Number))
+    }
+
+    pub fn has_derefs(&self, space: Space) -> bool {
+        self.by_deref.contains(&space)
+    }
+
+    pub fn reaches(&self, space: Space) -> bool {
+        self.found.iter().any(|(own, _)| *own == space)
+    }
+
+    /// Whether it reaches this kind of memory in a way that an earlier state did not.
+    pub fn is_new_at(&self, space: Space, earlier: &Self) -> bool {
+        self.found.difference(&earlier.found).any(|(own, _)| *own == space)
+    }
+}
+
+/// The kind of memory that an instruction reaches.
+pub fn space_of(shader: &Shader, instr: &Instr) -> Option<Space> {
+    match instr.class() {
+        _ if matches!(instr.kind, Kind::Tex(_)) => Some(Space::Texture),
+        _ if instr.name().starts_with("atomic_counter_") => Some(Space::Counter),
+        Some((_, Addressing::Deref)) => {
+            Space::of(shader[instr.srcs.first()?.value].deref()?.storage())
+        }
+        Some((_, Addressing::Image(_))) => Some(Space::Image),
+        Some(_) => Space::of(instr.io_storage().or_else(|| Some(Access::of(instr)?.storage))?),
+        None => match instr.intrinsic_op()? {
+            IntrinsicOp::LoadConstant | IntrinsicOp::LoadKernelInput => Some(Space::Constant),
+            _ => None,
+        },
+    }
+}
+
+/// The operand that picks a buffer or an image.
+pub fn selector(instr: &Instr) -> Option<Src> {
+    match instr.class()? {
+        (_, Addressing::Image(_)) => instr.srcs.first().copied(),
+        _ => Access::of(instr)?.block,
+    }
+}

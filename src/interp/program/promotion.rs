@@ -1,0 +1,144 @@
+//! Finds the variables that can be kept in registers, where all lanes reach them at once. A front end's
+//! code consists mostly of accesses to such variables.
+
+use super::decode::Decoder;
+use crate::ir::*;
+use crate::semantics::{Component, Vector};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+/// For each deref of such a variable, the words of it that it points at.
+#[derive(Default)]
+pub struct Promoted(FxHashMap<InstrId, (VarId, Range<u32>)>);
+
+const MAX_BYTES: u64 = 256;
+
+/// A variable qualifies if it is small, and only one function loads, stores and copies whole words of it
+/// at constant places.
+pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
+    let shader = decoder.shader;
+    let mut promoted = Promoted::default();
+    // What a fragment finds in a variable is an input.
+    if shader.bodies().any(|body| body.is_fragment) {
+        return promoted;
+    }
+    let (mut unfit, mut copies) = (Vec::new(), FxHashMap::<VarId, Vec<VarId>>::default());
+    for (index, function) in shader.functions.iter().enumerate() {
+        for id in function.body.iter().flat_map(Body::nodes) {
+            let instr = &shader[id];
+            let place = promoted.place_of(decoder, id, entry == Some(index));
+            let variable_of = |src: &Src| Some(promoted.0.get(&src.value)?.0);
+            let variables: smallvec::SmallVec<[_; 2]> =
+                instr.srcs.iter().filter_map(variable_of).collect();
+            let has_words = |value: Shape| [1, 32].contains(&value.bits);
+            let is_first = instr.srcs.first().and_then(variable_of).is_some();
+            match (instr.intrinsic_op(), &variables[..]) {
+                (Some(IntrinsicOp::LoadDeref), [_]) if has_words(instr.shape()) => {}
+                (Some(IntrinsicOp::StoreDeref), [_])
+                    if is_first
+                        && instr
+                            .srcs
+                            .get(1)
+                            .is_some_and(|&src| has_words(shader.shape_of(src))) => {}
+                (Some(IntrinsicOp::CopyDeref), &[to, from]) => {
+                    copies.entry(to).or_default().push(from);
+                    copies.entry(from).or_default().push(to);
+                }
+                (_, [_]) if place.is_some() => {}
+                _ => unfit.extend(variables),
+            }
+            match place {
+                Some(place) => _ = promoted.0.insert(id, place),
+                None => unfit.extend(shader.deref_variable(id)),
+            }
+        }
+    }
+    // A phi at the top of a loop comes before the derefs that it reads.
+    let phis = shader.code().filter(|(_, instr)| instr.is_phi());
+    unfit.extend(
+        phis.flat_map(|(_, phi)| &phi.srcs).filter_map(|src| shader.deref_variable(src.value)),
+    );
+
+    let mut excluded = FxHashSet::default();
+    while let Some(variable) = unfit.pop() {
+        excluded.insert(variable);
+        unfit.extend(copies.remove(&variable).unwrap_or_default());
+    }
+    promoted.0.retain(|_, (variable, _)| !excluded.contains(variable));
+    promoted
+}
+
+impl Promoted {
+    pub fn place(&self, deref: InstrId) -> Option<(VarId, Range<u32>)> {
+        self.0.get(&deref).cloned()
+    }
+
+    /// What a deref points at, as the stepper shows it.
+    pub fn label(&self, shader: &Shader, deref: InstrId) -> Option<Text> {
+        let (variable, words) = self.0.get(&deref)?;
+        let name = &shader.variables[*variable].name;
+        Some(if words.start == 0 {
+            name.clone()
+        } else {
+            format!("{name} + {}", 4 * words.start).into()
+        })
+    }
+
+    /// A component for each of a variable's words.
+    pub fn start_of(&self, decoder: &Decoder, variable: VarId) -> Vector {
+        let words = bytes_of(decoder, &decoder.shader.variables[variable].ty) / 4;
+        let Some(Ok(scalars)) = decoder.initializers.get(variable) else {
+            return Vector::undefined(Shape::new(32, words as u8));
+        };
+        let mut start = Vector::exact(32, (0..words).map(|_| 0));
+        for scalar in scalars {
+            if let Some(word) = start.components.get_mut(scalar.offset as usize / 4) {
+                *word = scalar.value.map_or(Component::UNDEFINED, Component::exact);
+            }
+        }
+        start
+    }
+
+    fn place_of(
+        &self,
+        decoder: &Decoder,
+        id: InstrId,
+        is_in_entry: bool,
+    ) -> Option<(VarId, Range<u32>)> {
+        let shader = decoder.shader;
+        let deref = shader[id].deref().filter(|deref| !deref.ty.is_opaque())?;
+        let bytes = bytes_of(decoder, &deref.ty);
+        let parent = || self.0.get(&shader[id].srcs.first()?.value).cloned();
+        let ((variable, room), offset) = match deref.step {
+            DerefStep::Var(id) => {
+                let variable = &shader.variables[id];
+                let is_own = variable.storage() == Storage::FunctionTemp
+                    || variable.storage() == Storage::ShaderTemp && is_in_entry;
+                let starts_in_words = decoder.initializers.get(id).is_none_or(|scalars| {
+                    scalars
+                        .as_ref()
+                        .is_ok_and(|scalars| scalars.iter().all(|it| [1, 32].contains(&it.bits)))
+                });
+                let size = bytes_of(decoder, &variable.ty);
+                (is_own && starts_in_words && size <= MAX_BYTES)
+                    .then_some(((id, 0..size as u32 / 4), 0))?
+            }
+            DerefStep::Struct(_) => (parent()?, decoder.step(id).ok()?),
+            DerefStep::Array(_) => {
+                let index = u64::try_from(shader.array_index(id)?.ok()?).ok();
+                let index = index.filter(|&index| Some(index) < decoder.length(id))?;
+                (parent()?, index.checked_mul(decoder.step(id).ok()?)?)
+            }
+            _ => return None,
+        };
+        let is_plain =
+            deref.ty.explicit_layout().is_none() && bytes > 0 && (offset | bytes).is_multiple_of(4);
+        let start = u64::from(room.start) + offset / 4;
+        let end = start + bytes / 4;
+        (is_plain && end <= room.end.into()).then_some((variable, start as u32..end as u32))
+    }
+}
+
+fn bytes_of(decoder: &Decoder, ty: &Type) -> u64 {
+    decoder.layout.size(Packing::usual(Storage::FunctionTemp), ty).size
+}

@@ -1,0 +1,134 @@
+//! What a texture instruction asks for, and which operand holds what.
+
+use crate::ir::{BaseType, Instr, Shader, Tex, TexOp};
+use strum::EnumString;
+
+pub struct Sampling {
+    pub op: TexOp,
+    pub kind: TextureKind,
+    pub is_float: bool,
+    /// The numbers that the instruction gives where it has no deref.
+    pub texture: u64,
+    pub sampler: u64,
+    /// The channel that a gather reads, and how far each of its texels is shifted, if it says.
+    pub gathered: usize,
+    pub gather_offsets: Option<[[i64; 2]; 4]>,
+    roles: Vec<TexRole>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureKind {
+    /// So many coordinates are filtered. One more picks a layer.
+    Axes(usize),
+    /// Its coordinates count texels.
+    Rectangle,
+    Cube,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum TexRole {
+    Coord,
+    Projector,
+    Comparator,
+    Offset,
+    Bias,
+    Lod,
+    MinLod,
+    MsIndex,
+    Ddx,
+    Ddy,
+    #[strum(serialize = "texture_deref", serialize = "texture_deref_intrinsic")]
+    TextureDeref,
+    #[strum(serialize = "sampler_deref", serialize = "sampler_deref_intrinsic")]
+    SamplerDeref,
+    #[strum(serialize = "texture_offset", serialize = "texture_handle")]
+    TextureNumber,
+    #[strum(serialize = "sampler_offset", serialize = "sampler_handle")]
+    SamplerNumber,
+}
+
+impl Sampling {
+    /// `None` for a driver's own ops and operands. Older releases print the dimension only in the type
+    /// of the variable, which just one of the `states` may still have.
+    pub fn of(shader: &Shader, states: &[&Shader], instr: &Instr, tex: &Tex) -> Option<Self> {
+        use TexOp::*;
+        let op = tex.op.filter(|op| {
+            matches!(
+                op,
+                Tex | Txb
+                    | Txl
+                    | Txd
+                    | Txf
+                    | TxfMs
+                    | Txs
+                    | Lod
+                    | Tg4
+                    | QueryLevels
+                    | TextureSamples
+            )
+        })?;
+        let roles: Vec<_> =
+            tex.roles.iter().map(|role| role.parse().ok()).collect::<Option<_>>()?;
+        let number = |label: &str| {
+            let (front, _) = tex.settings.split_once(label)?;
+            front.trim_end().rsplit(' ').next()?.parse().ok()
+        };
+        let texture: u64 = number("(texture)").unwrap_or(0);
+        let type_name = || match roles.iter().position(|&role| role == TexRole::TextureDeref) {
+            Some(operand) => Some(&shader[instr.srcs.get(operand)?.value].deref()?.ty.name),
+            None => {
+                let mut variables = states.iter().rev().flat_map(|state| state.variables.values());
+                let variable = variables.find(|variable| {
+                    let count = variable.ty.element_count().unwrap_or(1);
+                    let element = texture.wrapping_sub(variable.binding().into());
+                    variable.ty.name.contains("sampler") && element < count
+                });
+                Some(&variable?.ty.name)
+            }
+        };
+        let kind =
+            TextureKind::named_in(&tex.settings).or_else(|| TextureKind::named_in(type_name()?));
+        Some(Self {
+            op,
+            kind: kind.unwrap_or(TextureKind::Axes(3)),
+            is_float: tex.base_type().is_none_or(|base| base == BaseType::Float),
+            texture,
+            sampler: number("(sampler)").unwrap_or(0),
+            gathered: number("(gather_component)").unwrap_or(0) as usize % 4,
+            gather_offsets: gather_offsets(&tex.settings),
+            roles,
+        })
+    }
+
+    pub fn operand(&self, role: TexRole) -> Option<usize> {
+        self.roles.iter().position(|&own| own == role)
+    }
+
+    /// Whether its level of detail comes from the neighbours in the quad.
+    pub fn has_implicit_level(&self) -> bool {
+        matches!(self.op, TexOp::Tex | TexOp::Txb | TexOp::Lod)
+    }
+}
+
+impl TextureKind {
+    fn named_in(text: &str) -> Option<Self> {
+        let kinds = [
+            ("Rect", Self::Rectangle),
+            ("Cube", Self::Cube),
+            ("Buf", Self::Axes(1)),
+            ("1D", Self::Axes(1)),
+            ("2D", Self::Axes(2)),
+            ("3D", Self::Axes(3)),
+        ];
+        kinds.into_iter().find(|(name, _)| text.contains(name)).map(|(_, kind)| kind)
+    }
+}
+
+/// From `{ (0, 1), (1, 1), (1, 0), (0, 0) } (offsets)`.
+fn gather_offsets(settings: &str) -> Option<[[i64; 2]; 4]> {
+    let (_, list) = settings.split_once("(offsets)")?.0.rsplit_once('{')?;
+    let words = list.split(|letter: char| letter != '-' && !letter.is_ascii_digit());
+    let numbers: Vec<i64> = words.filter_map(|word| word.parse().ok()).collect();
+    numbers.as_chunks().0.try_into().ok()
+}

@@ -1,0 +1,119 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { EXAMPLES } from "../state/examples";
+import { listings } from "../state/listings";
+import { openText } from "../state/open";
+import { comparison } from "../state/results";
+import { selection } from "../state/selection";
+import { edit, setView, work } from "../state/work";
+import { Message } from "../ui/Message";
+import { counted, sentence } from "../ui/words";
+import { CodeList } from "./CodeList";
+import { Figure } from "./Figure";
+import { followPictures, notes, refusal, sheets } from "./painting";
+import { differenceOf, pixelsOf, rangeOf, type Sheet } from "./sheet";
+import { Uniforms } from "./Uniforms";
+import "./picture.css";
+
+/** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
+export function PicturePanel(): JSX.Element | null {
+  useEffect(followPictures, []);
+  if (!comparison.value) return null;
+  if (refusal.value) return <Refusal reason={refusal.value} />;
+  const { before, after, value } = sheets.value;
+  return (
+    <div class="picture">
+      <div class="picture-main">
+        <div class="picture-figures">
+          <Colours name="Before" sheet={before} />
+          <Colours name="After" sheet={after} />
+          {selection.value ? <Value sheet={value} /> : <Difference before={before} after={after} />}
+        </div>
+        <Uniforms />
+        {notes.value.map((note) => (
+          <p class="quiet">
+            <Message text={sentence(note)} />
+          </p>
+        ))}
+      </div>
+      <CodeList />
+    </div>
+  );
+}
+
+function Refusal({ reason }: { reason: string }): JSX.Element {
+  const example = EXAMPLES.find(({ title }) => title.startsWith("Draw"));
+  const openExample = () => {
+    if (example) openText(example.text, "copy", example.title, "the example");
+    setView({ tab: "picture" });
+  };
+  const isAboutInputs = work.value.runInputs && !/fragment shader|colour output/.test(reason);
+  return (
+    <p class="no-picture" role="status">
+      No picture: <Message text={reason} />.{" "}
+      <button
+        type="button"
+        class="link"
+        onClick={isAboutInputs ? () => edit({ runInputs: "" }) : openExample}
+      >
+        {isAboutInputs ? "Use the default inputs" : "Open an example"}
+      </button>
+    </p>
+  );
+}
+
+interface SheetProps {
+  sheet: Sheet | undefined;
+}
+
+function Remark({ sheet }: SheetProps): JSX.Element | null {
+  if (sheet?.failure) return <Message text={`Not drawn: ${sheet.failure}.`} />;
+  if (!sheet?.undefinedPixels) return null;
+  return <>Undefined in {counted(sheet.undefinedPixels, "pixel")}, and drawn as 0 there.</>;
+}
+
+function Colours({ name, sheet }: SheetProps & { name: string }): JSX.Element {
+  const image = useMemo(() => (sheet && !sheet.failure ? pixelsOf(sheet) : undefined), [sheet]);
+  return (
+    <Figure name={name} image={image} stage={sheet?.stage}>
+      <Remark sheet={sheet} />
+    </Figure>
+  );
+}
+
+function Value({ sheet }: SheetProps): JSX.Element {
+  const { side = "after", line = 0 } = selection.value ?? {};
+  const drawn = useMemo(() => {
+    if (!sheet || sheet.failure) return undefined;
+    const range = rangeOf(sheet);
+    return { image: pixelsOf(sheet, ...range), range: range.map((end) => +end.toPrecision(4)) };
+  }, [sheet]);
+  return (
+    <Figure name="Value" image={drawn?.image} stage={sheet?.stage}>
+      {drawn && (
+        <>
+          <code>{listings.value[side].line(line).match(/(%|ssa_)\d+/)?.[0]}</code> {side}, when it
+          last ran, from {drawn.range[0]} (dark) to {drawn.range[1]}.{" "}
+        </>
+      )}
+      <Remark sheet={sheet} />
+    </Figure>
+  );
+}
+
+function Difference({ before, after }: Record<"before" | "after", Sheet | undefined>): JSX.Element {
+  // A sharp picture always differs from a coarse one.
+  const areSharp = before?.stage === "sharp" && after?.stage === "sharp";
+  const found = useMemo(
+    () => (areSharp && !before.failure && !after.failure ? differenceOf(before, after) : undefined),
+    [before, after],
+  );
+  const { visible = 0, slight = 0 } = found ?? {};
+  return (
+    <Figure name="Difference" image={found?.image} stage={areSharp ? "sharp" : "outdated"}>
+      {found && visible + slight === 0 && "No pixel differs."}
+      {visible > 0 && `Visible in ${counted(visible, "pixel")}. `}
+      {slight > 0 && `Too slight for 8 bits in ${counted(slight, "pixel")}.`}
+    </Figure>
+  );
+}
