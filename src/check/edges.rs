@@ -3,7 +3,7 @@
 use crate::interp::conventions::Lanes;
 use crate::interp::inputs::{Role, Supply, Wanted};
 use crate::interp::noise::{Random, fraction};
-use crate::interp::program::Action;
+use crate::interp::program::{Action, Program};
 use crate::interp::{Extent, Inputs, Launch, Pair};
 use crate::ir::*;
 use crate::passes::Promise;
@@ -18,6 +18,8 @@ pub struct Clues {
     last_workgroup: u64,
     lanes: Lanes,
     has_ids: bool,
+    /// Whether only the first workgroup can be compared.
+    has_lost_size: bool,
     has_atomics: bool,
     has_barrier: bool,
     uses_seed: bool,
@@ -85,6 +87,7 @@ impl Clues {
             }),
             lanes: pair.conventions.lanes,
             has_ids: has(|action| matches!(action, Action::Id(_) | Action::IdVariable(_))),
+            has_lost_size: pair.promises.is_empty() && size.is_none() && has_lost_size(pair),
             has_atomics: has(|action| matches!(action, Action::Atomic { .. })),
             has_barrier: has(|action| matches!(action, Action::Barrier(_))),
             uses_seed: has(|action| {
@@ -118,6 +121,15 @@ impl Clues {
             .fold(each, |count, side| count.saturating_mul(side.into()));
         (20 * self.instructions).saturating_mul(invocations).clamp(100_000, crate::limits::STEPS)
     }
+}
+
+/// Mesa takes a kernel's size of 0 at its word when it computes the global id from the workgroup's.
+fn has_lost_size(pair: &Pair) -> bool {
+    let loads = |side: &Program, name| side.shader.code().any(|(_, instr)| instr.name() == name);
+    pair.before.shader.header.stage() == Some("KERNEL")
+        && !loads(&pair.before, "load_workgroup_id")
+        && loads(&pair.after, "load_workgroup_id")
+        && !loads(&pair.after, "load_workgroup_size")
 }
 
 /// Whether it asks for any level of an image but the first.
@@ -155,6 +167,9 @@ impl<'a> Edges<'a> {
     fn place(&mut self, launch: &mut Launch) {
         let (random, clues) = (&mut self.random, self.clues);
         let [_, races_between] = clues.races;
+        if clues.has_lost_size {
+            return;
+        }
         if (clues.has_ids || clues.has_atomics || clues.printf_size.is_some())
             && !races_between
             && random.chance(50)

@@ -24,7 +24,9 @@ fn planted(log: &str, state: usize, right: &str, wrong: &str) -> String {
 
 #[test]
 fn no_pass_of_mesa_is_blamed() {
-    for name in ["22.3-amul-small-large", "26.2-robust-buffers", "26.2-lavapipe-scans"] {
+    for name in
+        ["22.3-amul-small-large", "23.3-printf-loop", "26.2-robust-buffers", "26.2-lavapipe-scans"]
+    {
         let (status, steps) = blame(&data(&format!("logs/print-{name}.log")), &[]);
         assert_eq!((status, having(&steps, "no difference").len()), (0, steps.len()), "{name}");
     }

@@ -1,10 +1,9 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
 use crate::support::{assert_has, data, reprint};
-use nirlab::playground::Work;
 use nirlab::playground::course::{Exercise, Lesson, Scene};
 use nirlab::playground::running::Agreement;
-use nirlab::playground::{Session, StepSetting};
+use nirlab::playground::{Session, StepSetting, Work};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
 

@@ -57,6 +57,7 @@ impl<'a> Machine<'a, '_> {
             Action::Halt => wave.end(active),
             Action::Discard { demotes } => self.discard(wave, op, *demotes),
 
+            _ if self.is_drawing && self.for_whole_tile(wave, op).is_some() => {}
             _ if op.is_shareable => self.once_if_uniform(wave, op)?,
             _ => self.lane_by_lane(wave, op, active)?,
         }

@@ -22,6 +22,7 @@ mod registers;
 mod subgroup;
 mod texels;
 mod texture;
+mod tile;
 mod wave;
 
 pub use launch::run;
@@ -94,6 +95,8 @@ struct Machine<'a, 'f> {
     running: u64,
     is_following: bool,
     is_drawing: bool,
+    /// The colours of the tile that is being drawn, if they need no memory.
+    colours: Option<tile::Colours>,
     has_undefined_behaviour: bool,
 }
 
@@ -156,6 +159,7 @@ impl<'a, 'f> Machine<'a, 'f> {
             running: 0,
             is_following: false,
             is_drawing: false,
+            colours: None,
             has_undefined_behaviour: false,
         }
     }

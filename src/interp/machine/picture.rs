@@ -1,13 +1,14 @@
 //! Draws a fragment shader. Each wave is a tile of quads.
 
 use super::ids::Ids;
+use super::tile::has_plain_outputs;
 use super::{Invocation, Machine, Settings, Step};
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
 use crate::interp::memory::bytes_of;
 use crate::interp::program::Program;
 use crate::limits;
-use crate::semantics::{Certainty, Vector};
+use crate::semantics::{Certainty, Component, Vector};
 use std::ops::Range;
 
 /// The part of a square picture to draw.
@@ -51,6 +52,7 @@ pub fn draw(
     feed.inputs.launch.pixel = Some([0, 0, area.size]);
     let mut machine = Machine::new(program, feed, settings);
     machine.is_drawing = true;
+    machine.colours = has_plain_outputs(&program.shader).then(Vec::new);
     let starts = |range: Range<u32>| range.step_by(Area::TILE as usize);
     let mut tiles =
         starts(area.rows.clone()).flat_map(|y| starts(0..area.columns()).map(move |x| [x, y]));
@@ -93,12 +95,15 @@ impl Machine<'_, '_> {
                 )
             });
             let mut wave = self.start_wave(invocations.collect())?;
+            if let Some(colours) = &mut self.colours {
+                *colours = vec![[None; 4]; size as usize];
+            }
             while self.resume(&mut wave)? {}
             let mut probed = std::mem::take(&mut self.outcome.probed).into_iter();
             for (lane, invocation) in (first..).zip(&wave.invocations) {
                 let value = match self.settings.probed {
                     Some(_) => probed.next().flatten(),
-                    None => (!invocation.is_helper).then(|| self.colour(invocation)),
+                    None => (!invocation.is_helper).then(|| self.colour(lane - first, invocation)),
                 };
                 if is_inside(lane) {
                     paint(place(lane), value.map_or(Pixel::Empty, Pixel::Value));
@@ -109,7 +114,13 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    fn colour(&self, invocation: &Invocation) -> Vector {
+    fn colour(&self, lane: u32, invocation: &Invocation) -> Vector {
+        if let Some(channels) = self.colours.as_ref().map(|colours| colours[lane as usize])
+            && let Some(last) = channels.iter().rposition(Option::is_some)
+        {
+            let channels = channels[..=last].iter().map(|it| it.unwrap_or(Component::UNDEFINED));
+            return Vector { bits: 32, components: channels.collect() };
+        }
         let Some(colour) = &self.program.memory.stage.colour else { return Vector::default() };
         let Some(&(_, region)) = invocation.io.iter().find(|(name, _)| *name == colour.name) else {
             return Vector::default();

@@ -83,6 +83,12 @@ impl Registers {
         self.commit(to, lanes, self.doubts[from as usize]);
     }
 
+    /// Takes an exact word for every lane of the wave.
+    pub fn write_row(&mut self, row: u32, words: impl Iterator<Item = u32>, lanes: Mask) {
+        self.draft.iter_mut().zip(words).for_each(|(draft, word)| *draft = word);
+        self.commit(row, lanes, Doubts::default());
+    }
+
     pub fn copy(&mut self, to: Register, from: Register, lanes: Mask) {
         to.rows().zip(from.rows()).for_each(|(to, from)| self.copy_row(to, from, lanes));
         if to.pointer_row.is_some() {
