@@ -1,6 +1,7 @@
 //! Holds one run to the promises of the passes.
 
 use super::compare::{Comparison, Mismatch};
+use super::rounding::is_wide_apart;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
@@ -56,7 +57,10 @@ pub enum Fault {
     Race,
     Hang,
     /// Any of those, but only as an inexact transformation may cause it.
-    Rounding,
+    Rounding {
+        /// Whether the results are ordinary numbers, and far more than their last bits apart.
+        is_wide: bool,
+    },
 }
 
 /// No pass makes a run this many times as long.
@@ -159,7 +163,8 @@ impl Pair {
         };
         // nirlab's own passes promise the same bits.
         if self.promises.is_empty() && self.is_rounding(feed, [before, &after], rounds, steps) {
-            difference.kind = Fault::Rounding;
+            difference.kind =
+                Fault::Rounding { is_wide: is_wide_apart(&feed.inputs, before, &after) };
         }
         Judgement::Differs(difference)
     }

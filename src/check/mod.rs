@@ -69,7 +69,7 @@ impl Counterexample {
     /// Whether the sides differ only as an inexact transformation may: in last bits, or on NaN,
     /// infinity and the sign of zero where the code does not ask to preserve them.
     pub fn is_rounding(&self) -> bool {
-        self.fault == Fault::Rounding
+        matches!(self.fault, Fault::Rounding { .. })
     }
 }
 

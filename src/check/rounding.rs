@@ -78,6 +78,15 @@ impl Pair {
     }
 }
 
+/// Whether a finite result differs by over a thousandth.
+pub(super) fn is_wide_apart(inputs: &Inputs, before: &Outcome, after: &Outcome) -> bool {
+    spots(inputs, before, after).into_iter().any(|Spot { values, element, .. }| {
+        let ([Some(old), Some(new)], 32..) = (values, element.bits) else { return false };
+        let [old, new] = [old, new].map(|bits| float_value(bits, element.bits));
+        (old - new).abs() > 0.001 * old.abs().max(new.abs()).max(1.0)
+    })
+}
+
 fn spots<'a>(inputs: &Inputs, before: &'a Outcome, after: &'a Outcome) -> Vec<Spot<'a>> {
     let mut places = Vec::new();
     for name in before.results_with(after) {

@@ -22,6 +22,7 @@ pub struct Tally {
     pub discarded: u32,
     tried: u32,
     unknown: u32,
+    wide_roundings: u32,
     steps: u64,
     /// The steps of the longest run of the original that ended, and of all that did not.
     longest: u64,
@@ -91,7 +92,10 @@ impl Search {
             Judgement::Discarded(reason) => _ = tally.first_discard.get_or_insert(reason),
             Judgement::Unknown(reason) => _ = tally.first_unknown.get_or_insert(reason),
             // A real fault may still turn up.
-            Judgement::Differs(difference) if difference.kind == Fault::Rounding => {
+            Judgement::Differs(
+                difference @ Difference { kind: Fault::Rounding { is_wide }, .. },
+            ) => {
+                tally.wide_roundings += u32::from(is_wide);
                 self.clues.has_rounding = true;
                 tally.first_rounding.get_or_insert((inputs, difference));
             }
@@ -122,6 +126,10 @@ impl Search {
         let tally = &mut self.tally;
         match (&tally.first_unknown, tally.first_rounding.take(), &tally.first_discard) {
             (Some(reason), ..) => Finding::CannotTell(reason.clone()),
+            _ if tally.wide_roundings > tally.compared / 4 + 2 => Finding::CannotTell(format!(
+                "the results are far apart in {} of {} runs, but each of those meets a NaN or an infinity, or amplifies rounding",
+                tally.wide_roundings, tally.compared
+            )),
             (_, Some((inputs, difference)), _) => {
                 self.found(inputs, difference, shrinks, max_steps)
             }
@@ -134,7 +142,7 @@ impl Search {
 }
 
 fn is_fault(judgement: &Judgement) -> bool {
-    matches!(judgement, Judgement::Differs(difference) if difference.kind != Fault::Rounding)
+    matches!(judgement, Judgement::Differs(difference) if !matches!(difference.kind, Fault::Rounding { .. }))
 }
 
 impl Tally {

@@ -95,8 +95,8 @@ test("a check can be stopped, and says when it cannot tell", async ({ page, cont
   await expect(verdictOf(page)).toContainText("Check stopped");
   await lab.button("Check again").click();
   await expect(verdictOf(page)).toContainText("step budget");
-  await lab.paste(shader("32 %2 = @ddx (%1)"));
-  await expect(verdictOf(page)).toContainText("ddx cannot be run");
+  await lab.paste(shader("call elsewhere"));
+  await expect(verdictOf(page)).toContainText("does not have the body of elsewhere");
 });
 
 test("two dumps are checked against each other", async ({ page }) => {

@@ -53,3 +53,25 @@ fn the_stepper_shows_each_lane_and_which_are_active() {
     let lanes: Vec<_> = lanes.iter().map(|it| (it.value.as_deref(), it.is_followed)).collect();
     assert_eq!(lanes, [(Some("2"), false), (Some("3"), true), (None, false), (None, false)]);
 }
+
+#[test]
+fn each_lane_picks_its_own_element_of_a_small_array() {
+    let stores = (0..3).map(|at| {
+        format!(
+            "32 %1{at} = deref_array &(*%2)[{at}] (function_temp uint)
+            32 %2{at} = load_const ({})\n@store_deref (%1{at}, %2{at}) (wrmask=x)\n",
+            7 + at
+        )
+    });
+    let code = format!(
+        "decl_var INTERP_MODE_NONE none uint[3] table\n{INDEX}
+        32 %2 = deref_var &table (function_temp uint[3])\n{}
+        32 %3 = deref_array &(*%2)[%1] (function_temp uint)\n32 %4 = @load_deref (%3)
+        32 %5 = load_const (4)\n32 %6 = imul %1, %5\n@store_ssbo (%4, %0, %6)",
+        stores.collect::<String>()
+    );
+    let inputs = json!({"ssbo": {"0": {"size": 16}}});
+    let (memory, output) = run(&shader("workgroup_size: 4, 1, 1", &code), "", &inputs);
+    assert_eq!(memory["ssbo"]["0"]["u32"], json!([7, 8, 9, null]));
+    assert_has(&output.err, &["out of bounds", "`table`"]);
+}

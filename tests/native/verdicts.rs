@@ -50,6 +50,16 @@ fn rounding_is_told_from_a_fault() {
 }
 
 #[test]
+fn an_infinity_on_the_way_does_not_pass_a_fault_off_as_rounding() {
+    let tainted = |op: &str| {
+        storing(&format!(
+            "32 %4 = flog2 %0\n32 %5 = fexp2 %4\n32 %6 = {op} %2, %3\n32 %9 = fadd %5, %6"
+        ))
+    };
+    assert_ne!(check(&tainted("fadd"), &tainted("fmul"), &["--allow-rounding"]).0, 0);
+}
+
+#[test]
 fn an_unknown_op_is_some_function_of_its_operands() {
     let original = storing("32 %9 = frobnicate %2, %3");
     assert_eq!(check(&original, &storing("32 %4 = mov %2\n32 %9 = frobnicate %4, %3"), &[]).0, 0);

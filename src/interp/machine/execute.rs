@@ -1,10 +1,12 @@
 //! Executes one op for all active lanes of a wave.
 
+use super::place::Place;
 use super::registers::each;
 use super::wave::{Flow, Wave};
 use super::{Machine, Step, Value};
-use crate::interp::program::{Action, Alu, Op, Operand, Scope};
+use crate::interp::program::{Action, Alu, Op, Operand, Pick, Register, Scope};
 use crate::interp::{End, Event};
+use crate::ir::{Shape, sign_extend};
 use crate::limits;
 use crate::semantics::Vector;
 use crate::semantics::lanes::Mask;
@@ -27,6 +29,7 @@ impl<'a> Machine<'a, '_> {
                 let left = registers.apply(*kernel, &op.operands, op.result, active);
                 self.lane_by_lane(wave, op, left)?;
             }
+            Action::Pick(pick) => each(active).for_each(|lane| self.pick(wave, op, pick, lane)),
             Action::Cross(crossing) => self.cross(wave, op, *crossing),
             Action::Texture(sampling) => self.texture(wave, op, sampling),
 
@@ -106,6 +109,32 @@ impl<'a> Machine<'a, '_> {
             registers.read(operand, lane, vector);
             self.pointers.push(registers.pointer(operand.register, lane));
         }
+    }
+
+    fn pick(&mut self, wave: &mut Wave, op: &Op, pick: &Pick, lane: usize) {
+        let (registers, words) = (&wave.frame.registers, pick.first.len() as u32);
+        let index = registers.component(pick.index, 0, lane).as_integer(self.settings.unpromised);
+        let index = index.known().map(|bits| sign_extend(bits, pick.index.register.shape.bits));
+        let vector = match index.filter(|&index| (index as u64) < pick.length) {
+            Some(index) => {
+                let row = pick.first.start + index as u32 * words;
+                let shape = Shape::new(op.shape.bits, op.shape.components.min(words as u8));
+                registers.vector(Register { row, shape, pointer_row: None }.into(), lane)
+            }
+            // Memory of the same size stands in, so that this is reported as any other access is.
+            None => {
+                self.turn_to(wave, op, lane);
+                let stride = 4 * u64::from(words);
+                let region = self.private_region(pick.name.clone(), pick.length * stride);
+                let place =
+                    index.map(|index| Place::new(region, i128::from(index) * i128::from(stride)));
+                let place = place.map(|place| Place { is_past_array: true, ..place });
+                self.admit(op, &wave.invocations[lane], place, stride, false);
+                self.spare_regions.push(region);
+                Vector::undefined(op.shape)
+            }
+        };
+        wave.frame.registers.set(op.result, lane, &vector.into());
     }
 
     /// The active lanes in which the first operand is true. An undefined one counts as false.

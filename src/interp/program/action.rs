@@ -13,6 +13,7 @@ pub enum Action {
     Alu(Alu),
     /// Copies rows of registers, each given as where to and where from.
     Move(SmallVec<[(u32, u32); 4]>),
+    Pick(Box<Pick>),
     /// An op that reads other lanes.
     Cross(Crossing),
     /// Passes its first operand on.
@@ -154,6 +155,15 @@ pub enum IoPlace {
     Variable { index: usize, position: i64, unit: Packing },
     /// A slot that has no variable: its name up to the number, and the number.
     Slot(Text, u64),
+}
+
+/// A load from an array that is kept in registers, by an index that may differ from lane to lane.
+pub struct Pick {
+    pub name: Name,
+    pub index: super::Operand,
+    pub length: u64,
+    /// The rows of the first element.
+    pub first: std::ops::Range<u32>,
 }
 
 pub struct Element {

@@ -113,6 +113,14 @@ impl<'a> Decoder<'a> {
             && (self.controls == FloatControls::default() || !op.info().has_floats())
     }
 
+    /// A volatile `gl_HelperInvocation` tells how things stand at the moment of the load.
+    fn follows_demotion(&self, load: &Instr) -> bool {
+        let variable = load.srcs.first().and_then(|src| self.shader.deref_variable(src.value));
+        let value = variable.and_then(|id| self.shader.variables[id].system_value());
+        self.shader.is_volatile(load)
+            && matches!(value, Some(SystemValue::Loaded(IntrinsicOp::LoadHelperInvocation)))
+    }
+
     fn intrinsic(&self, op: IntrinsicOp, instr: &Instr) -> Decoded {
         use IntrinsicOp::*;
         let indices = instr.indices();
@@ -153,6 +161,7 @@ impl<'a> Decoder<'a> {
             Discard | DiscardIf | Terminate | TerminateIf => Action::Discard { demotes: false },
             Demote | DemoteIf => Action::Discard { demotes: true },
             IsHelperInvocation => Action::IsHelper,
+            LoadDeref if self.follows_demotion(instr) => Action::IsHelper,
             EmitVertex | EmitVertexWithCounter => Action::EmitVertex,
             EndPrimitive | EndPrimitiveWithCounter => Action::EndPrimitive,
             SetVertexAndPrimitiveCount | Nop | Use => Action::Nothing,

@@ -7,14 +7,17 @@ use crate::semantics::{Component, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-/// For each deref of such a variable, the words of it that it points at.
 #[derive(Default)]
-pub struct Promoted(FxHashMap<InstrId, (VarId, Range<u32>)>);
+pub struct Promoted {
+    /// For each deref of such a variable, the words of it that it points at. For one whose index is
+    /// not a constant, those are the first element's.
+    places: FxHashMap<InstrId, (VarId, Range<u32>)>,
+}
 
 const MAX_BYTES: u64 = 256;
 
 /// A variable qualifies if it is small, and only one function loads, stores and copies whole words of it
-/// at constant places.
+/// at constant places. A load may also pick an element by any index.
 pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
     let shader = decoder.shader;
     let mut promoted = Promoted::default();
@@ -27,13 +30,16 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
         for id in function.body.iter().flat_map(Body::nodes) {
             let instr = &shader[id];
             let place = promoted.place_of(decoder, id, entry == Some(index));
-            let variable_of = |src: &Src| Some(promoted.0.get(&src.value)?.0);
+            let variable_of = |src: &Src| Some(promoted.places.get(&src.value)?.0);
             let variables: smallvec::SmallVec<[_; 2]> =
                 instr.srcs.iter().filter_map(variable_of).collect();
             let has_words = |value: Shape| [1, 32].contains(&value.bits);
             let is_first = instr.srcs.first().and_then(variable_of).is_some();
             match (instr.intrinsic_op(), &variables[..]) {
                 (Some(IntrinsicOp::LoadDeref), [_]) if has_words(instr.shape()) => {}
+                _ if instr.srcs.iter().any(|src| varying_index(shader, src.value).is_some()) => {
+                    unfit.extend(variables)
+                }
                 (Some(IntrinsicOp::StoreDeref), [_])
                     if is_first
                         && instr
@@ -48,7 +54,7 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
                 _ => unfit.extend(variables),
             }
             match place {
-                Some(place) => _ = promoted.0.insert(id, place),
+                Some(place) => _ = promoted.places.insert(id, place),
                 None => unfit.extend(shader.deref_variable(id)),
             }
         }
@@ -64,23 +70,23 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
         excluded.insert(variable);
         unfit.extend(copies.remove(&variable).unwrap_or_default());
     }
-    promoted.0.retain(|_, (variable, _)| !excluded.contains(variable));
+    promoted.places.retain(|_, (variable, _)| !excluded.contains(variable));
     promoted
 }
 
 impl Promoted {
     pub fn place(&self, deref: InstrId) -> Option<(VarId, Range<u32>)> {
-        self.0.get(&deref).cloned()
+        self.places.get(&deref).cloned()
     }
 
     /// What a deref points at, as the stepper shows it.
     pub fn label(&self, shader: &Shader, deref: InstrId) -> Option<Text> {
-        let (variable, words) = self.0.get(&deref)?;
+        let (variable, words) = self.places.get(&deref)?;
         let name = &shader.variables[*variable].name;
-        Some(if words.start == 0 {
-            name.clone()
-        } else {
-            format!("{name} + {}", 4 * words.start).into()
+        Some(match words.start {
+            _ if varying_index(shader, deref).is_some() => format!("an element of {name}").into(),
+            0 => name.clone(),
+            start => format!("{name} + {}", 4 * start).into(),
         })
     }
 
@@ -108,7 +114,7 @@ impl Promoted {
         let shader = decoder.shader;
         let deref = shader[id].deref().filter(|deref| !deref.ty.is_opaque())?;
         let bytes = bytes_of(decoder, &deref.ty);
-        let parent = || self.0.get(&shader[id].srcs.first()?.value).cloned();
+        let parent = || self.places.get(&shader[id].srcs.first()?.value).cloned();
         let ((variable, room), offset) = match deref.step {
             DerefStep::Var(id) => {
                 let variable = &shader.variables[id];
@@ -124,6 +130,12 @@ impl Promoted {
                     .then_some(((id, 0..size as u32 / 4), 0))?
             }
             DerefStep::Struct(_) => (parent()?, decoder.step(id).ok()?),
+            DerefStep::Array(_) if varying_index(shader, id).is_some() => {
+                let (variable, room) = parent()?;
+                let whole = decoder.length(id)?.checked_mul(decoder.step(id).ok()?)?;
+                let fits = whole <= 4 * room.len() as u64 && decoder.step(id).ok()? == bytes;
+                (fits.then_some((variable, room))?, 0)
+            }
             DerefStep::Array(_) => {
                 let index = u64::try_from(shader.array_index(id)?.ok()?).ok();
                 let index = index.filter(|&index| Some(index) < decoder.length(id))?;
@@ -137,6 +149,13 @@ impl Promoted {
         let end = start + bytes / 4;
         (is_plain && end <= room.end.into()).then_some((variable, start as u32..end as u32))
     }
+}
+
+/// The index of an array deref, unless it is a constant.
+pub fn varying_index(shader: &Shader, deref: InstrId) -> Option<Src> {
+    let is_array = matches!(shader[deref].deref()?.step, DerefStep::Array(_));
+    let is_varying = is_array && shader.array_index(deref)?.is_err();
+    shader[deref].srcs.get(1).copied().filter(|_| is_varying)
 }
 
 fn bytes_of(decoder: &Decoder, ty: &Type) -> u64 {

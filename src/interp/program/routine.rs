@@ -1,10 +1,11 @@
 //! One function as the machine runs it: blocks of ops, the edges between them, and their registers.
 
-use super::Action;
 use super::decode::Decoder;
-use super::promotion::Promoted;
+use super::promotion::{Promoted, varying_index};
 use super::roles;
+use super::{Action, Pick};
 use crate::interp::inputs::Role;
+use crate::interp::{Name, Space};
 use crate::ir::*;
 use crate::semantics::Vector;
 use la_arena::ArenaMap;
@@ -246,7 +247,9 @@ impl Assembler<'_> {
         Op {
             id,
             is_shareable: is_shareable(shader, instr, &action),
-            is_volatile: instr.intrinsic_op().is_some() && shader.is_volatile(instr),
+            is_volatile: instr.intrinsic_op().is_some()
+                && shader.is_volatile(instr)
+                && !is_system_value(shader, instr),
             is_atomic_access: instr.indices().access_text(Index::Access).contains("atomic"),
             action,
             operands,
@@ -270,7 +273,17 @@ impl Assembler<'_> {
             let rows = first_rows.flat_map(|row| row..row + result.rows_per_component());
             return Some(Action::Move(result.rows().zip(rows).collect()));
         }
-        let place = self.rows_of_variable(instr.srcs.first()?.value)?;
+        let deref = instr.srcs.first()?.value;
+        let place = self.rows_of_variable(deref)?;
+        if let Some(Src { value, swizzle }) = varying_index(self.shader, deref) {
+            let (variable, _) = self.promoted.place(deref)?;
+            return Some(Action::Pick(Box::new(Pick {
+                name: Name::word(Space::Variable, self.shader.variables[variable].name.clone()),
+                index: Operand { register: self.register(value), swizzle },
+                length: self.decoder.length(deref)?,
+                first: place,
+            })));
+        }
         Some(Action::Move(match instr.intrinsic_op()? {
             IntrinsicOp::LoadDeref => result.rows().zip(place).collect(),
             IntrinsicOp::CopyDeref => {
@@ -361,6 +374,12 @@ fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<Inst
         }
     }
     all
+}
+
+/// No one else writes to it, and lowering it drops `volatile`.
+fn is_system_value(shader: &Shader, access: &Instr) -> bool {
+    let deref = access.srcs.first().and_then(|src| shader[src.value].deref());
+    deref.is_some_and(|deref| deref.storage() == Storage::System)
 }
 
 fn is_shareable(shader: &Shader, instr: &Instr, action: &Action) -> bool {

@@ -87,7 +87,7 @@ impl Exercise {
     fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {
         let Counterexample { fault, message, inputs, .. } = found;
         let key = match fault {
-            Fault::WrongValue(_) | Fault::Rounding => {
+            Fault::WrongValue(_) | Fault::Rounding { .. } => {
                 " “Before” is what it should be, and “after” is yours."
             }
             _ => "",
