@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     PAIRS.with(|pairs| {
         for pair in pairs {
             let (inputs, outcome) = pair.try_out(inputs.clone(), 300);
-            outcome.to_json(&inputs, pair.printed(&inputs, &outcome).as_ref());
+            outcome.to_json(&inputs, pair.printed_before(&outcome).as_ref());
         }
     });
 });

@@ -77,11 +77,14 @@ impl Assembler {
             }
             _ => nearest(name, &mut IntrinsicOp::all().map(IntrinsicOp::name)),
         };
-        // Drivers have texture ops of their own, which are sampled like any other.
-        if meant.is_some() || !matches!(instr.kind, Kind::Tex(_)) {
-            let meant = suggestion(meant.filter(|&meant| meant != name));
-            self.warn_at(line, place, format!("`{name:.60}` is an unknown op{meant}; {KEPT}"));
+        let meant_text = suggestion(meant.filter(|&meant| meant != name));
+        let message = format!("`{name:.60}` is an unknown op{meant_text}; {KEPT}");
+        if meant.is_some() {
+            self.warn_at(line, place, message);
             self.set_cause(Cause::UnknownOp);
+        } else if !matches!(instr.kind, Kind::Tex(_)) {
+            // Not a slip, but a new op. Drivers' own texture ops are sampled like any other.
+            self.warn(message);
         }
     }
 
