@@ -23,6 +23,8 @@ test("keys reach the tabs, the editor and the help for a line", async ({ page })
   await page.keyboard.press("3");
   await expect(page.getByRole("tab", { name: "Graph" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Picture", selected: true })).toBeFocused();
+  await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeFocused();
   await page.keyboard.press("e");
   await expect(lab.editor).toBeFocused();
