@@ -25,7 +25,7 @@ export async function blankPage() {
 
 export async function openPage() {
   const page = await blankPage();
-  await page.goto(address);
+  await page.goto(`${address}?first=1-printf`);
   await page.locator(".line").first().waitFor();
   return page;
 }

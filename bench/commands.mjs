@@ -1,8 +1,9 @@
-// How long `nirlab draw` takes beside llvmpipe, and `nirlab blame` on a long log.
+// How long `nirlab draw` takes beside llvmpipe, `nirlab blame` on a long log, and translating SPIR-V.
 
 import { spawnSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { longLog } from "./log.mjs";
+import { longShader } from "./shader.mjs";
 
 const NIRLAB = "target/release/nirlab";
 const TURNS = 5;
@@ -21,12 +22,12 @@ function seconds(...command) {
 }
 
 console.log("| Picture, 512 by 512 | llvmpipe | nirlab | Ratio |\n| --- | --- | --- | --- |");
-for (const source of readdirSync("bench/mesa").filter((name) => name.endsWith(".frag"))) {
+for (const source of readdirSync("tests/data/pictures").filter((name) => name.endsWith(".frag"))) {
   const dump = `tests/data/pictures/${source.replace(".frag", ".late.nir")}`;
   const picture = "target/bench/picture.png";
   let [theirs, ours] = [Infinity, Infinity];
   for (let turn = 0; turn < TURNS; turn++) {
-    const mesa = seconds("bench/mesa/mesa-draw", `bench/mesa/${source}`, picture, "512");
+    const mesa = seconds("bench/mesa/mesa-draw", `tests/data/pictures/${source}`, picture, "512");
     const nirlab = seconds(NIRLAB, "draw", dump, "--size", "512", "-o", picture);
     [theirs, ours] = [Math.min(theirs, mesa.processor), Math.min(ours, nirlab.processor)];
   }
@@ -37,3 +38,18 @@ for (const source of readdirSync("bench/mesa").filter((name) => name.endsWith(".
 writeFileSync("target/bench/long.log", longLog());
 const { clock } = seconds(NIRLAB, "blame", "target/bench/long.log");
 console.log(`\nBlame on 100 states: ${clock.toFixed(1)} s`);
+
+const times = [500, 5_000, 50_000].map((lines) => {
+  const [source, module] = ["target/bench/long.frag", "target/bench/long.spv"];
+  writeFileSync(source, longShader(lines));
+  spawnSync("glslangValidator", ["-V", source, "-o", module]);
+  const turns = Array.from({ length: TURNS }, () => {
+    const { stderr } = spawnSync(NIRLAB, ["opt", module, "--stats"], {
+      encoding: "utf8",
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    return Number(stderr.match(/^read\t([\d.]+)/m)?.[1]);
+  });
+  return Math.min(...turns);
+});
+console.log(`Translating the SPIR-V of 500, 5,000 and 50,000 lines: ${times.join(", ")} ms`);

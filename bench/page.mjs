@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import * as browser from "./browser.mjs";
 import { longLog } from "./log.mjs";
+import { longShader } from "./shader.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -146,6 +147,26 @@ async function picture() {
   await page.close();
 }
 
+/** Each key lengthens the name of a variable, which the result shows too. */
+async function source() {
+  const page = await browser.openPage();
+  await page.getByLabel("Fold unchanged lines").click();
+  await openFile(page, `// passes: from_source\n${longShader(100)}`);
+  await page.locator(".diff", { hasText: "float typed" }).waitFor();
+  await page.locator(".cm-line", { hasText: "in float typed" }).click();
+  await page.keyboard.press("End");
+  const times = [];
+  for (let typed = 1; typed <= 21; typed++) {
+    await page.waitForTimeout(300);
+    times.push(await browser.timeKey(page, "y", ".diff", `typed${"y".repeat(typed)} `));
+  }
+  report(
+    "Keystroke to painted result, 100 lines of GLSL",
+    `${browser.median(times).toFixed(0)} ms`,
+  );
+  await page.close();
+}
+
 async function blame() {
   const page = await browser.openPage();
   await openFile(page, longLog());
@@ -186,6 +207,7 @@ try {
   }
   for (const [kind, log] of Object.entries(hugeLogs())) await hugeLog(kind, log);
   await verdict();
+  await source();
   await picture();
   await blame();
   await hourOfEdits();

@@ -1,8 +1,9 @@
 // nirlab as a JavaScript library. The WebAssembly module is loaded by the first call.
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { source } from "#wasm";
-import init, { catalog, makeLink, Playground, Runner } from "../www/wasm/workbench.js";
+import { compilers, source } from "#wasm";
+import init, { catalog, languageOf, makeLink, Playground, Runner } from "../www/wasm/workbench.js";
+import { Compiler } from "./compiler.js";
 
 /** @typedef {import("../www/wasm/workbench.js").Problem} Problem */
 /** @typedef {import("../www/wasm/workbench.js").Counts} Counts */
@@ -13,7 +14,11 @@ import init, { catalog, makeLink, Playground, Runner } from "../www/wasm/workben
  * @typedef {object} Options
  * @property {string} [passes] A pipeline. Without one, the input's own `// passes:` line counts.
  * @property {number} [shader] One of several shaders in the input, counting from 1.
+ * @property {string} [entry] One of a source's entry points, by name.
+ * @property {string} [stage] The stage of GLSL whose words do not tell it, such as `vertex`.
  */
+
+/** @typedef {string | Uint8Array} Input NIR, GLSL or WGSL, or the bytes of a SPIR-V module. */
 
 /** @typedef {string | object} Inputs The inputs of a run, as JSON or as what it stands for. */
 
@@ -37,30 +42,49 @@ function unwrap(result) {
 /** @param {Inputs | undefined} inputs */
 const asJson = (inputs) => (typeof inputs === "object" ? JSON.stringify(inputs) : inputs);
 
+const compiler = new Compiler(compilers);
+
+/**
+ * The input as a link holds it, what it compiles to if it is source, and the shader that is meant.
+ * @param {Input} input
+ * @param {Options} options
+ */
+async function prepare(input, { shader = 1, entry, stage }) {
+  if (!Number.isInteger(shader) || shader < 1) throw new Error("shaders count from 1");
+  let text = typeof input === "string" ? input : unwrap((await compiler.engine()).listing(input));
+  if (stage) text = (await compiler.engine()).withDirective(text, "stage", stage);
+  const compiled = languageOf(text) && (await compiler.compile(text));
+  const names = compiled?.shaders.map(({ name }) => name) ?? [];
+  if (entry && names.length > 0 && !names.includes(entry)) {
+    throw new Error(`there is no entry point \`${entry}\`; the input has ${names.join(", ")}`);
+  }
+  return { text, compiled, index: entry && names.length > 0 ? names.indexOf(entry) : shader - 1 };
+}
+
 /**
  * Reads the input and runs its passes, or throws what is wrong with them. Then calls `use`.
  * @template Result
- * @param {string} input
+ * @param {Input} input
  * @param {Options} options
  * @param {(
  *   request: import("../www/wasm/workbench.js").Request,
  *   runner: Runner,
- *   lowered: { comparison: import("../www/wasm/workbench.js").Comparison, problems: Problem[] },
+ *   lowered: { comparison: import("../www/wasm/workbench.js").Comparison, problems: Problem[], text: string },
  * ) => Result} use
  */
-async function withInput(input, { passes, shader = 1 }, use) {
+async function withInput(input, options, use) {
   await ready();
-  if (!Number.isInteger(shader) || shader < 1) throw new Error("shaders count from 1");
+  const { text, compiled, index } = await prepare(input, options);
   const [playground, runner] = [new Playground(), new Runner()];
   try {
-    runner.load(input);
-    playground.append(input);
-    playground.load(() => {});
-    const view = { shader: shader - 1, unified: false, unfolded: false };
-    const request = { steps: unwrap(runner.steps(passes)), view };
+    runner.load(text, compiled);
+    playground.append(text);
+    playground.load(() => {}, compiled);
+    const view = { shader: index, unified: false, unfolded: false };
+    const request = { steps: unwrap(runner.steps(options.passes)), view };
     const { comparison, ...answer } = playground.answer(request);
     const problems = [answer, ...answer.steps].flatMap((part) => part.problems);
-    if (comparison) return use(request, runner, { comparison, problems });
+    if (comparison) return use(request, runner, { comparison, problems, text });
     const { place, message } = problems.find(({ severity }) => severity === "error") ?? {};
     throw new Error(place ? `${place.line}:${place.column}: ${message}` : message);
   } finally {
@@ -84,7 +108,7 @@ function withSecondSide(request, runner, { passes, shader }) {
 
 /**
  * Runs passes, and prints the shader that they make.
- * @param {string} input
+ * @param {Input} input
  * @param {Options} [options]
  * @returns {Promise<{ text: string, counts: Counts, problems: Problem[] }>}
  */
@@ -99,7 +123,7 @@ export function opt(input, options = {}) {
 /**
  * Runs the shader after the passes. `memory` has the shape of the inputs. JavaScript's numbers round
  * 64-bit integers, which `json` has in full.
- * @param {string} input
+ * @param {Input} input
  * @param {Options & { inputs?: Inputs }} [options]
  * @returns {Promise<{ memory: Record<string, any>, json: string, problems: Problem[] }>}
  */
@@ -113,7 +137,7 @@ export function run(input, options = {}) {
 /**
  * Looks for inputs on which a pass breaks its promise, or two dumps differ. With `inputs`, it tries only
  * those. It rejects a shader that has no pass and nothing to be compared with.
- * @param {string} input
+ * @param {Input} input
  * @param {Options & { inputs?: Inputs }} [options]
  * @returns {Promise<Verdict>}
  */
@@ -129,14 +153,14 @@ export function check(input, options = {}) {
 
 /**
  * A link that opens the input and its passes, or a comparison, in the playground at `base`.
- * @param {string} input
+ * @param {Input} input
  * @param {Options & { base?: string }} [options]
  * @returns {Promise<string>}
  */
 export function link(input, options = {}) {
   const { base = "http://localhost:5173/" } = options;
-  return withInput(input, options, (request, runner) =>
-    unwrap(makeLink({ input, ...withSecondSide(request, runner, options) }, base)),
+  return withInput(input, options, (request, runner, { text }) =>
+    unwrap(makeLink({ input: text, ...withSecondSide(request, runner, options) }, base)),
   );
 }
 

@@ -1,6 +1,11 @@
 // Node cannot fetch a file.
-
 import { readFile } from "node:fs/promises";
 
+/** @param {string} name */
+const read = (name) => readFile(new URL(`../www/wasm/${name}.wasm`, import.meta.url));
+
 /** @returns {Promise<Uint8Array> | URL} */
-export const source = () => readFile(new URL("../www/wasm/workbench_bg.wasm", import.meta.url));
+export const source = () => read("workbench_bg");
+
+/** @type {import("./compiler.js").Modules} */
+export const compilers = { compiler: () => read("compiler_bg"), glslang: () => read("glslang") };

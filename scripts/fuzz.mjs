@@ -15,7 +15,7 @@ const examples = filesIn("www/examples");
 const pipelineOf = (/** @type {string} */ text) => text.match(/passes: (.*)/)?.[1] ?? "";
 const settings = "step 0\npart 1\nlines after 1 3\nnote a\ninputs {}\nagainst 0\ntab run";
 
-/** What each target starts from. @type {Record<string, string[]>} */
+/** What each target starts from. @type {Record<string, (string | Buffer)[]>} */
 const SEEDS = {
   nir: [...examples, ...filesIn("tests/data/dumps"), ...filesIn("tests/data/passes")],
   pastes: [...examples, ...filesIn("tests/data/pastes"), ...filesIn("tests/data/logs")],
@@ -32,6 +32,11 @@ const SEEDS = {
     '{"inputs": {"pick": {"i32": [1]}}, "ubo": {"1": {"f64": [1.5]}}, "workgroup_size": [2]}',
   ],
   passes: [],
+  spirv: ["tests/data/source", "tests/data/subgroups"].flatMap((folder) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith(".spv"))
+      .map((name) => readFileSync(join(root, folder, name))),
+  ),
   reduce: [...examples, ...filesIn("tests/data/passes")],
   editor: [...examples, ...filesIn("tests/data/pastes")],
 };
@@ -46,7 +51,7 @@ for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
   }
   say(`Fuzzing ${target} for ${seconds} seconds`);
   // Each byte for `passes` makes about an instruction.
-  const length = target === "passes" ? 300 : 4000;
+  const length = { passes: 300, spirv: 20_000 }[target] ?? 4000;
   const limits = [
     `-max_total_time=${seconds}`,
     `-max_len=${length}`,

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { buildGlslang } from "./glslang.mjs";
 import { fail, output, root, run, say } from "./shell.mjs";
 import * as tools from "./tools.mjs";
 
@@ -11,11 +12,13 @@ const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
 
 /**
  * The first screen waits only for `nirlab`. `workbench` is the same crate with all its bindings, and
- * loads on demand. Each has a profile of its own, so that neither build undoes the other.
+ * loads on demand, as does `compiler`, which has only the front end. Each has a profile of its own, so that
+ * no build undoes another.
  */
 const MODULES = [
   { name: "nirlab", profile: "lean", features: "" },
   { name: "workbench", profile: "workbench", features: "workbench" },
+  { name: "compiler", profile: "compiler", features: "source" },
 ];
 
 function buildEngine() {
@@ -32,6 +35,8 @@ function buildEngine() {
     const place = ["--out-dir", "www/wasm", "--out-name", name];
     run(["wasm-bindgen", "--target", "web", ...place, ...slim, module]);
   }
+  buildGlslang(join(root, "www/wasm/glslang.wasm"));
+  run(["node", "scripts/first-screen.mjs"]);
 }
 
 function buildSite() {
@@ -62,6 +67,7 @@ function wasmTests(browser) {
 /** @type {Record<string, () => void>} */
 const tasks = {
   start() {
+    tools.glslang();
     buildEngine();
     say("Serving the playground");
     run(["vite", ...extra]);
@@ -70,11 +76,12 @@ const tasks = {
   build: buildSite,
 
   test() {
+    tools.glslang();
     buildSite();
     say("Running the Rust tests");
     run(["cargo", "test", "--locked"]);
     say("Running the npm package's tests");
-    run(["node", "--test", "tests/released/package.test.js"]);
+    run(["node", "--test", "tests/released/package.test.js", "tests/package.test.js"]);
     const browser = tools.chromium();
     wasmTests("chrome");
     say("Running the browser tests");
@@ -93,7 +100,7 @@ const tasks = {
     say("Linting and type-checking");
     run(["cargo", "fmt", "--check"]);
     run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
-    const forWasm = [...FOR_WASM, "--features", "workbench"];
+    const forWasm = [...FOR_WASM, "--features", "workbench,source"];
     run(["cargo", "clippy", "--locked", "--all-targets", ...forWasm, "--", "-D", "warnings"]);
     const fuzzers = ["--manifest-path", "fuzz/Cargo.toml"];
     run(["cargo", "fmt", "--check", ...fuzzers]);
@@ -103,6 +110,7 @@ const tasks = {
   },
 
   bench() {
+    tools.glslang();
     buildSite();
     const browser = { CHROMIUM: tools.chromium() };
     say("Comparing with Mesa and with WebAssembly");

@@ -22,12 +22,12 @@ export function fail(message) {
 }
 
 /**
- * Runs a program in the project's folder, and tells whether it succeeded.
+ * Runs a program, by default in the project's folder, and tells whether it succeeded.
  * @param {string[]} command
  * @param {NodeJS.ProcessEnv} [env]
  */
-export function attempt([program = "", ...args], env = {}) {
-  const options = { cwd: root, env: { ...process.env, ...env } };
+export function attempt([program = "", ...args], env = {}, cwd = root) {
+  const options = { cwd, env: { ...process.env, ...env } };
   return spawnSync(program, args, { ...options, stdio: "inherit" }).status === 0;
 }
 
@@ -35,8 +35,8 @@ export function attempt([program = "", ...args], env = {}) {
  * @param {string[]} command
  * @param {NodeJS.ProcessEnv} [env]
  */
-export function run(command, env) {
-  if (!attempt(command, env)) fail(`\`${command.join(" ")}\` failed`);
+export function run(command, env, cwd = root) {
+  if (!attempt(command, env, cwd)) fail(`\`${command.join(" ")}\` failed`);
 }
 
 /**
@@ -44,7 +44,7 @@ export function run(command, env) {
  * @param {string[]} command
  */
 export function output([program = "", ...args]) {
-  const result = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  const result = spawnSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 });
   return result.status === 0 ? result.stdout.trim() : "";
 }
 

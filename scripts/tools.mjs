@@ -7,7 +7,7 @@ import { addToPath, attempt, fail, output, root, run, say, which } from "./shell
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
-const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nirlab");
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nirlab");
 
 export function nodeModules() {
   const receipt = join(root, "node_modules", ".package-lock.json");
@@ -49,6 +49,17 @@ export function rustProgram(name, version) {
   const folder = `${name}-${version}`;
   addToPath(join(cache, folder, "bin"));
   if (!which(name) && !fromConda(folder, [name])) fromCrates(folder, name, version);
+}
+
+/** The C++ compiler for the page's copy of glslang. */
+export function emscripten() {
+  if (!which("em++") && !fromConda("emscripten-4.0.9", ["emscripten=4.0.9"]))
+    fromSystem(["emscripten"]);
+}
+
+/** The command line's GLSL compiler. It has to be on PATH also when these scripts have ended. */
+export function glslang() {
+  if (!which("glslangValidator")) fromSystem(["glslang-tools"]);
 }
 
 /** Returns the browser's path. */

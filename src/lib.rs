@@ -26,6 +26,9 @@ pub mod semantics;
 
 pub mod text;
 
+#[doc(hidden)]
+pub mod source;
+
 pub mod passes;
 
 #[doc(hidden)]

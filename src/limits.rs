@@ -7,6 +7,14 @@ pub const NESTING: usize = 1_000;
 pub const PHI_OPERANDS: usize = 4_000_000;
 /// In a pipeline. The page keeps the shader after each.
 pub const PASSES: usize = 1_000;
+/// Of GLSL or WGSL.
+pub const SOURCE_BYTES: usize = 1 << 20;
+/// Of a SPIR-V module, and of that as text.
+pub const MODULE_BYTES: usize = 8 << 20;
+pub const LISTING_BYTES: usize = 12 * MODULE_BYTES;
+pub const ENTRY_POINTS: usize = 100;
+/// What the entry points of one module may be translated to, in all.
+pub const TRANSLATED_INSTRUCTIONS: usize = 1_000_000;
 pub const LINK_BYTES: usize = 16 << 20;
 pub const RUN_INPUT_BYTES: usize = 16 << 20;
 /// The instructions that one run may execute, over all its invocations.
@@ -38,6 +46,12 @@ pub enum Exceeded {
     PrintedText,
     #[error("the pipeline is over the limit of 1,000 passes")]
     Passes,
+    #[error("the input is over the limit of 1 MiB of source, or 8 MiB of SPIR-V")]
+    Source,
+    #[error("the module is over the limit of 100 entry points")]
+    EntryPoints,
+    #[error("the translation is over the limit of 1 million instructions")]
+    Translation,
     #[error("the link's content is over the limit of 16 MiB")]
     Link,
     #[error("the inputs are over the limit of 16 MiB")]

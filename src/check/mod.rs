@@ -21,7 +21,9 @@ use crate::interp::{Inputs, Pair};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, Promise, Step};
 use judge::{Care, Difference, Judgement};
+use rustc_hash::FxHashMap;
 use search::{Finding, Search};
+use std::collections::VecDeque;
 use std::{fmt, rc::Rc};
 
 /// How hard to look.
@@ -60,6 +62,9 @@ pub struct Counterexample {
     pub fault: Fault,
     pub message: String,
     pub span: Option<Span>,
+    /// For a wrong result of a pass, the first instruction that the first invocation computes otherwise.
+    #[doc(hidden)]
+    pub first_change: Option<Span>,
     pub inputs: Inputs,
     /// The option of that pass that closes this hole.
     pub fix: Option<&'static str>,
@@ -209,10 +214,28 @@ impl Checker {
             fault: kind,
             message,
             span,
+            first_change: step
+                .and_then(|_| first_change(&self.search.as_ref()?.pair, before, &inputs)),
             inputs,
             fix,
         }
     }
+}
+
+/// A pass keeps the ids of what it leaves, so the two traces can be compared instruction by instruction.
+fn first_change(pair: &Pair, before: &Shader, inputs: &Inputs) -> Option<Span> {
+    let runs = pair.run(inputs.clone(), 0);
+    let mut values: FxHashMap<_, VecDeque<_>> = FxHashMap::default();
+    for event in runs.before.trace.iter().filter(|event| event.target.is_none()) {
+        values.entry(event.instr).or_default().push_back(&event.value);
+    }
+    let changed = runs.after.trace.iter().find(|event| {
+        let old = values.get_mut(&event.instr).and_then(VecDeque::pop_front);
+        let mut components =
+            old.iter().flat_map(|old| old.components.iter().zip(&event.value.components));
+        components.any(|(old, new)| old.known().is_some() && old.known() != new.known())
+    })?;
+    Some(before[changed.instr].span)
 }
 
 /// The shader after a pass, if that changes it.

@@ -63,7 +63,7 @@ impl Pair {
             Space::System => !mentions(&self.before, name),
             Space::Uniform => match port(name) {
                 Some(port) => {
-                    !port.is_original && port.initial.is_none() && usual_state(port).is_none()
+                    !port.is_original && port.initial.is_none() && usual_state(port, None).is_none()
                 }
                 None => {
                     !old_styles.reaches(Space::Uniform)

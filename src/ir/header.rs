@@ -12,6 +12,9 @@ pub struct Header {
 const SHARED_SIZE_KEYS: [&str; 3] = ["shared_size", "shared-size", "shared"];
 
 impl Header {
+    /// The `label` of what nirlab's own front end has translated.
+    pub(crate) const SPIRV_LABEL: &str = "SPIR-V";
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.fields.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
     }
@@ -25,6 +28,7 @@ impl Header {
     pub(crate) fn is_from_spirv(&self) -> bool {
         let is_hashed = self.get("source_blake3").or(self.get("source_sha1")).is_some();
         is_hashed && !self.get("name").is_some_and(|name| name.starts_with("GLSL"))
+            || self.get("label") == Some(Self::SPIRV_LABEL)
     }
 
     /// `None` for a kernel's, which is 0 or variable because the host chooses it.

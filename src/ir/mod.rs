@@ -65,8 +65,10 @@ pub use {
 pub(crate) use {
     access::Access,
     block_sizes::{BlockSize, BlockSizes},
+    builder::rewrite_function,
     cfg::Cfg,
     constant::smallest_normal,
+    control_flow::edit_function,
     data_flow::DataFlow,
     deref::MAX_DEREF_DEPTH,
     dominance::{DominatorTree, Dominators},

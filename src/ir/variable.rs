@@ -69,6 +69,15 @@ impl Variable {
         }
     }
 
+    /// A declared temporary of a function.
+    pub(crate) fn local(name: Text, ty: Type) -> Self {
+        let spelling = Spelling {
+            before_type: " INTERP_MODE_NONE none".into(),
+            after_location: Text::default(),
+        };
+        Self { spelling: Some(spelling), ..Self::new(name, Storage::FunctionTemp, ty) }
+    }
+
     pub(crate) fn storage(&self) -> Storage {
         match Storage::of(self.mode) {
             Some(storage) => storage,

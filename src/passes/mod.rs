@@ -2,12 +2,14 @@
 
 mod cleanup;
 mod common;
+mod inline_functions;
 mod lower_alu_to_scalar;
 mod lower_amul;
 mod lower_explicit_io;
 mod lower_frexp;
 mod lower_io;
 mod lower_printf;
+mod lower_returns;
 mod lower_robust_buffer_access;
 mod lower_robust_image_access;
 mod lower_system_values;
@@ -44,6 +46,8 @@ use crate::ir::{Journal, Shader};
 
 /// Every pass, in an order in which they work well together.
 pub static PASSES: &[&Pass] = &[
+    &lower_returns::PASS,
+    &inline_functions::PASS,
     &lower_var_copies::PASS,
     &lower_printf::PASS,
     &lower_vars_to_ssa::PASS,
@@ -98,6 +102,7 @@ impl Pass {
                 "printf" | "io" | "frexp" | "amul" | "robust_buffer_access" | "robust_image_access",
             ) => Group::Published,
             Some(_) => Group::Lowerings,
+            None if self.name == "inline_functions" => Group::Lowerings,
             None => Group::CleanUp,
         }
     }

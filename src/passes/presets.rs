@@ -11,6 +11,15 @@ pub struct Preset {
 
 pub static PRESETS: &[Preset] = &[
     Preset {
+        name: "from_source",
+        title: "A shader from source",
+        why: "Inlining comes first, since a variable that is passed to a function must stay in memory. All six lowerings then find what they work on.",
+        passes: "lower_returns, inline_functions, lower_var_copies, lower_printf(unsigned_check), \
+                 lower_vars_to_ssa, lower_system_values, cleanup, lower_vars_to_ssa, lower_explicit_io, lower_io(unit=vec4), \
+                 lower_frexp(exact), lower_amul, lower_robust_buffer_access(no_wrap), \
+                 lower_robust_image_access(check_sample), cleanup",
+    },
+    Preset {
         name: "opencl_kernel",
         title: "An OpenCL kernel",
         why: "printf goes first: until then its arguments must stay in memory, and it makes derefs that need lowering.",

@@ -85,7 +85,9 @@ impl Session {
             Some(against) => self.compare_dumps(against, &mut answer, &mut skipped),
             None => self.run_steps(request, &mut answer),
         };
-        answer.skipped = self.unread_parts(view, skipped);
+        if self.source.is_none() {
+            answer.skipped = self.unread_parts(view, skipped);
+        }
         if let Some(shown) = shown {
             let effect = earlier_result
                 .map(|earlier| OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.after)));
@@ -102,6 +104,12 @@ impl Session {
             .as_ref()
             .map(|shown| shown.explain(is_after, line, &self.text))
             .unwrap_or_default()
+    }
+
+    /// The lines of each side of the last comparison that come from a line of the input.
+    pub fn lines_from(&self, line: u32) -> [Vec<usize>; 2] {
+        let span = crate::source::SourceLines::of(&self.text).span(line);
+        self.shown.as_ref().map(|shown| shown.lines_from(span)).unwrap_or_default()
     }
 
     fn compare_dumps(

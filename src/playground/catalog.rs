@@ -3,6 +3,7 @@
 use super::StepSetting;
 use crate::limits;
 use crate::passes::{Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, Step, Value};
+use crate::source::{self, Stage};
 use crate::text::TOKEN_RULES;
 use serde::Serialize;
 
@@ -20,6 +21,10 @@ pub struct Catalog {
     pub steps: Vec<StepSetting>,
     /// Each token class and its pattern.
     pub tokens: Vec<(&'static str, &'static str)>,
+    /// The same for GLSL, WGSL and listings of SPIR-V.
+    pub source_tokens: Vec<(&'static str, &'static str)>,
+    /// Each stage's name in a `// stage:` line, and in a dump.
+    pub stages: Vec<(&'static str, &'static str)>,
     pub max_text_bytes: usize,
     /// What a tracker takes.
     pub max_link_length: usize,
@@ -94,6 +99,8 @@ pub fn catalog() -> Catalog {
         passes: PASSES.iter().map(pass).collect(),
         steps: StepSetting::list(&Pipeline::default()),
         tokens: TOKEN_RULES.to_vec(),
+        source_tokens: source::TOKEN_RULES.to_vec(),
+        stages: Stage::all().map(|stage| (stage.name(), stage.in_mesa())).into(),
         max_text_bytes: limits::TEXT_BYTES,
         max_link_length: crate::reproducer::MAX_REPORT_LINK,
         too_large: limits::Exceeded::Text.to_string(),

@@ -3,8 +3,8 @@
 use super::Place;
 use super::loaded::Stage;
 use crate::diff::{Change, LineDiff, Side};
-use crate::ir::{InstrId, Item, Shader, Subject};
-use crate::text::{LineId, Locator};
+use crate::ir::{InstrId, Item, Shader, Span, Subject};
+use crate::text::LineId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::rc::Rc;
@@ -71,7 +71,7 @@ impl Shown {
 
         if let Some(selected) = subject(side, line) {
             if let Subject::Instr(id) = selected {
-                explanation.origin = Some(Place::of(&mut Locator::new(text), shader[id].span));
+                explanation.origin = Place::within(text, shader[id].span);
             }
             explanation.notes = self.history(selected);
             if !explanation.notes.is_empty() {
@@ -82,6 +82,17 @@ impl Shown {
             explanation.notes.push(Note { pass: None, remark: self.plain_remark(change).into() });
         }
         explanation
+    }
+
+    pub fn lines_from(&self, source: Span) -> [Vec<usize>; 2] {
+        [false, true].map(|is_after| {
+            let (side, shader) = self.side(is_after);
+            let comes_from_there = |&line: &usize| match subject(side, line) {
+                Some(Subject::Instr(id)) => source.start < source.end && shader[id].span == source,
+                _ => false,
+            };
+            (0..side.changes.len()).filter(comes_from_there).collect()
+        })
     }
 
     /// The remarks on a subject, and on whatever it was made from.

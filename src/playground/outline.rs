@@ -9,6 +9,8 @@ use serde::Serialize;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
+    /// Missing for NIR.
+    pub language: Option<crate::source::Language>,
     pub shaders: Vec<ShaderInfo>,
     /// The comparison that the text asks for when it is opened.
     pub comparison: Option<Sides>,

@@ -26,6 +26,11 @@ pub struct Place {
 const MAX_LISTED: usize = 100;
 
 impl Place {
+    /// `None` for an instruction that comes from no text in particular.
+    pub fn within(text: &str, span: Span) -> Option<Self> {
+        (span != Span::default()).then(|| Self::of(&mut Locator::new(text), span))
+    }
+
     pub fn of(locator: &mut Locator, span: Span) -> Self {
         let (start, end) = locator.locate_span(span);
         Self { line: start.line, column: start.column, from: start.utf16, to: end.utf16 }

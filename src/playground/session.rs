@@ -7,6 +7,7 @@ use crate::check::Log;
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
+use crate::source::{Compiled, Language};
 use crate::text::{Contents, Indexer, Locator, Reading, Severity, read_entry};
 use std::rc::Rc;
 
@@ -14,6 +15,8 @@ pub struct Session {
     pub(super) clock: Clock,
     pub(super) text: String,
     pub(super) contents: Contents,
+    /// If the text is source, its language and what it was compiled to.
+    pub(super) source: Option<(Language, Compiled)>,
     pub(super) loaded: Option<Loaded>,
     /// It outlives a broken input, as the result on the page does.
     pub(super) shown: Option<Shown>,
@@ -25,6 +28,7 @@ impl Session {
             clock,
             text: String::new(),
             contents: Contents::default(),
+            source: None,
             loaded: None,
             shown: None,
         }
@@ -32,8 +36,41 @@ impl Session {
 
     /// Takes a new input and lists its shaders. `progress` hears how far that has got, from 0 to 1.
     pub fn load(&mut self, text: String, progress: impl FnMut(f64)) {
-        self.contents = Indexer::new(&text).run(progress);
+        self.load_compiled(text, None, progress);
+    }
+
+    /// The same for what may be source. Without `compiled`, source has an error and no shaders.
+    pub fn load_compiled(
+        &mut self,
+        text: String,
+        compiled: Option<Compiled>,
+        progress: impl FnMut(f64),
+    ) {
+        self.source = Language::of(&text)
+            .map(|language| (language, compiled.unwrap_or_else(|| Compiled::missing(language))));
+        self.contents = match &self.source {
+            Some((_, compiled)) => compiled.contents(&text),
+            None => Indexer::new(&text).run(progress),
+        };
         (self.text, self.loaded) = (text, None);
+    }
+
+    /// `None` for NIR.
+    pub fn language(&self) -> Option<Language> {
+        self.source.as_ref().map(|&(language, _)| language)
+    }
+
+    /// The text, if it is source.
+    pub fn source_text(&self) -> Option<&str> {
+        self.language().map(|_| &*self.text)
+    }
+
+    /// One of the input's shaders, as the text has it or as it was translated.
+    pub fn nir(&self, shader: usize) -> Option<&str> {
+        match &self.source {
+            Some((_, compiled)) => Some(&compiled.shaders.get(shader)?.nir),
+            None => Some(self.contents.entries.get(shader)?.text(&self.text)),
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -48,6 +85,7 @@ impl Session {
         let locator = &mut Locator::new(&self.text);
         let pipeline = self.contents.pipeline.is_some().then(|| self.pipeline(None));
         Outline {
+            language: self.language(),
             shaders: self
                 .contents
                 .entries
@@ -81,7 +119,10 @@ impl Session {
 
     /// Reads one of the input's shaders, counting from 0.
     pub fn read(&self, shader: usize) -> Reading {
-        read_entry(&self.text, &self.contents, shader)
+        match &self.source {
+            Some((_, compiled)) => compiled.read(&self.text, shader),
+            None => read_entry(&self.text, &self.contents, shader),
+        }
     }
 
     /// How often each of these shaders has an op.
@@ -96,12 +137,13 @@ impl Session {
     pub fn excerpt(&self, view: View) -> (String, View) {
         let dump = |index: usize| {
             let entry = self.contents.entries.get(index)?;
-            Some((entry.label.as_deref().unwrap_or_default(), entry.text(&self.text)))
+            Some((entry.label.as_deref().unwrap_or_default(), self.nir(index)?))
         };
         match (view.against.and_then(dump), dump(view.shader)) {
             (Some(before), Some(after)) => {
                 (pair_file([before, after]), View { shader: 1, against: Some(0), ..view })
             }
+            _ if self.source.is_some() => (self.text.clone(), view),
             (before, after) => {
                 let text = after.or(before).map(|(_, text)| format!("{text}\n"));
                 (text.unwrap_or_default(), View { shader: 0, against: None, ..view })

@@ -14,6 +14,8 @@ pub struct Report<'a> {
     pub link: Option<&'a str>,
     /// The reproducer file, if the link opens only where its author is.
     pub reproducer: Option<String>,
+    /// The input, if it is source and the reproducer does not show it.
+    pub source: Option<&'a str>,
     /// `None` for two dumps.
     pub pipeline: Option<String>,
     pub verdict: Option<&'a Verdict>,
@@ -33,6 +35,12 @@ impl Report<'_> {
         });
         parts.extend(self.reproducer.as_deref().map(in_place_of_link));
         parts.push(self.facts());
+        parts.extend(self.source.map(|source| {
+            format!(
+                "<details>\n<summary>Source</summary>\n\n{}\n\n</details>",
+                fenced("text", source.trim_end())
+            )
+        }));
         if let Some(Verdict::Differs(found)) = self.verdict {
             parts.push(format!(
                 "**Counterexample**\n\n{}",

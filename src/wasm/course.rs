@@ -16,11 +16,12 @@ pub fn grade(
     markdown: &str,
     step: usize,
     #[wasm_bindgen(unchecked_param_type = "Work")] attempt: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "[string, Compiled][]")] sources: JsValue,
 ) -> Result {
     let (lesson, attempt) = (Lesson::read(markdown).ok(), from_value(attempt)?);
-    to_js(
-        lesson.and_then(|lesson| Some(lesson.steps.get(step)?.exercise.as_ref()?.grade(&attempt))),
-    )
+    let exercise = lesson.and_then(|lesson| lesson.steps.into_iter().nth(step)?.exercise);
+    let sources = from_value::<Option<_>>(sources)?.unwrap_or_default();
+    to_js(exercise.map(|exercise| exercise.with_sources(sources).grade(&attempt)))
 }
 
 /// Whether the change that the prediction of that step is about has been made.

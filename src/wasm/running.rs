@@ -1,6 +1,6 @@
 //! Bindings for running and checking.
 
-use super::{Result, now, to_js};
+use super::{Result, session::now, to_js};
 use crate::check::Check;
 use crate::playground::Request;
 use crate::playground::running::Workbench;
@@ -23,8 +23,13 @@ impl Runner {
         Self(Workbench::new(now))
     }
 
-    pub fn load(&mut self, text: String) {
-        self.0.load(text);
+    pub fn load(
+        &mut self,
+        text: String,
+        #[wasm_bindgen(unchecked_optional_param_type = "Compiled")] compiled: JsValue,
+    ) -> Result<()> {
+        self.0.load_compiled(text, from_value(compiled)?);
+        Ok(())
     }
 
     #[wasm_bindgen(unchecked_return_type = "{ Ok: RunAnswer } | { Err: string }")]

@@ -31,7 +31,10 @@ export async function expectAccessible(page) {
   expect(findings).toEqual([]);
 }
 
-export async function open(page, address = "./") {
+/** Most tests start from the example of printf, which is NIR. */
+export const START = "./?first=1-printf";
+
+export async function open(page, address = START) {
   await page.goto(address);
   await expect(page.locator(".line").first()).toBeAttached();
   return {

@@ -30,6 +30,7 @@ mod reporting;
 mod run_panel;
 mod running;
 mod slips;
+mod source;
 mod support;
 mod verdicts;
 mod vulkan;

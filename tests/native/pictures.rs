@@ -6,7 +6,7 @@ use crate::support::*;
 use std::fs::File;
 use std::io::BufReader;
 
-fn pixels(path: &str) -> Vec<[u8; 4]> {
+pub fn pixels(path: &str) -> Vec<[u8; 4]> {
     let mut reader =
         png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];

@@ -11,12 +11,13 @@ import {
   toggleTheme,
 } from "../state/appearance";
 import { openDialog } from "../state/dialogs";
-import { EXAMPLES } from "../state/examples";
-import { openText } from "../state/open";
 import { share } from "../state/share";
 import { IconButton, Menu, MenuItem } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
+import { lazy } from "../ui/lazy";
 import { EarlierWork } from "./EarlierWork";
+
+const Examples = lazy("the examples", async () => (await import("./Examples")).Examples);
 
 export function TopBar(): JSX.Element {
   return (
@@ -30,13 +31,7 @@ export function TopBar(): JSX.Element {
         <span class="wide-only">Course</span>
       </a>
       <Menu id="examples" label="Examples" icon="down">
-        {EXAMPLES.map(({ title, pass, text }) => (
-          <MenuItem
-            title={title}
-            detail={pass}
-            onClick={() => openText(text, "copy", title, "the example")}
-          />
-        ))}
+        {catalog.value && <Examples />}
       </Menu>
       <EarlierWork />
       <MoreMenu />

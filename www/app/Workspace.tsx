@@ -13,12 +13,17 @@ import {
   showsVerdict,
 } from "../state/appearance";
 import { blame } from "../state/blame";
+import { isCourse, isGuest } from "../state/embedding";
 import { openFiles } from "../state/open";
 import { comparison } from "../state/results";
+import { isSource, stage } from "../state/source";
+import { currentTab, kind } from "../state/work";
 import { lazy } from "../ui/lazy";
 import { Splitter } from "../ui/Splitter";
+import { Welcome } from "./Invitation";
 import { ResultPanel } from "./ResultPanel";
 
+const Preview = lazy("the picture", async () => (await import("../picture/Preview")).Preview);
 const Verdict = lazy("the checker", async () => (await import("../verdict/Verdict")).Verdict);
 const BlameSummary = lazy(
   "the check of the log",
@@ -42,16 +47,28 @@ interface Props {
 /** The input, the passes and the result. */
 export function Workspace({ panels, children }: Props): JSX.Element {
   const isDropping = useFileDrop();
+  const isBeside = isSource.value && !isCourse;
+  // The other two tabs need the interpreter for themselves.
+  const hasPreview =
+    stage.value === "MESA_SHADER_FRAGMENT" && ["changes", "graph"].includes(currentTab.value);
   return (
     <>
       <main
         data-panel={panel.value}
         data-input={showsInput.value}
+        data-beside={isBeside}
         data-passes={showsPasses.value}
         style={{ "--input-share": `${inputShare.value}%` }}
       >
         {children}
-        <InputPanel />
+        <InputPanel>
+          {isBeside && (
+            <footer class="input-foot">
+              {hasPreview && <Preview />}
+              {kind.value === "copy" && !isGuest && <Welcome />}
+            </footer>
+          )}
+        </InputPanel>
         <Splitter share={inputShare} />
         <div class="sidebar">
           {blame.value && showsVerdict.value && <BlameSummary />}

@@ -7,6 +7,7 @@ import { isNarrow, wrapsLines } from "../state/appearance";
 import { listings } from "../state/listings";
 import { comparison } from "../state/results";
 import { explanation, isSelected, litLines, SIDES, type Side, selection } from "../state/selection";
+import { linesOfCursor } from "../state/source";
 import { TOUCH_SIZE } from "../ui/Buttons";
 import { useViewport } from "../ui/useViewport";
 import { counted } from "../ui/words";
@@ -53,7 +54,7 @@ export function DiffView(): JSX.Element {
   useLayoutEffect(() => {
     if (effect) reveal(rows.value.indexOf("after", effect.lines[0] ?? NONE));
   }, [effect]);
-  const lit = litLines.value;
+  const lit = linesOfCursor.value ?? litLines.value;
   useLayoutEffect(() => {
     if (!lit) return;
     const shown = SIDES.flatMap((side) =>

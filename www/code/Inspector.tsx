@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { reveal } from "../state/input";
 import { comparison, isAboutInput } from "../state/results";
 import { explanation } from "../state/selection";
+import { language } from "../state/source";
 import { Message } from "../ui/Message";
 import { counted } from "../ui/words";
 import type { Explanation, OptionEffect } from "../wasm/nirlab";
@@ -38,7 +39,7 @@ function Remarks({ notes, origin }: Explanation): JSX.Element {
       </ol>
       {origin && isAboutInput.value && (
         <button type="button" class="link" onClick={() => reveal(origin)}>
-          input line {origin.line}
+          {language.value ? "source" : "input"} line {origin.line}
         </button>
       )}
     </>

@@ -12,12 +12,15 @@ export interface Token {
 /** The rest of a longer line stays plain, which bounds the time that one line can take. */
 const MAX_LENGTH = 1000;
 
-const pattern = computed(() => {
-  const rules = catalog.value?.tokens.map(([name, rule]) => `(?<${name}>${rule})`);
-  return rules && new RegExp(rules.join("|"), "g");
-});
+const patternOf = (kind: "tokens" | "sourceTokens") =>
+  computed(() => {
+    const rules = catalog.value?.[kind].map(([name, rule]) => `(?<${name}>${rule})`);
+    return rules && new RegExp(rules.join("|"), "g");
+  });
+const [NIR, SOURCE] = [patternOf("tokens"), patternOf("sourceTokens")];
 
-export function tokenize(line: string): Token[] {
+export function tokenize(line: string, isSource = false): Token[] {
+  const pattern = isSource ? SOURCE : NIR;
   if (!pattern.value) return [];
   return Array.from(line.slice(0, MAX_LENGTH).matchAll(pattern.value), (match) => {
     const [name] = Object.entries(match.groups ?? {}).find(([, text]) => text !== undefined) ?? [];

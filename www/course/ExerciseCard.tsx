@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { helper } from "../engine/workers";
+import { compile } from "../engine/sources";
+import { engine, helper } from "../engine/workers";
 import { inputShare } from "../state/appearance";
 import { demonstrate } from "../state/runs";
 import { isWork, substance, work } from "../state/work";
 import { Message } from "../ui/Message";
-import type { Grade, Work } from "../wasm/workbench";
+import type { Compiled, Grade, Work } from "../wasm/workbench";
 import type { Place } from "./address";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
@@ -19,13 +20,24 @@ const NO_ANSWER: Grade = {
   counterexample: undefined,
 };
 
+/** Those of the texts that are source, each with what it compiles to. */
+async function compileAll(texts: string[]): Promise<[string, Compiled][]> {
+  const sources: [string, Compiled][] = [];
+  for (const text of texts) {
+    const compiled = (await engine.ask((api) => api.languageOf(text))) && (await compile(text));
+    if (compiled) sources.push([text, compiled]);
+  }
+  return sources;
+}
+
 export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
   /** The last attempt to be checked. It has no grade until that is over. */
   const checked = useSignal<{ attempt: string; grade?: Grade }>();
   const check = async () => {
     const [asked, handedIn] = [{ attempt: attempt.value }, work.value];
     checked.value = asked;
-    const grade = await helper.ask((api) => api.grade(lesson.markdown, index, handedIn));
+    const sources = await compileAll([step.scene.work.input, handedIn.input]);
+    const grade = await helper.ask((api) => api.grade(lesson.markdown, index, handedIn, sources));
     if (grade?.isSolved) record(lesson, step, { isDone: true, solution: handedIn });
     if (checked.value === asked) checked.value = { ...asked, grade: grade ?? NO_ANSWER };
   };

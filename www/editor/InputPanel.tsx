@@ -1,31 +1,39 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ProblemList } from "../code/ProblemList";
 import { inputProblems } from "../state/input";
 import { log, logName, progress } from "../state/log";
 import { compareWithFile, openFiles } from "../state/open";
 import { answered, outline } from "../state/results";
+import { language } from "../state/source";
 import { FileButton } from "../ui/Buttons";
 import { counted } from "../ui/words";
 import { loadHelp } from "./problems";
+import { SourceBar } from "./SourceBar";
 import { editor } from "./view";
 
-export function InputPanel(): JSX.Element {
+export function InputPanel({ children }: { children: ComponentChildren }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => host.current?.append(editor.dom), []);
   const count = outline.value?.shaders[answered.value?.work.view.shader ?? 0]?.instructions;
   return (
     <section class="panel input" aria-label="Input">
       <header class="panel-bar">
-        <h2>Input</h2>
-        <span class="quiet">
-          {count !== undefined && counted(count, "instruction")}
-          {log.value && ` from ${logName.value}`}
-        </span>
-        <span class="spacer" />
-        <FileButton icon="compare" onPick={([file]) => file && compareWithFile(file)}>
-          Compare with…
-        </FileButton>
+        <h2>{language.value ? "Source" : "Input"}</h2>
+        {language.value ? (
+          <SourceBar />
+        ) : (
+          <>
+            <span class="quiet">
+              {count !== undefined && counted(count, "instruction")}
+              {log.value && ` from ${logName.value}`}
+            </span>
+            <span class="spacer" />
+            <FileButton icon="compare" onPick={([file]) => file && compareWithFile(file)}>
+              Compare with…
+            </FileButton>
+          </>
+        )}
         <FileButton icon="open" onPick={openFiles} multiple>
           Open file
         </FileButton>
@@ -35,6 +43,7 @@ export function InputPanel(): JSX.Element {
       )}
       <div class="editor" ref={host} onFocusIn={loadHelp} onPointerEnter={loadHelp} />
       <ProblemList problems={inputProblems.value} label="Problems in the input" />
+      {children}
     </section>
   );
 }

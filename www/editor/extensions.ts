@@ -1,18 +1,31 @@
-// What CodeMirror is taught about NIR: colours, and marks on parts of the text.
+// What CodeMirror is taught: colours, and marks on parts of the text.
 
 import { RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { tokenize } from "../code/tokens";
+import { language } from "../state/source";
 
 /** Colours only the lines in view, so the size of the text does not matter. */
 export const colours = EditorView.decorations.of((view) => {
   const builder = new RangeSetBuilder<Decoration>();
   const { doc } = view.state;
+  const isSource = !!language.peek();
+  const above = isSource ? doc.sliceString(0, view.viewport.from).replace(/\/\/.*/g, "") : "";
+  let isInComment = above.lastIndexOf("/*") > above.lastIndexOf("*/");
   for (let at = view.viewport.from; at <= view.viewport.to; ) {
     const line = doc.lineAt(at);
-    for (const { from, to, className } of tokenize(line.text)) {
-      builder.add(line.from + from, line.from + to, Decoration.mark({ class: className }));
+    // A line within a long comment is coloured as if it opened that itself.
+    const opening = isInComment ? "/*" : "";
+    const tokens = tokenize(opening + line.text, isSource);
+    for (const { from, to, className } of tokens) {
+      const [start, end] = [Math.max(from - opening.length, 0), to - opening.length];
+      if (start < end)
+        builder.add(line.from + start, line.from + end, Decoration.mark({ class: className }));
     }
+    const last = tokens.at(-1);
+    const comment =
+      last?.className === "token-comment" ? (opening + line.text).slice(last.from, last.to) : "";
+    isInComment = isSource && comment.startsWith("/*") && !comment.slice(2).endsWith("*/");
     at = line.to + 1;
   }
   return builder.finish();

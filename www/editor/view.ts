@@ -44,7 +44,9 @@ function edited({ changes, startState, state }: ViewUpdate): string {
 function follow(update: ViewUpdate): void {
   const has = (event: string) => update.transactions.some((t) => t.isUserEvent(event));
   const { doc, selection } = update.state;
-  if (has("select")) cursorLine.value = doc.lineAt(selection.main.head);
+  if (has("open")) cursorLine.value = undefined;
+  const follows = has("select") || (update.docChanged && !has("open") && outline.peek()?.language);
+  if (follows) cursorLine.value = doc.lineAt(selection.main.head);
   if (!update.docChanged || has("open")) return;
   let removed = 0;
   update.changes.iterChangedRanges((from, to) => {
@@ -62,12 +64,15 @@ export const editor = new EditorView({
     highlightActiveLineGutter(),
     editingSlot.of([]),
     placeholder(
-      "Paste NIR here: a dump, a fragment or a whole log. Or write your own; Ctrl+Space shows what can come next.",
+      "Paste NIR here: a dump, a fragment or a whole log. Or paste or write a shader, in GLSL or WGSL. In NIR, Ctrl+Space shows what can come next.",
     ),
     colours,
     skipped.field,
     lit.field,
     EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
+    EditorView.contentAttributes.of(() =>
+      outline.peek()?.language ? { class: "cm-lineWrapping" } : null,
+    ),
     EditorView.updateListener.of(follow),
     EditorView.domEventHandlers({
       paste(event) {
@@ -126,7 +131,7 @@ litStretch.subscribe((stretch) => {
 // The editor goes to the shader that is chosen.
 computed(() => currentView.value.shader).subscribe((shader) => {
   const { doc } = editor.state;
-  const line = outline.value?.shaders[shader]?.line;
+  const line = !outline.value?.language && outline.value?.shaders[shader]?.line;
   if (!line || line > doc.lines || editor.hasFocus) return;
   editor.dispatch({ effects: EditorView.scrollIntoView(doc.line(line).from, { y: "start" }) });
 });

@@ -1,10 +1,11 @@
 // The editor's help, the graph, the course and links: all that no result should wait for.
 
 import { expose } from "comlink";
-import type { Fix, Problem, Request } from "../wasm/workbench";
+import type { Compiled, Fix, Problem, Request } from "../wasm/workbench";
 import init, {
   grade,
   isTried,
+  languageOf,
   makeLink,
   NirDocument,
   Playground,
@@ -23,7 +24,9 @@ const api = {
 
   open(source: Source, text: string) {
     documents.get(source)?.free();
-    documents.set(source, new NirDocument(text));
+    // The help knows only NIR.
+    if (languageOf(text)) documents.delete(source);
+    else documents.set(source, new NirDocument(text));
   },
 
   help: (source: Source, at: number) => documents.get(source)?.help(at),
@@ -44,10 +47,10 @@ const api = {
   isTried,
   makeLink,
 
-  graphs(input: string, request: Request) {
+  graphs(input: string, request: Request, compiled?: Compiled) {
     const playground = new Playground();
     playground.append(input);
-    playground.load(() => {});
+    playground.load(() => {}, compiled);
     playground.answer(request);
     const graphs = playground.graphs();
     playground.free();

@@ -1,8 +1,8 @@
 // The engine runs here, so that no input can freeze the page.
 
 import { expose } from "comlink";
-import type { Answer, Outline, Request, View } from "../wasm/nirlab";
-import init, { catalog, openLink, Playground } from "../wasm/nirlab";
+import type { Answer, Compiled, Outline, Request, View } from "../wasm/nirlab";
+import init, { catalog, languageOf, openLink, Playground } from "../wasm/nirlab";
 import { readInPieces } from "./reading";
 
 type Progress = (fraction: number) => void;
@@ -26,10 +26,10 @@ const api = {
 
   catalog,
 
-  load(input: string): Outline {
+  load(input: string, compiled?: Compiled): Outline {
     if (!(editor instanceof Session)) editor = new Session();
     editor.append(input);
-    return editor.load(() => {});
+    return editor.load(() => {}, compiled);
   },
 
   answer(request: Request): Answer {
@@ -40,6 +40,8 @@ const api = {
   },
 
   explain: (isAfter: boolean, line: number) => (shown ?? editor).explain(isAfter, line),
+  linesFrom: (line: number) => (shown ?? editor).linesFrom(line),
+  languageOf,
   openLink,
 
   sharedPart: (view: View) => editor.sharedPart(view),

@@ -1,7 +1,14 @@
 // Runs, pictures, checks, reductions and reports.
 
 import { expose } from "comlink";
-import type { NumberFormat, Request, RunRequest, StripRequest, Work } from "../wasm/workbench";
+import type {
+  Compiled,
+  NumberFormat,
+  Request,
+  RunRequest,
+  StripRequest,
+  Work,
+} from "../wasm/workbench";
 import init, { Runner } from "../wasm/workbench";
 import { readInPieces } from "./reading";
 
@@ -16,8 +23,8 @@ const api = {
     runner = new Runner();
   },
 
-  async load(input: string | Blob) {
-    if (typeof input === "string") return runner.load(input);
+  async load(input: string | Blob, compiled?: Compiled) {
+    if (typeof input === "string") return runner.load(input, compiled);
     const pieces: string[] = [];
     await readInPieces(input, (text) => pieces.push(text));
     runner.load(pieces.join(""));

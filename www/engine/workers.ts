@@ -5,6 +5,7 @@ import type { Catalog } from "../wasm/nirlab";
 import type { HelpApi, Source } from "./helpWorker";
 import type { MainApi } from "./mainWorker";
 import type { RunApi } from "./runWorker";
+import { compiledOf } from "./sources";
 import { type Question, Supervisor } from "./supervisor";
 
 const PATIENCE_MS = 10_000;
@@ -49,7 +50,11 @@ export const runner = new Supervisor<RunApi>(startRunWorker, RUN_PATIENCE_MS);
 export const RUNNER_FAILED = "the interpreter stopped, or could not be loaded";
 
 export const aboutInput = (input: string | Blob): Question<RunApi> => ({
-  subject: { name: "input", content: input, send: (api) => api.load(input) },
+  subject: {
+    name: "input",
+    content: input,
+    send: (api) => api.load(input, typeof input === "string" ? compiledOf(input) : undefined),
+  },
 });
 
 /** Helps the editor, draws the graph, grades the course and makes links. */

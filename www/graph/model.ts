@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
+import { compiledOf } from "../engine/sources";
 import { helper } from "../engine/workers";
 import { answered } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
@@ -14,7 +15,7 @@ export const refusal = signal<{ reason: string; canRetry: boolean }>();
 export const fetchGraphs = coalesce(async () => {
   if (!answered.value?.answer.comparison) return;
   const { input, steps, view } = answered.value.work;
-  const result = await helper.ask((api) => api.graphs(input, { steps, view }), {
+  const result = await helper.ask((api) => api.graphs(input, { steps, view }, compiledOf(input)), {
     bytes: input.length,
   });
   graphs.value = result && "Ok" in result ? result.Ok : undefined;

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX, TargetedMouseEvent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { readTree, writeTree } from "../state/json";
 import { stepThrough } from "../state/runs";
+import { rises } from "../state/source";
 import { work } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { download } from "../ui/transfer";
@@ -48,6 +49,7 @@ function stepThroughPixel(event: TargetedMouseEvent<HTMLElement>): void {
   const shares = event.detail
     ? [(event.clientX - left) / width, (event.clientY - top) / height]
     : [0.5, 0.5];
+  if (rises.value) shares[1] = 1 - (shares[1] ?? 0);
   const place = shares.map((share) => Math.max(0, Math.min(SIZE - 1, Math.floor(share * SIZE))));
   const given = readTree(work.value.runInputs || "{}");
   stepThrough(writeTree({ ...given, pixel: [...place, SIZE].map(String) }));

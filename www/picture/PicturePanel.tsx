@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { EXAMPLES } from "../state/examples";
+import { openExample } from "../state/examples";
 import { listings } from "../state/listings";
-import { openText } from "../state/open";
 import { comparison } from "../state/results";
 import { selection } from "../state/selection";
 import { edit, setView, work } from "../state/work";
@@ -17,7 +16,7 @@ import "./picture.css";
 
 /** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
 export function PicturePanel(): JSX.Element | null {
-  useEffect(followPictures, []);
+  useEffect(() => followPictures("all"), []);
   if (!comparison.value) return null;
   if (refusal.value) return <Refusal reason={refusal.value} />;
   const { before, after, value } = sheets.value;
@@ -42,9 +41,8 @@ export function PicturePanel(): JSX.Element | null {
 }
 
 function Refusal({ reason }: { reason: string }): JSX.Element {
-  const example = EXAMPLES.find(({ title }) => title.startsWith("Draw"));
-  const openExample = () => {
-    if (example) openText(example.text, "copy", example.title, "the example");
+  const showExample = async () => {
+    await openExample("22-picture");
     setView({ tab: "picture" });
   };
   const isAboutInputs = work.value.runInputs && !/fragment shader|colour output/.test(reason);
@@ -54,7 +52,7 @@ function Refusal({ reason }: { reason: string }): JSX.Element {
       <button
         type="button"
         class="link"
-        onClick={isAboutInputs ? () => edit({ runInputs: "" }) : openExample}
+        onClick={isAboutInputs ? () => edit({ runInputs: "" }) : showExample}
       >
         {isAboutInputs ? "Use the default inputs" : "Open an example"}
       </button>

@@ -1,9 +1,10 @@
-// The pictures, kept in step with the result for as long as the Picture panel is open.
+// The pictures, kept in step with the result for as long as one is on view.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { aboutInput, RUNNER_FAILED, runner } from "../engine/workers";
 import { lastGood } from "../state/results";
 import { selection } from "../state/selection";
+import { rises } from "../state/source";
 import { work } from "../state/work";
 import type { StripRequest } from "../wasm/workbench";
 import { blankSheet, lay, type Sheet, SIZE } from "./sheet";
@@ -38,12 +39,15 @@ const COLOURS: Job[] = [
 let wanted = 0;
 
 /** Returns the function that ends it. */
-export function followPictures(): () => void {
+export function followPictures(which: "all" | "result only"): () => void {
   const stop = effect(() => {
     lastGood.value;
     runInputs.value;
-    selection.value;
-    untracked(() => void paintAll());
+    const selected = which === "all" && selection.value;
+    const value: Job[] = selected
+      ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
+      : [];
+    untracked(() => void paintAll([...value, ...COLOURS.slice(0, which === "all" ? 2 : 1)]));
   });
   return () => {
     stop();
@@ -52,8 +56,8 @@ export function followPictures(): () => void {
   };
 }
 
-async function paintAll(): Promise<void> {
-  const [own, asked, selected] = [++wanted, lastGood.value?.work, selection.value];
+async function paintAll(wantedJobs: Job[]): Promise<void> {
+  const [own, asked] = [++wanted, lastGood.value?.work];
   if (!asked) return;
   const start = await runner.ask(
     (api) => own === wanted && api.startPictures(asked, runInputs.value),
@@ -63,10 +67,7 @@ async function paintAll(): Promise<void> {
   refusal.value = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;
   if (refusal.value) return;
 
-  const value: Job[] = selected
-    ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
-    : [];
-  const jobs = [...value, ...COLOURS].map((job) => ({ job, sheet: blankSheet() }));
+  const jobs = wantedJobs.map((job) => ({ job, sheet: blankSheet(rises.value) }));
   // What is on view stays there until its successor has something to show, but no longer counts.
   const outdated = Object.entries(sheets.value).map(([name, old]) => [
     name,

@@ -9,12 +9,15 @@ export interface Sheet {
   /** Four floats a pixel, from the top. */
   channels: Float32Array;
   stage: Stage;
+  /** Whether the first row of the shader is the last of the picture. */
+  rises: boolean;
   /** Of the sharp picture. */
   undefinedPixels: number;
   failure?: string;
 }
 
-export const blankSheet = (): Sheet => ({
+export const blankSheet = (rises: boolean): Sheet => ({
+  rises,
   channels: new Float32Array(4 * SIZE * SIZE),
   stage: "coarse",
   undefinedPixels: 0,
@@ -24,7 +27,9 @@ export const blankSheet = (): Sheet => ({
 export function lay(sheet: Sheet, strip: Float32Array, firstRow: number, stride: number): void {
   const [to, from] = [sheet.channels, strip];
   const rows = (from.length / 4 / (SIZE / stride)) * stride;
-  for (let y = 0, at = 4 * SIZE * firstRow * stride; y < rows; y++) {
+  for (let y = 0; y < rows; y++) {
+    const fromFirst = firstRow * stride + y;
+    let at = 4 * SIZE * (sheet.rises ? SIZE - 1 - fromFirst : fromFirst);
     const row = (Math.floor(y / stride) * SIZE) / stride;
     for (let x = 0; x < SIZE; x++) {
       const source = 4 * (row + Math.floor(x / stride));

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Code } from "../code/Code";
+import { SourceLine } from "../code/SourceLine";
 import { runner } from "../engine/workers";
 import type { Side } from "../state/selection";
 import { IconButton } from "../ui/Buttons";
@@ -143,6 +144,7 @@ function Detail({ detail }: { detail: StepDetail | undefined }): JSX.Element {
         <FloatDrawing float={float} />
       ))}
       {detail?.floats.length === 0 && <code>{detail.value}</code>}
+      {detail?.source && <SourceLine place={detail.source} />}
       {!detail && <p class="quiet">Step on, or select a line to run to it.</p>}
     </div>
   );

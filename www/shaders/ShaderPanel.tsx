@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { choice, choose, shaders } from "../state/log";
 import { takeAsInput } from "../state/open";
+import { language } from "../state/source";
 import { count } from "../ui/words";
 import { ShaderSearch } from "./ShaderSearch";
 import { describe, states } from "./states";
@@ -30,11 +31,15 @@ export function ShaderPanel(): JSX.Element | null {
     <section class="panel shaders" aria-label="Shaders">
       <header class="panel-bar">
         <h2>Shaders</h2>
-        <span class="quiet">{count(all.length)} dumps</span>
+        <span class="quiet">
+          {count(all.length)} {language.value ? "entry points" : "dumps"}
+        </span>
         <span class="spacer" />
-        <button type="button" class="button" onClick={() => takeAsInput(choice.value)}>
-          Use as input
-        </button>
+        {!language.value && (
+          <button type="button" class="button" onClick={() => takeAsInput(choice.value)}>
+            Use as input
+          </button>
+        )}
       </header>
       <div class="pickers">
         <label for="shader">Shader</label>

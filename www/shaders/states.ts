@@ -60,5 +60,7 @@ export function momentAt(row: number): Moment {
 export function describe(index: number): string {
   const { stage, name, label, line } = shaders.value?.shaders[index] ?? {};
   const kind = stage?.replace("MESA_SHADER_", "").toLowerCase();
-  return [index + 1, kind, name, label ?? `line ${line}`].filter(Boolean).join(" · ");
+  return [index + 1, kind, name, label ?? (!shaders.value?.language && `line ${line}`)]
+    .filter(Boolean)
+    .join(" · ");
 }

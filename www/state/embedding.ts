@@ -9,6 +9,9 @@ const options = parameters.get("embed")?.split(",");
 /** The course is a visit of its own, which neither reads nor replaces the visitor's work. */
 export const isCourse = parameters.has("lesson");
 
+/** `?first=1-printf` names the example that someone without stored work starts with. */
+export const firstExample = parameters.get("first");
+
 export const isEmbedded = options !== undefined;
 
 /** Within another page, the visitor's saved work and settings are neither read nor written. */

@@ -1,20 +1,16 @@
-// An example is a reproducer file whose second line is its title.
+// Finds and opens examples.
 
-export interface Example {
-  title: string;
-  pass: string;
-  text: string;
+import { notify } from "../ui/notices";
+import type { Example } from "./exampleFiles";
+import { openText } from "./open";
+
+export async function findExample(name: string): Promise<Example | undefined> {
+  const files = await import("./exampleFiles").catch(() => undefined);
+  return files?.EXAMPLES.find((example) => example.name === name);
 }
 
-const files = import.meta.glob<string>("../examples/*.nir", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-
-export const EXAMPLES: Example[] = Object.entries(files)
-  .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
-  .map(([, text]) => {
-    const [, pass = "", title = ""] = text.match(/^\/\/ passes: (\w+).*\n\/\/ (.*)/) ?? [];
-    return { title, pass, text };
-  });
+export async function openExample(name: string): Promise<void> {
+  const example = await findExample(name);
+  if (example) openText(example.text, "copy", example.title, "the example");
+  else notify("The example could not be fetched.", { isError: true });
+}

@@ -1,5 +1,6 @@
 // Reads the files that people open.
 
+import { compiler } from "../engine/sources";
 import { catalog } from "../engine/workers";
 import { notify } from "../ui/notices";
 
@@ -34,6 +35,27 @@ function inflate(file: Blob): Promise<Blob> {
   });
   const stream = file.stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream.pipeThrough(limited)).blob();
+}
+
+const SOURCE_NAME = /\.(glsl|wgsl|vert|frag|comp|geom|tes[ce]|mesh|task|r\w{3,4}|[vf]sh?)(\.gz)?$/i;
+const SPIRV_MAGIC = ["3,2,35,7", "7,35,2,3"];
+
+/**
+ * The text of a SPIR-V module, or of a file whose name says that it is source. It is empty if a notice has
+ * said what is wrong, and missing for any other file.
+ */
+export async function readSource(file: Blob, name: string): Promise<string | undefined> {
+  const start = new Uint8Array(await file.slice(0, 4).arrayBuffer()).join();
+  if (SPIRV_MAGIC.includes(start) || name.endsWith(".spv")) {
+    const listing = await compiler.ask((api) => api.listing(file));
+    if (listing && "Ok" in listing) return listing.Ok;
+    const reason = listing?.Err ?? "the compiler could not be loaded";
+    notify(`Could not open ${name}: ${reason}.`, { isError: true });
+    return "";
+  }
+  if (!SOURCE_NAME.test(name)) return undefined;
+  const text = await readText(file);
+  return ((await compiler.ask((api) => api.asNamed(text, name))) ?? text) || undefined;
 }
 
 /** Unlike `Blob.text`, a `FileReader` also reads UTF-16. */

@@ -31,7 +31,7 @@ export const revealed = signal<Stretch>();
 /** What the editor lights up. */
 export const litStretch = signal<Stretch>();
 /** The line that someone last put the cursor in. */
-export const cursorLine = signal<Stretch>();
+export const cursorLine = signal<Stretch & { number: number }>();
 /** Undo in the editor does not reach back past a change of this. */
 export const undoScope = signal("");
 

@@ -1,10 +1,11 @@
 // Every way of replacing the work. Each leaves the old work behind for Back, Undo and the shelf.
 
+import { compile, compiledOf } from "../engine/sources";
 import { engine, engineReady } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
-import { isTooLarge, readText, unpack } from "./files";
+import { isTooLarge, readSource, readText, unpack } from "./files";
 import { begin, type Draft, pushEntry, resume, showLink } from "./history";
 import { type Choice, ensureLog, excerpt, indexLog, log } from "./log";
 import { newId } from "./piece";
@@ -67,7 +68,10 @@ export async function openFiles(files: File[]): Promise<void> {
   } else if (first) {
     await engineReady();
     const content = await unpack(first);
-    if (content) await openContent(content, "opened", first.name);
+    if (!content) return;
+    const text = await readSource(content, first.name);
+    if (text === undefined) await openContent(content, "opened", first.name);
+    else if (text) openText(text, "opened", first.name);
   }
 }
 
@@ -93,9 +97,17 @@ export async function compareWithFile(file: File): Promise<void> {
   const shader = outline.value?.shaders.length ?? 0;
   if (shader === 0) return notify("The input has no NIR to compare with.", { isError: true });
   const { input, view } = work.value;
-  const both = `${input.trimEnd()}\n\n${text}`;
-  const next = { ...work.value, input: both, view: { ...view, shader, against: view.shader } };
+  const translated = compiledOf(input)?.shaders[view.shader]?.nir;
+  const sides = translated ? { shader: 1, against: 0 } : { shader, against: view.shader };
+  const both = `${(translated ?? input).trimEnd()}\n\n${text}`;
+  const next = { ...work.value, input: both, view: { ...view, ...sides } };
   openWork({ kind: "made", source: file.name, work: next }, file.name);
+}
+
+/** Source is compared as the NIR of its first entry point. */
+async function asDump(text: string): Promise<string> {
+  const isSource = text.length <= EDITOR_BYTES && (await engine.ask((api) => api.languageOf(text)));
+  return isSource ? ((await compile(text))?.shaders[0]?.nir ?? "") : text;
 }
 
 /** The files' texts, each under its name. If there are none, a notice has said why. */
@@ -107,7 +119,7 @@ async function readDumps(files: File[]): Promise<string | undefined> {
     const content = await unpack(file);
     bytes += content?.size ?? 0;
     if (!content || isTooLarge(bytes)) return undefined;
-    const text = await readText(content);
+    const text = await asDump((await readSource(content, file.name)) ?? (await readText(content)));
     const hasShader = await engine.ask((api) => api.hasShader(text), { bytes });
     if (hasShader === false) notify(`Not compared: ${file.name} has no NIR.`, { isError: true });
     if (!hasShader) return undefined;

@@ -36,7 +36,11 @@ const DESCRIBED_LENGTH = 1 << 16;
 export function summarize({ id, kind, source, time, work, log }: Piece): Summary {
   const start = work.input.slice(0, DESCRIBED_LENGTH).trim();
   const firstLine = start.slice(0, 80).split("\n")[0] ?? "";
-  const shaderName = start.match(/\b(?:label|name): (.{1,40})/)?.[1];
+  const functions = [...start.matchAll(/^(?:fn|void|float|vec\d) (\w+)\(/gm)].map(
+    ([, name]) => name,
+  );
+  const shaderName =
+    start.match(/\b(?:label|name): (.{1,40})/)?.[1] ?? functions.slice(0, 4).join(", ");
   const names = log ? [source] : [source, shaderName, rarestOps(start)];
   const bytes = log?.file.size ?? work.input.length;
   const size =

@@ -2,8 +2,9 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
+import { compile, compiledOf } from "../engine/sources";
 import { catalog, engine, engineFailure, engineReady, generation } from "../engine/workers";
-import type { Answer, Lines, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
+import type { Answer, Compiled, Lines, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
 import { activePasses, arrangeSteps, withSteps } from "./steps";
 import { isBlank, setView, work } from "./work";
 
@@ -75,10 +76,7 @@ async function update(): Promise<void> {
   let early: Answer | false = false;
   if (isNewText) {
     // An edit seldom changes the passes or the view, so the engine need not wait to hear them again.
-    const replies = await engine.ask(
-      (api) => Promise.all([api.load(input), how === "edited" && api.answer(requestFor(first))]),
-      { bytes: input.length },
-    );
+    const replies = await read(input, how === "edited" && requestFor(first));
     if (!replies) return;
     loaded = { input, generation: generation.value };
     // Newer text has arrived, and the next round sees to it.
@@ -101,6 +99,19 @@ async function update(): Promise<void> {
     if (answer.comparison) lastGood.value = answered.value;
     else if (isBlank.value) lastGood.value = undefined;
   });
+}
+
+/** Has the engine read a text. Whether that is source shows only then, unless the last one was. */
+async function read(input: string, request: Request | false) {
+  const load = (compiled: Compiled | undefined) =>
+    engine.ask((api) => Promise.all([api.load(input, compiled), request && api.answer(request)]), {
+      bytes: input.length,
+    });
+  const isLikelySource = request && outline.value?.language;
+  const compiled = isLikelySource ? await compile(input) : compiledOf(input);
+  const replies = await load(compiled);
+  const isNewSource = replies?.[0].language && !compiled && !isLikelySource;
+  return isNewSource ? load(await compile(input)) : replies;
 }
 
 function requestFor({ input, steps, view }: Work): Request {

@@ -1,8 +1,10 @@
 import { effect, signal } from "@preact/signals";
+import { FIRST_EXAMPLE } from "../engine/sources";
 import { catalog, engineReady } from "../engine/workers";
 import type { Work } from "../wasm/nirlab";
-import { isCourse } from "./embedding";
-import { EXAMPLES } from "./examples";
+import { panel } from "./appearance";
+import { firstExample, isCourse, isGuest } from "./embedding";
+import { findExample } from "./examples";
 import { begin, keepSaving, resume, resumeEntry } from "./history";
 import { openAddress } from "./open";
 import { moveReleasedWork } from "./released";
@@ -25,9 +27,16 @@ export async function start(): Promise<void> {
   if (!(await resumeEntry())) {
     const [last] = await list();
     const piece = last && (await load(last.id));
-    const example = { input: EXAMPLES[0]?.text ?? "", steps: [], view: DEFAULT_VIEW };
+    const chosen = firstExample && !piece ? await findExample(firstExample) : undefined;
+    const example = { input: chosen?.text ?? FIRST_EXAMPLE, steps: [], view: DEFAULT_VIEW };
     if (piece) resume(piece);
-    else begin({ kind: "copy", source: EXAMPLES[0]?.title ?? "", work: example }, "new");
+    else
+      begin(
+        { kind: "copy", source: example.input.split("\n")[1]?.slice(3) ?? "", work: example },
+        "new",
+      );
+    // A phone shows one panel, and that of the first example has its picture and the ways to start.
+    if (!piece && !chosen && !hasLink() && !isGuest) panel.value = "input";
     if (hasLink()) await loading.then(() => openAddress(piece ? "shelf" : "none"));
     isLinkUnread = hasLink() && !catalog.value;
   }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { SourceLine } from "../code/SourceLine";
 import { chosenStep } from "../state/blame";
 import { applyFix, type Checking, restartCheck, stopCheck, verdict } from "../state/checking";
 import { openDialog } from "../state/dialogs";
@@ -96,12 +97,12 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
     );
   }
   if (report.state !== "differs") return null;
-  const { message, inputs, pass, fix } = report;
+  const { message, inputs, pass, fix, source } = report;
   return (
     <>
       <p>
         {fix && "A known hole. "}
-        <Message text={sentence(message)} />
+        <Message text={sentence(message)} /> {source && <SourceLine place={source} />}
       </p>
       <div class="verdict-actions">
         <button type="button" class="link" onClick={() => loadCounterexample(inputs)}>

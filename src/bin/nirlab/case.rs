@@ -27,9 +27,9 @@ enum After {
 
 impl Case {
     pub fn open(job: &Job, other: Option<&str>, verbose: bool) -> Result<Self, Failure> {
-        let input = Input::open(&job.input)?;
+        let input = Input::open_for(job, &job.input)?;
         if let Some(other) = other {
-            return Self::of_inputs(&input, Input::open(other)?, job.shader, verbose);
+            return Self::of_inputs(&input, Input::open_for(job, other)?, job.shader, verbose);
         }
         let pipeline = input.pipeline(job.passes.as_deref())?;
         let linked = input.linked.as_ref().filter(|_| job.passes.is_none() && job.shader.is_none());
@@ -69,7 +69,7 @@ impl Case {
     ) -> Result<Self, Failure> {
         let read = |input: &Input| -> Result<_, Failure> {
             let shader = input.shader_index(number);
-            let (text, _) = input.session.excerpt(View { shader, ..View::default() });
+            let text = input.session.nir(shader).unwrap_or_default().to_owned();
             Ok((Rc::new(input.read(shader, verbose)?), text))
         };
         let ((before, old), (after, new)) = (read(first)?, read(&second)?);

@@ -49,6 +49,12 @@ pub fn check(
                     Place::of(&mut Locator::new(text), span).line
                 )?;
             }
+            let source = case.input.session.source_text().filter(|_| found.span.is_none());
+            if let Some(place) =
+                source.zip(found.first_change).and_then(|(text, span)| Place::within(text, span))
+            {
+                writeln!(out, "The two sides first differ in line {}.", place.line)?;
+            }
             if let Some(((_, pass), fix)) = found.pass.zip(found.fix) {
                 writeln!(out, "This is a known hole, which {pass}({fix}=true) closes.")?;
             }

@@ -1,16 +1,22 @@
 //! `nirlab draw`
 
 use crate::Job;
+use crate::input::Input;
 use crate::messages::{CANNOT_TELL, Failure, Outcome};
 use crate::run::Runnable;
 use nirlab::interp::{Area, Drawing};
 use nirlab::playground::Problem;
+use nirlab::source::Stage;
 use nirlab::text::Severity;
 use std::io;
 use std::process::ExitCode;
 
 pub fn draw(job: &Job, inputs_path: Option<&str>, size: u32, path: &str, verbose: bool) -> Outcome {
-    let runnable = Runnable::open(job, inputs_path, verbose)?;
+    let mut input = Input::open_for(job, &job.input)?;
+    if job.entry.is_none() {
+        input.prefer(Stage::Fragment);
+    }
+    let runnable = Runnable::new(input, job, inputs_path, verbose)?;
     if let Some(reason) = runnable.pair.refusal_to_draw(true) {
         return Err(Failure::input(&runnable.input.name, "", &Problem::error(reason)));
     }

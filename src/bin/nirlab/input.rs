@@ -1,12 +1,14 @@
 //! Loads a file, standard input or a link.
 
-use crate::ShaderNumber;
+use crate::glslang::glslang;
 use crate::messages::{self, Failure};
+use crate::{Job, ShaderNumber};
 use flate2::bufread::MultiGzDecoder;
 use nirlab::ir::Shader;
 use nirlab::limits;
 use nirlab::passes::Pipeline;
 use nirlab::playground::{Problem, Session, StepSetting, Work, open_link};
+use nirlab::source::{self, Stage, with_directive};
 use nirlab::text::{Reading, Severity};
 use std::io::{self, BufRead, BufReader, Read};
 use std::{fs::File, path::Path, sync::LazyLock, time::Instant};
@@ -17,6 +19,8 @@ pub struct Input {
     pub session: Session,
     /// What a link says besides its text.
     pub linked: Option<Work>,
+    /// The shader that is meant if no `--shader` says.
+    usual_shader: usize,
     /// How long it took to find the shaders in the text.
     pub index_millis: f64,
 }
@@ -28,6 +32,56 @@ pub fn clock() -> f64 {
 
 impl Input {
     pub fn open(argument: &str) -> Result<Self, Failure> {
+        Self::open_with(argument, |text| text)
+    }
+
+    /// Follows the job's choice of a language, a stage and an entry point.
+    pub fn open_for(job: &Job, argument: &str) -> Result<Self, Failure> {
+        let mut input = Self::open_with(argument, |mut text| {
+            for (name, value) in [("language", &job.language), ("stage", &job.stage)] {
+                if let Some(value) = value {
+                    text = with_directive(&text, name, value);
+                }
+            }
+            text
+        })?;
+        if let Some(stage) = job.stage.as_deref().and_then(Stage::named) {
+            input.prefer(stage);
+        }
+        if let Some(entry) = &job.entry {
+            let names: Vec<_> = input
+                .session
+                .outline()
+                .shaders
+                .into_iter()
+                .map(|it| it.name.unwrap_or_default())
+                .collect();
+            input.usual_shader = match names.iter().position(|name| name == entry) {
+                Some(index) => index,
+                None if names.is_empty() => 0,
+                None => {
+                    let message = format!(
+                        "there is no entry point `{entry}`; the input has `{}`",
+                        names.join("`, `")
+                    );
+                    return Err(Failure::input(&input.name, "", &Problem::error(message)));
+                }
+            };
+        }
+        Ok(input)
+    }
+
+    /// Of a source's entry points, takes the first that has this stage.
+    pub fn prefer(&mut self, stage: Stage) {
+        if self.session.language().is_some() && self.usual_shader == 0 && self.linked.is_none() {
+            let shaders = self.session.outline().shaders;
+            let position =
+                shaders.iter().position(|shader| shader.stage.as_deref() == Some(stage.in_mesa()));
+            self.usual_shader = position.unwrap_or(0);
+        }
+    }
+
+    fn open_with(argument: &str, amend: impl FnOnce(String) -> String) -> Result<Self, Failure> {
         let is_link =
             (argument.contains("://") || argument.contains("#v")) && !Path::new(argument).exists();
         let name = if is_link {
@@ -53,13 +107,15 @@ impl Input {
             (read_text(argument).map_err(|error| fail(error.to_string()))?, None)
         };
         let (mut session, start) = (Session::new(clock), clock());
-        session.load(text, |_| {});
-        Ok(Self { name: name.into(), session, linked, index_millis: clock() - start })
+        let text = source::as_named(amend(text), name);
+        let compiled = source::compile(&text, &glslang);
+        session.load_compiled(text, compiled, |_| {});
+        let usual_shader = linked.as_ref().map_or(0, |work| work.view.shader);
+        Ok(Self { name: name.into(), session, linked, usual_shader, index_millis: clock() - start })
     }
 
     pub fn shader_index(&self, number: Option<ShaderNumber>) -> usize {
-        let linked = self.linked.as_ref().map_or(0, |work| work.view.shader);
-        number.map_or(linked, |number| number.get() - 1)
+        number.map_or(self.usual_shader, |number| number.get() - 1)
     }
 
     /// Reads a valid shader, and prints what there is to say about it.
@@ -136,6 +192,9 @@ pub fn read_text(path: &str) -> io::Result<String> {
     source.read_to_end(&mut bytes)?;
     if bytes.len() as u64 == limit && source.into_inner().read(&mut [0])? > 0 {
         return Err(too_large());
+    }
+    if source::is_spirv(&bytes) || path.ends_with(".spv") {
+        return source::listing(&bytes).map_err(io::Error::other);
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -27,7 +27,8 @@ pub fn list(argument: &str, as_json: bool) -> Outcome {
                 .unwrap_or("-")
                 .trim_start_matches("MESA_SHADER_")
                 .to_lowercase();
-            let label = shader.label.as_deref().unwrap_or("-");
+            let entry_point = input.session.language().and(shader.name.as_deref());
+            let label = shader.label.as_deref().or(entry_point).unwrap_or("-");
             let row = format!(
                 "{number:6}  {:8}  {:12}  {stage:9}  {label}",
                 shader.line, shader.instructions

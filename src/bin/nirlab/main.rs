@@ -5,6 +5,7 @@ mod case;
 mod check;
 mod diff;
 mod draw;
+mod glslang;
 mod input;
 mod link;
 mod list;
@@ -19,6 +20,7 @@ mod run;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use messages::Failure;
+use nirlab::source::Stage;
 use std::process::ExitCode;
 
 /// Where `npm start` serves the playground.
@@ -186,7 +188,7 @@ type ShaderNumber = std::num::NonZeroUsize;
 
 #[derive(Args)]
 struct Job {
-    /// A file, `-` for standard input, or a share link
+    /// NIR, GLSL, WGSL or SPIR-V: a file, `-` for standard input, or a share link
     input: String,
     /// Such as 'lower_printf(max_buffer_size=64), opt_dce'; overrides the input's own passes
     #[arg(short, long, value_name = "PIPELINE")]
@@ -194,6 +196,20 @@ struct Job {
     /// One of several shaders in the input, counting from 1
     #[arg(long, value_name = "N")]
     shader: Option<ShaderNumber>,
+    /// One of a source's entry points, by name
+    #[arg(long, value_name = "NAME", conflicts_with = "shader")]
+    entry: Option<String>,
+    /// The stage of a source, where neither its words nor its file's name tell
+    #[arg(long, value_parser = stage)]
+    stage: Option<String>,
+    /// The language of a source, where neither its words nor its file's name tell
+    #[arg(long, value_parser = ["glsl", "wgsl"])]
+    language: Option<String>,
+}
+
+fn stage(word: &str) -> Result<String, String> {
+    let expected = || format!("expected one of {}", Stage::all().map(Stage::name).join(", "));
+    Stage::named(word).map(|stage| stage.name().into()).ok_or_else(expected)
 }
 
 #[derive(Args)]

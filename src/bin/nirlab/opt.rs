@@ -12,7 +12,7 @@ use nirlab::text::{print, renumber};
 use std::process::ExitCode;
 
 pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
-    let input = Input::open(&job.input)?;
+    let input = Input::open_for(job, &job.input)?;
     let pipeline = input.pipeline(job.passes.as_deref())?;
     let stat = |name: &str, millis: f64, shader: &Shader| {
         if output.stats {

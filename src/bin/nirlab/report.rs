@@ -19,7 +19,9 @@ pub fn report(
     // A lone shader can be reported too, but with no verdict.
     let verdict = case.subject(job)?.checker(effort.check()?).ok().map(Checker::finish);
     case.work.note = note.unwrap_or(case.work.note);
-    case.input.session.load(std::mem::take(&mut case.work.input), |_| {});
+    if case.work.input != case.input.session.text() {
+        case.input.session.load(std::mem::take(&mut case.work.input), |_| {});
+    }
     let written = case.input.session.report(&case.work, verdict.as_ref(), base);
     let written = written.map_err(|message| case.fail(message))?;
 

@@ -24,8 +24,12 @@ pub struct Runnable {
 }
 
 impl Runnable {
-    pub fn open(job: &Job, inputs_path: Option<&str>, verbose: bool) -> Result<Self, Failure> {
-        let input = Input::open(&job.input)?;
+    pub fn new(
+        input: Input,
+        job: &Job,
+        inputs_path: Option<&str>,
+        verbose: bool,
+    ) -> Result<Self, Failure> {
         let pipeline = input.pipeline(job.passes.as_deref())?;
         let linked = input.linked.as_ref().map_or("", |work| &work.run_inputs);
         let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
@@ -91,7 +95,7 @@ impl Runnable {
 }
 
 pub fn run(job: &Job, inputs_path: Option<&str>, as_json: bool, verbose: bool) -> Outcome {
-    let runnable = Runnable::open(job, inputs_path, verbose)?;
+    let runnable = Runnable::new(Input::open_for(job, &job.input)?, job, inputs_path, verbose)?;
     let pair = &runnable.pair;
     let (inputs, outcome) = pair.run_after(runnable.given.clone());
     runnable.warn_of(&outcome);

@@ -28,8 +28,9 @@ impl Machine<'_, '_> {
             return self.io_region(invocation, &port.name, port.bytes, Some(&port.interpolation));
         }
         self.named.get(&port.name).copied().unwrap_or_else(|| {
-            let is_left_alone = !port.is_original || self.feed.inputs.launch.pixel.is_some();
-            let usual = usual_state(port).filter(|_| is_left_alone);
+            let side = self.feed.inputs.launch.pixel.map(|[.., side]| side);
+            let is_left_alone = !port.is_original || side.is_some();
+            let usual = usual_state(port, side).filter(|_| is_left_alone);
             self.variable_region(
                 &port.name,
                 port.bytes,

@@ -110,9 +110,14 @@ fn uniform_pieces(layout: &Layout, unit: Packing, index: usize, port: &Port) -> 
 }
 
 /// What a uniform that Mesa's passes add holds if it changes nothing: no flip of y, and no offset for
-/// the atomic counters.
-pub fn usual_state(port: &Port) -> Option<Vec<InitialScalar>> {
+/// the atomic counters. In a picture with this `side`, it also knows what shader playgrounds supply.
+pub fn usual_state(port: &Port, side: Option<u32>) -> Option<Vec<InitialScalar>> {
+    let size = side.map(|side| [side as f32, side as f32, 1.0]);
     let floats: &[f32] = match &*port.variable.name {
+        "iResolution" | "u_resolution" | "resolution" => {
+            size.as_ref()?.get(..port.bytes as usize / 4)?
+        }
+        "iTime" | "iFrame" | "iMouse" | "u_time" | "u_mouse" if side.is_some() => &[],
         "gl_FbWposYTransform" | "gl_PntcYTransform" => &[1.0, 0.0, 1.0, 0.0],
         name if crate::ir::bare_name(name) == "offset" && !port.is_original => &[],
         _ => return None,

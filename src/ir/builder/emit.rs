@@ -123,6 +123,16 @@ impl Builder<'_> {
         self.define(Kind::Deref(Arc::new(deref)), srcs, shape)
     }
 
+    /// Points at a variable that has these modes.
+    pub(crate) fn deref_variable(&mut self, variable: VarId, modes: &str) -> Src {
+        let (step, ty) = (DerefStep::Var(variable), self.shader.variables[variable].ty.clone());
+        self.deref(Deref { step, modes: modes.into(), ty, settings: Text::default() }, &[])
+    }
+
+    pub(crate) fn deref_local(&mut self, variable: VarId) -> Src {
+        self.deref_variable(variable, "function_temp")
+    }
+
     pub fn load_deref(&mut self, pointer: Src, shape: Shape, access: &str) -> Src {
         let op = IntrinsicOp::LoadDeref;
         self.intrinsic_op(op, &[pointer], Indices::of(op, &[(Index::Access, &access)]), shape)

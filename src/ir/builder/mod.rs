@@ -52,13 +52,35 @@ pub fn rewrite(
 ) {
     let mut builder = Builder::new(shader, journal);
     for function in 0..builder.shader.functions.len() {
-        if builder.start(function).is_some() {
-            while builder.advance() {
-                visit(&mut builder).unwrap_or_else(|reason| builder.refuse(&reason));
-            }
-            builder.finish(function);
-        }
+        builder.visit(function, &mut visit);
     }
+}
+
+/// The same for one function.
+pub fn rewrite_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    function: usize,
+    mut visit: impl FnMut(&mut Builder) -> Result<(), Refusal>,
+) {
+    Builder::new(shader, journal).visit(function, &mut visit);
+}
+
+/// Builds code that stands nowhere yet, for a function that is being edited.
+pub(super) fn build_items(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    body: &mut Body,
+    origin: InstrId,
+    build: impl FnOnce(&mut Builder),
+) -> Vec<Item> {
+    let mut builder = Builder::new(shader, journal);
+    let block = builder.shader.new_block();
+    (builder.current, builder.block, builder.original_block) = (origin, block, block);
+    (builder.body.items, builder.body.next_number) = (vec![Item::Block(block)], body.next_number);
+    build(&mut builder);
+    body.next_number = builder.body.next_number;
+    builder.body.items
 }
 
 /// Adds a function with the code that `build` makes, as a front end does.
@@ -77,6 +99,8 @@ pub fn build_function(
     shader.functions.push(Function { name: name.into(), signature: Some("()".into()), body });
     let (function, mut builder) = (shader.functions.len() - 1, Builder::new(shader, journal));
     if builder.start(function).is_some() && builder.advance() {
+        // A front end may also use a value that is not defined on a path that it knows to have ended.
+        builder.has_new_paths = true;
         build(&mut builder);
         builder.remove();
         builder.finish(function);
@@ -103,6 +127,20 @@ impl<'a> Builder<'a> {
             replacements: Vec::new(),
             phis: Vec::new(),
             last_pieces: ArenaMap::default(),
+        }
+    }
+
+    #[inline]
+    fn visit(
+        &mut self,
+        function: usize,
+        visit: &mut impl FnMut(&mut Builder) -> Result<(), Refusal>,
+    ) {
+        if self.start(function).is_some() {
+            while self.advance() {
+                visit(self).unwrap_or_else(|reason| self.refuse(&reason));
+            }
+            self.finish(function);
         }
     }
 
@@ -212,6 +250,28 @@ impl<'a> Builder<'a> {
             self.body.items.extend(&self.original[self.settled..self.position]);
             self.settled = self.position;
         }
+    }
+
+    /// For a front end: what is built next comes from this place in the source, and has these flags.
+    #[cfg(feature = "source")]
+    pub(crate) fn stand_for(&mut self, span: Span, flags: AluFlags) {
+        let instr = &mut self.shader[self.current];
+        (instr.span, instr.kind) = (span, Kind::Alu(AluOp::Mov, flags));
+    }
+
+    /// For a front end that has failed: the function is unfinished, and is not to be repaired.
+    #[cfg(feature = "source")]
+    pub(crate) fn abandon(&mut self) {
+        self.has_new_paths = false;
+    }
+
+    /// Adds a variable to this function if it is a local one, and else to the shader.
+    #[cfg(feature = "source")]
+    pub(crate) fn declare(&mut self, variable: Variable) -> VarId {
+        let is_local = variable.storage() == Storage::FunctionTemp;
+        let id = self.shader.variables.alloc(variable);
+        if is_local { &mut self.body.locals } else { &mut self.shader.globals }.push(id);
+        id
     }
 
     // The current instruction.

@@ -29,6 +29,8 @@ pub struct Editor<'a> {
     /// What goes, and why. With an arm, only the braces and the other arm go.
     cuts: FxHashMap<InstrId, (Option<Arm>, &'static str)>,
     insertions: FxHashMap<InstrId, Region>,
+    /// What is inserted after an `if` or loop.
+    trailers: FxHashMap<InstrId, Region>,
     /// What each clone was first cloned from.
     originals: FxHashMap<InstrId, InstrId>,
     /// The same for blocks. The rest of a block that is split counts as a clone of it.
@@ -53,7 +55,7 @@ pub fn edit_control_flow(
     }
 }
 
-pub(super) fn edit_function(
+pub fn edit_function(
     shader: &mut Shader,
     journal: &mut Journal,
     function: usize,
@@ -67,6 +69,7 @@ pub(super) fn edit_function(
         body,
         cuts,
         insertions,
+        trailers: FxHashMap::default(),
         originals,
         original_blocks,
         substituted,
@@ -101,6 +104,26 @@ impl Editor<'_> {
     pub fn insert_before(&mut self, id: InstrId, region: Region) {
         self.insertions.entry(id).or_default().append(region);
         self.note_new_paths();
+    }
+
+    /// Puts code after an `if` or loop, and after the phis that follow it.
+    pub fn insert_after(&mut self, id: InstrId, region: Region) {
+        self.trailers.entry(id).or_default().append(region);
+        self.note_new_paths();
+    }
+
+    /// Changes an instruction in place.
+    pub fn change(&mut self, id: InstrId) -> &mut Instr {
+        self.journal.touch(id);
+        &mut self.shader[id]
+    }
+
+    pub fn warn(&mut self, id: InstrId, message: String) {
+        self.journal.warn(Some(self.shader[id].span), message);
+    }
+
+    pub(crate) fn refuse(&mut self, limit: crate::limits::Exceeded) {
+        self.journal.refuse(limit);
     }
 
     /// Also removes all code that no path reaches. A fragment's paths are not all known, so it keeps it.

@@ -109,6 +109,18 @@ impl Editor<'_> {
         (Region(items.concat()), id)
     }
 
+    /// The same for all of the function.
+    pub fn wrap_body_in_loop(&mut self, origin: InstrId) {
+        let body = Region(std::mem::take(&mut self.body.items));
+        self.body.items = self.wrap_in_loop(body, origin).0.0;
+        self.note_new_paths();
+    }
+
+    /// New code, which comes from `origin`.
+    pub fn build(&mut self, origin: InstrId, build: impl FnOnce(&mut Builder)) -> Region {
+        Region(builder::build_items(self.shader, self.journal, &mut self.body, origin, build))
+    }
+
     pub(super) fn clone_block(&mut self, original: BlockId) -> BlockId {
         let block = self.shader.new_block();
         self.original_blocks.insert(block, original);

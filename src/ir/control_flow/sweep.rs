@@ -88,6 +88,17 @@ impl Editor<'_> {
                 block = Some(id);
             }
             items.push(item);
+            if let Item::Close(id) = item
+                && let Some(region) = self.trailers.remove(&id)
+                && let Some(Item::Block(split)) = waiting.pop()
+            {
+                items.push(Item::Block(split));
+                let is_phi =
+                    |item: &mut Item| item.node().is_some_and(|id| self.shader[id].is_phi());
+                items.extend(std::iter::from_fn(|| waiting.pop_if(is_phi)));
+                waiting.push(Item::Block(self.clone_block(split)));
+                waiting.extend(region.0.into_iter().rev());
+            }
         }
         items
     }

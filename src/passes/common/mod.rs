@@ -1,6 +1,7 @@
 //! What more than one pass needs.
 
 pub mod copies;
+pub mod returns;
 
 /// Why a pass that follows control flow leaves a fragment alone.
 pub const FRAGMENT: &str =

@@ -6,6 +6,7 @@ use crate::check::Subject;
 use crate::interp::{Inputs, Name};
 use crate::passes::Pipeline;
 use crate::playground::{StepSetting, Work};
+use crate::source::{Compiled, Language};
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]
@@ -28,6 +29,9 @@ pub struct Exercise {
     /// The one part of the inputs that may change, such as `ubo 1`.
     #[serde(skip)]
     pub(super) free: String,
+    /// What the start and the attempt were compiled to, if they are source.
+    #[serde(skip)]
+    pub(super) sources: Vec<(String, Compiled)>,
 }
 
 /// What the student may change. With the inputs, the goal is to break a pass's promise. With the
@@ -80,6 +84,10 @@ impl Exercise {
         Ok(exercise)
     }
 
+    pub fn with_sources(self, sources: Vec<(String, Compiled)>) -> Self {
+        Self { sources, ..self }
+    }
+
     /// Fails if there is nothing that the student could do, or nothing left to do.
     fn ensure_task(&self) -> Result<(), String> {
         let passes = StepSetting::pipeline(&self.start.steps)?;
@@ -88,6 +96,7 @@ impl Exercise {
             Editable::Inputs if passes.0.is_empty() => {
                 "`edit: inputs` needs a pass that is on".into()
             }
+            Editable::Inputs if Language::of(&self.start.input).is_some() => return Ok(()),
             Editable::Inputs if !self.uses_free_part(&passes)? => {
                 format!("`free: {}` names no input that the shader uses", self.free)
             }
@@ -103,7 +112,7 @@ impl Exercise {
     }
 
     fn uses_free_part(&self, passes: &Pipeline) -> Result<bool, String> {
-        let shader = compile(&self.start.input, &Pipeline::default())?;
+        let shader = compile(&self.start.input, None, &Pipeline::default())?;
         let pair = Subject::of_passes(shader, passes.clone()).pair();
         let (inputs, outcome) = pair.run_after(inputs(&self.start.run_inputs)?);
         Ok(match &*self.free {

@@ -61,7 +61,7 @@ impl Exercise {
     }
 
     fn keeps_meaning(&self, input: &str, passes: &Pipeline) -> Result<String, Grade> {
-        let result = compile(input, passes)?;
+        let result = self.compile(input, passes)?;
         let mut live = Shader::clone(&result);
         pipeline("opt_dce")?.run(&mut live);
         if let Some(complaint) =
@@ -69,7 +69,7 @@ impl Exercise {
         {
             return Err(complaint.into());
         }
-        let model = compile(&self.start.input, &self.like)?;
+        let model = self.compile(&self.start.input, &self.like)?;
         let mut total = 0;
         for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
             let check = Check { inputs, ..Check::default() };
@@ -93,7 +93,7 @@ impl Exercise {
             _ => "",
         };
         // The model may be the solution. The shader that the student started from mostly does as well.
-        let start = compile(&self.start.input, &Pipeline::default()).ok();
+        let start = self.compile(&self.start.input, &Pipeline::default()).ok();
         let reference = start.filter(|start| acts_like(start, model, &inputs));
         let [reference, yours] =
             [reference.as_ref().unwrap_or(model), result].map(|shader| print(shader).text);
@@ -112,8 +112,9 @@ impl Exercise {
         let given = inputs(&attempt.run_inputs)
             .map_err(|error| format!("The inputs cannot be read: {error}."))?;
         let passes = passes_of(&self.start)?;
-        let before = compile(&self.start.input, &Pipeline::default())?;
-        let pair = Pair::new(&before, &compile(&self.start.input, &passes)?, &passes.promises());
+        let before = self.compile(&self.start.input, &Pipeline::default())?;
+        let pair =
+            Pair::new(&before, &self.compile(&self.start.input, &passes)?, &passes.promises());
         // The Run panel fills in what inputs lack, so they are compared once filled in.
         let runs = pair.run(given, 0);
         let start = pair.run(inputs(&self.start.run_inputs)?, 0).inputs;
@@ -139,6 +140,16 @@ impl Exercise {
         }
     }
 
+    fn compile(&self, input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
+        let compiled = self
+            .sources
+            .iter()
+            .find(|(text, _)| text == input)
+            .map(|(_, compiled)| compiled.clone());
+        super::compile(input, compiled, passes)
+            .map_err(|error| format!("The shader has an error: {error}."))
+    }
+
     /// The inputs without the part that the student may change.
     fn fixed_part(&self, inputs: &Inputs) -> Inputs {
         let mut fixed = inputs.clone();
@@ -158,8 +169,4 @@ fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
 
 fn passes_of(work: &Work) -> Result<Pipeline, String> {
     StepSetting::pipeline(&work.steps).map_err(|error| format!("A pass has an error: {error}."))
-}
-
-fn compile(input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
-    super::compile(input, passes).map_err(|error| format!("The shader has an error: {error}."))
 }

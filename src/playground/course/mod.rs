@@ -18,6 +18,7 @@ pub use scene::Scene;
 use super::{Problem, Session};
 use crate::ir::Shader;
 use crate::passes::Pipeline;
+use crate::source::Compiled;
 use std::rc::Rc;
 
 /// The `key: value` lines of a fenced block.
@@ -37,10 +38,14 @@ fn inputs(json: &str) -> Result<crate::run::Inputs, String> {
 }
 
 /// The shader after the passes, or else what is wrong.
-fn compile(input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
+fn compile(
+    input: &str,
+    compiled: Option<Compiled>,
+    passes: &Pipeline,
+) -> Result<Rc<Shader>, String> {
     let mut session = Session::new(|| 0.0);
-    session.load(input.into(), |_| {});
-    if session.contents.entries.len() > 1 {
+    session.load_compiled(input.into(), compiled, |_| {});
+    if session.language().is_none() && session.contents.entries.len() > 1 {
         return Err("it reads as several shaders, as when a value's number is used twice".into());
     }
     let result = session.result(0, passes);

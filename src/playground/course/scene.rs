@@ -3,6 +3,7 @@
 use super::{compile, inputs, pipeline, settings};
 use crate::playground::{StepSetting, Work};
 use crate::reproducer::{Tab, View};
+use crate::source::Language;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -55,7 +56,11 @@ impl Scene {
 
     /// Fails if the student would see an error in place of a result.
     pub(super) fn compile(&self) -> Result<(), String> {
-        let result = compile(&self.work.input, &StepSetting::pipeline(&self.work.steps)?);
+        // No compiler is at hand while a lesson is read, so source shows its errors on its step.
+        if Language::of(&self.work.input).is_some() {
+            return Ok(());
+        }
+        let result = compile(&self.work.input, None, &StepSetting::pipeline(&self.work.steps)?);
         result.map(drop).map_err(|error| format!("the shader has an error: {error}"))
     }
 

@@ -29,6 +29,7 @@ use super::{Clock, Session, Sides, StepSetting, Work};
 use crate::check::{Check, Checker, Verdict};
 use crate::reduce::Reducer;
 use crate::reproducer::View;
+use crate::source::Compiled;
 use blaming::Blaming;
 use easel::Easel;
 use stepping::LastRun;
@@ -60,8 +61,12 @@ impl Workbench {
 
     /// A check or a reduction in progress goes on with the shaders that it has.
     pub fn load(&mut self, text: String) {
+        self.load_compiled(text, None);
+    }
+
+    pub fn load_compiled(&mut self, text: String, compiled: Option<Compiled>) {
         (self.easel, self.blaming) = (None, None);
-        self.session.load(text, |_| {});
+        self.session.load_compiled(text, compiled, |_| {});
     }
 
     /// The passes of a pipeline that is written out, or else those of the input's own line.
@@ -89,7 +94,7 @@ impl Workbench {
 
     /// What the last of so many steps did.
     pub fn detail(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<StepDetail> {
-        self.last_run.as_ref()?.stepper(is_after).detail(steps, format)
+        self.last_run.as_ref()?.stepper(is_after).detail(steps, format, self.session.source_text())
     }
 
     /// The same step in each lane of the subgroup.
@@ -117,7 +122,10 @@ impl Workbench {
         loop {
             if let Some(verdict) = checker.advance() {
                 self.checker = None;
-                return Some(CheckReport::new(self.verdict.insert(verdict)));
+                return Some(CheckReport::new(
+                    self.verdict.insert(verdict),
+                    self.session.source_text(),
+                ));
             }
             if clock() >= deadline {
                 let (pass, runs) = checker.progress();

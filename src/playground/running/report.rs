@@ -61,7 +61,11 @@ impl Session {
         let is_link_local = link.as_deref().is_ok_and(reproducer::is_local);
         let report = Report {
             link: link.as_deref().ok(),
-            reproducer: is_link_local.then(|| reproducer::printed_file(&subject)),
+            reproducer: is_link_local.then(|| match self.language() {
+                Some(_) => file.clone(),
+                None => reproducer::printed_file(&subject),
+            }),
+            source: self.source_text().filter(|_| !is_link_local),
             pipeline,
             verdict,
             note: &work.note,

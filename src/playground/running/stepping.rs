@@ -2,7 +2,8 @@
 
 use super::numbers::{FloatBits, NumberFormat};
 use crate::interp::{Event, Inputs, MemoryAccess, Pair};
-use crate::ir::{InstrId, Shader};
+use crate::ir::{InstrId, Shader, Span};
+use crate::playground::Place;
 use crate::semantics::Vector;
 use crate::text::{LineId, Listing, print};
 use rustc_hash::FxHashMap;
@@ -19,6 +20,7 @@ pub struct LastRun {
 
 pub struct Stepper {
     listing: Listing,
+    spans: FxHashMap<InstrId, Span>,
     /// Each with its line. A value from outside a fragment has none, and is left out.
     events: Vec<(Event, usize)>,
     /// Where each of those stands in the whole trace.
@@ -43,6 +45,8 @@ pub struct StepRow {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct StepDetail {
     pub line: usize,
+    /// Where it comes from, if the input is source.
+    pub source: Option<Place>,
     pub value: String,
     pub floats: Vec<FloatBits>,
     pub access: Option<Bounds>,
@@ -110,7 +114,8 @@ impl Stepper {
             .iter()
             .zip(0..)
             .for_each(|((_, line), time)| times.entry(*line).or_default().push(time));
-        Self { listing, events, positions, times }
+        let spans = lines.keys().map(|&id| (id, shader[id].span)).collect();
+        Self { listing, spans, events, positions, times }
     }
 
     pub fn line_count(&self) -> usize {
@@ -138,13 +143,19 @@ impl Stepper {
         (lines.start..lines.end.min(self.line_count())).map(row).collect()
     }
 
-    pub fn detail(&self, steps: usize, format: NumberFormat) -> Option<StepDetail> {
+    pub fn detail(
+        &self,
+        steps: usize,
+        format: NumberFormat,
+        source: Option<&str>,
+    ) -> Option<StepDetail> {
         let (event, line) = self.events.get(steps.checked_sub(1)?)?;
         let floats = components(&event.value, event.float_components)
             .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
         let floats = floats.filter_map(|(value, _)| value).take(4);
         Some(StepDetail {
             line: *line,
+            source: source.and_then(|source| Place::within(source, self.spans[&event.instr])),
             value: value_text(event, format),
             floats: floats.map(|value| FloatBits::new(value, event.value.bits)).collect(),
             access: event.access.as_ref().map(Bounds::new),

@@ -1,6 +1,7 @@
 //! How a check stands.
 
 use crate::check::Verdict;
+use crate::playground::Place;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -28,11 +29,14 @@ pub enum CheckReport {
         fix: Option<&'static str>,
         /// Whether the sides differ only as an inexact transformation may.
         rounding: bool,
+        /// Where the instruction at fault comes from, if the input is source.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        source: Option<Place>,
     },
 }
 
 impl CheckReport {
-    pub(super) fn new(verdict: &Verdict) -> Self {
+    pub(super) fn new(verdict: &Verdict, source: Option<&str>) -> Self {
         match verdict {
             &Verdict::NoDifference { runs, discarded } => Self::NoDifference { runs, discarded },
             Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
@@ -42,6 +46,9 @@ impl CheckReport {
                 inputs: found.inputs.to_string(),
                 fix: found.fix,
                 rounding: found.is_rounding(),
+                source: source
+                    .zip(found.span.or(found.first_change))
+                    .and_then(|(source, span)| Place::within(source, span)),
             },
         }
     }

@@ -5,7 +5,7 @@ mod buffers;
 mod cleanup;
 mod files;
 mod frexp;
-mod orders;
+pub mod orders;
 mod programs;
 mod promises;
 

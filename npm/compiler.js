@@ -1,0 +1,85 @@
+// Source to NIR, for the page and for the library. Each compiler is loaded when it is first needed.
+
+import init, * as engine from "../www/wasm/compiler.js";
+
+/** @typedef {import("../www/wasm/compiler.js").Compiled} Compiled */
+/** @typedef {Record<"compiler" | "glslang", () => Promise<BufferSource>>} Modules */
+
+/**
+ * What `glslang/compile.cpp` exports.
+ * @typedef {Record<
+ *   "_initialize" | "room_for_source" | "compile" | "spirv" | "log_text" | "log_length",
+ *   (argument?: number) => number
+ * > & { memory: WebAssembly.Memory }} Glslang
+ */
+
+/** WASI's code for a bad file descriptor. glslang is given no files, no clock and no environment. */
+const REFUSED = 8;
+
+export class Compiler {
+  #modules;
+  /** @type {Promise<unknown> | undefined} */
+  #starting;
+  /** @type {Glslang | undefined} */
+  #glslang;
+
+  /** @param {Modules} modules */
+  constructor(modules) {
+    this.#modules = modules;
+  }
+
+  async engine() {
+    this.#starting ??= this.#modules.compiler().then((bytes) => init({ module_or_path: bytes }));
+    await this.#starting.catch((error) => {
+      this.#starting = undefined;
+      throw error;
+    });
+    return engine;
+  }
+
+  /**
+   * Gives nothing for NIR.
+   * @param {string} text
+   * @returns {Promise<Compiled | undefined>}
+   */
+  async compile(text) {
+    const { compile, languageOf } = await this.engine();
+    const glslang = languageOf(text) === "glsl" && (this.#glslang ?? (await this.#startGlslang()));
+    return compile(text, (glsl, stage) => {
+      // If it traps, its memory is not to be trusted again.
+      this.#glslang = undefined;
+      if (!glslang) throw new Error("glslang is not loaded");
+      const output = run(glslang, glsl, stage);
+      this.#glslang = glslang;
+      return output;
+    });
+  }
+
+  async #startGlslang() {
+    const nothing = new Proxy(
+      {},
+      { get: (_, name) => () => (/^environ/.test(String(name)) ? 0 : REFUSED) },
+    );
+    const imports = { env: nothing, wasi_snapshot_preview1: nothing };
+    const { instance } = await WebAssembly.instantiate(await this.#modules.glslang(), imports);
+    const glslang = /** @type {Glslang} */ (instance.exports);
+    glslang._initialize();
+    return glslang;
+  }
+}
+
+/**
+ * @param {Glslang} glslang
+ * @param {string} glsl
+ * @param {number} stage
+ * @returns {[Uint32Array, string]}
+ */
+function run(glslang, glsl, stage) {
+  const source = new TextEncoder().encode(glsl);
+  const start = glslang.room_for_source(source.length);
+  new Uint8Array(glslang.memory.buffer).set(source, start);
+  const count = glslang.compile(stage);
+  const { buffer } = glslang.memory;
+  const log = new Uint8Array(buffer, glslang.log_text(), glslang.log_length());
+  return [new Uint32Array(buffer, glslang.spirv(), count), new TextDecoder().decode(log)];
+}

@@ -1,0 +1,32 @@
+//! Shader source. SPIR-V is the one door to NIR: GLSL reaches it through glslang, and WGSL through naga.
+//!
+//! Only the feature `source` can compile. Without it, this recognises source and reads what was compiled
+//! elsewhere.
+
+mod compiled;
+mod language;
+mod stage;
+
+pub use compiled::{Compiled, Message, SourceLines, Translation};
+pub use language::{Language, TOKEN_RULES, directive, with_directive};
+pub use stage::Stage;
+
+#[cfg(feature = "source")]
+mod compile;
+#[cfg(feature = "source")]
+mod glsl;
+#[cfg(feature = "source")]
+mod listing;
+#[cfg(feature = "source")]
+mod spirv;
+#[cfg(feature = "source")]
+mod tokens;
+#[cfg(feature = "source")]
+mod wgsl;
+
+#[cfg(feature = "source")]
+pub use {
+    compile::{as_named, compile},
+    glsl::Glslang,
+    listing::{is_spirv, listing},
+};

@@ -1,0 +1,263 @@
+//! Arithmetic, comparisons and conversions.
+
+use super::module::*;
+use super::translator::*;
+use crate::ir::AluOp::*;
+use crate::ir::*;
+use spirv::{Decoration, FPRoundingMode, Op};
+
+/// An instruction that is one ALU op.
+pub struct Simple {
+    pub op: AluOp,
+    /// NIR has `a < b` and `a >= b`, and no others.
+    pub is_swapped: bool,
+}
+
+/// `bits` is the size of the result.
+pub fn simple(op: Op, bits: u8) -> Option<Simple> {
+    let sized = |ops: &[AluOp]| ops.iter().copied().find(|op| op.info().result.bits == Some(bits));
+    let swapped = match op {
+        Op::SGreaterThan => Some(Ilt),
+        Op::UGreaterThan => Some(Ult),
+        Op::FOrdGreaterThan => Some(Flt),
+        Op::FUnordGreaterThan => Some(Fltu),
+        Op::SLessThanEqual => Some(Ige),
+        Op::ULessThanEqual => Some(Uge),
+        Op::FOrdLessThanEqual => Some(Fge),
+        Op::FUnordLessThanEqual => Some(Fgeu),
+        _ => None,
+    };
+    if let Some(op) = swapped {
+        return Some(Simple { op, is_swapped: true });
+    }
+    let op = match op {
+        Op::SNegate => Ineg,
+        Op::FNegate => Fneg,
+        Op::IAdd => Iadd,
+        Op::FAdd => Fadd,
+        Op::ISub => Isub,
+        Op::FSub => Fsub,
+        Op::IMul => Imul,
+        Op::FMul | Op::VectorTimesScalar => Fmul,
+        Op::UDiv => Udiv,
+        Op::SDiv => Idiv,
+        Op::FDiv => Fdiv,
+        Op::UMod => Umod,
+        Op::SRem => Irem,
+        Op::SMod => Imod,
+        Op::FRem => Frem,
+        Op::FMod => Fmod,
+        Op::FmaKHR => Ffma,
+        Op::ShiftLeftLogical => Ishl,
+        Op::ShiftRightLogical => Ushr,
+        Op::ShiftRightArithmetic => Ishr,
+        Op::Not | Op::LogicalNot => Inot,
+        Op::BitwiseAnd | Op::LogicalAnd => Iand,
+        Op::BitwiseOr | Op::LogicalOr => Ior,
+        Op::BitwiseXor => Ixor,
+        Op::BitFieldInsert => BitfieldInsert,
+        Op::BitFieldSExtract => IbitfieldExtract,
+        Op::BitFieldUExtract => UbitfieldExtract,
+        Op::BitReverse => BitfieldReverse,
+        Op::BitCount => BitCount,
+        Op::IEqual | Op::LogicalEqual => Ieq,
+        Op::INotEqual | Op::LogicalNotEqual => Ine,
+        Op::SLessThan => Ilt,
+        Op::ULessThan => Ult,
+        Op::SGreaterThanEqual => Ige,
+        Op::UGreaterThanEqual => Uge,
+        Op::FOrdEqual => Feq,
+        Op::FUnordEqual => Fequ,
+        Op::FOrdNotEqual => Fneo,
+        Op::FUnordNotEqual => Fneu,
+        Op::FOrdLessThan => Flt,
+        Op::FUnordLessThan => Fltu,
+        Op::FOrdGreaterThanEqual => Fge,
+        Op::FUnordGreaterThanEqual => Fgeu,
+        Op::Select => Bcsel,
+        Op::QuantizeToF16 => Fquantize2f16,
+        Op::ConvertFToU => sized(&[F2u8, F2u16, F2u32, F2u64])?,
+        Op::ConvertFToS => sized(&[F2i8, F2i16, F2i32, F2i64])?,
+        Op::ConvertSToF => sized(&[I2f16, I2f32, I2f64])?,
+        Op::ConvertUToF => sized(&[U2f16, U2f32, U2f64])?,
+        Op::UConvert => sized(&[U2u8, U2u16, U2u32, U2u64])?,
+        Op::SConvert => sized(&[I2i8, I2i16, I2i32, I2i64])?,
+        Op::FConvert => sized(&[F2f16, F2f32, F2f64])?,
+        _ => return None,
+    };
+    Some(Simple { op, is_swapped: false })
+}
+
+/// What no later pass may assume about an instruction's floats.
+pub fn flags(module: &Module, it: &Instruction) -> AluFlags {
+    match it.op {
+        Op::IsNan | Op::IsInf => AluFlags::EXACT | AluFlags::PRESERVE,
+        _ if it.word(1).is_ok_and(|id| module.has((id, None), Decoration::NoContraction)) => {
+            AluFlags::EXACT
+        }
+        _ => AluFlags::empty(),
+    }
+}
+
+impl Translator<'_, '_, '_> {
+    /// `None` if it is another kind of instruction.
+    pub fn arithmetic(&mut self, it: &Instruction) -> Result<Option<Value>> {
+        use Op::*;
+        let shape = self.result_shape(it);
+        let bits = shape.as_ref().map_or(0, |shape| shape.bits);
+        if let Some(Simple { op, is_swapped }) = simple(it.op, bits) {
+            let mut srcs = self.operands_from(it, 2)?;
+            if is_swapped {
+                srcs.reverse();
+            }
+            return Ok(Some(Value::Vector(self.apply(self.rounded(it, op), &srcs, bits)?)));
+        }
+        let result = match it.op {
+            IAddCarry => return self.two_results(it, Iadd, UaddCarry),
+            ISubBorrow => return self.two_results(it, Isub, UsubBorrow),
+            UMulExtended => return self.two_results(it, Imul, UmulHigh),
+            SMulExtended => return self.two_results(it, Imul, ImulHigh),
+            Dot => {
+                let (first, second) = (self.operand(it, 2)?, self.operand(it, 3)?);
+                dot(self.b, first, second)
+            }
+            SDot | UDot | SUDot => self.integer_dot(it)?,
+            Any | All => {
+                let vector = self.operand(it, 2)?;
+                self.reduce(if it.op == Any { Ior } else { Iand }, vector)
+            }
+            IsNan => {
+                let x = self.operand(it, 2)?;
+                self.b.op(Fneu, [x, x])
+            }
+            IsInf => {
+                let x = self.operand(it, 2)?;
+                let size = self.b.op(Fabs, [x]);
+                with_float(self.b, Feq, size, f64::INFINITY)
+            }
+            Bitcast => {
+                let value = self.operand(it, 2)?;
+                self.bitcast(value, shape?.bits)?
+            }
+            ConvertUToPtr | ConvertPtrToU => {
+                let address = self.operand(it, 2)?;
+                self.b.u2u(address, shape?.bits)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Value::Vector(result)))
+    }
+
+    /// One ALU op. NIR fixes the sizes of counts and positions, which SPIR-V leaves free.
+    pub fn apply(&mut self, op: AluOp, srcs: &[Src], bits: u8) -> Result<Src> {
+        let types = op.info().operands;
+        if srcs.len() != types.len() {
+            return damaged(format!("a {} has {} operands", op.name(), srcs.len()));
+        }
+        let mut resized = Vec::new();
+        for (&src, ty) in srcs.iter().zip(types) {
+            resized.push(match (ty.base, ty.bits) {
+                (BaseType::Int, Some(bits)) => self.b.i2i(src, bits),
+                (BaseType::Uint, Some(bits)) => self.b.u2u(src, bits),
+                _ => src,
+            });
+        }
+        let result = self.b.op(op, resized);
+        Ok(if op.info().result.base == BaseType::Float { result } else { self.b.i2i(result, bits) })
+    }
+
+    fn rounded(&self, it: &Instruction, op: AluOp) -> AluOp {
+        let target = (it.word(1).unwrap_or(0), None);
+        let mode = self.globals.module.decoration(target, Decoration::FPRoundingMode);
+        match (op, mode.and_then(FPRoundingMode::from_u32)) {
+            (F2f16, Some(FPRoundingMode::RTE)) => F2f16Rtne,
+            (F2f16, Some(FPRoundingMode::RTZ)) => F2f16Rtz,
+            (F2f16, Some(FPRoundingMode::RTP)) => F2f16Ru,
+            (F2f16, Some(FPRoundingMode::RTN)) => F2f16Rd,
+            _ => op,
+        }
+    }
+
+    fn two_results(&mut self, it: &Instruction, low: AluOp, high: AluOp) -> Result<Option<Value>> {
+        let srcs = [self.operand(it, 2)?, self.operand(it, 3)?];
+        Ok(Some(Value::of_vectors([low, high].map(|op| self.b.op(op, srcs)))))
+    }
+
+    /// Joins a vector's components with one op.
+    pub fn reduce(&mut self, op: AluOp, vector: Src) -> Src {
+        let rest = self.channels(vector).into_iter().skip(1);
+        rest.fold(vector.channel(0), |sum, channel| self.b.op(op, [sum, channel]))
+    }
+
+    fn integer_dot(&mut self, it: &Instruction) -> Result<Src> {
+        let bits = self.result_shape(it)?.bits;
+        let mut widened = Vec::new();
+        for (position, is_signed) in [(2, it.op != Op::UDot), (3, it.op == Op::SDot)] {
+            let mut vector = self.operand(it, position)?;
+            // A scalar holds four bytes.
+            if self.b.shape(vector).components == 1 {
+                vector = self.bitcast(vector, 8)?;
+            }
+            widened.push(if is_signed {
+                self.b.i2i(vector, bits)
+            } else {
+                self.b.u2u(vector, bits)
+            });
+        }
+        let products = self.b.op(Imul, widened);
+        Ok(self.reduce(Iadd, products))
+    }
+
+    /// Values have no type, so this takes instructions only if the size of the components changes.
+    pub fn bitcast(&mut self, value: Src, bits: u8) -> Result<Src> {
+        let (from, channels) = (self.b.shape(value).bits, self.channels(value));
+        let mut result = Vec::new();
+        if from == bits {
+            return Ok(value);
+        } else if from.min(bits) == 1 {
+            return damaged("a boolean is cast to other bits");
+        } else if from > bits {
+            for channel in channels {
+                for shift in (0..from).step_by(bits.into()) {
+                    let shifted = self.shifted(Ushr, channel, shift);
+                    result.push(self.b.u2u(shifted, bits));
+                }
+            }
+        } else {
+            for pieces in channels.chunks((bits / from).into()) {
+                let mut whole = self.b.u2u(pieces[0], bits);
+                for (&piece, position) in pieces.iter().zip(0..).skip(1) {
+                    let wide = self.b.u2u(piece, bits);
+                    let shifted = self.shifted(Ishl, wide, position * from);
+                    whole = self.b.op(Ior, [whole, shifted]);
+                }
+                result.push(whole);
+            }
+        }
+        self.gather(&result)
+    }
+
+    fn shifted(&mut self, op: AluOp, value: Src, count: u8) -> Src {
+        if count == 0 {
+            return value;
+        }
+        let count = self.b.int(32, count.into());
+        self.b.op(op, [value, count])
+    }
+}
+
+pub fn dot(b: &mut Builder, first: Src, second: Src) -> Src {
+    let op = match b.shape(first).components {
+        1 => Fmul,
+        2 => Fdot2,
+        3 => Fdot3,
+        _ => Fdot4,
+    };
+    b.op(op, [first, second])
+}
+
+/// An op whose second operand is a float constant.
+pub fn with_float(b: &mut Builder, op: AluOp, x: Src, value: f64) -> Src {
+    let constant = b.float(b.shape(x).bits, value);
+    b.op(op, [x, constant])
+}

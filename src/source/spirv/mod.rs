@@ -1,0 +1,206 @@
+//! SPIR-V to NIR, in the form that Mesa's Vulkan drivers receive it.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `module`, `types`, `constants` | Read what the module declares |
+//! | `translator`, `functions` | Keep each id's value, and hand each instruction to one of the rest |
+//! | `blocks`, `flow`, `switch` | Turn branches into `if`s and loops |
+//! | `variables`, `builtins`, `derefs`, `memory` | Variables, pointers and accesses |
+//! | `alu`, `composites`, `matrices`, `glsl_std`, `transcendental` | Computation |
+//! | `images`, `intrinsics` | Textures, subgroup ops and the rest |
+
+mod alu;
+mod blocks;
+mod builtins;
+mod composites;
+mod constants;
+mod derefs;
+mod flow;
+mod functions;
+mod glsl_std;
+mod images;
+mod intrinsics;
+mod matrices;
+mod memory;
+mod module;
+mod names;
+mod switch;
+mod transcendental;
+mod translator;
+mod types;
+mod variables;
+
+pub use module::{EntryPoint, Error, HEADER_WORDS, Module};
+
+use super::Stage;
+use crate::ir::{Journal, Shader, build_function, validate};
+use module::*;
+use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use translator::{Globals, Translator};
+
+/// Each instruction's span is the position of the SPIR-V instruction that it comes from. An error comes
+/// with such a position too.
+pub fn translate(
+    module: &Module,
+    entry: &EntryPoint,
+    room: usize,
+) -> std::result::Result<Shader, (Error, usize)> {
+    let mut globals = Globals {
+        module,
+        stage: stage(entry).map_err(|error| (error, 0))?,
+        types: Default::default(),
+        constants: Default::default(),
+        declarations: Default::default(),
+        variables: Default::default(),
+        modes: Default::default(),
+        variable_names: Default::default(),
+        called: Vec::new(),
+        callees: Default::default(),
+        function_names: Default::default(),
+        room,
+        position: 0,
+    };
+    let shader = globals.translate(entry).map_err(|error| (error, globals.position))?;
+    match validate(&shader).into_iter().next() {
+        Some(fault) => {
+            Err((Error::Damaged(fault.message), shader[fault.instr].span.start as usize))
+        }
+        None => Ok(shader),
+    }
+}
+
+pub fn stage(entry: &EntryPoint) -> Result<Stage> {
+    use ExecutionModel::*;
+    Ok(match entry.model {
+        Vertex => Stage::Vertex,
+        TessellationControl => Stage::TessControl,
+        TessellationEvaluation => Stage::TessEvaluation,
+        Geometry => Stage::Geometry,
+        Fragment => Stage::Fragment,
+        GLCompute => Stage::Compute,
+        TaskEXT => Stage::Task,
+        MeshEXT => Stage::Mesh,
+        RayGenerationKHR => Stage::RayGeneration,
+        IntersectionKHR => Stage::Intersection,
+        AnyHitKHR => Stage::AnyHit,
+        ClosestHitKHR => Stage::ClosestHit,
+        MissKHR => Stage::Miss,
+        CallableKHR => Stage::Callable,
+        model => return unsupported(format!("the execution model {model:?}")),
+    })
+}
+
+impl Globals<'_> {
+    fn translate(&mut self, entry: &EntryPoint) -> Result<Shader> {
+        self.read_declarations()?;
+        let mut shader = Shader::default();
+        self.write_header(&mut shader, entry)?;
+        self.callees.insert(entry.function, self.function_names.fresh(&entry.name, "main"));
+        self.called.push(entry.function);
+
+        let mut done = 0;
+        while let Some(&id) = self.called.get(done) {
+            let (name, mut signature) = (self.callee(id), Ok(String::new()));
+            build_function(&mut shader, &mut Journal::default(), &name, |b| {
+                let values = Default::default();
+                let mut translator =
+                    Translator { b, globals: self, values, first_parameter: None, result_type: 0 };
+                let start = if done == 0 { translator.prologue(entry) } else { Ok(()) };
+                signature = start.and_then(|()| translator.function(id));
+                if signature.is_err() {
+                    translator.b.abandon();
+                }
+            });
+            let role = if done == 0 { " (entrypoint)" } else { "" };
+            shader.functions[done].signature = Some((signature? + role).into());
+            done += 1;
+        }
+        shader.structs = std::mem::take(&mut self.types.structs);
+        Ok(shader)
+    }
+
+    fn read_declarations(&mut self) -> Result<()> {
+        for (position, it) in self.module.instructions[..self.module.preamble].iter().enumerate() {
+            self.position = position;
+            if it.op == Op::Variable {
+                self.declarations.insert(it.word(1)?, position);
+            } else if it.op.is_type() {
+                self.types.define(it, |length| self.constants.scalar(length))?;
+            } else if it.op.is_constant() || it.op == Op::Undef {
+                self.constants.define(&self.types, it)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_header(&mut self, shader: &mut Shader, entry: &EntryPoint) -> Result<()> {
+        let (module, mut size, mut float_controls) = (self.module, None, 0);
+        for it in &module.instructions[..module.preamble] {
+            let is_mode = matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId);
+            // The bits of Mesa 26.2 are in the order 16, 32, 64.
+            let bit = |first: u32| Ok(first * (it.word(2)? / 16).min(4));
+            match it.word(1).ok().and_then(ExecutionMode::from_u32).filter(|_| is_mode) {
+                Some(_) if it.word(0)? != entry.function => {}
+                Some(ExecutionMode::LocalSize) => {
+                    size = Some(it.words_from(2).iter().map(|&n| n.into()).collect())
+                }
+                Some(ExecutionMode::LocalSizeId) => {
+                    size = Some(
+                        it.words_from(2)
+                            .iter()
+                            .map(|&id| self.constants.scalar(id))
+                            .collect::<Result<_>>()?,
+                    )
+                }
+                Some(ExecutionMode::DenormFlushToZero) => float_controls |= bit(0x8)?,
+                Some(ExecutionMode::RoundingModeRTZ) => float_controls |= bit(0x200)?,
+                _ => {}
+            }
+            let builtin =
+                it.word(1).ok().and_then(|id| module.decoration((id, None), Decoration::BuiltIn));
+            if it.op.is_constant() && builtin == Some(BuiltIn::WorkgroupSize as u32) {
+                size = Some(self.constants.vector(&self.types, it.word(1)?)?.1);
+            }
+        }
+        let mut field =
+            |key: &str, value: String| shader.header.fields.push((key.into(), value.into()));
+        field("shader", self.stage.in_mesa().into());
+        field("label", crate::ir::Header::SPIRV_LABEL.into());
+        if let Some(size) =
+            size.filter(|_| matches!(self.stage, Stage::Compute | Stage::Task | Stage::Mesh))
+        {
+            let size: Vec<u64> = size;
+            field("workgroup_size", size.iter().map(u64::to_string).collect::<Vec<_>>().join(", "));
+        }
+        if float_controls != 0 {
+            field("float_controls_execution_mode", format!("{float_controls:#06x}"));
+        }
+        Ok(())
+    }
+}
+
+impl Translator<'_, '_, '_> {
+    /// Declares the inputs and outputs, used or not, and gives the globals their first values.
+    fn prologue(&mut self, entry: &EntryPoint) -> Result<()> {
+        let module = self.globals.module;
+        let interface = rustc_hash::FxHashSet::from_iter(entry.interface);
+        for position in
+            (0..module.preamble).filter(|&at| module.instructions[at].op == Op::Variable)
+        {
+            let it = self.go_to(position)?;
+            let (id, class) = (it.word(1)?, it.choice(2, StorageClass::from_u32)?);
+            let is_io = matches!(class, StorageClass::Input | StorageClass::Output)
+                && interface.contains(&id);
+            if is_io && !module.has((id, None), Decoration::BuiltIn) {
+                let pointer = self.pointer(id)?;
+                if !self.is_split(&pointer)? {
+                    self.variable(&pointer, (id, None))?;
+                }
+            }
+            if is_io || class == StorageClass::Private {
+                self.initialize(&it)?;
+            }
+        }
+        Ok(())
+    }
+}

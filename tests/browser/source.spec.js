@@ -1,0 +1,155 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "@playwright/test";
+import { data, dataPath, expectAccessible, file, open } from "./lab.js";
+
+const FREXP = `// passes: lower_frexp
+#version 450
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer B { float x; int e; };
+void main() {
+  x = frexp(x, e);
+}`;
+
+const pixelAt = (canvas, x, y) =>
+  canvas.evaluate(
+    (element, at) => [...element.getContext("2d").getImageData(...at, 1, 1).data],
+    [x, y],
+  );
+
+test("the first screen has source, its change, a picture and a calm verdict, without a compiler", async ({
+  page,
+}) => {
+  const requests = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  const lab = await open(page, "./");
+  await expect(lab.editor).toContainText("void main()");
+  await expect(lab.lines("after", ".changed").last()).toContainText("@store_output");
+  await expect(lab.lines("after", ".changed").last()).toBeInViewport();
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("No difference");
+  await expect(page.locator(".preview canvas")).toHaveAttribute("data-stage", "sharp");
+  await expect(page.locator(".problems")).toHaveCount(0);
+  expect(requests.filter((address) => /(glslang|compiler).*wasm/.test(address))).toEqual([]);
+  await expectAccessible(page);
+
+  await lab.button("Paste a dump").click();
+  await expect(lab.editor).toBeFocused();
+  await expect(page.locator(".invitation")).toBeVisible();
+});
+
+test("a source line and its instructions light each other, also after passes", async ({ page }) => {
+  const lab = await open(page);
+  await lab.example("A Shadertoy image");
+  await page.locator(".cm-line", { hasText: "return sin" }).click();
+  const lit = lab.lines("after", ".lit");
+  await expect(lit.filter({ hasText: "fsin" })).toHaveCount(2);
+  await expect(lit.filter({ hasText: "store_output" })).toHaveCount(0);
+
+  await lit.filter({ hasText: "fsin" }).first().click();
+  await expect(page.locator(".in-block")).toContainText("return sin");
+  await expect(lab.button("source line 4")).toBeVisible();
+});
+
+test("errors stand at their lines, and the last result stays", async ({ page }) => {
+  const lab = await open(page);
+  await lab.paste(FREXP);
+  const verdict = page.getByRole("region", { name: "Verdict" });
+  await expect(verdict).toContainText("source line 6");
+  await verdict.getByRole("button", { name: "Load counterexample" }).click();
+  await page.getByText("Step through").click();
+  await expect(page.locator(".stepper-detail").first()).toContainText("source line 6");
+
+  await page.getByRole("tab", { name: "Changes" }).click();
+  await page.locator(".cm-line", { hasText: "frexp(x" }).click();
+  await page.keyboard.type(" y = 1;");
+  await expect(page.getByRole("list", { name: "Problems in the input" })).toContainText(
+    /6:\d+y: undeclared/,
+  );
+  await expect(lab.result).toContainText("Stale");
+});
+
+test("a Shadertoy picture stands the way that its author sees it, and time has a slider", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.paste(
+    "void mainImage(out vec4 c, vec2 p) { c = vec4(p.y / iResolution.y, iTime, 0, 0); }",
+  );
+  await page.getByRole("tab", { name: "Picture" }).click();
+  const canvas = page.locator("[aria-label=After][data-stage=sharp] canvas");
+  await expect.poll(() => pixelAt(canvas, 0, 0)).toEqual([255, 0, 0, 255]);
+  await page.getByRole("slider", { name: "iTime" }).fill("1");
+  await expect.poll(() => pixelAt(canvas, 0, 255)).toEqual([0, 255, 0, 255]);
+});
+
+test("the stage and the entry point can be chosen, and the NIR can become the input", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.pickFile(
+    file("plain.vert", "#version 330\nin vec4 a;\nout vec4 b;\nvoid main() { b = a; }"),
+  );
+  await expect(page.getByLabel("Stage")).toHaveValue("vertex");
+  await page.getByLabel("Stage").selectOption("fragment");
+  await expect(lab.editor).toContainText("// stage: fragment");
+  await expect(page.getByLabel("Stage")).toHaveValue("fragment");
+
+  await lab.example("A vertex and a fragment shader");
+  await page.getByLabel("Shader", { exact: true }).selectOption({ label: "2 · vertex · place" });
+  await expect(lab.result).toContainText("MESA_SHADER_VERTEX");
+  await lab.button("Use as input").click();
+  await expect(lab.editor).toContainText("shader: MESA_SHADER_VERTEX");
+  await expect(page.getByLabel("Language")).toHaveCount(0);
+});
+
+test("a SPIR-V file opens, and comes back from saved work and from a link", async ({
+  page,
+  context,
+}) => {
+  const lab = await open(page);
+  await lab.pickFile(dataPath("subgroups/votes.spv"));
+  await expect(lab.editor).toContainText("OpCapability");
+  await expect(lab.result).toContainText("workgroup_size");
+  const link = await lab.share();
+  for (const address of ["./", link]) {
+    const other = await open(await context.newPage(), address);
+    await expect(other.editor).toContainText("OpCapability");
+    await expect(other.result).toContainText("label: SPIR-V");
+  }
+  await lab.pickFile(file("empty.spv", "no module"));
+  await expect(lab.toast).toContainText("magic number");
+});
+
+test("a link from the command line opens without a warning, also in an embed", async ({ page }) => {
+  const command = ["run", "--quiet", "--", "link", "-", "--base", "./"];
+  const link = execFileSync("cargo", command, {
+    input: data("runs/collatz.comp"),
+    encoding: "utf8",
+  }).trim();
+  const lab = await open(page, link);
+  await expect(lab.result).toContainText("label: SPIR-V");
+  await expect(page.getByText("another result")).toHaveCount(0);
+  await open(page, link.replace("./", "./?embed"));
+  await expect(lab.result).toContainText("label: SPIR-V");
+});
+
+test.describe("offline", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("a compiler that was used once still works", async ({ page, context }) => {
+    const lab = await open(page);
+    await lab.paste(FREXP);
+    await expect(lab.result).toContainText("frexp_sig");
+    const stored = () =>
+      page.evaluate(async () => {
+        const [name = ""] = await caches.keys();
+        const requests = await (await caches.open(name)).keys();
+        return requests.filter(({ url }) => url.endsWith(".wasm")).length;
+      });
+    await expect.poll(stored, { timeout: 30_000 }).toBe(4);
+    await context.setOffline(true);
+    await page.reload();
+    await lab.paste(FREXP.replace("frexp(x, e)", "sqrt(x)"));
+    await page.getByLabel("Fold unchanged lines").click();
+    await expect(lab.result).toContainText("fsqrt");
+  });
+});

@@ -1,0 +1,41 @@
+// What source has been compiled to. It is compiled once, and each worker gets the result.
+
+import { signal } from "@preact/signals";
+import first from "../wasm/first-example.json";
+import type { Compiled } from "../wasm/nirlab";
+import type { CompileApi } from "./compileWorker";
+import { Supervisor } from "./supervisor";
+
+/** The first question also downloads glslang. */
+const PATIENCE_MS = 60_000;
+/** Enough for the last good result to outlive the edits that are still under way. */
+const KEPT = 8;
+
+export const FIRST_EXAMPLE = first.text;
+
+export const compiler = new Supervisor<CompileApi>(
+  () => new Worker(new URL("./compileWorker.ts", import.meta.url), { type: "module" }),
+  PATIENCE_MS,
+);
+
+/** Those that have a shader, the newest last. */
+const recent = new Map<string, Compiled>();
+
+/** Whether a compiler has been loaded. */
+export const hasCompiled = signal(false);
+
+export function compiledOf(text: string): Compiled | undefined {
+  return text === first.text ? (first.compiled as unknown as Compiled) : recent.get(text);
+}
+
+/** Gives nothing for NIR, or if the compiler cannot be loaded. */
+export async function compile(text: string): Promise<Compiled | undefined> {
+  const compiled = compiledOf(text) ?? (await compiler.ask((api) => api.compile(text)));
+  if (compiled && text !== first.text) hasCompiled.value = true;
+  if (compiled?.shaders.some(({ nir }) => nir)) {
+    recent.delete(text);
+    recent.set(text, compiled);
+    for (const old of [...recent.keys()].slice(0, -KEPT)) recent.delete(old);
+  }
+  return compiled;
+}

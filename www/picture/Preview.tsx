@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { panel } from "../state/appearance";
+import { setView } from "../state/work";
+import { followPictures, refusal, sheets } from "./painting";
+import { pixelsOf, SIZE } from "./sheet";
+
+/** The result's picture, beside the source. It leads to the Picture tab. */
+export function Preview(): JSX.Element | null {
+  useEffect(() => followPictures("result only"), []);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const sheet = sheets.value.after;
+  useLayoutEffect(() => {
+    if (sheet) canvas.current?.getContext("2d")?.putImageData(pixelsOf(sheet), 0, 0);
+  }, [sheet]);
+  if (refusal.value || sheet?.failure) return null;
+  const open = () => {
+    setView({ tab: "picture" });
+    panel.value = "result";
+  };
+  const label = "What the shader draws. Compare before and after";
+  return (
+    <button type="button" class="preview" aria-label={label} title={label} onClick={open}>
+      <canvas ref={canvas} width={SIZE} height={SIZE} data-stage={sheet?.stage} />
+    </button>
+  );
+}
