@@ -132,6 +132,13 @@ impl Shader {
         self.bodies().flat_map(Body::instrs).map(|id| (id, &self[id]))
     }
 
+    /// The function that a call of each name reaches. A kernel's wrapper may have the kernel's name:
+    /// it comes later, and means the first.
+    pub(crate) fn callable_functions(&self) -> FxHashMap<&str, usize> {
+        let defined = self.functions.iter().enumerate().filter(|(_, it)| it.body.is_some());
+        defined.rev().map(|(position, function)| (&*function.name, position)).collect()
+    }
+
     pub fn instruction_count(&self) -> usize {
         self.bodies().flat_map(Body::instrs).count()
     }

@@ -28,7 +28,7 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    let called = callees(shader);
+    let called = called_functions(shader);
     let (mut ready, mut size) = (FxHashMap::default(), shader.instruction_count());
     let mut names = VariableNames::of(shader);
     for function in callees_first(shader) {
@@ -48,10 +48,10 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             }
         });
         forward_arguments(shader, journal, function, &copies);
-        let name = shader.functions[function].name.clone();
-        if called.contains(&name) {
+        if called.contains(&function) {
             edit_function(shader, journal, function, returns::lower);
-            ready.extend(shader.functions[function].body.clone().map(|body| (name, body)));
+            let Function { name, body, .. } = &shader.functions[function];
+            ready.extend(body.clone().map(|body| (name.clone(), body)));
         }
     }
     remove_uncalled(shader, journal, &called);
@@ -61,14 +61,15 @@ fn callee_name(instr: &Instr) -> Option<&Text> {
     if let Kind::Call(call) = &instr.kind { Some(&call.callee) } else { None }
 }
 
-fn callees(shader: &Shader) -> FxHashSet<Text> {
-    shader.code().filter_map(|(_, instr)| callee_name(instr)).cloned().collect()
+fn called_functions(shader: &Shader) -> FxHashSet<usize> {
+    let positions = shader.callable_functions();
+    let position = |instr| positions.get(&**callee_name(instr)?).copied();
+    shader.code().filter_map(|(_, instr)| position(instr)).collect()
 }
 
 /// The functions in the order in which a depth-first search of the calls leaves them.
 fn callees_first(shader: &Shader) -> Vec<usize> {
-    let positions: FxHashMap<_, _> =
-        shader.functions.iter().map(|function| &function.name).zip(0..).collect();
+    let positions = shader.callable_functions();
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
     let mut waiting: Vec<_> =
         (0..shader.functions.len()).rev().map(|function| (function, false)).collect();
@@ -79,7 +80,7 @@ fn callees_first(shader: &Shader) -> Vec<usize> {
             waiting.push((function, true));
             let code = shader.functions[function].body.iter().flat_map(Body::instrs);
             waiting.extend(
-                code.filter_map(|id| Some((*positions.get(callee_name(&shader[id])?)?, false))),
+                code.filter_map(|id| Some((*positions.get(&**callee_name(&shader[id])?)?, false))),
             );
         }
     }
@@ -209,14 +210,15 @@ fn forward_arguments(
     });
 }
 
-fn remove_uncalled(shader: &mut Shader, journal: &mut Journal, once_called: &FxHashSet<Text>) {
-    let still_called = callees(shader);
+fn remove_uncalled(shader: &mut Shader, journal: &mut Journal, once_called: &FxHashSet<usize>) {
+    let still_called = called_functions(shader);
+    let mut positions = 0..;
     shader.functions.retain(|function| {
+        let position = positions.next().unwrap_or_default();
         let is_entry =
             function.signature.as_ref().is_some_and(|signature| signature.contains("entrypoint"));
-        let stays = is_entry
-            || still_called.contains(&function.name)
-            || !once_called.contains(&function.name);
+        let stays =
+            is_entry || still_called.contains(&position) || !once_called.contains(&position);
         if !stays {
             journal
                 .remark(format!("removed: `{}` has been copied to all its callers", function.name));

@@ -94,6 +94,6 @@ test("an empty editor is no error, and invites a paste", async ({ page }) => {
   await lab.editor.press("Delete");
   await expect(lab.result).toContainText("Paste some NIR");
   await expect(page.getByLabel("Problems in the input")).toHaveCount(0);
-  await lab.button("Go to the editor").click();
+  await lab.button("Paste a dump").click();
   await expect(lab.editor).toBeFocused();
 });

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { data, file, open, stored } from "./lab.js";
+import { data, file, open, START, stored } from "./lab.js";
 
 const MINE = "32 %777 = frexp_sig %1";
-const LINK = `./#${data("links/v1.txt").trim().split("#")[1]}`;
+const LINK = `${START}#${data("links/v1.txt").trim().split("#")[1]}`;
 
 test("work survives an immediate reload, and a new tab", async ({ page, context }) => {
   const lab = await open(page);
@@ -48,7 +48,7 @@ test("a link keeps the work that it replaces, in the same tab or a new one", asy
 test("edits to an opened link survive a reload", async ({ page }) => {
   const lab = await open(page, LINK);
   await page.getByLabel("max_buffer_size").fill("128");
-  await expect(page).toHaveURL(/\/$/);
+  await expect(page).toHaveURL(/^[^#]*$/);
   await page.reload();
   await expect(page.getByLabel("max_buffer_size")).toHaveValue("128");
   await expect(lab.editor).toContainText("source_sha1");

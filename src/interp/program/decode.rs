@@ -32,11 +32,6 @@ pub const NO_MEANING: &str = "nirlab has no semantics for it";
 impl<'a> Decoder<'a> {
     pub fn new(shader: &'a Shader, states: &'a [&'a Shader], memory: &'a MemoryMap) -> Self {
         let MemoryMap { layout, interface, placements, resources, initializers, .. } = memory;
-        let defined =
-            shader.functions.iter().zip(0..).filter(|(function, _)| function.body.is_some());
-        // A kernel's wrapper may have the kernel's name. It comes later, and means the first.
-        let mut functions = FxHashMap::default();
-        defined.for_each(|(function, index)| _ = functions.entry(&*function.name).or_insert(index));
         Self {
             shader,
             states,
@@ -47,7 +42,7 @@ impl<'a> Decoder<'a> {
             initializers,
             controls: shader.header.float_controls(),
             printf_arguments: PrintfArguments::of(shader),
-            functions,
+            functions: shader.callable_functions(),
         }
     }
 

@@ -33,15 +33,15 @@ fn every_pass_alone_and_in_random_orders_leaves_every_dump_valid() {
 #[test]
 fn unknown_ops_stay_in_their_order() {
     let unknown = |shader: &Shader| -> Vec<_> {
-        let mut ids = Vec::new();
-        for (id, instr) in shader.code() {
+        let mut places = Vec::new();
+        for (_, instr) in shader.code() {
             // An ALU op has side effects only if it is unknown.
             let is_unknown_alu = instr.alu().is_some() && instr.has_side_effects();
             if is_unknown_alu || instr.name().contains("_new") {
-                ids.push(id);
+                places.push(instr.span);
             }
         }
-        ids
+        places
     };
     let mut total = 0;
     for (seed, (name, dump)) in files("tests/data/dumps", ".nir").into_iter().enumerate() {
@@ -49,7 +49,8 @@ fn unknown_ops_stay_in_their_order() {
             .replace("= fmul ", "= fmul_new ")
             .replace("= iadd ", "= iadd_new ")
             .replace("load_local_", "load_new_");
-        let before = unknown(&read(&disguised));
+        // Inlining copies them.
+        let before = unknown(&lower("inline_functions", &disguised).shader);
         assert_eq!(unknown(&lower(&shuffled(seed).join(","), &disguised).shader), before, "{name}");
         total += before.len();
     }

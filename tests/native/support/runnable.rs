@@ -11,7 +11,18 @@ decl_var ssbo INTERP_MODE_NONE none Items data (~0, 0, 2)
 decl_var uniform INTERP_MODE_NONE none vec2[4] table (0, 0, 0)
 decl_var uniform INTERP_MODE_NONE none float gain (1, 0, 0)
 decl_var shader_out INTERP_MODE_NONE none float[4] result (VARYING_SLOT_VAR0.x, 0, 0)
-decl_var system INTERP_MODE_NONE none uvec3 id (SYSTEM_VALUE_GLOBAL_INVOCATION_ID)";
+decl_var system INTERP_MODE_NONE none uvec3 id (SYSTEM_VALUE_GLOBAL_INVOCATION_ID)
+decl_function note (32 value)
+impl note {
+32 %0 = @load_param (param_idx=0)
+32 %1 = load_const (1)
+32 %2 = load_const (128)
+1 %3 = ult %0, %2
+if %3 {
+return
+}
+32 %4 = @ssbo_atomic (%1, %2, %0) (access=none, atomic_op=iadd)
+}";
 
 const LOCALS: &str = "decl_var  INTERP_MODE_NONE none printf args
 decl_var  INTERP_MODE_NONE none Item[4] own
@@ -32,7 +43,7 @@ pub fn shader(choices: &[u32]) -> String {
 }
 
 fn statement(g: &mut Generator, depth: u32) {
-    let (kind, detail, a, b) = (g.choose() % 22, g.choose() as usize, g.value(), g.value());
+    let (kind, detail, a, b) = (g.choose() % 23, g.choose() as usize, g.value(), g.value());
     match kind {
         0 | 1 => g.scalar(format!("load_const ({:#x})", CONSTANTS[detail % CONSTANTS.len()])),
         2..=4 => g.scalar(format!("{} %{a}, %{b}", BINARY[detail % BINARY.len()])),
@@ -118,6 +129,7 @@ fn statement(g: &mut Generator, depth: u32) {
         }
         18 | 19 if depth < 3 => g.branch(depth, a, b),
         20 if depth < 3 => g.repeat(depth, a, b),
+        21 if detail % 2 == 0 => g.line(format!("call note %{a}")),
         _ => {
             let condition = g.define(
                 "1",
