@@ -1,4 +1,5 @@
-// How long `nirlab draw` takes beside llvmpipe, `nirlab blame` on a long log, and translating SPIR-V.
+// How long `nirlab draw` takes beside llvmpipe, `nirlab blame` on a long log, translating SPIR-V,
+// and `nirlab prove` beside Z3.
 
 import { spawnSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
@@ -53,3 +54,18 @@ const times = [500, 5_000, 50_000].map((lines) => {
   return Math.min(...turns);
 });
 console.log(`Translating the SPIR-V of 500, 5,000 and 50,000 lines: ${times.join(", ")} ms`);
+
+console.log("\n| Rules | Z3 | nirlab | Ratio |\n| --- | --- | --- | --- |");
+for (const name of ["right.txt", "wrong.txt"]) {
+  const [rules, query] = [`tests/data/rules/${name}`, "target/bench/rules.smt2"];
+  writeFileSync(query, spawnSync(NIRLAB, ["prove", rules, "--smt"], { maxBuffer: 1 << 30 }).stdout);
+  const least = (/** @type {string[]} */ ...command) =>
+    Math.min(...Array.from({ length: TURNS }, () => seconds(...command).processor));
+  const [theirs, ours] = [
+    least("z3", query),
+    least("sh", "-c", `${NIRLAB} prove ${rules}; [ $? -le 1 ]`),
+  ];
+  console.log(
+    `| ${name} | ${[theirs, ours, ours / theirs].map((figure) => figure.toFixed(2)).join(" | ")} |`,
+  );
+}

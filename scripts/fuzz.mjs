@@ -32,6 +32,7 @@ const SEEDS = {
     '{"inputs": {"pick": {"i32": [1]}}, "ubo": {"1": {"f64": [1.5]}}, "workgroup_size": [2]}',
   ],
   passes: [],
+  rules: filesIn("tests/data/rules").flatMap((text) => text.split("\n")),
   spirv: ["tests/data/source", "tests/data/subgroups"].flatMap((folder) =>
     readdirSync(join(root, folder))
       .filter((name) => name.endsWith(".spv"))

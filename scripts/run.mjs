@@ -77,6 +77,7 @@ const tasks = {
 
   test() {
     tools.glslang();
+    tools.z3();
     buildSite();
     say("Running the Rust tests");
     run(["cargo", "test", "--locked"]);
@@ -111,11 +112,12 @@ const tasks = {
 
   bench() {
     tools.glslang();
+    tools.z3();
     buildSite();
     const browser = { CHROMIUM: tools.chromium() };
     say("Comparing with Mesa and with WebAssembly");
     run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
-    say("Measuring pictures and blame");
+    say("Measuring pictures, blame and proofs");
     run(["node", "bench/commands.mjs"]);
     // Mesa has just written it, if it runs here. It is too large for the repository.
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));

@@ -62,6 +62,11 @@ export function glslang() {
   if (!which("glslangValidator")) fromSystem(["glslang-tools"]);
 }
 
+/** A second opinion on the prover's verdicts. */
+export function z3() {
+  if (!which("z3")) fromSystem(["z3"]);
+}
+
 /** Returns the browser's path. */
 export function chromium() {
   const find = () => process.env.CHROMIUM ?? which("chromium", "chromium-browser", "google-chrome");

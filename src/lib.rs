@@ -29,6 +29,9 @@ pub mod text;
 #[doc(hidden)]
 pub mod source;
 
+#[doc(hidden)]
+pub mod rules;
+
 pub mod passes;
 
 #[doc(hidden)]
@@ -36,6 +39,9 @@ pub mod diff;
 
 #[doc(hidden)]
 pub mod interp;
+
+#[doc(hidden)]
+pub mod prove;
 
 #[doc(hidden)]
 pub mod check;

@@ -12,6 +12,8 @@ pub const SOURCE_BYTES: usize = 1 << 20;
 /// Of a SPIR-V module, and of that as text.
 pub const MODULE_BYTES: usize = 8 << 20;
 pub const LISTING_BYTES: usize = 12 * MODULE_BYTES;
+/// Of rewrite rules. Mesa's own file has a fifth of this.
+pub const RULE_BYTES: usize = 1 << 20;
 pub const ENTRY_POINTS: usize = 100;
 /// What the entry points of one module may be translated to, in all.
 pub const TRANSLATED_INSTRUCTIONS: usize = 1_000_000;
@@ -48,6 +50,8 @@ pub enum Exceeded {
     Passes,
     #[error("the input is over the limit of 1 MiB of source, or 8 MiB of SPIR-V")]
     Source,
+    #[error("the rules are over the limit of 1 MiB")]
+    Rules,
     #[error("the module is over the limit of 100 entry points")]
     EntryPoints,
     #[error("the translation is over the limit of 1 million instructions")]

@@ -51,9 +51,9 @@ impl Log<'_> {
     pub fn start(&self, shader: usize, check: Check) -> StepCheck {
         let has_size =
             check.inputs.as_ref().is_some_and(|inputs| inputs.launch.subgroup_size.is_some());
-        let checker = self
-            .sides(shader)
-            .map(|[before, after]| Checker::of_dumps(&before, &after, &[], check));
+        let checker = self.sides(shader).map(|[before, after]| {
+            Checker::of_dumps(&before, &after, &[], check).with_solver(false)
+        });
         let search = checker.as_ref().ok().and_then(|checker| checker.search.as_ref());
         StepCheck {
             excuse: search.and_then(|search| self.excuse(shader, &search.pair, has_size)),

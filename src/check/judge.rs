@@ -7,7 +7,7 @@ use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
 use crate::interp::program::{Action, Crossing};
 use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Race, Space};
-use crate::ir::{Access, AluOp, DataFlow, Index, Span};
+use crate::ir::{Access, AluOp, DataFlow, Index, InstrId, Span};
 use crate::limits;
 use crate::passes::Promise;
 use crate::semantics::Certainty;
@@ -161,8 +161,8 @@ impl Pair {
         } else {
             (JITTER_BUDGET / (before.steps + after.steps + 1)).clamp(5, 40)
         };
-        // nirlab's own passes promise the same bits.
-        if self.promises.is_empty() && self.is_rounding(feed, [before, &after], rounds, steps) {
+        let may_round = self.promises.is_empty() || self.promises.contains(&Promise::Inexact);
+        if may_round && self.is_rounding(feed, [before, &after], rounds, steps) {
             difference.kind =
                 Fault::Rounding { is_wide: is_wide_apart(&feed.inputs, before, &after) };
         }
@@ -279,23 +279,31 @@ impl Pair {
 
     /// Whether a pass has promised that this access stays in bounds.
     fn is_guarded(&self, incident: &Incident, access: &MemoryAccess) -> bool {
-        let instr = &self.after.shader[incident.instr];
-        let base = instr.indices().number(Index::Base).max(0) as u64;
-        // The pass assumes that each buffer can hold one access at offset 0.
-        let is_buffer_access = Access::of(instr).is_some_and(|access| !access.is_variant)
-            && access.size >= access.bytes + base;
-        self.promises.iter().any(|promise| match (*promise, access.name.space) {
-            (Promise::Printf { .. }, Space::Printf) => true,
-            (Promise::GuardsImages, Space::Image) => !access.is_past_array,
+        match access.name.space {
+            Space::Printf => self.promises.iter().any(|it| matches!(it, Promise::Printf { .. })),
+            Space::Image => self.promises.contains(&Promise::GuardsImages) && !access.is_past_array,
+            _ => self
+                .guarded_from(incident.instr, &access.name, access.bytes)
+                .is_some_and(|least| access.size >= least),
+        }
+    }
+
+    /// From which size of a buffer on one of the result's accesses is guarded. The pass assumes that each
+    /// buffer can hold one access at offset 0.
+    pub(super) fn guarded_from(&self, id: InstrId, name: &Name, bytes: u64) -> Option<u64> {
+        let guards = |promise: &Promise| match (*promise, name.space) {
             (Promise::GuardsBuffers { ubo, vulkan, .. }, Space::Ubo) => {
-                ubo && is_buffer_access && !(vulkan && access.name == Name::only(Space::Ubo))
+                ubo && !(vulkan && *name == Name::only(Space::Ubo))
             }
-            (Promise::GuardsBuffers { ssbo, .. }, Space::Ssbo) => ssbo && is_buffer_access,
+            (Promise::GuardsBuffers { ssbo, .. }, Space::Ssbo) => ssbo,
             (Promise::GuardsBuffers { shared, .. }, Space::Shared) => {
-                shared && is_buffer_access && self.after.shader.header.shared_size().is_some()
+                shared && self.after.shader.header.shared_size().is_some()
             }
             _ => false,
-        })
+        };
+        let instr = self.promises.iter().any(guards).then(|| &self.after.shader[id])?;
+        Access::of(instr).filter(|access| !access.is_variant)?;
+        Some(bytes + instr.indices().number(Index::Base).max(0) as u64)
     }
 
     /// An `amul` is good for 24 bits, unless it leads to an offset that needs more.

@@ -1,11 +1,12 @@
 //! The checker. It runs the shader before and after each pass on generated inputs, and holds the pass
-//! to its promise. It can find a difference, and never prove that there is none.
+//! to its promise. Runs can only find a difference. For small shaders, a solver may prove that there is none.
 
 mod blame;
 mod compare;
 mod edges;
 mod judge;
 mod obstacles;
+mod proof;
 mod rounding;
 mod search;
 mod shrink;
@@ -14,6 +15,7 @@ mod subject;
 pub use blame::{Log, StepCheck, Steps};
 pub(crate) use compare::{Comparison, components_agree};
 pub use judge::Fault;
+pub use proof::ASSUMPTIONS as PROOF_ASSUMPTIONS;
 pub use subject::Subject;
 
 use crate::interp::inputs::Feed;
@@ -99,7 +101,13 @@ pub struct Checker {
     shader: Rc<Shader>,
     search: Option<Search>,
     so_far: Option<Verdict>,
+    uses_solver: bool,
+    /// Whether the solver has proved each pair so far.
+    is_proved: bool,
 }
+
+/// Of the solver's propagations, for one pair. They take some seconds.
+const MAX_PROOF_WORK: u64 = 20_000_000;
 
 impl Default for Check {
     fn default() -> Self {
@@ -117,7 +125,17 @@ impl Default for Check {
 impl Checker {
     /// The shader must be valid. Without a pass, the verdict is "cannot tell".
     pub fn of_passes(shader: Rc<Shader>, pipeline: &Pipeline, check: Check) -> Self {
-        Self { check, steps: pipeline.0.clone(), position: 0, shader, search: None, so_far: None }
+        let (steps, uses_solver) = (pipeline.0.clone(), check.inputs.is_none());
+        Self {
+            check,
+            steps,
+            position: 0,
+            shader,
+            search: None,
+            so_far: None,
+            uses_solver,
+            is_proved: true,
+        }
     }
 
     /// Without promises, the two must give the same results wherever the first defines them.
@@ -131,7 +149,17 @@ impl Checker {
         Self { search, ..Self::of_passes(after.clone(), &Pipeline::default(), check) }
     }
 
+    /// Where there are many checks to make, runs alone are quicker.
+    pub fn with_solver(self, is_wanted: bool) -> Self {
+        Self { uses_solver: self.uses_solver && is_wanted, ..self }
+    }
+
     pub fn finish(mut self) -> Verdict {
+        self.run_to_end()
+    }
+
+    /// Like `finish`, but the checker can still be asked whether that is proved.
+    pub fn run_to_end(&mut self) -> Verdict {
         loop {
             if let Some(verdict) = self.advance() {
                 return verdict;
@@ -139,11 +167,25 @@ impl Checker {
         }
     }
 
+    /// Whether the check has ended in "no difference", and that holds for all inputs, under
+    /// [`PROOF_ASSUMPTIONS`].
+    pub fn is_proved(&self) -> bool {
+        let has_ended = self.search.is_none() && self.position >= self.steps.len();
+        has_ended && self.is_proved && matches!(self.so_far, Some(Verdict::NoDifference { .. }))
+    }
+
     /// Runs one pass, or tries one input. Returns the verdict once there is one.
     pub fn advance(&mut self) -> Option<Verdict> {
         let Some(search) = &mut self.search else { return self.start_next_pass() };
         let budget = self.check.max_steps * 3 / self.steps.len().max(3) as u64;
-        let verdict = match search.advance(&self.check, budget)? {
+        let (finding, is_proved) = match search.advance(&self.check, budget)? {
+            Finding::Nothing if self.uses_solver => {
+                search.ask_solver(&self.check, budget.min(MAX_PROOF_WORK))
+            }
+            finding => (finding, false),
+        };
+        self.is_proved &= is_proved;
+        let verdict = match finding {
             Finding::Nothing => Verdict::NoDifference {
                 runs: search.tally.compared,
                 discarded: search.tally.discarded,

@@ -5,7 +5,7 @@
 use super::compare::components_agree;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, Settings};
-use crate::interp::program::Action;
+use crate::interp::program::{Action, Address};
 use crate::interp::{Element, End, Inputs, Name, Outcome, Pair};
 use crate::ir::{BaseType, float_value};
 use crate::semantics::Certainty;
@@ -41,7 +41,23 @@ impl Pair {
             Action::Alu(alu) => alu.op.info().has_floats(),
             action => matches!(action, Action::Cross(_)),
         };
-        if !self.before.has(has_floats) && !self.after.has(has_floats) {
+        // Inputs and textures may be lowered to float arithmetic. Integers in buffers have one right result.
+        let is_about_buffers = |action: &Action| match action {
+            Action::Load(Address::Offset(_))
+            | Action::Store { address: Address::Offset(_), .. } => true,
+            action => matches!(
+                action,
+                Action::Alu(_)
+                    | Action::Constant(_)
+                    | Action::Move(_)
+                    | Action::Nothing
+                    | Action::Branch
+                    | Action::Id(_)
+            ),
+        };
+        if !self.before.has(has_floats)
+            && (!self.after.has(has_floats) || !self.before.has(|it| !is_about_buffers(it)))
+        {
             return false;
         }
         let [before, after] = runs;

@@ -3,6 +3,7 @@
 use super::Check;
 use super::edges::{Clues, Edges};
 use super::judge::{Care, Difference, Fault, Judgement, Trial};
+use super::proof::Proof;
 use super::shrink::shrink;
 use crate::interp::inputs::Feed;
 use crate::interp::noise::Random;
@@ -105,6 +106,17 @@ impl Search {
         }
         (check.inputs.is_some() || tally.is_over(check, budget))
             .then(|| self.conclusion(shrinks, max_steps))
+    }
+
+    /// For when the runs have found nothing. It also tells whether that is now proved.
+    pub fn ask_solver(&self, check: &Check, work: u64) -> (Finding, bool) {
+        let max_steps = check.max_run_steps.min(1_000_000);
+        match self.pair.prove(work, max_steps) {
+            Proof::Fails(inputs, difference) => {
+                (self.found(inputs, difference, check.shrinks, max_steps), false)
+            }
+            proof => (Finding::Nothing, matches!(proof, Proof::Holds)),
+        }
     }
 
     fn found(

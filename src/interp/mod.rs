@@ -27,6 +27,7 @@ pub(crate) use {
     inputs::{Data, Element, Extent, Key, Launch, Name},
     outcome::{Event, Incident, MemoryAccess, Race, StandIn},
     pair::Runs,
+    pointer::Target,
     printf::PrintfBuffer,
     results::Listing,
 };

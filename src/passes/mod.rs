@@ -1,5 +1,6 @@
 //! The passes, a file each, and the registry that everything else learns about them from.
 
+mod apply_rules;
 mod cleanup;
 mod common;
 mod inline_functions;
@@ -59,6 +60,7 @@ pub static PASSES: &[&Pass] = &[
     &lower_robust_buffer_access::PASS,
     &lower_robust_image_access::PASS,
     &lower_alu_to_scalar::PASS,
+    &apply_rules::PASS,
     &opt_copy_prop::PASS,
     &opt_remove_phis::PASS,
     &opt_constant_folding::PASS,
@@ -78,6 +80,7 @@ pub enum Group {
     Published,
     Lowerings,
     CleanUp,
+    Own,
 }
 
 #[derive(Debug)]
@@ -103,13 +106,14 @@ impl Pass {
             ) => Group::Published,
             Some(_) => Group::Lowerings,
             None if self.name == "inline_functions" => Group::Lowerings,
+            None if self.name == "apply_rules" => Group::Own,
             None => Group::CleanUp,
         }
     }
 }
 
 impl Group {
-    pub const ALL: [Self; 3] = [Self::Published, Self::Lowerings, Self::CleanUp];
+    pub const ALL: [Self; 4] = [Self::Published, Self::Lowerings, Self::CleanUp, Self::Own];
 
     pub fn passes(self) -> impl Iterator<Item = &'static Pass> {
         PASSES.iter().copied().filter(move |pass| pass.group() == self)
@@ -120,6 +124,7 @@ impl Group {
             Self::Published => "The six lowerings",
             Self::Lowerings => "More lowerings",
             Self::CleanUp => "Clean-up",
+            Self::Own => "Your own",
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What can be set on a pass. Controls, flags and reference entries are all made from this.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -12,6 +12,8 @@ pub struct PassOption {
     pub choices: &'static [&'static str],
     /// Whether it mends a flaw that the published algorithm has.
     pub closes_hole: bool,
+    /// What is wrong with a text.
+    mistake_in: fn(&str) -> Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,17 +22,28 @@ pub enum Value {
     Flag(bool),
     Number(u32),
     Choice(&'static str),
+    /// The text itself is in [`Options`]. By default it is empty.
+    Text,
 }
 
 /// A value for each option of one pass, in the pass's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub(super) values: Vec<(&'static str, Value)>,
+    /// Those that are not empty.
+    pub(super) texts: BTreeMap<&'static str, Arc<str>>,
 }
 
 impl PassOption {
     pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {
-        Self { name, help, default: Value::Flag(default), choices: &[], closes_hole: false }
+        Self {
+            name,
+            help,
+            default: Value::Flag(default),
+            choices: &[],
+            closes_hole: false,
+            mistake_in: |_| None,
+        }
     }
 
     /// A flag that closes a hole. It is off by default, because people study and report the holes.
@@ -51,8 +64,17 @@ impl PassOption {
         Self { default: Value::Choice(choices[0]), choices, ..Self::flag(name, false, help) }
     }
 
+    pub(crate) const fn text(
+        name: &'static str,
+        mistake_in: fn(&str) -> Option<String>,
+        help: &'static str,
+    ) -> Self {
+        Self { default: Value::Text, mistake_in, ..Self::flag(name, false, help) }
+    }
+
     pub(crate) fn parse(&self, text: &str) -> Result<Value, String> {
         let (value, expected) = match self.default {
+            Value::Text => return (self.mistake_in)(text).map_or(Ok(Value::Text), Err),
             Value::Flag(_) => (text.parse().ok().map(Value::Flag), "true or false".into()),
             Value::Number(_) => {
                 let number = text
@@ -82,6 +104,15 @@ impl Options {
             .map_or(option.default, |(_, value)| value)
     }
 
+    /// A value as it is typed in the page.
+    pub(crate) fn typed(&self, name: &str, value: Value) -> String {
+        self.texts.get(name).map_or_else(|| value.to_string(), |text| text.to_string())
+    }
+
+    pub(crate) fn text(&self, option: &PassOption) -> &str {
+        self.texts.get(option.name).map_or("", |text| text)
+    }
+
     pub fn is_on(&self, option: &PassOption) -> bool {
         self.get(option) == Value::Flag(true)
     }
@@ -101,6 +132,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => flag.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Choice(choice) => choice.fmt(f),
+            Self::Text => Ok(()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A list of passes with their options.
 
-use super::{Group, Options, PASSES, PRESETS, Pass, Promise};
+use super::{Group, Options, PASSES, PRESETS, Pass, Promise, Value, apply_rules};
 use crate::ir::{Journal, Shader};
 use std::fmt;
 
@@ -21,6 +21,18 @@ impl Pipeline {
         }
     }
 
+    /// Gives these rules to each `apply_rules`, or to a new one at the end.
+    pub fn use_rules(&mut self, rules: &str) -> Result<(), String> {
+        let takes_rules = |step: &Step| step.pass.name == apply_rules::PASS.name;
+        if !self.0.iter().any(takes_rules) {
+            self.0.push(Step::new(&apply_rules::PASS));
+        }
+        self.0
+            .iter_mut()
+            .filter(|step| takes_rules(step))
+            .try_for_each(|step| step.set("rules", rules))
+    }
+
     pub fn promises(&self) -> Vec<Promise> {
         self.0.iter().map(Step::promise).collect()
     }
@@ -30,7 +42,7 @@ impl Step {
     /// The pass with its default options.
     pub fn new(pass: &'static Pass) -> Self {
         let values = pass.options.iter().map(|option| (option.name, option.default)).collect();
-        Self { pass, options: Options { values } }
+        Self { pass, options: Options { values, texts: Default::default() } }
     }
 
     pub fn named(name: &str) -> Result<Self, String> {
@@ -56,7 +68,12 @@ impl Step {
             };
             return Err(format!("{} has no option `{name:.60}`; {valid}", self.pass.name));
         };
-        self.options.values[index].1 = self.pass.options[index].parse(value)?;
+        let option = &self.pass.options[index];
+        self.options.values[index].1 = option.parse(value)?;
+        self.options.texts.remove(name);
+        if option.default == Value::Text && !value.is_empty() {
+            self.options.texts.insert(option.name, value.into());
+        }
         Ok(())
     }
 
@@ -80,8 +97,13 @@ impl PartialEq for Step {
 /// Spells out every option, so that a later default cannot change what the text means.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let settings: Vec<_> =
-            self.options.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let setting = |(name, value)| match value {
+            Value::Text => {
+                format!("{name}={}", serde_json::Value::from(self.options.typed(name, value)))
+            }
+            _ => format!("{name}={value}"),
+        };
+        let settings: Vec<_> = self.options.iter().map(setting).collect();
         match &settings[..] {
             [] => f.write_str(self.pass.name),
             _ => write!(f, "{}({})", self.pass.name, settings.join(", ")),

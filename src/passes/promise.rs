@@ -11,12 +11,14 @@ pub enum Promise {
     SameWithoutOverflow,
     GuardsBuffers { ubo: bool, ssbo: bool, shared: bool, vulkan: bool },
     GuardsImages,
+    Inexact,
 }
 
 impl fmt::Display for Promise {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::SameBits => "The same bits, any NaN equal to any NaN.",
+            Self::Inexact => "The same results, but for rounding, NaN, infinity and the sign of zero.",
             Self::Printf { .. } => {
                 "The buffer decodes to the text that the calls print. A call that does not fit \
                  returns -1 and stores nothing. Nothing is written outside the buffer, whatever the \

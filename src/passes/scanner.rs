@@ -57,14 +57,28 @@ impl<'a> Scanner<'a> {
             let option = self.word().ok_or_else(|| self.expected("an option or `)`"))?;
             let start = self.token.start;
             // A flag's name alone switches it on.
-            let value = if self.eat('=') { self.word().unwrap_or_default() } else { "true" };
+            let value = if self.eat('=') { self.value()? } else { "true".into() };
             self.token.start = start;
-            step.set(option, value).map_err(|message| self.error(message))?;
+            step.set(option, &value).map_err(|message| self.error(message))?;
             if !self.eat(',') && !self.rest().starts_with(')') {
                 return Err(self.expected("`,` or `)`"));
             }
         }
         Ok(step)
+    }
+
+    /// A word, or a text in quotes as JSON writes it.
+    fn value(&mut self) -> Result<String, PipelineError> {
+        if !self.rest().starts_with('"') {
+            return Ok(self.word().unwrap_or_default().into());
+        }
+        let mut texts = serde_json::Deserializer::from_str(self.rest()).into_iter::<String>();
+        let text = texts
+            .next()
+            .and_then(Result::ok)
+            .ok_or_else(|| self.expected("a text in quotes, as in JSON"))?;
+        self.advance(texts.byte_offset());
+        Ok(text)
     }
 
     fn rest(&self) -> &'a str {

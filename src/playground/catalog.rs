@@ -59,7 +59,7 @@ pub struct PresetInfo {
 pub struct OptionInfo {
     pub name: &'static str,
     pub help: &'static str,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""flag" | "number" | "choice""#))]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""flag" | "number" | "choice" | "text""#))]
     pub kind: &'static str,
     pub default: String,
     pub choices: Vec<&'static str>,
@@ -74,6 +74,7 @@ pub fn catalog() -> Catalog {
             Value::Flag(_) => "flag",
             Value::Number(_) => "number",
             Value::Choice(_) => "choice",
+            Value::Text => "text",
         },
         default: option.default.to_string(),
         choices: option.choices.to_vec(),

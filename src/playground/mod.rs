@@ -10,6 +10,8 @@ mod graph;
 mod loaded;
 mod outline;
 mod problem;
+#[cfg(feature = "workbench")]
+pub mod rules;
 pub mod running;
 mod session;
 mod sides;

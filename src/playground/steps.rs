@@ -19,8 +19,11 @@ pub struct StepSetting {
 
 impl StepSetting {
     pub fn new(step: &Step, on: bool) -> Self {
-        let options =
-            step.options.iter().map(|(name, value)| (name.into(), value.to_string())).collect();
+        let options = step
+            .options
+            .iter()
+            .map(|(name, value)| (name.into(), step.options.typed(name, value)))
+            .collect();
         Self { pass: step.pass.name.into(), on, options, part: None }
     }
 
@@ -42,7 +45,10 @@ impl StepSetting {
 
     pub fn parse(&self) -> Result<Step, String> {
         let mut step = Step::named(&self.pass)?;
-        self.options.iter().try_for_each(|(name, value)| step.set(name, value.trim()))?;
+        for (name, value) in &self.options {
+            // Rules are known by their lines, so their blank lines stay.
+            step.set(name, if value.contains('\n') { value } else { value.trim() })?;
+        }
         Ok(step)
     }
 

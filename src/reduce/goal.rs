@@ -87,7 +87,8 @@ fn replay(inputs: Inputs) -> Check {
 }
 
 fn difference(subject: &Subject, check: Check) -> Option<Box<Counterexample>> {
-    match subject.checker(check).ok()?.finish() {
+    let is_thorough = check.shrinks;
+    match subject.checker(check).ok()?.with_solver(is_thorough).finish() {
         Verdict::Differs(found) => Some(found),
         _ => None,
     }

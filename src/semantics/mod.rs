@@ -1,4 +1,4 @@
-//! What each ALU op computes. The interpreter and constant folding both ask here.
+//! What each ALU op computes. The interpreter, constant folding and the prover all ask here.
 //!
 //! A meaning is a function that computes one component of the result. It reads its operands through
 //! `Operands`, which notes what it touched. So the result is undefined only if something undefined
@@ -7,39 +7,51 @@
 mod bits;
 mod compare;
 mod convert;
+mod domain;
 mod float;
 mod integer;
 pub(crate) mod lanes;
 mod operands;
 mod pack;
+mod plain;
 mod rounding;
 mod value;
 
+pub use domain::{Domain, Float, Integer, Rounding};
 pub(crate) use float::dot_order;
+pub use operands::{Scalar, Strictness};
+pub use plain::{Plain, Whole};
 pub use value::{Certainty, Component, Vector};
 
-use crate::ir::{
-    AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape, truncate,
-};
-use operands::{Operands, Rule};
+use crate::ir::{AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape};
+use operands::{Operands, Rule, Source};
 use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// The meaning of one ALU op.
-#[derive(Clone, Copy, Debug)]
-pub struct Meaning {
-    rule: Rule,
+#[derive(Clone, Copy)]
+pub struct Meaning<D: Domain = Plain> {
+    rule: Rule<D>,
     /// A true boolean has all its bits set, however many there are.
     gives_boolean: bool,
     flags: AluFlags,
     controls: FloatControls,
 }
 
-impl Meaning {
+/// An operand in any domain: its size, and its components.
+pub type Operand<I> = (u8, SmallVec<[Scalar<I>; 4]>);
+
+impl<D: Domain> Meaning<D> {
     /// `None` for an op whose meaning nirlab does not know.
-    pub fn of(op: AluOp) -> Option<Self> {
-        let groups =
-            [integer::rule, float::rule, bits::rule, pack::rule, compare::rule, convert::rule];
+    pub fn in_domain(op: AluOp) -> Option<Self> {
+        let groups = [
+            integer::rule::<D>,
+            float::rule::<D>,
+            bits::rule::<D>,
+            pack::rule::<D>,
+            compare::rule::<D>,
+            convert::rule::<D>,
+        ];
         let rule = groups.iter().find_map(|group| group(op.info().family))?;
         let gives_boolean = op.info().result.base == BaseType::Bool;
         Some(Self {
@@ -50,6 +62,40 @@ impl Meaning {
         })
     }
 
+    /// The components of a result of this shape.
+    pub fn scalars(
+        self,
+        domain: D,
+        operands: &[Operand<D::Int>],
+        shape: Shape,
+        strictness: Strictness,
+    ) -> Operand<D::Int> {
+        let components = 0..usize::from(shape.components);
+        (
+            shape.bits,
+            components
+                .map(|at| self.scalar(domain, &operands, shape.bits, at, strictness))
+                .collect(),
+        )
+    }
+
+    fn scalar(
+        self,
+        domain: D,
+        source: &dyn Source<D::Int>,
+        bits: u8,
+        component: usize,
+        strictness: Strictness,
+    ) -> Scalar<D::Int> {
+        let (Self { flags, controls, .. }, doubts) = (self, Cell::new([domain.int(0); 2]));
+        let operands =
+            Operands { domain, source, bits, component, flags, controls, strictness, doubts };
+        let value = (self.rule)(&operands);
+        let value = if self.gives_boolean { -value.is_zero().no() } else { value };
+        let [is_some_nan, is_undefined] = operands.doubts.get();
+        Scalar { bits: value.low(bits), is_some_nan, is_undefined }
+    }
+
     /// The meaning of an instruction with these flags, in a shader with these float controls.
     pub(crate) fn under(self, flags: AluFlags, controls: FloatControls) -> Self {
         Self { flags, controls, ..self }
@@ -58,6 +104,13 @@ impl Meaning {
     /// For a dot product, the meaning of the code that it is lowered to, which rounds at other points.
     pub(crate) fn of_lowered_dot(self) -> Self {
         Self { rule: float::lowered_dot, ..self }
+    }
+}
+
+impl Meaning {
+    /// The same on plain numbers.
+    pub fn of(op: AluOp) -> Option<Self> {
+        Self::in_domain(op)
     }
 
     /// Computes the result. Where NIR leaves it open, as for `f2i32` of a NaN, it is what Mesa's
@@ -83,12 +136,52 @@ impl Meaning {
         component: usize,
         unpromised: Certainty,
     ) -> Component {
-        let (Self { flags, controls, .. }, certainty) = (self, Cell::new(Certainty::Exact));
-        let operands =
-            Operands { vectors: operands, bits, component, flags, controls, unpromised, certainty };
-        let value = (self.rule)(&operands);
-        let value = if self.gives_boolean && value != 0 { u64::MAX } else { value };
-        Component { bits: truncate(value, bits), certainty: operands.certainty() }
+        let strictness = if unpromised == Certainty::Undefined {
+            Strictness::Strict
+        } else {
+            Strictness::Lenient
+        };
+        let result = self.scalar(Plain, &operands, bits, component, strictness);
+        let certainty = match result {
+            Scalar { is_undefined: Whole(1), .. } => Certainty::Undefined,
+            Scalar { is_some_nan: Whole(1), .. } => Certainty::SomeNan,
+            _ => Certainty::Exact,
+        };
+        Component { bits: result.bits.0 as u64, certainty }
+    }
+}
+
+impl Source<Whole> for &[Vector] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn shape(&self, operand: usize) -> (u8, usize) {
+        self.get(operand).map_or((32, 0), |vector| (vector.bits, vector.components.len()))
+    }
+
+    fn scalar(&self, operand: usize, component: usize) -> Option<Scalar<Whole>> {
+        let Component { bits, certainty } = *self.get(operand)?.components.get(component)?;
+        let is = |wanted| (certainty == wanted).into();
+        Some(Scalar {
+            bits: Whole(bits.into()),
+            is_some_nan: is(Certainty::SomeNan),
+            is_undefined: is(Certainty::Undefined),
+        })
+    }
+}
+
+impl<I: Copy> Source<I> for &[Operand<I>] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn shape(&self, operand: usize) -> (u8, usize) {
+        self.get(operand).map_or((32, 0), |(bits, components)| (*bits, components.len()))
+    }
+
+    fn scalar(&self, operand: usize, component: usize) -> Option<Scalar<I>> {
+        self.get(operand)?.1.get(component).copied()
     }
 }
 

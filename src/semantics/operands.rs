@@ -1,162 +1,231 @@
 //! What a rule sees: the operands, at the component that it is computing.
 
-use super::rounding::single_toward_zero;
-use super::{Certainty, Component, Vector};
-use crate::ir::{
-    AluFlags, FloatControls, float_bits, float_value, half_bits, sign_extend, smallest_normal,
-};
+use super::domain::{Domain, Float, Integer, Rounding};
+use crate::ir::{AluFlags, FloatControls, smallest_normal};
 use std::cell::Cell;
 
 /// Computes one component of a result.
-pub type Rule = fn(&Operands) -> u64;
+pub type Rule<D> = for<'a> fn(&Operands<'a, D>) -> <D as Domain>::Int;
 
-pub struct Operands<'a> {
-    pub vectors: &'a [Vector],
+/// One component in any domain: its bits, and two truth values that say how far those can be relied on.
+#[derive(Clone, Copy, Debug)]
+pub struct Scalar<I> {
+    pub bits: I,
+    /// A NaN that arithmetic made. Which NaN it is differs from GPU to GPU.
+    pub is_some_nan: I,
+    pub is_undefined: I,
+}
+
+/// Where a rule gets its operands from.
+pub trait Source<I> {
+    fn count(&self) -> usize;
+    /// Its size, and its number of components.
+    fn shape(&self, operand: usize) -> (u8, usize);
+    fn scalar(&self, operand: usize, component: usize) -> Option<Scalar<I>>;
+}
+
+/// What becomes of a result that NIR leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strictness {
+    /// It is what Mesa's constant folder gives.
+    Lenient,
+    /// It is undefined where an operand is out of range, as for `f2i32` of an infinity.
+    Ranges,
+    /// And also where a computed NaN is read as an integer.
+    Strict,
+}
+
+pub struct Operands<'a, D: Domain> {
+    pub domain: D,
+    pub source: &'a dyn Source<D::Int>,
     /// The size of the result.
     pub bits: u8,
     /// The component of the result that is wanted.
     pub component: usize,
     pub flags: AluFlags,
     pub controls: FloatControls,
-    pub unpromised: Certainty,
-    pub certainty: Cell<Certainty>,
+    pub strictness: Strictness,
+    /// Whether the result so far is some NaN, and whether it is undefined.
+    pub doubts: Cell<[D::Int; 2]>,
 }
 
-impl Operands<'_> {
-    /// That of the least certain thing that the result rests on.
-    pub fn certainty(&self) -> Certainty {
-        self.certainty.get()
+impl<I: Integer> Scalar<I> {
+    pub fn exact(bits: I) -> Self {
+        Self { bits, is_some_nan: bits.constant(0), is_undefined: bits.constant(0) }
+    }
+
+    pub fn choose(condition: I, then: Self, otherwise: Self) -> Self {
+        Self {
+            bits: condition.choose(then.bits, otherwise.bits),
+            is_some_nan: condition.choose(then.is_some_nan, otherwise.is_some_nan),
+            is_undefined: condition.choose(then.is_undefined, otherwise.is_undefined),
+        }
+    }
+
+    fn is_just_like(self, other: Self) -> I {
+        self.bits.eq(other.bits)
+            & self.is_some_nan.eq(other.is_some_nan)
+            & self.is_undefined.eq(other.is_undefined)
+    }
+}
+
+impl<D: Domain> Operands<'_, D> {
+    pub fn int(&self, value: i128) -> D::Int {
+        self.domain.int(value)
+    }
+
+    pub fn real(&self, value: f64) -> D::Float {
+        self.domain.float(value)
     }
 
     pub fn count(&self) -> usize {
-        self.vectors.len()
+        self.source.count()
     }
 
     pub fn bits_of(&self, operand: usize) -> u8 {
-        self.vectors.get(operand).map_or(32, |vector| vector.bits)
+        self.source.shape(operand).0
     }
 
     /// The components of the first operand.
     pub fn components(&self) -> std::ops::Range<usize> {
-        0..self.vectors.first().map_or(0, |vector| vector.components.len())
+        0..self.source.shape(0).1
     }
 
     /// The operand as an unsigned number.
-    pub fn u(&self, operand: usize) -> u64 {
+    pub fn u(&self, operand: usize) -> D::Int {
         self.u_at(operand, self.component)
     }
 
-    /// The operand as a signed number, with room for any sum or product.
-    pub fn i(&self, operand: usize) -> i128 {
+    /// The operand as a signed number.
+    pub fn i(&self, operand: usize) -> D::Int {
         self.i_at(operand, self.component)
     }
 
-    /// The operand as a float. A double holds every half and float exactly.
-    pub fn f(&self, operand: usize) -> f64 {
+    /// The operand as a float.
+    pub fn f(&self, operand: usize) -> D::Float {
         self.f_at(operand, self.component)
     }
 
-    pub fn u_at(&self, operand: usize, component: usize) -> u64 {
-        let component = self.peek(operand, component).as_integer(self.unpromised);
-        self.rely_on(component.certainty);
-        component.bits
+    pub fn u_at(&self, operand: usize, component: usize) -> D::Int {
+        let Scalar { bits, is_some_nan, is_undefined } = self.peek(operand, component);
+        let is_strict = self.strictness == Strictness::Strict;
+        self.doubt(self.int(0), if is_strict { is_undefined | is_some_nan } else { is_undefined });
+        bits
     }
 
-    pub fn i_at(&self, operand: usize, component: usize) -> i128 {
-        sign_extend(self.u_at(operand, component), self.bits_of(operand)).into()
+    pub fn i_at(&self, operand: usize, component: usize) -> D::Int {
+        self.u_at(operand, component).signed(self.bits_of(operand))
     }
 
-    pub fn f_at(&self, operand: usize, component: usize) -> f64 {
-        let component = self.peek(operand, component);
-        let bits = self.bits_of(operand);
-        let value = float_value(self.flushed(component.bits, bits), bits);
-        if component.certainty == Certainty::Undefined {
-            self.rely_on(Certainty::Undefined);
-        }
-        value
+    pub fn f_at(&self, operand: usize, component: usize) -> D::Float {
+        let (scalar, bits) = (self.peek(operand, component), self.bits_of(operand));
+        self.doubt(self.int(0), scalar.is_undefined);
+        D::Float::from_bits(self.flushed(scalar.bits, bits), bits)
     }
 
     /// The operand untouched, as a move passes it on.
-    pub fn copy_at(&self, operand: usize, component: usize) -> u64 {
-        let component = self.peek(operand, component);
-        self.rely_on(component.certainty);
-        component.bits
+    pub fn copy_at(&self, operand: usize, component: usize) -> D::Int {
+        self.pass_on(self.peek(operand, component))
     }
 
-    /// The second or third operand. If they agree, the first cannot matter and is not read.
-    pub fn select(&self, condition: fn(&Self) -> bool) -> u64 {
-        let is_moot = self.peek(1, self.component) == self.peek(2, self.component);
-        self.copy_at(if is_moot || condition(self) { 1 } else { 2 }, self.component)
+    /// The second or third operand. If they agree, the first cannot matter and counts as not read.
+    pub fn select(&self, condition: Rule<D>) -> D::Int {
+        let [second, third] = [1, 2].map(|operand| self.peek(operand, self.component));
+        let before = self.doubts.get();
+        let condition = condition(self);
+        let [_, is_undefined] = self.doubts.replace(before);
+        if is_undefined.known() != Some(0) {
+            self.doubt(self.int(0), is_undefined & second.is_just_like(third).no());
+        }
+        self.pass_on(Scalar::choose(condition, second, third))
     }
 
-    /// `absorbing` if an operand is known to be just that, as 0 is for `iand`; else what `rule` gives.
-    pub fn unless(&self, absorbing: u64, rule: fn(&Self) -> u64) -> u64 {
-        let absorbing = Component::exact(crate::ir::truncate(absorbing, self.bits));
-        let is_absorbed =
-            (0..self.count()).any(|operand| self.peek(operand, self.component) == absorbing);
-        if is_absorbed { absorbing.bits } else { rule(self) }
+    /// What `rule` gives. That is certain if an operand is known to be `absorbing`, as 0 is for `iand`.
+    pub fn unless(&self, absorbing: i128, rule: Rule<D>) -> D::Int {
+        let result = rule(self);
+        let [is_some_nan, is_undefined] = self.doubts.get();
+        if is_undefined.known() != Some(0) {
+            let absorbing = Scalar::exact(self.int(absorbing).low(self.bits));
+            let absorbs = |operand| self.peek(operand, self.component).is_just_like(absorbing);
+            self.doubts.set([is_some_nan, is_undefined & (absorbs(0) | absorbs(1)).no()]);
+        }
+        result
     }
 
     /// Rounds to the result's size. As on most hardware, a NaN operand passes through.
-    pub fn float(&self, value: f64) -> u64 {
-        if !value.is_nan() {
-            return self.rounded(value);
+    pub fn float(&self, value: D::Float) -> D::Int {
+        let (mut bits, is_nan) = (self.rounded(value), value.is_nan());
+        if is_nan.known() == Some(0) {
+            return bits;
         }
-        let same_size = (0..self.count()).filter(|&operand| self.bits_of(operand) == self.bits);
-        let mut operands = same_size.map(|operand| self.peek(operand, self.component).bits);
-        let passed = operands.find(|&bits| float_value(bits, self.bits).is_nan());
-        self.nan(passed.unwrap_or(float_bits(f64::NAN, self.bits)))
+        for operand in (0..self.count()).rev().filter(|&operand| self.bits_of(operand) == self.bits)
+        {
+            let passed = self.peek(operand, self.component).bits;
+            bits = (is_nan & D::Float::from_bits(passed, self.bits).is_nan()).choose(passed, bits);
+        }
+        self.nan_if(is_nan, bits)
+    }
+
+    /// 1.0 or 0.0.
+    pub fn float_truth(&self, truth: D::Int) -> D::Int {
+        truth.choose(self.rounded(self.real(1.0)), self.int(0))
     }
 
     /// A step on the way, as if it were the result of an instruction of its own.
-    pub fn stored(&self, value: f64) -> f64 {
-        float_value(self.rounded(value), self.bits)
+    pub fn stored(&self, value: D::Float) -> D::Float {
+        D::Float::from_bits(self.rounded(value), self.bits)
     }
 
-    /// Of the ops on floats, only some follow the header's rounding mode. They round with this.
-    pub fn single(&self, value: f64) -> f64 {
-        if self.rounds_toward_zero() { single_toward_zero(value) } else { value }
-    }
-
-    pub fn rounds_toward_zero(&self) -> bool {
-        self.controls.rounds_toward_zero(self.bits)
+    /// Of the ops on floats and doubles, only some follow this.
+    pub fn rounding(&self) -> Rounding {
+        if self.controls.rounds_toward_zero(self.bits) {
+            Rounding::TowardZero
+        } else {
+            Rounding::Nearest
+        }
     }
 
     /// A denormal becomes zero, if the header asks for that.
-    pub fn flushed(&self, value: u64, bits: u8) -> u64 {
-        let is_flushed = self.controls.flushes_denormals(bits)
-            && float_value(value, bits).abs() < smallest_normal(bits);
-        if is_flushed { value & float_bits(-0.0, bits) } else { value }
+    pub fn flushed(&self, value: D::Int, bits: u8) -> D::Int {
+        if !self.controls.flushes_denormals(bits) {
+            return value;
+        }
+        let is_tiny = D::Float::from_bits(value, bits).abs().lt(self.real(smallest_normal(bits)));
+        is_tiny.choose(value & self.int(1) << (bits - 1), value)
     }
 
     /// Every op on halves follows the header's rounding mode.
-    fn rounded(&self, value: f64) -> u64 {
-        let is_truncated = self.bits == 16 && self.rounds_toward_zero();
-        self.flushed(
-            if is_truncated { half_bits(value, f64::trunc) } else { float_bits(value, self.bits) },
-            self.bits,
-        )
+    fn rounded(&self, value: D::Float) -> D::Int {
+        let rounding = if self.bits == 16 { self.rounding() } else { Rounding::Nearest };
+        self.flushed(value.to_bits(self.bits, rounding), self.bits)
     }
 
-    /// A NaN of which NIR promises only that it is one.
-    pub fn nan(&self, bits: u64) -> u64 {
-        self.rely_on(Certainty::SomeNan);
+    /// Bits of which NIR promises only that they are a NaN, if they are one.
+    pub fn nan_if(&self, is_nan: D::Int, bits: D::Int) -> D::Int {
+        self.doubt(is_nan, self.int(0));
         bits
     }
 
     /// A value that NIR promises only `if is_promised`.
-    pub fn only_if(&self, is_promised: bool, value: u64) -> u64 {
-        if !is_promised {
-            self.rely_on(self.unpromised);
+    pub fn only_if(&self, is_promised: D::Int, value: D::Int) -> D::Int {
+        if self.strictness > Strictness::Lenient {
+            self.doubt(self.int(0), is_promised.no());
         }
         value
     }
 
-    fn peek(&self, operand: usize, component: usize) -> Component {
-        self.vectors.get(operand).map_or(Component::UNDEFINED, |vector| vector.component(component))
+    fn peek(&self, operand: usize, component: usize) -> Scalar<D::Int> {
+        let undefined = || Scalar { is_undefined: self.int(1), ..Scalar::exact(self.int(0)) };
+        self.source.scalar(operand, component).unwrap_or_else(undefined)
     }
 
-    fn rely_on(&self, certainty: Certainty) {
-        self.certainty.set(self.certainty.get().max(certainty));
+    fn pass_on(&self, scalar: Scalar<D::Int>) -> D::Int {
+        self.doubt(scalar.is_some_nan, scalar.is_undefined);
+        scalar.bits
+    }
+
+    fn doubt(&self, is_some_nan: D::Int, is_undefined: D::Int) {
+        let [was_some_nan, was_undefined] = self.doubts.get();
+        self.doubts.set([was_some_nan | is_some_nan, was_undefined | is_undefined]);
     }
 }

@@ -45,8 +45,10 @@ pub fn listing(bytes: &[u8]) -> Result<String, String> {
     Ok(rest.iter().fold(text, |text, byte| format!("{text}{byte:#04x} ")))
 }
 
+type Mistake = (Span, &'static str);
+
 /// The words of a listing, each with its line.
-pub fn words(text: &str) -> Result<(Vec<u32>, Vec<u32>), (Span, &'static str)> {
+pub fn words(text: &str) -> Result<(Vec<u32>, Vec<u32>), Mistake> {
     let (tokens, lines) = (tokens(text), SourceLines::of(text));
     let Some(start) = tokens.iter().position(|&(_, token)| token == "0x07230203") else {
         return Err((

@@ -7,6 +7,8 @@ mod compiler;
 #[cfg(feature = "workbench")]
 mod course;
 #[cfg(feature = "workbench")]
+mod rules;
+#[cfg(feature = "workbench")]
 mod running;
 // The compiler has nothing else, so that it is small.
 #[cfg(any(feature = "workbench", not(feature = "source")))]

@@ -4,6 +4,7 @@
 mod alu;
 mod blame;
 mod checking;
+mod circuits;
 mod cli;
 mod control_flow;
 mod course;
@@ -25,8 +26,10 @@ mod passes;
 mod pastes;
 mod pictures;
 mod playground;
+mod proofs;
 mod properties;
 mod reporting;
+mod rules;
 mod run_panel;
 mod running;
 mod slips;

@@ -5,6 +5,7 @@ import { Toast } from "../ui/Toast";
 
 const DIALOGS = {
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
+  rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
   embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
   shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),
 };

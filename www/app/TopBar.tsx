@@ -10,8 +10,9 @@ import {
   toggle,
   toggleTheme,
 } from "../state/appearance";
-import { openDialog } from "../state/dialogs";
+import { editRules, openDialog } from "../state/dialogs";
 import { share } from "../state/share";
+import { stepOfRules } from "../state/steps";
 import { IconButton, Menu, MenuItem } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
@@ -65,6 +66,11 @@ function MoreMenu(): JSX.Element {
       ) : (
         <PanelItems />
       )}
+      <MenuItem
+        title="Rules…"
+        detail="Write a pass as rewrite rules, and prove them"
+        onClick={() => editRules(stepOfRules())}
+      />
       <MenuItem
         title="Embed…"
         detail="A live frame for a course page or a slide"

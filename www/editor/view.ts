@@ -15,16 +15,16 @@ import { outline } from "../state/results";
 import { currentView, work } from "../state/work";
 import { focusSoon } from "../ui/focus";
 import { colours, markField } from "./extensions";
-import "./styleSheet";
+import "../code/styleSheet";
 
 export const skipped = markField();
 const lit = markField();
 
 const editingSlot = new Compartment();
-export const editing = signal<typeof import("./editing")>();
+export const editing = signal<typeof import("../code/editing")>();
 
 export async function loadEditing(): Promise<void> {
-  editing.value = await import("./editing").catch(() => undefined);
+  editing.value = await import("../code/editing").catch(() => undefined);
 }
 
 /** The editor's text, which is costly to put together again. */

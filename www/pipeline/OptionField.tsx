@@ -7,11 +7,20 @@ interface Props {
   value: string;
   isPointedAt: boolean;
   onChange: (value: string) => void;
+  /** Rules have an editor of their own. */
+  onEditRules: () => void;
 }
 
-export function OptionField({ option, value, isPointedAt, onChange }: Props): JSX.Element {
+export function OptionField({
+  option,
+  value,
+  isPointedAt,
+  onChange,
+  onEditRules,
+}: Props): JSX.Element {
   const id = useId();
   const shared = { id, "aria-describedby": `${id}-help` };
+  const isRules = option.name === "rules";
   return (
     <div class="option" data-pointed={isPointedAt || undefined}>
       <label for={id} class="name">
@@ -31,12 +40,17 @@ export function OptionField({ option, value, isPointedAt, onChange }: Props): JS
           onChange={({ currentTarget }) => onChange(String(currentTarget.checked))}
         />
       )}
-      {option.kind === "number" && (
+      {isRules && (
+        <button type="button" class="link" aria-describedby={`${id}-help`} onClick={onEditRules}>
+          {value ? "Edit and prove" : "Write rules"}
+        </button>
+      )}
+      {(option.kind === "number" || (option.kind === "text" && !isRules)) && (
         // As text, a wrong value reaches the engine, which says what is wrong with it.
         <input
           {...shared}
           type="text"
-          inputMode="numeric"
+          inputMode={option.kind === "number" ? "numeric" : "text"}
           autocomplete="off"
           value={value}
           onInput={({ currentTarget }) => onChange(currentTarget.value)}

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
 import { catalog } from "../engine/workers";
+import { editRules } from "../state/dialogs";
 import { editStep, pointedAt, setSteps, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
@@ -95,6 +96,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           {pass?.options.map((option) => (
             <OptionField
               option={option}
+              onEditRules={() => editRules(index)}
               isPointedAt={pointed?.option === option.name}
               value={step.options[option.name] ?? option.default}
               onChange={(value) =>

@@ -1,12 +1,20 @@
 import { signal } from "@preact/signals";
 
-export type DialogName = "report" | "embed" | "shortcuts";
+export type DialogName = "report" | "embed" | "shortcuts" | "rules";
 
 /** The one dialog that is open. */
 export const dialog = signal<DialogName>();
 
 /** Whether the report is to reduce the shader without being asked again. */
 export const wantsReduction = signal(false);
+
+/** The step whose rules the editor shows. */
+export const editedRules = signal(0);
+
+export function editRules(step: number): void {
+  editedRules.value = step;
+  openDialog("rules");
+}
 
 export function openDialog(name: DialogName): void {
   dialog.value = name;

@@ -27,6 +27,7 @@ const WISHES: [string, (number: number) => boolean][] = [
   ["Study one of the six lowerings", (number) => number <= 6],
   ["Reach a lowering from source", (number) => number >= 32],
   ["Follow a whole pipeline", (number) => [8, 14, 22].includes(number)],
+  ["Write a pass", (number) => number === 25],
   ["See what another pass does", () => true],
 ];
 

@@ -32,9 +32,16 @@ export function moveStep(from: number, to: number): void {
 }
 
 /** Switches a pass on with its defaults, at the end unless a place is given. */
-export function addStep({ name }: PassInfo, place = work.value.steps.length): void {
+export function addStep({ name }: Pick<PassInfo, "name">, place = work.value.steps.length): void {
   const step = { pass: name, on: true, options: defaultsOf(name) };
   setSteps(work.value.steps.toSpliced(place, 0, step));
+}
+
+/** The position of the first step that applies the user's rules. One is added if there is none. */
+export function stepOfRules(): number {
+  const find = () => work.value.steps.findIndex(({ pass }) => pass === "apply_rules");
+  if (find() < 0) addStep({ name: "apply_rules" });
+  return find();
 }
 
 /**

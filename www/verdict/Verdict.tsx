@@ -8,7 +8,7 @@ import { stepName } from "../state/steps";
 import { currentSteps } from "../state/work";
 import { Icon, type IconName } from "../ui/Icon";
 import { Message } from "../ui/Message";
-import { sentence } from "../ui/words";
+import { count, sentence } from "../ui/words";
 import "./verdict.css";
 
 const ICONS: Record<Checking["state"], IconName> = {
@@ -72,7 +72,7 @@ function headline(report: Checking): string {
     case "stopped":
       return "Check stopped";
     case "noDifference":
-      return `No difference in ${report.runs.toLocaleString("en")} runs`;
+      return report.proved ? "Proved" : `No difference in ${count(report.runs)} runs`;
     case "cannotTell":
       return "Cannot tell";
     case "differs":
@@ -86,6 +86,13 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
     return (
       <p>
         <Message text={sentence(report.reason)} />
+      </p>
+    );
+  }
+  if (report.state === "noDifference" && report.proved) {
+    return (
+      <p class="quiet">
+        No difference in {count(report.runs)} runs, and none {report.proved}.
       </p>
     );
   }

@@ -31,15 +31,15 @@ impl Case {
         if let Some(other) = other {
             return Self::of_inputs(&input, Input::open_for(job, other)?, job.shader, verbose);
         }
-        let pipeline = input.pipeline(job.passes.as_deref())?;
-        let linked = input.linked.as_ref().filter(|_| job.passes.is_none() && job.shader.is_none());
+        let pipeline = input.pipeline_for(job)?;
+        let linked = input.linked.as_ref().filter(|_| job.changes_nothing());
         let sides = match linked {
             Some(&Work { view: View { shader, against, .. }, .. }) => {
                 against.map(|against| Sides { shader, against })
             }
             None if pipeline.0.is_empty() => input.sides(job.shader),
             // A `// passes:` line in one of two dumps is about that dump alone.
-            None if job.passes.is_none() && job.shader.is_none() => input.sides(None),
+            None if job.changes_nothing() => input.sides(None),
             None => None,
         };
         let read = |index| input.read(index, verbose).map(Rc::new);

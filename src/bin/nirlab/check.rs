@@ -4,6 +4,7 @@ use crate::case::Case;
 use crate::messages::{CANNOT_TELL, DIFFERS, Failure, Outcome, printable};
 use crate::run::read_inputs;
 use crate::{Comparing, Effort, output};
+use nirlab::check::PROOF_ASSUMPTIONS;
 use nirlab::playground::{Place, Problem};
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::{Locator, Severity};
@@ -21,7 +22,7 @@ pub fn check(
     let case = Case::open(job, other.as_deref(), verbose)?;
     let (subject, check) = (case.subject(job)?, effort.check()?);
     case.require_two_sides(&subject)?;
-    let checker = match &subject.pipeline {
+    let mut checker = match &subject.pipeline {
         Some(pipeline) => Checker::of_passes(subject.before, pipeline, check),
         None => {
             let promises = case.promising_passes(job)?.promises();
@@ -31,11 +32,13 @@ pub fn check(
     for message in checker.assumptions() {
         case.input.report([&Problem { severity: Severity::Note, ..Problem::error(message) }]);
     }
-    let verdict = checker.finish();
+    let verdict = checker.run_to_end();
     let is_allowed = allows_rounding && verdict.word() == "rounding";
     let mut out = output::buffered(io::stdout());
     match &verdict {
-        _ if as_json => writeln!(out, "{}", verdict_json(&verdict, is_allowed))?,
+        _ if as_json => {
+            writeln!(out, "{}", verdict_json(&verdict, is_allowed, checker.is_proved()))?
+        }
         Verdict::Differs(found) if is_allowed => {
             writeln!(out, "rounding: {}", printable(&found.message))?
         }
@@ -62,6 +65,9 @@ pub fn check(
         }
         _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
     }
+    if checker.is_proved() && !as_json {
+        writeln!(out, "Proved {PROOF_ASSUMPTIONS}.")?;
+    }
     out.flush()?;
     Ok(ExitCode::from(match verdict {
         Verdict::NoDifference { .. } => 0,
@@ -71,10 +77,10 @@ pub fn check(
     }))
 }
 
-fn verdict_json(verdict: &Verdict, is_allowed: bool) -> serde_json::Value {
+fn verdict_json(verdict: &Verdict, is_allowed: bool, is_proved: bool) -> serde_json::Value {
     match verdict {
         Verdict::NoDifference { runs, discarded } => {
-            json!({ "verdict": "no difference", "runs": runs, "discarded": discarded })
+            json!({ "verdict": "no difference", "runs": runs, "discarded": discarded, "proved": is_proved })
         }
         Verdict::CannotTell(reason) => json!({ "verdict": "cannot tell", "reason": reason }),
         Verdict::Differs(found) => json!({

@@ -161,6 +161,18 @@ impl Input {
         })
     }
 
+    /// Those passes, with the rules of `--rules`.
+    pub fn pipeline_for(&self, job: &Job) -> Result<Pipeline, Failure> {
+        let mut pipeline = self.pipeline(job.passes.as_deref())?;
+        if let Some(path) = &job.rules {
+            let (rules, _) = crate::prove::read_rules(path)?;
+            pipeline
+                .use_rules(&rules)
+                .map_err(|reason| Failure::input(path, "", &Problem::error(reason)))?;
+        }
+        Ok(pipeline)
+    }
+
     pub fn report<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) {
         problems
             .into_iter()

@@ -48,7 +48,7 @@ pub fn failed(input: &Input, job: &Job, pipeline: &Pipeline, failure: &StepFailu
 /// The job as a link holds it. If the input is a link that no flag overrides, its own view stays.
 pub fn work(input: &Input, job: &Job, pipeline: &Pipeline, view: View) -> Work {
     let linked = input.linked.clone().unwrap_or_default();
-    let is_as_linked = input.linked.is_some() && job.passes.is_none() && job.shader.is_none();
+    let is_as_linked = input.linked.is_some() && job.changes_nothing();
     let (steps, view) = if is_as_linked {
         (linked.steps, linked.view)
     } else {

@@ -14,6 +14,7 @@ mod messages;
 mod opt;
 mod output;
 mod passes;
+mod prove;
 mod reduce;
 mod report;
 mod run;
@@ -34,7 +35,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell, 70 a bug in nirlab."
+    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference or `prove` a wrong rule, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell, 70 a bug in nirlab."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -120,6 +121,17 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Judge each rewrite rule in a file: proved, tested, wrong or skipped
+    Prove {
+        /// A file of rules as in nir_opt_algebraic.py, or `-` for standard input
+        rules: String,
+        /// Print the verdict on each rule as JSON
+        #[arg(long)]
+        json: bool,
+        /// Print for each rule, in SMT-LIB, the question whether its two sides can differ
+        #[arg(long, conflicts_with = "json")]
+        smt: bool,
+    },
     /// Draw a fragment shader, after the passes, as a PNG
     Draw {
         #[command(flatten)]
@@ -193,6 +205,9 @@ struct Job {
     /// Such as 'lower_printf(max_buffer_size=64), opt_dce'; overrides the input's own passes
     #[arg(short, long, value_name = "PIPELINE")]
     passes: Option<String>,
+    /// A file of rewrite rules for `apply_rules`, which is added as the last pass if the pipeline lacks it
+    #[arg(long, value_name = "FILE")]
+    rules: Option<String>,
     /// One of several shaders in the input, counting from 1
     #[arg(long, value_name = "N")]
     shader: Option<ShaderNumber>,
@@ -205,6 +220,13 @@ struct Job {
     /// The language of a source, where neither its words nor its file's name tell
     #[arg(long, value_parser = ["glsl", "wgsl"])]
     language: Option<String>,
+}
+
+impl Job {
+    /// Whether the input's own passes and its own choice of a shader stand.
+    fn changes_nothing(&self) -> bool {
+        self.passes.is_none() && self.rules.is_none() && self.shader.is_none()
+    }
 }
 
 fn stage(word: &str) -> Result<String, String> {
@@ -249,6 +271,7 @@ fn main() -> ExitCode {
             check::check(&comparing, &effort, allow_rounding, json, verbose)
         }
         Command::Blame { log, effort, json } => blame::blame(&log, &effort, json),
+        Command::Prove { rules, json, smt } => prove::prove(&rules, json, smt),
         Command::Draw { job, inputs, size, output } => {
             draw::draw(&job, inputs.as_deref(), size as u32, &output, verbose)
         }

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
     let input = Input::open_for(job, &job.input)?;
-    let pipeline = input.pipeline(job.passes.as_deref())?;
+    let pipeline = input.pipeline_for(job)?;
     let stat = |name: &str, millis: f64, shader: &Shader| {
         if output.stats {
             messages::say(&format!("{name}\t{millis:.3}\t{}", shader.instruction_count()));

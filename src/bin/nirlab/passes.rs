@@ -2,7 +2,7 @@
 
 use crate::messages::Failure;
 use crate::output;
-use nirlab::passes::{Group, PRESETS, PassOption, Promise, Step};
+use nirlab::passes::{Group, PRESETS, PassOption, Promise, Step, Value};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -24,7 +24,7 @@ fn write_text(out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "{}\n    {}", pass.name, pass.summary)?;
             for option @ PassOption { name, default, help, .. } in pass.options {
                 let (others, dagger) = (other_choices(option), dagger(option));
-                writeln!(out, "    {name}={default}{others}{dagger}\n        {help}")?;
+                writeln!(out, "    {name}={}{others}{dagger}\n        {help}", written(*default))?;
             }
             writeln!(out)?;
         }
@@ -52,7 +52,7 @@ fn write_markdown(out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "| Option | Default | Effect |\n| --- | --- | --- |")?;
             for option @ PassOption { name, default, help, .. } in pass.options {
                 let (others, dagger) = (other_choices(option), dagger(option));
-                writeln!(out, "| `{name}`{dagger} | `{default}`{others} | {help} |")?;
+                writeln!(out, "| `{name}`{dagger} | `{}`{others} | {help} |", written(*default))?;
             }
             writeln!(out)?;
         }
@@ -65,6 +65,10 @@ fn write_markdown(out: &mut impl Write) -> io::Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn written(default: Value) -> String {
+    if default == Value::Text { r#""""#.into() } else { default.to_string() }
 }
 
 fn other_choices(option: &PassOption) -> String {

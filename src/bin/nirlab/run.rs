@@ -30,7 +30,7 @@ impl Runnable {
         inputs_path: Option<&str>,
         verbose: bool,
     ) -> Result<Self, Failure> {
-        let pipeline = input.pipeline(job.passes.as_deref())?;
+        let pipeline = input.pipeline_for(job)?;
         let linked = input.linked.as_ref().map_or("", |work| &work.run_inputs);
         let given = inputs_path.map_or_else(|| parse_inputs("<link>", linked), read_inputs)?;
         let before = Rc::new(input.read(input.shader_index(job.shader), verbose)?);

@@ -4,8 +4,8 @@ use super::{Invocation, Machine, Start, Step};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::noise::hash_text;
 use crate::interp::program::{Address, Op, usual_state};
-use crate::interp::{Key, Name, Space};
-use crate::ir::{Shape, Text, float_bits, float_value, truncate};
+use crate::interp::{Data, Element, Key, Name, Space};
+use crate::ir::{BaseType, Shape, Text, float_bits, float_value, truncate};
 use crate::semantics::{Certainty, Component, Vector};
 
 impl Machine<'_, '_> {
@@ -31,6 +31,17 @@ impl Machine<'_, '_> {
             let side = self.feed.inputs.launch.pixel.map(|[.., side]| side);
             let is_left_alone = !port.is_original || side.is_some();
             let usual = usual_state(port, side).filter(|_| is_left_alone);
+            // Time and the mouse start at zero. They are listed among the inputs, so that they can be moved.
+            if port.is_original
+                && port.initial.is_none()
+                && usual.as_ref().is_some_and(Vec::is_empty)
+            {
+                let is_float =
+                    port.variable.ty.numeric().is_some_and(|it| it.base == BaseType::Float);
+                let (size, element) = (port.bytes, Element::new(is_float, 32));
+                let zeros = Data { size, listed: size, element, ..Data::default() };
+                self.feed.inputs.data.entry(port.name.clone()).or_insert(zeros);
+            }
             self.variable_region(
                 &port.name,
                 port.bytes,

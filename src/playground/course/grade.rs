@@ -70,18 +70,22 @@ impl Exercise {
             return Err(complaint.into());
         }
         let model = self.compile(&self.start.input, &self.like)?;
-        let mut total = 0;
+        let (mut total, mut is_proved) = (0, false);
         for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
             let check = Check { inputs, ..Check::default() };
-            match Checker::of_dumps(&model, &result, &self.promise.promises(), check).finish() {
-                Verdict::NoDifference { runs, .. } => total += runs,
+            let mut checker = Checker::of_dumps(&model, &result, &self.promise.promises(), check);
+            match checker.run_to_end() {
+                Verdict::NoDifference { runs, .. } => {
+                    (total, is_proved) = (total + runs, checker.is_proved())
+                }
                 Verdict::CannotTell(reason) => {
                     return Err(format!("The checker cannot judge this: {reason}.").into());
                 }
                 Verdict::Differs(found) => return Err(self.refute(*found, &model, &result)),
             }
         }
-        Ok(format!("The checker found nothing wrong in {total} runs."))
+        let proof = if is_proved { ", and the solver has proved it for every input" } else { "" };
+        Ok(format!("The checker found nothing wrong in {total} runs{proof}."))
     }
 
     fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {

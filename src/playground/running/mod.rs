@@ -121,9 +121,10 @@ impl Workbench {
         let deadline = clock() + millis;
         loop {
             if let Some(verdict) = checker.advance() {
-                self.checker = None;
+                let is_proved = self.checker.take().is_some_and(|checker| checker.is_proved());
                 return Some(CheckReport::new(
                     self.verdict.insert(verdict),
+                    is_proved,
                     self.session.source_text(),
                 ));
             }

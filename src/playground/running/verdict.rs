@@ -15,6 +15,9 @@ pub enum CheckReport {
     NoDifference {
         runs: u32,
         discarded: u32,
+        /// If it is proved, for which inputs.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        proved: Option<&'static str>,
     },
     CannotTell {
         reason: String,
@@ -36,9 +39,13 @@ pub enum CheckReport {
 }
 
 impl CheckReport {
-    pub(super) fn new(verdict: &Verdict, source: Option<&str>) -> Self {
+    pub(super) fn new(verdict: &Verdict, is_proved: bool, source: Option<&str>) -> Self {
         match verdict {
-            &Verdict::NoDifference { runs, discarded } => Self::NoDifference { runs, discarded },
+            &Verdict::NoDifference { runs, discarded } => Self::NoDifference {
+                runs,
+                discarded,
+                proved: is_proved.then_some(crate::check::PROOF_ASSUMPTIONS),
+            },
             Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
             Verdict::Differs(found) => Self::Differs {
                 pass: found.pass,

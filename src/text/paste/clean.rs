@@ -86,12 +86,17 @@ impl<'a> Excerpt<'a> {
 /// The line that starts at `start`, and where the next one does. In a string literal or in JSON,
 /// `\n` ends a line too.
 fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
-    let bytes = paste.as_bytes();
+    let (bytes, mut keeps_escapes) = (paste.as_bytes(), None);
     for found in memchr::memchr3_iter(b'\n', b'\r', b'\\', &bytes[start..]) {
         let end = start + found;
         let length = match bytes[end..] {
             [b'\r', b'\n', ..] => 2,
-            [b'\\', b'n', ..] if !is_format_string(&paste[start..]) => 2,
+            [b'\\', b'n', ..]
+                if !*keeps_escapes
+                    .get_or_insert_with(|| own_string(&paste[start..end]).is_some()) =>
+            {
+                2
+            }
             [b'\\', ..] => continue,
             _ => 1,
         };
@@ -100,19 +105,19 @@ fn split_line(paste: &str, start: usize) -> (Range<usize>, usize) {
     (start..paste.len(), paste.len())
 }
 
-/// The one kind of line whose backslashes belong to the NIR.
-fn is_format_string(line: &str) -> bool {
-    let head = line.as_bytes().iter().take(200).take_while(|&&byte| !b"\n\\".contains(&byte));
-    memchr::memmem::find(&line.as_bytes()[..head.count()], b"decl_printf").is_some()
+/// Where a line has a string whose backslashes belong to it: that of a `decl_printf`, or a pass's rules.
+fn own_string(line: &str) -> Option<usize> {
+    let find = |bytes: &[u8], word: &str| memchr::memmem::find(bytes, word.as_bytes());
+    let head = &line.as_bytes()[..memchr::memchr(b'\\', line.as_bytes()).unwrap_or(line.len())];
+    let start = &head[..head.len().min(200)];
+    find(start, "decl_printf").or_else(|| find(start, "// passes:").and_then(|_| find(head, "=\"")))
 }
 
-/// Where the string of a `decl_printf` stands. What looks like noise in it is meant to be printed.
+/// What looks like noise in such a string is meant to be there.
 fn format_literal(line: &str) -> Range<usize> {
-    let quotes = is_format_string(line).then(|| {
-        let start = line.find("decl_printf")?;
-        Some(start + line[start..].find('"')?..line.rfind('"')?)
-    });
-    quotes.flatten().unwrap_or_default()
+    let quotes =
+        own_string(line).and_then(|start| Some(start + line[start..].find('"')?..line.rfind('"')?));
+    quotes.unwrap_or_default()
 }
 
 const HTML: [(&str, &str); 9] = [
@@ -160,7 +165,7 @@ fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
                 .find(|(entity, _)| rest.starts_with(entity))
                 .map(|(e, c)| (e.len(), *c))?,
             _ if first.is_whitespace() => (first.len_utf8(), " "),
-            _ if rest.starts_with("\\t") && !is_format_string(line) => (2, " "),
+            _ if rest.starts_with("\\t") => (2, " "),
             _ => (colour_code_length(rest)?, ""),
         };
         Some((start..start + length, replacement))

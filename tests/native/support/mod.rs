@@ -93,6 +93,9 @@ pub fn lower(pipeline: &str, input: &str) -> Lowered {
 pub fn mended(mut step: Step) -> Step {
     let fixes = step.pass.options.iter().filter(|option| option.closes_hole);
     fixes.for_each(|option| step.set(option.name, "true").unwrap());
+    if step.pass.name == "apply_rules" {
+        step.set("rules", "(('iand', a, b), ('inot', ('ior', ('inot', a), ('inot', b))))").unwrap();
+    }
     step
 }
 

@@ -1,0 +1,27 @@
+//! Proofs. The rules of `semantics/` are run on circuits in place of numbers, and a SAT solver is asked for
+//! inputs on which two circuits differ.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `circuit`, `word`, `ieee`, `real` | Gates, integers of gates, and IEEE floats of those |
+//! | `simulate`, `solver`, `smt` | Look for inputs that make a gate true, or hand that question on |
+//! | `claim`, `rule`, `witness` | What a rewrite rule claims, its verdict, and its counterexample |
+
+mod circuit;
+mod claim;
+mod ieee;
+mod real;
+mod rule;
+mod simulate;
+mod smt;
+mod solver;
+mod witness;
+mod word;
+
+pub use circuit::Circuit;
+pub use real::Real;
+pub use rule::{Effort, Judgement, Standing, judge, to_smt};
+pub use simulate::simulate;
+pub use solver::{Answer, Model, Solver};
+pub use witness::Witness;
+pub use word::Word;

@@ -1,0 +1,16 @@
+//! Rewrite rules in the tuple syntax of Mesa's `nir_opt_algebraic.py`: reading them, and applying them.
+
+mod apply;
+mod conditions;
+mod matching;
+mod option;
+mod python;
+mod read;
+mod rule;
+mod sizes;
+
+pub use apply::Rewriter;
+pub use conditions::Condition;
+pub use option::RuleOption;
+pub use read::{Entry, RuleSet};
+pub use rule::{Form, Liberties, Literal, Pattern, Rule};

@@ -1,0 +1,336 @@
+//! Makes rules of Python's tuples, and says what is wrong with those that are none.
+
+use super::python::{Script, Shape, Value, number};
+use super::sizes::{Classes, Sizes};
+use super::{Condition, Form, Liberties, Literal, Pattern, Rule, RuleOption};
+use crate::ir::{AluOp, Span, Swizzle, op_names};
+use crate::limits::{self, Exceeded};
+use crate::text::{Diagnostic, Locator};
+
+#[derive(Debug, Default)]
+pub struct RuleSet {
+    pub entries: Vec<Entry>,
+    pub errors: Vec<Diagnostic>,
+    /// How many rules Python would have to compute.
+    pub computed: usize,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub span: Span,
+    pub line: u32,
+    /// The rule, or why it is skipped.
+    pub rule: Result<Rule, String>,
+}
+
+enum Failure {
+    Mistake(Span, String),
+    Skipped(String),
+    Computed,
+}
+
+const MAX_PATTERNS: usize = 500;
+
+impl RuleSet {
+    pub fn read(text: &str) -> Self {
+        let mut set = Self::default();
+        if text.len() > limits::RULE_BYTES {
+            set.errors.push(Diagnostic::error(Span::default(), Exceeded::Rules));
+            return set;
+        }
+        let (Script { rules, is_program }, mut locator) = (Script::read(text), Locator::new(text));
+        for value in rules {
+            let (span, rule) = match value {
+                Ok(value) => (value.span, Reader::default().rule(&value, text)),
+                Err((span, message)) => {
+                    set.errors.push(Diagnostic::error(span, message));
+                    continue;
+                }
+            };
+            let rule = match rule {
+                Ok(rule) => Ok(rule),
+                Err(Failure::Computed) if is_program => {
+                    set.computed += 1;
+                    continue;
+                }
+                Err(Failure::Computed) => Err("Python would have to compute a part of it".into()),
+                Err(Failure::Skipped(reason)) => Err(reason),
+                // Another release of Mesa has other ops and sizes, and the rest of its file is still of use.
+                Err(Failure::Mistake(_, reason)) if text.contains("import nir_algebraic") => {
+                    Err(reason)
+                }
+                Err(Failure::Mistake(span, message)) => {
+                    set.errors.push(Diagnostic::error(span, message));
+                    continue;
+                }
+            };
+            set.entries.push(Entry { span, line: locator.locate(span.start).line, rule });
+        }
+        set
+    }
+
+    /// Each with its line.
+    pub fn rules(&self) -> impl Iterator<Item = (u32, &Rule)> {
+        self.entries.iter().filter_map(|entry| Some((entry.line, entry.rule.as_ref().ok()?)))
+    }
+}
+
+/// `~fadd@32(is_used_once)` or `#b@uint32(is_odd).x`, taken apart.
+struct Label<'a> {
+    marks: &'a str,
+    name: &'a str,
+    ty: &'a str,
+    bits: &'a str,
+    conditions: Vec<&'a str>,
+    swizzle: Option<&'a str>,
+}
+
+impl<'a> Label<'a> {
+    fn of(text: &'a str) -> Self {
+        let (marks, rest) =
+            text.split_at(text.len() - text.trim_start_matches(['~', '!', '#']).len());
+        let has_swizzle = |(_, letters): &(&str, &str)| {
+            !letters.is_empty() && letters.chars().all(|it| it.is_ascii_lowercase())
+        };
+        let (rest, swizzle) = rest
+            .rsplit_once('.')
+            .filter(has_swizzle)
+            .map_or((rest, None), |(rest, letters)| (rest, Some(letters)));
+        let (rest, conditions) =
+            rest.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((rest, ""));
+        let (name, size) = rest.split_once('@').unwrap_or((rest, ""));
+        let (ty, bits) = size.split_at(size.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+        let conditions =
+            conditions.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+        Self { marks, name, ty, bits, conditions, swizzle }
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    classes: Classes,
+    /// Each with its class.
+    variables: Vec<(String, usize)>,
+    is_in_replacement: bool,
+    /// The class and the place of each pattern so far.
+    patterns: Vec<(usize, Span)>,
+}
+
+impl Reader {
+    fn rule(mut self, value: &Value, text: &str) -> Result<Rule, Failure> {
+        let parts = match &value.shape {
+            Shape::Tuple(parts) if (2..=4).contains(&parts.len()) => parts,
+            Shape::Computed => return Err(Failure::Computed),
+            _ => {
+                return Err(Failure::Mistake(
+                    value.span,
+                    "a rule is `(search, replacement)`, and may have an option after those".into(),
+                ));
+            }
+        };
+        if parts[..2].iter().any(is_computed) {
+            return Err(Failure::Computed);
+        } else if !matches!(parts[0].shape, Shape::Tuple(_)) {
+            return Err(Failure::Mistake(
+                parts[0].span,
+                "the left side must be an op, as in `('iadd', a, 0)`".into(),
+            ));
+        }
+        let mut search = self.pattern(&parts[0])?;
+        let matched = self.patterns.len();
+        self.is_in_replacement = true;
+        let mut replacement = self.pattern(&parts[1])?;
+        self.classes.join(replacement.size, search.size).map_err(at(parts[1].span))?;
+
+        let mut roots = Vec::new();
+        for (position, &(class, span)) in self.patterns.iter().enumerate() {
+            let root = self.classes.root(class);
+            if !roots.contains(&root) {
+                if position >= matched && !self.classes.sizes(root).is_fixed() {
+                    return Err(Failure::Mistake(
+                        span,
+                        "nothing says what size this has; give it one, as with `@32`".into(),
+                    ));
+                }
+                roots.push(root);
+            }
+        }
+        [&mut search, &mut replacement].into_iter().for_each(|side| self.renumber(side, &roots));
+        let option = parts.get(2).and_then(|option| match &option.shape {
+            Shape::Text(condition) => Some(RuleOption::new(condition)),
+            Shape::Literal(Literal::Bool(true)) => None,
+            _ => Some(RuleOption::new(&text[option.span.range()])),
+        });
+        let mut rule = Rule {
+            liberties: search.all().iter().map(|pattern| pattern.liberties).collect(),
+            variables: self.variables.into_iter().map(|(name, _)| name).collect(),
+            classes: roots.iter().map(|&root| self.classes.sizes(root)).collect(),
+            search,
+            replacement,
+            option,
+        };
+        // Integers are never rounded.
+        if !rule.has_floats() {
+            rule.liberties = Liberties::empty();
+        }
+        Ok(rule)
+    }
+
+    fn renumber(&self, pattern: &mut Pattern, roots: &[usize]) {
+        pattern.size =
+            roots.iter().position(|&root| root == self.classes.root(pattern.size)).unwrap_or(0);
+        if let Form::Op(_, operands) = &mut pattern.form {
+            operands.iter_mut().for_each(|operand| self.renumber(operand, roots));
+        }
+    }
+
+    fn pattern(&mut self, value: &Value) -> Result<Pattern, Failure> {
+        if self.patterns.len() > MAX_PATTERNS {
+            return Err(Failure::Skipped(format!("it has over {MAX_PATTERNS} parts")));
+        }
+        let mistake = |span, message: &str| Err(Failure::Mistake(span, message.into()));
+        let (label, span, (form, size)) = match &value.shape {
+            Shape::Literal(literal) => (Label::of(""), value.span, self.literal(*literal)),
+            Shape::Text(text) | Shape::Name(text) => {
+                let label = Label::of(text);
+                let leaf = match (number(label.name), label.name) {
+                    (Some(literal), _) => self.literal(literal),
+                    (_, "True" | "False") => self.literal(Literal::Bool(label.name == "True")),
+                    _ => self.variable(label.name).map_err(at(value.span))?,
+                };
+                (label, value.span, leaf)
+            }
+            Shape::Tuple(parts) => match parts.split_first() {
+                Some((Value { shape: Shape::Text(text), span }, operands)) => {
+                    let label = Label::of(text);
+                    let op = self.op(label.name, *span, operands)?;
+                    (label, *span, op)
+                }
+                _ => {
+                    return mistake(
+                        value.span,
+                        "an expression starts with its op in quotes, as in `('iadd', a, b)`",
+                    );
+                }
+            },
+            Shape::Computed => return Err(Failure::Computed),
+        };
+        match (label.ty, label.bits) {
+            ("bool", "") => self.classes.restrict(size, Sizes::of([1])).map_err(at(span))?,
+            ("" | "int" | "uint" | "float", "") => {}
+            ("" | "int" | "uint" | "float" | "bool", "1" | "8" | "16" | "32" | "64") => {
+                self.classes.restrict(size, Sizes::of(label.bits.parse())).map_err(at(span))?
+            }
+            _ => return mistake(span, "a size is 1, 8, 16, 32 or 64, as in `@32`"),
+        }
+        let swizzle = label.swizzle.map_or(Some(Swizzle::default()), Swizzle::from_letters);
+        let width =
+            if let Form::Op(ops, _) = &form { ops[0].info().result.components } else { None };
+        let Some(swizzle) = swizzle.filter(|swizzle| swizzle.fits(width.unwrap_or(16))) else {
+            return mistake(span, "a swizzle picks components that there are, as in `a.x`");
+        };
+        let (mut liberties, mut conditions) = (Liberties::empty(), Vec::new());
+        liberties.set(Liberties::INEXACT, label.marks.contains('~'));
+        for name in label.conditions.into_iter().chain((label.ty == "bool").then_some("is_boolean"))
+        {
+            match name {
+                "nsz" => liberties |= Liberties::NO_SIGNED_ZEROS,
+                "nnan" => liberties |= Liberties::NO_NANS,
+                "ninf" => liberties |= Liberties::NO_INFINITIES,
+                "contract" => liberties |= Liberties::INEXACT,
+                "many-comm-expr" | "ignore_exact" => {}
+                _ => conditions.push(Condition::named(name)),
+            }
+        }
+        self.patterns.push((size, span));
+        let (is_constant, is_exact) = (label.marks.contains('#'), label.marks.contains('!'));
+        Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, is_exact })
+    }
+
+    fn literal(&mut self, literal: Literal) -> (Form, usize) {
+        let sizes = match literal {
+            Literal::Int(_) => Sizes::ANY,
+            Literal::Float(_) => Sizes::FLOAT,
+            Literal::Bool(_) => Sizes::of([1]),
+        };
+        (Form::Literal(literal), self.classes.add(sizes))
+    }
+
+    fn variable(&mut self, name: &str) -> Result<(Form, usize), String> {
+        if name.is_empty()
+            || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        {
+            return Err("expected a variable, as in `a`, `'#b'` or `'a@32(is_used_once)'`".into());
+        }
+        let position = match self.variables.iter().position(|(own, _)| own == name) {
+            Some(position) => position,
+            None if self.is_in_replacement => {
+                return Err(format!("`{name:.40}` is not on the left side"));
+            }
+            None => {
+                self.variables.push((name.into(), self.classes.add(Sizes::ANY)));
+                self.variables.len() - 1
+            }
+        };
+        Ok((Form::Variable(position), self.variables[position].1))
+    }
+
+    fn op(&mut self, name: &str, span: Span, values: &[Value]) -> Result<(Form, usize), Failure> {
+        let is_conversion = matches!(name.as_bytes(), [_, b'2', _]);
+        let sized = Sizes::ANY
+            .each()
+            .filter(|_| is_conversion)
+            .filter_map(|bits| AluOp::named(&format!("{name}{bits}")));
+        let ops: Vec<_> = AluOp::named(name).into_iter().chain(sized).collect();
+        let Some(info) = ops.first().map(|op| op.info()) else {
+            return Err(unknown_op(name, span));
+        };
+        if values.len() != info.operands.len() {
+            let (count, ending) =
+                (info.operands.len(), if info.operands.len() == 1 { "" } else { "s" });
+            return Err(Failure::Mistake(
+                span,
+                format!("`{name}` takes {count} operand{ending}, not {}", values.len()),
+            ));
+        }
+        let sizes = if is_conversion {
+            Sizes::of(ops.iter().filter_map(|op| op.info().result.bits))
+        } else {
+            Sizes::of_type(&info.result)
+        };
+        let size = self.classes.add(sizes);
+        let shared = if info.result.bits.is_none() { size } else { self.classes.add(Sizes::ANY) };
+        let mut operands = Vec::new();
+        for (value, ty) in values.iter().zip(info.operands) {
+            let operand = self.pattern(value)?;
+            self.classes.restrict(operand.size, Sizes::of_type(ty)).map_err(at(value.span))?;
+            if ty.bits.is_none() {
+                self.classes.join(operand.size, shared).map_err(at(value.span))?;
+            }
+            operands.push(operand);
+        }
+        Ok((Form::Op(ops, operands), size))
+    }
+}
+
+fn at(span: Span) -> impl Fn(String) -> Failure {
+    move |message| Failure::Mistake(span, message)
+}
+
+fn is_computed(value: &Value) -> bool {
+    match &value.shape {
+        Shape::Tuple(parts) => parts.iter().any(is_computed),
+        shape => matches!(shape, Shape::Computed),
+    }
+}
+
+/// A name near a known one is a typo. Any other may be an op of a later release.
+fn unknown_op(name: &str, span: Span) -> Failure {
+    let known = op_names().filter(|known| name.len() < 60 && AluOp::named(known).is_some());
+    match known.map(|known| (strsim::osa_distance(name, known), known)).min() {
+        Some((distance, known)) if distance <= 1 + name.len() / 8 => {
+            Failure::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
+        }
+        _ => Failure::Skipped(format!("nirlab does not know the op `{name:.60}`")),
+    }
+}

@@ -1,0 +1,49 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { open } from "./lab.js";
+
+const editorOf = (page) => page.getByRole("textbox", { name: "Rules" });
+const verdictsOf = (page) => page.getByRole("region", { name: "Verdicts" });
+
+test("rules are judged as they are typed, and a counterexample can be run", async ({ page }) => {
+  const lab = await open(page);
+  await lab.more("Rules…");
+  await lab.button("Start with three examples").click();
+  await expect(verdictsOf(page)).toContainText("1 proved, 2 wrong");
+  await expect(verdictsOf(page)).toContainText("proved at 8, 16, 32 and 64 bits");
+  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+
+  await editorOf(page).fill("(('iadd', a, 0), ('inegg', a)),");
+  await expect(verdictsOf(page)).toContainText("mistake");
+  await expect(editorOf(page).locator(".cm-lintRange-error")).toContainText("inegg");
+
+  await editorOf(page).fill("(('ieq', ('imul@32', a, 3), 1), False),");
+  await expect(page.getByRole("table", { name: "Counterexample" })).toContainText("0xaaaaaaab");
+  await lab.button("Run these values").click();
+  await expect(lab.editor).toContainText("0xaaaaaaab");
+  await expect(page.getByRole("tab", { name: "Run" })).toHaveAttribute("aria-selected", "true");
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("Differs");
+});
+
+test("the solver finds a wrong rule at work, and proves the mended pass, also in a link", async ({
+  page,
+  browser,
+}) => {
+  const lab = await open(page);
+  await lab.example("A pass of your own");
+  const verdict = page.getByRole("region", { name: "Verdict", exact: true });
+  await expect(verdict).toContainText("Differs after apply_rules");
+  await lab.button("Edit and prove").click();
+  await editorOf(page).fill("# <b>Eight</b>\n(('imul', a, 8), ('ishl', a, 3)),");
+  await expect(verdictsOf(page)).toContainText("1 proved");
+  await page.keyboard.press("Escape");
+  await expect(verdict).toContainText("Proved");
+  await lab.lines("after").filter({ hasText: "ishl" }).click();
+  await expect(lab.result).toContainText("the rule in line 2");
+
+  await lab.button("Share").click();
+  await expect(page).toHaveURL(/#v/);
+  const other = await (await browser.newContext()).newPage();
+  await (await open(other, page.url())).button("Edit and prove").click();
+  await expect(editorOf(other)).toContainText("# <b>Eight</b>");
+});

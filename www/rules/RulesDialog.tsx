@@ -1,0 +1,145 @@
+import { setDiagnostics } from "@codemirror/lint";
+import type { EditorView } from "@codemirror/view";
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { editedRules } from "../state/dialogs";
+import { editStep } from "../state/steps";
+import { work } from "../state/work";
+import { Dialog } from "../ui/Dialog";
+import { Message } from "../ui/Message";
+import { count, counted } from "../ui/words";
+import type { Place, RuleList } from "../wasm/workbench";
+import { rulesEditor } from "./editor";
+import { hasFailed, judgeAll, list, stopJudging, verdicts } from "./judging";
+import { RuleRow } from "./RuleRow";
+import "./rules.css";
+
+const EXAMPLES = `# A shift is cheaper than a multiplication.
+(('imul', a, '#b(is_pos_power_of_two)'), ('ishl', a, ('find_lsb', b))),
+# Is three times a number ever 1?
+(('ieq', ('imul', a, 3), 1), False),
+# Does adding zero change a float?
+(('fadd', a, 0.0), a),
+`;
+
+/** Of a longer list, only the rules that need a look are shown. */
+const SHOWN = 200;
+
+function setRules(rules: string): void {
+  const { options } = work.value.steps[editedRules.value] ?? {};
+  editStep(editedRules.value, { options: { ...options, rules } });
+  void judgeAll(rules);
+}
+
+export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>()];
+  const read = list.value;
+  useLayoutEffect(() => {
+    const text = work.value.steps[editedRules.value]?.options.rules ?? "";
+    const view = rulesEditor(parent.current ?? document.body, text, setRules);
+    editor.current = view;
+    void judgeAll(view.state.doc.toString());
+    view.focus();
+    return () => {
+      stopJudging();
+      view.destroy();
+    };
+  }, []);
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || read?.text !== view.state.doc.toString()) return;
+    const diagnostics = read.problems.flatMap(({ place, message }) =>
+      place ? [{ ...place, severity: "error" as const, message: message.replaceAll("`", "") }] : [],
+    );
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }, [read]);
+  const reveal = ({ from }: Place) => {
+    const anchor = Math.min(from, editor.current?.state.doc.length ?? 0);
+    editor.current?.dispatch({ selection: { anchor }, scrollIntoView: true });
+    editor.current?.focus();
+  };
+  const addExamples = () => editor.current?.dispatch({ changes: { from: 0, insert: EXAMPLES } });
+  return (
+    <Dialog title="Rules" onClose={onClose}>
+      <p class="quiet">
+        Write them as in Mesa's <code>nir_opt_algebraic.py</code>, or paste that file. Each is
+        judged at every size that it allows, with denormals kept and any NaN equal to any NaN.
+      </p>
+      <div class="rules">
+        <div class="editor rules-editor" ref={parent} />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard */}
+        <section class="rule-list" aria-label="Verdicts" tabIndex={0}>
+          {hasFailed.value && (
+            <p class="banner error">
+              The prover stopped, or could not be loaded. Your rules are kept.
+            </p>
+          )}
+          {read && <Verdicts read={read} reveal={reveal} />}
+          {read?.text.trim() === "" && (
+            <button type="button" class="button" onClick={addExamples}>
+              Start with three examples
+            </button>
+          )}
+        </section>
+      </div>
+    </Dialog>
+  );
+}
+
+function Verdicts({
+  read,
+  reveal,
+}: {
+  read: RuleList;
+  reveal: (place: Place) => void;
+}): JSX.Element {
+  const standingOf = ({ key }: { key: string }) =>
+    verdicts.value.get(key)?.judgement.verdict ?? "waiting";
+  const having = (standing: string) => read.rules.filter((rule) => standingOf(rule) === standing);
+  const counts = ["proved", "tested", "wrong", "skipped", "waiting"]
+    .filter((standing) => having(standing).length > 0)
+    .map((standing) => `${count(having(standing).length)} ${standing}`);
+  const isLong = read.rules.length > SHOWN;
+  const shown = isLong
+    ? ["wrong", "skipped", "tested"].flatMap(having).slice(0, SHOWN)
+    : read.rules;
+  return (
+    <>
+      <h3 aria-live="polite">{counts.join(", ") || "No rules yet"}</h3>
+      {read.computed > 0 && (
+        <p class="quiet">Python would have to compute {counted(read.computed, "more rule")}.</p>
+      )}
+      {isLong && (
+        <p class="quiet">
+          At most {SHOWN} of those that are not proved are listed, the wrong ones first.
+        </p>
+      )}
+      <ul>
+        {read.problems.map(({ place, message }) => (
+          <li class="rule" data-standing="wrong">
+            <button
+              type="button"
+              class="link"
+              disabled={!place}
+              onClick={() => place && reveal(place)}
+            >
+              {place?.line}
+            </button>
+            <p class="standing">
+              <span>
+                <b>mistake</b>: <Message text={message} />
+              </span>
+            </p>
+          </li>
+        ))}
+        {shown.map((rule) => (
+          <RuleRow
+            rule={rule}
+            verdict={verdicts.value.get(rule.key)}
+            onReveal={() => reveal(rule.place)}
+          />
+        ))}
+      </ul>
+    </>
+  );
+}
