@@ -167,6 +167,30 @@ async function source() {
   await page.close();
 }
 
+/** The key closes the rule's last bracket. */
+async function rules() {
+  const page = await browser.openPage();
+  await page.getByRole("button", { name: "More", exact: true }).click();
+  await page.getByRole("button", { name: "Rules…" }).click();
+  const times = [];
+  for (const name of ["right.txt", "wrong.txt"]) {
+    for (const rule of read(`tests/data/rules/${name}`).trim().split("\n")) {
+      await page.getByRole("textbox", { name: "Rules" }).fill(rule.slice(0, rule.lastIndexOf(")")));
+      await page.locator(".rule", { hasText: "mistake" }).waitFor();
+      times.push(
+        await browser.timeKey(
+          page,
+          ")",
+          ".rule-list",
+          name === "right.txt" ? "1 proved" : "1 wrong",
+        ),
+      );
+    }
+  }
+  report("Last key to the verdict on a rule", `${browser.median(times).toFixed(0)} ms`);
+  await page.close();
+}
+
 async function blame() {
   const page = await browser.openPage();
   await openFile(page, longLog());
@@ -209,6 +233,7 @@ try {
   await verdict();
   await source();
   await picture();
+  await rules();
   await blame();
   await hourOfEdits();
 } finally {

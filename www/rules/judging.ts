@@ -8,7 +8,7 @@ import type { RuleList, RuleVerdict } from "../wasm/workbench";
 /** The solver has a budget of its own, which takes a few seconds at most. */
 const PATIENCE_MS = 60_000;
 /** A rule that is half typed is not worth the solver's time. */
-const PAUSE_MS = 150;
+const PAUSE_MS = 40;
 
 const start = () =>
   new Supervisor<ProveApi>(
