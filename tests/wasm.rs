@@ -26,7 +26,7 @@ fn text(value: &JsValue, path: &str) -> String {
 fn answer(input: &str, pass: &str, options: &str) -> JsValue {
     let mut playground = Playground::new();
     playground.append(input);
-    playground.load(&Function::new_no_args("")).unwrap();
+    playground.load(&Function::new_no_args(""), JsValue::UNDEFINED).unwrap();
     let request = format!(
         r#"{{ "steps": [{{ "pass": "{pass}", "on": true, "options": {{ {options} }} }}],
               "view": {{ "shader": 0, "unified": false, "unfolded": false }} }}"#

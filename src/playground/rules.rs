@@ -43,7 +43,7 @@ impl RuleBook {
         let mut locator = Locator::new(text);
         let listed = |Entry { span, rule, .. }: &Entry| ListedRule {
             place: Place::of(&mut locator, *span),
-            formula: rule.as_ref().map(|rule| rule.sides().join(" → ")).unwrap_or_default(),
+            formula: rule.as_ref().map(ToString::to_string).unwrap_or_default(),
             key: format!("{rule:?}"),
         };
         RuleList {

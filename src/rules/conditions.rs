@@ -4,7 +4,7 @@
 use crate::ir::{AluOp, BaseType, Instr, Shader, Src};
 use crate::semantics::{Domain, Float, Integer, Plain, Rounding, Whole};
 
-#[derive(Clone, Debug, PartialEq, strum::EnumString)]
+#[derive(Clone, Debug, PartialEq, strum::EnumString, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub enum Condition {
     IsUsedOnce,

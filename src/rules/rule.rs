@@ -247,6 +247,29 @@ impl Rule {
     }
 }
 
+/// As in `udiv(a, b) → ushr(a, find_lsb(b)), if is_pos_power_of_two(b)`.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        use Liberties as L;
+        let liberties = [
+            (L::INEXACT, "inexact"),
+            (L::NO_SIGNED_ZEROS, "nsz"),
+            (L::NO_NANS, "nnan"),
+            (L::NO_INFINITIES, "ninf"),
+        ];
+        write!(f, "{}", self.sides().join(" → "))?;
+        for (_, word) in liberties.iter().filter(|(liberty, _)| self.liberties.contains(*liberty)) {
+            write!(f, ", {word}")?;
+        }
+        for pattern in self.search.all() {
+            for condition in &pattern.conditions {
+                write!(f, ", if {condition}({})", self.show(pattern))?;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -1,21 +1,10 @@
 // The WebAssembly module, through the npm package's functions, against the native command line.
 
-import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import * as nirlab from "../../npm/index.js";
-import { output } from "../../scripts/shell.mjs";
 import { data, dataPath } from "./lab.js";
-
-const metadata = JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"]));
-
-/** `cargo test` has built it. */
-const native = (args, input) =>
-  spawnSync(`${metadata.target_directory}/debug/nirlab`, args, {
-    input,
-    encoding: "utf8",
-    maxBuffer: 1 << 30,
-  }).stdout;
+import { native } from "./native.js";
 
 const namesIn = (folder, ending) =>
   readdirSync(dataPath(folder), { recursive: true })

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "@playwright/test";
 import { data, dataPath, expectAccessible, file, open } from "./lab.js";
+import { native } from "./native.js";
 
 const FREXP = `// passes: lower_frexp
 #version 450
@@ -120,11 +120,7 @@ test("a SPIR-V file opens, and comes back from saved work and from a link", asyn
 });
 
 test("a link from the command line opens without a warning, also in an embed", async ({ page }) => {
-  const command = ["run", "--quiet", "--", "link", "-", "--base", "./"];
-  const link = execFileSync("cargo", command, {
-    input: data("runs/collatz.comp"),
-    encoding: "utf8",
-  }).trim();
+  const link = native(["link", "-", "--base", "./"], data("runs/collatz.comp")).trim();
   const lab = await open(page, link);
   await expect(lab.result).toContainText("label: SPIR-V");
   await expect(page.getByText("another result")).toHaveCount(0);

@@ -214,6 +214,12 @@ fn rules_travel_in_a_pipeline_a_link_and_a_reproducer() {
 }
 
 #[test]
+fn a_verdict_shows_what_the_rule_assumes() {
+    let output = nirlab(&["prove", "-"], "(('fadd(nsz)', 'a(is_finite)', 0.0), a)");
+    assert_has(&output.out, &["fadd(a, 0.0) → a, nsz, if is_finite(a)", "proved"]);
+}
+
+#[test]
 fn each_power_of_two_is_tried() {
     let divided = |op| {
         judged(&format!("(('{op}', a, '#b(is_pos_power_of_two)'), ('ushr', a, ('find_lsb', b)))"))

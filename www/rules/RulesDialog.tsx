@@ -32,7 +32,7 @@ function setRules(rules: string): void {
 }
 
 export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>()];
+  const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>(null)];
   const read = list.value;
   useLayoutEffect(() => {
     const text = work.value.steps[editedRules.value]?.options.rules ?? "";

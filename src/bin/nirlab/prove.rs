@@ -78,7 +78,7 @@ pub fn prove(path: &str, as_json: bool, as_smt: bool) -> Outcome {
 
 fn write_text(out: &mut impl Write, set: &RuleSet, judgements: &[Judgement]) -> io::Result<()> {
     for (entry, judgement) in set.entries.iter().zip(judgements) {
-        let sides = entry.rule.as_ref().map(|rule| rule.sides().join(" → ") + "\n    ");
+        let sides = entry.rule.as_ref().map(|rule| printable(&rule.to_string()) + "\n    ");
         writeln!(
             out,
             "line {}: {}{}",
