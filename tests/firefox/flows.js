@@ -16,7 +16,7 @@ const browser = await puppeteer.launch({
 after(() => Promise.all([browser.close(), server.close()]));
 
 /** A page in a profile of its own. */
-async function open(t, address = server.resolvedUrls.local[0]) {
+async function open(t, address = `${server.resolvedUrls.local[0]}?first=1-printf`) {
   const context = await browser.createBrowserContext();
   const page = await context.newPage();
   const errors = [];
