@@ -80,7 +80,7 @@ async function expectPage(cwd, [program = "", ...args], path, text) {
 
 const FILE_SERVER = ["python3", "-u", "-m", "http.server", "--bind", "127.0.0.1", "0"];
 /** The first screen shows this once both WebAssembly modules have run. */
-const VERDICT = "Differs after lower_printf";
+const VERDICT = "No difference in";
 
 /** @param {string[]} source */
 function installCommand(source) {
