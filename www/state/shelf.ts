@@ -28,8 +28,8 @@ async function connect() {
 }
 
 const connection = connect();
-// Each use deals with the failure.
-connection.catch(() => {});
+// The last visit may have ended before it could tidy. Each other use deals with a failure itself.
+tidy(KEPT_UNCHANGED).catch(() => {});
 
 /** This visit's pieces. They are at hand for Back even when the database has failed. */
 const recent = new Map<string, Piece>();
