@@ -2,7 +2,7 @@
 
 use super::hashes::{own_hash, shown_operands};
 use super::{Matching, sequence};
-use crate::ir::{InstrId, Item, Shader, Src};
+use crate::ir::{InstrId, Item, Kind, Shader, Src};
 use la_arena::ArenaMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +132,12 @@ impl<'a> Changes<'a> {
     fn is_edited(&self, id: InstrId) -> bool {
         let Some(earlier) = self.matching.earlier(id) else { return false };
         let (old, new) = (&self.before[earlier], &self.after[id]);
+        // Between two dumps, a mark is only a view that one of them happens to have.
+        let is_marked_anew = old.divergent != new.divergent
+            || matches!(new.kind, Kind::Loop { .. }) && old.kind != new.kind;
+        if self.matching.shares_ids && is_marked_anew {
+            return true;
+        }
         // A deref's line also shows the value of a constant index.
         let is_plainly_same = self.matching.shares_ids
             && old.kind == new.kind

@@ -1,7 +1,8 @@
 //! What a shader and its driver agree on, and the dump does not spell out. Both sides of a comparison
 //! must run under the same conventions.
 
-use super::program::{Action, Crossing, IdKind, Program, Scope};
+use super::program::{Action, IdKind, Program, Scope};
+use crate::ir::Crossing;
 use crate::ir::{Access, AluOp, IntrinsicOp, Operation, Packing, Shader, Storage};
 use crate::limits;
 use crate::passes::Promise;

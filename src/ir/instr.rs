@@ -1,8 +1,8 @@
 //! Instructions.
 
 use super::{
-    AccessFlags, Addressing, AluFlags, AluOp, Deref, Effect, Indices, IntrinsicOp, Kind, Operation,
-    Src,
+    AccessFlags, Addressing, AluFlags, AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Kind,
+    Operation, Src,
 };
 use smallvec::SmallVec;
 use std::fmt;
@@ -190,6 +190,12 @@ impl Instr {
     #[inline]
     pub fn is_phi(&self) -> bool {
         matches!(self.kind, Kind::Phi(_))
+    }
+
+    /// A phi's operands, each with the block that it arrives from.
+    pub(crate) fn incoming(&self) -> impl Iterator<Item = (BlockId, Src)> {
+        let blocks = if let Kind::Phi(blocks) = &self.kind { &blocks[..] } else { &[] };
+        blocks.iter().copied().zip(self.srcs.iter().copied())
     }
 
     /// Whether its own access flags say so. Its variable may be volatile too.

@@ -7,6 +7,7 @@ mod by_name;
 mod cfg;
 mod constant;
 mod control_flow;
+mod crossing;
 mod data_flow;
 mod deref;
 mod dominance;
@@ -69,6 +70,7 @@ pub(crate) use {
     cfg::Cfg,
     constant::smallest_normal,
     control_flow::edit_function,
+    crossing::{Among, Crossing, Source},
     data_flow::DataFlow,
     deref::MAX_DEREF_DEPTH,
     dominance::{DominatorTree, Dominators},

@@ -188,6 +188,11 @@ impl IntrinsicOp {
 }
 
 impl TexOp {
+    /// Whether it picks a level of detail from how the coordinates change across the quad.
+    pub fn takes_derivatives(self) -> bool {
+        matches!(self, Self::Tex | Self::Txb | Self::Lod)
+    }
+
     /// Whether its coordinates are integers that count texels.
     pub fn is_fetch(self) -> bool {
         use TexOp::*;

@@ -139,6 +139,11 @@ impl Shader {
         defined.rev().map(|(position, function)| (&*function.name, position)).collect()
     }
 
+    /// The phis that these items start with, after the label of their block.
+    pub(crate) fn leading_phis(&self, items: &[Item]) -> impl Iterator<Item = InstrId> {
+        items.iter().skip(1).map_while(|item| item.node().filter(|&id| self[id].is_phi()))
+    }
+
     pub fn instruction_count(&self) -> usize {
         self.bodies().flat_map(Body::instrs).count()
     }

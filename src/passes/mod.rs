@@ -3,11 +3,15 @@
 mod apply_rules;
 mod cleanup;
 mod common;
+mod convert_from_ssa;
+mod divergence_analysis;
 mod inline_functions;
 mod lower_alu_to_scalar;
 mod lower_amul;
 mod lower_explicit_io;
 mod lower_frexp;
+mod lower_idiv;
+mod lower_int64;
 mod lower_io;
 mod lower_printf;
 mod lower_returns;
@@ -22,7 +26,12 @@ mod opt_copy_prop;
 mod opt_cse;
 mod opt_dce;
 mod opt_dead_cf;
+mod opt_idiv_const;
+mod opt_licm;
+mod opt_loop_unroll;
+mod opt_peephole_select;
 mod opt_remove_phis;
+mod opt_sink;
 mod options;
 mod pipeline;
 mod presets;
@@ -60,6 +69,12 @@ pub static PASSES: &[&Pass] = &[
     &lower_robust_buffer_access::PASS,
     &lower_robust_image_access::PASS,
     &lower_alu_to_scalar::PASS,
+    &opt_loop_unroll::PASS,
+    &opt_peephole_select::PASS,
+    &opt_licm::PASS,
+    &opt_idiv_const::PASS,
+    &lower_int64::PASS,
+    &lower_idiv::PASS,
     &apply_rules::PASS,
     &opt_copy_prop::PASS,
     &opt_remove_phis::PASS,
@@ -70,6 +85,9 @@ pub static PASSES: &[&Pass] = &[
     &opt_dce::PASS,
     &remove_dead_variables::PASS,
     &cleanup::PASS,
+    &opt_sink::PASS,
+    &divergence_analysis::PASS,
+    &convert_from_ssa::PASS,
 ];
 
 /// How passes are listed, in this order.
@@ -79,7 +97,9 @@ pub enum Group {
     /// The six that follow an algorithm as Mesa published it, holes included.
     Published,
     Lowerings,
+    Optimizations,
     CleanUp,
+    BackEnd,
     Own,
 }
 
@@ -100,20 +120,35 @@ pub struct Pass {
 impl Pass {
     #[doc(hidden)]
     pub fn group(&self) -> Group {
-        match self.name.strip_prefix("lower_") {
-            Some(
-                "printf" | "io" | "frexp" | "amul" | "robust_buffer_access" | "robust_image_access",
-            ) => Group::Published,
-            Some(_) => Group::Lowerings,
-            None if self.name == "inline_functions" => Group::Lowerings,
-            None if self.name == "apply_rules" => Group::Own,
-            None => Group::CleanUp,
+        match self.name {
+            "lower_printf"
+            | "lower_io"
+            | "lower_frexp"
+            | "lower_amul"
+            | "lower_robust_buffer_access"
+            | "lower_robust_image_access" => Group::Published,
+            "opt_loop_unroll"
+            | "opt_peephole_select"
+            | "opt_licm"
+            | "opt_sink"
+            | "opt_idiv_const" => Group::Optimizations,
+            "divergence_analysis" | "convert_from_ssa" => Group::BackEnd,
+            "apply_rules" => Group::Own,
+            name if name.starts_with("lower_") || name == "inline_functions" => Group::Lowerings,
+            _ => Group::CleanUp,
         }
     }
 }
 
 impl Group {
-    pub const ALL: [Self; 4] = [Self::Published, Self::Lowerings, Self::CleanUp, Self::Own];
+    pub const ALL: [Self; 6] = [
+        Self::Published,
+        Self::Lowerings,
+        Self::Optimizations,
+        Self::CleanUp,
+        Self::BackEnd,
+        Self::Own,
+    ];
 
     pub fn passes(self) -> impl Iterator<Item = &'static Pass> {
         PASSES.iter().copied().filter(move |pass| pass.group() == self)
@@ -123,7 +158,9 @@ impl Group {
         match self {
             Self::Published => "The six lowerings",
             Self::Lowerings => "More lowerings",
+            Self::Optimizations => "Optimizations",
             Self::CleanUp => "Clean-up",
+            Self::BackEnd => "Toward the machine",
             Self::Own => "Your own",
         }
     }

@@ -6,6 +6,7 @@
 //! ```
 //! The earlier one must have run on every path to the later one: its block must dominate.
 
+use super::common::motion::is_repeatable;
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use hashbrown::hash_table::{Entry, HashTable};
@@ -98,31 +99,6 @@ impl Available {
         *earlier = here;
         None
     }
-}
-
-/// Whether its value depends on nothing but its operands.
-fn is_repeatable(shader: &Shader, instr: &Instr) -> bool {
-    if !instr.has_value() || shader.has_side_effects(instr) {
-        return false;
-    }
-    match instr.intrinsic_op() {
-        Some(IntrinsicOp::LoadDeref) if is_read_only(shader, instr) => true,
-        Some(op) if op.info().effect == Effect::Reads => {
-            instr.indices().access().contains(AccessFlags::REORDERABLE)
-        }
-        _ => true,
-    }
-}
-
-fn is_read_only(shader: &Shader, load: &Instr) -> bool {
-    use Storage::*;
-    let pointer = load.srcs.first().and_then(|src| shader[src.value].deref());
-    pointer.is_some_and(|pointer| match pointer.storage() {
-        ShaderIn | Uniform | Ubo | Constant | PushConst => true,
-        // `gl_HelperInvocation` changes when the invocation is demoted.
-        System => load.shape().bits > 1,
-        _ => false,
-    })
 }
 
 fn is_commutative(instr: &Instr) -> bool {

@@ -4,8 +4,9 @@ use super::lane::truth;
 use super::registers::{Registers, below, each};
 use super::wave::Wave;
 use super::{Machine, Value};
-use crate::interp::program::{Among, Crossing, Op, Operand, Source};
+use crate::interp::program::{Op, Operand};
 use crate::ir::{AluOp, Shape, float_bits, truncate};
+use crate::ir::{Among, Crossing, Source};
 use crate::semantics::lanes::Mask;
 use crate::semantics::{Component, Meaning, Vector};
 

@@ -1,8 +1,9 @@
 //! What an instruction does, in the machine's terms. Numbers called `operand` count its operands.
 
-use super::{Barrier, Crossing, Opaque, Sampling};
+use super::{Barrier, Opaque, Sampling};
 use crate::interp::pointer::Pointer;
 use crate::interp::{Name, Space};
+use crate::ir::Crossing;
 use crate::ir::{AluOp, ImageGeometry, IntrinsicOp, Numeric, Packing, Text, Type, VarId};
 use crate::semantics::lanes::Kernel;
 use crate::semantics::{Meaning, Vector};

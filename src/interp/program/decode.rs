@@ -5,7 +5,7 @@ use super::action::{Action, Address, Alu, IdKind, ImageQuery, Offset, Printf, Up
 use super::interface::Interface;
 use super::interpolation;
 use super::memory_map::{Initializers, MemoryMap};
-use super::{Crossing, Opaque, Sampling};
+use super::{Opaque, Sampling};
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::*;

@@ -1,7 +1,7 @@
 //! A shader made ready to run: each instruction's meaning looked up, and each value given a register.
 
 mod action;
-mod crossing;
+mod barrier;
 mod decode;
 mod forwarding;
 mod interface;
@@ -16,7 +16,7 @@ mod stage;
 mod variables;
 
 pub use action::*;
-pub use crossing::{Among, Barrier, Crossing, Memories, Scope, Source};
+pub use barrier::{Barrier, Memories, Scope};
 pub use decode::NO_MEANING;
 pub use forwarding::{Piece, default_block_name, usual_state};
 pub use interface::Slot;

@@ -107,7 +107,7 @@ impl Sampling {
 
     /// Whether its level of detail comes from the neighbours in the quad.
     pub fn has_implicit_level(&self) -> bool {
-        matches!(self.op, TexOp::Tex | TexOp::Txb | TexOp::Lod)
+        self.op.takes_derivatives()
     }
 }
 

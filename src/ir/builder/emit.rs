@@ -2,6 +2,7 @@
 
 use crate::ir::AluOp::*;
 use crate::ir::*;
+use crate::limits::{self, Exceeded};
 use std::sync::Arc;
 
 impl Builder<'_> {
@@ -69,6 +70,24 @@ impl Builder<'_> {
     pub fn op_imm(&mut self, op: AluOp, src: Src, value: i64) -> Src {
         let constant = self.int(self.shape(src).bits, value);
         self.op(op, [src, constant])
+    }
+
+    /// A shift by a constant. Its count has 32 bits, whatever the size of the value.
+    pub(crate) fn shift(&mut self, op: AluOp, src: Src, count: u32) -> Src {
+        if count == 0 {
+            return src;
+        }
+        let count = self.int(32, count.into());
+        self.op(op, [src, count])
+    }
+
+    /// Fails once a pass that makes many instructions of one has made more than nirlab could read back.
+    pub(crate) fn check_size(&mut self) -> Result<(), Refusal> {
+        if self.body.items.len() <= limits::INSTRUCTIONS {
+            return Ok(());
+        }
+        self.journal.exceeded = Some(Exceeded::Instructions);
+        Err(Exceeded::Instructions.to_string())
     }
 
     /// A vector of these scalars.

@@ -5,6 +5,7 @@
 //! braces go. Afterwards each phi has an operand for each predecessor, and each use has a value that is
 //! defined on every path to it.
 
+mod jumps;
 mod region;
 mod repair;
 mod sweep;
@@ -26,8 +27,10 @@ pub struct Editor<'a> {
     pub shader: &'a mut Shader,
     journal: &'a mut Journal,
     body: Body,
-    /// What goes, and why. With an arm, only the braces and the other arm go.
-    cuts: FxHashMap<InstrId, (Option<Arm>, &'static str)>,
+    /// What goes, and why. Of an `if` or loop, the code in either arm may stay.
+    cuts: FxHashMap<InstrId, ([bool; 2], &'static str)>,
+    /// The instructions that are to stand in front of an item, and no longer where they are.
+    arrivals: FxHashMap<Item, Vec<InstrId>>,
     insertions: FxHashMap<InstrId, Region>,
     /// What is inserted after an `if` or loop.
     trailers: FxHashMap<InstrId, Region>,
@@ -69,6 +72,7 @@ pub fn edit_function(
         body,
         cuts,
         insertions,
+        arrivals: FxHashMap::default(),
         trailers: FxHashMap::default(),
         originals,
         original_blocks,
@@ -90,13 +94,25 @@ impl Editor<'_> {
 
     /// Removes an instruction, or an `if` or loop with all in it. Its values become undefined.
     pub fn remove(&mut self, id: InstrId, reason: &'static str) {
-        self.cuts.insert(id, (None, reason));
+        self.cuts.insert(id, ([false; 2], reason));
     }
 
     /// Replaces an `if` by one of its arms, or a loop by one round. That loop's own jumps go: one that
     /// is always taken ends the round, and the others are not taken.
     pub fn inline(&mut self, id: InstrId, arm: Arm, reason: &'static str) {
-        self.cuts.insert(id, (Some(arm), reason));
+        let is_loop = self.shader[id].kind != Kind::If;
+        self.cuts.insert(id, ([arm == Arm::First, arm == Arm::Second || is_loop], reason));
+    }
+
+    /// Replaces an `if` by both of its arms, one after the other. The pass sees to the phis after it.
+    pub(crate) fn inline_both(&mut self, id: InstrId, reason: &'static str) {
+        self.cuts.insert(id, ([true; 2], reason));
+    }
+
+    /// Moves an instruction, or places a new one, in front of where an item stands now. No path changes,
+    /// so nothing is repaired: its operands must be defined there.
+    pub(crate) fn put_before(&mut self, place: Item, id: InstrId) {
+        self.arrivals.entry(place).or_default().push(id);
     }
 
     /// Splits a block in front of an instruction, `if` or loop, and puts code there. Edits apply within
@@ -149,6 +165,9 @@ impl Editor<'_> {
     }
 
     fn finish(&mut self) {
+        if !self.arrivals.is_empty() {
+            self.move_instructions();
+        }
         if self.cuts.is_empty() && !self.has_new_paths && !self.removes_unreachable {
             return;
         }
@@ -159,6 +178,17 @@ impl Editor<'_> {
         }
     }
 
+    fn move_instructions(&mut self) {
+        let moved: FxHashSet<_> = self.arrivals.values().flatten().copied().collect();
+        for item in std::mem::take(&mut self.body.items) {
+            let arrivals = self.arrivals.remove(&item).unwrap_or_default();
+            self.body.items.extend(arrivals.into_iter().map(Item::Instr));
+            if !item.node().is_some_and(|id| moved.contains(&id)) {
+                self.body.items.push(item);
+            }
+        }
+    }
+
     /// The operand that a phi gets from a block that was merged from these pieces.
     fn operand_from(&self, operands: &FxHashMap<BlockId, Src>, pieces: &[BlockId]) -> Option<Src> {
         let lineage = |&piece: &BlockId| {
@@ -166,10 +196,4 @@ impl Editor<'_> {
         };
         pieces.iter().rev().flat_map(lineage).find_map(|block| operands.get(&block).copied())
     }
-}
-
-/// A phi's operands, by the blocks that they arrive from.
-fn phi_operands(phi: &Instr) -> FxHashMap<BlockId, Src> {
-    let Kind::Phi(blocks) = &phi.kind else { return FxHashMap::default() };
-    blocks.iter().copied().zip(phi.srcs.iter().copied()).collect()
 }

@@ -127,7 +127,8 @@ impl Editor<'_> {
         block
     }
 
-    fn add(&mut self, mut instr: Instr, origin: InstrId) -> InstrId {
+    /// A new instruction, which has yet to be placed.
+    pub(crate) fn add(&mut self, mut instr: Instr, origin: InstrId) -> InstrId {
         if instr.has_value() {
             instr.number = self.body.take_number();
         }

@@ -1,7 +1,7 @@
 //! Makes a function valid again after its control flow has changed.
 
+use super::Editor;
 use super::sweep::Swept;
-use super::{Editor, phi_operands};
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,7 +59,8 @@ impl Editor<'_> {
             let Some(phi) = item.node().filter(|&id| self.shader[id].is_phi()) else { continue };
             let predecessors: Vec<_> =
                 cfg.predecessors[blocks - 1].iter().map(|&from| cfg.blocks[from]).collect();
-            let (operands, mut srcs) = (phi_operands(&self.shader[phi]), smallvec::SmallVec::new());
+            let (operands, mut srcs) =
+                (self.shader[phi].incoming().collect(), smallvec::SmallVec::new());
             for block in &predecessors {
                 let src = self.operand_from(&operands, &swept.pieces[block]);
                 srcs.push(

@@ -1,6 +1,6 @@
 //! Copies the items that stay, and merges the blocks that no brace separates any more.
 
-use super::{Arm, Editor, phi_operands};
+use super::Editor;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -131,7 +131,8 @@ impl Sweep<'_, '_> {
         let (_, earlier @ [_, ..]) = self.swept.pieces.get(&self.block?)?.split_last()? else {
             return None;
         };
-        let Some(src) = self.editor.operand_from(&phi_operands(&self.editor.shader[id]), earlier)
+        let Some(src) =
+            self.editor.operand_from(&self.editor.shader[id].incoming().collect(), earlier)
         else {
             return Some("removed: none of the paths into it is left");
         };
@@ -173,11 +174,7 @@ impl Sweep<'_, '_> {
         let (keeps, reason) = match cut {
             _ if !self.is_reached => ([false; 2], self.reason_here()),
             None => ([true; 2], UNREACHABLE),
-            Some((arm, reason)) => (
-                [Arm::First, Arm::Second]
-                    .map(|own| arm == Some(own) || is_loop && arm == Some(Arm::First)),
-                reason,
-            ),
+            Some(cut) => cut,
         };
         let has_braces = self.is_reached && cut.is_none();
         if !has_braces {

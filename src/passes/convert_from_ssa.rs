@@ -1,0 +1,190 @@
+//! No machine has phis. So each gets a register, and each block that leads to it ends with a copy:
+//!
+//! ```text
+//! b1: …                           becomes    b1: …; @store_reg (%a, r)
+//! b2: …                                      b2: …; @store_reg (%b, r)
+//! b3: %p = phi b1: %a, b2: %b                b3: %q = fneg (@load_reg (r))
+//!     %q = fneg %p
+//! ```
+//! The phis of a block take their values at once, so those copies are parallel. Done one by one, `a = b;
+//! b = a` would lose `a`: that is the swap problem. The order here is from Boissinot and others,
+//! "Revisiting Out-of-SSA Translation".
+//!
+//! The lost-copy problem is a copy that also runs on the way out of a loop, and overwrites a value that is
+//! still wanted. Here a copy stands after the last `break`, on the way back alone.
+
+use super::common::{has_any, refuses_fragment};
+use super::{Options, Pass, PassOption, Promise};
+use crate::ir::IntrinsicOp::{DeclReg, LoadReg, StoreReg};
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+pub static PASS: Pass = Pass {
+    name: "convert_from_ssa",
+    summary: "Replaces phis by registers and copies.",
+    looks_for: "phi",
+    options: &[LOAD_ONCE],
+    applies: |shader| has_any(shader, Instr::is_phi),
+    run,
+    promise: |_| Promise::SameBits,
+};
+
+const LOAD_ONCE: PassOption = PassOption::flag(
+    "load_once",
+    false,
+    "Reads each register once, where its phi stood. The copies then need no order, but each value takes two places.",
+);
+
+/// A phi, and the value that it gets from some block.
+type Assignment = (InstrId, InstrId);
+
+struct Converter<'e, 'a> {
+    editor: &'e mut Editor<'a>,
+    /// The `decl_reg` of each phi.
+    registers: FxHashMap<InstrId, Src>,
+    loads_once: bool,
+}
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    edit_control_flow(shader, journal, |editor| {
+        if !refuses_fragment(editor, Instr::is_phi) {
+            let loads_once = options.is_on(&LOAD_ONCE);
+            Converter { editor, registers: FxHashMap::default(), loads_once }.convert();
+        }
+    });
+}
+
+impl Converter<'_, '_> {
+    fn convert(&mut self) {
+        let items = self.editor.body().items.clone();
+        let phis: Vec<_> =
+            self.editor.body().instrs().filter(|&id| self.editor.shader[id].is_phi()).collect();
+        let mut copies: FxHashMap<BlockId, Vec<Assignment>> = FxHashMap::default();
+        for &phi in &phis {
+            self.declare(phi, items[1]);
+            for (block, Src { value, .. }) in self.editor.shader[phi].incoming() {
+                if value != phi && self.editor.shader[value].kind != Kind::Undef {
+                    copies.entry(block).or_default().push((phi, value));
+                }
+            }
+        }
+        let mut pending = Vec::new();
+        for item in items {
+            let instr = item.node().map(|id| &self.editor.shader[id]);
+            let ends_block =
+                item.is_brace() || instr.is_some_and(|it| matches!(it.kind, Kind::Jump(_)));
+            if let Some(id) = item.node().filter(|id| !self.registers.contains_key(id)) {
+                self.load_operands(id, item);
+            }
+            if ends_block {
+                self.copy_in_parallel(std::mem::take(&mut pending), item);
+            } else if let Item::Block(block) = item {
+                pending = copies.remove(&block).unwrap_or_default();
+            }
+        }
+        for phi in phis {
+            if self.loads_once {
+                self.editor.remark("each path has left its value in the register");
+                let instr = self.editor.change(phi);
+                instr.kind = Kind::Intrinsic(LoadReg, load_indices());
+                instr.srcs = [self.registers[&phi]].into_iter().collect();
+            } else {
+                self.editor
+                    .remove(phi, "removed: its value lives in a register, which each path sets");
+            }
+        }
+    }
+
+    fn declare(&mut self, phi: InstrId, place: Item) {
+        let Shape { bits, components } = self.editor.shader[phi].shape();
+        let indices = Indices::new(format!(
+            "num_components={components}, num_array_elems=0, bit_size={bits}, divergent=1"
+        ));
+        self.editor.remark(format!("the register for %{}", self.editor.shader[phi].number));
+        let register =
+            self.add(phi, place, Kind::Intrinsic(DeclReg, indices), &[], Shape::scalar(32));
+        self.registers.insert(phi, register.into());
+    }
+
+    fn load_operands(&mut self, user: InstrId, place: Item) {
+        let mut loaded = FxHashMap::default();
+        for operand in 0..self.editor.shader[user].srcs.len() {
+            let value = self.editor.shader[user].srcs[operand].value;
+            if self.is_in_register(value) {
+                self.editor.remark("what the phi gave is now read from its register");
+                let load = *loaded.entry(value).or_insert_with(|| self.read(value, place));
+                self.editor.change(user).srcs[operand].value = load;
+            }
+        }
+    }
+
+    /// A register is written only when no copy that is left reads it. If all are still read, the copies
+    /// form a cycle, and one value is set aside to break it.
+    fn copy_in_parallel(&mut self, copies: Vec<Assignment>, place: Item) {
+        let mut readers: FxHashMap<InstrId, usize> = FxHashMap::default();
+        for &(_, source) in copies.iter().filter(|(_, source)| self.is_in_register(*source)) {
+            *readers.entry(source).or_default() += 1;
+        }
+        let (mut blocked, mut ready): (Vec<_>, Vec<_>) =
+            copies.iter().rev().map(|&(phi, _)| phi).partition(|phi| readers.contains_key(phi));
+        let mut sources: FxHashMap<_, _> = copies.into_iter().collect();
+        let mut set_aside = FxHashMap::default();
+        while let Some(phi) = ready.pop().or_else(|| blocked.pop()) {
+            let Some(source) = sources.remove(&phi) else { continue };
+            if readers.get(&phi).is_some_and(|&count| count > 0) {
+                self.editor.remark(
+                    "these copies form a cycle, so one value is set aside before it is overwritten",
+                );
+                set_aside.insert(phi, self.read(phi, place));
+            }
+            self.editor.remark(
+                "sets the phi's register on this path, once no other copy needs its old value",
+            );
+            let value = set_aside.get(&source).copied().unwrap_or_else(|| self.read(source, place));
+            self.write(phi, value, place);
+            if let Some(count) = readers.get_mut(&source) {
+                *count -= 1;
+                ready.extend((*count == 0).then_some(source));
+            }
+        }
+    }
+
+    fn is_in_register(&self, value: InstrId) -> bool {
+        !self.loads_once && self.registers.contains_key(&value)
+    }
+
+    fn read(&mut self, value: InstrId, place: Item) -> InstrId {
+        if !self.is_in_register(value) {
+            return value;
+        }
+        let (register, shape) = (self.registers[&value], self.editor.shader[value].shape());
+        self.add(value, place, Kind::Intrinsic(LoadReg, load_indices()), &[register], shape)
+    }
+
+    fn write(&mut self, phi: InstrId, value: InstrId, place: Item) {
+        let mask = mask_letters(u32::MAX, self.editor.shader[phi].shape().components);
+        let kind = Kind::Intrinsic(
+            StoreReg,
+            Indices::new(format!("base=0, wrmask={mask}, legacy_fsat=0")),
+        );
+        self.add(phi, place, kind, &[value.into(), self.registers[&phi]], Shape::new(0, 0));
+    }
+
+    fn add(
+        &mut self,
+        origin: InstrId,
+        place: Item,
+        kind: Kind,
+        srcs: &[Src],
+        shape: Shape,
+    ) -> InstrId {
+        let span = self.editor.shader[origin].span;
+        let id = self.editor.add(Instr { shape, span, ..Instr::new(kind, srcs) }, origin);
+        self.editor.put_before(place, id);
+        id
+    }
+}
+
+fn load_indices() -> Indices {
+    Indices::new("base=0, legacy_fabs=0, legacy_fneg=0")
+}

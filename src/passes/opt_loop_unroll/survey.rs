@@ -1,0 +1,113 @@
+//! The parts of each loop that matter for unrolling it.
+
+use super::trip_count::Round;
+use crate::ir::*;
+use crate::passes::common::is_loop;
+
+pub struct Loop {
+    pub id: InstrId,
+    /// Its position among the function's items.
+    pub start: usize,
+    /// In instructions.
+    pub size: usize,
+    /// Whether any path leads into a second round.
+    pub repeats: bool,
+    pub carried: Vec<Carried>,
+    /// The ALU instructions that stand in no inner `if` or loop.
+    pub arithmetic: Vec<InstrId>,
+    /// The `if`s that every round gets to, with the arm that ends in a `break`.
+    pub exits: Vec<(InstrId, Arm)>,
+    pub has_continue_construct: bool,
+    pub has_early_continue: bool,
+    pub final_continue: Option<InstrId>,
+    /// Whether an exit is the last thing in it, as in a `do … while`.
+    tests_last: bool,
+}
+
+/// A value that one round hands to the next.
+pub struct Carried {
+    pub phi: InstrId,
+    pub initial: Src,
+    pub next: Src,
+}
+
+impl Loop {
+    /// The last of the rounds counts only if it gets through the whole body.
+    pub fn trip_count(&self, rounds: &[Round]) -> usize {
+        let last_test = rounds.last().and_then(|round| round.last());
+        rounds.len() - usize::from(!self.tests_last || last_test != self.exits.last())
+    }
+}
+
+/// In the order in which they end, so that an inner loop comes before the one around it.
+pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
+    let cfg = Cfg::of(shader, body);
+    let tree = DominatorTree::of(&cfg);
+    // The loops around this place, each with the `if`s that are open in it.
+    let mut open: Vec<(Loop, Vec<(InstrId, Arm)>)> = Vec::new();
+    let (mut loops, mut blocks) = (Vec::new(), 0);
+    for (position, &item) in body.items.iter().enumerate() {
+        match (item, open.last_mut()) {
+            (Item::Block(_), _) => blocks += 1,
+            (Item::Open(id), _) if is_loop(&shader[id]) => {
+                let is_way_back = |&from: &usize| from >= blocks && tree.parents[from].is_some();
+                let phis = shader.leading_phis(&body.items[position + 1..]);
+                let the_loop = Loop {
+                    id,
+                    start: position,
+                    size: 0,
+                    repeats: cfg.predecessors[blocks].iter().any(is_way_back),
+                    carried: phis
+                        .filter_map(|phi| carried(shader, phi, cfg.blocks[blocks - 1]))
+                        .collect(),
+                    arithmetic: Vec::new(),
+                    exits: Vec::new(),
+                    has_continue_construct: false,
+                    has_early_continue: false,
+                    final_continue: None,
+                    tests_last: false,
+                };
+                open.push((the_loop, Vec::new()));
+            }
+            (Item::Open(id), Some((_, ifs))) => ifs.push((id, Arm::First)),
+            (Item::Else(_), Some((the_loop, ifs))) => match ifs.last_mut() {
+                Some((_, arm)) => *arm = Arm::Second,
+                None => the_loop.has_continue_construct = true,
+            },
+            (Item::Instr(id), Some((the_loop, ifs))) => note(shader, id, the_loop, ifs),
+            (Item::Close(_), Some((_, ifs))) if !ifs.is_empty() => _ = ifs.pop(),
+            (Item::Close(_), _) => {
+                let Some((the_loop, _)) = open.pop() else { continue };
+                if let Some((outer, _)) = open.last_mut() {
+                    outer.size += the_loop.size;
+                }
+                loops.push(the_loop);
+            }
+            _ => {}
+        }
+    }
+    loops
+}
+
+fn carried(shader: &Shader, phi: InstrId, entry: BlockId) -> Option<Carried> {
+    let (_, initial) = shader[phi].incoming().find(|&(block, _)| block == entry)?;
+    let (_, next) = shader[phi].incoming().find(|&(block, _)| block != entry)?;
+    Some(Carried { phi, initial, next })
+}
+
+fn note(shader: &Shader, id: InstrId, the_loop: &mut Loop, ifs: &[(InstrId, Arm)]) {
+    the_loop.size += 1;
+    the_loop.tests_last &= matches!(shader[id].kind, Kind::Jump(_));
+    // A `continue` skips the tests between it and the continue construct.
+    let is_in_every_round = !the_loop.has_early_continue || the_loop.has_continue_construct;
+    match (&shader[id].kind, ifs) {
+        (Kind::Alu(..), []) => the_loop.arithmetic.push(id),
+        (Kind::Jump(Jump::Break), &[exit]) if is_in_every_round => {
+            the_loop.exits.push(exit);
+            the_loop.tests_last = true;
+        }
+        (Kind::Jump(Jump::Continue), []) => the_loop.final_continue = Some(id),
+        (Kind::Jump(Jump::Continue), _) => the_loop.has_early_continue = true,
+        _ => {}
+    }
+}
