@@ -107,6 +107,53 @@ pub fn constant_ifs(instructions: usize) -> String {
     )
 }
 
+/// Short loops one after the other, with work for each textbook pass.
+pub fn loops(instructions: usize) -> String {
+    const LOOP: &str = "\
+        block b#1:
+        32 %#01 = imul %2, %2
+        loop {
+            block b#2:
+            32 %#02 = phi b#1: %0, b#8: %#11
+            1 %#03 = ult %1, %#02
+            if %#03 {
+                block b#3:
+                break
+            }
+            block b#5:
+            32 %#04 = udiv %2, %3
+            1 %#05 = ult %#04, %#02
+            if %#05 {
+                block b#6:
+                64 %#06 = u2u64 %#02
+                64 %#07 = iadd %#06, %#06
+                32 %#08 = u2u32 %#07
+            } else {
+                block b#7:
+            }
+            block b#8:
+            32 %#09 = phi b#6: %#08, b#7: %#04
+            @store_shared (%#09, %0) (base=0, wrmask=x)
+            32 %#11 = iadd %#02, %1
+        }
+        1 %#12 = ult %2, %3
+        if %#12 {
+            @store_shared (%#01, %0) (base=0, wrmask=x)
+        }
+    ";
+    format!(
+        "impl main {{
+            32 %0 = load_const (0x0)
+            32 %1 = load_const (0x1)
+            32 %2 = @load_local_invocation_index
+            32 %3 = load_const (0x7)
+            1 %4 = load_const (true)
+            if %4 {{\n}}
+            {}}}",
+        numbered(LOOP, instructions / 14)
+    )
+}
+
 /// Copies of a text, with the number of each in the place of `#`.
 fn numbered(text: &str, copies: usize) -> String {
     (1..=copies).map(|n| text.replace('#', &n.to_string())).collect()

@@ -5,7 +5,7 @@
 
 mod generated;
 
-use generated::{IMAGE, PRINTF, constant_ifs, front_end, many_buffers, repeated};
+use generated::{IMAGE, PRINTF, constant_ifs, front_end, loops, many_buffers, repeated};
 use mimalloc::MiMalloc;
 use nirlab::diff::LineDiff;
 use nirlab::ir::{Shader, validate};
@@ -183,7 +183,7 @@ fn report_passes(real: &[String], generated: [String; 2]) {
         let input = if pass.name == "cleanup" { &lowered } else { &generated };
         println!("| {} | {} | {} |", pass.name, cells(&step, &real), cells(&step, input));
         generated.iter_mut().for_each(|shader| drop(step.run(shader)));
-        if pass.group() != Group::CleanUp {
+        if matches!(pass.group(), Group::Published | Group::Lowerings) {
             lowered.clone_from(&generated);
         }
     }
@@ -211,6 +211,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("\n| Shader | Passes | Instructions | Cost |\n{}|", "| --- ".repeat(4));
     report_shape("many buffers", many_buffers, &"lower_explicit_io, lower_amul".parse()?);
     report_shape("constant ifs", constant_ifs, &"cleanup".parse()?);
+    for pass in [Group::Optimizations, Group::BackEnd].into_iter().flat_map(Group::passes) {
+        report_shape("loops", loops, &pass.name.parse()?);
+    }
+    for pass in ["lower_idiv", "lower_int64"] {
+        report_shape("loops", loops, &pass.parse()?);
+    }
     report_passes(&real, [10_000, 100_000].map(front_end));
     Ok(())
 }

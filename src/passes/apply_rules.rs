@@ -34,7 +34,7 @@ const OPTIONS: PassOption = PassOption::text(
     "The driver's options that are set, such as lower_fsub, for the rules that ask for one.",
 );
 
-/// Mesa's own rules settle within ten rounds.
+/// Rules that still fit after so many rounds are taken to undo each other.
 const MAX_ROUNDS: usize = 40;
 /// A shader may grow by this factor, and by this many instructions more.
 const MAX_GROWTH: (usize, usize) = (10, 10_000);
@@ -71,10 +71,11 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
         // A loop of several rules shows one of them in each round.
         let looping: BTreeSet<_> = used[used.len() / 2..].iter().flatten().copied().collect();
         let rounds = used.len();
-        journal.warn(
-            None,
-            format!("stopped after {rounds} rounds: there is no end to {}", named(&looping)),
-        );
+        let cause = match rounds {
+            MAX_ROUNDS => "there is no end to",
+            _ => "the shader keeps growing, and there may be no end to",
+        };
+        journal.warn(None, format!("stopped after {rounds} rounds: {cause} {}", named(&looping)));
     }
 }
 

@@ -25,14 +25,14 @@ pub static PRESETS: &[Preset] = &[
         why: "Unrolling makes indices constant, which frees more variables, and turns early returns into ifs that can become bcsels. The one inexact rule is Mesa's too: it may change the sign of a zero.",
         passes: "lower_returns, inline_functions, lower_var_copies, lower_vars_to_ssa, lower_system_values, cleanup, \
                  lower_vars_to_ssa, opt_loop_unroll, cleanup, lower_vars_to_ssa, lower_alu_to_scalar, cleanup, \
-                 apply_rules(rules=\"(('~fadd', a, 0.0), a),\"), opt_peephole_select, opt_licm, cleanup",
+                 apply_rules(rules=\"(('~fadd', a, 0.0), a),\"), opt_peephole_select, lower_alu_to_scalar, opt_licm, cleanup",
     },
     Preset {
         name: "to_machine",
         title: "From source to the machine",
         why: "Division is lowered once its constants are known, and before lower_int64 splits what that makes. Phis go last, since every other pass needs SSA.",
         passes: "from_source, opt_loop_unroll, cleanup, lower_vars_to_ssa, lower_alu_to_scalar, cleanup, \
-                 opt_idiv_const, lower_int64, lower_idiv, opt_peephole_select, opt_licm, cleanup, opt_sink, convert_from_ssa",
+                 opt_idiv_const, lower_int64, lower_idiv, opt_peephole_select, lower_alu_to_scalar, opt_licm, cleanup, opt_sink, convert_from_ssa",
     },
     Preset {
         name: "opencl_kernel",

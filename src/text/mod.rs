@@ -21,6 +21,8 @@ pub use print::{Listing, print, renumber};
 #[doc(hidden)]
 pub use paste::Contents;
 
+#[cfg(feature = "source")]
+pub(crate) use syntax::is_qualifier;
 pub(crate) use {
     diagnostic::Cause,
     paste::{Entry, Indexer},

@@ -1,6 +1,7 @@
 //! `nirlab draw`, against the pictures of llvmpipe.
 
 use crate::cli::nirlab;
+use crate::passes::promises::exact_passes;
 use crate::running::saved;
 use crate::support::*;
 use std::fs::File;
@@ -14,18 +15,23 @@ pub fn pixels(path: &str) -> Vec<[u8; 4]> {
     bytes.as_chunks().0.to_vec()
 }
 
+/// `name` is a file in `tests/data/pictures`.
+pub fn assert_draws_llvmpipes_picture(name: &str, passes: &str) {
+    let drawn = saved(&format!("where {name} goes after {passes}"));
+    let output = nirlab(&["draw", name, "-p", passes, "--size", "64", "-o", &drawn], "");
+    assert_eq!(output.status, 0, "{}", output.err);
+    let stem = name.rsplit('/').next().unwrap().split('.').next().unwrap();
+    let expected = pixels(&path(&format!("tests/data/pictures/{stem}.png")));
+    let is_close = |(a, b): &([u8; 4], &[u8; 4])| (0..4).all(|at| a[at].abs_diff(b[at]) <= 3);
+    let close = pixels(&drawn).into_iter().zip(&expected).filter(is_close).count();
+    assert!(100 * close >= 98 * 64 * 64, "{name} after `{passes}`: {close} pixels agree");
+}
+
 #[test]
-fn pictures_agree_with_llvmpipe_also_after_cleanup() {
-    let drawn = saved("where a picture goes");
-    for (name, _) in files("tests/data/pictures", ".nir") {
-        let expected = pixels(&format!("{}.png", name.rsplitn(3, '.').last().unwrap()));
-        for passes in ["", "cleanup"] {
-            let output = nirlab(&["draw", &name, "-p", passes, "--size", "64", "-o", &drawn], "");
-            assert_eq!(output.status, 0, "{}", output.err);
-            let is_close =
-                |(a, b): &([u8; 4], &[u8; 4])| (0..4).all(|at| a[at].abs_diff(b[at]) <= 3);
-            let close = pixels(&drawn).into_iter().zip(&expected).filter(is_close).count();
-            assert!(100 * close >= 98 * 64 * 64, "{name} after `{passes}`: {close} pixels agree");
+fn pictures_agree_with_llvmpipe_also_after_passes_in_any_order() {
+    for (seed, (name, _)) in files("tests/data/pictures", ".nir").into_iter().enumerate() {
+        for passes in ["", "cleanup", &exact_passes(seed)] {
+            assert_draws_llvmpipes_picture(&name, passes);
         }
     }
 }

@@ -12,10 +12,10 @@ export function Contents({ lessons }: { lessons: CourseLesson[] }): JSX.Element 
   return (
     <main class="contents">
       <div>
-        <h2>Lowering, one pass at a time</h2>
+        <h2>A compiler, one pass at a time</h2>
         <p>
           A GPU lacks much that a shader takes for granted, and its compiler makes up the
-          difference. Each lesson follows one real pass, and ends in an exercise that is checked by
+          difference. Each lesson follows real passes, and ends in an exercise that is checked by
           running it. You need one course on compilers, and nothing about GPUs.
         </p>
         {problems.map((problem) => (

@@ -1,5 +1,6 @@
 // The two ways to bring a pass into the list.
 
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { catalog } from "../engine/workers";
 import { answered } from "../state/results";
@@ -18,6 +19,12 @@ function grouped(isWanted: (pass: PassInfo) => boolean): [string, PassInfo[]][] 
     .filter(([, members]) => members.length > 0);
 }
 
+/** Whether the pass's name, summary or group has each of the words. */
+function matches({ name, summary, group }: PassInfo, search: string): boolean {
+  const text = `nir_${name} ${summary} ${group}`.toLowerCase();
+  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+}
+
 /** Any pass, at the end of the list. */
 export function AddMenu(): JSX.Element {
   return (
@@ -34,13 +41,33 @@ export function AddMenu(): JSX.Element {
   );
 }
 
-/** The passes that are not in the list. Each goes in at its usual place. */
+/** The passes that are not in the list or, during a search, all that it finds. Each goes in at its usual place. */
 export function Shelves(): JSX.Element {
   const steps = currentSteps.value;
   const applicable = answered.value?.answer.applicable ?? [];
+  const search = useSignal("");
+  const isSearching = search.value.trim() !== "";
+  const shelves = grouped((pass) =>
+    isSearching ? matches(pass, search.value) : steps.every((step) => step.pass !== pass.name),
+  );
   return (
     <>
-      {grouped(({ name }) => steps.every(({ pass }) => pass !== name)).map(([title, passes]) => (
+      <div class="pass-search">
+        <input
+          type="search"
+          aria-label="Find a pass"
+          placeholder="Find a pass by its name or its job"
+          autocomplete="off"
+          value={search.value}
+          onInput={({ currentTarget }) => {
+            search.value = currentTarget.value;
+          }}
+        />
+        <p class="quiet" aria-live="polite">
+          {isSearching && shelves.length === 0 && "No pass has these words."}
+        </p>
+      </div>
+      {shelves.map(([title, passes]) => (
         <div class="shelf">
           <h3>{title}</h3>
           {passes.map((pass) => {
@@ -64,7 +91,7 @@ export function Shelves(): JSX.Element {
   );
 }
 
-/** After the last pass that usually comes before it. The chip goes, so the focus follows the pass. */
+/** After the last pass that usually comes before it. The chip may go, so the focus follows the pass. */
 function insert(pass: PassInfo): void {
   const rank = (name: string) => catalog.value?.passes.findIndex((pass) => pass.name === name) ?? 0;
   const place = currentSteps.value.findLastIndex((step) => rank(step.pass) < rank(pass.name)) + 1;

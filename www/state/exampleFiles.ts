@@ -25,8 +25,9 @@ export const EXAMPLES: Example[] = Object.entries(files)
 const WISHES: [string, (number: number) => boolean][] = [
   ["Start from a shader", (number) => [0, 30, 31].includes(number)],
   ["Study one of the six lowerings", (number) => number <= 6],
-  ["Reach a lowering from source", (number) => number >= 32],
+  ["Reach a lowering from source", (number) => number >= 32 && number < 40],
   ["Follow a whole pipeline", (number) => [8, 14, 22].includes(number)],
+  ["Study a textbook pass", (number) => number >= 40],
   ["Write a pass", (number) => number === 25],
   ["See what another pass does", () => true],
 ];

@@ -3,6 +3,7 @@
 use super::trip_count::Round;
 use crate::ir::*;
 use crate::passes::common::is_loop;
+use rustc_hash::FxHashMap;
 
 pub struct Loop {
     pub id: InstrId,
@@ -13,8 +14,10 @@ pub struct Loop {
     /// Whether any path leads into a second round.
     pub repeats: bool,
     pub carried: Vec<Carried>,
-    /// The ALU instructions that stand in no inner `if` or loop.
+    /// The ALU instructions that stand in no inner `if` or loop, and the phis after those `if`s.
     pub arithmetic: Vec<InstrId>,
+    /// For each of those phis, the condition and what each arm gives. `a && b` may be one.
+    pub choices: FxHashMap<InstrId, [InstrId; 3]>,
     /// The `if`s that every round gets to, with the arm that ends in a `break`.
     pub exits: Vec<(InstrId, Arm)>,
     pub has_continue_construct: bool,
@@ -45,7 +48,7 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
     let tree = DominatorTree::of(&cfg);
     // The loops around this place, each with the `if`s that are open in it.
     let mut open: Vec<(Loop, Vec<(InstrId, Arm)>)> = Vec::new();
-    let (mut loops, mut blocks) = (Vec::new(), 0);
+    let (mut loops, mut blocks, mut first_arm_ends) = (Vec::new(), 0, FxHashMap::default());
     for (position, &item) in body.items.iter().enumerate() {
         match (item, open.last_mut()) {
             (Item::Block(_), _) => blocks += 1,
@@ -61,6 +64,7 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
                         .filter_map(|phi| carried(shader, phi, cfg.blocks[blocks - 1]))
                         .collect(),
                     arithmetic: Vec::new(),
+                    choices: FxHashMap::default(),
                     exits: Vec::new(),
                     has_continue_construct: false,
                     has_early_continue: false,
@@ -70,12 +74,29 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
                 open.push((the_loop, Vec::new()));
             }
             (Item::Open(id), Some((_, ifs))) => ifs.push((id, Arm::First)),
-            (Item::Else(_), Some((the_loop, ifs))) => match ifs.last_mut() {
-                Some((_, arm)) => *arm = Arm::Second,
+            (Item::Else(id), Some((the_loop, ifs))) => match ifs.last_mut() {
+                Some((_, arm)) => {
+                    *arm = Arm::Second;
+                    first_arm_ends.insert(id, cfg.blocks[blocks - 1]);
+                }
                 None => the_loop.has_continue_construct = true,
             },
             (Item::Instr(id), Some((the_loop, ifs))) => note(shader, id, the_loop, ifs),
-            (Item::Close(_), Some((_, ifs))) if !ifs.is_empty() => _ = ifs.pop(),
+            (Item::Close(id), Some((the_loop, ifs))) if !ifs.is_empty() => {
+                ifs.pop();
+                for phi in
+                    shader.leading_phis(&body.items[position + 1..]).filter(|_| ifs.is_empty())
+                {
+                    if let Some([first, second]) =
+                        first_arm_ends.get(&id).and_then(|&end| sides(shader, phi, end))
+                    {
+                        the_loop.arithmetic.push(phi);
+                        the_loop
+                            .choices
+                            .insert(phi, [shader[id].srcs[0], first, second].map(|src| src.value));
+                    }
+                }
+            }
             (Item::Close(_), _) => {
                 let Some((the_loop, _)) = open.pop() else { continue };
                 if let Some((outer, _)) = open.last_mut() {
@@ -90,9 +111,14 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
 }
 
 fn carried(shader: &Shader, phi: InstrId, entry: BlockId) -> Option<Carried> {
-    let (_, initial) = shader[phi].incoming().find(|&(block, _)| block == entry)?;
-    let (_, next) = shader[phi].incoming().find(|&(block, _)| block != entry)?;
-    Some(Carried { phi, initial, next })
+    sides(shader, phi, entry).map(|[initial, next]| Carried { phi, initial, next })
+}
+
+/// What a phi gets from this block, and what from another.
+fn sides(shader: &Shader, phi: InstrId, first: BlockId) -> Option<[Src; 2]> {
+    let from =
+        |is_first: bool| shader[phi].incoming().find(|&(block, _)| (block == first) == is_first);
+    Some([from(true)?.1, from(false)?.1])
 }
 
 fn note(shader: &Shader, id: InstrId, the_loop: &mut Loop, ifs: &[(InstrId, Arm)]) {

@@ -39,7 +39,7 @@ impl Constants {
         let has_ended = loop {
             self.start_round(shader, the_loop, rounds.is_empty());
             let counts = the_loop.carried.iter().any(|it| self.values.contains_key(&it.phi));
-            deciding.iter().for_each(|&id| self.compute(shader, id));
+            self.compute_all(shader, the_loop, &deciding);
             let (round, ends) = self.test_exits(shader, the_loop);
             rounds.push(round);
             if ends || !counts || rounds.len() > horizon {
@@ -48,7 +48,7 @@ impl Constants {
         };
         // Outside the loop, nothing is known of what changes in it.
         the_loop.carried.iter().for_each(|it| _ = self.values.remove(&it.phi));
-        deciding.iter().for_each(|&id| self.compute(shader, id));
+        self.compute_all(shader, the_loop, &deciding);
         match rounds.last() {
             _ if has_ended => Ok(rounds),
             Some(last) if !last.is_empty() && rounds.len() > horizon => {
@@ -66,7 +66,7 @@ impl Constants {
         let sources = the_loop.carried.iter().map(|it| if is_first { it.initial } else { it.next });
         let values: Vec<_> = sources.map(|src| self.get(shader, src.value).to_vec()).collect();
         for (carried, value) in the_loop.carried.iter().zip(values) {
-            self.set(carried.phi, Some(value).filter(|value| !value.is_empty()));
+            self.set(carried.phi, Some(value));
         }
     }
 
@@ -90,10 +90,22 @@ impl Constants {
     }
 
     fn set(&mut self, id: InstrId, value: Option<Vec<u64>>) {
-        match value {
+        match value.filter(|value| !value.is_empty()) {
             Some(value) => self.values.insert(id, value),
             None => self.values.remove(&id),
         };
+    }
+
+    fn compute_all(&mut self, shader: &Shader, the_loop: &Loop, arithmetic: &[InstrId]) {
+        for &id in arithmetic {
+            let Some(&[condition, first, second]) = the_loop.choices.get(&id) else {
+                self.compute(shader, id);
+                continue;
+            };
+            let chosen =
+                self.get(shader, condition).first().map(|&it| if it != 0 { first } else { second });
+            self.set(id, chosen.map(|value| self.get(shader, value).to_vec()));
+        }
     }
 
     /// One operand can be enough: `i < 8 && x` is false for a large `i`.
@@ -111,9 +123,9 @@ fn deciding_arithmetic(shader: &Shader, the_loop: &Loop) -> Vec<InstrId> {
     let mut unseen: FxHashSet<_> = the_loop.arithmetic.iter().copied().chain(phis).collect();
     let mut waiting: Vec<_> = the_loop.exits.iter().map(|&(exit, _)| exit).collect();
     while let Some(id) = waiting.pop() {
-        waiting.extend(
-            shader[id].srcs.iter().map(|src| src.value).filter(|value| unseen.remove(value)),
-        );
+        let condition = the_loop.choices.get(&id).map(|[condition, ..]| *condition);
+        let operands = shader[id].srcs.iter().map(|src| src.value).chain(condition);
+        waiting.extend(operands.filter(|value| unseen.remove(value)));
     }
     the_loop.arithmetic.iter().copied().filter(|id| !unseen.contains(id)).collect()
 }

@@ -69,7 +69,7 @@ impl Exercise {
         {
             return Err(complaint.into());
         }
-        let model = self.compile(&self.start.input, &self.like)?;
+        let model = self.compile_state(&self.start.input, &self.like, 0)?;
         let (mut total, mut is_proved) = (0, false);
         for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
             let check = Check { inputs, ..Check::default() };
@@ -145,12 +145,21 @@ impl Exercise {
     }
 
     fn compile(&self, input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
+        self.compile_state(input, passes, usize::MAX)
+    }
+
+    fn compile_state(
+        &self,
+        input: &str,
+        passes: &Pipeline,
+        state: usize,
+    ) -> Result<Rc<Shader>, String> {
         let compiled = self
             .sources
             .iter()
             .find(|(text, _)| text == input)
             .map(|(_, compiled)| compiled.clone());
-        super::compile(input, compiled, passes)
+        super::compile_state(input, compiled, passes, state)
             .map_err(|error| format!("The shader has an error: {error}."))
     }
 

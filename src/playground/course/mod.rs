@@ -37,19 +37,35 @@ fn inputs(json: &str) -> Result<crate::run::Inputs, String> {
     json.parse().map_err(|error: crate::run::InputsError| error.message)
 }
 
-/// The shader after the passes, or else what is wrong.
+/// The shader after the passes, or else what is wrong. Of a log, that is the last state.
 fn compile(
     input: &str,
     compiled: Option<Compiled>,
     passes: &Pipeline,
 ) -> Result<Rc<Shader>, String> {
+    compile_state(input, compiled, passes, usize::MAX)
+}
+
+fn compile_state(
+    input: &str,
+    compiled: Option<Compiled>,
+    passes: &Pipeline,
+    state: usize,
+) -> Result<Rc<Shader>, String> {
     let mut session = Session::new(|| 0.0);
     session.load_compiled(input.into(), compiled, |_| {});
-    if session.language().is_none() && session.contents.entries.len() > 1 {
+    let later = session
+        .contents
+        .entries
+        .get(1..)
+        .filter(|_| session.language().is_none())
+        .unwrap_or_default();
+    if later.iter().any(|entry| entry.label.is_none() || entry.previous.is_none()) {
         return Err("it reads as several shaders, as when a value's number is used twice".into());
     }
-    let result = session.result(0, passes);
-    let loaded = session.select(0);
+    let shader = state.min(later.len());
+    let result = session.result(shader, passes);
+    let loaded = session.select(shader);
     result.ok_or_else(|| match loaded.problems.first().filter(|_| loaded.shader.is_none()) {
         Some(Problem { message, place: Some(place), .. }) => {
             format!("line {}: {message}", place.line)

@@ -1,7 +1,7 @@
 //! What a step of a lesson puts into the playground.
 
 use super::{compile, inputs, pipeline, settings};
-use crate::playground::{StepSetting, Work};
+use crate::playground::{Session, StepSetting, Work};
 use crate::reproducer::{Tab, View};
 use crate::source::Language;
 use serde::Serialize;
@@ -47,6 +47,7 @@ impl Scene {
                 ("panel", "input") => self.shows_input = true,
                 ("panel", "passes") => self.shows_passes = true,
                 ("panel", "verdict") => (self.shows_passes, self.shows_verdict) = (true, true),
+                ("state", number) => self.choose_state(number)?,
                 ("off", pass) => self.switch_off(pass)?,
                 (key, value) => return Err(format!("`{key}: {value}` is no setting of a scene")),
             }
@@ -70,6 +71,17 @@ impl Scene {
             return Err(format!("the shader has no `{old}` to replace"));
         }
         self.work.input = self.work.input.replace(old, new);
+        Ok(())
+    }
+
+    /// Shows the step of a log that leads to this state, counting from 1.
+    fn choose_state(&mut self, number: &str) -> Result<(), String> {
+        let mut session = Session::new(|| 0.0);
+        session.load(self.work.input.clone(), |_| {});
+        let shader = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        let sides = shader.and_then(|shader| session.sides(Some(shader)));
+        let sides = sides.ok_or(format!("`state: {number}` is no later state of a log"))?;
+        (self.work.view.shader, self.work.view.against) = (sides.shader, Some(sides.against));
         Ok(())
     }
 

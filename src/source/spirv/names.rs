@@ -1,30 +1,14 @@
 //! A module's names are any text, and may repeat. NIR's must be distinct, and read back.
 
 use crate::ir::{Text, Type};
+use crate::text::is_qualifier;
 use rustc_hash::FxHashMap;
 
 const MAX_LENGTH: usize = 80;
 
 /// A type with one of these names would be read as something else.
-const NO_TYPE_NAMES: [&str; 17] = [
-    "block",
-    "struct",
-    "packed_args",
-    "printf",
-    "none",
-    "coherent",
-    "restrict",
-    "volatile",
-    "readonly",
-    "writeonly",
-    "reorderable",
-    "highp",
-    "mediump",
-    "lowp",
-    "void",
-    "coopmat",
-    "subroutine",
-];
+const NO_TYPE_NAMES: [&str; 7] =
+    ["block", "struct", "packed_args", "printf", "void", "coopmat", "subroutine"];
 
 #[derive(Default)]
 pub struct Names {
@@ -60,7 +44,7 @@ impl Names {
         let is_taken = ty.numeric().is_some()
             || ty.is_opaque()
             || NO_TYPE_NAMES.contains(&wanted)
-            || wanted.starts_with("INTERP_");
+            || is_qualifier(wanted);
         self.fresh(&format!("{}{wanted}", if is_taken { "Struct_" } else { "" }), "Struct")
     }
 

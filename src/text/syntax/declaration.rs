@@ -124,7 +124,7 @@ const ACCESS_WORDS: [&str; 8] = [
     "non-uniform",
 ];
 
-fn is_qualifier(word: &str) -> bool {
+pub fn is_qualifier(word: &str) -> bool {
     word.starts_with("INTERP_")
         || ACCESS_WORDS.contains(&word)
         || ["highp", "mediump", "lowp"].contains(&word)

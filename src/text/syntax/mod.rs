@@ -16,6 +16,8 @@ mod types;
 
 pub use annotation::Annotated;
 pub use cursor::{Cursor, Name, Result, SyntaxError, single_spaced};
+#[cfg(feature = "source")]
+pub use declaration::is_qualifier;
 pub use informal::{is_named, named_value};
 pub use legacy::variable_name;
 pub use line::{op_name, operand_ranges, parse, parse_code};

@@ -3,11 +3,14 @@
 mod algebraic;
 mod buffers;
 mod cleanup;
+mod divergence;
 mod files;
 mod frexp;
+mod integers;
+mod loops;
 pub mod orders;
 mod programs;
-mod promises;
+pub mod promises;
 
 use crate::support::meaning::meanings;
 use crate::support::*;

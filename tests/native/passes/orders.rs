@@ -49,9 +49,10 @@ fn unknown_ops_stay_in_their_order() {
             .replace("= fmul ", "= fmul_new ")
             .replace("= iadd ", "= iadd_new ")
             .replace("load_local_", "load_new_");
-        // Inlining copies them.
+        // Inlining and unrolling copy them.
         let before = unknown(&lower("inline_functions", &disguised).shader);
-        assert_eq!(unknown(&lower(&shuffled(seed).join(","), &disguised).shader), before, "{name}");
+        let passes = shuffled(seed).join(",").replace("opt_loop_unroll", "opt_dce");
+        assert_eq!(unknown(&lower(&passes, &disguised).shader), before, "{name}");
         total += before.len();
     }
     assert!(total > 100);

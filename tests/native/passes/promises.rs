@@ -32,8 +32,8 @@ fn a_whole_pipeline_still_gives_llvmpipes_memory() {
 }
 
 #[track_caller]
-fn assert_kept(pipeline: &str, text: &str) {
-    let check = Check { max_runs: 4, shrinks: false, ..Check::default() };
+pub fn assert_kept(pipeline: &str, text: &str, max_runs: u32) {
+    let check = Check { max_runs, shrinks: false, ..Check::default() };
     match Checker::of_passes(Rc::new(read(text)), &pipeline.parse().unwrap(), check).finish() {
         Verdict::NoDifference { runs: 1.., .. } => {}
         verdict => panic!("{pipeline}: {verdict:?} on\n{text}"),
@@ -41,10 +41,11 @@ fn assert_kept(pipeline: &str, text: &str) {
 }
 
 /// Those that promise the same bits and have no known hole, in an order that the seed decides.
-fn exact_passes(seed: usize) -> String {
+pub fn exact_passes(seed: usize) -> String {
     let is_exact = |name: &&str| {
         let step = Step::named(name).unwrap();
-        step.promise() == Promise::SameBits && step.pass.options.is_empty()
+        let has_hole = step.pass.options.iter().any(|option| option.closes_hole);
+        step.promise() == Promise::SameBits && !has_hole && *name != "apply_rules"
     };
     let names: Vec<_> = shuffled(seed).into_iter().filter(is_exact).collect();
     assert!(names.contains(&"cleanup") && names.contains(&"lower_vars_to_ssa"), "{names:?}");
@@ -56,7 +57,7 @@ fn each_example_of_an_exact_pass_passes_the_check() {
     let examples = files("www/examples", ".nir");
     for pass in PASSES.iter().filter(|pass| exact_passes(0).contains(pass.name)) {
         let is_its_own = |text: &str| text.starts_with(&format!("// passes: {}\n", pass.name));
-        assert_kept(pass.name, &examples.iter().find(|(_, text)| is_its_own(text)).unwrap().1);
+        assert_kept(pass.name, &examples.iter().find(|(_, text)| is_its_own(text)).unwrap().1, 4);
     }
 }
 
@@ -66,9 +67,12 @@ fn generated_programs_compute_the_same_after_passes_in_any_order() {
     let count = std::env::var("PROGRAMS").map_or(100, |count| count.parse().unwrap());
     for seed in 0..count {
         let text = program(&mut random(seed));
-        let pipeline =
-            format!("{}, {}", ["lower_vars_to_ssa", "opt_dead_cf"][seed % 2], exact_passes(seed));
+        let pipeline = format!(
+            "{}, {}",
+            ["lower_vars_to_ssa", "opt_dead_cf", "lower_vars_to_ssa, opt_loop_unroll"][seed % 3],
+            exact_passes(seed)
+        );
         lower(&pipeline, &text);
-        assert_kept(&pipeline, &text);
+        assert_kept(&pipeline, &text, 4);
     }
 }

@@ -2,7 +2,8 @@
 
 use super::translated;
 use crate::cli::nirlab;
-use crate::pictures::pixels;
+use crate::passes::promises::exact_passes;
+use crate::pictures::assert_draws_llvmpipes_picture;
 use crate::running::saved;
 use crate::support::*;
 use nirlab::passes::PRESETS;
@@ -40,12 +41,12 @@ fn are_close(ours: &Value, mesas: &Value) -> bool {
 }
 
 #[test]
-fn each_source_leaves_mesas_memory_also_after_each_preset() {
-    for (source, inputs, expected) in runs() {
+fn each_source_leaves_mesas_memory_also_after_each_preset_and_passes_in_any_order() {
+    for (seed, (source, inputs, expected)) in runs().into_iter().enumerate() {
         // It runs from the printed text, so nothing can rest on what that leaves out.
         let nir = nirlab(&["opt", &source], "").out;
         assert_eq!(reprint(&nir), nir, "{source}");
-        for passes in PRESETS.iter().map(|preset| preset.name).chain([""]) {
+        for passes in PRESETS.iter().map(|preset| preset.name).chain(["", &exact_passes(seed)]) {
             let output = nirlab(&["run", "-", "-p", passes, "--inputs", &inputs, "--json"], &nir);
             assert!(
                 output.status == 0 && !output.err.contains("guess"),
@@ -67,16 +68,9 @@ fn each_source_leaves_mesas_memory_also_after_each_preset() {
 
 #[test]
 fn each_fragment_shader_draws_llvmpipes_picture_also_after_each_preset() {
-    let drawn = saved("where a picture of source goes");
     for (source, _) in files("tests/data/pictures", ".frag") {
-        let expected = pixels(&source.replace(".frag", ".png"));
         for passes in PRESETS.iter().map(|preset| preset.name).chain([""]) {
-            let output = nirlab(&["draw", &source, "-p", passes, "--size", "64", "-o", &drawn], "");
-            assert_eq!(output.status, 0, "{}", output.err);
-            let is_close =
-                |(a, b): &([u8; 4], &[u8; 4])| (0..4).all(|at| a[at].abs_diff(b[at]) <= 3);
-            let close = pixels(&drawn).into_iter().zip(&expected).filter(is_close).count();
-            assert!(100 * close >= 98 * 64 * 64, "{source} after `{passes}`: {close} pixels agree");
+            assert_draws_llvmpipes_picture(&source, passes);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::cli::{Output, nirlab};
 
 /// The NIR of a source that has no problems.
 #[track_caller]
-fn translated(source: impl AsRef<[u8]>) -> String {
+pub fn translated(source: impl AsRef<[u8]>) -> String {
     let Output { status, out, err } = nirlab(&["opt", "-", "-p", ""], source);
     assert_eq!((status, &*err), (0, ""));
     out

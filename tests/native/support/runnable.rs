@@ -43,7 +43,7 @@ pub fn shader(choices: &[u32]) -> String {
 }
 
 fn statement(g: &mut Generator, depth: u32) {
-    let (kind, detail, a, b) = (g.choose() % 23, g.choose() as usize, g.value(), g.value());
+    let (kind, detail, a, b) = (g.choose() % 26, g.choose() as usize, g.value(), g.value());
     match kind {
         0 | 1 => g.scalar(format!("load_const ({:#x})", CONSTANTS[detail % CONSTANTS.len()])),
         2..=4 => g.scalar(format!("{} %{a}, %{b}", BINARY[detail % BINARY.len()])),
@@ -130,6 +130,23 @@ fn statement(g: &mut Generator, depth: u32) {
         18 | 19 if depth < 3 => g.branch(depth, a, b),
         20 if depth < 3 => g.repeat(depth, a, b),
         21 if detail % 2 == 0 => g.line(format!("call note %{a}")),
+        22 => {
+            let divisor = constant(g, detail % 23);
+            let op = ["udiv", "umod", "idiv", "irem", "imod"][detail % 5];
+            g.scalar(format!("{op} %{a}, %{divisor}"));
+        }
+        23 => {
+            let x = g.define("64", format!("pack_64_2x32_split %{a}, %{b}"));
+            let y = g.define("64", format!("i2i64 %{b}"));
+            let op = ["iadd", "isub", "imul", "umin", "imax", "ixor", "imul_high"][detail % 7];
+            let result = g.define("64", format!("{op} %{x}, %{y}"));
+            let shifted = g.define("64", format!("ishr %{result}, %{a}"));
+            g.scalar(format!("u2u32 %{shifted}"));
+        }
+        24 if depth < 3 => {
+            let start = constant(g, detail % 4);
+            g.repeat(depth, a, start);
+        }
         _ => {
             let condition = g.define(
                 "1",
