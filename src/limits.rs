@@ -18,6 +18,12 @@ pub const ENTRY_POINTS: usize = 100;
 /// What the entry points of one module may be translated to, in all.
 pub const TRANSLATED_INSTRUCTIONS: usize = 1_000_000;
 pub const LINK_BYTES: usize = 16 << 20;
+/// Of a lesson's Markdown.
+pub const LESSON_BYTES: usize = 256 << 10;
+pub const LESSON_STEPS: usize = 50;
+pub const HAND_IN_BYTES: usize = 1 << 20;
+/// Of a student's name.
+pub const NAME_CHARACTERS: usize = 100;
 pub const RUN_INPUT_BYTES: usize = 16 << 20;
 /// The instructions that one run may execute, over all its invocations.
 pub const STEPS: u64 = 10_000_000;
@@ -58,6 +64,10 @@ pub enum Exceeded {
     Translation,
     #[error("the link's content is over the limit of 16 MiB")]
     Link,
+    #[error("the lesson is over the limit of 256 KiB or 50 steps")]
+    Lesson,
+    #[error("the hand-in is over the limit of 1 MiB")]
+    HandIn,
     #[error("the inputs are over the limit of 16 MiB")]
     RunInputs,
     #[error(

@@ -42,10 +42,7 @@ impl Reproducer {
             return Err(Exceeded::Link.into());
         }
         let page = base.split('#').next().unwrap_or(base);
-        Ok(format!(
-            "{page}#v1.{}",
-            BASE64.encode(deflate(content.as_bytes()).ok_or(Exceeded::Link)?)
-        ))
+        Ok(format!("{page}#v1.{}", deflate(content.as_bytes()).ok_or(Exceeded::Link)?))
     }
 
     pub fn from_link(link: &str) -> Result<Self, LinkError> {
@@ -57,7 +54,7 @@ impl Reproducer {
             Ok(later @ 2..) => return Err(LinkError::TooNew(later)),
             _ => return Err(LinkError::NotALink),
         }
-        let content = inflate(data)?;
+        let content = inflate(data, LINK_BYTES, Exceeded::Link)?;
         let content = String::from_utf8_lossy(&content);
         let (settings, input) = content.split_once("\n\n").unwrap_or((&content, ""));
         let mut reproducer = Self { input: input.into(), ..Self::default() };
@@ -145,16 +142,18 @@ fn lines(text: &str) -> Option<Lines> {
     Some(Lines { is_after: side == "after", first: first.parse().ok()?, last: last.parse().ok()? })
 }
 
-fn deflate(content: &[u8]) -> Option<Vec<u8>> {
+/// The data of a link with this content.
+pub(crate) fn deflate(content: &[u8]) -> Option<String> {
     let mut compressor = Compress::new(Compression::best(), true);
     compressor.set_dictionary(DICTIONARY).ok()?;
     // Deflate never grows its input by more than this.
     let mut bytes = Vec::with_capacity(content.len() + content.len() / 8 + 128);
     let status = compressor.compress_vec(content, &mut bytes, FlushCompress::Finish).ok()?;
-    (status == Status::StreamEnd).then_some(bytes)
+    (status == Status::StreamEnd).then(|| BASE64.encode(bytes))
 }
 
-fn inflate(data: &str) -> Result<Vec<u8>, LinkError> {
+/// The content of a link's data. It stops with `excess` as soon as that is over the limit.
+pub(crate) fn inflate(data: &str, limit: usize, excess: Exceeded) -> Result<Vec<u8>, LinkError> {
     // Mail wraps and quotes a long link, and prose puts punctuation after it.
     let letters = data.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'>');
     let letters: Vec<_> =
@@ -172,7 +171,7 @@ fn inflate(data: &str) -> Result<Vec<u8>, LinkError> {
         let position = decompressor.total_in() as usize;
         let damaged = LinkError::Damaged((position * 4).div_ceil(3));
         match outcome {
-            _ if content.len() > LINK_BYTES => return Err(Exceeded::Link.into()),
+            _ if content.len() > limit => return Err(excess.into()),
             Ok(Status::StreamEnd) => return Ok(content),
             Ok(_) if (position, content.len()) == (read, written) => {
                 return Err(LinkError::CutOff(letters.len()));

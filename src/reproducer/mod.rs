@@ -8,6 +8,7 @@ pub mod unified;
 
 pub use address::is_local;
 pub use link::LinkError;
+pub(crate) use link::{deflate, inflate};
 pub use report::{MAX_REPORT_LINK, Report};
 
 use crate::check::Subject;

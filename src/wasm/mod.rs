@@ -7,6 +7,8 @@ mod compiler;
 #[cfg(feature = "workbench")]
 mod course;
 #[cfg(feature = "workbench")]
+mod homework;
+#[cfg(feature = "workbench")]
 mod rules;
 #[cfg(feature = "workbench")]
 mod running;

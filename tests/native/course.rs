@@ -124,7 +124,7 @@ fn a_mistake_in_a_lesson_is_named() {
         ("##", "has no title"),
         ("# Two", "a second title"),
         ("Some prose\n---", "makes it a heading"),
-        ("## Two\n```shader\n32 %1 = iadd %0\n```", "in “Two”, the shader has an error: line 1"),
+        ("## Two\n```shader\n32 %1 = iadd %0\n```", "line 8: in “Two”, the shader has an error"),
         ("```show\nreplace: fneg => fadd\n```", "the shader has an error"),
         ("### Hint\nNone.", "belongs in a step with an `exercise`"),
         ("```change\npasses: opt_dce\n```", "belongs in a step with `### Predict`"),

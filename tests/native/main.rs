@@ -14,6 +14,7 @@ mod dumps;
 mod editor;
 mod errors;
 mod findings;
+mod homework;
 mod informal;
 mod invalid;
 mod lanes;

@@ -6,6 +6,8 @@ mod check;
 mod diff;
 mod draw;
 mod glslang;
+mod grade;
+mod gradebook;
 mod input;
 mod link;
 mod list;
@@ -168,6 +170,8 @@ enum Command {
         #[command(flatten)]
         effort: Effort,
     },
+    /// Grade hand-ins afresh against their lesson, and print a row for each
+    Grade(grade::Arguments),
     /// Print a script that makes a shell complete nirlab's commands and flags
     Completions { shell: clap_complete::Shell },
 }
@@ -281,6 +285,7 @@ fn main() -> ExitCode {
         Command::Report { comparing, base, note, effort } => {
             report::report(&comparing, &base, note, &effort, verbose)
         }
+        Command::Grade(arguments) => grade::grade(&arguments, verbose),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(Failure::exit)

@@ -1,6 +1,6 @@
 //! Cuts a lesson's Markdown at its headings, and picks out the blocks and sections that mean something.
 
-use super::nearest;
+use super::{Mistake, nearest};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 use std::collections::BTreeMap;
 
@@ -11,20 +11,32 @@ pub const PROSE: &str = "";
 const NO_TITLE: &str = "a lesson starts with `# Its title`";
 
 /// All that stands under one `#` or `##` heading.
+#[derive(Clone)]
 pub struct Chapter<'a> {
     pub title: &'a str,
+    pub line: usize,
     /// By their heading, or the language of their fence.
-    parts: BTreeMap<&'static str, String>,
+    pub parts: BTreeMap<&'static str, String>,
+    /// The line of each part's heading or fence.
+    pub lines: BTreeMap<&'static str, usize>,
 }
 
 /// The first is the lesson's opening, and the others are its steps.
-pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
+pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, Mistake> {
+    let mut line = 1;
+    cut(markdown, &mut line).map_err(|message| Mistake { line, message })
+}
+
+/// `line` follows the reading, and so stops at a mistake.
+fn cut<'a>(markdown: &'a str, line: &mut usize) -> Result<Vec<Chapter<'a>>, String> {
+    let breaks: Vec<_> = markdown.match_indices('\n').map(|(at, _)| at).collect();
     let mut chapters: Vec<Chapter> = Vec::new();
     let (mut section, mut prose_start) = (PROSE, 0);
     for (event, range) in Parser::new(markdown).into_offset_iter() {
         let source = markdown[range.clone()].trim_end();
         let prose = markdown.get(prose_start..range.start).unwrap_or_default();
         let Event::Start(tag) = event else { continue };
+        *line = 1 + breaks.partition_point(|&at| at < range.start);
         match (tag, chapters.last_mut()) {
             (Tag::Heading { .. }, _) if !source.starts_with('#') => {
                 let first = source.lines().next().unwrap_or(source);
@@ -33,7 +45,7 @@ pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
                 ));
             }
             (Tag::Heading { level: HeadingLevel::H1, .. }, None) => {
-                chapters.push(Chapter::new(source)?)
+                chapters.push(Chapter::new(source, *line)?)
             }
             (_, None) => return Err(NO_TITLE.into()),
             (Tag::Heading { level: HeadingLevel::H1, .. }, Some(_)) => {
@@ -41,7 +53,7 @@ pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
             }
             (Tag::Heading { level: HeadingLevel::H2, .. }, Some(chapter)) => {
                 chapter.append(section, prose);
-                chapters.push(Chapter::new(source)?);
+                chapters.push(Chapter::new(source, *line)?);
                 section = PROSE;
             }
             (Tag::Heading { level: HeadingLevel::H3, .. }, Some(chapter)) => {
@@ -50,14 +62,14 @@ pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, String> {
                     .into_iter()
                     .find(|&known| known == source)
                     .ok_or_else(|| format!("`{source}` is none of `{}`", SECTIONS.join("`, `")))?;
-                chapter.start(section, "")?;
+                chapter.start(section, "", *line)?;
             }
             (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(chapter)) => {
                 let content = fence_content(source).ok_or("a fenced block is never closed")?;
                 // Any other fenced block is part of the prose.
                 let Some(block) = block_named(&language)? else { continue };
                 chapter.append(section, prose);
-                chapter.start(block, content)?;
+                chapter.start(block, content, *line)?;
             }
             _ => continue,
         }
@@ -85,14 +97,15 @@ fn block_named(language: &str) -> Result<Option<&'static str>, String> {
 }
 
 impl<'a> Chapter<'a> {
-    fn new(heading: &'a str) -> Result<Self, String> {
+    fn new(heading: &'a str, line: usize) -> Result<Self, String> {
         match heading.trim_start_matches('#').trim() {
             "" => Err(format!("a `{heading}` heading has no title")),
-            title => Ok(Self { title, parts: BTreeMap::new() }),
+            title => Ok(Self { title, line, parts: BTreeMap::new(), lines: BTreeMap::new() }),
         }
     }
 
-    fn start(&mut self, part: &'static str, text: &str) -> Result<(), String> {
+    fn start(&mut self, part: &'static str, text: &str, line: usize) -> Result<(), String> {
+        self.lines.insert(part, line);
         match self.parts.insert(part, text.into()) {
             Some(_) => Err(format!("in “{}”, `{part}` comes twice", self.title)),
             None => Ok(()),

@@ -17,6 +17,9 @@ use std::rc::Rc;
 #[serde(rename_all = "camelCase")]
 pub struct Grade {
     pub is_solved: bool,
+    /// Whether the checker could tell neither that it is right nor that it is wrong.
+    #[serde(skip)]
+    pub is_undecided: bool,
     pub message: String,
     /// A run in which the attempt goes wrong: a right shader before, and the attempt after.
     pub counterexample: Option<Box<Work>>,
@@ -24,7 +27,7 @@ pub struct Grade {
 
 impl From<String> for Grade {
     fn from(message: String) -> Self {
-        Self { is_solved: false, message, counterexample: None }
+        Self { is_solved: false, is_undecided: false, message, counterexample: None }
     }
 }
 
@@ -79,7 +82,8 @@ impl Exercise {
                     (total, is_proved) = (total + runs, checker.is_proved())
                 }
                 Verdict::CannotTell(reason) => {
-                    return Err(format!("The checker cannot judge this: {reason}.").into());
+                    let message = format!("The checker cannot judge this: {reason}.");
+                    return Err(Grade { is_undecided: true, ..message.into() });
                 }
                 Verdict::Differs(found) => return Err(self.refute(*found, &model, &result)),
             }

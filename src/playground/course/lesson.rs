@@ -1,7 +1,8 @@
 //! Splits a lesson into steps. Its prose stays Markdown, for the page to draw.
 
 use super::chapter::{Chapter, PROSE, chapters};
-use super::{Editable, Exercise, Prediction, Scene};
+use super::{Editable, Exercise, Mistake, Prediction, Scene};
+use crate::limits::{self, Exceeded};
 use crate::playground::Work;
 use serde::Serialize;
 
@@ -17,6 +18,8 @@ pub struct Lesson {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct LessonStep {
     pub title: String,
+    /// Of its heading, from 1.
+    pub line: usize,
     pub text: String,
     pub scene: Scene,
     pub prediction: Option<Prediction>,
@@ -28,16 +31,33 @@ pub struct LessonStep {
 
 impl Lesson {
     pub fn read(markdown: &str) -> Result<Self, String> {
-        let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Self::read_or_locate(markdown).map_err(|mistake| mistake.to_string())
+    }
+
+    pub fn read_or_locate(markdown: &str) -> Result<Self, Mistake> {
+        if markdown.len() > limits::LESSON_BYTES {
+            return Err(Mistake { line: 1, message: Exceeded::Lesson.to_string() });
+        }
+        let markdown = normalized(markdown);
         let mut lesson = Self { title: String::new(), summary: String::new(), steps: Vec::new() };
         for chapter in chapters(&markdown)? {
-            let title = chapter.title;
-            lesson.add(chapter).map_err(|error| format!("in “{title}”, {error}"))?;
+            if lesson.steps.len() == limits::LESSON_STEPS {
+                return Err(Mistake { line: chapter.line, message: Exceeded::Lesson.to_string() });
+            }
+            if let Err(message) = lesson.add(chapter.clone()) {
+                let reread = |mut chapter| LessonStep::read(&mut chapter, lesson.last_work()).err();
+                return Err(Mistake::locate(message, &chapter, &markdown, reread));
+            }
         }
         if lesson.steps.is_empty() {
-            return Err("a lesson needs a step, which starts with `## Its title`".into());
+            let message = "a lesson needs a step, which starts with `## Its title`".into();
+            return Err(Mistake { line: markdown.lines().count(), message });
         }
         Ok(lesson)
+    }
+
+    fn last_work(&self) -> Work {
+        self.steps.last().map(|step| step.scene.work.clone()).unwrap_or_default()
     }
 
     fn add(&mut self, mut chapter: Chapter) -> Result<(), String> {
@@ -49,11 +69,17 @@ impl Lesson {
                 "the title is that of an earlier step, and progress is kept by title".into()
             );
         } else {
-            let work = self.steps.last().map(|step| step.scene.work.clone()).unwrap_or_default();
-            self.steps.push(LessonStep::read(&mut chapter, work)?);
+            let step = LessonStep::read(&mut chapter, self.last_work())?;
+            return chapter.finish().map(|()| self.steps.push(step));
         }
         chapter.finish()
     }
+}
+
+/// Without what differs from one editor or system to the next.
+pub(super) fn normalized(markdown: &str) -> String {
+    let text = markdown.trim_start_matches('\u{feff}').trim_end();
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl LessonStep {
@@ -83,6 +109,7 @@ impl LessonStep {
         let has_task = exercise.is_some() || prediction.is_some();
         Ok(Self {
             title: chapter.title.into(),
+            line: chapter.line,
             text: chapter.take(PROSE).unwrap_or_default(),
             hint: exercise.as_ref().and_then(|_| chapter.take("### Hint")),
             afterwards: has_task.then(|| chapter.take("### Afterwards")).flatten(),

@@ -4,7 +4,9 @@
 mod chapter;
 mod exercise;
 mod grade;
+pub mod homework;
 mod lesson;
+mod mistake;
 mod prediction;
 mod quota;
 mod scene;
@@ -12,6 +14,7 @@ mod scene;
 pub use exercise::{Editable, Exercise};
 pub use grade::Grade;
 pub use lesson::{Lesson, LessonStep};
+pub use mistake::Mistake;
 pub use prediction::Prediction;
 pub use scene::Scene;
 

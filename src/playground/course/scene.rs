@@ -1,6 +1,7 @@
 //! What a step of a lesson puts into the playground.
 
 use super::{compile, inputs, pipeline, settings};
+use crate::limits::{Exceeded, LESSON_BYTES};
 use crate::playground::{StepSetting, Work};
 use crate::reproducer::{Tab, View};
 use crate::source::Language;
@@ -68,6 +69,11 @@ impl Scene {
         let (old, new) = edit.split_once(" => ").ok_or(format!("`{edit}` is not `old => new`"))?;
         if !self.work.input.contains(old) {
             return Err(format!("the shader has no `{old}` to replace"));
+        }
+        // Each `replace` can multiply the length.
+        let added = self.work.input.matches(old).count().saturating_mul(new.len());
+        if added.saturating_add(self.work.input.len()) > LESSON_BYTES {
+            return Err(Exceeded::Lesson.to_string());
         }
         self.work.input = self.work.input.replace(old, new);
         Ok(())

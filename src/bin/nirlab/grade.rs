@@ -1,0 +1,150 @@
+//! `nirlab grade`
+
+use crate::glslang::glslang;
+use crate::gradebook::{Gradebook, Row, as_text};
+use crate::messages::{self, CANNOT_TELL, Failure, Outcome};
+use crate::output;
+use nirlab::playground::course::homework::{Content, HandIn, Homework, Mark};
+use nirlab::playground::{Place, Problem};
+use nirlab::source::{self, Compiled};
+use nirlab::text::Severity;
+use rayon::prelude::*;
+use std::cell::Cell;
+use std::io::{self, Read, Write};
+use std::{fs::File, path::Path, process::ExitCode};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The lesson's Markdown file, or its link
+    lesson: String,
+    /// Each a hand-in's file or link, a file with such links, or `-` for standard input
+    #[arg(required = true, value_name = "HAND-IN")]
+    hand_ins: Vec<String>,
+    /// Print CSV instead of a table
+    #[arg(long)]
+    csv: bool,
+}
+
+pub fn grade(arguments: &Arguments, verbose: bool) -> Outcome {
+    let homework = read_lesson(&arguments.lesson)?;
+    let markdown = &homework.markdown;
+    let hand_ins = arguments.hand_ins.par_iter().enumerate();
+    let rows = hand_ins.flat_map(|(index, argument)| rows_of(argument, index + 1, markdown));
+    let book = Gradebook::new(&homework, rows.collect());
+    report(&book, verbose);
+
+    let mut out = output::buffered(io::stdout());
+    if arguments.csv { book.write_csv(&mut out) } else { book.write_table(&mut out) }?;
+    out.flush()?;
+    let mut marks = book.rows.iter().flat_map(|row| row.marks.iter().flatten());
+    if book.rows.iter().any(|row| row.marks.is_none()) {
+        Err(Failure::BadInput)
+    } else if marks.any(|mark| matches!(mark, Mark::Undecided(_))) {
+        Ok(CANNOT_TELL.into())
+    } else {
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn read_lesson(argument: &str) -> Result<Homework, Failure> {
+    let name = name_of(argument).unwrap_or("<link>");
+    let fail = |message| Failure::input(name, "", &Problem::error(message));
+    let text = read(argument, Content::Lesson).map_err(fail)?;
+    if name_of(argument).is_none() && Content::of(&text).is_none() {
+        return Err(fail("this is no link to a lesson".into()));
+    }
+    let markdown = Homework::markdown_in(&text).map_err(fail)?;
+    let homework = Homework::read(&markdown).map_err(|mistake| {
+        let place = Place { line: mistake.line as u32, column: 1, from: 0, to: 1 };
+        let problem = Problem { place: Some(place), ..Problem::error(mistake.message) };
+        Failure::input(name, &markdown, &problem)
+    })?;
+    if homework.tasks().next().is_none() {
+        return Err(fail("the lesson has no prediction and no exercise to grade".into()));
+    }
+    Ok(homework)
+}
+
+/// A row for each hand-in that an argument holds. A link is known by its `number` among them.
+fn rows_of(argument: &str, number: usize, markdown: &str) -> Vec<Row> {
+    let source = name_of(argument).map_or(format!("<link {number}>"), String::from);
+    let text = match read(argument, Content::HandIn) {
+        Ok(text) => text,
+        Err(reason) => return vec![Row::refused(source, String::new(), reason)],
+    };
+    let parts = HandIn::split(&text);
+    let source_of = |index: usize| match parts.len() {
+        1 => source.clone(),
+        _ => format!("{source}, link {}", index + 1),
+    };
+    parts.par_iter().enumerate().map(|(index, it)| row(source_of(index), it, markdown)).collect()
+}
+
+fn row(source: String, text: &str, markdown: &str) -> Row {
+    let hand_in = match HandIn::read(text) {
+        Ok(hand_in) => hand_in,
+        Err(reason) => return Row::refused(source, String::new(), reason),
+    };
+    // Grading uses a lesson up, so no hand-in can have an effect on the next.
+    let homework = Homework::read(markdown).map_err(|mistake| mistake.to_string());
+    match homework.and_then(|homework| homework.grade(&hand_in, &compile)) {
+        Ok(it) => Row { source, name: hand_in.name, marks: Some(it.marks), notes: it.notes },
+        Err(reason) => Row::refused(source, hand_in.name, reason),
+    }
+}
+
+/// A missing glslang must not make an answer wrong.
+fn compile(text: &str) -> Result<Option<Compiled>, String> {
+    let failure = Cell::new(None);
+    let compiled = source::compile(text, &|source, stage| {
+        glslang(source, stage).inspect_err(|error| failure.set(Some(error.clone())))
+    });
+    failure.take().map_or(Ok(compiled), Err)
+}
+
+/// Says on standard error what was not graded, and why.
+fn report(book: &Gradebook, verbose: bool) {
+    for row in &book.rows {
+        let say = |severity, message: &str| {
+            let problem = Problem { severity, message: as_text(message), place: None };
+            messages::print(&as_text(&row.source), "", &problem);
+        };
+        let Some(marks) = &row.marks else {
+            say(Severity::Error, &row.notes.join("; "));
+            continue;
+        };
+        for (task, mark) in book.tasks.iter().zip(marks) {
+            let about = |reason| format!("step {}: {reason}", task.number);
+            match mark {
+                Mark::Undecided(reason) => say(Severity::Warning, &about(reason)),
+                Mark::Wrong(reason) if verbose => say(Severity::Note, &about(reason)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A link has no name.
+fn name_of(argument: &str) -> Option<&str> {
+    let looks_like_link = argument.contains("://") || Content::of(argument).is_some();
+    match argument {
+        "-" => Some("<stdin>"),
+        _ if looks_like_link && !Path::new(argument).exists() => None,
+        path => Some(path),
+    }
+}
+
+/// A link as it is, or a file's text. No more of a file is read than its content may have.
+fn read(argument: &str, content: Content) -> Result<String, String> {
+    let source: Box<dyn Read> = match name_of(argument) {
+        None => return Ok(argument.into()),
+        Some(_) if argument == "-" => Box::new(io::stdin()),
+        Some(path) => Box::new(File::open(path).map_err(|error| error.to_string())?),
+    };
+    let ((limit, excess), mut bytes) = (content.limit(), Vec::new());
+    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() > limit {
+        return Err(excess.to_string());
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,120 @@
+//! The marks of a class, as a table or as CSV. Students write the names, so each must stay text.
+
+use nirlab::playground::course::homework::{Homework, Mark};
+use std::collections::HashMap;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+pub struct Gradebook {
+    pub tasks: Vec<Task>,
+    pub rows: Vec<Row>,
+}
+
+pub struct Task {
+    /// The step's, from 1.
+    pub number: usize,
+    title: String,
+    kind: &'static str,
+}
+
+pub struct Row {
+    /// The file or link that it came from.
+    pub source: String,
+    pub name: String,
+    /// Missing if the hand-in could not be graded. The notes then say why.
+    pub marks: Option<Vec<Mark>>,
+    pub notes: Vec<String>,
+}
+
+impl Row {
+    pub fn refused(source: String, name: String, reason: String) -> Self {
+        Self { source, name, marks: None, notes: vec![format!("not graded: {reason}")] }
+    }
+}
+
+impl Gradebook {
+    pub fn new(homework: &Homework, mut rows: Vec<Row>) -> Self {
+        let mut first_sources = HashMap::new();
+        for row in rows.iter_mut().filter(|row| row.marks.is_some()) {
+            match first_sources.get(row.name.trim()) {
+                Some(first) => row.notes.push(format!("the same name is in {first}")),
+                None => drop(first_sources.insert(row.name.trim().to_owned(), row.source.clone())),
+            }
+        }
+        let tasks = homework.tasks().map(|(index, step)| Task {
+            number: index + 1,
+            title: step.title.clone(),
+            kind: if step.exercise.is_some() { "exercise" } else { "prediction" },
+        });
+        Self { tasks: tasks.collect(), rows }
+    }
+
+    pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
+        let lines = self.cells(|task| format!("Step {}", task.number));
+        let width_of = |column: usize| lines.iter().map(|cells| cells[column].width()).max();
+        let widths: Vec<_> = (0..lines[0].len()).filter_map(width_of).collect();
+        for cells in &lines {
+            let pad = |(cell, width): (&String, &usize)| {
+                cell.clone() + &" ".repeat(width - cell.width() + 2)
+            };
+            writeln!(out, "{}", cells.iter().zip(&widths).map(pad).collect::<String>().trim_end())?;
+        }
+        writeln!(out)?;
+        self.tasks.iter().try_for_each(|task| writeln!(out, "{}", as_text(&task.heading())))
+    }
+
+    pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
+        // Quotes also keep a cell whole for a spreadsheet that splits at semicolons.
+        let mut writer =
+            csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
+        for cells in self.cells(Task::heading) {
+            writer.write_record(cells.into_iter().map(no_formula))?;
+        }
+        writer.flush()
+    }
+
+    /// The headings, and then a line for each row.
+    fn cells(&self, heading: fn(&Task) -> String) -> Vec<Vec<String>> {
+        let headings = ["Name", "Right", "Of"].map(String::from).into_iter();
+        let headings = headings.chain(self.tasks.iter().map(heading));
+        let headings = headings.chain(["Hand-in", "Note"].map(String::from)).collect();
+        let lines = std::iter::once(headings).chain(self.rows.iter().map(|row| self.cells_of(row)));
+        lines.map(|cells| cells.iter().map(|cell| as_text(cell)).collect()).collect()
+    }
+
+    fn cells_of(&self, Row { source, name, marks, notes }: &Row) -> Vec<String> {
+        let mut cells = vec![name.clone()];
+        if let Some(marks) = marks {
+            let right = marks.iter().filter(|&mark| *mark == Mark::Right).count();
+            cells.extend([right, marks.len()].map(|count| count.to_string()));
+            cells.extend(marks.iter().map(|mark| <&str>::from(mark).into()));
+        }
+        cells.resize(3 + self.tasks.len(), String::new());
+        cells.extend([source.clone(), notes.join("; ")]);
+        cells
+    }
+}
+
+impl Task {
+    fn heading(&self) -> String {
+        format!("Step {}: {} ({})", self.number, self.title, self.kind)
+    }
+}
+
+/// Spells out what would steer a terminal, break a line or turn the direction of writing.
+pub fn as_text(text: &str) -> String {
+    let spell = |sign: char| match sign {
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            sign.escape_unicode().to_string()
+        }
+        _ if sign.is_control() => sign.escape_default().to_string(),
+        _ => sign.to_string(),
+    };
+    text.chars().map(spell).collect()
+}
+
+/// A spreadsheet computes a cell that starts so, quoted or not.
+fn no_formula(cell: String) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{cell}") } else { cell }
+}

@@ -1,0 +1,115 @@
+//! What a student hands in. It holds answers and no verdicts, so it has no tick to forge.
+
+use super::Content;
+use crate::limits::{self, Exceeded};
+use crate::passes::PASSES;
+use crate::playground::StepSetting;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct HandIn {
+    /// The student's, as typed.
+    pub name: String,
+    /// The title of the lesson that it was made for, and that lesson's fingerprint.
+    pub lesson: String,
+    pub fingerprint: String,
+    pub answers: Vec<StepAnswer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StepAnswer {
+    /// The step's title.
+    pub step: String,
+    /// For a prediction. It is the choice's text, which outlasts a change in their order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
+    /// For an exercise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Attempt>,
+}
+
+/// The parts of a student's work that an exercise can be about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Attempt {
+    pub input: String,
+    pub steps: Vec<StepSetting>,
+    pub run_inputs: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    #[serde(rename = "nirlabHandIn")]
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+/// Whatever else a later version has.
+#[derive(Deserialize)]
+struct Anything {}
+
+impl HandIn {
+    /// The text of each hand-in in a file: all of it, unless it is a list of links.
+    pub fn split(text: &str) -> Vec<&str> {
+        let links: Vec<_> = Content::HandIn.links(text).collect();
+        if as_json(text).is_some() || links.is_empty() { vec![text] } else { links }
+    }
+
+    /// Reads a file's text or a link.
+    pub fn read(text: &str) -> Result<Self, String> {
+        if text.len() > limits::HAND_IN_BYTES {
+            return Err(Exceeded::HandIn.to_string());
+        }
+        let json =
+            as_json(text).map_or_else(|| Content::HandIn.unpack(text), |it| Ok(it.into()))?;
+        let damaged = |error| format!("the hand-in is damaged: {:.200}", format!("{error}"));
+        let Versioned::<Anything> { version, .. } = serde_json::from_str(&json).map_err(damaged)?;
+        if version != VERSION {
+            return Err(format!("the hand-in has format {version}, which needs a newer nirlab"));
+        }
+        let hand_in: Self = serde_json::from_str(&json).map_err(damaged)?;
+        hand_in.validate()?;
+        Ok(hand_in)
+    }
+
+    pub fn to_file(&self) -> Result<String, String> {
+        self.validate()?;
+        let versioned = Versioned { version: VERSION, content: self };
+        let json = serde_json::to_string_pretty(&versioned).map_err(|error| error.to_string())?;
+        let file = json + "\n";
+        (file.len() <= limits::HAND_IN_BYTES).then_some(file).ok_or(Exceeded::HandIn.to_string())
+    }
+
+    pub fn to_link(&self, base: &str) -> Result<String, String> {
+        Content::HandIn.pack(&self.to_file()?, base)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let mut attempts = self.answers.iter().filter_map(|answer| answer.attempt.as_ref());
+        let steps = BTreeSet::from_iter(self.answers.iter().map(|answer| &answer.step));
+        if self.name.trim().is_empty() {
+            Err("the hand-in has no name".into())
+        } else if self.name.chars().count() > limits::NAME_CHARACTERS {
+            Err(format!("the name is over the limit of {} characters", limits::NAME_CHARACTERS))
+        } else if steps.len() > limits::LESSON_STEPS {
+            Err("the hand-in has more answers than a lesson can have steps".into())
+        } else if steps.len() < self.answers.len() {
+            Err("the hand-in has two answers to one step".into())
+        } else if attempts.any(|attempt| attempt.steps.len() > limits::PASSES + PASSES.len()) {
+            Err(Exceeded::Passes.to_string())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn as_json(text: &str) -> Option<&str> {
+    Some(text.trim_start_matches('\u{feff}')).filter(|text| text.trim_start().starts_with('{'))
+}

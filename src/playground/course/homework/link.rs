@@ -1,0 +1,68 @@
+//! Links to lessons and to hand-ins. They are packed as any link is, under a label of their own.
+
+use crate::limits::{self, Exceeded};
+use crate::reproducer::{LinkError, deflate, inflate};
+
+/// What a link can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Lesson,
+    HandIn,
+}
+
+impl Content {
+    /// Of the link in a text, if it has one.
+    pub fn of(text: &str) -> Option<Self> {
+        [Self::HandIn, Self::Lesson]
+            .into_iter()
+            .find(|content| content.links(text).next().is_some())
+    }
+
+    /// The most bytes that it may have, and what to say of more.
+    pub fn limit(self) -> (usize, Exceeded) {
+        match self {
+            Self::Lesson => (limits::LESSON_BYTES, Exceeded::Lesson),
+            Self::HandIn => (limits::HAND_IN_BYTES, Exceeded::HandIn),
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Lesson => "lesson",
+            Self::HandIn => "hand-in",
+        }
+    }
+
+    /// Each such link in a text, from its `#` up to that of the next. Mail may have made it `%23`.
+    pub(super) fn links(self, text: &str) -> impl Iterator<Item = &str> {
+        let label = format!("{}-v", self.noun());
+        let hashes = text.match_indices(&label).filter_map(|(at, _)| {
+            ["#", "%23"].into_iter().find_map(|hash| text[..at].strip_suffix(hash)).map(str::len)
+        });
+        let bounds: Vec<_> = hashes.chain([text.len()]).collect();
+        (1..bounds.len()).map(move |end| &text[bounds[end - 1]..bounds[end]])
+    }
+
+    pub(super) fn pack(self, text: &str, base: &str) -> Result<String, String> {
+        let (limit, excess) = self.limit();
+        let data = (text.len() <= limit).then(|| deflate(text.as_bytes())).flatten();
+        Ok(format!("{base}?lesson#{}-v1.{}", self.noun(), data.ok_or(excess.to_string())?))
+    }
+
+    pub(super) fn unpack(self, text: &str) -> Result<String, String> {
+        let noun = self.noun();
+        let link = self.links(text).next().ok_or_else(|| match Self::of(text) {
+            Some(other) => format!("this is the link of a {}, and not of a {noun}", other.noun()),
+            None => format!("this is no {noun}, and no link to one"),
+        })?;
+        let (label, data) = link.split_once('.').unwrap_or((link, ""));
+        let (limit, excess) = self.limit();
+        let content = match label.split_once("-v").map(|(_, version)| version.parse()) {
+            Some(Ok(1)) => inflate(data, limit, excess),
+            Some(Ok(later @ 2..)) => Err(LinkError::TooNew(later)),
+            _ => Err(LinkError::Damaged(1)),
+        };
+        let content = content.map_err(|error| error.to_string())?;
+        Ok(String::from_utf8_lossy(&content).into())
+    }
+}

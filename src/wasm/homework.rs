@@ -1,0 +1,80 @@
+//! Bindings for homework: writing a lesson, opening its link, and handing in.
+
+use super::{Result, to_js};
+use crate::playground::course::Mistake;
+use crate::playground::course::homework::{Content, HandIn, Homework};
+use serde::Serialize;
+use serde_wasm_bindgen::from_value;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+/// A lesson that is ready to go out.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Handout {
+    link: String,
+    /// Of each step's heading.
+    step_lines: Vec<usize>,
+    tasks: usize,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Received {
+    Homework(Homework),
+    HandIn(HandIn),
+}
+
+#[derive(Serialize, Tsify)]
+pub struct PackedHandIn {
+    file: String,
+    link: String,
+}
+
+#[wasm_bindgen(js_name = handOut, unchecked_return_type = "{ Ok: Handout } | { Err: Mistake }")]
+pub fn hand_out(markdown: &str, base: &str) -> Result {
+    to_js(Homework::read(markdown).and_then(|homework| {
+        Ok(Handout {
+            link: homework.link(base).map_err(|message| Mistake { line: 1, message })?,
+            step_lines: homework.lesson.steps.iter().map(|step| step.line).collect(),
+            tasks: homework.tasks().count(),
+        })
+    }))
+}
+
+/// Why a file of this size is not worth reading as a lesson, if it is not.
+#[wasm_bindgen(js_name = refusalOfLesson)]
+pub fn refusal_of_lesson(bytes: f64) -> Option<String> {
+    let (limit, excess) = Content::Lesson.limit();
+    (bytes > limit as f64).then(|| excess.to_string())
+}
+
+/// Takes Markdown, or a link to a lesson.
+#[wasm_bindgen(js_name = markdownIn, unchecked_return_type = "{ Ok: string } | { Err: string }")]
+pub fn markdown_in(text: &str) -> Result {
+    to_js(Homework::markdown_in(text))
+}
+
+#[wasm_bindgen(unchecked_return_type = "{ Ok: Received } | { Err: string }")]
+pub fn receive(link: &str) -> Result {
+    let read = |markdown: String| {
+        Homework::read(&markdown)
+            .map_err(|mistake| format!("the lesson has a mistake at {mistake}"))
+    };
+    to_js(match Content::of(link) {
+        Some(Content::Lesson) => Homework::markdown_in(link).and_then(read).map(Received::Homework),
+        Some(Content::HandIn) => HandIn::read(link).map(Received::HandIn),
+        None => Err("it holds neither a lesson nor a hand-in".into()),
+    })
+}
+
+#[wasm_bindgen(js_name = packHandIn, unchecked_return_type = "{ Ok: PackedHandIn } | { Err: string }")]
+pub fn pack_hand_in(
+    #[wasm_bindgen(unchecked_param_type = "HandIn")] hand_in: JsValue,
+    base: &str,
+) -> Result {
+    let hand_in: HandIn = from_value(hand_in)?;
+    to_js(
+        hand_in.to_file().and_then(|file| Ok(PackedHandIn { file, link: hand_in.to_link(base)? })),
+    )
+}
