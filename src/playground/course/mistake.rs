@@ -71,7 +71,7 @@ fn in_list<'a>(
         shortened.parts.insert(part, lines[..length].join("\n"));
         fails_alike(shortened)
     };
-    let culprit = Vec::from_iter(0..lines.len()).partition_point(|&length| !start_fails(length));
+    let culprit = Vec::from_iter(0..=lines.len()).partition_point(|&length| !start_fails(length));
     let text = lines.get(culprit.checked_sub(1)?)?;
     // A block can stand amid a section, and then the line is further down.
     let earliest = chapter.lines.get(part)? + culprit;
