@@ -1,24 +1,44 @@
 import type { JSX } from "preact";
-import { moveBy, place } from "../course/address";
+import { moveBy, place, wantedFragment } from "../course/address";
 import { Contents } from "../course/Contents";
+import { HandInDialog } from "../course/HandInDialog";
+import { HomeworkBanner } from "../course/HomeworkBanner";
 import { LessonPanel } from "../course/LessonPanel";
 import { lessons, readLessons } from "../course/lessons";
 import { isProgressUnsaved } from "../course/progress";
+import { ReceivedPage } from "../course/ReceivedPage";
+import { receive } from "../course/received";
 import { followPlace } from "../course/stage";
 import { keepOffline } from "../offline/register";
 import { type Panel, showsInput, showsPasses } from "../state/appearance";
+import { embedHas, isGuest } from "../state/embedding";
+import { lazy } from "../ui/lazy";
 import { CourseBar } from "./CourseBar";
+import { addDialogs } from "./Dialogs";
 import { addShortcuts } from "./shortcuts";
 import { Workspace } from "./Workspace";
 import "../course/course.css";
 import "../course/lesson.css";
+import "../course/homework.css";
 
-void readLessons().then(keepOffline);
-followPlace();
-addShortcuts({ "[": () => moveBy(-1), "]": () => moveBy(1) });
+const Author = lazy("the editor", async () => (await import("./Author")).Author);
+
+const isWriting = new URLSearchParams(location.search).has("write") && !isGuest;
+/** Within the editor of lessons, which has a bar of its own and never leads to the course. */
+const isPreview = embedHas("preview");
+
+if (!isWriting) {
+  wantedFragment.subscribe((fragment) => void receive(fragment));
+  if (!isPreview) void readLessons().then(keepOffline);
+  followPlace();
+  addDialogs({ handIn: HandInDialog });
+  addShortcuts({ "[": () => moveBy(-1), "]": () => moveBy(1) });
+}
+
+export const Course = isWriting ? Author : Lessons;
 
 /** The list of lessons, or a lesson beside the playground. */
-export function Course(): JSX.Element {
+function Lessons(): JSX.Element {
   const panels: (Panel | false)[] = [
     "lesson",
     showsInput.value && "input",
@@ -27,20 +47,23 @@ export function Course(): JSX.Element {
   ];
   return (
     <>
-      <CourseBar />
+      {!isPreview && <CourseBar />}
+      {place.value?.lesson.fragment && <HomeworkBanner lesson={place.value.lesson} />}
       {isProgressUnsaved.value && (
         <p class="banner warning" role="alert">
           The browser’s storage is full or switched off, so your progress ends with the tab.
         </p>
       )}
-      {!lessons.value ? (
-        <p class="loading">Loading the course…</p>
-      ) : place.value ? (
+      {place.value ? (
         <Workspace panels={panels.filter((name) => name !== false)}>
           <LessonPanel {...place.value} />
         </Workspace>
-      ) : (
+      ) : wantedFragment.value ? (
+        <ReceivedPage />
+      ) : lessons.value ? (
         <Contents lessons={lessons.value} />
+      ) : (
+        <p class="loading">Loading the course…</p>
       )}
     </>
   );

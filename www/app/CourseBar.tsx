@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { addressOf, follow, leave, place } from "../course/address";
+import { addressOf, follow, leave, place, wantedFragment } from "../course/address";
 import logo from "../logo.svg";
 import { isEmbedded, pageAddress } from "../state/embedding";
 import { frameFor } from "../state/share";
@@ -15,7 +15,7 @@ export function CourseBar(): JSX.Element {
     <header class="top-bar course-bar">
       <img src={logo} alt="" width="24" height="24" />
       <h1>nirlab</h1>
-      {place.value && !isEmbedded && (
+      {(place.value || wantedFragment.value) && !isEmbedded && (
         <a class="button" href={addressOf()} onClick={follow}>
           <Icon name="book" />
           Lessons
@@ -41,14 +41,14 @@ export function CourseBar(): JSX.Element {
 }
 
 function MoreMenu({ address }: { address: string }): JSX.Element {
-  const frame = frameFor(`${address}&embed`, "A lesson in nirlab", 640);
+  const frame = frameFor(address.replace(/#|$/, "&embed$&"), "A lesson in nirlab", 640);
   return (
     <Menu id="more" label="More" icon="more" isIconOnly>
       <LargeTypeItem />
       {place.value && <PanelItems />}
       <MenuItem
         title="Copy a link"
-        detail="It opens the course at this place"
+        detail={`It opens the ${place.value?.lesson.fragment ? "lesson" : "course"} at this place`}
         onClick={() => copy(address, "Link copied.")}
       />
       <MenuItem

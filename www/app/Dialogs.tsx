@@ -1,14 +1,19 @@
-import type { JSX } from "preact";
-import { closeDialog, dialog } from "../state/dialogs";
+import type { ComponentType, JSX } from "preact";
+import { closeDialog, type DialogName, dialog } from "../state/dialogs";
 import { lazy } from "../ui/lazy";
 import { Toast } from "../ui/Toast";
 
-const DIALOGS = {
+const DIALOGS: Partial<Record<DialogName, ComponentType<{ onClose: () => void }>>> = {
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
   rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
   embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
   shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),
 };
+
+/** For a part of the page that loads later. */
+export function addDialogs(dialogs: typeof DIALOGS): void {
+  Object.assign(DIALOGS, dialogs);
+}
 
 /** What floats above the page: the open dialog, which shows notices itself, or else the notices. */
 export function Dialogs(): JSX.Element {

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { isGuest } from "../state/embedding";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { addressOf, follow, wantedName } from "./address";
@@ -30,6 +31,17 @@ export function Contents({ lessons }: { lessons: CourseLesson[] }): JSX.Element 
             <Entry lesson={lesson} number={index + 1} />
           ))}
         </ol>
+        {!isGuest && (
+          <p class="for-teachers">
+            <span>
+              <b>Teaching a class?</b> Share a lesson of your own as a link, and grade what is
+              handed in. It takes no server and no account.
+            </span>
+            <a class="button outlined" href="?lesson&write">
+              Write a lesson
+            </a>
+          </p>
+        )}
       </div>
     </main>
   );

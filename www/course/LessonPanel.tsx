@@ -10,6 +10,7 @@ import { Icon } from "../ui/Icon";
 import type { LessonStep } from "../wasm/workbench";
 import { addressOf, follow, moveBy, type Place } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
+import { HandInButton } from "./HandInButton";
 import { lessons } from "./lessons";
 import { PredictionCard } from "./PredictionCard";
 import { Prose } from "./Prose";
@@ -31,12 +32,17 @@ export function LessonPanel(place: Place): JSX.Element {
         <StepLinks {...place} />
       </header>
       <article
-        key={`${lesson.name} ${index}`}
+        key={`${lesson.title} ${index}`}
         ref={article}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
         aria-labelledby="step-title"
       >
+        {lesson.fragment && index === 0 && lesson.summary && (
+          <div class="opening">
+            <Prose text={lesson.summary} />
+          </div>
+        )}
         <p class="eyebrow">
           {step.exercise ? "Exercise" : `Step ${index + 1} of ${lesson.steps.length}`}
         </p>
@@ -44,7 +50,7 @@ export function LessonPanel(place: Place): JSX.Element {
         <Prose text={step.text} />
         {isNarrow.value && <LitLines />}
         {step.prediction && <PredictionCard {...place} prediction={step.prediction} />}
-        {step.exercise && <ExerciseCard {...place} />}
+        {step.exercise && <ExerciseCard key={lesson.name} {...place} />}
       </article>
       <Footer {...place} />
     </section>
@@ -101,6 +107,7 @@ function Footer(place: Place): JSX.Element {
   const all = lessons.value ?? [];
   const nextLesson = all[all.indexOf(lesson) + 1];
   const isLast = index === lesson.steps.length - 1;
+  const look = isStepDone(lesson, step) ? "primary" : "outlined";
   return (
     <footer>
       <button type="button" class="button" disabled={index === 0} onClick={() => moveBy(-1)}>
@@ -117,14 +124,18 @@ function Footer(place: Place): JSX.Element {
         Reset
       </button>
       <span class="spacer" />
-      <a
-        class={`button ${isStepDone(lesson, step) ? "primary" : "outlined"}`}
-        href={isLast ? addressOf(nextLesson) : addressOf(lesson, index + 1)}
-        onClick={follow}
-      >
-        {!isLast ? "Next" : nextLesson ? "Next lesson" : "All lessons"}
-        <Icon name="right" />
-      </a>
+      {isLast && lesson.fragment ? (
+        <HandInButton lesson={lesson} look={look} />
+      ) : (
+        <a
+          class={`button ${look}`}
+          href={isLast ? addressOf(nextLesson) : addressOf(lesson, index + 1)}
+          onClick={follow}
+        >
+          {!isLast ? "Next" : nextLesson ? "Next lesson" : "All lessons"}
+          <Icon name="right" />
+        </a>
+      )}
     </footer>
   );
 }

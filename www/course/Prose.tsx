@@ -6,12 +6,21 @@ import { Code } from "../code/Code";
 import "./prose.css";
 
 export function Prose({ text }: { text: string }): JSX.Element {
-  return <div class="prose">{drawAll(Lexer.lex(text))}</div>;
+  return <div class="prose">{drawOrQuote(text, Lexer.lex)}</div>;
 }
 
 /** Markdown within a line. */
 export function Phrase({ text }: { text: string }): JSX.Element {
-  return <span class="prose">{drawAll(Lexer.lexInline(text))}</span>;
+  return <span class="prose">{drawOrQuote(text, Lexer.lexInline)}</span>;
+}
+
+/** The lexer recurses, and anyone can write a lesson that nests too deeply for it. */
+function drawOrQuote(text: string, lex: (text: string) => Token[]): ComponentChildren {
+  try {
+    return drawAll(lex(text));
+  } catch {
+    return text;
+  }
 }
 
 function drawAll(tokens: Token[]): ComponentChildren {
@@ -22,6 +31,12 @@ function draw(token: MarkedToken): ComponentChildren {
   switch (token.type) {
     case "paragraph":
       return <p>{drawAll(token.tokens)}</p>;
+    case "heading":
+      return (
+        <p>
+          <strong>{drawAll(token.tokens)}</strong>
+        </p>
+      );
     case "text":
       return token.tokens ? drawAll(token.tokens) : token.text;
     case "escape":
@@ -38,7 +53,7 @@ function draw(token: MarkedToken): ComponentChildren {
       );
     case "link":
       return /^https?:/.test(token.href) ? (
-        <a href={token.href} target="_blank" rel="noreferrer">
+        <a href={token.href} title={token.href} target="_blank" rel="noreferrer">
           {drawAll(token.tokens)}
         </a>
       ) : (

@@ -1,10 +1,12 @@
 // Where in the course the student is. The address says so: `?lesson=frexp&step=3`.
+// Homework has no name, and is itself in the address: `?lesson&step=3#lesson-v1.…`.
 
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { TargetedMouseEvent } from "preact";
 import { isGuest, pageAddress } from "../state/embedding";
 import type { LessonStep } from "../wasm/workbench";
 import { type CourseLesson, lessons } from "./lessons";
+import { received } from "./received";
 
 export interface Place {
   lesson: CourseLesson;
@@ -13,16 +15,27 @@ export interface Place {
   index: number;
 }
 
-const search = signal(location.search);
-addEventListener("popstate", () => {
-  search.value = location.search;
-});
+const [search, hash] = [signal(location.search), signal(location.hash)];
+
+function readAddress(): void {
+  batch(() => {
+    search.value = location.search;
+    hash.value = location.hash;
+  });
+}
+
+addEventListener("popstate", readAddress);
 
 export const wantedName = computed(() => new URLSearchParams(search.value).get("lesson"));
 
+/** Empty, unless the address holds a lesson or a hand-in. */
+export const wantedFragment = computed(() => (wantedName.value ? "" : hash.value));
+
 /** Missing on the list of lessons. */
 export const place = computed<Place | undefined>(() => {
-  const lesson = lessons.value?.find(({ name }) => name === wantedName.value);
+  const lesson = wantedFragment.value
+    ? received.value?.lesson
+    : lessons.value?.find(({ name }) => name === wantedName.value);
   const number = Number(new URLSearchParams(search.value).get("step"));
   const index = lesson?.steps[number - 1] ? number - 1 : 0;
   const step = lesson?.steps[index];
@@ -32,6 +45,7 @@ export const place = computed<Place | undefined>(() => {
 /** Without a lesson, it is the address of the list. */
 export function addressOf(lesson?: CourseLesson, index = 0): string {
   const step = index > 0 ? `&step=${index + 1}` : "";
+  if (lesson?.fragment) return `${pageAddress}?lesson${step}${lesson.fragment}`;
   return `${pageAddress}?lesson${lesson ? `=${encodeURIComponent(lesson.name)}` : ""}${step}`;
 }
 
@@ -46,12 +60,14 @@ export function go(address: string): void {
   const embed = new URLSearchParams(location.search).get("embed");
   if (embed !== null) target.searchParams.set("embed", embed);
   const depth: number | undefined = history.state?.depth;
-  if (isGuest || target.searchParams.get("lesson") === wantedName.value) {
+  const isSameLesson =
+    target.searchParams.get("lesson") === wantedName.value && target.hash === wantedFragment.value;
+  if (isGuest || isSameLesson) {
     history.replaceState(history.state, "", target);
   } else {
     history.pushState({ depth: depth && depth + 1 }, "", target);
   }
-  search.value = location.search;
+  readAddress();
 }
 
 export function moveBy(steps: number): void {

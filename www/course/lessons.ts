@@ -8,6 +8,8 @@ import { faultInName } from "./names";
 export interface CourseLesson extends Lesson {
   name: string;
   markdown: string;
+  /** Of a lesson that is not part of the course: the fragment that holds it. Its name is its fingerprint. */
+  fragment?: string;
 }
 
 const files = import.meta.glob<string>("../lessons/*.md", {

@@ -31,7 +31,8 @@ onStoredElsewhere((key) => {
   if (progress) progress.value = recall<Progress>("localStorage", key) ?? {};
 });
 
-const keyOf = (lesson: CourseLesson, step: LessonStep) => `course.${lesson.name}.${step.title}`;
+const keyOf = ({ fragment, name }: CourseLesson, step: LessonStep) =>
+  `${fragment ? "homework" : "course"}.${name}.${step.title}`;
 
 export function progressOf(lesson: CourseLesson, step: LessonStep): Signal<Progress> {
   const key = keyOf(lesson, step);

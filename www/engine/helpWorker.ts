@@ -1,15 +1,20 @@
-// The editor's help, the graph, the course and links: all that no result should wait for.
+// The editor's help, the graph, the course, homework and links: all that no result should wait for.
 
 import { expose } from "comlink";
 import type { Compiled, Fix, Problem, Request } from "../wasm/workbench";
 import init, {
   grade,
+  handOut,
   isTried,
   languageOf,
   makeLink,
+  markdownIn,
   NirDocument,
   Playground,
+  packHandIn,
   readLesson,
+  receive,
+  refusalOfLesson,
 } from "../wasm/workbench";
 
 /** The input, and the two sides of the result. */
@@ -46,6 +51,12 @@ const api = {
   grade,
   isTried,
   makeLink,
+
+  handOut,
+  markdownIn,
+  refusalOfLesson,
+  receive,
+  packHandIn,
 
   graphs(input: string, request: Request, compiled?: Compiled) {
     const playground = new Playground();

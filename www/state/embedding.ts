@@ -1,7 +1,7 @@
 // `?embed` in the address makes the page compact, for a frame in a course page or a slide.
 // `?lesson` opens the course.
 
-export type EmbedOption = "input" | "large" | "light" | "dark";
+export type EmbedOption = "input" | "large" | "light" | "dark" | "preview";
 
 const parameters = new URLSearchParams(location.search);
 const options = parameters.get("embed")?.split(",");

@@ -31,6 +31,16 @@ export function forget(area: Area, name: string): void {
   if (recall(area, name) !== undefined) window[area].removeItem(keyOf(name));
 }
 
+/** The names of the values in `localStorage` that start so. */
+export function namesFrom(start: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(keyOf(start)));
+    return keys.map((key) => key.slice(keyOf("").length));
+  } catch {
+    return [];
+  }
+}
+
 /** Calls `listener` with the name of each value that another tab stores. */
 export function onStoredElsewhere(listener: (name: string) => void): void {
   addEventListener("storage", ({ key }) => {

@@ -1,0 +1,130 @@
+import { effect, signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { DraftMenu } from "../author/DraftMenu";
+import { draft, isUnsaved, resumeDraft, titleOf } from "../author/drafts";
+import { mountEditor, revealLine } from "../author/editor";
+import { openFiles, saveFile } from "../author/files";
+import { copyLink, followDraft, mistake } from "../author/handout";
+import { Preview } from "../author/Preview";
+import logo from "../logo.svg";
+import { keepOffline } from "../offline/register";
+import { openDialog } from "../state/dialogs";
+import { FileButton } from "../ui/Buttons";
+import { focusSoon } from "../ui/focus";
+import { Icon } from "../ui/Icon";
+import { addDialogs } from "./Dialogs";
+import { FormatSheet } from "./FormatSheet";
+import { ThemeButton } from "./TopBar";
+import "../author/author.css";
+
+/** The one side that a narrow screen shows. */
+const side = signal<"draft" | "preview">("draft");
+
+resumeDraft();
+followDraft();
+addDialogs({ format: FormatSheet });
+void keepOffline();
+effect(() => {
+  document.title = `${titleOf(draft.value.markdown)} · a draft in nirlab`;
+});
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (type === "drop") void openFiles([...event.dataTransfer.files]);
+  });
+}
+
+function reveal(line: number): void {
+  side.value = "draft";
+  focusSoon(() => ({ focus: () => revealLine(line) }));
+}
+
+/** A teacher's page: the Markdown of a lesson, beside what students will see of it. */
+export function Author(): JSX.Element {
+  const labels = {
+    draft: "Markdown",
+    preview: mistake.value ? `Preview: mistake in line ${mistake.value.line}` : "Preview",
+  };
+  return (
+    <>
+      <AuthorBar />
+      {isUnsaved.value && (
+        <p class="banner warning" role="alert">
+          The browser’s storage is full or switched off, so this draft ends with the tab.
+          <button type="button" class="link" onClick={saveFile}>
+            Save it as a file
+          </button>
+        </p>
+      )}
+      <main class="author" data-side={side.value}>
+        <DraftPanel />
+        <Preview onReveal={reveal} />
+      </main>
+      <nav class="tabs" aria-label="Panels">
+        {(["draft", "preview"] as const).map((name) => (
+          <button
+            type="button"
+            aria-pressed={side.value === name}
+            onClick={() => {
+              side.value = name;
+            }}
+          >
+            {labels[name]}
+          </button>
+        ))}
+      </nav>
+    </>
+  );
+}
+
+function AuthorBar(): JSX.Element {
+  return (
+    <header class="top-bar">
+      <img src={logo} alt="" width="24" height="24" />
+      <h1>nirlab</h1>
+      <a class="button" href="?lesson" aria-label="Lessons">
+        <Icon name="book" />
+        <span class="wide-only">Lessons</span>
+      </a>
+      <span class="spacer" />
+      <DraftMenu />
+      <ThemeButton />
+      <button type="button" class="button primary" onClick={copyLink}>
+        <Icon name="link" />
+        Share
+      </button>
+    </header>
+  );
+}
+
+function DraftPanel(): JSX.Element {
+  const parent = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => mountEditor(parent.current ?? document.body), []);
+  return (
+    <section class="panel draft" aria-label="Draft">
+      <header class="panel-bar">
+        <h2>Your lesson</h2>
+        <span class="spacer" />
+        <button
+          type="button"
+          class="button"
+          aria-label="Format"
+          onClick={() => openDialog("format")}
+        >
+          <Icon name="help" />
+          <span class="wide-only">Format</span>
+        </button>
+        <FileButton icon="open" onPick={openFiles}>
+          Open file
+        </FileButton>
+        <button type="button" class="button" aria-label="Save file" onClick={saveFile}>
+          <Icon name="download" />
+          <span class="wide-only">Save file</span>
+        </button>
+      </header>
+      <div class="editor" ref={parent} />
+    </section>
+  );
+}

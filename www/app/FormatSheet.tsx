@@ -1,0 +1,17 @@
+import type { JSX } from "preact";
+import manual from "../../docs/teaching.md?raw";
+import { Prose } from "../course/Prose";
+import { Dialog } from "../ui/Dialog";
+
+/** The manual's own account of the format, without its links to pages that the site lacks. */
+const FORMAT = (manual.split("<!-- format -->")[1] ?? "").replace(/\[([^\]]+)\]\(.+?\)/g, "$1");
+
+export function FormatSheet({ onClose }: { onClose: () => void }): JSX.Element {
+  return (
+    <Dialog title="The format of a lesson" onClose={onClose}>
+      <div class="format">
+        <Prose text={FORMAT} />
+      </div>
+    </Dialog>
+  );
+}
