@@ -86,6 +86,14 @@ impl Variable {
         }
     }
 
+    pub(crate) fn remove_initializer(&mut self) {
+        self.initializer = None;
+        if let Some(Spelling { after_location, .. }) = &mut self.spelling {
+            *after_location =
+                after_location.split('=').next().unwrap_or_default().trim_end().into();
+        }
+    }
+
     pub(crate) fn is_declared(&self) -> bool {
         self.spelling.is_some()
     }

@@ -19,6 +19,7 @@ mod lower_robust_buffer_access;
 mod lower_robust_image_access;
 mod lower_system_values;
 mod lower_var_copies;
+mod lower_variable_initializers;
 mod lower_vars_to_ssa;
 mod opt_algebraic;
 mod opt_constant_folding;
@@ -56,6 +57,7 @@ use crate::ir::{Journal, Shader};
 
 /// Every pass, in an order in which they work well together.
 pub static PASSES: &[&Pass] = &[
+    &lower_variable_initializers::PASS,
     &lower_returns::PASS,
     &inline_functions::PASS,
     &lower_var_copies::PASS,

@@ -19,7 +19,7 @@ const link = (page, name) => page.getByRole("link", { name, exact: true });
 
 async function openStep(page, name, number = stepsOf(name).length, suffix = "") {
   await page.goto(`./?lesson=${name}&step=${number}${suffix}`);
-  await expect(page.locator(".line, .run-pair").first()).toBeAttached();
+  await expect(page.locator(".line, .run-pair, .result canvas").first()).toBeAttached();
 }
 
 /** Each pattern has lit up a line, and without patterns none is lit. */
@@ -34,18 +34,25 @@ async function expectLit(page, settings) {
 }
 
 /** Enters an answer as a student would. */
-async function enter(page, step, { replace, inputs, passes }) {
+async function enter(page, steps, { replace, inputs, passes, rules }) {
   if (replace) {
-    const text = replace.reduce((text, edit) => text.replaceAll(...edit), block(step, "shader"));
-    await page.getByRole("textbox", { name: "NIR input" }).fill(text);
+    const shader = steps.map((step) => block(step, "shader")).findLast(Boolean);
+    const text = replace.reduce((text, edit) => text.replaceAll(...edit), shader);
+    await page.locator(".input .cm-content").fill(text);
   }
   if (inputs?.ubo) await page.getByLabel("ubo 1 u32").fill(String(inputs.ubo[1].u32));
   if (inputs?.printf) await page.getByLabel("printf counter").fill(String(inputs.printf.counter));
-  for (const pass of passes?.match(/\w+(?=\(|,|$)/g).reverse() ?? []) {
-    const handle = page.getByRole("button", { name: `Reorder ${pass}` });
-    const handles = page.locator(".handle");
-    while ((await handles.first().getAttribute("aria-label")) !== `Reorder ${pass}`) {
-      await handle.press("ArrowUp");
+  if (rules) {
+    await page.getByRole("button", { name: /Write rules|Edit and prove/ }).click();
+    await page.getByRole("dialog").getByRole("textbox").fill(rules);
+    await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+  }
+  const handles = page.locator(".handle");
+  for (const [place, pass] of (passes?.match(/\w+(?=\(|,|$)/g) ?? []).entries()) {
+    const names = await handles.evaluateAll((all) => all.map((it) => it.ariaLabel.split(" ")[1]));
+    for (let at = names.indexOf(pass, place); at > place; at--) {
+      await handles.nth(at).press("ArrowUp");
+      await expect(handles.nth(at - 1)).toHaveAccessibleName(new RegExp(`Reorder ${pass}`));
     }
   }
 }
@@ -76,7 +83,7 @@ for (const { name, steps } of LESSONS) {
     }
     const [right, wrong] = ANSWERS[name];
     for (const answer of [wrong, right]) {
-      await enter(page, steps.at(-1), answer);
+      await enter(page, steps, answer);
       await check(page);
       await expect(outcome(page)).toContainText(answer.solves ? "Solved" : "Not yet");
       await expect(outcome(page)).toContainText(answer.says.replaceAll("`", ""));
@@ -135,7 +142,7 @@ test("the visitor's work and the student's attempt are both kept", async ({ page
 
 test("a wrong answer can be run on the inputs that show it", async ({ page }) => {
   await openStep(page, "images");
-  await enter(page, stepsOf("images").at(-1), ANSWERS.images[1]);
+  await enter(page, stepsOf("images"), ANSWERS.images[1]);
   await check(page);
   await page.getByRole("button", { name: "Run it on those inputs" }).click();
   await expect(page.getByLabel("ubo 0 i32")).toHaveValue("-1, 0");
@@ -143,7 +150,7 @@ test("a wrong answer can be run on the inputs that show it", async ({ page }) =>
   await expect(page.getByRole("list", { name: "Warnings before" })).toHaveCount(0);
 
   await openStep(page, "frexp");
-  await enter(page, stepsOf("frexp").at(-1), ANSWERS.frexp[1]);
+  await enter(page, stepsOf("frexp"), ANSWERS.frexp[1]);
   const editor = page.getByRole("textbox", { name: "NIR input" });
   const attempt = await editor.innerText();
   await check(page);
@@ -156,10 +163,10 @@ test("a wrong answer can be run on the inputs that show it", async ({ page }) =>
 test("Solved is said only of the answer that solved it", async ({ page }) => {
   const [right, wrong] = ANSWERS.amul;
   await openStep(page, "amul");
-  await enter(page, stepsOf("amul").at(-1), right);
+  await enter(page, stepsOf("amul"), right);
   await check(page);
   await expect(outcome(page)).toContainText("Solved");
-  await enter(page, stepsOf("amul").at(-1), wrong);
+  await enter(page, stepsOf("amul"), wrong);
   await expect(outcome(page)).toBeEmpty();
   await page.reload();
   await expect(page.getByText("An earlier answer of yours was right")).toBeVisible();

@@ -162,3 +162,18 @@ test("a dropped file opens, with its own passes", async ({ page }) => {
   await expect(page.getByLabel("keep_nonfinite")).toBeChecked();
   await expect(lab.result).toContainText("fisfinite");
 });
+
+test("a pass is found by its job, and divergence analysis gives a reason for each mark", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.paste("impl main {\n32 %0 = @load_local_invocation_index\n32 %1 = ineg %0\n}");
+  const search = page.getByRole("searchbox", { name: "Find a pass" });
+  await search.fill("teleport");
+  await expect(page.getByText("No pass has these words.")).toBeVisible();
+  await search.fill("Lanes agree");
+  await expect(page.locator(".shelf .chip")).toHaveText(["divergence_analysis"]);
+  await page.locator(".shelf .chip").click();
+  await lab.result.locator(".line", { hasText: /div 32 +%1/ }).click();
+  await expect(lab.result).toContainText("it reads %0, which is div");
+});

@@ -1,17 +1,22 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
-use crate::support::{assert_has, data, reprint};
-use nirlab::playground::course::{Exercise, Lesson, Scene};
+use crate::support::{assert_has, data, files};
+use nirlab::playground::course::{Grade, Lesson, Scene};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting, Work};
+use nirlab::source::{self, Compiled};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
+
+#[path = "../../src/bin/nirlab/glslang.rs"]
+mod glslang;
 
 #[derive(Debug, Deserialize)]
 struct Answer {
     #[serde(default)]
     replace: Vec<(String, String)>,
     passes: Option<String>,
+    rules: Option<String>,
     inputs: Option<serde_json::Value>,
     #[serde(default)]
     solves: bool,
@@ -29,8 +34,27 @@ fn lessons() -> BTreeMap<String, Lesson> {
     fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
 }
 
-fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Answer) {
-    let exercise_start = scene.work.input.clone();
+fn compiled(input: &str) -> Option<Compiled> {
+    source::compile(input, &glslang::glslang)
+}
+
+fn session_of(input: &str) -> Session {
+    let mut session = Session::new(|| 0.0);
+    session.load_compiled(input.into(), compiled(input), |_| {});
+    session
+}
+
+/// Grades an attempt at the lesson's last step.
+fn grade(name: &str, attempt: &Work) -> Grade {
+    let (_, markdown) = &files("www/lessons", &format!("-{name}.md"))[0];
+    let step = Lesson::read(markdown).unwrap().steps.pop().unwrap();
+    let inputs = [&step.scene.work.input, &attempt.input].into_iter();
+    let sources = inputs.filter_map(|input| Some((input.clone(), compiled(input)?))).collect();
+    step.exercise.unwrap().with_sources(sources).grade(attempt)
+}
+
+fn assert_graded(name: &str, mut scene: Scene, answer: &Answer) {
+    let start = nirlab::text::print(&session_of(&scene.work.input).read(0).shader).text;
     for (old, new) in &answer.replace {
         assert!(scene.work.input.contains(old), "{name} has no `{old}`");
         scene.work.input = scene.work.input.replace(old, new);
@@ -41,7 +65,11 @@ fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Ans
     if let Some(inputs) = &answer.inputs {
         scene.work.run_inputs = inputs.to_string();
     }
-    let grade = exercise.grade(&scene.work);
+    if let Some(rules) = &answer.rules {
+        let step = scene.work.steps.iter_mut().find(|step| step.pass == "apply_rules").unwrap();
+        step.options.insert("rules".into(), rules.clone());
+    }
+    let grade = grade(name, &scene.work);
     let is_expected = grade.is_solved == answer.solves && grade.message.contains(&answer.says);
     assert!(is_expected, "{name}: {answer:?} got {grade:?}");
     if let Some(work) = &grade.counterexample {
@@ -50,7 +78,6 @@ fn assert_graded(name: &str, exercise: &Exercise, mut scene: Scene, answer: &Ans
         assert!(is_shown && run.differing_invocation.is_some(), "{name}: {answer:?} got {run:?}");
         // The reference is right. It is the student's starting point, and no solution, if that is right too.
         assert!(run.before.out_of_bounds.is_empty(), "{name}: {answer:?} shows\n{}", work.input);
-        let start = reprint(&exercise_start);
         let alone =
             Work { input: start.clone(), run_inputs: work.run_inputs.clone(), ..Work::default() };
         let strays = !crate::run_panel::run(&alone).before.out_of_bounds.is_empty();
@@ -64,8 +91,7 @@ fn every_scene_reads_cleanly_and_runs_its_passes() {
         for step in &lesson.steps {
             let changed = step.prediction.iter().map(|prediction| &prediction.changed);
             for Scene { work, .. } in changed.chain([&step.scene]) {
-                let mut session = Session::new(|| 0.0);
-                session.load(work.input.clone(), |_| {});
+                let mut session = session_of(&work.input);
                 let diagnostics = session.read(0).diagnostics;
                 assert!(diagnostics.is_empty(), "{name}, {}: {diagnostics:?}", step.title);
                 let result = session.result(0, &StepSetting::pipeline(&work.steps).unwrap());
@@ -84,11 +110,10 @@ fn every_lesson_has_a_prediction_and_ends_in_an_exercise_that_can_be_passed_and_
     for ((name, lesson), answers) in lessons.iter().zip(answers.values()) {
         assert!(lesson.steps.iter().any(|step| step.prediction.is_some()), "{name}");
         let step = lesson.steps.last().unwrap();
-        let exercise = step.exercise.as_ref().unwrap();
         assert!(step.hint.is_some() && answers.iter().any(|answer| answer.solves), "{name}");
-        assert!(!exercise.grade(&step.scene.work).is_solved, "{name} is solved from the start");
+        assert!(!grade(name, &step.scene.work).is_solved, "{name} is solved from the start");
         for answer in answers {
-            assert_graded(name, exercise, step.scene.clone(), answer);
+            assert_graded(name, step.scene.clone(), answer);
         }
     }
 }
@@ -124,7 +149,7 @@ fn a_mistake_in_a_lesson_is_named() {
         ("##", "has no title"),
         ("# Two", "a second title"),
         ("Some prose\n---", "makes it a heading"),
-        ("## Two\n```shader\n32 %1 = iadd %0\n```", "in “Two”, the shader has an error: line 1"),
+        ("## Two\n```shader\n32 %1 = iadd %0\n```", "line 8: in “Two”, the shader has an error"),
         ("```show\nreplace: fneg => fadd\n```", "the shader has an error"),
         ("### Hint\nNone.", "belongs in a step with an `exercise`"),
         ("```change\npasses: opt_dce\n```", "belongs in a step with `### Predict`"),

@@ -71,8 +71,10 @@ fn optimize_leaves_at_most_a_tenth_more_than_mesa() {
         ("switch-tiles", 67),
     ] {
         let nir = translated(data(&format!("pictures/{name}.frag")));
-        let ours = lower("optimize", &nir).shader.instruction_count();
-        assert!(10 * ours <= 11 * mesas, "{name}: {ours} against {mesas}");
+        for input in [nir, data(&format!("pictures/{name}.early.nir"))] {
+            let ours = lower("optimize", &input).shader.instruction_count();
+            assert!(10 * ours <= 11 * mesas, "{name}: {ours} against {mesas}");
+        }
     }
 }
 

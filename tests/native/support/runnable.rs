@@ -28,6 +28,7 @@ const LOCALS: &str = "decl_var  INTERP_MODE_NONE none printf args
 decl_var  INTERP_MODE_NONE none Item[4] own
 decl_var  INTERP_MODE_NONE none Item one
 decl_var  INTERP_MODE_NONE none Item other
+decl_var  INTERP_MODE_NONE none uint start = { 0x00000005 }
 ";
 
 const UNARY: [&str; 10] =
@@ -43,7 +44,7 @@ pub fn shader(choices: &[u32]) -> String {
 }
 
 fn statement(g: &mut Generator, depth: u32) {
-    let (kind, detail, a, b) = (g.choose() % 26, g.choose() as usize, g.value(), g.value());
+    let (kind, detail, a, b) = (g.choose() % 27, g.choose() as usize, g.value(), g.value());
     match kind {
         0 | 1 => g.scalar(format!("load_const ({:#x})", CONSTANTS[detail % CONSTANTS.len()])),
         2..=4 => g.scalar(format!("{} %{a}, %{b}", BINARY[detail % BINARY.len()])),
@@ -146,6 +147,11 @@ fn statement(g: &mut Generator, depth: u32) {
         24 if depth < 3 => {
             let start = constant(g, detail % 4);
             g.repeat(depth, a, start);
+        }
+        25 => {
+            let start = g.define("32", "deref_var &start (function_temp uint)".into());
+            g.scalar(format!("@load_deref (%{start}) (access=none)"));
+            g.line(format!("@store_deref (%{start}, %{a}) (wrmask=x, access=none)"));
         }
         _ => {
             let condition = g.define(
