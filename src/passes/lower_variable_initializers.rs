@@ -6,14 +6,14 @@
 //!                                              @store_deref (&gain, 0.5)
 //! ```
 
-use super::{Options, Pass, Promise};
+use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
     name: "lower_variable_initializers",
-    summary: "Turns the initializers of local scalars and vectors into stores.",
-    looks_for: "local scalar or vector with an initializer",
-    options: &[],
+    summary: "Turns the initializers of local variables into stores.",
+    looks_for: "local scalar, vector or short array with an initializer",
+    options: &[MAX_ELEMENTS],
     applies: |shader| {
         shader
             .bodies()
@@ -24,23 +24,19 @@ pub static PASS: Pass = Pass {
     promise: |_| Promise::SameBits,
 };
 
-fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+const MAX_ELEMENTS: PassOption =
+    PassOption::number("max_elements", 16, "A longer array keeps its initializer.");
+
+fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let (layout, mut lowered) = (Layout::of(shader), Vec::new());
+    let longest = u64::from(options.number(&MAX_ELEMENTS).min(u16::MAX.into()));
     journal.remark("the variable's initializer is now a store at the start of its function");
     edit_control_flow(shader, journal, |editor| {
-        let Some(first) = editor.body().nodes().next().filter(|_| !editor.body().is_fragment)
-        else {
-            return;
-        };
+        let Some(first) = editor.body().nodes().next().filter(|_| !editor.body().is_fragment) else { return };
         for id in editor.body().locals.clone() {
-            let Some((bits, values)) = initial_value(&layout, &editor.shader.variables[id]) else {
-                continue;
-            };
-            let store = editor.build(first, |b| {
-                let (pointer, value) = (b.deref_local(id), b.constant(bits, &values));
-                b.store_deref(pointer, value, "none");
-            });
-            store.nodes().for_each(|new| editor.put_before(editor.body().items[1], new));
+            let Some((shape, values)) = initial_value(&layout, &editor.shader.variables[id], longest) else { continue };
+            let stores = editor.build(first, |b| store(b, id, shape, &values));
+            stores.nodes().for_each(|new| editor.put_before(editor.body().items[1], new));
             lowered.push(id);
         }
     });
@@ -50,12 +46,28 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
 }
 
-/// The size of a component, and the bits of each.
-fn initial_value(layout: &Layout, variable: &Variable) -> Option<(u8, Vec<u64>)> {
-    let Shape { bits, components } = variable.ty.vector()?.shape();
-    let scalars =
-        variable.initializer.as_ref()?.scalars(layout, Packing::Tight, &variable.ty).ok()?;
+fn store(b: &mut Builder, variable: VarId, shape: Shape, values: &[u64]) {
+    let (whole, ty) = (b.deref_local(variable), b.shader.variables[variable].ty.clone());
+    for (index, vector) in (0..).zip(values.chunks(shape.components.into())) {
+        let mut pointer = whole;
+        if let Some((element, _)) = ty.element().filter(|_| ty.is_array()) {
+            let (step, modes) = (DerefStep::Array(Some(index)), "function_temp".into());
+            pointer = b.deref(Deref { step, modes, ty: element, settings: Text::default() }, &[whole]);
+        }
+        let value = b.constant(shape.bits, vector);
+        b.store_deref(pointer, value, "none");
+    }
+}
+
+/// The shape of the vector, or of those in the array, and the bits of all their components.
+fn initial_value(layout: &Layout, variable: &Variable, longest: u64) -> Option<(Shape, Vec<u64>)> {
+    let (initializer, ty) = (variable.initializer.as_ref()?, &variable.ty);
+    let (shape, length) = match ty.element().filter(|_| ty.is_array()) {
+        Some((element, length)) => (element.vector()?.shape(), length.filter(|&it| it <= longest)?),
+        None => (ty.vector()?.shape(), 1),
+    };
+    let scalars = initializer.scalars(layout, Packing::Tight, ty).ok()?;
     let mut values: Vec<_> = scalars.iter().map(|scalar| scalar.value).collect::<Option<_>>()?;
-    values.resize(components.into(), 0);
-    Some((bits, values))
+    values.resize(length as usize * usize::from(shape.components), 0);
+    Some((shape, values))
 }

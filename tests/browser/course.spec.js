@@ -183,7 +183,7 @@ test("a step solved in another tab survives this one's moves and undo", async ({
   await openStep(page, "amul", stepsOf("amul").length - 1);
   const other = await context.newPage();
   await openStep(other, "amul");
-  await enter(other, stepsOf("amul").at(-1), ANSWERS.amul[0]);
+  await enter(other, stepsOf("amul"), ANSWERS.amul[0]);
   await check(other);
   await expect(outcome(other)).toContainText("Solved");
   await other.close();
