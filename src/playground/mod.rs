@@ -23,7 +23,7 @@ pub use answer::{Answer, Request, StepReport};
 pub use catalog::{Catalog, catalog};
 pub use comparison::{Comparison, Pane};
 pub use explain::{Explanation, Note};
-pub use graph::{Edge, Graph, Graphs, MAX_BLOCKS, Node};
+pub use graph::{Edge, Graph, Graphs, MAX_BLOCKS, Node, NodeSizes};
 pub use outline::{Outline, ShaderInfo};
 pub use problem::{Place, Problem};
 pub use session::Session;

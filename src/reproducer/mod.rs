@@ -3,11 +3,13 @@
 mod address;
 mod link;
 mod markdown;
+mod mesa_test;
 mod report;
 pub mod unified;
 
 pub use address::is_local;
 pub use link::LinkError;
+pub use mesa_test::{MAX_EXPORTED_LINES, MesaTest};
 pub use report::{MAX_REPORT_LINK, Report};
 
 use crate::check::Subject;

@@ -8,8 +8,12 @@ use wasm_bindgen::prelude::*;
 impl Playground {
     /// Of the last answer's comparison.
     #[wasm_bindgen(unchecked_return_type = "{ Ok: Graphs } | { Err: string }")]
-    pub fn graphs(&self) -> Result {
-        to_js(self.session.graphs())
+    pub fn graphs(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "NodeSizes")] sizes: JsValue,
+    ) -> Result {
+        let sizes: Option<_> = serde_wasm_bindgen::from_value(sizes)?;
+        to_js(self.session.graphs_with(&sizes.unwrap_or_default()))
     }
 }
 

@@ -158,6 +158,15 @@ impl Runner {
         to_js(self.0.report(&from_value(work)?, with_verdict, base))
     }
 
+    #[wasm_bindgen(js_name = mesaTest, unchecked_return_type = "{ Ok: MesaTest } | { Err: string }")]
+    pub fn mesa_test(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result {
+        let Request { steps, view, .. } = from_value(request)?;
+        to_js(self.0.mesa_test(&steps, view))
+    }
+
     pub fn ops(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,

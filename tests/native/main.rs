@@ -13,6 +13,7 @@ mod docs;
 mod dumps;
 mod editor;
 mod errors;
+mod export;
 mod findings;
 mod informal;
 mod invalid;

@@ -5,6 +5,7 @@ mod case;
 mod check;
 mod diff;
 mod draw;
+mod export;
 mod glslang;
 mod input;
 mod link;
@@ -35,7 +36,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference or `prove` a wrong rule, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell, 70 a bug in nirlab."
+    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference or `prove` a wrong rule, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell or `export` left a gap, 70 a bug in nirlab."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -168,6 +169,11 @@ enum Command {
         #[command(flatten)]
         effort: Effort,
     },
+    /// Print a C++ test for Mesa that builds the shader with nir_builder and runs the passes
+    Export {
+        #[command(flatten)]
+        job: Job,
+    },
     /// Print a script that makes a shell complete nirlab's commands and flags
     Completions { shell: clap_complete::Shell },
 }
@@ -281,6 +287,7 @@ fn main() -> ExitCode {
         Command::Report { comparing, base, note, effort } => {
             report::report(&comparing, &base, note, &effort, verbose)
         }
+        Command::Export { job } => export::export(&job, verbose),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(Failure::exit)

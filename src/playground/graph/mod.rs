@@ -6,9 +6,9 @@ use super::{Place, Session};
 use crate::diff::{Change, Side};
 use crate::ir::{Body, Cfg, Item, Kind, Shader, Span};
 use crate::text::{LineId, Locator};
-use layout::{HEIGHT, Layout, Point, WIDTH};
+use layout::{Layout, Point, Size, WIDTH};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// In one shader. Nobody can follow a larger picture, and a page would be slow to draw it.
 pub const MAX_BLOCKS: usize = 200;
@@ -24,6 +24,15 @@ const PREVIEW_COLUMNS: usize = 33;
 pub struct Graphs {
     pub before: Graph,
     pub after: Graph,
+}
+
+/// The width and the height that each node needs, in the order of [`Graph::nodes`]. Only whoever
+/// draws the text can tell. A block without an entry has room for its preview.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NodeSizes {
+    pub before: Vec<(u16, u16)>,
+    pub after: Vec<(u16, u16)>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -56,6 +65,8 @@ pub struct Node {
     pub preview: Vec<String>,
     /// Its first and last line in the pane, with the `if` that ends it.
     pub lines: Option<(usize, usize)>,
+    /// The first and last line of each stretch of those that is code, and no label or comment.
+    pub code: Vec<(usize, usize)>,
     /// The part of the input that its code goes back to.
     pub origin: Option<Place>,
 }
@@ -73,6 +84,10 @@ pub struct Edge {
 impl Session {
     /// The graphs of the last comparison, or why there are none.
     pub fn graphs(&self) -> Result<Graphs, String> {
+        self.graphs_with(&NodeSizes::default())
+    }
+
+    pub fn graphs_with(&self, sizes: &NodeSizes) -> Result<Graphs, String> {
         let shown = self.shown.as_ref().ok_or("there is no result to draw")?;
         let count = |shader: &Shader| shader.bodies().flat_map(Body::blocks).count();
         let blocks = count(&shown.before).max(count(&shown.after));
@@ -81,8 +96,10 @@ impl Session {
                 "this shader has {blocks} blocks, and the graph draws up to {MAX_BLOCKS}"
             ));
         }
-        let mut before = Drawing::new(&shown.before, &shown.diff.before, &self.text).graph();
-        let mut after = Drawing::new(&shown.after, &shown.diff.after, &self.text).graph();
+        let mut before =
+            Drawing::new(&shown.before, &shown.diff.before, &self.text).graph(&sizes.before);
+        let mut after =
+            Drawing::new(&shown.after, &shown.diff.after, &self.text).graph(&sizes.after);
         share_changes(&mut before, &mut after, &shown.diff.before);
         Ok(Graphs { before, after })
     }
@@ -124,12 +141,13 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn graph(mut self) -> Graph {
+    fn graph(mut self, sizes: &[(u16, u16)]) -> Graph {
         let has_titles = self.shader.bodies().nth(1).is_some();
         for function in &self.shader.functions {
             let Some(body) = &function.body else { continue };
             let top = self.graph.height + MARGIN + if has_titles { TITLE_HEIGHT } else { 0 };
-            let layout = Layout::of(self.shader, body, top);
+            let sizes = sizes.get(self.graph.nodes.len()..).unwrap_or_default();
+            let layout = Layout::of(self.shader, body, top, sizes);
             if has_titles {
                 self.graph.titles.push((clip(&function.name), layout.corner(0).0, top - MARGIN));
             }
@@ -142,7 +160,7 @@ impl<'a> Drawing<'a> {
         let (cfg, first) = (Cfg::of(self.shader, body), self.graph.nodes.len());
         let starts = (0..body.items.len()).filter(|&at| matches!(body.items[at], Item::Block(_)));
         for (block, start) in starts.enumerate() {
-            let node = self.block(&body.items, start, layout.corner(block));
+            let node = self.block(&body.items, start, layout.corner(block), layout.size(block));
             self.graph.nodes.push(node);
         }
         let (x, y) = layout.corner(cfg.blocks.len());
@@ -166,7 +184,13 @@ impl<'a> Drawing<'a> {
     }
 
     /// The node for the block whose label is the item at `start`.
-    fn block(&mut self, items: &[Item], start: usize, (x, y): Point) -> Node {
+    fn block(
+        &mut self,
+        items: &[Item],
+        start: usize,
+        (x, y): Point,
+        (width, height): Size,
+    ) -> Node {
         let following = &items[start + 1..];
         let length = following
             .iter()
@@ -192,14 +216,17 @@ impl<'a> Drawing<'a> {
         Node {
             x,
             y,
-            width: WIDTH,
-            height: HEIGHT,
+            width,
+            height,
             name: name.unwrap_or_else(|| self.part(&items[..start])).into(),
             is_end: false,
             mark: mark.mark(),
             instructions: contents.iter().filter(|item| matches!(item, Item::Instr(_))).count(),
             preview: self.preview(&code),
             lines: label.or(code.first().copied()).zip(code.last().copied().or(label)),
+            code: (code.chunk_by(|line, next| line + 1 == *next))
+                .map(|stretch| (stretch[0], stretch[stretch.len() - 1]))
+                .collect(),
             origin: span.map(|span| Place::of(&mut self.locator, span)),
         }
     }

@@ -28,7 +28,7 @@ pub use verdict::CheckReport;
 use super::{Clock, Session, Sides, StepSetting, Work};
 use crate::check::{Check, Checker, Verdict};
 use crate::reduce::Reducer;
-use crate::reproducer::View;
+use crate::reproducer::{MesaTest, View};
 use crate::source::Compiled;
 use blaming::Blaming;
 use easel::Easel;
@@ -143,5 +143,9 @@ impl Workbench {
         base: &str,
     ) -> Result<BugReport, String> {
         self.session.report(work, self.verdict.as_ref().filter(|_| with_verdict), base)
+    }
+
+    pub fn mesa_test(&mut self, steps: &[StepSetting], view: View) -> Result<MesaTest, String> {
+        MesaTest::of(&self.session.subject(steps, view)?)
     }
 }

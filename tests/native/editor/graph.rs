@@ -1,14 +1,20 @@
 //! The control-flow graph and its layout.
 
 use crate::support::*;
-use nirlab::playground::{Graph, Graphs, MAX_BLOCKS, Node, Request, Session, StepSetting};
+use nirlab::playground::{
+    Graph, Graphs, MAX_BLOCKS, Node, NodeSizes, Request, Session, StepSetting,
+};
 
-fn graphs(pipeline: &str, text: &str) -> Result<Graphs, String> {
+fn session(pipeline: &str, text: &str) -> Session {
     let mut session = Session::new(|| 0.0);
     session.load(text.into(), |_| {});
     let steps = StepSetting::list(&pipeline.parse().unwrap());
     assert!(session.answer(&Request { steps, ..Request::default() }).comparison.is_some());
-    session.graphs()
+    session
+}
+
+fn graphs(pipeline: &str, text: &str) -> Result<Graphs, String> {
+    session(pipeline, text).graphs()
 }
 
 fn edges(graph: &Graph) -> String {
@@ -62,8 +68,14 @@ fn nothing_is_drawn_across_a_block() {
     let jumps = "loop {\nif %0 {\nloop {\nif %0 {\ncontinue\n} else {\nif %0 {\nreturn\n}\nbreak\n}\n}\n\
         } else {\nloop {\nif %0 {\ncontinue\n}\nbreak\n} continue {\n}\nbreak\n}\n}";
     let dumps = files("tests/data/dumps", ".nir").into_iter().map(|(_, text)| text);
-    for text in dumps.chain([jumps.into()]) {
-        let graph = graphs(ALL_PASSES, &text).unwrap().after;
+    let uneven =
+        (0..2 * MAX_BLOCKS as u16).map(|at| (240 + at * 37 % 11 * 90, 30 + at * 13 % 7 * 50));
+    let uneven = NodeSizes { after: uneven.collect(), ..NodeSizes::default() };
+    let drawings = dumps.chain([jumps.into()]).flat_map(|text| {
+        let session = session(ALL_PASSES, &text);
+        [session.graphs(), session.graphs_with(&uneven)].map(|it| (it.unwrap().after, text.clone()))
+    });
+    for (graph, text) in drawings {
         let covers = |node: &Node, (left, top): (i32, i32), (right, bottom): (i32, i32)| {
             left < node.x + node.width
                 && node.x < right
@@ -88,6 +100,17 @@ fn nothing_is_drawn_across_a_block() {
             );
         }
     }
+}
+
+#[test]
+fn a_block_takes_the_size_that_it_is_given_and_names_its_code() {
+    let session = session("opt_cse", &shader("", "1 %0 = undefined\nif %0 {\n}"));
+    let sizes = NodeSizes { before: vec![(700, 300)], after: Vec::new() };
+    let Graphs { before, after } = session.graphs_with(&sizes).unwrap();
+    assert_eq!((before.nodes[0].width, before.nodes[0].height), (700, 300));
+    assert_eq!(before.nodes[1].y - after.nodes[1].y, 300 - after.nodes[0].height);
+    let lines: usize = before.nodes[0].code.iter().map(|(first, last)| last - first + 1).sum();
+    assert_eq!(lines, 2);
 }
 
 #[test]
