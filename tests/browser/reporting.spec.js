@@ -88,3 +88,20 @@ test("a comparison is reduced, and its reproducer opens as a comparison", async 
   await expect(page.getByRole("region", { name: "Verdict" })).toContainText(/Differs.*SSBO/);
   await expect(lab.result.locator(".counts")).toHaveText(counts, { useInnerText: true });
 });
+
+test("a reproducer is saved as a test for Mesa, which names what it lacks", async ({ page }) => {
+  const lab = await open(page);
+  await lab.button("Report").click();
+  await lab.button("Test for Mesa").click();
+  await expect(page.getByLabel("C++ for Mesa")).toHaveValue(/nir_lower_printf, &pass_options/);
+  await expectAccessible(page);
+  const download = page.waitForEvent("download");
+  await lab.button("Save test").click();
+  expect((await download).suggestedFilename()).toBe("reproducer_tests.cpp");
+
+  await lab.button("Close").click();
+  await lab.paste("32 %1 = fddx %0");
+  await lab.button("Report").click();
+  await lab.button("Test for Mesa").click();
+  await expect(page.locator(".report-alert.error")).toContainText("no longer has this op");
+});

@@ -79,16 +79,21 @@ fn intrinsics_and_textures_keep_their_settings() {
         &code("", &data("dumps/mesa-26.2/own-textures-images.nir")),
         &[
             "MESA_SHADER_FRAGMENT",
-            ".io_semantics = {.location = FRAG_RESULT_DATA0, .num_slots = 1",
-            ".image_dim = GLSL_SAMPLER_DIM_MS",
+            "tex33->is_new_style_shadow = true;",
             "tex34->op = nir_texop_tg4;",
             "tex34->component = 1;",
-            "tex33->is_new_style_shadow = true;",
             "tex53->is_array = true;",
+            ".image_dim = GLSL_SAMPLER_DIM_MS, .format = PIPE_FORMAT_R8G8B8A8_UNORM",
         ],
     );
     let streams = code("", &data("dumps/mesa-26.2/own-geometry-streams.nir"));
-    assert_has(&streams, &[".io_xfb = {.out = {{1, 1, 0}, {}, {}, {}}}", ".gs_streams = 0x1"]);
+    assert_has(
+        &streams,
+        &[
+            ".io_semantics = {.location = VARYING_SLOT_VAR1, .num_slots = 1, .gs_streams = 0x1}",
+            ".io_xfb = {.out = {{1, 1, 0}, {}, {}, {}}}",
+        ],
+    );
 }
 
 #[test]
@@ -111,7 +116,7 @@ fn passes_get_their_options_or_a_note() {
     let test =
         try_export("lower_printf(max_buffer_size=64, unsigned_check)", &example("1-printf.nir"));
     let MesaTest { code: printf, notes, .. } = test.unwrap();
-    assert_has(&printf, &["pass_options.max_buffer_size = 64;", "&d3->def, .fmt_idx = 1)"]);
+    assert_has(&printf, &["&d3->def, .fmt_idx = 1)", "pass_options.max_buffer_size = 64;"]);
     assert_has(&notes.join("\n"), &["`lower_printf` runs without `unsigned_check=true`"]);
     assert_has(
         &code("inline_functions", &example("24-inline.nir")),
@@ -140,7 +145,7 @@ fn what_cannot_be_built_stops_the_compiler_and_says_why() {
         ("64 %1 = @load_vertex_id", "its result has 32 bits"),
         ("32 %1 = @load_deref (%0) (access=none)", "does not show the deref"),
         ("32 %1 = phi b1: %2, b2: %3", "does not show the control flow"),
-        ("break", "does not show its loop"),
+        ("32 %0 = undefined\nbreak", "does not show its loop"),
     ] {
         let test = try_export("", text).unwrap();
         assert_has(&test.gaps.concat(), &[gap]);
@@ -156,10 +161,16 @@ fn a_fragment_gets_stand_ins_and_says_so() {
 }
 
 #[test]
+fn a_store_in_a_fragment_gets_no_name() {
+    let text = "32 %1 = deref_var &x (function_temp uint)\n@store_deref (%1, %0) (wrmask=x)";
+    assert_has(&code("", text), &["\n   nir_store_deref(b, d1, v0, 0x1);"]);
+}
+
+#[test]
 fn names_stay_within_strings_and_comments() {
     let text = shader("decl_var uniform INTERP_MODE_NONE none S*/x a\"\\é (0, 0, 0)", "");
     let code = code("", &text);
-    assert_has(&code, &[r#"var0_a = nir_variable_create"#, r#""a\"\\\303\251""#, "`S* /x`"]);
+    assert_has(&code, &["`S* /x`", r#"var0_a = nir_variable_create"#, r#""a\"\\\303\251""#]);
 }
 
 #[test]

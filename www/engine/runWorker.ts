@@ -45,6 +45,7 @@ const api = {
   advanceCheck: () => runner.advanceCheck(SLICE_MS),
   report: (work: Work, withVerdict: boolean, base: string) =>
     runner.report(work, withVerdict, base),
+  mesaTest: (request: Request) => runner.mesaTest(request),
   ops: (request: Request) => runner.ops(request),
   startReducing: (request: Request, op?: string) => runner.startReducing(request, op),
   advanceReducing: () => runner.advanceReducing(SLICE_MS),

@@ -1,24 +1,42 @@
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { sharedWork } from "../state/selection";
 import { edit } from "../state/work";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
+import { Segments } from "../ui/Segments";
 import { download } from "../ui/transfer";
+import { MesaTest } from "./MesaTest";
 import { Reduce } from "./Reduce";
 import { copyReport, followReport, outcome } from "./writing";
 import "./report.css";
 
 const MAX_NOTE = 2000;
 
+const FORMS = { markdown: "Report for a tracker", test: "Test for Mesa" };
+
 /** Copies a bug report as soon as the check is done, and offers ways to make it better. */
 export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const form = useSignal<keyof typeof FORMS>("markdown");
+  return (
+    <Dialog title="Report a bug" onClose={onClose}>
+      <div class="report-forms">
+        <Segments state={form} labels={FORMS} />
+      </div>
+      {form.value === "markdown" ? <Markdown /> : <MesaTest />}
+      <Reduce />
+    </Dialog>
+  );
+}
+
+function Markdown(): JSX.Element {
   useEffect(followReport, []);
   const written = outcome.value;
   const report = written && "Ok" in written ? written.Ok : undefined;
   const { note = "", lines } = sharedWork.value;
   return (
-    <Dialog title="Report a bug" onClose={onClose}>
+    <>
       <label class="report-field">
         A short note
         <textarea
@@ -77,7 +95,6 @@ export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element 
           Reproducer file
         </button>
       </div>
-      <Reduce />
-    </Dialog>
+    </>
   );
 }

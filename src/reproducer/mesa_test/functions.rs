@@ -103,7 +103,7 @@ impl Writer<'_> {
                 Item::Block(_) => {}
                 Item::Instr(id) => {
                     self.instr(id, &scope);
-                    if outputs.contains(&id) {
+                    if outputs.contains(&id) && shader[id].has_value() {
                         self.note(
                             "`nir_use` keeps the values that the fragment leaves for other code",
                         );

@@ -96,7 +96,10 @@ impl<'a> Writer<'a> {
             helpers: BTreeSet::new(),
             structs: FxHashMap::default(),
             variables: FxHashMap::default(),
-            used: operands.map(|src| src.value).chain(outputs).collect(),
+            used: operands
+                .map(|src| src.value)
+                .chain(outputs.filter(|&id| shader[id].has_value()))
+                .collect(),
             used_variables: shader.code().filter_map(|(id, _)| shader.deref_variable(id)).collect(),
             adds_continues: false,
             gaps: Vec::new(),

@@ -65,7 +65,9 @@ impl Writer<'_> {
             return self.fail(&format!("`{name}`"), cause);
         }
         for (option, value) in options.0.iter().filter(|(_, value)| *value != Value::Flag(false)) {
-            self.note(format!("`{name}` runs without `{option}={value}`, which {MESA} lacks"));
+            self.note(format!(
+                "`{name}` runs without `{option}={value}`, which is no option in {MESA}"
+            ));
         }
     }
 
@@ -211,9 +213,7 @@ impl Writer<'_> {
     /// Mesa finds a buffer by its driver location. If no driver has numbered them, that is the binding.
     fn number_buffers(&mut self, storage: Storage, total: &str, after: &Shader) {
         let shader = self.shader;
-        if shader.header.nonzero(total).is_some() {
-            return;
-        }
+        let stated = shader.header.nonzero(total);
         let indices = [shader, after].into_iter().flat_map(|state| {
             let accesses = state.code().filter_map(|(_, instr)| Access::of(instr));
             let blocks = accesses.filter(|it| it.storage == storage).filter_map(|it| it.block);
@@ -222,12 +222,21 @@ impl Writer<'_> {
         let mut count = indices.map(|index| index.saturating_add(1)).max().unwrap_or(0);
         for &id in shader.globals.iter().filter(|&&id| shader.variables[id].storage() == storage) {
             let (name, buffer) = (self.variable(id, "b->impl"), &shader.variables[id]);
-            self.code.add(format!("{name}->data.driver_location = {name}->data.binding;"));
+            let first = match (stated, &buffer.location) {
+                (Some(_), Some(location)) => location.driver_location,
+                _ => {
+                    self.code.add(format!("{name}->data.driver_location = {};", buffer.binding()));
+                    buffer.binding()
+                }
+            };
+            if first == u32::MAX {
+                continue;
+            }
             let length = buffer.ty.element_count().unwrap_or(1);
-            count = count.max(length.saturating_add(buffer.binding().into()));
+            count = count.max(length.saturating_add(first.into()));
         }
         match u8::try_from(count) {
-            Ok(0) => {}
+            _ if count <= stated.unwrap_or(0) => {}
             Ok(count) => self.code.add(format!("b->shader->info.{total} = {count};")),
             Err(_) => self.fail("the buffers for `lower_amul`", "Mesa counts only 255 of a kind"),
         }
@@ -260,6 +269,8 @@ impl Writer<'_> {
             } else if let Some(format) = address_format(storage, shape) {
                 if storage == Storage::Shared {
                     self.run("lower_vars_to_explicit_types, nir_var_mem_shared, glsl_get_natural_size_align_bytes");
+                } else if storage == Storage::Global && shader.header.stage() == Some("KERNEL") {
+                    self.run("lower_vars_to_explicit_types, nir_var_mem_global, glsl_get_cl_type_size_align");
                 }
                 self.run(&format!(
                     "lower_explicit_io, nir_var_mem_{mode}, nir_address_format_{format}"

@@ -5,7 +5,6 @@ use crate::ir::{
     DerefStep, Guess, InstrId, IntrinsicOp, Packing, PrintfArguments, Qualifiers, Storage,
     StructDecl, SystemValue, VarId, Variable,
 };
-use rustc_hash::FxHashMap;
 
 /// Each is a flag of the same name.
 const FLAGS: &str = "bindless centroid sample patch invariant per_view per_primitive per_vertex \
@@ -27,19 +26,22 @@ impl Writer<'_> {
     pub(super) fn find_printf_structs(&mut self) {
         let shader = self.shader;
         let calls = shader.code().filter(|(_, it)| it.intrinsic_op() == Some(IntrinsicOp::Printf));
-        let mut found = FxHashMap::default();
         let arguments = PrintfArguments::of(shader);
         for &pointer in calls.filter_map(|(_, call)| call.srcs.last()) {
-            if let Some(variable) = self.whole_variable(pointer.value)
-                && let Ok((decl, is_guess)) = arguments.get(shader, pointer)
-            {
-                if is_guess {
-                    self.note(Guess::Members(&decl).to_string());
+            match arguments.get(shader, pointer) {
+                Ok((decl, is_guess)) => {
+                    if is_guess {
+                        self.note(Guess::Members(&decl).to_string());
+                    }
+                    let variable = self.whole_variable(pointer.value);
+                    self.printf_structs.extend(variable.map(|variable| (variable, decl)));
                 }
-                found.insert(variable, decl);
+                Err(cause) => {
+                    let error = self.gap("a `printf`", &cause);
+                    self.declarations.add(error);
+                }
             }
         }
-        self.printf_structs = found;
     }
 
     pub(super) fn printf_struct(&self, pointer: InstrId) -> Option<&StructDecl> {

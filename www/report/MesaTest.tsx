@@ -1,0 +1,88 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { JSX } from "preact";
+import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
+import { answered } from "../state/results";
+import { Icon } from "../ui/Icon";
+import { Message } from "../ui/Message";
+import { copy, download } from "../ui/transfer";
+import { sentence } from "../ui/words";
+import type { MesaTest as Test } from "../wasm/workbench";
+
+/** The comment at the top of the test has them all. */
+const MAX_SHOWN = 5;
+
+/** The reproducer as C++ for Mesa's own test suite. */
+export function MesaTest(): JSX.Element {
+  const outcome = useSignal<{ Ok: Test } | { Err: string }>();
+  useSignalEffect(() => {
+    const asked = answered.value?.work;
+    outcome.value = undefined;
+    if (!asked) return;
+    void checker
+      .ask((api) => api.mesaTest(asked), aboutInput(asked.input))
+      .then((reply) => {
+        if (answered.value?.work === asked) outcome.value = reply ?? { Err: RUNNER_FAILED };
+      });
+  });
+  const test = outcome.value && "Ok" in outcome.value ? outcome.value.Ok : undefined;
+  return (
+    <>
+      <p class="quiet">
+        It builds the shader with <code>nir_builder</code>, runs Mesa’s own passes, and validates
+        after each. It goes in <code>src/compiler/nir/tests</code>.
+      </p>
+      {outcome.value && "Err" in outcome.value && (
+        <p class="report-alert error" role="alert">
+          There is no test, because {outcome.value.Err}.
+        </p>
+      )}
+      <Remarks kind="error" messages={test?.gaps} />
+      <Remarks kind="note" messages={test?.notes} />
+      <label class="report-field">
+        C++ for Mesa
+        <textarea
+          class="report-preview tall"
+          readOnly
+          wrap="off"
+          value={test?.code ?? ""}
+          placeholder={outcome.value ? "" : "Writing…"}
+        />
+      </label>
+      <div class="report-actions">
+        <button
+          type="button"
+          class="button primary"
+          disabled={!test}
+          onClick={() => test && download(test.code, "reproducer_tests.cpp")}
+        >
+          <Icon name="download" />
+          Save test
+        </button>
+        <button
+          type="button"
+          class="button"
+          disabled={!test}
+          onClick={() => test && copy(test.code, "Test copied.")}
+        >
+          <Icon name="copy" />
+          Copy test
+        </button>
+      </div>
+    </>
+  );
+}
+
+function Remarks({ kind, messages = [] }: { kind: string; messages?: string[] }) {
+  if (messages.length === 0) return null;
+  const hidden = messages.length - MAX_SHOWN;
+  return (
+    <ul class={`report-alert ${kind}`}>
+      {messages.slice(0, MAX_SHOWN).map((message) => (
+        <li>
+          <Message text={sentence(message)} />
+        </li>
+      ))}
+      {hidden > 0 && <li>The top of the test lists {hidden} more.</li>}
+    </ul>
+  );
+}
