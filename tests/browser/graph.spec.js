@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { open } from "./lab.js";
 
@@ -38,33 +37,6 @@ test("the graph, the changes and the editor share their selection", async ({ pag
   await expect(side(page, "Before")).toContainText("fneg");
   await lab.editor.getByText("fneg").click();
   await expect(selected).toContainText("else");
-});
-
-test("the graph is saved as SVG, in which names stay text", async ({ page }) => {
-  const lab = await open(page);
-  const name = "`<img/onerror=f>`";
-  await lab.paste(
-    `impl ${name} {\n32 %0 = deref_var &<script> (uniform float)\n}\nimpl b {\nreturn\n}`,
-  );
-  await lab.showGraph();
-  await page.locator(".block", { hasText: "<script>" }).first().click();
-  const download = page.waitForEvent("download");
-  await lab.button("Save as SVG").click();
-  const saved = await page.evaluate(
-    (svg) => {
-      const root = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-      const tags = new Set([...root.querySelectorAll("*")].map((element) => element.tagName));
-      return {
-        tags: [...tags].sort(),
-        text: root.textContent,
-        fill: root.querySelector(".edges").getAttribute("fill"),
-      };
-    },
-    readFileSync(await (await download).path(), "utf8"),
-  );
-  expect(saved).toMatchObject({ tags: ["g", "path", "rect", "text"], fill: "none" });
-  expect(saved.text).toContain(name);
-  expect(saved.text).toContain("&<script>");
 });
 
 test("a graph past the limit says so", async ({ page }) => {

@@ -63,7 +63,7 @@ test("on a phone, each panel has a tab and nothing sticks out", async ({ page })
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
   await lab.showGraph();
-  await expect(lab.button("Save as SVG")).toBeInViewport({ ratio: 1 });
+  await expect(lab.button("Save as a figure")).toBeInViewport({ ratio: 1 });
   await lab.button("Input").click();
   await lab.paste("32 %1 = fneg %0");
   await lab.example("When 24 bits are enough");

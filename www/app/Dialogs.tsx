@@ -7,6 +7,7 @@ const DIALOGS = {
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
   rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
   embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
+  figure: lazy("the figure", async () => (await import("../figure/FigureDialog")).FigureDialog),
   shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),
 };
 

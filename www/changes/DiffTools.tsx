@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { toggle, wrapsLines } from "../state/appearance";
+import { isNarrow, toggle, wrapsLines } from "../state/appearance";
+import { openDialog } from "../state/dialogs";
 import { answered, comparison } from "../state/results";
 import { currentView, setView } from "../state/work";
-import { IconButton } from "../ui/Buttons";
+import { IconButton, Menu, MenuItem } from "../ui/Buttons";
 import { copy, download } from "../ui/transfer";
 import { hasChanges, isCramped, isUnfolded, jumpToChange } from "./model";
 
@@ -61,13 +62,27 @@ export function DiffTools(): JSX.Element {
           disabled={!text}
           onClick={() => copy(text ?? "", "Result copied.")}
         />
-        <IconButton
-          icon="download"
-          label="Download the result"
-          disabled={!text}
-          onClick={() => download(text ?? "", "result.nir")}
-        />
+        <SaveTools text={text} />
       </span>
+    </>
+  );
+}
+
+/** A phone has room for only one more button. */
+function SaveTools({ text }: { text: string | undefined }): JSX.Element {
+  const saveText = () => download(text ?? "", "result.nir");
+  const saveFigure = () => openDialog("figure");
+  return isNarrow.value && text ? (
+    <Menu id="save" label="Save" icon="download" isIconOnly>
+      <MenuItem title="Download the result" detail="As text" onClick={saveText} />
+      <MenuItem title="Save as a figure" detail="As SVG or PNG" onClick={saveFigure} />
+    </Menu>
+  ) : (
+    <>
+      <IconButton icon="download" label="Download the result" disabled={!text} onClick={saveText} />
+      {!isNarrow.value && (
+        <IconButton icon="figure" label="Save as a figure" disabled={!text} onClick={saveFigure} />
+      )}
     </>
   );
 }

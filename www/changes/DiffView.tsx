@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useCallback, useLayoutEffect, useMemo } from "preact/hooks";
 import { Code, MAX_COLUMNS } from "../code/Code";
 import { MARKS } from "../code/marks";
+import { NONE, type Row } from "../code/rows";
 import { isNarrow, wrapsLines } from "../state/appearance";
 import { listings } from "../state/listings";
 import { comparison } from "../state/results";
@@ -21,7 +22,6 @@ import {
   selectedRow,
   selectRow,
 } from "./model";
-import { NONE, type Row } from "./rows";
 
 const MIN_WIDTH_FOR_TWO_SIDES = 760;
 

@@ -1,10 +1,10 @@
 // How tall the rows are. The font has one width, so that is known without drawing them.
 
 import { MAX_COLUMNS } from "../code/Code";
+import { NONE, type Rows } from "../code/rows";
 import { listings } from "../state/listings";
 import type { Side } from "../state/selection";
 import { evenHeights, type Heights, unevenHeights } from "../ui/useViewport";
-import { NONE, type Rows } from "./rows";
 
 export const LINE_HEIGHT = 20;
 /** As in changes.css. */

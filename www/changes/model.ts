@@ -1,11 +1,11 @@
 // What the diff view draws, derived from the last good result, and moving about in it.
 
 import { computed, effect, signal } from "@preact/signals";
+import { NONE, type Row, Rows } from "../code/rows";
 import { isNarrow } from "../state/appearance";
 import { comparison } from "../state/results";
 import { type Side, selectedLines, selection } from "../state/selection";
 import { work } from "../state/work";
-import { NONE, type Row, Rows } from "./rows";
 
 /** Whether two sides would be too narrow to read, as in an embed or in large type. */
 export const isCramped = signal(isNarrow.value);

@@ -1,7 +1,7 @@
 // The editor's help, the graph, the course and links: all that no result should wait for.
 
 import { expose } from "comlink";
-import type { Compiled, Fix, Problem, Request } from "../wasm/workbench";
+import type { Compiled, Fix, NodeSizes, Problem, Request } from "../wasm/workbench";
 import init, {
   grade,
   isTried,
@@ -47,12 +47,12 @@ const api = {
   isTried,
   makeLink,
 
-  graphs(input: string, request: Request, compiled?: Compiled) {
+  graphs(input: string, request: Request, compiled?: Compiled, sizes?: NodeSizes) {
     const playground = new Playground();
     playground.append(input);
     playground.load(() => {}, compiled);
     playground.answer(request);
-    const graphs = playground.graphs();
+    const graphs = playground.graphs(sizes);
     playground.free();
     return graphs;
   },

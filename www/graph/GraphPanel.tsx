@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Inspector } from "../code/Inspector";
+import { openDialog } from "../state/dialogs";
 import { titles } from "../state/listings";
 import { answered, isStale } from "../state/results";
 import { selectedLines, selection } from "../state/selection";
@@ -21,7 +22,6 @@ import {
   stepBlock,
 } from "./model";
 import { blockId, Picture, sizeOf } from "./Picture";
-import { saveSvg } from "./saveSvg";
 import "./editorLink";
 import "./graph.css";
 
@@ -49,7 +49,7 @@ export function GraphPanel(): JSX.Element | null {
 }
 
 function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
-  const [canvas, svg] = [useRef<HTMLDivElement>(null), useRef<SVGSVGElement>(null)];
+  const canvas = useRef<HTMLDivElement>(null);
   const zoom = useSignal(1);
   const zoomBy = (factor: number) => {
     zoom.value = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom.value * factor));
@@ -63,7 +63,7 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
   const selected = selectedBlock.value;
   const selectedId = selected && blockId(selected);
   useLayoutEffect(() => {
-    svg.current
+    canvas.current
       ?.querySelector(".ring.selected")
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selectedId]);
@@ -98,7 +98,7 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
           tabIndex={0}
           onKeyDown={onKeyDown}
         >
-          <Picture graphs={graphs} titles={titles.value} zoom={zoom.value} svg={svg} />
+          <Picture graphs={graphs} titles={titles.value} zoom={zoom.value} />
         </div>
         <div class="graph-tools">
           <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
@@ -106,11 +106,11 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
           <button
             type="button"
             class="button"
-            aria-label="Save as SVG"
-            onClick={() => svg.current && saveSvg(svg.current)}
+            aria-label="Save as a figure"
+            onClick={() => openDialog("figure")}
           >
-            <Icon name="download" />
-            SVG
+            <Icon name="figure" />
+            Figure
           </button>
         </div>
       </div>

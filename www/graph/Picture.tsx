@@ -1,18 +1,16 @@
-import type { JSX, RefObject } from "preact";
+import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { CORNER, labelPlace, NEWS, pathOf } from "../code/flow";
 import { MARKS } from "../code/marks";
 import { SIDES, type Side } from "../state/selection";
-import type { Edge, Graph, Graphs, Node } from "../wasm/workbench";
+import type { Graph, Graphs, Node } from "../wasm/workbench";
 import { type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";
 
 const HEADING_HEIGHT = 34;
 const SIDE_GAP = 32;
-const CORNER = 8;
 const LINE_HEIGHT = 15;
 /** Laying out SVG text is slow, so a large graph appears over several frames. */
 const BLOCKS_PER_FRAME = 25;
-
-const NEWS: Record<string, string> = { "+": "new", "-": "removed", "~": "changed" };
 
 export const blockId = ({ side, index }: Omit<Block, "node">): string => `block-${side}-${index}`;
 
@@ -27,11 +25,10 @@ interface Props {
   graphs: Graphs;
   titles: string[];
   zoom: number;
-  svg: RefObject<SVGSVGElement | null>;
 }
 
 /** Both graphs. The left one depends on the input alone, so no option moves the right one. */
-export function Picture({ graphs, titles, zoom, svg }: Props): JSX.Element {
+export function Picture({ graphs, titles, zoom }: Props): JSX.Element {
   const [width, height] = sizeOf(graphs);
   const drawings = useMemo(
     () => SIDES.map((side) => <Drawing side={side} graph={graphs[side]} />),
@@ -39,7 +36,6 @@ export function Picture({ graphs, titles, zoom, svg }: Props): JSX.Element {
   );
   return (
     <svg
-      ref={svg}
       role="presentation"
       viewBox={`0 0 ${width} ${height}`}
       width={width * zoom}
@@ -83,11 +79,11 @@ function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
           {name}
         </text>
       ))}
-      <path class="edges" d={graph.edges.map(pathOf).join("")} />
+      <path class="edges" d={graph.edges.map(({ points }) => pathOf(points)).join("")} />
       {graph.edges.map(
-        ({ label, points: [[x, y] = [0, 0]] }) =>
+        ({ label, points }) =>
           label && (
-            <text class="aside" x={x + 7} y={label === "true" ? y + 15 : y - 6}>
+            <text class="aside" {...labelPlace(label, points[0])}>
               {label}
             </text>
           ),
@@ -95,20 +91,6 @@ function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
       {boxes.slice(0, count)}
     </>
   );
-}
-
-/** An edge with round corners and, since each arrives from above, an arrowhead that points down. */
-function pathOf({ points }: Edge): string {
-  const steps = points.map(([x, y], index) => {
-    const [previous, next] = [points[index - 1], points[index + 1]];
-    if (!previous || !next) return `${previous ? "L" : "M"}${x} ${y}`;
-    const toward = ([u, v]: [number, number]) => {
-      const length = Math.min(CORNER, Math.hypot(u - x, v - y) / 2);
-      return `${x + Math.sign(u - x) * length} ${y + Math.sign(v - y) * length}`;
-    };
-    return `L${toward(previous)}Q${x} ${y} ${toward(next)}`;
-  });
-  return `${steps.join("")}m-4 -7l4 6l4 -6`;
 }
 
 function End({ x, y, width, height, name }: Node): JSX.Element {
@@ -165,7 +147,7 @@ function BlockBox({ block, graph }: { block: Block; graph: Graph }): JSX.Element
   );
 }
 
-/** The selection is drawn apart from the blocks, so that a saved picture can leave it out. */
+/** The selection is drawn apart from the blocks, so that it lies above them all. */
 function Rings({ side }: { side: Side }): JSX.Element {
   const ring = (block: Block | undefined, kind: string) => {
     if (block?.side !== side) return null;

@@ -2,8 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
-import { compiledOf } from "../engine/sources";
-import { helper } from "../engine/workers";
+import { askForGraphs, GRAPH_ENGINE_FAILED } from "../state/graphs";
 import { answered } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
 import type { Graphs, Node } from "../wasm/workbench";
@@ -14,14 +13,12 @@ export const refusal = signal<{ reason: string; canRetry: boolean }>();
 
 export const fetchGraphs = coalesce(async () => {
   if (!answered.value?.answer.comparison) return;
-  const { input, steps, view } = answered.value.work;
-  const result = await helper.ask((api) => api.graphs(input, { steps, view }, compiledOf(input)), {
-    bytes: input.length,
-  });
-  graphs.value = result && "Ok" in result ? result.Ok : undefined;
-  if (!result)
-    refusal.value = { reason: "its engine could not be loaded, or has stopped", canRetry: true };
-  else refusal.value = "Err" in result ? { reason: result.Err, canRetry: false } : undefined;
+  const result = await askForGraphs();
+  graphs.value = "Ok" in result ? result.Ok : undefined;
+  refusal.value =
+    "Err" in result
+      ? { reason: result.Err, canRetry: result.Err === GRAPH_ENGINE_FAILED }
+      : undefined;
 });
 
 /** By the time that the tab is opened again, they may be of another shader. */

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-export type DialogName = "report" | "embed" | "shortcuts" | "rules";
+export type DialogName = "report" | "embed" | "figure" | "shortcuts" | "rules";
 
 /** The one dialog that is open. */
 export const dialog = signal<DialogName>();
