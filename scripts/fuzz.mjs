@@ -39,6 +39,7 @@ const SEEDS = {
       .map((name) => readFileSync(join(root, folder, name))),
   ),
   reduce: [...examples, ...filesIn("tests/data/passes")],
+  homework: [...filesIn("www/lessons"), ...filesIn("tests/data/homework")],
   editor: [...examples, ...filesIn("tests/data/pastes")],
 };
 

@@ -1,12 +1,14 @@
-//! What reads as NIR stays valid through all passes. If it reads without a warning, its print reads
+//! What reads as NIR stays valid through all passes, and exports without a panic. If it reads without a warning, its print reads
 //! back, and the passes keep their promises.
 
 #![no_main]
 
 mod mended;
 
+use nirlab::check::Subject;
 use nirlab::ir::validate;
 use nirlab::passes::{PASSES, Pipeline};
+use nirlab::reproducer::MesaTest;
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::{Severity, print, read};
 use std::rc::Rc;
@@ -24,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(validate(&shader).is_empty(), "{step} made invalid IR");
     }
     print(&shader);
+    let _ = MesaTest::of(&Subject::of_passes(Rc::new(reading.shader.clone()), Pipeline::default()));
 
     let count = reading.shader.instruction_count();
     let is_sound =

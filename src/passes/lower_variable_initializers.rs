@@ -32,9 +32,16 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let longest = u64::from(options.number(&MAX_ELEMENTS).min(u16::MAX.into()));
     journal.remark("the variable's initializer is now a store at the start of its function");
     edit_control_flow(shader, journal, |editor| {
-        let Some(first) = editor.body().nodes().next().filter(|_| !editor.body().is_fragment) else { return };
+        let Some(first) = editor.body().nodes().next().filter(|_| !editor.body().is_fragment)
+        else {
+            return;
+        };
         for id in editor.body().locals.clone() {
-            let Some((shape, values)) = initial_value(&layout, &editor.shader.variables[id], longest) else { continue };
+            let Some((shape, values)) =
+                initial_value(&layout, &editor.shader.variables[id], longest)
+            else {
+                continue;
+            };
             let stores = editor.build(first, |b| store(b, id, shape, &values));
             stores.nodes().for_each(|new| editor.put_before(editor.body().items[1], new));
             lowered.push(id);
@@ -52,7 +59,8 @@ fn store(b: &mut Builder, variable: VarId, shape: Shape, values: &[u64]) {
         let mut pointer = whole;
         if let Some((element, _)) = ty.element().filter(|_| ty.is_array()) {
             let (step, modes) = (DerefStep::Array(Some(index)), "function_temp".into());
-            pointer = b.deref(Deref { step, modes, ty: element, settings: Text::default() }, &[whole]);
+            pointer =
+                b.deref(Deref { step, modes, ty: element, settings: Text::default() }, &[whole]);
         }
         let value = b.constant(shape.bits, vector);
         b.store_deref(pointer, value, "none");

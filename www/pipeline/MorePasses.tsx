@@ -22,7 +22,10 @@ function grouped(isWanted: (pass: PassInfo) => boolean): [string, PassInfo[]][] 
 /** Whether the pass's name, summary or group has each of the words. */
 function matches({ name, summary, group }: PassInfo, search: string): boolean {
   const text = `nir_${name} ${summary} ${group}`.toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 /** Any pass, at the end of the list. */

@@ -5,6 +5,7 @@ mod case;
 mod check;
 mod diff;
 mod draw;
+mod export;
 mod glslang;
 mod grade;
 mod gradebook;
@@ -37,7 +38,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference or `prove` a wrong rule, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell, 70 a bug in nirlab."
+    after_help = "Exit status: 0 done, 1 `diff`, `check` or `blame` found a difference or `prove` a wrong rule, 2 bad input or usage, 3 `run`, `draw`, `check` or `blame` could not tell or `export` left a gap, 70 a bug in nirlab."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -172,6 +173,11 @@ enum Command {
     },
     /// Grade hand-ins afresh against their lesson, and print a row for each
     Grade(grade::Arguments),
+    /// Print a C++ test for Mesa that builds the shader with nir_builder and runs the passes
+    Export {
+        #[command(flatten)]
+        job: Job,
+    },
     /// Print a script that makes a shell complete nirlab's commands and flags
     Completions { shell: clap_complete::Shell },
 }
@@ -286,6 +292,7 @@ fn main() -> ExitCode {
             report::report(&comparing, &base, note, &effort, verbose)
         }
         Command::Grade(arguments) => grade::grade(&arguments, verbose),
+        Command::Export { job } => export::export(&job, verbose),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(Failure::exit)
