@@ -3,6 +3,7 @@
 
 mod blame;
 mod compare;
+mod convergence;
 mod edges;
 mod judge;
 mod obstacles;
@@ -236,8 +237,12 @@ impl Checker {
         };
         self.position += 1;
         let after = after?;
+        let tested = match promise {
+            Promise::Convergent => Rc::new(convergence::share_convergent_values(&after)),
+            _ => after.clone(),
+        };
         self.search =
-            Some(Search::new(Pair::new(&self.shader, &after, &[promise]), self.check.seed));
+            Some(Search::new(Pair::new(&self.shader, &tested, &[promise]), self.check.seed));
         self.shader = after;
         None
     }

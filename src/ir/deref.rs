@@ -1,9 +1,10 @@
 //! Derefs: instructions that compute a path into a variable, one step each.
 
 use super::{
-    Addressing, Instr, InstrId, Mode, Qualifiers, Shader, Src, Storage, Text, Type, VarId,
-    sign_extend,
+    Addressing, Instr, InstrId, IntrinsicOp, Mode, Qualifiers, Shader, Src, Storage, Text, Type,
+    VarId, sign_extend,
 };
+use rustc_hash::FxHashSet;
 
 /// Longer paths are not followed, so that a long chain cannot cost quadratic time.
 pub const MAX_DEREF_DEPTH: usize = 64;
@@ -91,6 +92,22 @@ impl Shader {
             }
         }
         None
+    }
+
+    /// The handles and the address of the printf buffer, and what phis and ALU ops make of them.
+    pub(crate) fn symbolic_values(&self) -> FxHashSet<InstrId> {
+        let mut values = FxHashSet::default();
+        // The second time for what comes back around a loop.
+        for (id, instr) in self.code().chain(self.code()) {
+            let passes_on = instr.is_phi() || instr.alu_op().is_some();
+            if instr.is_handle()
+                || instr.intrinsic_op() == Some(IntrinsicOp::LoadPrintfBufferAddress)
+                || passes_on && instr.reads_any(|value| values.contains(&value))
+            {
+                values.insert(id);
+            }
+        }
+        values
     }
 
     /// Whether an access is volatile, by its own flags or by its variable's.

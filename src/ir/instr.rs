@@ -192,6 +192,22 @@ impl Instr {
         matches!(self.kind, Kind::Phi(_))
     }
 
+    /// Whether its value names a variable or a resource. That is no number until a lowering makes it one.
+    pub(crate) fn is_handle(&self) -> bool {
+        use IntrinsicOp::*;
+        matches!(
+            self.kind,
+            Kind::Deref(_)
+                | Kind::Intrinsic(
+                    VulkanResourceIndex
+                        | VulkanResourceReindex
+                        | LoadVulkanDescriptor
+                        | DerefTextureSrc,
+                    _
+                )
+        )
+    }
+
     /// A phi's operands, each with the block that it arrives from.
     pub(crate) fn incoming(&self) -> impl Iterator<Item = (BlockId, Src)> {
         let blocks = if let Kind::Phi(blocks) = &self.kind { &blocks[..] } else { &[] };

@@ -46,8 +46,13 @@ struct Converter<'e, 'a> {
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
+    let symbolic = shader.symbolic_values();
     edit_control_flow(shader, journal, |editor| {
-        if !refuses_fragment(editor, Instr::is_phi) {
+        let is_pointer = |id: &InstrId| editor.shader[*id].is_phi() && symbolic.contains(id);
+        let pointer = editor.body().instrs().find(is_pointer);
+        if let Some(phi) = pointer {
+            editor.warn(phi, "this function keeps its phis: this one picks a deref or a resource, which no register can hold until it is lowered".into());
+        } else if !refuses_fragment(editor, Instr::is_phi) {
             let loads_once = options.is_on(&LOAD_ONCE);
             Converter { editor, registers: FxHashMap::default(), loads_once }.convert();
         }

@@ -87,7 +87,7 @@ fn cost_of(shader: &Shader, instr: &Instr) -> Option<u32> {
 }
 
 fn picks_pointer(shader: &Shader, phi: InstrId) -> bool {
-    shader[phi].reads_any(|value| shader[value].deref().is_some())
+    shader[phi].reads_any(|value| shader[value].is_handle())
 }
 
 fn select(editor: &mut Editor, phi: InstrId, branch: InstrId, end_of_first_arm: Option<BlockId>) {

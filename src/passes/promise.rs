@@ -12,6 +12,7 @@ pub enum Promise {
     GuardsBuffers { ubo: bool, ssbo: bool, shared: bool, vulkan: bool },
     GuardsImages,
     Inexact,
+    Convergent,
 }
 
 impl fmt::Display for Promise {
@@ -19,6 +20,9 @@ impl fmt::Display for Promise {
         f.write_str(match self {
             Self::SameBits => "The same bits, any NaN equal to any NaN.",
             Self::Inexact => "The same results, but for rounding, NaN, infinity and the sign of zero.",
+            Self::Convergent => {
+                "The same bits, also if each lane takes another's copy of every ALU result that is marked con."
+            }
             Self::Printf { .. } => {
                 "The buffer decodes to the text that the calls print. A call that does not fit \
                  returns -1 and stores nothing. Nothing is written outside the buffer, whatever the \

@@ -251,7 +251,7 @@ test("on a projector, each step shows what it is about and what is to be changed
           page.locator(".run-pair").last().locator("[data-side=after]").locator("td, samp, li"),
         );
       if (show.includes("panel: verdict"))
-        await expect(page.locator(".verdict h2")).toHaveText(/^(Differs|No)/);
+        await expect(page.locator(".verdict h2").last()).toHaveText(/^(Differs|No)/);
       for (const subject of subjects) {
         await expect
           .soft(subject.first(), `${name}: ${title}`)

@@ -85,7 +85,7 @@ function setUp(next: Place): void {
   undoScope.value = `${lesson.name} ${next.index}`;
   document.querySelector(".diff")?.scrollTo(0, 0);
   showsInput.value = scene.showsInput;
-  inputShare.value = step.exercise ? 75 : 50;
+  inputShare.value = step.exercise && scene.work.view.tab !== "picture" ? 75 : 50;
   showsPasses.value = scene.showsPasses;
   showsVerdict.value = scene.showsVerdict;
   panel.value = "lesson";

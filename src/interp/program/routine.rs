@@ -195,7 +195,7 @@ impl Assembler<'_> {
         }
         let mut arriving = FxHashMap::default();
         for &phi in &phis {
-            arriving.extend(operands_of_phi(shader, phi).map(|(from, value)| ((phi, from), value)));
+            arriving.extend(shader[phi].incoming().map(|(from, src)| ((phi, from), src.value)));
         }
         let is_own: FxHashSet<_> = phis.iter().collect();
         let entry = (target == 1).then_some(0);
@@ -227,8 +227,11 @@ impl Assembler<'_> {
         let shader = self.shader;
         let inside: FxHashSet<_> =
             cfg.predecessors[target - 1].iter().map(|&from| cfg.blocks[from]).collect();
-        let mut operands: Vec<_> =
-            operands_of_phi(shader, phi).filter(|(from, _)| !inside.contains(from)).collect();
+        let mut operands: Vec<_> = shader[phi]
+            .incoming()
+            .filter(|(from, _)| !inside.contains(from))
+            .map(|(from, src)| (from, src.value))
+            .collect();
         sort_by_rank(&mut operands, |&(from, _)| match shader.blocks[from].label {
             Label::Written(number) => number.into(),
             _ => 0,
@@ -330,11 +333,6 @@ impl Assembler<'_> {
     }
 }
 
-fn operands_of_phi(shader: &Shader, phi: InstrId) -> impl Iterator<Item = (BlockId, InstrId)> {
-    let predecessors = if let Kind::Phi(blocks) = &shader[phi].kind { &blocks[..] } else { &[] };
-    predecessors.iter().copied().zip(shader[phi].srcs.iter().map(|src| src.value))
-}
-
 /// The values that may be pointers. All arithmetic passes on one into the printf buffer.
 fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<InstrId> {
     use IntrinsicOp::*;
@@ -353,15 +351,7 @@ fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<Inst
                 || (passes_on || instr.alu_op().is_some())
                     && instr.reads_any(|src| printf.contains(&src));
             let makes_one = match instr.intrinsic_op() {
-                Some(op) => matches!(
-                    op,
-                    VulkanResourceIndex
-                        | VulkanResourceReindex
-                        | LoadVulkanDescriptor
-                        | DerefTextureSrc
-                        | LoadParam
-                        | DeclReg
-                ),
+                Some(op) => instr.is_handle() || matches!(op, LoadParam | DeclReg),
                 None => instr.deref().is_some() && promoted.place(id).is_none(),
             };
             if is_printf || makes_one || passes_on && instr.reads_any(|src| all.contains(&src)) {

@@ -26,7 +26,7 @@ pub static PASS: Pass = Pass {
     options: &[],
     applies: |shader| shader.code().any(|(_, instr)| instr.has_value()),
     run,
-    promise: |_| Promise::SameBits,
+    promise: |_| Promise::Convergent,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {

@@ -49,7 +49,8 @@ fn wide_op(shader: &Shader, instr: &Instr) -> Option<AluOp> {
             | Unpack64_2x32SplitY
             | Unpack64_4x16
     );
-    (has_wide && !packs && !op.info().is_copy).then_some(op)
+    let is_on_handle = instr.reads_any(|value| shader[value].is_handle());
+    (has_wide && !packs && !op.info().is_copy && !is_on_handle).then_some(op)
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {

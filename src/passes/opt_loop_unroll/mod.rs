@@ -10,6 +10,7 @@
 //! The copies are made inside the loop, so any other `break` still has something to leave. That loop never
 //! repeats, and is then replaced by `if`s. Inner loops go first.
 
+mod handles;
 mod survey;
 mod trip_count;
 
@@ -39,8 +40,8 @@ const MAX_INSTRUCTIONS: PassOption = PassOption::number(
     "A loop stays if its copies would have more instructions in all.",
 );
 
-/// Each sweep deals with one level of nested loops, so their number bounds the time.
-const SWEEPS: usize = 16;
+/// A level of nested loops takes up to four sweeps, so their number bounds the time.
+const SWEEPS: usize = 32;
 /// A loop is followed at least this far, so that a warning can say how long it is.
 const COUNTED_ROUNDS: usize = 256;
 
@@ -87,15 +88,18 @@ fn take_step(editor: &mut Editor, options: &Options, room: &mut usize, is_last: 
         editor.replace_jumps(&jumps);
         return true;
     }
+    if handles::repeat_after(editor, unrolled.iter().map(|(the_loop, _)| *the_loop)) {
+        return true;
+    }
     let mut last_start = None;
     for (the_loop, rounds) in &unrolled {
         // Inner loops come first, and the one around them waits for the next sweep.
-        if last_start < Some(the_loop.start) {
+        if last_start < Some(the_loop.items.start) {
             let Some(left) = room.checked_sub((rounds.len() - 1) * the_loop.size) else {
                 editor.refuse(Exceeded::Instructions);
                 return false;
             };
-            (*room, last_start) = (left, Some(the_loop.start));
+            (*room, last_start) = (left, Some(the_loop.items.start));
             unroll(editor, the_loop, rounds);
         }
     }

@@ -4,11 +4,12 @@ use super::trip_count::Round;
 use crate::ir::*;
 use crate::passes::common::is_loop;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub struct Loop {
     pub id: InstrId,
-    /// Its position among the function's items.
-    pub start: usize,
+    /// Its place among the function's items.
+    pub items: Range<usize>,
     /// In instructions.
     pub size: usize,
     /// Whether any path leads into a second round.
@@ -57,7 +58,7 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
                 let phis = shader.leading_phis(&body.items[position + 1..]);
                 let the_loop = Loop {
                     id,
-                    start: position,
+                    items: position..position,
                     size: 0,
                     repeats: cfg.predecessors[blocks].iter().any(is_way_back),
                     carried: phis
@@ -98,7 +99,8 @@ pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
                 }
             }
             (Item::Close(_), _) => {
-                let Some((the_loop, _)) = open.pop() else { continue };
+                let Some((mut the_loop, _)) = open.pop() else { continue };
+                the_loop.items.end = position;
                 if let Some((outer, _)) = open.last_mut() {
                     outer.size += the_loop.size;
                 }

@@ -57,6 +57,9 @@ impl Constants {
             _ if the_loop.exits.is_empty() => {
                 Err("it has no `break` that is tested in every round".into())
             }
+            _ if the_loop.carried.is_empty() => {
+                Err("it has no phi to count with; lower_vars_to_ssa makes one of a variable".into())
+            }
             _ => Err("constants alone do not say when it ends".into()),
         }
     }

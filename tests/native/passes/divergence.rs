@@ -1,53 +1,25 @@
-//! Divergence analysis, against runs in lock step. A driver keeps one lane's copy of a `con` value for all,
-//! so a shader that does just that must give the same results.
+//! Divergence analysis, against runs in lock step.
 
 use super::orders::random;
 use super::programs::program;
+use super::promises::assert_kept;
 use crate::support::*;
-use nirlab::ir::*;
+use nirlab::passes::{Pass, Pipeline, Promise, Step};
 use nirlab::run::{Check, Checker, Verdict};
-use std::collections::HashSet;
 use std::rc::Rc;
 
-/// Makes each lane read the first one's copy of each ALU result that is marked so. A wrong mark on anything
-/// else spreads to those.
-fn sharing(marked: &str, mark: &str) -> Shader {
-    let mut shader = read(marked);
-    let has_mark = |span: Span| {
-        let start = marked[..span.start as usize].rfind('\n').map_or(0, |end| end + 1);
-        marked[start..].trim_start().starts_with(mark)
-    };
-    let is_data = |instr: &Instr| instr.alu().is_some();
-    let shared: HashSet<_> = shader
-        .code()
-        .filter(|(_, it)| it.has_value() && is_data(it) && has_mark(it.span))
-        .map(|(id, _)| id)
-        .collect();
-    rewrite(&mut shader, &mut Journal::default(), |b| {
-        if shared.contains(&b.id()) {
-            let value = b.place();
-            let copy = b.intrinsic_op(
-                IntrinsicOp::ReadFirstInvocation,
-                &[value],
-                Indices::default(),
-                b.shape(value),
-            );
-            b.redirect_uses(copy);
-        }
-        Ok(())
-    });
-    shader
-}
+const ANALYSIS: &str = "lower_vars_to_ssa, opt_copy_prop, divergence_analysis";
 
-fn differs(text: &str, mark: &str) -> bool {
-    let marked = lower("lower_vars_to_ssa, opt_copy_prop, divergence_analysis", text).text;
-    let (before, after) = (Rc::new(read(&marked)), Rc::new(sharing(&marked, mark)));
-    let check = Check { max_runs: 10, shrinks: false, ..Check::default() };
-    match Checker::of_dumps(&before, &after, &[], check).finish() {
-        Verdict::CannotTell(reason) => panic!("{reason} for\n{marked}"),
-        verdict => matches!(verdict, Verdict::Differs(_)),
-    }
-}
+/// It vouches for whatever marks the text has.
+static CREDULOUS: Pass = Pass {
+    name: "credulous",
+    summary: "",
+    looks_for: "",
+    options: &[],
+    applies: |_| true,
+    run: |shader, _, journal| shader.code().for_each(|(id, _)| journal.touch(id)),
+    promise: |_| Promise::Convergent,
+};
 
 /// A generated program for eight lanes, of which each starts with its own `a` and leaves only its log.
 fn program_for_lanes(seed: usize) -> String {
@@ -57,17 +29,25 @@ fn program_for_lanes(seed: usize) -> String {
     format!("{start}// {end}")
 }
 
-#[test]
-fn lanes_agree_on_what_is_con_and_often_disagree_on_what_is_div() {
+fn shaders(programs: usize) -> impl Iterator<Item = String> {
     let dumps = files("tests/data/subgroups", ".late.nir").into_iter().map(|(_, text)| text);
-    let shaders: Vec<_> = dumps.chain((0..150).map(program_for_lanes)).collect();
-    for text in &shaders {
-        assert!(
-            !differs(text, "con "),
-            "{}",
-            lower("lower_vars_to_ssa, opt_copy_prop, divergence_analysis", text).text
-        );
-    }
-    let noticed = shaders.iter().take(40).filter(|text| differs(text, "div ")).count();
-    assert!(noticed >= 10, "a wrong mark would have shown in only {noticed} of 40 shaders");
+    dumps.chain((0..programs).map(program_for_lanes))
+}
+
+#[test]
+fn lanes_agree_on_what_is_con() {
+    shaders(150).for_each(|text| assert_kept(ANALYSIS, &text, 10));
+}
+
+#[test]
+fn the_checker_notices_wrong_marks() {
+    let is_noticed = |text: &String| {
+        let all_con = read(&lower(ANALYSIS, text).text.replace("\ndiv ", "\ncon "));
+        let check = Check { max_runs: 10, shrinks: false, ..Check::default() };
+        let checker =
+            Checker::of_passes(Rc::new(all_con), &Pipeline(vec![Step::new(&CREDULOUS)]), check);
+        matches!(checker.finish(), Verdict::Differs(_))
+    };
+    let noticed = shaders(30).filter(is_noticed).count();
+    assert!(noticed >= 10, "only in {noticed} shaders");
 }

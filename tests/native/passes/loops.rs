@@ -47,6 +47,23 @@ fn usual_loops_are_unrolled_until_none_is_left() {
 }
 
 #[test]
+fn a_pointer_that_outlives_an_unrolled_loop_can_still_be_lowered() {
+    let code = "uint i = 0; while (true) { if (list[i] == key) break; if (i == 3) break; i++; } list[i] = 0;";
+    let text = kernel("", code);
+    let passes = format!(
+        "{PREPARE}, cleanup, opt_loop_unroll, lower_explicit_io, cleanup, convert_from_ssa"
+    );
+    let lowered = lower(&passes, &text);
+    assert_eq!(lowered.warnings, "");
+    assert!(
+        !["loop {", "phi", "deref"].iter().any(|word| lowered.text.contains(word)),
+        "{}",
+        lowered.text
+    );
+    assert_kept(&passes, &text, 50);
+}
+
+#[test]
 fn the_trip_count_is_that_of_the_source() {
     for (code, count) in [
         ("for (int i = 3; i <= 9; i += 2) key *= 3;", 4),

@@ -45,7 +45,9 @@ pub fn exact_passes(seed: usize) -> String {
     let is_exact = |name: &&str| {
         let step = Step::named(name).unwrap();
         let has_hole = step.pass.options.iter().any(|option| option.closes_hole);
-        step.promise() == Promise::SameBits && !has_hole && *name != "apply_rules"
+        matches!(step.promise(), Promise::SameBits | Promise::Convergent)
+            && !has_hole
+            && *name != "apply_rules"
     };
     let names: Vec<_> = shuffled(seed).into_iter().filter(is_exact).collect();
     assert!(names.contains(&"cleanup") && names.contains(&"lower_vars_to_ssa"), "{names:?}");
