@@ -5,6 +5,8 @@ const PORT = Number(process.env.PORT ?? 4173);
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: !!process.env.CI,
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

@@ -24,7 +24,7 @@ impl Prediction {
         changed.set(&chapter.take("change").ok_or("a prediction needs a `change` block")?)?;
         changed.compile()?;
         let (mut choices, mut answers) = (Vec::new(), Vec::new());
-        for line in list.lines().filter(|line| !line.trim().is_empty()) {
+        for line in list.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             match line.split_at_checked("- [ ] ".len()) {
                 Some(("- [ ] ", text)) => choices.push(text.into()),
                 Some(("- [x] " | "- [X] ", text)) => {
