@@ -5,6 +5,7 @@ const PORT = Number(process.env.PORT ?? 4173);
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: !!process.env.CI,
+  workers: 2,
   // A test that passes only the second time is listed as flaky.
   retries: 1,
   reporter: "list",

@@ -181,6 +181,11 @@ fn a_lesson_saved_on_windows_reads_the_same() {
     let markdown = include_str!("../../www/lessons/3-frexp.md");
     let read = |text: &str| serde_json::to_string(&Lesson::read(text).unwrap()).unwrap();
     assert_eq!(read(&format!("\u{feff}{}", markdown.replace('\n', "\r\n"))), read(markdown));
+    let choices = |text: &str| {
+        let steps = Lesson::read(text).unwrap().steps.into_iter();
+        steps.filter_map(|step| Some(step.prediction?.choices)).collect::<Vec<_>>()
+    };
+    assert_eq!(choices(&markdown.replace('\n', " \n")), choices(markdown));
 }
 
 #[test]

@@ -54,7 +54,7 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
         The frame shows this shader, the passes that are on, and the tab on view. Readers can change
         all of it, and their own saved work is left alone.
       </p>
-      <div class="embed-choices">
+      <div class="control-row">
         {CHOICES.map(([option, label]) => (
           <label>
             <input
@@ -96,7 +96,7 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
           This address works only on your machine. For others, embed a published nirlab.
         </p>
       )}
-      <div class="embed-choices">
+      <div class="control-row">
         <button
           type="button"
           class="button primary"

@@ -55,7 +55,7 @@ export function Preview({ drawn, theme, name, advice, children }: Props): JSX.El
         )}
         {drawn && "Err" in drawn && <p role="alert">No figure: {drawn.Err}.</p>}
       </section>
-      <div class="figure-actions">
+      <div class="control-row">
         {children}
         <span class="figure-buttons">
           <button
