@@ -126,12 +126,12 @@ impl Editor<'_> {
                         if is_if { outer.and_then(|it| it.0) } else { loops.get(&id).copied() };
                     open.push((jump, Default::default(), 0));
                 }
-                (Item::Instr(id), Some((Some(jump), arms, arm))) => {
-                    // A `continue` in a loop that never repeats is not reached, and goes with the loop.
-                    if [*jump, Jump::Continue].map(Kind::Jump).contains(&self.shader[id].kind) {
-                        arms[*arm] = Jumps::Always;
-                        survey.jumps.push(id);
-                    }
+                // A `continue` in a loop that never repeats is not reached, and goes with the loop.
+                (Item::Instr(id), Some((Some(jump), arms, arm)))
+                    if [*jump, Jump::Continue].map(Kind::Jump).contains(&self.shader[id].kind) =>
+                {
+                    arms[*arm] = Jumps::Always;
+                    survey.jumps.push(id);
                 }
                 (Item::Else(id), Some((_, _, arm))) => {
                     (*arm, is_meeting) = (1, loops.contains_key(&id));
