@@ -77,6 +77,12 @@ function startTimer({ selector, text }) {
   const elapsed = new Promise((resolve) => {
     const onKey = (/** @type {Event} */ { timeStamp }) => {
       let wasMissing = false;
+      // It can go and come back between two frames.
+      const observer = new MutationObserver(() => {
+        wasMissing ||= !isShown();
+        if (wasMissing) observer.disconnect();
+      });
+      observer.observe(document.body, { subtree: true, attributeFilter: ["data-stage"] });
       const look = () => {
         wasMissing ||= !isShown();
         if (!wasMissing || !isShown()) requestAnimationFrame(look);
