@@ -37,8 +37,8 @@ fn answer(input: &str, pass: &str, options: &str) -> JsValue {
 #[wasm_bindgen_test]
 fn the_catalog_is_plain_data() {
     let catalog = catalog().unwrap();
-    assert_eq!(text(&catalog, "passes.3.name"), "lower_printf");
-    assert_eq!(text(&catalog, "passes.3.options.0.kind"), "number");
+    assert_eq!(text(&catalog, "passes.4.name"), "lower_printf");
+    assert_eq!(text(&catalog, "passes.4.options.0.kind"), "number");
     assert_eq!(text(&catalog, "steps.0.options.max_buffer_size"), "1048576");
 }
 
