@@ -20,9 +20,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     // The length picks the pass to start with, so that each also meets what no other has touched.
     let pipeline = Pipeline((text.len()..).take(PASSES.len()).map(mended::step).collect());
-    let mut shader = reading.shader.clone();
+    let (mut shader, mut is_guarded) = (reading.shader.clone(), true);
     for step in &pipeline.0 {
-        step.run(&mut shader);
+        let journal = step.run(&mut shader);
+        // A guard that is refused with a warning is missing, and the checker is right to say so.
+        is_guarded &= journal.warnings.is_empty() || !step.pass.name.starts_with("lower_robust_");
         assert!(validate(&shader).is_empty(), "{step} made invalid IR");
     }
     print(&shader);
@@ -37,5 +39,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let check = Check { max_runs: 2, max_run_steps: 1_000, shrinks: false, ..Check::default() };
     let verdict = Checker::of_passes(Rc::new(reading.shader), &pipeline, check).finish();
-    assert!(!is_sound || !matches!(verdict, Verdict::Differs(_)), "{verdict}");
+    assert!(!is_sound || !is_guarded || !matches!(verdict, Verdict::Differs(_)), "{verdict}");
 });
