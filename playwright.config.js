@@ -6,8 +6,6 @@ export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: !!process.env.CI,
   workers: 2,
-  // A test that passes only the second time is listed as flaky.
-  retries: 1,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { live } from "./scripts/live.mjs";
 import { offline } from "./www/offline/plugin.js";
 
 /** Nothing from another origin, and no inline script or style. */
@@ -32,10 +33,10 @@ const contentSecurityPolicy = {
 export default defineConfig({
   // Relative addresses let the site be served from any folder.
   base: "./",
-  plugins: [contentSecurityPolicy, offline()],
+  plugins: [contentSecurityPolicy, offline(), live()],
   worker: { format: "es" },
   // The policy forbids the `data:` addresses that small files would become.
   build: { target: "es2022", chunkSizeWarningLimit: 600, assetsInlineLimit: 0 },
-  server: { watch: { ignored: ["**/target/**"] } },
-  optimizeDeps: { entries: ["index.html", "www/engine/worker.ts"] },
+  server: { watch: { ignored: ["**/target/**", "**/tests/**"] } },
+  optimizeDeps: { entries: ["index.html", "www/engine/*Worker.ts"] },
 });

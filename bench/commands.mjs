@@ -41,9 +41,9 @@ const { clock } = seconds(NIRLAB, "blame", "target/bench/long.log");
 console.log(`\nBlame on 100 states: ${clock.toFixed(1)} s`);
 
 const times = [500, 5_000, 50_000].map((lines) => {
-  const [source, module] = ["target/bench/long.frag", "target/bench/long.spv"];
-  writeFileSync(source, longShader(lines));
-  spawnSync("glslangValidator", ["-V", source, "-o", module]);
+  const module = "target/bench/long.spv";
+  const options = { input: longShader(lines), maxBuffer: 1 << 30 };
+  writeFileSync(module, spawnSync(NIRLAB, ["--as-glslang", "fragment"], options).stdout);
   const turns = Array.from({ length: TURNS }, () => {
     const { stderr } = spawnSync(NIRLAB, ["opt", module, "--stats"], {
       encoding: "utf8",

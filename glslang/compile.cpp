@@ -1,20 +1,21 @@
-// glslang as a WebAssembly module, with the settings that `src/bin/nirlab/glslang.rs` gives the program.
+// glslang as a WebAssembly module, with the settings that `src/bin/nirlab/glslang/ffi.rs` gives the command line's.
 // The module stays loaded, so the tables of built-in functions are parsed only once.
 
 #include <SPIRV/GlslangToSpv.h>
-#include <emscripten.h>
+#include <glslang/Include/PoolAlloc.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
 
 static std::string source, messages;
 static std::vector<unsigned> words;
 
 static bool build(EShLanguage stage) {
   const auto rules = EShMessages(EShMsgSpvRules | EShMsgVulkanRules);
-  const char *text = source.c_str(), *name = "stdin";
-  const int length = source.size();
+  const char *text = source.c_str();
   glslang::TShader shader(stage);
-  shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
+  shader.setStrings(&text, 1);
   shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
@@ -41,19 +42,22 @@ static bool build(EShLanguage stage) {
 
 extern "C" {
 /// Where the caller is to put the source.
-EMSCRIPTEN_KEEPALIVE char *room_for_source(size_t bytes) {
+char *EXPORT(room_for_source)(size_t bytes) {
   source.resize(bytes);
   return source.data();
 }
 
 /// Returns the number of words of SPIR-V, which is 0 if there are errors.
-EMSCRIPTEN_KEEPALIVE size_t compile(int stage) {
+size_t EXPORT(compile)(int stage) {
   static const bool is_ready = glslang::InitializeProcess();
+  // Without threads, glslang's own default pool is a local variable that has gone out of scope.
+  static glslang::TPoolAllocator pool;
+  glslang::SetThreadPoolAllocator(&pool);
   words.clear();
   return is_ready && build(EShLanguage(stage)) ? words.size() : 0;
 }
 
-EMSCRIPTEN_KEEPALIVE const unsigned *spirv() { return words.data(); }
-EMSCRIPTEN_KEEPALIVE const char *log_text() { return messages.data(); }
-EMSCRIPTEN_KEEPALIVE size_t log_length() { return messages.size(); }
+const unsigned *EXPORT(spirv)() { return words.data(); }
+const char *EXPORT(log_text)() { return messages.data(); }
+size_t EXPORT(log_length)() { return messages.size(); }
 }

@@ -44,7 +44,7 @@ const SEEDS = {
 };
 
 const [seconds = "600", ...chosen] = process.argv.slice(2);
-rustProgram("cargo-fuzz", "0.13.2");
+await rustProgram("cargo-fuzz", "0.13.2");
 for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
   const corpus = join(root, "fuzz/corpus", target);
   mkdirSync(corpus, { recursive: true });
@@ -60,6 +60,6 @@ for (const target of chosen.length > 0 ? chosen : Object.keys(SEEDS)) {
     "-len_control=0",
     "-timeout=25",
   ];
-  // The crate has no `unsafe`, so a sanitizer would only slow it down. Overflow checks are on.
-  run(["cargo", "fuzz", "run", "--sanitizer=none", target, "--", ...limits]);
+  // The library has no `unsafe`, so a sanitizer would only slow it down. Overflow checks are on.
+  await run(["cargo", "fuzz", "run", "--sanitizer=none", target, "--", ...limits]);
 }

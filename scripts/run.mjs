@@ -3,129 +3,115 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import * as browsers from "./browsers.mjs";
+import { buildEngine, buildQuickly, FOR_WASM, writeFonts } from "./engine.mjs";
 import { buildGlslang } from "./glslang.mjs";
-import { fail, output, root, run, say } from "./shell.mjs";
+import { fail, NPX, root, run, say, which } from "./shell.mjs";
 import * as tools from "./tools.mjs";
 
 const [task = "", ...extra] = process.argv.slice(2);
-const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
 
-/**
- * The first screen waits only for `nirlab`. `workbench` is the same crate with all its bindings, and
- * loads on demand, as does `compiler`, which has only the front end. Each has a profile of its own, so that
- * no build undoes another.
- */
-const MODULES = [
-  { name: "nirlab", profile: "lean", features: "" },
-  { name: "workbench", profile: "workbench", features: "workbench" },
-  { name: "compiler", profile: "compiler", features: "source" },
-];
-
-function buildEngine() {
-  tools.nodeModules();
-  tools.wasmTarget();
-  tools.wasmBindgen();
-  const metadata = JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"]));
-  for (const { name, profile, features } of MODULES) {
-    say(`Compiling ${name} to WebAssembly`);
-    const choices = ["--profile", profile, "--features", features];
-    run(["cargo", "build", "--locked", "--lib", ...FOR_WASM, ...choices]);
-    const module = join(metadata.target_directory, tools.WASM_TARGET, profile, "nirlab.wasm");
-    const slim = ["--remove-name-section", "--remove-producers-section"];
-    const place = ["--out-dir", "www/wasm", "--out-name", name];
-    run(["wasm-bindgen", "--target", "web", ...place, ...slim, module]);
-  }
-  buildGlslang(join(root, "www/wasm/glslang.wasm"));
-  run(["node", "scripts/first-screen.mjs"]);
-}
-
-function buildSite() {
-  buildEngine();
+async function buildSite() {
+  await buildEngine();
   say("Writing the site to dist/");
-  run(["vite", "build"]);
+  await run([...NPX, "vite", "build"]);
 }
 
-/** @param {"chrome" | "firefox"} browser */
-function wasmTests(browser) {
-  tools.rustProgram("wasm-pack", "0.15.1");
-  say(`Running the WebAssembly tests in ${browser}`);
-  const command = ["test", "--mode", "no-install", "--headless", `--${browser}`];
-  const target = ["--no-default-features", "--features", "workbench", "--test", "wasm"];
-  const result = spawnSync("wasm-pack", [...command, ...target], {
+/** @param {NodeJS.ProcessEnv} [env] Without one, they run in Node. */
+function wasmTests(env) {
+  const runner = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: "wasm-bindgen-test-runner" };
+  const command = ["test", "--locked", ...FOR_WASM, "--features", "workbench", "--test", "wasm"];
+  const result = spawnSync("cargo", command, {
     cwd: root,
-    env: { ...process.env, WASM_BINDGEN_USE_BROWSER: "1", WASM_BINDGEN_TEST_TIMEOUT: "180" },
+    env: { ...process.env, ...runner, WASM_BINDGEN_TEST_TIMEOUT: "180", ...env },
     stdio: ["ignore", "pipe", "inherit"],
     encoding: "utf8",
   });
   console.log(result.stdout);
   // The runner also succeeds when it skips everything.
   if (result.status !== 0 || !/ok\. [1-9]\d* passed/.test(result.stdout)) {
-    fail(`the WebAssembly tests did not pass in ${browser}`);
+    fail("the WebAssembly tests did not pass");
   }
 }
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => Promise<void>>} */
 const tasks = {
-  start() {
-    tools.glslang();
-    buildEngine();
+  async start() {
+    await tools.wasmTarget();
+    say("Compiling nirlab to WebAssembly");
+    const [isBuilt] = await Promise.all([buildQuickly(), tools.nodeModules().then(writeFonts)]);
+    if (!isBuilt) fail("nirlab did not compile");
     say("Serving the playground");
-    run(["vite", ...extra]);
+    // Vite's own command line takes over this process, so that it gets the options and the signals.
+    process.argv.splice(2, 1);
+    await import(new URL("../node_modules/vite/bin/vite.js", import.meta.url).href);
   },
 
   build: buildSite,
+  glslang: buildGlslang,
 
-  test() {
-    tools.glslang();
-    tools.z3();
-    buildSite();
+  async test() {
+    await tools.nodeModules();
+    const browser = { CHROMIUM: await browsers.chromium() };
+    await Promise.all([buildSite(), run(["cargo", "test", "--locked", "--no-run"])]);
     say("Running the Rust tests");
-    run(["cargo", "test", "--locked"]);
+    await run(["cargo", "test", "--locked"]);
     say("Running the npm package's tests");
-    run(["node", "--test", "tests/released/package.test.js", "tests/package.test.js"]);
-    const browser = tools.chromium();
-    wasmTests("chrome");
+    await run([
+      process.execPath,
+      "--test",
+      "tests/released/package.test.js",
+      "tests/package.test.js",
+    ]);
+    say("Running the WebAssembly tests");
+    wasmTests();
     say("Running the browser tests");
-    run(["playwright", "test", ...extra], { CHROMIUM: browser });
+    await run([...NPX, "playwright", "test", ...extra], browser);
   },
 
-  firefox() {
-    tools.wasmTarget();
-    tools.wasmBindgen();
-    tools.firefox();
-    wasmTests("firefox");
+  async bless() {
+    const tests = ["passes::files", "the_first_example"];
+    await run(["cargo", "test", "--locked", "--test", "native", "--", ...tests], { BLESS: "1" });
   },
 
-  lint() {
-    buildEngine();
+  async firefox() {
+    const browser = { FIREFOX: await browsers.firefox() };
+    await Promise.all([buildSite(), tools.rustProgram("geckodriver", "0.36.0")]);
+    say("Running the WebAssembly tests in Firefox");
+    wasmTests({ WASM_BINDGEN_USE_BROWSER: "1", GECKODRIVER: which("geckodriver") });
+    say("Running the main flows in Firefox");
+    await run([process.execPath, "--test", "tests/firefox/flows.js"], browser);
+  },
+
+  async lint() {
+    await buildEngine();
     say("Linting and type-checking");
-    run(["cargo", "fmt", "--check"]);
-    run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+    await run(["cargo", "fmt", "--check"]);
+    await run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
     const forWasm = [...FOR_WASM, "--features", "workbench,source"];
-    run(["cargo", "clippy", "--locked", "--all-targets", ...forWasm, "--", "-D", "warnings"]);
+    await run(["cargo", "clippy", "--locked", "--all-targets", ...forWasm, "--", "-D", "warnings"]);
     const fuzzers = ["--manifest-path", "fuzz/Cargo.toml"];
-    run(["cargo", "fmt", "--check", ...fuzzers]);
-    run(["cargo", "clippy", ...fuzzers, "--", "-D", "warnings"]);
-    run(["biome", "ci", "--error-on-warnings"]);
-    run(["tsc"]);
+    await run(["cargo", "fmt", "--check", ...fuzzers]);
+    await run(["cargo", "clippy", ...fuzzers, "--", "-D", "warnings"]);
+    await run([...NPX, "biome", "ci", "--error-on-warnings"]);
+    await run([...NPX, "tsc"]);
   },
 
-  bench() {
-    tools.glslang();
-    tools.z3();
-    buildSite();
-    const browser = { CHROMIUM: tools.chromium() };
+  async bench() {
+    if (!which("z3")) fail("the benchmark compares with a native Z3; put `z3` on PATH");
+    await buildSite();
+    const browser = { CHROMIUM: await browsers.chromium() };
     say("Comparing with Mesa and with WebAssembly");
-    run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
+    await run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
     say("Measuring pictures, blame and proofs");
-    run(["node", "bench/commands.mjs"]);
+    await run([process.execPath, "bench/commands.mjs"]);
     // Mesa has just written it, if it runs here. It is too large for the repository.
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));
     say("Measuring growth");
-    run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...largest, ...extra]);
+    await run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...largest, ...extra]);
     say("Measuring the page");
-    run(["node", "bench/page.mjs", ...largest], browser);
+    await run([process.execPath, "bench/page.mjs", ...largest], browser);
   },
 };
 
-(tasks[task] ?? fail(`there is no task "${task}"`))();
+await (tasks[task] ?? fail(`there is no task "${task}"`))();

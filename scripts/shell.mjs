@@ -1,11 +1,31 @@
-// Running programs, and saying so.
+// Running programs on Linux, macOS and Windows, and saying so. No command goes through a shell.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** What the name of a program's file ends in. */
+export const EXE = process.platform === "win32" ? ".exe" : "";
+
+/** On Windows `npm` is a batch file, which only a shell can start, so Node gets npm's own script. */
+export const NPM = process.env.npm_execpath
+  ? [process.execPath, process.env.npm_execpath]
+  : ["npm"];
+
+/** Starts a command with a program from `node_modules`. */
+export const NPX = [...NPM, "exec", "--no", "--"];
+
+/**
+ * Builds run side by side, and none is to go on after another has failed.
+ * @type {Set<import("node:child_process").ChildProcess>}
+ */
+export const children = new Set();
+process.on("exit", () => {
+  for (const child of children) child.kill();
+});
 
 /** @param {string} message */
 export function say(message) {
@@ -22,21 +42,29 @@ export function fail(message) {
 }
 
 /**
- * Runs a program, by default in the project's folder, and tells whether it succeeded.
+ * Runs a program in the project's folder, and tells whether it succeeded.
  * @param {string[]} command
  * @param {NodeJS.ProcessEnv} [env]
+ * @returns {Promise<boolean>}
  */
-export function attempt([program = "", ...args], env = {}, cwd = root) {
-  const options = { cwd, env: { ...process.env, ...env } };
-  return spawnSync(program, args, { ...options, stdio: "inherit" }).status === 0;
+export function attempt([program = "", ...args], env = {}) {
+  const child = spawn(program, args, {
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: "inherit",
+  });
+  children.add(child);
+  return new Promise((resolve) => {
+    child.on("error", () => resolve(false)).on("exit", (status) => resolve(status === 0));
+  }).finally(() => children.delete(child));
 }
 
 /**
  * @param {string[]} command
  * @param {NodeJS.ProcessEnv} [env]
  */
-export function run(command, env, cwd = root) {
-  if (!attempt(command, env, cwd)) fail(`\`${command.join(" ")}\` failed`);
+export async function run(command, env) {
+  if (!(await attempt(command, env))) fail(`\`${command.join(" ")}\` failed`);
 }
 
 /**
@@ -54,11 +82,12 @@ export function output([program = "", ...args]) {
  */
 export function which(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name + EXE)));
+  return paths.find(isExecutable);
 }
 
 /** @param {string} path */
-function isExecutable(path) {
+export function isExecutable(path) {
   try {
     accessSync(path, constants.X_OK);
     return true;
@@ -70,4 +99,11 @@ function isExecutable(path) {
 /** @param {string} folder */
 export function addToPath(folder) {
   process.env.PATH = folder + delimiter + process.env.PATH;
+}
+
+/** Where cargo puts what it builds. */
+export function targetFolder() {
+  const metadata = output(["cargo", "metadata", "--no-deps", "--format-version=1"]);
+  if (!metadata) fail("cargo cannot read Cargo.toml; `cargo check` says why");
+  return /** @type {string} */ (JSON.parse(metadata).target_directory);
 }

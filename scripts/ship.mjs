@@ -8,7 +8,8 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { root, say } from "./shell.mjs";
+import { chromium as findChromium } from "./browsers.mjs";
+import { EXE, NPM, root, say } from "./shell.mjs";
 import * as tools from "./tools.mjs";
 
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -26,14 +27,13 @@ const env = {
   CARGO_PROFILE_RELEASE_LTO: "off",
 };
 
-tools.nodeModules();
+await tools.nodeModules();
 const { chromium } = await import("@playwright/test");
-const browser = await chromium.launch({ executablePath: tools.chromium() });
+const browser = await chromium.launch({ executablePath: await findChromium() });
 
 /**
  * @param {string} cwd
  * @param {string[]} command
- 
  */
 function outputOf(cwd, [program = "", ...args]) {
   const stdio = /** @type {const} */ (["ignore", "pipe", "inherit"]);
@@ -78,7 +78,8 @@ async function expectPage(cwd, [program = "", ...args], path, text) {
   }
 }
 
-const FILE_SERVER = ["python3", "-u", "-m", "http.server", "--bind", "127.0.0.1", "0"];
+const PYTHON = process.platform === "win32" ? "python" : "python3";
+const FILE_SERVER = [PYTHON, "-u", "-m", "http.server", "--bind", "127.0.0.1", "0"];
 /** The first screen shows this once both WebAssembly modules have run. */
 const VERDICT = "No difference in";
 
@@ -86,10 +87,10 @@ const VERDICT = "No difference in";
 function installCommand(source) {
   const prefix = mkdtempSync(join(scratch, "cargo-"));
   outputOf(scratch, ["cargo", "install", "--debug", "--locked", "--root", prefix, ...source]);
-  const nirlab = join(prefix, "bin/nirlab");
+  const nirlab = join(prefix, `bin/nirlab${EXE}`);
   assert.match(outputOf(scratch, [nirlab, "opt", example]), /iand/);
   assert.match(
-    outputOf(scratch, [nirlab, "check", example, "-p", "lower_frexp(exact)"]),
+    outputOf(scratch, [nirlab, "check", example, "-p", "lower_frexp"]),
     /^no difference/,
   );
 }
@@ -102,7 +103,7 @@ export const summary = async () =>
   [
     (await opt(input, { passes: "lower_frexp" })).counts.removed,
     (await run(input, { inputs: { values: { 0: { f32: [12] } } } })).memory.values[1].u32[0],
-    (await check(input, { passes: "lower_frexp" })).state,
+    (await check(input, { passes: "lower_frexp(exact=false)" })).state,
     (await link(input, { base: "x" })).slice(0, 4),
     (await passes()).some(({ name }) => name === "lower_io"),
     await opt("32 %1 = fadd %0").catch((error) => error.message.split(":")[0]),
@@ -123,15 +124,27 @@ async function installPackage(name, source) {
     "index.html":
       '<script type="module">import { summary } from "./use.js"; document.body.append(await summary());</script>',
   });
-  outputOf(project, ["npm", "install", "--no-audit", "--no-fund", source]);
+  outputOf(project, [...NPM, "install", "--no-audit", "--no-fund", source]);
   const script = "console.log(await (await import('./use.js')).summary())";
   assert.equal(outputOf(project, ["node", "--input-type=module", "-e", script]).trim(), SUMMARY);
-  const tool = (/** @type {string} */ name) => join(root, "node_modules/.bin", name);
-  outputOf(project, [tool("tsc"), "--strict", "--noEmit", "--module", "nodenext", "typed.ts"]);
-  outputOf(project, [tool("vite"), "build"]);
+  const tool = (/** @type {string} */ name) => [process.execPath, join(root, "node_modules", name)];
+  outputOf(project, [
+    ...tool("typescript/bin/tsc"),
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  ]);
+  outputOf(project, [...tool("vite/bin/vite.js"), "build"]);
   await expectPage(join(project, "dist"), FILE_SERVER, "", SUMMARY);
-  const playground = join(project, "node_modules/.bin/nirlab-playground");
-  await expectPage(project, [playground, "--port", "0", "--host", "127.0.0.1"], "", VERDICT);
+  const playground = join(project, "node_modules/nirlab/npm/playground.js");
+  await expectPage(
+    project,
+    [process.execPath, playground, "--port", "0", "--host", "127.0.0.1"],
+    "",
+    VERDICT,
+  );
 }
 
 function tryCrate() {
@@ -153,7 +166,7 @@ function tryCrate() {
 
 async function tryPackageAndSite() {
   say("The npm package, from npm pack");
-  outputOf(root, ["npm", "pack", "--silent", "--pack-destination", scratch]);
+  outputOf(root, [...NPM, "pack", "--silent", "--pack-destination", scratch]);
   await installPackage("packed", join(scratch, `nirlab-${version}.tgz`));
 
   say("The npm package, from git");

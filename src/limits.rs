@@ -9,6 +9,10 @@ pub const PHI_OPERANDS: usize = 4_000_000;
 pub const PASSES: usize = 1_000;
 /// Of GLSL or WGSL.
 pub const SOURCE_BYTES: usize = 1 << 20;
+/// What glslang may use for one shader.
+pub const GLSLANG_SECONDS: u64 = 10;
+pub const GLSLANG_BYTES: usize = 512 << 20;
+pub const GLSLANG_STACK_BYTES: usize = 16 << 20;
 /// Of a SPIR-V module, and of that as text.
 pub const MODULE_BYTES: usize = 8 << 20;
 pub const LISTING_BYTES: usize = 12 * MODULE_BYTES;
@@ -56,6 +60,12 @@ pub enum Exceeded {
     Passes,
     #[error("the input is over the limit of 1 MiB of source, or 8 MiB of SPIR-V")]
     Source,
+    #[error("compiling the GLSL is over the time limit of 10 seconds")]
+    GlslangTime,
+    #[error("compiling the GLSL is over the memory limit of 512 MiB")]
+    GlslangMemory,
+    #[error("the GLSL is nested too deeply: compiling it is over the stack limit of 16 MiB")]
+    GlslangStack,
     #[error("the rules are over the limit of 1 MiB")]
     Rules,
     #[error("the module is over the limit of 100 entry points")]

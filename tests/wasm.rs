@@ -1,4 +1,4 @@
-//! The bindings, in a real browser. `npm test` runs these through wasm-pack.
+//! The bindings. `npm test` runs these in Node, and `npm run test:firefox` in a browser.
 #![cfg(target_arch = "wasm32")]
 #![allow(clippy::unwrap_used)]
 

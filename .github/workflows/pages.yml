@@ -1,20 +1,26 @@
-# Publishes dist/ to GitHub Pages. In the repository's settings, set Pages' source to GitHub Actions.
-name: Pages
+# Tests on three systems, and then publishes main to GitHub Pages. In the repository's settings, set
+# Pages' source to GitHub Actions.
+name: Test and publish
 
 on:
   push:
     branches: [main]
+  pull_request:
   workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: pages
+  group: pages-${{ github.ref }}
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
@@ -22,16 +28,23 @@ jobs:
           node-version: 24
       - uses: actions/cache@v5
         with:
-          path: ~/.cache/nirlab
-          key: tools-${{ hashFiles('Cargo.toml') }}
+          path: |
+            ~/.cache/nirlab
+            ~/AppData/Local/nirlab
+          key: tools-${{ matrix.system }}-${{ hashFiles('Cargo.toml', 'glslang/*', 'scripts/glslang.mjs') }}
       - run: rustup update stable
-      - run: npm run build
-      - uses: actions/upload-pages-artifact@v5
+      - run: npm test
+      - if: runner.os == 'Linux'
+        run: npm run lint
+      # What is published is the very site that has just been tested.
+      - if: runner.os == 'Linux'
+        uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
   deploy:
-    needs: build
+    needs: test
+    if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-latest
     permissions:
       pages: write

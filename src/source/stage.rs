@@ -54,10 +54,6 @@ impl Stage {
         STAGES[self as usize].1
     }
 
-    pub fn extension(self) -> &'static str {
-        STAGES[self as usize].2
-    }
-
     pub fn in_mesa(self) -> &'static str {
         STAGES[self as usize].3
     }

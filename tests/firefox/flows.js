@@ -5,12 +5,11 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
 import { preview } from "vite";
-import { which } from "../../scripts/shell.mjs";
 
 const server = await preview({ logLevel: "silent", preview: { port: 0 } });
 const browser = await puppeteer.launch({
   browser: "firefox",
-  executablePath: which("firefox", "firefox-esr"),
+  executablePath: process.env.FIREFOX,
   timeout: 120_000,
 });
 after(() => Promise.all([browser.close(), server.close()]));

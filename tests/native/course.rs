@@ -1,15 +1,12 @@
 //! The lessons, and the answers in `tests/data/course-answers.json`.
 
+use crate::source::glslang::compiled;
 use crate::support::{assert_has, data, files};
 use nirlab::playground::course::{Grade, Lesson, Scene};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting, Work};
-use nirlab::source::{self, Compiled};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
-
-#[path = "../../src/bin/nirlab/glslang.rs"]
-mod glslang;
 
 #[derive(Debug, Deserialize)]
 struct Answer {
@@ -32,10 +29,6 @@ fn lessons() -> BTreeMap<String, Lesson> {
         (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).unwrap())
     };
     fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
-}
-
-fn compiled(input: &str) -> Option<Compiled> {
-    source::compile(input, &glslang::glslang)
 }
 
 fn session_of(input: &str) -> Session {

@@ -64,7 +64,8 @@ fn z3_gives_the_same_answers() {
         let query = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&query, nirlab(&["prove", file, "--smt"], "").out).unwrap();
         let output =
-            Command::new("z3").arg("-smt2").arg(query.path()).output().expect("z3 is on PATH");
+            Command::new("node").arg(path("tests/z3.js")).arg(query.path()).output().unwrap();
+        assert!(output.status.success(), "Z3 is from npm; `npm test` installs it");
         let printed = String::from_utf8(output.stdout).unwrap();
         let answers: Vec<_> = printed.lines().filter(|line| !line.contains("line ")).collect();
         assert_eq!(answers, vec![answer; count]);

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { isCourse, isEmbedded } from "../state/embedding";
 import { lazy } from "../ui/lazy";
+import { BuildProgress } from "./BuildProgress";
 import { Dialogs } from "./Dialogs";
 import { StorageWarning } from "./EarlierWork";
 import { runShortcut } from "./shortcuts";
@@ -15,6 +16,7 @@ export function App(): JSX.Element {
   useEffect(() => addEventListener("keydown", runShortcut), []);
   return (
     <>
+      {import.meta.env.DEV && <BuildProgress />}
       {isCourse ? (
         <Course />
       ) : (

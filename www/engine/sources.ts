@@ -1,9 +1,9 @@
 // What source has been compiled to. It is compiled once, and each worker gets the result.
 
 import { signal } from "@preact/signals";
-import first from "../wasm/first-example.json";
 import type { Compiled } from "../wasm/nirlab";
 import type { CompileApi } from "./compileWorker";
+import first from "./first-example.json";
 import { Supervisor } from "./supervisor";
 
 /** The first question also downloads glslang. */

@@ -269,6 +269,7 @@ struct OptOutput {
 }
 
 fn main() -> ExitCode {
+    glslang::serve_if_child();
     let Arguments { command, verbose } = Arguments::parse();
     let outcome = match command {
         Command::Opt { job, output } => opt::opt(&job, &output, verbose),

@@ -7,7 +7,6 @@ use crate::running::saved;
 use crate::support::*;
 use nirlab::playground::course::Lesson;
 use nirlab::source::{Language, as_named, compile};
-use std::process::Command;
 
 const WEBGL: &str = "precision mediump float;
 uniform sampler2D texture;
@@ -109,7 +108,7 @@ fn errors_are_at_their_lines() {
 #[test]
 fn a_counterexample_names_the_source_line() {
     let source = "#version 450\nlayout(binding = 0) buffer B { float x; int e; };\nlayout(local_size_x = 1) in;\nvoid main() {\n  x = frexp(x, e);\n}";
-    let output = nirlab(&["check", "-", "-p", "lower_frexp"], source);
+    let output = nirlab(&["check", "-", "-p", "lower_frexp(exact=false)"], source);
     assert_eq!(output.status, 1);
     assert_has(&output.out, &["differs after lower_frexp", "first differ in line 5"]);
 }
@@ -177,20 +176,4 @@ fn an_exercise_can_be_about_source() {
             .is_solved
     };
     assert_eq!(["x * 2u", "x + 2u", "x + x"].map(is_solved), [false, false, true]);
-}
-
-#[test]
-fn a_missing_glslang_is_explained() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_nirlab"));
-    let output = command
-        .args(["opt", &path("tests/data/runs/collatz.comp")])
-        .env("PATH", "")
-        .env_remove("GLSLANG")
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_has(
-        &String::from_utf8_lossy(&output.stderr),
-        &["glslangValidator", "apt install glslang-tools"],
-    );
 }

@@ -1,6 +1,7 @@
 //! GLSL, WGSL and SPIR-V as input.
 
 mod against_mesa;
+pub mod glslang;
 mod languages;
 mod modules;
 

@@ -18,6 +18,11 @@ pub fn path(relative: &str) -> String {
     format!("{}/{relative}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Whether `npm run bless` is running, which writes what is expected anew.
+pub fn is_blessing() -> bool {
+    std::env::var("BLESS").is_ok_and(|value| value == "1")
+}
+
 pub fn data(name: &str) -> String {
     fs::read_to_string(path(&format!("tests/data/{name}"))).unwrap()
 }

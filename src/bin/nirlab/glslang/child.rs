@@ -1,0 +1,57 @@
+//! The child process: GLSL on standard input, SPIR-V on standard output, and the log on standard error.
+//!
+//! It watches its own time and memory. That works alike on every system, and outlasts a killed parent.
+
+use super::ffi;
+use nirlab::limits::{GLSLANG_BYTES, GLSLANG_SECONDS, GLSLANG_STACK_BYTES};
+use nirlab::source::Stage;
+use std::io::{self, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{env, process, thread};
+
+/// The first argument of a child. The second is the stage.
+pub const FLAG: &str = "--as-glslang";
+
+// Its exit statuses.
+pub const OUT_OF_TIME: i32 = 10;
+pub const OUT_OF_MEMORY: i32 = 11;
+const BROKEN: i32 = 12;
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+
+/// In a child, this never returns.
+pub fn serve_if_child() {
+    let mut arguments = env::args_os().skip(1);
+    if arguments.next().is_some_and(|first| first == FLAG) {
+        let stage = arguments.next().and_then(|name| Stage::named(name.to_str()?));
+        process::exit(stage.and_then(|stage| serve(stage).ok()).unwrap_or(BROKEN));
+    }
+}
+
+fn serve(stage: Stage) -> io::Result<i32> {
+    let source = io::read_to_string(io::stdin())?;
+    let (sender, receiver) = mpsc::channel();
+    let compiler = thread::Builder::new().stack_size(GLSLANG_STACK_BYTES);
+    compiler.spawn(move || sender.send(ffi::compile(&source, stage)))?;
+
+    let start = Instant::now();
+    let (words, log) = loop {
+        match receiver.recv_timeout(WATCH_INTERVAL) {
+            Ok(compiled) => break compiled,
+            Err(RecvTimeoutError::Disconnected) => return Ok(BROKEN),
+            Err(_) if start.elapsed().as_secs() >= GLSLANG_SECONDS => return Ok(OUT_OF_TIME),
+            Err(_) if bytes_in_use() > GLSLANG_BYTES => return Ok(OUT_OF_MEMORY),
+            Err(_) => {}
+        }
+    };
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
+    io::stderr().write_all(log.as_bytes())?;
+    io::stdout().write_all(&bytes)?;
+    io::stdout().flush()?;
+    Ok(0)
+}
+
+fn bytes_in_use() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+}

@@ -1,0 +1,30 @@
+// Only under `npm start`, which serves the page while it is still building. See scripts/live.mjs.
+
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { generation } from "../engine/workers";
+import { refresh } from "../state/results";
+
+type Jobs = Partial<Record<"glslang" | "rust", string>>;
+
+export function BuildProgress(): JSX.Element | null {
+  const jobs = useSignal<Jobs>({});
+  useEffect(() => {
+    import.meta.hot?.on("nirlab:progress", (next: Jobs) => {
+      const hasGlslangArrived = jobs.value.glslang && !next.glslang;
+      jobs.value = next;
+      if (!hasGlslangArrived) return;
+      // The text is read again, in case it is GLSL that could not be compiled.
+      generation.value += 1;
+      void refresh();
+    });
+    import.meta.hot?.send("nirlab:ask");
+  }, []);
+  const progress = Object.values(jobs.value).join(" ");
+  return progress ? (
+    <p class="banner note" role="status">
+      {progress}
+    </p>
+  ) : null;
+}
