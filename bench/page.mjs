@@ -117,7 +117,7 @@ async function verdict() {
   const page = await browser.openPage();
   await openToType(
     page,
-    `// passes: lower_frexp(exact), cleanup\n${read("tests/data/runs/frexp-ldexp.early.nir")}`,
+    `// passes: lower_frexp, cleanup\n${read("tests/data/runs/frexp-ldexp.early.nir")}`,
   );
   const region = page.getByRole("region", { name: "Verdict" });
   await region.getByText("No difference in").waitFor();

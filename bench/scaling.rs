@@ -200,11 +200,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("Growth above the target of {TARGET} is bold.\n");
     println!("| Shader | Instructions | {} |", STAGES.map(|(name, _)| name).join(" | "));
     println!("{}|", "| --- ".repeat(STAGES.len() + 2));
-    report("Mesa", &real, &"lower_frexp(exact)".parse()?);
-    for (family, pattern, checked) in [
-        ("printfs", PRINTF, "lower_printf(unsigned_check)"),
-        ("images", IMAGE, "lower_robust_image_access"),
-    ] {
+    report("Mesa", &real, &"lower_frexp".parse()?);
+    for (family, pattern, checked) in
+        [("printfs", PRINTF, "lower_printf"), ("images", IMAGE, "lower_robust_image_access")]
+    {
         let dumps = SIZES.map(|size| repeated(pattern, size));
         report(family, &dumps, &checked.parse()?);
     }

@@ -159,8 +159,11 @@ export function check(input, options = {}) {
  */
 export function link(input, options = {}) {
   const { base = "http://localhost:5173/" } = options;
-  return withInput(input, options, (request, runner, { text }) =>
-    unwrap(makeLink({ input: text, ...withSecondSide(request, runner, options) }, base)),
+  return withInput(
+    input,
+    options,
+    (request, runner, { text }) =>
+      unwrap(makeLink({ input: text, ...withSecondSide(request, runner, options) }, base)).link,
   );
 }
 

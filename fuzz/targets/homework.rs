@@ -1,14 +1,14 @@
 //! Any text is a lesson or a hand-in, or is refused. What is read can be shared again without loss.
 #![no_main]
 
-use nirlab::playground::course::homework::{HandIn, Homework};
+use nirlab::playground::course::homework::{HandIn, LessonText};
 
 const LESSON: &str = include_str!("../../tests/data/homework/lesson.md");
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(Ok(homework)) = Homework::markdown_in(text).map(|text| Homework::read(&text)) {
+    if let Ok(Ok(homework)) = LessonText::find(text).map(LessonText::read) {
         let link = homework.link("").unwrap();
-        assert_eq!(Homework::markdown_in(&link).unwrap(), homework.markdown);
+        assert_eq!(LessonText::find(&link).unwrap().markdown, homework.markdown);
     }
     for hand_in in HandIn::split(text).into_iter().filter_map(|text| HandIn::read(text).ok()) {
         assert_eq!(HandIn::read(&hand_in.to_link("").unwrap()).unwrap(), hand_in);

@@ -3,11 +3,9 @@
 
 #![no_main]
 
-mod mended;
-
 use nirlab::check::Subject;
 use nirlab::ir::validate;
-use nirlab::passes::{PASSES, Pipeline};
+use nirlab::passes::{PASSES, Pipeline, Step};
 use nirlab::reproducer::MesaTest;
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::{Severity, print, read};
@@ -19,7 +17,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         return;
     }
     // The length picks the pass to start with, so that each also meets what no other has touched.
-    let pipeline = Pipeline((text.len()..).take(PASSES.len()).map(mended::step).collect());
+    let pipeline = Pipeline(
+        (text.len()..)
+            .take(PASSES.len())
+            .map(|choice| Step::new(PASSES[choice % PASSES.len()]))
+            .collect(),
+    );
     let (mut shader, mut is_guarded) = (reading.shader.clone(), true);
     for step in &pipeline.0 {
         let journal = step.run(&mut shader);

@@ -4,12 +4,11 @@
 #[path = "../../tests/native/support/generate.rs"]
 #[allow(dead_code)]
 mod generate;
-mod mended;
 #[path = "../../tests/native/support/runnable.rs"]
 mod runnable;
 
 use nirlab::ir::validate;
-use nirlab::passes::Pipeline;
+use nirlab::passes::{PASSES, Pipeline, Step};
 use nirlab::run::{Check, Checker, Verdict};
 use std::rc::Rc;
 
@@ -18,7 +17,9 @@ fn shader(declarations: &str, code: &str) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 8], &[u8])| {
-    let pipeline = Pipeline(input.0.map(|choice| mended::step(choice.into())).into());
+    let pipeline = Pipeline(
+        input.0.map(|choice| Step::new(PASSES[usize::from(choice) % PASSES.len()])).into(),
+    );
     let text = runnable::shader(&input.1.iter().map(|&choice| choice.into()).collect::<Vec<_>>());
     let before = Rc::new(nirlab::text::read(&text).shader);
     let mut after = (*before).clone();

@@ -307,12 +307,8 @@ fn fix_for(step: &Step, before: &Rc<Shader>, inputs: &Inputs) -> Option<&'static
             matches!(trial.judgement, Judgement::Agrees)
         })
     };
-    let fixes = step
-        .pass
-        .options
-        .iter()
-        .rev()
-        .filter(|option| option.closes_hole && !step.options.is_on(option));
+    let fixes =
+        step.pass.options.iter().filter(|option| option.closes_hole && !step.options.is_on(option));
     fixes.map(|option| option.name).find(closes_it)
 }
 

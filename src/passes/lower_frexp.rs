@@ -21,9 +21,10 @@ pub static PASS: Pass = Pass {
     promise: |_| Promise::SameBits,
 };
 
-const KEEP_NONFINITE: PassOption = PassOption::fix(
+const KEEP_NONFINITE: PassOption = PassOption::flag(
     "keep_nonfinite",
-    "Later Mesa's partial fix: the significand of an infinity or NaN is that number itself.",
+    false,
+    "Later Mesa's partial fix to the published pass: the significand of an infinity or NaN is that number itself.",
 );
 const EXACT: PassOption = PassOption::fix(
     "exact",

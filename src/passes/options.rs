@@ -46,9 +46,10 @@ impl PassOption {
         }
     }
 
-    /// A flag that closes a hole. It is off by default, because people study and report the holes.
+    /// A flag that closes a hole. It is on by default, so that the pass gives right code. With it off, the
+    /// pass is as published, for those who study or report the hole.
     pub const fn fix(name: &'static str, help: &'static str) -> Self {
-        Self { closes_hole: true, ..Self::flag(name, false, help) }
+        Self { closes_hole: true, ..Self::flag(name, true, help) }
     }
 
     pub const fn number(name: &'static str, default: u32, help: &'static str) -> Self {

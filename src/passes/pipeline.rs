@@ -1,6 +1,6 @@
 //! A list of passes with their options.
 
-use super::{Group, Options, PASSES, PRESETS, Pass, Promise, Value, apply_rules};
+use super::{Group, Options, PASSES, PRESETS, Pass, PassOption, Promise, Value, apply_rules};
 use crate::ir::{Journal, Shader};
 use std::fmt;
 
@@ -31,6 +31,16 @@ impl Pipeline {
             .iter_mut()
             .filter(|step| takes_rules(step))
             .try_for_each(|step| step.set("rules", rules))
+    }
+
+    /// As a person would write it, without the options that have their defaults.
+    pub(crate) fn in_short(&self) -> String {
+        let short = |step: &Step| {
+            step.written(|option| {
+                step.options.get(option) != option.default || !step.options.text(option).is_empty()
+            })
+        };
+        self.0.iter().map(short).collect::<Vec<_>>().join(", ")
     }
 
     pub fn promises(&self) -> Vec<Promise> {
@@ -77,6 +87,31 @@ impl Step {
         Ok(())
     }
 
+    /// The same with its holes open.
+    pub(super) fn into_published(mut self) -> Self {
+        for (option, (_, value)) in self.pass.options.iter().zip(&mut self.options.values) {
+            if option.closes_hole {
+                *value = Value::Flag(false);
+            }
+        }
+        self
+    }
+
+    /// As in a pipeline's text, with the options that `is_named` picks.
+    fn written(&self, is_named: impl Fn(&PassOption) -> bool) -> String {
+        let setting = |option: &PassOption| match self.options.get(option) {
+            Value::Text => {
+                format!("{}={}", option.name, serde_json::Value::from(self.options.text(option)))
+            }
+            value => format!("{}={value}", option.name),
+        };
+        let named = self.pass.options.iter().filter(|option| is_named(option));
+        match &named.map(setting).collect::<Vec<_>>()[..] {
+            [] => self.pass.name.into(),
+            settings => format!("{}({})", self.pass.name, settings.join(", ")),
+        }
+    }
+
     pub fn promise(&self) -> Promise {
         (self.pass.promise)(&self.options)
     }
@@ -97,17 +132,7 @@ impl PartialEq for Step {
 /// Spells out every option, so that a later default cannot change what the text means.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let setting = |(name, value)| match value {
-            Value::Text => {
-                format!("{name}={}", serde_json::Value::from(self.options.typed(name, value)))
-            }
-            _ => format!("{name}={value}"),
-        };
-        let settings: Vec<_> = self.options.iter().map(setting).collect();
-        match &settings[..] {
-            [] => f.write_str(self.pass.name),
-            _ => write!(f, "{}({})", self.pass.name, settings.join(", ")),
-        }
+        f.write_str(&self.written(|_| true))
     }
 }
 

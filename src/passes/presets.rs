@@ -14,10 +14,10 @@ pub static PRESETS: &[Preset] = &[
         name: "from_source",
         title: "A shader from source",
         why: "Inlining comes first, since a variable that is passed to a function must stay in memory. All six lowerings then find what they work on.",
-        passes: "lower_returns, inline_functions, lower_var_copies, lower_printf(unsigned_check), \
+        passes: "lower_returns, inline_functions, lower_var_copies, lower_printf, \
                  lower_vars_to_ssa, lower_system_values, cleanup, lower_vars_to_ssa, lower_explicit_io, lower_io(unit=vec4), \
-                 lower_frexp(exact), lower_amul, lower_robust_buffer_access(no_wrap), \
-                 lower_robust_image_access(check_sample), cleanup",
+                 lower_frexp, lower_amul, lower_robust_buffer_access, \
+                 lower_robust_image_access, cleanup",
     },
     Preset {
         name: "optimize",
@@ -39,7 +39,7 @@ pub static PRESETS: &[Preset] = &[
         title: "An OpenCL kernel",
         why: "printf goes first: until then its arguments must stay in memory, and it makes derefs that need lowering.",
         passes: "lower_var_copies, lower_printf, lower_vars_to_ssa, lower_system_values, \
-            lower_explicit_io, lower_frexp(exact), lower_amul, lower_alu_to_scalar, cleanup",
+            lower_explicit_io, lower_frexp, lower_amul, lower_alu_to_scalar, cleanup",
     },
     Preset {
         name: "graphics_shader",
@@ -60,7 +60,7 @@ pub static PRESETS: &[Preset] = &[
         title: "Robust Vulkan access",
         why: "The guards need the offsets that lower_explicit_io makes, and come after lower_amul so that they check the final product.",
         passes: "lower_var_copies, lower_vars_to_ssa, lower_system_values, lower_explicit_io, \
-            lower_amul, lower_robust_buffer_access(no_wrap), \
-            lower_robust_image_access(check_sample), cleanup",
+            lower_amul, lower_robust_buffer_access, \
+            lower_robust_image_access, cleanup",
     },
 ];

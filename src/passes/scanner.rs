@@ -17,6 +17,18 @@ impl FromStr for Pipeline {
     type Err = PipelineError;
 
     fn from_str(text: &str) -> Result<Self, PipelineError> {
+        Self::read(text, |step| step)
+    }
+}
+
+impl Pipeline {
+    /// Reads a pipeline of format 1 of links and lessons, where a hole is closed only if the text says so.
+    pub(crate) fn as_published(text: &str) -> Result<Self, PipelineError> {
+        Self::read(text, Step::into_published)
+    }
+
+    /// `defaults` sets a pass's options before the text does.
+    fn read(text: &str, defaults: fn(Step) -> Step) -> Result<Self, PipelineError> {
         let mut scanner = Scanner { text, token: 0..0 };
         let mut steps = Vec::new();
         while !scanner.rest().is_empty() {
@@ -28,7 +40,7 @@ impl FromStr for Pipeline {
                     )));
                 }
                 Some(preset) => steps.extend(preset.passes.parse::<Self>()?.0),
-                None => steps.push(scanner.step(name)?),
+                None => steps.push(scanner.step(name, defaults)?),
             }
             if steps.len() > limits::PASSES {
                 return Err(scanner.error(Exceeded::Passes.to_string()));
@@ -48,8 +60,8 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn step(&mut self, name: &str) -> Result<Step, PipelineError> {
-        let mut step = Step::named(name).map_err(|message| self.error(message))?;
+    fn step(&mut self, name: &str, defaults: fn(Step) -> Step) -> Result<Step, PipelineError> {
+        let mut step = Step::named(name).map(defaults).map_err(|message| self.error(message))?;
         if !self.eat('(') {
             return Ok(step);
         }

@@ -135,10 +135,7 @@ impl Session {
 
     /// Only the shaders that a view shows, as an input of their own, and the same view of that.
     pub fn excerpt(&self, view: View) -> (String, View) {
-        let dump = |index: usize| {
-            let entry = self.contents.entries.get(index)?;
-            Some((entry.label.as_deref().unwrap_or_default(), self.nir(index)?))
-        };
+        let dump = |index: usize| Some((self.label(index), self.nir(index)?));
         match (view.against.and_then(dump), dump(view.shader)) {
             (Some(before), Some(after)) => {
                 (pair_file([before, after]), View { shader: 1, against: Some(0), ..view })
@@ -151,16 +148,9 @@ impl Session {
         }
     }
 
-    /// What goes into a link: the whole input, but of a comparison or a long log only what is on view.
-    pub fn shared_part(&self, view: View) -> (String, View) {
-        const LONG_LOG: usize = 32 << 10;
-        let count = self.contents.entries.len();
-        let has_unseen_shaders =
-            count > 1 + usize::from(view.against.is_some()) && view.shader < count;
-        match has_unseen_shaders && (view.against.is_some() || self.text.len() > LONG_LOG) {
-            true => self.excerpt(view),
-            false => (self.text.clone(), view),
-        }
+    pub(super) fn label(&self, shader: usize) -> &str {
+        let entry = self.contents.entries.get(shader);
+        entry.and_then(|entry| entry.label.as_deref()).unwrap_or_default()
     }
 
     /// A shader that reading refuses at once: one over a limit, or the first if there is none.

@@ -121,7 +121,7 @@ impl Reproducer {
             "lines" => self.lines = lines(value),
             "inputs" => self.run_inputs += &format!("{value}\n"),
             "note" => self.note += &format!("{value}\n"),
-            "on" | "off" => match value.parse::<Pipeline>() {
+            "on" | "off" => match Pipeline::as_published(value) {
                 Ok(Pipeline(steps)) => {
                     self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))
                 }

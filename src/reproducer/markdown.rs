@@ -1,8 +1,5 @@
 //! Puts any text into Markdown so that it stays text, on GitLab and GitHub too.
 
-/// GitHub takes 65,536 characters in all.
-pub const MAX_BLOCK_BYTES: usize = 16_000;
-
 /// More backticks than the text has in a row.
 fn fence(text: &str, shortest: usize) -> String {
     let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
@@ -15,10 +12,11 @@ pub fn code(text: &str) -> String {
     format!("{fence}{gap}{}{gap}{fence}", text.replace(char::is_control, " "))
 }
 
-pub fn fenced(language: &str, text: &str) -> String {
+/// A text of over `most_bytes` is cut, and a line below it says so.
+pub fn fenced(language: &str, text: &str, most_bytes: usize) -> String {
     let mut shown = text;
-    if text.len() > MAX_BLOCK_BYTES {
-        let front = &text[..text.floor_char_boundary(MAX_BLOCK_BYTES)];
+    if text.len() > most_bytes {
+        let front = &text[..text.floor_char_boundary(most_bytes)];
         shown = front.rsplit_once('\n').map_or(front, |(whole_lines, _)| whole_lines);
     }
     let rest = match text[shown.len()..].trim_start_matches('\n').lines().count() {

@@ -11,7 +11,7 @@ pub use address::is_local;
 pub use link::LinkError;
 pub(crate) use link::{deflate, inflate};
 pub use mesa_test::{MAX_EXPORTED_LINES, MesaTest};
-pub use report::{MAX_REPORT_LINK, Report};
+pub use report::{MAX_REPORT, MAX_REPORT_LINK, Report};
 
 use crate::check::Subject;
 use crate::passes::{Pipeline, Step};

@@ -1,13 +1,18 @@
 //! A bug report in Markdown, as GitLab and GitHub show it. All that comes from a user stays text.
 
-use super::markdown::{MAX_BLOCK_BYTES, code, fenced, link_target, prose};
+use super::markdown::{code, fenced, link_target, prose};
 use super::unified;
 use crate::check::Verdict;
 use crate::diff::{Counts, LineDiff};
 use std::fmt::Write;
 
-/// A longer link is cut off by mail and by many servers, and swamps the editor of an issue.
-pub const MAX_REPORT_LINK: usize = 8_000;
+/// GitHub takes 65,536 characters in an issue, and GitLab more.
+pub const MAX_REPORT: usize = 65_000;
+/// A link of this length leaves room for the rest of a report.
+pub const MAX_REPORT_LINK: usize = 60_000;
+
+/// How many bytes each quoted block may have, from the most to the least.
+const BLOCK_BYTES: [usize; 4] = [16_000, 4_000, 1_000, 250];
 
 pub struct Report<'a> {
     /// Missing if it is too long.
@@ -26,7 +31,20 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// The quoted blocks give way to a long link, since the link holds all that they show.
     pub fn to_markdown(&self) -> String {
+        let mut markdown = String::new();
+        for block_bytes in BLOCK_BYTES {
+            markdown = self.with_blocks_of(block_bytes);
+            if markdown.len() <= MAX_REPORT {
+                break;
+            }
+        }
+        markdown
+    }
+
+    fn with_blocks_of(&self, block_bytes: usize) -> String {
+        let fenced = |language, text: &str| fenced(language, text, block_bytes);
         let mut parts = Vec::new();
         parts.extend((!self.note.trim().is_empty()).then(|| prose(self.note.trim())));
         parts.push(match self.link {
@@ -89,13 +107,13 @@ impl Report<'_> {
 /// A reproducer is never cut, since a part of one reproduces nothing.
 fn in_place_of_link(reproducer: &str) -> String {
     let warning = "That link is local: it opens only on the reporter's machine or network.";
-    if reproducer.len() > MAX_BLOCK_BYTES {
+    if reproducer.len() > BLOCK_BYTES[0] {
         return format!(
             "{warning} The reproducer is too long to quote. Reduce the shader, or attach the reproducer file."
         );
     }
     format!(
         "{warning} Paste this reproducer into nirlab instead.\n\n<details>\n<summary>Reproducer</summary>\n\n{}\n\n</details>",
-        fenced("text", reproducer.trim_end())
+        fenced("text", reproducer.trim_end(), BLOCK_BYTES[0])
     )
 }

@@ -3,6 +3,7 @@
 //! Reading has three stages: `paste` finds the lines of NIR in whatever surrounds them,
 //! `syntax` parses one line, and `assemble` joins the lines into a shader.
 
+mod alone;
 mod assemble;
 #[doc(hidden)]
 pub mod assist;
@@ -24,6 +25,7 @@ pub use paste::Contents;
 #[cfg(feature = "source")]
 pub(crate) use syntax::is_qualifier;
 pub(crate) use {
+    alone::alone,
     diagnostic::Cause,
     paste::{Entry, Indexer},
     print::{LineId, indentation},

@@ -2,7 +2,7 @@
 
 use super::{Result, to_js};
 use crate::playground::course::Mistake;
-use crate::playground::course::homework::{Content, HandIn, Homework};
+use crate::playground::course::homework::{self, Content, HandIn, Homework, LessonText};
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use tsify::Tsify;
@@ -52,17 +52,22 @@ pub fn refusal_of_lesson(bytes: f64) -> Option<String> {
 /// Takes Markdown, or a link to a lesson.
 #[wasm_bindgen(js_name = markdownIn, unchecked_return_type = "{ Ok: string } | { Err: string }")]
 pub fn markdown_in(text: &str) -> Result {
-    to_js(Homework::markdown_in(text))
+    to_js(LessonText::find(text).map(|lesson| lesson.markdown))
+}
+
+/// Migrates a draft of format 1.
+#[wasm_bindgen(js_name = keepAsPublished)]
+pub fn keep_as_published(markdown: &str) -> String {
+    homework::keep_as_published(markdown)
 }
 
 #[wasm_bindgen(unchecked_return_type = "{ Ok: Received } | { Err: string }")]
 pub fn receive(link: &str) -> Result {
-    let read = |markdown: String| {
-        Homework::read(&markdown)
-            .map_err(|mistake| format!("the lesson has a mistake at {mistake}"))
+    let read = |lesson: LessonText| {
+        lesson.read().map_err(|mistake| format!("the lesson has a mistake at {mistake}"))
     };
     to_js(match Content::of(link) {
-        Some(Content::Lesson) => Homework::markdown_in(link).and_then(read).map(Received::Homework),
+        Some(Content::Lesson) => LessonText::find(link).and_then(read).map(Received::Homework),
         Some(Content::HandIn) => HandIn::read(link).map(Received::HandIn),
         None => Err("it holds neither a lesson nor a hand-in".into()),
     })

@@ -19,12 +19,12 @@ pub fn catalog() -> Result {
 
 /// A mistake of the user's comes back as a string. An exception means that the engine is broken.
 #[cfg(feature = "workbench")]
-#[wasm_bindgen(js_name = makeLink, unchecked_return_type = "{ Ok: string } | { Err: string }")]
+#[wasm_bindgen(js_name = makeLink, unchecked_return_type = "{ Ok: Shared } | { Err: string }")]
 pub fn make_link(
     #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
     base: &str,
 ) -> Result {
-    to_js(from_value::<playground::Work>(work)?.link(base))
+    to_js(from_value::<playground::Work>(work)?.share(base))
 }
 
 #[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Opened } | { Err: string }")]
@@ -101,14 +101,6 @@ impl Playground {
     #[wasm_bindgen(unchecked_return_type = "[string, View]")]
     pub fn excerpt(&self, #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue) -> Result {
         to_js(self.session.excerpt(from_value(view)?))
-    }
-
-    #[wasm_bindgen(js_name = sharedPart, unchecked_return_type = "[string, View]")]
-    pub fn shared_part(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
-    ) -> Result {
-        to_js(self.session.shared_part(from_value(view)?))
     }
 
     /// Why the input cannot be opened at all, if so.

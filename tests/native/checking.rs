@@ -36,25 +36,40 @@ fn each_hole_is_found_and_its_option_closes_it() {
         "32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n32 %2 = @load_ssbo (%0, %1)",
     );
     for (text, pass, fix, fault) in [
-        (example("1-printf"), "lower_printf", "unsigned_check", Fault::OutOfBounds(Space::Printf)),
-        (example("3-frexp"), "lower_frexp", "exact", Fault::WrongValue(Space::Ssbo)),
+        (
+            example("1-printf"),
+            "lower_printf(unsigned_check=false)",
+            "unsigned_check",
+            Fault::OutOfBounds(Space::Printf),
+        ),
+        (example("3-frexp"), "lower_frexp(exact=false)", "exact", Fault::WrongValue(Space::Ssbo)),
         (
             example("3-frexp"),
-            "lower_frexp(keep_nonfinite)",
+            "lower_frexp(keep_nonfinite, exact=false)",
             "exact",
             Fault::WrongValue(Space::Ssbo),
         ),
-        ("16 %1 = frexp_sig %0".into(), "lower_frexp", "exact", Fault::WrongValue(Space::Value)),
+        (
+            "16 %1 = frexp_sig %0".into(),
+            "lower_frexp(exact=false)",
+            "exact",
+            Fault::WrongValue(Space::Value),
+        ),
         (
             example("5-buffers"),
-            "lower_robust_buffer_access",
+            "lower_robust_buffer_access(no_wrap=false)",
             "no_wrap",
             Fault::OutOfBounds(Space::Ssbo),
         ),
-        (scalar_load, "lower_robust_buffer_access", "no_wrap", Fault::OutOfBounds(Space::Ssbo)),
+        (
+            scalar_load,
+            "lower_robust_buffer_access(no_wrap=false)",
+            "no_wrap",
+            Fault::OutOfBounds(Space::Ssbo),
+        ),
         (
             example("6-images"),
-            "lower_robust_image_access",
+            "lower_robust_image_access(check_sample=false)",
             "check_sample",
             Fault::OutOfBounds(Space::Image),
         ),
@@ -183,7 +198,7 @@ fn nans_are_alike_and_integers_are_not() {
 
 #[test]
 fn the_command_tells_the_three_verdicts_apart() {
-    let frexp = example("3-frexp");
+    let frexp = example("3-frexp").replacen("lower_frexp", "lower_frexp(exact=false)", 1);
     let differs = nirlab(&["check", "-"], &frexp);
     assert_has(
         &differs.out,

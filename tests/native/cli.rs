@@ -171,7 +171,7 @@ fn no_color_wins_over_a_request_for_colour() {
 
 #[test]
 fn a_closed_pipe_changes_no_exit_status() {
-    let example = path("www/examples/3-frexp.nir");
+    let example = path("tests/data/passes/frexp-f32.before.nir");
     let log = path(&format!("tests/data/{LOG}"));
     let other = path("tests/data/passes/robust-image-2d.before.nir");
     let fine =

@@ -30,7 +30,10 @@ fn a_changed_line_shows_its_changed_part() {
         marked(&of_passes("lower_amul", "32 %2 = amul %0, %1").after),
         "~ 32 %2 = [imul24] %0, %1\n"
     );
-    let diff = of_passes("lower_robust_buffer_access", "@store_ssbo (%0, %1 (0x1), %2) (wrmask=x)");
+    let diff = of_passes(
+        "lower_robust_buffer_access(no_wrap=false)",
+        "@store_ssbo (%0, %1 (0x1), %2) (wrmask=x)",
+    );
     assert_eq!(marked(&diff.before), "~ @store_ssbo (%0, %1 (0x1), [%2]) (wrmask=x)\n");
     assert_has(&marked(&diff.after), &["~ @store_ssbo (%0, %1 (0x1), [%8]) (wrmask=x)\n"]);
 }
@@ -41,7 +44,7 @@ fn renumbered_blocks_are_no_change_and_a_wrapped_instruction_has_moved() {
     let code = format!(
         "1 %0 = undefined\n32 %1 = undefined\n32x4 %2 = undefined\nif %0 {{\n{store}\n}}\n32 %3 = phi b1: %1, b2: %1"
     );
-    let diff = of_passes("lower_robust_image_access", &shader("", &code));
+    let diff = of_passes("lower_robust_image_access(check_sample=false)", &shader("", &code));
     // The store's block is left empty, and so has its successors on its label's line.
     assert_eq!(marked(&diff.before), format!("m {store}\n- // succs: b3\n"));
     assert_has(&diff.after.listing.text, &["phi b4: %1, b5: %1"]);
@@ -181,7 +184,7 @@ fn no_pass_marks_a_line_that_it_leaves_as_it_was() {
 #[test]
 fn code_that_is_added_behind_a_look_alike_leaves_that_alone() {
     let example = include_str!("../../www/examples/6-images.nir");
-    let [plain, checked] = ["", "(check_sample)"]
+    let [plain, checked] = ["(check_sample=false)", ""]
         .map(|option| lower(&format!("lower_robust_image_access{option}"), example).text);
     let (before, after) = of_dumps(&plain, &checked);
     assert_eq!(before, "~ if [%10] {\n");

@@ -1,9 +1,13 @@
 //! Lessons as links, hand-ins, and `nirlab grade`.
 
 use crate::cli::{Output, nirlab};
+use crate::running::saved;
 use crate::support::{assert_has, data, path, squeeze};
+use nirlab::playground::Work;
 use nirlab::playground::course::Lesson;
-use nirlab::playground::course::homework::{Attempt, HandIn, Homework, Mark, StepAnswer};
+use nirlab::playground::course::homework::{
+    Attempt, HandIn, Homework, LessonText, Mark, StepAnswer,
+};
 use proptest::{collection::vec, prelude::*, sample::Index};
 use std::fs;
 
@@ -111,12 +115,83 @@ fn a_lesson_is_the_same_in_a_link_and_after_windows_has_saved_it() {
     let mailed = format!("See <{}\n> {}>.", &link[..80], &link[80..]).replace('#', "%23");
     let saved = format!("\u{feff}{}\r\n", lesson().replace('\n', "\r\n"));
     for text in [&link, &mailed, &saved] {
-        let again = Homework::read(&Homework::markdown_in(text).unwrap()).unwrap();
+        let again = LessonText::find(text).unwrap().read().unwrap();
         assert_eq!(again.fingerprint, homework.fingerprint);
     }
     let citing = format!("{}\nLast week: {link}", lesson());
-    assert_eq!(Homework::markdown_in(&citing).unwrap(), citing);
+    assert_eq!(LessonText::find(&citing).unwrap().markdown, citing.trim_end());
     assert_ne!(Homework::read(&citing).unwrap().fingerprint, homework.fingerprint);
+}
+
+const FREXP_LESSON: &str = "# Holes
+
+## Break it
+
+passes: lower_frexp, in prose.
+
+```shader
+impl main {
+    32 %0 = load_const (0)
+    32 %1 = @load_ubo (%0, %0)
+    32 %2 = frexp_sig %1
+    @store_ssbo (%2, %0, %0) (wrmask=x)
+}
+```
+
+```show
+passes: lower_frexp
+inputs: {\"ubo\": {\"0\": {\"f32\": [12]}}}
+```
+
+```exercise
+edit: inputs
+free: ubo 0
+```";
+
+/// Both formats pack a lesson alike.
+fn link_of_format_1(markdown: &str) -> String {
+    Homework::read(markdown).unwrap().link(BASE).unwrap().replace("#lesson-v2.", "#lesson-v1.")
+}
+
+#[test]
+fn a_lesson_of_format_1_keeps_its_passes_as_published() {
+    for (old, new) in [
+        ("lower_frexp", "lower_frexp(exact=false)"),
+        (
+            "nir_lower_frexp(keep_nonfinite), opt_dce",
+            "lower_frexp(keep_nonfinite=true, exact=false), opt_dce",
+        ),
+        ("lower_frexp( exact ), robust_vulkan", "lower_frexp( exact ), robust_vulkan"),
+        (
+            "opencl_kernel",
+            "lower_var_copies, lower_printf(unsigned_check=false), lower_vars_to_ssa, lower_system_values, \
+             lower_explicit_io, lower_frexp, lower_amul, lower_alu_to_scalar, cleanup",
+        ),
+    ] {
+        let with =
+            |passes| FREXP_LESSON.replace("passes: lower_frexp\n", &format!("passes: {passes}\n"));
+        assert_eq!(LessonText::find(&link_of_format_1(&with(old))).unwrap().markdown, with(new));
+    }
+}
+
+#[test]
+fn a_hand_in_is_graded_with_the_passes_that_its_student_had() {
+    let (old_link, file) = (link_of_format_1(FREXP_LESSON), saved(FREXP_LESSON));
+    let grade_with = |lesson: &str, seen: &str| {
+        let Homework { lesson: read, fingerprint, .. } =
+            LessonText::find(seen).unwrap().read().unwrap();
+        let Work { input, steps, .. } = read.steps[0].scene.work.clone();
+        let run_inputs = r#"{"ubo": {"0": {"f32": ["inf"]}}}"#.into();
+        let attempt = Some(Attempt { input, steps, run_inputs });
+        let answers = vec![StepAnswer { step: "Break it".into(), choice: None, attempt }];
+        let hand_in = HandIn { name: "Ada".into(), lesson: read.title, fingerprint, answers };
+        nirlab(&["grade", lesson, "-", "--csv"], hand_in.to_file().unwrap()).out
+    };
+    // An infinity breaks the published pass, and not the corrected one.
+    assert_has(&grade_with(&old_link, &old_link), &[r#""right","<stdin>","""#]);
+    assert_has(&grade_with(&file, &old_link), &[r#""right","<stdin>","""#]);
+    assert_has(&grade_with(&file, FREXP_LESSON), &[r#""wrong","<stdin>","""#]);
+    assert_has(&grade_with(&old_link, FREXP_LESSON), &["another version"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use nirlab::reproducer::{Lines, LinkError, Reproducer, View};
 const BASE: &str = "https://example.org/nirlab/";
 
 fn work() -> Work {
-    let pipeline = "opt_dce, lower_printf(max_buffer_size=64, treat_doubles_as_floats), opt_dce"
+    let pipeline = "opt_dce, lower_printf(max_buffer_size=64, treat_doubles_as_floats, unsigned_check=false), opt_dce"
         .parse()
         .unwrap();
     let view = View { step: Some(1), unified: true, unfolded: true, ..View::default() };
@@ -22,7 +22,8 @@ fn a_link_restores_all_of_the_work() {
     let lines = Some(Lines { is_after: true, first: 3, last: 7 });
     let annotated =
         Work { run_inputs: "{\n}".into(), note: "two\n\nparagraphs\n".into(), lines, ..work() };
-    for work in [work(), annotated, Work { input: "\n\nbroken 💥 <b>\r\n".into(), ..work() }] {
+    for work in [work(), annotated, Work { input: "\n\n32 %1 = fadd 💥 <b>\r\n".into(), ..work() }]
+    {
         let opened = open_link(&work.link(BASE).unwrap()).unwrap();
         assert_eq!((opened.work, opened.notice), (work, None));
     }

@@ -34,6 +34,7 @@ mod reporting;
 mod rules;
 mod run_panel;
 mod running;
+mod sharing;
 mod slips;
 mod source;
 mod support;

@@ -61,7 +61,12 @@ fn an_option_names_the_lines_that_it_changed() {
 #[test]
 fn a_line_is_traced_to_its_origin_through_every_pass() {
     let mut session = session("32 %2 = amul %0, %1\n32 %3 = frexp_sig %2");
-    let after = session.answer(&request("lower_frexp, lower_amul")).comparison.unwrap().after.text;
+    let after = session
+        .answer(&request("lower_frexp(exact=false), lower_amul"))
+        .comparison
+        .unwrap()
+        .after
+        .text;
     let made = session.explain(true, after.lines().position(|line| line.contains("iand")).unwrap());
     assert_eq!((&made.before, made.after.len()), (&vec![1], after.lines().count() - 1));
     assert_eq!((made.notes[0].pass, made.origin.unwrap().line), (Some("lower_frexp"), 2));
@@ -74,7 +79,11 @@ fn the_reason_for_a_bound_names_the_bound_that_is_there() {
     for (options, bound, reason) in [
         ("max_buffer_size=8, unsigned_check", "(0x0)", "the bound is 0 and no offset"),
         ("max_buffer_size=64, unsigned_check", "(0x30)", "below 64 - 8 - 8 = 48"),
-        ("max_buffer_size=8", "8)", "= -8; the test is signed, so only offsets from 2³¹"),
+        (
+            "max_buffer_size=8, unsigned_check=false",
+            "8)",
+            "= -8; the test is signed, so only offsets from 2³¹",
+        ),
     ] {
         let mut session = session(PRINTF);
         let answer = session.answer(&request(&format!("lower_printf({options})")));
@@ -107,7 +116,7 @@ fn places_count_as_an_editor_does() {
 fn a_shared_step_holds_only_its_two_states() {
     let mut log = session(&data("logs/print-23.3-printf-loop.log"));
     let view = View { shader: 9, against: Some(8), ..View::default() };
-    let (input, shared_view) = log.shared_part(view);
+    let (input, shared_view) = log.shared_part(view).unwrap();
     let mut shared = session(&input);
     let labels = |session: &Session| {
         session.outline().shaders.into_iter().map(|shader| shader.label).collect::<Vec<_>>()

@@ -54,7 +54,7 @@ fn exact_frexp_is_proved_for_halves_and_floats() {
             store("%4")
         ));
         assert_eq!(
-            [of_passes("lower_frexp(exact)", &text), of_passes("lower_frexp", &text)],
+            [of_passes("lower_frexp(exact)", &text), of_passes("lower_frexp(exact=false)", &text)],
             ["proved", "differs"]
         );
     }
@@ -66,7 +66,7 @@ fn no_wrap_is_proved_for_every_offset() {
         "32x2 %3 = @load_ssbo (%0, %2) (access=none)\n@store_ssbo (%3, %1, %2) (wrmask=xy, access=none)",
     );
     assert_eq!(of_passes("lower_robust_buffer_access(no_wrap)", &text), "proved");
-    assert_eq!(of_passes("lower_robust_buffer_access", &text), "differs");
+    assert_eq!(of_passes("lower_robust_buffer_access(no_wrap=false)", &text), "differs");
     let output =
         nirlab(&["check", "-", "-p", "lower_robust_buffer_access(no_wrap)", "--json"], &text);
     assert_has(&output.out, &[r#""proved":true"#, r#""verdict":"no difference""#]);

@@ -24,7 +24,7 @@ fn the_check_goes_on_failing_in_the_same_way() {
         ("passes/printf-loop.before.nir", "lower_printf", 10),
         ("passes/frexp-vec.before.nir", "lower_frexp", 8),
     ] {
-        let reduced = nirlab(&["reduce", file, "-p", pass], "").out;
+        let reduced = nirlab(&["reduce", file], "").out;
         assert!(read(&reduced).instruction_count() <= most, "{reduced}");
         assert_has(&nirlab(&["check", "-"], &reduced).out, &[&format!("differs after {pass}")]);
     }
@@ -143,8 +143,11 @@ fn names_and_notes_stay_text() {
             "32 %1 = frexp_sig %0\n32 %2 = deref_var &{name} (shader_out float)\n@store_deref (%2, %1)"
         ),
     );
-    let report =
-        nirlab(&["report", "-", "-p", "lower_frexp", "--note", "<b>`a`\n    /close"], text).out;
+    let report = nirlab(
+        &["report", "-", "-p", "lower_frexp(exact=false)", "--note", "<b>`a`\n    /close"],
+        text,
+    )
+    .out;
     assert_has(
         &report,
         &[

@@ -39,13 +39,13 @@ fn a_check_has_defaults() {
 fn a_counterexample_names_the_pass_and_its_fix_and_fails_again() {
     for shrinks in [true, false] {
         let check = Check { seed: 1, shrinks, ..Check::default() };
-        let verdict = checker("opt_dce, lower_frexp", check).finish();
+        let verdict = checker("opt_dce, lower_frexp(exact=false)", check).finish();
         let Verdict::Differs(found) = verdict else { panic!("{verdict}") };
         let Counterexample { pass, message, inputs, fix, .. } = *found;
         assert_eq!((pass, fix), (Some((1, "lower_frexp")), Some("exact")));
         assert!(!message.is_empty());
         let again = |passes| summary(checker(passes, only(&inputs.to_string())).finish());
-        assert_eq!(again("lower_frexp"), r#"differs at Some((0, "lower_frexp"))"#);
+        assert_eq!(again("lower_frexp(exact=false)"), r#"differs at Some((0, "lower_frexp"))"#);
         assert_eq!(again("lower_frexp(exact)"), "1 same, 0 discarded");
     }
 }

@@ -76,7 +76,7 @@ fn notes_need_verbose() {
 #[test]
 fn passes_lists_options_and_defaults() {
     let listed = nirlab(0, &["passes"]).out;
-    let expected = data("passes.txt");
+    let expected = passes_and_defaults();
     assert_has(&listed, &expected.split(['(', ')', ',', ' ', '\n']).collect::<Vec<_>>());
 }
 
@@ -149,12 +149,15 @@ fn check_gives_a_counterexample_that_can_be_fed_back() {
     let check = |status, passes, flags: &[&str]| {
         nirlab(status, &[&["check", "frexp.nir", "-p", passes], flags].concat())
     };
-    assert_has(&check(1, "lower_frexp", &[]).out, &["lower_frexp"]);
-    let found = check(1, "opt_dce, lower_frexp", &["--json", "--seed", "7"]).json();
+    assert_has(&check(1, "lower_frexp(exact=false)", &[]).out, &["lower_frexp"]);
+    let found = check(1, "opt_dce, lower_frexp(exact=false)", &["--json", "--seed", "7"]).json();
     assert_json(&found, json!({"verdict": "differs", "pass": "lower_frexp", "fix": "exact"}));
     assert!(found["reason"].is_string());
-    assert_eq!(check(1, "opt_dce, lower_frexp", &["--json", "--seed", "7"]).json(), found);
-    check(1, "lower_frexp", &["--inputs", &saved(&found["inputs"])]);
+    assert_eq!(
+        check(1, "opt_dce, lower_frexp(exact=false)", &["--json", "--seed", "7"]).json(),
+        found
+    );
+    check(1, "lower_frexp(exact=false)", &["--inputs", &saved(&found["inputs"])]);
 
     let verdict = check(0, "lower_frexp", &["--json", "--inputs", &holding(json!(12))]).json();
     assert_json(&verdict, json!({"verdict": "no difference", "runs": 1, "discarded": 0}));
@@ -184,7 +187,8 @@ fn reduce_prints_a_smaller_reproducer_for_each_goal() {
     };
     let infinity = holding(json!("inf"));
     for effort in [&["--seed", "1", "--runs", "200"][..], &["--inputs", &infinity]] {
-        let reproducer = reduce(&[&["-p", "lower_frexp", "--shader", "1"], effort].concat());
+        let reproducer =
+            reduce(&[&["-p", "lower_frexp(exact=false)", "--shader", "1"], effort].concat());
         piped(1, &["check", "-"], &reproducer);
     }
     for goal in [["--keep", "fneg"], ["--test", "grep -q fneg"]] {
@@ -196,7 +200,7 @@ fn reduce_prints_a_smaller_reproducer_for_each_goal() {
 #[test]
 fn report_prints_markdown_with_a_link() {
     let report = |flags: &[&str]| {
-        nirlab(0, &[&["report", "frexp.nir", "-p", "lower_frexp"], flags].concat()).out
+        nirlab(0, &[&["report", "frexp.nir", "-p", "lower_frexp(exact=false)"], flags].concat()).out
     };
     let base = "https://example.org/nirlab/";
     let markdown =

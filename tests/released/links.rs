@@ -23,9 +23,9 @@ fn links_bring_their_input_and_passes() {
         ("view", "passes.log", "2", "opt_dce, lower_amul"),
         ("part", "passes.log", "1", "cleanup"),
         ("comparison", "passes.log", "3", ""),
-        ("run", "frexp.nir", "1", "lower_frexp"),
+        ("run", "frexp.nir", "1", "lower_frexp(exact=false)"),
         ("graph", "tour.nir", "1", "opt_dce"),
-        ("embed", "frexp.nir", "1", "lower_frexp(keep_nonfinite)"),
+        ("embed", "frexp.nir", "1", "lower_frexp(keep_nonfinite, exact=false)"),
     ] {
         let opt = |passes| nirlab(0, &["opt", file, "--shader", shader, "-p", passes]).out;
         for link in old_and_new(name) {

@@ -53,7 +53,10 @@ test("run takes inputs as an object or as JSON", async () => {
   assert.deepEqual((await run(data("passes.log"), { shader: 3, inputs })).memory.ssbo[0].u32, [10]);
 
   // Without `exact`, the pass gives an infinity the significand 0.5.
-  const options = { passes: "lower_frexp", inputs: { ssbo: { 0: { f32: ["inf", 0] } } } };
+  const options = {
+    passes: "lower_frexp(exact=false)",
+    inputs: { ssbo: { 0: { f32: ["inf", 0] } } },
+  };
   assert.deepEqual((await run(data("frexp.nir"), options)).memory.ssbo[0].f32, [0.5, "-inf"]);
 });
 
@@ -65,15 +68,15 @@ test("run has 64-bit integers in full in its JSON, and warns of an access out of
 });
 
 test("check gives each of its verdicts", async () => {
-  const found = await check(FREXP, { passes: "lower_frexp" });
+  const found = await check(FREXP, { passes: "lower_frexp(exact=false)" });
   assertFields(found, { state: "differs", pass: [0, "lower_frexp"], fix: "exact" });
   assertStrings(found.message, found.inputs);
   const again = (passes) => check(FREXP, { passes, inputs: found.inputs });
-  assertFields(await again("lower_frexp"), { state: "differs" });
+  assertFields(await again("lower_frexp(exact=false)"), { state: "differs" });
   assertFields(await again("lower_frexp(exact)"), { state: "noDifference", runs: 1, discarded: 0 });
 
   const fine = { state: "noDifference" };
-  assertFields(await check(FREXP, { passes: "lower_frexp", inputs: TWELVE }), fine);
+  assertFields(await check(FREXP, { passes: "lower_frexp(exact=false)", inputs: TWELVE }), fine);
   assertFields(await check(data("passes.log"), { passes: "lower_amul", shader: 2 }), fine);
   assertFields(await check(data("reduced.nir")), { state: "differs" });
 
@@ -100,7 +103,9 @@ test("passes lists every pass with its options", async () => {
     const { summary, group, promise } = listed.find(({ name }) => name === pass);
     assertStrings(summary, group, promise);
     for (const [option, value] of settings.map((setting) => setting.split("="))) {
-      assert.equal(optionOf(pass, option).default, value);
+      // The four corrections are on since 0.3.0.
+      const isCorrection = /^(unsigned_check|exact|no_wrap|check_sample)$/.test(option);
+      assert.equal(optionOf(pass, option).default, isCorrection ? "true" : value);
       assertStrings(optionOf(pass, option).help);
     }
   }

@@ -42,23 +42,23 @@ fn a_pass_of_ones_own_has_options() {
     });
     let expected = [
         ("on", "Do it.", Value::Flag(true), 0, false),
-        ("safe", "Do it right.", Value::Flag(false), 0, true),
+        ("safe", "Do it right.", Value::Flag(true), 0, true),
         ("by", "The factor.", Value::Number(2), 0, false),
         ("op", "The op.", Value::Choice("imul"), 2, false),
     ];
     assert_eq!(facts, expected);
-    assert_eq!(facts.map(|fact| fact.2.to_string()), ["true", "false", "2", "imul"]);
+    assert_eq!(facts.map(|fact| fact.2.to_string()), ["true", "true", "2", "imul"]);
 
     let mut step = Step::new(&SCALE);
-    assert_eq!(step.to_string(), "scale(on=true, safe=false, by=2, op=imul)");
-    for (name, value) in [("by", "0x10"), ("op", "ishl"), ("safe", "true")] {
+    assert_eq!(step.to_string(), "scale(on=true, safe=true, by=2, op=imul)");
+    for (name, value) in [("by", "0x10"), ("op", "ishl"), ("safe", "false")] {
         step.set(name, value).unwrap();
     }
     for (name, value) in [("by", "-1"), ("op", "iadd"), ("on", "1"), ("other", "true")] {
         assert!(step.set(name, value).is_err());
     }
-    assert_eq!(step.to_string(), "scale(on=true, safe=true, by=16, op=ishl)");
-    assert_eq!(step.promise(), Promise::Io { counts_slots: true });
+    assert_eq!(step.to_string(), "scale(on=true, safe=false, by=16, op=ishl)");
+    assert_eq!(step.promise(), Promise::Io { counts_slots: false });
     assert_ne!(step, Step::new(&SCALE));
     let Step { pass, options } = step.clone();
     assert_eq!(Step { pass, options }, step);
@@ -84,7 +84,7 @@ fn a_pass_of_ones_own_runs_alone_and_among_the_others() {
 
 #[test]
 fn the_passes_keep_their_names_options_and_defaults() {
-    for line in data("passes.txt").lines() {
+    for line in passes_and_defaults().lines() {
         let name = line.split('(').next().unwrap();
         let pass = PASSES.iter().find(|pass| pass.name == name).unwrap();
         let Pass { name: _, summary, looks_for, options: _, applies, run, promise } = **pass;

@@ -110,3 +110,11 @@ pub fn piped(status: i32, arguments: &[&str], input: &str) -> Output {
     assert_eq!(output.status.code(), Some(status), "{arguments:?}\n{out}\n{err}");
     Output { out, err }
 }
+
+/// Those of release 0.1.0, but for the four corrections that are on since 0.3.0.
+pub fn passes_and_defaults() -> String {
+    let corrections = ["unsigned_check", "exact", "no_wrap", "check_sample"];
+    corrections.iter().fold(data("passes.txt"), |passes, name| {
+        passes.replace(&format!("{name}=false"), &format!("{name}=true"))
+    })
+}

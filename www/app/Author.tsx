@@ -2,7 +2,7 @@ import { effect, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DraftMenu } from "../author/DraftMenu";
-import { draft, isUnsaved, resumeDraft, titleOf } from "../author/drafts";
+import { draft, isUnsaved, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
 import { mountEditor, revealLine } from "../author/editor";
 import { openFiles, saveFile } from "../author/files";
 import { copyLink, followDraft, mistake } from "../author/handout";
@@ -21,6 +21,7 @@ import "../author/author.css";
 /** The one side that a narrow screen shows. */
 const side = signal<"draft" | "preview">("draft");
 
+await migrateDrafts();
 resumeDraft();
 followDraft();
 addDialogs({ format: FormatSheet });

@@ -4,6 +4,7 @@ import { lazy } from "../ui/lazy";
 import { Toast } from "../ui/Toast";
 
 const DIALOGS: Partial<Record<DialogName, ComponentType<{ onClose: () => void }>>> = {
+  share: lazy("the link", async () => (await import("../report/ShareDialog")).ShareDialog),
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
   rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
   embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),

@@ -11,7 +11,6 @@ import {
   toggleTheme,
 } from "../state/appearance";
 import { editRules, openDialog } from "../state/dialogs";
-import { share } from "../state/share";
 import { stepOfRules } from "../state/steps";
 import { IconButton, Menu, MenuItem } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
@@ -41,7 +40,12 @@ export function TopBar(): JSX.Element {
         <Icon name="flag" />
         <span class="wide-only">Report</span>
       </button>
-      <button type="button" class="button primary" aria-label="Share" onClick={share}>
+      <button
+        type="button"
+        class="button primary"
+        aria-label="Share"
+        onClick={() => openDialog("share")}
+      >
         <Icon name="link" />
         <span class="wide-only">Share</span>
       </button>

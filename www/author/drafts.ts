@@ -1,6 +1,7 @@
 // A teacher's drafts. Each key is stored at once, and no tab writes over what another has written.
 
 import { batch, signal } from "@preact/signals";
+import { helper } from "../engine/workers";
 import { newId } from "../state/piece";
 import { forget, namesFrom, onStoredElsewhere, recall, remember } from "../state/storage";
 import { notify } from "../ui/notices";
@@ -14,16 +15,24 @@ export interface Draft {
 }
 
 const PREFIX = "draft.";
+/** A draft of format 1 names no format. Its passes are as published unless it says otherwise. */
+const FORMAT = 2;
 
 const fresh = (): Draft => ({ id: newId(), markdown: starter, time: 0 });
 
+type Stored = Partial<Draft> & { format?: number };
+
+/** For the text of each draft of format 1, one that means the same today. */
+const migrated = new Map<string, string>();
+
 function load(id: string): Draft | undefined {
-  const { markdown, time = 0 } = recall<Partial<Draft>>("localStorage", PREFIX + id) ?? {};
-  return typeof markdown === "string" ? { id, markdown, time } : undefined;
+  const { format, markdown, time = 0 } = recall<Stored>("localStorage", PREFIX + id) ?? {};
+  if (typeof markdown !== "string") return undefined;
+  return { id, markdown: format ? markdown : (migrated.get(markdown) ?? markdown), time };
 }
 
 function store({ id, markdown, time }: Draft): boolean {
-  return remember("localStorage", PREFIX + id, { markdown, time });
+  return remember("localStorage", PREFIX + id, { format: FORMAT, markdown, time });
 }
 
 /** The newest first. */
@@ -97,6 +106,17 @@ export function removeDraft(removed: Draft): void {
   forget("localStorage", PREFIX + removed.id);
   const action = { label: "Undo", run: () => openText(removed.markdown) };
   notify(`Removed “${titleOf(removed.markdown)}” from this browser.`, { action });
+}
+
+/** Must be done before a draft is opened. A draft stays stored as it was until it is edited. */
+export async function migrateDrafts(): Promise<void> {
+  for (const name of namesFrom(PREFIX)) {
+    const { format, markdown } = recall<Stored>("localStorage", name) ?? {};
+    if (format || typeof markdown !== "string") continue;
+    const today = await helper.ask((api) => api.keepAsPublished(markdown));
+    if (today === undefined) throw new Error("the reader of lessons could not be loaded");
+    migrated.set(markdown, today);
+  }
 }
 
 /** Opens the draft that the address names, or else the newest. */

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
-import { catalog, helper } from "../engine/workers";
+import { helper } from "../engine/workers";
 import { pageAddress } from "../state/embedding";
 import { notify } from "../ui/notices";
 import { copy } from "../ui/transfer";
@@ -12,6 +12,8 @@ import { draft, opened } from "./drafts";
 
 /** A line that is half typed is mostly a mistake, so reading waits for a pause. */
 const PAUSE_MS = 300;
+
+const LONGEST_IN_MAIL = 8_000;
 
 const NO_REPLY: Mistake = {
   line: 1,
@@ -52,7 +54,7 @@ export async function copyLink(): Promise<void> {
   if (mistake.value || !link) {
     return notify(`No link was made: mend line ${mistake.value?.line} first.`, { isError: true });
   }
-  const isLong = link.length > (catalog.value?.maxLinkLength ?? link.length);
+  const isLong = link.length > LONGEST_IN_MAIL;
   const advice = isLong ? "Mail may cut it off, so put it on a page." : "Keep it to grade with.";
   await copy(link, `Link copied, ${count(link.length)} characters. ${advice}`);
 }

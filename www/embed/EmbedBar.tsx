@@ -18,7 +18,7 @@ export function EmbedBar(): JSX.Element {
   useEffect(() => {
     const timer = setTimeout(async () => {
       const made = answered.value && (await makeLink(answered.value.work));
-      if (made && "Ok" in made) link.value = made.Ok;
+      if (made && "Ok" in made) link.value = made.Ok.link;
     }, LINK_DELAY_MS);
     return () => clearTimeout(timer);
   }, [answered.value]);

@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { Outgoing } from "../code/Outgoing";
 import { type EmbedOption, pageAddress } from "../state/embedding";
 import { refresh } from "../state/results";
-import { frameFor, makeLink } from "../state/share";
+import { frameFor, type Made, makeLink } from "../state/share";
 import { work } from "../state/work";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
@@ -26,7 +27,7 @@ function withActiveSteps(all: Work): Work {
 }
 
 export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const made = useSignal<Awaited<ReturnType<typeof makeLink>>>();
+  const made = useSignal<Made>();
   const chosen = useSignal<EmbedOption[]>([]);
   const theme = useSignal("");
   useEffect(() => {
@@ -35,9 +36,9 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
     });
   }, []);
 
-  const link = made.value && "Ok" in made.value ? made.value.Ok : undefined;
+  const shared = made.value && "Ok" in made.value ? made.value.Ok : undefined;
   const options = [...chosen.value, theme.value].filter(Boolean).join();
-  const address = link?.replace(
+  const address = shared?.link.replace(
     pageAddress,
     () => `${pageAddress}?embed${options && `=${options}`}`,
   );
@@ -90,6 +91,12 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
           value={snippet}
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
+      )}
+      {shared && (
+        <details>
+          <summary>What the embed holds</summary>
+          <Outgoing shared={shared.work} />
+        </details>
       )}
       {["localhost", "127.0.0.1"].includes(location.hostname) && (
         <p class="quiet">

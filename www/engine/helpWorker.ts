@@ -6,6 +6,7 @@ import init, {
   grade,
   handOut,
   isTried,
+  keepAsPublished,
   languageOf,
   makeLink,
   markdownIn,
@@ -54,6 +55,7 @@ const api = {
 
   handOut,
   markdownIn,
+  keepAsPublished,
   refusalOfLesson,
   receive,
   packHandIn,

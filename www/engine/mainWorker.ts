@@ -44,8 +44,6 @@ const api = {
   languageOf,
   openLink,
 
-  sharedPart: (view: View) => editor.sharedPart(view),
-
   hasShader(text: string): boolean {
     const probe = new Session();
     probe.append(text);

@@ -26,11 +26,6 @@ export function OptionField({
       <label for={id} class="name">
         {option.name}
       </label>
-      {option.closesHole && (
-        <span class="fix" title="Closes a known hole in the published algorithm">
-          fix
-        </span>
-      )}
       <span class="spacer" />
       {option.kind === "flag" && (
         <input

@@ -8,7 +8,8 @@ import { editStep, pointedAt, setSteps, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
-import type { StepReport, StepSetting } from "../wasm/nirlab";
+import type { OptionInfo, StepReport, StepSetting } from "../wasm/nirlab";
+import { Correction } from "./Correction";
 import { focusInCard } from "./cards";
 import { OptionField } from "./OptionField";
 import { dropSide, Handle, MoveButton } from "./Reorder";
@@ -29,6 +30,15 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const isShown = view.step === index;
   const pointed = pointedAt.value?.pass === step.pass ? pointedAt.value : undefined;
   const name = stepName(steps, index);
+  const field = (option: OptionInfo) => ({
+    option,
+    value: step.options[option.name] ?? option.default,
+    isPointedAt: pointed?.option === option.name,
+    onChange: (value: string) =>
+      editStep(index, { options: { ...step.options, [option.name]: value } }),
+  });
+  const correction = pass?.options.find((option) => option.closesHole);
+  const isPublished = step.on && correction && field(correction).value === "false";
   const isRemovable =
     steps.some((other, at) => other.pass === step.pass && at !== index) ||
     !catalog.value?.steps.some((usual) => usual.pass === step.pass);
@@ -80,6 +90,9 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           remove
         )}
       </div>
+      {isPublished && !isUnfolded && (
+        <p class="published quiet">As published, with its known hole</p>
+      )}
       {isUnfolded && (
         <div class="step-body">
           <div class="about">
@@ -93,17 +106,12 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           )}
           {report?.idle && <p class="idle">No change: {report.idle}.</p>}
           {!!report?.parts.length && <Rounds index={index} parts={report.parts} />}
-          {pass?.options.map((option) => (
-            <OptionField
-              option={option}
-              onEditRules={() => editRules(index)}
-              isPointedAt={pointed?.option === option.name}
-              value={step.options[option.name] ?? option.default}
-              onChange={(value) =>
-                editStep(index, { options: { ...step.options, [option.name]: value } })
-              }
-            />
-          ))}
+          {correction && <Correction {...field(correction)} />}
+          {pass?.options
+            .filter((option) => option !== correction)
+            .map((option) => (
+              <OptionField {...field(option)} onEditRules={() => editRules(index)} />
+            ))}
         </div>
       )}
       {step.on && <ProblemList problems={report?.problems ?? []} label={`Problems of ${name}`} />}

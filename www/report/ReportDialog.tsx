@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { Outgoing } from "../code/Outgoing";
 import { sharedWork } from "../state/selection";
 import { edit } from "../state/work";
 import { Dialog } from "../ui/Dialog";
@@ -80,6 +81,12 @@ function Markdown(): JSX.Element {
           placeholder={written ? "" : "Checking…"}
         />
       </label>
+      {report && (
+        <details>
+          <summary>What the link and the file hold</summary>
+          <Outgoing shared={report.shared} />
+        </details>
+      )}
       <div class="report-actions">
         <button type="button" class="button primary" disabled={!report} onClick={copyReport}>
           <Icon name="copy" />

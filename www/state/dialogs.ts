@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 
 export type DialogName =
-  "report" | "embed" | "figure" | "shortcuts" | "rules" | "handIn" | "format";
+  "share" | "report" | "embed" | "figure" | "shortcuts" | "rules" | "handIn" | "format";
 
 /** The one dialog that is open. */
 export const dialog = signal<DialogName>();

@@ -108,7 +108,7 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
   return (
     <>
       <p>
-        {fix && "A known hole. "}
+        {fix && "A known hole in the pass as published. "}
         <Message text={sentence(message)} /> {source && <SourceLine place={source} />}
       </p>
       <div class="verdict-actions">
@@ -117,7 +117,7 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
         </button>
         {pass && fix && (
           <button type="button" class="link" onClick={() => applyFix(pass[0], fix)}>
-            Turn on {fix}
+            Switch to Corrected
           </button>
         )}
         {!fix && (

@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub struct Case {
     /// Of two inputs, the second.
     pub input: Input,
-    /// All of the case, as a link holds it.
+    /// All of the case, as the page would hold it.
     pub work: Work,
     before: Rc<Shader>,
     after: After,
@@ -69,7 +69,7 @@ impl Case {
     ) -> Result<Self, Failure> {
         let read = |input: &Input| -> Result<_, Failure> {
             let shader = input.shader_index(number);
-            let text = input.session.nir(shader).unwrap_or_default().to_owned();
+            let text = input.session.shader_alone(shader).unwrap_or_default();
             Ok((Rc::new(input.read(shader, verbose)?), text))
         };
         let ((before, old), (after, new)) = (read(first)?, read(&second)?);

@@ -4,7 +4,7 @@ use crate::glslang::glslang;
 use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Failure, Outcome};
 use crate::output;
-use nirlab::playground::course::homework::{Content, HandIn, Homework, Mark};
+use nirlab::playground::course::homework::{Content, HandIn, Homework, LessonText, Mark};
 use nirlab::playground::{Place, Problem};
 use nirlab::source::{self, Compiled};
 use nirlab::text::Severity;
@@ -26,10 +26,9 @@ pub struct Arguments {
 }
 
 pub fn grade(arguments: &Arguments, verbose: bool) -> Outcome {
-    let homework = read_lesson(&arguments.lesson)?;
-    let markdown = &homework.markdown;
+    let (lesson, homework) = read_lesson(&arguments.lesson)?;
     let hand_ins = arguments.hand_ins.par_iter().enumerate();
-    let rows = hand_ins.flat_map(|(index, argument)| rows_of(argument, index + 1, markdown));
+    let rows = hand_ins.flat_map(|(index, argument)| rows_of(argument, index + 1, &lesson));
     let book = Gradebook::new(&homework, rows.collect());
     report(&book, verbose);
 
@@ -46,27 +45,27 @@ pub fn grade(arguments: &Arguments, verbose: bool) -> Outcome {
     }
 }
 
-fn read_lesson(argument: &str) -> Result<Homework, Failure> {
+fn read_lesson(argument: &str) -> Result<(LessonText, Homework), Failure> {
     let name = name_of(argument).unwrap_or("<link>");
     let fail = |message| Failure::input(name, "", &Problem::error(message));
     let text = read(argument, Content::Lesson).map_err(fail)?;
     if name_of(argument).is_none() && Content::of(&text).is_none() {
         return Err(fail("this is no link to a lesson".into()));
     }
-    let markdown = Homework::markdown_in(&text).map_err(fail)?;
-    let homework = Homework::read(&markdown).map_err(|mistake| {
+    let lesson = LessonText::find(&text).map_err(fail)?;
+    let homework = lesson.clone().read().map_err(|mistake| {
         let place = Place { line: mistake.line as u32, column: 1, from: 0, to: 1 };
         let problem = Problem { place: Some(place), ..Problem::error(mistake.message) };
-        Failure::input(name, &markdown, &problem)
+        Failure::input(name, &lesson.markdown, &problem)
     })?;
     if homework.tasks().next().is_none() {
         return Err(fail("the lesson has no prediction and no exercise to grade".into()));
     }
-    Ok(homework)
+    Ok((lesson, homework))
 }
 
 /// A row for each hand-in that an argument holds. A link is known by its `number` among them.
-fn rows_of(argument: &str, number: usize, markdown: &str) -> Vec<Row> {
+fn rows_of(argument: &str, number: usize, lesson: &LessonText) -> Vec<Row> {
     let source = name_of(argument).map_or(format!("<link {number}>"), String::from);
     let text = match read(argument, Content::HandIn) {
         Ok(text) => text,
@@ -77,23 +76,23 @@ fn rows_of(argument: &str, number: usize, markdown: &str) -> Vec<Row> {
         1 => source.clone(),
         _ => format!("{source}, link {}", index + 1),
     };
-    parts.par_iter().enumerate().map(|(index, it)| row(source_of(index), it, markdown)).collect()
+    parts.par_iter().enumerate().map(|(index, it)| row(source_of(index), it, lesson)).collect()
 }
 
-fn row(source: String, text: &str, markdown: &str) -> Row {
+fn row(source: String, text: &str, lesson: &LessonText) -> Row {
     let hand_in = match HandIn::read(text) {
         Ok(hand_in) => hand_in,
         Err(reason) => return Row::refused(source, String::new(), reason),
     };
     // Grading uses a lesson up, so no hand-in can have an effect on the next.
-    let homework = Homework::read(markdown).map_err(|mistake| mistake.to_string());
+    let homework = lesson.as_seen_by(&hand_in).read().map_err(|mistake| mistake.to_string());
     match homework.and_then(|homework| homework.grade(&hand_in, &compile)) {
         Ok(it) => Row { source, name: hand_in.name, marks: Some(it.marks), notes: it.notes },
         Err(reason) => Row::refused(source, hand_in.name, reason),
     }
 }
 
-/// A missing glslang must not make an answer wrong.
+/// A glslang that was stopped must not make an answer wrong.
 fn compile(text: &str) -> Result<Option<Compiled>, String> {
     let failure = Cell::new(None);
     let compiled = source::compile(text, &|source, stage| {

@@ -45,7 +45,7 @@ pub fn failed(input: &Input, job: &Job, pipeline: &Pipeline, failure: &StepFailu
     Failure::Bug
 }
 
-/// The job as a link holds it. If the input is a link that no flag overrides, its own view stays.
+/// The job as the page would hold it. If the input is a link that no flag overrides, its own view stays.
 pub fn work(input: &Input, job: &Job, pipeline: &Pipeline, view: View) -> Work {
     let linked = input.linked.clone().unwrap_or_default();
     let is_as_linked = input.linked.is_some() && job.changes_nothing();
@@ -54,6 +54,5 @@ pub fn work(input: &Input, job: &Job, pipeline: &Pipeline, view: View) -> Work {
     } else {
         (StepSetting::list(pipeline), view)
     };
-    let (text, view) = input.session.shared_part(view);
-    Work { input: text, steps, view, ..linked }
+    Work { input: input.session.text().into(), steps, view, ..linked }
 }

@@ -37,7 +37,10 @@ fn write_text(out: &mut impl Write) -> io::Result<()> {
             preset.name, preset.title, preset.why, preset.passes
         )?;
     }
-    writeln!(out, "† closes a known hole in the published algorithm.")
+    writeln!(
+        out,
+        "† closes a known hole in the published algorithm. With `=false`, the pass is as published."
+    )
 }
 
 fn write_markdown(out: &mut impl Write) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use crate::check::Verdict;
 use crate::diff::LineDiff;
 use crate::playground::{Session, Work};
-use crate::reproducer::{self, Lines, MAX_REPORT_LINK, Report};
+use crate::reproducer::{self, Lines, MAX_REPORT, Report};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -15,8 +15,10 @@ pub struct BugReport {
     pub no_link: Option<String>,
     /// Whether the link opens only on this machine or network. The report then quotes the reproducer.
     pub is_link_local: bool,
-    /// The input under a line that names its passes, or the two dumps.
+    /// The shader under a line that names its passes, or the two dumps.
     pub file: String,
+    /// All that the link holds.
+    pub shared: Work,
 }
 
 impl Session {
@@ -29,25 +31,18 @@ impl Session {
     ) -> Result<BugReport, String> {
         let subject = self.subject(&work.steps, work.view)?;
         let verdict = verdict.filter(|_| subject.has_two_sides());
-        let (input, view) = self.shared_part(work.view);
         let run_inputs = match verdict {
             Some(Verdict::Differs(found)) => found.inputs.to_string(),
             _ => work.run_inputs.clone(),
         };
-        let (on_view, _) = self.excerpt(work.view);
+        let (input, view) = self.shared_part(work.view)?;
+        let shared = Work { input, view, run_inputs, ..work.clone() };
         let file = match &subject.pipeline {
-            Some(pipeline) => reproducer::file(pipeline, &on_view),
-            None => on_view,
+            Some(pipeline) => reproducer::file(pipeline, &shared.input),
+            None if self.language().is_some() => reproducer::printed_file(&subject),
+            None => shared.input.clone(),
         };
-        let link =
-            Work { input, view, run_inputs, ..work.clone() }.link(base).and_then(|link| match link
-                .len()
-            {
-                0..=MAX_REPORT_LINK => Ok(link),
-                length => Err(format!(
-                    "the link has {length} characters, and a tracker takes about {MAX_REPORT_LINK}"
-                )),
-            });
+        let link = shared.link(base);
         let diff = match subject.pipeline {
             Some(_) => LineDiff::of_passes(&subject.before, &subject.after),
             None => LineDiff::of_dumps(&subject.before, &subject.after),
@@ -58,21 +53,33 @@ impl Session {
             .filter(|_| work.view.step.is_none())
             .and_then(|lines| selection(&diff, lines));
         let pipeline = subject.pipeline.as_ref().map(ToString::to_string);
-        let is_link_local = link.as_deref().is_ok_and(reproducer::is_local);
-        let report = Report {
-            link: link.as_deref().ok(),
-            reproducer: is_link_local.then(|| match self.language() {
-                Some(_) => file.clone(),
-                None => reproducer::printed_file(&subject),
-            }),
-            source: self.source_text().filter(|_| !is_link_local),
-            pipeline,
-            verdict,
-            note: &work.note,
-            selection,
-            diff: &diff,
+        let write = |link: Option<&str>| {
+            let is_link_local = link.is_some_and(reproducer::is_local);
+            let report = Report {
+                link,
+                reproducer: is_link_local.then(|| match self.language() {
+                    Some(_) => file.clone(),
+                    None => reproducer::printed_file(&subject),
+                }),
+                source: self.source_text().filter(|_| !is_link_local),
+                pipeline: pipeline.clone(),
+                verdict,
+                note: &work.note,
+                selection: selection.clone(),
+                diff: &diff,
+            };
+            (report.to_markdown(), is_link_local)
         };
-        Ok(BugReport { markdown: report.to_markdown(), no_link: link.err(), is_link_local, file })
+        let linked = link.and_then(|link| match write(Some(&link)) {
+            (markdown, _) if markdown.len() > MAX_REPORT => Err(format!(
+                "the link has {} characters, and a tracker takes {MAX_REPORT} in all",
+                link.len()
+            )),
+            written => Ok(written),
+        });
+        let no_link = linked.as_ref().err().cloned();
+        let (markdown, is_link_local) = linked.unwrap_or_else(|_| write(None));
+        Ok(BugReport { markdown, no_link, is_link_local, file, shared })
     }
 }
 

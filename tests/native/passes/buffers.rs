@@ -15,8 +15,8 @@ fn guarded(options: &str, access: &str) -> impl Fn(u64) -> u64 + use<> {
 fn no_wrap_closes_the_hole() {
     let load = "32x2 %2 = @load_ssbo (%1, %0)";
     let offsets = [56, 57, 0xffff_fff8, 0xffff_fff9, 0xffff_ffff];
-    assert_eq!(offsets.map(guarded("", load)), [56, 0, 0, 0xffff_fff9, 0xffff_ffff]);
-    assert_eq!(offsets.map(guarded("no_wrap", load)), [56, 0, 0, 0, 0]);
+    assert_eq!(offsets.map(guarded("no_wrap=false", load)), [56, 0, 0, 0xffff_fff9, 0xffff_ffff]);
+    assert_eq!(offsets.map(guarded("", load)), [56, 0, 0, 0, 0]);
 }
 
 #[test]

@@ -18,10 +18,9 @@ const FOLDER: &str = "tests/passes";
 
 #[test]
 fn every_file_gives_its_expected_result() {
-    let is_blessing = std::env::var("BLESS").is_ok_and(|value| value == "1");
     let mut failures = Vec::new();
     for (name, input) in files(FOLDER, ".nir") {
-        if let Err(failure) = run_file(Path::new(&name), &input, is_blessing) {
+        if let Err(failure) = run_file(Path::new(&name), &input, is_blessing()) {
             failures.push(format!("{}: {failure}", name.trim_start_matches(&path(""))));
         }
     }

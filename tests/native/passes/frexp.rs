@@ -57,8 +57,8 @@ fn exact_is_right_for_every_kind_of_float() {
 }
 
 #[test]
-fn the_default_is_wrong_only_in_its_holes() {
-    let lowered = lowered("", 32);
+fn as_published_it_is_wrong_only_in_its_holes() {
+    let lowered = lowered("exact=false", 32);
     for input in patterns(32) {
         let x = f32::from_bits(input as u32);
         assert_eq!(same(lowered(input), frexp(x.into())), x.is_normal() || x == 0.0, "{input:#x}");
@@ -68,7 +68,7 @@ fn the_default_is_wrong_only_in_its_holes() {
 #[test]
 fn keep_nonfinite_mends_only_the_significand() {
     assert_eq!(
-        lowered("keep_nonfinite", 32)(float_bits(f64::INFINITY, 32)),
+        lowered("keep_nonfinite, exact=false", 32)(float_bits(f64::INFINITY, 32)),
         (f64::INFINITY, 255 - 126)
     );
 }

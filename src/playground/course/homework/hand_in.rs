@@ -67,8 +67,10 @@ impl HandIn {
         if text.len() > limits::HAND_IN_BYTES {
             return Err(Exceeded::HandIn.to_string());
         }
-        let json =
-            as_json(text).map_or_else(|| Content::HandIn.unpack(text), |it| Ok(it.into()))?;
+        let json = match as_json(text) {
+            Some(json) => json.into(),
+            None => Content::HandIn.unpack(text)?.0,
+        };
         let damaged = |error| format!("the hand-in is damaged: {:.200}", format!("{error}"));
         let Versioned::<Anything> { version, .. } = serde_json::from_str(&json).map_err(damaged)?;
         if version != VERSION {

@@ -26,6 +26,14 @@ impl Content {
         }
     }
 
+    /// The format that is written today. All earlier ones are read.
+    fn version(self) -> u32 {
+        match self {
+            Self::Lesson => 2,
+            Self::HandIn => 1,
+        }
+    }
+
     fn noun(self) -> &'static str {
         match self {
             Self::Lesson => "lesson",
@@ -46,10 +54,12 @@ impl Content {
     pub(super) fn pack(self, text: &str, base: &str) -> Result<String, String> {
         let (limit, excess) = self.limit();
         let data = (text.len() <= limit).then(|| deflate(text.as_bytes())).flatten();
-        Ok(format!("{base}?lesson#{}-v1.{}", self.noun(), data.ok_or(excess.to_string())?))
+        let data = data.ok_or(excess.to_string())?;
+        Ok(format!("{base}?lesson#{}-v{}.{data}", self.noun(), self.version()))
     }
 
-    pub(super) fn unpack(self, text: &str) -> Result<String, String> {
+    /// Gives the content and the version of its format.
+    pub(super) fn unpack(self, text: &str) -> Result<(String, u32), String> {
         let noun = self.noun();
         let link = self.links(text).next().ok_or_else(|| match Self::of(text) {
             Some(other) => format!("this is the link of a {}, and not of a {noun}", other.noun()),
@@ -57,12 +67,13 @@ impl Content {
         })?;
         let (label, data) = link.split_once('.').unwrap_or((link, ""));
         let (limit, excess) = self.limit();
-        let content = match label.split_once("-v").map(|(_, version)| version.parse()) {
-            Some(Ok(1)) => inflate(data, limit, excess),
-            Some(Ok(later @ 2..)) => Err(LinkError::TooNew(later)),
-            _ => Err(LinkError::Damaged(1)),
+        let version = label.split_once("-v").and_then(|(_, version)| version.parse().ok());
+        let unpacked = match version {
+            None | Some(0) => Err(LinkError::Damaged(1)),
+            Some(later) if later > self.version() => Err(LinkError::TooNew(later)),
+            Some(version) => inflate(data, limit, excess).map(|content| (content, version)),
         };
-        let content = content.map_err(|error| error.to_string())?;
-        Ok(String::from_utf8_lossy(&content).into())
+        let (content, version) = unpacked.map_err(|error| error.to_string())?;
+        Ok((String::from_utf8_lossy(&content).into(), version))
     }
 }

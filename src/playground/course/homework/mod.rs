@@ -4,10 +4,12 @@
 mod hand_in;
 mod link;
 mod marks;
+mod published;
 
 pub use hand_in::{Attempt, HandIn, StepAnswer};
 pub use link::Content;
 pub use marks::{Compile, Mark, Marks};
+pub use published::keep_as_published;
 
 use super::lesson::normalized;
 use super::{Lesson, LessonStep, Mistake};
@@ -24,22 +26,68 @@ pub struct Homework {
     pub fingerprint: String,
 }
 
-impl Homework {
-    pub fn read(markdown: &str) -> Result<Self, Mistake> {
-        let lesson = Lesson::read_or_locate(markdown)?;
-        let markdown = normalized(markdown);
-        Ok(Self { lesson, fingerprint: format!("{:08x}", checksum(&markdown)), markdown })
-    }
+/// A lesson that has not been read yet.
+#[derive(Clone, Debug)]
+pub struct LessonText {
+    pub markdown: String,
+    fingerprint: String,
+}
 
-    /// The lesson in a text that is either its Markdown or a link to it.
-    pub fn markdown_in(text: &str) -> Result<String, String> {
+impl LessonText {
+    /// Takes either the lesson's Markdown or a link to it.
+    pub fn find(text: &str) -> Result<Self, String> {
         // A lesson may cite the link of another.
         let has_heading =
             normalized(text).lines().any(|line| line.starts_with("# ") || line.starts_with("## "));
-        match Content::of(text) {
-            Some(_) if !has_heading => Content::Lesson.unpack(text),
-            _ => Ok(text.into()),
+        if has_heading || Content::of(text).is_none() {
+            return Ok(Self::new(text));
         }
+        Ok(match Content::Lesson.unpack(text)? {
+            (markdown, 1) => Self::of_format_1(&markdown),
+            (markdown, _) => Self::new(&markdown),
+        })
+    }
+
+    pub fn new(markdown: &str) -> Self {
+        let markdown = normalized(markdown);
+        // A text that meant other passes in format 1 is another lesson now.
+        let has_new_meaning = keep_as_published(&markdown) != markdown;
+        let mark = if has_new_meaning { "\n2" } else { "" };
+        Self { fingerprint: fingerprint(&(markdown.clone() + mark)), markdown }
+    }
+
+    /// It keeps the fingerprint under which students have their progress.
+    fn of_format_1(markdown: &str) -> Self {
+        let markdown = normalized(markdown);
+        Self { fingerprint: fingerprint(&markdown), markdown: keep_as_published(&markdown) }
+    }
+
+    /// The lesson as the author of a hand-in had it, who may have got this text in a link of format 1.
+    pub fn as_seen_by(&self, hand_in: &HandIn) -> Self {
+        let earlier = Self::of_format_1(&self.markdown);
+        if earlier.fingerprint == hand_in.fingerprint { earlier } else { self.clone() }
+    }
+
+    pub fn read(self) -> Result<Homework, Mistake> {
+        let Self { markdown, fingerprint } = self;
+        let lesson = Lesson::read_or_locate(&markdown).map_err(|mut mistake| {
+            let published = keep_as_published(&markdown);
+            if published != markdown && Lesson::read(&published).is_ok() {
+                mistake.message += "; a pass is corrected unless it says otherwise, as `lower_frexp(exact=false)` does";
+            }
+            mistake
+        })?;
+        Ok(Homework { lesson, markdown, fingerprint })
+    }
+}
+
+fn fingerprint(text: &str) -> String {
+    format!("{:08x}", checksum(text))
+}
+
+impl Homework {
+    pub fn read(markdown: &str) -> Result<Self, Mistake> {
+        LessonText::new(markdown).read()
     }
 
     /// A link that opens the lesson in the page at `base`.
