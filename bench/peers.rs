@@ -3,7 +3,7 @@
 //! Mesa compiles the GLSL in `bench/mesa/` and leaves its dumps in `target/bench/`, so both work on the
 //! same shaders.
 
-use nirlab::passes::Step;
+use nirlab::passes::Pipeline;
 use nirlab::playground::{Request, Session, catalog};
 use nirlab::text;
 use std::error::Error;
@@ -76,9 +76,11 @@ fn times(pass: Option<&str>, path: &Path, mesa_report: &str) -> Result<[f64; 3]>
             warm,
         ]);
     };
-    let step = Step::named(pass)?;
-    let warm = best(|| shader.clone(), |shader| step.run(shader));
-    Ok([figure(mesa_report, &format!("nir_{pass}"))?, cold(path, pass, &[pass])?, warm])
+    // Mesa's is the pass as published.
+    let written = pass.replace("lower_frexp", "lower_frexp(exact=false)");
+    let pipeline = written.parse::<Pipeline>()?;
+    let warm = best(|| shader.clone(), |shader| pipeline.run(shader));
+    Ok([figure(mesa_report, &format!("nir_{pass}"))?, cold(path, &written, &[pass])?, warm])
 }
 
 fn against_mesa(size: &str, turns: usize) -> Result<()> {

@@ -63,7 +63,7 @@ fn a_link_from_the_native_build_opens() {
     let link = include_str!("data/links/v1.txt").trim();
     let work = get(&open_link(link).unwrap(), "Ok.work");
     assert_eq!(text(&work, "input"), DUMP);
-    let again = open_link(&text(&make_link(work, "").unwrap(), "Ok")).unwrap();
+    let again = open_link(&text(&make_link(work, "").unwrap(), "Ok.link")).unwrap();
     assert_eq!(text(&again, "Ok.work.input"), DUMP);
     assert!(text(&open_link(&link[..100]).unwrap(), "Err").contains("cut off"));
 }

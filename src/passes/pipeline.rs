@@ -88,7 +88,7 @@ impl Step {
     }
 
     /// The same with its holes open.
-    pub(super) fn into_published(mut self) -> Self {
+    pub(crate) fn into_published(mut self) -> Self {
         for (option, (_, value)) in self.pass.options.iter().zip(&mut self.options.values) {
             if option.closes_hole {
                 *value = Value::Flag(false);

@@ -103,7 +103,7 @@ test("a prediction is answered by making the change oneself", async ({ page }) =
   await expect(page.getByRole("radio").nth(1)).toBeDisabled();
 
   await openStep(page, "frexp", 5);
-  await page.getByRole("checkbox", { name: "exact" }).check();
+  await page.getByRole("radio", { name: "Corrected" }).check();
   await expect(outcome(page)).toContainText("before predicting");
 
   await openStep(page, "frexp", 4);

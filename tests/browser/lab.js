@@ -84,6 +84,7 @@ export async function open(page, address = START) {
     async share() {
       await this.button("Share").click();
       await expect(this.toast).toContainText("Link copied");
+      await this.button("Close").click();
       return page.evaluate(() => navigator.clipboard.readText());
     },
   };

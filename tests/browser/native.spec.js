@@ -23,6 +23,21 @@ test("every dump is lowered to the same text", async () => {
   }
 });
 
+test("GLSL is compiled to the same text", async () => {
+  const limits =
+    "TessPatchComponents GeometryUniformComponents GeometryVaryingComponents TessControlOutputComponents TessControlTextureImageUnits DrawBuffers";
+  const stores = limits.split(" ").map((name, index) => `x[${index}] = gl_Max${name};`);
+  const sources = [
+    `#version 450\nbuffer B { int x[]; };\nvoid main() { ${stores.join(" ")} }`,
+    ...[...namesIn("source", ".comp"), ...namesIn("pictures", ".frag")].map(data),
+  ];
+  for (const source of sources) {
+    expect((await nirlab.opt(source, { passes: "" })).text).toBe(
+      native(["opt", "-", "-p", ""], source),
+    );
+  }
+});
+
 test("every run leaves the same memory", async () => {
   for (const name of namesIn("runs", ".early.nir")) {
     const inputs = name.replace("early.nir", "inputs.json");

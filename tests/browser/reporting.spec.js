@@ -9,7 +9,7 @@ test("a long reproducer is reduced and reported", async ({ page, context }) => {
   await expect(page.getByRole("region", { name: "Verdict" })).toContainText("after lower_frexp");
   await lab.button("Report").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("too long for a tracker");
+  await expect(dialog.getByLabel("Markdown for")).toHaveValue(/#v1\.[\w-]{8000}/);
   const download = page.waitForEvent("download");
   await lab.button("Reproducer file").click();
   expect((await download).suggestedFilename()).toBe("reproducer.nir");

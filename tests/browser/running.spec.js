@@ -14,6 +14,7 @@ async function openRun(page, example) {
 test("one click loads the counterexample, and another closes the hole", async ({ page }) => {
   const lab = await open(page);
   await lab.example("Taking a float apart");
+  await page.getByRole("radio", { name: "As published" }).check();
   await expect(verdictOf(page)).toContainText("Differs after lower_frexp");
   await lab.button("Load counterexample").click();
   await expect(page.getByLabel("ssbo 0 f32")).toHaveValue(/^inf/);
@@ -22,7 +23,7 @@ test("one click loads the counterexample, and another closes the hole", async ({
   await expect(results(page, "after").locator(".exponent code")).toHaveText("01111110");
   await expectAccessible(page);
 
-  await lab.button("Turn on exact").click();
+  await lab.button("Switch to Corrected").click();
   await expect(verdictOf(page)).toContainText(/No difference in [\d,]+ runs/);
   await expect(page.locator(".run-results mark")).toHaveCount(0);
 });

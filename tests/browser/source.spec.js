@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { data, dataPath, expectAccessible, file, open } from "./lab.js";
 import { native } from "./native.js";
 
-const FREXP = `// passes: lower_frexp
+const FREXP = `// passes: lower_frexp(exact=false)
 #version 450
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer B { float x; int e; };

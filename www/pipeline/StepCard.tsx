@@ -32,7 +32,8 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const name = stepName(steps, index);
   const field = (option: OptionInfo) => ({
     option,
-    value: step.options[option.name] ?? option.default,
+    // What was stored without its correction is from before those were on.
+    value: step.options[option.name] ?? (option.closesHole ? "false" : option.default),
     isPointedAt: pointed?.option === option.name,
     onChange: (value: string) =>
       editStep(index, { options: { ...step.options, [option.name]: value } }),
