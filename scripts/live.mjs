@@ -46,7 +46,7 @@ async function provideGlslang(report) {
   if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   createInterface(child.stdout).on("line", (line) => {
     console.log(line);
-    report("glslang", `${line}. Until then only the first example’s GLSL compiles.`);
+    report("glslang", `${line}. GLSL that you edit or open has to wait for it.`);
   });
   await once(child, "close");
   const isReady = await takeGlslang();
