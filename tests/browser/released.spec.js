@@ -1,10 +1,27 @@
 // Links, files, saved work and course progress of release 0.1.0 must open whole. Like tests/released,
 // this is frozen: if the page's controls change, mend how they are found, and never what is expected.
 
-import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-
-const data = (name) => readFileSync(new URL(`../released/data/${name}`, import.meta.url), "utf8");
+import {
+  button,
+  chosen,
+  correction,
+  data,
+  editor,
+  expectGrade,
+  expectInput,
+  flag,
+  here,
+  openEarlier,
+  openFile,
+  outcome,
+  passesOn,
+  passNames,
+  result,
+  resume,
+  runResults,
+  selectedLines,
+} from "./released.js";
 
 const LINKS = JSON.parse(data("links.json"));
 const WORK = JSON.parse(data("saved-work.json"));
@@ -13,40 +30,10 @@ const COURSE = JSON.parse(data("course-progress.json"));
 // Large type needs this much for two sides.
 test.use({ viewport: { width: 2200, height: 1200 } });
 
-// How the controls are found.
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const field = (page, name) => page.getByLabel(name, { exact: true });
-const flag = (page, name) => page.getByRole("checkbox", { name: new RegExp(`^${name}\\b`) });
-const editor = (page) => page.getByRole("textbox", { name: "NIR input" });
-const result = (page) => page.getByRole("region", { name: "Result" });
-const outcome = (page) => page.getByRole("region", { name: "Lesson" }).getByRole("status");
-const chosen = (page, name) => field(page, name).locator("option:checked");
-const selectedLines = (page) => page.locator(".line.selected");
-const passNames = (page, state = "") => page.locator(`.step${state} .step-head .name`);
-const passesOn = (page) => passNames(page, ".on");
-const runResults = (page) => page.locator(".run-results [data-side=after] td");
-
-async function expectInput(page, text) {
-  // The editor draws only the lines in view.
-  await expect(async () => {
-    await editor(page).press("ControlOrMeta+a");
-    await editor(page).press("ControlOrMeta+c");
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(text);
-  }).toPass({ timeout: 15_000 });
-}
-
 async function expectLook(page, { isDark, isLarge }) {
   await expect(page.locator("html")).toHaveAttribute("data-theme", isDark ? "dark" : "light");
   await expect(page.locator("html.large")).toHaveCount(Number(isLarge));
 }
-
-async function openEarlier(page, title) {
-  await button(page, "Your earlier work").click();
-  await page.getByRole("button", { name: title }).first().click();
-}
-
-// What is expected.
 
 /** What each link opens. The saved work started from these too. */
 const expectWork = {
@@ -59,14 +46,14 @@ const expectWork = {
   async options(page) {
     await expect(passesOn(page)).toHaveText(["opt_dce", "lower_frexp", "lower_io"]);
     await expect(passNames(page)).toContainText(["opt_dce", "lower_printf", "lower_frexp"]);
-    await expect(flag(page, "exact")).toBeChecked();
+    await expect(correction(page, "exact")).toBeChecked();
     await expect(flag(page, "keep_nonfinite")).not.toBeChecked();
     await expect(page.getByLabel("unit")).toHaveValue("vec4");
     await expectInput(page, `// π ≈ 3 😀\n\n${data("frexp.nir")}`);
     // A pass that is off has kept its options.
     await flag(page, "lower_printf").check();
     await expect(page.getByLabel("max_buffer_size")).toHaveValue("64");
-    await expect(flag(page, "unsigned_check")).toBeChecked();
+    await expect(correction(page, "unsigned_check")).toBeChecked();
   },
 
   async view(page) {
@@ -123,7 +110,7 @@ const SELECTED = { view: [/@load_ssbo/, /imul24/], part: [/ineg/] };
 
 for (const [name, link] of Object.entries(LINKS)) {
   test(`the released link "${name}" opens whole`, async ({ page }) => {
-    await page.goto(link.replace("https://example.org/nirlab/", "./"));
+    await page.goto(here(link));
     await expectWork[name](page);
     await expect(selectedLines(page)).toHaveText(SELECTED[name] ?? []);
   });
@@ -132,26 +119,12 @@ for (const [name, link] of Object.entries(LINKS)) {
 test("a released reproducer file opens with its passes", async ({ page }) => {
   await page.goto("./");
   await expect(result(page)).toContainText("%");
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Open file").click();
-  const buffer = Buffer.from(data("reproducer.nir"));
-  await (await chooser).setFiles({ name: "reproducer.nir", mimeType: "text/plain", buffer });
+  await openFile(page, "reproducer.nir", data("reproducer.nir"));
   await expect(passesOn(page)).toHaveText(["opt_dce", "lower_frexp", "lower_io"]);
-  await expect(flag(page, "exact")).toBeChecked();
+  await expect(correction(page, "exact")).toBeChecked();
   await expect(page.getByLabel("unit")).toHaveValue("vec4");
   await expectInput(page, data("reproducer.nir"));
 });
-
-/** Leaves the tab as the release did, and then loads the page. */
-async function resume(page, stored, address = "./") {
-  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "" }));
-  await page.goto("./blank");
-  await page.evaluate(({ history: states = [], ...areas }) => {
-    for (const [area, items] of Object.entries(areas)) Object.assign(window[area], items);
-    for (const state of states) history.pushState(state, "", "./");
-  }, stored);
-  await (stored.history ? page.reload() : page.goto(address));
-}
 
 /** 40 = 0.625 × 2⁶ */
 const expectEditedRun = (page) => expectWork.run(page, ["40.0, 0.0", "0.625", "-40.0"]);
@@ -220,10 +193,6 @@ test("released course progress shows what is solved, and how far each lesson is"
 });
 
 test("released attempts and predictions are as they were left", async ({ page }) => {
-  const expectGrade = async (grade) => {
-    await button(page, "Check my answer").click();
-    await expect(outcome(page)).toContainText(grade);
-  };
   await resume(page, COURSE, "./?lesson=io&step=4");
   await expect(page.getByRole("radio").nth(1)).toBeChecked();
   await expect(page.getByLabel("unit")).toHaveValue("vec4");
@@ -231,15 +200,15 @@ test("released attempts and predictions are as they were left", async ({ page })
 
   await page.goto("./?lesson=frexp&step=6");
   await expect(editor(page)).toContainText("load_const (0x83ff)");
-  await expectGrade("Solved");
+  await expectGrade(page, "Solved");
 
   await page.goto("./?lesson=amul&step=5");
   await expect(editor(page)).toContainText("%5 = imul24");
-  await expectGrade("Not yet");
+  await expectGrade(page, "Not yet");
 
   await page.goto("./?lesson=buffers&step=5");
   await expect(page.getByLabel("ubo 1 u32")).toHaveValue(/0xfffffffc|4294967292/);
-  await expectGrade("Solved");
+  await expectGrade(page, "Solved");
 
   await page.goto("./?lesson=order&step=5");
   await expect(passesOn(page).first()).toHaveText("lower_vars_to_ssa");
