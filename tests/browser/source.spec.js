@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { preview } from "vite";
 import { data, dataPath, expectAccessible, file, open } from "./lab.js";
 import { native } from "./native.js";
 
@@ -131,21 +132,58 @@ test("a link from the command line opens without a warning, also in an embed", a
 test.describe("offline", () => {
   test.use({ serviceWorkers: "allow" });
 
-  test("a compiler that was used once still works", async ({ page, context }) => {
-    const lab = await open(page);
-    await lab.paste(FREXP);
-    await expect(lab.result).toContainText("frexp_sig");
-    const stored = () =>
-      page.evaluate(async () => {
-        const [name = ""] = await caches.keys();
-        const requests = await (await caches.open(name)).keys();
-        return requests.filter(({ url }) => url.endsWith(".wasm")).length;
-      });
-    await expect.poll(stored, { timeout: 30_000 }).toBe(4);
-    await context.setOffline(true);
-    await page.reload();
-    await lab.paste(FREXP.replace("frexp(x, e)", "sqrt(x)"));
-    await page.getByLabel("Fold unchanged lines").click();
-    await expect(lab.result).toContainText("fsqrt");
+  test("after one visit, the first example can be edited, and the GLSL lessons work", async ({
+    page,
+    context,
+  }) => {
+    // A server of its own, since only stopping that also cuts off the service worker.
+    const server = await preview({ configFile: false, preview: { port: 0 } });
+    const address = server.resolvedUrls.local[0];
+    await open(page, address);
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    await server.close();
+    await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+
+    await page.goto("about:blank");
+    const lab = await open(page, address);
+    await lab.button("Fold unchanged lines").click();
+    await replaceWord(page, "cos", "sin");
+    await expect(lab.result).toContainText("fsin");
+    for (const lesson of ["ssa", "branches", "loops", "division", "rules", "blame"]) {
+      await page.goto(`${address}?lesson=${lesson}`);
+      const shown = page.locator(".line, .picture-figure[data-stage=sharp]");
+      await expect(shown.first(), lesson).toBeVisible();
+    }
   });
 });
+
+test("the Run tab follows edits of GLSL, and a link made there opens with its run", async ({
+  page,
+  browser,
+}) => {
+  const lab = await open(page, "./");
+  await page.getByRole("tab", { name: "Run" }).click();
+  const results = (tab) => tab.locator(".run-sides[data-outdated=false]");
+  await expect(results(page)).toContainText("0.9");
+  await replaceWord(page, "0.9", "0.375");
+  await expect(results(page)).toContainText("0.375");
+  await replaceWord(page, "cos", "cosine");
+  await expect(page.getByRole("alert")).toContainText("Not run");
+  await replaceWord(page, "cosine", "sin");
+  await expect(results(page)).toContainText("0.375");
+
+  const other = await (await browser.newContext()).newPage();
+  await other.goto(await lab.share());
+  await expect(results(other)).toContainText("0.375");
+  await other.getByRole("tab", { name: "Picture" }).click();
+  await expect(other.locator(".picture-figure").first()).toHaveAttribute("data-stage", "sharp");
+});
+
+/** Types over a word of the source, as a small edit. */
+async function replaceWord(page, word, next) {
+  await page.locator(".cm-line", { hasText: word }).last().click();
+  const line = await page.locator(".cm-line", { hasText: word }).last().innerText();
+  await page.keyboard.press("End");
+  await page.keyboard.press("Shift+Home");
+  await page.keyboard.insertText(line.trim().replace(word, next));
+}

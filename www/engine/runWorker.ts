@@ -9,7 +9,7 @@ import type {
   StripRequest,
   Work,
 } from "../wasm/workbench";
-import init, { Runner } from "../wasm/workbench";
+import init, { languageOf, Runner } from "../wasm/workbench";
 import { readInPieces } from "./reading";
 
 /** How long a check or a reduction goes on before the worker looks for other requests. */
@@ -22,6 +22,8 @@ const api = {
     await init();
     runner = new Runner();
   },
+
+  languageOf,
 
   async load(input: string | Blob, compiled?: Compiled) {
     if (typeof input === "string") return runner.load(input, compiled);

@@ -1,6 +1,5 @@
 // What source has been compiled to. It is compiled once, and each worker gets the result.
 
-import { signal } from "@preact/signals";
 import first from "../wasm/first-example.json";
 import type { Compiled } from "../wasm/nirlab";
 import type { CompileApi } from "./compileWorker";
@@ -21,8 +20,8 @@ export const compiler = new Supervisor<CompileApi>(
 /** Those that have a shader, the newest last. */
 const recent = new Map<string, Compiled>();
 
-/** Whether a compiler has been loaded. */
-export const hasCompiled = signal(false);
+/** The compilations that are under way. Several workers may wait for one. */
+const pending = new Map<string, Promise<Compiled | undefined>>();
 
 export function compiledOf(text: string): Compiled | undefined {
   return text === first.text ? (first.compiled as unknown as Compiled) : recent.get(text);
@@ -30,12 +29,19 @@ export function compiledOf(text: string): Compiled | undefined {
 
 /** Gives nothing for NIR, or if the compiler cannot be loaded. */
 export async function compile(text: string): Promise<Compiled | undefined> {
-  const compiled = compiledOf(text) ?? (await compiler.ask((api) => api.compile(text)));
-  if (compiled && text !== first.text) hasCompiled.value = true;
+  const compiled = compiledOf(text) ?? (await askCompiler(text));
   if (compiled?.shaders.some(({ nir }) => nir)) {
     recent.delete(text);
     recent.set(text, compiled);
     for (const old of [...recent.keys()].slice(0, -KEPT)) recent.delete(old);
   }
   return compiled;
+}
+
+function askCompiler(text: string): Promise<Compiled | undefined> {
+  const reply =
+    pending.get(text) ??
+    compiler.ask((api) => api.compile(text)).finally(() => pending.delete(text));
+  pending.set(text, reply);
+  return reply;
 }

@@ -1,11 +1,12 @@
 // The workers. Each kind of work has its own, so that none waits for another.
 
 import { signal } from "@preact/signals";
+import type { Remote } from "comlink";
 import type { Catalog } from "../wasm/nirlab";
 import type { HelpApi, Source } from "./helpWorker";
 import type { MainApi } from "./mainWorker";
 import type { RunApi } from "./runWorker";
-import { compiledOf } from "./sources";
+import { compile, compiledOf } from "./sources";
 import { type Question, Supervisor } from "./supervisor";
 
 const PATIENCE_MS = 10_000;
@@ -50,12 +51,17 @@ export const runner = new Supervisor<RunApi>(startRunWorker, RUN_PATIENCE_MS);
 export const RUNNER_FAILED = "the interpreter stopped, or could not be loaded";
 
 export const aboutInput = (input: string | Blob): Question<RunApi> => ({
-  subject: {
-    name: "input",
-    content: input,
-    send: (api) => api.load(input, typeof input === "string" ? compiledOf(input) : undefined),
-  },
+  subject: { name: "input", content: input, send: (api) => load(api, input) },
 });
+
+/** A worker is sent each text once, so source must wait until it has been compiled. */
+async function load(api: Remote<RunApi>, input: string | Blob): Promise<void> {
+  const isSource =
+    typeof input === "string" && (compiledOf(input) || (await api.languageOf(input)));
+  const compiled = isSource ? await compile(input) : undefined;
+  if (isSource && !compiled) throw new Error("the compiler could not be loaded");
+  await api.load(input, compiled);
+}
 
 /** Helps the editor, draws the graph, grades the course and makes links. */
 export const helper = new Supervisor<HelpApi>(

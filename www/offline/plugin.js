@@ -1,9 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 
-/** Those who only read dumps never need these, so each is stored when it is first used. */
-const isCompiler = (/** @type {string} */ name) => /\/(compiler|glslang).*\.wasm$/.test(name);
-
 /**
  * Writes the service worker, with the list of all that the build has made.
  * @returns {import("vite").Plugin}
@@ -20,8 +17,7 @@ export function offline() {
       if (page?.type === "asset") hash.update(page.source);
       const source = [
         `self.RELEASE = "${hash.digest("hex").slice(0, 12)}";`,
-        `self.FILES = ${JSON.stringify(files.filter((name) => !isCompiler(name)))};`,
-        `self.ON_DEMAND = ${JSON.stringify(files.filter(isCompiler))};`,
+        `self.FILES = ${JSON.stringify(files)};`,
         readFileSync(new URL("./service-worker.js", import.meta.url), "utf8"),
       ];
       this.emitFile({ type: "asset", fileName: "service-worker.js", source: source.join("\n") });

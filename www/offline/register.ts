@@ -6,12 +6,3 @@ export async function keepOffline(): Promise<void> {
     // Plain HTTP, a private window or a sandboxed frame: the page works on, but only online.
   }
 }
-
-/** Has a compiler that has been used stored too. */
-export async function keepCompiler(name: "compiler" | "glslang"): Promise<void> {
-  try {
-    (await navigator.serviceWorker.ready).active?.postMessage(name);
-  } catch {
-    // There is no offline use here.
-  }
-}

@@ -1,7 +1,7 @@
 // Keeps every file of a release, so that the site works offline after one visit. The page itself
 // is asked of the network first, so a new release arrives on the next load.
 //
-// The build puts `RELEASE`, `FILES` and `ON_DEMAND` in front of this script; see plugin.js.
+// The build puts `RELEASE` and `FILES` in front of this script; see plugin.js.
 
 /** @type {any} The DOM's types and a service worker's cannot be in one project. */
 const worker = self;
@@ -42,32 +42,11 @@ async function page(request) {
 /** @param {Request} request */
 async function file(request) {
   const stored = await caches.match(request, { ignoreVary: true }).catch(() => {});
-  const response = stored ?? (await fetch(request));
-  if (response.ok && isOnDemand(request.url)) await keep(request, response.clone());
-  return response;
-}
-
-/** @param {string} address */
-const isOnDemand = (address) =>
-  worker.ON_DEMAND.some((/** @type {string} */ name) => address.endsWith(name));
-
-/**
- * @param {Request} request
- * @param {Response} response
- */
-async function keep(request, response) {
-  const cache = await caches.open(CACHE);
-  if (!(await cache.match(request, { ignoreVary: true })))
-    await cache.put(request, response).catch(() => {});
+  return stored ?? fetch(request);
 }
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(store());
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(dropOldReleases());
-// A compiler may have been loaded before this worker was there to see it.
-worker.onmessage = (/** @type {any} */ event) => {
-  const names = worker.ON_DEMAND.filter((/** @type {string} */ name) => name.includes(event.data));
-  event.waitUntil(Promise.all(names.map((/** @type {string} */ name) => file(new Request(name)))));
-};
 worker.onfetch = (/** @type {any} */ event) => {
   const { scope } = worker.registration;
   const path = event.request.url.split(/[?#]/)[0];
