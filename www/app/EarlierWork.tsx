@@ -2,12 +2,13 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { currentPiece } from "../state/history";
 import { openEarlier } from "../state/open";
-import { type Summary, summarize } from "../state/piece";
+import { type Piece, type Summary, summarize } from "../state/piece";
 import { discard, list, load, save, unsaved } from "../state/shelf";
 import { IconButton, Menu, MenuItem } from "../ui/Buttons";
 import { focusSoon } from "../ui/focus";
-import { notify } from "../ui/notices";
+import { type Notice, notice, notify } from "../ui/notices";
 import { download } from "../ui/transfer";
+import { counted } from "../ui/words";
 
 const HEADINGS = { made: "Your earlier work", opened: "Links and files that you opened" };
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -25,13 +26,20 @@ async function readList(): Promise<void> {
     .filter(isFirst);
 }
 
+/** The pieces that the last notice of a removal offers to bring back. */
+let removal: { pieces: Piece[]; notice: Notice | undefined } | undefined;
+
+/** Removals that follow each other share one Undo. */
 async function remove(summary: Summary): Promise<void> {
   const piece = await load(summary.id);
   await discard(summary);
+  const before = removal && removal.notice === notice.value ? removal.pieces : [];
+  const pieces = piece ? [...before, piece] : before;
+  const action = { label: "Undo", run: () => void Promise.all(pieces.map(save)).then(readList) };
+  notify(`Removed ${counted(pieces.length, "piece")} of work from this browser.`, { action });
+  removal = { pieces, notice: notice.value };
   await readList();
   focusSoon(() => document.querySelector<HTMLElement>("[popovertarget=earlier]"));
-  const action = piece && { label: "Undo", run: () => void save(piece) };
-  notify("Removed from this browser.", { action });
 }
 
 export function EarlierWork(): JSX.Element {

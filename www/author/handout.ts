@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
 import { catalog, helper } from "../engine/workers";
 import { pageAddress } from "../state/embedding";
+import { askToPersist } from "../state/storage";
 import { notify } from "../ui/notices";
 import { copy } from "../ui/transfer";
 import { count } from "../ui/words";
@@ -38,7 +39,7 @@ export function followDraft(): void {
     void read();
   });
   effect(() => {
-    markdown.value;
+    if (draft.value.time > 0) askToPersist();
     const timer = setTimeout(read, PAUSE_MS);
     return () => clearTimeout(timer);
   });

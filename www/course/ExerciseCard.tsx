@@ -12,7 +12,7 @@ import type { Place } from "./address";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
 import { progressOf, record } from "./progress";
-import { attempt, show } from "./stage";
+import { attempt, showInstead } from "./stage";
 
 const NO_ANSWER: Grade = {
   isSolved: false,
@@ -47,7 +47,10 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
     if (isDone && !solution) void check();
   }, []);
   const runOn = (pair: Work) => {
-    demonstrate(pair);
+    demonstrate(
+      pair,
+      "Before is a shader that is right, and after is the answer that you had checked.",
+    );
     inputShare.value = 45;
   };
 
@@ -90,7 +93,11 @@ export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
       {isWork(solution) && !isSolved && (
         <p class="quiet">
           An earlier answer of yours was right.{" "}
-          <button type="button" class="link" onClick={() => show(solution)}>
+          <button
+            type="button"
+            class="link"
+            onClick={() => showInstead(solution, "Your right answer is back.")}
+          >
             Bring it back
           </button>
         </p>

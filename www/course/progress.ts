@@ -2,7 +2,7 @@
 
 import { computed, type Signal, signal } from "@preact/signals";
 import { isGuest } from "../state/embedding";
-import { onStoredElsewhere, recall, remember } from "../state/storage";
+import { askToPersist, onStoredElsewhere, recall, remember } from "../state/storage";
 import type { LessonStep, Work } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
 
@@ -42,6 +42,7 @@ export function progressOf(lesson: CourseLesson, step: LessonStep): Signal<Progr
 }
 
 export function record(lesson: CourseLesson, step: LessonStep, changes: Progress): void {
+  if (changes.attempt || changes.choice !== undefined) askToPersist();
   const [key, progress] = [keyOf(lesson, step), progressOf(lesson, step)];
   const others = refused.peek().filter((other) => other !== key);
   const stored = refused.peek().includes(key) ? undefined : recall<Progress>("localStorage", key);

@@ -3,12 +3,12 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { helper } from "../engine/workers";
 import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../state/appearance";
+import { begin } from "../state/history";
 import { undoScope } from "../state/input";
 import { listings } from "../state/listings";
-import { showLog } from "../state/log";
-import { answered, followWork, setWork } from "../state/results";
+import { answered, followWork } from "../state/results";
 import { demonstration } from "../state/runs";
-import { litLines, selection } from "../state/selection";
+import { litLines } from "../state/selection";
 import { pointedAt } from "../state/steps";
 import { onStoredElsewhere } from "../state/storage";
 import { isWork, substance, work } from "../state/work";
@@ -33,18 +33,18 @@ const tried = signal<Place>();
 export const isChangeMade = computed(() => !!tried.value && tried.value === staged.value);
 
 export function show(next: Work): void {
-  void showLog();
-  batch(() => {
-    selection.value = undefined;
-    setWork(next, "restored");
-  });
+  begin({ kind: "made", source: "", work: next }, "restored");
+}
+
+/** Replaces the student's attempt, and offers to bring it back. */
+export function showInstead(next: Work, message: string): void {
+  const discarded = work.value;
+  show(next);
+  notify(message, { action: { label: "Undo", run: () => show(discarded) } });
 }
 
 export function reset({ step }: Place): void {
-  const [discarded, place] = [work.value, staged.value];
-  show(step.scene.work);
-  const undo = () => staged.value === place && show(discarded);
-  notify("This step is as it started.", { action: { label: "Undo", run: undo } });
+  showInstead(step.scene.work, "This step is as it started.");
 }
 
 /** The step as the student last left it, in this tab or another. */

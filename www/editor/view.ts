@@ -55,7 +55,8 @@ function follow(update: ViewUpdate): void {
   text = edited(update);
   // Typing over a selection is reported as the smallest change that explains the new text.
   const { from, to } = update.startState.selection.main;
-  editInput(text, has("input.type") ? Math.max(removed, to - from) : removed);
+  if (has("input.type")) removed = Math.max(removed, to - from);
+  editInput(text, removed, has("undo") || has("redo"));
 }
 
 export const editor = new EditorView({

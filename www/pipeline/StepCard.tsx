@@ -4,7 +4,7 @@ import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
 import { catalog } from "../engine/workers";
 import { editRules } from "../state/dialogs";
-import { editStep, pointedAt, setSteps, stepName } from "../state/steps";
+import { editStep, pointedAt, removeStep, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
@@ -37,7 +37,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
       icon="trash"
       label={`Remove ${name}`}
       onClick={() => {
-        setSteps(steps.toSpliced(index, 1));
+        removeStep(index);
         focusInCard(index, ".switch");
       }}
     />

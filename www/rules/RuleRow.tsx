@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { closeDialog } from "../state/dialogs";
+import { isCourse } from "../state/embedding";
 import { openWork } from "../state/open";
+import { demonstrate } from "../state/runs";
 import { work } from "../state/work";
 import { Icon, type IconName } from "../ui/Icon";
 import { Message } from "../ui/Message";
@@ -22,10 +24,10 @@ const ICONS: Record<Standing, IconName> = {
 function runBothSides(input: string): void {
   const view = { shader: 1, against: 0, unified: false, unfolded: false, tab: "run" } as const;
   closeDialog();
-  openWork(
-    { kind: "made", source: "", work: { input, steps: work.value.steps, view } },
-    "the two sides of the rule",
-  );
+  const sides = { input, steps: work.value.steps, view };
+  // A lesson's shader must stay, since the rules are graded on it.
+  if (isCourse) demonstrate(sides, "Before is the left side of your rule, and after is its right.");
+  else openWork({ kind: "made", source: "", work: sides }, "the two sides of the rule");
 }
 
 export function RuleRow({ rule, verdict, onReveal }: Props): JSX.Element {

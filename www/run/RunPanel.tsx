@@ -31,11 +31,7 @@ export function RunPanel(): JSX.Element {
             labels={{ auto: "Auto", hex: "Hex", integer: "Integer", float: "Float" }}
           />
         </header>
-        {demonstration.value && (
-          <p class="banner">
-            Before is a shader that is right, and after is the answer that you had checked.
-          </p>
-        )}
+        {demonstration.value && <p class="banner">{demonstration.value.caption}</p>}
         <Status />
         <div class="diff-titles">
           <span>Before</span>

@@ -1,16 +1,18 @@
 // The piece of work on view. It is saved as it changes, and has its own entry in the tab's history.
 
 import { batch, computed, effect } from "@preact/signals";
-import { notice } from "../ui/notices";
+import { notice, notify } from "../ui/notices";
+import { disconnections } from "./database";
 import { isCourse, isGuest } from "./embedding";
 import { log, showLog } from "./log";
 import { newId, type Piece } from "./piece";
 import { releasedPiece } from "./released";
 import { type Arrival, setWork } from "./results";
 import { selection, sharedWork } from "./selection";
-import { beingSaved, isRecent, load, save, unsaved } from "./shelf";
+import { beingSaved, isRecent, isRemoved, load, save, unsaved } from "./shelf";
 import { forget, recall, remember } from "./storage";
-import { kind, work } from "./work";
+import { DEFAULT_VIEW, kind, work } from "./work";
+import { lostWritings, writingsOf } from "./writing";
 
 /** A piece that is about to come on view. */
 export type Draft = Omit<Piece, "id" | "time">;
@@ -23,6 +25,7 @@ interface Entry {
 
 /** Browsers ignore a page that changes its history at every key. */
 const ENTRY_DELAY_MS = 300;
+const KEPT_SWAPS = 50;
 const SHORT_INPUT = 256 << 10;
 /** A long text is saved after a pause, since copying it competes with the result. */
 const SAVE_DELAY_MS_PER_BYTE = 0.0002;
@@ -35,6 +38,11 @@ forget("sessionStorage", "left");
 let current: Piece = { id: newId(), kind: "copy", source: "", time: 0, work: work.value };
 let isCopy = false;
 let timer = 0;
+/** The rules and the note of the piece before this one, which still has them. */
+let inherited: string[] = [];
+
+/** Each piece whose text gave way to another, with that text, the latest first. */
+let swaps: { left: Piece; input: string }[] = [];
 
 const isShort = ({ work, log }: Draft) => !log && work.input.length <= SHORT_INPUT;
 const addressWithoutLink = () => location.pathname + location.search;
@@ -46,6 +54,7 @@ let [saved, linked]: unknown[] = [];
 export const currentPiece = (): Piece => ({ ...current, ...onView.value, kind: kind.value });
 
 function show(piece: Piece, how: Arrival): void {
+  const left = currentPiece();
   current = piece;
   // An Undo that is on offer was about the last piece.
   if (notice.value?.action) notice.value = undefined;
@@ -55,12 +64,25 @@ function show(piece: Piece, how: Arrival): void {
     setWork(piece.work, how);
     void showLog(piece.log, piece.source);
   });
+  const { input } = work.value;
+  if (input !== left.work.input) swaps = [{ left, input }, ...swaps].slice(0, KEPT_SWAPS);
+}
+
+/**
+ * The piece that the editor's undo or redo has come back to, if it has left the one on view. Typing
+ * can join a swap in one step of undo, which `isReplaced` then gives away.
+ */
+export function pieceUndoneTo(text: string, isReplaced: boolean): Piece | undefined {
+  return swaps.find(
+    ({ left, input }) => left.work.input === text && (isReplaced || input === work.value.input),
+  )?.left;
 }
 
 /** Puts new work on view, in the history entry that the tab is at. */
 export function begin(draft: Draft, how: Arrival): void {
   saveNow();
   isCopy = false;
+  inherited = writingsOf(current.work);
   show({ ...draft, id: newId(), time: Date.now() }, how);
 }
 
@@ -68,6 +90,7 @@ export function begin(draft: Draft, how: Arrival): void {
 export function resume(piece: Piece): void {
   saveNow();
   isCopy = !isRecent(piece.id) && piece.id !== leftId;
+  inherited = [];
   show(piece, "restored");
   saved = onView.value;
 }
@@ -81,10 +104,19 @@ export async function resumeEntry(): Promise<boolean> {
   const stored = await load(entry.id);
   // The tab has moved on meanwhile.
   if (history.state?.id !== entry.id) return true;
+  if (!stored && isRemoved(entry.id)) {
+    const blank = { input: "", steps: [], view: DEFAULT_VIEW };
+    begin({ kind: "copy", source: "", work: blank }, "restored");
+    notify("The work that was here has been removed.");
+    return true;
+  }
   const isBehind = (stored?.time ?? 0) < (entry.piece?.time ?? 0);
   const piece = isBehind ? entry.piece : (stored ?? releasedPiece(entry));
   if (!piece) return false;
-  if (piece === stored) resume(piece);
+  // A reload can cut off the last save, which this tab then makes up for.
+  const isCutOff = isBehind && piece.id === leftId;
+  if (isCutOff) void save(piece);
+  if (piece === stored || isCutOff) resume(piece);
   else begin(piece, "restored");
   linked = onView.value;
   return true;
@@ -123,6 +155,10 @@ export function keepSaving(isLinkUnread: boolean): void {
       if (history.state?.id !== current.id) writeEntry();
     });
   });
+  // What the database had may have gone with the connection.
+  disconnections.subscribe((count) => {
+    if (count > 0 && current.kind === "made" && !isCopy) void save(current);
+  });
   // A phone may end a hidden tab without any further event.
   document.addEventListener("visibilitychange", () => document.hidden && flush());
   addEventListener("pagehide", () => isCopy || remember("sessionStorage", "left", current.id));
@@ -137,9 +173,16 @@ export function keepSaving(isLinkUnread: boolean): void {
 function saveNow(): void {
   if (isCourse || saved === onView.value || current.time === 0) return;
   saved = onView.value;
-  current = { ...currentPiece(), id: isCopy ? newId() : current.id, time: Date.now() };
+  const id = isCopy || wouldLoseWriting() ? newId() : current.id;
+  current = { ...currentPiece(), id, time: Date.now() };
   isCopy = false;
   void save(current);
+}
+
+/** Whatever takes away rules or a note, the piece stays as it was, and the work goes on in a new one. */
+function wouldLoseWriting(): boolean {
+  const lost = lostWritings(current.work, work.value);
+  return current.kind === "made" && lost.some((text) => !inherited.includes(text));
 }
 
 function writeEntry(link = location.href): void {

@@ -9,12 +9,17 @@ export interface Branch {
 const isBranch = (tree: unknown): tree is Branch =>
   typeof tree === "object" && tree !== null && !Array.isArray(tree);
 
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
+
 /** Gives nothing if the text is no JSON object. */
 export function readTree(json: string): Branch | undefined {
-  const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
-    typeof value === "number" ? (context?.source ?? String(value)) : value;
   try {
-    const tree: unknown = JSON.parse(json, keepDigits);
+    // Quotes would make some mistakes valid, so the text is first read as it is.
+    JSON.parse(json);
+    const quoted = json.replace(STRING_OR_NUMBER, (token, number) =>
+      number ? `"${number}"` : token,
+    );
+    const tree: unknown = JSON.parse(quoted);
     return isBranch(tree) ? tree : undefined;
   } catch {
     return undefined;

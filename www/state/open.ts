@@ -6,28 +6,51 @@ import { notify } from "../ui/notices";
 import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
 import { isTooLarge, readSource, readText, unpack } from "./files";
-import { begin, type Draft, pushEntry, resume, showLink } from "./history";
+import {
+  begin,
+  currentPiece,
+  type Draft,
+  pieceUndoneTo,
+  pushEntry,
+  resume,
+  showLink,
+} from "./history";
 import { type Choice, ensureLog, excerpt, indexLog, log } from "./log";
 import { newId } from "./piece";
 import { type Arrival, outline, refresh } from "./results";
 import { load } from "./shelf";
 import { edit, isBlank, type Kind, work } from "./work";
+import { replacesMost } from "./writing";
 
 /** A larger text with several shaders stays in the worker, and the editor gets one at a time. */
 export const EDITOR_BYTES = 2 << 20;
 
-const undo = isGuest || isCourse ? undefined : { label: "Undo", run: () => history.back() };
-
-export function openWork(draft: Draft, name: string, how: Arrival = "restored"): void {
-  pushEntry();
-  begin(draft, how);
-  notify(`Opened ${name}.`, { action: undo });
+/** The way back to the work that is now on view. A lesson and an embed have no history for that. */
+function wayBack() {
+  const left = currentPiece();
+  const run = isGuest || isCourse ? () => begin(left, "restored") : () => history.back();
+  return { action: { label: "Undo", run } };
 }
 
-/** A new text gets the passes and the way of looking. All else was about the old text. */
+export function openWork(draft: Draft, name: string, how: Arrival = "restored"): void {
+  const undo = wayBack();
+  pushEntry();
+  begin(draft, how);
+  notify(`Opened ${name}.`, undo);
+}
+
+/**
+ * A new text gets the passes and the way of looking. All else was about the old text, except the
+ * inputs of a lesson, which are about its step.
+ */
 function workWith(input: string): Work {
-  const { steps, view } = work.value;
-  return { input, steps, view: { ...view, shader: 0, against: undefined, step: undefined } };
+  const { steps, view, runInputs } = work.value;
+  return {
+    input,
+    steps: steps.map(({ part: _, ...step }) => step),
+    view: { ...view, shader: 0, against: undefined, step: undefined },
+    runInputs: isCourse ? runInputs : undefined,
+  };
 }
 
 export function openText(input: string, kind: Kind, source: string, name = source): void {
@@ -37,26 +60,38 @@ export function openText(input: string, kind: Kind, source: string, name = sourc
 export async function openEarlier(id: string): Promise<void> {
   const piece = await load(id);
   if (!piece) return notify("That work is no longer stored.", { isError: true });
+  const undo = wayBack();
   pushEntry();
   resume(piece);
-  notify("Opened your earlier work.", { action: undo });
+  notify("Opened your earlier work.", undo);
 }
 
 /**
  * Takes a change in the editor, which removed so many characters. One that leaves little of the old
  * text starts a new piece of work, as does any change to the part of a log that is on view.
  */
-export function editInput(input: string, removed: number): void {
-  const isReplaced = isBlank.value || (removed > 1 && 2 * removed > work.value.input.length);
-  if (!isReplaced && !log.value) {
+export function editInput(input: string, removed: number, isUndo: boolean): void {
+  const old = work.value.input;
+  const isReplaced = isBlank.value || replacesMost(old, removed);
+  const undone = isUndo && pieceUndoneTo(input, isReplaced);
+  if (undone) {
+    moveOn(undone, "restored");
+  } else if (isReplaced) {
+    const how = removed >= old.trim().length ? "new" : "pasted";
+    moveOn({ kind: input.trim() ? "made" : "copy", source: "", work: workWith(input) }, how);
+  } else if (log.value) {
+    moveOn({ kind: "made", source: "", work: { ...work.value, input } }, "edited");
+  } else {
     edit({ input });
-    return;
   }
-  const [next, how] = [{ ...work.value, input }, isReplaced ? "pasted" : "edited"] as const;
-  const wasLog = !!log.value;
+}
+
+/** Back skips an empty editor. */
+function moveOn(draft: Draft, how: Arrival): void {
+  const [undo, leavesLog] = [wayBack(), log.value && how !== "restored"];
   if (!isBlank.value) pushEntry();
-  begin({ kind: "made", source: "", work: next }, how);
-  if (wasLog) notify("This is now an input of its own, apart from the log.", { action: undo });
+  begin(draft, how);
+  if (leavesLog) notify("This is now an input of its own, apart from the log.", undo);
 }
 
 /** Several files are put one after the other, to be compared. */
@@ -147,9 +182,10 @@ export async function openAddress(earlier: "history" | "shelf" | "none"): Promis
     if (result) notify(`Could not open the link: ${result.Err}.`, { isError: true });
     return;
   }
+  const undo = wayBack();
   if (earlier === "shelf") pushEntry();
   begin({ kind: "opened", source: "", work: result.Ok.work }, "restored");
   showLink(link);
   if (result.Ok.notice) notify(`Note: ${result.Ok.notice}.`, { isError: true });
-  else if (earlier !== "none") notify("Opened the link.", { action: undo });
+  else if (earlier !== "none") notify("Opened the link.", undo);
 }

@@ -5,6 +5,7 @@ import type { Work } from "../wasm/nirlab";
 import type { Log } from "./log";
 import { activePasses } from "./steps";
 import { type Kind, substance } from "./work";
+import { writingsOf } from "./writing";
 
 export interface Piece {
   /** Only the tab that gave it this id writes to it, so no tab can overwrite another's work. */
@@ -30,11 +31,16 @@ export interface Summary extends Pick<Piece, "id" | "kind" | "time"> {
 
 export const newId = (): string => `${Date.now()}.${Math.random()}`;
 
+/** Whether two pieces differ only in their view. */
+export const isTwin = (a: Summary, b: Summary): boolean =>
+  a.digest === b.digest && a.firstLine === b.firstLine;
+
 /** A long text is described by its start. */
 const DESCRIBED_LENGTH = 1 << 16;
 
 export function summarize({ id, kind, source, time, work, log }: Piece): Summary {
-  const start = work.input.slice(0, DESCRIBED_LENGTH).trim();
+  // Rules and notes are worth keeping even without a shader.
+  const start = work.input.slice(0, DESCRIBED_LENGTH).trim() || (writingsOf(work)[0] ?? "");
   const firstLine = start.slice(0, 80).split("\n")[0] ?? "";
   const functions = [...start.matchAll(/^(?:fn|void|float|vec\d) (\w+)\(/gm)].map(
     ([, name]) => name,

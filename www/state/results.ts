@@ -31,7 +31,7 @@ export const isAboutInput = computed(() => lastGood.value?.work.input === work.v
 
 /**
  * Where the next input comes from. A new text brings its own `// passes:` line, and restored work has
- * its settings already. A paste or an edit counts only if it changes that line.
+ * its settings already. An edit, or a paste over a part of the text, counts only if it changes that line.
  */
 export type Arrival = "new" | "restored" | "pasted" | "edited";
 
@@ -42,12 +42,13 @@ let loaded: { input: string; generation: number } | undefined;
 /** What the text's `// passes:` line last asked for. */
 let ownSteps: StepSetting[] = [];
 
-export function setWork({ lines, ...next }: Work, how: Arrival): void {
+/** The engine takes `runInputs` as text or not at all, and stored work may have it as `undefined`. */
+export function setWork({ lines, runInputs = "", ...next }: Work, how: Arrival): void {
   arrival = how;
   batch(() => {
     wantedLines.value = lines;
     // The editor has only one kind of line end, and positions must agree with it.
-    work.value = { ...next, input: next.input.replace(/\r\n?/g, "\n") };
+    work.value = { ...next, runInputs, input: next.input.replace(/\r\n?/g, "\n") };
   });
 }
 

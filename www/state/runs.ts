@@ -10,8 +10,8 @@ export const invocation = signal<number | "differing">("differing");
 
 export const runMode = signal<"results" | "steps">("results");
 
-/** What is run in place of the work: an exercise's attempt, against a shader that is right. */
-export const demonstration = signal<Work>();
+/** Two shaders that are run in place of the work, and a sentence that says what they are. */
+export const demonstration = signal<Work & { caption: string }>();
 
 function showRun(change: () => void): void {
   batch(() => {
@@ -33,8 +33,8 @@ export function stepThrough(runInputs: string): void {
   });
 }
 
-export function demonstrate(pair: Work): void {
+export function demonstrate(pair: Work, caption: string): void {
   showRun(() => {
-    demonstration.value = pair;
+    demonstration.value = { ...pair, caption };
   });
 }

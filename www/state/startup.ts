@@ -9,7 +9,7 @@ import { begin, keepSaving, resume, resumeEntry } from "./history";
 import { openAddress } from "./open";
 import { moveReleasedWork } from "./released";
 import { followWork } from "./results";
-import { list, load } from "./shelf";
+import { list, load, tidy } from "./shelf";
 import { DEFAULT_VIEW, work } from "./work";
 
 /** The work that the page started with. */
@@ -22,6 +22,7 @@ export async function start(): Promise<void> {
   const loading = engineReady();
   // The course brings work of its own, and keeps it elsewhere.
   if (isCourse) return;
+  await tidy().catch(() => {});
   await moveReleasedWork();
   let isLinkUnread = false;
   if (!(await resumeEntry())) {

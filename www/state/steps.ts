@@ -5,6 +5,7 @@ import { catalog } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { PassInfo, StepSetting, Work } from "../wasm/nirlab";
 import { edit, work } from "./work";
+import { rulesOf } from "./writing";
 
 /** The step on view stays on view wherever it goes, for as long as it is on. */
 export function withSteps(old: Work, steps: StepSetting[]): Work {
@@ -30,6 +31,16 @@ export function moveStep(from: number, to: number): void {
   const step = steps[from];
   if (step && steps[to] && from !== to) setSteps(steps.toSpliced(from, 1).toSpliced(to, 0, step));
 }
+
+export function removeStep(index: number): void {
+  const { steps } = work.value;
+  setSteps(steps.toSpliced(index, 1));
+  notify(`Removed \`${stepName(steps, index)}\`.`, undoTo(steps));
+}
+
+const undoTo = (steps: StepSetting[]) => ({
+  action: { label: "Undo", run: () => setSteps(steps) },
+});
 
 /** Switches a pass on with its defaults, at the end unless a place is given. */
 export function addStep({ name }: Pick<PassInfo, "name">, place = work.value.steps.length): void {
@@ -59,14 +70,18 @@ export function arrangeSteps(next: StepSetting[], earlier: StepSetting[], messag
     const options = { ...step.options, ...optionsIn(current), ...Object.fromEntries(asked) };
     return { ...step, options };
   });
-  // A pass that is left out stays in the list, switched off, if it has options to keep.
+  // A pass stays in the list, switched off, if it is left out and has options to keep, or if other
+  // rules take the place of its own.
   const isLeftOut = ({ pass }: StepSetting, index: number) =>
     occurrence(current, index) >= next.filter((step) => step.pass === pass).length;
   const hasOwnOptions = ({ pass, options }: StepSetting) =>
     Object.entries(defaultsOf(pass)).some(([name, value]) => (options[name] ?? value) !== value);
-  const kept = current.filter(isLeftOut).filter(hasOwnOptions);
+  const rulesElsewhere = ["", ...[...arranged, ...earlier].map(rulesOf)];
+  const kept = current.filter((step, index) =>
+    isLeftOut(step, index) ? hasOwnOptions(step) : !rulesElsewhere.includes(rulesOf(step)),
+  );
   setSteps([...arranged, ...kept.map((step) => ({ ...step, on: false }))]);
-  if (message) notify(message, { action: { label: "Undo", run: () => setSteps(current) } });
+  if (message) notify(message, undoTo(current));
 }
 
 function defaultsOf(pass: string): Record<string, string> {

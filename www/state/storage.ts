@@ -31,6 +31,15 @@ export function forget(area: Area, name: string): void {
   if (recall(area, name) !== undefined) window[area].removeItem(keyOf(name));
 }
 
+let hasAsked = false;
+
+/** Asks the browser not to clear the storage when it is short of room. Firefox asks the visitor. */
+export function askToPersist(): void {
+  if (hasAsked || isGuest) return;
+  hasAsked = true;
+  navigator.storage?.persist?.().catch(() => {});
+}
+
 /** The names of the values in `localStorage` that start so. */
 export function namesFrom(start: string): string[] {
   try {

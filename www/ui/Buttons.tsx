@@ -13,7 +13,17 @@ interface IconButtonProps {
   pressed?: boolean;
 }
 
-export function IconButton({ icon, label, pressed, ...rest }: IconButtonProps): JSX.Element {
+export function IconButton({
+  icon,
+  label,
+  pressed,
+  disabled,
+  onClick,
+}: IconButtonProps): JSX.Element {
+  // When a row is removed, the next one moves up under the pointer. So a double click acts once.
+  const click = ({ detail: clicks }: MouseEvent) => {
+    if (icon !== "trash" || clicks < 2) onClick();
+  };
   return (
     <button
       type="button"
@@ -21,7 +31,8 @@ export function IconButton({ icon, label, pressed, ...rest }: IconButtonProps): 
       aria-label={label}
       title={label}
       aria-pressed={pressed}
-      {...rest}
+      disabled={disabled}
+      onClick={click}
     >
       <Icon name={icon} />
     </button>
