@@ -19,7 +19,7 @@ export async function chromium() {
   const playwright = await import("@playwright/test");
   const find = () =>
     process.env.CHROMIUM ??
-    which("chromium", "chromium-browser", "google-chrome") ??
+    which("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome") ??
     [
       playwright.chromium.executablePath(),
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -28,7 +28,7 @@ export async function chromium() {
   if (!find()) {
     say("The tests need Chromium, so Playwright will download it into your cache folder");
     if (!(await attempt([...NPX, "playwright", "install", "--no-shell", "chromium"])))
-      await installAsRoot("chromium");
+      await installAsRoot("chromium-headless-shell");
   }
   return find() ?? missing("chromium");
 }

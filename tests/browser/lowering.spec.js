@@ -177,3 +177,17 @@ test("a pass is found by its job, and divergence analysis gives a reason for eac
   await lab.result.locator(".line", { hasText: /div 32 +%1/ }).click();
   await expect(lab.result).toContainText("it reads %0, which is div");
 });
+
+test("a pass as published says so, and a preset corrects it", async ({ page }) => {
+  const lab = await open(page);
+  const verdict = page.getByRole("region", { name: "Verdict" });
+  await expect(verdict).toContainText("No difference");
+  await page.getByRole("radio", { name: "As published" }).check();
+  await expect(verdict).toContainText("A known hole");
+  await lab.button("Details of lower_printf").click();
+  await expect(lab.card("lower_printf")).toContainText("As published, with its known hole");
+  await lab.button("Presets").click();
+  await page.getByRole("button", { name: "An OpenCL kernel" }).click();
+  await expect(verdict).toContainText("No difference");
+  await expect(lab.card("lower_printf")).not.toContainText("known hole");
+});

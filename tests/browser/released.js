@@ -22,7 +22,8 @@ export const passesOn = (page) => passNames(page, ".on");
 export const runResults = (page) => page.locator(".run-results [data-side=after] td");
 
 /** The control that is checked while an option such as `exact` corrects its pass. */
-export const correction = (page, option) => flag(page, option);
+export const correction = (page, option) =>
+  page.getByRole("radiogroup", { name: option }).getByRole("radio", { name: "Corrected" });
 
 export async function expectInput(page, text) {
   // The editor draws only the lines in view.

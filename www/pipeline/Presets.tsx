@@ -1,18 +1,14 @@
 import type { JSX } from "preact";
 import { catalog } from "../engine/workers";
-import { activePasses, arrangeSteps } from "../state/steps";
+import { activePasses, choosePreset } from "../state/steps";
 import { currentSteps } from "../state/work";
 import { Menu, MenuItem } from "../ui/Buttons";
 
 export function PresetMenu(): JSX.Element {
   return (
     <Menu id="presets" label="Presets" icon="down">
-      {catalog.value?.presets.map(({ title, why, steps }) => (
-        <MenuItem
-          title={title}
-          detail={why}
-          onClick={() => arrangeSteps(steps, [], `Chose “${title}”.`)}
-        />
+      {catalog.value?.presets.map((preset) => (
+        <MenuItem title={preset.title} detail={preset.why} onClick={() => choosePreset(preset)} />
       ))}
     </Menu>
   );

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { catalog } from "../engine/workers";
 import { notify } from "../ui/notices";
-import type { PassInfo, StepSetting, Work } from "../wasm/nirlab";
+import type { PassInfo, PresetInfo, StepSetting, Work } from "../wasm/nirlab";
 import { edit, work } from "./work";
 import { rulesOf } from "./writing";
 
@@ -84,9 +84,23 @@ export function arrangeSteps(next: StepSetting[], earlier: StepSetting[], messag
   if (message) notify(message, undoTo(current));
 }
 
+/** A preset gives right code, so it asks for each correction, even of a pass that was as published. */
+export function choosePreset({ title, steps }: PresetInfo): void {
+  const published = steps.map((step) => {
+    const options = optionsOf(step.pass).map((option) => [
+      option.name,
+      option.closesHole && step.on ? "false" : option.default,
+    ]);
+    return { ...step, options: Object.fromEntries(options) };
+  });
+  arrangeSteps(steps, published, `Chose “${title}”.`);
+}
+
+const optionsOf = (pass: string) =>
+  catalog.value?.passes.find(({ name }) => name === pass)?.options ?? [];
+
 function defaultsOf(pass: string): Record<string, string> {
-  const options = catalog.value?.passes.find(({ name }) => name === pass)?.options ?? [];
-  return Object.fromEntries(options.map((option) => [option.name, option.default]));
+  return Object.fromEntries(optionsOf(pass).map((option) => [option.name, option.default]));
 }
 
 /** How often a step's pass is in the list before it. */
