@@ -121,11 +121,20 @@ test("a 100 MB log opens with a progress bar, and a larger file is refused", asy
   const lab = await open(page);
   const huge = info.outputPath("huge.log");
   writeFileSync(huge, data(LOG).repeat(Math.ceil(100e6 / data(LOG).length)));
+  // The bar can come and go between two looks from outside, so the page itself watches for it.
+  await page.evaluate(() => {
+    new MutationObserver(() => {
+      window.hadBar ||= document.querySelector("progress")?.checkVisibility();
+    }).observe(document.body, { childList: true, subtree: true });
+  });
   await lab.pickFile(huge);
-  await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(lab.result).toContainText("After · nir_opt_deref", { timeout: 60_000 });
-  await page.locator(".timeline").evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await page.locator(".timeline").getByRole("button", { name: "nir_lower_printf" }).last().click();
+  expect(await page.evaluate(() => window.hadBar)).toBe(true);
+  const timeline = page.locator(".timeline");
+  const top = await timeline.locator("li").first().elementHandle();
+  await timeline.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await top.waitForElementState("hidden");
+  await timeline.getByRole("button", { name: "nir_lower_printf" }).last().click();
   await expect(lab.result).toContainText("After · nir_lower_printf");
 
   truncateSync(huge, 2 ** 28 + 1);
