@@ -2,6 +2,10 @@ import { defineConfig } from "@playwright/test";
 
 const PORT = Number(process.env.PORT ?? 4173);
 
+/** A whole Chromium loads two pages for the address bar of each window, which doubles a short test. */
+const WITHOUT_POPUPS =
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup";
+
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: !!process.env.CI,
@@ -15,7 +19,8 @@ export default defineConfig({
     permissions: ["clipboard-read", "clipboard-write"],
     // A service worker would hide requests from the tests that intercept them.
     serviceWorkers: "block",
-    launchOptions: { executablePath: process.env.CHROMIUM },
+    launchOptions: { executablePath: process.env.CHROMIUM, args: [WITHOUT_POPUPS] },
   },
-  webServer: { command: `npx vite preview --port ${PORT} --strictPort`, port: PORT },
+  // Vite's own server would spend a fifth of the time on compressing.
+  webServer: { command: `node npm/playground.js --port ${PORT}`, port: PORT },
 });

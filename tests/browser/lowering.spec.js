@@ -50,7 +50,7 @@ test("every example shows a change", async ({ page }) => {
 
 test("a selected line lights up its relatives and says why it is there", async ({ page }) => {
   const lab = await open(page);
-  await lab.lines("after").filter({ hasText: "= ilt" }).click();
+  await lab.lines("after").filter({ hasText: "= ult" }).click();
   await expect(page.locator(".inspector")).toContainText("offsets below 1048576 - 8 - 8 = 1048560");
   await expect(lab.lines("before", ".related")).toHaveText([/@printf/]);
   await lab.lines("before", ".removed").click();

@@ -122,8 +122,11 @@ test("the Run panel fits a phone, in the dark", async ({ page }) => {
 
 test("a long run says so, hides the old verdict, and can be stopped", async ({ page }) => {
   const lab = await openRun(page, "Taking a float apart");
+  await page.getByRole("radio", { name: "As published" }).check();
+  await expect(verdictOf(page)).toContainText("Differs");
   const badge = page.locator("[data-agreement]").first();
   await expect(badge).toHaveText("same");
+  await expect(lab.result.getByText("Running…")).toBeHidden();
   // The workers that run shaders are kept busy, so that no machine is fast enough to finish first.
   for (const worker of page.workers().filter((worker) => worker.url().includes("runWorker"))) {
     await worker.evaluate("self.postMessage = () => { for (;;); }; 0");

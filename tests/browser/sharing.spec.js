@@ -4,7 +4,7 @@ import { expect, test } from "@playwright/test";
 import { expectAccessible, open, PRINTF_DUMP } from "./lab.js";
 
 const PASTE = `ada@box:/home/ada$ TOKEN=hunter2 ./app\n// my kernel\n${PRINTF_DUMP}Next:\n32 %1 = fabs %0\n$ exit\n`;
-const OWN = `// my kernel\n${PRINTF_DUMP}`.trimEnd();
+const OWN = `// my kernel\n${PRINTF_DUMP}`.replace(/ +$/gm, "").trimEnd();
 
 test("a dump is lowered to right code, and its link holds nothing else", async ({
   page,

@@ -84,7 +84,7 @@ test("large type is remembered, and the result can have the whole window", async
   await lab.more("Hide the input");
   await lab.more("Hide the passes");
   expect(await lab.result.boundingBox()).toEqual({ x: 0, y: 48, width: 1440, height: 952 });
-  await lab.lines("after").filter({ hasText: "= ilt" }).click();
+  await lab.lines("after").filter({ hasText: "= ult" }).click();
   await page.getByRole("button", { name: "input line" }).click();
   await expect(lab.editor).toBeFocused();
 });

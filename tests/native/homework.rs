@@ -119,7 +119,7 @@ fn a_lesson_is_the_same_in_a_link_and_after_windows_has_saved_it() {
         assert_eq!(again.fingerprint, homework.fingerprint);
     }
     let citing = format!("{}\nLast week: {link}", lesson());
-    assert_eq!(LessonText::find(&citing).unwrap().markdown, citing.trim_end());
+    assert_eq!(LessonText::find(&citing).unwrap().markdown, citing);
     assert_ne!(Homework::read(&citing).unwrap().fingerprint, homework.fingerprint);
 }
 

@@ -49,11 +49,10 @@ impl LessonText {
     }
 
     pub fn new(markdown: &str) -> Self {
-        let markdown = normalized(markdown);
+        let text = normalized(markdown);
         // A text that meant other passes in format 1 is another lesson now.
-        let has_new_meaning = keep_as_published(&markdown) != markdown;
-        let mark = if has_new_meaning { "\n2" } else { "" };
-        Self { fingerprint: fingerprint(&(markdown.clone() + mark)), markdown }
+        let mark = if keep_as_published(&text) == text { "" } else { "\n2" };
+        Self { markdown: markdown.into(), fingerprint: fingerprint(&(text + mark)) }
     }
 
     /// It keeps the fingerprint under which students have their progress.
@@ -71,13 +70,12 @@ impl LessonText {
     pub fn read(self) -> Result<Homework, Mistake> {
         let Self { markdown, fingerprint } = self;
         let lesson = Lesson::read_or_locate(&markdown).map_err(|mut mistake| {
-            let published = keep_as_published(&markdown);
-            if published != markdown && Lesson::read(&published).is_ok() {
+            if Lesson::read(&keep_as_published(&markdown)).is_ok() {
                 mistake.message += "; a pass is corrected unless it says otherwise, as `lower_frexp(exact=false)` does";
             }
             mistake
         })?;
-        Ok(Homework { lesson, markdown, fingerprint })
+        Ok(Homework { lesson, markdown: normalized(&markdown), fingerprint })
     }
 }
 
