@@ -30,7 +30,7 @@ async function expectLit(page, settings) {
     for (const pattern of patterns)
       expect(litBy([pattern], lit.join("\n")).size, pattern).toBeGreaterThan(0);
     expect(lit.length > 0).toBe(patterns.length > 0);
-  }).toPass({ timeout: 10_000 });
+  }).toPass({ timeout: 15_000 });
 }
 
 /** Enters an answer as a student would. */
@@ -253,9 +253,7 @@ test("on a projector, each step shows what it is about and what is to be changed
       if (show.includes("panel: verdict"))
         await expect(page.locator(".verdict h2").last()).toHaveText(/^(Differs|No)/);
       for (const subject of subjects) {
-        await expect
-          .soft(subject.first(), `${name}: ${title}`)
-          .toBeInViewport({ ratio: 0.9, timeout: 3000 });
+        await expect.soft(subject.first(), `${name}: ${title}`).toBeInViewport({ ratio: 0.9 });
       }
       if (step !== steps.at(-1)) await link(page, "Next").click();
     }

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { panel } from "../state/appearance";
 import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
 import { occurrence, pointedAt } from "../state/steps";
@@ -21,12 +20,19 @@ export function PipelinePanel(): JSX.Element {
       : undefined;
   };
   const startsFolded = useCrowding(steps);
+  const section = useRef<HTMLElement>(null);
   useEffect(() => {
-    document.querySelector("[data-pointed]")?.scrollIntoView({ block: "nearest" });
-  }, [pointedAt.value, last, panel.value]);
+    // The room for the panel can shrink later, when the tab beside it has loaded.
+    const observer = new ResizeObserver(() =>
+      document.querySelector("[data-pointed]")?.scrollIntoView({ block: "nearest" }),
+    );
+    const scroller = section.current?.parentElement;
+    if (scroller && pointedAt.value) observer.observe(scroller);
+    return () => observer.disconnect();
+  }, [pointedAt.value, last]);
   const isComparing = view.against !== undefined;
   return (
-    <section class="panel passes" aria-label="Passes">
+    <section class="panel passes" aria-label="Passes" ref={section}>
       <header class="panel-bar">
         <h2>Passes</h2>
         <span class="quiet">{isComparing ? "paused while comparing" : "run in order"}</span>
