@@ -1,4 +1,4 @@
-//! Any text can be pasted: it is listed, shown, compared, explained, excerpted and drawn.
+//! Any text can be pasted: it is listed, shown, compared, explained, excerpted, shared and drawn.
 #![no_main]
 
 use nirlab::playground::{Request, Session};
@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         session.answer(&Request { steps, view, ..Request::default() });
         session.explain(true, bytes.len() % 16);
         session.excerpt(view);
+        let _ = session.shared_part(view);
         let _ = session.graphs();
     }
 });

@@ -15,7 +15,12 @@ pub fn alone(paste: &str, contents: &Contents, index: usize) -> Option<String> {
 
     let skipped: FxHashSet<_> =
         read_entry(paste, contents, index).skipped.into_iter().map(Span::range).collect();
-    let is_own = |line: &Line| line.form != Form::Foreign && !skipped.contains(&line.whole.range());
+    let is_own = |line: &Line| match line.form {
+        Form::Foreign => false,
+        // One that closes nothing is skipped, but still ends a block.
+        Form::Close => true,
+        _ => !skipped.contains(&line.whole.range()),
+    };
 
     let above: Vec<_> =
         Lines::new(paste, previous.unwrap_or(0)..entry.span.range().start, &[]).collect();

@@ -96,6 +96,21 @@ proptest! {
     }
 
     #[test]
+    fn what_is_shared_of_a_mutated_paste_is_the_same_shader(samples in vec((any::<Index>(), vec((0..8_u8, any::<Index>(), any::<Index>()), 1..5)), 16)) {
+        for (sample, mutations) in samples {
+            let mut text = sample.get(&SAMPLES).clone();
+            mutations.into_iter().for_each(|mutation| mutate(&mut text, mutation));
+            let mut session = Session::new(|| 0.0);
+            session.load(text.clone(), |_| {});
+            let (reading, shared) = (session.read(0), session.shared_part(View::default()));
+            if !reading.has_errors() {
+                let shared = shared.unwrap().0;
+                prop_assert_eq!(reprint(&shared), print(&reading.shader).text, "{}\nfrom\n{}", shared, text);
+            }
+        }
+    }
+
+    #[test]
     fn no_mutation_panics_or_trips_a_pass(samples in vec((any::<Index>(), vec((0..8_u8, any::<Index>(), any::<Index>()), 1..5)), 16)) {
         for (sample, mutations) in samples {
             let mut text = sample.get(&SAMPLES).clone();

@@ -1,5 +1,5 @@
-//! What has been released, and so must go on working. These tests are frozen: add to them, and never
-//! change one to make it pass. They use only the built program and what `cargo doc` shows.
+//! What has been released, and so must go on working. These tests are frozen: add to them, and
+//! change one only by an upgrade step from the changelog. They use only the built program and what `cargo doc` shows.
 //!
 //! They leave open what may still change: the wording of messages, the bytes of a new link, and
 //! further passes, options and JSON fields.
