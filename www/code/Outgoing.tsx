@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { activePasses } from "../state/steps";
 import { work } from "../state/work";
+import { rulesOf } from "../state/writing";
 import { counted } from "../ui/words";
 import type { Work } from "../wasm/nirlab";
 import "./outgoing.css";
@@ -11,7 +12,7 @@ const SHOWN_LENGTH = 1 << 17;
 /** All that a link holds, for its author to read before passing it on. */
 export function Outgoing({ shared }: { shared: Work }): JSX.Element {
   const { input, steps, view, note, runInputs } = shared;
-  const rules = steps.flatMap(({ options }) => options.rules || []).join("\n");
+  const rules = steps.map(rulesOf).filter(Boolean).join("\n");
   const lines = counted(input.trimEnd().split("\n").length, "line");
   const parts = [
     [`${view.against === undefined ? "The shader" : "The two shaders"}, ${lines}`, input],
