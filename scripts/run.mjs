@@ -86,6 +86,7 @@ const tasks = {
   async lint() {
     await buildEngine();
     say("Linting and type-checking");
+    await run([process.execPath, "scripts/imports.mjs"]);
     await run(["cargo", "fmt", "--check"]);
     await run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
     const forWasm = [...FOR_WASM, "--features", "workbench,source"];

@@ -22,6 +22,9 @@ pub mod limits;
 pub mod ir;
 
 #[doc(hidden)]
+pub mod analysis;
+
+#[doc(hidden)]
 pub mod semantics;
 
 pub mod text;
@@ -49,6 +52,9 @@ pub mod check;
 pub mod run;
 
 #[doc(hidden)]
+pub mod export;
+
+#[doc(hidden)]
 pub mod reproducer;
 
 #[doc(hidden)]
@@ -56,6 +62,9 @@ pub mod reduce;
 
 #[doc(hidden)]
 pub mod playground;
+
+#[doc(hidden)]
+pub mod course;
 
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]

@@ -6,7 +6,7 @@
 mod alu;
 
 use js_sys::{Function, JSON, Reflect};
-use nirlab::interp::Pair;
+use nirlab::check::Pair;
 use nirlab::wasm::{Playground, catalog, make_link, open_link};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;

@@ -1,7 +1,7 @@
 //! Any text is a lesson or a hand-in, or is refused. What is read can be shared again without loss.
 #![no_main]
 
-use nirlab::playground::course::homework::{HandIn, Homework, LessonText};
+use nirlab::course::homework::{HandIn, Homework, LessonText};
 
 const LESSON: &str = include_str!("../../tests/data/homework/lesson.md");
 

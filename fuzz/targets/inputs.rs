@@ -1,7 +1,7 @@
 //! Inputs that read can be written and read again, and a shader of each kind runs on them.
 #![no_main]
 
-use nirlab::interp::Pair;
+use nirlab::check::Pair;
 use nirlab::run::Inputs;
 use std::rc::Rc;
 

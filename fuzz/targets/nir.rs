@@ -4,9 +4,9 @@
 #![no_main]
 
 use nirlab::check::Subject;
+use nirlab::export::MesaTest;
 use nirlab::ir::validate;
 use nirlab::passes::{PASSES, Pipeline, Step};
-use nirlab::reproducer::MesaTest;
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::{Severity, print, read};
 use std::rc::Rc;

@@ -5,6 +5,7 @@ use crate::interp::inputs::{Role, Supply, Wanted};
 use crate::interp::noise::{Random, fraction};
 use crate::interp::program::{Action, Program};
 use crate::interp::{Extent, Inputs, Launch, Pair};
+use crate::ir::Stage;
 use crate::ir::*;
 use crate::passes::Promise;
 use std::collections::BTreeSet;
@@ -69,7 +70,7 @@ impl Clues {
         // Each of these words promises that no other binding writes to the same memory.
         let promises = ["restrict", "readonly", "reorderable"];
         let mut buffers =
-            pair.before.shader.variables.values().filter(|it| it.storage() == Storage::Ssbo);
+            pair.before.shader.variables.values().filter(|it| it.storage == Storage::Ssbo);
         let mut accesses =
             code().filter(|instr| instr.name().contains("ssbo") || instr.name().contains("deref"));
         let is_exclusive = buffers.any(|buffer| promises.iter().any(|word| buffer.says(word)))
@@ -126,7 +127,7 @@ impl Clues {
 /// Mesa takes a kernel's size of 0 at its word when it computes the global id from the workgroup's.
 fn has_lost_size(pair: &Pair) -> bool {
     let loads = |side: &Program, name| side.shader.code().any(|(_, instr)| instr.name() == name);
-    pair.before.shader.header.stage() == Some("KERNEL")
+    pair.before.shader.header.stage() == Some(Stage::Kernel)
         && !loads(&pair.before, "load_workgroup_id")
         && loads(&pair.after, "load_workgroup_id")
         && !loads(&pair.after, "load_workgroup_size")

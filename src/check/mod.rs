@@ -13,14 +13,16 @@ mod search;
 mod shrink;
 mod subject;
 
+pub(crate) use crate::interp::Runs;
+pub use crate::interp::{Drawing, Pair};
 pub use blame::{Log, StepCheck, Steps};
 pub(crate) use compare::{Comparison, components_agree};
 pub use judge::Fault;
 pub use proof::ASSUMPTIONS as PROOF_ASSUMPTIONS;
 pub use subject::Subject;
 
+use crate::interp::Inputs;
 use crate::interp::inputs::Feed;
-use crate::interp::{Inputs, Pair};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, Promise, Step};
 use judge::{Care, Difference, Judgement};

@@ -4,7 +4,7 @@
 use crate::interp::moves::Styles;
 use crate::interp::program::{Action, Address, Program, Slot, default_block_name, usual_state};
 use crate::interp::{Name, Outcome, Pair, Space};
-use crate::ir::{Index, IntrinsicOp, Shader, Storage, Variable};
+use crate::ir::{Index, IntrinsicOp, Shader, Stage, Storage, Variable};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -105,10 +105,11 @@ impl Pair {
             instr.io_storage().is_some_and(|storage| storage != Storage::Uniform)
         });
         let has_new_places =
-            old.variables.values().filter(|it| is_varying(old, it.storage())).any(|variable| {
-                let twin = new.variables.values().find(|twin| {
-                    twin.name == variable.name && twin.storage() == variable.storage()
-                });
+            old.variables.values().filter(|it| is_varying(old, it.storage)).any(|variable| {
+                let twin = new
+                    .variables
+                    .values()
+                    .find(|twin| twin.name == variable.name && twin.storage == variable.storage);
                 let slot =
                     |it: &Variable| it.location.as_ref().map(|location| location.slot.clone());
                 twin.map_or(!is_lowered, |twin| slot(twin) != slot(variable))
@@ -137,8 +138,8 @@ impl Pair {
 
 fn is_varying(shader: &Shader, storage: Storage) -> bool {
     match (storage, shader.header.stage()) {
-        (Storage::ShaderIn, Some(stage)) => stage != "VERTEX",
-        (Storage::ShaderOut, Some(stage)) => stage != "FRAGMENT",
+        (Storage::ShaderIn, Some(stage)) => stage != Stage::Vertex,
+        (Storage::ShaderOut, Some(stage)) => stage != Stage::Fragment,
         _ => false,
     }
 }
@@ -151,7 +152,7 @@ fn varyings(shader: &Shader) -> BTreeSet<(bool, String, (&str, i64))> {
             .srcs
             .iter()
             .filter_map(|src| Some(&shader.variables[shader.deref_variable(src.value)?]));
-        for variable in variables.filter(|variable| is_varying(shader, variable.storage())) {
+        for variable in variables.filter(|variable| is_varying(shader, variable.storage)) {
             let slot = variable.location.as_ref().map_or("", |location| &location.slot);
             // The rasterizer reads the position, so no linker may touch it.
             if !slot.starts_with("VARYING_SLOT_POS") {

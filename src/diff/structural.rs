@@ -97,7 +97,7 @@ impl Matcher<'_> {
     fn match_variables(&mut self, old: &[VarId], new: &[VarId]) {
         let key = |shader: &Shader, id: VarId| {
             let variable = &shader.variables[id];
-            hash((stem(&variable.name), variable.mode, stem(&variable.ty.name)))
+            hash((stem(&variable.name), variable.storage, stem(&variable.ty.name)))
         };
         let mut waiting: FxHashMap<u64, Vec<VarId>> = FxHashMap::default();
         old.iter().rev().for_each(|&id| waiting.entry(key(self.before, id)).or_default().push(id));

@@ -2,8 +2,7 @@
 //! must run under the same conventions.
 
 use super::program::{Action, IdKind, Program, Scope};
-use crate::ir::Crossing;
-use crate::ir::{Access, AluOp, IntrinsicOp, Operation, Packing, Shader, Storage};
+use crate::ir::{Access, AluOp, Crossing, IntrinsicOp, Operation, Packing, Shader, Stage, Storage};
 use crate::limits;
 use crate::passes::Promise;
 
@@ -45,8 +44,9 @@ impl Lanes {
     pub fn of(sides: [&Program; 2]) -> Self {
         let has = |test: &dyn Fn(&Action) -> bool| sides.iter().any(|side| side.has(test));
         let header = &sides[0].shader.header;
-        let have_helpers =
-            header.stage().map_or(header.workgroup_size().is_none(), |stage| stage == "FRAGMENT");
+        let have_helpers = header
+            .stage()
+            .map_or(header.workgroup_size().is_none(), |stage| stage == Stage::Fragment);
         let has_quads =
             have_helpers || header.get("derivative_group").is_some_and(|group| group != "0");
         let see_quad = has(&|action| match action {

@@ -1,7 +1,7 @@
 //! What the declarations say about the size of each UBO and SSBO.
 
 use super::{
-    Layout, Placements, Resource, Resources, Shader, Storage, Text, sort_by_rank, unlisted_members,
+    Layout, LayoutError, Placements, Resource, Resources, Shader, Storage, Text, sort_by_rank,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ pub struct BlockSize {
     /// The variable, for messages.
     pub title: Text,
     /// In bytes, or why the dump does not give that.
-    pub size: Result<u64, String>,
+    pub size: Result<u64, LayoutError>,
     /// The block indices that it covers.
     start: (Storage, u64),
     end: (Storage, u64),
@@ -40,7 +40,7 @@ impl BlockSizes {
         for (id, placement) in Placements::of(shader, layout).variables.iter() {
             let variable = &shader.variables[id];
             let (storage, binding, block) =
-                (variable.storage(), variable.binding(), variable.ty.without_arrays());
+                (variable.storage, variable.binding(), variable.ty.without_arrays());
             if !storage.has_blocks() || variable.location.is_none() {
                 continue;
             }
@@ -48,11 +48,12 @@ impl BlockSizes {
                 || placement.offset > 0
                 || variable.ty.is_array() && !placement.is_array_of_blocks;
             let size = match layout.unknown(&block) {
-                _ if is_member => Err("the variable is only a member of its block".into()),
+                _ if is_member => Err(LayoutError::OnlyAMember),
                 // A guessed struct may have more members than the code shows.
                 _ if layout.has_guess(&block) => {
                     let guesses = layout.guesses_in(&block, &mut Default::default());
-                    Err(unlisted_members(guesses.first().map_or(&block.name, |guess| &guess.name)))
+                    let name = guesses.first().map_or(&block.name, |guess| &guess.name);
+                    Err(LayoutError::UnlistedMembers(name.clone()))
                 }
                 Some(why) => Err(why),
                 None => Ok(layout.size(layout.packing(storage, &block), &block).size),

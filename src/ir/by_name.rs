@@ -40,21 +40,6 @@ impl Builder<'_> {
         }
     }
 
-    /// [`Self::op_imm`] by name.
-    pub fn alu_imm(&mut self, name: &str, src: Src, value: i64) -> Src {
-        let constant = self.int(self.shape(src).bits, value);
-        self.alu(name, [src, constant])
-    }
-
-    /// Converts with `i2i` or `u2u`, unless the value has that size already.
-    pub fn resize(&mut self, conversion: &str, src: Src, bits: u8) -> Src {
-        if self.shape(src).bits == bits {
-            src
-        } else {
-            self.alu(&format!("{conversion}{bits}"), [src])
-        }
-    }
-
     /// [`Self::intrinsic_op`] by name.
     pub fn intrinsic(&mut self, name: &str, srcs: &[Src], indices: Indices, shape: Shape) -> Src {
         self.define(Kind::intrinsic_named(name, indices), srcs, shape)
@@ -63,17 +48,5 @@ impl Builder<'_> {
     /// [`Self::effect_op`] by name.
     pub fn effect(&mut self, name: &str, srcs: &[Src], indices: Indices) {
         self.perform(Kind::intrinsic_named(name, indices), srcs);
-    }
-
-    /// [`Self::turn_into_op`] by name.
-    pub fn turn_into(&mut self, name: &str, srcs: &[Src]) {
-        match AluOp::named(name) {
-            Some(op) => self.turn_into_op(op, srcs),
-            None => {
-                let instr = self.edit();
-                instr.kind = Kind::alu_named(name, instr.flags() & AluFlags::EXACT);
-                instr.srcs = srcs.into();
-            }
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Derefs: instructions that compute a path into a variable, one step each.
 
 use super::{
-    Addressing, Instr, InstrId, IntrinsicOp, Mode, Qualifiers, Shader, Src, Storage, Text, Type,
-    VarId, sign_extend,
+    Addressing, Effect, Instr, InstrId, IntrinsicOp, Kind, Modes, Qualifiers, Shader, Src, Storage,
+    Text, Type, VarId, sign_extend,
 };
 use rustc_hash::FxHashSet;
 
@@ -12,8 +12,7 @@ pub const MAX_DEREF_DEPTH: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Deref {
     pub step: DerefStep,
-    /// The modes that it may point into, and any precision: `shader_in highp`.
-    pub modes: Text,
+    pub modes: Modes,
     /// What it points at.
     pub ty: Type,
     /// A cast's stride and alignment, or `in bounds`.
@@ -33,17 +32,9 @@ pub enum DerefStep {
 }
 
 impl Deref {
-    pub fn mode(&self) -> Mode {
-        self.storage().mode()
-    }
-
-    /// `shared`, `function_temp`.
-    pub fn mode_name(&self) -> &str {
-        self.modes.split(' ').next().unwrap_or_default()
-    }
-
-    pub(crate) fn storage(&self) -> Storage {
-        Storage::named(self.mode_name())
+    #[inline]
+    pub fn storage(&self) -> Storage {
+        self.modes.storage()
     }
 
     /// What a cast says an index into its pointer counts, in bytes.
@@ -121,10 +112,21 @@ impl Shader {
         access.is_volatile() || has_pointer && access.srcs.iter().any(points_at_volatile)
     }
 
-    /// Whether an instruction must stay even if nothing uses its value.
+    /// Whether an instruction must stay even if nothing uses its value. An unknown op must.
     #[inline]
-    pub(crate) fn has_side_effects(&self, instr: &Instr) -> bool {
-        instr.has_side_effects() || instr.intrinsic_op().is_some() && self.is_volatile(instr)
+    pub fn must_keep(&self, instr: &Instr) -> bool {
+        match &instr.kind {
+            Kind::Intrinsic(op, _) => op.info().effect == Effect::Writes || self.is_volatile(instr),
+            Kind::Tex(tex) => tex.op.is_none(),
+            Kind::Unknown(_) | Kind::Jump(_) | Kind::Call(_) | Kind::If | Kind::Loop { .. } => true,
+            Kind::Alu(..)
+            | Kind::Const(_)
+            | Kind::ConstVector(_)
+            | Kind::Undef
+            | Kind::Deref(_)
+            | Kind::Phi(_)
+            | Kind::Input(_) => false,
+        }
     }
 
     /// The index of an array step: `Ok` if it is constant, else the operand that holds it.

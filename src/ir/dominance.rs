@@ -4,11 +4,11 @@
 //! The algorithm is that of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". Program
 //! order puts every block after its dominators, so one sweep is enough.
 
-use super::{BlockId, Cfg, Shader};
+use super::{BlockId, Edges, FlowGraph, Shader};
 use la_arena::ArenaMap;
 use std::ops::Range;
 
-/// The dominator tree of one function. Blocks go by their positions, as in its [`Cfg`].
+/// The dominator tree of one function. Blocks go by their positions, as in its [`FlowGraph`].
 pub struct DominatorTree {
     /// Each block's immediate dominator; `None` for an unreachable block.
     pub parents: Vec<Option<usize>>,
@@ -17,11 +17,12 @@ pub struct DominatorTree {
 }
 
 impl DominatorTree {
-    pub fn of(cfg: &Cfg) -> Self {
-        let mut parents: Vec<Option<usize>> = vec![None; cfg.blocks.len()];
+    pub fn of(predecessors: &Edges) -> Self {
+        // The last list is that of the function's end.
+        let mut parents: Vec<Option<usize>> = vec![None; predecessors.iter().count() - 1];
         for block in 0..parents.len() {
             let is_reached = |&from: &usize| from < block && parents[from].is_some();
-            let forward = cfg.predecessors[block].iter().rev().copied().filter(is_reached);
+            let forward = predecessors[block].iter().rev().copied().filter(is_reached);
             parents[block] = if block == 0 {
                 Some(0)
             } else {
@@ -83,13 +84,13 @@ impl Dominators {
     pub fn of(shader: &Shader) -> Self {
         let mut dominators = Self::default();
         for body in shader.bodies().filter(|body| !body.is_fragment) {
-            let cfg = Cfg::of(shader, body);
-            dominators.add(&cfg, &DominatorTree::of(&cfg));
+            let cfg = FlowGraph::of(shader, body);
+            dominators.add(&cfg, &DominatorTree::of(&cfg.predecessors));
         }
         dominators
     }
 
-    pub(super) fn add(&mut self, cfg: &Cfg, tree: &DominatorTree) {
+    pub(super) fn add(&mut self, cfg: &FlowGraph, tree: &DominatorTree) {
         for (&block, subtree) in cfg.blocks.iter().zip(&tree.subtrees) {
             if let Some(Range { start, end }) = subtree {
                 self.subtrees.insert(block, self.count + start..self.count + end);

@@ -1,6 +1,6 @@
 //! The `key: value` lines at the top of a dump.
 
-use super::Text;
+use super::{Stage, Text};
 
 /// A shader's fields, in the order of the dump.
 #[derive(Clone, Debug, Default)]
@@ -40,9 +40,8 @@ impl Header {
         sizes.filter(|_| self.get("workgroup_size_variable") != Some("true"))
     }
 
-    /// `FRAGMENT`, `COMPUTE` and so on.
-    pub(crate) fn stage(&self) -> Option<&str> {
-        Some(self.get("shader")?.trim_start_matches("MESA_SHADER_"))
+    pub fn stage(&self) -> Option<Stage> {
+        self.get("shader").map(Stage::in_dump)
     }
 
     /// The least and the greatest size that a subgroup may have. In older releases, a `subgroup_size`

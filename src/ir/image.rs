@@ -1,6 +1,6 @@
 //! The shape of the image that an intrinsic works on.
 
-use super::{Index, Instr, Shader};
+use super::{Index, Instr, Shader, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImageGeometry {
@@ -11,10 +11,18 @@ pub struct ImageGeometry {
     pub is_multisampled: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ImageError {
+    #[error("the dump does not give its image's dimension")]
+    NoDimension,
+    #[error("a `{0}` image has no size to compare with")]
+    NoSize(Text),
+}
+
 impl ImageGeometry {
     pub const CUBE_FACES: u8 = 6;
 
-    pub fn of(shader: &Shader, access: &Instr) -> Result<Self, String> {
+    pub fn of(shader: &Shader, access: &Instr) -> Result<Self, ImageError> {
         // Old dumps give the dimension only in the image's type, as in `uimage2DMSArray`.
         let from_type = || {
             let (_, kind) =
@@ -25,14 +33,13 @@ impl ImageGeometry {
         let from_indices = indices
             .word(Index::ImageDim)
             .map(|dimension| (dimension, indices.word(Index::ImageArray) == Some("true")));
-        let (dimension, is_array) = from_indices
-            .or_else(from_type)
-            .ok_or("the dump does not give its image's dimension")?;
+        let (dimension, is_array) =
+            from_indices.or_else(from_type).ok_or(ImageError::NoDimension)?;
         let axes = match dimension {
             "1D" | "Buf" | "Buffer" => 1,
             "2D" | "Rect" | "2DRect" | "2D-MSAA" | "2DMS" | "External" | "Cube" => 2,
             "3D" => 3,
-            _ => return Err(format!("a `{dimension}` image has no size to compare with")),
+            _ => return Err(ImageError::NoSize(dimension.into())),
         };
         Ok(Self {
             axes,

@@ -34,6 +34,18 @@ pub struct InitialScalar {
     pub value: Option<u64>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InitializerError {
+    #[error("its initializer is no list of numbers")]
+    NoNumbers,
+    #[error("its initializer needs a line `decl_struct {0} {{ … }}`")]
+    UnlistedMembers(Text),
+    #[error("its type is nested too deeply")]
+    TooDeep,
+    #[error("its initializer does not fit a `{0}`")]
+    Misfit(Type),
+}
+
 impl Initializer {
     /// From all that follows the `=`.
     pub fn parse(text: &str) -> Self {
@@ -59,10 +71,10 @@ impl Initializer {
         layout: &Layout,
         packing: Packing,
         ty: &Type,
-    ) -> Result<Vec<InitialScalar>, String> {
-        let Self::Values(literals) = self else { return Err(NO_NUMBERS.into()) };
+    ) -> Result<Vec<InitialScalar>, InitializerError> {
+        let Self::Values(literals) = self else { return Err(InitializerError::NoNumbers) };
         if !literals.is_empty() && layout.has_guess(ty) {
-            return Err(format!("its initializer needs a line `decl_struct {} {{ … }}`", ty.name));
+            return Err(InitializerError::UnlistedMembers(ty.name.clone()));
         }
         let mut filler = Filler { layout, packing, literals, scalars: Vec::new() };
         filler.fill(ty, 0, 0)?;
@@ -116,8 +128,6 @@ impl Literal {
     }
 }
 
-const NO_NUMBERS: &str = "its initializer is no list of numbers";
-
 struct Filler<'a> {
     layout: &'a Layout,
     packing: Packing,
@@ -127,7 +137,7 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn fill(&mut self, ty: &Type, offset: u64, depth: usize) -> Result<(), String> {
+    fn fill(&mut self, ty: &Type, offset: u64, depth: usize) -> Result<(), InitializerError> {
         let (layout, count) = (self.layout, self.literals.len());
         if count == 0 {
             return Ok(());
@@ -136,7 +146,7 @@ impl Filler<'_> {
         if let Some(vector) = ty.vector() {
             return self.fill_vector(vector, offset, stride);
         } else if depth > MAX_DEREF_DEPTH {
-            return Err("its type is nested too deeply".into());
+            return Err(InitializerError::TooDeep);
         } else if let Some((element, length)) = ty.element() {
             // Each element takes at least one literal.
             for index in 0..length.unwrap_or(0).min(count as u64) {
@@ -151,13 +161,18 @@ impl Filler<'_> {
             }
         }
         if self.literals.len() == count {
-            Err(format!("its initializer does not fit a `{ty}`"))
+            Err(InitializerError::Misfit(ty.clone()))
         } else {
             Ok(())
         }
     }
 
-    fn fill_vector(&mut self, vector: Numeric, offset: u64, stride: u64) -> Result<(), String> {
+    fn fill_vector(
+        &mut self,
+        vector: Numeric,
+        offset: u64,
+        stride: u64,
+    ) -> Result<(), InitializerError> {
         // Of a vector of 64-bit integers, Mesa prints only the first component.
         let is_cut =
             vector.bits == 64 && vector.base != BaseType::Float && self.literals[0].ends_list;
@@ -166,7 +181,7 @@ impl Filler<'_> {
                 None
             } else {
                 let Some(literal) = self.literals.split_off_first() else { break };
-                Some(literal.value(vector).ok_or(NO_NUMBERS)?)
+                Some(literal.value(vector).ok_or(InitializerError::NoNumbers)?)
             };
             self.scalars.push(InitialScalar {
                 offset: offset.wrapping_add(component * stride),

@@ -1,7 +1,7 @@
 //! Instructions.
 
 use super::{
-    AccessFlags, Addressing, AluFlags, AluOp, BlockId, Deref, Effect, Indices, IntrinsicOp, Kind,
+    AccessFlags, Addressing, AluFlags, AluOp, BlockId, Deref, Indices, IntrinsicOp, Kind,
     Operation, Src,
 };
 use smallvec::SmallVec;
@@ -192,6 +192,14 @@ impl Instr {
         matches!(self.kind, Kind::Phi(_))
     }
 
+    pub fn is_if(&self) -> bool {
+        matches!(self.kind, Kind::If)
+    }
+
+    pub fn is_loop(&self) -> bool {
+        matches!(self.kind, Kind::Loop { .. })
+    }
+
     /// Whether its value names a variable or a resource. That is no number until a lowering makes it one.
     pub(crate) fn is_handle(&self) -> bool {
         use IntrinsicOp::*;
@@ -222,23 +230,6 @@ impl Instr {
     /// The components that a store writes, a bit each.
     pub fn write_mask(&self) -> u32 {
         self.indices().write_mask().map_or(u32::MAX, u32::from)
-    }
-
-    /// Whether it must stay even if nothing uses its value. An unknown op must.
-    #[inline]
-    pub fn has_side_effects(&self) -> bool {
-        match &self.kind {
-            Kind::Intrinsic(op, _) => op.info().effect == Effect::Writes || self.is_volatile(),
-            Kind::Tex(tex) => tex.op.is_none(),
-            Kind::Unknown(_) | Kind::Jump(_) | Kind::Call(_) | Kind::If | Kind::Loop { .. } => true,
-            Kind::Alu(..)
-            | Kind::Const(_)
-            | Kind::ConstVector(_)
-            | Kind::Undef
-            | Kind::Deref(_)
-            | Kind::Phi(_)
-            | Kind::Input(_) => false,
-        }
     }
 }
 

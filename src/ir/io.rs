@@ -1,7 +1,8 @@
 //! How inputs, outputs and uniforms lie in numbered locations.
 
 use super::{
-    Addressing, Index, Instr, Layout, Packing, Qualifiers, Shader, Storage, Swizzle, Type, Variable,
+    Addressing, Index, Instr, Layout, Packing, Qualifiers, Shader, Stage, Storage, Swizzle, Type,
+    Variable,
 };
 use rustc_hash::FxHashSet;
 
@@ -30,7 +31,7 @@ pub struct IoVariable {
 
 impl IoVariable {
     pub fn of(shader: &Shader, layout: &Layout, variable: &Variable) -> Self {
-        let is_arrayed = is_arrayed(shader.header.get("shader").unwrap_or_default(), variable);
+        let is_arrayed = is_arrayed(shader.header.stage(), variable);
         let ty = variable
             .ty
             .element()
@@ -57,14 +58,16 @@ impl IoVariable {
     }
 }
 
-fn is_arrayed(stage: &str, variable: &Variable) -> bool {
-    let stage = stage.trim_start_matches("MESA_SHADER_");
-    let has_vertices = match variable.storage() {
+fn is_arrayed(stage: Option<Stage>, variable: &Variable) -> bool {
+    let has_vertices = match variable.storage {
         Storage::ShaderIn => {
             variable.is(Qualifiers::PER_VERTEX)
-                || matches!(stage, "GEOMETRY" | "TESS_CTRL" | "TESS_EVAL")
+                || matches!(
+                    stage,
+                    Some(Stage::Geometry | Stage::TessControl | Stage::TessEvaluation)
+                )
         }
-        Storage::ShaderOut => matches!(stage, "TESS_CTRL" | "MESH"),
+        Storage::ShaderOut => matches!(stage, Some(Stage::TessControl | Stage::Mesh)),
         _ => false,
     };
     (has_vertices || variable.is(Qualifiers::PER_VIEW))

@@ -65,10 +65,37 @@ pub struct Tex {
     pub op: Option<TexOp>,
     /// `float32`; old dumps have none.
     pub result_type: Option<Text>,
-    /// What each operand is for: `coord`, `lod`.
-    pub roles: Vec<Text>,
+    /// One for each operand.
+    pub roles: Vec<TexRole>,
     /// All that follows the operands: `0 (texture), 2D`.
     pub settings: Text,
+}
+
+/// What an operand of a texture instruction is for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum TexRole {
+    Coord,
+    Projector,
+    Comparator,
+    Offset,
+    Bias,
+    Lod,
+    MinLod,
+    MsIndex,
+    Ddx,
+    Ddy,
+    TextureDeref,
+    SamplerDeref,
+    TextureDerefIntrinsic,
+    SamplerDerefIntrinsic,
+    TextureOffset,
+    SamplerOffset,
+    TextureHandle,
+    SamplerHandle,
+    /// A driver's own, such as `backend1`.
+    #[strum(default)]
+    Other(Text),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

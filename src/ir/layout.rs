@@ -20,7 +20,7 @@ struct Struct {
     /// One for each of [`Packing::ALL`].
     placements: [Placement; Packing::ALL.len()],
     /// What the dump leaves open about its size.
-    unknown: Option<String>,
+    unknown: Option<LayoutError>,
     /// Whether it or a struct within it is a guess.
     has_guess: bool,
 }
@@ -38,6 +38,23 @@ struct Placement {
 pub struct Pointee {
     pub ty: Type,
     pub packing: Packing,
+}
+
+/// Why a dump does not settle a size or an offset.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LayoutError {
+    #[error("`{0}` is an unsized array")]
+    Unsized(Type),
+    #[error("the dump does not list the members of `{0}`; add a line `decl_struct {0} {{ … }}`")]
+    UnlistedMembers(Text),
+    #[error("`{0}` contains itself")]
+    ContainsItself(Text),
+    #[error("`{0}` is nested too deeply")]
+    TooDeep(Text),
+    #[error("`decl_struct {owner}` has no member `{member}`")]
+    NoMember { owner: Text, member: Text },
+    #[error("the variable is only a member of its block")]
+    OnlyAMember,
 }
 
 impl Layout {
@@ -75,8 +92,8 @@ impl Layout {
             }
         });
         let unknown = fields.iter().find_map(|Field { ty, .. }| match &ty.name {
-            inner if outer.contains(inner) => Some(format!("`{inner}` contains itself")),
-            inner if waiting.contains_key(inner) => Some(format!("`{inner}` is nested too deeply")),
+            inner if outer.contains(inner) => Some(LayoutError::ContainsItself(inner.clone())),
+            inner if waiting.contains_key(inner) => Some(LayoutError::TooDeep(inner.clone())),
             _ => self.unknown(ty),
         });
         outer.pop();
@@ -111,12 +128,12 @@ impl Layout {
     }
 
     /// Why [`Self::size`] may be too small, if the dump leaves that open.
-    pub fn unknown(&self, ty: &Type) -> Option<String> {
+    pub fn unknown(&self, ty: &Type) -> Option<LayoutError> {
         match self.structs.get(&ty.name) {
-            _ if ty.element_count().is_none() => Some(format!("`{ty}` is an unsized array")),
+            _ if ty.element_count().is_none() => Some(LayoutError::Unsized(ty.clone())),
             _ if ty.numeric().is_some() || ty.is_opaque() => None,
             Some(found) => found.unknown.clone(),
-            None => Some(unlisted_members(&ty.name)),
+            None => Some(LayoutError::UnlistedMembers(ty.name.clone())),
         }
     }
 
@@ -168,10 +185,11 @@ impl Layout {
         self.fields(ty).get(self.position(ty, member)?)
     }
 
-    pub fn offset(&self, packing: Packing, ty: &Type, member: &str) -> Result<u64, String> {
+    pub fn offset(&self, packing: Packing, ty: &Type, member: &str) -> Result<u64, LayoutError> {
         let offset =
             || self.placement(packing, ty)?.offsets.get(self.position(ty, member)?).copied();
-        offset().ok_or_else(|| format!("`decl_struct {}` has no member `{member}`", ty.name))
+        offset()
+            .ok_or_else(|| LayoutError::NoMember { owner: ty.name.clone(), member: member.into() })
     }
 
     fn position(&self, ty: &Type, member: &str) -> Option<usize> {
@@ -199,7 +217,12 @@ impl Layout {
     }
 
     /// What a struct step adds to its parent, or an array step for each unit of its index.
-    pub fn step(&self, shader: &Shader, step: InstrId, parent: &Pointee) -> Result<u64, String> {
+    pub fn step(
+        &self,
+        shader: &Shader,
+        step: InstrId,
+        parent: &Pointee,
+    ) -> Result<u64, LayoutError> {
         let Pointee { ty, packing } = parent;
         Ok(match shader[step].deref().map(|deref| &deref.step) {
             Some(DerefStep::Struct(member)) => self.offset(*packing, ty, member)?,
@@ -211,10 +234,4 @@ impl Layout {
             _ => 0,
         })
     }
-}
-
-pub fn unlisted_members(name: &str) -> String {
-    format!(
-        "the dump does not list the members of `{name}`; add a line `decl_struct {name} {{ … }}`"
-    )
 }

@@ -4,7 +4,6 @@ mod access;
 mod block_sizes;
 mod builder;
 mod by_name;
-mod cfg;
 mod constant;
 mod control_flow;
 mod crossing;
@@ -12,6 +11,7 @@ mod data_flow;
 mod deref;
 mod dominance;
 mod float_controls;
+mod flow_graph;
 mod guess;
 mod header;
 mod image;
@@ -31,6 +31,7 @@ mod resources;
 mod shader;
 mod sort;
 mod ssa;
+mod stage;
 mod storage;
 mod structs;
 mod system;
@@ -47,7 +48,8 @@ pub use journal::{Journal, Warning};
 pub use operand::{Src, Swizzle};
 pub use ops::{AluOp, IntrinsicOp};
 pub use shader::Shader;
-pub use storage::Mode;
+pub use stage::Stage;
+pub use storage::{Modes, Storage};
 pub use types::Type;
 pub use validate::{Violation, validate};
 pub use variable::{VarId, Variable};
@@ -58,7 +60,7 @@ pub use {
     builder::build_function,
     constant::{float_bits, float_value, half_bits, sign_extend, truncate},
     control_flow::{Arm, Editor, Region, Substitutions, edit_control_flow},
-    kind::{AluFlags, Call, Jump, Kind, Tex},
+    kind::{AluFlags, Call, Jump, Kind, Tex, TexRole},
     ops::{BaseType, Effect},
     shader::{BlockId, Item},
 };
@@ -67,7 +69,6 @@ pub(crate) use {
     access::Access,
     block_sizes::{BlockSize, BlockSizes},
     builder::rewrite_function,
-    cfg::Cfg,
     constant::smallest_normal,
     control_flow::edit_function,
     crossing::{Among, Crossing, Source},
@@ -75,24 +76,24 @@ pub(crate) use {
     deref::MAX_DEREF_DEPTH,
     dominance::{DominatorTree, Dominators},
     float_controls::FloatControls,
+    flow_graph::{Edges, FlowGraph},
     guess::Guess,
-    image::ImageGeometry,
+    image::{ImageError, ImageGeometry},
     indices::{ACCESS_BITS, AccessFlags, AtomicOp, mask_letters},
     initializer::{InitialScalar, Initializer},
     instr::{CommentId, index_of},
     io::{IO_TOTALS, IoVariable},
     journal::{Part, Subject},
     kind::Predecessors,
-    layout::{Layout, Pointee, unlisted_members},
+    layout::{Layout, LayoutError, Pointee},
     ops::{Addressing, AluInfo, AluType, ImageName, Index, Operation, TexOp, op_names},
     packing::{Packing, Size},
     placement::Placements,
-    printf::PrintfArguments,
+    printf::{PrintfArguments, PrintfError},
     resources::{Resource, ResourceId, Resources, Set},
     shader::{Block, Body, DebugInfo, Function, Label, PrintfFormat},
     sort::sort_by_rank,
     ssa::{NewValue, Ssa, SsaVariable},
-    storage::Storage,
     structs::{Field, StructDecl},
     system::SystemValue,
     types::{Numeric, bare_name},

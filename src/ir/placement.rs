@@ -27,13 +27,13 @@ impl Placements {
         let mut groups: FxHashMap<_, Vec<VarId>> = FxHashMap::default();
         for &id in &shader.globals {
             let variable = &shader.variables[id];
-            let group = match variable.storage() {
+            let group = match variable.storage {
                 Storage::Ubo | Storage::Ssbo => (variable.binding(), is_vulkan.then_some(id)),
                 Storage::Shared if variable.is_declared() => (0, None),
                 Storage::Uniform if variable.is_counter() => (variable.binding(), None),
                 _ => continue,
             };
-            groups.entry((variable.storage(), group)).or_default().push(id);
+            groups.entry((variable.storage, group)).or_default().push(id);
         }
         let mut placements = Self::default();
         for ((storage, _), mut group) in groups {

@@ -1,7 +1,7 @@
 //! The arguments of each printf. They are the members of a struct, whose name does not tell them apart.
 
 use super::{
-    Deref, DerefStep, Field, Kind, Operation, Shader, Src, StructDecl, VarId, sort_by_rank,
+    Deref, DerefStep, Field, Kind, Operation, Shader, Src, StructDecl, Text, VarId, sort_by_rank,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,6 +10,21 @@ pub struct PrintfArguments {
     members: FxHashMap<VarId, Vec<Field>>,
     /// The variables that are filled by a copy, which shows no members.
     copied: FxHashSet<VarId>,
+}
+
+/// Why the arguments are not known. The name is that of their struct.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PrintfError {
+    #[error("its arguments are not a deref of a struct")]
+    NoStruct,
+    #[error("the dump does not show what its arguments are; {}", advice(.0))]
+    HiddenArguments(Text),
+    #[error("the dump does not show the type of arg_{1}; {advice}", advice = advice(.0))]
+    HiddenType(Text, usize),
+}
+
+fn advice(name: &str) -> String {
+    format!("add a line `decl_struct {name} {{ … }}` with all its arguments")
 }
 
 impl PrintfArguments {
@@ -38,7 +53,7 @@ impl PrintfArguments {
     }
 
     /// The arguments in order, and whether that order is a guess.
-    pub fn get(&self, shader: &Shader, args: Src) -> Result<(StructDecl, bool), String> {
+    pub fn get(&self, shader: &Shader, args: Src) -> Result<(StructDecl, bool), PrintfError> {
         // This is how Mesa's SPIR-V front end writes a call without arguments.
         if shader[args.value].kind == Kind::Undef {
             return Ok((StructDecl { name: "printf".into(), fields: Vec::new() }, false));
@@ -47,7 +62,7 @@ impl PrintfArguments {
             .deref()
             .map(|deref| &deref.ty)
             .filter(|ty| !ty.is_array() && ty.numeric().is_none());
-        let name = ty.ok_or("its arguments are not a deref of a struct")?.name.clone();
+        let name = ty.ok_or(PrintfError::NoStruct)?.name.clone();
         let variable = whole_variable(shader, args);
         let mut fields =
             variable.and_then(|variable| self.members.get(&variable)).cloned().unwrap_or_default();
@@ -63,9 +78,8 @@ impl PrintfArguments {
         {
             return Ok((declared.clone(), false));
         }
-        let advice = format!("add a line `decl_struct {name} {{ … }}` with all its arguments");
         if variable.is_none_or(|variable| self.copied.contains(&variable)) {
-            return Err(format!("the dump does not show what its arguments are; {advice}"));
+            return Err(PrintfError::HiddenArguments(name));
         }
         let is_guess = fields.iter().any(|field| field.number().is_none());
         if !is_guess {
@@ -78,7 +92,7 @@ impl PrintfArguments {
             if let Some((missing, _)) =
                 (first..).zip(&fields).find(|&(expected, field)| field.number() != Some(expected))
             {
-                return Err(format!("the dump does not show the type of arg_{missing}; {advice}"));
+                return Err(PrintfError::HiddenType(name, missing));
             }
         }
         Ok((StructDecl { name, fields }, is_guess))

@@ -69,10 +69,8 @@ impl Resources {
 
     fn add_buffers(&mut self, shader: &Shader) {
         let mut declared_counts = FxHashMap::default();
-        for variable in shader.variables.values().filter(|variable| variable.storage().has_blocks())
-        {
-            let count =
-                declared_counts.entry((variable.storage(), variable.binding())).or_insert(0);
+        for variable in shader.variables.values().filter(|variable| variable.storage.has_blocks()) {
+            let count = declared_counts.entry((variable.storage, variable.binding())).or_insert(0);
             *count = variable.ty.element_count().unwrap_or(u64::MAX).max(*count);
         }
         for (id, instr) in shader.instrs.iter() {
@@ -108,7 +106,7 @@ impl Resources {
         }
         let mut first_names = FxHashMap::default();
         for variable in
-            shader.variables.values().filter(|variable| variable.storage() == Storage::Image)
+            shader.variables.values().filter(|variable| variable.storage == Storage::Image)
         {
             let is_first =
                 *first_names.entry(variable.binding()).or_insert(&variable.name) == &variable.name;
@@ -157,7 +155,7 @@ impl Resources {
     /// The block index of an image variable's first element.
     pub fn image_index(&self, variable: &Variable) -> u64 {
         let in_set = |set| {
-            self.get(&ResourceId { storage: variable.storage(), binding: variable.binding(), set })
+            self.get(&ResourceId { storage: variable.storage, binding: variable.binding(), set })
         };
         let resource =
             in_set(Set::OfImage(variable.name.clone())).or_else(|| in_set(Set::Number(0)));

@@ -6,8 +6,8 @@
 //! gets its value from there, so none is dead.
 
 use super::{
-    BlockId, Body, Cfg, DominatorTree, Dominators, InstrId, Kind, Predecessors, Shader, Shape,
-    sort_by_rank,
+    BlockId, Body, DominatorTree, Dominators, FlowGraph, InstrId, Kind, Predecessors, Shader,
+    Shape, sort_by_rank,
 };
 use crate::limits::{self, Exceeded};
 use la_arena::ArenaMap;
@@ -83,7 +83,7 @@ impl Ssa {
     ) -> Result<Self, Exceeded> {
         let mut ssa = Self::default();
         for body in bodies.filter(|body| !body.is_fragment) {
-            ssa.add_function(&Cfg::of(shader, body));
+            ssa.add_function(&FlowGraph::of(shader, body));
         }
         let mut operands = 0;
         for (index, variable) in variables.iter().enumerate() {
@@ -149,8 +149,8 @@ impl Ssa {
         self.new_values
     }
 
-    fn add_function(&mut self, cfg: &Cfg) {
-        let tree = DominatorTree::of(cfg);
+    fn add_function(&mut self, cfg: &FlowGraph) {
+        let tree = DominatorTree::of(&cfg.predecessors);
         self.dominators.add(cfg, &tree);
         for (position, &block) in cfg.blocks.iter().enumerate() {
             let node = Node {
@@ -169,7 +169,7 @@ impl Ssa {
     }
 
     /// A block is on the frontier of all that lie between its predecessors and its immediate dominator.
-    fn add_frontiers(&mut self, cfg: &Cfg, tree: &DominatorTree) {
+    fn add_frontiers(&mut self, cfg: &FlowGraph, tree: &DominatorTree) {
         let mut last_join = vec![None; cfg.blocks.len()];
         // Of the loops around a block, only the innermost is listed. Its header leads on to the others.
         let mut lists_a_loop = vec![false; cfg.blocks.len()];

@@ -1,10 +1,13 @@
 //! Where a variable lives, or what a deref points into.
 
+use super::Text;
+use std::fmt;
 use strum::{EnumString, VariantNames};
 
 /// NIR's variable modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
 pub enum Storage {
     ShaderIn,
     ShaderOut,
@@ -28,40 +31,20 @@ pub enum Storage {
     Other,
 }
 
-/// Where a variable lives. Shared, global and all other memory is [`Mode::Other`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    Input,
-    Output,
-    Uniform,
-    Ubo,
-    Ssbo,
-    Local,
-    Other,
+/// What a deref may point into, as a dump spells it: `ssbo`, `shared|global`, `shader_in highp`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Modes {
+    storage: Storage,
+    spelling: Text,
 }
-
-/// The released [`Mode`] tells only these apart.
-const MODES: [(Mode, Storage); 6] = [
-    (Mode::Input, Storage::ShaderIn),
-    (Mode::Output, Storage::ShaderOut),
-    (Mode::Uniform, Storage::Uniform),
-    (Mode::Ubo, Storage::Ubo),
-    (Mode::Ssbo, Storage::Ssbo),
-    (Mode::Local, Storage::FunctionTemp),
-];
 
 impl Storage {
     pub fn named(name: &str) -> Self {
         name.parse().unwrap_or(if name.contains('|') { Self::Generic } else { Self::Other })
     }
 
-    pub fn of(mode: Mode) -> Option<Self> {
-        MODES.iter().find(|(own, _)| *own == mode).map(|&(_, storage)| storage)
-    }
-
-    pub fn mode(self) -> Mode {
-        MODES.iter().find(|(_, own)| *own == self).map_or(Mode::Other, |&(mode, _)| mode)
+    pub fn name(self) -> &'static str {
+        Self::VARIANTS[self as usize]
     }
 
     /// Whether only the invocation's own code can see it.
@@ -95,5 +78,36 @@ impl Storage {
             Self::Scratch => "scratch memory",
             _ => "memory",
         }
+    }
+}
+
+impl Modes {
+    /// Without the precision.
+    pub fn name(&self) -> &str {
+        self.spelling.split(' ').next().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn storage(&self) -> Storage {
+        self.storage
+    }
+}
+
+impl From<&str> for Modes {
+    fn from(spelling: &str) -> Self {
+        let name = spelling.split(' ').next().unwrap_or_default();
+        Self { storage: Storage::named(name), spelling: spelling.into() }
+    }
+}
+
+impl From<Storage> for Modes {
+    fn from(storage: Storage) -> Self {
+        Self { storage, spelling: storage.name().into() }
+    }
+}
+
+impl fmt::Display for Modes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.spelling)
     }
 }

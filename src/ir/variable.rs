@@ -1,16 +1,14 @@
 //! Variables.
 
-use super::{Initializer, Mode, Storage, Swizzle, Text, Type};
+use super::{Initializer, Storage, Swizzle, Text, Type};
 
 pub type VarId = la_arena::Idx<Variable>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
     pub name: Text,
-    pub mode: Mode,
+    pub storage: Storage,
     pub ty: Type,
-    /// It counts where `mode` is [`Mode::Other`].
-    storage: Storage,
     pub(crate) qualifiers: Qualifiers,
     #[doc(hidden)]
     pub location: Option<Location>,
@@ -56,17 +54,7 @@ impl Variable {
     /// One without a declaration.
     pub(crate) fn new(name: Text, storage: Storage, ty: Type) -> Self {
         let (qualifiers, location, initializer, spelling) = Default::default();
-        Self {
-            name,
-            mode: storage.mode(),
-            ty,
-            storage,
-            qualifiers,
-            location,
-            initializer,
-            offset: None,
-            spelling,
-        }
+        Self { name, ty, storage, qualifiers, location, initializer, offset: None, spelling }
     }
 
     /// A declared temporary of a function.
@@ -76,14 +64,6 @@ impl Variable {
             after_location: Text::default(),
         };
         Self { spelling: Some(spelling), ..Self::new(name, Storage::FunctionTemp, ty) }
-    }
-
-    pub(crate) fn storage(&self) -> Storage {
-        match Storage::of(self.mode) {
-            Some(storage) => storage,
-            None if self.storage.mode() == Mode::Other => self.storage,
-            None => Storage::Other,
-        }
     }
 
     pub(crate) fn remove_initializer(&mut self) {

@@ -5,7 +5,7 @@
 //! ```
 //! As in Mesa, what a rule makes may be rewritten again, until no rule fits.
 
-use super::{Options, Pass, PassOption, Promise};
+use super::{Options, Pass, PassOption, Promise, StepError};
 use crate::ir::{Journal, Shader};
 use crate::rules::{Rewriter, Rule, RuleSet};
 use crate::text::Locator;
@@ -39,14 +39,11 @@ const MAX_ROUNDS: usize = 40;
 /// A shader may grow by this factor, and by this many instructions more.
 const MAX_GROWTH: (usize, usize) = (10, 10_000);
 
-fn first_mistake(text: &str) -> Option<String> {
+fn first_mistake(text: &str) -> Option<StepError> {
     let errors = RuleSet::read(text).errors;
     let first = errors.first()?;
-    Some(format!(
-        "line {} of the rules: {}",
-        Locator::new(text).locate(first.span.start).line,
-        first.message
-    ))
+    let line = Locator::new(text).locate(first.span.start).line;
+    Some(StepError::Rules { line, mistake: first.message.clone() })
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {

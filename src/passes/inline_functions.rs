@@ -176,7 +176,7 @@ fn inline(
             let (cast, argument) =
                 (instr.deref()?, *substitutions.values.get(&instr.srcs.first()?.value)?);
             let given = shader[argument.value].deref()?;
-            let is_same = given.ty.is_like(&cast.ty) && given.mode_name() == cast.mode_name();
+            let is_same = given.ty.is_like(&cast.ty) && given.modes.name() == cast.modes.name();
             (cast.step == DerefStep::Cast && is_same && cast.pointer_stride().is_none())
                 .then_some(argument)
         };

@@ -217,7 +217,8 @@ fn load_argument(
     let Argument { field: Field { name, ty, .. }, vector, offset } = argument;
     let destination = format!("{name}, a {ty}, goes to byte {} of the record", WORD + offset);
     b.remark(destination.clone());
-    let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone()).unwrap_or_default();
+    let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone());
+    let modes = modes.unwrap_or_else(|| Storage::FunctionTemp.into());
     let member = Deref {
         step: DerefStep::Struct(name.clone()),
         modes,
@@ -242,7 +243,7 @@ fn global(step: DerefStep, ty: Type, align: u8) -> Deref {
         DerefStep::Cast => format!("ptr_stride=0, align_mul={align}, align_offset=0").into(),
         _ => Text::default(),
     };
-    Deref { step, modes: "global".into(), ty, settings }
+    Deref { step, modes: Storage::Global.into(), ty, settings }
 }
 
 /// Fields have OpenCL's sizes, where a 3-vector takes the room of a 4-vector, and start at multiples

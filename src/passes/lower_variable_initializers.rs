@@ -58,7 +58,7 @@ fn store(b: &mut Builder, variable: VarId, shape: Shape, values: &[u64]) {
     for (index, vector) in (0..).zip(values.chunks(shape.components.into())) {
         let mut pointer = whole;
         if let Some((element, _)) = ty.element().filter(|_| ty.is_array()) {
-            let (step, modes) = (DerefStep::Array(Some(index)), "function_temp".into());
+            let (step, modes) = (DerefStep::Array(Some(index)), Storage::FunctionTemp.into());
             pointer =
                 b.deref(Deref { step, modes, ty: element, settings: Text::default() }, &[whole]);
         }

@@ -5,6 +5,8 @@ mod cleanup;
 mod common;
 mod convert_from_ssa;
 mod divergence_analysis;
+mod error;
+mod in_mesa;
 mod inline_functions;
 mod lower_alu_to_scalar;
 mod lower_amul;
@@ -40,6 +42,7 @@ mod promise;
 mod remove_dead_variables;
 mod scanner;
 
+pub use error::StepError;
 pub use options::{Options, PassOption, Value};
 pub use pipeline::{Pipeline, Step};
 

@@ -44,7 +44,7 @@ fn liveness(shader: &Shader) -> Option<Vec<bool>> {
         // Backwards, a user comes before what it uses.
         for id in body.items.iter().rev().filter_map(|item| item.node()) {
             let instr = &shader[id];
-            if live[index_of(id)] || shader.has_side_effects(instr) {
+            if live[index_of(id)] || shader.must_keep(instr) {
                 live[index_of(id)] = true;
                 for src in &instr.srcs {
                     live[index_of(src.value)] = true;

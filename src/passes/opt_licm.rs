@@ -62,7 +62,7 @@ fn hoist(
             Item::Instr(id) => {
                 positions.insert(id, position);
                 let (shader, instr) = (&*editor.shader, &editor.shader[id]);
-                is_certain &= !shader.has_side_effects(instr);
+                is_certain &= !shader.must_keep(instr);
                 let exits = match is_reached && !loops.is_empty() {
                     true if speculates && can_speculate(shader, instr) => &loops[..],
                     true if is_certain && is_movable(shader, instr) => &loops[loops.len() - 1..],

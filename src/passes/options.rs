@@ -1,5 +1,6 @@
 //! What can be set on a pass. Controls, flags and reference entries are all made from this.
 
+use super::StepError;
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 #[derive(Debug)]
@@ -13,7 +14,7 @@ pub struct PassOption {
     /// Whether it mends a flaw that the published algorithm has.
     pub closes_hole: bool,
     /// What is wrong with a text.
-    mistake_in: fn(&str) -> Option<String>,
+    mistake_in: fn(&str) -> Option<StepError>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,13 +68,13 @@ impl PassOption {
 
     pub(crate) const fn text(
         name: &'static str,
-        mistake_in: fn(&str) -> Option<String>,
+        mistake_in: fn(&str) -> Option<StepError>,
         help: &'static str,
     ) -> Self {
         Self { default: Value::Text, mistake_in, ..Self::flag(name, false, help) }
     }
 
-    pub(crate) fn parse(&self, text: &str) -> Result<Value, String> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Value, StepError> {
         let (value, expected) = match self.default {
             Value::Text => return (self.mistake_in)(text).map_or(Ok(Value::Text), Err),
             Value::Flag(_) => (text.parse().ok().map(Value::Flag), "true or false".into()),
@@ -88,9 +89,10 @@ impl PassOption {
                 (choice.map(|choice| Value::Choice(choice)), self.choices.join(" or "))
             }
         };
-        let found =
-            if text.is_empty() { "but has no value".into() } else { format!("not `{text:.40}`") };
-        value.ok_or_else(|| format!("{} must be {expected}, {found}", self.name))
+        value.ok_or_else(|| match text {
+            "" => StepError::NoValue { option: self.name, expected },
+            _ => StepError::WrongValue { option: self.name, expected, found: text.into() },
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! A list of passes with their options.
 
-use super::{Group, Options, PASSES, PRESETS, Pass, PassOption, Promise, Value, apply_rules};
+use super::{Options, PASSES, Pass, PassOption, Promise, StepError, Value, apply_rules};
 use crate::ir::{Journal, Shader};
 use std::fmt;
 
@@ -22,7 +22,7 @@ impl Pipeline {
     }
 
     /// Gives these rules to each `apply_rules`, or to a new one at the end.
-    pub fn use_rules(&mut self, rules: &str) -> Result<(), String> {
+    pub fn use_rules(&mut self, rules: &str) -> Result<(), StepError> {
         let takes_rules = |step: &Step| step.pass.name == apply_rules::PASS.name;
         if !self.0.iter().any(takes_rules) {
             self.0.push(Step::new(&apply_rules::PASS));
@@ -55,29 +55,19 @@ impl Step {
         Self { pass, options: Options { values, texts: Default::default() } }
     }
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<Self, StepError> {
         let bare = name.strip_prefix("v3d_nir_").or(name.strip_prefix("nir_")).unwrap_or(name);
-        PASSES.iter().find(|pass| pass.name == bare).map(|pass| Self::new(pass)).ok_or_else(|| {
-            let names: Vec<_> =
-                Group::ALL.into_iter().flat_map(Group::passes).map(|pass| pass.name).collect();
-            let presets: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
-            let (names, presets) = (names.join(", "), presets.join(", "));
-            format!(
-                "there is no pass `{name:.60}`; the passes are {names}, and the presets {presets}"
-            )
-        })
+        PASSES
+            .iter()
+            .find(|pass| pass.name == bare)
+            .map(|pass| Self::new(pass))
+            .ok_or_else(|| StepError::NoSuchPass(name.into()))
     }
 
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let names: Vec<_> = self.pass.options.iter().map(|option| option.name).collect();
-        let Some(index) = names.iter().position(|option| *option == name) else {
-            let valid = if names.is_empty() {
-                "it has none".into()
-            } else {
-                format!("its options are {}", names.join(", "))
-            };
-            return Err(format!("{} has no option `{name:.60}`; {valid}", self.pass.name));
-        };
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), StepError> {
+        let index = self.pass.options.iter().position(|option| option.name == name);
+        let index = index
+            .ok_or_else(|| StepError::NoSuchOption { pass: self.pass, option: name.into() })?;
         let option = &self.pass.options[index];
         self.options.values[index].1 = option.parse(value)?;
         self.options.texts.remove(name);

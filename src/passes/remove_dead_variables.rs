@@ -107,7 +107,7 @@ fn dead_variables(shader: &Shader, roots: &ArenaMap<InstrId, VarId>) -> Vec<VarI
 
 /// Whether nothing outside the shader knows of it.
 fn is_private(variable: &Variable) -> bool {
-    match variable.storage() {
+    match variable.storage {
         Storage::FunctionTemp => true,
         Storage::ShaderTemp | Storage::Constant | Storage::System => variable.is_declared(),
         _ => false,

@@ -61,7 +61,8 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn step(&mut self, name: &str, defaults: fn(Step) -> Step) -> Result<Step, PipelineError> {
-        let mut step = Step::named(name).map(defaults).map_err(|message| self.error(message))?;
+        let mut step =
+            Step::named(name).map(defaults).map_err(|error| self.error(error.to_string()))?;
         if !self.eat('(') {
             return Ok(step);
         }
@@ -71,7 +72,7 @@ impl<'a> Scanner<'a> {
             // A flag's name alone switches it on.
             let value = if self.eat('=') { self.value()? } else { "true".into() };
             self.token.start = start;
-            step.set(option, &value).map_err(|message| self.error(message))?;
+            step.set(option, &value).map_err(|error| self.error(error.to_string()))?;
             if !self.eat(',') && !self.rest().starts_with(')') {
                 return Err(self.expected("`,` or `)`"));
             }

@@ -1,9 +1,10 @@
 //! All that the page knows about compilers. It comes from here so that it cannot go out of date.
 
 use super::StepSetting;
+use crate::ir::Stage;
 use crate::limits;
 use crate::passes::{Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, Step, Value};
-use crate::source::{self, Stage};
+use crate::source::{self};
 use crate::text::TOKEN_RULES;
 use serde::Serialize;
 
@@ -101,7 +102,7 @@ pub fn catalog() -> Catalog {
         steps: StepSetting::list(&Pipeline::default()),
         tokens: TOKEN_RULES.to_vec(),
         source_tokens: source::TOKEN_RULES.to_vec(),
-        stages: Stage::all().map(|stage| (stage.name(), stage.in_mesa())).into(),
+        stages: Stage::in_glsl().map(|stage| (stage.name(), stage.in_mesa())).collect(),
         max_text_bytes: limits::TEXT_BYTES,
         max_link_length: crate::reproducer::MAX_REPORT_LINK,
         too_large: limits::Exceeded::Text.to_string(),

@@ -8,7 +8,7 @@ use crate::text::Reading;
 use std::rc::Rc;
 
 /// A pass that has run, and the shader after it.
-pub(super) struct Stage {
+pub(crate) struct Stage {
     pub step: Step,
     pub run: StepRun,
     pub shader: Rc<Shader>,
@@ -16,7 +16,7 @@ pub(super) struct Stage {
 }
 
 /// A shader that has been read, and the passes last run on it.
-pub(super) struct Loaded {
+pub(crate) struct Loaded {
     pub index: usize,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Span>,

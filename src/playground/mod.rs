@@ -4,7 +4,6 @@
 mod answer;
 mod catalog;
 mod comparison;
-pub mod course;
 mod explain;
 mod graph;
 mod loaded;

@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub struct Session {
     pub(super) clock: Clock,
     pub(super) text: String,
-    pub(super) contents: Contents,
+    pub(crate) contents: Contents,
     /// If the text is source, its language and what it was compiled to.
     pub(super) source: Option<(Language, Compiled)>,
     pub(super) loaded: Option<Loaded>,
@@ -173,7 +173,7 @@ impl Session {
         Some(shader)
     }
 
-    pub(super) fn select(&mut self, index: usize) -> &mut Loaded {
+    pub(crate) fn select(&mut self, index: usize) -> &mut Loaded {
         let loaded = self.loaded.take().filter(|loaded| loaded.index == index);
         let loaded = loaded.unwrap_or_else(|| Loaded::new(index, self.read(index), &self.text));
         self.loaded.insert(loaded)

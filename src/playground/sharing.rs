@@ -59,9 +59,13 @@ impl Work {
         let work = Self { input, view, ..self.clone() };
         // A wrong option of a pass that is off has no effect, so it need not stop anyone.
         let step = |setting: &StepSetting| {
-            setting
-                .parse()
-                .or_else(|error| if setting.on { Err(error) } else { Step::named(&setting.pass) })
+            setting.parse().or_else(|error| {
+                if setting.on {
+                    Err(error)
+                } else {
+                    Step::named(&setting.pass).map_err(|error| error.to_string())
+                }
+            })
         };
         let steps = work.steps.iter().map(|setting| Ok((step(setting)?, setting.on)));
         let reproducer = Reproducer {

@@ -45,10 +45,11 @@ impl StepSetting {
 
     pub fn parse(&self) -> Result<Step, String> {
         // The page names every option. What was stored without one is from before corrections were on.
-        let mut step = Step::named(&self.pass)?.into_published();
+        let mut step = Step::named(&self.pass).map_err(|error| error.to_string())?.into_published();
         for (name, value) in &self.options {
             // Rules are known by their lines, so their blank lines stay.
-            step.set(name, if value.contains('\n') { value } else { value.trim() })?;
+            step.set(name, if value.contains('\n') { value } else { value.trim() })
+                .map_err(|error| error.to_string())?;
         }
         Ok(step)
     }

@@ -1,6 +1,7 @@
 //! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
 
-use crate::interp::{End, Inputs, Pair};
+use crate::check::Pair;
+use crate::interp::{End, Inputs};
 use crate::ir::{Access, DataFlow, DerefStep, InstrId, IntrinsicOp, Item, Kind, Shader};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;

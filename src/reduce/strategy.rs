@@ -42,10 +42,11 @@ fn effects(shader: &Shader) -> Vec<Edit> {
     let read: FxHashSet<_> = uses.filter_map(|src| shader.deref_variable(src.value)).collect();
     let is_needed = |instr: &Instr| {
         let variable = target(instr).and_then(|pointer| shader.deref_variable(pointer.value));
-        variable.is_some_and(|id| read.contains(&id) && shader.variables[id].mode != Mode::Ssbo)
+        variable
+            .is_some_and(|id| read.contains(&id) && shader.variables[id].storage != Storage::Ssbo)
     };
     let effects = shader.code().filter(|(_, instr)| {
-        instr.has_side_effects() && !matches!(instr.kind, Kind::Jump(_)) && !is_needed(instr)
+        shader.must_keep(instr) && !matches!(instr.kind, Kind::Jump(_)) && !is_needed(instr)
     });
     effects.map(|(id, _)| Edit::Remove(id)).collect()
 }

@@ -146,7 +146,7 @@ fn without_folding(edit: Edit) -> Option<Edit> {
 }
 
 fn effects(shader: &Shader, edits: &[Edit]) -> Vec<Edit> {
-    let is_effect = |edit: &Edit| matches!(*edit, Edit::Remove(id) if shader[id].intrinsic().is_some() && shader[id].has_side_effects());
+    let is_effect = |edit: &Edit| matches!(*edit, Edit::Remove(id) if shader[id].intrinsic().is_some() && shader.must_keep(&shader[id]));
     edits.iter().copied().filter(is_effect).collect()
 }
 

@@ -3,14 +3,12 @@
 mod address;
 mod link;
 mod markdown;
-mod mesa_test;
 mod report;
 pub mod unified;
 
 pub use address::is_local;
 pub use link::LinkError;
 pub(crate) use link::{deflate, inflate};
-pub use mesa_test::{MAX_EXPORTED_LINES, MesaTest};
 pub use report::{MAX_REPORT, MAX_REPORT_LINK, Report};
 
 use crate::check::Subject;

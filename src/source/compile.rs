@@ -3,10 +3,9 @@
 use super::compiled::SourceLines;
 use super::spirv::{self, EntryPoint, Error, Module};
 use super::{
-    Compiled, Glslang, Language, Message, Stage, Translation, glsl, listing, tokens, wgsl,
-    with_directive,
+    Compiled, Glslang, Language, Message, Translation, glsl, listing, tokens, wgsl, with_directive,
 };
-use crate::ir::Span;
+use crate::ir::{Span, Stage};
 use crate::limits::{self, Exceeded};
 use crate::text::{LineId, Severity, print, renumber};
 

@@ -5,11 +5,9 @@
 
 mod compiled;
 mod language;
-mod stage;
 
 pub use compiled::{Compiled, Message, SourceLines, Translation};
 pub use language::{Language, TOKEN_RULES, directive, with_directive};
-pub use stage::Stage;
 
 #[cfg(feature = "source")]
 mod compile;

@@ -1,5 +1,7 @@
 //! Finds the word that a misspelt one was meant to be.
 
+use crate::ir::Stage;
+
 /// How many slips of the finger lie between two words, if few enough for one to mean the other.
 pub fn slips(word: &str, meant: &str) -> Option<usize> {
     let tolerance = if word.len() < 6 { 1 } else { 2 };
@@ -20,9 +22,8 @@ pub fn nearest_in<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
 
 /// The stage that `MESA_SHADER_FRAGMNT` or `fragment` means.
 pub fn nearest_stage(word: &str) -> Option<String> {
-    const STAGES: &str = "VERTEX TESS_CTRL TESS_EVAL GEOMETRY FRAGMENT COMPUTE TASK MESH RAYGEN \
-        ANY_HIT CLOSEST_HIT MISS INTERSECTION CALLABLE KERNEL";
     let word = word.to_ascii_uppercase();
     let name = word.splitn(3, '_').nth(2).unwrap_or(&word);
-    nearest(name, &mut STAGES.split(' ')).map(|stage| format!("MESA_SHADER_{stage}"))
+    let mut stages = Stage::known().map(|stage| stage.in_mesa().trim_start_matches("MESA_SHADER_"));
+    nearest(name, &mut stages).map(|stage| format!("MESA_SHADER_{stage}"))
 }

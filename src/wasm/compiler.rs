@@ -1,7 +1,8 @@
 //! The bindings of the module that compiles source.
 
 use super::{Result, to_js};
-use crate::source::{self, Stage};
+use crate::ir::Stage;
+use crate::source::{self};
 use wasm_bindgen::prelude::*;
 
 /// `glslang` gets GLSL and the number of its stage, and gives the words of SPIR-V and its log.

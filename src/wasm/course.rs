@@ -1,7 +1,7 @@
 //! Bindings for the course.
 
 use super::{Result, to_js};
-use crate::playground::course::Lesson;
+use crate::course::Lesson;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 

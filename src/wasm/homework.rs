@@ -1,8 +1,8 @@
 //! Bindings for homework: writing a lesson, opening its link, and handing in.
 
 use super::{Result, to_js};
-use crate::playground::course::Mistake;
-use crate::playground::course::homework::{self, Content, HandIn, Homework, LessonText};
+use crate::course::Mistake;
+use crate::course::homework::{self, Content, HandIn, Homework, LessonText};
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use tsify::Tsify;

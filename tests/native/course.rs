@@ -2,7 +2,7 @@
 
 use crate::source::glslang::compiled;
 use crate::support::{assert_has, data, files};
-use nirlab::playground::course::{Grade, Lesson, Scene};
+use nirlab::course::{Grade, Lesson, Scene};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting, Work};
 use serde::Deserialize;

@@ -3,8 +3,8 @@
 use crate::cli::nirlab;
 use crate::support::*;
 use nirlab::check::Subject;
+use nirlab::export::{MAX_EXPORTED_LINES, MesaTest};
 use nirlab::passes::PASSES;
-use nirlab::reproducer::{MAX_EXPORTED_LINES, MesaTest};
 use std::rc::Rc;
 
 fn try_export(pipeline: &str, text: &str) -> Result<MesaTest, String> {

@@ -3,11 +3,9 @@
 use crate::cli::{Output, nirlab};
 use crate::running::saved;
 use crate::support::{assert_has, data, path, squeeze};
+use nirlab::course::Lesson;
+use nirlab::course::homework::{Attempt, HandIn, Homework, LessonText, Mark, StepAnswer};
 use nirlab::playground::Work;
-use nirlab::playground::course::Lesson;
-use nirlab::playground::course::homework::{
-    Attempt, HandIn, Homework, LessonText, Mark, StepAnswer,
-};
 use proptest::{collection::vec, prelude::*, sample::Index};
 use std::fs;
 

@@ -88,11 +88,11 @@ fn alu_ops_take_their_shape_from_their_operands() {
     assert_replaces("32x3 %9 = vec3 %2.y, %1, %1", |b, s, v| b.vec(&[v.channel(1), s, s]));
     assert_replaces("32 %9 = mov %2.y", |b, _, v| b.value(v.channel(1)));
     assert_replaces("32 %8 = load_const (-3)\n32 %9 = imul %1, %8", |b, s, _| {
-        b.alu_imm("imul", s, -3)
+        b.op_imm(AluOp::Imul, s, -3)
     });
     assert_replaces("16 %9 = i2i16 %1", |b, s, _| {
-        assert_eq!((b.value(s), b.resize("u2u", s, 32)), (s, s));
-        b.resize("i2i", s, 16)
+        assert_eq!((b.value(s), b.u2u(s, 32)), (s, s));
+        b.i2i(s, 16)
     });
     assert_replaces("32 %9 = imax %1, %2.y", |b, _, _| {
         let srcs = b.instr().srcs.clone();
@@ -102,11 +102,9 @@ fn alu_ops_take_their_shape_from_their_operands() {
 
 #[test]
 fn names_may_be_computed_or_unknown() {
-    let (bits, owned, shared) = (16, String::from("ineg"), Text::from("u2u"));
+    let (bits, owned) = (16, String::from("ineg"));
     assert_replaces("16 %9 = f2f16 %1", |b, s, _| b.alu(&format!("f2f{bits}"), [s]));
     assert_replaces("32 %9 = ineg %1", |b, s, _| b.alu(&owned, [s]));
-    assert_replaces("8 %9 = u2u8 %1", |b, s, _| b.resize(&shared, s, 8));
-    assert_builds("32 %9 = ineg %1", |b, s, _| b.turn_into(&owned, &[s]));
     assert_replaces("32 %9 = frobnicate %1", |b, s, _| b.alu("frobnicate", [s]));
     assert_replaces("@mystery (%1) (knob=7)\n16 %9 = @load_mystery", |b, s, _| {
         let name = String::from("mystery");
@@ -164,7 +162,7 @@ fn control_flow() {
 fn the_current_instruction_changes_in_place() {
     assert_builds("32 %9 = isub %2.y, %1", |b, _, _| b.edit().srcs.reverse());
     assert_builds("32 %9 = isub %1, %1", |b, s, _| b.edit().srcs[1] = s);
-    assert_builds("32 %9 = imin %1, %1", |b, s, _| b.turn_into("imin", &[s, s]));
+    assert_builds("32 %9 = imin %1, %1", |b, s, _| b.turn_into_op(AluOp::Imin, &[s, s]));
     assert_builds("32 %9 = load_const (5)", |b, _, _| b.turn_into_constant(&[5]));
     assert_builds("32 %9 = mov %2.x", |b, _, v| b.forward(v.channel(0)));
 }

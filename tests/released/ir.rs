@@ -39,7 +39,9 @@ fn instructions_tell_what_they_are() {
     assert_eq!(those(|instr| instr.deref().is_some()).len(), 5);
     assert_eq!(those(Instr::is_phi), ["phi"]);
     assert_eq!(those(Instr::is_volatile), ["load_ssbo"]);
-    assert_eq!(those(Instr::has_side_effects), ["load_ssbo", "store_ssbo"]);
+    let kept = shader.code().filter(|(_, instr)| shader.must_keep(instr));
+    let those_kept: Vec<_> = kept.map(|(_, instr)| instr.name()).collect();
+    assert_eq!(those_kept, ["load_ssbo", "store_ssbo"]);
 
     let store = &shader[first(&shader, "store_ssbo")];
     assert_eq!((store.index("align_mul"), store.index("base")), (Some("4"), None));
@@ -62,7 +64,7 @@ fn unknown_ops_textures_calls_and_jumps_have_names() {
     );
     let facts: Vec<_> = shader
         .code()
-        .map(|(_, instr)| (instr.name(), instr.srcs.len(), instr.has_side_effects()))
+        .map(|(_, instr)| (instr.name(), instr.srcs.len(), shader.must_keep(instr)))
         .collect();
     let expected = [
         ("undefined", 0, false),
@@ -143,52 +145,32 @@ fn casts_pointers_and_wildcards_are_steps_too() {
     let derefs: Vec<_> = shader.code().filter_map(|(_, instr)| instr.deref()).collect();
     let [cast, pointer, _, wildcard] = derefs[..] else { panic!() };
     let Deref { step, modes, ty, settings } = cast;
-    assert_eq!((step, &**modes, ty), (&DerefStep::Cast, "global", &Type::named("uint")));
+    assert_eq!((step, modes.name(), ty), (&DerefStep::Cast, "global", &Type::named("uint")));
     assert_has(settings, &["ptr_stride=4"]);
     assert_eq!(pointer.step, DerefStep::PtrAsArray(Some(-2)));
-    assert_eq!((&wildcard.step, &*wildcard.modes), (&DerefStep::Wildcard, "shader_in highp"));
-    assert_eq!((wildcard.mode(), wildcard.mode_name()), (Mode::Input, "shader_in"));
+    assert_eq!(
+        (&wildcard.step, &*wildcard.modes.to_string()),
+        (&DerefStep::Wildcard, "shader_in highp")
+    );
+    assert_eq!((wildcard.storage(), wildcard.modes.name()), (Storage::ShaderIn, "shader_in"));
     let leaf = first(&shader, "deref_ptr_as_array");
     assert_eq!((shader.deref_path(leaf).len(), shader.deref_variable(leaf)), (2, None));
     assert_eq!(shader.array_index(leaf), Some(Ok(-2)));
 }
 
 #[test]
-fn each_mode_keeps_its_variant() {
-    for (name, mode) in [
-        ("shader_in", Mode::Input),
-        ("shader_out", Mode::Output),
-        ("uniform", Mode::Uniform),
-        ("ubo", Mode::Ubo),
-        ("ssbo", Mode::Ssbo),
-        ("function_temp", Mode::Local),
-        ("shader_temp", Mode::Other),
-        ("shared", Mode::Other),
-        ("global", Mode::Other),
-        ("constant", Mode::Other),
-        ("system", Mode::Other),
-        ("image", Mode::Other),
-        ("push_const", Mode::Other),
-    ] {
-        let shader = read(&format!("32 %0 = deref_var &v ({name} uint)"));
-        let mut deref = shader[first(&shader, "deref_var")].deref().unwrap().clone();
-        assert_eq!((deref.mode(), deref.mode_name()), (mode, name));
-        assert_eq!(shader.variables[variable(&shader, "v")].mode, mode);
-        deref.modes = "ssbo".into();
-        assert_eq!(deref.mode(), Mode::Ssbo);
-    }
-}
-
-#[test]
 fn variables_are_listed() {
     let shader = tour();
     let describe = |id: VarId| {
-        let Variable { name, mode, ty, .. } = &shader.variables[id];
-        (format!("{ty} {name}"), *mode)
+        let Variable { name, storage, ty, .. } = &shader.variables[id];
+        (format!("{ty} {name}"), *storage)
     };
     let globals: Vec<_> = shader.globals.iter().copied().map(describe).collect();
-    assert_eq!(globals, [("Table table".into(), Mode::Ubo), ("uint[4] tile".into(), Mode::Other)]);
-    assert_eq!(describe(variable(&shader, "pair")), ("vec2 pair".into(), Mode::Local));
+    assert_eq!(
+        globals,
+        [("Table table".into(), Storage::Ubo), ("uint[4] tile".into(), Storage::Shared)]
+    );
+    assert_eq!(describe(variable(&shader, "pair")), ("vec2 pair".into(), Storage::FunctionTemp));
     assert_eq!(shader.variables.len(), 3);
 }
 
@@ -226,7 +208,7 @@ fn passes_go_by_a_variables_fields() {
     assert_eq!(uniforms_after(|_| ()), "2");
     assert_eq!(uniforms_after(|a| a.ty = Type::named("vec4")), "5");
     assert_eq!(uniforms_after(|a| a.ty.lengths.push(Some(3))), "4");
-    assert_eq!(uniforms_after(|a| a.mode = Mode::Other), "1");
+    assert_eq!(uniforms_after(|a| a.storage = Storage::Shared), "1");
 }
 
 #[test]

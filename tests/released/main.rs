@@ -12,6 +12,5 @@ mod inputs;
 mod ir;
 mod links;
 mod passes;
-mod signatures;
 mod support;
 mod text;

@@ -23,7 +23,8 @@ fn scale(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let op = if options.is(&OP, "ishl") { "ishl" } else { "imul" };
     rewrite(shader, journal, |b| {
         if options.is_on(&ON) && b.instr().alu() == Some("ineg") {
-            let scaled = b.alu_imm(op, b.instr().srcs[0], options.number(&BY).into());
+            let by = b.int(32, options.number(&BY).into());
+            let scaled = b.alu(op, [b.instr().srcs[0], by]);
             b.replace_with(scaled);
         }
         Ok(())

@@ -3,8 +3,8 @@
 use crate::case::Case;
 use crate::messages::{CANNOT_TELL, Outcome};
 use crate::{Job, output};
+use nirlab::export::MesaTest;
 use nirlab::playground::Problem;
-use nirlab::reproducer::MesaTest;
 use nirlab::text::Severity;
 use std::process::ExitCode;
 

@@ -4,7 +4,7 @@ use crate::glslang::glslang;
 use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Failure, Outcome};
 use crate::output;
-use nirlab::playground::course::homework::{Content, HandIn, Homework, LessonText, Mark};
+use nirlab::course::homework::{Content, HandIn, Homework, LessonText, Mark};
 use nirlab::playground::{Place, Problem};
 use nirlab::source::{self, Compiled};
 use nirlab::text::Severity;

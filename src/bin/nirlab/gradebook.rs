@@ -1,6 +1,6 @@
 //! The marks of a class, as a table or as CSV. Students write the names, so each must stay text.
 
-use nirlab::playground::course::homework::{Homework, Mark};
+use nirlab::course::homework::{Homework, Mark};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;

@@ -24,7 +24,7 @@ mod run;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use messages::Failure;
-use nirlab::source::Stage;
+use nirlab::ir::Stage;
 use std::process::ExitCode;
 
 /// Where `npm start` serves the playground.
@@ -240,7 +240,9 @@ impl Job {
 }
 
 fn stage(word: &str) -> Result<String, String> {
-    let expected = || format!("expected one of {}", Stage::all().map(Stage::name).join(", "));
+    let expected = || {
+        format!("expected one of {}", Vec::from_iter(Stage::in_glsl().map(Stage::name)).join(", "))
+    };
     Stage::named(word).map(|stage| stage.name().into()).ok_or_else(expected)
 }
 

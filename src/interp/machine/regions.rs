@@ -138,7 +138,7 @@ impl<'a> Machine<'a, '_> {
                 .shader
                 .globals
                 .iter()
-                .filter(|&&id| program.shader.variables[id].storage() == Storage::Shared)
+                .filter(|&&id| program.shader.variables[id].storage == Storage::Shared)
         };
         if shared().next().is_some()
             && shared().all(|&id| matches!(program.memory.initial(id), Some([])))
@@ -149,7 +149,7 @@ impl<'a> Machine<'a, '_> {
         for (id, _) in program.memory.initializers.iter().filter(|(_, scalars)| scalars.is_ok()) {
             let variable = &program.shader.variables[id];
             if let (Storage::Shared, Some(placement)) =
-                (variable.storage(), program.memory.placements.variables.get(id))
+                (variable.storage, program.memory.placements.variables.get(id))
             {
                 let bytes = program.memory.sizes[id];
                 self.outcome.steps += bytes / 4;

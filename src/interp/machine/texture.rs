@@ -7,9 +7,9 @@ use super::wave::Wave;
 use super::{Machine, Pointer, Start, Target};
 use crate::interp::moves::texture_name;
 use crate::interp::noise::hash_text;
-use crate::interp::program::{Op, Sampling, TexRole, TextureKind};
+use crate::interp::program::{Op, Sampling, TextureKind};
 use crate::interp::{Name, Space};
-use crate::ir::{TexOp, float_bits, float_value, sign_extend, truncate};
+use crate::ir::{TexOp, TexRole, float_bits, float_value, sign_extend, truncate};
 use crate::semantics::{Component, Vector};
 
 type Triple = [f64; 3];
@@ -55,9 +55,9 @@ impl Machine<'_, '_> {
 
     fn look_up(&mut self, op: &Op, sampling: &Sampling, lanes: Neighbours) -> Option<[f64; 4]> {
         let name =
-            self.handle(sampling, TexRole::TextureDeref, TexRole::TextureNumber, sampling.texture)?;
+            self.handle(sampling, TexRole::TextureDeref, TexRole::TextureOffset, sampling.texture)?;
         let sampler =
-            self.handle(sampling, TexRole::SamplerDeref, TexRole::SamplerNumber, sampling.sampler);
+            self.handle(sampling, TexRole::SamplerDeref, TexRole::SamplerOffset, sampling.sampler);
         self.named_region(&name, 0, Start::Zero);
         let (seed, noise) = (self.feed.inputs.seed, |name: &Name| hash_text(&name.key_text()));
         let lookup = Lookup {

@@ -24,7 +24,7 @@ pub fn has_plain_outputs(shader: &Shader) -> bool {
             _ => false,
         };
         let variable = shader.deref_variable(id).map(|id| &shader.variables[id]);
-        variable.is_none_or(|variable| variable.storage() != Storage::ShaderOut)
+        variable.is_none_or(|variable| variable.storage != Storage::ShaderOut)
             && (instr.io_storage() != Some(Storage::ShaderOut) || is_plain_store())
     })
 }

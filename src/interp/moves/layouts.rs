@@ -62,7 +62,7 @@ pub fn share(
 fn keep_starts(before: &Shader, after: &mut Rc<Shader>, space: Space) {
     let is_wanted = |variable: &Variable| match space {
         Space::Counter => variable.is_counter(),
-        _ => variable.storage().has_blocks() && Space::of(variable.storage()) == Some(space),
+        _ => variable.storage.has_blocks() && Space::of(variable.storage) == Some(space),
     };
     let twins = twins(before, after, is_wanted);
     if twins.is_empty() {
@@ -85,7 +85,7 @@ fn keep_starts(before: &Shader, after: &mut Rc<Shader>, space: Space) {
 /// Once no deref reaches a uniform's members, it is just as many locations as its loads say.
 fn flatten_uniforms(before: &mut Rc<Shader>, after: &mut Rc<Shader>) {
     let is_struct = |it: &Variable| {
-        it.storage() == Storage::Uniform && it.ty.numeric().is_none() && !it.ty.is_opaque()
+        it.storage == Storage::Uniform && it.ty.numeric().is_none() && !it.ty.is_opaque()
     };
     for (old, new) in twins(before, after, is_struct) {
         let start =
@@ -107,7 +107,7 @@ fn uniform_unit(lowered: &Shader) -> Packing {
     let uniforms = lowered
         .variables
         .values()
-        .filter(|it| it.storage() == Storage::Uniform && !it.ty.is_opaque());
+        .filter(|it| it.storage == Storage::Uniform && !it.ty.is_opaque());
     let uniforms: Vec<_> =
         uniforms.map(|variable| IoVariable::of(lowered, &layout, variable)).collect();
     lowered
@@ -189,11 +189,11 @@ impl<'a> Lesson<'a> {
     /// A counter may be anywhere, and a member of a block lies behind structs of unknown size.
     fn has_open_start(&self, id: VarId) -> bool {
         let variable = &self.shader.variables[id];
-        let block = |variable: &Variable| (variable.storage(), variable.binding());
+        let block = |variable: &Variable| (variable.storage, variable.binding());
         let members =
             || self.shader.variables.values().filter(|other| block(other) == block(variable));
         let is_behind_guess = || {
-            variable.storage().has_blocks()
+            variable.storage.has_blocks()
                 && members().count() > 1
                 && members()
                     .any(|member| self.layout.has_guess(&member.ty) || member.offset.is_some())

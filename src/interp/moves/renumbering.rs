@@ -49,7 +49,7 @@ impl Renumbering {
             renumbering.follow_textures(before, after);
         }
         if styles[0].reaches(Space::Counter) && !styles[1].reaches(Space::Counter) {
-            for buffer in after.variables.values().filter(|it| it.storage() == Storage::Ssbo) {
+            for buffer in after.variables.values().filter(|it| it.storage == Storage::Ssbo) {
                 let counters =
                     buffer.name.strip_prefix("counter").and_then(|number| number.parse().ok());
                 let own = Name::number(Space::Ssbo, buffer.binding().into());
@@ -100,7 +100,7 @@ impl Renumbering {
         space: Space,
         storage: Storage,
     ) {
-        let twins = twins(before, after, |variable| variable.storage() == storage);
+        let twins = twins(before, after, |variable| variable.storage == storage);
         let locations: Vec<_> = twins
             .iter()
             .filter_map(|&(old, new)| {
@@ -156,7 +156,7 @@ impl Renumbering {
 
     fn follow_textures(&mut self, before: &Shader, after: &Shader) {
         let is_texture = |variable: &Variable| {
-            variable.storage() == Storage::Uniform
+            variable.storage == Storage::Uniform
                 && variable.ty.is_opaque()
                 && !variable.is_counter()
         };
@@ -186,7 +186,7 @@ pub fn has_default_block(shader: &Shader) -> bool {
         || shader
             .variables
             .values()
-            .any(|it| &*it.name == "uniform_0" && it.storage() == Storage::Ubo)
+            .any(|it| &*it.name == "uniform_0" && it.storage == Storage::Ubo)
 }
 
 /// The global variables that both dumps declare, once each.
@@ -198,7 +198,7 @@ pub(super) fn twins(
     let key = |variable: &Variable| {
         let title = variable.title();
         (
-            variable.storage(),
+            variable.storage,
             if title == &*variable.name { title } else { bare_name(title) }.to_owned(),
         )
     };

@@ -27,7 +27,9 @@ impl Styles {
             let Some(space) = space_of(shader, instr) else { continue };
             let pointer = instr.srcs.iter().find(|src| shader[src.value].deref().is_some());
             let is_handle = match (&instr.kind, selector(instr)) {
-                (Kind::Tex(tex), _) => tex.roles.iter().any(|role| role.ends_with("_handle")),
+                (Kind::Tex(tex), _) => {
+                    tex.roles.iter().any(|role| role.to_string().ends_with("_handle"))
+                }
                 (_, selector) => {
                     selector.is_some_and(|src| shader.shape_of(src) != Shape::scalar(32))
                 }

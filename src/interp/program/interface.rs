@@ -125,7 +125,7 @@ impl Interface {
     }
 
     pub fn ports_of(&self, storage: Storage) -> impl DoubleEndedIterator<Item = (usize, &Port)> {
-        self.ports.iter().enumerate().filter(move |(_, port)| port.variable.storage() == storage)
+        self.ports.iter().enumerate().filter(move |(_, port)| port.variable.storage == storage)
     }
 
     /// It shows in the header, or in an access whose `base` is outside the variable that it names.
@@ -382,8 +382,8 @@ impl Slot {
 fn io_variables(shader: &Shader) -> impl Iterator<Item = (VarId, Name)> {
     shader.globals.iter().filter_map(|&id| {
         let variable = &shader.variables[id];
-        let space = Space::of(variable.storage())
-            .filter(|_| variable.storage().is_io() && !variable.ty.is_opaque())?;
+        let space = Space::of(variable.storage)
+            .filter(|_| variable.storage.is_io() && !variable.ty.is_opaque())?;
         Some((id, Name::word(space, variable.name.clone())))
     })
 }

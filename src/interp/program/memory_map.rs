@@ -57,30 +57,30 @@ impl MemoryMap {
             let packing = if map.interface.index_of(id).is_some() {
                 Packing::Tight
             } else {
-                map.layout.packing(variable.storage(), &variable.ty)
+                map.layout.packing(variable.storage, &variable.ty)
             };
             let size = map
                 .layout
-                .size(map.layout.packing(variable.storage(), &variable.ty), &variable.ty)
+                .size(map.layout.packing(variable.storage, &variable.ty), &variable.ty)
                 .size;
             map.sizes.insert(id, size);
-            if variable.storage() == Storage::System {
+            if variable.storage == Storage::System {
                 map.system_values.insert(id, system_value(variable));
             }
-            if variable.storage() == Storage::PushConst {
+            if variable.storage == Storage::PushConst {
                 map.push_constants = (Some(id), size.max(map.push_constants.1));
             }
             if let Some(initializer) =
                 variable.initializer.as_ref().filter(|_| !variable.ty.is_opaque())
             {
-                let is_too_large = variable.storage() == Storage::Shared && size > MAX_ZEROED_BYTES;
+                let is_too_large = variable.storage == Storage::Shared && size > MAX_ZEROED_BYTES;
                 let scalars = initializer.scalars(&map.layout, packing, &variable.ty);
                 map.initializers.insert(
                     id,
                     if is_too_large {
                         Err("it is too large to initialize".into())
                     } else {
-                        scalars
+                        scalars.map_err(|error| error.to_string())
                     },
                 );
             }

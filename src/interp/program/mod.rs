@@ -22,7 +22,7 @@ pub use forwarding::{Piece, default_block_name, usual_state};
 pub use interface::Slot;
 pub use opaque::{Opaque, OpaqueEffect};
 pub use routine::{Edge, Op, Operand, Register, Routine};
-pub use sampling::{Sampling, TexRole, TextureKind};
+pub use sampling::{Sampling, TextureKind};
 
 use super::conventions::Conventions;
 use super::moves::{Renumbering, space_of};
@@ -101,7 +101,7 @@ impl Program {
 
 fn written(shader: &Shader) -> Memories {
     let writers =
-        shader.code().filter(|(_, instr)| instr.class().is_some() && instr.has_side_effects());
+        shader.code().filter(|(_, instr)| instr.class().is_some() && shader.must_keep(instr));
     writers.filter_map(|(_, instr)| space_of(shader, instr)).map(Memories::of).collect()
 }
 

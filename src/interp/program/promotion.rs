@@ -118,8 +118,8 @@ impl Promoted {
         let ((variable, room), offset) = match deref.step {
             DerefStep::Var(id) => {
                 let variable = &shader.variables[id];
-                let is_own = variable.storage() == Storage::FunctionTemp
-                    || variable.storage() == Storage::ShaderTemp && is_in_entry;
+                let is_own = variable.storage == Storage::FunctionTemp
+                    || variable.storage == Storage::ShaderTemp && is_in_entry;
                 let starts_in_words = decoder.initializers.get(id).is_none_or(|scalars| {
                     scalars
                         .as_ref()

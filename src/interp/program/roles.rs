@@ -17,7 +17,7 @@ pub fn of(shader: &Shader) -> ArenaMap<InstrId, Role> {
             instr.srcs.first().filter(|_| matches!(instr.class(), Some((_, Addressing::Deref))));
         let local = local.and_then(|pointer| shader.deref_variable(pointer.value));
         let own = match local
-            .filter(|&variable| shader.variables[variable].storage() == Storage::FunctionTemp)
+            .filter(|&variable| shader.variables[variable].storage == Storage::FunctionTemp)
         {
             Some(variable) => {
                 *variables.entry(variable).and_modify(|role| *role = own.max(*role)).or_insert(own)

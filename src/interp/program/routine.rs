@@ -4,6 +4,7 @@ use super::decode::Decoder;
 use super::promotion::{Promoted, varying_index};
 use super::roles;
 use super::{Action, Pick};
+use crate::analysis::Structure;
 use crate::interp::inputs::Role;
 use crate::interp::{Name, Space};
 use crate::ir::*;
@@ -145,7 +146,7 @@ impl Routine {
 
 impl Assembler<'_> {
     fn assemble(&mut self, body: &Body) {
-        let cfg = Cfg::of(self.shader, body);
+        let structure = Structure::of(self.shader, body);
         let mut blocks = vec![Block::default()];
         let (mut loop_starts, mut loop_ends) = (Vec::new(), FxHashMap::default());
         for &item in &body.items {
@@ -163,7 +164,7 @@ impl Assembler<'_> {
         blocks.push(Block::default());
 
         blocks[0].edges.push(Edge { target: 1, rank: 2, ..Edge::default() });
-        for (from, successors) in (1..).zip(cfg.successors.iter()) {
+        for (from, successors) in (1..).zip(structure.successors.iter()) {
             for target in successors.iter().map(|successor| successor + 1) {
                 let loop_end = loop_ends.get(&target).filter(|_| target <= from);
                 let rank = loop_end.map_or(2 * target, |end| 2 * end + 1);
@@ -171,7 +172,7 @@ impl Assembler<'_> {
             }
         }
         for target in 1..blocks.len() {
-            self.connect_phis(&mut blocks, &cfg, target);
+            self.connect_phis(&mut blocks, &structure, target);
         }
 
         let is_result =
@@ -186,7 +187,7 @@ impl Assembler<'_> {
     }
 
     /// Puts the moves that a block's phis stand for on the edges into it.
-    fn connect_phis(&mut self, blocks: &mut [Block], cfg: &Cfg, target: usize) {
+    fn connect_phis(&mut self, blocks: &mut [Block], structure: &Structure, target: usize) {
         let shader = self.shader;
         let ids = blocks[target].ops.iter().map(|op| op.id);
         let phis: Vec<_> = ids.filter(|&id| shader[id].is_phi()).collect();
@@ -199,8 +200,8 @@ impl Assembler<'_> {
         }
         let is_own: FxHashSet<_> = phis.iter().collect();
         let entry = (target == 1).then_some(0);
-        for from in cfg.predecessors[target - 1].iter().map(|from| from + 1).chain(entry) {
-            let label = from.checked_sub(1).map(|from| cfg.blocks[from]);
+        for from in structure.predecessors[target - 1].iter().map(|from| from + 1).chain(entry) {
+            let label = from.checked_sub(1).map(|from| structure.blocks[from].id);
             let (mut saved, mut moves, mut open_phis) = (Vec::new(), Vec::new(), Vec::new());
             for &phi in &phis {
                 let result = self.register(phi);
@@ -212,7 +213,9 @@ impl Assembler<'_> {
                         moves.push((result, spare));
                     }
                     Some(&value) => moves.push((result, self.register(value))),
-                    None => open_phis.push((result, self.operands_from_outside(cfg, target, phi))),
+                    None => {
+                        open_phis.push((result, self.operands_from_outside(structure, target, phi)))
+                    }
                 }
             }
             saved.extend(moves);
@@ -223,10 +226,17 @@ impl Assembler<'_> {
     }
 
     /// In the order of their labels, which both sides of a comparison share.
-    fn operands_from_outside(&mut self, cfg: &Cfg, target: usize, phi: InstrId) -> Vec<Register> {
+    fn operands_from_outside(
+        &mut self,
+        structure: &Structure,
+        target: usize,
+        phi: InstrId,
+    ) -> Vec<Register> {
         let shader = self.shader;
-        let inside: FxHashSet<_> =
-            cfg.predecessors[target - 1].iter().map(|&from| cfg.blocks[from]).collect();
+        let inside: FxHashSet<_> = structure.predecessors[target - 1]
+            .iter()
+            .map(|&from| structure.blocks[from].id)
+            .collect();
         let mut operands: Vec<_> = shader[phi]
             .incoming()
             .filter(|(from, _)| !inside.contains(from))

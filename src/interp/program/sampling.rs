@@ -1,7 +1,6 @@
 //! What a texture instruction asks for, and which operand holds what.
 
-use crate::ir::{BaseType, Instr, Shader, Tex, TexOp};
-use strum::EnumString;
+use crate::ir::{BaseType, Instr, Shader, Tex, TexOp, TexRole};
 
 pub struct Sampling {
     pub op: TexOp,
@@ -25,29 +24,6 @@ pub enum TextureKind {
     Cube,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum TexRole {
-    Coord,
-    Projector,
-    Comparator,
-    Offset,
-    Bias,
-    Lod,
-    MinLod,
-    MsIndex,
-    Ddx,
-    Ddy,
-    #[strum(serialize = "texture_deref", serialize = "texture_deref_intrinsic")]
-    TextureDeref,
-    #[strum(serialize = "sampler_deref", serialize = "sampler_deref_intrinsic")]
-    SamplerDeref,
-    #[strum(serialize = "texture_offset", serialize = "texture_handle")]
-    TextureNumber,
-    #[strum(serialize = "sampler_offset", serialize = "sampler_handle")]
-    SamplerNumber,
-}
-
 impl Sampling {
     /// `None` for a driver's own ops and operands. Older releases print the dimension only in the type
     /// of the variable, which just one of the `states` may still have.
@@ -68,14 +44,13 @@ impl Sampling {
                     | TextureSamples
             )
         })?;
-        let roles: Vec<_> =
-            tex.roles.iter().map(|role| role.parse().ok()).collect::<Option<_>>()?;
+        let roles: Vec<_> = tex.roles.iter().map(plain_role).collect::<Option<_>>()?;
         let number = |label: &str| {
             let (front, _) = tex.settings.split_once(label)?;
             front.trim_end().rsplit(' ').next()?.parse().ok()
         };
         let texture: u64 = number("(texture)").unwrap_or(0);
-        let type_name = || match roles.iter().position(|&role| role == TexRole::TextureDeref) {
+        let type_name = || match roles.iter().position(|role| *role == TexRole::TextureDeref) {
             Some(operand) => Some(&shader[instr.srcs.get(operand)?.value].deref()?.ty.name),
             None => {
                 let mut variables = states.iter().rev().flat_map(|state| state.variables.values());
@@ -102,7 +77,7 @@ impl Sampling {
     }
 
     pub fn operand(&self, role: TexRole) -> Option<usize> {
-        self.roles.iter().position(|&own| own == role)
+        self.roles.iter().position(|own| *own == role)
     }
 
     /// Whether its level of detail comes from the neighbours in the quad.
@@ -131,4 +106,16 @@ fn gather_offsets(settings: &str) -> Option<[[i64; 2]; 4]> {
     let words = list.split(|letter: char| letter != '-' && !letter.is_ascii_digit());
     let numbers: Vec<i64> = words.filter_map(|word| word.parse().ok()).collect();
     numbers.as_chunks().0.try_into().ok()
+}
+
+/// The roles that mean the same to the interpreter count as one. A driver's own has no meaning.
+fn plain_role(role: &TexRole) -> Option<TexRole> {
+    Some(match role {
+        TexRole::TextureDerefIntrinsic => TexRole::TextureDeref,
+        TexRole::SamplerDerefIntrinsic => TexRole::SamplerDeref,
+        TexRole::TextureHandle => TexRole::TextureOffset,
+        TexRole::SamplerHandle => TexRole::SamplerOffset,
+        TexRole::Other(_) => return None,
+        role => role.clone(),
+    })
 }

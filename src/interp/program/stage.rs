@@ -36,7 +36,7 @@ const SYSTEM_INPUTS: [(&str, &str); 5] = [
 impl Stage {
     pub fn new(shader: &Shader, states: &[&Shader], interface: &Interface) -> Self {
         let mut stage = Self::default();
-        if shader.header.stage().is_some_and(|stage| stage != "FRAGMENT") {
+        if shader.header.stage().is_some_and(|stage| stage != crate::ir::Stage::Fragment) {
             return stage;
         }
         let inputs = || interface.ports_of(Storage::ShaderIn).map(|(_, port)| port);
@@ -62,7 +62,7 @@ impl Stage {
                 .extend(loads.filter_map(|(_, load)| Some(Slot::of(load)?.name(Space::Input))));
         }
         for state in states.iter().rev() {
-            let variables = state.variables.values().filter(|it| it.storage() == Storage::ShaderIn);
+            let variables = state.variables.values().filter(|it| it.storage == Storage::ShaderIn);
             stage.interpolations.extend(variables.map(|variable| {
                 let name = Name::word(Space::Input, variable.name.clone());
                 (name, super::interpolation::of_variable(state, variable))

@@ -58,7 +58,11 @@ impl Decoder<'_> {
 
     pub(super) fn step(&self, id: InstrId) -> Result<u64, String> {
         let parent = self.shader[id].srcs.first().and_then(|parent| self.pointee(parent.value));
-        self.layout.step(self.shader, id, &parent.ok_or("the dump does not show its parent")?)
+        Ok(self.layout.step(
+            self.shader,
+            id,
+            &parent.ok_or("the dump does not show its parent")?,
+        )?)
     }
 
     /// The length of the array that a step indexes.
@@ -82,24 +86,24 @@ impl Decoder<'_> {
         }
         if ["sampler", "texture"].iter().any(|kind| variable.ty.name.contains(kind))
             && variable.ty.is_opaque()
-            && variable.storage() == Storage::Uniform
+            && variable.storage == Storage::Uniform
         {
             return Ok(point(Target::Texture(id), 0));
         }
-        if variable.ty.is_opaque() && !variable.storage().is_temporary() {
+        if variable.ty.is_opaque() && !variable.storage.is_temporary() {
             return Ok(point(
                 Target::Blocks(Space::Image, self.resources.image_index(variable)),
                 0,
             ));
         }
         if let Some((placement, space)) =
-            self.placements.variables.get(id).zip(Space::of(variable.storage()))
+            self.placements.variables.get(id).zip(Space::of(variable.storage))
         {
             let binding = if space == Space::Shared { 0 } else { variable.binding().into() };
             let target = if placement.is_array_of_blocks { Target::Blocks } else { Target::Block };
             return Ok(point(target(space, binding), placement.offset));
         }
-        Ok(match variable.storage() {
+        Ok(match variable.storage {
             Storage::System => match variable.system_value() {
                 Some(SystemValue::InstanceIndex) => Action::InstanceIndex,
                 Some(SystemValue::Loaded(op)) => {

@@ -143,13 +143,13 @@ impl Builder<'_> {
     }
 
     /// Points at a variable that has these modes.
-    pub(crate) fn deref_variable(&mut self, variable: VarId, modes: &str) -> Src {
+    pub(crate) fn deref_variable(&mut self, variable: VarId, modes: Modes) -> Src {
         let (step, ty) = (DerefStep::Var(variable), self.shader.variables[variable].ty.clone());
-        self.deref(Deref { step, modes: modes.into(), ty, settings: Text::default() }, &[])
+        self.deref(Deref { step, modes, ty, settings: Text::default() }, &[])
     }
 
     pub(crate) fn deref_local(&mut self, variable: VarId) -> Src {
-        self.deref_variable(variable, "function_temp")
+        self.deref_variable(variable, Storage::FunctionTemp.into())
     }
 
     pub fn load_deref(&mut self, pointer: Src, shape: Shape, access: &str) -> Src {

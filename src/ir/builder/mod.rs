@@ -16,6 +16,18 @@ use std::{borrow::Cow, mem};
 /// Why a pass leaves an instruction as it is. It becomes a warning.
 pub type Refusal = String;
 
+macro_rules! refusal_from {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Refusal {
+            fn from(error: $error) -> Self {
+                error.to_string()
+            }
+        }
+    )*};
+}
+
+refusal_from!(ImageError, LayoutError, PrintfError);
+
 /// Builds code in front of the current instruction, and stamps it as coming from there.
 pub struct Builder<'a> {
     pub shader: &'a mut Shader,
@@ -268,7 +280,7 @@ impl<'a> Builder<'a> {
     /// Adds a variable to this function if it is a local one, and else to the shader.
     #[cfg(feature = "source")]
     pub(crate) fn declare(&mut self, variable: Variable) -> VarId {
-        let is_local = variable.storage() == Storage::FunctionTemp;
+        let is_local = variable.storage == Storage::FunctionTemp;
         let id = self.shader.variables.alloc(variable);
         if is_local { &mut self.body.locals } else { &mut self.shader.globals }.push(id);
         id

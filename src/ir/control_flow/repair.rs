@@ -53,7 +53,7 @@ impl Editor<'_> {
 
     /// Gives each phi one operand for each predecessor that its block has now.
     fn repair_phis(&mut self, swept: &Swept, fillers: &mut Fillers) {
-        let (cfg, mut blocks) = (Cfg::of(self.shader, &self.body), 0);
+        let (cfg, mut blocks) = (FlowGraph::of(self.shader, &self.body), 0);
         for item in self.body.items.clone() {
             blocks += usize::from(matches!(item, Item::Block(_)));
             let Some(phi) = item.node().filter(|&id| self.shader[id].is_phi()) else { continue };
@@ -167,8 +167,8 @@ impl Editor<'_> {
 
     /// In program order, the uses of values that have clones, or that are not defined on every path there.
     fn broken_uses(&self, cloned: &FxHashSet<InstrId>) -> Vec<Use> {
-        let (cfg, mut dominators) = (Cfg::of(self.shader, &self.body), Dominators::default());
-        dominators.add(&cfg, &DominatorTree::of(&cfg));
+        let (cfg, mut dominators) = (FlowGraph::of(self.shader, &self.body), Dominators::default());
+        dominators.add(&cfg, &DominatorTree::of(&cfg.predecessors));
         let homes: FxHashMap<_, _> =
             self.body.nodes_in_blocks().map(|(block, id)| (id, block)).collect();
         let mut broken = Vec::new();

@@ -2,7 +2,8 @@
 
 use super::{Violation, value_name};
 use crate::ir::{
-    BlockId, Body, Cfg, DominatorTree, InstrId, Item, Jump, Kind, Shader, index_of, sort_by_rank,
+    BlockId, Body, DominatorTree, FlowGraph, InstrId, Item, Jump, Kind, Shader, index_of,
+    sort_by_rank,
 };
 use la_arena::ArenaMap;
 use smallvec::SmallVec;
@@ -24,7 +25,7 @@ struct Place {
 }
 
 /// A fragment has no graph, because some of its edges are missing.
-type Graph = Option<(Cfg, DominatorTree)>;
+type Graph = Option<(FlowGraph, DominatorTree)>;
 
 impl<'a> Checker<'a> {
     pub fn new(shader: &'a Shader) -> Self {
@@ -35,8 +36,8 @@ impl<'a> Checker<'a> {
     pub fn check(&mut self, body: &Body, violations: &mut Vec<Violation>) {
         self.locate(body);
         let graph = (!body.is_fragment).then(|| {
-            let cfg = Cfg::of(self.shader, body);
-            let dominance = DominatorTree::of(&cfg);
+            let cfg = FlowGraph::of(self.shader, body);
+            let dominance = DominatorTree::of(&cfg.predecessors);
             (cfg, dominance)
         });
         let mut loop_depth = 0;

@@ -108,7 +108,7 @@ impl Copies {
             None => self.struct_extent(ty, level)?,
         };
         match depth + ty.lengths.len() {
-            depth if depth > MAX_DEREF_DEPTH => Err(format!("`{}` is nested too deeply", ty.name)),
+            depth if depth > MAX_DEREF_DEPTH => Err(LayoutError::TooDeep(ty.name.clone()).into()),
             depth => Ok((count.saturating_mul(leaves), depth)),
         }
     }
@@ -119,7 +119,7 @@ impl Copies {
         }
         let members = self.layout.fields(ty).to_vec();
         if members.is_empty() || !self.may_guess && self.layout.is_guess(ty) {
-            return Err(unlisted_members(&ty.name));
+            return Err(LayoutError::UnlistedMembers(ty.name.clone()).into());
         }
         let (mut leaves, mut depth) = (0_u64, 0);
         for member in &members {

@@ -5,7 +5,7 @@ use crate::ir::*;
 
 /// Whether its value depends on nothing but its operands.
 pub fn is_repeatable(shader: &Shader, instr: &Instr) -> bool {
-    if !instr.has_value() || shader.has_side_effects(instr) {
+    if !instr.has_value() || shader.must_keep(instr) {
         return false;
     }
     match instr.intrinsic_op() {

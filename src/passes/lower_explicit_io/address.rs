@@ -169,7 +169,7 @@ impl Addresses {
                 self.layout.size(address.packing, &variable.ty).size.min(i32::MAX as u64) as i64;
             return Ok(address);
         }
-        let is_placed = variable.storage() == address.storage
+        let is_placed = variable.storage == address.storage
             && (address.storage == Storage::Shared || variable.location.is_some());
         let placement = self.placements.variables.get(id).filter(|_| is_placed);
         let placement = placement

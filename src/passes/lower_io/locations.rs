@@ -27,7 +27,7 @@ impl Locations {
                 .globals
                 .iter()
                 .copied()
-                .filter(|&id| shader.variables[id].storage() == storage)
+                .filter(|&id| shader.variables[id].storage == storage)
                 .collect();
             if variables.is_empty() {
                 continue;
@@ -136,7 +136,7 @@ impl Locations {
 impl Place {
     fn new(layout: &Layout, io: IoVariable, unit: Packing) -> Result<Self, Refusal> {
         match layout.unknown(&io.ty) {
-            Some(reason) => Err(reason),
+            Some(reason) => Err(reason.into()),
             None if io.start + io.size(unit) > i32::MAX.into() => {
                 Err(format!("a `{}` is too large to have a location", io.ty))
             }

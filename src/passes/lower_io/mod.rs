@@ -72,7 +72,7 @@ fn is_lowered(shader: &Shader, instr: &Instr) -> bool {
 }
 
 fn lowered_op(variable: &Variable, is_arrayed: bool) -> IntrinsicOp {
-    match (variable.storage(), is_arrayed) {
+    match (variable.storage, is_arrayed) {
         (Storage::Uniform, _) => IntrinsicOp::LoadUniform,
         (Storage::ShaderIn, false) => IntrinsicOp::LoadInput,
         (Storage::ShaderIn, true) => IntrinsicOp::LoadPerVertexInput,
@@ -88,7 +88,7 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
     let id =
         b.shader.deref_variable(pointer.value).ok_or("its path does not start at a variable")?;
     let (variable, place) = (b.shader.variables[id].clone(), locations.get(id)?);
-    if io_storage(b.shader, pointer) != Some(variable.storage()) {
+    if io_storage(b.shader, pointer) != Some(variable.storage) {
         return Err("its deref and its variable disagree on the mode".into());
     }
     let vector = b.shader[pointer.value]

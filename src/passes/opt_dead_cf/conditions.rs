@@ -18,7 +18,7 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn of(shader: &Shader, body: &Body) -> Self {
-        let (cfg, controls) = (Cfg::of(shader, body), shader.header.float_controls());
+        let (cfg, controls) = (FlowGraph::of(shader, body), shader.header.float_controls());
         let mut conditions = Self::default();
         // For each block so far, the successors that control can go on to.
         let mut exits: Vec<&[usize]> = Vec::new();
@@ -66,7 +66,7 @@ impl Conditions {
         &self,
         shader: &Shader,
         phi: &Instr,
-        cfg: &Cfg,
+        cfg: &FlowGraph,
         exits: &[&[usize]],
     ) -> Option<Vec<u64>> {
         let (Kind::Phi(blocks), block) = (&phi.kind, exits.len() - 1) else { return None };

@@ -60,7 +60,7 @@ pub fn find(shader: &Shader, body: &Body) -> Vec<(InstrId, Needless)> {
                     innermost.can_continue |= *jump == Jump::Continue;
                     reach = Reach(innermost.start, innermost.start);
                 }
-                _ if has_effect(&shader[id]) => reach = Reach::EVERYTHING,
+                _ if has_effect(shader, &shader[id]) => reach = Reach::EVERYTHING,
                 _ => reach = uses.get(&id).copied().unwrap_or(reach),
             },
             Item::Close(id) => {
@@ -102,7 +102,7 @@ fn uses(shader: &Shader, body: &Body) -> FxHashMap<InstrId, Reach> {
 }
 
 /// A load counts too: a loop around it may be waiting for another invocation's store.
-fn has_effect(instr: &Instr) -> bool {
+fn has_effect(shader: &Shader, instr: &Instr) -> bool {
     let is_load = instr.intrinsic_op().is_some_and(|op| op.info().effect == Effect::Reads);
-    is_load || instr.has_side_effects()
+    is_load || shader.must_keep(instr)
 }

@@ -45,8 +45,8 @@ impl Loop {
 
 /// In the order in which they end, so that an inner loop comes before the one around it.
 pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
-    let cfg = Cfg::of(shader, body);
-    let tree = DominatorTree::of(&cfg);
+    let cfg = FlowGraph::of(shader, body);
+    let tree = DominatorTree::of(&cfg.predecessors);
     // The loops around this place, each with the `if`s that are open in it.
     let mut open: Vec<(Loop, Vec<(InstrId, Arm)>)> = Vec::new();
     let (mut loops, mut blocks, mut first_arm_ends) = (Vec::new(), 0, FxHashMap::default());

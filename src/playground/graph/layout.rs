@@ -5,7 +5,8 @@
 //! and breaks go down on the left. On the page all blocks have one size, so what they hold moves nothing.
 //! In a figure each has its own. It then grows to the right and down, and its edges stay in line.
 
-use crate::ir::{Body, Cfg, Item, Kind, Shader};
+use crate::analysis::Structure;
+use crate::ir::{Body, Item, Kind, Shader};
 
 /// Of a block that has no size of its own. None is narrower.
 pub const WIDTH: i32 = 236;
@@ -190,7 +191,7 @@ impl Layout {
     }
 
     /// An edge leaves its block at the bottom or, for an else arm, on the right. It arrives on top.
-    pub fn route(&self, cfg: &Cfg, from: usize, to: usize) -> Route {
+    pub fn route(&self, structure: &Structure, from: usize, to: usize) -> Route {
         let ((x, y), (target_x, target_y)) = (self.corner(from), self.corner(to));
         let (cell, target) = (self.cells[from], self.cells[to]);
         let (width, height) = cell.size;
@@ -218,7 +219,7 @@ impl Layout {
             }
             Exit::Jumps if target.row > cell.row + 1 => {
                 let components =
-                    self.regions[if to == cfg.blocks.len() { 0 } else { cell.components }];
+                    self.regions[if to == structure.blocks.len() { 0 } else { cell.components }];
                 (by_component(components.x - components.left), None)
             }
             _ if x == target_x => (vec![start, end], None),

@@ -3,8 +3,9 @@
 mod layout;
 
 use super::{Place, Session};
+use crate::analysis::Structure;
 use crate::diff::{Change, Side};
-use crate::ir::{Body, Cfg, Item, Kind, Shader, Span};
+use crate::ir::{Body, Item, Kind, Shader, Span};
 use crate::text::{LineId, Locator};
 use layout::{Layout, Point, Size, WIDTH};
 use rustc_hash::FxHashMap;
@@ -157,13 +158,13 @@ impl<'a> Drawing<'a> {
     }
 
     fn add_function(&mut self, body: &Body, layout: &Layout) {
-        let (cfg, first) = (Cfg::of(self.shader, body), self.graph.nodes.len());
+        let (structure, first) = (Structure::of(self.shader, body), self.graph.nodes.len());
         let starts = (0..body.items.len()).filter(|&at| matches!(body.items[at], Item::Block(_)));
         for (block, start) in starts.enumerate() {
             let node = self.block(&body.items, start, layout.corner(block), layout.size(block));
             self.graph.nodes.push(node);
         }
-        let (x, y) = layout.corner(cfg.blocks.len());
+        let (x, y) = layout.corner(structure.blocks.len());
         let end = Node { name: "end".into(), is_end: true, mark: ' ', ..Node::default() };
         self.graph.nodes.push(Node {
             x: x + WIDTH * 3 / 8,
@@ -173,9 +174,9 @@ impl<'a> Drawing<'a> {
             ..end
         });
 
-        for (from, targets) in cfg.successors.iter().enumerate() {
+        for (from, targets) in structure.successors.iter().enumerate() {
             self.graph.edges.extend(targets.iter().map(|&to| {
-                let layout::Route { points, label } = layout.route(&cfg, from, to);
+                let layout::Route { points, label } = layout.route(&structure, from, to);
                 Edge { from: first + from, to: first + to, points, label }
             }));
         }

@@ -1,8 +1,8 @@
 //! Whether the two sides of one run agree, and in which invocation they part.
 
-use crate::check::Comparison;
+use crate::check::{Comparison, Pair, Runs};
 use crate::interp::memory::Cell;
-use crate::interp::{End, Listing, Outcome, Pair, Runs};
+use crate::interp::{End, Listing, Outcome};
 use serde::Serialize;
 
 /// From the best to the worst, so that the whole is the greatest of its parts.

@@ -1,8 +1,8 @@
 //! The pictures of the comparison on view, painted a strip at a time.
 
 use super::Workbench;
-use crate::check::Subject;
-use crate::interp::{Area, Drawing, Inputs, InputsError, Pair};
+use crate::check::{Drawing, Pair, Subject};
+use crate::interp::{Area, Inputs, InputsError};
 use crate::playground::Request;
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 
 use super::Agreement;
 use super::numbers::{FloatBits, NumberFormat};
-use crate::check::components_agree;
-use crate::interp::{Name, Runs, Space};
+use crate::check::{Runs, components_agree};
+use crate::interp::{Name, Space};
 use crate::ir::BaseType;
 use serde::Serialize;
 

@@ -27,8 +27,9 @@ pub use verdict::CheckReport;
 
 use super::{Clock, Session, Sides, StepSetting, Work};
 use crate::check::{Check, Checker, Verdict};
+use crate::export::MesaTest;
 use crate::reduce::Reducer;
-use crate::reproducer::{MesaTest, View};
+use crate::reproducer::View;
 use crate::source::Compiled;
 use blaming::Blaming;
 use easel::Easel;

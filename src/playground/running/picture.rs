@@ -1,7 +1,8 @@
 //! A fragment shader as a picture: its colours, or the values of one instruction.
 
-use crate::interp::{Area, Drawing, End, Inputs, Outcome, Pair, Pixel};
-use crate::ir::{InstrId, Shader, float_value, sign_extend};
+use crate::check::{Drawing, Pair};
+use crate::interp::{Area, End, Inputs, Outcome, Pixel};
+use crate::ir::{InstrId, Shader, Stage, float_value, sign_extend};
 use crate::semantics::Vector;
 
 /// Rows of a picture, from the top.
@@ -18,7 +19,7 @@ pub const NOT_A_FRAGMENT_SHADER: &str = "only a fragment shader can be drawn";
 
 /// A dump without a header can be one too.
 pub fn can_be_drawn(shader: &Shader) -> bool {
-    shader.header.stage().is_none_or(|stage| stage == "FRAGMENT")
+    shader.header.stage().is_none_or(|stage| stage == Stage::Fragment)
 }
 
 impl Pair {

@@ -1,7 +1,8 @@
 //! What two runs printed, side by side.
 
 use super::Agreement;
-use crate::interp::{Name, Pair, PrintfBuffer, Runs, Space};
+use crate::check::{Pair, Runs};
+use crate::interp::{Name, PrintfBuffer, Space};
 use rustc_hash::FxHashMap;
 
 const MAX_RECORDS: usize = 200;

@@ -1,7 +1,8 @@
 //! One invocation's steps, laid over the shader's listing.
 
 use super::numbers::{FloatBits, NumberFormat};
-use crate::interp::{Event, Inputs, MemoryAccess, Pair};
+use crate::check::Pair;
+use crate::interp::{Event, Inputs, MemoryAccess};
 use crate::ir::{InstrId, Shader, Span};
 use crate::playground::Place;
 use crate::semantics::Vector;

@@ -1,6 +1,6 @@
 //! Rewrites the GLSL of OpenGL, WebGL and Shadertoy as that of Vulkan. Each line keeps its number.
 
-use crate::source::Stage;
+use crate::ir::Stage;
 use crate::source::tokens::tokens;
 use rustc_hash::FxHashSet;
 

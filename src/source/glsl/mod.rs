@@ -4,8 +4,8 @@ mod dialect;
 
 use super::compiled::SourceLines;
 use super::tokens::tokens;
-use super::{Message, Stage, directive};
-use crate::ir::Span;
+use super::{Message, directive};
+use crate::ir::{Span, Stage};
 use crate::text::Severity;
 
 /// Compiles Vulkan GLSL under glslang's relaxed rules, with line numbers, and with bindings and locations

@@ -1,7 +1,7 @@
 //! Where NIR has each of SPIR-V's built-in variables.
 
 use super::module::{Result, unsupported};
-use crate::source::Stage;
+use crate::ir::Stage;
 use spirv::BuiltIn;
 
 pub enum Place {

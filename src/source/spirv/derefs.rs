@@ -86,7 +86,7 @@ impl Translator<'_, '_, '_> {
 
     pub fn deref_variable(&mut self, variable: VarId) -> Src {
         match self.globals.modes.get(&variable) {
-            Some(mode) => self.b.deref_variable(variable, mode),
+            Some(mode) => self.b.deref_variable(variable, (*mode).into()),
             None => self.b.deref_local(variable),
         }
     }
@@ -200,7 +200,8 @@ impl Translator<'_, '_, '_> {
 
     pub fn child(&mut self, step: DerefStep, ty: Type, srcs: &[Src]) -> Src {
         let parent = srcs.first().and_then(|parent| self.b.shader[parent.value].deref());
-        let modes = parent.map(|parent| parent.modes.clone()).unwrap_or_default();
+        let modes =
+            parent.map(|parent| parent.modes.clone()).unwrap_or_else(|| Storage::Other.into());
         self.b.deref(Deref { step, modes, ty, settings: Text::default() }, srcs)
     }
 

@@ -191,7 +191,7 @@ impl Translator<'_, '_, '_> {
             name: name.into(),
             op: name.parse().ok(),
             result_type: Some(sized_type(result).into()),
-            roles: roles.iter().map(|&(role, _)| role.into()).collect(),
+            roles: roles.iter().map(|&(role, _)| TexRole::from(role)).collect(),
             settings: settings.into(),
         };
         Ok(self.b.define(Kind::Tex(Arc::new(tex)), &srcs, result.shape()))

@@ -32,8 +32,7 @@ mod variables;
 
 pub use module::{EntryPoint, Error, HEADER_WORDS, Module};
 
-use super::Stage;
-use crate::ir::{Journal, Shader, build_function, validate};
+use crate::ir::{Journal, Shader, Stage, build_function, validate};
 use module::*;
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use translator::{Globals, Translator};

@@ -4,8 +4,8 @@ use super::builtins;
 use super::module::*;
 use super::translator::*;
 use super::types::Ty;
+use crate::ir::Stage;
 use crate::ir::*;
-use crate::source::Stage;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 /// glslang gathers OpenGL's plain uniforms in a block of this name.

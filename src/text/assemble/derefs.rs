@@ -62,15 +62,15 @@ impl Assembler {
     /// Warns of a deref that disagrees with its variable or its parent.
     pub(super) fn check_deref(&mut self, instr: &Instr, line: &Line) {
         let Some(deref) = instr.deref() else { return };
-        if deref.storage() == Storage::Other && self.check_mode(deref.mode_name(), line) {
+        if deref.storage() == Storage::Other && self.check_mode(deref.modes.name(), line) {
             return;
         }
         let Some((mode, ty)) = self.expected(instr, deref) else { return };
-        if mode != deref.mode_name() || !ty.is_like(&deref.ty) {
+        if mode != deref.modes.name() || !ty.is_like(&deref.ty) {
             let source = if instr.srcs.is_empty() { "variable" } else { "parent" };
             self.warn(format!(
                 "this deref says `{} {}`, but its {source} makes it `{mode} {ty}`",
-                deref.mode_name(),
+                deref.modes.name(),
                 deref.ty
             ));
         }
@@ -78,14 +78,14 @@ impl Assembler {
 
     fn expected(&mut self, instr: &Instr, deref: &Deref) -> Option<(String, Type)> {
         if let DerefStep::Var(id) = deref.step {
-            let Variable { mode, ty, spelling, .. } = &self.shader.variables[id];
+            let Variable { storage, ty, spelling, .. } = &self.shader.variables[id];
             // A temporary's declaration has no mode, so there the first deref decides.
             let mut words = spelling.iter().flat_map(|spelling| spelling.before_type.split(' '));
-            let declared = words.find(|&word| Storage::of(*mode) == Some(Storage::named(word)));
+            let declared = words.find(|&word| word.parse() == Ok(*storage));
             let mode = self
                 .deref_modes
                 .entry(id)
-                .or_insert_with(|| declared.unwrap_or(deref.mode_name()).into());
+                .or_insert_with(|| declared.unwrap_or(deref.modes.name()).into());
             return Some((mode.clone(), ty.clone()));
         }
         let parent = self.shader[instr.srcs.first()?.value].deref()?;
@@ -95,6 +95,6 @@ impl Assembler {
             DerefStep::Struct(_) => deref.ty.clone(),
             DerefStep::Var(_) | DerefStep::Cast => return None,
         };
-        Some((parent.mode_name().into(), ty))
+        Some((parent.modes.name().into(), ty))
     }
 }

@@ -16,7 +16,7 @@ use super::paste::{Entry, Line};
 use super::syntax::{self, Annotated, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
 use crate::ir::{
-    Body, DebugInfo, FloatControls, Function, Guess, Indices, Instr, Kind, Mode, Shader, Span,
+    Body, DebugInfo, FloatControls, Function, Guess, Indices, Instr, Kind, Shader, Span, Storage,
     Text, VarId, Variable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -232,7 +232,7 @@ impl Assembler {
         let is_local =
             self.is_in_function && self.function.body.has_braces && !self.function.blocks.is_closed;
         if is_local {
-            variable.mode = Mode::Local;
+            variable.storage = Storage::FunctionTemp;
         }
         let name = variable.name.clone();
         let id = self.shader.variables.alloc(variable);

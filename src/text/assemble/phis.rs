@@ -1,7 +1,8 @@
 //! Connects each operand of a phi to the block that it arrives from.
 
 use super::{Assembler, Severity};
-use crate::ir::{Block, BlockId, Cfg, InstrId, Item, Kind, Label, sort_by_rank};
+use crate::analysis::Structure;
+use crate::ir::{Block, BlockId, InstrId, Item, Kind, Label, sort_by_rank};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -48,13 +49,13 @@ impl Assembler {
         if !phis.iter().any(|(_, names)| names.is_empty() || is_counted && body.is_fragment) {
             return;
         }
-        let cfg = Cfg::of(&self.shader, body);
+        let structure = Structure::of(&self.shader, body);
         let homes = self.block_positions();
         let named = phis.iter().flat_map(|(_, names)| names).chain(labels.keys());
         let first_free = if has_labels { named.max().map_or(0, |last| last + 1) } else { 0 };
 
         for (phi, names) in phis {
-            let Some(sources) = homes.get(phi).map(|&home| &cfg.predecessors[home]) else {
+            let Some(sources) = homes.get(phi).map(|&home| &structure.predecessors[home]) else {
                 continue;
             };
             let (span, count) = (self.shader[*phi].span, self.shader[*phi].srcs.len());
@@ -62,11 +63,11 @@ impl Assembler {
                 && sources.iter().all(|&source| names.contains(&(source as u64)));
             if names.is_empty() && count == sources.len() {
                 let mut label_of = |&source: &usize| {
-                    let label = match self.shader.blocks[cfg.blocks[source]].label {
+                    let label = match self.shader.blocks[structure.blocks[source].id].label {
                         Label::Written(label) => label,
                         _ => first_free + source as u64,
                     };
-                    labels.insert(label, cfg.blocks[source]);
+                    labels.insert(label, structure.blocks[source].id);
                     label
                 };
                 *names = sources.iter().map(&mut label_of).collect();
@@ -78,7 +79,9 @@ impl Assembler {
                 self.report(Severity::Error, span, message);
                 self.function.body.is_fragment = true;
             } else if is_counted && names_all {
-                labels.extend(sources.iter().map(|&source| (source as u64, cfg.blocks[source])));
+                labels.extend(
+                    sources.iter().map(|&source| (source as u64, structure.blocks[source].id)),
+                );
             }
         }
     }

@@ -5,7 +5,7 @@ use super::glossary::op_names;
 use super::respell::{Splice, respell};
 use super::survey::{Line, Name, Survey};
 use super::words::{code_of, words};
-use crate::ir::{IntrinsicOp, Mode};
+use crate::ir::{IntrinsicOp, Storage};
 use crate::text::spelling::slips;
 use crate::text::syntax::{Form, Operation};
 use crate::text::{Cause, Contents, Diagnostic, Locator, Reading, Severity, read_entry};
@@ -166,8 +166,8 @@ impl Document {
         else {
             return None;
         };
-        let first = match deref.mode() {
-            Mode::Local => {
+        let first = match deref.storage() {
+            Storage::FunctionTemp => {
                 function_around(survey, at).find(|line| line.is_code() || line.form == Form::Block)
             }
             _ => first_after_header(survey),

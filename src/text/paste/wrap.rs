@@ -1,7 +1,7 @@
 //! Lines that a mail client or a terminal has broken in two.
 
 use super::{Form, Line};
-use crate::ir::Mode;
+use crate::ir::Storage;
 use crate::text::syntax::{self, Statement};
 
 /// How many more parentheses and braces a line of NIR opens than it closes.
@@ -54,8 +54,8 @@ fn lacks_its_end(form: Form, text: &str) -> bool {
     }
     match syntax::parse(form, text).map(|parsed| parsed.statement) {
         Ok(Statement::Variable(variable)) if variable.location.is_none() => {
-            let is_placed =
-                !matches!(variable.mode, Mode::Local | Mode::Other) || text.contains(" image ");
+            let storage = variable.storage;
+            let is_placed = storage.is_io() || storage.has_blocks() || storage == Storage::Image;
             is_placed || variable.name.is_empty() || text.ends_with('=')
         }
         // An old texture instruction ends in a comma even when it is whole.

@@ -1,7 +1,8 @@
 //! Prints blocks and control flow.
 
 use super::{Frame, LineId, Printer};
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Kind, Label};
+use crate::analysis::Structure;
+use crate::ir::{BlockId, Body, InstrId, Item, Kind, Label};
 
 /// The widths that line up the `=` of a function's instructions.
 #[derive(Default)]
@@ -31,7 +32,7 @@ impl Printer<'_> {
         self.columns = Columns { digits: digits(count), has_divergence, no_result: 0 };
         self.number_blocks(body);
         // A fragment's edges are not all known, so it gets no comments about them.
-        let cfg = (!body.is_fragment).then(|| Cfg::of(shader, body));
+        let structure = (!body.is_fragment).then(|| Structure::of(shader, body));
 
         let mut block = 0;
         for (index, &item) in body.items.iter().enumerate() {
@@ -44,7 +45,12 @@ impl Printer<'_> {
                     if self.block_numbers.get(label).is_none() && self.needs_brace(body, index) {
                         self.line(id, depth, format_args!("}}"));
                     }
-                    self.block_label(label, depth, following, cfg.as_ref().map(|cfg| (cfg, block)));
+                    self.block_label(
+                        label,
+                        depth,
+                        following,
+                        structure.as_ref().map(|structure| (structure, block)),
+                    );
                     block += 1;
                 }
                 Item::Instr(instr) => {
@@ -58,8 +64,8 @@ impl Printer<'_> {
                         self.write(format_args!(" {flags}"));
                     }
                     self.push("\n");
-                    if let Some(cfg) =
-                        cfg.as_ref().filter(|_| !matches!(following, [Item::Instr(_), ..]))
+                    if let Some(structure) =
+                        structure.as_ref().filter(|_| !matches!(following, [Item::Instr(_), ..]))
                     {
                         let last = LineId::Frame(function, Frame::LastSuccessors);
                         self.start_line(
@@ -67,7 +73,7 @@ impl Printer<'_> {
                             depth,
                         );
                         self.pad(self.columns.no_result);
-                        self.edges("// succs:", &cfg.successors[block - 1]);
+                        self.edges("// succs:", &structure.successors[block - 1]);
                         self.push("\n");
                     }
                 }
@@ -87,7 +93,7 @@ impl Printer<'_> {
                 Item::Gap(_) => self.line(id, depth, format_args!("...")),
             }
         }
-        if cfg.is_some() {
+        if structure.is_some() {
             self.line(
                 LineId::Frame(function, Frame::EndBlock),
                 depth,
@@ -139,7 +145,7 @@ impl Printer<'_> {
         id: BlockId,
         depth: usize,
         following: &[Item],
-        place: Option<(&Cfg, usize)>,
+        place: Option<(&Structure, usize)>,
     ) {
         let shader = self.shader;
         let mut contents =
@@ -155,13 +161,13 @@ impl Printer<'_> {
         self.numbered("block b", number);
         self.push(":");
         match (place, following) {
-            (Some((cfg, block)), [Item::Instr(_), ..]) => {
+            (Some((structure, block)), [Item::Instr(_), ..]) => {
                 self.pad(self.columns.no_result.saturating_sub("block b:".len() + digits(number)));
-                self.edges("// preds:", &cfg.predecessors[block]);
+                self.edges("// preds:", &structure.predecessors[block]);
             }
-            (Some((cfg, block)), _) => {
-                self.edges("  // preds:", &cfg.predecessors[block]);
-                self.edges(", succs:", &cfg.successors[block]);
+            (Some((structure, block)), _) => {
+                self.edges("  // preds:", &structure.predecessors[block]);
+                self.edges(", succs:", &structure.successors[block]);
             }
             (None, _) => {}
         }

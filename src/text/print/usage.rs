@@ -121,13 +121,12 @@ pub fn operand_type(shader: &Shader, instr: &Instr, index: usize) -> Option<Base
 }
 
 fn texture_operand_type(tex: &Tex, index: usize) -> BaseType {
+    use crate::ir::TexRole::*;
     let is_fetch = tex.op.is_some_and(TexOp::is_fetch);
-    match &*tex.roles[index] {
-        "coord" if is_fetch || tex.op == Some(TexOp::SamplesIdentical) => BaseType::Int,
-        "lod" if is_fetch || tex.op == Some(TexOp::Txs) => BaseType::Int,
-        "coord" | "lod" | "projector" | "comparator" | "bias" | "min_lod" | "ddx" | "ddy" => {
-            BaseType::Float
-        }
+    match tex.roles[index] {
+        Coord if is_fetch || tex.op == Some(TexOp::SamplesIdentical) => BaseType::Int,
+        Lod if is_fetch || tex.op == Some(TexOp::Txs) => BaseType::Int,
+        Coord | Lod | Projector | Comparator | Bias | MinLod | Ddx | Ddy => BaseType::Float,
         _ => BaseType::Int,
     }
 }

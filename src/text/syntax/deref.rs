@@ -4,7 +4,7 @@ use super::cursor::single_spaced;
 use super::operand::operand;
 use super::types::parse_type;
 use super::{Code, Cursor, Operation, Result};
-use crate::ir::{Deref, DerefStep, Kind};
+use crate::ir::{Deref, DerefStep, Kind, Modes};
 use std::sync::Arc;
 
 pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<()> {
@@ -41,7 +41,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
     let type_start = head.rfind([' ', '\t']).map_or(0, |space| space + 1);
     let ty =
         parse_type(&target[type_start..]).map_err(|message| cursor.error_from(start, message))?;
-    let modes = single_spaced(target[..type_start].trim()).into();
+    let modes = Modes::from(&*single_spaced(target[..type_start].trim()));
 
     let old_settings =
         cursor.untrimmed().trim_start().strip_prefix("/* ").filter(|c| c.starts_with("ptr_stride"));

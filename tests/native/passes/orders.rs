@@ -36,7 +36,7 @@ fn unknown_ops_stay_in_their_order() {
         let mut places = Vec::new();
         for (_, instr) in shader.code() {
             // An ALU op has side effects only if it is unknown.
-            let is_unknown_alu = instr.alu().is_some() && instr.has_side_effects();
+            let is_unknown_alu = instr.alu().is_some() && shader.must_keep(instr);
             if is_unknown_alu || instr.name().contains("_new") {
                 places.push(instr.span);
             }

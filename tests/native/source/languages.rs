@@ -5,7 +5,7 @@ use crate::cli::nirlab;
 use crate::pictures::pixels;
 use crate::running::saved;
 use crate::support::*;
-use nirlab::playground::course::Lesson;
+use nirlab::course::Lesson;
 use nirlab::source::{Language, as_named, compile};
 
 const WEBGL: &str = "precision mediump float;

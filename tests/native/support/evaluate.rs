@@ -1,6 +1,6 @@
 //! Runs the code that a lowering emits.
 
-use nirlab::interp::Pair;
+use nirlab::check::Pair;
 use nirlab::ir::{Kind, Shader};
 use std::rc::Rc;
 

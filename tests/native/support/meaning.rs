@@ -97,7 +97,7 @@ fn meaning_without(shader: &Shader, ignored: &HashSet<Index>) -> Vec<String> {
             if instr.is_phi() {
                 phis.push((events.len(), id));
             }
-            if instr.is_phi() || instr.intrinsic().is_some() || instr.has_side_effects() {
+            if instr.is_phi() || instr.intrinsic().is_some() || shader.must_keep(instr) {
                 events.push(term);
                 term = format!("event{}", events.len());
             }

@@ -3,8 +3,8 @@
 //! It watches its own time and memory. That works alike on every system, and outlasts a killed parent.
 
 use super::ffi;
+use nirlab::ir::Stage;
 use nirlab::limits::{GLSLANG_BYTES, GLSLANG_SECONDS, GLSLANG_STACK_BYTES};
-use nirlab::source::Stage;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};

@@ -4,7 +4,7 @@
 
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 use glslang_sys::*;
-use nirlab::source::Stage;
+use nirlab::ir::Stage;
 use std::ffi::{CStr, CString, c_char};
 use std::{mem, ptr};
 

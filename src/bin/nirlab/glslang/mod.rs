@@ -6,8 +6,8 @@ mod ffi;
 
 pub use child::serve_if_child;
 
+use nirlab::ir::Stage;
 use nirlab::limits::Exceeded;
-use nirlab::source::Stage;
 use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};

@@ -2,7 +2,7 @@
 
 use super::{Helper, MESA, Writer, cpp};
 use crate::check::Subject;
-use crate::ir::{Access, DerefStep, IO_TOTALS, IntrinsicOp, Shader, Shape, Storage};
+use crate::ir::{Access, DerefStep, IO_TOTALS, IntrinsicOp, Shader, Shape, Stage, Storage};
 use crate::passes::{Step, Value};
 
 /// These take only the shader, and have the same name in Mesa after a `nir_`.
@@ -221,7 +221,7 @@ impl Writer<'_> {
             blocks.filter_map(|block| state[block.value].constant())
         });
         let mut count = indices.map(|index| index.saturating_add(1)).max().unwrap_or(0);
-        for &id in shader.globals.iter().filter(|&&id| shader.variables[id].storage() == storage) {
+        for &id in shader.globals.iter().filter(|&&id| shader.variables[id].storage == storage) {
             let (name, buffer) = (self.variable(id, "b->impl"), &shader.variables[id]);
             let first = match (stated, &buffer.location) {
                 (Some(_), Some(location)) => location.driver_location,
@@ -270,7 +270,8 @@ impl Writer<'_> {
             } else if let Some(format) = address_format(storage, shape) {
                 if storage == Storage::Shared {
                     self.run("lower_vars_to_explicit_types, nir_var_mem_shared, glsl_get_natural_size_align_bytes");
-                } else if storage == Storage::Global && shader.header.stage() == Some("KERNEL") {
+                } else if storage == Storage::Global && shader.header.stage() == Some(Stage::Kernel)
+                {
                     self.run("lower_vars_to_explicit_types, nir_var_mem_global, glsl_get_cl_type_size_align");
                 }
                 self.run(&format!(

@@ -1,10 +1,7 @@
 //! The fields of the header, as assignments to the shader.
 
 use super::Writer;
-use crate::ir::FloatControls;
-
-const STAGES: &str = "VERTEX TESS_CTRL TESS_EVAL GEOMETRY FRAGMENT COMPUTE KERNEL TASK MESH \
-    RAYGEN ANY_HIT CLOSEST_HIT MISS INTERSECTION CALLABLE";
+use crate::ir::{FloatControls, Stage};
 
 /// The numbers and flags that go by their own name, under the part of the shader that has them.
 const PLAIN_FIELDS: [(&str, &str); 7] = [
@@ -32,11 +29,11 @@ fn lists(words: &str, word: &str) -> bool {
 
 impl<'a> Writer<'a> {
     /// Gives the stage.
-    pub(super) fn header(&mut self) -> &'a str {
+    pub(super) fn header(&mut self) -> Stage {
         let header = &self.shader.header;
-        let stage = header.stage().filter(|stage| lists(STAGES, stage)).unwrap_or_else(|| {
+        let stage = header.stage().filter(|&stage| stage != Stage::Unknown).unwrap_or_else(|| {
             self.note("the dump names no stage that Mesa has, so the test builds a compute shader");
-            "COMPUTE"
+            Stage::Compute
         });
         let mut left_out = Vec::new();
         for (key, value) in &header.fields {
@@ -45,7 +42,7 @@ impl<'a> Writer<'a> {
                 left_out.push(format!("{key:.60}"));
             }
         }
-        if stage == "KERNEL" && header.nonzero("ptr_size").is_none() {
+        if stage == Stage::Kernel && header.nonzero("ptr_size").is_none() {
             self.set("info.cs.ptr_size", self.pointer_bits());
         }
         if !left_out.is_empty() {
@@ -60,7 +57,7 @@ impl<'a> Writer<'a> {
         let header = &self.shader.header;
         let stated = header.nonzero("ptr_size").and_then(|bits| bits.try_into().ok());
         let shown = || self.shader.code().find_map(|(_, it)| it.deref().map(|_| it.shape().bits));
-        if header.stage() == Some("KERNEL") { stated.or_else(shown).unwrap_or(64) } else { 32 }
+        if header.stage() == Some(Stage::Kernel) { stated.or_else(shown).unwrap_or(64) } else { 32 }
     }
 
     fn set(&mut self, field: &str, value: impl std::fmt::Display) {

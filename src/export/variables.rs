@@ -37,7 +37,7 @@ impl Writer<'_> {
                     self.printf_structs.extend(variable.map(|variable| (variable, decl)));
                 }
                 Err(cause) => {
-                    let error = self.gap("a `printf`", &cause);
+                    let error = self.gap("a `printf`", &cause.to_string());
                     self.declarations.add(error);
                 }
             }
@@ -74,7 +74,7 @@ impl Writer<'_> {
         settings.extend(location(variable)?);
         let ty = match self.printf_structs.get(&id).cloned() {
             Some(arguments) => self.printf_type(&arguments)?,
-            None => self.type_in(variable.storage(), &variable.ty)?,
+            None => self.type_in(variable.storage, &variable.ty)?,
         };
         let initializer = self.initializer(variable, name)?;
         if !variable.is_declared() {
@@ -82,7 +82,7 @@ impl Writer<'_> {
         }
 
         let title = cpp::string(&variable.name);
-        let call = match variable.storage() {
+        let call = match variable.storage {
             Storage::FunctionTemp => {
                 format!("nir_local_variable_create({function}, {ty}, {title})")
             }
@@ -103,7 +103,9 @@ impl Writer<'_> {
 
     fn initializer(&mut self, variable: &Variable, name: &str) -> Result<Option<String>, String> {
         let Some(initializer) = &variable.initializer else { return Ok(None) };
-        let scalars = initializer.scalars(&self.layout, Packing::Std430, &variable.ty)?;
+        let scalars = initializer
+            .scalars(&self.layout, Packing::Std430, &variable.ty)
+            .map_err(|error| error.to_string())?;
         let values: Option<Vec<_>> = scalars.iter().map(|scalar| scalar.value).collect();
         let values = cpp::hex_list(values.ok_or("the dump leaves out a part of its initializer")?);
         if initializer.is_rounded() {
@@ -118,7 +120,7 @@ impl Writer<'_> {
 /// The mode, and what else stands before the type.
 fn qualifiers(variable: &Variable) -> Result<(&'static str, Vec<Setting>), String> {
     let words = variable.spelling.as_ref().map_or("", |spelling| &spelling.before_type);
-    let is_varying = matches!(variable.storage(), Storage::ShaderIn | Storage::ShaderOut);
+    let is_varying = matches!(variable.storage, Storage::ShaderIn | Storage::ShaderOut);
     let (mut mode, mut access, mut settings) = (None, Vec::new(), Vec::new());
     for word in words.split_whitespace().filter(|&word| word != "none") {
         if let Some(flag) = FLAGS.split(' ').find(|&flag| flag == word) {
@@ -144,15 +146,15 @@ fn qualifiers(variable: &Variable) -> Result<(&'static str, Vec<Setting>), Strin
         settings.push(("access", access.join(" | ")));
     }
     let implied = || {
-        let is_meant = |(word, _): &&(&str, &str)| Storage::named(word) == variable.storage();
+        let is_meant = |(word, _): &&(&str, &str)| Storage::named(word) == variable.storage;
         let known = names::MODES.iter().find(is_meant).map(|&(_, constant)| constant);
-        known.filter(|_| variable.storage() != Storage::Other)
+        known.filter(|_| variable.storage != Storage::Other)
     };
     Ok((mode.or_else(implied).ok_or("the dump does not give a mode that Mesa has")?, settings))
 }
 
 fn location(variable: &Variable) -> Result<Vec<Setting>, String> {
-    if variable.storage() == Storage::System {
+    if variable.storage == Storage::System {
         return Ok(vec![("location", system_value(variable)?)]);
     }
     let Some(location) = &variable.location else { return Ok(Vec::new()) };

@@ -4,7 +4,8 @@
 //! empty one: a block more, where all back edges meet.
 
 use super::{Helper, Writer};
-use crate::ir::{BlockId, Body, Cfg, InstrId, Item, Jump, Kind, Shader, Shape, Src};
+use crate::analysis::Structure;
+use crate::ir::{BlockId, Body, InstrId, Item, Jump, Kind, Shader, Shape, Src};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -59,8 +60,9 @@ impl Writer<'_> {
                 "a loop with a `continue` gets an empty continue construct, as Mesa requires",
             );
         }
-        let (shader, cfg) = (self.shader, Cfg::of(self.shader, body));
-        let positions: FxHashMap<BlockId, usize> = cfg.blocks.iter().copied().zip(0..).collect();
+        let (shader, structure) = (self.shader, Structure::of(self.shader, body));
+        let positions: FxHashMap<BlockId, usize> =
+            structure.blocks.iter().map(|block| block.id).zip(0..).collect();
         let phis = body.nodes_in_blocks().filter_map(|(block, id)| match &shader[id].kind {
             Kind::Phi(predecessors) => Some((*positions.get(&block)?, id, predecessors)),
             _ => None,
@@ -73,7 +75,7 @@ impl Writer<'_> {
             let mut srcs: Vec<_> =
                 predecessors.iter().map(position).zip(shader[id].srcs.iter().copied()).collect();
             srcs.sort_by_key(|&(from, _)| from);
-            if srcs.iter().map(|(from, _)| from).eq(&cfg.predecessors[block]) {
+            if srcs.iter().map(|(from, _)| from).eq(&structure.predecessors[block]) {
                 self.place_phi(id, block, &srcs, loops);
             } else {
                 let cause = "the dump does not show the control flow that leads to it";

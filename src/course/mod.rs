@@ -18,9 +18,9 @@ pub use mistake::Mistake;
 pub use prediction::Prediction;
 pub use scene::Scene;
 
-use super::{Problem, Session};
 use crate::ir::Shader;
 use crate::passes::Pipeline;
+use crate::playground::{Problem, Session};
 use crate::source::Compiled;
 use std::rc::Rc;
 

@@ -2,8 +2,8 @@
 
 use super::exercise::PRINTF_COUNTER;
 use super::{Editable, Exercise, have_same_words, inputs, pipeline};
-use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Verdict};
-use crate::interp::{Inputs, Pair};
+use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Pair, Verdict};
+use crate::interp::Inputs;
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use crate::playground::{Sides, StepSetting, Work};

@@ -83,7 +83,7 @@ impl Writer<'_> {
 
     fn cast(&mut self, id: InstrId, deref: &Deref) -> Cpp {
         let parent = self.operands(id).pop().ok_or("the dump does not show what it casts")?;
-        let modes = names::flags("nir_variable_mode", names::MODES, deref.mode_name())?;
+        let modes = names::flags("nir_variable_mode", names::MODES, deref.modes.name())?;
         let ty = self.type_in(deref.storage(), &deref.ty)?;
         let setting = |name: &str| {
             let (_, rest) = deref.settings.split_once(name)?;

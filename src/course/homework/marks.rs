@@ -1,9 +1,9 @@
 //! Grades a hand-in, with the grader that the student had.
 
 use super::{Attempt, HandIn, Homework, StepAnswer, is_task};
+use crate::course::{Exercise, LessonStep, Prediction, compile};
 use crate::passes::Pipeline;
 use crate::playground::Work;
-use crate::playground::course::{Exercise, LessonStep, Prediction, compile};
 use crate::source::Compiled;
 
 /// Compiles source, and gives nothing for NIR. It fails only if the compiler cannot be run.

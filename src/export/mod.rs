@@ -17,7 +17,7 @@ mod values;
 mod variables;
 
 use crate::check::Subject;
-use crate::ir::{InstrId, IntrinsicOp, Layout, Packing, Shader, StructDecl, Text, VarId};
+use crate::ir::{InstrId, IntrinsicOp, Layout, Packing, Shader, Stage, StructDecl, Text, VarId};
 use cpp::Lines;
 use helpers::Helper;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -128,7 +128,8 @@ impl<'a> Writer<'a> {
         helper.into()
     }
 
-    fn finish(self, stage: &str) -> MesaTest {
+    fn finish(self, stage: Stage) -> MesaTest {
+        let stage = stage.in_mesa();
         let Self { declarations, code, helpers, gaps, notes, .. } = self;
         let mut about = vec![format!(
             "Exported by nirlab {} for {MESA}. Put it in src/compiler/nir/tests, and add it to \
@@ -150,7 +151,7 @@ namespace {{
 class nir_reproducer_test : public nir_test {{
 protected:
    nir_reproducer_test()
-      : nir_test::nir_test("nir_reproducer_test", MESA_SHADER_{stage})
+      : nir_test::nir_test("nir_reproducer_test", {stage})
    {{
    }}
 {helpers}}};

@@ -3,7 +3,7 @@
 
 use super::types::Handle;
 use super::{MESA, Writer, indices, names};
-use crate::ir::{Indices, InstrId, Shape, Src, Tex, TexOp};
+use crate::ir::{Indices, InstrId, Shape, Src, Tex, TexOp, TexRole};
 
 const ROLES: &str = "coord projector comparator offset bias lod min_lod ms_index ms_mcs_intel ddx ddy \
     texture_deref sampler_deref texture_offset sampler_offset texture_handle sampler_handle \
@@ -38,8 +38,8 @@ impl Writer<'_> {
             fields.extend(setting_fields(setting).ok_or_else(|| names::unknown(setting))?);
         }
         for (position, (role, operand)) in tex.roles.iter().zip(self.operands(id)).enumerate() {
-            if !ROLES.split(' ').any(|own| own == &**role) {
-                return Err(names::unknown(role));
+            if !ROLES.split(' ').any(|own| own == role.to_string()) {
+                return Err(names::unknown(&role.to_string()));
             }
             fields.push(format!(
                 "src[{position}] = nir_tex_src_for_ssa(nir_tex_src_{role}, {operand})"
@@ -65,16 +65,16 @@ impl Writer<'_> {
         stated: Option<&str>,
     ) -> Result<Vec<String>, String> {
         let (shader, result) = (self.shader, self.shader[id].shape().components);
-        let operand = |role: &str| -> Option<Src> {
-            shader[id].srcs.get(tex.roles.iter().position(|own| &**own == role)?).copied()
+        let operand = |role: TexRole| -> Option<Src> {
+            shader[id].srcs.get(tex.roles.iter().position(|own| *own == role)?).copied()
         };
-        let handle = operand("texture_deref")
+        let handle = operand(TexRole::TextureDeref)
             .and_then(|src| Handle::named(&shader[src.value].deref()?.ty.name));
         let dimension = stated.or(handle.as_ref().map(|handle| handle.dimension));
         let dimension = dimension.ok_or_else(|| {
             format!("{MESA} needs its texture's dimension, which the dump does not give")
         })?;
-        let coordinates = operand("coord").map(|src| shader.shape_of(src).components);
+        let coordinates = operand(TexRole::Coord).map(|src| shader.shape_of(src).components);
         let axes = match dimension {
             "1D" | "Buf" => 1,
             "3D" => 3,
@@ -86,7 +86,7 @@ impl Writer<'_> {
             (_, Some(TexOp::Txs)) => result > axes,
             _ => coordinates.is_some_and(|count| count > axes),
         };
-        let is_shadow = operand("comparator").is_some();
+        let is_shadow = operand(TexRole::Comparator).is_some();
         if handle.is_none() {
             self.note("whether a texture is an array is inferred from its number of coordinates");
         }

@@ -3,7 +3,7 @@
 use super::{BlockId, Body, InstrId, Item, Jump, Kind, Shader};
 
 /// Blocks go by their position in program order. One more position stands for the end block.
-pub struct Cfg {
+pub struct FlowGraph {
     pub blocks: Vec<BlockId>,
     /// An `if`'s first arm comes first.
     pub successors: Edges,
@@ -39,7 +39,7 @@ struct Loop {
     continues: Vec<usize>,
 }
 
-impl Cfg {
+impl FlowGraph {
     pub fn of(shader: &Shader, body: &Body) -> Self {
         let mut walk = Walk::default();
         let mut last_instr = None;

@@ -1,0 +1,33 @@
+//! What can be wrong with a pass's name or options.
+
+use super::{Group, PRESETS, Pass};
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepError {
+    #[error("there is no pass `{0:.60}`; the passes are {passes}, and the presets {presets}", passes = passes(), presets = presets())]
+    NoSuchPass(String),
+    #[error("{} has no option `{option:.60}`; {}", pass.name, options_of(pass))]
+    NoSuchOption { pass: &'static Pass, option: String },
+    #[error("{option} must be {expected}, but has no value")]
+    NoValue { option: &'static str, expected: String },
+    #[error("{option} must be {expected}, not `{found:.40}`")]
+    WrongValue { option: &'static str, expected: String, found: String },
+    #[error("line {line} of the rules: {mistake}")]
+    Rules { line: u32, mistake: String },
+}
+
+fn passes() -> String {
+    Vec::from_iter(Group::ALL.into_iter().flat_map(Group::passes).map(|pass| pass.name)).join(", ")
+}
+
+fn presets() -> String {
+    Vec::from_iter(PRESETS.iter().map(|preset| preset.name)).join(", ")
+}
+
+fn options_of(pass: &Pass) -> String {
+    match &Vec::from_iter(pass.options.iter().map(|option| option.name))[..] {
+        [] => "it has none".into(),
+        names => format!("its options are {}", names.join(", ")),
+    }
+}

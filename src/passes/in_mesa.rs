@@ -1,0 +1,1 @@
+//! The calls of Mesa's that do the work of each pass.
