@@ -1,14 +1,12 @@
 //! Cuts a lesson's Markdown at its headings, and picks out the blocks and sections that mean something.
 
-use super::{Mistake, nearest};
+use super::{Flaw, Mistake, SECTIONS, nearest};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 use std::collections::BTreeMap;
 
 const BLOCKS: [&str; 4] = ["shader", "show", "change", "exercise"];
-const SECTIONS: [&str; 4] = ["### Predict", "### Try", "### Hint", "### Afterwards"];
 /// The key of the prose right under a heading.
 pub const PROSE: &str = "";
-const NO_TITLE: &str = "a lesson starts with `# Its title`";
 
 /// All that stands under one `#` or `##` heading.
 #[derive(Clone)]
@@ -23,59 +21,51 @@ pub struct Chapter<'a> {
 
 /// The first is the lesson's opening, and the others are its steps.
 pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, Mistake> {
-    let mut line = 1;
-    cut(markdown, &mut line).map_err(|message| Mistake { line, message })
-}
-
-/// `line` follows the reading, and so stops at a mistake.
-fn cut<'a>(markdown: &'a str, line: &mut usize) -> Result<Vec<Chapter<'a>>, String> {
     let breaks: Vec<_> = markdown.match_indices('\n').map(|(at, _)| at).collect();
     let mut chapters: Vec<Chapter> = Vec::new();
     let (mut section, mut prose_start) = (PROSE, 0);
     for (event, range) in Parser::new(markdown).into_offset_iter() {
+        let Event::Start(tag) = event else { continue };
         let source = markdown[range.clone()].trim_end();
         let prose = markdown.get(prose_start..range.start).unwrap_or_default();
-        let Event::Start(tag) = event else { continue };
-        *line = 1 + breaks.partition_point(|&at| at < range.start);
+        let line = 1 + breaks.partition_point(|&at| at < range.start);
+        let here = |flaw| Mistake::new(line, flaw);
         match (tag, chapters.last_mut()) {
             (Tag::Heading { .. }, _) if !source.starts_with('#') => {
                 let first = source.lines().next().unwrap_or(source);
-                return Err(format!(
-                    "the line below “{first}” makes it a heading; write one with `#`"
-                ));
+                return Err(here(Flaw::UnderlinedHeading(first.into())));
             }
             (Tag::Heading { level: HeadingLevel::H1, .. }, None) => {
-                chapters.push(Chapter::new(source, *line)?)
+                chapters.push(Chapter::new(source, line)?)
             }
-            (_, None) => return Err(NO_TITLE.into()),
+            (_, None) => return Err(here(Flaw::NoTitle)),
             (Tag::Heading { level: HeadingLevel::H1, .. }, Some(_)) => {
-                return Err(format!("`{source}` is a second title; a step starts with `##`"));
+                return Err(here(Flaw::SecondTitle(source.into())));
             }
             (Tag::Heading { level: HeadingLevel::H2, .. }, Some(chapter)) => {
                 chapter.append(section, prose);
-                chapters.push(Chapter::new(source, *line)?);
+                chapters.push(Chapter::new(source, line)?);
                 section = PROSE;
             }
             (Tag::Heading { level: HeadingLevel::H3, .. }, Some(chapter)) => {
                 chapter.append(section, prose);
-                section = SECTIONS
-                    .into_iter()
-                    .find(|&known| known == source)
-                    .ok_or_else(|| format!("`{source}` is none of `{}`", SECTIONS.join("`, `")))?;
-                chapter.start(section, "", *line)?;
+                let known = SECTIONS.into_iter().find(|&known| known == source);
+                section = known.ok_or_else(|| here(Flaw::UnknownSection(source.into())))?;
+                chapter.start(section, "", line)?;
             }
             (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(chapter)) => {
-                let content = fence_content(source).ok_or("a fenced block is never closed")?;
+                let content = fence_content(source).ok_or_else(|| here(Flaw::OpenFence))?;
                 // Any other fenced block is part of the prose.
-                let Some(block) = block_named(&language)? else { continue };
+                let Some(block) = block_named(&language).map_err(here)? else { continue };
                 chapter.append(section, prose);
-                chapter.start(block, content, *line)?;
+                chapter.start(block, content, line)?;
             }
             _ => continue,
         }
         prose_start = range.end;
     }
-    chapters.last_mut().ok_or(NO_TITLE)?.append(section, &markdown[prose_start..]);
+    let last = chapters.last_mut().ok_or_else(|| Mistake::new(1, Flaw::NoTitle))?;
+    last.append(section, &markdown[prose_start..]);
     Ok(chapters)
 }
 
@@ -86,28 +76,26 @@ fn fence_content(source: &str) -> Option<&str> {
 }
 
 /// A name that is nearly right would turn an exercise into prose, so it is a mistake.
-fn block_named(language: &str) -> Result<Option<&'static str>, String> {
+fn block_named(language: &str) -> Result<Option<&'static str>, Flaw> {
     let word = language.split_whitespace().next().unwrap_or_default().to_lowercase();
     match nearest(&word, BLOCKS) {
-        Some(block) if block != language => {
-            Err(format!("`{language}` is no kind of block; did you mean `{block}`?"))
-        }
+        Some(block) if block != language => Err(Flaw::MisspeltBlock(language.into(), block)),
         block => Ok(block),
     }
 }
 
 impl<'a> Chapter<'a> {
-    fn new(heading: &'a str, line: usize) -> Result<Self, String> {
+    fn new(heading: &'a str, line: usize) -> Result<Self, Mistake> {
         match heading.trim_start_matches('#').trim() {
-            "" => Err(format!("a `{heading}` heading has no title")),
+            "" => Err(Mistake::new(line, Flaw::EmptyHeading(heading.into()))),
             title => Ok(Self { title, line, parts: BTreeMap::new(), lines: BTreeMap::new() }),
         }
     }
 
-    fn start(&mut self, part: &'static str, text: &str, line: usize) -> Result<(), String> {
+    fn start(&mut self, part: &'static str, text: &str, line: usize) -> Result<(), Mistake> {
         self.lines.insert(part, line);
         match self.parts.insert(part, text.into()) {
-            Some(_) => Err(format!("in “{}”, `{part}` comes twice", self.title)),
+            Some(_) => Err(Mistake::new(line, Flaw::Twice(part.into())).within(self.title)),
             None => Ok(()),
         }
     }
@@ -121,14 +109,14 @@ impl<'a> Chapter<'a> {
     }
 
     /// Fails if a part has not been taken, since no student would ever see it.
-    pub fn finish(self) -> Result<(), String> {
+    pub fn finish(self) -> Result<(), Flaw> {
         let Some(&part) = self.parts.keys().next() else { return Ok(()) };
-        let needed = match part {
+        let home = match part {
             "change" | "### Try" => "a step with `### Predict`",
             "### Hint" => "a step with an `exercise` block",
             "### Afterwards" => "a step with a prediction or an exercise",
             _ => "a step",
         };
-        Err(format!("`{part}` belongs in {needed}"))
+        Err(Flaw::Misplaced { part, home })
     }
 }

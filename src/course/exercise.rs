@@ -1,7 +1,7 @@
 //! What an exercise asks for.
 
 use super::quota::Quota;
-use super::{compile, inputs, pipeline, settings};
+use super::{Flaw, LogEnd, lowered, settings};
 use crate::check::Subject;
 use crate::interp::{Inputs, Name};
 use crate::passes::Pipeline;
@@ -23,7 +23,7 @@ pub struct Exercise {
     pub(super) promise: Pipeline,
     #[serde(skip)]
     pub(super) quotas: Vec<Quota>,
-    /// Inputs that tell a likely mistake, which a search might miss.
+    /// Inputs that show a likely mistake, which a search might miss.
     #[serde(skip)]
     pub(super) probes: Vec<Inputs>,
     /// The one part of the inputs that may change, such as `ubo 1`.
@@ -49,36 +49,39 @@ pub enum Editable {
 pub(super) const PRINTF_COUNTER: &str = "printf counter";
 
 impl Exercise {
-    pub(super) fn read(block: &str, start: &Work) -> Result<Self, String> {
+    pub(super) fn read(block: &str, start: &Work) -> Result<Self, Flaw> {
         let mut exercise = Self { start: start.clone(), ..Self::default() };
         let mut keys = Vec::new();
         for setting in settings(block) {
             let (key, value) = setting?;
             match (key, value) {
                 ("edit" | "like" | "promise" | "free", _) if keys.contains(&key) => {
-                    return Err(format!("`{key}` comes twice"));
+                    return Err(Flaw::Twice(key.into()));
                 }
                 ("edit", "shader") => exercise.edit = Editable::Shader,
                 ("edit", "passes") => exercise.edit = Editable::Passes,
                 ("edit", "inputs") => exercise.edit = Editable::Inputs,
-                ("like", passes) => exercise.like = pipeline(passes)?,
-                ("promise", passes) => exercise.promise = pipeline(passes)?,
+                ("like", passes) => exercise.like = passes.parse()?,
+                ("promise", passes) => exercise.promise = passes.parse()?,
                 ("at most", text) => exercise.quotas.push(Quota::read(text, |most| 0..=most)?),
                 ("at least", text) => {
                     exercise.quotas.push(Quota::read(text, |least| least..=usize::MAX)?)
                 }
-                ("probe", json) => exercise.probes.push(inputs(json)?),
+                ("probe", json) => exercise.probes.push(json.parse()?),
                 ("free", part) => exercise.free = part.into(),
-                _ => return Err(format!("`{key}: {value}` is no setting of an exercise")),
+                _ => {
+                    let (key, value) = (key.into(), value.into());
+                    return Err(Flaw::UnknownSetting { key, value, owner: "an exercise" });
+                }
             }
             keys.push(key);
         }
         let edits_inputs = exercise.edit == Editable::Inputs;
-        if let Some(key) =
+        // `free` is the only setting that goes with `edit: inputs`, and it goes with nothing else.
+        if let Some(&key) =
             keys.iter().find(|&&key| key != "edit" && (key == "free") != edits_inputs)
         {
-            let when = if edits_inputs { "with" } else { "without" };
-            return Err(format!("`{key}` has no effect {when} `edit: inputs`"));
+            return Err(Flaw::IdleSetting { key: key.into(), edits_inputs });
         }
         exercise.ensure_task()?;
         Ok(exercise)
@@ -89,32 +92,26 @@ impl Exercise {
     }
 
     /// Fails if there is nothing that the student could do, or nothing left to do.
-    fn ensure_task(&self) -> Result<(), String> {
+    fn ensure_task(&self) -> Result<(), Flaw> {
         let passes = StepSetting::pipeline(&self.start.steps)?;
-        let complaint = match self.edit {
-            Editable::Inputs if self.free.is_empty() => "`edit: inputs` needs a `free` line".into(),
-            Editable::Inputs if passes.0.is_empty() => {
-                "`edit: inputs` needs a pass that is on".into()
+        match self.edit {
+            Editable::Inputs if self.free.is_empty() => Err(Flaw::NothingFree),
+            Editable::Inputs if passes.0.is_empty() => Err(Flaw::NoPassOn),
+            // No compiler is at hand while a lesson is read.
+            Editable::Inputs if Language::of(&self.start.input).is_some() => Ok(()),
+            Editable::Inputs if !self.uses_free_part(passes)? => {
+                Err(Flaw::UnusedFree(self.free.clone()))
             }
-            Editable::Inputs if Language::of(&self.start.input).is_some() => return Ok(()),
-            Editable::Inputs if !self.uses_free_part(&passes)? => {
-                format!("`free: {}` names no input that the shader uses", self.free)
-            }
-            Editable::Passes if self.start.steps.is_empty() => {
-                "`edit: passes` needs a `passes` line in the `show` block".into()
-            }
-            _ if self.grade(&self.start).is_solved => {
-                "the exercise is solved before the student has done anything".into()
-            }
-            _ => return Ok(()),
-        };
-        Err(complaint)
+            Editable::Passes if self.start.steps.is_empty() => Err(Flaw::NoPasses),
+            _ if self.grade(&self.start).is_solved => Err(Flaw::AlreadySolved),
+            _ => Ok(()),
+        }
     }
 
-    fn uses_free_part(&self, passes: &Pipeline) -> Result<bool, String> {
-        let shader = compile(&self.start.input, None, &Pipeline::default())?;
-        let pair = Subject::of_passes(shader, passes.clone()).pair();
-        let (inputs, outcome) = pair.run_after(inputs(&self.start.run_inputs)?);
+    fn uses_free_part(&self, passes: Pipeline) -> Result<bool, Flaw> {
+        let shader = lowered(&self.start.input, None, &Pipeline::default(), LogEnd::Last)?;
+        let pair = Subject::of_passes(shader, passes).pair();
+        let (inputs, outcome) = pair.run_after(self.start.run_inputs.parse()?);
         Ok(match &*self.free {
             PRINTF_COUNTER => pair.printed_after(&outcome).is_some(),
             _ => inputs.data.keys().any(|name| self.is_free(name)),

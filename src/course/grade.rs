@@ -1,11 +1,11 @@
 //! Grades an attempt at an exercise by running it.
 
 use super::exercise::PRINTF_COUNTER;
-use super::{Editable, Exercise, have_same_words, inputs, pipeline};
+use super::{Editable, Exercise, LogEnd, ShaderError, have_same_words, lowered};
 use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Pair, Verdict};
-use crate::interp::Inputs;
+use crate::interp::{Inputs, InputsError};
 use crate::ir::Shader;
-use crate::passes::Pipeline;
+use crate::passes::{Chore, Pipeline, StepError};
 use crate::playground::{Sides, StepSetting, Work};
 use crate::reproducer::{Tab, View, pair_file};
 use crate::text::print;
@@ -25,21 +25,48 @@ pub struct Grade {
     pub counterexample: Option<Box<Work>>,
 }
 
-impl From<String> for Grade {
-    fn from(message: String) -> Self {
+impl Grade {
+    fn wrong(message: String) -> Self {
         Self { is_solved: false, is_undecided: false, message, counterexample: None }
+    }
+}
+
+impl From<ShaderError> for Grade {
+    fn from(error: ShaderError) -> Self {
+        Self::wrong(format!("The shader has an error: {error}."))
+    }
+}
+
+impl From<StepError> for Grade {
+    fn from(error: StepError) -> Self {
+        Self::wrong(format!("A pass has an error: {error}."))
+    }
+}
+
+impl From<InputsError> for Grade {
+    fn from(error: InputsError) -> Self {
+        Self::wrong(format!("The inputs cannot be read: {error}."))
     }
 }
 
 impl Exercise {
     pub fn grade(&self, attempt: &Work) -> Grade {
-        let outcome = self.keep_to_the_task(attempt).and_then(|()| match self.edit {
+        match self.praise(attempt) {
+            Ok(praise) => Grade { is_solved: true, ..Grade::wrong(praise) },
+            Err(grade) => grade,
+        }
+    }
+
+    /// What to say of a solution. Any other attempt fails with its grade.
+    fn praise(&self, attempt: &Work) -> Result<String, Grade> {
+        self.keep_to_the_task(attempt)?;
+        match self.edit {
             Editable::Shader => self.keeps_meaning(&attempt.input, &Pipeline::default()),
-            Editable::Passes => self.keeps_meaning(&attempt.input, &passes_of(attempt)?),
+            Editable::Passes => {
+                self.keeps_meaning(&attempt.input, &StepSetting::pipeline(&attempt.steps)?)
+            }
             Editable::Inputs => self.breaks_promise(attempt),
-        });
-        outcome
-            .map_or_else(|failure| failure, |message| Grade { is_solved: true, ..message.into() })
+        }
     }
 
     fn keep_to_the_task(&self, attempt: &Work) -> Result<(), Grade> {
@@ -60,19 +87,19 @@ impl Exercise {
             }
             _ => return Ok(()),
         };
-        Err(format!("{complaint}. Reset brings that back.").into())
+        Err(Grade::wrong(format!("{complaint}. Reset brings that back.")))
     }
 
     fn keeps_meaning(&self, input: &str, passes: &Pipeline) -> Result<String, Grade> {
-        let result = self.compile(input, passes)?;
+        let result = self.lowered(input, passes, LogEnd::Last)?;
         let mut live = Shader::clone(&result);
-        pipeline("opt_dce")?.run(&mut live);
+        Chore::RemoveDeadCode.run(&mut live);
         if let Some(complaint) =
             self.quotas.iter().find_map(|quota| quota.complaint(&result, &live))
         {
-            return Err(complaint.into());
+            return Err(Grade::wrong(complaint));
         }
-        let model = self.compile_state(&self.start.input, &self.like, 0)?;
+        let model = self.lowered(&self.start.input, &self.like, LogEnd::First)?;
         let (mut total, mut is_proved) = (0, false);
         for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
             let check = Check { inputs, ..Check::default() };
@@ -83,7 +110,7 @@ impl Exercise {
                 }
                 Verdict::CannotTell(reason) => {
                     let message = format!("The checker cannot judge this: {reason}.");
-                    return Err(Grade { is_undecided: true, ..message.into() });
+                    return Err(Grade { is_undecided: true, ..Grade::wrong(message) });
                 }
                 Verdict::Differs(found) => return Err(self.refute(*found, &model, &result)),
             }
@@ -100,8 +127,8 @@ impl Exercise {
             }
             _ => "",
         };
-        // The model may be the solution. The shader that the student started from mostly does as well.
-        let start = self.compile(&self.start.input, &Pipeline::default()).ok();
+        // Showing the model could give the solution away, so the starting shader stands in where it can.
+        let start = self.lowered(&self.start.input, &Pipeline::default(), LogEnd::Last).ok();
         let reference = start.filter(|start| acts_like(start, model, &inputs));
         let [reference, yours] =
             [reference.as_ref().unwrap_or(model), result].map(|shader| print(shader).text);
@@ -113,58 +140,48 @@ impl Exercise {
             ..Work::default()
         };
         let message = format!("It goes wrong on some inputs: {message}.{key}");
-        Grade { counterexample: Some(Box::new(run)), ..message.into() }
+        Grade { counterexample: Some(Box::new(run)), ..Grade::wrong(message) }
     }
 
     fn breaks_promise(&self, attempt: &Work) -> Result<String, Grade> {
-        let given = inputs(&attempt.run_inputs)
-            .map_err(|error| format!("The inputs cannot be read: {error}."))?;
-        let passes = passes_of(&self.start)?;
-        let before = self.compile(&self.start.input, &Pipeline::default())?;
-        let pair =
-            Pair::new(&before, &self.compile(&self.start.input, &passes)?, &passes.promises());
+        let (given, passes) =
+            (attempt.run_inputs.parse()?, StepSetting::pipeline(&self.start.steps)?);
+        let before = self.lowered(&self.start.input, &Pipeline::default(), LogEnd::Last)?;
+        let after = self.lowered(&self.start.input, &passes, LogEnd::Last)?;
+        let pair = Pair::new(&before, &after, &passes.promises());
         // The Run panel fills in what inputs lack, so they are compared once filled in.
         let runs = pair.run(given, 0);
-        let start = pair.run(inputs(&self.start.run_inputs)?, 0).inputs;
+        let start = pair.run(self.start.run_inputs.parse()?, 0).inputs;
         if self.fixed_part(&runs.inputs) != self.fixed_part(&start) {
-            let free = &self.free;
-            return Err(format!("Change only `{free}`. Reset brings the other inputs back.").into());
+            let message =
+                format!("Change only `{}`. Reset brings the other inputs back.", self.free);
+            return Err(Grade::wrong(message));
         }
         let check = Check { inputs: Some(runs.inputs), ..Check::default() };
         match Checker::of_passes(before, &passes, check).finish() {
             Verdict::Differs(found) => Ok(format!("With your inputs, {}.", found.message)),
-            Verdict::CannotTell(reason) => Err(format!("That run shows nothing: {reason}.").into()),
+            Verdict::CannotTell(reason) => {
+                Err(Grade::wrong(format!("That run shows nothing: {reason}.")))
+            }
             Verdict::NoDifference { .. } => {
                 let touches = runs.after.trace.iter().filter_map(|event| event.access.as_ref());
                 let last = touches.rev().find(|access| access.is_write);
                 let detail = last
                     .map(|access| format!(" The first invocation ends in bounds: it {access}."));
-                Err(format!(
-                    "The lowered shader keeps its promise here.{}",
-                    detail.unwrap_or_default()
-                )
-                .into())
+                let detail = detail.unwrap_or_default();
+                Err(Grade::wrong(format!("The lowered shader keeps its promise here.{detail}")))
             }
         }
     }
 
-    fn compile(&self, input: &str, passes: &Pipeline) -> Result<Rc<Shader>, String> {
-        self.compile_state(input, passes, usize::MAX)
-    }
-
-    fn compile_state(
+    fn lowered(
         &self,
         input: &str,
         passes: &Pipeline,
-        state: usize,
-    ) -> Result<Rc<Shader>, String> {
-        let compiled = self
-            .sources
-            .iter()
-            .find(|(text, _)| text == input)
-            .map(|(_, compiled)| compiled.clone());
-        super::compile_state(input, compiled, passes, state)
-            .map_err(|error| format!("The shader has an error: {error}."))
+        end: LogEnd,
+    ) -> Result<Rc<Shader>, ShaderError> {
+        let source = self.sources.iter().find(|(text, _)| text == input);
+        lowered(input, source.map(|(_, compiled)| compiled.clone()), passes, end)
     }
 
     /// The inputs without the part that the student may change.
@@ -176,14 +193,11 @@ impl Exercise {
     }
 }
 
-/// Whether a shader leaves all the results that the model does on these inputs, and strays no more.
+/// Whether a shader leaves all the results that the model does on these inputs, with no more
+/// accesses out of bounds or other incidents.
 fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
     let pair = Pair::new(model, shader, &[]);
     let runs = pair.run(inputs.clone(), 0);
     runs.after.incidents.len() <= runs.before.incidents.len()
         && !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
-}
-
-fn passes_of(work: &Work) -> Result<Pipeline, String> {
-    StepSetting::pipeline(&work.steps).map_err(|error| format!("A pass has an error: {error}."))
 }

@@ -1,7 +1,8 @@
 //! Splits a lesson into steps. Its prose stays Markdown, for the page to draw.
 
 use super::chapter::{Chapter, PROSE, chapters};
-use super::{Editable, Exercise, Mistake, Prediction, Scene};
+use super::locate::locate;
+use super::{Editable, Exercise, Flaw, Mistake, Prediction, Scene};
 use crate::limits::{self, Exceeded};
 use crate::playground::Work;
 use serde::Serialize;
@@ -30,28 +31,23 @@ pub struct LessonStep {
 }
 
 impl Lesson {
-    pub fn read(markdown: &str) -> Result<Self, String> {
-        Self::read_or_locate(markdown).map_err(|mistake| mistake.to_string())
-    }
-
-    pub fn read_or_locate(markdown: &str) -> Result<Self, Mistake> {
+    pub fn read(markdown: &str) -> Result<Self, Mistake> {
         if markdown.len() > limits::LESSON_BYTES {
-            return Err(Mistake { line: 1, message: Exceeded::Lesson.to_string() });
+            return Err(Mistake::new(1, Exceeded::Lesson));
         }
         let markdown = normalized(markdown);
         let mut lesson = Self { title: String::new(), summary: String::new(), steps: Vec::new() };
         for chapter in chapters(&markdown)? {
             if lesson.steps.len() == limits::LESSON_STEPS {
-                return Err(Mistake { line: chapter.line, message: Exceeded::Lesson.to_string() });
+                return Err(Mistake::new(chapter.line, Exceeded::Lesson));
             }
-            if let Err(message) = lesson.add(chapter.clone()) {
+            if let Err(flaw) = lesson.add(chapter.clone()) {
                 let reread = |mut chapter| LessonStep::read(&mut chapter, lesson.last_work()).err();
-                return Err(Mistake::locate(message, &chapter, &markdown, reread));
+                return Err(locate(flaw, &chapter, &markdown, reread));
             }
         }
         if lesson.steps.is_empty() {
-            let message = "a lesson needs a step, which starts with `## Its title`".into();
-            return Err(Mistake { line: markdown.lines().count(), message });
+            return Err(Mistake::new(markdown.lines().count(), Flaw::NoStep));
         }
         Ok(lesson)
     }
@@ -60,14 +56,12 @@ impl Lesson {
         self.steps.last().map(|step| step.scene.work.clone()).unwrap_or_default()
     }
 
-    fn add(&mut self, mut chapter: Chapter) -> Result<(), String> {
+    fn add(&mut self, mut chapter: Chapter) -> Result<(), Flaw> {
         if self.title.is_empty() {
             self.title = chapter.title.into();
             self.summary = chapter.take(PROSE).unwrap_or_default();
         } else if self.steps.iter().any(|step| step.title == chapter.title) {
-            return Err(
-                "the title is that of an earlier step, and progress is kept by title".into()
-            );
+            return Err(Flaw::SameTitle);
         } else {
             let step = LessonStep::read(&mut chapter, self.last_work())?;
             return chapter.finish().map(|()| self.steps.push(step));
@@ -76,7 +70,7 @@ impl Lesson {
     }
 }
 
-/// Without what differs from one editor or system to the next.
+/// Without a byte order mark, carriage returns or blank lines at the end, which depend on the editor.
 pub(super) fn normalized(markdown: &str) -> String {
     let text = markdown.trim_start_matches('\u{feff}').trim_end();
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -84,13 +78,13 @@ pub(super) fn normalized(markdown: &str) -> String {
 
 impl LessonStep {
     /// A step keeps the `work` of the one before it, unless it brings a shader of its own.
-    fn read(chapter: &mut Chapter, work: Work) -> Result<Self, String> {
+    fn read(chapter: &mut Chapter, work: Work) -> Result<Self, Flaw> {
         let own =
             chapter.take("shader").map(|input| Work { input: input + "\n", ..Work::default() });
         let mut scene = Scene::of(own.unwrap_or(work));
         scene.set(&chapter.take("show").unwrap_or_default())?;
         if scene.work.input.is_empty() {
-            return Err("there is no `shader` block yet".into());
+            return Err(Flaw::NoShader);
         }
         scene.compile()?;
         let exercise = chapter.take("exercise").map(|block| Exercise::read(&block, &scene.work));
@@ -99,7 +93,7 @@ impl LessonStep {
             chapter.take("### Predict").map(|list| Prediction::read(&list, chapter, &scene));
         let prediction = prediction.transpose()?;
         if exercise.is_some() && prediction.is_some() {
-            return Err("a prediction and an exercise need a step each".into());
+            return Err(Flaw::TwoTasks);
         }
         // Whatever the student is to change must be on view.
         let edit = exercise.as_ref().map(|exercise| exercise.edit);

@@ -1,7 +1,7 @@
 //! A question that the student answers first, and then tries out.
 
 use super::chapter::Chapter;
-use super::{Scene, have_same_words, inputs};
+use super::{Flaw, Scene, have_same_words};
 use crate::interp::{Data, Inputs, Launch};
 use crate::playground::{StepSetting, Work};
 use serde::Serialize;
@@ -19,9 +19,9 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn read(list: &str, chapter: &mut Chapter, scene: &Scene) -> Result<Self, String> {
+    pub(super) fn read(list: &str, chapter: &mut Chapter, scene: &Scene) -> Result<Self, Flaw> {
         let mut changed = Scene { lights: Vec::new(), ..scene.clone() };
-        changed.set(&chapter.take("change").ok_or("a prediction needs a `change` block")?)?;
+        changed.set(&chapter.take("change").ok_or(Flaw::PredictionNeeds("a `change` block"))?)?;
         changed.compile()?;
         let (mut choices, mut answers) = (Vec::new(), Vec::new());
         for line in list.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
@@ -31,17 +31,17 @@ impl Prediction {
                     answers.push(choices.len());
                     choices.push(text.into());
                 }
-                _ => return Err(format!("`{line}` is not `- [ ] a choice`")),
+                _ => return Err(Flaw::Malformed(line.into(), "- [ ] a choice")),
             }
         }
         let ([answer], [_, _, ..]) = (&answers[..], &choices[..]) else {
-            return Err("a prediction needs two choices or more, and just one marked `[x]`".into());
+            return Err(Flaw::PredictionNeeds("two choices or more, and just one marked `[x]`"));
         };
         let instruction = chapter.take("### Try").filter(|text| !text.is_empty());
-        let instruction = instruction.ok_or("a prediction needs `### Try`")?;
+        let instruction = instruction.ok_or(Flaw::PredictionNeeds("`### Try`"))?;
         let prediction = Self { answer: *answer, choices, instruction, changed };
         if prediction.is_tried(&scene.work) {
-            return Err("the `change` block changes no shader, pass or input".into());
+            return Err(Flaw::IdleChange);
         }
         Ok(prediction)
     }
@@ -49,9 +49,9 @@ impl Prediction {
     /// Whether the change has been made. Values count and their spelling does not: `Infinity` is `inf`.
     pub fn is_tried(&self, attempt: &Work) -> bool {
         let wanted = &self.changed.work;
-        let inputs_of = |work: &Work| inputs(&work.run_inputs).unwrap_or_default();
+        let inputs_of = |work: &Work| work.run_inputs.parse().unwrap_or_default();
         have_same_words(&attempt.input, &wanted.input)
-            && StepSetting::pipeline(&attempt.steps) == StepSetting::pipeline(&wanted.steps)
+            && StepSetting::run_alike(&attempt.steps, &wanted.steps)
             && includes(&inputs_of(attempt), &inputs_of(wanted))
     }
 }

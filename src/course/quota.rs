@@ -1,13 +1,13 @@
 //! How often some ops may occur in the answer to an exercise.
 
-use super::nearest;
+use super::{Flaw, nearest};
 use crate::ir::{Shader, Tex, op_names};
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 #[derive(Debug)]
 pub struct Quota {
-    /// None stands for all instructions.
-    ops: Vec<String>,
+    /// If there are none, all instructions count.
+    ops: BTreeSet<String>,
     allowed: RangeInclusive<usize>,
     /// `{n}` stands for the count.
     feedback: String,
@@ -19,8 +19,8 @@ const OTHER_OPS: &str = "load_const undefined phi call if loop break continue re
 
 impl Quota {
     /// Reads `0 amul imul | What to tell the student.`
-    pub fn read(text: &str, allowed: fn(usize) -> RangeInclusive<usize>) -> Result<Self, String> {
-        let malformed = || format!("`{text}` is not `COUNT OPS | feedback`");
+    pub fn read(text: &str, allowed: fn(usize) -> RangeInclusive<usize>) -> Result<Self, Flaw> {
+        let malformed = || Flaw::Malformed(text.into(), "COUNT OPS | feedback");
         let parts = text.split_once('|').filter(|(_, feedback)| !feedback.trim().is_empty());
         let (rule, feedback) = parts.ok_or_else(malformed)?;
         let mut words = rule.split_whitespace();
@@ -41,20 +41,20 @@ impl Quota {
             return shader.instruction_count();
         }
         let nodes = shader.bodies().flat_map(|body| body.nodes());
-        nodes.filter(|&id| self.ops.iter().any(|op| op == shader[id].name())).count()
+        nodes.filter(|&id| self.ops.contains(shader[id].name())).count()
     }
 }
 
 /// No answer has an op that is misspelt, so a limit on it would always be met.
-fn known_op(word: &str) -> Result<String, String> {
+fn known_op(word: &str) -> Result<String, Flaw> {
+    let names = || op_names().chain(OTHER_OPS.split(' '));
+    if Tex::is_op(word) || names().any(|name| name == word) {
+        return Ok(word.into());
+    }
     let bare = word.trim_start_matches('@');
-    match nearest(bare, op_names().chain(OTHER_OPS.split(' '))) {
-        Some(name) if name == word => Ok(word.into()),
-        _ if Tex::is_op(word) => Ok(word.into()),
-        Some(name) if name == bare => {
-            Err(format!("`{word}` is written `{name}` here, without the `@`"))
-        }
-        Some(name) => Err(format!("`{word}` is no op; did you mean `{name}`?")),
-        None => Err(format!("`{word}` is no op")),
+    match nearest(bare, names()) {
+        Some(name) if name == bare => Err(Flaw::OpWithSign(word.into(), name.into())),
+        Some(name) => Err(Flaw::MisspeltOp(word.into(), name.into())),
+        None => Err(Flaw::NoSuchOp(word.into())),
     }
 }

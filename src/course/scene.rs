@@ -1,9 +1,11 @@
 //! What a step of a lesson puts into the playground.
 
-use super::{compile, inputs, pipeline, settings};
+use super::{Flaw, LogEnd, lowered, settings};
+use crate::interp::Inputs;
 use crate::limits::{Exceeded, LESSON_BYTES};
+use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting, Work};
-use crate::reproducer::{Tab, View};
+use crate::reproducer::View;
 use crate::source::Language;
 use serde::Serialize;
 
@@ -34,70 +36,72 @@ impl Scene {
     }
 
     /// Applies a `show` or `change` block.
-    pub fn set(&mut self, block: &str) -> Result<(), String> {
+    pub fn set(&mut self, block: &str) -> Result<(), Flaw> {
         for setting in settings(block) {
-            match setting? {
+            let (key, value) = setting?;
+            let unknown =
+                || Flaw::UnknownSetting { key: key.into(), value: value.into(), owner: "a scene" };
+            match (key, value) {
                 ("passes", passes) => self.work.steps = steps(passes)?,
-                ("inputs", json) => self.work.run_inputs = inputs(json).map(|_| json.into())?,
+                ("inputs", json) => {
+                    self.work.run_inputs = json.parse::<Inputs>().map(|_| json.into())?
+                }
                 ("replace", edit) => self.replace(edit)?,
                 ("light", pattern) if !pattern.is_empty() => self.lights.push(pattern.into()),
-                ("tab", "changes") => self.work.view.tab = Tab::Changes,
-                ("tab", "run") => self.work.view.tab = Tab::Run,
-                ("tab", "graph") => self.work.view.tab = Tab::Graph,
-                ("tab", "picture") => self.work.view.tab = Tab::Picture,
+                ("tab", name) => self.work.view.tab = name.parse().map_err(|_| unknown())?,
                 ("panel", "input") => self.shows_input = true,
                 ("panel", "passes") => self.shows_passes = true,
                 ("panel", "verdict") => (self.shows_passes, self.shows_verdict) = (true, true),
                 ("state", number) => self.choose_state(number)?,
                 ("off", pass) => self.switch_off(pass)?,
-                (key, value) => return Err(format!("`{key}: {value}` is no setting of a scene")),
+                _ => return Err(unknown()),
             }
         }
         Ok(())
     }
 
     /// Fails if the student would see an error in place of a result.
-    pub(super) fn compile(&self) -> Result<(), String> {
+    pub(super) fn compile(&self) -> Result<(), Flaw> {
         // No compiler is at hand while a lesson is read, so source shows its errors on its step.
         if Language::of(&self.work.input).is_some() {
             return Ok(());
         }
-        let result = compile(&self.work.input, None, &StepSetting::pipeline(&self.work.steps)?);
-        result.map(drop).map_err(|error| format!("the shader has an error: {error}"))
+        lowered(&self.work.input, None, &StepSetting::pipeline(&self.work.steps)?, LogEnd::Last)?;
+        Ok(())
     }
 
-    fn replace(&mut self, edit: &str) -> Result<(), String> {
-        let (old, new) = edit.split_once(" => ").ok_or(format!("`{edit}` is not `old => new`"))?;
+    fn replace(&mut self, edit: &str) -> Result<(), Flaw> {
+        let (old, new) =
+            edit.split_once(" => ").ok_or_else(|| Flaw::Malformed(edit.into(), "old => new"))?;
         if !self.work.input.contains(old) {
-            return Err(format!("the shader has no `{old}` to replace"));
+            return Err(Flaw::NothingToReplace(old.into()));
         }
         // Each `replace` can multiply the length.
         let added = self.work.input.matches(old).count().saturating_mul(new.len());
         if added.saturating_add(self.work.input.len()) > LESSON_BYTES {
-            return Err(Exceeded::Lesson.to_string());
+            return Err(Exceeded::Lesson.into());
         }
         self.work.input = self.work.input.replace(old, new);
         Ok(())
     }
 
     /// Shows the step of a log that leads to this state, counting from 1.
-    fn choose_state(&mut self, number: &str) -> Result<(), String> {
-        let mut session = Session::new(|| 0.0);
-        session.load(self.work.input.clone(), |_| {});
+    fn choose_state(&mut self, number: &str) -> Result<(), Flaw> {
+        let session = Session::of(&self.work.input, None);
         let shader = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let sides = shader.and_then(|shader| session.sides(Some(shader)));
-        let sides = sides.ok_or(format!("`state: {number}` is no later state of a log"))?;
+        let sides = sides.ok_or_else(|| Flaw::NoSuchState(number.into()))?;
         (self.work.view.shader, self.work.view.against) = (sides.shader, Some(sides.against));
         Ok(())
     }
 
-    fn switch_off(&mut self, pass: &str) -> Result<(), String> {
+    fn switch_off(&mut self, pass: &str) -> Result<(), Flaw> {
         let step = self.work.steps.iter_mut().find(|step| step.pass == pass);
-        step.ok_or(format!("`{pass}` is not among the passes"))?.on = false;
+        step.ok_or_else(|| Flaw::UnlistedPass(pass.into()))?.on = false;
         Ok(())
     }
 }
 
-fn steps(passes: &str) -> Result<Vec<StepSetting>, String> {
-    Ok(pipeline(passes)?.0.iter().map(|step| StepSetting::new(step, true)).collect())
+fn steps(passes: &str) -> Result<Vec<StepSetting>, Flaw> {
+    Ok(passes.parse::<Pipeline>()?.0.iter().map(|step| StepSetting::new(step, true)).collect())
 }

@@ -2,7 +2,8 @@
 
 use super::hashes::{own_hash, shown_operands};
 use super::{Matching, sequence};
-use crate::ir::{InstrId, Item, Kind, Shader, Src};
+use crate::analysis::Structure;
+use crate::ir::{Arm, InstrId, Kind, Shader, Src};
 use la_arena::ArenaMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ impl Change {
     }
 }
 
-/// In instructions.
+/// How many instructions had each kind of change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Counts {
@@ -49,56 +50,53 @@ pub struct Changes<'a> {
     out_of_order: ArenaMap<InstrId, ()>,
 }
 
-/// An instruction's position in its shader, and the brace that its arm or body starts at.
-type Place = (usize, Option<Item>);
+/// The arm of an `if` or loop that something stands in. The top of a function is in none.
+type Enclosure = Option<(InstrId, Arm)>;
 
-fn places(shader: &Shader) -> Vec<(Item, Option<Item>)> {
-    let mut places = Vec::new();
-    let mut braces = Vec::new();
-    for &item in shader.bodies().flat_map(|body| &body.items) {
-        if item.node().is_some() {
-            places.push((item, braces.last().copied()));
-        }
-        if matches!(item, Item::Else(_) | Item::Close(_)) {
-            braces.pop();
-        }
-        if matches!(item, Item::Open(_) | Item::Else(_)) {
-            braces.push(item);
+/// Each instruction, `if` and loop in program order.
+fn enclosed_nodes(shader: &Shader) -> Vec<(InstrId, Enclosure)> {
+    let mut nodes = Vec::new();
+    for body in shader.bodies() {
+        let Structure { blocks, constructs, .. } = &Structure::of(shader, body);
+        for block in blocks {
+            let enclosure = block.within.map(|(construct, arm)| (constructs[construct].id, arm));
+            let opened = body.items.get(block.items.end).and_then(|item| item.node());
+            nodes.extend(block.instrs(body).chain(opened).map(|id| (id, enclosure)));
         }
     }
-    places
+    nodes
 }
 
 impl<'a> Changes<'a> {
     pub fn new(before: &'a Shader, after: &'a Shader, matching: &'a Matching) -> Self {
-        let numbered = places(before).into_iter().enumerate();
-        let old_places: ArenaMap<InstrId, Place> =
-            numbered.filter_map(|(at, (item, brace))| Some((item.node()?, (at, brace)))).collect();
-        let old_place = |id| old_places.get(matching.earlier(id)?);
-        let new_places = places(after);
+        let numbered = enclosed_nodes(before).into_iter().enumerate();
+        let old_nodes: ArenaMap<InstrId, (usize, Enclosure)> =
+            numbered.map(|(position, (id, enclosure))| (id, (position, enclosure))).collect();
+        let old_node = |id| old_nodes.get(matching.earlier(id)?);
+        let new_nodes = enclosed_nodes(after);
         let old_positions: Vec<_> =
-            new_places.iter().filter_map(|(item, _)| Some(old_place(item.node()?)?.0)).collect();
+            new_nodes.iter().filter_map(|&(id, _)| Some(old_node(id)?.0)).collect();
         let mut in_order = sequence::in_order(&old_positions).into_iter();
 
         let (counts, changes, out_of_order) = Default::default();
         let mut this = Self { before, after, matching, counts, changes, out_of_order };
-        for (item, brace) in new_places {
-            let Some(id) = item.node() else { continue };
-            let change = old_place(id).map_or(Change::Added, |&(_, old_brace)| {
+        for (id, enclosure) in new_nodes {
+            let change = old_node(id).map_or(Change::Added, |&(_, old_enclosure)| {
                 let is_in_order = in_order.next() == Some(true);
                 if !is_in_order {
                     this.out_of_order.insert(id, ());
                 }
-                let has_same_brace =
-                    brace.map(|brace| matching.earlier_item(brace)) == old_brace.map(Some);
-                match (this.is_edited(id), is_in_order && has_same_brace) {
+                let is_in_same_arm = enclosure
+                    .map(|(construct, arm)| (matching.earlier(construct), arm))
+                    == old_enclosure.map(|(construct, arm)| (Some(construct), arm));
+                match (this.is_edited(id), is_in_order && is_in_same_arm) {
                     (true, _) => Change::Changed,
                     (false, true) => Change::Same,
                     (false, false) => Change::Moved,
                 }
             });
             this.changes.insert(id, change);
-            if matches!(item, Item::Instr(_)) {
+            if !matches!(after[id].kind, Kind::If | Kind::Loop { .. }) {
                 this.counts.add(change);
             }
         }
@@ -132,13 +130,15 @@ impl<'a> Changes<'a> {
     fn is_edited(&self, id: InstrId) -> bool {
         let Some(earlier) = self.matching.earlier(id) else { return false };
         let (old, new) = (&self.before[earlier], &self.after[id]);
-        // Between two dumps, a mark is only a view that one of them happens to have.
+        // A pass may set the marks `div` and `con`. Between two dumps they are no change, since Mesa
+        // prints them only after its analysis has run.
         let is_marked_anew = old.divergent != new.divergent
             || matches!(new.kind, Kind::Loop { .. }) && old.kind != new.kind;
         if self.matching.shares_ids && is_marked_anew {
             return true;
         }
-        // A deref's line also shows the value of a constant index.
+        // Comparing kinds is quicker than hashing. It will not do for a deref, whose line also shows
+        // the value of a constant index.
         let is_plainly_same = self.matching.shares_ids
             && old.kind == new.kind
             && old.shape() == new.shape()

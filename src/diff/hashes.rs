@@ -43,12 +43,14 @@ pub fn shown_operands(shader: &Shader, id: InstrId) -> &[Src] {
     }
 }
 
-/// Constants are of one kind, and an unknown op is of the kind that it is written like.
+/// Tells only an ALU op from an intrinsic, a constant, a phi and so on. Scalar and vector constants
+/// hash alike, and an unknown op hashes as the ALU op or intrinsic that it looks like.
 pub fn kind_hash(instr: &Instr) -> u64 {
-    let is_listed = !matches!(instr.kind, Kind::Alu(..) | Kind::Intrinsic(..) | Kind::Unknown(_))
-        && !instr.is_load_const();
+    let goes_by_variant =
+        !matches!(instr.kind, Kind::Alu(..) | Kind::Intrinsic(..) | Kind::Unknown(_))
+            && !instr.is_load_const();
     hash((
-        is_listed.then(|| discriminant(&instr.kind)),
+        goes_by_variant.then(|| discriminant(&instr.kind)),
         instr.alu().is_some(),
         instr.intrinsic().is_some(),
         instr.has_value(),

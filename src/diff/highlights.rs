@@ -1,8 +1,7 @@
 //! Finds where in a changed line the change is.
 
 use super::{Changes, sequence};
-use crate::ir::InstrId;
-use crate::ir::sort_by_rank;
+use crate::ir::{InstrId, sort_by_rank};
 use crate::text::operand_ranges;
 use std::ops::Range;
 
@@ -13,14 +12,14 @@ type Parts = Vec<Range<usize>>;
 
 /// An instruction's operands are compared by identity, since their text says little.
 #[derive(Default)]
-pub struct Operands {
+pub struct KeptOperands {
     /// How many each side has.
     counts: (usize, usize),
     /// The positions, on each side, of those that stay.
     same: Vec<(usize, usize)>,
 }
 
-impl Operands {
+impl KeptOperands {
     pub fn compare(changes: &Changes, old: InstrId, new: InstrId) -> Self {
         let (old, new) = (&changes.before[old], &changes.after[new]);
         // Another op may have the same operand one place earlier, as `store_output` has its value.
@@ -32,7 +31,7 @@ impl Operands {
 }
 
 /// The parts of each line that the other lacks. Apart from operands, they go by word.
-pub fn differing_parts((old, new): (&str, &str), operands: &Operands) -> (Parts, Parts) {
+pub fn differing_parts((old, new): (&str, &str), operands: &KeptOperands) -> (Parts, Parts) {
     let (old_operands, old_words) = split(old, operands.counts.0);
     let (new_operands, new_words) = split(new, operands.counts.1);
     let same_operands = &operands.same;

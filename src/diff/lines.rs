@@ -1,24 +1,24 @@
 //! Lays the changes over the printed lines of both shaders, and aligns those lines.
 
 use super::hashes::stem;
-use super::highlights::{self, Operands};
-use super::{Change, Changes, Counts, Matching, sequence};
-use crate::ir::{Item, Shader, Variable};
+use super::highlights::{self, KeptOperands};
+use super::{Change, Changes, Counts, EarlierDeclarations, Matching, sequence};
+use crate::ir::{InstrId, Item, Shader, Variable};
 use crate::text::{LineId, Listing, print};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 pub struct LineDiff {
-    pub before: Side,
-    pub after: Side,
+    pub before: DiffSide,
+    pub after: DiffSide,
     /// The lines that stand side by side, in order.
     pub aligned: Vec<(usize, usize)>,
     pub counts: Counts,
 }
 
-pub struct Side {
+pub struct DiffSide {
     pub listing: Listing,
-    /// For each line.
+    /// What happened to each line.
     pub changes: Vec<Change>,
     /// For each line, the same line on the other side.
     pub partners: Vec<Option<usize>>,
@@ -26,7 +26,7 @@ pub struct Side {
     pub highlights: Vec<(usize, Range<usize>)>,
 }
 
-impl Side {
+impl DiffSide {
     fn new(listing: Listing, unmatched: Change) -> Self {
         let count = listing.lines.len();
         Self {
@@ -35,6 +35,11 @@ impl Side {
             partners: vec![None; count],
             highlights: Vec::new(),
         }
+    }
+
+    /// The instruction, `if` or loop that starts in a line.
+    pub fn node_at(&self, line: usize) -> Option<InstrId> {
+        if let LineId::Item(item) = self.listing.lines.get(line)?.0 { item.node() } else { None }
     }
 }
 
@@ -51,20 +56,16 @@ impl LineDiff {
 
     fn new(changes: &Changes) -> Self {
         let mut diff = Self {
-            before: Side::new(print(changes.before), Change::Removed),
-            after: Side::new(print(changes.after), Change::Added),
+            before: DiffSide::new(print(changes.before), Change::Removed),
+            after: DiffSide::new(print(changes.after), Change::Added),
             aligned: Vec::new(),
             counts: changes.counts,
         };
+        // Lines can stand side by side only if they come in the same order on both sides.
         let mut candidates = Vec::new();
         for (old, new) in diff.partners(changes) {
             diff.compare(changes, old, new);
-            let instr = if let LineId::Item(item) = diff.after.listing.lines[new].0 {
-                item.node()
-            } else {
-                None
-            };
-            if instr.is_none_or(|id| !changes.is_out_of_order(id)) {
+            if diff.after.node_at(new).is_none_or(|id| !changes.is_out_of_order(id)) {
                 candidates.push((old, new));
             }
         }
@@ -89,24 +90,14 @@ impl LineDiff {
     /// The lines that show the same thing, in the order of the later shader.
     fn partners(&self, changes: &Changes) -> Vec<(usize, usize)> {
         let Changes { before, after, matching, .. } = changes;
-        let mut old_lines: FxHashMap<_, _> = self
-            .before
-            .listing
-            .lines
-            .iter()
-            .enumerate()
-            .map(|(line, &(id, _))| (id, line))
-            .collect();
-        let fields = positions(before.header.fields.iter().map(|(key, _)| key));
-        let structs = positions(before.structs.iter().map(|decl| &decl.name));
-        let formats = positions(before.printf_formats.iter().map(|format| format.id));
+        let old_ids = self.before.listing.lines.iter().map(|&(id, _)| id);
+        let mut old_lines: FxHashMap<_, _> = old_ids.zip(0..).collect();
+        let declared = EarlierDeclarations::of(before, after);
         let earlier = |id| {
             Some(match id {
-                LineId::Field(index) => LineId::Field(*fields.get(&after.header.fields[index].0)?),
-                LineId::Struct(index) => LineId::Struct(*structs.get(&after.structs[index].name)?),
-                LineId::Printf(index) => {
-                    LineId::Printf(*formats.get(&after.printf_formats[index].id)?)
-                }
+                LineId::Field(index) => LineId::Field(declared.fields[index]?),
+                LineId::Struct(index) => LineId::Struct(declared.structs[index]?),
+                LineId::Printf(index) => LineId::Printf(declared.formats[index]?),
                 LineId::Var(id) => LineId::Var(matching.earlier_variable(id)?),
                 LineId::Frame(function, frame) => {
                     LineId::Frame((*matching.functions.get(function)?)?, frame)
@@ -124,7 +115,7 @@ impl LineDiff {
 
     fn compare(&mut self, changes: &Changes, old: usize, new: usize) {
         let (old_text, new_text) = (self.before.listing.line(old), self.after.listing.line(new));
-        let mut operands = Operands::default();
+        let mut operands = KeptOperands::default();
         let differs = |is_different| if is_different { Change::Changed } else { Change::Same };
         let change = match (self.before.listing.lines[old].0, self.after.listing.lines[new].0) {
             (
@@ -132,7 +123,7 @@ impl LineDiff {
                 LineId::Item(Item::Instr(b) | Item::Open(b)),
             ) => {
                 if changes.of(b) == Change::Changed {
-                    operands = Operands::compare(changes, a, b);
+                    operands = KeptOperands::compare(changes, a, b);
                 }
                 changes.of(b)
             }
@@ -154,10 +145,6 @@ impl LineDiff {
         (self.before.changes[old], self.after.changes[new]) = (change, change);
         (self.before.partners[old], self.after.partners[new]) = (Some(new), Some(old));
     }
-}
-
-fn positions<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> FxHashMap<K, usize> {
-    keys.zip(0..).collect()
 }
 
 fn is_same_variable(old: &Variable, new: &Variable) -> bool {

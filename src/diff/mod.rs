@@ -4,6 +4,7 @@
 //! separate dumps it is worked out from their structure. Everything else follows from the matching.
 
 mod changes;
+mod declarations;
 mod hashes;
 mod highlights;
 mod lines;
@@ -13,6 +14,6 @@ mod stretches;
 mod structural;
 
 pub use changes::{Change, Changes, Counts};
-pub use lines::{LineDiff, Side};
+pub(crate) use declarations::EarlierDeclarations;
+pub use lines::{DiffSide, LineDiff};
 pub use matching::Matching;
-pub use stretches::Stretch;

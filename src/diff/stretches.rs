@@ -7,10 +7,11 @@ use crate::text::LineId;
 use std::ops::Range;
 
 /// Aligned lines that all have the same mark: the first line of each side, and their number.
-pub type Stretch = (usize, usize, usize);
+type Stretch = (usize, usize, usize);
 
 impl LineDiff {
-    /// The last one is empty, and stands at the end. Other empty ones keep lines that went out of new arms.
+    /// The last one is empty, and marks the end. Other empty ones split a run of new lines where it
+    /// leaves an `if` or loop, so that removed lines are not shown as if they had been inside it.
     pub fn stretches(&self) -> Vec<Stretch> {
         let marks = &self.after.changes;
         let runs =
@@ -27,7 +28,7 @@ impl LineDiff {
         stretches
     }
 
-    /// Where these new lines have left every `if` and loop that they start in, if they leave any.
+    /// The line after the last closing brace that these new lines do not open themselves.
     fn exit(&self, lines: Range<usize>) -> Option<usize> {
         let (mut depth, mut exit) = (0, None);
         for line in lines {

@@ -13,13 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::discriminant;
 
 #[derive(Clone, Copy)]
-struct Line {
+struct HashedItem {
     item: Item,
     /// Strictest first.
     hashes: [u64; 3],
 }
 
-struct Matcher<'a> {
+struct DumpMatcher<'a> {
     before: &'a Shader,
     after: &'a Shader,
     matching: Matching,
@@ -33,7 +33,7 @@ impl Matching {
     /// For two dumps.
     pub fn by_structure(before: &Shader, after: &Shader) -> Self {
         let (matching, later, deep_hashes) = Default::default();
-        let mut matcher = Matcher { before, after, matching, later, deep_hashes };
+        let mut matcher = DumpMatcher { before, after, matching, later, deep_hashes };
         matcher.match_variables(&before.globals, &after.globals);
         matcher.matching.functions = match_functions(before, after);
         for (index, function) in after.functions.iter().enumerate() {
@@ -53,7 +53,11 @@ impl Matching {
     }
 }
 
-fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>) -> Vec<Line> {
+fn lines(
+    shader: &Shader,
+    body: &Body,
+    deep_hashes: &mut ArenaMap<InstrId, u64>,
+) -> Vec<HashedItem> {
     let line = |&item: &Item| {
         let hashes = match item.node() {
             Some(id) => {
@@ -68,7 +72,7 @@ fn lines(shader: &Shader, body: &Body, deep_hashes: &mut ArenaMap<InstrId, u64>)
             None if matches!(item, Item::Block(_) | Item::Gap(_)) => return None,
             None => [hash(discriminant(&item)); 3],
         };
-        Some(Line { item, hashes })
+        Some(HashedItem { item, hashes })
     };
     body.items.iter().filter_map(line).collect()
 }
@@ -93,7 +97,7 @@ fn match_functions(before: &Shader, after: &Shader) -> Vec<Option<usize>> {
     earlier
 }
 
-impl Matcher<'_> {
+impl DumpMatcher<'_> {
     fn match_variables(&mut self, old: &[VarId], new: &[VarId]) {
         let key = |shader: &Shader, id: VarId| {
             let variable = &shader.variables[id];
@@ -112,12 +116,12 @@ impl Matcher<'_> {
         self.later.insert(old, new);
     }
 
-    fn align(&mut self, old: &[Line], new: &[Line], level: usize) {
+    fn align(&mut self, old: &[HashedItem], new: &[HashedItem], level: usize) {
         if old.is_empty() || new.is_empty() || level == 3 {
             return;
         }
         let hashes =
-            |lines: &[Line]| lines.iter().map(|line| line.hashes[level]).collect::<Vec<_>>();
+            |lines: &[HashedItem]| lines.iter().map(|line| line.hashes[level]).collect::<Vec<_>>();
         let anchors = match level {
             // Code repeats itself, so only a computation that each side has once is a safe anchor.
             0 => sequence::common_unique(&hashes(old), &hashes(new)),
@@ -146,7 +150,7 @@ impl Matcher<'_> {
     }
 
     /// Pairs what is left over on both sides and computes the same.
-    fn match_moved(&mut self, old: &[Line], new: &[Line]) {
+    fn match_moved(&mut self, old: &[HashedItem], new: &[HashedItem]) {
         let mut waiting: FxHashMap<u64, Vec<InstrId>> = FxHashMap::default();
         for line in old.iter().rev() {
             if let Item::Instr(id) = line.item
@@ -165,8 +169,9 @@ impl Matcher<'_> {
         }
     }
 
-    /// Look-alikes, such as two equal constants, may have been paired crosswise. Where matched users
-    /// read two values that no matched user confirms as anything else, those two are the same.
+    /// Look-alikes, such as two equal constants, may have been paired crosswise. So if two paired
+    /// instructions read values that are not paired, this pairs those, unless another use has already
+    /// confirmed the pair that one of them is in.
     fn follow_uses(&mut self, body: &Body) {
         let (before, after) = (self.before, self.after);
         let operand_pairs = |matching: &Matching, user: InstrId| {
@@ -209,7 +214,7 @@ impl Matcher<'_> {
             return first.kind == second.kind && names.is_none_or(|(old, new)| old == new);
         }
         let (old_partner, new_partner) = (self.later.get(old).copied(), self.matching.earlier(new));
-        // A value that is still there is not what has taken its place.
+        // If either is paired with a value that computes the same, the two are not one edited value.
         let has_true_partner = old_partner.is_some_and(|later| self.compute_the_same(old, later))
             || new_partner.is_some_and(|earlier| self.compute_the_same(earlier, new));
         // Most passes keep the numbers of values, and then their users read the same in both dumps.
@@ -229,7 +234,7 @@ impl Matcher<'_> {
         self.deep_hashes[0].get(old) == self.deep_hashes[1].get(new)
     }
 
-    /// A block goes by the brace before it.
+    /// Two blocks are the same if the braces before them are.
     fn match_blocks(&mut self, old: &Body, new: &Body) {
         let openers = |body: &Body| {
             let previous = std::iter::once(None).chain(body.items.iter().copied().map(Some));

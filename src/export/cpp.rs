@@ -8,12 +8,12 @@ const COMMENT_COLUMNS: usize = 78;
 
 /// Statements within a function.
 #[derive(Default)]
-pub struct Lines {
+pub struct Statements {
     pub text: String,
-    pub depth: usize,
+    depth: usize,
 }
 
-impl Lines {
+impl Statements {
     pub fn add(&mut self, line: impl AsRef<str>) {
         let line = line.as_ref();
         if !line.starts_with('#') {
@@ -21,6 +21,24 @@ impl Lines {
         }
         self.text += line;
         self.text.push('\n');
+    }
+
+    /// Adds a line, and indents those after it.
+    pub fn open(&mut self, line: impl AsRef<str>) {
+        self.add(line);
+        self.depth += 1;
+    }
+
+    pub fn close(&mut self, line: impl AsRef<str>) {
+        debug_assert!(self.depth > 0, "nothing is open");
+        self.depth -= 1;
+        self.add(line);
+    }
+
+    /// Closes and opens in one line, as `else` does.
+    pub fn reopen(&mut self, line: impl AsRef<str>) {
+        self.close(line);
+        self.depth += 1;
     }
 
     pub fn end_paragraph(&mut self) {
@@ -57,7 +75,7 @@ pub fn comment(paragraphs: &[String]) -> String {
     format!("/*\n{} */\n", paragraphs.iter().map(wrapped).collect::<Vec<_>>().join(" *\n"))
 }
 
-/// Whether it can be part of a name as it is.
+/// Whether a text can be part of a C++ name as it is.
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
@@ -68,7 +86,7 @@ pub fn name(kind: &str, number: usize, hint: &str) -> String {
     words.take(4).fold(format!("{kind}{number}"), |name, word| format!("{name}_{word:.24}"))
 }
 
-/// Flags of an enum together. C++ makes an `int` of them, so several need a cast.
+/// Joins flags of the enum `ty`. In C++ `a | b` is an `int`, so it needs a cast.
 pub fn flags(ty: &str, flags: &[String]) -> String {
     match flags {
         [] => format!("({ty})0"),

@@ -1,7 +1,7 @@
 //! Derefs. Mesa works out each step's type from its parent, so only variables and casts name one.
 
-use super::functions::Scope;
-use super::{Cpp, Writer, names};
+use super::functions::FunctionScope;
+use super::{Cpp, Gap, Writer, names};
 use crate::ir::{Deref, DerefStep, InstrId, Shape};
 
 impl Writer<'_> {
@@ -9,13 +9,13 @@ impl Writer<'_> {
         &mut self,
         id: InstrId,
         deref: &Deref,
-        scope: &Scope,
-    ) -> Result<(), String> {
+        scope: &FunctionScope,
+    ) -> Result<(), Gap> {
         let mut changes = Vec::new();
         let call = match &deref.step {
             DerefStep::Var(variable) => {
                 let shape = self.shader[id].shape();
-                if shape != Shape::scalar(self.pointer_bits()) {
+                if shape != Shape::scalar(self.pointer_bits) {
                     changes.push(format!("def.bit_size = {}", shape.bits));
                     changes.push(format!("def.num_components = {}", shape.components));
                 }
@@ -48,19 +48,28 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn parent(&self, id: InstrId) -> Result<InstrId, String> {
+    fn parent(&self, id: InstrId) -> Result<InstrId, Gap> {
         let parent = self.shader[id].srcs.first().map(|src| src.value);
         let parent = parent.filter(|&parent| self.shader[parent].deref().is_some());
-        parent.ok_or_else(|| "the dump does not show the deref that it starts from".into())
+        parent.ok_or(Gap::NotShown("the deref that it starts from"))
     }
 
-    fn position(&self, parent: InstrId, member: &str) -> Result<usize, String> {
-        let fields = match (self.printf_struct(parent), self.shader[parent].deref()) {
-            (Some(arguments), _) => &arguments.fields[..],
-            (None, deref) => deref.map_or(&[][..], |deref| self.layout.fields(&deref.ty)),
+    fn position(&mut self, parent: InstrId, member: &str) -> Result<usize, Gap> {
+        let position = match (self.printf_struct(parent), self.shader[parent].deref()) {
+            (Some(arguments), _) => arguments.fields.iter().position(|it| &*it.name == member),
+            (None, Some(Deref { ty, .. })) => {
+                // Of two members with one name, the first counts.
+                let fields = self.layout.fields(ty).iter().enumerate().rev();
+                let index = || fields.map(|(at, field)| (field.name.clone(), at)).collect();
+                self.member_positions
+                    .entry(ty.name.clone())
+                    .or_insert_with(index)
+                    .get(member)
+                    .copied()
+            }
+            (None, None) => None,
         };
-        let position = fields.iter().position(|field| &*field.name == member);
-        position.ok_or_else(|| format!("its struct is declared without the member `{member:.60}`"))
+        position.ok_or_else(|| Gap::NoMember(member.into()))
     }
 
     /// In Mesa an index has the size of its pointer.
@@ -77,12 +86,12 @@ impl Writer<'_> {
                 );
                 Ok(format!("nir_i2iN(b, {}, {bits})", self.operand(index)))
             }
-            (None, None) => Err("the dump does not show its index".into()),
+            (None, None) => Err(Gap::NotShown("its index")),
         }
     }
 
     fn cast(&mut self, id: InstrId, deref: &Deref) -> Cpp {
-        let parent = self.operands(id).pop().ok_or("the dump does not show what it casts")?;
+        let parent = self.operands(id).pop().ok_or(Gap::NotShown("what it casts"))?;
         let modes = names::flags("nir_variable_mode", names::MODES, deref.modes.name())?;
         let ty = self.type_in(deref.storage(), &deref.ty)?;
         let setting = |name: &str| {

@@ -1,28 +1,38 @@
 //! Functions, their control flow, and the calls between them.
 
-use super::phis::Loops;
-use super::{Cpp, Helper, MESA, Writer, cpp};
+use super::phis::MesaBlocks;
+use super::{Cpp, Gap, Helper, Writer, cpp};
+use crate::analysis::Structure;
 use crate::ir::{
-    Body, Call, Function, Index, InstrId, IntrinsicOp, Item, Jump, Kind, Shader, Shape,
+    Body, Call, Function, Index, Instr, InstrId, IntrinsicOp, Item, Jump, Kind, Shader, Shape,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What the code of one function needs to know.
-pub struct Scope<'a> {
+pub struct FunctionScope<'a> {
     /// Its `nir_function_impl`.
     pub function: String,
     /// The position of the function that a call of each name reaches, and its number of parameters.
     callees: &'a FxHashMap<&'a str, (usize, usize)>,
-    open_loops: usize,
+    is_in_loop: bool,
 }
+
+/// The first call of each function, by the function's name.
+type FirstCalls<'a> = FxHashMap<&'a str, &'a Instr>;
 
 impl Writer<'_> {
     pub(super) fn functions(&mut self) {
         let shader = self.shader;
-        let (entry, mut callees) = (entry_point(shader), FxHashMap::default());
+        let mut calls = FirstCalls::default();
+        for (_, instr) in shader.code() {
+            if let Kind::Call(call) = &instr.kind {
+                calls.entry(&call.callee).or_insert(instr);
+            }
+        }
+        let (entry, mut callees) = (entry_point(shader, &calls), FxHashMap::default());
         let defined = shader.callable_functions();
         for (position, function) in shader.functions.iter().enumerate() {
-            let count = self.declare_function(position, function, Some(position) == entry);
+            let count = self.declare_function(position, Some(position) == entry, &calls);
             if defined.get(&*function.name).is_none_or(|&reached| reached == position) {
                 callees.insert(&*function.name, (position, count));
             }
@@ -40,14 +50,12 @@ impl Writer<'_> {
                 false => "b->impl".into(),
             };
             if has_several {
-                self.code.add("{");
-                self.code.depth += 1;
+                self.code.open("{");
                 self.code.add(format!("*b = nir_builder_at(nir_after_impl({function}));"));
             }
-            self.body(body, Scope { function, callees: &callees, open_loops: 0 });
+            self.body(body, FunctionScope { function, callees: &callees, is_in_loop: false });
             if has_several {
-                self.code.depth = 0;
-                self.code.add("}");
+                self.code.close("}");
             }
             self.code.end_paragraph();
         }
@@ -57,17 +65,18 @@ impl Writer<'_> {
         cpp::name("function", position, &self.shader.functions[position].name)
     }
 
-    /// Gives its number of parameters. The fixture has already made the entry point.
-    fn declare_function(&mut self, position: usize, function: &Function, is_entry: bool) -> usize {
+    /// Returns its number of parameters. The test's fixture has already made the entry point.
+    fn declare_function(&mut self, position: usize, is_entry: bool, calls: &FirstCalls) -> usize {
+        let function = &self.shader.functions[position];
         let (name, what) =
             (self.function_name(position), format!("the function `{:.60}`", function.name));
-        let parameters = parameters(self.shader, function).unwrap_or_else(|cause| {
-            let error = self.gap(&what, cause);
+        let parameters = parameters(self.shader, function, calls).unwrap_or_else(|| {
+            let error = self.gap(&what, Gap::NotShown("the sizes of its parameters"));
             self.declarations.add(error);
             Vec::new()
         });
         if is_entry && !parameters.is_empty() {
-            let error = self.gap(&what, "the entry point of a `nir_test` has no parameters");
+            let error = self.gap(&what, Gap::EntryParameters);
             self.declarations.add(error);
         }
         if !is_entry {
@@ -87,7 +96,7 @@ impl Writer<'_> {
         parameters.len()
     }
 
-    fn body(&mut self, body: &Body, mut scope: Scope) {
+    fn body(&mut self, body: &Body, mut scope: FunctionScope) {
         let shader = self.shader;
         for &id in &body.locals {
             self.variable(id, &scope.function);
@@ -96,11 +105,14 @@ impl Writer<'_> {
             self.note("a preamble is exported as a function like any other");
         }
         self.stand_ins(body);
-        let loops = Loops::of(shader, body);
+        let structure = Structure::of(shader, body);
+        let (mesa_blocks, mut blocks) = (MesaBlocks::of(&structure), structure.blocks.iter());
         let outputs: FxHashSet<_> = body.outputs.iter().collect();
         for (at, &item) in body.items.iter().enumerate() {
             match item {
-                Item::Block(_) => {}
+                Item::Block(_) => {
+                    scope.is_in_loop = blocks.next().is_some_and(|it| it.innermost_loop.is_some());
+                }
                 Item::Instr(id) => {
                     self.instr(id, &scope);
                     if outputs.contains(&id) && shader[id].has_value() {
@@ -111,51 +123,43 @@ impl Writer<'_> {
                     }
                 }
                 Item::Gap(_) => {
-                    let error = self.gap("all of the code", "the paste leaves out some lines");
+                    let error = self.gap("all of the code", Gap::MissingLines);
                     self.code.add(error);
                 }
-                Item::Open(id) => self.open(id, loops.has_construct(id), &mut scope),
-                Item::Else(id) | Item::Close(id) => {
-                    let is_empty_else =
-                        matches!(body.items[at + 1..], [Item::Block(_), Item::Close(_), ..]);
-                    let call = match (item, shader[id].kind == Kind::If) {
-                        (Item::Else(_), true) if is_empty_else => continue,
-                        (Item::Else(_), true) => "nir_push_else",
-                        (Item::Else(_), false) => "nir_push_continue",
-                        (_, true) => "nir_pop_if",
-                        (_, false) => "nir_pop_loop",
-                    };
-                    scope.open_loops -= usize::from(call == "nir_pop_loop");
-                    self.code.depth -= 1;
-                    self.code.add(format!("{call}(b, NULL);"));
-                    self.code.depth += usize::from(item == Item::Else(id));
+                Item::Open(id) => self.code.open(match shader[id].srcs.first() {
+                    Some(&condition) => format!("nir_push_if(b, {});", self.operand(condition)),
+                    None if mesa_blocks.has_continue_construct(id) => {
+                        "nir_loop_add_continue_construct(nir_push_loop(b));".into()
+                    }
+                    None => "nir_push_loop(b);".into(),
+                }),
+                Item::Else(id) if shader[id].is_loop() => {
+                    self.code.reopen("nir_push_continue(b, NULL);")
                 }
+                Item::Else(_) => {
+                    let is_empty =
+                        matches!(body.items[at + 1..], [Item::Block(_), Item::Close(_), ..]);
+                    if !is_empty {
+                        self.code.reopen("nir_push_else(b, NULL);");
+                    }
+                }
+                Item::Close(id) if shader[id].is_loop() => {
+                    self.code.close("nir_pop_loop(b, NULL);")
+                }
+                Item::Close(_) => self.code.close("nir_pop_if(b, NULL);"),
             }
         }
-        self.place_phis(body, &loops);
+        self.place_phis(body, &structure, &mesa_blocks);
     }
 
-    fn open(&mut self, id: InstrId, has_construct: bool, scope: &mut Scope) {
-        let line = match self.shader[id].srcs.first() {
-            Some(condition) => format!("nir_push_if(b, {});", self.operand(*condition)),
-            None if has_construct => "nir_loop_add_continue_construct(nir_push_loop(b));".into(),
-            None => "nir_push_loop(b);".into(),
-        };
-        scope.open_loops += usize::from(self.shader[id].kind != Kind::If);
-        self.code.add(line);
-        self.code.depth += 1;
-    }
-
-    pub(super) fn call(&self, id: InstrId, call: &Call, scope: &Scope) -> Cpp {
+    pub(super) fn call(&self, id: InstrId, call: &Call, scope: &FunctionScope) -> Cpp {
         if !call.is_plain() {
-            return Err("only direct calls are exported".into());
+            return Err(Gap::IndirectCall);
         }
         let arguments = self.operands(id);
         let &(callee, _) = (scope.callees.get(&*call.callee))
             .filter(|(_, parameters)| *parameters == arguments.len())
-            .ok_or_else(|| {
-                format!("the dump declares no `{:.60}` with these parameters", call.callee)
-            })?;
+            .ok_or_else(|| Gap::NoCallee(call.callee.clone()))?;
         let callee = self.function_name(callee);
         Ok(match arguments.is_empty() {
             true => format!("nir_build_call(b, {callee}, 0, NULL)"),
@@ -164,34 +168,26 @@ impl Writer<'_> {
     }
 }
 
-pub fn jump(jump: Jump, scope: &Scope) -> Cpp {
+pub fn jump(jump: Jump, scope: &FunctionScope) -> Cpp {
     match jump {
-        Jump::Abort => Err(format!("{MESA} has no such jump")),
-        Jump::Break | Jump::Continue if scope.open_loops == 0 => {
-            Err("the dump does not show its loop".into())
-        }
+        Jump::Abort => Err(Gap::NoSuchJump),
+        Jump::Break | Jump::Continue if !scope.is_in_loop => Err(Gap::NotShown("its loop")),
         _ => Ok(format!("nir_jump(b, nir_jump_{})", jump.name())),
     }
 }
 
 /// Old dumps do not mark it. Then it is `main`, or else the last function that nothing calls.
-fn entry_point(shader: &Shader) -> Option<usize> {
-    let callees = shader.code().filter_map(|(_, instr)| match &instr.kind {
-        Kind::Call(call) => Some(&call.callee),
-        _ => None,
-    });
-    let callees: FxHashSet<_> = callees.collect();
+fn entry_point(shader: &Shader, calls: &FirstCalls) -> Option<usize> {
     let defined = shader.functions.iter().enumerate().filter(|(_, it)| it.body.is_some());
     let claim = |(_, function): &(usize, &Function)| {
         let is_marked = function.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)"));
-        (is_marked, &*function.name == "main", !callees.contains(&function.name))
+        (is_marked, &*function.name == "main", !calls.contains_key(&*function.name))
     };
     defined.max_by_key(claim).map(|(position, _)| position)
 }
 
 /// From a signature such as `(32 offset, 32x4)`. Old dumps say `(2 params)`, and leave the rest to the uses.
-fn parameters(shader: &Shader, function: &Function) -> Result<Vec<Shape>, &'static str> {
-    const UNKNOWN: &str = "the dump does not show the sizes of its parameters";
+fn parameters(shader: &Shader, function: &Function, calls: &FirstCalls) -> Option<Vec<Shape>> {
     let list = function.signature.as_ref().and_then(|it| it.strip_prefix('(')?.split(')').next());
     if let Some(list) = list.filter(|list| !list.ends_with(" params")) {
         let shape = |parameter: &str| {
@@ -200,11 +196,10 @@ fn parameters(shader: &Shader, function: &Function) -> Result<Vec<Shape>, &'stat
             Some(Shape::new(bits.parse().ok()?, components.parse().ok()?))
         };
         let parameters = list.split(',').filter(|parameter| !parameter.trim().is_empty());
-        return parameters.map(|parameter| shape(parameter).ok_or(UNKNOWN)).collect();
+        return parameters.map(shape).collect();
     }
-    let calls_it = |kind: &Kind| matches!(kind, Kind::Call(call) if call.callee == function.name);
-    if let Some((_, call)) = shader.code().find(|(_, instr)| calls_it(&instr.kind)) {
-        return Ok(call.srcs.iter().map(|&src| shader.shape_of(src)).collect());
+    if let Some(call) = calls.get(&*function.name) {
+        return Some(call.srcs.iter().map(|&src| shader.shape_of(src)).collect());
     }
     let loads = function.body.iter().flat_map(Body::instrs).map(|id| &shader[id]);
     let loads: FxHashMap<_, _> = loads
@@ -213,5 +208,5 @@ fn parameters(shader: &Shader, function: &Function) -> Result<Vec<Shape>, &'stat
         .collect();
     let stated = list.and_then(|list| list.trim_end_matches(" params").parse().ok());
     let count = stated.unwrap_or(loads.len() as i64);
-    (0..count).map(|index| loads.get(&index).copied().ok_or(UNKNOWN)).collect()
+    (0..count).map(|index| loads.get(&index).copied()).collect()
 }

@@ -1,9 +1,9 @@
 //! The fields of the header, as assignments to the shader.
 
 use super::Writer;
-use crate::ir::{FloatControls, Stage};
+use crate::ir::{FloatControls, Shader, Stage};
 
-/// The numbers and flags that go by their own name, under the part of the shader that has them.
+/// The numbers and flags that have the same name in a dump and in `nir_shader`, by their prefix there.
 const PLAIN_FIELDS: [(&str, &str); 7] = [
     ("num_", "inputs outputs uniforms"),
     (
@@ -27,8 +27,17 @@ fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|own| own == word)
 }
 
-impl<'a> Writer<'a> {
-    /// Gives the stage.
+pub fn pointer_bits(shader: &Shader) -> u8 {
+    if shader.header.stage() != Some(Stage::Kernel) {
+        return 32;
+    }
+    let stated = shader.header.nonzero("ptr_size").and_then(|bits| bits.try_into().ok());
+    let shown = || shader.code().find_map(|(_, it)| it.deref().map(|_| it.shape().bits));
+    stated.or_else(shown).unwrap_or(64)
+}
+
+impl Writer<'_> {
+    /// Sets the header's fields, and returns the stage.
     pub(super) fn header(&mut self) -> Stage {
         let header = &self.shader.header;
         let stage = header.stage().filter(|&stage| stage != Stage::Unknown).unwrap_or_else(|| {
@@ -43,21 +52,13 @@ impl<'a> Writer<'a> {
             }
         }
         if stage == Stage::Kernel && header.nonzero("ptr_size").is_none() {
-            self.set("info.cs.ptr_size", self.pointer_bits());
+            self.set("info.cs.ptr_size", self.pointer_bits);
         }
         if !left_out.is_empty() {
             self.note(format!("these fields of the header are not set: {}", left_out.join(", ")));
         }
         self.declarations.end_paragraph();
         stage
-    }
-
-    /// The size that `nir_builder` gives to a pointer at a variable.
-    pub(super) fn pointer_bits(&self) -> u8 {
-        let header = &self.shader.header;
-        let stated = header.nonzero("ptr_size").and_then(|bits| bits.try_into().ok());
-        let shown = || self.shader.code().find_map(|(_, it)| it.deref().map(|_| it.shape().bits));
-        if header.stage() == Some(Stage::Kernel) { stated.or_else(shown).unwrap_or(64) } else { 32 }
     }
 
     fn set(&mut self, field: &str, value: impl std::fmt::Display) {

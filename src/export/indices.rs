@@ -1,7 +1,7 @@
 //! The indices of an intrinsic, from their printed form back to the values that its builder takes.
 
-use super::Cpp;
 use super::names::{self, Table};
+use super::{Cpp, Gap};
 use crate::ir::{ACCESS_BITS, AluOp, AtomicOp, BaseType, Indices};
 
 const SEMANTICS: Table = &[
@@ -54,8 +54,8 @@ const IO_FIELDS: Table = &[
     ("no_signed_zero", "no_signed_zero"),
 ];
 
-/// Each field with its value. Those that are zero are left to the builder.
-pub fn settings(indices: &Indices) -> Result<Vec<(&str, String)>, String> {
+/// The fields of the builder's struct of indices, with their values. Those that are zero are left to the builder.
+pub fn settings(indices: &Indices) -> Result<Vec<(&str, String)>, Gap> {
     let mut settings = Vec::new();
     for index in indices.iter() {
         let (name, text) = index.split_once(['=', '(']).unwrap_or((index, index));
@@ -65,7 +65,7 @@ pub fn settings(indices: &Indices) -> Result<Vec<(&str, String)>, String> {
         settings.push(match name {
             "wrmask" => {
                 let mask = indices.write_mask().filter(|&mask| mask != 0);
-                ("write_mask", format!("{:#x}", mask.ok_or("its write mask is empty")?))
+                ("write_mask", format!("{:#x}", mask.ok_or(Gap::EmptyWriteMask)?))
             }
             "io location" => ("io_semantics", io_semantics(index.trim_start_matches("io "))?),
             "xfb" => ("io_xfb", transform_feedback(text).ok_or_else(|| names::unknown(index))?),

@@ -1,26 +1,26 @@
 //! Intrinsics, as calls of the builders that Mesa generates for them.
 
-use super::{Cpp, MESA, Writer, indices};
+use super::{Cpp, Gap, MESA, Writer, indices};
 use crate::ir::{Addressing, Index, Indices, InstrId, IntrinsicOp, Shape};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
-struct Builder {
-    /// The components and the bits of its result, as the table has them.
+struct MesaBuilder {
+    /// The components and the bits of its result: a number, or `given` if the caller passes it.
     sizes: [&'static str; 2],
     operands: usize,
     indices: &'static str,
 }
 
-static BUILDERS: LazyLock<FxHashMap<&str, Builder>> = LazyLock::new(|| {
+static BUILDERS: LazyLock<FxHashMap<&str, MesaBuilder>> = LazyLock::new(|| {
     let row = |line: &'static str| {
         let [components, bits, operands, indices, names] = line.split('\t').collect::<Vec<_>>()[..]
         else {
             return None;
         };
         let builder =
-            Builder { sizes: [components, bits], operands: operands.parse().ok()?, indices };
+            MesaBuilder { sizes: [components, bits], operands: operands.parse().ok()?, indices };
         Some(names.split(' ').map(move |name| (name, builder)))
     };
     include_str!("builders.tsv").lines().filter_map(row).flatten().collect()
@@ -36,11 +36,11 @@ impl Writer<'_> {
         id: InstrId,
         op: IntrinsicOp,
         indices: &Indices,
-    ) -> Result<(), String> {
+    ) -> Result<(), Gap> {
         let instr = &self.shader[id];
         let follows_deref = matches!(instr.class(), Some((_, Addressing::Deref)));
         if follows_deref && instr.srcs.first().is_some_and(|src| self.shader[src.value].is_free()) {
-            return Err("the dump does not show the deref that it follows".into());
+            return Err(Gap::NotShown("the deref that it follows"));
         }
         if op == IntrinsicOp::DeclReg {
             self.register(id, indices);
@@ -88,16 +88,15 @@ impl Writer<'_> {
 
     fn generated_call(&mut self, id: InstrId, op: IntrinsicOp, printed: &Indices) -> Cpp {
         let (instr, name) = (&self.shader[id], op.name());
-        let builder = BUILDERS.get(name).ok_or_else(|| format!("{MESA} has no such intrinsic"))?;
+        let builder = BUILDERS.get(name).ok_or(Gap::NoSuchIntrinsic)?;
         let (mut operands, mut settings) = (self.operands(id), indices::settings(printed)?);
         match (op, &instr.srcs[..]) {
             (IntrinsicOp::Printf, [format, _]) => {
-                let format = self.shader[format.value].constant();
-                let format = format.ok_or_else(|| format!("{MESA} needs a constant format id"))?;
+                let format = self.shader[format.value].constant().ok_or(Gap::VariableFormat)?;
                 operands.remove(0);
                 settings.push(("fmt_idx", format.to_string()));
             }
-            // A range of 0 is invalid, and this one says that it is not known.
+            // Mesa refuses a range of 0. All ones stands for one that is not known.
             (IntrinsicOp::LoadUbo, _) if printed.get("range").is_none() => {
                 settings.push(("range", "~0u".into()))
             }
@@ -113,11 +112,11 @@ impl Writer<'_> {
             ));
         }
         if operands.len() != builder.operands {
-            return Err(format!("in {MESA} it has {} operands", builder.operands));
+            return Err(Gap::OperandCount(builder.operands));
         }
         let fields = || builder.indices.split(' ');
         if let Some((field, _)) = settings.iter().find(|(own, _)| !fields().any(|it| it == *own)) {
-            return Err(format!("in {MESA} it has no index `{field:.60}`"));
+            return Err(Gap::NoSuchIndex(field.to_string()));
         }
 
         let Shape { bits, components } = instr.shape();
@@ -127,8 +126,8 @@ impl Writer<'_> {
         {
             if rule == "given" {
                 arguments.push(size.to_string());
-            } else if rule.parse().is_ok_and(|fixed: u8| fixed != size) {
-                return Err(format!("in {MESA} its result has {rule} {unit}"));
+            } else if let Some(size) = rule.parse().ok().filter(|&fixed| fixed != size) {
+                return Err(Gap::ResultSize { size, unit });
             }
         }
         arguments.extend(operands);

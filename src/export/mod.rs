@@ -4,6 +4,7 @@
 mod cpp;
 mod derefs;
 mod functions;
+mod gap;
 mod header;
 mod helpers;
 mod indices;
@@ -18,10 +19,11 @@ mod variables;
 
 use crate::check::Subject;
 use crate::ir::{InstrId, IntrinsicOp, Layout, Packing, Shader, Stage, StructDecl, Text, VarId};
-use cpp::Lines;
+use cpp::Statements;
+use gap::Gap;
 use helpers::Helper;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt::Display};
 
 /// The release whose headers the calls are written for.
 pub const MESA: &str = "Mesa 26.1";
@@ -38,43 +40,56 @@ pub struct MesaTest {
     pub notes: Vec<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the shader is over the limit of {MAX_EXPORTED_LINES} lines for a test; reduce it first")]
+pub struct TooLongToExport;
+
 /// A piece of C++, or why there is none.
-type Cpp = Result<String, String>;
+type Cpp = Result<String, Gap>;
+
+/// Messages in the order in which they first came.
+#[derive(Default)]
+struct Messages {
+    list: Vec<String>,
+    seen: FxHashSet<String>,
+}
 
 struct Writer<'a> {
     shader: &'a Shader,
     layout: Layout,
+    /// The size that `nir_builder` gives to a pointer at a variable.
+    pointer_bits: u8,
     printf_structs: FxHashMap<VarId, StructDecl>,
     /// The header, functions, types and variables, which all code can see.
-    declarations: Lines,
-    code: Lines,
+    declarations: Statements,
+    code: Statements,
     helpers: BTreeSet<Helper>,
     /// The C++ names of what is declared so far.
     structs: FxHashMap<(Text, Option<Packing>), String>,
     variables: FxHashMap<VarId, String>,
-    /// What needs a name.
+    /// For each struct that a deref steps into, the position of each member.
+    member_positions: FxHashMap<Text, FxHashMap<Text, usize>>,
+    /// The values that later code refers to, which therefore need a name.
     used: FxHashSet<InstrId>,
     used_variables: FxHashSet<VarId>,
     /// Whether a loop has got a continue construct that the dump lacks.
     adds_continues: bool,
-    gaps: Vec<String>,
-    notes: Vec<String>,
+    gaps: Messages,
+    notes: Messages,
 }
 
 impl MesaTest {
-    pub fn of(subject: &Subject) -> Result<Self, String> {
+    pub fn of(subject: &Subject) -> Result<Self, TooLongToExport> {
         let shader = &*subject.before;
         let size = shader.bodies().map(|body| body.items.len()).sum::<usize>();
         if size + shader.variables.len() + shader.functions.len() > MAX_EXPORTED_LINES {
-            return Err(format!(
-                "the shader is over the limit of {MAX_EXPORTED_LINES} lines for a test; reduce it first"
-            ));
+            return Err(TooLongToExport);
         }
         let mut writer = Writer::new(shader);
         let stage = writer.header();
         writer.find_printf_structs();
         writer.functions();
-        writer.passes(subject);
+        writer.passes(subject)?;
         Ok(writer.finish(stage))
     }
 }
@@ -82,7 +97,7 @@ impl MesaTest {
 impl<'a> Writer<'a> {
     fn new(shader: &'a Shader) -> Self {
         let operands = shader.bodies().flat_map(|body| body.nodes()).flat_map(|id| {
-            // The format of a printf becomes an index.
+            // In Mesa a printf's format is an index and no operand, so its constant needs no name.
             let is_printf = shader[id].intrinsic_op() == Some(IntrinsicOp::Printf);
             shader[id].srcs.iter().skip(usize::from(is_printf && shader[id].srcs.len() == 2))
         });
@@ -90,9 +105,11 @@ impl<'a> Writer<'a> {
         Self {
             shader,
             layout: Layout::of(shader),
+            pointer_bits: header::pointer_bits(shader),
+            member_positions: FxHashMap::default(),
             printf_structs: FxHashMap::default(),
-            declarations: Lines::default(),
-            code: Lines::default(),
+            declarations: Statements::default(),
+            code: Statements::default(),
             helpers: BTreeSet::new(),
             structs: FxHashMap::default(),
             variables: FxHashMap::default(),
@@ -102,23 +119,23 @@ impl<'a> Writer<'a> {
                 .collect(),
             used_variables: shader.code().filter_map(|(id, _)| shader.deref_variable(id)).collect(),
             adds_continues: false,
-            gaps: Vec::new(),
-            notes: Vec::new(),
+            gaps: Messages::default(),
+            notes: Messages::default(),
         }
     }
 
     fn note(&mut self, message: impl Into<String>) {
-        add_once(&mut self.notes, message.into());
+        self.notes.add(message.into());
     }
 
-    fn record_gap(&mut self, what: &str, cause: &str) -> String {
+    fn record_gap(&mut self, what: &str, cause: impl Display) -> String {
         let message = format!("cannot export {what}: {cause}");
-        add_once(&mut self.gaps, message.clone());
+        self.gaps.add(message.clone());
         message
     }
 
     /// Gives the line that stops the compiler in place of what cannot be exported.
-    fn gap(&mut self, what: &str, cause: &str) -> String {
+    fn gap(&mut self, what: &str, cause: impl Display) -> String {
         format!("#error {}", cpp::string(&self.record_gap(what, cause)))
     }
 
@@ -130,7 +147,8 @@ impl<'a> Writer<'a> {
 
     fn finish(self, stage: Stage) -> MesaTest {
         let stage = stage.in_mesa();
-        let Self { declarations, code, helpers, gaps, notes, .. } = self;
+        let Self { declarations, code, helpers, .. } = self;
+        let (gaps, notes) = (self.gaps.list, self.notes.list);
         let mut about = vec![format!(
             "Exported by nirlab {} for {MESA}. Put it in src/compiler/nir/tests, and add it to \
              nir_tests in src/compiler/nir/meson.build.",
@@ -168,8 +186,10 @@ TEST_F(nir_reproducer_test, reproducer)
     }
 }
 
-fn add_once(messages: &mut Vec<String>, message: String) {
-    if !messages.contains(&message) {
-        messages.push(message);
+impl Messages {
+    fn add(&mut self, message: String) {
+        if self.seen.insert(message.clone()) {
+            self.list.push(message);
+        }
     }
 }

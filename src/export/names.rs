@@ -1,6 +1,6 @@
 //! From the words of a dump to the constants that Mesa printed them from.
 
-use super::{Cpp, MESA, cpp};
+use super::{Cpp, Gap, cpp};
 
 pub type Table = &'static [(&'static str, &'static str)];
 
@@ -73,7 +73,7 @@ pub fn flags(ty: &str, table: Table, words: &str) -> Cpp {
     Ok(cpp::flags(ty, &words.map(|word| constant(table, word)).collect::<Result<Vec<_>, _>>()?))
 }
 
-/// A constant of which a dump prints all but the start.
+/// A constant that a dump prints without its prefix.
 pub fn prefixed(prefix: &str, word: &str) -> Cpp {
     let is_name = cpp::is_word(word) && word.parse::<u64>().is_err();
     if is_name { Ok(format!("{prefix}{word}")) } else { Err(unknown(word)) }
@@ -94,6 +94,6 @@ pub fn location(word: &str) -> Cpp {
     }
 }
 
-pub fn unknown(word: &str) -> String {
-    format!("nirlab does not know what {MESA} calls `{word:.60}`")
+pub fn unknown(word: &str) -> Gap {
+    Gap::UnknownWord(word.into())
 }

@@ -2,12 +2,12 @@
 //! taken from the texture's type, or else from the operands.
 
 use super::types::Handle;
-use super::{MESA, Writer, indices, names};
+use super::{Gap, Writer, indices, names};
 use crate::ir::{Indices, InstrId, Shape, Src, Tex, TexOp, TexRole};
 
-const ROLES: &str = "coord projector comparator offset bias lod min_lod ms_index ms_mcs_intel ddx ddy \
-    texture_deref sampler_deref texture_offset sampler_offset texture_handle sampler_handle \
-    texture_heap_offset sampler_heap_offset plane backend1 backend2";
+/// The roles that Mesa has and nirlab only carries through.
+const OTHER_ROLES: [&str; 6] =
+    ["ms_mcs_intel", "texture_heap_offset", "sampler_heap_offset", "plane", "backend1", "backend2"];
 const FLAGS: names::Table = &[
     ("implicit lod", "is_gather_implicit_lod"),
     ("texture non-uniform", "texture_non_uniform"),
@@ -22,11 +22,11 @@ const NUMBERS: names::Table = &[
 ];
 
 impl Writer<'_> {
-    pub(super) fn texture(&mut self, id: InstrId, tex: &Tex) -> Result<(), String> {
+    pub(super) fn texture(&mut self, id: InstrId, tex: &Tex) -> Result<(), Gap> {
         let instr = &self.shader[id];
         let op = tex.op.filter(|&op| op != TexOp::TxfMsMcs);
         op.ok_or_else(|| names::unknown(&tex.name))?;
-        let result = tex.result_type.as_ref().ok_or("the dump does not give its result's type")?;
+        let result = tex.result_type.as_ref().ok_or(Gap::NoResultType)?;
         let mut fields = vec![
             format!("op = {}", names::prefixed("nir_texop_", &tex.name)?),
             format!("dest_type = {}", indices::alu_type(result)?),
@@ -38,7 +38,7 @@ impl Writer<'_> {
             fields.extend(setting_fields(setting).ok_or_else(|| names::unknown(setting))?);
         }
         for (position, (role, operand)) in tex.roles.iter().zip(self.operands(id)).enumerate() {
-            if !ROLES.split(' ').any(|own| own == role.to_string()) {
+            if !is_in_mesa(role) {
                 return Err(names::unknown(&role.to_string()));
             }
             fields.push(format!(
@@ -63,7 +63,7 @@ impl Writer<'_> {
         id: InstrId,
         tex: &Tex,
         stated: Option<&str>,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<String>, Gap> {
         let (shader, result) = (self.shader, self.shader[id].shape().components);
         let operand = |role: TexRole| -> Option<Src> {
             shader[id].srcs.get(tex.roles.iter().position(|own| *own == role)?).copied()
@@ -71,9 +71,7 @@ impl Writer<'_> {
         let handle = operand(TexRole::TextureDeref)
             .and_then(|src| Handle::named(&shader[src.value].deref()?.ty.name));
         let dimension = stated.or(handle.as_ref().map(|handle| handle.dimension));
-        let dimension = dimension.ok_or_else(|| {
-            format!("{MESA} needs its texture's dimension, which the dump does not give")
-        })?;
+        let dimension = dimension.ok_or(Gap::NoDimension)?;
         let coordinates = operand(TexRole::Coord).map(|src| shader.shape_of(src).components);
         let axes = match dimension {
             "1D" | "Buf" => 1,
@@ -103,6 +101,14 @@ impl Writer<'_> {
         fields
             .extend(flags.iter().filter(|(_, is_on)| *is_on).map(|(it, _)| format!("{it} = true")));
         Ok(fields)
+    }
+}
+
+fn is_in_mesa(role: &TexRole) -> bool {
+    match role {
+        TexRole::TextureDerefIntrinsic | TexRole::SamplerDerefIntrinsic => false,
+        TexRole::Other(name) => OTHER_ROLES.contains(&&**name),
+        _ => true,
     }
 }
 

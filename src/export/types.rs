@@ -1,6 +1,6 @@
 //! Types, as calls of `glsl_types.h`. Those in buffers get the offsets and strides that nirlab uses.
 
-use super::{Cpp, Helper, Writer, cpp, names};
+use super::{Cpp, Gap, Helper, Writer, cpp, names};
 use crate::ir::{
     BaseType, Guess, MAX_DEREF_DEPTH, Numeric, Packing, Storage, StructDecl, Type, bare_name,
 };
@@ -72,7 +72,7 @@ impl Writer<'_> {
         for field in &arguments.fields {
             let ty = self.packed_type(&field.ty, None, 0)?;
             members.push(format!("{{{ty}, {}, {offset}}}", cpp::string(&field.name)));
-            let vector = field.ty.vector().ok_or("an argument of its printf is no number")?;
+            let vector = field.ty.vector().ok_or(Gap::PrintfArgument)?;
             offset += vector.shape().bytes().next_power_of_two().next_multiple_of(4);
         }
         let (helper, name) = (self.helper(Helper::StructType), cpp::string(&arguments.name));
@@ -81,7 +81,7 @@ impl Writer<'_> {
 
     fn packed_type(&mut self, ty: &Type, packing: Option<Packing>, depth: usize) -> Cpp {
         if depth > MAX_DEREF_DEPTH || ty.lengths.len() > MAX_DEREF_DEPTH {
-            return Err(format!("`{:.60}` is nested too deeply, or contains itself", ty.name));
+            return Err(Gap::DeepType(ty.name.clone()));
         }
         let stride = packing.map_or(0, |packing| self.layout.stride(packing, ty));
         if let Some((element, length)) = ty.element().filter(|_| ty.is_array()) {
@@ -146,8 +146,8 @@ impl Writer<'_> {
     }
 }
 
-fn fitting(number: u64) -> Result<i32, String> {
-    number.try_into().map_err(|_| format!("Mesa's types have no room for a size of {number}"))
+fn fitting(number: u64) -> Result<i32, Gap> {
+    number.try_into().map_err(|_| Gap::LargeType(number))
 }
 
 fn numeric_type(numeric: Numeric) -> Option<String> {

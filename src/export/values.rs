@@ -1,7 +1,7 @@
 //! Instructions, and the names of their values: `%5` is `v5`, or `d5` if it is a deref.
 
-use super::functions::{Scope, jump};
-use super::{Helper, MESA, Writer, cpp};
+use super::functions::{FunctionScope, jump};
+use super::{Gap, Helper, Writer, cpp};
 use crate::ir::{AluFlags, AluOp, Body, InstrId, Kind, Shape, Src, sign_extend};
 use rustc_hash::FxHashSet;
 
@@ -34,7 +34,7 @@ impl Writer<'_> {
         if self.shader[id].deref().is_some() { format!("&{name}->def") } else { name }
     }
 
-    /// For all but ALU instructions, where a swizzle takes a `mov` of its own.
+    /// In Mesa only ALU operands have a swizzle, so here one becomes instructions of its own.
     pub(super) fn operand(&self, src: Src) -> String {
         let value = self.value(src.value);
         match self.shader.whole_value(src) {
@@ -61,12 +61,12 @@ impl Writer<'_> {
         if instr.has_value() { format!("{op} (%{})", instr.number) } else { op }
     }
 
-    pub(super) fn instr(&mut self, id: InstrId, scope: &Scope) {
+    pub(super) fn instr(&mut self, id: InstrId, scope: &FunctionScope) {
         if self.shader[id].divergent.is_some() {
             self.note("the marks `div` and `con` are left to `nir_divergence_analysis`");
         }
         if let Err(cause) = self.build(id, scope) {
-            let error = self.gap(&self.title(id), &cause);
+            let error = self.gap(&self.title(id), cause);
             self.code.add(error);
             if self.used.contains(&id) {
                 self.define(id, "NULL");
@@ -74,7 +74,7 @@ impl Writer<'_> {
         }
     }
 
-    fn build(&mut self, id: InstrId, scope: &Scope) -> Result<(), String> {
+    fn build(&mut self, id: InstrId, scope: &FunctionScope) -> Result<(), Gap> {
         let instr = &self.shader[id];
         let Shape { bits, components } = instr.shape();
         let call = match &instr.kind {
@@ -91,7 +91,7 @@ impl Writer<'_> {
             Kind::Jump(kind) => jump(*kind, scope)?,
             Kind::Call(call) => self.call(id, call, scope)?,
             Kind::Unknown(_) | Kind::If | Kind::Loop { .. } | Kind::Input(_) => {
-                return Err("nirlab does not know this op, or cannot read its indices".into());
+                return Err(Gap::UnknownOp);
             }
         };
         self.define(id, &call);
@@ -154,10 +154,10 @@ impl Writer<'_> {
         }
     }
 
-    fn alu(&mut self, id: InstrId, op: AluOp, flags: AluFlags) -> Result<(), String> {
+    fn alu(&mut self, id: InstrId, op: AluOp, flags: AluFlags) -> Result<(), Gap> {
         let lists_it = |(_, ops): &(&str, &str)| ops.split(' ').any(|name| name == op.name());
         match ABSENT_OPS.lines().filter_map(|row| row.split_once('\t')).find(lists_it) {
-            Some(("dropped", _)) => return Err(format!("{MESA} no longer has this op")),
+            Some(("dropped", _)) => return Err(Gap::DroppedOp),
             Some(_) => self.note(format!("`{}` needs Mesa 26.2", op.name())),
             None => {}
         }

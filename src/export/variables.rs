@@ -1,12 +1,12 @@
 //! Variables, with all that their declarations say.
 
-use super::{Cpp, Helper, Writer, cpp, names};
+use super::{Cpp, Gap, Helper, Writer, cpp, names};
 use crate::ir::{
     DerefStep, Guess, InstrId, IntrinsicOp, Packing, PrintfArguments, Qualifiers, Storage,
     StructDecl, SystemValue, VarId, Variable,
 };
 
-/// Each is a flag of the same name.
+/// The qualifiers that are flags of the same name in a variable's `data`.
 const FLAGS: &str = "bindless centroid sample patch invariant per_view per_primitive per_vertex \
     ray_query fb_fetch_output";
 const PRECISIONS: names::Table = &[
@@ -37,7 +37,7 @@ impl Writer<'_> {
                     self.printf_structs.extend(variable.map(|variable| (variable, decl)));
                 }
                 Err(cause) => {
-                    let error = self.gap("a `printf`", &cause.to_string());
+                    let error = self.gap("a `printf`", cause);
                     self.declarations.add(error);
                 }
             }
@@ -60,7 +60,7 @@ impl Writer<'_> {
         let variable = &self.shader.variables[id];
         let name = cpp::name("var", self.variables.len(), &variable.name);
         if let Err(cause) = self.declare(id, &name, function) {
-            let error = self.gap(&format!("the variable `{:.60}`", variable.title()), &cause);
+            let error = self.gap(&format!("the variable `{:.60}`", variable.title()), cause);
             self.declarations.add(error);
             self.declarations.add(format!("nir_variable *{name} = NULL;"));
         }
@@ -68,7 +68,7 @@ impl Writer<'_> {
         name
     }
 
-    fn declare(&mut self, id: VarId, name: &str, function: &str) -> Result<(), String> {
+    fn declare(&mut self, id: VarId, name: &str, function: &str) -> Result<(), Gap> {
         let variable = &self.shader.variables[id];
         let (mode, mut settings) = qualifiers(variable)?;
         settings.extend(location(variable)?);
@@ -101,13 +101,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn initializer(&mut self, variable: &Variable, name: &str) -> Result<Option<String>, String> {
+    fn initializer(&mut self, variable: &Variable, name: &str) -> Result<Option<String>, Gap> {
         let Some(initializer) = &variable.initializer else { return Ok(None) };
         let scalars = initializer
             .scalars(&self.layout, Packing::Std430, &variable.ty)
-            .map_err(|error| error.to_string())?;
+            .map_err(|error| Gap::Initializer(error.into()))?;
         let values: Option<Vec<_>> = scalars.iter().map(|scalar| scalar.value).collect();
-        let values = cpp::hex_list(values.ok_or("the dump leaves out a part of its initializer")?);
+        let values = cpp::hex_list(values.ok_or(Gap::PartialInitializer)?);
         if initializer.is_rounded() {
             self.note(
                 "initializers have their floats as printed, which Mesa rounds to six decimals",
@@ -118,7 +118,7 @@ impl Writer<'_> {
 }
 
 /// The mode, and what else stands before the type.
-fn qualifiers(variable: &Variable) -> Result<(&'static str, Vec<Setting>), String> {
+fn qualifiers(variable: &Variable) -> Result<(&'static str, Vec<Setting>), Gap> {
     let words = variable.spelling.as_ref().map_or("", |spelling| &spelling.before_type);
     let is_varying = matches!(variable.storage, Storage::ShaderIn | Storage::ShaderOut);
     let (mut mode, mut access, mut settings) = (None, Vec::new(), Vec::new());
@@ -150,10 +150,10 @@ fn qualifiers(variable: &Variable) -> Result<(&'static str, Vec<Setting>), Strin
         let known = names::MODES.iter().find(is_meant).map(|&(_, constant)| constant);
         known.filter(|_| variable.storage != Storage::Other)
     };
-    Ok((mode.or_else(implied).ok_or("the dump does not give a mode that Mesa has")?, settings))
+    Ok((mode.or_else(implied).ok_or(Gap::NoMode)?, settings))
 }
 
-fn location(variable: &Variable) -> Result<Vec<Setting>, String> {
+fn location(variable: &Variable) -> Result<Vec<Setting>, Gap> {
     if variable.storage == Storage::System {
         return Ok(vec![("location", system_value(variable)?)]);
     }
@@ -184,7 +184,7 @@ fn system_value(variable: &Variable) -> Cpp {
         Some(SystemValue::Loaded(op)) => op.system_value(),
         None => None,
     };
-    let name = name.ok_or("the dump does not say which system value it is")?;
+    let name = name.ok_or(Gap::NoSystemValue)?;
     let name = names::find(SYSTEM_VALUES, name).unwrap_or(name);
     Ok(format!("SYSTEM_VALUE_{}", name.to_ascii_uppercase()))
 }

@@ -1,6 +1,7 @@
 //! The passes, a file each, and the registry that everything else learns about them from.
 
 mod apply_rules;
+mod chores;
 mod cleanup;
 mod common;
 mod convert_from_ssa;
@@ -39,14 +40,16 @@ mod options;
 mod pipeline;
 mod presets;
 mod promise;
+mod published;
+mod registry;
 mod remove_dead_variables;
 mod scanner;
 
 pub use error::StepError;
 pub use options::{Options, PassOption, Value};
 pub use pipeline::{Pipeline, Step};
-
 pub use promise::Promise;
+pub use registry::PASSES;
 pub use scanner::PipelineError;
 
 // For the command line and the tests.
@@ -54,59 +57,15 @@ pub use scanner::PipelineError;
 pub use {
     opt_algebraic::RULES as ALGEBRAIC_RULES,
     presets::{PRESETS, Preset},
+    registry::Group,
 };
 
+pub(crate) use chores::Chore;
+pub(crate) use in_mesa::{MesaCall, TypeSize};
+pub(crate) use published::{PUBLISHED_EXAMPLE, respell_as_published};
+pub(crate) use registry::RULES_PASS;
+
 use crate::ir::{Journal, Shader};
-
-/// Every pass, in an order in which they work well together.
-pub static PASSES: &[&Pass] = &[
-    &lower_variable_initializers::PASS,
-    &lower_returns::PASS,
-    &inline_functions::PASS,
-    &lower_var_copies::PASS,
-    &lower_printf::PASS,
-    &lower_vars_to_ssa::PASS,
-    &lower_system_values::PASS,
-    &lower_explicit_io::PASS,
-    &lower_io::PASS,
-    &lower_frexp::PASS,
-    &lower_amul::PASS,
-    &lower_robust_buffer_access::PASS,
-    &lower_robust_image_access::PASS,
-    &lower_alu_to_scalar::PASS,
-    &opt_loop_unroll::PASS,
-    &opt_peephole_select::PASS,
-    &opt_licm::PASS,
-    &opt_idiv_const::PASS,
-    &lower_int64::PASS,
-    &lower_idiv::PASS,
-    &apply_rules::PASS,
-    &opt_copy_prop::PASS,
-    &opt_remove_phis::PASS,
-    &opt_constant_folding::PASS,
-    &opt_algebraic::PASS,
-    &opt_dead_cf::PASS,
-    &opt_cse::PASS,
-    &opt_dce::PASS,
-    &remove_dead_variables::PASS,
-    &cleanup::PASS,
-    &opt_sink::PASS,
-    &divergence_analysis::PASS,
-    &convert_from_ssa::PASS,
-];
-
-/// How passes are listed, in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum Group {
-    /// The six that follow an algorithm as Mesa published it, holes included.
-    Published,
-    Lowerings,
-    Optimizations,
-    CleanUp,
-    BackEnd,
-    Own,
-}
 
 #[derive(Debug)]
 pub struct Pass {
@@ -120,53 +79,4 @@ pub struct Pass {
     pub applies: fn(&Shader) -> bool,
     pub run: fn(&mut Shader, &Options, &mut Journal),
     pub promise: fn(&Options) -> Promise,
-}
-
-impl Pass {
-    #[doc(hidden)]
-    pub fn group(&self) -> Group {
-        match self.name {
-            "lower_printf"
-            | "lower_io"
-            | "lower_frexp"
-            | "lower_amul"
-            | "lower_robust_buffer_access"
-            | "lower_robust_image_access" => Group::Published,
-            "opt_loop_unroll"
-            | "opt_peephole_select"
-            | "opt_licm"
-            | "opt_sink"
-            | "opt_idiv_const" => Group::Optimizations,
-            "divergence_analysis" | "convert_from_ssa" => Group::BackEnd,
-            "apply_rules" => Group::Own,
-            name if name.starts_with("lower_") || name == "inline_functions" => Group::Lowerings,
-            _ => Group::CleanUp,
-        }
-    }
-}
-
-impl Group {
-    pub const ALL: [Self; 6] = [
-        Self::Published,
-        Self::Lowerings,
-        Self::Optimizations,
-        Self::CleanUp,
-        Self::BackEnd,
-        Self::Own,
-    ];
-
-    pub fn passes(self) -> impl Iterator<Item = &'static Pass> {
-        PASSES.iter().copied().filter(move |pass| pass.group() == self)
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Published => "The six lowerings",
-            Self::Lowerings => "More lowerings",
-            Self::Optimizations => "Optimizations",
-            Self::CleanUp => "Clean-up",
-            Self::BackEnd => "Toward the machine",
-            Self::Own => "Your own",
-        }
-    }
 }

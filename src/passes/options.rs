@@ -13,7 +13,7 @@ pub struct PassOption {
     pub choices: &'static [&'static str],
     /// Whether it mends a flaw that the published algorithm has.
     pub closes_hole: bool,
-    /// What is wrong with a text.
+    /// Checks the value of an option that is a text.
     mistake_in: fn(&str) -> Option<StepError>,
 }
 
@@ -31,7 +31,7 @@ pub enum Value {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub(super) values: Vec<(&'static str, Value)>,
-    /// Those that are not empty.
+    /// The values of the options that are texts, unless they are empty.
     pub(super) texts: BTreeMap<&'static str, Arc<str>>,
 }
 

@@ -1,6 +1,7 @@
 //! A list of passes with their options.
 
-use super::{Options, PASSES, Pass, PassOption, Promise, StepError, Value, apply_rules};
+use super::registry::{PASSES, RULES_OPTION, RULES_PASS};
+use super::{Options, Pass, PassOption, Promise, StepError, Value};
 use crate::ir::{Journal, Shader};
 use std::fmt;
 
@@ -23,24 +24,14 @@ impl Pipeline {
 
     /// Gives these rules to each `apply_rules`, or to a new one at the end.
     pub fn use_rules(&mut self, rules: &str) -> Result<(), StepError> {
-        let takes_rules = |step: &Step| step.pass.name == apply_rules::PASS.name;
+        let takes_rules = |step: &Step| step.pass.name == RULES_PASS.name;
         if !self.0.iter().any(takes_rules) {
-            self.0.push(Step::new(&apply_rules::PASS));
+            self.0.push(Step::new(RULES_PASS));
         }
-        self.0
-            .iter_mut()
-            .filter(|step| takes_rules(step))
-            .try_for_each(|step| step.set("rules", rules))
-    }
-
-    /// As a person would write it, without the options that have their defaults.
-    pub(crate) fn in_short(&self) -> String {
-        let short = |step: &Step| {
-            step.written(|option| {
-                step.options.get(option) != option.default || !step.options.text(option).is_empty()
-            })
-        };
-        self.0.iter().map(short).collect::<Vec<_>>().join(", ")
+        for step in self.0.iter_mut().filter(|step| takes_rules(step)) {
+            step.set(RULES_OPTION, rules)?;
+        }
+        Ok(())
     }
 
     pub fn promises(&self) -> Vec<Promise> {
@@ -77,18 +68,8 @@ impl Step {
         Ok(())
     }
 
-    /// The same with its holes open.
-    pub(crate) fn into_published(mut self) -> Self {
-        for (option, (_, value)) in self.pass.options.iter().zip(&mut self.options.values) {
-            if option.closes_hole {
-                *value = Value::Flag(false);
-            }
-        }
-        self
-    }
-
     /// As in a pipeline's text, with the options that `is_named` picks.
-    fn written(&self, is_named: impl Fn(&PassOption) -> bool) -> String {
+    pub(super) fn written(&self, is_named: impl Fn(&PassOption) -> bool) -> String {
         let setting = |option: &PassOption| match self.options.get(option) {
             Value::Text => {
                 format!("{}={}", option.name, serde_json::Value::from(self.options.text(option)))
@@ -126,7 +107,6 @@ impl fmt::Display for Step {
     }
 }
 
-/// Spells out every option's value.
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))

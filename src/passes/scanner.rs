@@ -4,7 +4,7 @@ use super::{PRESETS, Pipeline, Step};
 use crate::limits::{self, Exceeded};
 use std::{ops::Range, str::FromStr};
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct PipelineError {
@@ -22,13 +22,8 @@ impl FromStr for Pipeline {
 }
 
 impl Pipeline {
-    /// Reads a pipeline of format 1 of links and lessons, where a hole is closed only if the text says so.
-    pub(crate) fn as_published(text: &str) -> Result<Self, PipelineError> {
-        Self::read(text, Step::into_published)
-    }
-
     /// `defaults` sets a pass's options before the text does.
-    fn read(text: &str, defaults: fn(Step) -> Step) -> Result<Self, PipelineError> {
+    pub(super) fn read(text: &str, defaults: fn(Step) -> Step) -> Result<Self, PipelineError> {
         let mut scanner = Scanner { text, token: 0..0 };
         let mut steps = Vec::new();
         while !scanner.rest().is_empty() {

@@ -1,14 +1,16 @@
 //! A view's request, and all that it is told in return.
 
 use super::comparison::OptionEffect;
-use super::explain::Shown;
-use super::loaded::{Loaded, Stage};
-use super::{Comparison, Explanation, Place, Problem, Session, StepSetting};
+use super::explain::{Shown, Trail};
+use super::loaded::{Loaded, StepRecord, StepResult};
+use super::{Comparison, Explanation, Problem, Session, StepFailure, StepSetting, TextRange};
 use crate::diff::{Counts, LineDiff};
 use crate::ir::{Part, Shader, Span, sort_by_rank};
+use crate::passes::{Group, StepError};
 use crate::reproducer::View;
 use crate::text::Locator;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -63,20 +65,38 @@ pub struct PartReport {
     pub after: usize,
 }
 
+/// The journals of all passes on view are kept, since explanations are read from them.
+const JOURNAL_ENTRIES: usize = 8_000_000;
+
+/// Why a step of the list did not run.
+#[derive(Debug, thiserror::Error)]
+enum StepRefusal {
+    #[error(transparent)]
+    Setting(#[from] StepError),
+    #[error("{}", Problem::INVALID_INPUT)]
+    InvalidInput,
+    #[error(transparent)]
+    Failure(#[from] StepFailure),
+    #[error("the passes have made over the limit of 8 million changes that can be shown")]
+    LongJournals,
+}
+
 impl Session {
     pub fn answer(&mut self, request: &Request) -> Answer {
         let start = (self.clock)();
         let view = request.view;
-        let differs =
-            |steps: &&Vec<_>| StepSetting::pipeline(steps) != StepSetting::pipeline(&request.steps);
+        let differs = |steps: &&Vec<_>| !StepSetting::run_alike(steps, &request.steps);
         let earlier_result = request.previous_steps.as_ref().filter(differs).and_then(|steps| {
             let end = view.step.map_or(steps.len(), |step| steps.len().min(step.saturating_add(1)));
-            self.result(view.shader, &StepSetting::pipeline(&steps[..end]).ok()?)
+            self.result(view.shader, &StepSetting::pipeline(&steps[..end]).ok()?).ok()
         });
         let loaded = self.select(view.shader);
+        let lowerings = Group::Lowerings.passes();
+        let applicable =
+            lowerings.filter(|pass| loaded.shader.as_deref().is_some_and(pass.applies));
         let mut answer = Answer {
             problems: loaded.problems.clone(),
-            applicable: loaded.applicable(),
+            applicable: applicable.map(|pass| pass.name).collect(),
             ..Answer::default()
         };
         let mut skipped = loaded.skipped.clone();
@@ -89,8 +109,9 @@ impl Session {
             answer.skipped = self.unread_parts(view, skipped);
         }
         if let Some(shown) = shown {
-            let effect = earlier_result
-                .map(|earlier| OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.after)));
+            let effect = earlier_result.map(|earlier| {
+                OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.trail.after))
+            });
             answer.comparison = Some(Comparison::new(&shown.diff, effect));
             self.shown = Some(shown);
         }
@@ -123,68 +144,82 @@ impl Session {
         sort_by_rank(&mut answer.problems, |problem| problem.severity as u128);
         skipped.extend(other.skipped);
         let (before, after) = (other.as_written?, self.loaded.as_ref()?.as_written.clone()?);
-        Some(Shown { diff: LineDiff::of_dumps(&before, &after), before, after, stages: Vec::new() })
+        let diff = LineDiff::of_dumps(&before, &after);
+        Some(Shown { trail: Trail { before, after, records: Vec::new() }, diff })
     }
 
     fn run_steps(&mut self, request: &Request, answer: &mut Answer) -> Option<Shown> {
-        let loaded = self.loaded.as_mut()?;
-        let is_invalid = loaded.shader.is_none() && loaded.as_written.is_some();
-        let mut current = loaded.as_written.clone();
-        let (mut before, mut after) = (current.clone(), None);
-        let (mut position, mut stages) = (0, Vec::new());
+        let input = self.select(request.view.shader).as_written.clone();
+        // It ends at the first error, and then the later steps are only read.
+        let mut whole =
+            input.map(|input| Trail { before: input.clone(), after: input, records: Vec::new() });
+        let mut focused = None;
         for (index, setting) in request.steps.iter().enumerate() {
-            let mut report = StepReport::default();
-            let is_focus = request.view.step == Some(index);
-            if is_focus {
-                (before, stages) = (current.clone(), Vec::new());
+            let before = whole.as_ref().map(|trail| trail.after.clone());
+            answer.steps.push(self.run_setting(setting, whole.as_mut()).unwrap_or_else(
+                |refusal| {
+                    whole.take_if(|_| setting.on);
+                    StepReport { problems: vec![Problem::error(refusal)], ..StepReport::default() }
+                },
+            ));
+            if request.view.step == Some(index) {
+                let sides = before.zip(whole.as_ref());
+                focused = Some(sides.map(|(before, whole)| self.last_step(setting, before, whole)));
             }
-            let outcome = setting.parse().and_then(|step| {
-                let Some(shader) = &current else { return Ok(None) };
-                if is_invalid {
-                    return if setting.on { Err(Problem::INVALID_INPUT.into()) } else { Ok(None) };
-                }
-                report.applies = !setting.on && (step.pass.applies)(shader);
-                let stage = setting.on.then(|| loaded.stage(position, &step, shader, self.clock));
-                stage.transpose().map_err(|failure| failure.to_string())
-            });
-            match outcome {
-                Ok(Some(stage)) => {
-                    (report.counts, report.idle) =
-                        (Some(stage.counts), stage.run.idle_reason(&stage.step));
-                    report.problems = Problem::from_journal(&self.text, &stage.run.journal);
-                    report.applies = report.idle.is_none();
-                    report.parts =
-                        current.as_ref().map_or(Vec::new(), |input| parts(&stage, input));
-                    let part = setting
-                        .part
-                        .filter(|_| is_focus)
-                        .and_then(|part| stage.part(part, current.as_ref()?, self.clock));
-                    (current, position) = (Some(stage.shader.clone()), position + 1);
-                    match part {
-                        Some((input, part)) => {
-                            (before, after, stages) =
-                                (Some(input), Some(part.shader.clone()), vec![part])
-                        }
-                        None => stages.extend(after.is_none().then_some(stage)),
-                    }
-                }
-                Ok(None) => {}
-                Err(message) => {
-                    report.problems.push(Problem::error(message));
-                    current = current.filter(|_| !setting.on);
-                }
-            }
-            if is_focus && after.is_none() {
-                after = current.clone();
-            }
-            answer.steps.push(report);
         }
-        let (before, after) = (before?, after.or(current)?);
-        let diff = LineDiff::of_passes(&before, &after);
-        Some(Shown { diff, before, after, stages })
+        let trail = focused.unwrap_or(whole)?;
+        Some(Shown { diff: LineDiff::of_passes(&trail.before, &trail.after), trail })
     }
 
-    /// What was skipped within the shaders on view, and all outside them.
+    /// Adds a step to the trail, if it is on.
+    fn run_setting(
+        &mut self,
+        setting: &StepSetting,
+        trail: Option<&mut Trail>,
+    ) -> Result<StepReport, StepRefusal> {
+        let step = setting.parse()?;
+        let Some((loaded, trail)) = self.loaded.as_mut().zip(trail) else {
+            return Ok(StepReport::default());
+        };
+        let is_valid = loaded.shader.is_some();
+        if !setting.on {
+            let applies = is_valid && (step.pass.applies)(&trail.after);
+            return Ok(StepReport { applies, ..StepReport::default() });
+        } else if !is_valid {
+            return Err(StepRefusal::InvalidInput);
+        }
+        let StepResult { record, shader } =
+            loaded.run(trail.records.len(), &step, &trail.after, self.clock)?;
+        let idle = record.run.idle_reason(&step);
+        let report = StepReport {
+            applies: idle.is_none(),
+            counts: Some(record.counts),
+            idle,
+            parts: parts(&record, &trail.after),
+            problems: Problem::from_journal(&self.text, &record.run.journal),
+        };
+        trail.after = shader;
+        trail.records.push(record);
+        let entries: usize = trail.records.iter().map(|record| record.entries()).sum();
+        if entries > JOURNAL_ENTRIES { Err(StepRefusal::LongJournals) } else { Ok(report) }
+    }
+
+    /// The step that `whole` has just taken from `before`, or the part of it that is chosen.
+    fn last_step(&self, setting: &StepSetting, before: Rc<Shader>, whole: &Trail) -> Trail {
+        let record = whole.records.last().filter(|_| setting.on);
+        match setting.part.and_then(|part| record?.part(part, &before, self.clock)) {
+            Some((before, part)) => {
+                Trail { before, after: part.shader, records: vec![part.record] }
+            }
+            None => Trail {
+                before,
+                after: whole.after.clone(),
+                records: Vec::from_iter(record.cloned()),
+            },
+        }
+    }
+
+    /// Adds all that lies outside the shaders on view to what was `skipped` within them.
     fn unread_parts(&self, view: View, mut skipped: Vec<Span>) -> Vec<u32> {
         let shown = view.against.into_iter().chain([view.shader]);
         let mut spans: Vec<_> =
@@ -199,13 +234,13 @@ impl Session {
         let locator = &mut Locator::new(&self.text);
         skipped
             .into_iter()
-            .map(|span| Place::of(locator, span))
+            .map(|span| TextRange::of(locator, span))
             .flat_map(|place| [place.from, place.to])
             .collect()
     }
 }
 
-fn parts(stage: &Stage, input: &Shader) -> Vec<PartReport> {
+fn parts(record: &StepRecord, input: &Shader) -> Vec<PartReport> {
     let mut count = input.instruction_count();
     let report = |&Part { round, pass, instructions: after, .. }: &Part| PartReport {
         round,
@@ -213,5 +248,5 @@ fn parts(stage: &Stage, input: &Shader) -> Vec<PartReport> {
         before: std::mem::replace(&mut count, after),
         after,
     };
-    stage.run.journal.parts.iter().map(report).collect()
+    record.run.journal.parts.iter().map(report).collect()
 }

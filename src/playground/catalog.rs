@@ -3,8 +3,10 @@
 use super::StepSetting;
 use crate::ir::Stage;
 use crate::limits;
-use crate::passes::{Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, Step, Value};
-use crate::source::{self};
+use crate::passes::{
+    Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, RULES_PASS, Step, Value,
+};
+use crate::source;
 use crate::text::TOKEN_RULES;
 use serde::Serialize;
 
@@ -18,6 +20,8 @@ pub struct Catalog {
     /// The titles of the groups of passes. Those of the first are always in the list.
     pub groups: Vec<&'static str>,
     pub presets: Vec<PresetInfo>,
+    /// The name of the pass that applies a person's rules.
+    pub rules_pass: &'static str,
     /// The list with nothing switched on.
     pub steps: Vec<StepSetting>,
     /// Each token class and its pattern.
@@ -27,9 +31,9 @@ pub struct Catalog {
     /// Each stage's name in a `// stage:` line, and in a dump.
     pub stages: Vec<(&'static str, &'static str)>,
     pub max_text_bytes: usize,
-    /// What a tracker takes.
+    /// The longest link that fits into a bug report.
     pub max_link_length: usize,
-    /// What to say of a larger text.
+    /// What to say of a text of over `max_text_bytes`.
     pub too_large: String,
 }
 
@@ -97,6 +101,7 @@ pub fn catalog() -> Catalog {
     Catalog {
         groups: Group::ALL.map(Group::title).into(),
         presets: PRESETS.iter().map(preset).collect(),
+        rules_pass: RULES_PASS.name,
         version: env!("CARGO_PKG_VERSION"),
         passes: PASSES.iter().map(pass).collect(),
         steps: StepSetting::list(&Pipeline::default()),

@@ -1,6 +1,6 @@
 //! A diff in a form that is cheap to hand to a page: two strings and a few flat lists.
 
-use crate::diff::{Change, Counts, LineDiff, Side};
+use crate::diff::{Change, Counts, DiffSide, LineDiff};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -49,7 +49,7 @@ impl Comparison {
 }
 
 impl Pane {
-    fn new(side: &Side) -> Self {
+    fn new(side: &DiffSide) -> Self {
         let highlights = side.highlights.iter().map(|(line, part)| {
             let text = side.listing.line(*line);
             let is_ascii = text.is_ascii();
@@ -67,18 +67,12 @@ impl Pane {
 impl OptionEffect {
     /// From a diff of the results before and after the option changed.
     pub(super) fn new(diff: &LineDiff) -> Self {
-        let changes = diff.after.changes.iter().enumerate();
+        let is_new =
+            |&line: &usize| matches!(diff.after.changes[line], Change::Added | Change::Changed);
+        let removed = diff.before.changes.iter().filter(|&&change| change == Change::Removed);
         Self {
-            lines: changes
-                .filter(|(_, change)| matches!(change, Change::Added | Change::Changed))
-                .map(|(line, _)| line)
-                .collect(),
-            removed: diff
-                .before
-                .changes
-                .iter()
-                .filter(|&&change| change == Change::Removed)
-                .count(),
+            lines: (0..diff.after.changes.len()).filter(is_new).collect(),
+            removed: removed.count(),
         }
     }
 }

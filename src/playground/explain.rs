@@ -1,8 +1,8 @@
 //! What a selected line became or came from, and why. It is all read from the passes' stamps.
 
-use super::Place;
-use super::loaded::Stage;
-use crate::diff::{Change, LineDiff, Side};
+use super::TextRange;
+use super::loaded::StepRecord;
+use crate::diff::{Change, DiffSide, LineDiff};
 use crate::ir::{InstrId, Item, Shader, Span, Subject};
 use crate::text::LineId;
 use rustc_hash::FxHashMap;
@@ -12,13 +12,13 @@ use std::rc::Rc;
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Explanation {
-    /// The related lines of each side.
+    /// The lines of each side that go back to the same instruction.
     pub before: Vec<usize>,
     pub after: Vec<usize>,
     /// Earliest first.
     pub notes: Vec<Note>,
     /// The pasted text that it all goes back to.
-    pub origin: Option<Place>,
+    pub origin: Option<TextRange>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -28,16 +28,21 @@ pub struct Note {
     pub remark: String,
 }
 
-/// The comparison on view.
-pub(super) struct Shown {
-    pub diff: LineDiff,
+/// Two shaders, and how the first became the second.
+pub(super) struct Trail {
     pub before: Rc<Shader>,
     pub after: Rc<Shader>,
     /// The passes between the two; none if they are separate dumps.
-    pub stages: Vec<Rc<Stage>>,
+    pub records: Vec<Rc<StepRecord>>,
 }
 
-fn subject(side: &Side, line: usize) -> Option<Subject> {
+/// The comparison on view.
+pub(super) struct Shown {
+    pub trail: Trail,
+    pub diff: LineDiff,
+}
+
+fn subject(side: &DiffSide, line: usize) -> Option<Subject> {
     match side.listing.lines.get(line)?.0 {
         LineId::Item(Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id)) => {
             Some(Subject::Instr(id))
@@ -52,14 +57,12 @@ impl Shown {
     /// The instruction in a line, if it has a value.
     pub fn value_at(&self, is_after: bool, line: usize) -> Option<InstrId> {
         let (side, shader) = self.side(is_after);
-        match side.listing.lines.get(line)?.0 {
-            LineId::Item(Item::Instr(id)) if shader[id].has_value() => Some(id),
-            _ => None,
-        }
+        side.node_at(line).filter(|&id| shader[id].has_value())
     }
 
-    fn side(&self, is_after: bool) -> (&Side, &Shader) {
-        if is_after { (&self.diff.after, &self.after) } else { (&self.diff.before, &self.before) }
+    pub fn side(&self, is_after: bool) -> (&DiffSide, &Shader) {
+        let Self { trail, diff } = self;
+        if is_after { (&diff.after, &trail.after) } else { (&diff.before, &trail.before) }
     }
 
     pub fn explain(&self, is_after: bool, line: usize, text: &str) -> Explanation {
@@ -71,7 +74,7 @@ impl Shown {
 
         if let Some(selected) = subject(side, line) {
             if let Subject::Instr(id) = selected {
-                explanation.origin = Place::within(text, shader[id].span);
+                explanation.origin = TextRange::within(text, shader[id].span);
             }
             explanation.notes = self.history(selected);
             if !explanation.notes.is_empty() {
@@ -98,10 +101,12 @@ impl Shown {
     /// The remarks on a subject, and on whatever it was made from.
     fn history(&self, mut subject: Subject) -> Vec<Note> {
         let mut notes = Vec::new();
-        for stage in self.stages.iter().rev() {
-            let journal = &stage.run.journal;
-            let whole =
-                journal.parts.is_empty().then_some((stage.step.pass.name, 0..journal.stamps.len()));
+        for record in self.trail.records.iter().rev() {
+            let journal = &record.run.journal;
+            let whole = journal
+                .parts
+                .is_empty()
+                .then_some((record.step.pass.name, 0..journal.stamps.len()));
             let parts = journal.parts.iter().map(|part| (part.pass, part.stamps.clone()));
             for (pass, stamps) in parts.chain(whole).rev() {
                 // A pass may work on what it made itself. Its last word on the subject is the note.
@@ -123,12 +128,12 @@ impl Shown {
     /// The lines of each side that go back to the same instruction as the selected one.
     fn relatives(&self, selected: Subject) -> (Vec<usize>, Vec<usize>) {
         let mut roots: FxHashMap<Subject, Subject> = FxHashMap::default();
-        for stamp in self.stages.iter().flat_map(|stage| &stage.run.journal.stamps) {
+        for stamp in self.trail.records.iter().flat_map(|record| &record.run.journal.stamps) {
             let root = roots.get(&stamp.source).copied().unwrap_or(stamp.source);
             roots.insert(stamp.subject, root);
         }
         let root = |subject| roots.get(&subject).copied().unwrap_or(subject);
-        let lines = |side: &Side| {
+        let lines = |side: &DiffSide| {
             (0..side.changes.len())
                 .filter(|&line| subject(side, line).map(root) == Some(root(selected)))
                 .collect()
@@ -138,7 +143,7 @@ impl Shown {
 
     /// For a line that no pass has spoken about.
     fn plain_remark(&self, change: Change) -> &'static str {
-        match (change, self.stages.is_empty()) {
+        match (change, self.trail.records.is_empty()) {
             (Change::Same, _) => "this line is unchanged",
             (Change::Moved, _) => "this line computes the same in another place",
             (Change::Changed, false) => "a value that it used was replaced, so it uses the new one",

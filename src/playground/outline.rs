@@ -1,8 +1,8 @@
 //! The shaders that an input holds, for a picker or a log's timeline.
 
-use super::{Problem, Sides, StepSetting};
+use super::{Problem, Session, Sides, StepSetting};
 use crate::ir::Text;
-use crate::text::{Entry, Locator};
+use crate::text::{Entry, Locator, Severity};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -38,8 +38,31 @@ pub struct ShaderInfo {
     pub instructions: usize,
 }
 
+impl Session {
+    pub fn outline(&self) -> Outline {
+        let (entries, locator) = (&self.contents.entries, &mut Locator::new(&self.text));
+        let (steps, problem) = match self.contents.pipeline.as_ref().map(|_| self.pipeline(None)) {
+            Some(Ok(pipeline)) => (Some(StepSetting::list(&pipeline)), None),
+            Some(Err(problem)) => (None, Some(Problem { severity: Severity::Warning, ..problem })),
+            None => (None, None),
+        };
+        Outline {
+            language: self.language(),
+            shaders: entries.iter().map(|entry| ShaderInfo::new(entry, locator)).collect(),
+            comparison: self.opening_sides(),
+            steps,
+            problem,
+        }
+    }
+}
+
 impl ShaderInfo {
-    pub(super) fn new(entry: &Entry, locator: &mut Locator) -> Self {
+    /// `fragment` for `MESA_SHADER_FRAGMENT`. It goes by the spelling, so that an unknown stage keeps its name.
+    pub fn short_stage(&self) -> Option<String> {
+        Some(self.stage.as_ref()?.trim_start_matches("MESA_SHADER_").to_lowercase())
+    }
+
+    fn new(entry: &Entry, locator: &mut Locator) -> Self {
         let owned = |text: &Option<Text>| text.as_deref().map(String::from);
         Self {
             line: locator.locate(entry.span.start).line,

@@ -1,6 +1,6 @@
 //! The rules in the page's editor. They are read at once, and judged one at a time.
 
-use super::{Place, Problem};
+use super::{Problem, TextRange};
 use crate::prove::{Effort, Judgement, judge};
 use crate::reproducer::pair_file;
 use crate::rules::{Entry, RuleSet};
@@ -19,7 +19,7 @@ pub struct RuleList {
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct ListedRule {
-    pub place: Place,
+    pub place: TextRange,
     /// Such as `iadd(a, 0) → a`. It is empty if the rule could not be read.
     pub formula: String,
     /// Rules with the same key have the same verdict.
@@ -42,7 +42,7 @@ impl RuleBook {
         self.0 = RuleSet::read(text);
         let mut locator = Locator::new(text);
         let listed = |Entry { span, rule, .. }: &Entry| ListedRule {
-            place: Place::of(&mut locator, *span),
+            place: TextRange::of(&mut locator, *span),
             formula: rule.as_ref().map(ToString::to_string).unwrap_or_default(),
             key: format!("{rule:?}"),
         };

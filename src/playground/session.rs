@@ -2,23 +2,23 @@
 
 use super::explain::Shown;
 use super::loaded::Loaded;
-use super::{Clock, Outline, Problem, ShaderInfo, StepSetting};
-use crate::check::Log;
+use super::{Clock, PlaygroundError, Problem, StepSetting};
+use crate::check::{Log, Subject};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
 use crate::source::{Compiled, Language};
-use crate::text::{Contents, Indexer, Locator, Reading, Severity, read_entry};
+use crate::text::{Contents, Indexer, Reading, read_entry};
 use std::rc::Rc;
 
 pub struct Session {
     pub(super) clock: Clock,
     pub(super) text: String,
-    pub(crate) contents: Contents,
+    pub(super) contents: Contents,
     /// If the text is source, its language and what it was compiled to.
     pub(super) source: Option<(Language, Compiled)>,
     pub(super) loaded: Option<Loaded>,
-    /// It outlives a broken input, as the result on the page does.
+    /// The last comparison. It stays while the input is broken, since the page goes on showing it.
     pub(super) shown: Option<Shown>,
 }
 
@@ -32,6 +32,13 @@ impl Session {
             loaded: None,
             shown: None,
         }
+    }
+
+    /// For a caller that measures no time.
+    pub fn of(text: &str, compiled: Option<Compiled>) -> Self {
+        let mut session = Self::new(|| 0.0);
+        session.load_compiled(text.into(), compiled, |_| {});
+        session
     }
 
     /// Takes a new input and lists its shaders. `progress` hears how far that has got, from 0 to 1.
@@ -66,7 +73,7 @@ impl Session {
     }
 
     /// One of the input's shaders, as the text has it or as it was translated.
-    pub fn nir(&self, shader: usize) -> Option<&str> {
+    pub(super) fn nir(&self, shader: usize) -> Option<&str> {
         match &self.source {
             Some((_, compiled)) => Some(&compiled.shaders.get(shader)?.nir),
             None => Some(self.contents.entries.get(shader)?.text(&self.text)),
@@ -81,28 +88,6 @@ impl Session {
         Log { text: &self.text, contents: &self.contents }
     }
 
-    pub fn outline(&self) -> Outline {
-        let locator = &mut Locator::new(&self.text);
-        let pipeline = self.contents.pipeline.is_some().then(|| self.pipeline(None));
-        Outline {
-            language: self.language(),
-            shaders: self
-                .contents
-                .entries
-                .iter()
-                .map(|entry| ShaderInfo::new(entry, locator))
-                .collect(),
-            comparison: self.opening_sides(),
-            steps: pipeline
-                .as_ref()
-                .and_then(|pipeline| pipeline.as_ref().ok())
-                .map(StepSetting::list),
-            problem: pipeline
-                .and_then(Result::err)
-                .map(|problem| Problem { severity: Severity::Warning, ..problem }),
-        }
-    }
-
     /// The passes that are `written` out, or else those of the input's own line. A problem's place is in
     /// whichever text was read.
     pub fn pipeline(&self, written: Option<&str>) -> Result<Pipeline, Problem> {
@@ -113,7 +98,7 @@ impl Session {
         };
         passes.parse().map_err(|PipelineError { range, message }| {
             let span = Span::new(start + range.start, start + range.end);
-            Problem::new(Severity::Error, message, text, Some(span))
+            Problem::error(message).at(text, Some(span))
         })
     }
 
@@ -162,18 +147,38 @@ impl Session {
             .or(entries.is_empty().then_some(0))
     }
 
-    /// The shader after all the passes, unless something is wrong.
-    pub fn result(&mut self, shader: usize, pipeline: &Pipeline) -> Option<Rc<Shader>> {
+    /// The shader after all the passes.
+    pub fn result(
+        &mut self,
+        shader: usize,
+        pipeline: &Pipeline,
+    ) -> Result<Rc<Shader>, PlaygroundError> {
         let clock = self.clock;
         let loaded = self.select(shader);
-        let mut shader = loaded.shader.clone()?;
+        let first_problem = || PlaygroundError::BadShader(loaded.problems.first().cloned());
+        let mut shader = loaded.shader.clone().ok_or_else(first_problem)?;
         for (position, step) in pipeline.0.iter().enumerate() {
-            shader = loaded.stage(position, step, &shader, clock).ok()?.shader.clone();
+            shader = loaded
+                .run(position, step, &shader, clock)
+                .map_err(PlaygroundError::PassFails)?
+                .shader;
         }
-        Some(shader)
+        Ok(shader)
     }
 
-    pub(crate) fn select(&mut self, index: usize) -> &mut Loaded {
+    /// The two sides that a view shows.
+    pub fn subject(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+    ) -> Result<Subject, PlaygroundError> {
+        let before = self.result(view.against.unwrap_or(view.shader), &Pipeline::default())?;
+        let pipeline = view.against.is_none().then(|| StepSetting::pipeline(steps)).transpose()?;
+        let after = self.result(view.shader, pipeline.as_ref().unwrap_or(&Pipeline::default()))?;
+        Ok(Subject { before, after, pipeline })
+    }
+
+    pub(super) fn select(&mut self, index: usize) -> &mut Loaded {
         let loaded = self.loaded.take().filter(|loaded| loaded.index == index);
         let loaded = loaded.unwrap_or_else(|| Loaded::new(index, self.read(index), &self.text));
         self.loaded.insert(loaded)

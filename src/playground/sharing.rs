@@ -1,6 +1,6 @@
 //! Links, and what of a person's work goes into them.
 
-use super::{Session, StepSetting, Work};
+use super::{PlaygroundError, Session, StepSetting, Work};
 use crate::limits::{self, Exceeded};
 use crate::passes::Step;
 use crate::reproducer::{LinkError, Reproducer, View, checksum, pair_file};
@@ -24,13 +24,13 @@ pub struct Opened {
 }
 
 impl Session {
-    /// The shader or the pair on view with nothing around it, and the same view of that. Source is one
-    /// shader's text from end to end.
-    pub fn shared_part(&self, view: View) -> Result<(String, View), String> {
+    /// The shader or the pair on view with nothing around it, and the same view of that. Source cannot
+    /// be cut, so it goes whole.
+    pub fn shared_part(&self, view: View) -> Result<(String, View), PlaygroundError> {
         if self.source.is_some() || self.text.trim().is_empty() {
             return Ok((self.text.clone(), view));
         }
-        let text_of = |shader| self.shader_alone(shader).ok_or("the input has no shader to share");
+        let text_of = |shader| self.shader_alone(shader).ok_or(PlaygroundError::NothingToShare);
         let Some(against) = view.against else {
             return Ok((text_of(view.shader)?, View { shader: 0, ..view }));
         };
@@ -49,55 +49,46 @@ impl Session {
 }
 
 impl Work {
-    /// A link that opens the page at `base` on what is on view. Every link is made here, so none can hold
-    /// more than that.
-    pub fn share(&self, base: &str) -> Result<Shared, String> {
-        let (input, view) = session_of(&self.input).shared_part(self.view)?;
-        if input.len() > limits::LINK_BYTES {
-            return Err(Exceeded::Link.to_string());
-        }
+    /// A link that opens the page at `base` on what is on view. It holds nothing else of the input.
+    pub fn share(&self, base: &str) -> Result<Shared, PlaygroundError> {
+        let (input, view) = Session::of(&self.input, None).shared_part(self.view)?;
         let work = Self { input, view, ..self.clone() };
-        // A wrong option of a pass that is off has no effect, so it need not stop anyone.
-        let step = |setting: &StepSetting| {
-            setting.parse().or_else(|error| {
-                if setting.on {
-                    Err(error)
-                } else {
-                    Step::named(&setting.pass).map_err(|error| error.to_string())
-                }
-            })
-        };
-        let steps = work.steps.iter().map(|setting| Ok((step(setting)?, setting.on)));
-        let reproducer = Reproducer {
-            input: work.input.clone(),
-            steps: steps.collect::<Result<_, String>>()?,
-            view,
-            part: view.step.and_then(|step| work.steps.get(step)?.part),
-            run_inputs: work.run_inputs.clone(),
-            note: work.note.clone(),
-            lines: work.lines,
-            version: env!("CARGO_PKG_VERSION").into(),
-            result: work.result_checksum(),
-        };
-        let link = reproducer.to_link(base).map_err(|error| error.to_string())?;
-        Ok(Shared { link, work })
+        Ok(Shared { link: work.link_to_all(base)?, work })
     }
 
-    pub fn link(&self, base: &str) -> Result<String, String> {
+    pub fn link(&self, base: &str) -> Result<String, PlaygroundError> {
         Ok(self.share(base)?.link)
+    }
+
+    /// The input must already be a [`Session::shared_part`].
+    pub(super) fn link_to_all(&self, base: &str) -> Result<String, PlaygroundError> {
+        if self.input.len() > limits::LINK_BYTES {
+            return Err(LinkError::from(Exceeded::Link).into());
+        }
+        // A wrong option of a pass that is off has no effect, so it need not stop anyone.
+        let step = |setting: &StepSetting| match setting.parse() {
+            Err(_) if !setting.on => Ok((Step::named(&setting.pass)?, false)),
+            parsed => parsed.map(|step| (step, setting.on)),
+        };
+        let reproducer = Reproducer {
+            input: self.input.clone(),
+            steps: self.steps.iter().map(step).collect::<Result<_, _>>()?,
+            view: self.view,
+            part: self.view.step.and_then(|step| self.steps.get(step)?.part),
+            run_inputs: self.run_inputs.clone(),
+            note: self.note.clone(),
+            lines: self.lines,
+            version: env!("CARGO_PKG_VERSION").into(),
+            result: self.result_checksum(),
+        };
+        Ok(reproducer.to_link(base)?)
     }
 
     fn result_checksum(&self) -> Option<u32> {
         let pipeline = StepSetting::pipeline(&self.steps).ok()?;
-        let result = session_of(&self.input).result(self.view.shader, &pipeline)?;
+        let result = Session::of(&self.input, None).result(self.view.shader, &pipeline).ok()?;
         Some(checksum(&print(&result).text))
     }
-}
-
-fn session_of(input: &str) -> Session {
-    let mut session = Session::new(|| 0.0);
-    session.load(input.into(), |_| {});
-    session
 }
 
 pub fn open_link(link: &str) -> Result<Opened, LinkError> {

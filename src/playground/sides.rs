@@ -30,8 +30,8 @@ impl Session {
         self.joined_dumps().or_else(|| labelled.find_map(|shader| self.step_to(shader)))
     }
 
-    /// What is meant by a chosen shader, or by the input as a whole. That is never one step of a longer
-    /// log, since a verdict on it would pass for one on the log.
+    /// What to compare if a shader is chosen, or if none is. A long log then has nothing to compare,
+    /// since a verdict on its first step would be mistaken for one on the whole log.
     pub fn sides(&self, chosen: Option<usize>) -> Option<Sides> {
         let whole = self.joined_dumps().filter(|_| self.contents.entries.len() == 2);
         match chosen {

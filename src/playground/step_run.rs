@@ -23,7 +23,15 @@ pub enum StepFailure {
         "{0} made invalid IR: {1}. This is a bug in nirlab, not in your input; please report it with a link"
     )]
     Bug(&'static str, String),
+    #[error(
+        "after {0}, the passes have made over the limit of 6 million instructions, removed ones included"
+    )]
+    TooManyMade(&'static str),
 }
+
+/// Ids are never reused, so a removed instruction keeps its room. Passes that undo each other could
+/// fill all memory while the shader stays small.
+const MADE_INSTRUCTIONS: usize = 6_000_000;
 
 pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRun, StepFailure> {
     let start = clock();
@@ -34,6 +42,9 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     {
         return Err(StepFailure::Limit(step.pass.name, limit));
     }
+    if shader.instrs.len() > MADE_INSTRUCTIONS {
+        return Err(StepFailure::TooManyMade(step.pass.name));
+    }
     let violations = if journal.has_changes() { validate(shader) } else { Vec::new() };
     match violations.into_iter().next() {
         Some(violation) => Err(StepFailure::Bug(step.pass.name, violation.message)),
@@ -43,7 +54,7 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     }
 }
 
-/// Why nirlab could not read a shader back, if it could not.
+/// The limit that would keep nirlab from reading this shader back, if there is one.
 fn exceeded_by(shader: &Shader) -> Option<Exceeded> {
     let (mut depth, mut deepest, mut bytes) = (0_usize, 0, 0_usize);
     for item in shader.bodies().flat_map(|body| &body.items) {

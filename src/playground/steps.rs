@@ -1,6 +1,6 @@
 //! The list of passes, as the page holds it.
 
-use crate::passes::{Group, PASSES, Pipeline, Step};
+use crate::passes::{PASSES, Pipeline, Step, StepError};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -32,8 +32,7 @@ impl StepSetting {
     pub fn list(pipeline: &Pipeline) -> Vec<Self> {
         let mut list: Vec<_> = pipeline.0.iter().map(|step| Self::new(step, true)).collect();
         for (rank, pass) in PASSES.iter().enumerate() {
-            let is_listed = pass.group() == Group::Published || pass.name == "cleanup";
-            if is_listed && list.iter().all(|setting| setting.pass != pass.name) {
+            if pass.is_always_listed() && list.iter().all(|setting| setting.pass != pass.name) {
                 let is_later =
                     |setting: &Self| PASSES[rank..].iter().any(|later| later.name == setting.pass);
                 let place = list.iter().position(is_later).unwrap_or(list.len());
@@ -43,19 +42,24 @@ impl StepSetting {
         list
     }
 
-    pub fn parse(&self) -> Result<Step, String> {
-        // The page names every option. What was stored without one is from before corrections were on.
-        let mut step = Step::named(&self.pass).map_err(|error| error.to_string())?.into_published();
+    pub fn parse(&self) -> Result<Step, StepError> {
+        // The page names every option. Only work that an old release stored lacks one, and there
+        // the holes were open by default.
+        let mut step = Step::named(&self.pass)?.into_published();
         for (name, value) in &self.options {
-            // Rules are known by their lines, so their blank lines stay.
-            step.set(name, if value.contains('\n') { value } else { value.trim() })
-                .map_err(|error| error.to_string())?;
+            // Messages name a rule by its line, so the blank lines before the first must stay.
+            step.set(name, if value.contains('\n') { value } else { value.trim() })?;
         }
         Ok(step)
     }
 
+    /// Whether two lists run the same passes with the same options.
+    pub fn run_alike(first: &[Self], second: &[Self]) -> bool {
+        Self::pipeline(first).ok() == Self::pipeline(second).ok()
+    }
+
     /// The passes that are on.
-    pub fn pipeline(list: &[Self]) -> Result<Pipeline, String> {
+    pub fn pipeline(list: &[Self]) -> Result<Pipeline, StepError> {
         list.iter()
             .filter(|setting| setting.on)
             .map(Self::parse)

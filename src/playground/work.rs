@@ -1,7 +1,7 @@
 //! A person's work as the page holds it.
 
 use super::StepSetting;
-use crate::reproducer::{Lines, View};
+use crate::reproducer::{SelectedLines, View};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,5 +18,5 @@ pub struct Work {
     #[serde(default)]
     pub note: String,
     #[serde(default)]
-    pub lines: Option<Lines>,
+    pub lines: Option<SelectedLines>,
 }

@@ -16,33 +16,47 @@ pub enum Goal<'a> {
     Passes(Test<'a>),
 }
 
-pub struct Judge<'a> {
+/// Why a subject is of no interest to begin with.
+#[derive(Debug, thiserror::Error)]
+pub enum ReduceError {
+    /// In the checker's words.
+    #[error("{0}")]
+    CannotCheck(String),
+    #[error("the check does not fail, so there is nothing to keep ({0})")]
+    CheckHolds(Verdict),
+    #[error("the result has no `{0:.60}` to keep")]
+    NoSuchOp(String),
+    #[error("the test does not keep the input as it is")]
+    TestFails,
+}
+
+/// Says whether a candidate still meets the goal.
+pub struct Referee<'a> {
     goal: Goal<'a>,
-    /// The latest one, if the goal is a failing check.
+    /// The latest counterexample, if the goal is a failing check.
     found: Option<Box<Counterexample>>,
-    /// Whether two dumps agree on the default inputs. If an edit ends that, it has added a difference.
+    /// Whether two dumps agree on the default inputs. If a cut ends that, it has added a difference.
     agrees_by_default: bool,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(mut goal: Goal<'a>, subject: &Subject, check: Check) -> Result<Self, String> {
+impl<'a> Referee<'a> {
+    pub fn new(mut goal: Goal<'a>, subject: &Subject, check: Check) -> Result<Self, ReduceError> {
         let mut found = None;
         match &mut goal {
-            Goal::CheckFails => match subject.checker(check)?.finish() {
-                Verdict::Differs(counterexample) => found = Some(counterexample),
-                verdict => {
-                    return Err(format!(
-                        "the check does not fail, so there is nothing to keep ({verdict})"
-                    ));
+            Goal::CheckFails => {
+                let checker = subject.checker(check);
+                match checker.map_err(|why| ReduceError::CannotCheck(why.to_string()))?.finish() {
+                    Verdict::Differs(counterexample) => found = Some(counterexample),
+                    verdict => return Err(ReduceError::CheckHolds(verdict)),
                 }
-            },
+            }
             Goal::Keeps(op) if !keeps(subject, op) => {
-                return Err(format!("the result has no `{op:.60}` to keep"));
+                return Err(ReduceError::NoSuchOp(op.clone()));
             }
             Goal::Keeps(_) => {}
             Goal::Passes(test) => {
                 if !test(&printed_file(subject)) {
-                    return Err("the test does not keep the input as it is".into());
+                    return Err(ReduceError::TestFails);
                 }
             }
         }
@@ -68,7 +82,7 @@ impl<'a> Judge<'a> {
             Goal::Passes(test) => is_safe(None) && test(&printed_file(candidate)),
             Goal::CheckFails => {
                 let Some(old) = &self.found else { return false };
-                // The old inputs mostly still do. If an edit has cut out arithmetic, others are needed.
+                // The old inputs mostly still show the fault. If a cut has cut out arithmetic, others are needed.
                 let search =
                     Check { max_runs: 150, max_steps: 20_000, shrinks: false, ..Check::default() };
                 let new = [replay(old.inputs.clone()), search].into_iter().find_map(|check| {

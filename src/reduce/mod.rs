@@ -1,37 +1,39 @@
 //! Shrinks a shader, or two dumps of one, for as long as it stays of interest.
 //!
-//! This is delta debugging. Each strategy lists the edits that it could make. The reducer tries them
+//! This is delta debugging. Each strategy lists the cuts that it could make. The reducer tries them
 //! all at once, then each half, and so on down to single ones, and starts over until a whole round
 //! finds nothing. A candidate counts only as it reads back from its own text, and only if it is valid,
 //! smaller, and no less defined than the original.
 
-mod edit;
+mod cut;
 mod goal;
 mod safety;
 mod strategy;
 mod twins;
 
-pub use goal::{Goal, Test};
+pub use goal::{Goal, ReduceError};
 
 use crate::check::{Check, Subject};
 use crate::ir::{AluOp, InstrId, Shader};
 use crate::text;
-use goal::Judge;
+use goal::Referee;
 use safety::Hazards;
 use std::rc::Rc;
 use strategy::STRATEGIES;
-use twins::Edits;
+use twins::Cuts;
 
 pub struct Reducer<'a> {
-    judge: Judge<'a>,
+    referee: Referee<'a>,
     /// What is wrong with each given shader already. A candidate may have no more.
     hazards: Vec<Hazards>,
     best: Subject,
-    /// Whether dead code goes with each edit. It cannot if the point of interest is dead code.
+    /// Whether dead code goes with each cut. It cannot if the point of interest is dead code.
     sweeps: bool,
+    /// How many strategies this round has started. The last of them is in use.
     strategy: usize,
-    /// The edits of this strategy that are still to be tried at this size of group.
-    pending: Vec<Edits>,
+    /// The cuts of this strategy that are still to be tried at this size of group.
+    pending: Vec<Cuts>,
+    /// How many cuts are tried at once.
     group: usize,
     has_progressed: bool,
     pub attempts: u32,
@@ -39,12 +41,12 @@ pub struct Reducer<'a> {
 
 impl<'a> Reducer<'a> {
     /// Fails if the subject is not of interest to begin with.
-    pub fn new(subject: Subject, goal: Goal<'a>, check: Check) -> Result<Self, String> {
-        let judge = Judge::new(goal, &subject, check)?;
-        let hazards = subject.given().map(|shader| Hazards::of(shader, judge.counterexample()));
+    pub fn new(subject: Subject, goal: Goal<'a>, check: Check) -> Result<Self, ReduceError> {
+        let referee = Referee::new(goal, &subject, check)?;
+        let hazards = subject.given().map(|shader| Hazards::of(shader, referee.counterexample()));
         let mut reducer = Self {
             hazards: hazards.collect(),
-            judge,
+            referee,
             best: subject,
             sweeps: true,
             strategy: 0,
@@ -53,7 +55,7 @@ impl<'a> Reducer<'a> {
             has_progressed: false,
             attempts: 0,
         };
-        let swept = reducer.edited(&[]);
+        let swept = reducer.after_cuts(&[]);
         reducer.sweeps = !reducer.is_lighter(&swept) || reducer.attempt(&swept);
         Ok(reducer)
     }
@@ -87,36 +89,37 @@ impl<'a> Reducer<'a> {
                 }
                 (self.strategy, self.group) = (self.strategy % STRATEGIES.len() + 1, usize::MAX);
             }
-            self.pending = self.possible_edits();
+            self.pending = self.possible_cuts();
             self.group = self.group.div_ceil(2).min(self.pending.len());
         }
         // From the end, because what is removed there makes what is before it dead.
-        let edits = self.pending.split_off(self.pending.len().saturating_sub(self.group));
-        if self.attempt(&self.edited(&edits)) {
-            // The ids have changed, but the edits before these are still about as many.
-            let mut fresh = self.possible_edits();
+        let cuts = self.pending.split_off(self.pending.len().saturating_sub(self.group));
+        if self.attempt(&self.after_cuts(&cuts)) {
+            // The ids have changed, so the cuts are listed anew, up to about where this size had got.
+            let mut fresh = self.possible_cuts();
             fresh.truncate(self.pending.len());
             self.pending = fresh;
         }
         true
     }
 
-    fn possible_edits(&self) -> Vec<Edits> {
+    fn possible_cuts(&self) -> Vec<Cuts> {
+        debug_assert!((1..=STRATEGIES.len()).contains(&self.strategy));
         let (strategy, Subject { before, after, pipeline }) =
             (STRATEGIES[self.strategy - 1], &self.best);
         match pipeline {
-            Some(_) => strategy(before).into_iter().map(|edit| [Some(edit), None]).collect(),
-            None => twins::edits(strategy, before, after),
+            Some(_) => strategy(before).into_iter().map(|cut| [Some(cut), None]).collect(),
+            None => twins::cuts(strategy, before, after),
         }
     }
 
-    /// The given shaders after these edits.
-    fn edited(&self, edits: &[Edits]) -> Vec<Rc<Shader>> {
-        let edit_side = |(side, shader): (usize, &Rc<Shader>)| {
-            let own: Vec<_> = edits.iter().filter_map(|edits| edits[side]).collect();
-            Rc::new(edit::apply(shader, &own, self.sweeps))
+    /// The given shaders after these cuts.
+    fn after_cuts(&self, cuts: &[Cuts]) -> Vec<Rc<Shader>> {
+        let cut_side = |(side, shader): (usize, &Rc<Shader>)| {
+            let own: Vec<_> = cuts.iter().filter_map(|cuts| cuts[side]).collect();
+            Rc::new(cut::apply(shader, &own, self.sweeps))
         };
-        self.best.given().enumerate().map(edit_side).collect()
+        self.best.given().enumerate().map(cut_side).collect()
     }
 
     fn attempt(&mut self, shaders: &[Rc<Shader>]) -> bool {
@@ -126,14 +129,14 @@ impl<'a> Reducer<'a> {
             let mut sides = candidate.given().zip(&self.hazards);
             sides.all(|(shader, allowed)| Hazards::of(shader, inputs).is_within(allowed))
         };
-        let is_accepted = self.judge.accepts(&candidate, is_safe);
+        let is_accepted = self.referee.accepts(&candidate, is_safe);
         if is_accepted {
             (self.best, self.has_progressed) = (candidate, true);
         }
         is_accepted
     }
 
-    /// Edited shaders as they read back, if that is progress. Two dumps must not drift apart.
+    /// The cut shaders as they read back, if that is progress. Two dumps must not drift apart.
     fn candidate(&self, shaders: &[Rc<Shader>]) -> Option<Subject> {
         if !self.is_lighter(shaders) {
             return None;
@@ -162,7 +165,7 @@ impl<'a> Reducer<'a> {
     }
 }
 
-/// What there is to read. It falls with each step, so reducing ends.
+/// How much a reader has to take in. Each accepted candidate weighs less, so reducing ends.
 fn weight(shader: &Shader) -> usize {
     let of_node = |id: InstrId| match &shader[id] {
         instr if instr.is_load_const() => {

@@ -1,5 +1,6 @@
 //! Keeps undefined behaviour out of a reduced shader. With it, a reproducer would show nothing.
 
+use crate::analysis::Structure;
 use crate::check::Pair;
 use crate::interp::{End, Inputs};
 use crate::ir::{Access, DataFlow, DerefStep, InstrId, IntrinsicOp, Item, Kind, Shader};
@@ -16,17 +17,12 @@ impl Hazards {
     pub fn of(shader: &Rc<Shader>, inputs: Option<&Inputs>) -> Self {
         let (inputs, outcome) =
             Pair::new(shader, shader, &[]).try_out(inputs.cloned().unwrap_or_default(), PATIENCE);
-        let mut used: Vec<_> = shader
-            .bodies()
-            .flat_map(|body| body.nodes())
-            .flat_map(|id| &shader[id].srcs)
-            .map(|src| src.value)
-            .collect();
-        used.sort_unstable();
-        used.dedup();
+        let nodes = shader.bodies().flat_map(|body| body.nodes());
+        let operands = nodes.flat_map(|id| &shader[id].srcs).map(|src| src.value);
+        let free_values: FxHashSet<_> = operands.filter(|&id| shader[id].is_free()).collect();
         Self([
             shader.code().filter(|(_, instr)| instr.kind == Kind::Undef).count(),
-            used.into_iter().filter(|&id| shader[id].is_free()).count(),
+            free_values.len(),
             (outcome.end == End::OutOfSteps).into(),
             matches!(outcome.end, End::Stuck { .. }).into(),
             outcome.out_of_bounds().next().is_some().into(),
@@ -41,7 +37,7 @@ impl Hazards {
     }
 }
 
-/// The values that some edits must leave alone, because one run cannot show that they are harmless.
+/// The values that some cuts must leave alone, because one run cannot show that they are harmless.
 pub struct Guarded {
     /// Within loops, what a branch depends on. Without it, a loop may never end.
     /// Also each printf's format id.
@@ -52,16 +48,14 @@ pub struct Guarded {
 
 impl Guarded {
     pub fn of(shader: &Shader) -> Self {
-        let (mut in_loops, mut conditions, mut depth) = (FxHashSet::default(), Vec::new(), 0);
-        for &item in shader.bodies().flat_map(|body| &body.items) {
-            match item {
-                Item::Open(id) if shader[id].kind != Kind::If => depth += 1,
-                Item::Close(id) if shader[id].kind != Kind::If => depth -= 1,
-                Item::Open(id) if depth > 0 => {
-                    conditions.extend(shader[id].srcs.iter().map(|src| src.value))
+        let (mut in_loops, mut conditions) = (FxHashSet::default(), Vec::new());
+        for body in shader.bodies() {
+            let structure = Structure::of(shader, body);
+            for block in structure.blocks.iter().filter(|block| block.innermost_loop.is_some()) {
+                in_loops.extend(block.instrs(body));
+                if let Some(&Item::Open(id)) = body.items.get(block.items.end) {
+                    conditions.extend(shader[id].srcs.iter().map(|src| src.value));
                 }
-                Item::Instr(id) if depth > 0 => _ = in_loops.insert(id),
-                _ => {}
             }
         }
         let addresses =

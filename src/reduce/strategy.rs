@@ -1,36 +1,37 @@
-//! The kinds of edit that the reducer tries, from the boldest to the finest.
+//! The kinds of cut that the reducer tries, from the boldest to the finest.
 
-use super::edit::{Edit, stored_position};
+use super::cut::{Cut, stored_position};
 use super::safety::Guarded;
+use crate::analysis::Structure;
 use crate::ir::*;
+use crate::passes::Chore;
 use rustc_hash::FxHashSet;
 
-/// Lists the edits of one kind that a shader allows.
-pub type Strategy = fn(&Shader) -> Vec<Edit>;
+/// Lists the cuts of one kind that a shader allows.
+pub type Strategy = fn(&Shader) -> Vec<Cut>;
 
-pub const SIMPLIFY: &str = "lower_var_copies, lower_vars_to_ssa, cleanup";
-pub const SIMPLIFY_WITHOUT_FOLDING: &str = "lower_var_copies, lower_vars_to_ssa, opt_copy_prop";
-pub const FOLD: &str = "opt_constant_folding";
+const TIDYING: [Chore; 4] =
+    [Chore::RemoveCopies, Chore::RemoveRepeats, Chore::RemovePhis, Chore::FoldConstants];
 
 pub const STRATEGIES: [Strategy; 13] = [
     effects,
-    |shader| constructs(shader, Edit::Remove),
-    |_| vec![Edit::Passes(SIMPLIFY)],
-    |shader| values(shader, |id, _| Some(Edit::Remove(id))),
-    |shader| constructs(shader, |id| Edit::Unwrap { id, arm: Arm::First }),
-    |shader| constructs(shader, |id| Edit::Unwrap { id, arm: Arm::Second }),
+    |shader| constructs(shader, Cut::Remove),
+    |_| vec![Cut::Passes(Chore::Simplify)],
+    |shader| values(shader, |id, _| Some(Cut::Remove(id))),
+    |shader| constructs(shader, |id| Cut::Unwrap { id, arm: Arm::First }),
+    |shader| constructs(shader, |id| Cut::Unwrap { id, arm: Arm::Second }),
     |shader| shortcuts(shader, 0),
     |shader| shortcuts(shader, 1),
     |shader| shortcuts(shader, 2),
     isolations,
-    |_| ["opt_copy_prop", "opt_cse", "opt_remove_phis", FOLD].map(Edit::Passes).into(),
+    |_| TIDYING.map(Cut::Passes).into(),
     variables,
     declarations,
 ];
 
 /// Stores, calls and the like. A store to a variable that is still read stays, or that read would
 /// be undefined.
-fn effects(shader: &Shader) -> Vec<Edit> {
+fn effects(shader: &Shader) -> Vec<Cut> {
     let target = |instr: &Instr| {
         matches!(instr.intrinsic_op(), Some(IntrinsicOp::StoreDeref | IntrinsicOp::CopyDeref))
             .then(|| instr.srcs.first().copied())
@@ -48,22 +49,31 @@ fn effects(shader: &Shader) -> Vec<Edit> {
     let effects = shader.code().filter(|(_, instr)| {
         shader.must_keep(instr) && !matches!(instr.kind, Kind::Jump(_)) && !is_needed(instr)
     });
-    effects.map(|(id, _)| Edit::Remove(id)).collect()
+    effects.map(|(id, _)| Cut::Remove(id)).collect()
 }
 
-/// `if`s and loops. One that decides whether a loop goes on goes only with that loop.
-fn constructs(shader: &Shader, edit: fn(InstrId) -> Edit) -> Vec<Edit> {
-    let nodes = shader.bodies().flat_map(|body| body.nodes());
-    let exits = super::edit::loop_exits(shader);
-    nodes
-        .filter(|id| {
-            matches!(shader[*id].kind, Kind::If | Kind::Loop { .. }) && !exits.contains(id)
-        })
-        .map(edit)
-        .collect()
+/// `if`s and loops. An `if` with a `break` in it is left alone, or its loop might never end.
+fn constructs(shader: &Shader, cut: fn(InstrId) -> Cut) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for body in shader.bodies() {
+        let structure = Structure::of(shader, body);
+        let mut has_break = vec![false; structure.constructs.len()];
+        for block in structure.blocks.iter().filter(|block| block.jump == Some(Jump::Break)) {
+            let mut around = block.within.map(|(construct, _)| construct);
+            while let Some(construct) =
+                around.filter(|&it| !structure.constructs[it].is_loop && !has_break[it])
+            {
+                has_break[construct] = true;
+                around = structure.parent(construct);
+            }
+        }
+        let free = structure.constructs.iter().zip(has_break).filter(|(_, has_break)| !has_break);
+        cuts.extend(free.map(|(construct, _)| cut(construct.id)));
+    }
+    cuts
 }
 
-fn values(shader: &Shader, edit: impl Fn(InstrId, &Guarded) -> Option<Edit>) -> Vec<Edit> {
+fn values(shader: &Shader, cut: impl Fn(InstrId, &Guarded) -> Option<Cut>) -> Vec<Cut> {
     let guarded = Guarded::of(shader);
     let is_plain = |instr: &Instr| {
         instr.has_value()
@@ -75,11 +85,11 @@ fn values(shader: &Shader, edit: impl Fn(InstrId, &Guarded) -> Option<Edit>) -> 
     let values = shader
         .code()
         .filter(|(id, instr)| is_plain(instr) && !is_zero(instr) && !guarded.steering.contains(id));
-    values.filter_map(|(id, _)| edit(id, &guarded)).collect()
+    values.filter_map(|(id, _)| cut(id, &guarded)).collect()
 }
 
 /// Makes values copies of one of their operands.
-fn shortcuts(shader: &Shader, operand: usize) -> Vec<Edit> {
+fn shortcuts(shader: &Shader, operand: usize) -> Vec<Cut> {
     use AluOp::*;
     values(shader, |id, guarded| {
         let (instr, source) = (&shader[id], *shader[id].srcs.get(operand)?);
@@ -89,30 +99,34 @@ fn shortcuts(shader: &Shader, operand: usize) -> Vec<Edit> {
         let fits = shader.shape_of(source).bits == instr.shape().bits
             && shader[source.value].deref().is_none();
         (is_safe && fits && instr.alu_op() != Some(Mov) && !matches!(instr.kind, Kind::Phi(_)))
-            .then_some(Edit::Shortcut { id, operand })
+            .then_some(Cut::Shortcut { id, operand })
     })
 }
 
-/// Has the last store write each value of its shape. That frees a value from the phis of a loop.
-fn isolations(shader: &Shader) -> Vec<Edit> {
-    let stores = shader.code().filter(|(_, instr)| matches!(instr.class(), Some((Operation::Store, addressing)) if !matches!(addressing, Addressing::Image(_))));
+/// Makes the last store write another value of the same shape. A value that reaches the store only
+/// through a loop's phis can then do without the loop.
+fn isolations(shader: &Shader) -> Vec<Cut> {
+    let stores = shader.code().filter(|(_, instr)| match instr.class() {
+        Some((Operation::Store, addressing)) => !matches!(addressing, Addressing::Image(_)),
+        _ => false,
+    });
     let Some((store, instr)) = stores.last() else { return Vec::new() };
     let shape = instr.srcs.get(stored_position(instr)).map(|&value| shader.shape_of(value));
     let values =
         shader.code().filter(|(_, value)| value.alu().is_some() && Some(value.shape()) == shape);
-    values.map(|(id, _)| Edit::Isolate { id, store }).collect()
+    values.map(|(id, _)| Cut::Isolate { id, store }).collect()
 }
 
-fn variables(shader: &Shader) -> Vec<Edit> {
+fn variables(shader: &Shader) -> Vec<Cut> {
     let variable =
         |instr: &Instr| if let DerefStep::Var(id) = instr.deref()?.step { Some(id) } else { None };
     let used: FxHashSet<_> = shader.code().filter_map(|(_, instr)| variable(instr)).collect();
     let declared = shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals));
-    declared.filter(|id| !used.contains(id)).map(|&id| Edit::Variable(id)).collect()
+    declared.filter(|id| !used.contains(id)).map(|&id| Cut::Variable(id)).collect()
 }
 
 /// Header fields, and what nothing refers to any more.
-fn declarations(shader: &Shader) -> Vec<Edit> {
+fn declarations(shader: &Shader) -> Vec<Cut> {
     let mut names: FxHashSet<&str> = FxHashSet::default();
     for (_, instr) in shader.code() {
         match &instr.kind {
@@ -126,7 +140,7 @@ fn declarations(shader: &Shader) -> Vec<Edit> {
     names.extend(variables.map(|&id| &shader.variables[id].ty).chain(members).map(|ty| &*ty.name));
 
     // The first field says that it is a whole shader, and of which stage.
-    let fields = (1..shader.header.fields.len()).map(Edit::Field);
+    let fields = (1..shader.header.fields.len()).map(Cut::Field);
     let structs =
         (0..shader.structs.len()).filter(|&index| !names.contains(&*shader.structs[index].name));
     let formats =
@@ -136,8 +150,8 @@ fn declarations(shader: &Shader) -> Vec<Edit> {
     };
     let functions = (0..shader.functions.len()).filter(is_spare);
     fields
-        .chain(structs.map(Edit::Struct))
-        .chain(formats.map(Edit::Format))
-        .chain(functions.map(Edit::Function))
+        .chain(structs.map(Cut::Struct))
+        .chain(formats.map(Cut::Format))
+        .chain(functions.map(Cut::Function))
         .collect()
 }

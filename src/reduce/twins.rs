@@ -1,46 +1,49 @@
-//! Edits two dumps in step. An edit to one side alone would make them differ in a new way, and then
+//! Cuts two dumps in step. A cut on one side alone would make them differ in a new way, and then
 //! the difference that was to be kept could go. So code is cut only together with its twin.
 
-use super::edit::Edit;
-use super::strategy::{FOLD, SIMPLIFY, SIMPLIFY_WITHOUT_FOLDING, Strategy};
-use crate::diff::{Changes, Counts, Matching};
+use super::cut::Cut;
+use super::strategy::Strategy;
+use crate::diff::{Changes, Counts, EarlierDeclarations, Matching};
 use crate::ir::{InstrId, Shader, Src};
+use crate::passes::Chore;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// An edit for each side: before, and after.
-pub type Edits = [Option<Edit>; 2];
+/// A cut for each side: before, and after.
+pub type Cuts = [Option<Cut>; 2];
 
 struct Twins<'a> {
     before: &'a Shader,
     after: &'a Shader,
     matching: Matching,
-    /// For each side, the values that the other side does not use in the same way.
+    declared: EarlierDeclarations,
+    /// For each side, the values that the other side does not use in the same way. Cutting one of them
+    /// together with its twin would change the two sides differently.
     lopsided: [FxHashSet<InstrId>; 2],
 }
 
 /// What a strategy can do to both dumps alike.
-pub fn edits(strategy: Strategy, before: &Shader, after: &Shader) -> Vec<Edits> {
+pub fn cuts(strategy: Strategy, before: &Shader, after: &Shader) -> Vec<Cuts> {
     let twins = Twins::of(before, after);
     let (old, new) = (strategy(before), strategy(after));
     let mut waiting: FxHashSet<_> = old.iter().copied().collect();
-    let (mut edits, mut new_alone) = (Vec::new(), Vec::new());
-    for edit in new {
-        match twins.earlier(edit).filter(|twin| waiting.remove(twin)) {
-            Some(twin) => edits.push([twin, edit].map(without_folding)),
-            None => new_alone.push(edit),
+    let (mut cuts, mut new_alone) = (Vec::new(), Vec::new());
+    for cut in new {
+        match twins.earlier(cut).filter(|twin| waiting.remove(twin)) {
+            Some(twin) => cuts.push([twin, cut].map(without_folding)),
+            None => new_alone.push(cut),
         }
     }
-    let old_alone: Vec<_> = old.into_iter().filter(|edit| waiting.contains(edit)).collect();
+    let old_alone: Vec<_> = old.into_iter().filter(|cut| waiting.contains(cut)).collect();
 
-    // A store that has been lowered looks nothing like its twin, but it keeps its turn.
+    // A lowered store looks nothing like its twin, so stores are also paired by their order.
     let (old_effects, new_effects) = (effects(before, &old_alone), effects(after, &new_alone));
     if old_effects.len() == new_effects.len() {
-        edits.extend(old_effects.into_iter().zip(new_effects).map(|(a, b)| [Some(a), Some(b)]));
+        cuts.extend(old_effects.into_iter().zip(new_effects).map(|(a, b)| [Some(a), Some(b)]));
     }
     // What only one side declares and neither uses can go alone.
-    edits.extend(old_alone.into_iter().filter(is_declaration).map(|edit| [Some(edit), None]));
-    edits.extend(new_alone.into_iter().filter(is_declaration).map(|edit| [None, Some(edit)]));
-    edits
+    cuts.extend(old_alone.into_iter().filter(is_declaration).map(|cut| [Some(cut), None]));
+    cuts.extend(new_alone.into_iter().filter(is_declaration).map(|cut| [None, Some(cut)]));
+    cuts
 }
 
 /// How many instructions the two do not have in common.
@@ -91,42 +94,31 @@ impl<'a> Twins<'a> {
         for user in nodes(after).filter(|&user| matching.earlier(user).is_none()) {
             new.extend(operands(after, user).filter(|id| !new_equals.contains(id)));
         }
-        Self { before, after, matching, lopsided: [old, new] }
+        let declared = EarlierDeclarations::of(before, after);
+        Self { before, after, matching, declared, lopsided: [old, new] }
     }
 
-    /// The edit of the first dump that stands for this one of the second.
-    fn earlier(&self, edit: Edit) -> Option<Edit> {
-        let Self { before, after, matching, .. } = self;
-        Some(match edit {
-            Edit::Remove(id) => Edit::Remove(self.twin(id)?),
-            Edit::Unwrap { id, arm } => Edit::Unwrap { id: self.twin(id)?, arm },
-            Edit::Shortcut { id, operand } => {
+    /// The cut of the first dump that stands for this one of the second.
+    fn earlier(&self, cut: Cut) -> Option<Cut> {
+        let Self { before, after, matching, declared, .. } = self;
+        Some(match cut {
+            Cut::Remove(id) => Cut::Remove(self.twin(id)?),
+            Cut::Unwrap { id, arm } => Cut::Unwrap { id: self.twin(id)?, arm },
+            Cut::Shortcut { id, operand } => {
                 let twin = self.twin(id)?;
                 let (old, new) = (before[twin].srcs.get(operand)?, after[id].srcs.get(operand)?);
                 let is_same = matching.earlier(new.value) == Some(old.value);
-                is_same.then_some(Edit::Shortcut { id: twin, operand })?
+                is_same.then_some(Cut::Shortcut { id: twin, operand })?
             }
-            Edit::Isolate { id, store } => {
-                Edit::Isolate { id: self.twin(id)?, store: self.twin(store)? }
+            Cut::Isolate { id, store } => {
+                Cut::Isolate { id: self.twin(id)?, store: self.twin(store)? }
             }
-            Edit::Passes(_) => edit,
-            Edit::Variable(id) => Edit::Variable(matching.earlier_variable(id)?),
-            Edit::Field(index) => {
-                let (name, _) = &after.header.fields[index];
-                Edit::Field(before.header.fields.iter().position(|(own, _)| own == name)?)
-            }
-            Edit::Struct(index) => {
-                let name = &after.structs[index].name;
-                Edit::Struct(before.structs.iter().position(|own| own.name == *name)?)
-            }
-            Edit::Format(index) => {
-                let id = after.printf_formats[index].id;
-                Edit::Format(before.printf_formats.iter().position(|own| own.id == id)?)
-            }
-            Edit::Function(index) => {
-                let name = &after.functions[index].name;
-                Edit::Function(before.functions.iter().position(|own| own.name == *name)?)
-            }
+            Cut::Passes(_) => cut,
+            Cut::Variable(id) => Cut::Variable(matching.earlier_variable(id)?),
+            Cut::Field(index) => Cut::Field(declared.fields[index]?),
+            Cut::Struct(index) => Cut::Struct(declared.structs[index]?),
+            Cut::Format(index) => Cut::Format(declared.formats[index]?),
+            Cut::Function(index) => Cut::Function(declared.functions[index]?),
         })
     }
 
@@ -137,20 +129,23 @@ impl<'a> Twins<'a> {
 }
 
 /// Folding would leave two constants that differ, and no trace of why.
-fn without_folding(edit: Edit) -> Option<Edit> {
-    match edit {
-        Edit::Passes(FOLD) => None,
-        Edit::Passes(SIMPLIFY) => Some(Edit::Passes(SIMPLIFY_WITHOUT_FOLDING)),
-        _ => Some(edit),
+fn without_folding(cut: Cut) -> Option<Cut> {
+    match cut {
+        Cut::Passes(Chore::FoldConstants) => None,
+        Cut::Passes(Chore::Simplify) => Some(Cut::Passes(Chore::SimplifyWithoutFolding)),
+        _ => Some(cut),
     }
 }
 
-fn effects(shader: &Shader, edits: &[Edit]) -> Vec<Edit> {
-    let is_effect = |edit: &Edit| matches!(*edit, Edit::Remove(id) if shader[id].intrinsic().is_some() && shader.must_keep(&shader[id]));
-    edits.iter().copied().filter(is_effect).collect()
+fn effects(shader: &Shader, cuts: &[Cut]) -> Vec<Cut> {
+    let is_effect = |cut: &Cut| match *cut {
+        Cut::Remove(id) => shader[id].intrinsic().is_some() && shader.must_keep(&shader[id]),
+        _ => false,
+    };
+    cuts.iter().copied().filter(is_effect).collect()
 }
 
-fn is_declaration(edit: &Edit) -> bool {
-    use Edit::*;
-    matches!(edit, Variable(_) | Field(_) | Struct(_) | Format(_) | Function(_))
+fn is_declaration(cut: &Cut) -> bool {
+    use Cut::*;
+    matches!(cut, Variable(_) | Field(_) | Struct(_) | Format(_) | Function(_))
 }

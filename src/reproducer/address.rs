@@ -22,7 +22,7 @@ pub fn is_local(link: &str) -> bool {
                 || address.is_unique_local()
                 || address.is_unicast_link_local()
         }
-        // No domain is a number, so that is an address in short form, such as `127.1`.
+        // A name without a dot is local. One that ends in a number is a short address, such as `127.1`.
         Err(_) => host.trim_end_matches('.').rsplit_once('.').is_none_or(|(_, domain)| {
             PRIVATE_DOMAINS.contains(&domain) || domain.parse::<u32>().is_ok()
         }),

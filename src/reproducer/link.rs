@@ -1,9 +1,9 @@
 //! Links. All of a reproducer is in the URL's fragment, so no server sees the shader, and no service
 //! has to outlive the bug report. `docs/links.md` describes the format.
 
-use super::{Lines, Reproducer, Tab};
+use super::{Reproducer, SelectedLines, Tab};
 use crate::limits::{self, Exceeded, LINK_BYTES};
-use crate::passes::{PASSES, Pipeline};
+use crate::passes::{PASSES, Pipeline, PipelineError};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
@@ -30,9 +30,17 @@ pub enum LinkError {
     #[error("the link is damaged within its first {0} characters of data; copy it again")]
     Damaged(usize),
     #[error("the link's line `{line:.60}` cannot be read: {reason}")]
-    Setting { line: String, reason: String },
+    Setting { line: String, reason: SettingError },
     #[error(transparent)]
     TooLarge(#[from] Exceeded),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SettingError {
+    #[error("expected a number")]
+    NoNumber,
+    #[error(transparent)]
+    Pass(PipelineError),
 }
 
 impl Reproducer {
@@ -67,6 +75,7 @@ impl Reproducer {
                 return Err(Exceeded::Passes.into());
             }
         }
+        // `apply` has put a line break after the last line of each too.
         reproducer.run_inputs.pop();
         reproducer.note.pop();
         Ok(reproducer)
@@ -83,10 +92,8 @@ impl Reproducer {
             self.part.map(|part| format!("part {part}")),
             view.unified.then(|| "layout unified".into()),
             view.unfolded.then(|| "folded false".into()),
-            (view.tab == Tab::Run).then(|| "tab run".into()),
-            (view.tab == Tab::Graph).then(|| "tab graph".into()),
-            (view.tab == Tab::Picture).then(|| "tab picture".into()),
-            self.lines.map(|Lines { is_after, first, last }| {
+            (view.tab != Tab::default()).then(|| format!("tab {}", view.tab)),
+            self.lines.map(|SelectedLines { is_after, first, last }| {
                 format!("lines {} {first} {last}", if is_after { "after" } else { "before" })
             }),
             self.result.map(|checksum| format!("result {checksum:08x}")),
@@ -103,9 +110,9 @@ impl Reproducer {
         settings.into_iter().flatten().chain(steps).chain(texts).map(|line| line + "\n").collect()
     }
 
-    fn apply(&mut self, line: &str) -> Result<(), String> {
+    fn apply(&mut self, line: &str) -> Result<(), SettingError> {
         let (key, value) = line.split_once(' ').unwrap_or((line, ""));
-        let number = || value.parse().map_err(|_| "expected a number".to_owned());
+        let number = || value.parse().map_err(|_| SettingError::NoNumber);
         match key {
             "nirlab" => self.version = value.into(),
             "result" => self.result = u32::from_str_radix(value, 16).ok(),
@@ -115,9 +122,7 @@ impl Reproducer {
             "part" => self.part = Some(number()?),
             "layout" => self.view.unified = value == "unified",
             "folded" => self.view.unfolded = value == "false",
-            "tab" if value == "run" => self.view.tab = Tab::Run,
-            "tab" if value == "graph" => self.view.tab = Tab::Graph,
-            "tab" if value == "picture" => self.view.tab = Tab::Picture,
+            "tab" => self.view.tab = value.parse().unwrap_or(self.view.tab),
             "lines" => self.lines = lines(value),
             "inputs" => self.run_inputs += &format!("{value}\n"),
             "note" => self.note += &format!("{value}\n"),
@@ -126,7 +131,7 @@ impl Reproducer {
                     self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))
                 }
                 // A later release lists passes that this one lacks. Only those that run matter.
-                Err(error) if key == "on" => return Err(error.message),
+                Err(error) if key == "on" => return Err(SettingError::Pass(error)),
                 Err(_) => {}
             },
             // A later release may add settings.
@@ -137,9 +142,13 @@ impl Reproducer {
 }
 
 /// `after 3 7`
-fn lines(text: &str) -> Option<Lines> {
+fn lines(text: &str) -> Option<SelectedLines> {
     let [side, first, last] = text.split(' ').collect::<Vec<_>>()[..] else { return None };
-    Some(Lines { is_after: side == "after", first: first.parse().ok()?, last: last.parse().ok()? })
+    Some(SelectedLines {
+        is_after: side == "after",
+        first: first.parse().ok()?,
+        last: last.parse().ok()?,
+    })
 }
 
 /// The data of a link with this content.

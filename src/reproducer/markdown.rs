@@ -30,6 +30,11 @@ pub fn fenced(language: &str, text: &str, most_bytes: usize) -> String {
     )
 }
 
+/// Shows only the title until a reader opens it.
+pub fn folded(title: &str, markdown: &str) -> String {
+    format!("<details>\n<summary>{title}</summary>\n\n{markdown}\n\n</details>")
+}
+
 /// Trackers find `@name`, `#12` and `:smile:` even behind a backslash, but never in code. So each word
 /// that is not plain prose becomes code.
 pub fn prose(text: &str) -> String {

@@ -7,7 +7,7 @@ mod report;
 pub mod unified;
 
 pub use address::is_local;
-pub use link::LinkError;
+pub use link::{LinkError, SettingError};
 pub(crate) use link::{deflate, inflate};
 pub use report::{MAX_REPORT, MAX_REPORT_LINK, Report};
 
@@ -26,7 +26,7 @@ pub struct Reproducer {
     /// The inputs for a run, as JSON.
     pub run_inputs: String,
     pub note: String,
-    pub lines: Option<Lines>,
+    pub lines: Option<SelectedLines>,
     /// The release of nirlab that made it.
     pub version: String,
     /// A checksum of what that release printed, if the input was valid.
@@ -56,7 +56,7 @@ pub struct View {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Lines {
+pub struct SelectedLines {
     pub is_after: bool,
     pub first: usize,
     pub last: usize,
@@ -65,7 +65,9 @@ pub struct Lines {
 /// The ways to look at a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[derive(strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Tab {
     #[default]
     Changes,

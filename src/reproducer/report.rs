@@ -1,6 +1,6 @@
 //! A bug report in Markdown, as GitLab and GitHub show it. All that comes from a user stays text.
 
-use super::markdown::{code, fenced, link_target, prose};
+use super::markdown::{code, fenced, folded, link_target, prose};
 use super::unified;
 use crate::check::Verdict;
 use crate::diff::{Counts, LineDiff};
@@ -33,9 +33,10 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The quoted blocks give way to a long link, since the link holds all that they show.
     pub fn to_markdown(&self) -> String {
-        let mut markdown = String::new();
+        let lines: Vec<_> = unified::lines(self.diff).iter().map(ToString::to_string).collect();
+        let (diff, mut markdown) = (lines.join("\n"), String::new());
         for block_bytes in BLOCK_BYTES {
-            markdown = self.with_blocks_of(block_bytes);
+            markdown = self.with_blocks_of(block_bytes, &diff);
             if markdown.len() <= MAX_REPORT {
                 break;
             }
@@ -43,7 +44,7 @@ impl Report<'_> {
         markdown
     }
 
-    fn with_blocks_of(&self, block_bytes: usize) -> String {
+    fn with_blocks_of(&self, block_bytes: usize, diff: &str) -> String {
         let fenced = |language, text: &str| fenced(language, text, block_bytes);
         let mut parts = Vec::new();
         parts.extend((!self.note.trim().is_empty()).then(|| prose(self.note.trim())));
@@ -53,12 +54,8 @@ impl Report<'_> {
         });
         parts.extend(self.reproducer.as_deref().map(in_place_of_link));
         parts.push(self.facts());
-        parts.extend(self.source.map(|source| {
-            format!(
-                "<details>\n<summary>Source</summary>\n\n{}\n\n</details>",
-                fenced("text", source.trim_end())
-            )
-        }));
+        parts
+            .extend(self.source.map(|source| folded("Source", &fenced("text", source.trim_end()))));
         if let Some(Verdict::Differs(found)) = self.verdict {
             parts.push(format!(
                 "**Counterexample**\n\n{}",
@@ -72,14 +69,10 @@ impl Report<'_> {
         );
 
         let Counts { added, removed, changed, moved, .. } = self.diff.counts;
-        let lines: Vec<_> =
-            unified::lines(self.diff).into_iter().map(|line| line.to_string()).collect();
+
         let summary =
             format!("Diff: {added} added, {removed} removed, {} changed", changed + moved);
-        parts.push(format!(
-            "<details>\n<summary>{summary}</summary>\n\n{}\n\n</details>",
-            fenced("diff", &lines.join("\n"))
-        ));
+        parts.push(folded(&summary, &fenced("diff", diff)));
         parts.join("\n\n") + "\n"
     }
 
@@ -91,7 +84,7 @@ impl Report<'_> {
             Some(pipeline) => format!("- **Pipeline:** {}", code(pipeline)),
         };
         if let Some(verdict) = self.verdict {
-            // The message's own backticks cannot be told from those in a name.
+            // A name in the message may hold backticks, so none of them can be trusted to mark code.
             let _ =
                 write!(facts, "\n- **Check:** {}", code(&verdict.to_string().replace('`', "'")));
         }
@@ -112,8 +105,6 @@ fn in_place_of_link(reproducer: &str) -> String {
             "{warning} The reproducer is too long to quote. Reduce the shader, or attach the reproducer file."
         );
     }
-    format!(
-        "{warning} Paste this reproducer into nirlab instead.\n\n<details>\n<summary>Reproducer</summary>\n\n{}\n\n</details>",
-        fenced("text", reproducer.trim_end(), BLOCK_BYTES[0])
-    )
+    let quoted = folded("Reproducer", &fenced("text", reproducer.trim_end(), BLOCK_BYTES[0]));
+    format!("{warning} Paste this reproducer into nirlab instead.\n\n{quoted}")
 }

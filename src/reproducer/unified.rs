@@ -1,86 +1,69 @@
 //! A diff in one column, in the manner of `diff -u`.
 
-use crate::diff::{Change, LineDiff, Side};
+use crate::diff::{Change, DiffSide, LineDiff};
 use std::{borrow::Cow, fmt};
 
-pub struct Line<'a> {
-    /// A sign, the line and a remark. The line is borrowed, since a diff can be large.
-    parts: (&'static str, Cow<'a, str>, &'static str),
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT: usize = 3;
+
+#[derive(Clone)]
+pub struct UnifiedLine<'a> {
+    sign: &'static str,
+    /// Borrowed from the diff, since that can be large.
+    text: Cow<'a, str>,
     /// `None` for the heading of a hunk.
     pub change: Option<Change>,
 }
 
-const CONTEXT: usize = 3;
-
-struct Row<'a> {
-    sign: &'static str,
-    text: &'a str,
-    is_moved: bool,
-    /// How many lines of each side come before it.
-    position: (usize, usize),
-}
-
-pub fn lines(diff: &LineDiff) -> Vec<Line<'_>> {
-    let mut lines = Vec::new();
-    let rows = rows(diff);
-    let is_near_change = |index: usize| {
-        let nearby = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
-        rows[nearby].iter().any(|row| row.sign != " ")
+pub fn lines(diff: &LineDiff) -> Vec<UnifiedLine<'_>> {
+    let all = all_lines(diff);
+    let is_near_change = |&index: &usize| {
+        let nearby = index.saturating_sub(CONTEXT)..all.len().min(index + CONTEXT + 1);
+        all[nearby].iter().any(|line| line.sign != " ")
     };
-    let shown: Vec<_> = (0..rows.len()).filter(|&index| is_near_change(index)).collect();
+    let shown: Vec<_> = (0..all.len()).filter(is_near_change).collect();
+    // Only unchanged lines are skipped between two hunks, so both sides advance alike there.
+    let (mut lines, mut end, mut old, mut new) = (Vec::new(), 0, 1, 1);
     for hunk in shown.chunk_by(|a, b| a + 1 == *b) {
-        let hunk = &rows[hunk[0]..hunk[0] + hunk.len()];
-        let (old, new) = hunk[0].position;
-        let count = |other_sign| hunk.iter().filter(|row| row.sign != other_sign).count();
-        let text = format!("@@ -{},{} +{},{} @@", old + 1, count("+"), new + 1, count("-"));
-        lines.push(Line { parts: ("", text.into(), ""), change: None });
-        lines.extend(hunk.iter().map(|&Row { sign, text, is_moved, .. }| {
-            let (change, remark) = match (sign, is_moved) {
-                (_, true) => (Change::Moved, "  // moved"),
-                ("+", _) => (Change::Added, ""),
-                ("-", _) => (Change::Removed, ""),
-                _ => (Change::Same, ""),
-            };
-            Line { parts: (sign, text.into(), remark), change: Some(change) }
-        }));
+        (old, new) = (old + hunk[0] - end, new + hunk[0] - end);
+        end = hunk[0] + hunk.len();
+        let hunk = &all[hunk[0]..end];
+        let [old_count, new_count] =
+            ["+", "-"].map(|other| hunk.iter().filter(|line| line.sign != other).count());
+        let heading = format!("@@ -{old},{old_count} +{new},{new_count} @@");
+        lines.push(UnifiedLine { sign: "", text: heading.into(), change: None });
+        lines.extend_from_slice(hunk);
+        (old, new) = (old + old_count, new + new_count);
     }
     lines
 }
 
-fn rows(diff: &LineDiff) -> Vec<Row<'_>> {
-    fn row<'a>(
-        sign: &'static str,
-        side: &'a Side,
-        line: usize,
-        position: (usize, usize),
-    ) -> Row<'a> {
-        Row {
-            sign,
-            text: side.listing.line(line),
-            is_moved: side.changes[line] == Change::Moved,
-            position,
-        }
-    }
-    let (mut rows, mut next) = (Vec::new(), (0, 0));
-    let replace = |rows: &mut Vec<_>, from: (usize, usize), to: (usize, usize)| {
-        rows.extend((from.0..to.0).map(|line| row("-", &diff.before, line, (line, from.1))));
-        rows.extend((from.1..to.1).map(|line| row("+", &diff.after, line, (to.0, line))));
+fn all_lines<'a>(diff: &'a LineDiff) -> Vec<UnifiedLine<'a>> {
+    let line = |sign, change, side: &'a DiffSide, line: usize| UnifiedLine {
+        sign,
+        text: side.listing.line(line).into(),
+        change: Some(if side.changes[line] == Change::Moved { Change::Moved } else { change }),
     };
+    let replace = |lines: &mut Vec<_>, from: (usize, usize), to: (usize, usize)| {
+        lines.extend((from.0..to.0).map(|at| line("-", Change::Removed, &diff.before, at)));
+        lines.extend((from.1..to.1).map(|at| line("+", Change::Added, &diff.after, at)));
+    };
+    let (mut lines, mut next) = (Vec::new(), (0, 0));
     for (old, new, length) in diff.stretches() {
-        replace(&mut rows, next, (old, new));
+        replace(&mut lines, next, (old, new));
         next = (old + length, new + length);
         if diff.after.changes.get(new) == Some(&Change::Same) {
-            rows.extend((0..length).map(|n| row(" ", &diff.after, new + n, (old + n, new + n))));
+            lines.extend((new..next.1).map(|at| line(" ", Change::Same, &diff.after, at)));
         } else {
-            replace(&mut rows, (old, new), next);
+            replace(&mut lines, (old, new), next);
         }
     }
-    rows
+    lines
 }
 
-impl fmt::Display for Line<'_> {
+impl fmt::Display for UnifiedLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (sign, text, remark) = &self.parts;
-        write!(f, "{sign}{text}{remark}")
+        let remark = if self.change == Some(Change::Moved) { "  // moved" } else { "" };
+        write!(f, "{}{}{remark}", self.sign, self.text)
     }
 }

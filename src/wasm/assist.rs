@@ -1,6 +1,6 @@
 //! The bindings that only the editor's help and the graph need.
 
-use super::{Playground, Result, to_js};
+use super::{Playground, Result, reply, to_js};
 use crate::text::assist;
 use wasm_bindgen::prelude::*;
 
@@ -13,7 +13,7 @@ impl Playground {
         #[wasm_bindgen(unchecked_optional_param_type = "NodeSizes")] sizes: JsValue,
     ) -> Result {
         let sizes: Option<_> = serde_wasm_bindgen::from_value(sizes)?;
-        to_js(self.session.graphs_with(&sizes.unwrap_or_default()))
+        reply(self.session.graphs_with(&sizes.unwrap_or_default()))
     }
 }
 

@@ -1,13 +1,13 @@
 //! Bindings for the course.
 
-use super::{Result, to_js};
+use super::{Result, reply, to_js};
 use crate::course::Lesson;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = readLesson, unchecked_return_type = "{ Ok: Lesson } | { Err: string }")]
 pub fn read_lesson(markdown: &str) -> Result {
-    to_js(Lesson::read(markdown))
+    reply(Lesson::read(markdown))
 }
 
 /// Gives nothing if that step has no exercise.

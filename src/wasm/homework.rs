@@ -1,8 +1,8 @@
 //! Bindings for homework: writing a lesson, opening its link, and handing in.
 
-use super::{Result, to_js};
-use crate::course::Mistake;
-use crate::course::homework::{self, Content, HandIn, Homework, LessonText};
+use super::{Result, reply, to_js};
+
+use crate::course::homework::{self, Content, HandIn, Homework, HomeworkError, LessonText};
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use tsify::Tsify;
@@ -31,11 +31,23 @@ pub struct PackedHandIn {
     link: String,
 }
 
-#[wasm_bindgen(js_name = handOut, unchecked_return_type = "{ Ok: Handout } | { Err: Mistake }")]
+/// A mistake in a lesson, as the editor marks it.
+#[derive(Serialize, Tsify)]
+pub struct MarkedMistake {
+    /// From 1.
+    line: usize,
+    message: String,
+}
+
+#[wasm_bindgen(js_name = handOut, unchecked_return_type = "{ Ok: Handout } | { Err: MarkedMistake }")]
 pub fn hand_out(markdown: &str, base: &str) -> Result {
-    to_js(Homework::read(markdown).and_then(|homework| {
+    let homework = Homework::read(markdown)
+        .map_err(|mistake| MarkedMistake { line: mistake.line, message: mistake.message() });
+    to_js(homework.and_then(|homework| {
         Ok(Handout {
-            link: homework.link(base).map_err(|message| Mistake { line: 1, message })?,
+            link: homework
+                .link(base)
+                .map_err(|error| MarkedMistake { line: 1, message: error.to_string() })?,
             step_lines: homework.lesson.steps.iter().map(|step| step.line).collect(),
             tasks: homework.tasks().count(),
         })
@@ -52,7 +64,7 @@ pub fn refusal_of_lesson(bytes: f64) -> Option<String> {
 /// Takes Markdown, or a link to a lesson.
 #[wasm_bindgen(js_name = markdownIn, unchecked_return_type = "{ Ok: string } | { Err: string }")]
 pub fn markdown_in(text: &str) -> Result {
-    to_js(LessonText::find(text).map(|lesson| lesson.markdown))
+    reply(LessonText::find(text).map(|lesson| lesson.markdown))
 }
 
 /// Migrates a draft of format 1.
@@ -63,14 +75,17 @@ pub fn keep_as_published(markdown: &str) -> String {
 
 #[wasm_bindgen(unchecked_return_type = "{ Ok: Received } | { Err: string }")]
 pub fn receive(link: &str) -> Result {
-    let read = |lesson: LessonText| {
-        lesson.read().map_err(|mistake| format!("the lesson has a mistake at {mistake}"))
-    };
-    to_js(match Content::of(link) {
-        Some(Content::Lesson) => LessonText::find(link).and_then(read).map(Received::Homework),
+    let received = match Content::of(link) {
+        Some(Content::Lesson) => {
+            LessonText::find(link).and_then(|text| Ok(Received::Homework(text.read()?)))
+        }
         Some(Content::HandIn) => HandIn::read(link).map(Received::HandIn),
-        None => Err("it holds neither a lesson nor a hand-in".into()),
-    })
+        None => return to_js(Err::<(), _>("it holds neither a lesson nor a hand-in")),
+    };
+    to_js(received.map_err(|error| match error {
+        HomeworkError::Lesson(mistake) => format!("the lesson has a mistake at {mistake}"),
+        _ => error.to_string(),
+    }))
 }
 
 #[wasm_bindgen(js_name = packHandIn, unchecked_return_type = "{ Ok: PackedHandIn } | { Err: string }")]
@@ -79,7 +94,7 @@ pub fn pack_hand_in(
     base: &str,
 ) -> Result {
     let hand_in: HandIn = from_value(hand_in)?;
-    to_js(
+    reply(
         hand_in.to_file().and_then(|file| Ok(PackedHandIn { file, link: hand_in.to_link(base)? })),
     )
 }

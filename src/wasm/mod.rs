@@ -35,6 +35,12 @@ fn to_js(value: impl Serialize) -> Result {
     Ok(value.serialize(&Serializer::new().serialize_maps_as_objects(true))?)
 }
 
+/// A mistake of the user's comes back as `{ Err: string }`. An exception means that the engine is broken.
+#[cfg(any(feature = "workbench", not(feature = "source")))]
+fn reply(result: std::result::Result<impl Serialize, impl ToString>) -> Result {
+    to_js(result.map_err(|error| error.to_string()))
+}
+
 /// Gives nothing for NIR.
 #[wasm_bindgen(js_name = languageOf, unchecked_return_type = "Language | undefined")]
 pub fn language_of(text: &str) -> Result {

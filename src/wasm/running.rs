@@ -1,7 +1,8 @@
 //! Bindings for running and checking.
 
-use super::{Result, session::now, to_js};
+use super::{Result, reply, session::now, to_js};
 use crate::check::Check;
+use crate::interp::Inputs;
 use crate::playground::Request;
 use crate::playground::running::Workbench;
 use serde_wasm_bindgen::from_value;
@@ -37,7 +38,7 @@ impl Runner {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "RunRequest")] request: JsValue,
     ) -> Result {
-        to_js(self.0.run(&from_value(request)?))
+        reply(self.0.run(&from_value(request)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "StepRow[]")]
@@ -78,7 +79,7 @@ impl Runner {
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         inputs: &str,
     ) -> Result {
-        to_js(self.0.start_pictures(&from_value(request)?, inputs))
+        reply(self.0.start_pictures(&from_value(request)?, inputs))
     }
 
     #[wasm_bindgen(unchecked_return_type = "[{ Ok: Strip } | { Err: string }, Float32Array]")]
@@ -89,12 +90,12 @@ impl Runner {
         let strip = self.0.paint(&from_value(request)?);
         let channels =
             js_sys::Float32Array::from(strip.as_ref().map_or(&[][..], |it| &it.channels));
-        Ok(js_sys::Array::of2(&to_js(strip)?, &channels).into())
+        Ok(js_sys::Array::of2(&reply(strip)?, &channels).into())
     }
 
     #[wasm_bindgen(js_name = startBlame, unchecked_return_type = "{ Ok: number } | { Err: string }")]
     pub fn start_blame(&mut self, inputs: Option<String>) -> Result {
-        to_js(self.0.start_blame(inputs.as_deref()))
+        reply(self.0.start_blame(inputs.as_deref()))
     }
 
     #[wasm_bindgen(js_name = advanceBlame, unchecked_return_type = "StepVerdict[]")]
@@ -105,7 +106,7 @@ impl Runner {
     /// The passes of a pipeline that is written out, or else those of the input's own line.
     #[wasm_bindgen(unchecked_return_type = "{ Ok: StepSetting[] } | { Err: string }")]
     pub fn steps(&self, pipeline: Option<String>) -> Result {
-        to_js(self.0.steps(pipeline.as_deref()))
+        reply(self.0.steps(pipeline.as_deref()))
     }
 
     /// What a chosen shader, or else the whole input, is compared with if no pass is on.
@@ -121,7 +122,7 @@ impl Runner {
         inputs: &str,
     ) -> Result {
         let Request { steps, view, .. } = from_value(request)?;
-        to_js(self.0.run_to_end(&steps, view, inputs))
+        reply(self.0.run_to_end(&steps, view, inputs))
     }
 
     /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those.
@@ -132,15 +133,14 @@ impl Runner {
         inputs: Option<String>,
     ) -> Result<Option<String>> {
         let Request { steps, view, .. } = from_value(request)?;
-        let inputs = inputs
-            .map(|json| json.parse())
-            .transpose()
-            .map_err(|error: crate::run::InputsError| error.message);
-        Ok(inputs
-            .and_then(|inputs| {
-                self.0.start_check(&steps, view, Check { inputs, ..Check::default() })
-            })
-            .err())
+        Ok(match inputs.as_deref().map(str::parse::<Inputs>).transpose() {
+            Ok(inputs) => {
+                let started =
+                    self.0.start_check(&steps, view, Check { inputs, ..Check::default() });
+                started.err().map(|error| error.to_string())
+            }
+            Err(error) => Some(error.to_string()),
+        })
     }
 
     #[wasm_bindgen(js_name = advanceCheck, unchecked_return_type = "CheckReport | undefined")]
@@ -155,7 +155,7 @@ impl Runner {
         with_verdict: bool,
         base: &str,
     ) -> Result {
-        to_js(self.0.report(&from_value(work)?, with_verdict, base))
+        reply(self.0.report(&from_value(work)?, with_verdict, base))
     }
 
     #[wasm_bindgen(js_name = mesaTest, unchecked_return_type = "{ Ok: MesaTest } | { Err: string }")]
@@ -164,7 +164,7 @@ impl Runner {
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
     ) -> Result {
         let Request { steps, view, .. } = from_value(request)?;
-        to_js(self.0.mesa_test(&steps, view))
+        reply(self.0.mesa_test(&steps, view))
     }
 
     pub fn ops(
@@ -182,7 +182,7 @@ impl Runner {
         op: Option<String>,
     ) -> Result {
         let Request { steps, view, .. } = from_value(request)?;
-        to_js(self.0.start_reducing(&steps, view, op))
+        reply(self.0.start_reducing(&steps, view, op))
     }
 
     #[wasm_bindgen(js_name = advanceReducing, unchecked_return_type = "Reduction | undefined")]

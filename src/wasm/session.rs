@@ -1,6 +1,6 @@
 //! The bindings that the first result needs.
 
-use super::{Result, to_js};
+use super::{Result, reply, to_js};
 use crate::playground::{self, Session};
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
@@ -17,19 +17,18 @@ pub fn catalog() -> Result {
     to_js(playground::catalog())
 }
 
-/// A mistake of the user's comes back as a string. An exception means that the engine is broken.
 #[cfg(feature = "workbench")]
 #[wasm_bindgen(js_name = makeLink, unchecked_return_type = "{ Ok: Shared } | { Err: string }")]
 pub fn make_link(
     #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
     base: &str,
 ) -> Result {
-    to_js(from_value::<playground::Work>(work)?.share(base))
+    reply(from_value::<playground::Work>(work)?.share(base))
 }
 
 #[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Opened } | { Err: string }")]
 pub fn open_link(link: &str) -> Result {
-    to_js(playground::open_link(link).map_err(|error| error.to_string()))
+    reply(playground::open_link(link))
 }
 
 #[wasm_bindgen]

@@ -32,9 +32,7 @@ fn lessons() -> BTreeMap<String, Lesson> {
 }
 
 fn session_of(input: &str) -> Session {
-    let mut session = Session::new(|| 0.0);
-    session.load_compiled(input.into(), compiled(input), |_| {});
-    session
+    Session::of(input, compiled(input))
 }
 
 /// Grades an attempt at the lesson's last step.
@@ -88,7 +86,7 @@ fn every_scene_reads_cleanly_and_runs_its_passes() {
                 let diagnostics = session.read(0).diagnostics;
                 assert!(diagnostics.is_empty(), "{name}, {}: {diagnostics:?}", step.title);
                 let result = session.result(0, &StepSetting::pipeline(&work.steps).unwrap());
-                assert!(result.is_some(), "{name}, {}", step.title);
+                assert!(result.is_ok(), "{name}, {}", step.title);
             }
         }
     }
@@ -152,7 +150,7 @@ fn a_mistake_in_a_lesson_is_named() {
             "changes no shader",
         ),
     ] {
-        let error = Lesson::read(&format!("{opening}{rest}")).unwrap_err();
+        let error = Lesson::read(&format!("{opening}{rest}")).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -165,7 +163,10 @@ fn nothing_before_the_first_step_is_dropped() {
         ("Lost words\n\n# Title\n", "starts with `# Its title`"),
         ("# Title\n```show\ntab: run\n```\n", "`show` belongs in a step"),
     ] {
-        assert_has(&Lesson::read(&format!("{opening}{step}")).unwrap_err(), &[expected]);
+        assert_has(
+            &Lesson::read(&format!("{opening}{step}")).unwrap_err().to_string(),
+            &[expected],
+        );
     }
 }
 

@@ -1,10 +1,10 @@
 use crate::support::*;
-use nirlab::diff::{Change, LineDiff, Side};
+use nirlab::diff::{Change, DiffSide, LineDiff};
 use nirlab::passes::Pipeline;
 use nirlab::reproducer::unified;
 
 /// Each line that is not the same, behind its mark and with its changed parts in brackets.
-fn marked(side: &Side) -> String {
+fn marked(side: &DiffSide) -> String {
     let line = |(index, change): (usize, &Change)| {
         let mut text = side.listing.line(index).to_owned();
         for (_, part) in side.highlights.iter().rev().filter(|(line, _)| *line == index) {

@@ -3,11 +3,11 @@
 use crate::cli::nirlab;
 use crate::support::*;
 use nirlab::check::Subject;
-use nirlab::export::{MAX_EXPORTED_LINES, MesaTest};
+use nirlab::export::{MAX_EXPORTED_LINES, MesaTest, TooLongToExport};
 use nirlab::passes::PASSES;
 use std::rc::Rc;
 
-fn try_export(pipeline: &str, text: &str) -> Result<MesaTest, String> {
+fn try_export(pipeline: &str, text: &str) -> Result<MesaTest, TooLongToExport> {
     let (before, pipeline) = (read(text), pipeline.parse::<nirlab::passes::Pipeline>().unwrap());
     let mut after = before.clone();
     pipeline.run(&mut after);
@@ -188,7 +188,10 @@ fn mesas_newest_dumps_export_whole() {
 fn a_shader_past_the_limit_is_refused() {
     let text: String =
         (0..MAX_EXPORTED_LINES).map(|at| format!("32 %{at} = undefined\n")).collect();
-    assert_has(&try_export("", &text).unwrap_err(), &["20000 lines", "reduce it first"]);
+    assert_has(
+        &try_export("", &text).unwrap_err().to_string(),
+        &["20000 lines", "reduce it first"],
+    );
 }
 
 #[test]
@@ -201,4 +204,23 @@ fn the_command_prints_the_test_and_tells_of_gaps_by_its_status() {
     assert_eq!(partial.status, 3);
     assert_has(&partial.err, &["error: cannot export `apply_rules`"]);
     assert_has(&partial.out, &["ADD_FAILURE()"]);
+}
+
+#[test]
+fn the_calls_of_the_passes_count_against_the_limit() {
+    let buffer = |n| format!("decl_var ubo INTERP_MODE_NONE none uint u{n} (~0, 0, {n})\n");
+    let text = shader(&(0..200).map(buffer).collect::<String>(), "");
+    assert!(try_export(&"lower_amul,".repeat(10), &text).is_ok());
+    assert!(try_export(&"lower_amul,".repeat(200), &text).is_err());
+}
+
+#[test]
+fn old_functions_take_their_parameters_from_their_first_call() {
+    let function = |n| format!("decl_function f{n} (1 params)\nimpl f{n} {{\n}}\n");
+    let calls: String = (0..4_000).map(|n| format!("call f{n} %0\n")).collect();
+    let text = shader(
+        &(0..4_000).map(function).collect::<String>(),
+        &format!("16 %0 = undefined\n{calls}"),
+    );
+    assert_has(&code("", &text), &["declare_function(\"f3999\", {{1, 16}})"]);
 }

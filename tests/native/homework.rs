@@ -71,7 +71,7 @@ fn a_mistake_is_placed_at_its_line() {
         let markdown = lesson().replacen(old, new, 1);
         let line = 1 + markdown.lines().position(|line| line.contains(culprit)).unwrap();
         for text in [markdown.replace('\n', "\r\n"), markdown] {
-            let mistake = Lesson::read_or_locate(&text).unwrap_err();
+            let mistake = Lesson::read(&text).unwrap_err();
             assert_eq!(mistake.line, line, "{new}: {mistake}");
         }
     }
@@ -87,7 +87,7 @@ proptest! {
             *to.get_mut(&mut lines) = prefix + from.get::<String>(&lines);
         }
         let markdown = lines.join("\n");
-        if let Err(mistake) = Lesson::read_or_locate(&markdown) {
+        if let Err(mistake) = Lesson::read(&markdown) {
             prop_assert!((1..=markdown.split(['\n', '\r']).count()).contains(&mistake.line));
         }
     }
@@ -102,8 +102,24 @@ fn a_lesson_past_a_limit_is_refused() {
         lesson() + &steps,
         lesson().replace("off: opt_dce\n", &doubling),
     ] {
-        assert_has(&Lesson::read(&markdown).unwrap_err(), &["over the limit of 256 KiB"]);
+        assert_has(
+            &Lesson::read(&markdown).unwrap_err().to_string(),
+            &["over the limit of 256 KiB"],
+        );
     }
+}
+
+#[test]
+fn a_block_with_too_many_settings_is_refused_at_the_first_that_is_over() {
+    let with = |count| {
+        format!(
+            "# T\n## One\n```shader\n32 %1 = fneg %0\n```\n```show\n{}```",
+            "tab: run\n".repeat(count)
+        )
+    };
+    assert!(Lesson::read(&with(200)).is_ok());
+    let mistake = Lesson::read(&with(300)).unwrap_err();
+    assert_has(&mistake.to_string(), &["line 207", "over the limit of 200 settings"]);
 }
 
 #[test]

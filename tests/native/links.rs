@@ -1,6 +1,6 @@
 use crate::support::*;
 use nirlab::playground::{StepSetting, Work, open_link};
-use nirlab::reproducer::{Lines, LinkError, Reproducer, View};
+use nirlab::reproducer::{LinkError, Reproducer, SelectedLines, View};
 
 const BASE: &str = "https://example.org/nirlab/";
 
@@ -19,7 +19,7 @@ fn work() -> Work {
 
 #[test]
 fn a_link_restores_all_of_the_work() {
-    let lines = Some(Lines { is_after: true, first: 3, last: 7 });
+    let lines = Some(SelectedLines { is_after: true, first: 3, last: 7 });
     let annotated =
         Work { run_inputs: "{\n}".into(), note: "two\n\nparagraphs\n".into(), lines, ..work() };
     for work in [work(), annotated, Work { input: "\n\n32 %1 = fadd 💥 <b>\r\n".into(), ..work() }]
@@ -33,7 +33,10 @@ fn a_link_restores_all_of_the_work() {
 fn the_frozen_link_of_format_1_opens() {
     let Work { input, steps, view, .. } = open_link(&data("links/v1.txt")).unwrap().work;
     assert_eq!(input, work().input);
-    assert_eq!(StepSetting::pipeline(&steps), StepSetting::pipeline(&work().steps));
+    assert_eq!(
+        StepSetting::pipeline(&steps).unwrap(),
+        StepSetting::pipeline(&work().steps).unwrap()
+    );
     assert_eq!((view.step, view.unified, view.unfolded), (Some(6), true, true));
 }
 

@@ -2,13 +2,12 @@
 
 use crate::support::*;
 use nirlab::diff::Counts;
-use nirlab::playground::{Request, Session, StepSetting};
+use nirlab::passes::Step;
+use nirlab::playground::{Request, Session, StepSetting, run_step};
 use nirlab::reproducer::View;
 
 fn session(text: &str) -> Session {
-    let mut session = Session::new(|| 0.0);
-    session.load(text.into(), |_| {});
-    session
+    Session::of(text, None)
 }
 
 fn request(pipeline: &str) -> Request {
@@ -166,4 +165,30 @@ fn a_history_runs_from_the_pasted_line_through_every_pass() {
     assert!(
         text.lines().nth(explanation.origin.unwrap().line as usize - 1).unwrap().contains("fdot2")
     );
+}
+
+#[test]
+fn passes_past_what_is_kept_are_run_again() {
+    // Each pass changes the shader, so 120 copies of it are more than a session keeps.
+    let padding: String = (2..40_000).map(|n| format!("32 %{n} = undefined\n")).collect();
+    let mut session =
+        session(&shader("", &format!("32 %0 = undefined\n32 %1 = fabs %0\n{padding}")));
+    let rule = |from, to| format!("apply_rules(rules=\"(('{from}', a), ('{to}', a))\"),");
+    let there_and_back = (rule("fabs", "fneg") + &rule("fneg", "fabs")).repeat(60);
+    for op in ["fsin", "fcos"] {
+        let answer = session.answer(&request(&(there_and_back.clone() + &rule("fabs", op))));
+        let after = answer.comparison.unwrap().after.text;
+        let line = after.lines().position(|line| line.contains(op)).unwrap();
+        assert_eq!(session.explain(true, line).notes.len(), 121);
+    }
+}
+
+#[test]
+fn passes_that_undo_each_other_meet_a_limit() {
+    let mut shader = read("32 %1 = fneg %0\n32 %2 = fabs %1");
+    // Removed instructions stay in the arena, as these do.
+    let removed = shader.code().next().unwrap().1.clone();
+    shader.instrs.extend(std::iter::repeat_n(removed, 6_000_000));
+    let failure = run_step(&Step::named("lower_frexp").unwrap(), &mut shader, || 0.0).unwrap_err();
+    assert_has(&failure.to_string(), &["after lower_frexp", "6 million instructions"]);
 }

@@ -75,7 +75,7 @@ fn a_comparison_holds_its_two_shaders() {
 #[test]
 fn a_text_without_a_shader_is_not_shared() {
     let work = Work { input: "$ TOKEN=hunter2 ./app\n".into(), ..Work::default() };
-    assert_eq!(work.link("").unwrap_err(), "the input has no shader to share");
+    assert_eq!(work.link("").unwrap_err().to_string(), "the input has no shader to share");
 }
 
 #[test]

@@ -61,6 +61,11 @@ export function ThemeButton(): JSX.Element {
   );
 }
 
+async function openRules(): Promise<void> {
+  const step = await stepOfRules();
+  if (step !== undefined) editRules(step);
+}
+
 function MoreMenu(): JSX.Element {
   return (
     <Menu id="more" label="More" icon="more" isIconOnly>
@@ -73,7 +78,7 @@ function MoreMenu(): JSX.Element {
       <MenuItem
         title="Rules…"
         detail="Write a pass as rewrite rules, and prove them"
-        onClick={() => editRules(stepOfRules())}
+        onClick={openRules}
       />
       <MenuItem
         title="Embed…"

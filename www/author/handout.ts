@@ -8,7 +8,7 @@ import { askToPersist } from "../state/storage";
 import { notify } from "../ui/notices";
 import { copy } from "../ui/transfer";
 import { count } from "../ui/words";
-import type { Handout, Mistake } from "../wasm/workbench";
+import type { Handout, MarkedMistake } from "../wasm/workbench";
 import { draft, opened } from "./drafts";
 
 /** A line that is half typed is mostly a mistake, so reading waits for a pause. */
@@ -16,14 +16,14 @@ const PAUSE_MS = 300;
 
 const LONGEST_IN_MAIL = 8_000;
 
-const NO_REPLY: Mistake = {
+const NO_REPLY: MarkedMistake = {
   line: 1,
   message: "the reader of lessons stopped, or could not be loaded. Your draft is kept",
 };
 
 /** Of the last version of this draft that had no mistake. */
 export const handout = signal<Handout>();
-export const mistake = signal<Mistake>();
+export const mistake = signal<MarkedMistake>();
 
 const markdown = computed(() => draft.value.markdown);
 

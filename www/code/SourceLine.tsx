@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { reveal } from "../state/input";
-import type { Place } from "../wasm/nirlab";
+import type { TextRange } from "../wasm/nirlab";
 
 /** Names a line of the source, and leads there. */
-export function SourceLine({ place }: { place: Place }): JSX.Element {
+export function SourceLine({ place }: { place: TextRange }): JSX.Element {
   return (
     <button type="button" class="link" onClick={() => reveal(place)}>
       source line {place.line}

@@ -8,7 +8,7 @@ import { demonstrate } from "../state/runs";
 import { isWork, substance, work } from "../state/work";
 import { Message } from "../ui/Message";
 import type { Compiled, Grade, Work } from "../wasm/workbench";
-import type { Place } from "./address";
+import type { LessonPosition } from "./address";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
 import { progressOf, record } from "./progress";
@@ -30,7 +30,7 @@ async function compileAll(texts: string[]): Promise<[string, Compiled][]> {
   return sources;
 }
 
-export function ExerciseCard({ lesson, step, index }: Place): JSX.Element {
+export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Element {
   /** The last attempt to be checked. It has no grade until that is over. */
   const checked = useSignal<{ attempt: string; grade?: Grade }>();
   const check = async () => {

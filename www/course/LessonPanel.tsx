@@ -8,7 +8,7 @@ import { listings } from "../state/listings";
 import { litLines } from "../state/selection";
 import { Icon } from "../ui/Icon";
 import type { LessonStep } from "../wasm/workbench";
-import { addressOf, follow, moveBy, type Place } from "./address";
+import { addressOf, follow, type LessonPosition, moveBy } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
 import { HandInButton } from "./HandInButton";
 import { lessons } from "./lessons";
@@ -17,7 +17,7 @@ import { Prose } from "./Prose";
 import { isStepDone } from "./progress";
 import { isEdited, reset } from "./stage";
 
-export function LessonPanel(place: Place): JSX.Element {
+export function LessonPanel(place: LessonPosition): JSX.Element {
   const { lesson, step, index } = place;
   const article = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -63,7 +63,7 @@ function isAboutInputs({ scene, prediction, exercise }: LessonStep): boolean {
   return !!prediction && prediction.changed.work.runInputs !== scene.work.runInputs;
 }
 
-function StepLinks({ lesson, index: current }: Place): JSX.Element {
+function StepLinks({ lesson, index: current }: LessonPosition): JSX.Element {
   return (
     <nav class="step-links" aria-label="Steps">
       {lesson.steps.map((step, index) => (
@@ -102,7 +102,7 @@ function LitLines(): JSX.Element | null {
   );
 }
 
-function Footer(place: Place): JSX.Element {
+function Footer(place: LessonPosition): JSX.Element {
   const { lesson, step, index } = place;
   const all = lessons.value ?? [];
   const nextLesson = all[all.indexOf(lesson) + 1];

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Prediction } from "../wasm/workbench";
-import type { Place } from "./address";
+import type { LessonPosition } from "./address";
 import { Outcome } from "./Outcome";
 import { Phrase, Prose } from "./Prose";
 import { progressOf, record } from "./progress";
@@ -12,7 +12,7 @@ export function PredictionCard({
   lesson,
   step,
   prediction,
-}: Place & { prediction: Prediction }): JSX.Element {
+}: LessonPosition & { prediction: Prediction }): JSX.Element {
   const { choice, isDone } = progressOf(lesson, step).value;
   const hasChosen = choice !== undefined;
   useEffect(() => {

@@ -8,7 +8,7 @@ import type { LessonStep } from "../wasm/workbench";
 import { type CourseLesson, lessons } from "./lessons";
 import { received } from "./received";
 
-export interface Place {
+export interface LessonPosition {
   lesson: CourseLesson;
   step: LessonStep;
   /** The step's position, from 0. */
@@ -32,7 +32,7 @@ export const wantedName = computed(() => new URLSearchParams(search.value).get("
 export const wantedFragment = computed(() => (wantedName.value ? "" : hash.value));
 
 /** Missing on the list of lessons. */
-export const place = computed<Place | undefined>(() => {
+export const place = computed<LessonPosition | undefined>(() => {
   const lesson = wantedFragment.value
     ? received.value?.lesson
     : lessons.value?.find(({ name }) => name === wantedName.value);

@@ -14,12 +14,12 @@ import { onStoredElsewhere } from "../state/storage";
 import { isWork, substance, work } from "../state/work";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/workbench";
-import { type Place, place } from "./address";
+import { type LessonPosition, place } from "./address";
 import { litBy } from "./lights";
 import { progressOf, record } from "./progress";
 
 /** The step that the playground has been set up for. */
-const staged = signal<Place>();
+const staged = signal<LessonPosition>();
 
 export const attempt = computed(() => substance(work.value));
 
@@ -28,7 +28,7 @@ export const isEdited = computed(
 );
 
 /** The step whose prediction the work on view tries out. */
-const tried = signal<Place>();
+const tried = signal<LessonPosition>();
 
 export const isChangeMade = computed(() => !!tried.value && tried.value === staged.value);
 
@@ -43,12 +43,12 @@ export function showInstead(next: Work, message: string): void {
   notify(message, { action: { label: "Undo", run: () => show(discarded) } });
 }
 
-export function reset({ step }: Place): void {
+export function reset({ step }: LessonPosition): void {
   showInstead(step.scene.work, "This step is as it started.");
 }
 
 /** The step as the student last left it, in this tab or another. */
-function savedWork({ lesson, step }: Place): Work {
+function savedWork({ lesson, step }: LessonPosition): Work {
   const own = step.scene.work;
   const { attempt: saved, startedFrom } = progressOf(lesson, step).peek();
   return isWork(saved) && startedFrom === own.input ? { ...saved, view: own.view } : own;
@@ -75,7 +75,7 @@ function firstDifference(from: Work, to: Work): typeof pointedAt.value {
   return changed && { pass: changed.pass, option };
 }
 
-function setUp(next: Place): void {
+function setUp(next: LessonPosition): void {
   const { lesson, step } = next;
   const { scene } = step;
   const last = answered.value;

@@ -5,7 +5,7 @@ import { MARKS } from "../code/marks";
 import { askForGraphs } from "../state/graphs";
 import { titles } from "../state/listings";
 import { SIDES, type Side } from "../state/selection";
-import type { Graph, Node, NodeSizes } from "../wasm/workbench";
+import type { Graph, GraphNode, NodeSizes } from "../wasm/workbench";
 import {
   BASELINE,
   COLUMN,
@@ -27,7 +27,7 @@ const SIDE_GAP = 24;
 /** Within a block: the room for its name, below its code, and to each side of that. */
 const [HEAD, FOOT, PADDING] = [32, 8, 12];
 
-const numbersOf = ({ code }: Node): number[] =>
+const numbersOf = ({ code }: GraphNode): number[] =>
   code.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at));
 
 /** One side alone is drawn without the marks of what changed. */
@@ -116,7 +116,7 @@ function drawFlow({ edges, titles, width }: Graph, left: number): Shape[] {
   ];
 }
 
-function drawEnd({ x, y, width, height, name }: Node): Shape[] {
+function drawEnd({ x, y, width, height, name }: GraphNode): Shape[] {
   const [box, middle] = [
     { x, y, width, height },
     { x: x + width / 2, y: y + BASELINE },
@@ -128,7 +128,7 @@ function drawEnd({ x, y, width, height, name }: Node): Shape[] {
 }
 
 function drawBlock(
-  { x, y, width, height, name, mark }: Node,
+  { x, y, width, height, name, mark }: GraphNode,
   lines: Line[],
   inset: number,
 ): Shape[] {

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { CORNER, labelPlace, NEWS, pathOf } from "../code/flow";
 import { MARKS } from "../code/marks";
 import { SIDES, type Side } from "../state/selection";
-import type { Graph, Graphs, Node } from "../wasm/workbench";
+import type { Graph, GraphNode, Graphs } from "../wasm/workbench";
 import { type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";
 
 const HEADING_HEIGHT = 34;
@@ -93,7 +93,7 @@ function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
   );
 }
 
-function End({ x, y, width, height, name }: Node): JSX.Element {
+function End({ x, y, width, height, name }: GraphNode): JSX.Element {
   return (
     <g class="end">
       <rect x={x} y={y} width={width} height={height} rx={height / 2} />

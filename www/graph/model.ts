@@ -5,7 +5,7 @@ import { coalesce } from "../engine/coalesce";
 import { askForGraphs, GRAPH_ENGINE_FAILED } from "../state/graphs";
 import { answered } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
-import type { Graphs, Node } from "../wasm/workbench";
+import type { GraphNode, Graphs } from "../wasm/workbench";
 
 export const graphs = signal<Graphs>();
 /** Why there are none. */
@@ -30,10 +30,11 @@ export function forgetGraphs(): void {
 export interface Block {
   side: Side;
   index: number;
-  node: Node;
+  node: GraphNode;
 }
 
-const holds = ({ lines }: Node, line: number) => !!lines && lines[0] <= line && line <= lines[1];
+const holds = ({ lines }: GraphNode, line: number) =>
+  !!lines && lines[0] <= line && line <= lines[1];
 
 /** The blocks of one side that have lines to select. */
 export function blocksOf(side: Side): Block[] {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
+import { RULES } from "../state/writing";
 import type { OptionInfo } from "../wasm/nirlab";
 
 interface Props {
@@ -20,7 +21,7 @@ export function OptionField({
 }: Props): JSX.Element {
   const id = useId();
   const shared = { id, "aria-describedby": `${id}-help` };
-  const isRules = option.name === "rules";
+  const isRules = option.name === RULES;
   return (
     <div class="option" data-pointed={isPointedAt || undefined}>
       <label for={id} class="name">

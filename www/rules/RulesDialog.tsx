@@ -5,10 +5,11 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { editedRules } from "../state/dialogs";
 import { editStep } from "../state/steps";
 import { work } from "../state/work";
+import { RULES } from "../state/writing";
 import { Dialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { count, counted } from "../ui/words";
-import type { Place, RuleList } from "../wasm/workbench";
+import type { RuleList, TextRange } from "../wasm/workbench";
 import { rulesEditor } from "./editor";
 import { hasFailed, judgeAll, list, stopJudging, verdicts } from "./judging";
 import { RuleRow } from "./RuleRow";
@@ -27,7 +28,7 @@ const SHOWN = 200;
 
 function setRules(rules: string): void {
   const { options } = work.value.steps[editedRules.value] ?? {};
-  editStep(editedRules.value, { options: { ...options, rules } });
+  editStep(editedRules.value, { options: { ...options, [RULES]: rules } });
   void judgeAll(rules);
 }
 
@@ -35,7 +36,7 @@ export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>(null)];
   const read = list.value;
   useLayoutEffect(() => {
-    const text = work.value.steps[editedRules.value]?.options.rules ?? "";
+    const text = work.value.steps[editedRules.value]?.options[RULES] ?? "";
     const view = rulesEditor(parent.current ?? document.body, text, setRules);
     editor.current = view;
     void judgeAll(view.state.doc.toString());
@@ -53,7 +54,7 @@ export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
     );
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }, [read]);
-  const reveal = ({ from }: Place) => {
+  const reveal = ({ from }: TextRange) => {
     const anchor = Math.min(from, editor.current?.state.doc.length ?? 0);
     editor.current?.dispatch({ selection: { anchor }, scrollIntoView: true });
     editor.current?.focus();
@@ -91,7 +92,7 @@ function Verdicts({
   reveal,
 }: {
   read: RuleList;
-  reveal: (place: Place) => void;
+  reveal: (place: TextRange) => void;
 }): JSX.Element {
   const standingOf = ({ key }: { key: string }) =>
     verdicts.value.get(key)?.judgement.verdict ?? "waiting";

@@ -1,7 +1,7 @@
 // What the editor and the other panels tell each other about the text.
 
 import { computed, signal } from "@preact/signals";
-import type { Place, Problem } from "../wasm/nirlab";
+import type { Problem, TextRange } from "../wasm/nirlab";
 import type { Fix } from "../wasm/workbench";
 import { showInput } from "./appearance";
 import { answered, outline } from "./results";
@@ -24,7 +24,7 @@ export function offersFor({ message, place }: Problem): Offer[] {
   return offers.value.filter((offer) => offer.message === message && offer.from === place?.from);
 }
 
-export type Stretch = Pick<Place, "from" | "to">;
+export type Stretch = Pick<TextRange, "from" | "to">;
 
 /** What the editor was last asked to select. */
 export const revealed = signal<Stretch>();

@@ -4,7 +4,15 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
 import { compile, compiledOf } from "../engine/sources";
 import { catalog, engine, engineFailure, engineReady, generation } from "../engine/workers";
-import type { Answer, Compiled, Lines, Outline, Request, StepSetting, Work } from "../wasm/nirlab";
+import type {
+  Answer,
+  Compiled,
+  Outline,
+  Request,
+  SelectedLines,
+  StepSetting,
+  Work,
+} from "../wasm/nirlab";
 import { activePasses, arrangeSteps, withSteps } from "./steps";
 import { isBlank, setView, work } from "./work";
 
@@ -21,7 +29,7 @@ export const answered = signal<Answered>();
 export const lastGood = signal<Answered>();
 export const comparison = computed(() => lastGood.value?.answer.comparison);
 /** The lines that a link or stored work had selected, until its result is there. */
-export const wantedLines = signal<Lines>();
+export const wantedLines = signal<SelectedLines>();
 
 export const isStale = computed(
   () => engineFailure.value !== undefined || answered.value?.answer.comparison === undefined,
@@ -145,7 +153,8 @@ function adoptSteps(steps: StepSetting[], how: Arrival): void {
   } else if (how === "edited" && isChanged) {
     // Undoing the edit would not bring back a list that was arranged by hand.
     const wasByHand = activePasses(work.value.steps) !== activePasses(ownSteps);
-    arrangeSteps(steps, ownSteps, wasByHand ? "The passes follow the `// passes:` line." : "");
+    const message = wasByHand ? "The passes follow the `// passes:` line." : "";
+    arrangeSteps(steps, { earlier: ownSteps, message });
   }
 }
 

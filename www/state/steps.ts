@@ -1,7 +1,7 @@
 // Edits to the list of passes.
 
 import { signal } from "@preact/signals";
-import { catalog } from "../engine/workers";
+import { catalog, engineReady } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { PassInfo, PresetInfo, StepSetting, Work } from "../wasm/nirlab";
 import { edit, work } from "./work";
@@ -49,24 +49,41 @@ export function addStep({ name }: Pick<PassInfo, "name">, place = work.value.ste
 }
 
 /** The position of the first step that applies the user's rules. One is added if there is none. */
-export function stepOfRules(): number {
-  const find = () => work.value.steps.findIndex(({ pass }) => pass === "apply_rules");
-  if (find() < 0) addStep({ name: "apply_rules" });
+export async function stepOfRules(): Promise<number | undefined> {
+  await engineReady();
+  const name = catalog.value?.rulesPass;
+  if (!name) return undefined;
+  const find = () => work.value.steps.findIndex(({ pass }) => pass === name);
+  if (find() < 0) addStep({ name });
   return find();
+}
+
+interface Arranging {
+  /** The list that the input's `// passes:` line asked for before. */
+  earlier?: StepSetting[];
+  /** Whether a hole is closed if `next` says so, even if it has been opened by hand. */
+  closesHoles?: boolean;
+  /** What to say, with an offer to undo. */
+  message?: string;
 }
 
 /**
  * Takes the passes and their order from a preset or a `// passes:` line. An option stays as it is
- * set, unless `next` gives it another value than `earlier` did. With a `message`, it offers Undo.
+ * set, unless `next` gives it another value than `earlier` did, or than its default.
  */
-export function arrangeSteps(next: StepSetting[], earlier: StepSetting[], message?: string): void {
+export function arrangeSteps(next: StepSetting[], how: Arranging): void {
+  const { earlier = [], closesHoles, message } = how;
   const current = work.value.steps;
   const arranged = next.map((step, index) => {
     const nth = occurrence(next, index);
     const optionsIn = (steps: StepSetting[]) =>
       steps.filter(({ pass }) => pass === step.pass)[nth]?.options;
     const base = optionsIn(earlier) ?? defaultsOf(step.pass);
-    const asked = Object.entries(step.options).filter(([name, value]) => value !== base[name]);
+    const isFix = (name: string) =>
+      optionsOf(step.pass).some((option) => option.name === name && option.closesHole);
+    const asked = Object.entries(step.options).filter(([name, value]) =>
+      closesHoles && step.on && isFix(name) ? value === "true" : value !== base[name],
+    );
     const options = { ...step.options, ...optionsIn(current), ...Object.fromEntries(asked) };
     return { ...step, options };
   });
@@ -86,14 +103,7 @@ export function arrangeSteps(next: StepSetting[], earlier: StepSetting[], messag
 
 /** A preset gives right code, so it asks for each correction, even of a pass that was as published. */
 export function choosePreset({ title, steps }: PresetInfo): void {
-  const published = steps.map((step) => {
-    const options = optionsOf(step.pass).map((option) => [
-      option.name,
-      option.closesHole && step.on ? "false" : option.default,
-    ]);
-    return { ...step, options: Object.fromEntries(options) };
-  });
-  arrangeSteps(steps, published, `Chose “${title}”.`);
+  arrangeSteps(steps, { closesHoles: true, message: `Chose “${title}”.` });
 }
 
 const optionsOf = (pass: string) =>

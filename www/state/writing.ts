@@ -5,7 +5,11 @@ import type { StepSetting, Work } from "../wasm/nirlab";
 /** Anything shorter is a false start, and no rule or note yet. */
 const SHORTEST = 8;
 
-export const rulesOf = (step: StepSetting | undefined): string => step?.options.rules?.trim() ?? "";
+/** The key of the rules in stored work. It is needed before there is a catalog to ask. */
+export const RULES = "rules";
+
+export const rulesOf = (step: StepSetting | undefined): string =>
+  step?.options[RULES]?.trim() ?? "";
 
 export const writingsOf = ({ steps, note = "" }: Work): string[] =>
   [...steps.map(rulesOf), note.trim()].filter((text) => text.length >= SHORTEST);

@@ -1,10 +1,10 @@
 //! `nirlab blame`
 
 use crate::input::Input;
-use crate::messages::{CANNOT_TELL, DIFFERS, Failure, Outcome, printable};
-use crate::{Effort, output};
+use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
+use crate::{flags::SearchFlags, output};
 use nirlab::check::Log;
-use nirlab::playground::{Problem, ShaderInfo};
+use nirlab::playground::ShaderInfo;
 use nirlab::run::{Check, Verdict};
 use rayon::prelude::*;
 use serde_json::json;
@@ -18,35 +18,42 @@ struct Judged {
     reason: String,
 }
 
-pub fn blame(argument: &str, effort: &Effort, as_json: bool) -> Outcome {
-    let input = Input::open(argument)?;
-    if let Some(refused) = input.session.refused_shader() {
-        input.read(refused, false)?;
-    }
+#[derive(clap::Args)]
+pub struct BlameArguments {
+    /// A file, `-` for standard input, or a share link
+    log: String,
+    #[command(flatten)]
+    search: SearchFlags,
+    /// Print the verdict on each step as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn blame(arguments: &BlameArguments) -> Ending {
+    let input = Input::open(&arguments.log)?;
+    input.ensure_readable()?;
     let (log, shaders) = (input.session.log(), input.session.outline().shaders);
-    let check = effort.check_from(Log::effort())?;
+    let check = arguments.search.check_from(Log::effort())?;
     let mut steps = log.steps(check.inputs.clone());
     if steps.remaining() == 0 {
         let message = "no shader here has an earlier state; make a log with NIR_DEBUG=print, or compare two dumps with `check`";
-        return Err(Failure::input(&input.name, "", &Problem::error(message)));
+        return Err(input.fail(message));
     }
-    let steps: Vec<_> = std::iter::from_fn(|| steps.take(log)).collect();
-    let judged: Vec<_> = steps
-        .into_par_iter()
-        .with_max_len(1)
-        .map(|(shader, inputs)| {
-            let mut step = log.start(shader, Check { inputs, ..check.clone() });
-            let verdict = loop {
-                if let Some(verdict) = step.advance() {
-                    break verdict;
-                }
-            };
-            Judged { shader, reason: step.reason(&verdict), verdict }
-        })
-        .collect();
+    let judge = |(shader, inputs)| {
+        let mut step = log.start(shader, Check { inputs, ..check.clone() });
+        loop {
+            if let Some(verdict) = step.advance() {
+                return Judged { shader, reason: step.reason(&verdict), verdict };
+            }
+        }
+    };
+    // Each step has its own copy of the inputs, so a step is taken only when a thread is free for it.
+    let mut judged: Vec<_> =
+        std::iter::from_fn(|| steps.take(log)).par_bridge().map(judge).collect();
+    judged.sort_by_key(|step| step.shader);
 
     let mut out = output::buffered(io::stdout());
-    if as_json {
+    if arguments.json {
         let rows = judged.iter().map(|Judged { shader, verdict, reason }| {
             json!({ "shader": shader + 1, "label": shaders[*shader].label, "verdict": verdict.word(), "reason": reason })
         });
@@ -65,23 +72,14 @@ pub fn blame(argument: &str, effort: &Effort, as_json: bool) -> Outcome {
 
 fn write_text(out: &mut impl Write, judged: &[Judged], shaders: &[ShaderInfo]) -> io::Result<()> {
     let title = |shader: usize| {
-        let ShaderInfo { label, stage, .. } = &shaders[shader];
-        let stage =
-            stage.as_deref().unwrap_or("shader").trim_start_matches("MESA_SHADER_").to_lowercase();
-        format!(
-            "{} ({stage}, --shader {})",
-            label.as_deref().unwrap_or("an unnamed pass"),
-            shader + 1
-        )
+        let label = shaders[shader].label.as_deref().unwrap_or("an unnamed pass");
+        let stage = shaders[shader].short_stage().unwrap_or("shader".into());
+        printable(&format!("{label} ({stage}, --shader {})", shader + 1))
     };
     let having = |word| judged.iter().filter(move |step| step.verdict.word() == word);
     match having("differs").next() {
         Some(Judged { shader, verdict: Verdict::Differs(found), reason }) => {
-            writeln!(
-                out,
-                "{}",
-                printable(&format!("The first pass at fault is {}: {reason}", title(*shader)))
-            )?;
+            writeln!(out, "The first pass at fault is {}: {}", title(*shader), printable(reason))?;
             writeln!(out, "Counterexample:\n{}", found.inputs)?;
             writeln!(out, "`reduce` and `report` take the same --shader.")?;
         }
@@ -90,14 +88,10 @@ fn write_text(out: &mut impl Write, judged: &[Judged], shaders: &[ShaderInfo]) -
     let counts = ["no difference", "rounding", "differs", "cannot tell"]
         .map(|word| format!("{word}: {}", having(word).count()));
     writeln!(out, "\nOf {} steps, {}.", judged.len(), counts.join(", "))?;
-    for Judged { shader, verdict, reason } in
-        judged.iter().filter(|step| step.verdict.word() != "no difference")
-    {
-        writeln!(
-            out,
-            "{}",
-            printable(&format!("{:11}  {}: {reason}", verdict.word(), title(*shader)))
-        )?;
+    for Judged { shader, verdict, reason } in judged {
+        if !matches!(verdict, Verdict::NoDifference { .. }) {
+            writeln!(out, "{:11}  {}: {}", verdict.word(), title(*shader), printable(reason))?;
+        }
     }
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! What `check`, `link`, `reduce` and `report` are about: a shader and its passes, or two dumps.
 
+use crate::flags::{Comparing, Job, ShaderNumber};
 use crate::input::Input;
 use crate::lowering::{lower, work};
 use crate::messages::Failure;
-use crate::{Job, ShaderNumber};
 use nirlab::check::Subject;
 use nirlab::ir::Shader;
 use nirlab::passes::Pipeline;
-use nirlab::playground::{Problem, Sides, StepSetting, Work};
+use nirlab::playground::{Sides, StepSetting, Work};
 use nirlab::reproducer::{View, pair_file};
 use std::rc::Rc;
 
@@ -53,10 +53,10 @@ impl Case {
     }
 
     /// The same, for a command whose result is passed on.
-    pub fn to_share(job: &Job, other: Option<&str>, verbose: bool) -> Result<Self, Failure> {
-        let case = Self::open(job, other, verbose)?;
+    pub fn to_share(Comparing { job, other }: &Comparing, verbose: bool) -> Result<Self, Failure> {
+        let case = Self::open(job, other.as_deref(), verbose)?;
         if other.is_some() && !case.promising_passes(job)?.0.is_empty() {
-            return Err(case.fail("a reproducer of two dumps has no passes; leave out -p"));
+            return Err(case.input.fail("a reproducer of two dumps has no passes; leave out -p"));
         }
         Ok(case)
     }
@@ -109,31 +109,14 @@ impl Case {
         let of_log = shaders.iter().position(|shader| shader.previous.is_some()).map(|index| {
             format!("; or compare a state with its previous one, as with --shader {}", index + 1)
         });
-        Err(self.fail(format!(
+        Err(self.input.fail(format!(
             "there is nothing to compare the shader with; name passes with -p, or a second dump{}",
             of_log.unwrap_or_default()
         )))
-    }
-
-    pub fn fail(&self, message: impl ToString) -> Failure {
-        Failure::input(&self.input.name, "", &Problem::error(message))
     }
 }
 
 /// The file's name alone, since the folders around it are nobody else's business.
 fn label(input: &Input) -> &str {
     input.name.rsplit(std::path::is_separator).next().unwrap_or_default()
-}
-
-impl Input {
-    /// What to compare where this is the only input and no pass runs.
-    pub fn sides(&self, number: Option<ShaderNumber>) -> Option<Sides> {
-        match (&self.linked, number) {
-            (Some(Work { view: View { shader, against: Some(against), .. }, .. }), None) => {
-                Some(Sides { shader: *shader, against: *against })
-            }
-            (None, None) => self.session.sides(None),
-            _ => self.session.sides(Some(self.shader_index(number))),
-        }
-    }
 }

@@ -1,26 +1,35 @@
 //! `nirlab check`
 
 use crate::case::Case;
-use crate::messages::{CANNOT_TELL, DIFFERS, Failure, Outcome, printable};
-use crate::run::read_inputs;
-use crate::{Comparing, Effort, output};
+use crate::flags::{Comparing, SearchFlags};
+use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
+use crate::output;
 use nirlab::check::PROOF_ASSUMPTIONS;
-use nirlab::playground::{Place, Problem};
-use nirlab::run::{Check, Checker, Verdict};
+use nirlab::playground::TextRange;
+use nirlab::run::{Checker, Verdict};
 use nirlab::text::{Locator, Severity};
 use serde_json::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub fn check(
-    Comparing { job, other }: &Comparing,
-    effort: &Effort,
-    allows_rounding: bool,
-    as_json: bool,
-    verbose: bool,
-) -> Outcome {
+#[derive(clap::Args)]
+pub struct CheckArguments {
+    #[command(flatten)]
+    comparing: Comparing,
+    #[command(flatten)]
+    search: SearchFlags,
+    /// Exit with 0 if two dumps differ only in rounding
+    #[arg(long)]
+    allow_rounding: bool,
+    /// Print the verdict and the counterexample as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn check(arguments: &CheckArguments, verbose: bool) -> Ending {
+    let Comparing { job, other } = &arguments.comparing;
     let case = Case::open(job, other.as_deref(), verbose)?;
-    let (subject, check) = (case.subject(job)?, effort.check()?);
+    let (subject, check) = (case.subject(job)?, arguments.search.check()?);
     case.require_two_sides(&subject)?;
     let mut checker = match &subject.pipeline {
         Some(pipeline) => Checker::of_passes(subject.before, pipeline, check),
@@ -30,13 +39,13 @@ pub fn check(
         }
     };
     for message in checker.assumptions() {
-        case.input.report([&Problem { severity: Severity::Note, ..Problem::error(message) }]);
+        case.input.say(Severity::Note, message);
     }
     let verdict = checker.run_to_end();
-    let is_allowed = allows_rounding && verdict.word() == "rounding";
+    let is_allowed = arguments.allow_rounding && verdict.word() == "rounding";
     let mut out = output::buffered(io::stdout());
     match &verdict {
-        _ if as_json => {
+        _ if arguments.json => {
             writeln!(out, "{}", verdict_json(&verdict, is_allowed, checker.is_proved()))?
         }
         Verdict::Differs(found) if is_allowed => {
@@ -44,17 +53,13 @@ pub fn check(
         }
         Verdict::Differs(found) => {
             writeln!(out, "{}", printable(&verdict.to_string()))?;
-            let text = case.input.session.text();
+            let session = &case.input.session;
+            let first_change = session.source_text().zip(found.first_change);
             if let Some(span) = found.span {
-                writeln!(
-                    out,
-                    "That instruction comes from line {}.",
-                    Place::of(&mut Locator::new(text), span).line
-                )?;
-            }
-            let source = case.input.session.source_text().filter(|_| found.span.is_none());
-            if let Some(place) =
-                source.zip(found.first_change).and_then(|(text, span)| Place::within(text, span))
+                let line = Locator::new(session.text()).locate(span.start).line;
+                writeln!(out, "That instruction comes from line {line}.")?;
+            } else if let Some(place) =
+                first_change.and_then(|(text, span)| TextRange::within(text, span))
             {
                 writeln!(out, "The two sides first differ in line {}.", place.line)?;
             }
@@ -65,7 +70,7 @@ pub fn check(
         }
         _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
     }
-    if checker.is_proved() && !as_json {
+    if checker.is_proved() && !arguments.json {
         writeln!(out, "Proved {PROOF_ASSUMPTIONS}.")?;
     }
     out.flush()?;
@@ -91,25 +96,5 @@ fn verdict_json(verdict: &Verdict, is_allowed: bool, is_proved: bool) -> serde_j
             "fix": found.fix,
             "inputs": serde_json::from_str::<serde_json::Value>(&found.inputs.to_string()).ok(),
         }),
-    }
-}
-
-impl Effort {
-    pub fn check(&self) -> Result<Check, Failure> {
-        // A script can wait longer than someone who is typing.
-        self.check_from(Check { max_steps: 20_000_000, ..Check::default() })
-    }
-
-    pub fn check_from(&self, usual: Check) -> Result<Check, Failure> {
-        let check = Check {
-            seed: self.seed,
-            inputs: self.inputs.as_deref().map(read_inputs).transpose()?,
-            ..usual
-        };
-        Ok(self.runs.map_or(check.clone(), |runs| Check {
-            max_runs: runs.get(),
-            max_steps: 1 << 56,
-            ..check
-        }))
     }
 }

@@ -1,23 +1,31 @@
 //! `nirlab diff`
 
 use crate::input::Input;
-use crate::messages::{Failure, Outcome};
-use crate::{ShaderNumber, output};
+use crate::messages::Ending;
+use crate::{flags::ShaderNumber, output};
 use anstyle::{AnsiColor, Style};
 use nirlab::diff::{Change, Counts, LineDiff};
-use nirlab::playground::{Problem, Sides};
+use nirlab::playground::Sides;
 use nirlab::reproducer::unified;
 use serde_json::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub fn diff(
-    a: &str,
-    b: Option<&str>,
+#[derive(clap::Args)]
+pub struct DiffArguments {
+    /// A file, `-` for standard input, or a share link
+    a: String,
+    b: Option<String>,
+    /// The shader of the log, or of each input, counting from 1
+    #[arg(long, value_name = "N")]
     shader: Option<ShaderNumber>,
-    as_json: bool,
-    verbose: bool,
-) -> Outcome {
+    /// Print only the numbers of instructions added, removed, changed and unchanged
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn diff(arguments: &DiffArguments, verbose: bool) -> Ending {
+    let &DiffArguments { ref a, ref b, shader, json } = arguments;
     let first = Input::open(a)?;
     let index = first.shader_index(shader);
     let (before, after) = match (b, first.sides(shader)) {
@@ -34,11 +42,11 @@ pub fn diff(
                 "shader {} has no previous state here; name a second input, or a later shader with --shader",
                 index + 1
             );
-            return Err(Failure::input(&first.name, "", &Problem::error(message)));
+            return Err(first.fail(message));
         }
     };
     let diff = LineDiff::of_dumps(&before, &after);
-    if as_json {
+    if json {
         let Counts { added, removed, changed, moved, unchanged } = diff.counts;
         let counts = json!({ "added": added, "removed": removed, "changed": changed + moved, "unchanged": unchanged });
         output::print(format!("{counts}\n"))?;

@@ -1,46 +1,55 @@
 //! `nirlab draw`
 
-use crate::Job;
+use crate::flags::Job;
 use crate::input::Input;
-use crate::messages::{CANNOT_TELL, Failure, Outcome};
-use crate::run::Runnable;
+use crate::messages::{Ending, Failure};
+use crate::runnable::Runnable;
 use nirlab::check::Drawing;
 use nirlab::interp::Area;
 use nirlab::ir::Stage;
-use nirlab::playground::Problem;
+
 use nirlab::text::Severity;
 use std::io;
 use std::process::ExitCode;
 
-pub fn draw(job: &Job, inputs_path: Option<&str>, size: u32, path: &str, verbose: bool) -> Outcome {
+#[derive(clap::Args)]
+pub struct DrawArguments {
+    #[command(flatten)]
+    job: Job,
+    /// A JSON file with the uniforms and other inputs; what it lacks gets a default
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<String>,
+    /// The width and the height, in pixels
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = 1..=i64::from(nirlab::limits::PICTURE_SIZE))]
+    size: i64,
+    /// The file to write, or `-` for standard output
+    #[arg(short, long, value_name = "OUT.png")]
+    output: String,
+}
+
+pub fn draw(DrawArguments { job, inputs, size, output }: &DrawArguments, verbose: bool) -> Ending {
+    let size = *size as u32;
     let mut input = Input::open_for(job, &job.input)?;
     if job.entry.is_none() {
         input.prefer(Stage::Fragment);
     }
-    let runnable = Runnable::new(input, job, inputs_path, verbose)?;
-    if let Some(reason) = runnable.pair.refusal_to_draw(true) {
-        return Err(Failure::input(&runnable.input.name, "", &Problem::error(reason)));
-    }
+    let runnable = Runnable::new(input, job, inputs.as_deref(), verbose)?;
+    runnable.pair.can_draw(true).map_err(|error| runnable.input.fail(error))?;
     let drawing = Drawing { is_after: true, area: Area::whole(size), probed: None };
     let painted = runnable.pair.paint(&drawing, runnable.given.clone());
     runnable.warn_of(&painted.outcome);
     if let Some((reason, instr)) = painted.failure() {
-        runnable.say(Severity::Error, format!("cannot tell: {reason}"), instr);
-        return Ok(CANNOT_TELL.into());
+        return Ok(runnable.cannot_tell(&reason, instr));
     }
     runnable.note_inputs(&painted.inputs, &painted.outcome, "--inputs sets them");
     if let count @ 1.. = painted.undefined_pixels {
-        runnable.say(
-            Severity::Warning,
-            format!("{count} pixels have an undefined channel, which is drawn as 0"),
-            None,
-        );
+        let message = format!("{count} pixels have an undefined channel, which is drawn as 0");
+        runnable.input.say(Severity::Warning, message);
     }
-    let png = encode(size, &painted.bytes());
-    match path {
-        "-" => crate::output::print(png?)?,
-        _ => std::fs::write(path, png?)
-            .map_err(|error| Failure::input(path, "", &Problem::error(error)))?,
+    let png = encode(size, &painted.bytes())?;
+    match &**output {
+        "-" => crate::output::print(png)?,
+        path => std::fs::write(path, png).map_err(|error| Failure::about(path, error))?,
     }
     Ok(ExitCode::SUCCESS)
 }

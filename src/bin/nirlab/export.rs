@@ -1,19 +1,24 @@
 //! `nirlab export`
 
 use crate::case::Case;
-use crate::messages::{CANNOT_TELL, Outcome};
-use crate::{Job, output};
+use crate::messages::{CANNOT_TELL, Ending};
+use crate::{flags::Job, output};
 use nirlab::export::MesaTest;
-use nirlab::playground::Problem;
+
 use nirlab::text::Severity;
 use std::process::ExitCode;
 
-pub fn export(job: &Job, verbose: bool) -> Outcome {
+#[derive(clap::Args)]
+pub struct ExportArguments {
+    #[command(flatten)]
+    job: Job,
+}
+
+pub fn export(ExportArguments { job }: &ExportArguments, verbose: bool) -> Ending {
     let case = Case::open(job, None, verbose)?;
-    let test = MesaTest::of(&case.subject(job)?).map_err(|message| case.fail(message))?;
-    let note = |message| Problem { severity: Severity::Note, ..Problem::error(message) };
-    let problems = test.notes.iter().map(note).chain(test.gaps.iter().map(Problem::error));
-    case.input.report(&problems.collect::<Vec<_>>());
+    let test = MesaTest::of(&case.subject(job)?).map_err(|error| case.input.fail(error))?;
+    test.notes.iter().for_each(|note| case.input.say(Severity::Note, note));
+    test.gaps.iter().for_each(|gap| case.input.say(Severity::Error, gap));
     output::print(test.code)?;
     Ok(if test.gaps.is_empty() { ExitCode::SUCCESS } else { CANNOT_TELL.into() })
 }

@@ -2,19 +2,19 @@
 
 use crate::glslang::glslang;
 use crate::gradebook::{Gradebook, Row, as_text};
-use crate::messages::{self, CANNOT_TELL, Failure, Outcome};
+use crate::messages::{self, CANNOT_TELL, Ending, Failure};
 use crate::output;
-use nirlab::course::homework::{Content, HandIn, Homework, LessonText, Mark};
-use nirlab::playground::{Place, Problem};
+use nirlab::course::homework::{Content, HandIn, Homework, HomeworkError, LessonText, Mark};
+use nirlab::playground::{Problem, TextRange};
 use nirlab::source::{self, Compiled};
 use nirlab::text::Severity;
 use rayon::prelude::*;
-use std::cell::Cell;
 use std::io::{self, Read, Write};
+use std::{cell::Cell, error::Error};
 use std::{fs::File, path::Path, process::ExitCode};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GradeArguments {
     /// The lesson's Markdown file, or its link
     lesson: String,
     /// Each a hand-in's file or link, a file with such links, or `-` for standard input
@@ -25,7 +25,7 @@ pub struct Arguments {
     csv: bool,
 }
 
-pub fn grade(arguments: &Arguments, verbose: bool) -> Outcome {
+pub fn grade(arguments: &GradeArguments, verbose: bool) -> Ending {
     let (lesson, homework) = read_lesson(&arguments.lesson)?;
     let hand_ins = arguments.hand_ins.par_iter().enumerate();
     let rows = hand_ins.flat_map(|(index, argument)| rows_of(argument, index + 1, &lesson));
@@ -47,19 +47,21 @@ pub fn grade(arguments: &Arguments, verbose: bool) -> Outcome {
 
 fn read_lesson(argument: &str) -> Result<(LessonText, Homework), Failure> {
     let name = name_of(argument).unwrap_or("<link>");
-    let fail = |message| Failure::input(name, "", &Problem::error(message));
-    let text = read(argument, Content::Lesson).map_err(fail)?;
+    let text = read(argument, Content::Lesson).map_err(|error| Failure::about(name, error))?;
     if name_of(argument).is_none() && Content::of(&text).is_none() {
-        return Err(fail("this is no link to a lesson".into()));
+        return Err(Failure::about(name, "this is no link to a lesson"));
     }
-    let lesson = LessonText::find(&text).map_err(fail)?;
+    let lesson = LessonText::find(&text).map_err(|error| Failure::about(name, error))?;
     let homework = lesson.clone().read().map_err(|mistake| {
-        let place = Place { line: mistake.line as u32, column: 1, from: 0, to: 1 };
-        let problem = Problem { place: Some(place), ..Problem::error(mistake.message) };
-        Failure::input(name, &lesson.markdown, &problem)
+        let place = Some(TextRange::at(mistake.line, 1));
+        Failure::within(
+            name,
+            &lesson.markdown,
+            &Problem { place, ..Problem::error(mistake.message()) },
+        )
     })?;
     if homework.tasks().next().is_none() {
-        return Err(fail("the lesson has no prediction and no exercise to grade".into()));
+        return Err(Failure::about(name, "the lesson has no prediction and no exercise to grade"));
     }
     Ok((lesson, homework))
 }
@@ -85,7 +87,7 @@ fn row(source: String, text: &str, lesson: &LessonText) -> Row {
         Err(reason) => return Row::refused(source, String::new(), reason),
     };
     // Grading uses a lesson up, so no hand-in can have an effect on the next.
-    let homework = lesson.as_seen_by(&hand_in).read().map_err(|mistake| mistake.to_string());
+    let homework = lesson.as_seen_by(&hand_in).read().map_err(HomeworkError::from);
     match homework.and_then(|homework| homework.grade(&hand_in, &compile)) {
         Ok(it) => Row { source, name: hand_in.name, marks: Some(it.marks), notes: it.notes },
         Err(reason) => Row::refused(source, hand_in.name, reason),
@@ -93,10 +95,10 @@ fn row(source: String, text: &str, lesson: &LessonText) -> Row {
 }
 
 /// A glslang that was stopped must not make an answer wrong.
-fn compile(text: &str) -> Result<Option<Compiled>, String> {
+fn compile(text: &str) -> Result<Option<Compiled>, Box<dyn Error>> {
     let failure = Cell::new(None);
     let compiled = source::compile(text, &|source, stage| {
-        glslang(source, stage).inspect_err(|error| failure.set(Some(error.clone())))
+        glslang(source, stage).inspect_err(|error| failure.set(Some(error.to_string().into())))
     });
     failure.take().map_or(Ok(compiled), Err)
 }
@@ -105,8 +107,7 @@ fn compile(text: &str) -> Result<Option<Compiled>, String> {
 fn report(book: &Gradebook, verbose: bool) {
     for row in &book.rows {
         let say = |severity, message: &str| {
-            let problem = Problem { severity, message: as_text(message), place: None };
-            messages::print(&as_text(&row.source), "", &problem);
+            messages::print(&as_text(&row.source), "", &Problem::new(severity, as_text(message)));
         };
         let Some(marks) = &row.marks else {
             say(Severity::Error, &row.notes.join("; "));
@@ -134,16 +135,16 @@ fn name_of(argument: &str) -> Option<&str> {
 }
 
 /// A link as it is, or a file's text. No more of a file is read than its content may have.
-fn read(argument: &str, content: Content) -> Result<String, String> {
+fn read(argument: &str, content: Content) -> io::Result<String> {
     let source: Box<dyn Read> = match name_of(argument) {
         None => return Ok(argument.into()),
         Some(_) if argument == "-" => Box::new(io::stdin()),
-        Some(path) => Box::new(File::open(path).map_err(|error| error.to_string())?),
+        Some(path) => Box::new(File::open(path)?),
     };
     let ((limit, excess), mut bytes) = (content.limit(), Vec::new());
-    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
-        return Err(excess.to_string());
+        return Err(io::Error::other(excess));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

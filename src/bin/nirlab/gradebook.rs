@@ -1,8 +1,8 @@
 //! The marks of a class, as a table or as CSV. Students write the names, so each must stay text.
 
 use nirlab::course::homework::{Homework, Mark};
-use std::collections::HashMap;
 use std::io::{self, Write};
+use std::{collections::HashMap, fmt::Display};
 use unicode_width::UnicodeWidthStr;
 
 pub struct Gradebook {
@@ -11,7 +11,7 @@ pub struct Gradebook {
 }
 
 pub struct Task {
-    /// The step's, from 1.
+    /// The number of its step, from 1.
     pub number: usize,
     title: String,
     kind: &'static str,
@@ -27,7 +27,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn refused(source: String, name: String, reason: String) -> Self {
+    pub fn refused(source: String, name: String, reason: impl Display) -> Self {
         Self { source, name, marks: None, notes: vec![format!("not graded: {reason}")] }
     }
 }

@@ -1,17 +1,16 @@
 //! Loads a file, standard input or a link.
 
+use crate::files::{name_of, read_rules, read_text};
+use crate::flags::{Job, ShaderNumber};
 use crate::glslang::glslang;
 use crate::messages::{self, Failure};
-use crate::{Job, ShaderNumber};
-use flate2::bufread::MultiGzDecoder;
 use nirlab::ir::{Shader, Stage};
-use nirlab::limits;
 use nirlab::passes::Pipeline;
-use nirlab::playground::{Problem, Session, StepSetting, Work, open_link};
+use nirlab::playground::{Problem, Session, Sides, StepSetting, Work, open_link};
+use nirlab::reproducer::View;
 use nirlab::source::{self, with_directive};
 use nirlab::text::{Reading, Severity};
-use std::io::{self, BufRead, BufReader, Read};
-use std::{fs::File, path::Path, sync::LazyLock, time::Instant};
+use std::{path::Path, sync::LazyLock, time::Instant};
 
 pub struct Input {
     /// For messages.
@@ -38,37 +37,36 @@ impl Input {
     /// Follows the job's choice of a language, a stage and an entry point.
     pub fn open_for(job: &Job, argument: &str) -> Result<Self, Failure> {
         let mut input = Self::open_with(argument, |mut text| {
-            for (name, value) in [("language", &job.language), ("stage", &job.stage)] {
+            let stage = job.stage.map(Stage::name);
+            for (name, value) in [("language", job.language.as_deref()), ("stage", stage)] {
                 if let Some(value) = value {
                     text = with_directive(&text, name, value);
                 }
             }
             text
         })?;
-        if let Some(stage) = job.stage.as_deref().and_then(Stage::named) {
+        if let Some(stage) = job.stage {
             input.prefer(stage);
         }
         if let Some(entry) = &job.entry {
-            let names: Vec<_> = input
-                .session
-                .outline()
-                .shaders
-                .into_iter()
-                .map(|it| it.name.unwrap_or_default())
-                .collect();
-            input.usual_shader = match names.iter().position(|name| name == entry) {
-                Some(index) => index,
-                None if names.is_empty() => 0,
-                None => {
-                    let message = format!(
-                        "there is no entry point `{entry}`; the input has `{}`",
-                        names.join("`, `")
-                    );
-                    return Err(Failure::input(&input.name, "", &Problem::error(message)));
-                }
-            };
+            input.usual_shader = input.entry_point(entry)?;
         }
         Ok(input)
+    }
+
+    fn entry_point(&self, entry: &str) -> Result<usize, Failure> {
+        let shaders = self.session.outline().shaders;
+        let names: Vec<_> = shaders.into_iter().map(|it| it.name.unwrap_or_default()).collect();
+        match names.iter().position(|name| name == entry) {
+            Some(index) => Ok(index),
+            // Reading will say why there is no shader.
+            None if names.is_empty() => Ok(0),
+            None => {
+                let names = names.join("`, `");
+                Err(self
+                    .fail(format!("there is no entry point `{entry}`; the input has `{names}`")))
+            }
+        }
     }
 
     /// Of a source's entry points, takes the first that has this stage.
@@ -84,27 +82,15 @@ impl Input {
     fn open_with(argument: &str, amend: impl FnOnce(String) -> String) -> Result<Self, Failure> {
         let is_link =
             (argument.contains("://") || argument.contains("#v")) && !Path::new(argument).exists();
-        let name = if is_link {
-            "<link>"
-        } else if argument == "-" {
-            "<stdin>"
-        } else {
-            argument
-        };
-        let fail = |message: String| Failure::input(name, "", &Problem::error(message));
+        let name = if is_link { "<link>" } else { name_of(argument) };
         let (text, linked) = if is_link {
-            let opened = open_link(argument).map_err(|error| fail(error.to_string()))?;
-            if let Some(message) = opened.notice {
-                messages::print(
-                    name,
-                    "",
-                    &Problem { severity: Severity::Warning, message, place: None },
-                );
+            let mut opened = open_link(argument).map_err(|error| Failure::about(name, error))?;
+            if let Some(notice) = opened.notice {
+                messages::print(name, "", &Problem::new(Severity::Warning, notice));
             }
-            let mut work = opened.work;
-            (std::mem::take(&mut work.input), Some(work))
+            (std::mem::take(&mut opened.work.input), Some(opened.work))
         } else {
-            (read_text(argument).map_err(|error| fail(error.to_string()))?, None)
+            (read_text(argument).map_err(|error| Failure::about(name, error))?, None)
         };
         let (mut session, start) = (Session::new(clock), clock());
         let text = source::as_named(amend(text), name);
@@ -116,6 +102,22 @@ impl Input {
 
     pub fn shader_index(&self, number: Option<ShaderNumber>) -> usize {
         number.map_or(self.usual_shader, |number| number.get() - 1)
+    }
+
+    /// What to compare where this is the only input and no pass runs.
+    pub fn sides(&self, number: Option<ShaderNumber>) -> Option<Sides> {
+        match (&self.linked, number) {
+            (Some(Work { view: View { shader, against: Some(against), .. }, .. }), None) => {
+                Some(Sides { shader: *shader, against: *against })
+            }
+            (None, None) => self.session.sides(None),
+            _ => self.session.sides(Some(self.shader_index(number))),
+        }
+    }
+
+    /// Fails if the input has no shader, or one that is too large to read.
+    pub fn ensure_readable(&self) -> Result<(), Failure> {
+        self.session.refused_shader().map_or(Ok(()), |refused| self.read(refused, false).map(drop))
     }
 
     /// Reads a valid shader, and prints what there is to say about it.
@@ -144,7 +146,7 @@ impl Input {
         if !reading.has_errors() {
             return Ok(reading.shader);
         } else if reading.can_be_shown() {
-            self.report([&Problem::error(Problem::INVALID_INPUT)]);
+            self.say(Severity::Error, Problem::INVALID_INPUT);
         }
         Err(Failure::BadInput)
     }
@@ -152,61 +154,39 @@ impl Input {
     /// The passes of the `-p` flag, or else the input's own.
     pub fn pipeline(&self, flag: Option<&str>) -> Result<Pipeline, Failure> {
         match (flag, &self.linked) {
-            (None, Some(work)) => StepSetting::pipeline(&work.steps).map_err(Problem::error),
-            _ => self.session.pipeline(flag),
+            (Some(flag), _) => self
+                .session
+                .pipeline(Some(flag))
+                .map_err(|it| Failure::within("<passes>", flag, &it)),
+            (None, Some(work)) => StepSetting::pipeline(&work.steps).map_err(|it| self.fail(it)),
+            (None, None) => self
+                .session
+                .pipeline(None)
+                .map_err(|it| Failure::within(&self.name, self.session.text(), &it)),
         }
-        .map_err(|problem| match flag {
-            Some(flag) => Failure::input("<passes>", flag, &problem),
-            None => Failure::input(&self.name, self.session.text(), &problem),
-        })
     }
 
     /// Those passes, with the rules of `--rules`.
     pub fn pipeline_for(&self, job: &Job) -> Result<Pipeline, Failure> {
         let mut pipeline = self.pipeline(job.passes.as_deref())?;
         if let Some(path) = &job.rules {
-            let (rules, _) = crate::prove::read_rules(path)?;
-            pipeline
-                .use_rules(&rules)
-                .map_err(|reason| Failure::input(path, "", &Problem::error(reason)))?;
+            let (rules, _) = read_rules(path)?;
+            pipeline.use_rules(&rules).map_err(|reason| Failure::about(path, reason))?;
         }
         Ok(pipeline)
     }
 
+    pub fn fail(&self, error: impl ToString) -> Failure {
+        Failure::about(&self.name, error)
+    }
+
+    pub fn say(&self, severity: Severity, message: impl ToString) {
+        self.report([&Problem::new(severity, message)]);
+    }
+
     pub fn report<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) {
-        problems
-            .into_iter()
-            .for_each(|problem| messages::print(&self.name, self.session.text(), problem));
+        for problem in problems {
+            messages::print(&self.name, self.session.text(), problem);
+        }
     }
-}
-
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-
-pub fn read_text(path: &str) -> io::Result<String> {
-    let too_large = || io::Error::other(limits::Exceeded::Text);
-    let (source, size): (Box<dyn Read>, u64) = match path {
-        "-" => (Box::new(io::stdin()), 0),
-        _ => File::open(path)
-            .and_then(|file| Ok((file.metadata()?.len(), file)))
-            .map(|(size, file)| (Box::new(file) as _, size))?,
-    };
-    let limit = limits::TEXT_BYTES as u64;
-    if size > limit {
-        return Err(too_large());
-    }
-    let mut source = BufReader::new(source);
-    let source: Box<dyn Read> = match source.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        true => Box::new(MultiGzDecoder::new(source)),
-        false => Box::new(source),
-    };
-    let mut bytes = Vec::with_capacity(size as usize);
-    let mut source = source.take(limit);
-    source.read_to_end(&mut bytes)?;
-    if bytes.len() as u64 == limit && source.into_inner().read(&mut [0])? > 0 {
-        return Err(too_large());
-    }
-    if source::is_spirv(&bytes) || path.ends_with(".spv") {
-        return source::listing(&bytes).map_err(io::Error::other);
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -1,12 +1,22 @@
 //! `nirlab link`
 
 use crate::case::Case;
-use crate::messages::Outcome;
-use crate::{Comparing, output};
+use crate::flags::{Comparing, DEFAULT_BASE};
+use crate::messages::Ending;
+use crate::output;
 use std::process::ExitCode;
 
-pub fn link(Comparing { job, other }: &Comparing, base: &str, verbose: bool) -> Outcome {
-    let case = Case::to_share(job, other.as_deref(), verbose)?;
-    output::print(case.work.link(base).map_err(|message| case.fail(message))? + "\n")?;
+#[derive(clap::Args)]
+pub struct LinkArguments {
+    #[command(flatten)]
+    comparing: Comparing,
+    /// The address of the playground
+    #[arg(long, value_name = "URL", default_value = DEFAULT_BASE)]
+    base: String,
+}
+
+pub fn link(LinkArguments { comparing, base }: &LinkArguments, verbose: bool) -> Ending {
+    let case = Case::to_share(comparing, verbose)?;
+    output::print(case.work.link(base).map_err(|error| case.input.fail(error))? + "\n")?;
     Ok(ExitCode::SUCCESS)
 }

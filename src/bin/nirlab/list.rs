@@ -1,19 +1,25 @@
 //! `nirlab list`
 
 use crate::input::Input;
-use crate::messages::{Outcome, printable};
+use crate::messages::{Ending, printable};
 use serde_json::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub fn list(argument: &str, as_json: bool) -> Outcome {
-    let input = Input::open(argument)?;
+#[derive(clap::Args)]
+pub struct ListArguments {
+    /// A file, `-` for standard input, or a share link
+    input: String,
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn list(arguments: &ListArguments) -> Ending {
+    let input = Input::open(&arguments.input)?;
+    input.ensure_readable()?;
     let shaders = input.session.outline().shaders;
-    if let Some(refused) = input.session.refused_shader() {
-        input.read(refused, false)?;
-    }
     let mut out = crate::output::buffered(io::stdout());
-    if as_json {
+    if arguments.json {
         let entries = shaders.iter().map(
             |shader| json!({ "line": shader.line, "stage": shader.stage, "label": shader.label }),
         );
@@ -21,12 +27,7 @@ pub fn list(argument: &str, as_json: bool) -> Outcome {
     } else {
         writeln!(out, "shader      line  instructions  stage      label")?;
         for (number, shader) in (1..).zip(&shaders) {
-            let stage = shader
-                .stage
-                .as_deref()
-                .unwrap_or("-")
-                .trim_start_matches("MESA_SHADER_")
-                .to_lowercase();
+            let stage = shader.short_stage().unwrap_or("-".into());
             let entry_point = input.session.language().and(shader.name.as_deref());
             let label = shader.label.as_deref().or(entry_point).unwrap_or("-");
             let row = format!(

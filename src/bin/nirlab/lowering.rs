@@ -1,15 +1,14 @@
 //! Runs the passes for a command, and says what they have to say.
 
+use crate::flags::{DEFAULT_BASE, Job};
 use crate::input::{Input, clock};
 use crate::messages::{self, Failure};
-use crate::{DEFAULT_BASE, Job};
 use nirlab::ir::Shader;
 use nirlab::passes::{Pipeline, Step};
 use nirlab::playground::{Problem, StepFailure, StepRun, StepSetting, Work, run_step};
 use nirlab::reproducer::View;
-use nirlab::text::Severity;
 
-/// The shader after the passes. Their warnings are printed.
+/// The shader after the passes.
 pub fn lower(
     input: &Input,
     job: &Job,
@@ -20,25 +19,23 @@ pub fn lower(
     for step in &pipeline.0 {
         let run = run_step(step, &mut shader, clock)
             .map_err(|failure| failed(input, job, pipeline, &failure))?;
-        report_run(input, step, &run, true);
+        warn_of(input, step, &run);
     }
     Ok(shader)
 }
 
-pub fn report_run(input: &Input, step: &Step, run: &StepRun, is_quiet: bool) {
-    let mut problems = Problem::from_journal(input.session.text(), &run.journal);
-    let idle = run.idle_reason(step).filter(|_| !is_quiet);
-    problems.extend(idle.map(|message| Problem { severity: Severity::Note, message, place: None }));
-    problems
-        .iter_mut()
-        .for_each(|problem| problem.message.insert_str(0, &format!("{}: ", step.pass.name)));
-    input.report(&problems);
+pub fn warn_of(input: &Input, step: &Step, run: &StepRun) {
+    for mut problem in Problem::from_journal(input.session.text(), &run.journal) {
+        problem.message = format!("{}: {}", step.pass.name, problem.message);
+        input.report([&problem]);
+    }
 }
 
+/// A bug in a pass comes with a link to report it with.
 pub fn failed(input: &Input, job: &Job, pipeline: &Pipeline, failure: &StepFailure) -> Failure {
-    input.report([&Problem::error(failure)]);
-    if matches!(failure, StepFailure::Limit(..)) {
-        return Failure::BadInput;
+    let refusal = input.fail(failure);
+    if !matches!(failure, StepFailure::Bug(..)) {
+        return refusal;
     }
     let view = View { shader: input.shader_index(job.shader), ..View::default() };
     work(input, job, pipeline, view).link(DEFAULT_BASE).iter().for_each(|link| messages::say(link));

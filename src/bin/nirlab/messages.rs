@@ -2,12 +2,12 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use nirlab::playground::{Place, Problem};
+use nirlab::playground::{Problem, TextRange};
 use nirlab::text::Severity;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub type Outcome = Result<ExitCode, Failure>;
+pub type Ending = Result<ExitCode, Failure>;
 
 pub const DIFFERS: u8 = 1;
 pub const CANNOT_TELL: u8 = 3;
@@ -20,7 +20,13 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn input(name: &str, text: &str, problem: &Problem) -> Self {
+    /// Prints what is wrong with a file as a whole.
+    pub fn about(name: &str, error: impl ToString) -> Self {
+        Self::within(name, "", &Problem::error(error))
+    }
+
+    /// Prints a problem, with its line of the file's text.
+    pub fn within(name: &str, text: &str, problem: &Problem) -> Self {
         print(name, text, problem);
         Self::BadInput
     }
@@ -29,7 +35,7 @@ impl Failure {
         match self {
             Self::BadInput => 2.into(),
             Self::Bug => 70.into(),
-            Self::Write(error) => Self::input("<stdout>", "", &Problem::error(error)).exit(),
+            Self::Write(error) => Self::about("<stdout>", error).exit(),
         }
     }
 }
@@ -67,7 +73,7 @@ pub fn say(message: &str) {
 }
 
 /// The line, clipped around the place, with marks under it.
-fn snippet(text: &str, place: Place, level: Level) -> Option<String> {
+fn snippet(text: &str, place: TextRange, level: Level) -> Option<String> {
     const WIDTH: usize = 120;
     let line = text.lines().flat_map(|line| line.split('\r')).nth(place.line as usize - 1)?;
     let (column, length) = (place.column as usize - 1, (place.to - place.from) as usize);

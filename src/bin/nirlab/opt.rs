@@ -2,20 +2,39 @@
 
 use crate::diff::write_diff;
 use crate::input::{Input, clock};
-use crate::lowering::{failed, report_run};
-use crate::messages::{self, Failure, Outcome};
-use crate::{Job, OptOutput, output};
+use crate::lowering::{failed, warn_of};
+use crate::messages::{self, Ending, Failure};
+use crate::{flags::Job, output};
 use nirlab::diff::LineDiff;
 use nirlab::ir::Shader;
 use nirlab::playground::run_step;
-use nirlab::text::{print, renumber};
+use nirlab::text::{Severity, print, renumber};
 use std::process::ExitCode;
 
-pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
+#[derive(clap::Args)]
+pub struct OptArguments {
+    #[command(flatten)]
+    job: Job,
+    /// Print the shader after every pass
+    #[arg(long)]
+    print_after_all: bool,
+    /// Print the changes instead of the shader
+    #[arg(long)]
+    diff: bool,
+    /// Number the values in order, as Mesa does
+    #[arg(long)]
+    renumber: bool,
+    /// Write each stage's name, milliseconds and instruction count to standard error
+    #[arg(long)]
+    stats: bool,
+}
+
+pub fn opt(arguments: &OptArguments, verbose: bool) -> Ending {
+    let job = &arguments.job;
     let input = Input::open_for(job, &job.input)?;
     let pipeline = input.pipeline_for(job)?;
     let stat = |name: &str, millis: f64, shader: &Shader| {
-        if output.stats {
+        if arguments.stats {
             messages::say(&format!("{name}\t{millis:.3}\t{}", shader.instruction_count()));
         }
     };
@@ -24,21 +43,24 @@ pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
     let mut shader = read(&input, input.shader_index(job.shader), verbose)?;
     stat("read", input.index_millis + clock() - start, &shader);
 
-    let mut earlier = output.diff.then(|| shader.clone());
+    let mut earlier = arguments.diff.then(|| shader.clone());
     let (mut validate_millis, mut print_millis) = (0.0, 0.0);
     for step in &pipeline.0 {
         let run = run_step(step, &mut shader, clock)
             .map_err(|failure| failed(&input, job, &pipeline, &failure))?;
         stat(step.pass.name, run.pass_millis, &shader);
         validate_millis += run.validate_millis;
-        report_run(&input, step, &run, output.stats);
-        if output.print_after_all {
+        warn_of(&input, step, &run);
+        if let Some(reason) = run.idle_reason(step).filter(|_| !arguments.stats) {
+            input.say(Severity::Note, format!("{}: {reason}", step.pass.name));
+        }
+        if arguments.print_after_all {
             output::print(format!("// dump: {}\n", step.pass.name))?;
-            print_millis += show(&mut shader, &mut earlier, output)?;
+            print_millis += show(&mut shader, &mut earlier, arguments)?;
         }
     }
-    if !output.print_after_all || pipeline.0.is_empty() {
-        print_millis += show(&mut shader, &mut earlier, output)?;
+    if !arguments.print_after_all || pipeline.0.is_empty() {
+        print_millis += show(&mut shader, &mut earlier, arguments)?;
     }
     stat("validate", validate_millis, &shader);
     stat("print", print_millis, &shader);
@@ -49,10 +71,10 @@ pub fn opt(job: &Job, output: &OptOutput, verbose: bool) -> Outcome {
 fn show(
     shader: &mut Shader,
     earlier: &mut Option<Shader>,
-    output: &OptOutput,
+    arguments: &OptArguments,
 ) -> Result<f64, Failure> {
     let start = clock();
-    if output.renumber {
+    if arguments.renumber {
         earlier.iter_mut().chain([&mut *shader]).for_each(renumber);
     }
     let Some(earlier) = earlier else {

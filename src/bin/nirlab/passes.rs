@@ -1,18 +1,21 @@
 //! `nirlab passes`: the passes and presets, as text or as the entries of the manual.
 
-use crate::messages::Failure;
+use crate::messages::Ending;
 use crate::output;
 use nirlab::passes::{Group, PRESETS, PassOption, Promise, Step, Value};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub fn passes(markdown: bool) -> Result<ExitCode, Failure> {
+#[derive(clap::Args)]
+pub struct PassesArguments {
+    /// Print the tables of docs/passes.md
+    #[arg(long, hide = true)]
+    markdown: bool,
+}
+
+pub fn passes(arguments: &PassesArguments) -> Ending {
     let out = &mut output::buffered(io::stdout());
-    if markdown {
-        write_markdown(out)?
-    } else {
-        write_text(out)?
-    }
+    if arguments.markdown { write_markdown(out) } else { write_text(out) }?;
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,23 +1,41 @@
 //! `nirlab reduce`
 
 use crate::case::Case;
+use crate::flags::{Comparing, SearchFlags};
 use crate::input::clock;
-use crate::messages::{self, Outcome};
-use crate::{Comparing, Effort, Keeping, output};
+use crate::messages::{self, Ending};
+use crate::output;
 use nirlab::reduce::{Goal, Reducer};
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub fn reduce(
-    Comparing { job, other }: &Comparing,
-    keeping: &Keeping,
-    effort: &Effort,
-    verbose: bool,
-) -> Outcome {
+#[derive(clap::Args)]
+pub struct ReduceArguments {
+    #[command(flatten)]
+    comparing: Comparing,
+    #[command(flatten)]
+    keeping: Keeping,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+struct Keeping {
+    /// Keep this op in the result instead
+    #[arg(long, value_name = "OP")]
+    keep: Option<String>,
+    /// Ask a shell command instead: it gets a file as its last argument, and exits 0 to keep it
+    #[arg(long, value_name = "CMD")]
+    test: Option<String>,
+}
+
+pub fn reduce(arguments: &ReduceArguments, verbose: bool) -> Ending {
+    let ReduceArguments { comparing, keeping, search } = arguments;
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-    let case = Case::to_share(job, other.as_deref(), verbose)?;
-    let subject = case.subject(job)?;
+    let case = Case::to_share(comparing, verbose)?;
+    let subject = case.subject(&comparing.job)?;
     let goal = match (&keeping.keep, &keeping.test) {
         (Some(op), _) => Goal::Keeps(op.clone()),
         (_, Some(command)) => Goal::Passes(Box::new(|text| passes(command, text).unwrap_or(false))),
@@ -28,16 +46,13 @@ pub fn reduce(
     };
     let original = subject.instruction_count();
     let mut reducer =
-        Reducer::new(subject, goal, effort.check()?).map_err(|message| case.fail(message))?;
+        Reducer::new(subject, goal, search.check()?).map_err(|error| case.input.fail(error))?;
 
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));
     let progress = |reducer: &Reducer| {
-        format!(
-            "{original} to {} instructions in {} attempts",
-            reducer.best().instruction_count(),
-            reducer.attempts
-        )
+        let (left, attempts) = (reducer.best().instruction_count(), reducer.attempts);
+        format!("{original} to {left} instructions in {attempts} attempts")
     };
     let (is_watched, mut shown_at) = (io::stderr().is_terminal(), clock());
     while !IS_STOPPED.load(Ordering::Relaxed) && reducer.advance() {
@@ -47,11 +62,9 @@ pub fn reduce(
         }
     }
     let ending = if IS_STOPPED.load(Ordering::Relaxed) { "stopped" } else { "reduced" };
-    messages::say(&format!(
-        "{ending} from {}{}",
-        progress(&reducer),
-        if is_watched { " ".repeat(12) } else { String::new() }
-    ));
+    // On a terminal, spaces wipe out the rest of the line of progress.
+    let padding = " ".repeat(if is_watched { 12 } else { 0 });
+    messages::say(&format!("{ending} from {}{padding}", progress(&reducer)));
     output::print(reducer.reproducer())?;
     Ok(ExitCode::SUCCESS)
 }

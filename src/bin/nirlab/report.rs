@@ -1,42 +1,49 @@
 //! `nirlab report`
 
 use crate::case::Case;
-use crate::messages::Outcome;
-use crate::{Comparing, Effort, output};
-use nirlab::playground::Problem;
+use crate::flags::{Comparing, DEFAULT_BASE, SearchFlags};
+use crate::messages::Ending;
+use crate::output;
 use nirlab::run::Checker;
 use nirlab::text::Severity;
 use std::process::ExitCode;
 
-pub fn report(
-    Comparing { job, other }: &Comparing,
-    base: &str,
+#[derive(clap::Args)]
+pub struct ReportArguments {
+    #[command(flatten)]
+    comparing: Comparing,
+    /// The address of the playground
+    #[arg(long, value_name = "URL", default_value = DEFAULT_BASE)]
+    base: String,
+    /// What to say at its top
+    #[arg(long, value_name = "TEXT")]
     note: Option<String>,
-    effort: &Effort,
-    verbose: bool,
-) -> Outcome {
-    let mut case = Case::to_share(job, other.as_deref(), verbose)?;
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+pub fn report(arguments: &ReportArguments, verbose: bool) -> Ending {
+    let ReportArguments { comparing, base, note, search } = arguments;
+    let mut case = Case::to_share(comparing, verbose)?;
     // A lone shader can be reported too, but with no verdict.
-    let verdict = case.subject(job)?.checker(effort.check()?).ok().map(Checker::finish);
-    case.work.note = note.unwrap_or(case.work.note);
+    let verdict = case.subject(&comparing.job)?.checker(search.check()?).ok().map(Checker::finish);
+    case.work.note = note.clone().unwrap_or(case.work.note);
+    // Two inputs have been joined into one text, and the report is about that.
     if case.work.input != case.input.session.text() {
         case.input.session.load(std::mem::take(&mut case.work.input), |_| {});
     }
     let written = case.input.session.report(&case.work, verdict.as_ref(), base);
-    let written = written.map_err(|message| case.fail(message))?;
+    let written = written.map_err(|error| case.input.fail(error))?;
 
-    let warn = |message| {
-        case.input.report([&Problem { severity: Severity::Warning, ..Problem::error(message) }])
-    };
+    let warn = |message: &str| case.input.say(Severity::Warning, message);
     if let Some(reason) = written.no_link {
-        warn(format!(
+        warn(&format!(
             "the link is too long, and is left out: {reason}. Try `nirlab reduce`, or attach the input as a reproducer file"
         ));
     }
     if written.is_link_local {
         warn(
-            "others cannot open the link, as the report says; name a public playground with --base"
-                .into(),
+            "others cannot open the link, as the report says; name a public playground with --base",
         );
     }
     output::print(written.markdown)?;

@@ -1,6 +1,6 @@
-//! What a student hands in. It holds answers and no verdicts, so it has no tick to forge.
+//! What a student hands in. It holds answers and no verdicts, so a student cannot forge a mark.
 
-use super::Content;
+use super::{Content, HomeworkError};
 use crate::limits::{self, Exceeded};
 use crate::passes::PASSES;
 use crate::playground::StepSetting;
@@ -51,7 +51,7 @@ struct Versioned<T> {
     content: T,
 }
 
-/// Whatever else a later version has.
+/// Skips the content, so that the version of a later format can still be read.
 #[derive(Deserialize)]
 struct Anything {}
 
@@ -63,49 +63,48 @@ impl HandIn {
     }
 
     /// Reads a file's text or a link.
-    pub fn read(text: &str) -> Result<Self, String> {
+    pub fn read(text: &str) -> Result<Self, HomeworkError> {
         if text.len() > limits::HAND_IN_BYTES {
-            return Err(Exceeded::HandIn.to_string());
+            return Err(Exceeded::HandIn.into());
         }
         let json = match as_json(text) {
             Some(json) => json.into(),
             None => Content::HandIn.unpack(text)?.0,
         };
-        let damaged = |error| format!("the hand-in is damaged: {:.200}", format!("{error}"));
-        let Versioned::<Anything> { version, .. } = serde_json::from_str(&json).map_err(damaged)?;
+
+        let Versioned::<Anything> { version, .. } = serde_json::from_str(&json)?;
         if version != VERSION {
-            return Err(format!("the hand-in has format {version}, which needs a newer nirlab"));
+            return Err(HomeworkError::TooNew(version));
         }
-        let hand_in: Self = serde_json::from_str(&json).map_err(damaged)?;
+        let hand_in: Self = serde_json::from_str(&json)?;
         hand_in.validate()?;
         Ok(hand_in)
     }
 
-    pub fn to_file(&self) -> Result<String, String> {
+    pub fn to_file(&self) -> Result<String, HomeworkError> {
         self.validate()?;
         let versioned = Versioned { version: VERSION, content: self };
-        let json = serde_json::to_string_pretty(&versioned).map_err(|error| error.to_string())?;
-        let file = json + "\n";
-        (file.len() <= limits::HAND_IN_BYTES).then_some(file).ok_or(Exceeded::HandIn.to_string())
+        let file = serde_json::to_string_pretty(&versioned)? + "\n";
+        (file.len() <= limits::HAND_IN_BYTES).then_some(file).ok_or(Exceeded::HandIn.into())
     }
 
-    pub fn to_link(&self, base: &str) -> Result<String, String> {
+    pub fn to_link(&self, base: &str) -> Result<String, HomeworkError> {
         Content::HandIn.pack(&self.to_file()?, base)
     }
 
-    fn validate(&self) -> Result<(), String> {
+    fn validate(&self) -> Result<(), HomeworkError> {
         let mut attempts = self.answers.iter().filter_map(|answer| answer.attempt.as_ref());
         let steps = BTreeSet::from_iter(self.answers.iter().map(|answer| &answer.step));
         if self.name.trim().is_empty() {
-            Err("the hand-in has no name".into())
+            Err(HomeworkError::NoName)
         } else if self.name.chars().count() > limits::NAME_CHARACTERS {
-            Err(format!("the name is over the limit of {} characters", limits::NAME_CHARACTERS))
+            Err(HomeworkError::LongName)
         } else if steps.len() > limits::LESSON_STEPS {
-            Err("the hand-in has more answers than a lesson can have steps".into())
+            Err(HomeworkError::TooManyAnswers)
         } else if steps.len() < self.answers.len() {
-            Err("the hand-in has two answers to one step".into())
+            Err(HomeworkError::TwoAnswers)
         } else if attempts.any(|attempt| attempt.steps.len() > limits::PASSES + PASSES.len()) {
-            Err(Exceeded::Passes.to_string())
+            Err(Exceeded::Passes.into())
         } else {
             Ok(())
         }

@@ -1,14 +1,8 @@
 //! Links to lessons and to hand-ins. They are packed as any link is, under a label of their own.
 
+use super::{Content, HomeworkError};
 use crate::limits::{self, Exceeded};
 use crate::reproducer::{LinkError, deflate, inflate};
-
-/// What a link can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
-    Lesson,
-    HandIn,
-}
 
 impl Content {
     /// Of the link in a text, if it has one.
@@ -34,16 +28,9 @@ impl Content {
         }
     }
 
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Lesson => "lesson",
-            Self::HandIn => "hand-in",
-        }
-    }
-
     /// Each such link in a text, from its `#` up to that of the next. Mail may have made it `%23`.
     pub(super) fn links(self, text: &str) -> impl Iterator<Item = &str> {
-        let label = format!("{}-v", self.noun());
+        let label = format!("{self}-v");
         let hashes = text.match_indices(&label).filter_map(|(at, _)| {
             ["#", "%23"].into_iter().find_map(|hash| text[..at].strip_suffix(hash)).map(str::len)
         });
@@ -51,29 +38,27 @@ impl Content {
         (1..bounds.len()).map(move |end| &text[bounds[end - 1]..bounds[end]])
     }
 
-    pub(super) fn pack(self, text: &str, base: &str) -> Result<String, String> {
+    pub(super) fn pack(self, text: &str, base: &str) -> Result<String, HomeworkError> {
         let (limit, excess) = self.limit();
         let data = (text.len() <= limit).then(|| deflate(text.as_bytes())).flatten();
-        let data = data.ok_or(excess.to_string())?;
-        Ok(format!("{base}?lesson#{}-v{}.{data}", self.noun(), self.version()))
+        let data = data.ok_or(excess)?;
+        Ok(format!("{base}?lesson#{self}-v{}.{data}", self.version()))
     }
 
     /// Gives the content and the version of its format.
-    pub(super) fn unpack(self, text: &str) -> Result<(String, u32), String> {
-        let noun = self.noun();
+    pub(super) fn unpack(self, text: &str) -> Result<(String, u32), HomeworkError> {
         let link = self.links(text).next().ok_or_else(|| match Self::of(text) {
-            Some(other) => format!("this is the link of a {}, and not of a {noun}", other.noun()),
-            None => format!("this is no {noun}, and no link to one"),
+            Some(found) => HomeworkError::OtherLink { found, wanted: self },
+            None => HomeworkError::NoLink(self),
         })?;
         let (label, data) = link.split_once('.').unwrap_or((link, ""));
         let (limit, excess) = self.limit();
         let version = label.split_once("-v").and_then(|(_, version)| version.parse().ok());
-        let unpacked = match version {
+        let (content, version) = match version {
             None | Some(0) => Err(LinkError::Damaged(1)),
             Some(later) if later > self.version() => Err(LinkError::TooNew(later)),
             Some(version) => inflate(data, limit, excess).map(|content| (content, version)),
-        };
-        let (content, version) = unpacked.map_err(|error| error.to_string())?;
+        }?;
         Ok((String::from_utf8_lossy(&content).into(), version))
     }
 }

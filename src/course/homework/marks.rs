@@ -1,13 +1,14 @@
 //! Grades a hand-in, with the grader that the student had.
 
-use super::{Attempt, HandIn, Homework, StepAnswer, is_task};
-use crate::course::{Exercise, LessonStep, Prediction, compile};
+use super::{Attempt, HandIn, Homework, HomeworkError, StepAnswer, is_task};
+use crate::course::{Exercise, LessonStep, LogEnd, Prediction, lowered};
 use crate::passes::Pipeline;
 use crate::playground::Work;
 use crate::source::Compiled;
+use std::error::Error;
 
 /// Compiles source, and gives nothing for NIR. It fails only if the compiler cannot be run.
-pub type Compile<'a> = &'a dyn Fn(&str) -> Result<Option<Compiled>, String>;
+pub type Compile<'a> = &'a dyn Fn(&str) -> Result<Option<Compiled>, Box<dyn Error>>;
 
 #[derive(Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -31,9 +32,9 @@ pub struct Marks {
 impl Homework {
     /// Fails for a hand-in to another lesson. One to another version of this one is graded, since
     /// most changes leave the tasks as they were.
-    pub fn grade(self, hand_in: &HandIn, compiler: Compile) -> Result<Marks, String> {
+    pub fn grade(self, hand_in: &HandIn, compiler: Compile) -> Result<Marks, HomeworkError> {
         if hand_in.lesson != self.lesson.title {
-            return Err(format!("it was made for another lesson, “{:.100}”", hand_in.lesson));
+            return Err(HomeworkError::OtherLesson(hand_in.lesson.clone()));
         }
         let mut notes = Vec::new();
         if hand_in.fingerprint != self.fingerprint {
@@ -57,9 +58,8 @@ impl Homework {
 fn mark(step: LessonStep, answer: &StepAnswer, compiler: Compile) -> Mark {
     match (step.prediction, step.exercise, &answer.choice, &answer.attempt) {
         (Some(prediction), _, Some(choice), _) => mark_choice(&prediction, choice),
-        (_, Some(exercise), _, Some(attempt)) => {
-            mark_attempt(exercise, attempt, compiler).unwrap_or_else(Mark::Undecided)
-        }
+        (_, Some(exercise), _, Some(attempt)) => mark_attempt(exercise, attempt, compiler)
+            .unwrap_or_else(|error| Mark::Undecided(error.to_string())),
         (_, _, None, None) => Mark::Blank,
         _ => Mark::Undecided("The answer is to another kind of task.".into()),
     }
@@ -75,12 +75,17 @@ fn mark_choice(prediction: &Prediction, choice: &str) -> Mark {
     }
 }
 
-/// Fails if the fault is not the student's.
-fn mark_attempt(exercise: Exercise, attempt: &Attempt, compiler: Compile) -> Result<Mark, String> {
+/// Fails if the compiler cannot be run.
+fn mark_attempt(
+    exercise: Exercise,
+    attempt: &Attempt,
+    compiler: Compile,
+) -> Result<Mark, Box<dyn Error>> {
     let start = exercise.start.clone();
     let own = compiler(&start.input)?;
-    compile(&start.input, own.clone(), &Pipeline::default())
-        .map_err(|error| format!("The lesson's own shader has an error: {error}."))?;
+    if let Err(error) = lowered(&start.input, own.clone(), &Pipeline::default(), LogEnd::Last) {
+        return Ok(Mark::Undecided(format!("The lesson's own shader has an error: {error}.")));
+    }
     let compiled = [(&start.input, own), (&attempt.input, compiler(&attempt.input)?)];
     let sources = compiled.into_iter().filter_map(|(text, it)| Some((text.clone(), it?))).collect();
     let Attempt { input, steps, run_inputs } = attempt.clone();

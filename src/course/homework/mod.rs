@@ -1,13 +1,14 @@
 //! Homework without a server: a lesson goes out in a link, and the answers come back in a link or a
 //! file. `docs/teaching.md` describes both formats.
 
+mod error;
 mod hand_in;
 mod link;
 mod marks;
 mod published;
 
+pub use error::HomeworkError;
 pub use hand_in::{Attempt, HandIn, StepAnswer};
-pub use link::Content;
 pub use marks::{Compile, Mark, Marks};
 pub use published::keep_as_published;
 
@@ -15,6 +16,14 @@ use super::lesson::normalized;
 use super::{Lesson, LessonStep, Mistake};
 use crate::reproducer::checksum;
 use serde::Serialize;
+
+/// What a link can hold. As text, it is the label in the link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Content {
+    Lesson,
+    HandIn,
+}
 
 /// A lesson from outside the course.
 #[derive(Debug, Serialize)]
@@ -35,7 +44,7 @@ pub struct LessonText {
 
 impl LessonText {
     /// Takes either the lesson's Markdown or a link to it.
-    pub fn find(text: &str) -> Result<Self, String> {
+    pub fn find(text: &str) -> Result<Self, HomeworkError> {
         // A lesson may cite the link of another.
         let has_heading =
             normalized(text).lines().any(|line| line.starts_with("# ") || line.starts_with("## "));
@@ -50,7 +59,7 @@ impl LessonText {
 
     pub fn new(markdown: &str) -> Self {
         let text = normalized(markdown);
-        // A text that meant other passes in format 1 is another lesson now.
+        // If this text meant other passes in format 1, it needs another fingerprint than it had there.
         let mark = if keep_as_published(&text) == text { "" } else { "\n2" };
         Self { markdown: markdown.into(), fingerprint: fingerprint(&(text + mark)) }
     }
@@ -69,11 +78,9 @@ impl LessonText {
 
     pub fn read(self) -> Result<Homework, Mistake> {
         let Self { markdown, fingerprint } = self;
-        let lesson = Lesson::read_or_locate(&markdown).map_err(|mut mistake| {
-            if Lesson::read(&keep_as_published(&markdown)).is_ok() {
-                mistake.message += "; a pass is corrected unless it says otherwise, as `lower_frexp(exact=false)` does";
-            }
-            mistake
+        let lesson = Lesson::read(&markdown).map_err(|mistake| Mistake {
+            counts_on_holes: Lesson::read(&keep_as_published(&markdown)).is_ok(),
+            ..mistake
         })?;
         Ok(Homework { lesson, markdown: normalized(&markdown), fingerprint })
     }
@@ -89,7 +96,7 @@ impl Homework {
     }
 
     /// A link that opens the lesson in the page at `base`.
-    pub fn link(&self, base: &str) -> Result<String, String> {
+    pub fn link(&self, base: &str) -> Result<String, HomeworkError> {
         Content::Lesson.pack(&self.markdown, base)
     }
 

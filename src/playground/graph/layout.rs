@@ -1,12 +1,12 @@
 //! Places the blocks of a function and routes its edges.
 //!
 //! Structured control flow needs no general algorithm. Code runs straight down, an else arm stands
-//! to the right of its then arm, and a loop has a component on each side: back edges go up on the right,
+//! to the right of its then arm, and a loop has a lane on each side: back edges go up on the right,
 //! and breaks go down on the left. On the page all blocks have one size, so what they hold moves nothing.
 //! In a figure each has its own. It then grows to the right and down, and its edges stay in line.
 
-use crate::analysis::Structure;
-use crate::ir::{Body, Item, Kind, Shader};
+use crate::analysis::{Construct, Structure};
+use crate::ir::Arm;
 
 /// Of a block that has no size of its own. None is narrower.
 pub const WIDTH: i32 = 236;
@@ -16,131 +16,91 @@ const ROW_GAP: i32 = 36;
 const COLUMN_GAP: i32 = 20;
 const LANE: i32 = 16;
 
-pub type Point = (i32, i32);
-pub type Size = (i32, i32);
-
-/// A function's body, a loop's, or one arm of an `if`.
+/// The room for a function's body, a loop's, or one arm of an `if`. The function's comes first.
 #[derive(Clone, Copy)]
-struct Region {
+struct Column {
     parent: usize,
     /// At first from its parent's left edge, and in the end from the picture's.
     x: i32,
-    /// How far it reaches to each side of `x`, components included.
+    /// How far it reaches to each side of `x`, lanes included.
     left: i32,
     right: i32,
 }
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct PlacedBlock {
     row: usize,
-    size: Size,
-    region: usize,
-    /// The innermost loop around it, or else the function.
-    components: usize,
-    exit: Exit,
+    column: usize,
+    width: i32,
+    height: i32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Exit {
-    Falls,
-    Branches,
-    Jumps,
-}
-
-/// An `if` or `loop` that is still open.
-struct Construct {
-    first_row: usize,
-    /// That of the block before it, whose edge to an else arm leaves on the right.
-    branch_width: i32,
-    first_region: usize,
-    /// The row below its then arm.
-    end_row: usize,
-    outer_components: usize,
-}
-
-pub struct Layout {
-    regions: Vec<Region>,
+pub struct Arrangement<'a> {
+    structure: &'a Structure,
+    columns: Vec<Column>,
     /// One for each block, and one for the end.
-    cells: Vec<Cell>,
+    blocks: Vec<PlacedBlock>,
     /// Where each row starts, and where one more would.
     tops: Vec<i32>,
 }
 
-pub struct Route {
-    pub points: Vec<Point>,
-    pub label: Option<&'static str>,
-}
+impl<'a> Arrangement<'a> {
+    pub fn of(structure: &'a Structure, top: i32, sizes: &[(u16, u16)]) -> Self {
+        let mut this =
+            Self { structure, columns: Vec::new(), blocks: Vec::new(), tops: Vec::new() };
+        this.add_column(0);
+        for block in 0..structure.blocks.len() {
+            let (row, column) = this.find_room(block);
+            let (width, height) = match sizes.get(block) {
+                Some(&(width, height)) => (WIDTH.max(width.into()), height.into()),
+                None => (WIDTH, HEIGHT),
+            };
+            this.blocks.push(PlacedBlock { row, column, width, height });
+            this.columns[column].right = this.columns[column].right.max(width);
+        }
+        let row = this.blocks.last().map_or(0, |last| last.row + 1);
+        this.blocks.push(PlacedBlock { row, column: 0, width: WIDTH, height: HEIGHT });
 
-impl Layout {
-    pub fn of(shader: &Shader, body: &Body, top: i32, sizes: &[(u16, u16)]) -> Self {
-        let mut layout = Self { regions: Vec::new(), cells: Vec::new(), tops: Vec::new() };
-        let mut next = Cell {
-            row: 0,
-            size: (WIDTH, HEIGHT),
-            region: layout.add_region(0),
-            components: 0,
-            exit: Exit::Falls,
-        };
-        let mut open: Vec<Construct> = Vec::new();
-        for &item in &body.items {
-            match item {
-                Item::Block(_) => {
-                    let given = sizes.get(layout.cells.len());
-                    let size = given.map_or(next.size, |&(width, height)| {
-                        (WIDTH.max(width.into()), height.into())
-                    });
-                    layout.cells.push(Cell { size, ..next });
-                    let region = &mut layout.regions[next.region];
-                    region.right = region.right.max(size.0);
-                    next.row += 1;
-                }
-                Item::Instr(id) if matches!(shader[id].kind, Kind::Jump(_)) => {
-                    layout.set_exit(Exit::Jumps)
-                }
-                Item::Open(id) => {
-                    next.region = layout.add_region(next.region);
-                    let (first_row, first_region) = (next.row, next.region);
-                    open.push(Construct {
-                        first_row,
-                        branch_width: layout.cells.last().map_or(WIDTH, |cell| cell.size.0),
-                        first_region,
-                        end_row: 0,
-                        outer_components: next.components,
-                    });
-                    match shader[id].kind {
-                        Kind::If => layout.set_exit(Exit::Branches),
-                        _ => next.components = next.region,
-                    }
-                }
-                Item::Else(id) if shader[id].kind == Kind::If => {
-                    let Some(construct) = open.last_mut() else { continue };
-                    construct.end_row = std::mem::replace(&mut next.row, construct.first_row);
-                    next.region = layout.add_region(layout.regions[next.region].parent);
-                }
-                Item::Close(_) => {
-                    let Some(construct) = open.pop() else { continue };
-                    next.region = layout.close(&construct, next.region);
-                    (next.row, next.components) =
-                        (next.row.max(construct.end_row), construct.outer_components);
-                }
-                _ => {}
+        this.columns[0].left += LANE;
+        this.columns[0].x = this.columns[0].left + LANE / 2;
+        for index in 1..this.columns.len() {
+            debug_assert!(this.columns[index].parent < index);
+            this.columns[index].x += this.columns[this.columns[index].parent].x;
+        }
+        this.stack_rows(top);
+        this
+    }
+
+    /// The row and the column of a block. All before it have theirs.
+    fn find_room(&mut self, block: usize) -> (usize, usize) {
+        let Some(&previous) = self.blocks.last() else { return (0, 0) };
+        if let Some(ended) = self.around(block - 1).filter(|it| it.blocks.end == block) {
+            let end_of_first_arm = self.blocks[ended.arm(Arm::First).end - 1];
+            return (previous.row.max(end_of_first_arm.row) + 1, self.close(ended));
+        }
+        match self.around(block) {
+            Some(construct)
+                if construct.blocks.start == block
+                    || !construct.is_loop && construct.second_arm == Some(block) =>
+            {
+                let before = self.blocks[construct.blocks.start - 1];
+                (before.row + 1, self.add_column(before.column))
             }
+            _ => (previous.row + 1, previous.column),
         }
-        layout.cells.push(next);
-        layout.regions[0].left += LANE;
-        layout.regions[0].x = layout.regions[0].left + LANE / 2;
-        for index in 1..layout.regions.len() {
-            layout.regions[index].x += layout.regions[layout.regions[index].parent].x;
-        }
-        layout.stack_rows(top);
-        layout
+    }
+
+    /// The innermost `if` or loop around a block.
+    fn around(&self, block: usize) -> Option<&'a Construct> {
+        let (construct, _) = self.structure.blocks.get(block)?.within?;
+        Some(&self.structure.constructs[construct])
     }
 
     /// A row is as high as its highest block.
     fn stack_rows(&mut self, top: i32) {
-        let mut heights = vec![0; self.cells.iter().map(|cell| cell.row + 1).max().unwrap_or(0)];
-        for cell in &self.cells {
-            heights[cell.row] = cell.size.1.max(heights[cell.row]);
+        let mut heights = vec![0; self.blocks.iter().map(|it| it.row + 1).max().unwrap_or(0)];
+        for block in &self.blocks {
+            heights[block.row] = block.height.max(heights[block.row]);
         }
         self.tops.push(top);
         for (row, height) in heights.iter().enumerate() {
@@ -148,83 +108,75 @@ impl Layout {
         }
     }
 
-    fn add_region(&mut self, parent: usize) -> usize {
-        self.regions.push(Region { parent, x: 0, left: 0, right: WIDTH });
-        self.regions.len() - 1
+    fn add_column(&mut self, parent: usize) -> usize {
+        self.columns.push(Column { parent, x: 0, left: 0, right: WIDTH });
+        self.columns.len() - 1
     }
 
-    fn set_exit(&mut self, exit: Exit) {
-        if let Some(cell) = self.cells.last_mut() {
-            cell.exit = exit;
-        }
-    }
-
-    /// Ends a loop, whose two regions are the same, or an `if`. Returns the region around it.
-    fn close(&mut self, construct: &Construct, last: usize) -> usize {
-        let first = construct.first_region;
+    /// Widens the column around a construct to hold it, and returns that column.
+    fn close(&mut self, construct: &Construct) -> usize {
+        let before = self.blocks[construct.blocks.start - 1];
+        let [first, last] =
+            [construct.blocks.start, construct.blocks.end - 1].map(|it| self.blocks[it].column);
         if first == last {
-            self.regions[first].left += LANE;
-            self.regions[first].right += LANE;
+            self.columns[first].left += LANE;
+            self.columns[first].right += LANE;
         } else {
-            let beside_arm = self.regions[first].right + COLUMN_GAP + self.regions[last].left;
-            self.regions[last].x = beside_arm.max(construct.branch_width - WIDTH / 4);
+            // The edge to an else arm leaves its block on the right, so the arm must reach past that.
+            let beside_arm = self.columns[first].right + COLUMN_GAP + self.columns[last].left;
+            self.columns[last].x = beside_arm.max(before.width - WIDTH / 4);
         }
-        let (first, last) = (self.regions[first], self.regions[last]);
-        let parent = &mut self.regions[first.parent];
+        let (first, last) = (self.columns[first], self.columns[last]);
+        let parent = &mut self.columns[before.column];
         parent.left = parent.left.max(first.left);
         parent.right = parent.right.max(last.x + last.right);
-        first.parent
+        before.column
     }
 
-    /// The top left corner of a block.
-    pub fn corner(&self, block: usize) -> Point {
-        let cell = self.cells[block];
-        (self.regions[cell.region].x, self.tops[cell.row])
-    }
-
-    pub fn size(&self, block: usize) -> Size {
-        self.cells[block].size
+    /// The left, the top, the width and the height of a block.
+    pub fn frame(&self, block: usize) -> [i32; 4] {
+        let PlacedBlock { row, column, width, height } = self.blocks[block];
+        [self.columns[column].x, self.tops[row], width, height]
     }
 
     pub fn right_edge(&self) -> i32 {
-        self.regions[0].x + self.regions[0].right + LANE
+        self.columns[0].x + self.columns[0].right + LANE
     }
 
-    /// An edge leaves its block at the bottom or, for an else arm, on the right. It arrives on top.
-    pub fn route(&self, structure: &Structure, from: usize, to: usize) -> Route {
-        let ((x, y), (target_x, target_y)) = (self.corner(from), self.corner(to));
-        let (cell, target) = (self.cells[from], self.cells[to]);
-        let (width, height) = cell.size;
+    /// The column of the innermost loop around a block, or else of the function.
+    fn loop_column(&self, block: usize) -> Column {
+        let innermost = self.structure.blocks.get(block).and_then(|it| it.innermost_loop);
+        let first_block = innermost.map_or(0, |it| self.structure.constructs[it].blocks.start);
+        self.columns[self.blocks[first_block].column]
+    }
+
+    /// The corners and the label of an edge. It leaves its block at the bottom or, for an else arm, on
+    /// the right. It arrives on top.
+    pub fn route(&self, from: usize, to: usize) -> (Vec<(i32, i32)>, Option<&'static str>) {
+        let ([x, y, width, height], [target_x, target_y, ..]) = (self.frame(from), self.frame(to));
+        let (row, target_row) = (self.blocks[from].row, self.blocks[to].row);
         let (start, end) = ((x + WIDTH / 2, y + height), (target_x + WIDTH / 2, target_y));
-        let (below, above) = (self.tops[cell.row + 1] - ROW_GAP * 3 / 4, end.1 - ROW_GAP / 2);
-        let by_component = |component| {
-            vec![
-                start,
-                (start.0, below),
-                (component, below),
-                (component, above),
-                (end.0, above),
-                end,
-            ]
-        };
-        let (points, label) = match cell.exit {
-            _ if to <= from => {
-                let components = self.regions[target.components];
-                (by_component(components.x + components.right), None)
-            }
-            Exit::Branches if to == from + 1 => (vec![start, end], Some("true")),
-            Exit::Branches => {
-                let middle = y + height / 2;
-                (vec![(x + width, middle), (end.0, middle), end], Some("false"))
-            }
-            Exit::Jumps if target.row > cell.row + 1 => {
-                let components =
-                    self.regions[if to == structure.blocks.len() { 0 } else { cell.components }];
-                (by_component(components.x - components.left), None)
-            }
-            _ if x == target_x => (vec![start, end], None),
-            _ => (vec![start, (start.0, above), (end.0, above), end], None),
-        };
-        Route { points, label }
+        let (below, above) = (self.tops[row + 1] - ROW_GAP * 3 / 4, end.1 - ROW_GAP / 2);
+        let by_lane =
+            |lane| vec![start, (start.0, below), (lane, below), (lane, above), (end.0, above), end];
+        let branches =
+            self.around(from + 1).is_some_and(|it| !it.is_loop && it.blocks.start == from + 1);
+        if to <= from {
+            let column = self.loop_column(to);
+            (by_lane(column.x + column.right), None)
+        } else if branches && to == from + 1 {
+            (vec![start, end], Some("true"))
+        } else if branches {
+            let middle = y + height / 2;
+            (vec![(x + width, middle), (end.0, middle), end], Some("false"))
+        } else if self.structure.blocks[from].jump.is_some() && target_row > row + 1 {
+            let leaves_function = to == self.structure.blocks.len();
+            let column = if leaves_function { self.columns[0] } else { self.loop_column(from) };
+            (by_lane(column.x - column.left), None)
+        } else if x == target_x {
+            (vec![start, end], None)
+        } else {
+            (vec![start, (start.0, above), (end.0, above), end], None)
+        }
     }
 }

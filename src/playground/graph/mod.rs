@@ -2,14 +2,15 @@
 
 mod layout;
 
-use super::{Place, Session};
-use crate::analysis::Structure;
-use crate::diff::{Change, Side};
+use super::{Session, TextRange};
+use crate::analysis::{BasicBlock, Structure};
+use crate::diff::{Change, DiffSide};
 use crate::ir::{Body, Item, Kind, Shader, Span};
 use crate::text::{LineId, Locator};
-use layout::{Layout, Point, Size, WIDTH};
+use layout::{Arrangement, WIDTH};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// In one shader. Nobody can follow a larger picture, and a page would be slow to draw it.
 pub const MAX_BLOCKS: usize = 200;
@@ -42,8 +43,8 @@ pub struct Graph {
     pub width: i32,
     pub height: i32,
     /// In program order, with each function's end after its blocks.
-    pub nodes: Vec<Node>,
-    pub edges: Vec<Edge>,
+    pub nodes: Vec<GraphNode>,
+    pub edges: Vec<GraphEdge>,
     /// The name of each function and where it goes, if there are several.
     pub titles: Vec<(String, i32, i32)>,
 }
@@ -51,7 +52,7 @@ pub struct Graph {
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Node {
+pub struct GraphNode {
     pub x: i32,
     pub y: i32,
     pub width: i32,
@@ -66,15 +67,15 @@ pub struct Node {
     pub preview: Vec<String>,
     /// Its first and last line in the pane, with the `if` that ends it.
     pub lines: Option<(usize, usize)>,
-    /// The first and last line of each stretch of those that is code, and no label or comment.
+    /// The runs of code among those lines, without labels and comments: the first and last line of each.
     pub code: Vec<(usize, usize)>,
     /// The part of the input that its code goes back to.
-    pub origin: Option<Place>,
+    pub origin: Option<TextRange>,
 }
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Edge {
+pub struct GraphEdge {
     /// Positions among the nodes.
     pub from: usize,
     pub to: usize,
@@ -82,37 +83,42 @@ pub struct Edge {
     pub label: Option<&'static str>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum GraphError {
+    #[error("there is no result to draw")]
+    NoResult,
+    #[error("this shader has {0} blocks, and the graph draws up to {MAX_BLOCKS}")]
+    TooManyBlocks(usize),
+}
+
 impl Session {
-    /// The graphs of the last comparison, or why there are none.
+    /// The graphs of the last comparison.
     pub fn graphs(&self) -> Result<Graphs, String> {
         self.graphs_with(&NodeSizes::default())
     }
 
     pub fn graphs_with(&self, sizes: &NodeSizes) -> Result<Graphs, String> {
-        let shown = self.shown.as_ref().ok_or("there is no result to draw")?;
+        let shown = self.shown.as_ref().ok_or(GraphError::NoResult.to_string())?;
         let count = |shader: &Shader| shader.bodies().flat_map(Body::blocks).count();
-        let blocks = count(&shown.before).max(count(&shown.after));
+        let blocks = count(&shown.trail.before).max(count(&shown.trail.after));
         if blocks > MAX_BLOCKS {
-            return Err(format!(
-                "this shader has {blocks} blocks, and the graph draws up to {MAX_BLOCKS}"
-            ));
+            return Err(GraphError::TooManyBlocks(blocks).to_string());
         }
-        let mut before =
-            Drawing::new(&shown.before, &shown.diff.before, &self.text).graph(&sizes.before);
-        let mut after =
-            Drawing::new(&shown.after, &shown.diff.after, &self.text).graph(&sizes.after);
+        let mut before = GraphBuilder::new(shown.side(false), &self.text).graph(&sizes.before);
+        let mut after = GraphBuilder::new(shown.side(true), &self.text).graph(&sizes.after);
         share_changes(&mut before, &mut after, &shown.diff.before);
         Ok(Graphs { before, after })
     }
 }
 
 /// A block that only gained lines, or only lost some, has changed on both sides.
-fn share_changes(before: &mut Graph, after: &mut Graph, earlier: &Side) {
+fn share_changes(before: &mut Graph, after: &mut Graph, earlier: &DiffSide) {
     let changed = Change::Changed.mark();
     for old in &mut before.nodes {
         let Some(line) = old.lines.and_then(|(first, _)| earlier.partners[first]) else { continue };
-        let holds_line =
-            |new: &&mut Node| new.lines.is_some_and(|(first, last)| (first..=last).contains(&line));
+        let holds_line = |new: &&mut GraphNode| {
+            new.lines.is_some_and(|(first, last)| (first..=last).contains(&line))
+        };
         let Some(new) = after.nodes.iter_mut().find(holds_line) else { continue };
         if [(' ', changed), (changed, ' ')].contains(&(old.mark, new.mark)) {
             (old.mark, new.mark) = (changed, changed);
@@ -120,16 +126,16 @@ fn share_changes(before: &mut Graph, after: &mut Graph, earlier: &Side) {
     }
 }
 
-struct Drawing<'a> {
+struct GraphBuilder<'a> {
     shader: &'a Shader,
-    side: &'a Side,
+    side: &'a DiffSide,
     lines: FxHashMap<Item, usize>,
     locator: Locator<'a>,
     graph: Graph,
 }
 
-impl<'a> Drawing<'a> {
-    fn new(shader: &'a Shader, side: &'a Side, input: &'a str) -> Self {
+impl<'a> GraphBuilder<'a> {
+    fn new((side, shader): (&'a DiffSide, &'a Shader), input: &'a str) -> Self {
         let items = side.listing.lines.iter().enumerate().filter_map(|(line, &(id, _))| {
             if let LineId::Item(item) = id { Some((item, line)) } else { None }
         });
@@ -148,60 +154,55 @@ impl<'a> Drawing<'a> {
             let Some(body) = &function.body else { continue };
             let top = self.graph.height + MARGIN + if has_titles { TITLE_HEIGHT } else { 0 };
             let sizes = sizes.get(self.graph.nodes.len()..).unwrap_or_default();
-            let layout = Layout::of(self.shader, body, top, sizes);
+            let structure = Structure::of(self.shader, body);
+            let arrangement = Arrangement::of(&structure, top, sizes);
             if has_titles {
-                self.graph.titles.push((clip(&function.name), layout.corner(0).0, top - MARGIN));
+                self.graph.titles.push((
+                    clip(&function.name),
+                    arrangement.frame(0)[0],
+                    top - MARGIN,
+                ));
             }
-            self.add_function(body, &layout);
+            self.add_function(body, &structure, &arrangement);
         }
         self.graph
     }
 
-    fn add_function(&mut self, body: &Body, layout: &Layout) {
-        let (structure, first) = (Structure::of(self.shader, body), self.graph.nodes.len());
-        let starts = (0..body.items.len()).filter(|&at| matches!(body.items[at], Item::Block(_)));
-        for (block, start) in starts.enumerate() {
-            let node = self.block(&body.items, start, layout.corner(block), layout.size(block));
+    fn add_function(&mut self, body: &Body, structure: &Structure, arrangement: &Arrangement) {
+        let first = self.graph.nodes.len();
+        for (number, block) in structure.blocks.iter().enumerate() {
+            let node = self.block(&body.items, block, arrangement.frame(number));
             self.graph.nodes.push(node);
         }
-        let (x, y) = layout.corner(structure.blocks.len());
-        let end = Node { name: "end".into(), is_end: true, mark: ' ', ..Node::default() };
-        self.graph.nodes.push(Node {
-            x: x + WIDTH * 3 / 8,
-            y,
-            width: WIDTH / 4,
-            height: END_HEIGHT,
-            ..end
-        });
+        let [x, y, ..] = arrangement.frame(structure.blocks.len());
+        let end = GraphNode { name: "end".into(), is_end: true, mark: ' ', ..GraphNode::default() };
+        let (x, width, height) = (x + WIDTH * 3 / 8, WIDTH / 4, END_HEIGHT);
+        self.graph.nodes.push(GraphNode { x, y, width, height, ..end });
 
         for (from, targets) in structure.successors.iter().enumerate() {
-            self.graph.edges.extend(targets.iter().map(|&to| {
-                let layout::Route { points, label } = layout.route(&structure, from, to);
-                Edge { from: first + from, to: first + to, points, label }
-            }));
+            for &to in targets {
+                let (points, label) = arrangement.route(from, to);
+                self.graph.edges.push(GraphEdge {
+                    from: first + from,
+                    to: first + to,
+                    points,
+                    label,
+                });
+            }
         }
-        self.graph.width = self.graph.width.max(layout.right_edge());
+        self.graph.width = self.graph.width.max(arrangement.right_edge());
         self.graph.height = y + END_HEIGHT + 2 * MARGIN;
     }
 
-    /// The node for the block whose label is the item at `start`.
-    fn block(
-        &mut self,
-        items: &[Item],
-        start: usize,
-        (x, y): Point,
-        (width, height): Size,
-    ) -> Node {
-        let following = &items[start + 1..];
-        let length = following
-            .iter()
-            .take_while(|item| matches!(item, Item::Instr(_) | Item::Gap(_)))
-            .count();
-        let branches = matches!(following.get(length), Some(&Item::Open(id)) if self.shader[id].kind == Kind::If);
-        let contents = &following[..length + usize::from(branches)];
+    fn block(&mut self, items: &[Item], block: &BasicBlock, frame: [i32; 4]) -> GraphNode {
+        let ([x, y, width, height], Range { start, end }) = (frame, block.items.clone());
+        // The line of an `if` is shown with the block that branches there.
+        let branches =
+            matches!(items.get(end), Some(&Item::Open(id)) if !self.shader[id].is_loop());
+        let contents = &items[start..end + usize::from(branches)];
         let code: Vec<_> =
             contents.iter().filter_map(|item| self.lines.get(item).copied()).collect();
-        let label = self.lines.get(&items[start]).copied();
+        let label = self.lines.get(&Item::Block(block.id)).copied();
 
         let change = |line: &usize| self.side.changes[*line];
         let mark = match label.as_ref().map(change) {
@@ -214,12 +215,12 @@ impl<'a> Drawing<'a> {
         });
         let spans = contents.iter().filter_map(|item| Some(self.shader[item.node()?].span));
         let span = spans.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) });
-        Node {
+        GraphNode {
             x,
             y,
             width,
             height,
-            name: name.unwrap_or_else(|| self.part(&items[..start])).into(),
+            name: name.unwrap_or_else(|| self.part(&items[..start - 1])).into(),
             is_end: false,
             mark: mark.mark(),
             instructions: contents.iter().filter(|item| matches!(item, Item::Instr(_))).count(),
@@ -228,7 +229,7 @@ impl<'a> Drawing<'a> {
             code: (code.chunk_by(|line, next| line + 1 == *next))
                 .map(|stretch| (stretch[0], stretch[stretch.len() - 1]))
                 .collect(),
-            origin: span.map(|span| Place::of(&mut self.locator, span)),
+            origin: span.map(|span| TextRange::of(&mut self.locator, span)),
         }
     }
 

@@ -60,7 +60,8 @@ impl Agreement {
 /// An invocation in which the second side goes wrong, if it does.
 pub fn parting_invocation(pair: &Pair, Runs { inputs, before, after }: &Runs) -> Option<u64> {
     let mut incidents = after.incidents.iter().map(|incident| incident.invocation);
-    let is_new = |&invocation: &u64| before.incidents.iter().all(|old| old.invocation > invocation);
+    let first_old = before.incidents.iter().map(|incident| incident.invocation).min();
+    let is_new = |&invocation: &u64| first_old.is_none_or(|old| old > invocation);
     let writer = || match pair.compare(inputs, before, after) {
         Comparison::Differs(mismatch) => match mismatch.place {
             Some((name, position)) => pair.parting_writer(inputs, &name, position),

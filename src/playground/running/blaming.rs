@@ -1,8 +1,8 @@
 //! Checks the steps of a log one after the other, a slice of time at a call.
 
-use super::Workbench;
+use super::{Workbench, WorkbenchError};
 use crate::check::{Check, Log, StepCheck, Steps, Verdict};
-use crate::interp::{Inputs, InputsError};
+use crate::interp::Inputs;
 use serde::Serialize;
 
 pub(super) struct Blaming {
@@ -27,9 +27,9 @@ pub struct StepVerdict {
 
 impl Workbench {
     /// With `inputs`, as JSON, it tries only those. Returns the number of steps.
-    pub fn start_blame(&mut self, inputs: Option<&str>) -> Result<usize, String> {
-        let given = inputs.map(str::parse::<Inputs>).transpose();
-        let steps = self.session.log().steps(given.map_err(|InputsError { message, .. }| message)?);
+    pub fn start_blame(&mut self, inputs: Option<&str>) -> Result<usize, WorkbenchError> {
+        let given = inputs.map(str::parse::<Inputs>).transpose()?;
+        let steps = self.session.log().steps(given);
         Ok(self.blaming.insert(Blaming { steps, current: None }).steps.remaining())
     }
 

@@ -1,8 +1,8 @@
 //! The pictures of the comparison on view, painted a strip at a time.
 
-use super::Workbench;
+use super::{NoPicture, Workbench, WorkbenchError};
 use crate::check::{Drawing, Pair, Subject};
-use crate::interp::{Area, Inputs, InputsError};
+use crate::interp::{Area, Inputs};
 use crate::playground::Request;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub struct StripRequest {
     /// The line whose value is drawn in place of the colour, counting from 0.
     pub line: Option<usize>,
     pub size: u32,
-    /// Only every so many pixels are drawn. The rows count those.
+    /// Only every so many pixels are drawn, across and down. The two rows count only drawn ones.
     pub stride: u32,
     pub first_row: u32,
     pub end_row: u32,
@@ -43,35 +43,37 @@ pub struct Strip {
 const MAX_NOTES: usize = 3;
 
 impl Workbench {
-    pub fn start_pictures(&mut self, request: &Request, inputs: &str) -> Result<(), String> {
+    pub fn start_pictures(
+        &mut self,
+        request: &Request,
+        inputs: &str,
+    ) -> Result<(), WorkbenchError> {
         self.easel = None;
-        let inputs = inputs.parse().map_err(|InputsError { message, .. }| message)?;
+        let inputs = inputs.parse()?;
         let whole = self.session.subject(&request.steps, request.view)?;
         // The view may show just one of the steps.
         self.session.answer(request);
-        let shown = self.session.shown.as_ref().ok_or("there is no result")?;
+        let trail = &self.session.shown.as_ref().ok_or(NoPicture::NoResult)?.trail;
         let pair =
-            Subject { before: shown.before.clone(), after: shown.after.clone(), ..whole }.pair();
-        if let Some(reason) = pair.refusal_to_draw(false).and(pair.refusal_to_draw(true)) {
-            return Err(reason.into());
-        }
+            Subject { before: trail.before.clone(), after: trail.after.clone(), ..whole }.pair();
+        pair.can_draw(false).or(pair.can_draw(true))?;
         self.easel = Some(Easel { pair, inputs });
         Ok(())
     }
 
-    pub fn paint(&self, request: &StripRequest) -> Result<Strip, String> {
+    pub fn paint(&self, request: &StripRequest) -> Result<Strip, WorkbenchError> {
         let &StripRequest { is_after, line, size, stride, first_row, end_row } = request;
         let (Easel { pair, inputs }, shown) =
-            self.easel.as_ref().zip(self.session.shown.as_ref()).ok_or("nothing is being drawn")?;
-        let has_value = |line| shown.value_at(is_after, line).ok_or("that line has no value");
+            self.easel.as_ref().zip(self.session.shown.as_ref()).ok_or(NoPicture::NotStarted)?;
+        let has_value = |line| shown.value_at(is_after, line).ok_or(NoPicture::NoValue);
         let probed = line.map(has_value).transpose()?;
-        if let (None, Some(reason)) = (probed, pair.refusal_to_draw(is_after)) {
-            return Err(reason.into());
+        if probed.is_none() {
+            pair.can_draw(is_after)?;
         }
         let area = Area { size, stride, rows: first_row..end_row };
         let painted = pair.paint(&Drawing { is_after, area, probed }, inputs.clone());
         if let Some((reason, _)) = painted.failure() {
-            return Err(reason);
+            return Err(WorkbenchError::Stopped(reason));
         }
         let warnings = painted.outcome.warnings().map(|(message, _)| message.to_owned());
         let made_up = painted.outcome.made_up().map(|(message, _)| message);

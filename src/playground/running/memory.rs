@@ -11,10 +11,10 @@ use serde::Serialize;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MemoryView {
     pub title: String,
-    /// Of all of it, whatever is left out.
+    /// Of the whole memory, with the rows that are left out.
     pub agreement: Agreement,
     pub rows: Vec<MemoryRow>,
-    /// The rows that are left out. Those that differ are the last to be.
+    /// How many rows are left out. Rows that agree are left out first.
     pub omitted: usize,
     /// The first floats that differ, before and after.
     pub floats: Option<(FloatBits, FloatBits)>,
@@ -41,7 +41,7 @@ pub struct MemoryCell {
 }
 
 /// One element on both sides.
-struct Element {
+struct ElementPair {
     values: [Option<u64>; 2],
     is_written: (bool, bool),
     differs: bool,
@@ -65,7 +65,7 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
             Agreement::of(components_agree(before, after, old.bits), before.known().is_some())
         });
         let agreement = agreements.max().unwrap_or(Agreement::Same);
-        let element = |&(before, after): &(_, _)| Element {
+        let element = |&(before, after): &(_, _)| ElementPair {
             differs: !components_agree(before, after, old.bits),
             values: [before, after].map(crate::semantics::Component::known),
             is_written: (true, true),
@@ -87,6 +87,7 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
     let row_bytes = COLUMNS * element.bytes();
     let differs = |position: u64| !old.agrees_with(&new, position);
 
+    // The start of each written row, and whether it agrees. `false` sorts first, so `dedup` keeps it.
     let mut starts: Vec<_> = written
         .iter()
         .flatten()
@@ -103,7 +104,7 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
         let bytes = position..position.saturating_add(element.bytes());
         let is_written =
             |side: usize| bytes.clone().any(|byte| written[side].binary_search(&byte).is_ok());
-        Element {
+        ElementPair {
             values: [old, new].map(|side| side.get(position, element)),
             is_written: (is_written(0), is_written(1)),
             differs: bytes.clone().any(differs),
@@ -124,7 +125,7 @@ impl MemoryView {
     fn new(
         title: String,
         agreement: Agreement,
-        rows: Vec<(String, Vec<Element>)>,
+        rows: Vec<(String, Vec<ElementPair>)>,
         omitted: usize,
         bits: u8,
         format: NumberFormat,
@@ -132,7 +133,7 @@ impl MemoryView {
         let differing = rows.iter().flat_map(|(_, row)| row).filter(|element| element.differs);
         let mut floats = differing.filter(|element| format.reads_float(bits, element.is_float));
         let floats = floats.find_map(|element| element.values[0].zip(element.values[1]));
-        let cell = |Element { values, is_written, differs, is_float }| {
+        let cell = |ElementPair { values, is_written, differs, is_float }| {
             let [before, after] = values.map(|value| format.show(value, bits, is_float));
             MemoryCell { before, after, is_written, differs }
         };

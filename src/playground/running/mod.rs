@@ -3,6 +3,7 @@
 mod agreement;
 mod blaming;
 mod easel;
+mod error;
 mod memory;
 mod numbers;
 mod picture;
@@ -11,21 +12,22 @@ mod reducing;
 mod report;
 mod run;
 mod stepping;
-mod subject;
+
 mod verdict;
 
 pub use agreement::Agreement;
 pub use blaming::StepVerdict;
 pub use easel::{Strip, StripRequest};
+pub use error::WorkbenchError;
 pub use numbers::NumberFormat;
-pub use picture::Painted;
+pub use picture::{NoPicture, Painted};
 pub use reducing::Reduction;
 pub use report::BugReport;
 pub use run::{RunAnswer, RunRequest, RunSide};
 pub use stepping::{Lane, StepDetail, StepRow};
 pub use verdict::CheckReport;
 
-use super::{Clock, Session, Sides, StepSetting, Work};
+use super::{Clock, PlaygroundError, Session, Sides, StepSetting, Work};
 use crate::check::{Check, Checker, Verdict};
 use crate::export::MesaTest;
 use crate::reduce::Reducer;
@@ -42,7 +44,7 @@ pub struct Workbench {
     easel: Option<Easel>,
     blaming: Option<Blaming>,
     checker: Option<Checker>,
-    /// That of the last check, if it came to an end.
+    /// The verdict of the last check, if it came to an end.
     verdict: Option<Verdict>,
     reducer: Option<Reducer<'static>>,
 }
@@ -71,8 +73,8 @@ impl Workbench {
     }
 
     /// The passes of a pipeline that is written out, or else those of the input's own line.
-    pub fn steps(&self, pipeline: Option<&str>) -> Result<Vec<StepSetting>, String> {
-        let pipeline = self.session.pipeline(pipeline).map_err(|problem| problem.message)?;
+    pub fn steps(&self, pipeline: Option<&str>) -> Result<Vec<StepSetting>, WorkbenchError> {
+        let pipeline = self.session.pipeline(pipeline).map_err(WorkbenchError::Pipeline)?;
         Ok(StepSetting::list(&pipeline))
     }
 
@@ -112,7 +114,8 @@ impl Workbench {
         check: Check,
     ) -> Result<(), String> {
         (self.checker, self.verdict) = (None, None);
-        self.checker = Some(self.session.subject(steps, view)?.checker(check)?);
+        let subject = self.session.subject(steps, view).map_err(|error| error.to_string())?;
+        self.checker = Some(subject.checker(check).map_err(|error| error.to_string())?);
         Ok(())
     }
 
@@ -142,11 +145,15 @@ impl Workbench {
         work: &Work,
         with_verdict: bool,
         base: &str,
-    ) -> Result<BugReport, String> {
+    ) -> Result<BugReport, PlaygroundError> {
         self.session.report(work, self.verdict.as_ref().filter(|_| with_verdict), base)
     }
 
-    pub fn mesa_test(&mut self, steps: &[StepSetting], view: View) -> Result<MesaTest, String> {
-        MesaTest::of(&self.session.subject(steps, view)?)
+    pub fn mesa_test(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+    ) -> Result<MesaTest, WorkbenchError> {
+        Ok(MesaTest::of(&self.session.subject(steps, view)?)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::check::{Drawing, Pair};
 use crate::interp::{Area, End, Inputs, Outcome, Pixel};
-use crate::ir::{InstrId, Shader, Stage, float_value, sign_extend};
+use crate::ir::{InstrId, Stage, float_value, sign_extend};
 use crate::semantics::Vector;
 
 /// Rows of a picture, from the top.
@@ -15,22 +15,28 @@ pub struct Painted {
     pub outcome: Outcome,
 }
 
-pub const NOT_A_FRAGMENT_SHADER: &str = "only a fragment shader can be drawn";
-
-/// A dump without a header can be one too.
-pub fn can_be_drawn(shader: &Shader) -> bool {
-    shader.header.stage().is_none_or(|stage| stage == Stage::Fragment)
+#[derive(Debug, thiserror::Error)]
+pub enum NoPicture {
+    #[error("only a fragment shader can be drawn")]
+    OtherStage,
+    #[error("the shader has no colour output to draw")]
+    NoColour,
+    #[error("that line has no value")]
+    NoValue,
+    #[error("there is no result")]
+    NoResult,
+    #[error("nothing is being drawn")]
+    NotStarted,
 }
 
 impl Pair {
-    /// Why a side has no picture, if so.
-    pub fn refusal_to_draw(&self, is_after: bool) -> Option<&'static str> {
+    /// Fails if a side has no colours to draw. A dump that names no stage may have some.
+    pub fn can_draw(&self, is_after: bool) -> Result<(), NoPicture> {
         let side = self.side(is_after);
-        match side.memory.stage.colour {
-            _ if !can_be_drawn(&side.shader) => Some(NOT_A_FRAGMENT_SHADER),
-            None => Some("the shader has no colour output to draw"),
-            Some(_) => None,
+        if side.shader.header.stage().is_some_and(|stage| stage != Stage::Fragment) {
+            return Err(NoPicture::OtherStage);
         }
+        side.memory.stage.colour.as_ref().map(drop).ok_or(NoPicture::NoColour)
     }
 
     /// A pixel without a value is transparent black.

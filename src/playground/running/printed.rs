@@ -33,7 +33,7 @@ pub fn buffers(pair: &Pair, runs: &Runs) -> ([Option<PrintfBuffer>; 2], Option<A
                     || bytes.any(|position| !old.agrees_with(&new, position))
             });
         }
-        // Those that differ are the last to be left out.
+        // Records that agree are left out first.
         buffer.omitted = buffer.records.len().saturating_sub(MAX_RECORDS);
         buffer.records.sort_by_key(|record| !record.differs);
         buffer.records.truncate(MAX_RECORDS);

@@ -1,6 +1,6 @@
 //! Reducing, a slice of time at a time.
 
-use super::Workbench;
+use super::{Workbench, WorkbenchError};
 use crate::check::Check;
 use crate::playground::StepSetting;
 use crate::reduce::{Goal, Reducer};
@@ -34,7 +34,7 @@ impl Workbench {
         steps: &[StepSetting],
         view: View,
         op: Option<String>,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, WorkbenchError> {
         self.reducer = None;
         let subject = self.session.subject(steps, view)?;
         let (count, goal) = (subject.instruction_count(), op.map_or(Goal::CheckFails, Goal::Keeps));

@@ -2,8 +2,8 @@
 
 use crate::check::Verdict;
 use crate::diff::LineDiff;
-use crate::playground::{Session, Work};
-use crate::reproducer::{self, Lines, MAX_REPORT, Report};
+use crate::playground::{PlaygroundError, Session, Work};
+use crate::reproducer::{self, MAX_REPORT, Report, SelectedLines};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -28,7 +28,7 @@ impl Session {
         work: &Work,
         verdict: Option<&Verdict>,
         base: &str,
-    ) -> Result<BugReport, String> {
+    ) -> Result<BugReport, PlaygroundError> {
         let subject = self.subject(&work.steps, work.view)?;
         let verdict = verdict.filter(|_| subject.has_two_sides());
         let run_inputs = match verdict {
@@ -42,7 +42,7 @@ impl Session {
             None if self.language().is_some() => reproducer::printed_file(&subject),
             None => shared.input.clone(),
         };
-        let link = shared.link(base);
+        let link = shared.link_to_all(base);
         let diff = match subject.pipeline {
             Some(_) => LineDiff::of_passes(&subject.before, &subject.after),
             None => LineDiff::of_dumps(&subject.before, &subject.after),
@@ -71,19 +71,21 @@ impl Session {
             (report.to_markdown(), is_link_local)
         };
         let linked = link.and_then(|link| match write(Some(&link)) {
-            (markdown, _) if markdown.len() > MAX_REPORT => Err(format!(
-                "the link has {} characters, and a tracker takes {MAX_REPORT} in all",
-                link.len()
-            )),
+            (markdown, _) if markdown.len() > MAX_REPORT => {
+                Err(PlaygroundError::LongLink(link.len()))
+            }
             written => Ok(written),
         });
-        let no_link = linked.as_ref().err().cloned();
+        let no_link = linked.as_ref().err().map(ToString::to_string);
         let (markdown, is_link_local) = linked.unwrap_or_else(|_| write(None));
         Ok(BugReport { markdown, no_link, is_link_local, file, shared })
     }
 }
 
-fn selection(diff: &LineDiff, Lines { is_after, first, last }: Lines) -> Option<(String, String)> {
+fn selection(
+    diff: &LineDiff,
+    SelectedLines { is_after, first, last }: SelectedLines,
+) -> Option<(String, String)> {
     let (listing, side) =
         if is_after { (&diff.after.listing, "after") } else { (&diff.before.listing, "before") };
     let last = last.min(listing.lines.len().checked_sub(1)?);

@@ -3,16 +3,17 @@
 use super::agreement::{Agreement, parting_invocation};
 use super::memory::{self, MemoryView};
 use super::stepping::{Bounds, LastRun, Stepper};
-use super::{NumberFormat, Workbench, printed};
+use super::{NumberFormat, Workbench, WorkbenchError, printed};
 use crate::check::{Pair, Runs};
-use crate::interp::{End, Inputs, InputsError, Outcome, PrintfBuffer, Race};
-use crate::ir::{InstrId, Shader, Span};
+use crate::interp::{End, Inputs, Outcome, PrintfBuffer, Race};
+use crate::ir::Shader;
 use crate::limits;
 use crate::playground::{Problem, StepSetting};
 use crate::reproducer::View;
 use crate::text::Severity;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::{collections::BTreeSet, rc::Rc};
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -21,7 +22,7 @@ pub struct RunRequest {
     pub view: View,
     /// As JSON.
     pub inputs: String,
-    /// The one to step through.
+    /// The invocation to step through.
     pub invocation: u32,
     pub format: NumberFormat,
 }
@@ -33,7 +34,7 @@ pub struct RunAnswer {
     /// As JSON, with the defaults filled in.
     pub inputs: String,
     pub invocations: u32,
-    /// The one to step through to see the second side go wrong.
+    /// The invocation to step through to see the second side go wrong.
     pub differing_invocation: Option<u32>,
     pub before: RunSide,
     pub after: RunSide,
@@ -65,9 +66,8 @@ const MAX_DRAWINGS: usize = 3;
 const MAX_VIEWS: usize = 40;
 
 impl Workbench {
-    pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, String> {
-        let given: Inputs =
-            request.inputs.parse().map_err(|InputsError { message, .. }| message)?;
+    pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, WorkbenchError> {
+        let given: Inputs = request.inputs.parse()?;
         let subject = self.session.subject(&request.steps, request.view)?;
         let pair = subject.pair();
         let runs = pair.run(given.clone(), request.invocation.into());
@@ -89,7 +89,7 @@ impl Workbench {
             memory.sort_by_key(|view| view.agreement != Agreement::Differs);
             memory.truncate(MAX_VIEWS);
             let message = format!("{more} more results are left out; those that differ come first");
-            notes.push(self.problem(Severity::Note, message, None));
+            notes.push(Problem::new(Severity::Note, message));
         }
         let differing_invocation =
             parting_invocation(&pair, &runs).filter(|_| subject.has_two_sides());
@@ -118,23 +118,22 @@ impl Workbench {
         steps: &[StepSetting],
         view: View,
         inputs: &str,
-    ) -> Result<(String, Vec<Problem>), String> {
+    ) -> Result<(String, Vec<Problem>), WorkbenchError> {
         let subject = self.session.subject(steps, view)?;
         let pair = subject.pair();
-        let (inputs, outcome) =
-            pair.run_after(inputs.parse().map_err(|InputsError { message, .. }| message)?);
+        let (inputs, outcome) = pair.run_after(inputs.parse()?);
         match outcome.honest_end() {
             End::Finished => Ok((
                 outcome.to_json(&inputs, pair.printed_after(&outcome).as_ref()),
                 self.problems(&subject.after, &outcome),
             )),
-            end => Err(end.to_string()),
+            end => Err(WorkbenchError::Stopped(end.to_string())),
         }
     }
 
     fn side(
         &self,
-        shader: &Shader,
+        shader: &Rc<Shader>,
         outcome: Outcome,
         printed: Option<PrintfBuffer>,
     ) -> (RunSide, Stepper) {
@@ -144,7 +143,7 @@ impl Workbench {
                 "only the first {} steps of this invocation can be stepped through",
                 limits::TRACED_STEPS
             );
-            problems.push(self.problem(Severity::Note, message, None));
+            problems.push(Problem::new(Severity::Note, message));
         }
         let accesses = outcome.out_of_bounds().take(MAX_DRAWINGS);
         let out_of_bounds = accesses.map(|(_, access)| Bounds::new(access)).collect();
@@ -156,57 +155,37 @@ impl Workbench {
     fn notes(&self, pair: &Pair, runs: &Runs, given: &Inputs) -> Vec<Problem> {
         let unpaired = unpaired_values(runs)
             .map(|number| format!("%{number} is a result only before, so it is not compared"));
-        let unused = runs.before.unused(given);
-        let unused = unused.filter(|name| runs.after.unused(given).any(|other| other == *name));
+        let unused_after: BTreeSet<_> = runs.after.unused(given).collect();
+        let unused = runs.before.unused(given).filter(|name| unused_after.contains(name));
         let unused = unused.map(|name| format!("the run did not use {name}"));
         let obstacle = pair
             .obstacle(&runs.before, &runs.after)
             .filter(|reason| !pair.guesses().contains(reason));
         let notes = unpaired.chain(unused).chain(pair.guesses()).chain(obstacle);
-        self.listed(Severity::Note, notes.map(|note| (note, None)))
+        Problem::list(MAX_PROBLEMS, "", Severity::Note, notes.map(|note| (note, None)))
     }
 
     fn problems(&self, shader: &Shader, outcome: &Outcome) -> Vec<Problem> {
-        let instr = if let End::Stuck { instr, .. } = outcome.end { instr } else { None };
-        let end = (outcome.end != End::Finished).then(|| {
-            self.problem(Severity::Error, outcome.end.to_string(), instr.map(|id| shader[id].span))
-        });
-        let discard = outcome
-            .is_discarded()
-            .then(|| self.problem(Severity::Note, "the fragment is discarded".into(), None));
-        let at = |message: String, instr: InstrId| (message, Some(shader[instr].span));
-        let warnings = self.listed(
-            Severity::Warning,
-            outcome.warnings().map(|(message, instr)| at(message.into(), instr)),
-        );
-        let made_up = self
-            .listed(Severity::Note, outcome.made_up().map(|(message, instr)| at(message, instr)));
-        end.into_iter().chain(warnings).chain(made_up).chain(discard).collect()
-    }
-
-    /// The first few, and how many more there are.
-    fn listed(
-        &self,
-        severity: Severity,
-        mut messages: impl Iterator<Item = (String, Option<Span>)>,
-    ) -> Vec<Problem> {
-        let mut first: Vec<_> = messages.by_ref().take(MAX_PROBLEMS).collect();
-        if let more @ 1.. = messages.count() {
-            first.push((format!("and {more} more"), None));
+        let (text, mut problems) = (self.session.text(), Vec::new());
+        if outcome.end != End::Finished {
+            let instr = if let End::Stuck { instr, .. } = outcome.end { instr } else { None };
+            problems.push(Problem::error(&outcome.end).at(text, instr.map(|id| shader[id].span)));
         }
-        first.into_iter().map(|(message, span)| self.problem(severity, message, span)).collect()
-    }
-
-    fn problem(&self, severity: Severity, message: String, span: Option<Span>) -> Problem {
-        Problem::new(severity, message, self.session.text(), span)
+        let warnings = outcome.warnings().map(|(message, id)| (message, Some(shader[id].span)));
+        problems.extend(Problem::list(MAX_PROBLEMS, text, Severity::Warning, warnings));
+        let made_up = outcome.made_up().map(|(message, id)| (message, Some(shader[id].span)));
+        problems.extend(Problem::list(MAX_PROBLEMS, text, Severity::Note, made_up));
+        if outcome.is_discarded() {
+            problems.push(Problem::new(Severity::Note, "the fragment is discarded"));
+        }
+        problems
     }
 }
 
 /// Of the results that no view of memory shows.
 fn agreement_beyond_memory(runs: &Runs) -> Agreement {
-    let is_new = |race: &Race| {
-        race.has_two_writes && runs.before.races.iter().all(|old| old.space != race.space)
-    };
+    let raced: BTreeSet<_> = runs.before.races.iter().map(|race| race.space).collect();
+    let is_new = |race: &Race| race.has_two_writes && !raced.contains(&race.space);
     if runs.before.discarded != runs.after.discarded || runs.after.races.iter().any(is_new) {
         Agreement::Differs
     } else if unpaired_values(runs).next().is_some() {

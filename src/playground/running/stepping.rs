@@ -3,13 +3,13 @@
 use super::numbers::{FloatBits, NumberFormat};
 use crate::check::Pair;
 use crate::interp::{Event, Inputs, MemoryAccess};
-use crate::ir::{InstrId, Shader, Span};
-use crate::playground::Place;
+use crate::ir::{InstrId, Shader};
+use crate::playground::TextRange;
 use crate::semantics::Vector;
 use crate::text::{LineId, Listing, print};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
 /// Only one invocation is recorded. To see the other lanes, the run is repeated up to that step.
 pub struct LastRun {
@@ -21,13 +21,18 @@ pub struct LastRun {
 
 pub struct Stepper {
     listing: Listing,
-    spans: FxHashMap<InstrId, Span>,
-    /// Each with its line. A value from outside a fragment has none, and is left out.
-    events: Vec<(Event, usize)>,
-    /// Where each of those stands in the whole trace.
-    positions: Vec<usize>,
-    /// When each instruction ran, as positions in `events`.
+    shader: Rc<Shader>,
+    /// A value from outside a fragment has no line, so its event is no step.
+    steps: Vec<TracedStep>,
+    /// For each line, the positions in `steps` at which it ran.
     times: FxHashMap<usize, Vec<usize>>,
+}
+
+struct TracedStep {
+    event: Event,
+    line: usize,
+    /// Where the event stands in the whole trace.
+    position: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -47,7 +52,7 @@ pub struct StepRow {
 pub struct StepDetail {
     pub line: usize,
     /// Where it comes from, if the input is source.
-    pub source: Option<Place>,
+    pub source: Option<TextRange>,
     pub value: String,
     pub floats: Vec<FloatBits>,
     pub access: Option<Bounds>,
@@ -80,8 +85,8 @@ impl LastRun {
     }
 
     pub fn lanes(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<Vec<Lane>> {
-        let (stepper, last) = (self.stepper(is_after), steps.checked_sub(1)?);
-        let ((event, _), position) = (stepper.events.get(last)?, stepper.positions[last]);
+        let TracedStep { event, position, .. } =
+            self.stepper(is_after).steps.get(steps.checked_sub(1)?)?;
         let inputs = self.inputs.clone();
         let values =
             self.pair.lanes_at(is_after, inputs, self.invocation, position + 1, event.instr);
@@ -95,28 +100,19 @@ impl LastRun {
 }
 
 impl Stepper {
-    pub fn new(shader: &Shader, trace: Vec<Event>) -> Self {
+    pub fn new(shader: &Rc<Shader>, trace: Vec<Event>) -> Self {
         let listing = print(shader);
         let node = |line: &LineId| if let LineId::Item(item) = line { item.node() } else { None };
-        let lines: FxHashMap<InstrId, usize> = listing
-            .lines
-            .iter()
-            .zip(0..)
-            .filter_map(|((line, _), number)| Some((node(line)?, number)))
-            .collect();
-        let positions =
-            (0..trace.len()).filter(|&at| lines.contains_key(&trace[at].instr)).collect();
-        let events: Vec<_> = trace
-            .into_iter()
-            .filter_map(|event| lines.get(&event.instr).map(|&line| (event, line)))
-            .collect();
-        let mut times: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        events
-            .iter()
-            .zip(0..)
-            .for_each(|((_, line), time)| times.entry(*line).or_default().push(time));
-        let spans = lines.keys().map(|&id| (id, shader[id].span)).collect();
-        Self { listing, spans, events, positions, times }
+        let numbered = listing.lines.iter().zip(0..);
+        let lines: FxHashMap<InstrId, usize> =
+            numbered.filter_map(|((line, _), number)| Some((node(line)?, number))).collect();
+        let (mut steps, mut times) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for (position, event) in trace.into_iter().enumerate() {
+            let Some(&line) = lines.get(&event.instr) else { continue };
+            times.entry(line).or_default().push(steps.len());
+            steps.push(TracedStep { event, line, position });
+        }
+        Self { listing, shader: shader.clone(), steps, times }
     }
 
     pub fn line_count(&self) -> usize {
@@ -124,14 +120,14 @@ impl Stepper {
     }
 
     pub fn step_count(&self) -> usize {
-        self.events.len()
+        self.steps.len()
     }
 
     pub fn rows(&self, steps: usize, lines: Range<usize>, format: NumberFormat) -> Vec<StepRow> {
         let row = |line: usize| {
             let times = self.times.get(&line).map_or(&[][..], Vec::as_slice);
             let (past, future) = times.split_at(times.partition_point(|&time| time < steps));
-            let last = past.last().map(|&time| &self.events[time].0);
+            let last = past.last().map(|&time| &self.steps[time].event);
             StepRow {
                 text: self.listing.line(line).into(),
                 value: last.map(|event| value_text(event, format)),
@@ -150,13 +146,14 @@ impl Stepper {
         format: NumberFormat,
         source: Option<&str>,
     ) -> Option<StepDetail> {
-        let (event, line) = self.events.get(steps.checked_sub(1)?)?;
+        let TracedStep { event, line, .. } = self.steps.get(steps.checked_sub(1)?)?;
         let floats = components(&event.value, event.float_components)
             .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
         let floats = floats.filter_map(|(value, _)| value).take(4);
         Some(StepDetail {
             line: *line,
-            source: source.and_then(|source| Place::within(source, self.spans[&event.instr])),
+            source: source
+                .and_then(|source| TextRange::within(source, self.shader[event.instr].span)),
             value: value_text(event, format),
             floats: floats.map(|value| FloatBits::new(value, event.value.bits)).collect(),
             access: event.access.as_ref().map(Bounds::new),

@@ -1,7 +1,7 @@
 //! How a check stands.
 
 use crate::check::Verdict;
-use crate::playground::Place;
+use crate::playground::TextRange;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -34,7 +34,7 @@ pub enum CheckReport {
         rounding: bool,
         /// Where the instruction at fault comes from, if the input is source.
         #[serde(skip_serializing_if = "Option::is_none")]
-        source: Option<Place>,
+        source: Option<TextRange>,
     },
 }
 
@@ -55,7 +55,7 @@ impl CheckReport {
                 rounding: found.is_rounding(),
                 source: source
                     .zip(found.span.or(found.first_change))
-                    .and_then(|(source, span)| Place::within(source, span)),
+                    .and_then(|(source, span)| TextRange::within(source, span)),
             },
         }
     }

@@ -1,0 +1,22 @@
+//! Why a request gets no answer.
+
+use super::{Problem, StepFailure};
+use crate::passes::StepError;
+use crate::reproducer::{LinkError, MAX_REPORT};
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlaygroundError {
+    /// With the input's first error.
+    #[error("the input or a pass has an error")]
+    BadShader(Option<Problem>),
+    #[error("the input or a pass has an error")]
+    PassFails(StepFailure),
+    #[error("the input has no shader to share")]
+    NothingToShare,
+    #[error("the link has {0} characters, and a tracker takes {MAX_REPORT} in all")]
+    LongLink(usize),
+    #[error(transparent)]
+    Step(#[from] StepError),
+    #[error(transparent)]
+    Link(#[from] LinkError),
+}
