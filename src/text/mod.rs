@@ -1,6 +1,6 @@
 //! NIR text, in and out.
 //!
-//! Reading has three stages: `paste` finds the lines of NIR in whatever surrounds them,
+//! Reading has three steps: `paste` finds the lines of NIR in whatever surrounds them,
 //! `syntax` parses one line, and `assemble` joins the lines into a shader.
 
 mod alone;
@@ -9,6 +9,7 @@ mod assemble;
 pub mod assist;
 mod diagnostic;
 mod nameless;
+mod oversize;
 mod paste;
 mod print;
 mod spelling;
@@ -36,7 +37,7 @@ pub(crate) use {
 use crate::ir::{Shader, Span, sort_by_rank, validate};
 use crate::limits::{self, Exceeded};
 
-/// A shader and all that there is to say about how it was read.
+/// A shader, with the errors, warnings and notes from reading it.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Reading {
@@ -61,6 +62,15 @@ impl Reading {
         errors.all(|error| error.cause == Some(Cause::BrokenRule))
     }
 
+    /// The error for a text with `count` shaders, of which none has this index.
+    pub(crate) fn of_missing_shader(index: usize, count: usize) -> Self {
+        let message = match count {
+            0 => "found no NIR here; an instruction looks like `32 %2 = fadd %0, %1`".to_owned(),
+            _ => format!("there is no shader {}: the input has {count}", index.saturating_add(1)),
+        };
+        Self::refusal(Span::default(), message)
+    }
+
     fn refusal(span: Span, message: impl ToString) -> Self {
         Self { diagnostics: vec![Diagnostic::error(span, message)], ..Self::default() }
     }
@@ -76,15 +86,11 @@ pub fn read(text: &str) -> Reading {
 pub fn read_entry(text: &str, contents: &Contents, index: usize) -> Reading {
     if text.len() > limits::TEXT_BYTES {
         return Reading::refusal(Span::default(), Exceeded::Text);
+    } else if let Some(oversize) = contents.oversize {
+        return Reading::refusal(Span::default(), oversize);
     }
     let Some(entry) = contents.entries.get(index) else {
-        let message = match contents.entries.len() {
-            0 => "found no NIR here; an instruction looks like `32 %2 = fadd %0, %1`".to_owned(),
-            count => {
-                format!("there is no shader {}: the input has {count}", index.saturating_add(1))
-            }
-        };
-        return Reading::refusal(Span::default(), message);
+        return Reading::of_missing_shader(index, contents.entries.len());
     };
     if entry.instructions > limits::INSTRUCTIONS {
         let start = Span { end: entry.span.start, ..entry.span };

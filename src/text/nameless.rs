@@ -11,7 +11,10 @@ pub struct MemberCounter(FxHashMap<Subject, usize>);
 
 impl MemberCounter {
     pub fn restart(&mut self) {
-        self.0.clear();
+        // Clearing would take as long as the map was ever large, at each brace.
+        if !self.0.is_empty() {
+            self.0 = FxHashMap::default();
+        }
     }
 
     /// Counts a deref into `parent`. Returns the position that it has if it states none.

@@ -108,6 +108,41 @@ fn limits_are_named() {
 }
 
 #[test]
+fn short_lines_that_take_much_memory_meet_a_limit() {
+    let operands = format!("@nop (%1{})\n", ",%1".repeat(99_999));
+    for (text, limit) in [
+        ("\n".repeat(10_000_001), "10 million lines"),
+        ("shader: MESA_SHADER_TASK\n".repeat(1_000_003), "1 million shaders"),
+        (with_values(&format!("@nop (%1{})", ",%1".repeat(3 << 20))), "8 MiB"),
+        (format!("decl_var ssbo uint{} a", "[1]".repeat(400)), "1 KiB"),
+        (
+            with_values(&"block b1:\n".repeat(2_000_001)),
+            "2 million declarations, labels and braces",
+        ),
+        (with_values(&operands.repeat(81)), "8 million operands"),
+    ] {
+        assert_has(&messages(&text, Severity::Error).concat(), &[limit]);
+    }
+    let literals = with_values(&format!("@barrier (1{})", ",1".repeat(150_000)));
+    assert_has(&messages(&literals, Severity::Warning).concat(), &["limit of 100,000"]);
+}
+
+#[test]
+fn a_listing_stops_repeating_long_names_at_the_limit_of_text() {
+    let name = "n".repeat(1 << 20);
+    let lines = |code: &str| (1..3000).map(|n| format!("32 %{n} = {code}\n")).collect::<String>();
+    let variable =
+        format!("decl_var ssbo uint[2] {name}\n32 %0 = deref_var &{name} (ssbo uint[2])\n");
+    for text in [
+        format!("32 %0.{name} = undefined\n{}", lines("mov %0")),
+        variable + &lines("deref_array &(*%0)[1] (ssbo uint)"),
+    ] {
+        let printed = reprint(&text);
+        assert!(printed.len() < 260 << 20 && printed.contains("%2999 = "));
+    }
+}
+
+#[test]
 fn a_wrong_pipeline_gets_the_valid_names() {
     for (pipeline, at, expected) in [
         ("opt_dce, lower_print", "lower_print", "the passes are lower_printf, lower_io"),

@@ -1,12 +1,12 @@
 //! Blocks and braces. Whatever the input leaves out, the items come out balanced.
 
-use super::{Assembler, MAX_ERRORS};
+use super::{Assembler, Severity};
 use crate::ir::{Block, BlockId, Instr, InstrId, Item, Kind, Label, Shape};
 use crate::limits::{self, Exceeded};
 use crate::text::Cause;
 
 #[derive(Default)]
-pub struct Blocks {
+pub struct OpenBlocks {
     /// Each open `if` or `loop`, and whether its second part has started.
     open: Vec<(InstrId, bool)>,
     /// Whether the function's own closing brace has been seen.
@@ -74,8 +74,7 @@ impl Assembler {
     fn check_nesting(&mut self) {
         let blocks = &self.function.blocks;
         if blocks.open.len().max(blocks.outer_ifs.len()) > limits::NESTING {
-            self.error(Exceeded::Nesting);
-            self.errors = MAX_ERRORS;
+            self.stop(Exceeded::Nesting);
         }
     }
 
@@ -109,10 +108,8 @@ impl Assembler {
             self.insert_gap();
         }
         let condition = self.unnamed_input(Shape::scalar(1));
-        let id = self
-            .shader
-            .instrs
-            .alloc(Instr { span: self.span, ..Instr::new(Kind::If, &[condition.into()]) });
+        let instr = Instr { span: self.span, ..Instr::new(Kind::If, &[condition.into()]) };
+        let id = self.shader.instrs.alloc(instr);
         self.function.blocks.open.push((id, false));
         self.function.blocks.outer_ifs.push(id);
         self.check_nesting();
@@ -140,8 +137,8 @@ impl Assembler {
         let (body, blocks) = (&self.function.body, &self.function.blocks);
         let missing = blocks.open.len() + usize::from(body.has_braces && !blocks.is_closed);
         if missing > 0 {
-            self.warn("a `}` is missing after this; the rest is taken as left out");
-            self.set_cause(Cause::MissingBraces(missing));
+            let message = "a `}` is missing after this; the rest is taken as left out";
+            self.report_cause(Cause::MissingBraces(missing), Severity::Warning, self.span, message);
             if !matches!(self.function.body.items.last(), Some(Item::Gap(_))) {
                 self.insert_gap();
             }
@@ -149,6 +146,7 @@ impl Assembler {
         while !self.function.blocks.open.is_empty() {
             self.close_brace();
         }
+        debug_assert!(matches!(self.function.body.items[..], [Item::Block(_), ..]));
         let code = std::mem::take(&mut self.function.body.items);
         for id in std::mem::take(&mut self.function.blocks.outer_ifs).into_iter().rev() {
             self.start_block();
@@ -158,7 +156,7 @@ impl Assembler {
         body.items.extend(code);
         body.is_fragment |= self.function.has_errors;
 
-        // The last label names the end block, which holds nothing and is always there.
+        // Mesa prints a label for the function's end. That is no block here, and the printer adds it again.
         if !body.is_fragment
             && matches!(body.items[..], [.., Item::Block(_) | Item::Instr(_), Item::Block(_)])
         {

@@ -2,7 +2,9 @@
 //! misses one of them.
 
 use super::{Assembler, Cause, Severity};
-use crate::ir::{Deref, DerefStep, Instr, IntrinsicOp, Kind, Storage, Type, VarId, Variable};
+use crate::ir::{
+    Deref, DerefStep, Instr, IntrinsicOp, Kind, Modes, Storage, Type, VarId, Variable,
+};
 use crate::text::nameless::stated_position;
 use crate::text::paste::Line;
 use std::sync::Arc;
@@ -16,8 +18,7 @@ impl Assembler {
         }
         let message =
             format!("`{name}` is not declared; it is taken as a `{} {}`", deref.modes, deref.ty);
-        self.report(Severity::Note, self.span, message);
-        self.set_cause(Cause::UndeclaredVariable);
+        self.report_cause(Cause::UndeclaredVariable, Severity::Note, self.span, message);
         let variable = Variable::new(name.into(), deref.storage(), deref.ty.clone());
         let id = self.shader.variables.alloc(variable);
         self.shader.globals.push(id);
@@ -41,21 +42,14 @@ impl Assembler {
         let implied = self.function.members.count(&self.shader, parent.value, stated);
         let position = stated.unwrap_or(implied);
         let owner = self.shader[parent.value].deref().map_or("", |owner| &owner.ty.name);
-        let declared = self
-            .shader
-            .structs
-            .iter()
-            .find(|decl| *decl.name == *owner)
-            .and_then(|decl| decl.fields.get(position));
+        let declared =
+            self.structs.get(owner).and_then(|&at| self.shader.structs[at].fields.get(position));
         let name =
             declared.map_or_else(|| format!("#{position}").into(), |field| field.name.clone());
         Arc::make_mut(deref).step = DerefStep::Struct(name);
         if stated.is_none() && position == 1 {
-            self.report(
-                Severity::Note,
-                self.span,
-                "these members have no names, so each deref is taken to reach the next",
-            );
+            let message = "these members have no names, so each deref is taken to reach the next";
+            self.report(Severity::Note, self.span, message);
         }
     }
 
@@ -65,28 +59,29 @@ impl Assembler {
         if deref.storage() == Storage::Other && self.check_mode(deref.modes.name(), line) {
             return;
         }
-        let Some((mode, ty)) = self.expected(instr, deref) else { return };
-        if mode != deref.modes.name() || !ty.is_like(&deref.ty) {
+        let Some((modes, ty)) = self.expected(instr, deref) else { return };
+        let (said, mode) = (deref.modes.name(), modes.name());
+        if said != mode || !ty.is_like(&deref.ty) {
             let source = if instr.srcs.is_empty() { "variable" } else { "parent" };
             self.warn(format!(
-                "this deref says `{} {}`, but its {source} makes it `{mode} {ty}`",
-                deref.modes.name(),
+                "this deref says `{said} {}`, but its {source} makes it `{mode:.60} {ty}`",
                 deref.ty
             ));
         }
     }
 
-    fn expected(&mut self, instr: &Instr, deref: &Deref) -> Option<(String, Type)> {
+    fn expected(&mut self, instr: &Instr, deref: &Deref) -> Option<(Modes, Type)> {
         if let DerefStep::Var(id) = deref.step {
             let Variable { storage, ty, spelling, .. } = &self.shader.variables[id];
-            // A temporary's declaration has no mode, so there the first deref decides.
-            let mut words = spelling.iter().flat_map(|spelling| spelling.before_type.split(' '));
-            let declared = words.find(|&word| word.parse() == Ok(*storage));
-            let mode = self
-                .deref_modes
-                .entry(id)
-                .or_insert_with(|| declared.unwrap_or(deref.modes.name()).into());
-            return Some((mode.clone(), ty.clone()));
+            let modes = self.deref_modes.entry(id).or_insert_with(|| {
+                // A temporary's declaration has no mode, so there the first deref decides.
+                let mut words = spelling.iter().flat_map(|it| it.before_type.split(' '));
+                words
+                    .find(|&word| word.parse() == Ok(*storage))
+                    .unwrap_or(deref.modes.name())
+                    .into()
+            });
+            return Some((modes.clone(), ty.clone()));
         }
         let parent = self.shader[instr.srcs.first()?.value].deref()?;
         let ty = match deref.step {
@@ -95,6 +90,6 @@ impl Assembler {
             DerefStep::Struct(_) => deref.ty.clone(),
             DerefStep::Var(_) | DerefStep::Cast => return None,
         };
-        Some((parent.modes.name().into(), ty))
+        Some((parent.modes.clone(), ty))
     }
 }

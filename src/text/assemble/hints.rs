@@ -3,7 +3,7 @@
 use super::Assembler;
 use super::values::Hint;
 use crate::ir::{AluInfo, AluOp, AluType, Instr, IntrinsicOp, Kind, Shape};
-use crate::text::syntax::{Name, Operand, Operation, parse_literal};
+use crate::text::syntax::{Operand, OperandName, WrittenOp, parse_literal};
 
 impl Assembler {
     pub(super) fn hint(
@@ -65,38 +65,38 @@ impl Assembler {
 
     pub(super) fn operand_shape(&self, operand: &Operand) -> Option<Shape> {
         match operand.name {
-            Name::Value(number) => self.definition(number).map(Instr::shape),
-            Name::Register(number) => self.register_shape(number),
-            Name::Literal | Name::LeftOut => None,
+            OperandName::Value(number) => self.definition(number).map(Instr::shape),
+            OperandName::Register(number) => self.register_shape(number),
+            OperandName::Literal | OperandName::LeftOut => None,
         }
     }
 
     /// The shape of what an operand points at, if it is a deref.
     pub(super) fn pointee_shape(&self, operand: &Operand) -> Option<Shape> {
-        let Name::Value(number) = operand.name else { return None };
+        let OperandName::Value(number) = operand.name else { return None };
         Some(self.definition(number)?.deref()?.ty.vector()?.shape())
     }
 
     /// The size that an op and its operands imply, as far as they do. Otherwise it is 32.
     pub(super) fn implied_shape(
         &self,
-        operation: &Operation,
+        operation: &WrittenOp,
         operands: &[Operand],
     ) -> Option<Shape> {
         match operation {
-            Operation::Ready(Kind::Alu(op, _)) | Operation::Saturated(Kind::Alu(op, _)) => {
+            WrittenOp::Ready(Kind::Alu(op, _)) | WrittenOp::Saturated(Kind::Alu(op, _)) => {
                 Some(self.alu_shape(op.info(), operands))
             }
-            Operation::Phi(_) => operands.iter().find_map(|operand| self.operand_shape(operand)),
-            Operation::Const(literals) => {
+            WrittenOp::Phi(_) => operands.iter().find_map(|operand| self.operand_shape(operand)),
+            WrittenOp::Const(literals) => {
                 let bits = literals.iter().map(|literal| usual_bits(literal)).max()?;
                 Some(Shape::new(bits, literals.len().min(16) as u8))
             }
-            Operation::Intrinsic("load_deref", _)
-            | Operation::Ready(Kind::Intrinsic(IntrinsicOp::LoadDeref, _)) => {
+            WrittenOp::Intrinsic("load_deref", _)
+            | WrittenOp::Ready(Kind::Intrinsic(IntrinsicOp::LoadDeref, _)) => {
                 self.pointee_shape(operands.first()?)
             }
-            Operation::Ready(Kind::Deref(_)) => self.operand_shape(operands.first()?),
+            WrittenOp::Ready(Kind::Deref(_)) => self.operand_shape(operands.first()?),
             _ => None,
         }
     }

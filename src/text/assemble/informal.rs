@@ -6,7 +6,7 @@ use super::{Assembler, Cause, Severity};
 use crate::ir::{BaseType, Instr, InstrId, Kind, Shape, Span, Src, Swizzle};
 use crate::text::paste::Line;
 use crate::text::syntax::{
-    Code, Cursor, Dest, Name, Operand, Operation, is_named, is_no_swizzle, named_value,
+    Code, Cursor, Dest, Operand, OperandName, WrittenOp, is_named, is_no_swizzle, named_value,
     parse_literal,
 };
 use rustc_hash::FxHashMap;
@@ -16,8 +16,8 @@ impl Assembler {
     #[cold]
     pub(super) fn take_assumptions(&mut self, code: &mut Code, line: &Line) {
         for warning in code.warnings.drain(..) {
-            self.warn_at(line, warning.range, warning.message);
-            self.set_cause(Cause::Informal);
+            let span = line.span(warning.range);
+            self.report_cause(Cause::Informal, Severity::Warning, span, warning.message);
         }
         // What is left out may use any value, so none counts as dead.
         self.function.body.is_fragment |= code.is_shortened;
@@ -43,12 +43,12 @@ impl Assembler {
     pub(super) fn assume_shape(
         &mut self,
         number: u64,
-        operation: &Operation,
+        operation: &WrittenOp,
         operands: &[Operand],
     ) -> Shape {
         let Some(shape) = self.implied_shape(operation, operands) else {
             self.function.values.guessed.push((number, self.span));
-            let is_texel = matches!(operation, Operation::Ready(Kind::Tex(_)));
+            let is_texel = matches!(operation, WrittenOp::Ready(Kind::Tex(_)));
             return Shape::new(32, if is_texel { 4 } else { 1 });
         };
         self.note_shape(self.span, shape);
@@ -76,12 +76,8 @@ impl Assembler {
     }
 
     fn note_shape(&mut self, span: Span, shape: Shape) {
-        self.report(
-            Severity::Note,
-            span,
-            format!("this value has no size; it is taken as {shape}"),
-        );
-        self.set_cause(Cause::Informal);
+        let message = format!("this value has no size; it is taken as {shape}");
+        self.report_cause(Cause::Informal, Severity::Note, span, message);
     }
 
     /// Makes the next operand of `user` a constant.
@@ -116,9 +112,9 @@ impl Assembler {
         }
     }
 
-    /// Takes the name from the first mention of a value, if that is a use.
+    /// Notes the name of a value that is used before it is defined.
     pub(super) fn note_name(&mut self, operand: &Operand, line: &Line) {
-        let Name::Value(number) = operand.name else { return };
+        let OperandName::Value(number) = operand.name else { return };
         let name = match is_named(number) {
             true => {
                 named_value(&mut Cursor::new(&line.text()[operand.range.clone()])).map(|it| it.1)
@@ -148,14 +144,10 @@ impl Assembler {
                 let Some(id) = id.filter(|&id| self.shader[id].is_free() == are_inputs) else {
                     continue;
                 };
-                // Two fragments share an input by its number, so that must follow from the name.
+                // The checker pairs the inputs of two fragments by number, so equal names must get equal numbers.
                 let number = self.give_number(id, are_inputs.then_some(1000 + hash % 9000));
-                self.report(
-                    Severity::Note,
-                    span,
-                    format!("`{:.40}` is taken as the value %{number}", names[&hash]),
-                );
-                self.set_cause(Cause::Informal);
+                let message = format!("`{:.40}` is taken as the value %{number}", names[&hash]);
+                self.report_cause(Cause::Informal, Severity::Note, span, message);
             }
         }
         for (number, name) in names {

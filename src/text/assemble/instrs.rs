@@ -4,11 +4,39 @@ use super::values::Hint;
 use super::{Assembler, Cause, Severity};
 use crate::ir::{AluFlags, AluOp, Deref, DerefStep, Indices, Instr, Kind, Shape, Src, Swizzle};
 use crate::text::paste::Line;
-use crate::text::syntax::{self, Code, Dest, Name, Operand, Operation};
+use crate::text::syntax::{
+    self, Code, Cursor, Dest, Operand, OperandName, WrittenOp, parse_swizzle,
+};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
 impl Assembler {
+    /// Most lines of a dump are an ALU op on values from above, exactly as Mesa prints it. There is nothing
+    /// to guess or report about those, so they skip the general parser. `None` leaves the line to that.
+    pub(super) fn usual_alu(&self, text: &str) -> Option<Instr> {
+        let cursor = &mut Cursor::new(text);
+        let divergent = cursor.divergence();
+        let is_modern = cursor.rest().starts_with(|c: char| c.is_ascii_digit());
+        let shape = syntax::shape(cursor).ok().filter(|_| is_modern)?;
+        let number = cursor.value_number().filter(|_| cursor.eat("="))?;
+        let kind = Kind::Alu(AluOp::named(cursor.word())?, AluFlags::empty());
+        let mut instr = Instr::new(kind, &[]);
+        (instr.number, instr.shape, instr.divergent) = (number, shape, divergent);
+        while instr.srcs.is_empty() || cursor.eat(",") {
+            let (number, swizzle) = syntax::usual_operand(cursor)?;
+            instr.srcs.push(self.defined_operand(number, swizzle)?);
+        }
+        cursor.untrimmed().is_empty().then_some(instr)
+    }
+
+    /// An operand whose value is defined above. Once values have names, a swizzle may be one, too.
+    #[inline(always)]
+    fn defined_operand(&self, number: u64, swizzle: Swizzle) -> Option<Src> {
+        let values = &self.function.values;
+        let value = values.by_number.get(number).filter(|&id| !self.shader[id].is_free())?;
+        (swizzle.is_empty() || values.names.is_empty()).then_some(Src { value, swizzle })
+    }
+
     pub(super) fn take_code(&mut self, code: &mut Code, line: &Line) {
         self.expect_code();
         self.leave_jump();
@@ -16,13 +44,12 @@ impl Assembler {
             self.take_assumptions(code, line);
         }
         let operation = std::mem::take(&mut code.operation);
-        if let Operation::LeftOut = operation {
+        if let WrittenOp::LeftOut = operation {
             return self.take_hidden_value(code);
         }
         let (dest, operands, is_old) = (&code.dest, &code.operands[..], code.is_old);
         if let Some(doubt) = &code.doubt {
-            self.warn(doubt);
-            self.set_cause(Cause::DisagreeingReadings);
+            self.report_cause(Cause::DisagreeingReadings, Severity::Warning, self.span, doubt);
         }
         let result = match dest {
             Some(Dest::Value { shape: Some(shape), .. }) => *shape,
@@ -30,10 +57,10 @@ impl Assembler {
             Some(Dest::Register(register)) => self.written_shape(register, &operation, operands),
             None => Shape::scalar(32),
         };
-        let is_saturated = matches!(operation, Operation::Saturated(_));
-        let lacks_lod = matches!(operation, Operation::WithoutLod(_));
+        let is_saturated = matches!(operation, WrittenOp::Saturated(_));
+        let lacks_lod = matches!(operation, WrittenOp::WithoutLod(_));
         let labels =
-            if let Operation::Phi(labels) = &operation { Some(labels.clone()) } else { None };
+            if let WrittenOp::Phi(labels) = &operation { Some(labels.clone()) } else { None };
         let lists = self.indices.len();
         let mut instr = Instr::new(self.resolve(operation, result), &[]);
         // Each list of indices is checked where it first comes.
@@ -45,6 +72,7 @@ impl Assembler {
         }
         self.check_op(&instr, line, code.op.clone());
 
+        self.operands += operands.len();
         let can_swizzle = instr.alu().is_some();
         for (index, operand) in operands.iter().enumerate() {
             if let Some(src) = self.plain_use(operand, can_swizzle).filter(|_| !is_old) {
@@ -53,7 +81,7 @@ impl Assembler {
             }
             let hint = self.hint(&instr, result, operands, index);
             let src = match operand.name {
-                Name::Literal => self.use_literal(&instr, operand, line, hint),
+                OperandName::Literal => self.use_literal(&instr, operand, line, hint),
                 _ => self.use_operand(operand, line, hint, can_swizzle),
             };
             let is_too_wide =
@@ -107,56 +135,52 @@ impl Assembler {
         indices
     }
 
-    fn resolve(&mut self, operation: Operation, result: Shape) -> Kind {
+    fn resolve(&mut self, operation: WrittenOp, result: Shape) -> Kind {
         match operation {
-            Operation::Ready(Kind::Intrinsic(op, indices)) => {
+            WrittenOp::Ready(Kind::Intrinsic(op, indices)) => {
                 Kind::Intrinsic(op, self.indices(indices.as_str()))
             }
-            Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
+            WrittenOp::Ready(kind) | WrittenOp::Saturated(kind) | WrittenOp::WithoutLod(kind) => {
                 kind
             }
-            Operation::Intrinsic(name, indices) => {
+            WrittenOp::Intrinsic(name, indices) => {
                 Kind::intrinsic_named(name, self.indices(indices))
             }
-            Operation::Phi(_) => Kind::phi([]),
-            Operation::LeftOut => Kind::Undef,
-            Operation::Const(literals) => {
-                self.constant(&literals, result).unwrap_or_else(|message| {
-                    self.error(message);
-                    Kind::Undef
-                })
-            }
-            Operation::DerefVar(name, deref) => {
+            WrittenOp::Phi(_) => Kind::phi([]),
+            WrittenOp::LeftOut => Kind::Undef,
+            WrittenOp::Const(literals) => self.constant(&literals, result),
+            WrittenOp::DerefVar(name, deref) => {
                 let step = DerefStep::Var(self.variable(&syntax::variable_name(name), &deref));
                 Kind::Deref(Arc::new(Deref { step, ..*deref }))
             }
         }
     }
 
-    fn constant(&self, literals: &[&str], shape: Shape) -> Result<Kind, String> {
-        if literals.len() != usize::from(shape.components) {
-            return Err(format!(
-                "a {shape} constant has {} values, not {}",
-                shape.components,
-                literals.len()
-            ));
+    /// After an error it is undefined.
+    fn constant(&mut self, literals: &[&str], shape: Shape) -> Kind {
+        let (wanted, found) = (usize::from(shape.components), literals.len());
+        if found != wanted {
+            self.error(format!("a {shape} constant has {wanted} values, not {found}"));
+            return Kind::Undef;
         }
-        let value = |literal: &&str| {
-            syntax::parse_literal(literal, shape.bits)
-                .ok_or_else(|| format!("`{literal:.40}` is not a {}-bit value", shape.bits))
-        };
-        Ok(Kind::constant(&literals.iter().map(value).collect::<Result<SmallVec<[_; 4]>, _>>()?))
+        let mut values = SmallVec::<[_; 4]>::new();
+        for literal in literals {
+            let Some(value) = syntax::parse_literal(literal, shape.bits) else {
+                self.error(format!("`{literal:.40}` is not a {}-bit value", shape.bits));
+                return Kind::Undef;
+            };
+            values.push(value);
+        }
+        Kind::constant(&values)
     }
 
     /// Nearly every operand is a value from above, about which there is nothing to guess or report.
     fn plain_use(&self, operand: &Operand, can_swizzle: bool) -> Option<Src> {
-        let (Name::Value(number), [None, None]) = (operand.name, operand.modifiers) else {
+        let (OperandName::Value(number), [None, None]) = (operand.name, operand.modifiers) else {
             return None;
         };
-        let values = &self.function.values;
-        let value = values.by_number.get(number).filter(|&id| !self.shader[id].is_free())?;
-        let is_plain = operand.suffix.is_empty() || can_swizzle && values.names.is_empty();
-        Some(Src { value, swizzle: parse_swizzle(operand.suffix).filter(|_| is_plain)? })
+        let swizzle = parse_swizzle(operand.suffix).filter(|it| can_swizzle || it.is_empty())?;
+        self.defined_operand(number, swizzle)
     }
 
     fn use_operand(
@@ -167,7 +191,7 @@ impl Assembler {
         can_swizzle: bool,
     ) -> Src {
         let span = line.span(operand.range.clone());
-        let (Name::Value(number) | Name::Register(number)) = operand.name else {
+        let (OperandName::Value(number) | OperandName::Register(number)) = operand.name else {
             return self.unnamed_input(hint.shape(Swizzle::default())).into();
         };
         self.note_name(operand, line);
@@ -184,7 +208,7 @@ impl Assembler {
         }
         let swizzle = swizzle.unwrap_or_default();
         let value = match operand.name {
-            Name::Value(number) => {
+            OperandName::Value(number) => {
                 self.use_value(number, span, operand.shown_constant, hint, swizzle)
             }
             _ => self.read_register(operand, hint.shape(swizzle)),
@@ -195,7 +219,7 @@ impl Assembler {
     /// An operand's swizzle, which follows the name of its value if Mesa prints one.
     pub(super) fn swizzle_of(&self, operand: &Operand) -> Option<Swizzle> {
         let name = match operand.name {
-            Name::Value(number)
+            OperandName::Value(number)
                 if operand.shown_constant.is_empty() && !syntax::is_named(number) =>
             {
                 self.function.values.names.get(&number)
@@ -214,12 +238,4 @@ impl Assembler {
 
 fn unary(op: AluOp, src: Src) -> Instr {
     Instr::new(Kind::Alu(op, AluFlags::empty()), &[src])
-}
-
-/// `.xy` or nothing.
-pub fn parse_swizzle(suffix: &str) -> Option<Swizzle> {
-    match suffix.strip_prefix('.') {
-        None => suffix.is_empty().then(Swizzle::default),
-        Some(letters) => Swizzle::from_letters(letters),
-    }
 }

@@ -5,6 +5,7 @@ mod derefs;
 mod hints;
 mod informal;
 mod instrs;
+mod messages;
 mod numbered;
 mod phis;
 mod registers;
@@ -12,18 +13,16 @@ mod slips;
 mod values;
 
 use super::nameless::MemberCounter;
+use super::oversize::{self, Oversize};
 use super::paste::{Entry, Line};
 use super::syntax::{self, Annotated, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
 use crate::ir::{
-    Body, DebugInfo, FloatControls, Function, Guess, Indices, Instr, Kind, Shader, Span, Storage,
+    Body, DebugInfo, FloatControls, Function, Indices, Instr, Kind, Modes, Shader, Span, Storage,
     Text, VarId, Variable,
 };
+use crate::limits::{self, Exceeded};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::Range;
-
-/// Reading stops here, because later errors would only bury the first.
-const MAX_ERRORS: usize = 100;
 
 #[derive(Default)]
 struct Assembler {
@@ -36,15 +35,24 @@ struct Assembler {
     indices: FxHashMap<Box<str>, Indices>,
     float_controls_line: Option<Span>,
     errors: usize,
+    /// How many messages were left out, because there were too many.
+    omitted_messages: usize,
+    /// Whether an error has ended the reading.
+    has_stopped: bool,
+    /// What counts toward the limits in [`oversize`].
+    frame_lines: usize,
+    operands: usize,
+    /// The position of each struct's declaration.
+    structs: FxHashMap<Text, usize>,
     globals: FxHashMap<Text, VarId>,
     /// The mode that each variable's derefs should have.
-    deref_modes: FxHashMap<VarId, String>,
+    deref_modes: FxHashMap<VarId, Modes>,
     /// Whether the lines so far have started a function, of which `function` then holds the state.
     is_in_function: bool,
     function: OpenFunction,
     /// The line being assembled.
     span: Span,
-    /// For the instruction of that line, or else of the next.
+    /// What is known about the next instruction to be placed.
     debug_info: DebugInfo,
 }
 
@@ -52,9 +60,9 @@ struct Assembler {
 struct OpenFunction {
     body: Body,
     locals: FxHashMap<Text, VarId>,
-    blocks: blocks::Blocks,
-    values: values::Values,
-    registers: registers::Registers,
+    blocks: blocks::OpenBlocks,
+    values: values::ValueTable,
+    registers: registers::OldRegisters,
     members: MemberCounter,
     has_errors: bool,
 }
@@ -64,37 +72,54 @@ pub fn assemble(paste: &str, entry: &Entry) -> Reading {
     assembler.shader.instrs = Shader::room_for(entry.instructions);
     for line in entry.lines(paste) {
         assembler.take(&line);
-        if assembler.errors >= MAX_ERRORS {
+        assembler.check_size();
+        if assembler.has_stopped {
             break;
         }
     }
     assembler.finish_function();
-    assembler.report_float_controls();
-    if let [first, rest @ ..] = &assembler.foreign_lines[..] {
-        let others = if rest.is_empty() {
-            String::new()
-        } else {
-            format!(", like {} more below", rest.len())
-        };
-        assembler.report(
-            Severity::Warning,
-            *first,
-            format!("this line is not NIR and is skipped{others}"),
-        );
-        assembler.set_cause(Cause::ForeignLine);
-    }
-    if let Some((number, span)) = entry.redefinition {
-        let value = values::title(number);
-        let message = format!("{value} is defined a second time, so another shader starts here");
-        assembler.report(Severity::Note, span, message);
-        assembler.set_cause(Cause::Redefinition(number));
-    }
+    assembler.finish_messages(entry);
     let Assembler { shader, diagnostics, skipped, .. } = assembler;
     Reading { shader, diagnostics, skipped }
 }
 
 impl Assembler {
+    fn check_size(&mut self) {
+        // Inputs, `if`s and what the old syntax is converted to come on top of the lines that were counted.
+        if self.shader.instrs.len() > 2 * limits::INSTRUCTIONS {
+            self.stop(Exceeded::Instructions);
+        } else if self.frame_lines > oversize::FRAME_LINES {
+            self.stop(Oversize::FrameLines);
+        } else if self.operands > oversize::OPERANDS {
+            self.stop(Oversize::Operands);
+        }
+    }
+
     fn take(&mut self, line: &Line) {
+        if matches!(line.form, Form::Instr(Some(_)))
+            && let Some(instr) = self.usual_alu(line.text())
+        {
+            self.start_line(line, line.text(), None);
+            self.expect_code();
+            self.leave_jump();
+            self.operands += instr.srcs.len();
+            self.place(instr);
+        } else {
+            self.take_any(line);
+        }
+    }
+
+    /// `text` is the line without Mesa's annotations.
+    #[inline]
+    fn start_line(&mut self, line: &Line, text: &str, pass_flags: Option<&str>) {
+        if let Some(prefix) = line.prefix_span() {
+            self.skipped.push(prefix);
+        }
+        self.span = line.span(0..text.len());
+        self.debug_info.pass_flags = pass_flags.map(Text::from);
+    }
+
+    fn take_any(&mut self, line: &Line) {
         let is_in_header = self.shader.variables.is_empty() && self.shader.functions.is_empty();
         let Annotated { code: text, pass_flags, complaint } = Annotated::split(line.text());
         if let Some(complaint) = complaint {
@@ -124,9 +149,9 @@ impl Assembler {
             self.foreign_lines.push(line.whole);
             return self.skipped.push(line.whole);
         }
-        self.skipped.extend(line.prefix_span());
-        self.span = line.span(0..text.len());
-        self.debug_info.pass_flags = pass_flags.map(Text::from);
+        self.start_line(line, text, pass_flags);
+        let is_instruction = matches!(line.form, Form::Instr(_) | Form::Informal(_) | Form::Jump);
+        self.frame_lines += usize::from(!is_instruction);
         if let Err(error) = self.parse_and_take(line, text) {
             self.report(Severity::Error, line.span(error.range), error.message);
             self.recover(line);
@@ -177,7 +202,11 @@ impl Assembler {
                     self.check_stage(value, line);
                 }
             }
-            Statement::Struct(decl) => self.shader.structs.push(decl),
+            Statement::Struct(decl) => {
+                self.operands += decl.fields.len();
+                self.structs.entry(decl.name.clone()).or_insert(self.shader.structs.len());
+                self.shader.structs.push(decl);
+            }
             Statement::Printf(format) => self.shader.printf_formats.push(format),
             Statement::Variable(variable) => {
                 self.check_declared_mode(&variable, line);
@@ -205,17 +234,6 @@ impl Assembler {
         }
     }
 
-    fn report_float_controls(&mut self) {
-        let Some(span) = self.float_controls_line else { return };
-        let (severity, message) = match self.shader.header.stated_float_controls() {
-            Some((controls, releases)) => {
-                (Severity::Note, Guess::FloatControls(controls, releases).to_string())
-            }
-            None => (Severity::Warning, "this is no number, so it is not followed".into()),
-        };
-        self.report(severity, span, message);
-    }
-
     /// Keeps the braces in step after a line that could not be read.
     fn recover(&mut self, line: &Line) {
         if line.form == Form::If || line.form == Form::Suspect && line.text().starts_with("if") {
@@ -223,6 +241,7 @@ impl Assembler {
         }
     }
 
+    /// Opens an `if` without a condition, which its `}` can then close.
     fn open_unreadable(&mut self) {
         self.expect_code();
         self.open(Instr::new(Kind::If, &[]));
@@ -267,33 +286,5 @@ impl Assembler {
         if let Some(function) = self.shader.functions.last_mut() {
             function.body = Some(finished.body);
         }
-    }
-
-    fn report(&mut self, severity: Severity, span: Span, message: impl ToString) {
-        if severity == Severity::Error {
-            self.errors += 1;
-            self.function.has_errors = true;
-        }
-        self.diagnostics.push(Diagnostic::new(severity, span, message));
-    }
-
-    /// Names the cause behind the last report, so that an editor can offer a fix.
-    fn set_cause(&mut self, cause: Cause) {
-        if let Some(diagnostic) = self.diagnostics.last_mut() {
-            diagnostic.cause = Some(cause);
-        }
-    }
-
-    /// Reports something about a part of a line.
-    fn warn_at(&mut self, line: &Line, range: Range<usize>, message: impl ToString) {
-        self.report(Severity::Warning, line.span(range), message);
-    }
-
-    fn error(&mut self, message: impl ToString) {
-        self.report(Severity::Error, self.span, message);
-    }
-
-    fn warn(&mut self, message: impl ToString) {
-        self.report(Severity::Warning, self.span, message);
     }
 }

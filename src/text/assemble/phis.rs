@@ -27,7 +27,8 @@ impl Assembler {
                 self.shader.blocks[block].label = Label::Written(label);
                 arms.push((label, block, src));
             }
-            // In program order, whatever the labels are. A block outside a fragment goes by its label.
+            // The blocks inside go in program order. One outside a fragment goes before them all if its
+            // label is lower than theirs, and else after them.
             let lowest_inside =
                 arms.iter().filter(|(_, block, _)| is_inside(*block)).map(|arm| arm.0).min();
             sort_by_rank(&mut arms, |&(label, block, _)| match is_inside(block) {
@@ -50,7 +51,10 @@ impl Assembler {
             return;
         }
         let structure = Structure::of(&self.shader, body);
-        let homes = self.block_positions();
+        let mut homes = FxHashMap::default();
+        for (home, block) in structure.blocks.iter().enumerate() {
+            homes.extend(block.instrs(body).map(|id| (id, home)));
+        }
         let named = phis.iter().flat_map(|(_, names)| names).chain(labels.keys());
         let first_free = if has_labels { named.max().map_or(0, |last| last + 1) } else { 0 };
 
@@ -59,8 +63,9 @@ impl Assembler {
                 continue;
             };
             let (span, count) = (self.shader[*phi].span, self.shader[*phi].srcs.len());
-            let names_all = names.len() == sources.len()
-                && sources.iter().all(|&source| names.contains(&(source as u64)));
+            let mut sorted = names.clone();
+            sort_by_rank(&mut sorted, |&name| name.into());
+            let names_all = sorted.into_iter().eq(sources.iter().map(|&source| source as u64));
             if names.is_empty() && count == sources.len() {
                 let mut label_of = |&source: &usize| {
                     let label = match self.shader.blocks[structure.blocks[source].id].label {
@@ -84,17 +89,6 @@ impl Assembler {
                 );
             }
         }
-    }
-
-    /// For each phi, the position of its block in program order.
-    fn block_positions(&self) -> FxHashMap<InstrId, usize> {
-        let mut blocks = 0;
-        let homes = self.function.body.items.iter().filter_map(|item| {
-            blocks += usize::from(matches!(item, Item::Block(_)));
-            let phi = item.node().filter(|&id| matches!(self.shader[id].kind, Kind::Phi(_)))?;
-            Some((phi, blocks.checked_sub(1)?))
-        });
-        homes.collect()
     }
 
     /// In a whole function, a block without a label has the number after the one before it.

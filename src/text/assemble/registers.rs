@@ -1,20 +1,19 @@
 //! Old dumps' registers become `decl_reg`, `load_reg` and `store_reg`, as they did in Mesa 23.3.
 
 use super::Assembler;
-use super::instrs::parse_swizzle;
 use super::values::Hint;
 use crate::ir::IntrinsicOp::{DeclReg, LoadReg, LoadRegIndirect, StoreReg, StoreRegIndirect};
 use crate::ir::{AluOp, Indices, Instr, InstrId, IntrinsicOp, Item, Kind, Shape, Src, Swizzle};
-use crate::text::syntax::{Name, Operand, Operation};
+use crate::text::syntax::{Operand, OperandName, WrittenOp, parse_swizzle};
 use rustc_hash::FxHashMap;
 
 const HANDLE: Shape = Shape::scalar(32);
 
 #[derive(Default)]
-pub struct Registers {
+pub struct OldRegisters {
     /// Each register's handle and, unless a fragment leaves out its declaration, its shape.
     by_number: FxHashMap<u64, (InstrId, Option<Shape>)>,
-    /// They stand above the first block's label, and belong below it.
+    /// The `decl_reg`s. The dump has them above the first block's label, so they are placed at the end.
     declarations: Vec<InstrId>,
 }
 
@@ -52,7 +51,7 @@ impl Assembler {
     pub(super) fn written_shape(
         &self,
         register: &Operand,
-        operation: &Operation,
+        operation: &WrittenOp,
         operands: &[Operand],
     ) -> Shape {
         let like_operand = operands.iter().rev().find_map(|operand| {
@@ -69,7 +68,7 @@ impl Assembler {
         let declared = self.operand_shape(register);
         let whole = declared.or(like_operand).unwrap_or(HANDLE);
         let result = match operation {
-            Operation::Ready(Kind::Alu(op, _)) | Operation::Saturated(Kind::Alu(op, _)) => {
+            WrittenOp::Ready(Kind::Alu(op, _)) | WrittenOp::Saturated(Kind::Alu(op, _)) => {
                 Some(op.info().result)
             }
             _ => None,
@@ -122,11 +121,11 @@ impl Assembler {
         [direct, indirect]: [IntrinsicOp; 2],
         register: &Operand,
     ) -> (IntrinsicOp, Vec<Src>) {
-        let Name::Register(number) = register.name else { return (direct, Vec::new()) };
+        let OperandName::Register(number) = register.name else { return (direct, Vec::new()) };
         let handle = self.handle(number);
         let index = match register.element.1 {
             None => return (direct, vec![handle]),
-            Some(Name::Value(index)) => {
+            Some(OperandName::Value(index)) => {
                 self.use_value(index, self.span, "", Hint::SCALAR, Swizzle::default())
             }
             Some(name) => self.read_register(

@@ -7,15 +7,18 @@ use crate::ir::{
 };
 use crate::text::paste::{Line, misspelt_keyword};
 use crate::text::spelling::{nearest, nearest_in, nearest_stage};
-use crate::text::syntax::{Code, Operation, SyntaxError};
+use crate::text::syntax::{Code, SyntaxError, WrittenOp};
 use std::ops::Range;
 use strum::VariantNames;
 
-/// The ops that neither table has.
+/// The ops that are neither ALU ops nor intrinsics.
 const OTHER_OPS: &str = "load_const undefined phi intrinsic deref_var deref_array deref_struct deref_cast deref_ptr_as_array";
 
 /// A search through all ops is slow, and nobody reads more messages than this.
 const MAX_SEARCHES: usize = 200;
+
+/// How many words of one list are checked. Each slip costs a search of the whole line.
+const MAX_WORDS: usize = 30;
 
 const KEPT: &str = "it is kept as it is, and taken to have side effects";
 
@@ -27,7 +30,7 @@ pub fn blame_op(text: &str, code: &Code) -> Option<SyntaxError> {
     let meant =
         nearest(op, &mut op_names().chain(others)).filter(|&meant| meant != op && !is_keyword)?;
     // An old name that is converted on reading is no slip.
-    if !code.has_unknown_op() && !matches!(code.operation, Operation::Ready(Kind::Undef)) {
+    if !code.has_unknown_op() && !matches!(code.operation, WrittenOp::Ready(Kind::Undef)) {
         return None;
     }
     let sign =
@@ -38,16 +41,16 @@ pub fn blame_op(text: &str, code: &Code) -> Option<SyntaxError> {
 
 impl Assembler {
     #[inline]
-    pub(super) fn check_op(&mut self, instr: &Instr, line: &Line, place: Range<usize>) {
+    pub(super) fn check_op(&mut self, instr: &Instr, line: &Line, range: Range<usize>) {
         if matches!(&instr.kind, Kind::Unknown(_))
             || matches!(&instr.kind, Kind::Tex(tex) if tex.op.is_none())
         {
-            self.report_unknown_op(instr, line, place);
+            self.report_unknown_op(instr, line, range);
         }
     }
 
     #[cold]
-    fn report_unknown_op(&mut self, instr: &Instr, line: &Line, place: Range<usize>) {
+    fn report_unknown_op(&mut self, instr: &Instr, line: &Line, range: Range<usize>) {
         let (name, indices) = (instr.name(), instr.indices());
         if let Some(index) = indices.malformed() {
             let value = indices.get(&index.to_string()).unwrap_or_default();
@@ -59,7 +62,7 @@ impl Assembler {
             let message = format!(
                 "the indices of this {name:.60} have no names, and their order varies; {KEPT}"
             );
-            return self.warn_at(line, place, message);
+            return self.warn_at(line, range, message);
         } else if !self.unknown_ops.insert(name.into()) {
             return;
         }
@@ -73,15 +76,14 @@ impl Assembler {
             _ if AluOp::named(name).is_some() => {
                 let message =
                     format!("`{name}` is an ALU op, written as in `{name} %1, …`; {KEPT}");
-                return self.warn_at(line, place, message);
+                return self.warn_at(line, range, message);
             }
             _ => nearest(name, &mut IntrinsicOp::all().map(IntrinsicOp::name)),
         };
         let meant_text = suggestion(meant.filter(|&meant| meant != name));
         let message = format!("`{name:.60}` is an unknown op{meant_text}; {KEPT}");
         if meant.is_some() {
-            self.warn_at(line, place, message);
-            self.set_cause(Cause::UnknownOp);
+            self.report_cause(Cause::UnknownOp, Severity::Warning, line.span(range), message);
         } else if !matches!(instr.kind, Kind::Tex(_)) {
             // Not a slip, but a new op. Drivers' own texture ops are sampled like any other.
             self.warn(message);
@@ -90,31 +92,30 @@ impl Assembler {
 
     pub(super) fn check_indices(&mut self, instr: &Instr, line: &Line) {
         let Kind::Intrinsic(op, indices) = &instr.kind else { return };
-        for (name, value) in indices.iter().filter_map(|index| index.split_once('=')) {
+        for (name, value) in
+            indices.iter().filter_map(|index| index.split_once('=')).take(MAX_WORDS)
+        {
             match name.parse() {
                 Ok(Index::Access) => {
-                    for flag in value.split(['|', ' ']).filter(|&flag| flag != "none") {
+                    for flag in
+                        value.split(['|', ' ']).filter(|&flag| flag != "none").take(MAX_WORDS)
+                    {
                         let meant = nearest(flag, &mut ACCESS_BITS.into_iter().chain(["none"]));
                         self.check_word(line, flag, "access flag", meant);
                     }
                 }
                 Ok(Index::AtomicOp) => {
-                    self.check_word(
-                        line,
-                        value,
-                        "atomic op",
-                        nearest_in(value, AtomicOp::VARIANTS),
-                    );
+                    let meant = nearest_in(value, AtomicOp::VARIANTS);
+                    self.check_word(line, value, "atomic op", meant);
                 }
                 // `xfb(…)` and its kin hold settings of their own.
                 Err(_) if !name.contains('(') && !op.info().belongs_to_driver => {
                     let own: Vec<_> = op.info().indices.iter().map(Index::to_string).collect();
                     let meant = nearest(name, &mut own.iter().map(String::as_str));
-                    // Mesa's source calls it so, and only its printer does not.
-                    let meant = meant.or(name
-                        .ends_with("mask")
-                        .then_some("wrmask")
-                        .filter(|_| op.info().indices.contains(&Index::Wrmask)));
+                    // Mesa's source says `write_mask`, and only its printer says `wrmask`.
+                    let is_mask =
+                        name.ends_with("mask") && op.info().indices.contains(&Index::Wrmask);
+                    let meant = meant.or(is_mask.then_some("wrmask"));
                     self.check_word(line, name, "index", meant);
                 }
                 _ => {}
@@ -133,7 +134,7 @@ impl Assembler {
 
     pub(super) fn check_declared_mode(&mut self, variable: &Variable, line: &Line) {
         let words = variable.spelling.iter().flat_map(|spelling| spelling.before_type.split(' '));
-        for word in words.take_while(|word| !word.starts_with("INTERP_")) {
+        for word in words.take_while(|word| !word.starts_with("INTERP_")).take(MAX_WORDS) {
             self.check_mode(word, line);
         }
     }
@@ -158,18 +159,18 @@ impl Assembler {
     }
 
     pub(super) fn report_misspelt_keyword(&mut self, line: &Line) {
-        let Some((place, keyword)) = misspelt_keyword(line.text()) else { return };
+        let Some((range, keyword)) = misspelt_keyword(line.text()) else { return };
         let message =
-            format!("`{}` is not NIR{}", &line.text()[place.clone()], suggestion(Some(keyword)));
+            format!("`{}` is not NIR{}", &line.text()[range.clone()], suggestion(Some(keyword)));
         self.span = line.span(0..line.text().len());
         // A word on its own may as well be prose.
-        if place.len() == line.text().len() {
+        if range.len() == line.text().len() {
             self.skipped.push(line.whole);
-            return self.warn_at(line, place, message + "; this line is skipped");
+            return self.warn_at(line, range, message + "; this line is skipped");
         } else if keyword == "impl" {
             self.start_function("", true);
         }
-        self.report(Severity::Error, line.span(place), message);
+        self.report(Severity::Error, line.span(range), message);
         if matches!(keyword, "if" | "loop") {
             self.open_unreadable();
         }

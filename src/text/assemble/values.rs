@@ -7,13 +7,13 @@ use crate::text::syntax::{is_named, parse_literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
-pub struct Values {
+pub struct ValueTable {
     pub by_number: Numbered<InstrId>,
     /// The values used so far and not yet defined.
     pending: FxHashMap<InstrId, Pending>,
     /// What conversions from the old syntax made. They are numbered after all the others.
     unnumbered: Vec<InstrId>,
-    /// What follows each mention of a value when Mesa has debug information, or stands for its number.
+    /// The `total` of `%7.total`, and the `sum` of `%sum`.
     pub names: FxHashMap<u64, Text>,
     /// The values that have only a name, and where each is first mentioned.
     pub named: Vec<(u64, Span)>,
@@ -36,7 +36,7 @@ pub struct Hint {
 impl Hint {
     pub const SCALAR: Self = Self { bits: None, components: 1 };
 
-    /// The smallest value that the use fits, given that Mesa writes no needless swizzle.
+    /// The smallest value that the use fits. Mesa prints `.xy` only if the value has more than those two.
     pub fn shape(self, swizzle: Swizzle) -> Shape {
         let reach = swizzle.iter().max().map_or(self.components, |last| last + 1);
         let is_needless = !swizzle.is_empty() && swizzle.is_whole(reach);
@@ -55,15 +55,10 @@ impl Assembler {
     ) -> InstrId {
         let values = &mut self.function.values;
         let id = values.by_number.get(number).unwrap_or_else(|| {
-            let id = self.shader.instrs.alloc(Instr {
-                number,
-                shape: Shape::scalar(32),
-                span,
-                ..input()
-            });
-            values
-                .pending
-                .insert(id, Pending { shown_constant: shown.into(), has_certain_bits: false });
+            let instr = Instr { number, shape: Shape::scalar(32), span, ..input() };
+            let id = self.shader.instrs.alloc(instr);
+            let pending = Pending { shown_constant: shown.into(), has_certain_bits: false };
+            values.pending.insert(id, pending);
             values.by_number.insert(number, id);
             id
         });
@@ -97,7 +92,7 @@ impl Assembler {
         id
     }
 
-    /// The same, without a place in a block.
+    /// Adds an instruction to the shader, but not yet to a block.
     #[inline]
     pub(super) fn define(&mut self, mut instr: Instr) -> InstrId {
         instr.span = self.span;
@@ -114,8 +109,8 @@ impl Assembler {
         if let Some(number) = number {
             values.by_number.insert(number, id);
             if earlier.is_some_and(|earlier| earlier != id) {
-                self.error(format!("{} is defined twice", title(number)));
-                self.set_cause(Cause::Redefinition(number));
+                let message = format!("{} is defined twice", title(number));
+                self.report_cause(Cause::Redefinition(number), Severity::Error, self.span, message);
             }
         }
         id
@@ -153,7 +148,7 @@ impl Assembler {
             self.give_number(id, None);
         }
         self.finish_names();
-        let Values { by_number, pending, .. } = std::mem::take(&mut self.function.values);
+        let ValueTable { by_number, pending, .. } = std::mem::take(&mut self.function.values);
         let body = &mut self.function.body;
         body.next_number = by_number.next_free();
         if body.is_fragment {
@@ -189,9 +184,8 @@ impl Assembler {
         if !self.function.has_errors {
             let severity =
                 if self.function.body.is_fragment { Severity::Note } else { Severity::Warning };
-            self.report(severity, span, message);
-            if let Some(cause) = cause {
-                self.set_cause(cause);
+            if let Some(diagnostic) = self.report(severity, span, message) {
+                diagnostic.cause = cause;
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::glossary::{self, OpHelp, op_names, operand_names};
 use super::hover::explain_op;
-use super::survey::{Name, Survey};
+use super::survey::{ShaderSurvey, Symbol};
 use super::words::{code_of, is_word_character, words};
 use crate::ir::{AluOp, IntrinsicOp, Tex};
 use crate::text::Locator;
@@ -75,10 +75,12 @@ impl Document {
         Some(Completions { from: Locator::new(&self.text).locate(start as u32).utf16, options })
     }
 
-    fn next_value(&self, survey: &Survey, at: usize, size: &str) -> Completion {
+    fn next_value(&self, survey: &ShaderSurvey, at: usize, size: &str) -> Completion {
         let function = survey.line_before(at).map_or(0, |line| line.function);
         let numbers = survey.mentions.iter().filter_map(|mention| match mention.name {
-            Name::Value(number) if survey.lines[mention.line].function == function => Some(number),
+            Symbol::Value(number) if survey.lines[mention.line].function == function => {
+                Some(number)
+            }
             _ => None,
         });
         let label = format!("%{} = ", numbers.max().map_or(0, |last| last + 1));
@@ -88,7 +90,13 @@ impl Document {
     }
 
     /// The values above the line, nearest first. A phi can also use those below.
-    fn values(&self, survey: &Survey, line: usize, typed: &str, is_phi: bool) -> Vec<Completion> {
+    fn values(
+        &self,
+        survey: &ShaderSurvey,
+        line: usize,
+        typed: &str,
+        is_phi: bool,
+    ) -> Vec<Completion> {
         let function = survey.line_before(line).map_or(0, |line| line.function);
         let split = survey.mentions.partition_point(|mention| mention.range.start < line);
         let (above, below) = survey.mentions.split_at(split);
@@ -98,7 +106,7 @@ impl Document {
                 mention.is_definition && survey.lines[mention.line].function == function
             })
             .filter_map(|mention| match mention.name {
-                Name::Value(number) => Some((format!("%{number}"), &survey.lines[mention.line])),
+                Symbol::Value(number) => Some((format!("%{number}"), &survey.lines[mention.line])),
                 _ => None,
             })
             .filter(|(label, _)| label.starts_with(typed))
@@ -112,10 +120,10 @@ impl Document {
         options.collect()
     }
 
-    fn variables(&self, survey: &Survey, typed: &str, ends_line: bool) -> Vec<Completion> {
+    fn variables(&self, survey: &ShaderSurvey, typed: &str, ends_line: bool) -> Vec<Completion> {
         let declared = survey.mentions.iter().filter(|mention| mention.is_definition);
         let options = declared.filter_map(|mention| {
-            let Name::Variable(name) = &mention.name else { return None };
+            let Symbol::Variable(name) = &mention.name else { return None };
             let label = Some(format!("&{name}")).filter(|label| label.starts_with(typed))?;
             let Statement::Variable(variable) = survey.lines[mention.line].statement(&self.text)?
             else {
@@ -140,7 +148,7 @@ fn is_size(text: &str) -> bool {
 fn word_options(
     kind: &str,
     typed: &str,
-    template: fn(glossary::Entry) -> String,
+    template: fn(glossary::Term) -> String,
 ) -> Vec<Completion> {
     let options =
         glossary::words(kind).filter(|entry| entry.name.starts_with(typed)).map(|entry| {

@@ -1,6 +1,6 @@
 //! A text, and the positions and names in it.
 
-use super::survey::Survey;
+use super::survey::ShaderSurvey;
 use crate::ir::Span;
 use crate::text::{Contents, Locator};
 use serde::Serialize;
@@ -11,7 +11,7 @@ pub struct Document {
     pub(super) text: String,
     pub(super) contents: Contents,
     /// One for each shader, made when it is first asked about.
-    surveys: Vec<OnceCell<Survey>>,
+    surveys: Vec<OnceCell<ShaderSurvey>>,
 }
 
 /// A place where a value, a block or a variable is named.
@@ -57,16 +57,16 @@ impl Document {
         found.map_or(self.text.len(), |(offset, _)| offset)
     }
 
-    pub(super) fn survey(&self, shader: usize) -> &Survey {
+    pub(super) fn survey(&self, shader: usize) -> &ShaderSurvey {
         let shader = shader.min(self.surveys.len() - 1);
         self.surveys[shader].get_or_init(|| {
             let entry = self.contents.entries.get(shader);
-            entry.map(|entry| Survey::of(&self.text, entry)).unwrap_or_default()
+            entry.map(|entry| ShaderSurvey::of(&self.text, entry)).unwrap_or_default()
         })
     }
 
     /// Of the shader around a byte, or else of the one before it.
-    pub(super) fn survey_at(&self, at: usize) -> &Survey {
+    pub(super) fn survey_at(&self, at: usize) -> &ShaderSurvey {
         let started =
             self.contents.entries.partition_point(|entry| entry.span.start as usize <= at);
         self.survey(started.saturating_sub(1))

@@ -3,11 +3,11 @@
 use super::document::{Document, units};
 use super::glossary::op_names;
 use super::respell::{Splice, respell};
-use super::survey::{Line, Name, Survey};
+use super::survey::{ShaderSurvey, SurveyedLine, Symbol};
 use super::words::{code_of, words};
 use crate::ir::{IntrinsicOp, Storage};
 use crate::text::spelling::slips;
-use crate::text::syntax::{Form, Operation};
+use crate::text::syntax::{Form, WrittenOp};
 use crate::text::{Cause, Contents, Diagnostic, Locator, Reading, Severity, read_entry};
 use serde::Serialize;
 
@@ -111,12 +111,12 @@ impl Document {
                 let zeros =
                     vec![if shape.bits == 1 { "false" } else { "0" }; shape.components.into()];
                 let definition = format!("{shape} %{number} = load_const ({})", zeros.join(", "));
-                let is_phi = |line: &Line| {
+                let is_phi = |line: &SurveyedLine| {
                     line.code(&self.text)
-                        .is_some_and(|code| matches!(code.operation, Operation::Phi(_)))
+                        .is_some_and(|code| matches!(code.operation, WrittenOp::Phi(_)))
                 };
-                let first =
-                    function_around(survey, at).find(|line| line.is_code() && !is_phi(line))?;
+                let first = function_around(survey, at)
+                    .find(|line| line.form.is_code() && !is_phi(line))?;
                 vec![(
                     format!("Define `%{number}` as a constant"),
                     vec![self.insert_before(first, &definition)],
@@ -161,15 +161,14 @@ impl Document {
         splices.iter().any(helps).then_some((title, splices))
     }
 
-    fn declare_variable(&self, survey: &Survey, at: usize) -> Option<Proposal> {
-        let Operation::DerefVar(name, deref) = survey.line_at(at)?.code(&self.text)?.operation
+    fn declare_variable(&self, survey: &ShaderSurvey, at: usize) -> Option<Proposal> {
+        let WrittenOp::DerefVar(name, deref) = survey.line_at(at)?.code(&self.text)?.operation
         else {
             return None;
         };
         let first = match deref.storage() {
-            Storage::FunctionTemp => {
-                function_around(survey, at).find(|line| line.is_code() || line.form == Form::Block)
-            }
+            Storage::FunctionTemp => function_around(survey, at)
+                .find(|line| line.form.is_code() || line.form == Form::Block),
             _ => first_after_header(survey),
         };
         let line = format!("decl_var {} INTERP_MODE_NONE none {} {name}", deref.modes, deref.ty);
@@ -182,7 +181,7 @@ impl Document {
         let first = survey
             .mentions
             .iter()
-            .find(|mention| mention.range.start >= at && mention.name == Name::Value(number))?;
+            .find(|mention| mention.range.start >= at && mention.name == Symbol::Value(number))?;
         let name = format!("%{}", self.unused_number());
         let renamed = survey
             .namesakes(first)
@@ -196,15 +195,15 @@ impl Document {
             .text
             .lines()
             .flat_map(|line| words(code_of(line)))
-            .filter_map(|(_, word)| Name::of(word));
+            .filter_map(|(_, word)| Symbol::of(word));
         names
-            .map(|name| if let Name::Value(number) = name { number + 1 } else { 0 })
+            .map(|name| if let Symbol::Value(number) = name { number + 1 } else { 0 })
             .max()
             .unwrap_or(0)
     }
 
     /// A new line, with the prefix and the indentation of the one that it goes before.
-    fn insert_before(&self, line: &Line, content: &str) -> Splice {
+    fn insert_before(&self, line: &SurveyedLine, content: &str) -> Splice {
         let start = self.line_around(line.range.start).start;
         (start..start, format!("{}{content}\n", &self.text[start..line.range.start]))
     }
@@ -214,11 +213,11 @@ fn errors(reading: &Reading) -> usize {
     reading.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
 }
 
-fn first_after_header(survey: &Survey) -> Option<&Line> {
+fn first_after_header(survey: &ShaderSurvey) -> Option<&SurveyedLine> {
     survey.lines.iter().find(|line| !matches!(line.form, Form::Stage | Form::Field | Form::Comment))
 }
 
-fn function_around(survey: &Survey, at: usize) -> impl Iterator<Item = &Line> {
+fn function_around(survey: &ShaderSurvey, at: usize) -> impl Iterator<Item = &SurveyedLine> {
     let function = survey.line_before(at).map(|line| line.function);
     survey.lines.iter().filter(move |line| Some(line.function) == function)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 /// One row of a table.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Term {
     pub name: &'static str,
     /// For an op the names of its operands, and for a word its kind.
     pub detail: &'static str,
@@ -19,29 +19,26 @@ pub struct OpHelp {
     forms: &'static str,
 }
 
-fn rows(table: &'static str) -> impl Iterator<Item = [&'static str; 4]> {
-    table.lines().filter(|row| !row.starts_with('#')).map(|row| {
+/// A row can serve several names. `in_order` puts its cells in the order of an [`Term`]'s fields.
+fn entries(table: &'static str, in_order: fn([&str; 4]) -> [&str; 4]) -> Vec<Term> {
+    let mut entries = Vec::new();
+    for row in table.lines().filter(|row| !row.starts_with('#')) {
         let mut cells = row.split('\t');
-        std::array::from_fn(|_| cells.next().unwrap_or_default())
-    })
+        let cells = std::array::from_fn(|_| cells.next().unwrap_or_default());
+        let [names, detail, meaning, template] = in_order(cells);
+        entries.extend(names.split(' ').map(|name| Term { name, detail, meaning, template }));
+    }
+    entries
 }
 
-/// A row can serve several names.
-fn entries(table: &'static str, columns: fn([&'static str; 4]) -> [&'static str; 4]) -> Vec<Entry> {
-    let entries = rows(table).map(columns).flat_map(|[names, detail, meaning, template]| {
-        names.split(' ').map(move |name| Entry { name, detail, meaning, template })
-    });
-    entries.collect()
-}
-
-static OPS: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(include_str!("ops.tsv"), |row| row));
-static WORDS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+static OPS: LazyLock<Vec<Term>> = LazyLock::new(|| entries(include_str!("ops.tsv"), |row| row));
+static WORDS: LazyLock<Vec<Term>> = LazyLock::new(|| {
     entries(include_str!("words.tsv"), |[kind, names, meaning, template]| {
         [names, kind, meaning, template]
     })
 });
 
-pub fn words(kind: &str) -> impl Iterator<Item = Entry> {
+pub fn words(kind: &str) -> impl Iterator<Item = Term> {
     WORDS.iter().copied().filter(move |entry| entry.detail == kind)
 }
 

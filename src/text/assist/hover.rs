@@ -2,12 +2,11 @@
 
 use super::document::{Document, units};
 use super::glossary::{self, OpHelp, operand_names};
-use super::survey::{Line, Mention, Name, Survey};
+use super::survey::{Mention, ShaderSurvey, SurveyedLine, Symbol};
 use super::words::{code_of, is_word_character, op_word, words};
 use crate::ir::{AluOp, AluType, Effect, IntrinsicOp, Kind, Shape, Tex, float_value, sign_extend};
 use crate::text::Locator;
-use crate::text::syntax::Form;
-use crate::text::syntax::{self, Code, Cursor, Dest, Operation, parse_literal};
+use crate::text::syntax::{self, Code, Cursor, Dest, Form, WrittenOp, parse_literal};
 use serde::Serialize;
 
 /// In all but the title, backticks mark code.
@@ -60,25 +59,26 @@ impl Document {
         let end = self.line_around(self.offset(position)).end;
         let line = self.survey_at(end).line_before(end)?;
         let content = &self.text[line.range.clone()];
-        let (first, word) = if line.is_code() { op_word(content) } else { words(content).next() }?;
+        let (first, word) =
+            if line.form.is_code() { op_word(content) } else { words(content).next() }?;
         explain_word(line.form, content, first, word)
             .filter(|_| line.range.end >= self.offset(position))
     }
 
-    fn explain_name(&self, survey: &Survey, mention: &Mention) -> Help {
+    fn explain_name(&self, survey: &ShaderSurvey, mention: &Mention) -> Help {
         let definition = survey.namesakes(mention).find(|other| other.is_definition);
         let line = definition.map(|definition| &survey.lines[definition.line]);
         let name = &self.text[mention.range.clone()];
         let title = line.map_or(name, |line| code_of(&self.text[line.range.clone()]));
         let role = self.role(&survey.lines[mention.line], mention);
         let meaning = match (&mention.name, line) {
-            (Name::Block(_), _) => {
+            (Symbol::Block(_), _) => {
                 "A basic block: instructions that run in order, without a branch."
             }
-            (Name::Variable(_), _) => "A variable: a place in memory, which derefs point at.",
-            (Name::Register(_), _) => "A register, which can be written many times.",
-            (Name::Value(_), Some(_)) => "An SSA value: it is defined once, and never changes.",
-            (Name::Value(_), None) => {
+            (Symbol::Variable(_), _) => "A variable: a place in memory, which derefs point at.",
+            (Symbol::Register(_), _) => "A register, which can be written many times.",
+            (Symbol::Value(_), Some(_)) => "An SSA value: it is defined once, and never changes.",
+            (Symbol::Value(_), None) => {
                 "Nothing here defines this value, so it is taken as an input."
             }
         };
@@ -90,43 +90,41 @@ impl Document {
             format!("in line {}", Locator::new(&self.text).locate(line.range.start as u32).line)
         });
         help.add("defined", defined);
-        if !matches!(mention.name, Name::Block(_)) {
+        if !matches!(mention.name, Symbol::Block(_)) {
             let is_use = |other: &&Mention| {
                 let before = &self.text[survey.lines[other.line].range.start..other.range.start];
                 !other.is_definition && !before.contains("//")
             };
-            help.add(
-                "used",
-                match survey.namesakes(mention).filter(is_use).count() {
-                    0 => "never".into(),
-                    1 => "once".into(),
-                    count => format!("{count} times"),
-                },
-            );
+            let uses = match survey.namesakes(mention).filter(is_use).count() {
+                0 => "never".into(),
+                1 => "once".into(),
+                count => format!("{count} times"),
+            };
+            help.add("used", uses);
         }
         help
     }
 
     /// What an operand is to its instruction.
-    fn role(&self, line: &Line, mention: &Mention) -> Option<String> {
+    fn role(&self, line: &SurveyedLine, mention: &Mention) -> Option<String> {
         let code = line.code(&self.text)?;
         let at = mention.range.start - line.range.start;
         let index = code.operands.iter().position(|operand| operand.range.contains(&at))?;
         let op = syntax::op_name(line.form, &self.text[line.range.clone()])?;
         let name = match &code.operation {
-            Operation::Phi(labels) => {
+            WrittenOp::Phi(labels) => {
                 let block = labels.get(index).map_or_else(
                     || format!("predecessor number {}", index + 1),
                     |label| format!("`b{label}`"),
                 );
                 return Some(format!("The phi takes this value when control comes from {block}."));
             }
-            Operation::Ready(Kind::If) => "condition".into(),
-            Operation::Ready(Kind::Tex(tex)) => tex.roles.get(index)?.to_string(),
+            WrittenOp::Ready(Kind::If) => "condition".into(),
+            WrittenOp::Ready(Kind::Tex(tex)) => tex.roles.get(index)?.to_string(),
             _ => operand_names(&op, Some(code.operands.len())).into_iter().nth(index)?,
         };
         let purpose = match (&code.operation, &*name) {
-            (Operation::Ready(Kind::Tex(_)), "offset") => Some(TEXEL_OFFSET.into()),
+            (WrittenOp::Ready(Kind::Tex(_)), "offset") => Some(TEXEL_OFFSET.into()),
             _ => describe_operand(&op, index, &name),
         };
         let purpose = purpose.map(|purpose| format!(": {purpose}")).unwrap_or_default();
@@ -191,7 +189,7 @@ fn explain_word(form: Form, line: &str, at: usize, word: &str) -> Option<Help> {
 }
 
 /// The op's name and operands, as in `@load_ssbo (buffer, offset)`.
-pub(super) fn signature(op: &str) -> String {
+fn signature(op: &str) -> String {
     let operands = operand_names(op, None).join(", ");
     match IntrinsicOp::named(op).map(IntrinsicOp::info) {
         Some(_) if operands.is_empty() => format!("@{op}"),
@@ -223,19 +221,17 @@ pub(super) fn explain_op(op: &str) -> Help {
         let each = if info.result.components.is_none() { ", for each component" } else { "" };
         help.add("result", describe_type(info.result) + each);
     } else if let Some(info) = intrinsic {
-        help.add(
-            "effect",
-            match (info.effect, info.has_result) {
-                (Effect::Pure, _) => {
-                    "none: it may be moved, merged with its like, or dropped if unused"
-                }
-                (Effect::Reads, _) => {
-                    "it reads what may change: it may be dropped if unused, but not moved freely"
-                }
-                (Effect::Writes, true) => "it has one, so it stays even if its result is unused",
-                (Effect::Writes, false) => "it gives no value, and stays for what it does",
-            },
-        );
+        let effect = match (info.effect, info.has_result) {
+            (Effect::Pure, _) => {
+                "none: it may be moved, merged with its like, or dropped if unused"
+            }
+            (Effect::Reads, _) => {
+                "it reads what may change: it may be dropped if unused, but not moved freely"
+            }
+            (Effect::Writes, true) => "it has one, so it stays even if its result is unused",
+            (Effect::Writes, false) => "it gives no value, and stays for what it does",
+        };
+        help.add("effect", effect);
     }
     help
 }
@@ -266,7 +262,7 @@ fn size(Shape { bits, components }: Shape) -> String {
 fn describe_value(code: &Code, help: &mut Help) {
     let Some(Dest::Value { shape: Some(shape), .. }) = code.dest else { return };
     help.add("size", size(shape));
-    let Operation::Const(literals) = &code.operation else { return };
+    let WrittenOp::Const(literals) = &code.operation else { return };
     let bits = shape.bits;
     let values: Vec<_> =
         literals.iter().take(16).filter_map(|text| parse_literal(text, bits)).collect();

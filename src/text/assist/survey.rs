@@ -2,17 +2,16 @@
 
 use super::words::{code_of, words};
 use crate::text::paste::Entry;
-use crate::text::syntax::Form;
-use crate::text::syntax::{self, Code, Cursor, Operation, Statement};
+use crate::text::syntax::{self, Code, Cursor, Form, Statement, WrittenOp};
 use std::ops::Range;
 
 #[derive(Default)]
-pub struct Survey {
-    pub lines: Vec<Line>,
+pub struct ShaderSurvey {
+    pub lines: Vec<SurveyedLine>,
     pub mentions: Vec<Mention>,
 }
 
-pub struct Line {
+pub struct SurveyedLine {
     /// Without its prefix and its indentation.
     pub range: Range<usize>,
     pub form: Form,
@@ -21,29 +20,22 @@ pub struct Line {
 }
 
 pub struct Mention {
-    pub name: Name,
+    pub name: Symbol,
     pub range: Range<usize>,
     pub is_definition: bool,
-    /// Its position in [`Survey::lines`].
+    /// Its position in [`ShaderSurvey::lines`].
     pub line: usize,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Name {
+pub enum Symbol {
     Value(u64),
     Register(u64),
     Block(u64),
     Variable(Box<str>),
 }
 
-impl Line {
-    pub fn is_code(&self) -> bool {
-        matches!(
-            self.form,
-            Form::Instr(_) | Form::Informal(_) | Form::Suspect | Form::Jump | Form::If | Form::Loop
-        )
-    }
-
+impl SurveyedLine {
     pub fn statement<'a>(&self, text: &'a str) -> Option<Statement<'a>> {
         Some(syntax::parse(self.form, &text[self.range.clone()]).ok()?.statement)
     }
@@ -53,17 +45,17 @@ impl Line {
     }
 }
 
-impl Name {
+impl Symbol {
     pub fn of(word: &str) -> Option<Self> {
         match Cursor::new(word).name() {
-            Some(syntax::Name::Value(number)) => Some(Self::Value(number)),
-            Some(syntax::Name::Register(number)) => Some(Self::Register(number)),
+            Some(syntax::OperandName::Value(number)) => Some(Self::Value(number)),
+            Some(syntax::OperandName::Register(number)) => Some(Self::Register(number)),
             _ => Cursor::new(word).block_label().map(Self::Block),
         }
     }
 }
 
-impl Survey {
+impl ShaderSurvey {
     pub fn of(text: &str, entry: &Entry) -> Self {
         let mut survey = Self::default();
         let mut function = 0;
@@ -75,14 +67,14 @@ impl Survey {
                 continue;
             }
             function += usize::from(found.form == Form::Impl);
-            let line = Line { range, form: found.form, function };
+            let line = SurveyedLine { range, form: found.form, function };
             survey.note_mentions(text, &line);
             survey.lines.push(line);
         }
         survey
     }
 
-    fn note_mentions(&mut self, text: &str, line: &Line) {
+    fn note_mentions(&mut self, text: &str, line: &SurveyedLine) {
         let content = &text[line.range.clone()];
         let mut note = |name, at: usize, length: usize, is_definition| {
             let range = line.range.start + at..line.range.start + at + length;
@@ -90,7 +82,7 @@ impl Survey {
         };
         let variable = variable_in(text, line);
         let is_declaration = line.form == Form::Declaration;
-        let has_names = line.is_code()
+        let has_names = line.form.is_code()
             || line.form == Form::Block
             || content.starts_with("decl_reg")
             || content.starts_with("// succs:");
@@ -98,19 +90,19 @@ impl Survey {
             // A variable or a member may be called `b1` or `r2`.
             let is_symbol =
                 content[..at].ends_with(['&', '>', '.']) && !word.starts_with(['%', 's']);
-            let Some(name) = Name::of(word).filter(|_| !is_symbol) else { continue };
+            let Some(name) = Symbol::of(word).filter(|_| !is_symbol) else { continue };
             let is_definition = match name {
-                Name::Value(number) => {
+                Symbol::Value(number) => {
                     [Form::Instr(Some(number)), Form::Informal(number)].contains(&line.form)
                         && !content[..at].contains('=')
                 }
-                Name::Block(_) => line.form == Form::Block && !content[..at].contains(':'),
+                Symbol::Block(_) => line.form == Form::Block && !content[..at].contains(':'),
                 _ => is_declaration,
             };
             note(name, at, word.len(), is_definition);
         }
         if let Some((at, name)) = variable.filter(|(_, name)| !name.is_empty()) {
-            note(Name::Variable(name.into()), at, name.len(), is_declaration);
+            note(Symbol::Variable(name.into()), at, name.len(), is_declaration);
         }
     }
 
@@ -120,21 +112,21 @@ impl Survey {
         self.mentions.get(next).filter(|mention| mention.range.start <= at)
     }
 
-    pub fn line_at(&self, at: usize) -> Option<&Line> {
+    pub fn line_at(&self, at: usize) -> Option<&SurveyedLine> {
         self.line_before(at).filter(|line| at <= line.range.end)
     }
 
     /// The last line that starts at or before a byte.
-    pub fn line_before(&self, at: usize) -> Option<&Line> {
+    pub fn line_before(&self, at: usize) -> Option<&SurveyedLine> {
         self.lines[..self.lines.partition_point(|line| line.range.start <= at)].last()
     }
 
-    /// All mentions of the same thing. Only a variable from outside a function reaches beyond it.
+    /// All mentions of the same thing. They are within one function, unless it is a global variable.
     pub fn namesakes<'a>(&'a self, mention: &'a Mention) -> impl Iterator<Item = &'a Mention> {
         let all = || self.mentions.iter().filter(|other| other.name == mention.name);
         let function = |mention: &Mention| self.lines[mention.line].function;
         let is_near = move |other: &Mention| function(other) == function(mention);
-        let is_global = matches!(mention.name, Name::Variable(_))
+        let is_global = matches!(mention.name, Symbol::Variable(_))
             && (function(mention) == 0
                 || !all().any(|other| other.is_definition && is_near(other)));
         all().filter(move |other| is_global || is_near(other))
@@ -142,7 +134,7 @@ impl Survey {
 }
 
 /// The variable that a line declares or points at, and where in the line it stands.
-fn variable_in<'a>(text: &'a str, line: &Line) -> Option<(usize, &'a str)> {
+fn variable_in<'a>(text: &'a str, line: &SurveyedLine) -> Option<(usize, &'a str)> {
     let content = code_of(&text[line.range.clone()]);
     if !content.contains("_var ") {
         return None;
@@ -153,7 +145,7 @@ fn variable_in<'a>(text: &'a str, line: &Line) -> Option<(usize, &'a str)> {
             let at = head.rfind(&*variable.name)?;
             Some((at, &content[at..at + variable.name.len()]))
         }
-        Statement::Code(Code { operation: Operation::DerefVar(name, _), .. }) => {
+        Statement::Code(Code { operation: WrittenOp::DerefVar(name, _), .. }) => {
             let sign = content.find('&')?;
             Some((sign + content[sign..].find(name)?, name))
         }

@@ -1,6 +1,7 @@
 //! Several lines written as one: `if %1 { break } else { continue }`.
 
-use super::{Form, form};
+use super::Form;
+use super::form::{first_piece, form_of_piece};
 use std::ops::Range;
 
 /// Nobody writes a longer one, and it bounds the search.
@@ -29,28 +30,7 @@ pub fn pieces(text: &str) -> Option<Vec<(Range<usize>, Form)>> {
         }
         start = code.len() - rest.len();
         let piece = first_piece(rest);
-        pieces.push((start..start + piece.len(), form_of(piece)?));
+        pieces.push((start..start + piece.len(), form_of_piece(piece)?));
         start += piece.len();
     }
-}
-
-/// Whether a text starts with a line of NIR.
-pub fn starts_with_piece(text: &str) -> bool {
-    form_of(first_piece(text)).is_some()
-}
-
-fn form_of(piece: &str) -> Option<Form> {
-    let form = form::unmistakable(piece).or_else(|| form::plain(piece));
-    form.filter(|form| !matches!(form, Form::Field | Form::Blank | Form::StructListing))
-}
-
-fn first_piece(text: &str) -> &str {
-    let is_closing = text.starts_with('}');
-    let from = usize::from(is_closing);
-    let end = text[from..].find(['{', '}', ';']).map_or(text.len(), |at| from + at);
-    let opens = text[end..].starts_with('{');
-    if is_closing && !(opens && matches!(text[from..end].trim(), "else" | "continue")) {
-        return "}";
-    }
-    text[..end + usize::from(opens)].trim_ascii_end()
 }

@@ -1,6 +1,7 @@
 //! Undoes what terminals, browsers and encoders do to text, and remembers where each byte was.
 
 use crate::ir::Span;
+use crate::text::oversize::LINE_BYTES;
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Excerpt<'a> {
     pub text: Cow<'a, str>,
-    /// Offsets in `text` and in the paste, from which on the two run in step.
+    /// Pairs of an offset in `text` and one in the paste. Up to the next pair, the two have the same bytes.
     anchors: SmallVec<[(u32, u32); 1]>,
 }
 
@@ -30,6 +31,10 @@ impl<'a> Excerpt<'a> {
     pub fn clean(paste: &'a str, range: Range<usize>) -> Self {
         let line = &paste[range.clone()];
         let mut excerpt = Self::verbatim(paste, range.clone());
+        // Such a line is no NIR, or is refused. An anchor for each of its bytes could fill the memory.
+        if line.len() > LINE_BYTES {
+            return excerpt;
+        }
         let mut cleaned = String::new();
         let mut copied = 0;
         let literal = format_literal(line);
@@ -48,7 +53,6 @@ impl<'a> Excerpt<'a> {
         excerpt
     }
 
-    /// A part of it.
     pub fn part(&self, range: Range<usize>) -> Self {
         let mut part = Self { text: "".into(), anchors: SmallVec::new() };
         part.append("", self, range.start);
@@ -113,7 +117,7 @@ fn own_string(line: &str) -> Option<usize> {
     find(start, "decl_printf").or_else(|| find(start, "// passes:").and_then(|_| find(head, "=\"")))
 }
 
-/// What looks like noise in such a string is meant to be there.
+/// The range of such a string. It is not cleaned, since an escape in it is meant to be there.
 fn format_literal(line: &str) -> Range<usize> {
     let quotes =
         own_string(line).and_then(|start| Some(start + line[start..].find('"')?..line.rfind('"')?));

@@ -2,7 +2,7 @@
 
 use super::{BareLine, Form, Line, Lines};
 use crate::ir::{Span, Text};
-use crate::text::syntax;
+use crate::text::{oversize::Oversize, syntax};
 
 /// What a paste holds.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Contents {
     pub pipeline: Option<(String, u32)>,
     /// For each `// dump:` line, how many entries come before it.
     pub dump_starts: Vec<usize>,
+    /// The limit that the paste is over. It then has no entries.
+    pub(crate) oversize: Option<Oversize>,
 }
 
 /// One printed shader.
@@ -32,7 +34,8 @@ pub struct Entry {
     pub instructions: usize,
     /// The value whose second definition ended it, and that line.
     pub redefinition: Option<(u64, Span)>,
-    /// Kept only for the first shader. Most pastes have no other, and a log has too many.
+    /// Spares the reader classifying these lines again. Only the first shader keeps them: most pastes have
+    /// no other, and those of a whole log would take too much memory.
     pub(super) bare_lines: Vec<BareLine>,
 }
 
@@ -45,7 +48,7 @@ impl Entry {
         Lines::new(paste, self.span.range(), &self.bare_lines)
     }
 
-    /// How often it has an op, named as today, as the paste spells it, or as Mesa's source does.
+    /// Counts the instructions with this op. The name may be today's, the paste's, or that in Mesa's source.
     pub fn count_op(&self, paste: &str, op: &str) -> usize {
         let prefixes = ["@", "nir_op_", "nir_intrinsic_", "nir_texop_", "nir_jump_"];
         let op = prefixes.iter().find_map(|prefix| op.strip_prefix(prefix)).unwrap_or(op);
@@ -58,12 +61,7 @@ impl Entry {
                     || spelled.iter().any(|old| text.contains(old)))
         };
         self.lines(paste)
-            .filter(|line| {
-                matches!(
-                    line.form,
-                    Form::Instr(_) | Form::Informal(_) | Form::Jump | Form::If | Form::Loop
-                )
-            })
+            .filter(|line| line.form.is_code() && line.form != Form::Suspect)
             .filter(has_op)
             .count()
     }

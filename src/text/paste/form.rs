@@ -1,12 +1,13 @@
 //! Tells from its first words what kind of line a text is, if it is NIR at all.
 
-use super::{braces, misspelt_keyword};
 use crate::ir::{IntrinsicOp, Jump};
-use crate::text::spelling::nearest_in;
-use crate::text::syntax::{self, Code, Cursor, Dest, Form, Operation, named_value};
+use crate::text::spelling::{nearest_in, similar_keywords};
+use crate::text::syntax::{self, Code, Cursor, Dest, Form, WrittenOp, named_value};
+use std::ops::Range;
 
 impl Form {
-    /// Any other text may have comments and closing braces too.
+    /// For a line that [`unmistakable`] or a short cut has recognized. Other languages have comments and
+    /// closing braces too.
     #[inline]
     pub(super) fn is_unmistakable_in_plain_dump(self) -> bool {
         !matches!(self, Self::Comment | Self::Close)
@@ -104,6 +105,19 @@ fn misspelt(text: &str) -> Option<Form> {
     misspelt_keyword(text).map(|_| Form::Misspelt)
 }
 
+/// Where the slip is in `} esle {` or `decl_vra …`, and the keyword that would make the line NIR.
+pub fn misspelt_keyword(text: &str) -> Option<(Range<usize>, &'static str)> {
+    let mut cursor = Cursor::new(text);
+    cursor.eat("}");
+    let word = cursor.word();
+    let range = cursor.position() - word.len()..cursor.position();
+    let keyword = similar_keywords(word).find(|keyword| {
+        let corrected = [&text[..range.start], keyword, &text[range.end..]].concat();
+        unmistakable(&corrected).is_some() || corrected.parse::<Jump>().is_ok()
+    })?;
+    Some((range, keyword))
+}
+
 fn starts_with_value(mut cursor: Cursor) -> bool {
     let has_sigil = cursor.rest().starts_with('%') || cursor.rest().starts_with("ssa_");
     cursor.name().is_some() || has_sigil && named_value(&mut cursor).is_some()
@@ -125,7 +139,7 @@ fn informal_definition(text: &str) -> Option<Form> {
     let has_bare_name = code.objection.as_ref().is_some_and(|it| it.range.start < equals);
     let is_vague = match code.operation {
         _ if text[code.op.clone()].starts_with(char::is_uppercase) => true,
-        Operation::Const(_) => false,
+        WrittenOp::Const(_) => false,
         _ => has_bare_name && (code.operands.is_empty() || code.has_unknown_op()),
     };
     let is_nir = is_readable && (shape.is_some() || !is_vague);
@@ -146,15 +160,15 @@ fn is_old_intrinsic(mut cursor: Cursor) -> bool {
 /// `32x4 %7 =` or `vec4 32 ssa_7 =`, of which `word` is the start.
 #[inline]
 fn definition(word: &str, mut cursor: Cursor) -> Option<Form> {
-    if let Some(components) = word.strip_prefix("vec") {
-        components.parse::<u8>().ok()?;
-        cursor.number();
-        cursor.divergence();
-    } else if !matches!(
-        word.as_bytes().split(|&byte| byte == b'x').next(),
-        Some(b"1" | b"8" | b"16" | b"32" | b"64")
-    ) {
-        return None;
+    match word.as_bytes() {
+        [b'1' | b'8'] | [b'1' | b'8', b'x', ..] => {}
+        [b'1', b'6', rest @ ..] | [b'3', b'2', rest @ ..] | [b'6', b'4', rest @ ..]
+            if matches!(rest, [] | [b'x', ..]) => {}
+        _ => {
+            word.strip_prefix("vec")?.parse::<u8>().ok()?;
+            cursor.number();
+            cursor.divergence();
+        }
     }
     let number = cursor.value_number()?;
     cursor.suffix();
@@ -205,10 +219,27 @@ pub fn opens_brace(rest: &str) -> bool {
     match rest.strip_prefix('{') {
         Some(after) => {
             let after = after.trim_start();
-            !after.starts_with(char::is_alphanumeric) || braces::starts_with_piece(after)
+            !after.starts_with(char::is_alphanumeric) || form_of_piece(first_piece(after)).is_some()
         }
         None => rest.starts_with("//") && rest.ends_with('{'),
     }
+}
+
+/// The start of a text with several braces, as far as it would be one line in a dump.
+pub fn first_piece(text: &str) -> &str {
+    let is_closing = text.starts_with('}');
+    let from = usize::from(is_closing);
+    let end = text[from..].find(['{', '}', ';']).map_or(text.len(), |at| from + at);
+    let opens = text[end..].starts_with('{');
+    if is_closing && !(opens && matches!(text[from..end].trim(), "else" | "continue")) {
+        return "}";
+    }
+    text[..end + usize::from(opens)].trim_ascii_end()
+}
+
+pub fn form_of_piece(piece: &str) -> Option<Form> {
+    let form = unmistakable(piece).or_else(|| plain(piece));
+    form.filter(|form| !matches!(form, Form::Field | Form::Blank | Form::StructListing))
 }
 
 fn is_gap(text: &str) -> bool {

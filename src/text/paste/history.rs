@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
 
 #[derive(Default)]
-pub struct History {
+pub struct LogHistory {
     /// The passes named since the last dump began.
     passes: Vec<Text>,
-    /// What the last line that said anything was.
+    /// What the last line was, blank lines and comments aside.
     heading: Heading,
     /// The first two passes of the log. Where they come again, the driver starts on another shader.
     opening: Vec<Text>,
@@ -28,14 +28,14 @@ enum Heading {
 
 /// What tells one shader of a log from another.
 #[derive(Default)]
-pub struct Identity {
+pub struct Fingerprint {
     fields: FxHasher,
     /// Some drivers leave the source's hash at zero for all shaders.
     has_blank_hash: bool,
     heading: Heading,
 }
 
-impl History {
+impl LogHistory {
     /// Takes a line that is no NIR.
     pub fn take_foreign(&mut self, text: &str) {
         let Some(pass) = pass_name(text) else {
@@ -63,33 +63,33 @@ impl History {
     }
 
     /// Gives a new entry the passes that stand before it.
-    pub fn begin(&mut self, entry: &mut Entry) -> Identity {
+    pub fn begin(&mut self, entry: &mut Entry) -> Fingerprint {
         entry.idle_passes = std::mem::take(&mut self.passes);
         entry.label = entry.idle_passes.pop_if(|_| self.heading != Heading::None);
-        Identity { heading: self.heading, ..Identity::default() }
+        Fingerprint { heading: self.heading, ..Fingerprint::default() }
     }
 
-    pub fn take_field(&mut self, text: &str, entry: &mut Entry, identity: &mut Identity) {
+    pub fn take_field(&mut self, text: &str, entry: &mut Entry, fingerprint: &mut Fingerprint) {
         let (key, value) =
             text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
         match key {
             "shader" => entry.stage = Some(self.intern(value)),
             "name" if !value.is_empty() => entry.name = Some(self.intern(value)),
             _ if key.starts_with("source_") => {
-                identity.has_blank_hash = value.bytes().all(|byte| b"{0x, }".contains(&byte));
+                fingerprint.has_blank_hash = value.bytes().all(|byte| b"{0x, }".contains(&byte));
             }
             _ => return,
         }
-        value.hash(&mut identity.fields);
+        value.hash(&mut fingerprint.fields);
     }
 
     /// Adds an entry, as the next state of its shader.
-    pub fn add(&mut self, mut entry: Entry, identity: &Identity, entries: &mut Vec<Entry>) {
+    pub fn add(&mut self, mut entry: Entry, fingerprint: &Fingerprint, entries: &mut Vec<Entry>) {
         let (index, fresh_start) = (entries.len(), self.fresh_start(&entry));
-        let alike = self.latest_states.insert(identity.fields.finish(), index);
-        entry.previous = match identity.heading {
+        let alike = self.latest_states.insert(fingerprint.fields.finish(), index);
+        entry.previous = match fingerprint.heading {
             Heading::Title => alike,
-            _ if !identity.has_blank_hash || entry.name.is_some() => alike,
+            _ if !fingerprint.has_blank_hash || entry.name.is_some() => alike,
             // Without a hash or a name, only a pass between two dumps connects them.
             Heading::Pass => alike.filter(|_| fresh_start.is_none()),
             Heading::None => None,
@@ -111,10 +111,10 @@ impl History {
         }
     }
 
-    /// Where among an entry's idle passes the log's opening comes again.
+    /// Where the log's first two passes come again among an entry's idle passes.
     fn fresh_start(&self, entry: &Entry) -> Option<usize> {
         let [first, second] = &self.opening[..] else { return None };
-        // A log that starts within the optimization loop has no telling opening.
+        // The passes of the optimization loop repeat within one shader, so they show no fresh start.
         if first.starts_with("nir_opt_") || first.contains("copy_prop") {
             return None;
         }

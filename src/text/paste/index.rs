@@ -1,9 +1,10 @@
 //! Lists the shaders in a paste without parsing them, so that a huge log opens quickly.
 
-use super::history::{History, Identity};
+use super::history::{Fingerprint, LogHistory};
 use super::{Contents, Entry, Form, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::limits;
+use crate::text::oversize::{self, Oversize};
 use crate::text::spelling::nearest_stage;
 use rustc_hash::FxHashSet;
 
@@ -11,9 +12,9 @@ use rustc_hash::FxHashSet;
 #[derive(Default)]
 struct Draft {
     entry: Entry,
-    identity: Identity,
+    fingerprint: Fingerprint,
     has_header: bool,
-    /// Whether it has more than a header and lines that other languages have too.
+    /// Whether it has code or a declaration that can only be NIR.
     has_substance: bool,
     functions: FxHashSet<Text>,
     /// The open braces; `None` outside an `impl`.
@@ -22,8 +23,17 @@ struct Draft {
     open_parts: usize,
     has_gap: bool,
     follows_declaration: bool,
-    /// The entry as it was before the last blank or foreign line, and where the NIR went on.
-    last_break: Option<(Span, usize, u32)>,
+    last_break: Option<Break>,
+}
+
+/// A blank or foreign line within a draft. It may turn out to be where the next shader starts.
+#[derive(Clone, Copy)]
+struct Break {
+    /// The entry's span and number of instructions before it.
+    span: Span,
+    instructions: usize,
+    /// Where the first line of NIR after it starts.
+    resume: u32,
 }
 
 /// Values mostly come in ascending order, and pushing millions of them is far cheaper than hashing.
@@ -55,10 +65,10 @@ pub struct Indexer<'a> {
     draft: Option<Draft>,
     /// The values that the current function defines.
     values: NumberSet,
-    history: History,
+    history: LogHistory,
     /// Whether a blank or foreign line came since the last line of NIR.
     follows_break: bool,
-    /// Whether a foreign one did.
+    /// Whether a foreign line came since then.
     follows_prose: bool,
 }
 
@@ -77,7 +87,7 @@ impl<'a> Indexer<'a> {
             contents: Contents::default(),
             draft: None,
             values: NumberSet::default(),
-            history: History::default(),
+            history: LogHistory::default(),
             follows_break: false,
             follows_prose: false,
         }
@@ -85,8 +95,14 @@ impl<'a> Indexer<'a> {
 
     /// Reads to the end. Every megabyte or so, `progress` is told the fraction that is done.
     pub fn run(mut self, mut progress: impl FnMut(f64)) -> Contents {
-        let mut reported = 0;
+        let (mut reported, mut count) = (0, 0);
         while let Some(line) = self.lines.next() {
+            count += 1;
+            if count > oversize::LINES || self.contents.entries.len() > oversize::SHADERS {
+                let oversize =
+                    if count > oversize::LINES { Oversize::Lines } else { Oversize::Shaders };
+                return Contents { oversize: Some(oversize), ..Contents::default() };
+            }
             if line.whole.end >> 20 > reported {
                 reported = line.whole.end >> 20;
                 progress(f64::from(line.whole.end) / self.paste.len() as f64);
@@ -162,17 +178,20 @@ impl<'a> Indexer<'a> {
         self.draft.as_ref().is_some_and(is_fragment) && self.values.contains(value)
     }
 
-    /// Ends the draft at its last break, since the next fragment may open with new values.
+    /// A value is defined again, so another shader has started. Its first lines may have defined only new
+    /// values, so the draft ends at its last break, and the lines after that are read again.
     fn split(&mut self, line: &Line, value: u64) {
         let mut resume = line.whole.start;
-        // With no words in between, it may as well be a slip in a shader written by hand.
+        // Without prose in between, this may be a slip in one shader, so the reader will point it out.
         if let Some(draft) = self.draft.as_mut().filter(|_| !self.follows_prose) {
             draft.entry.redefinition = Some((value, line.span(0..line.text().len())));
         }
         if let Some(draft) = self.draft.as_mut().filter(|_| !self.follows_break)
             && let Some(last_break) = draft.last_break
         {
-            (draft.entry.span, draft.entry.instructions, resume) = last_break;
+            (draft.entry.span, draft.entry.instructions) =
+                (last_break.span, last_break.instructions);
+            resume = last_break.resume;
         }
         self.finish_draft();
         self.lines.rewind(resume as usize);
@@ -204,8 +223,8 @@ impl<'a> Indexer<'a> {
     fn start_draft(&mut self, start: u32) {
         self.finish_draft();
         let mut entry = Entry { span: Span { start, end: start }, ..Entry::default() };
-        let identity = self.history.begin(&mut entry);
-        self.draft = Some(Draft { entry, identity, ..Draft::default() });
+        let fingerprint = self.history.begin(&mut entry);
+        self.draft = Some(Draft { entry, fingerprint, ..Draft::default() });
         (self.follows_break, self.values) = (false, NumberSet::default());
     }
 
@@ -213,10 +232,11 @@ impl<'a> Indexer<'a> {
         let Some(draft) = &mut self.draft else { return };
         if matches!(line.form, Form::Stage | Form::Field) {
             draft.has_header = true;
-            self.history.take_field(line.text(), &mut draft.entry, &mut draft.identity);
+            self.history.take_field(line.text(), &mut draft.entry, &mut draft.fingerprint);
         }
         if self.follows_break && !self.values.ascending.is_empty() {
-            draft.last_break = Some((draft.entry.span, draft.entry.instructions, line.whole.start));
+            let Entry { span, instructions, .. } = draft.entry;
+            draft.last_break = Some(Break { span, instructions, resume: line.whole.start });
         }
         (self.follows_break, self.follows_prose) = (false, false);
         self.history.take_nir();
@@ -256,7 +276,7 @@ impl<'a> Indexer<'a> {
         {
             let Entry { bare_lines, span, .. } = &mut draft.entry;
             bare_lines.truncate(bare_lines.partition_point(|line| line.whole.start < span.end));
-            self.history.add(draft.entry, &draft.identity, &mut self.contents.entries);
+            self.history.add(draft.entry, &draft.fingerprint, &mut self.contents.entries);
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Line<'a> {
     pub(super) text_end: usize,
     /// Whether it could be nothing but NIR.
     pub is_unmistakable: bool,
-    /// Whether it has no noise, and nothing around it but spaces.
+    /// Whether it needed no cleaning, and has nothing around it but spaces.
     pub(super) is_bare: bool,
 }
 
@@ -63,9 +63,11 @@ impl<'a> Line<'a> {
         Self { form, whole, excerpt, prefix_length: 0, text_end, is_unmistakable, is_bare: false }
     }
 
+    /// Moves the end of the text over what was added to the excerpt.
     pub(super) fn find_end(&mut self) {
-        let text = prefix::enclosed(self.prefix(), &self.excerpt.text[self.prefix_length..]);
-        self.text_end = self.prefix_length + text.trim_ascii_end().len();
+        let start = self.text_end.max(self.prefix_length);
+        let added = prefix::enclosed(self.prefix(), &self.excerpt.text[start..]);
+        self.text_end = start + added.trim_ascii_end().len();
     }
 
     /// Where a part of [`Self::text`] is in the paste.

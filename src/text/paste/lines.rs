@@ -4,7 +4,7 @@ use super::clean::{Excerpt, clean_length};
 use super::terminal::Terminal;
 use super::{BareLine, Form, Line, braces, form, prefix, wrap};
 use crate::ir::Span;
-use crate::text::syntax::{self, Parsed, Statement};
+use crate::text::syntax::{self, ParsedLine, Statement};
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -13,12 +13,12 @@ pub struct Lines<'a> {
     /// Where the next line starts that has not been looked at.
     position: usize,
     range: Range<usize>,
-    /// There is no noise from `position` up to here.
+    /// Nothing from `position` up to here needs cleaning.
     clean_until: usize,
-    /// Lines further on that are known already, in order.
+    /// The bare lines that the indexer has noted from here on, in order.
     known: &'a [BareLine],
     peeked: Option<Line<'a>>,
-    /// What is left of a line with several braces, from its end.
+    /// The pieces still to come of a line with several braces. The next one is last.
     pieces: Vec<Line<'a>>,
     /// The prefix of the last unmistakable line.
     prefix: String,
@@ -62,7 +62,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Takes the next line if it is known. Those are whole, so nothing can continue it.
+    /// Takes the next line if the indexer has noted it. It notes none that the line after it continues.
     #[inline(always)]
     fn next_known(&mut self) -> Option<BareLine> {
         let start = self.peeked.as_ref().map_or(self.position as u32, |line| line.whole.start);
@@ -164,7 +164,7 @@ impl<'a> Lines<'a> {
         }
         let is_mid_sentence = words.ends_with(|c: char| c.is_alphabetic() || c == '`');
         match syntax::parse(form, nir) {
-            Ok(Parsed { statement: Statement::Code(code), .. }) if code.objection.is_some() => {
+            Ok(ParsedLine { statement: Statement::Code(code), .. }) if code.objection.is_some() => {
                 !is_mid_sentence
             }
             Ok(parsed) => parsed.leftover.is_none() || !is_mid_sentence,

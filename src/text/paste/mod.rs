@@ -1,9 +1,9 @@
 //! Finds NIR in whatever people paste.
 //!
-//! There is no rule for mail, logcat or CI logs. Most lines of NIR are unmistakable, wherever in a
-//! line they start ([`form`]). Whatever stands before such a line is a prefix, and teaches us how to
-//! find the plainer lines around it, such as `}` ([`prefix`]). A line that is no NIR either continues
-//! the one before it ([`wrap`]) or is skipped.
+//! No format, such as mail, logcat or a CI log, has a rule of its own. Most lines of NIR are
+//! unmistakable, wherever in a line they start ([`form`]). Whatever stands before such a line is a
+//! prefix. The same prefix then leads to the plainer lines around it, such as `}` ([`prefix`]). A line
+//! that is no NIR either continues the one before it ([`wrap`]) or is skipped.
 
 mod braces;
 mod clean;
@@ -13,15 +13,14 @@ mod history;
 mod index;
 mod line;
 mod lines;
-mod misspelt;
 mod prefix;
 mod terminal;
 mod wrap;
 
 use super::syntax::Form;
 pub use contents::{Contents, Entry};
+pub use form::misspelt_keyword;
 pub use index::Indexer;
 use line::BareLine;
 pub use line::Line;
 pub use lines::Lines;
-pub use misspelt::misspelt_keyword;

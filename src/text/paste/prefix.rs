@@ -35,12 +35,10 @@ pub fn length_like(model: &str, line: &str) -> Option<usize> {
             rest = rest.trim_start_matches(char::is_alphanumeric);
         } else {
             // grep separates with `:` on the lines that match and with `-` on those around them.
-            let alternative = if expected == ':' {
-                '-'
-            } else if expected == '-' {
-                ':'
-            } else {
-                expected
+            let alternative = match expected {
+                ':' => '-',
+                '-' => ':',
+                other => other,
             };
             model = &model[expected.len_utf8()..];
             rest = rest.strip_prefix([expected, alternative])?;
@@ -48,8 +46,8 @@ pub fn length_like(model: &str, line: &str) -> Option<usize> {
     }
 }
 
-/// The same for a prefix with other words in it, such as another thread's name: it ends with as many
-/// of the model's last mark as the model has.
+/// The same for a prefix with other words in it, such as another thread's name. If the model ends with its
+/// third `]`, so does this prefix.
 pub fn length_by_last_mark(model: &str, line: &str) -> Option<usize> {
     let mark = model.chars().next_back().filter(char::is_ascii_punctuation)?;
     let (at, _) = line.match_indices(mark).nth(model.matches(mark).count() - 1)?;

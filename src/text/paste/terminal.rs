@@ -3,22 +3,33 @@
 use super::clean::Excerpt;
 use super::wrap::open_brackets;
 use super::{Form, prefix};
-use std::{borrow::Cow, cell::OnceCell};
+use std::borrow::Cow;
 
-/// Few lines are as wide as the widest, so the other signs are seldom looked for.
+/// A terminal cuts at the width of the widest line. Few lines are that wide, so the sample is only read as
+/// far as a wider one.
 #[derive(Default)]
 pub struct Terminal<'a> {
-    /// The text that it goes by, and the width of its widest line.
-    widest: OnceCell<(&'a str, Option<usize>)>,
-    has_cut: OnceCell<bool>,
+    /// Where the sample starts: at the first line that was asked about.
+    paste: Option<&'a str>,
+    widest_so_far: usize,
+    /// Whether the lines of that width are cut. It is known once the sample has no wider ones.
+    has_cut: Option<bool>,
 }
 
 impl<'a> Terminal<'a> {
-    /// It goes by the `paste` that it is first asked about.
-    pub fn cuts_at(&self, width: usize, paste: &'a str) -> bool {
-        let measure = || (paste, sample(paste).map(|(line, ..)| line.chars().count()).max());
-        let &(paste, widest) = self.widest.get_or_init(measure);
-        widest == Some(width) && *self.has_cut.get_or_init(|| shows_cuts(paste, width))
+    /// Whether the line that `paste` starts with, which has this width, was cut.
+    pub fn cuts_at(&mut self, width: usize, paste: &'a str) -> bool {
+        let paste = *self.paste.get_or_insert(paste);
+        if self.has_cut.is_none() && width >= self.widest_so_far {
+            for (line, ..) in sample(paste) {
+                self.widest_so_far = self.widest_so_far.max(line.chars().count());
+                if self.widest_so_far > width {
+                    return false;
+                }
+            }
+            self.has_cut = Some(shows_cuts(paste, self.widest_so_far));
+        }
+        width == self.widest_so_far && self.has_cut == Some(true)
     }
 }
 

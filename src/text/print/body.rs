@@ -43,35 +43,22 @@ impl Printer<'_> {
             match item {
                 Item::Block(label) => {
                     if self.block_numbers.get(label).is_none() && self.needs_brace(body, index) {
-                        self.line(id, depth, format_args!("}}"));
+                        self.line(id, depth, &["}"]);
                     }
-                    self.block_label(
-                        label,
-                        depth,
-                        following,
-                        structure.as_ref().map(|structure| (structure, block)),
-                    );
+                    let edges = structure
+                        .as_ref()
+                        .map(|it| (&it.predecessors[block], &it.successors[block]));
+                    self.block_label(label, depth, following, edges);
                     block += 1;
                 }
                 Item::Instr(instr) => {
-                    let debug_info = shader.debug_info.get(&instr);
-                    if let Some(source) = debug_info.and_then(|info| info.source.as_ref()) {
-                        self.line(LineId::Source(item), depth, format_args!("{source}"));
-                    }
-                    self.start_line(id, depth);
-                    self.instr(instr);
-                    if let Some(flags) = debug_info.and_then(|info| info.pass_flags.as_ref()) {
-                        self.write(format_args!(" {flags}"));
-                    }
-                    self.push("\n");
-                    if let Some(structure) =
-                        structure.as_ref().filter(|_| !matches!(following, [Item::Instr(_), ..]))
+                    self.instr_line(instr, depth);
+                    if let Some(structure) = &structure
+                        && !matches!(following, [Item::Instr(_), ..])
                     {
                         let last = LineId::Frame(function, Frame::LastSuccessors);
-                        self.start_line(
-                            following.first().copied().map_or(last, LineId::Successors),
-                            depth,
-                        );
+                        let id = following.first().copied().map_or(last, LineId::Successors);
+                        self.start_line(id, depth);
                         self.pad(self.columns.no_result);
                         self.edges("// succs:", &structure.successors[block - 1]);
                         self.push("\n");
@@ -83,27 +70,37 @@ impl Printer<'_> {
                     depth += 1;
                 }
                 Item::Else(instr) if shader[instr].kind == Kind::If => {
-                    self.line(id, depth - 1, format_args!("}} else {{"))
+                    self.line(id, depth - 1, &["} else {"])
                 }
-                Item::Else(_) => self.line(id, depth - 1, format_args!("}} continue {{")),
+                Item::Else(_) => self.line(id, depth - 1, &["} continue {"]),
                 Item::Close(_) => {
                     depth -= 1;
-                    self.line(id, depth, format_args!("}}"));
+                    self.line(id, depth, &["}"]);
                 }
-                Item::Gap(_) => self.line(id, depth, format_args!("...")),
+                Item::Gap(_) => self.line(id, depth, &["..."]),
             }
         }
         if structure.is_some() {
-            self.line(
-                LineId::Frame(function, Frame::EndBlock),
-                depth,
-                format_args!("block b{block}:"),
-            );
+            let end = LineId::Frame(function, Frame::EndBlock);
+            self.line(end, depth, &["block b", &block.to_string(), ":"]);
         }
     }
 
-    /// A fragment may close a brace that it never opened. That brace is left out, unless the code around
-    /// the block that it starts could not stand in one block.
+    fn instr_line(&mut self, instr: InstrId, depth: usize) {
+        let (item, debug_info) = (Item::Instr(instr), self.shader.debug_info.get(&instr));
+        if let Some(source) = debug_info.and_then(|info| info.source.as_ref()) {
+            self.line(LineId::Source(item), depth, &[source]);
+        }
+        self.start_line(LineId::Item(item), depth);
+        self.instr(instr);
+        if let Some(flags) = debug_info.and_then(|info| info.pass_flags.as_ref()) {
+            self.write(format_args!(" {flags}"));
+        }
+        self.push("\n");
+    }
+
+    /// A fragment may close a brace that it never opened. That brace is printed only after a jump or
+    /// before a phi, where the text would otherwise not read back.
     fn needs_brace(&self, body: &Body, index: usize) -> bool {
         let is_unlabelled =
             |item: &&Item| matches!(item, Item::Block(id) if self.block_numbers.get(*id).is_none());
@@ -145,7 +142,7 @@ impl Printer<'_> {
         id: BlockId,
         depth: usize,
         following: &[Item],
-        place: Option<(&Structure, usize)>,
+        edges: Option<(&[usize], &[usize])>,
     ) {
         let shader = self.shader;
         let mut contents =
@@ -160,14 +157,14 @@ impl Printer<'_> {
         self.push(divergence(shader.blocks[id].divergent));
         self.numbered("block b", number);
         self.push(":");
-        match (place, following) {
-            (Some((structure, block)), [Item::Instr(_), ..]) => {
+        match (edges, following) {
+            (Some((predecessors, _)), [Item::Instr(_), ..]) => {
                 self.pad(self.columns.no_result.saturating_sub("block b:".len() + digits(number)));
-                self.edges("// preds:", &structure.predecessors[block]);
+                self.edges("// preds:", predecessors);
             }
-            (Some((structure, block)), _) => {
-                self.edges("  // preds:", &structure.predecessors[block]);
-                self.edges(", succs:", &structure.successors[block]);
+            (Some((predecessors, successors)), _) => {
+                self.edges("  // preds:", predecessors);
+                self.edges(", succs:", successors);
             }
             (None, _) => {}
         }

@@ -52,6 +52,7 @@ impl Printer<'_> {
         if shape.components != 1 {
             self.numbered("x", shape.components.into());
         }
+        // The block has a result, so `no_result` is the width of the widest definition.
         let end = start + self.columns.no_result - "% = ".len() - digits(number);
         self.pad(end.saturating_sub(self.listing.text.len()));
         self.value(id);
@@ -61,7 +62,7 @@ impl Printer<'_> {
     #[inline]
     fn value(&mut self, id: InstrId) {
         self.numbered("%", self.shader[id].number);
-        // An input has no definition to show that `.x` is its name.
+        // An input has no definition, so a name such as `x` would read back as a swizzle.
         let reads_back = |name: &&str| !self.shader[id].is_free() || is_no_swizzle(name);
         if let Some(name) = self.shader.debug_name(id).filter(reads_back) {
             self.write(format_args!(".{name}"));
@@ -96,6 +97,9 @@ impl Printer<'_> {
         }
         self.push(" ");
         self.operands(instr);
+        if flags.is_empty() && shader.comment(instr).is_none() {
+            return;
+        }
 
         let mut separator = " // ";
         let mut remark = |text: &str| {
@@ -108,10 +112,8 @@ impl Printer<'_> {
         }
         if flags.intersects(AluFlags::PRESERVE) {
             let preserved = AluFlags::PRESERVED.iter().filter(|(flag, _)| flags.contains(*flag));
-            remark(&format!(
-                "preserve:{}",
-                preserved.map(|&(_, word)| word).collect::<Vec<_>>().join(",")
-            ));
+            let words: Vec<_> = preserved.map(|&(_, word)| word).collect();
+            remark(&format!("preserve:{}", words.join(",")));
         }
         if let Some(comment) = shader.comment(instr) {
             remark(comment);
@@ -174,7 +176,7 @@ impl Printer<'_> {
         if !deref.settings.is_empty() {
             self.write(format_args!("  ({})", deref.settings));
         }
-        if self.shader.comment(instr).is_none() {
+        if self.shader.comment(instr).is_none() && !self.is_terse() {
             self.path_comment(id);
         }
     }
@@ -239,9 +241,13 @@ impl Printer<'_> {
         let src = instr.srcs[index];
         let value = &self.shader[src.value];
         let shape = value.shape;
-        self.value(src.value);
-        if !value.constants().is_empty() {
-            self.constant_use(src.value, usage::operand_type(self.shader, instr, index));
+        if self.is_terse() && !self.shown_in_full.insert(src.value) {
+            self.numbered("%", value.number);
+        } else {
+            self.value(src.value);
+            if !value.constants().is_empty() {
+                self.constant_use(src.value, usage::operand_type(self.shader, instr, index));
+            }
         }
         if !src.swizzle.is_whole(shape.components) {
             self.push(".");

@@ -7,6 +7,7 @@ mod usage;
 
 use super::nameless::MemberCounter;
 use crate::ir::{BlockId, InstrId, Item, Shader, Spelling, VarId};
+use crate::limits::TEXT_BYTES;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use std::fmt::{self, Write};
@@ -29,7 +30,7 @@ pub enum LineId {
     /// One of the fixed lines of a function.
     Frame(usize, Frame),
     Item(Item),
-    /// A `// succs:` comment. It goes by the item after it, which stays when a block is split.
+    /// A `// succs:` comment, named by the item after it. That item stays when a pass splits the block.
     Successors(Item),
     /// The comment that says where in the source an item comes from.
     Source(Item),
@@ -72,6 +73,7 @@ pub fn print(shader: &Shader) -> Listing {
         columns: Default::default(),
         members: MemberCounter::default(),
         nameless: FxHashSet::default(),
+        shown_in_full: FxHashSet::default(),
     };
     let items: usize = shader.bodies().map(|body| body.items.len()).sum();
     printer.listing.text.reserve(items * 64);
@@ -117,6 +119,8 @@ struct Printer<'a> {
     members: MemberCounter,
     /// The derefs whose member is printed without its position.
     nameless: FxHashSet<InstrId>,
+    /// The values whose name and constant an operand has shown since the listing became terse.
+    shown_in_full: FxHashSet<InstrId>,
 }
 
 impl Printer<'_> {
@@ -124,17 +128,14 @@ impl Printer<'_> {
         let shader = self.shader;
         for (index, (key, value)) in shader.header.fields.iter().enumerate() {
             let separator = if key.is_empty() { "" } else { ": " };
-            self.line(LineId::Field(index), 0, format_args!("{key}{separator}{value}"));
+            self.line(LineId::Field(index), 0, &[key, separator, value]);
         }
         for (index, decl) in shader.structs.iter().enumerate() {
-            self.line(LineId::Struct(index), 0, format_args!("{decl}"));
+            self.line(LineId::Struct(index), 0, &[&decl.to_string()]);
         }
         for (index, format) in shader.printf_formats.iter().enumerate() {
-            self.line(
-                LineId::Printf(index),
-                0,
-                format_args!("decl_printf {} {}", format.id, format.literal),
-            );
+            let id = format.id.to_string();
+            self.line(LineId::Printf(index), 0, &["decl_printf ", &id, " ", &format.literal]);
         }
         shader.globals.iter().for_each(|&id| self.variable(id, 0));
     }
@@ -160,49 +161,61 @@ impl Printer<'_> {
         let function = &self.shader.functions[index];
         let (name, frame) = (&function.name, |frame| LineId::Frame(index, frame));
         if let Some(signature) = &function.signature {
-            self.line(frame(Frame::Signature), 0, format_args!("decl_function {name} {signature}"));
+            self.line(frame(Frame::Signature), 0, &["decl_function ", name, " ", signature]);
         }
         let Some(body) = &function.body else { return };
         if !body.has_braces {
             return self.body(index, body, 0);
         }
         if !self.listing.lines.is_empty() {
-            self.line(frame(Frame::SpaceBefore), 0, format_args!(""));
+            self.line(frame(Frame::SpaceBefore), 0, &[]);
         }
-        self.line(frame(Frame::Open), 0, format_args!("impl {name} {{"));
+        self.line(frame(Frame::Open), 0, &["impl ", name, " {"]);
         if let Some(preamble) = &body.preamble {
-            self.line(frame(Frame::Preamble), 1, format_args!("preamble {preamble}"));
+            self.line(frame(Frame::Preamble), 1, &["preamble ", preamble]);
         }
         body.locals.iter().for_each(|&id| self.variable(id, 1));
         self.body(index, body, 1);
-        self.line(frame(Frame::Close), 0, format_args!("}}"));
-        self.line(frame(Frame::SpaceAfter), 0, format_args!(""));
+        self.line(frame(Frame::Close), 0, &["}"]);
+        self.line(frame(Frame::SpaceAfter), 0, &[]);
     }
 
-    fn line(&mut self, id: LineId, depth: usize, text: fmt::Arguments) {
+    fn line(&mut self, id: LineId, depth: usize, text: &[&str]) {
         self.start_line(id, depth);
-        self.write(text);
+        text.iter().for_each(|piece| self.push(piece));
         self.push("\n");
     }
 
     fn start_line(&mut self, id: LineId, depth: usize) {
         self.listing.lines.push((id, self.listing.text.len()));
-        self.pad(indentation(depth));
+        self.pad(if self.is_terse() { 0 } else { indentation(depth) });
     }
 
-    fn pad(&mut self, width: usize) {
-        const SPACES: &str = "                                ";
-        (0..width / SPACES.len()).for_each(|_| self.push(SPACES));
-        self.push(&SPACES[..width % SPACES.len()]);
+    /// Each use repeats a value's name and constant, and each deref its whole path, so a short input can
+    /// have an endless listing. Once that is too long to be read back, all that only repeats is left out.
+    #[inline]
+    fn is_terse(&self) -> bool {
+        self.listing.text.len() > TEXT_BYTES
     }
 
     #[inline]
+    fn pad(&mut self, width: usize) {
+        // A copy of a fixed length needs no call. What is too much is cut off again.
+        const SPACES: &str = "                                ";
+        let end = self.listing.text.len() + width;
+        while self.listing.text.len() < end {
+            self.push(SPACES);
+        }
+        self.listing.text.truncate(end);
+    }
+
+    #[inline(always)]
     fn push(&mut self, text: &str) {
         self.listing.text.push_str(text);
     }
 
     /// Most of a listing is numbers, and this is several times quicker than [`Self::write`].
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, prefix: &str, number: u64) {
         self.push(prefix);
         self.push(itoa::Buffer::new().format(number));

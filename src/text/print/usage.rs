@@ -1,8 +1,8 @@
 //! Infers whether each value is used as an integer or as a float, to print constants that way.
 //!
 //! Moves, vectors, selects and phis only pass bits along, so the values that they connect form a
-//! class with one usage. A constant learns from each class that it feeds and teaches none, because
-//! one `0` often serves as both.
+//! class with one usage. A constant takes the usage of each class that it feeds, but joins none, because
+//! one `0` often serves as both an integer and a float.
 
 use crate::ir::IntrinsicOp::{
     LoadDeref, LoadInput, LoadPerPrimitiveInput, LoadUniform, StoreDeref, StoreOutput,

@@ -4,7 +4,7 @@ use super::cursor::single_spaced;
 use super::informal::{self, named_value};
 use super::operand::operand;
 use super::types::shape;
-use super::{Code, Cursor, Dest, Operation, Result, deref, intrinsic, legacy, literal};
+use super::{Code, Cursor, Dest, Result, WrittenOp, deref, intrinsic, legacy, literal};
 use crate::ir::{AluFlags, AluOp, Call, IntrinsicOp, Jump, Kind, Tex, TexOp};
 use std::sync::Arc;
 
@@ -21,13 +21,13 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
     code.operation = match (name, code.dest.is_some()) {
         ("", true) if result_type == Some("...") || cursor.eat_ellipsis() => {
             code.is_shortened = true;
-            Operation::LeftOut
+            WrittenOp::LeftOut
         }
         ("", _) => return Err(cursor.expected("an op")),
         _ if is_intrinsic => intrinsic::parse(cursor, name, code)?,
         ("intrinsic", _) => legacy::intrinsic(cursor, code)?,
         ("load_const", true) => constant(cursor, code)?,
-        ("undefined" | "undef", true) => Operation::Ready(Kind::Undef),
+        ("undefined" | "undef", true) => WrittenOp::Ready(Kind::Undef),
         ("phi", true) => phi(cursor, code)?,
         (_, true) if name.starts_with("deref_") => return deref::parse(cursor, name, code),
         (_, true) if result_type.is_some() || Tex::is_op(name) => {
@@ -48,7 +48,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<()> {
             return Err(cursor.error_from(start, message));
         }
         (_, false) => match name.parse::<Jump>() {
-            Ok(jump) => Operation::Ready(Kind::Jump(jump)),
+            Ok(jump) => WrittenOp::Ready(Kind::Jump(jump)),
             Err(_) if IntrinsicOp::named(name).is_some() => unmarked_intrinsic(cursor, name, code)?,
             Err(_) => return Err(cursor.error_from(start, "expected an instruction")),
         },
@@ -104,12 +104,12 @@ fn unmarked_intrinsic<'a>(
     cursor: &mut Cursor<'a>,
     name: &'a str,
     code: &mut Code<'a>,
-) -> Result<Operation<'a>> {
+) -> Result<WrittenOp<'a>> {
     code.warn(code.op.clone(), format!("an intrinsic starts with `@`; this is taken as `@{name}`"));
     intrinsic::parse(cursor, name, code)
 }
 
-fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<WrittenOp<'a>> {
     let (literals, readings) = literal::parse_list(cursor)?;
     if literals.iter().any(|literal| literal.ends_with("...")) {
         return Err(cursor.error_from(code.op.end, "this constant is cut short"));
@@ -119,10 +119,10 @@ fn constant<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operatio
     {
         code.doubt = literal::doubt(literals[0], readings, shape.bits);
     }
-    Ok(Operation::Const(literals))
+    Ok(WrittenOp::Const(literals))
 }
 
-fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<WrittenOp<'a>> {
     let mut labels = smallvec::SmallVec::new();
     let has_labels = { *cursor }.block_label().is_some();
     while code.operands.is_empty() && !cursor.is_done() || cursor.eat(",") {
@@ -133,10 +133,10 @@ fn phi<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>
         }
         code.operands.push(operand(cursor)?);
     }
-    Ok(Operation::Phi(labels))
+    Ok(WrittenOp::Phi(labels))
 }
 
-fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Result<WrittenOp<'a>> {
     let op = if code.is_old { legacy::alu_op(name, code) } else { AluOp::named(name) };
     if op.is_none()
         && IntrinsicOp::named(name).is_some()
@@ -170,7 +170,7 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Resul
         code.comment = Some(take_flags(cursor.take_rest(), &mut flags));
     }
     let kind = op.map_or_else(|| Kind::alu_named(name, flags), |op| Kind::Alu(op, flags));
-    Ok(if is_saturated { Operation::Saturated(kind) } else { Operation::Ready(kind) })
+    Ok(if is_saturated { WrittenOp::Saturated(kind) } else { WrittenOp::Ready(kind) })
 }
 
 /// After an op's last operand, a comma and several words go on with a sentence.
@@ -204,7 +204,7 @@ fn tex<'a>(
     op: &str,
     result_type: Option<&str>,
     code: &mut Code<'a>,
-) -> Result<Operation<'a>> {
+) -> Result<WrittenOp<'a>> {
     let (name, op) = match cursor.eat("(pre-dispatchable)") {
         true => ("tex (pre-dispatchable)", Some(TexOp::TexPrefetch)),
         false => (op, op.parse().ok()),
@@ -232,7 +232,7 @@ fn tex<'a>(
         code.warn(cursor.error_from(start, "").range, message);
     }
     let (result_type, settings) = (result_type.map(Into::into), single_spaced(settings).into());
-    Ok(Operation::Ready(Kind::Tex(Arc::new(Tex {
+    Ok(WrittenOp::Ready(Kind::Tex(Arc::new(Tex {
         name: name.into(),
         op,
         result_type,
@@ -241,7 +241,7 @@ fn tex<'a>(
     }))))
 }
 
-fn call<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<Operation<'a>> {
+fn call<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<WrittenOp<'a>> {
     if cursor.is_done() {
         return Err(cursor.expected("a function's name"));
     }
@@ -261,7 +261,7 @@ fn call<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Result<Op
         call.parameters.push(if is_named { cursor.token().into() } else { Default::default() });
         code.operands.push(operand(cursor)?);
     }
-    Ok(Operation::Ready(Kind::Call(Arc::new(call))))
+    Ok(WrittenOp::Ready(Kind::Call(Arc::new(call))))
 }
 
 /// `{`, or Mesa's `// flatten {`.
@@ -271,6 +271,6 @@ fn opening_brace<'a>(cursor: &mut Cursor<'a>, kind: Kind, code: &mut Code<'a>) -
     } else {
         cursor.expect("{")?;
     }
-    code.operation = Operation::Ready(kind);
+    code.operation = WrittenOp::Ready(kind);
     Ok(())
 }

@@ -22,7 +22,7 @@ pub struct Cursor<'a> {
 
 /// `%7` and `ssa_7` are values. Old dumps also have registers: `r7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Name {
+pub enum OperandName {
     Value(u64),
     Register(u64),
     /// People write `0.25` as an operand.
@@ -113,7 +113,12 @@ impl<'a> Cursor<'a> {
 
     /// Takes bytes from right here. `accept` must treat all non-ASCII bytes alike.
     pub fn take_while(&mut self, accept: impl FnMut(&u8) -> bool) -> &'a str {
-        let (taken, left) = self.left.split_at(self.left.bytes().take_while(accept).count());
+        self.take(self.left.bytes().take_while(accept).count())
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, length: usize) -> &'a str {
+        let (taken, left) = self.left.split_at(length);
         self.left = left;
         taken
     }
@@ -142,9 +147,7 @@ impl<'a> Cursor<'a> {
             return "";
         }
         let words = { *self }.take_while(|byte| is_in_word(byte) || *byte == b'.');
-        let (suffix, left) = self.left.split_at(words.trim_end_matches('.').len());
-        self.left = left;
-        suffix
+        self.take(words.trim_end_matches('.').len())
     }
 
     /// `...`, perhaps in brackets.
@@ -160,7 +163,7 @@ impl<'a> Cursor<'a> {
         self.numbered("")
     }
 
-    /// A number with `sigil` right before it. It is small enough that counting on cannot overflow.
+    /// A number with `sigil` right before it. It is below 2^63, so the numbers of new values cannot overflow.
     #[inline(always)]
     fn numbered(&mut self, sigil: &str) -> Option<u64> {
         let mut ahead = *self;
@@ -190,8 +193,10 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn name(&mut self) -> Option<Name> {
-        self.value_number().map(Name::Value).or_else(|| self.numbered("r").map(Name::Register))
+    pub fn name(&mut self) -> Option<OperandName> {
+        self.value_number()
+            .map(OperandName::Value)
+            .or_else(|| self.numbered("r").map(OperandName::Register))
     }
 
     pub fn block_label(&mut self) -> Option<u64> {
@@ -253,7 +258,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Without branches, which the processor could not predict within a word such as `u2f32`.
+/// A table, because the processor could not predict branches within a word such as `u2f32`.
 #[inline(always)]
 pub fn is_in_word(byte: &u8) -> bool {
     static ANSWERS: [bool; 256] = {

@@ -3,7 +3,7 @@
 use super::cursor::single_spaced;
 use super::operand::operand;
 use super::types::{parse_type, shape};
-use super::{Cursor, Name, Result, Statement};
+use super::{Cursor, OperandName, Result, Statement};
 use crate::ir::{
     Field, Initializer, Location, PrintfFormat, Qualifiers, Spelling, Storage, StructDecl, Variable,
 };
@@ -56,7 +56,7 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
     let name = words.pop_if(|_| !is_anonymous);
     let ty = words.pop().filter(|word| !is_qualifier(word));
     let ty = ty.ok_or_else(|| cursor.error_from(start, "expected a mode, a type and a name"))?;
-    let ty = parse_type(ty).map_err(|message| cursor.error_from(start, message))?;
+    let ty = parse_type(ty, cursor, start)?;
 
     let location = if cursor.rest().starts_with('(') && cursor.rest().contains(',') {
         Some(location(cursor)?)
@@ -84,7 +84,7 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
     Ok(variable)
 }
 
-/// Mesa prints no mode for a temporary.
+/// The mode among a declaration's words. Mesa prints none for a temporary.
 fn storage(words: &[&str]) -> Storage {
     let is_unknown_mode = |word: &&str| !is_qualifier(word) && !BEFORE_NO_MODE.contains(word);
     match words.iter().find_map(|word| word.parse().ok()) {
@@ -171,17 +171,17 @@ fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
         let start = cursor.position();
         let mut member = cursor.take_while(|byte| !b";}".contains(byte)).trim();
         let (mut offset, mut stride) = (None, None);
+        let first_setting = member.find('=').unwrap_or(member.len());
         while let Some((front, setting)) =
-            member.rsplit_once([' ', '\t']).filter(|_| member.contains('='))
+            member.rsplit_once([' ', '\t']).filter(|_| member.len() > first_setting)
         {
             match setting.split_once('=').map(|(key, value)| (key, value.parse::<u32>())) {
                 Some(("offset", Ok(bytes))) => offset = Some(bytes.into()),
                 Some(("stride", Ok(bytes @ 1..))) => stride = Some(bytes),
                 _ => {
-                    return Err(cursor.error_from(
-                        start,
-                        "expected settings in bytes, as in `vec3[] v offset=16 stride=12;`",
-                    ));
+                    let message =
+                        "expected settings in bytes, as in `vec3[] v offset=16 stride=12;`";
+                    return Err(cursor.error_from(start, message));
                 }
             }
             member = front.trim_end();
@@ -191,13 +191,11 @@ fn structure(cursor: &mut Cursor) -> Result<StructDecl> {
         })?;
         // GLSL's `float power[3]` means `float[3] power`.
         let (name, arrays) = name.split_at(name.find('[').unwrap_or(name.len()));
-        let ty = parse_type(&format!("{}{arrays}", ty.trim()))
-            .map_err(|message| cursor.error_from(start, message))?;
+        let ty = parse_type(&format!("{}{arrays}", ty.trim()), cursor, start)?;
         if stride.is_some() && !ty.is_array() {
-            return Err(cursor.error_from(
-                start,
-                "only an array has a `stride`; a matrix has it in its type, as in `mat3x12a0B`",
-            ));
+            let message =
+                "only an array has a `stride`; a matrix has it in its type, as in `mat3x12a0B`";
+            return Err(cursor.error_from(start, message));
         }
         fields.push(Field { name: name.into(), ty: ty.with_array_stride(stride), offset });
         cursor.eat(";");
@@ -226,7 +224,7 @@ fn register<'a>(cursor: &mut Cursor<'a>) -> Result<Statement<'a>> {
     let shape = shape(cursor)?;
     cursor.divergence();
     match operand(cursor)? {
-        super::Operand { name: Name::Register(number), element: (length, _), .. } => {
+        super::Operand { name: OperandName::Register(number), element: (length, _), .. } => {
             Ok(Statement::Register { number, shape, length })
         }
         other => Err(cursor.error_from(other.range.start, "expected a register such as `r0`")),

@@ -3,7 +3,7 @@
 use super::cursor::single_spaced;
 use super::operand::operand;
 use super::types::parse_type;
-use super::{Code, Cursor, Operation, Result};
+use super::{Code, Cursor, Result, WrittenOp};
 use crate::ir::{Deref, DerefStep, Kind, Modes};
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
         "deref_var" => {
             cursor.expect("&")?;
             variable = Some(name(cursor));
+            // Only the assembler can look the variable up. It replaces this step.
             DerefStep::Cast
         }
         "deref_struct" => {
@@ -39,8 +40,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
     // A type's name has spaces only between angle brackets.
     let head = target.split('<').next().unwrap_or(target);
     let type_start = head.rfind([' ', '\t']).map_or(0, |space| space + 1);
-    let ty =
-        parse_type(&target[type_start..]).map_err(|message| cursor.error_from(start, message))?;
+    let ty = parse_type(&target[type_start..], cursor, start)?;
     let modes = Modes::from(&*single_spaced(target[..type_start].trim()));
 
     let old_settings =
@@ -53,8 +53,8 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
     };
     let deref = Deref { step, modes, ty, settings: single_spaced(settings).into() };
     code.operation = match variable {
-        Some(name) => Operation::DerefVar(name, Box::new(deref)),
-        None => Operation::Ready(Kind::Deref(Arc::new(deref))),
+        Some(name) => WrittenOp::DerefVar(name, Box::new(deref)),
+        None => WrittenOp::Ready(Kind::Deref(Arc::new(deref))),
     };
     // Mesa's own comment spells out the path, and is worked out again when printing.
     if cursor.eat("//") {
@@ -67,13 +67,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, op: &str, code: &mut Code<'a>) -> Resu
 /// A variable's or member's name: anything, or nothing, up to the ` (` of the type.
 fn name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
     let length = cursor.untrimmed().find(" (").unwrap_or(cursor.untrimmed().len());
-    let mut taken = 0;
-    cursor
-        .take_while(|_| {
-            taken += 1;
-            taken <= length
-        })
-        .trim()
+    cursor.take(length).trim()
 }
 
 /// `&(*%1)[%2]`, with a value, a literal or `*` as the index.

@@ -2,7 +2,9 @@
 //! does not matter, and words after an instruction. Mesa's own lines never get here.
 
 use super::cursor::is_in_word;
-use super::{Code, Cursor, Dest, Name, Operand, Operation, Result, SyntaxError, parse_literal};
+use super::{
+    Code, Cursor, Dest, Operand, OperandName, Result, SyntaxError, WrittenOp, parse_literal,
+};
 use crate::ir::{IntrinsicOp, Kind, Tex};
 use std::ops::Range;
 
@@ -19,7 +21,11 @@ pub fn named_value<'a>(cursor: &mut Cursor<'a>) -> Option<(u64, &'a str)> {
     cursor.attempt(|cursor| {
         let is_bare = !cursor.eat("%") && !cursor.eat("ssa_");
         let word = cursor.take_while(is_in_word);
-        let is_cut = is_bare && "ssa".starts_with(word) && cursor.consumed().contains("ssa_");
+        // An old dump that is cut off may end in `ss`.
+        let is_cut = is_bare
+            && "ssa".starts_with(word)
+            && { *cursor }.is_done()
+            && cursor.consumed().contains("ssa_");
         let is_register = is_bare && Cursor::new(word).name().is_some();
         let is_name =
             word.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_cut && !is_register;
@@ -45,18 +51,18 @@ pub fn literal<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
     let start = cursor.position();
     let (name, shown_constant, suffix) = if cursor.eat_ellipsis() {
-        (Name::LeftOut, "", "")
+        (OperandName::LeftOut, "", "")
     } else if let Some(literal) = literal(cursor) {
-        (Name::Literal, literal, "")
+        (OperandName::Literal, literal, "")
     } else if let Some((number, _)) = named_value(cursor) {
-        (Name::Value(number), "", cursor.suffix())
+        (OperandName::Value(number), "", cursor.suffix())
     } else {
         return Err(cursor.expected("an operand such as `%7`"));
     };
     Ok(Operand { suffix, shown_constant, ..simple(name, start..cursor.position()) })
 }
 
-fn simple<'a>(name: Name, range: Range<usize>) -> Operand<'a> {
+fn simple<'a>(name: OperandName, range: Range<usize>) -> Operand<'a> {
     Operand {
         name,
         range,
@@ -70,7 +76,7 @@ fn simple<'a>(name: Name, range: Range<usize>) -> Operand<'a> {
 impl Operand<'_> {
     #[inline]
     pub(super) fn is_informal(&self) -> bool {
-        !matches!(self.name, Name::Value(..FIRST_NAMED) | Name::Register(_))
+        !matches!(self.name, OperandName::Value(..FIRST_NAMED) | OperandName::Register(_))
     }
 
     /// Whether it has no sigil, so that any word of other output could be taken for it.
@@ -83,8 +89,8 @@ impl Operand<'_> {
 impl Code<'_> {
     pub fn has_unknown_op(&self) -> bool {
         match &self.operation {
-            Operation::Intrinsic(name, _) => IntrinsicOp::named(name).is_none(),
-            Operation::Ready(kind) | Operation::Saturated(kind) => matches!(kind, Kind::Unknown(_)),
+            WrittenOp::Intrinsic(name, _) => IntrinsicOp::named(name).is_none(),
+            WrittenOp::Ready(kind) | WrittenOp::Saturated(kind) => matches!(kind, Kind::Unknown(_)),
             _ => false,
         }
     }
@@ -96,11 +102,11 @@ impl Code<'_> {
     /// The number of operands that its op takes, if that is known and at least `least`.
     fn operand_count(&self, least: usize) -> Option<usize> {
         let op = match &self.operation {
-            Operation::Ready(Kind::Alu(op, _)) | Operation::Saturated(Kind::Alu(op, _)) => {
+            WrittenOp::Ready(Kind::Alu(op, _)) | WrittenOp::Saturated(Kind::Alu(op, _)) => {
                 return Some(op.info().operands.len()).filter(|&count| count >= least);
             }
-            Operation::Ready(Kind::Intrinsic(op, _)) => *op,
-            Operation::Intrinsic(name, _) => IntrinsicOp::named(name)?,
+            WrittenOp::Ready(Kind::Intrinsic(op, _)) => *op,
+            WrittenOp::Intrinsic(name, _) => IntrinsicOp::named(name)?,
             _ => return None,
         };
         op.info().forms.iter().map(|form| form.len()).find(|&count| count >= least)
@@ -120,19 +126,19 @@ pub fn settle(cursor: &mut Cursor, code: &mut Code) -> Result<()> {
         // After an unknown op, this is more likely another language or a torn line.
         if code.has_unknown_op() {
             return Err(error);
-        } else if operand.name != Name::Literal {
+        } else if operand.name != OperandName::Literal {
             code.objection.get_or_insert(error);
         }
     }
     let start = cursor.position();
     let ends_in_dots = cursor.eat_ellipsis();
-    let first_gap = code.operands.iter().position(|operand| operand.name == Name::LeftOut);
+    let first_gap = code.operands.iter().position(|operand| operand.name == OperandName::LeftOut);
     let dots = match first_gap {
         Some(index) => code.operands[index].range.clone(),
         None if ends_in_dots => cursor.error_from(start, "").range,
         None => return Ok(()),
     };
-    if matches!(code.operation, Operation::Phi(_)) {
+    if matches!(code.operation, WrittenOp::Phi(_)) {
         leave_out(code);
         return Ok(());
     }
@@ -142,9 +148,9 @@ pub fn settle(cursor: &mut Cursor, code: &mut Code) -> Result<()> {
         let index = first_gap.unwrap_or(others);
         code.operands.drain(index..index + usize::from(first_gap.is_some()));
         (others..count)
-            .for_each(|_| code.operands.insert(index, simple(Name::LeftOut, dots.clone())));
+            .for_each(|_| code.operands.insert(index, simple(OperandName::LeftOut, dots.clone())));
     }
-    let message = match code.operands.iter().any(|operand| operand.name == Name::LeftOut) {
+    let message = match code.operands.iter().any(|operand| operand.name == OperandName::LeftOut) {
         true => "this line is shortened; each operand that is left out is taken as an input",
         false => "this line is shortened; what is left out is taken as not set",
     };
@@ -163,7 +169,7 @@ pub fn hides_its_value(line: &str, code: &Code) -> bool {
 
 pub fn leave_out(code: &mut Code) {
     code.operands.clear();
-    (code.operation, code.is_shortened) = (Operation::LeftOut, true);
+    (code.operation, code.is_shortened) = (WrittenOp::LeftOut, true);
 }
 
 /// Whether the rest of a line is the rest of a sentence, and not other output that has torn it.
@@ -171,7 +177,7 @@ pub fn is_prose(mut cursor: Cursor, code: &Code) -> bool {
     let line = cursor.consumed().trim_ascii_end();
     let ends_clearly = line.ends_with(')')
         || !code.has_unknown_op() && !code.operands.last().is_some_and(|last| last.is_bare(line));
-    let is_instruction = !matches!(code.operation, Operation::Ready(Kind::If | Kind::Loop { .. }));
+    let is_instruction = !matches!(code.operation, WrittenOp::Ready(Kind::If | Kind::Loop { .. }));
     let is_apart = cursor.eat(",") || line.len() < cursor.position();
     let word = cursor.word();
     let is_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());

@@ -1,7 +1,7 @@
 //! `@load_input (%0) (base=0, component=0)`
 
 use super::operand::operand_list;
-use super::{Code, Cursor, Operation, Result};
+use super::{Code, Cursor, Result, WrittenOp};
 use crate::ir::{Indices, Kind};
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ pub fn parse<'a>(
     cursor: &mut Cursor<'a>,
     name: &'a str,
     code: &mut Code<'a>,
-) -> Result<Operation<'a>> {
+) -> Result<WrittenOp<'a>> {
     if starts_operands(*cursor) {
         operand_list(cursor, code)?;
     }
@@ -20,8 +20,8 @@ pub fn parse<'a>(
         return Err(cursor.error_from(start, "expected indices such as `(base=0)`"));
     }
     Ok(match indices {
-        Cow::Borrowed(indices) => Operation::Intrinsic(name, indices),
-        Cow::Owned(indices) => Operation::Ready(Kind::intrinsic_named(name, Indices::new(indices))),
+        Cow::Borrowed(indices) => WrittenOp::Intrinsic(name, indices),
+        Cow::Owned(indices) => WrittenOp::Ready(Kind::intrinsic_named(name, Indices::new(indices))),
     })
 }
 

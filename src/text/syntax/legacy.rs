@@ -3,7 +3,7 @@
 use super::cursor::single_spaced;
 use super::intrinsic::index_list;
 use super::operand::{operand, operand_list};
-use super::{Code, Cursor, Dest, Name, Operand, Operation, Result};
+use super::{Code, Cursor, Dest, Operand, OperandName, Result, WrittenOp};
 use crate::ir::{
     ACCESS_BITS, Addressing, AluOp, BaseType, Index, Indices, IntrinsicOp, Kind, Storage,
 };
@@ -85,7 +85,7 @@ pub fn modified_operand<'a>(cursor: &mut Cursor<'a>, is_float: bool) -> Result<O
 
 /// All after `intrinsic`: `load_input (ssa_0) (0, 0) /* base=0 */ /* component=0 */ /* color */`,
 /// or the later `load_input (ssa_0) (base=0, component=0) /* color */`.
-pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Operation<'a>> {
+pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<WrittenOp<'a>> {
     let start = cursor.position();
     let name = cursor.word();
     code.op = cursor.position() - name.len()..cursor.position();
@@ -124,7 +124,7 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
     if indices.is_empty() {
         indices = name_numbers(op, &numbers, code);
     }
-    // Comments may hide a parenthesis, and the new syntax has none to hide it in.
+    // The indices are printed without comments around them, so their parentheses must pair up.
     if !indices.iter().all(|index| is_balanced(index)) {
         return Err(cursor.error_from(start, "an index has a parenthesis without a partner"));
     }
@@ -137,15 +137,15 @@ pub fn intrinsic<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<Ope
     let has_form = |op: IntrinsicOp, count| op.info().forms.iter().any(|form| form.len() == count);
     let is_image = |op: IntrinsicOp| matches!(op.info().class, Some((_, Addressing::Image(_))));
     let is_shortened = cursor.rest().starts_with("...")
-        || code.operands.iter().any(|operand| operand.name == Name::LeftOut);
+        || code.operands.iter().any(|operand| operand.name == OperandName::LeftOut);
     Ok(match op.filter(|_| indices.is_readable()) {
         Some(op) if is_shortened || has_form(op, code.operands.len()) => {
-            Operation::Ready(Kind::Intrinsic(op, indices))
+            WrittenOp::Ready(Kind::Intrinsic(op, indices))
         }
         Some(op) if is_image(op) && has_form(op, code.operands.len() + 1) => {
-            Operation::WithoutLod(Kind::Intrinsic(op, indices))
+            WrittenOp::WithoutLod(Kind::Intrinsic(op, indices))
         }
-        _ => Operation::Ready(Kind::unknown_intrinsic(name, indices)),
+        _ => WrittenOp::Ready(Kind::unknown_intrinsic(name, indices)),
     })
 }
 
@@ -158,7 +158,8 @@ fn name_numbers(op: Option<IntrinsicOp>, numbers: &[String], code: &mut Code) ->
     {
         return Vec::new();
     }
-    // Only loads and stores of buffers and derefs have kept their order, since they have alignments.
+    // Most ops have changed the order of their indices. Loads and stores of buffers and derefs have not,
+    // since they got their alignments.
     let has_kept_order = op.and_then(|op| op.info().class).is_some_and(|(_, addressing)| {
         use {Addressing::*, Storage::*};
         matches!(addressing, Deref | Offset(Ubo | Ssbo | Global))

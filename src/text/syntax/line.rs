@@ -1,14 +1,16 @@
 //! Parses a whole line, up to any remark that someone added to it.
 
 use super::{
-    Code, Cursor, Form, Operation, Parsed, Result, Statement, code, declaration, informal, operand,
+    Code, Cursor, Form, Operand, ParsedLine, Result, Statement, SyntaxError, WrittenOp, code,
+    declaration, informal, operand,
 };
 use crate::ir::Instr;
+use crate::text::oversize::{LINE_BYTES, Oversize};
 use std::ops::Range;
 
 /// Parses a line whose form is known.
-pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
-    let cursor = &mut Cursor::new(text);
+pub fn parse(form: Form, text: &str) -> Result<ParsedLine<'_>> {
+    let cursor = &mut cursor_for(text)?;
     let statement = match form {
         Form::Stage | Form::Field => {
             let (key, value) = cursor.take_rest().split_once(':').unwrap_or(("", text));
@@ -39,15 +41,16 @@ pub fn parse(form: Form, text: &str) -> Result<Parsed<'_>> {
         _ => {
             let mut code = Code::default();
             let leftover = parse_code(text, &mut code)?;
-            return Ok(Parsed { statement: Statement::Code(code), leftover });
+            return Ok(ParsedLine { statement: Statement::Code(code), leftover });
         }
     };
-    Ok(Parsed { statement, leftover: leftover(cursor)? })
+    Ok(ParsedLine { statement, leftover: leftover(cursor)? })
 }
 
-/// The same for a line of code, and returns its leftover. [`Code`] is large, so this fills it in place.
+/// Parses a line of code, and returns where a remark after it starts. [`Code`] is large, so this fills it in
+/// place.
 pub fn parse_code<'a>(text: &'a str, code: &mut Code<'a>) -> Result<Option<usize>> {
-    let cursor = &mut Cursor::new(text);
+    let cursor = &mut cursor_for(text)?;
     match code::parse(cursor, code) {
         Err(_) if informal::hides_its_value(text, code) => {
             informal::leave_out(code);
@@ -62,16 +65,20 @@ pub fn parse_code<'a>(text: &'a str, code: &mut Code<'a>) -> Result<Option<usize
     Ok(None)
 }
 
+fn cursor_for(text: &str) -> Result<Cursor<'_>> {
+    if text.len() > LINE_BYTES {
+        return Err(SyntaxError { range: 0..0, message: Oversize::LineBytes.to_string() });
+    }
+    Ok(Cursor::new(text))
+}
+
 /// Also lets a sentence go on after an instruction, in a fragment.
 fn leftover_of_code(cursor: &mut Cursor, code: &mut Code) -> Result<Option<usize>> {
     let (line, start) = (cursor.consumed(), cursor.position());
-    // `sin(x)` is no operand with an aside.
-    if code
-        .operands
-        .last()
-        .is_some_and(|last| last.is_bare(line) && last.range.end == line.trim_ascii_end().len())
-        && cursor.rest().starts_with('(')
-    {
+    // `sin(x)` is a call in another language, and not the operand `sin` with a remark after it.
+    let touches =
+        |last: &Operand| last.is_bare(line) && last.range.end == line.trim_ascii_end().len();
+    if code.operands.last().is_some_and(touches) && cursor.rest().starts_with('(') {
         return Err(cursor.expected("the end of the line"));
     }
     match leftover(cursor) {
@@ -131,13 +138,13 @@ pub fn operand_ranges(line: &str, count: usize) -> Vec<Range<usize>> {
 pub fn op_name(form: Form, text: &str) -> Option<String> {
     let Statement::Code(code) = parse(form, text).ok()?.statement else { return None };
     Some(match code.operation {
-        Operation::Ready(kind) | Operation::Saturated(kind) | Operation::WithoutLod(kind) => {
+        WrittenOp::Ready(kind) | WrittenOp::Saturated(kind) | WrittenOp::WithoutLod(kind) => {
             Instr::new(kind, &[]).name().into()
         }
-        Operation::Intrinsic(name, _) => name.into(),
-        Operation::Const(_) => "load_const".into(),
-        Operation::DerefVar(..) => "deref_var".into(),
-        Operation::Phi(_) => "phi".into(),
-        Operation::LeftOut => text[code.op].into(),
+        WrittenOp::Intrinsic(name, _) => name.into(),
+        WrittenOp::Const(_) => "load_const".into(),
+        WrittenOp::DerefVar(..) => "deref_var".into(),
+        WrittenOp::Phi(_) => "phi".into(),
+        WrittenOp::LeftOut => text[code.op].into(),
     })
 }

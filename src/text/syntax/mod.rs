@@ -15,13 +15,13 @@ mod statement;
 mod types;
 
 pub use annotation::Annotated;
-pub use cursor::{Cursor, Name, Result, SyntaxError, single_spaced};
+pub use cursor::{Cursor, OperandName, Result, SyntaxError, single_spaced};
 #[cfg(feature = "source")]
 pub use declaration::is_qualifier;
 pub use informal::{is_named, named_value};
 pub use legacy::variable_name;
 pub use line::{op_name, operand_ranges, parse, parse_code};
 pub use literal::parse_literal;
-pub use operand::is_no_swizzle;
-pub use statement::{Code, Dest, Form, Operand, Operation, Parsed, Statement};
+pub use operand::{is_no_swizzle, parse_swizzle, usual_operand};
+pub use statement::{Code, Dest, Form, Operand, ParsedLine, Statement, WrittenOp};
 pub use types::shape;

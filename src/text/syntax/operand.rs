@@ -1,6 +1,6 @@
 //! Operands, alone and in lists.
 
-use super::{Code, Cursor, Name, Operand, Result, informal};
+use super::{Code, Cursor, Operand, OperandName, Result, informal};
 use crate::ir::Swizzle;
 
 /// `%7`, `%7 (0x1, 0x2).yx` or `r0[1 + ssa_2].x`.
@@ -10,7 +10,7 @@ pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
     let start = cursor.position();
     let Some(name) = cursor.name() else { return informal::operand(cursor) };
     let mut element = (0, None);
-    if matches!(name, Name::Register(_)) && cursor.untrimmed().starts_with('[') {
+    if matches!(name, OperandName::Register(_)) && cursor.untrimmed().starts_with('[') {
         cursor.expect("[")?;
         element.0 = cursor.number().ok_or_else(|| cursor.expected("an element's number"))?;
         element.1 = if cursor.eat("+") { cursor.name() } else { None };
@@ -25,6 +25,25 @@ pub fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Operand<'a>> {
     Ok(Operand { name, range, suffix, shown_constant, element, modifiers: [None; 2] })
 }
 
+/// `%7`, `%7.xy` or `%7 (0x1, 0x2).yx`, as Mesa prints an operand. Gives the number and the swizzle.
+#[inline(always)]
+pub fn usual_operand(cursor: &mut Cursor) -> Option<(u64, Swizzle)> {
+    let number = cursor.value_number()?;
+    if cursor.untrimmed().starts_with(" (") {
+        cursor.parenthesized_if(is_constant)?;
+    }
+    Some((number, parse_swizzle(cursor.suffix())?))
+}
+
+/// `.xy` or nothing.
+#[inline]
+pub fn parse_swizzle(suffix: &str) -> Option<Swizzle> {
+    match suffix.strip_prefix('.') {
+        None => suffix.is_empty().then(Swizzle::default),
+        Some(letters) => Swizzle::from_letters(letters),
+    }
+}
+
 /// Tells `(0x4)` and `(inf)` from `(coord)` and `(ssbo int)`.
 fn is_constant(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
@@ -36,7 +55,8 @@ pub fn operand_list<'a>(cursor: &mut Cursor<'a>, code: &mut Code<'a>) -> Result<
     cursor.expect("(")?;
     while !cursor.eat(")") {
         if !code.operands.is_empty() && !cursor.eat(",") && !cursor.rest().starts_with("...") {
-            let is_shortened = code.operands.last().is_some_and(|last| last.name == Name::LeftOut);
+            let is_shortened =
+                code.operands.last().is_some_and(|last| last.name == OperandName::LeftOut);
             if is_shortened && cursor.is_done() {
                 break;
             }

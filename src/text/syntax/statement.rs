@@ -1,6 +1,6 @@
 //! What one line says.
 
-use super::cursor::{Name, SyntaxError};
+use super::cursor::{OperandName, SyntaxError};
 use crate::ir::{AluOp, Deref, Kind, PrintfFormat, Shape, StructDecl, Variable};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -36,7 +36,15 @@ pub enum Form {
     Foreign,
 }
 
-pub struct Parsed<'a> {
+impl Form {
+    /// Whether it is an instruction, an `if` or a `loop`.
+    pub fn is_code(self) -> bool {
+        use Form::*;
+        matches!(self, Instr(_) | Informal(_) | Suspect | Jump | If | Loop)
+    }
+}
+
+pub struct ParsedLine<'a> {
     pub statement: Statement<'a>,
     /// Where a remark starts that someone added to the line.
     pub leftover: Option<usize>,
@@ -81,7 +89,7 @@ pub enum Statement<'a> {
 #[derive(Default)]
 pub struct Code<'a> {
     pub dest: Option<Dest<'a>>,
-    pub operation: Operation<'a>,
+    pub operation: WrittenOp<'a>,
     pub operands: SmallVec<[Operand<'a>; 3]>,
     pub comment: Option<&'a str>,
     /// Whether the result is spelled as before Mesa 23.2.
@@ -92,14 +100,14 @@ pub struct Code<'a> {
     pub op: Range<usize>,
     /// What had to be assumed to read it.
     pub warnings: Vec<SyntaxError>,
-    /// Why only a fragment without `impl` may have this line.
+    /// The line is too informal for a whole function, where this is its error. A fragment may have it.
     pub objection: Option<SyntaxError>,
     /// Whether `...` stands for a part of it.
     pub is_shortened: bool,
 }
 
-/// A [`Kind`], or one that still holds names from other lines.
-pub enum Operation<'a> {
+/// What a line says about its op. The assembler makes a [`Kind`] of it, with what it knows of other lines.
+pub enum WrittenOp<'a> {
     Ready(Kind),
     /// A name and indices. Few lists of indices differ, so each is parsed only once.
     Intrinsic(&'a str, &'a str),
@@ -107,7 +115,7 @@ pub enum Operation<'a> {
     Saturated(Kind),
     /// An old image intrinsic, which needs a 0 as its last operand.
     WithoutLod(Kind),
-    /// Constants wait for a register's size.
+    /// The literals as text, since their size may be that of a register.
     Const(SmallVec<[&'a str; 4]>),
     DerefVar(&'a str, Box<Deref>),
     /// The labels of its operands, or none if it leaves them out.
@@ -116,7 +124,7 @@ pub enum Operation<'a> {
     LeftOut,
 }
 
-impl Default for Operation<'_> {
+impl Default for WrittenOp<'_> {
     fn default() -> Self {
         Self::Ready(Kind::Undef)
     }
@@ -135,14 +143,14 @@ pub enum Dest<'a> {
 }
 
 pub struct Operand<'a> {
-    pub name: Name,
+    pub name: OperandName,
     pub range: Range<usize>,
     /// The swizzle with its dot, after the value's debug name if it has one.
     pub suffix: &'a str,
     /// The `0x4` of `%7 (0x4)`.
     pub shown_constant: &'a str,
     /// The element of a register array: a constant, plus perhaps a value.
-    pub element: (u64, Option<Name>),
+    pub element: (u64, Option<OperandName>),
     /// The ops that an old dump folds into the operand, innermost first.
     pub modifiers: [Option<AluOp>; 2],
 }

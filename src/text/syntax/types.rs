@@ -2,14 +2,20 @@
 
 use super::{Cursor, Result};
 use crate::ir::{Shape, Type};
+use crate::text::oversize::{Oversize, TYPE_BYTES};
 
 /// `32x4`, `vec4 32`, or the oldest form, `vec4`.
+#[inline]
 pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
     let before = *cursor;
-    let word = cursor.word();
-    if word == "32" {
-        return Ok(Shape::scalar(32));
+    match cursor.word() {
+        "32" => Ok(Shape::scalar(32)),
+        "1" => Ok(Shape::scalar(1)),
+        word => rarer_shape(word, cursor, before),
     }
+}
+
+fn rarer_shape(word: &str, cursor: &mut Cursor, before: Cursor) -> Result<Shape> {
     let (bits, components) = match word.strip_prefix("vec") {
         Some(components) => (Some(cursor.number().unwrap_or(32)), components),
         None => match word.bytes().position(|byte| byte == b'x') {
@@ -26,10 +32,16 @@ pub fn shape(cursor: &mut Cursor) -> Result<Shape> {
     }
 }
 
-/// `vec4`, `Light[4][]` or `uint[8]#4`.
-pub fn parse_type(text: &str) -> std::result::Result<Type, String> {
+/// `vec4`, `Light[4][]` or `uint[8]#4`. The cursor has taken it, and an error is about all from `start`.
+pub fn parse_type(text: &str, cursor: &Cursor, start: usize) -> Result<Type> {
+    if text.len() > TYPE_BYTES {
+        return Err(cursor.error_from(start, Oversize::TypeBytes.to_string()));
+    }
     let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
-    let malformed = || format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
+    let malformed = || {
+        let message = format!("expected a type such as `vec4` or `float[3]`, found `{text:.40}`");
+        cursor.error_from(start, message)
+    };
     let mut lengths = Vec::new();
     let copy_number = arrays.rsplit_once('#').and_then(|(before, number)| {
         let number = number.parse().ok()?;
