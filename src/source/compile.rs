@@ -1,13 +1,14 @@
 //! From source text to the NIR of each entry point.
 
 use super::compiled::SourceLines;
-use super::spirv::{self, EntryPoint, Error, Module};
+use super::spirv::{self, EntryPoint, Module, TranslationError};
 use super::{
-    Compiled, Glslang, Language, Message, Translation, glsl, listing, tokens, wgsl, with_directive,
+    Compiled, Language, Message, RunTool, Translation, directive, glsl, listing, tokens, wgsl,
+    with_directive,
 };
 use crate::ir::{Span, Stage};
 use crate::limits::{self, Exceeded};
-use crate::text::{LineId, Severity, print, renumber};
+use crate::text::{LineId, print, renumber};
 
 /// A file's text, with a line added for whatever only the file's name tells.
 pub fn as_named(text: String, file_name: &str) -> String {
@@ -28,107 +29,95 @@ pub fn as_named(text: String, file_name: &str) -> String {
         }
         _ => text,
     };
-    let is_named =
-        super::directive(&text, "stage").is_some_and(|(name, _)| Stage::named(name).is_some());
-    match stage.filter(|_| !is_named && Language::of(&text) == Some(Language::Glsl)) {
-        Some(stage) if glsl::stage_of(&text) != Some(stage) => {
-            with_directive(&text, "stage", stage.name())
-        }
-        _ => text,
+    let Some(stage) = stage.filter(|_| Language::of(&text) == Some(Language::Glsl)) else {
+        return text;
+    };
+    let is_named = directive(&text, "stage").is_some_and(|(name, _)| Stage::named(name).is_some());
+    if is_named || glsl::stage_of(&text) == Some(stage) {
+        return text;
     }
+    with_directive(&text, "stage", stage.name())
 }
 
 /// `None` if the text is no source.
-pub fn compile(text: &str, glslang: Glslang) -> Option<Compiled> {
+pub fn compile(text: &str, run: RunTool) -> Option<Compiled> {
     let language = Language::of(text)?;
     let limit =
         if language == Language::Spirv { limits::LISTING_BYTES } else { limits::SOURCE_BYTES };
-    if text.len() > limit {
+    // Each line takes memory, and no module within the limit needs more lines than it has bytes.
+    let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    if text.len() > limit || line_ends.count() > limits::MODULE_BYTES {
         return Some(Compiled::failure(Span::default(), Exceeded::Source));
     }
     let (text, mut compiled) = (tokens::cleaned(text), Compiled::default());
     compiled.rises = language == Language::Glsl && glsl::rises(&text);
-    let (words, word_lines) = match language {
-        Language::Glsl => match glsl::to_spirv(&text, glslang, &mut compiled.messages) {
-            Some(words) => (words, None),
+    let mut origins = Origins { lines: SourceLines::of(&text), word_lines: None };
+    let words = match language {
+        Language::Glsl => match glsl::to_spirv(&text, run, &mut compiled.messages) {
+            Some(words) => Ok(words),
             None => return Some(compiled),
         },
-        Language::Wgsl => match wgsl::to_spirv(&text) {
-            Ok(words) => (words, None),
-            Err((span, message)) => return Some(Compiled::failure(span, message)),
-        },
-        Language::Spirv => match listing::words(&text) {
-            Ok((words, lines)) => (words, Some(lines)),
-            Err((span, message)) => return Some(Compiled::failure(span, message)),
-        },
+        Language::Wgsl => wgsl::to_spirv(&text, run),
+        Language::Spirv => listing::words(&text, &origins.lines).map(|(words, lines)| {
+            origins.word_lines = Some(lines);
+            words
+        }),
     };
-    Origins { lines: SourceLines::of(&text), word_lines }.translate(&words, &mut compiled);
+    if let Err(message) = words.and_then(|words| origins.translate(&words, &mut compiled)) {
+        compiled.messages.push(message);
+    }
     Some(compiled)
 }
 
 /// Leads from a module back to the text that it was made from.
 struct Origins {
     lines: SourceLines,
-    /// Of a listing, the line of each word. A compiler says in the module where things come from.
+    /// The line of each word, if the text is a listing. Otherwise the module's `OpLine`s give the lines.
     word_lines: Option<Vec<u32>>,
 }
 
 impl Origins {
-    fn translate(&self, words: &[u32], compiled: &mut Compiled) {
-        let failure =
-            |line, text: String| Message::new(Severity::Error, self.lines.span(line), text);
-        let module = match Module::read(words) {
-            Ok(module) => module,
-            Err((error, word)) => {
-                return compiled
-                    .messages
-                    .push(failure(self.line_of_word(word).unwrap_or(0), error.to_string()));
-            }
-        };
+    /// An error is about the whole module. One about an entry point goes into `compiled`.
+    fn translate(&self, words: &[u32], compiled: &mut Compiled) -> Result<(), Message> {
+        let error_in = |line, text: String| Message::error(self.lines.span(line), text);
+        let module = Module::read(words).map_err(|(error, word)| {
+            error_in(self.line_of_word(word).unwrap_or(0), error.to_string())
+        })?;
         match module.entry_points.len() {
-            0 => return compiled.messages.push(failure(0, "there is no entry point here".into())),
+            0 => return Err(error_in(0, "there is no entry point here".into())),
             1..=limits::ENTRY_POINTS => {}
-            _ => return compiled.messages.push(failure(0, Exceeded::EntryPoints.to_string())),
+            _ => return Err(error_in(0, Exceeded::EntryPoints.to_string())),
         }
-        let mut room = limits::TRANSLATED_INSTRUCTIONS;
         for (index, entry) in module.entry_points.iter().enumerate() {
-            let stage = spirv::stage(entry).map_or("", Stage::in_mesa).into();
-            let mut translation =
-                Translation { name: entry.name.clone(), stage, ..Translation::default() };
-            if let Err((error, position)) = self.fill(&mut translation, &module, entry, &mut room) {
-                let message =
-                    failure(self.line(&module, position), self.describe(&error, &module, position));
+            let translation = self.entry_point(&module, entry).unwrap_or_else(|(error, at)| {
+                let message = error_in(self.line(&module, at), self.describe(&error, &module, at));
                 compiled.messages.push(Message { shader: Some(index), ..message });
-            }
-            compiled.shaders.push(translation);
+                Translation::default()
+            });
+            let stage = spirv::stage(entry).map_or("", Stage::in_mesa).into();
+            compiled.shaders.push(Translation { name: entry.name.clone(), stage, ..translation });
         }
+        Ok(())
     }
 
-    fn fill(
+    fn entry_point(
         &self,
-        translation: &mut Translation,
         module: &Module,
         entry: &EntryPoint,
-        room: &mut usize,
-    ) -> Result<(), (Error, usize)> {
-        let translated = spirv::translate(module, entry, *room);
-        *room = match &translated {
-            Ok(shader) => room.saturating_sub(shader.instrs.len()),
-            Err((Error::TooLarge(_), _)) => 0,
-            Err(_) => *room,
-        };
-        let mut shader = translated?;
+    ) -> Result<Translation, (TranslationError, usize)> {
+        let mut shader = spirv::translate(module, entry)?;
         renumber(&mut shader);
         let listing = print(&shader);
+        module.budget.spend_on_text(&listing.text).map_err(|error| (error, 0))?;
         let origin = |(line, _): &(LineId, usize)| match line {
             LineId::Item(item) => {
                 item.node().map_or(0, |id| self.line(module, shader[id].span.start as usize))
             }
             _ => 0,
         };
-        translation.lines = listing.lines.iter().map(origin).collect();
-        (translation.nir, translation.instructions) = (listing.text, shader.instruction_count());
-        Ok(())
+        let (lines, instructions) =
+            (listing.lines.iter().map(origin).collect(), shader.instruction_count());
+        Ok(Translation { nir: listing.text, lines, instructions, ..Translation::default() })
     }
 
     fn line_of_word(&self, word: usize) -> Option<u32> {
@@ -143,8 +132,8 @@ impl Origins {
         line.unwrap_or(0)
     }
 
-    /// A module's own source is not at hand, so a message says where in that it is.
-    fn describe(&self, error: &Error, module: &Module, position: usize) -> String {
+    /// The source that a listing was compiled from is not at hand, so the message names its file and line.
+    fn describe(&self, error: &TranslationError, module: &Module, position: usize) -> String {
         let line = module
             .instructions
             .get(position)

@@ -36,13 +36,17 @@ pub struct Message {
     /// In bytes.
     pub from: u32,
     pub to: u32,
-    /// The entry point that it is about, unless it is about all.
+    /// The entry point that it is about. `None` means all of them.
     pub shader: Option<usize>,
 }
 
 impl Message {
     pub fn new(severity: Severity, span: Span, text: impl ToString) -> Self {
         Self { severity, text: text.to_string(), from: span.start, to: span.end, shader: None }
+    }
+
+    pub fn error(span: Span, text: impl ToString) -> Self {
+        Self::new(Severity::Error, span, text)
     }
 }
 
@@ -76,10 +80,10 @@ impl SourceLines {
 
 impl Compiled {
     pub fn failure(span: Span, text: impl ToString) -> Self {
-        Self { messages: vec![Message::new(Severity::Error, span, text)], ..Self::default() }
+        Self { messages: vec![Message::error(span, text)], ..Self::default() }
     }
 
-    /// What stands in for it where there is no compiler.
+    /// The result to show where the compiler could not be loaded.
     pub fn missing(language: Language) -> Self {
         let name = ["GLSL", "WGSL", "SPIR-V"][language as usize];
         Self::failure(
@@ -93,16 +97,13 @@ impl Compiled {
         let entry = |shader: &Translation| {
             let mut entry = Entry::default();
             (entry.span, entry.instructions) = (Span::new(0, source.len()), shader.instructions);
-            (entry.stage, entry.name) =
-                (Some(shader.stage.as_str().into()), Some(shader.name.as_str().into()));
+            entry.stage = Some(shader.stage.as_str().into());
+            entry.name = Some(shader.name.as_str().into());
             entry
         };
-        Contents {
-            entries: self.shaders.iter().map(entry).collect(),
-            pipeline: directive(source, "passes")
-                .map(|(passes, start)| (passes.into(), start as u32)),
-            dump_starts: Vec::new(),
-        }
+        let pipeline = directive(source, "passes").map(|(passes, at)| (passes.into(), at as u32));
+        let entries = self.shaders.iter().map(entry).collect();
+        Contents { entries, pipeline, ..Contents::default() }
     }
 
     /// Reads an entry point's NIR. All its spans then lead into the source.
@@ -119,10 +120,7 @@ impl Compiled {
             reading.diagnostics.iter_mut().for_each(|diagnostic| relocate(&mut diagnostic.span));
             reading.skipped.clear();
         } else if (1..=index).contains(&self.shaders.len()) {
-            let count = self.shaders.len();
-            let message =
-                format!("there is no shader {}: the input has {count}", index.saturating_add(1));
-            reading.diagnostics.push(Diagnostic::error(Span::default(), message));
+            reading = Reading::of_missing_shader(index, self.shaders.len());
         }
         for message in
             self.messages.iter().filter(|message| message.shader.is_none_or(|own| own == index))

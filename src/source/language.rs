@@ -37,7 +37,7 @@ impl Language {
     pub fn of(text: &str) -> Option<Self> {
         let (mut found, mut is_in_comment) = (None, false);
         let start = &text[..text.floor_char_boundary(EXAMINED_BYTES)];
-        for line in start.split(['\n', '\r']).map(trim) {
+        for line in start.split(['\n', '\r']).map(|line| line.trim_matches(is_blank)) {
             let code = line.split("//").next().unwrap_or_default();
             if is_nir(code.split("/*").next().unwrap_or_default())
                 && !(is_in_comment && found.is_some())
@@ -80,8 +80,8 @@ impl Language {
     }
 }
 
-fn trim(line: &str) -> &str {
-    line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter == '\u{feff}'
 }
 
 fn is_nir(code: &str) -> bool {
@@ -97,15 +97,18 @@ fn is_nir(code: &str) -> bool {
 /// The value of a line such as `// stage: vertex`, and where it starts. The last such line counts.
 pub fn directive<'a>(text: &'a str, name: &str) -> Option<(&'a str, usize)> {
     let key = format!("// {name}:");
-    let starts_line =
-        |at: usize| trim(text[..at].rsplit(['\n', '\r']).next().unwrap_or_default()).is_empty();
+    let starts_line = |at: usize| {
+        let before =
+            text[..at].trim_end_matches(|letter| is_blank(letter) && !"\n\r".contains(letter));
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    };
     let start =
         memchr::memmem::rfind_iter(text.as_bytes(), &key).find(|&at| starts_line(at))? + key.len();
     let rest = text[start..].split(['\n', '\r']).next()?;
     Some((rest.trim(), start + rest.len() - rest.trim_start().len()))
 }
 
-/// Changes that line, or adds it at the end, where it moves no other.
+/// Changes that line, or adds it. A new one goes at the end, so that all others keep their numbers.
 pub fn with_directive(text: &str, name: &str, value: &str) -> String {
     match directive(text, name) {
         Some((old, start)) => format!("{}{value}{}", &text[..start], &text[start + old.len()..]),

@@ -1,6 +1,7 @@
 //! A SPIR-V module as text, so that the editor, links and saved work can hold it: its words in
 //! hexadecimal, as in a C array.
 
+use super::Message;
 use super::compiled::SourceLines;
 use super::spirv::HEADER_WORDS;
 use super::tokens::tokens;
@@ -10,16 +11,24 @@ use std::fmt::Write;
 
 const MAGIC: u32 = spirv::MAGIC_NUMBER;
 
+#[derive(Debug, thiserror::Error)]
+pub enum ListingError {
+    #[error("this is no SPIR-V module: it does not start with the magic number")]
+    NoModule,
+    #[error("{}", Exceeded::Source)]
+    TooLarge,
+}
+
 pub fn is_spirv(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
 }
 
 /// A line for each instruction, with its name in a comment.
-pub fn listing(bytes: &[u8]) -> Result<String, String> {
+pub fn listing(bytes: &[u8]) -> Result<String, ListingError> {
     if !is_spirv(bytes) {
-        return Err("this is no SPIR-V module: it does not start with the magic number".into());
+        return Err(ListingError::NoModule);
     } else if bytes.len() > limits::MODULE_BYTES {
-        return Err(Exceeded::Source.to_string());
+        return Err(ListingError::TooLarge);
     }
     let (words, rest) = bytes.as_chunks();
     let from_bytes = if bytes.starts_with(&MAGIC.to_be_bytes()) {
@@ -45,27 +54,31 @@ pub fn listing(bytes: &[u8]) -> Result<String, String> {
     Ok(rest.iter().fold(text, |text, byte| format!("{text}{byte:#04x} ")))
 }
 
-type Mistake = (Span, &'static str);
-
-/// The words of a listing, each with its line.
-pub fn words(text: &str) -> Result<(Vec<u32>, Vec<u32>), Mistake> {
-    let (tokens, lines) = (tokens(text), SourceLines::of(text));
-    let Some(start) = tokens.iter().position(|&(_, token)| token == "0x07230203") else {
-        return Err((
-            Span::default(),
-            "this is SPIR-V assembly; make a module of it with `spirv-as`, and open that",
-        ));
-    };
-    let mut words = (Vec::new(), Vec::new());
-    for &(offset, token) in tokens[start..].iter().take_while(|(_, token)| *token != "}") {
+/// The words of a listing, and the line of each.
+pub fn words(text: &str, lines: &SourceLines) -> Result<(Vec<u32>, Vec<u32>), Message> {
+    let (mut words, mut word_lines) = (Vec::new(), Vec::new());
+    let module = tokens(text).skip_while(|&(_, token)| token != "0x07230203");
+    for (offset, token) in module.take_while(|&(_, token)| token != "}") {
         let span = Span::new(offset, offset + token.len());
-        match token.strip_prefix("0x").map(|digits| (digits.len(), u32::from_str_radix(digits, 16)))
-        {
-            Some((8, Ok(word))) => words.extend([(word, lines.line_at(span.start))]),
-            Some((_, Ok(_))) => return Err((span, "the SPIR-V module is cut off within a word")),
-            _ if token == "," => {}
-            _ => return Err((span, "expected a word of SPIR-V, such as `0x00020011`")),
+        let fail = |message: &str| Err(Message::error(span, message));
+        match token.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+            Some(_) if token.len() != "0x07230203".len() => {
+                return fail("the SPIR-V module is cut off within a word");
+            }
+            Some(_) if 4 * words.len() >= limits::MODULE_BYTES => {
+                return fail(&Exceeded::Source.to_string());
+            }
+            Some(word) => {
+                words.push(word);
+                word_lines.push(lines.line_at(span.start));
+            }
+            None if token == "," => {}
+            None => return fail("expected a word of SPIR-V, such as `0x00020011`"),
         }
     }
-    Ok(words)
+    if words.is_empty() {
+        let advice = "this is SPIR-V assembly; make a module of it with `spirv-as`, and open that";
+        return Err(Message::error(Span::default(), advice));
+    }
+    Ok((words, word_lines))
 }

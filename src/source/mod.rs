@@ -20,11 +20,14 @@ mod spirv;
 #[cfg(feature = "source")]
 mod tokens;
 #[cfg(feature = "source")]
+mod tool;
+#[cfg(feature = "source")]
 mod wgsl;
 
 #[cfg(feature = "source")]
 pub use {
     compile::{as_named, compile},
-    glsl::Glslang,
-    listing::{is_spirv, listing},
+    listing::{ListingError, is_spirv, listing},
+    tool::{RunTool, Tool, ToolFailure, ToolOutput},
+    wgsl::run_naga,
 };

@@ -25,28 +25,26 @@ pub fn cleaned(text: &str) -> String {
 }
 
 /// The words, numbers and signs outside of comments and strings, each with its offset.
-pub fn tokens(text: &str) -> Vec<(usize, &str)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    let (mut tokens, mut offset) = (Vec::new(), 0);
-    while let Some(first) = text[offset..].chars().next() {
-        let rest = &text[offset..];
-        let up_to = |start: usize, end: &str| {
-            rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len())
-        };
-        offset += match first {
-            '/' if rest.starts_with("//") => up_to(2, "\n"),
-            '/' if rest.starts_with("/*") => up_to(2, "*/"),
-            '"' => rest[1..].find(['"', '\n']).map_or(rest.len(), |at| at + 2),
-            _ if first.is_whitespace() => first.len_utf8(),
-            _ => {
-                let length = rest
-                    .find(|letter| !is_in_word(letter))
-                    .unwrap_or(rest.len())
-                    .max(first.len_utf8());
-                tokens.push((offset, &rest[..length]));
-                length
-            }
-        };
-    }
-    tokens
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (offset, &text[offset..]);
+            let first = rest.chars().next()?;
+            let comment_up_to =
+                |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
+            offset += match first {
+                '/' if rest.starts_with("//") => comment_up_to("\n"),
+                '/' if rest.starts_with("/*") => comment_up_to("*/"),
+                '"' => rest[1..].find(['"', '\n']).map_or(rest.len(), |at| at + 2),
+                _ if first.is_whitespace() => first.len_utf8(),
+                _ => {
+                    let word = rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len());
+                    offset += word.max(first.len_utf8());
+                    return Some((start, &text[start..offset]));
+                }
+            };
+        }
+    })
 }

@@ -12,9 +12,15 @@ const KEPT = 8;
 
 export const FIRST_EXAMPLE = first.text;
 
+/** Why the worker failed on the last question, if it had started. */
+let failure: string | undefined;
+
 export const compiler = new Supervisor<CompileApi>(
   () => new Worker(new URL("./compileWorker.ts", import.meta.url), { type: "module" }),
   PATIENCE_MS,
+  (reason, hadStarted) => {
+    failure = hadStarted ? reason : undefined;
+  },
 );
 
 /** Those that have a shader, the newest last. */
@@ -41,7 +47,32 @@ export async function compile(text: string): Promise<Compiled | undefined> {
 function askCompiler(text: string): Promise<Compiled | undefined> {
   const reply =
     pending.get(text) ??
-    compiler.ask((api) => api.compile(text)).finally(() => pending.delete(text));
+    compiler
+      .ask((api) => api.compile(text))
+      .then((compiled) => compiled ?? refusal())
+      .finally(() => pending.delete(text));
   pending.set(text, reply);
   return reply;
+}
+
+/**
+ * A trap in naga or the front end ends the worker, so only this side can report it. These are the
+ * browsers' words for each trap.
+ */
+const TRAPS: [RegExp, string][] = [
+  [
+    /call stack|recursion|out of bounds/i,
+    "the shader is nested too deeply: compiling it is over the browser's stack limit",
+  ],
+  [/unreachable/i, "the compiler met the browser's memory limit, or crashed on this shader"],
+];
+
+/** Nothing if the worker has not failed, or only a download has. */
+function refusal(): Compiled | undefined {
+  const reason = failure ?? "";
+  failure = undefined;
+  const text = TRAPS.find(([words]) => words.test(reason))?.[1];
+  if (!text) return undefined;
+  const message = { severity: "error", text, from: 0, to: 0, shader: undefined } as const;
+  return { shaders: [], messages: [message], rises: false };
 }

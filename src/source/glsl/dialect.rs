@@ -46,15 +46,15 @@ const SHADERTOY_INPUTS: [(&str, &str); 14] = [
 const LATER_KEYWORDS: [&str; 9] =
     ["sample", "buffer", "shared", "patch", "precise", "subroutine", "filter", "common", "active"];
 
-struct Rewriter<'a> {
+struct Dialect<'a> {
     tokens: Vec<(usize, &'a str)>,
     stage: Stage,
-    /// The names that it declares, and that would clash.
+    /// The names that the shader declares, and that Vulkan's GLSL has taken for its own.
     renamed: FxHashSet<&'a str>,
 }
 
 pub fn for_vulkan(text: &str, stage: Stage) -> String {
-    let tokens = tokens(text);
+    let tokens: Vec<_> = tokens(text).collect();
     let directive = tokens.windows(3).find(|words| words[0].1 == "#" && words[1].1 == "version");
     let written = directive.map(|words| {
         words[0].0..text[words[0].0..].find('\n').map_or(text.len(), |end| words[0].0 + end)
@@ -74,15 +74,15 @@ pub fn for_vulkan(text: &str, stage: Stage) -> String {
     };
     let declared = tokens.windows(2).filter(|pair| is_type(pair[0].1) && is_plain_name(pair[1].1));
     let renamed = declared.map(|pair| pair[1].1).collect();
-    let rewriter = Rewriter { tokens, stage, renamed };
+    let dialect = Dialect { tokens, stage, renamed };
 
     let mut body = String::new();
     let mut copied = 0;
-    for (position, &(offset, word)) in rewriter.tokens.iter().enumerate() {
+    for (position, &(offset, word)) in dialect.tokens.iter().enumerate() {
         let new = if written.contains(&offset) {
             Some(String::new())
         } else {
-            rewriter.replacement(position)
+            dialect.replacement(position)
         };
         if let Some(new) = new {
             body += &text[copied..offset];
@@ -92,9 +92,9 @@ pub fn for_vulkan(text: &str, stage: Stage) -> String {
     }
     format!(
         "#version {version}\n{}\n#line 1\n{body}{}\n{}",
-        rewriter.declarations(),
+        dialect.declarations(),
         &text[copied..],
-        rewriter.entry_point(text)
+        dialect.entry_point(text)
     )
 }
 
@@ -106,7 +106,7 @@ fn is_type(word: &str) -> bool {
         || has_size && kinds.iter().any(|kind| word.contains(kind))
 }
 
-impl Rewriter<'_> {
+impl Dialect<'_> {
     fn word(&self, position: usize) -> &str {
         self.tokens.get(position).map_or("", |token| token.1)
     }
@@ -147,7 +147,7 @@ impl Rewriter<'_> {
         self.has("mainImage") && !self.is_declared("main")
     }
 
-    /// All on one line, which comes before the first.
+    /// What the dialect predefines. It is all on one line, which goes before the shader's first.
     fn declarations(&self) -> String {
         let mut declarations = String::new();
         let transforms = self.has("ftransform");
@@ -176,7 +176,7 @@ impl Rewriter<'_> {
         declarations
     }
 
-    /// Shadertoy's own, which ignores alpha. It counts as part of the line that starts `mainImage`.
+    /// The `main` that Shadertoy adds. It ignores alpha, and counts as part of the line that starts `mainImage`.
     fn entry_point(&self, text: &str) -> String {
         let start =
             self.tokens.iter().find(|token| token.1 == "mainImage").filter(|_| self.is_shadertoy());

@@ -1,19 +1,16 @@
-//! GLSL to SPIR-V, through glslang. The core does no I/O, so the caller brings the compiler.
+//! GLSL to SPIR-V, through glslang.
 
 mod dialect;
 
 use super::compiled::SourceLines;
 use super::tokens::tokens;
-use super::{Message, directive};
+use super::{Message, RunTool, Tool, directive};
 use crate::ir::{Span, Stage};
 use crate::text::Severity;
-
-/// Compiles Vulkan GLSL under glslang's relaxed rules, with line numbers, and with bindings and locations
-/// assigned where there are none. It gives the SPIR-V, which is empty after an error, and the log.
-pub type Glslang<'a> = &'a dyn Fn(&str, Stage) -> Result<(Vec<u32>, String), String>;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Words that only one stage has. The first stage that has one of its words is taken.
-const SIGNS: [(Stage, &[&str]); 13] = [
+const SIGNS: [(Stage, &[&str]); 15] = [
     (Stage::Mesh, &["SetMeshOutputsEXT"]),
     (Stage::Task, &["EmitMeshTasksEXT"]),
     (Stage::Compute, &["local_size_x", "local_size_y", "local_size_z", "local_size_x_id"]),
@@ -62,32 +59,30 @@ const SIGNS: [(Stage, &[&str]); 13] = [
             "gl_WorkGroupID",
         ],
     ),
+    (Stage::Miss, &["rayPayloadInEXT"]),
+    (Stage::RayGeneration, &["gl_LaunchIDEXT"]),
 ];
 
 /// The stage that the text names, or else the one that its words show.
 pub fn stage_of(text: &str) -> Option<Stage> {
     let named = directive(text, "stage").and_then(|(name, _)| Stage::named(name));
     named.or_else(|| {
-        let words: rustc_hash::FxHashSet<_> =
-            tokens(text).into_iter().map(|(_, word)| word).collect();
-        let has = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
-        let rays = [(Stage::Miss, "rayPayloadInEXT"), (Stage::RayGeneration, "gl_LaunchIDEXT")];
-        let signs = SIGNS.iter().find(|(_, signs)| has(signs)).map(|sign| sign.0);
-        signs.or_else(|| Some(rays.iter().find(|(_, sign)| has(&[sign]))?.0))
+        let words: FxHashSet<_> = tokens(text).map(|(_, word)| word).collect();
+        let shown = SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| words.contains(sign)));
+        shown.map(|&(stage, _)| stage)
     })
 }
 
 /// Whether it is written for a canvas whose y grows upwards.
 pub fn rises(text: &str) -> bool {
-    let tokens = tokens(text);
-    let is_webgl =
-        tokens.get(..4).is_some_and(|start| start[1].1 == "version" && start[3].1 == "es");
-    is_webgl || tokens.iter().any(|(_, word)| ["mainImage", "gl_FragColor"].contains(word))
+    let start: Vec<_> = tokens(text).take(4).map(|(_, word)| word).collect();
+    matches!(start[..], [_, "version", _, "es"])
+        || tokens(text).any(|(_, word)| ["mainImage", "gl_FragColor"].contains(&word))
 }
 
-pub fn to_spirv(text: &str, glslang: Glslang, messages: &mut Vec<Message>) -> Option<Vec<u32>> {
+pub fn to_spirv(text: &str, run: RunTool, messages: &mut Vec<Message>) -> Option<Vec<u32>> {
     let stage = stage_of(text).unwrap_or_else(|| {
-        let has_outputs = tokens(text).iter().any(|&(_, word)| word == "out");
+        let has_outputs = tokens(text).any(|(_, word)| word == "out");
         let stage = if has_outputs { Stage::Fragment } else { Stage::Compute };
         let guess = format!(
             "nothing here shows the stage, so this is taken as a {} shader; a line `// stage: vertex` names another",
@@ -96,23 +91,25 @@ pub fn to_spirv(text: &str, glslang: Glslang, messages: &mut Vec<Message>) -> Op
         messages.push(Message::new(Severity::Note, Span::default(), guess));
         stage
     });
-    let (words, log) = glslang(&dialect::for_vulkan(text, stage), stage)
+    let (words, log) = run(&dialect::for_vulkan(text, stage), Tool::Glslang(stage))
         .unwrap_or_else(|reason| (Vec::new(), format!("ERROR: {reason}")));
-    let lines = SourceLines::of(text);
-    messages.extend(log.lines().filter_map(|line| read_message(line, text, &lines)));
+    let (lines, mut first_mentions) = (SourceLines::of(text), FirstMentions::default());
+    for (offset, word) in tokens(text) {
+        first_mentions.entry((lines.line_at(offset as u32), word)).or_insert(offset);
+    }
+    messages.extend(log.lines().filter_map(|line| read_message(line, &lines, &first_mentions)));
     let has_error = messages.iter().any(|message| message.severity == Severity::Error);
     if words.is_empty() && !has_error {
-        messages.push(Message::new(
-            Severity::Error,
-            Span::default(),
-            format!("glslang failed: {}", log.trim()),
-        ));
+        messages.push(Message::error(Span::default(), format!("glslang failed: {}", log.trim())));
     }
     (!words.is_empty() && !has_error).then_some(words)
 }
 
+/// The offset at which a word first stands in a line.
+type FirstMentions<'a> = FxHashMap<(u32, &'a str), usize>;
+
 /// `ERROR: stdin:3: 'x' : undeclared identifier`
-fn read_message(line: &str, text: &str, lines: &SourceLines) -> Option<Message> {
+fn read_message(line: &str, lines: &SourceLines, mentions: &FirstMentions) -> Option<Message> {
     let (severity, rest) = match line.split_once(": ")? {
         ("ERROR" | "INTERNAL ERROR" | "error" | "Missing functionality", rest) => {
             (Severity::Error, rest)
@@ -120,7 +117,8 @@ fn read_message(line: &str, text: &str, lines: &SourceLines) -> Option<Message> 
         ("WARNING", rest) => (Severity::Warning, rest),
         _ => return None,
     };
-    // Two are sums of the others. The third comes of compiling WebGL's shaders as desktop ones.
+    // The first two only sum up other messages. The third is because WebGL's shaders are compiled as
+    // desktop ones.
     let noise =
         ["compilation terminated", "compilation errors.", "all default precisions are highp"];
     if noise.iter().any(|words| rest.contains(words)) {
@@ -130,13 +128,11 @@ fn read_message(line: &str, text: &str, lines: &SourceLines) -> Option<Message> 
         [_, number, rest] if number.parse::<u32>().is_ok() => (number.parse().ok()?, rest.trim()),
         _ => (0, rest.trim()),
     };
-    let mut span = lines.span(number);
+
     let quoted = rest.strip_prefix('\'').and_then(|rest| rest.split_once("' :"));
     let (token, cause) = quoted.map_or(("", rest), |(token, cause)| (token, cause.trim()));
-    if let Some((at, _)) = tokens(&text[span.range()]).into_iter().find(|&(_, word)| word == token)
-    {
-        span = Span::new(span.range().start + at, span.range().start + at + token.len());
-    }
+    let mention = mentions.get(&(number, token));
+    let span = mention.map_or(lines.span(number), |&at| Span::new(at, at + token.len()));
     let text = if token.is_empty() { cause.to_owned() } else { format!("`{token}`: {cause}") };
     Some(Message::new(severity, span, text))
 }

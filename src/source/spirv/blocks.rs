@@ -13,17 +13,17 @@ pub enum Merge {
 }
 
 #[derive(Clone)]
-pub struct Block {
+pub struct SpirvBlock {
     /// Positions in the module. The last instruction ends the block.
     pub code: Range<usize>,
     pub merge: Merge,
     pub successors: Vec<Id>,
 }
 
-#[derive(Default)]
-pub struct Blocks {
+pub struct BlockGraph<'m> {
+    module: &'m Module<'m>,
     pub entry: Id,
-    all: FxHashMap<Id, Block>,
+    all: FxHashMap<Id, SpirvBlock>,
     /// How many edges lead into each block that a path reaches.
     edges_in: FxHashMap<Id, usize>,
     /// For each block, the phis that it gives a value to: the phi's position and that value.
@@ -31,7 +31,7 @@ pub struct Blocks {
 }
 
 /// An edge that leaves a stretch of code.
-pub struct Exit {
+pub struct OutgoingBranch {
     pub target: Id,
     pub is_conditional: bool,
 }
@@ -63,10 +63,17 @@ pub fn cases(it: &Instruction, is_wide: bool) -> Vec<(u64, Id)> {
     it.words_from(2).chunks_exact(2 + usize::from(is_wide)).map(case).collect()
 }
 
-impl Blocks {
-    /// `is_wide` tells whether a value has 64 bits.
-    pub fn of(module: &Module, code: Range<usize>, is_wide: impl Fn(Id) -> bool) -> Result<Self> {
-        let (mut blocks, mut open, mut merge) = (Self::default(), None, Merge::None);
+impl<'m> BlockGraph<'m> {
+    /// `is_wide` tells whether a value has 64 bits. A switch on such a value has two words for each literal.
+    pub fn of(
+        module: &'m Module,
+        code: Range<usize>,
+        is_wide: impl Fn(Id) -> bool,
+    ) -> Result<Self> {
+        module.budget.spend(code.len())?;
+        let (all, edges_in, phi_values) = Default::default();
+        let mut blocks = Self { module, entry: 0, all, edges_in, phi_values };
+        let (mut open, mut merge) = (None, Merge::None);
         for position in code {
             let it = &module.instructions[position];
             match it.op {
@@ -99,7 +106,7 @@ impl Blocks {
                     }
                     blocks
                         .all
-                        .insert(label, Block { code: start..position + 1, merge, successors });
+                        .insert(label, SpirvBlock { code: start..position + 1, merge, successors });
                 }
                 _ => {}
             }
@@ -123,7 +130,7 @@ impl Blocks {
         Ok(())
     }
 
-    pub fn get(&self, label: Id) -> Result<&Block> {
+    pub fn get(&self, label: Id) -> Result<&SpirvBlock> {
         self.all.get(&label).map_or_else(|| damaged(format!("%{label} is no block")), Ok)
     }
 
@@ -133,7 +140,11 @@ impl Blocks {
 
     /// The edges that lead out of the code after `block`, without those from within an `if`, a switch or a
     /// loop in it. `block` itself may be a loop's header.
-    pub fn outer_exits(&self, block: &Block, is_exit: impl Fn(Id) -> bool) -> Result<Vec<Exit>> {
+    pub fn outer_exits(
+        &self,
+        block: &SpirvBlock,
+        is_exit: impl Fn(Id) -> bool,
+    ) -> Result<Vec<OutgoingBranch>> {
         self.exits(block, is_exit, |inner, is_first| match inner.merge {
             Merge::Loop { .. } if is_first => None,
             Merge::Selection(merge) | Merge::Loop { merge, .. } => Some(merge),
@@ -141,26 +152,31 @@ impl Blocks {
         })
     }
 
-    pub fn all_exits(&self, block: &Block, is_exit: impl Fn(Id) -> bool) -> Result<Vec<Exit>> {
+    pub fn all_exits(
+        &self,
+        block: &SpirvBlock,
+        is_exit: impl Fn(Id) -> bool,
+    ) -> Result<Vec<OutgoingBranch>> {
         self.exits(block, is_exit, |_, _| None)
     }
 
     /// `skip` gives the end of a construct that is not to be entered.
     fn exits(
         &self,
-        first: &Block,
+        first: &SpirvBlock,
         is_exit: impl Fn(Id) -> bool,
-        skip: impl Fn(&Block, bool) -> Option<Id>,
-    ) -> Result<Vec<Exit>> {
+        skip: impl Fn(&SpirvBlock, bool) -> Option<Id>,
+    ) -> Result<Vec<OutgoingBranch>> {
         let (mut exits, mut seen, mut waiting) =
             (Vec::new(), FxHashSet::default(), vec![(first, true)]);
         while let Some((block, is_first)) = waiting.pop() {
             let skipped = skip(block, is_first)
                 .map(|end| Vec::from_iter((self.edges_into(end) > 0).then_some(end)));
+            self.module.budget.spend(block.successors.len())?;
             let is_conditional = skipped.is_some() || block.successors.len() > 1;
             for &target in skipped.as_ref().unwrap_or(&block.successors) {
                 if is_exit(target) {
-                    exits.push(Exit { target, is_conditional });
+                    exits.push(OutgoingBranch { target, is_conditional });
                 } else if seen.insert(target) {
                     waiting.push((self.get(target)?, false));
                 }
@@ -170,8 +186,8 @@ impl Blocks {
     }
 }
 
-impl Block {
-    /// One that only leads to another, so that a search can start at that one.
+impl SpirvBlock {
+    /// An empty block that branches to `label`, so that a search can start there.
     pub fn leading_to(label: Id) -> Self {
         Self { code: 0..0, merge: Merge::None, successors: vec![label] }
     }

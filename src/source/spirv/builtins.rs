@@ -4,16 +4,17 @@ use super::module::{Result, unsupported};
 use crate::ir::Stage;
 use spirv::BuiltIn;
 
-pub enum Place {
+pub enum Home {
     /// The hardware supplies it.
     System(&'static str),
+    /// An input or output with a location of its own.
     Slot(&'static str),
     /// An array whose elements lie in the components of its slots.
     Compact(&'static str),
 }
 
-pub fn place(builtin: BuiltIn, stage: Stage, is_input: bool) -> Result<Place> {
-    use {BuiltIn::*, Place::*};
+pub fn home(builtin: BuiltIn, stage: Stage, is_input: bool) -> Result<Home> {
+    use {BuiltIn::*, Home::*};
     Ok(match builtin {
         Position => Slot("VARYING_SLOT_POS"),
         PointSize => Slot("VARYING_SLOT_PSIZ"),

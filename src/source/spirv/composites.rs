@@ -78,6 +78,7 @@ impl Translator<'_, '_, '_> {
             return self.gather(&channels).map(Value::Vector);
         }
         let mut parts = whole.parts()?.to_vec();
+        self.spend(parts.len())?;
         parts[index as usize] = part;
         Ok(Value::Parts(parts.into()))
     }
@@ -114,7 +115,7 @@ impl Translator<'_, '_, '_> {
         Ok(self.put(vector, index, scalar))
     }
 
-    /// The vector with a scalar at such an index.
+    /// The vector with a scalar put at an index that is not constant.
     pub fn put(&mut self, vector: Src, index: Src, scalar: Src) -> Src {
         let positions: Vec<_> = (0..self.b.shape(vector).components.into()).collect();
         let positions = self.b.constant(self.b.shape(index).bits, &positions);
@@ -131,6 +132,7 @@ impl Translator<'_, '_, '_> {
     fn select(&mut self, condition: Src, first: &Value, second: &Value) -> Result<Value> {
         self.check_size()?;
         if let (Value::Parts(first), Value::Parts(second)) = (first, second) {
+            self.spend(first.len())?;
             let parts = first.iter().zip(second.iter()).map(|(a, b)| self.select(condition, a, b));
             return Ok(Value::Parts(parts.collect::<Result<_>>()?));
         }

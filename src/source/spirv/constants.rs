@@ -1,7 +1,7 @@
 //! Constants. A specialization constant has its default value, and what is computed from those is folded.
 
-use super::alu::{self, Simple};
 use super::module::*;
+use super::simple::{Simple, simple};
 use super::types::Types;
 use crate::ir::{Shape, truncate};
 use crate::semantics::{Meaning, Vector};
@@ -12,17 +12,17 @@ use std::rc::Rc;
 #[derive(Clone, Debug)]
 pub enum Constant {
     Vector(Vec<u64>),
-    /// Constants that come before it.
+    /// The ids of its parts, which are earlier constants.
     Parts(Rc<[Id]>),
     Zero,
     Undefined,
 }
 
-/// Each has its type. One that cannot be translated is an error only where it is used.
+/// Each constant with its type. One that cannot be translated is an error only where it is used.
 #[derive(Default)]
-pub struct Constants(FxHashMap<Id, Result<(Id, Constant)>>);
+pub struct ConstantTable(FxHashMap<Id, Result<(Id, Constant)>>);
 
-impl Constants {
+impl ConstantTable {
     pub fn define(&mut self, types: &Types, it: &Instruction) -> Result<()> {
         let (ty, id) = (it.word(0)?, it.word(1)?);
         let constant = self.read(types, ty, it).map(|constant| (ty, constant));
@@ -126,8 +126,8 @@ impl Constants {
             }
             _ => {}
         }
-        let simple = shape.and_then(|shape| Some((alu::simple(it.op, shape.bits)?, shape)));
-        let Some((Simple { op, is_swapped }, shape)) = simple else {
+        let alu = shape.and_then(|shape| Some((simple(it.op, shape.bits)?, shape)));
+        let Some((Simple { op, is_swapped }, shape)) = alu else {
             return unsupported(format!("{} in a specialization constant", it.name()));
         };
         let mut operands = Vec::new();

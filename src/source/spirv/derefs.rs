@@ -3,17 +3,17 @@
 use super::module::*;
 use super::translator::*;
 use super::types::Ty;
-use super::variables::{access_flags, has_layout};
+use super::variables::{access_flags, has_layout, modes};
 use crate::ir::*;
 use spirv::{Decoration, StorageClass};
 
 /// A deref, and what is known about the memory that it points at.
 #[derive(Clone)]
-pub struct Place {
+pub struct DerefChain {
     pub deref: Src,
     pub ty: Id,
     /// What the variable and the members on the way there are decorated with.
-    pub decorated: Vec<Target>,
+    pub decorated: Vec<IdOrMember>,
 }
 
 /// A descriptor is a set, a binding and an offset, as in lavapipe.
@@ -42,67 +42,68 @@ impl Translator<'_, '_, '_> {
                 unsupported("variable pointers")
             }
             Root::Address(address, _) if pointer.indices.is_empty() => Ok(address),
-            _ => Ok(self.place(pointer)?.deref),
+            _ => Ok(self.deref_chain(pointer)?.deref),
         }
     }
 
     /// How many indices a pointer needs before it leads into one variable or one buffer.
     pub fn root_indices(&self, pointer: &Pointer) -> Result<usize> {
         let (_, arrays) = self.globals.types.without_arrays(pointer.root_type)?;
-        Ok(match (pointer.root, self.mode(pointer)?) {
+        Ok(match (pointer.root, self.storage(pointer)?) {
             (Root::Address(..), _) => 0,
             _ if self.is_split(pointer)? => arrays.len() + 1,
-            (_, "ubo" | "ssbo") => arrays.len(),
+            (_, storage) if storage.has_blocks() => arrays.len(),
             _ => 0,
         })
     }
 
-    pub fn place(&mut self, pointer: &Pointer) -> Result<Place> {
+    pub fn deref_chain(&mut self, pointer: &Pointer) -> Result<DerefChain> {
         let Some((first, rest)) = pointer.indices.split_at_checked(self.root_indices(pointer)?)
         else {
             return unsupported("a pointer to a whole block or array of blocks");
         };
-        let mut place = match (pointer.root, self.mode(pointer)?) {
-            (Root::Address(address, stride), mode) => {
-                self.cast(address, mode, pointer.root_type, stride)?
+        let mut chain = match (pointer.root, self.storage(pointer)?) {
+            (Root::Address(address, stride), storage) => {
+                self.cast(address, modes(storage, pointer.class), pointer.root_type, stride)?
             }
             (Root::Variable(id), _) if self.is_split(pointer)? => {
                 self.member(pointer, id, first)?
             }
-            (Root::Variable(id), mode @ ("ubo" | "ssbo")) => {
-                self.block(pointer, id, mode, first)?
+            (Root::Variable(id), storage) if storage.has_blocks() => {
+                self.block(pointer, id, storage, first)?
             }
             (Root::Variable(id), _) => {
                 let variable = self.variable(pointer, (id, None))?;
                 let deref = self.deref_variable(variable);
-                Place { deref, ty: pointer.root_type, decorated: vec![(id, None)] }
+                DerefChain { deref, ty: pointer.root_type, decorated: vec![(id, None)] }
             }
         };
         for &index in rest {
-            place = self.step(&place, index)?;
+            chain = self.step(&chain, index)?;
         }
-        Ok(place)
+        Ok(chain)
     }
 
     pub fn deref_variable(&mut self, variable: VarId) -> Src {
         match self.globals.modes.get(&variable) {
-            Some(mode) => self.b.deref_variable(variable, (*mode).into()),
+            Some(modes) => self.b.deref_variable(variable, modes.clone()),
             None => self.b.deref_local(variable),
         }
     }
 
-    pub fn cast(&mut self, address: Src, mode: &str, ty: Id, stride: u32) -> Result<Place> {
-        let glsl = self.globals.types.glsl(self.globals.module, ty, has_layout(mode))?;
-        if has_layout(mode) && glsl.is_array() {
+    pub fn cast(&mut self, address: Src, modes: Modes, ty: Id, stride: u32) -> Result<DerefChain> {
+        let has_layout = has_layout(modes.storage());
+        let glsl = self.globals.types.glsl(ty, has_layout)?;
+        if has_layout && glsl.is_array() {
             return unsupported("a pointer to a bare array in a buffer");
         }
         let settings = format!("ptr_stride={stride}, align_mul=0, align_offset=0").into();
-        let cast = Deref { step: DerefStep::Cast, modes: mode.into(), ty: glsl, settings };
-        Ok(Place { deref: self.b.deref(cast, &[address]), ty, decorated: Vec::new() })
+        let cast = Deref { step: DerefStep::Cast, modes, ty: glsl, settings };
+        Ok(DerefChain { deref: self.b.deref(cast, &[address]), ty, decorated: Vec::new() })
     }
 
     /// A member of a block that is split. The indices into arrays of the block then apply to the member.
-    fn member(&mut self, pointer: &Pointer, id: Id, indices: &[Subscript]) -> Result<Place> {
+    fn member(&mut self, pointer: &Pointer, id: Id, indices: &[Subscript]) -> Result<DerefChain> {
         let (block, _) = self.globals.types.without_arrays(pointer.root_type)?;
         let Some((&last @ Subscript::Constant(member), vertices)) = indices.split_last() else {
             return damaged("a member is picked by a value that is not constant");
@@ -112,7 +113,7 @@ impl Translator<'_, '_, '_> {
         for &vertex in vertices {
             deref = self.element(deref, vertex)?;
         }
-        Ok(Place { deref, ty: self.part_type(block, last)?, decorated: Vec::new() })
+        Ok(DerefChain { deref, ty: self.part_type(block, last)?, decorated: Vec::new() })
     }
 
     /// A UBO or SSBO is reached through its descriptor, and not through its variable.
@@ -120,9 +121,9 @@ impl Translator<'_, '_, '_> {
         &mut self,
         pointer: &Pointer,
         id: Id,
-        mode: &str,
+        storage: Storage,
         indices: &[Subscript],
-    ) -> Result<Place> {
+    ) -> Result<DerefChain> {
         self.variable(pointer, (id, None))?;
         let (block, lengths) = self.globals.types.without_arrays(pointer.root_type)?;
         let mut element = None;
@@ -139,14 +140,17 @@ impl Translator<'_, '_, '_> {
         let number =
             |decoration| self.globals.module.decoration((id, None), decoration).unwrap_or(0);
         let (set, binding) = (number(Decoration::DescriptorSet), number(Decoration::Binding));
-        let kind = mode.to_uppercase();
-        let settings: [(Index, &dyn std::fmt::Display); 3] =
-            [(Index::DescSet, &set), (Index::Binding, &binding), (Index::DescType, &kind)];
+        let kind = storage.name().to_uppercase();
+        let settings: &Settings =
+            &[(Index::DescSet, &set), (Index::Binding, &binding), (Index::DescType, &kind)];
         let index =
-            self.intrinsic(IntrinsicOp::VulkanResourceIndex, &[element], &settings, DESCRIPTOR);
+            self.intrinsic(IntrinsicOp::VulkanResourceIndex, &[element], settings, DESCRIPTOR);
         let descriptor =
-            self.intrinsic(IntrinsicOp::LoadVulkanDescriptor, &[index], &settings, DESCRIPTOR);
-        Ok(Place { decorated: vec![(id, None)], ..self.cast(descriptor, mode, block, 0)? })
+            self.intrinsic(IntrinsicOp::LoadVulkanDescriptor, &[index], settings, DESCRIPTOR);
+        Ok(DerefChain {
+            decorated: vec![(id, None)],
+            ..self.cast(descriptor, storage.into(), block, 0)?
+        })
     }
 
     pub fn part_type(&self, ty: Id, index: Subscript) -> Result<Id> {
@@ -161,7 +165,7 @@ impl Translator<'_, '_, '_> {
         part.map_or_else(|| damaged(format!("an index does not fit the type %{ty}")), Ok)
     }
 
-    pub fn step(&mut self, parent: &Place, index: Subscript) -> Result<Place> {
+    pub fn step(&mut self, parent: &DerefChain, index: Subscript) -> Result<DerefChain> {
         let (ty, mut decorated) = (self.part_type(parent.ty, index)?, parent.decorated.clone());
         let deref = match (self.globals.types.get(parent.ty)?, index) {
             (Ty::Struct(_), Subscript::Constant(member)) => {
@@ -170,7 +174,7 @@ impl Translator<'_, '_, '_> {
             }
             _ => self.element(parent.deref, index)?,
         };
-        Ok(Place { deref, ty, decorated })
+        Ok(DerefChain { deref, ty, decorated })
     }
 
     pub fn field(&mut self, parent: Src, position: usize) -> Result<Src> {
@@ -179,6 +183,7 @@ impl Translator<'_, '_, '_> {
         else {
             return damaged("a struct has no such member");
         };
+        self.spend(field.ty.lengths.len())?;
         let (step, ty) = (DerefStep::Struct(field.name.clone()), field.ty.clone());
         Ok(self.child(step, ty, &[parent]))
     }
@@ -188,6 +193,7 @@ impl Translator<'_, '_, '_> {
         else {
             return damaged("an index is applied to what has no elements");
         };
+        self.spend(ty.lengths.len())?;
         Ok(match index {
             Subscript::Constant(index) => self.child(DerefStep::Array(Some(index)), ty, &[parent]),
             Subscript::Dynamic(index) => {
@@ -198,7 +204,7 @@ impl Translator<'_, '_, '_> {
         })
     }
 
-    pub fn child(&mut self, step: DerefStep, ty: Type, srcs: &[Src]) -> Src {
+    fn child(&mut self, step: DerefStep, ty: Type, srcs: &[Src]) -> Src {
         let parent = srcs.first().and_then(|parent| self.b.shader[parent.value].deref());
         let modes =
             parent.map(|parent| parent.modes.clone()).unwrap_or_else(|| Storage::Other.into());
@@ -206,8 +212,8 @@ impl Translator<'_, '_, '_> {
     }
 
     /// The `access` of a load or store there, with the `extra` flags of that one access.
-    pub fn access(&self, place: &Place, extra: &[&'static str]) -> String {
-        let mut flags = access_flags(self.globals.module, &place.decorated);
+    pub fn access(&self, chain: &DerefChain, extra: &[&'static str]) -> String {
+        let mut flags = access_flags(self.globals.module, &chain.decorated);
         flags.extend(extra.iter().filter(|flag| !flags.contains(flag)).collect::<Vec<_>>());
         if flags.is_empty() { "none".into() } else { flags.join("|") }
     }

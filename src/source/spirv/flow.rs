@@ -1,9 +1,10 @@
 //! Structured control flow. SPIR-V has blocks and branches, and names the block at which each construct
 //! ends. NIR has `if` and `loop`, and can leave only the innermost loop.
 //!
-//! A branch that NIR has no jump for sets a flag, which is tested where there is one.
+//! Where NIR has no jump for a branch, the code sets a flag. It tests the flag later, at a place from which
+//! a jump does reach the target.
 
-use super::blocks::{Block, Blocks, Merge};
+use super::blocks::{BlockGraph, Merge, SpirvBlock};
 use super::module::*;
 use super::translator::*;
 use crate::ir::{AluOp, Jump, Shape, Src, Type, VarId};
@@ -15,34 +16,34 @@ const MAX_NESTING: usize = 200;
 
 /// What a branch to some block means within a construct.
 #[derive(Clone, Copy)]
-pub enum Edge {
-    /// The block follows.
+pub enum Branch {
+    /// The block is translated next.
     Onward(Id),
-    /// The construct ends here, and that leads to the block.
+    /// The arm or the body ends here, and control reaches the block by itself.
     FallOut,
     Jump(Jump),
-    /// Leaves a switch's loop, after which the flag takes the branch again.
+    /// Sets the flag and leaves a switch's loop. The code after the loop tests the flag, and takes the branch.
     FlaggedBreak(VarId),
-    /// From a continue construct, which cannot jump. The flag ends the loop at its top.
+    /// A continue construct cannot jump. So it sets the flag, and the loop tests that at its top.
     Flag(VarId),
 }
 
 /// The branches that leave a construct.
-pub type Construct = Vec<(Id, Edge)>;
+pub type Exits = Vec<(Id, Branch)>;
 
-pub struct Flow<'f, 't, 'b, 'm> {
+pub struct FlowBuilder<'f, 't, 'b, 'm> {
     pub t: &'f mut Translator<'t, 'b, 'm>,
-    pub blocks: &'f Blocks,
+    pub blocks: &'f BlockGraph<'m>,
     /// The innermost comes last.
-    pub constructs: Vec<Construct>,
+    pub constructs: Vec<Exits>,
     pub depth: usize,
     pub translated: FxHashSet<Id>,
 }
 
-impl Flow<'_, '_, '_, '_> {
-    pub fn edge(&self, target: Id) -> Edge {
+impl FlowBuilder<'_, '_, '_, '_> {
+    pub fn edge(&self, target: Id) -> Branch {
         let mut exits = self.constructs.iter().rev().flatten();
-        exits.find(|(label, _)| *label == target).map_or(Edge::Onward(target), |&(_, edge)| edge)
+        exits.find(|(label, _)| *label == target).map_or(Branch::Onward(target), |&(_, edge)| edge)
     }
 
     /// Translates all that follows from a branch, until it leaves the construct.
@@ -54,7 +55,7 @@ impl Flow<'_, '_, '_, '_> {
         let mut next = Some(target);
         while let Some(target) = next {
             next = match self.edge(target) {
-                Edge::Onward(label) => self.block(label)?,
+                Branch::Onward(label) => self.block(label)?,
                 edge => self.leave(edge, target).map(|()| None)?,
             };
         }
@@ -62,21 +63,21 @@ impl Flow<'_, '_, '_, '_> {
         Ok(())
     }
 
-    fn leave(&mut self, edge: Edge, target: Id) -> Result<()> {
+    fn leave(&mut self, edge: Branch, target: Id) -> Result<()> {
         match edge {
-            Edge::Onward(_) => {}
-            Edge::FallOut
+            Branch::Onward(_) => {}
+            Branch::FallOut
                 if self
                     .constructs
                     .last()
                     .is_some_and(|own| own.iter().any(|exit| exit.0 == target)) => {}
-            Edge::FallOut => return unsupported("a branch out of several selections at once"),
-            Edge::Jump(jump) => self.t.b.jump(jump),
-            Edge::FlaggedBreak(flag) => {
+            Branch::FallOut => return unsupported("a branch out of several selections at once"),
+            Branch::Jump(jump) => self.t.b.jump(jump),
+            Branch::FlaggedBreak(flag) => {
                 self.set(flag, true);
                 self.t.b.jump(Jump::Break);
             }
-            Edge::Flag(flag) => self.set(flag, true),
+            Branch::Flag(flag) => self.set(flag, true),
         }
         Ok(())
     }
@@ -100,7 +101,7 @@ impl Flow<'_, '_, '_, '_> {
         (self.blocks.edges_into(label) > 0).then_some(label)
     }
 
-    fn code(&mut self, label: Id, block: &Block) -> Result<Option<Id>> {
+    fn code(&mut self, label: Id, block: &SpirvBlock) -> Result<Option<Id>> {
         let last = block.code.end - 1;
         for position in block.code.start..last {
             self.t.instruction(position)?;
@@ -116,7 +117,7 @@ impl Flow<'_, '_, '_, '_> {
                 let Merge::Selection(merge) = merge else {
                     return self.fork(condition, first, second);
                 };
-                self.within(vec![(merge, Edge::FallOut)], |flow| {
+                self.within(vec![(merge, Branch::FallOut)], |flow| {
                     flow.branch(condition, first, second)
                 })?;
                 return Ok(self.if_reached(merge));
@@ -148,12 +149,14 @@ impl Flow<'_, '_, '_, '_> {
 
     pub fn within(
         &mut self,
-        exits: Construct,
+        exits: Exits,
         build: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        let outer = self.constructs.len();
         self.constructs.push(exits);
         build(self)?;
         self.constructs.pop();
+        debug_assert_eq!(self.constructs.len(), outer, "each construct closes what it opens");
         Ok(())
     }
 
@@ -178,7 +181,7 @@ impl Flow<'_, '_, '_, '_> {
 
     /// A conditional branch without a merge block. If one side jumps away, the other needs no arm.
     fn fork(&mut self, condition: Src, first: Id, second: Id) -> Result<Option<Id>> {
-        let jumps = |target| matches!(self.edge(target), Edge::Jump(_) | Edge::FlaggedBreak(_));
+        let jumps = |target| matches!(self.edge(target), Branch::Jump(_) | Branch::FlaggedBreak(_));
         if first == second {
             Ok(Some(first))
         } else if jumps(second) {
@@ -193,7 +196,7 @@ impl Flow<'_, '_, '_, '_> {
     fn translate_loop(
         &mut self,
         header: Id,
-        block: &Block,
+        block: &SpirvBlock,
         merge: Id,
         continue_target: Id,
     ) -> Result<()> {
@@ -206,14 +209,17 @@ impl Flow<'_, '_, '_, '_> {
                 1 => exits.iter().any(|exit| exit.target == continue_target),
                 _ => false,
             };
-        let mut body = vec![(merge, Edge::Jump(Jump::Break))];
+        let mut body = vec![(merge, Branch::Jump(Jump::Break))];
         let mut done = None;
         if is_plain {
             let is_nested = continue_target == header && self.blocks.edges_into(header) > 2;
-            body.push((header, if is_nested { Edge::Jump(Jump::Continue) } else { Edge::FallOut }));
+            body.push((
+                header,
+                if is_nested { Branch::Jump(Jump::Continue) } else { Branch::FallOut },
+            ));
         } else {
-            body.push((continue_target, Edge::Jump(Jump::Continue)));
-            let start = Block::leading_to(continue_target);
+            body.push((continue_target, Branch::Jump(Jump::Continue)));
+            let start = SpirvBlock::leading_to(continue_target);
             let exits = self.blocks.all_exits(&start, |label| label == header || label == merge)?;
             done = exits.iter().any(|exit| exit.target == merge).then(|| self.flag("loop_break"));
         }
@@ -229,9 +235,9 @@ impl Flow<'_, '_, '_, '_> {
         })?;
         if !is_plain {
             self.t.b.open_second_arm(id);
-            let exits = [(header, Edge::FallOut)]
+            let exits = [(header, Branch::FallOut)]
                 .into_iter()
-                .chain(done.map(|done| (merge, Edge::Flag(done))));
+                .chain(done.map(|done| (merge, Branch::Flag(done))));
             self.within(exits.collect(), |flow| flow.follow(continue_target))?;
         }
         self.depth -= 1;

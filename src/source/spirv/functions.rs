@@ -4,9 +4,9 @@
 //! variable that each predecessor stores to. `lower_vars_to_ssa` makes real phis of those.
 
 use super::alu;
-use super::blocks::Blocks;
-use super::derefs::Place;
-use super::flow::Flow;
+use super::blocks::BlockGraph;
+use super::derefs::DerefChain;
+use super::flow::FlowBuilder;
 use super::module::*;
 use super::translator::*;
 use super::types::Ty;
@@ -15,7 +15,7 @@ use spirv::{Op, StorageClass};
 use std::sync::Arc;
 
 impl Globals<'_> {
-    /// The name of a function, which will be translated too.
+    /// The name of a called function. The first call puts it on the list of those to translate.
     pub fn callee(&mut self, id: Id) -> Text {
         let name = self.callees.entry(id).or_insert_with(|| {
             self.called.push(id);
@@ -30,7 +30,7 @@ impl<'m> Translator<'_, '_, 'm> {
     pub fn function(&mut self, id: Id) -> Result<String> {
         let module = self.globals.module;
         let Some(code) = module.functions.get(&id).cloned() else {
-            return Err(Error::CutOff("before a function that is called"));
+            return Err(TranslationError::CutOff("before a function that is called"));
         };
         let header = self.go_to(code.start)?;
         let mut parameters = Vec::new();
@@ -55,10 +55,11 @@ impl<'m> Translator<'_, '_, 'm> {
         let wide: rustc_hash::FxHashSet<_> =
             definitions.filter(|&&[ty, _]| is_wide_type(ty)).map(|&[_, id]| id).collect();
         let is_wide = |id| self.type_of(id).map_or(wide.contains(&id), is_wide_type);
-        let blocks = Blocks::of(module, code, is_wide)?;
+        let blocks = BlockGraph::of(module, code, is_wide)?;
 
         let (constructs, translated) = Default::default();
-        Flow { t: self, blocks: &blocks, constructs, depth: 0, translated }.follow(blocks.entry)?;
+        FlowBuilder { t: self, blocks: &blocks, constructs, depth: 0, translated }
+            .follow(blocks.entry)?;
         Ok(format!("({})", parameters.join(", ")))
     }
 
@@ -120,7 +121,7 @@ impl<'m> Translator<'_, '_, 'm> {
                 }
             }
             Value::Pointer(pointer) if self.globals.types.shape(ty).is_none() => {
-                srcs.push(self.place(pointer)?.deref)
+                srcs.push(self.deref_chain(pointer)?.deref)
             }
             _ => {
                 let number = self.number(value)?;
@@ -133,7 +134,7 @@ impl<'m> Translator<'_, '_, 'm> {
     fn call(&mut self, it: &Instruction) -> Result<()> {
         let (module, callee) = (self.globals.module, it.word(2)?);
         let Some(code) = module.functions.get(&callee) else {
-            return Err(Error::CutOff("before a function that is called"));
+            return Err(TranslationError::CutOff("before a function that is called"));
         };
         let signature = self.globals.types.get(module.instructions[code.start].word(3)?)?.clone();
         let types =
@@ -146,7 +147,7 @@ impl<'m> Translator<'_, '_, 'm> {
             .has_result(it)?
             .then(|| self.local(None, "return_tmp", it.word(0)?))
             .transpose()?;
-        let mut srcs = Vec::from_iter(result.as_ref().map(|place| place.deref));
+        let mut srcs = Vec::from_iter(result.as_ref().map(|chain| chain.deref));
         for (&id, ty) in it.words_from(3).iter().zip(types) {
             let value = self.value(id)?;
             self.pass(&mut srcs, &value, ty)?;
@@ -159,8 +160,8 @@ impl<'m> Translator<'_, '_, 'm> {
             parameters,
         };
         self.b.perform(Kind::Call(Arc::new(call)), &srcs);
-        let Some(place) = result else { return Ok(()) };
-        let value = self.load_from(&place, &[])?;
+        let Some(chain) = result else { return Ok(()) };
+        let value = self.load_from(&chain, &[])?;
         self.define(it, value)
     }
 
@@ -168,32 +169,34 @@ impl<'m> Translator<'_, '_, 'm> {
         let Some(address) = self.first_parameter else {
             return damaged("a void function returns a value");
         };
-        let (value, place) =
-            (self.value(id)?, self.cast(address, "function_temp", self.result_type, 0)?);
-        self.store_to(&place, &value, &[])
+        let (value, chain) = (
+            self.value(id)?,
+            self.cast(address, Storage::FunctionTemp.into(), self.result_type, 0)?,
+        );
+        self.store_to(&chain, &value, &[])
     }
 
-    /// A variable of the translation's own. If it stands for an id, there is only one for that.
-    fn local(&mut self, id: Option<Id>, name: &str, ty: Id) -> Result<Place> {
+    /// A temporary variable. One that stands for an id is made once, and found again later.
+    fn local(&mut self, id: Option<Id>, name: &str, ty: Id) -> Result<DerefChain> {
         let variable = match id.and_then(|id| self.globals.variables.get(&(id, None))) {
             Some(&variable) => variable,
             None => {
-                let glsl = self.globals.types.glsl(self.globals.module, ty, false)?;
+                let glsl = self.globals.types.glsl(ty, false)?;
                 self.temporary(name, glsl)
             }
         };
         self.globals.variables.extend(id.map(|id| ((id, None), variable)));
-        Ok(Place { deref: self.deref_variable(variable), ty, decorated: Vec::new() })
+        Ok(DerefChain { deref: self.deref_variable(variable), ty, decorated: Vec::new() })
     }
 
-    fn phi_variable(&mut self, phi: &Instruction) -> Result<Place> {
+    fn phi_variable(&mut self, phi: &Instruction) -> Result<DerefChain> {
         self.local(Some(phi.word(1)?), "phi", phi.word(0)?)
     }
 
     pub fn give_to_phi(&mut self, phi: usize, value: Id) -> Result<()> {
-        let (place, value) =
+        let (chain, value) =
             (self.phi_variable(&self.globals.module.instructions[phi])?, self.value(value)?);
-        self.store_to(&place, &value, &[])
+        self.store_to(&chain, &value, &[])
     }
 
     /// What is built next comes from the instruction at this position.
@@ -215,7 +218,7 @@ impl<'m> Translator<'_, '_, 'm> {
             | Op::AssumeTrueKHR => return Ok(()),
             Op::FunctionCall => return self.call(it),
             Op::ImageWrite => return self.write_image(it),
-            Op::Phi => self.phi_variable(it).and_then(|place| self.load_from(&place, &[]))?,
+            Op::Phi => self.phi_variable(it).and_then(|chain| self.load_from(&chain, &[]))?,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 match self.globals.module.strings.get(&it.word(2)?).map_or("", String::as_str) {
                     "GLSL.std.450" => self.glsl_function(it)?,

@@ -112,7 +112,7 @@ impl Translator<'_, '_, '_> {
 
     fn interpolate(&mut self, it: &Instruction, op: IntrinsicOp) -> Result<Src> {
         let input = self.pointer(it.word(FIRST)?)?;
-        let mut srcs = vec![self.place(&input)?.deref];
+        let mut srcs = vec![self.deref_chain(&input)?.deref];
         srcs.extend(self.operands_from(it, FIRST + 1)?);
         Ok(self.intrinsic(op, &srcs, &[], self.result_shape(it)?))
     }

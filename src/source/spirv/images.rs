@@ -7,26 +7,37 @@ use crate::ir::IntrinsicOp::*;
 use crate::ir::*;
 use spirv::{Dim, ImageOperands, Op};
 use std::sync::Arc;
+use strum::VariantNames;
 
-/// Operands, each with NIR's name for what it is for.
-type Roles = Vec<(&'static str, Src)>;
+/// Operands, each with what it is for.
+type Roles = Vec<(TexRole, Src)>;
 
-/// The optional operands, in the order of their bits. One without a role has no bearing on NIR.
-const OPTIONAL: [(ImageOperands, &[&str]); 11] = [
-    (ImageOperands::BIAS, &["bias"]),
-    (ImageOperands::LOD, &["lod"]),
-    (ImageOperands::GRAD, &["ddx", "ddy"]),
-    (ImageOperands::CONST_OFFSET, &["offset"]),
-    (ImageOperands::OFFSET, &["offset"]),
-    (ImageOperands::CONST_OFFSETS, &["offsets"]),
-    (ImageOperands::SAMPLE, &["ms_index"]),
-    (ImageOperands::MIN_LOD, &["min_lod"]),
-    (ImageOperands::MAKE_TEXEL_AVAILABLE, &[""]),
-    (ImageOperands::MAKE_TEXEL_VISIBLE, &[""]),
-    (ImageOperands::OFFSETS, &["offsets"]),
+/// What follows an instruction's mask of optional operands.
+enum Optional {
+    Operand(TexRole),
+    /// The four offsets of a gather. NIR has them as a setting.
+    Offsets,
+    /// A memory scope, which has no bearing on NIR.
+    Scope,
+}
+
+/// In the order of their bits, which is also the order of the operands.
+const OPTIONAL: [(ImageOperands, Optional); 12] = [
+    (ImageOperands::BIAS, Optional::Operand(TexRole::Bias)),
+    (ImageOperands::LOD, Optional::Operand(TexRole::Lod)),
+    (ImageOperands::GRAD, Optional::Operand(TexRole::Ddx)),
+    (ImageOperands::GRAD, Optional::Operand(TexRole::Ddy)),
+    (ImageOperands::CONST_OFFSET, Optional::Operand(TexRole::Offset)),
+    (ImageOperands::OFFSET, Optional::Operand(TexRole::Offset)),
+    (ImageOperands::CONST_OFFSETS, Optional::Offsets),
+    (ImageOperands::SAMPLE, Optional::Operand(TexRole::MsIndex)),
+    (ImageOperands::MIN_LOD, Optional::Operand(TexRole::MinLod)),
+    (ImageOperands::MAKE_TEXEL_AVAILABLE, Optional::Scope),
+    (ImageOperands::MAKE_TEXEL_VISIBLE, Optional::Scope),
+    (ImageOperands::OFFSETS, Optional::Offsets),
 ];
 
-fn find(roles: &Roles, wanted: &str) -> Option<Src> {
+fn find(roles: &Roles, wanted: TexRole) -> Option<Src> {
     roles.iter().find(|(role, _)| *role == wanted).map(|&(_, src)| src)
 }
 
@@ -89,14 +100,13 @@ impl Translator<'_, '_, '_> {
         roles: &mut Roles,
     ) -> Result<Option<Id>> {
         let mask = ImageOperands::from_bits_retain(it.word(start).unwrap_or(0));
-        let present =
-            OPTIONAL.iter().filter(|(bit, _)| mask.contains(*bit)).flat_map(|(_, names)| *names);
+        let present = OPTIONAL.into_iter().filter(|(bit, _)| mask.contains(*bit));
         let mut offsets = None;
-        for (position, &role) in (start + 1..).zip(present) {
-            match role {
-                "" => {}
-                "offsets" => offsets = Some(it.word(position)?),
-                _ => roles.push((role, self.operand(it, position)?)),
+        for (position, (_, optional)) in (start + 1..).zip(present) {
+            match optional {
+                Optional::Operand(role) => roles.push((role, self.operand(it, position)?)),
+                Optional::Offsets => offsets = Some(it.word(position)?),
+                Optional::Scope => {}
             }
         }
         Ok(offsets)
@@ -121,45 +131,43 @@ impl Translator<'_, '_, '_> {
         );
         let (texture, sampler) = self.handles(it.word(2)?)?;
         let (image, position) = (self.image_of(&texture)?, self.operand(it, 3)?);
-        let mut roles = vec![("texture_deref", self.place(&texture)?.deref)];
+        let mut roles = vec![(TexRole::TextureDeref, self.deref_chain(&texture)?.deref)];
         if it.op != ImageFetch {
             let is_combined = !matches!(self.values.get(&it.word(2)?), Some((_, Value::Parts(_))));
-            roles.push((
-                "sampler_deref",
-                if is_combined { roles[0].1 } else { self.place(&sampler)?.deref },
-            ));
+            let deref = if is_combined { roles[0].1 } else { self.deref_chain(&sampler)?.deref };
+            roles.push((TexRole::SamplerDeref, deref));
         }
         let count = image.coordinates() - u8::from(it.op == ImageQueryLod && image.is_array);
-        roles.push(("coord", position.swizzled(0..count)));
-        roles.extend(is_projected.then(|| ("projector", position.channel(count))));
+        roles.push((TexRole::Coord, position.swizzled(0..count)));
+        roles.extend(is_projected.then(|| (TexRole::Projector, position.channel(count))));
         if is_compared {
-            roles.push(("comparator", self.operand(it, 4)?));
+            roles.push((TexRole::Comparator, self.operand(it, 4)?));
         }
         let has_fifth = is_compared || it.op == ImageGather;
         let offsets = self.optional_operands(it, 4 + usize::from(has_fifth), &mut roles)?;
 
         let mut settings = "".to_owned();
-        let name = match it.op {
-            ImageQueryLod => "lod",
+        let op = match it.op {
+            ImageQueryLod => TexOp::Lod,
             ImageGather | ImageDrefGather => {
                 let component = if is_compared { 0 } else { self.literal(it, 4)? };
                 settings = format!("{component} (gather_component), ");
                 settings.extend(offsets.map(|id| self.gather_offsets(id)).transpose()?);
-                "tg4"
+                TexOp::Tg4
             }
-            ImageFetch if image.is_multisampled => "txf_ms",
+            ImageFetch if image.is_multisampled => TexOp::TxfMs,
             ImageFetch => {
-                if find(&roles, "lod").is_none() && image.dim != Dim::DimBuffer {
-                    roles.push(("lod", self.b.int(32, 0)));
+                if find(&roles, TexRole::Lod).is_none() && image.dim != Dim::DimBuffer {
+                    roles.push((TexRole::Lod, self.b.int(32, 0)));
                 }
-                "txf"
+                TexOp::Txf
             }
-            _ if find(&roles, "ddx").is_some() => "txd",
-            _ if find(&roles, "lod").is_some() => "txl",
-            _ if find(&roles, "bias").is_some() => "txb",
-            _ => "tex",
+            _ if find(&roles, TexRole::Ddx).is_some() => TexOp::Txd,
+            _ if find(&roles, TexRole::Lod).is_some() => TexOp::Txl,
+            _ if find(&roles, TexRole::Bias).is_some() => TexOp::Txb,
+            _ => TexOp::Tex,
         };
-        self.tex(it, name, &roles, settings + image.dim_name())
+        self.tex(it, op, &roles, settings + image.dim_name())
     }
 
     fn gather_offsets(&self, id: Id) -> Result<String> {
@@ -168,6 +176,9 @@ impl Translator<'_, '_, '_> {
         else {
             return unsupported("gather offsets that are not a list of constants");
         };
+        if parts.len() > 4 {
+            return damaged("a gather has over four offsets");
+        }
         let mut offsets = Vec::new();
         for &part in parts.iter() {
             let (bits, values) = self.globals.constants.vector(&self.globals.types, part)?;
@@ -178,20 +189,14 @@ impl Translator<'_, '_, '_> {
         Ok(format!("{{ {} }} (offsets), ", offsets.join(", ")))
     }
 
-    fn tex(
-        &mut self,
-        it: &Instruction,
-        name: &str,
-        roles: &Roles,
-        settings: String,
-    ) -> Result<Src> {
+    fn tex(&mut self, it: &Instruction, op: TexOp, roles: &Roles, settings: String) -> Result<Src> {
         let result = self.globals.types.numeric(it.word(0)?)?;
         let srcs: Vec<_> = roles.iter().map(|&(_, src)| self.b.value(src)).collect();
         let tex = Tex {
-            name: name.into(),
-            op: name.parse().ok(),
+            name: TexOp::VARIANTS[op as usize].into(),
+            op: Some(op),
             result_type: Some(sized_type(result).into()),
-            roles: roles.iter().map(|&(role, _)| TexRole::from(role)).collect(),
+            roles: roles.iter().map(|(role, _)| role.clone()).collect(),
             settings: settings.into(),
         };
         Ok(self.b.define(Kind::Tex(Arc::new(tex)), &srcs, result.shape()))
@@ -200,19 +205,19 @@ impl Translator<'_, '_, '_> {
     fn query(&mut self, it: &Instruction) -> Result<Src> {
         let (handle, _) = self.handles(it.word(2)?)?;
         let image = self.image_of(&handle)?;
-        let (name, op, level) = match it.op {
-            Op::ImageQueryLevels => ("query_levels", ImageDerefLevels, None),
-            Op::ImageQuerySamples => ("texture_samples", ImageDerefSamples, None),
-            Op::ImageQuerySizeLod => ("txs", ImageDerefSize, Some(self.operand(it, 3)?)),
-            _ => ("txs", ImageDerefSize, Some(self.b.int(32, 0))),
+        let (tex_op, op, level) = match it.op {
+            Op::ImageQueryLevels => (TexOp::QueryLevels, ImageDerefLevels, None),
+            Op::ImageQuerySamples => (TexOp::TextureSamples, ImageDerefSamples, None),
+            Op::ImageQuerySizeLod => (TexOp::Txs, ImageDerefSize, Some(self.operand(it, 3)?)),
+            _ => (TexOp::Txs, ImageDerefSize, Some(self.b.int(32, 0))),
         };
         if !image.is_sampled {
             let shape = self.result_shape(it)?;
             return self.image_intrinsic(op, &handle, level.as_slice(), (Index::Base, ""), shape);
         }
-        let mut roles = vec![("texture_deref", self.place(&handle)?.deref)];
-        roles.extend(level.map(|level| ("lod", level)));
-        self.tex(it, name, &roles, image.dim_name().into())
+        let mut roles = vec![(TexRole::TextureDeref, self.deref_chain(&handle)?.deref)];
+        roles.extend(level.map(|level| (TexRole::Lod, level)));
+        self.tex(it, tex_op, &roles, image.dim_name().into())
     }
 
     /// `setting` is the index that it has besides those of all image intrinsics.
@@ -224,9 +229,9 @@ impl Translator<'_, '_, '_> {
         (index, setting): (Index, &str),
         shape: Shape,
     ) -> Result<Src> {
-        let (image, place) = (self.image_of(handle)?, self.place(handle)?);
-        let (srcs, access) = ([&[place.deref], srcs].concat(), self.access(&place, &[]));
-        let settings: [(Index, &dyn std::fmt::Display); 5] = [
+        let (image, chain) = (self.image_of(handle)?, self.deref_chain(handle)?);
+        let (srcs, access) = ([&[chain.deref], srcs].concat(), self.access(&chain, &[]));
+        let settings: &Settings = &[
             (Index::ImageDim, &image.dim_name()),
             (Index::ImageArray, &image.is_array),
             (Index::Format, &image.format_name()),
@@ -234,10 +239,10 @@ impl Translator<'_, '_, '_> {
             (index, &setting),
         ];
         if op.info().has_result {
-            return Ok(self.intrinsic(op, &srcs, &settings, shape));
+            return Ok(self.intrinsic(op, &srcs, settings, shape));
         }
-        self.effect(op, &srcs, &settings);
-        Ok(place.deref)
+        self.effect(op, &srcs, settings);
+        Ok(chain.deref)
     }
 
     /// Image intrinsics take four components, whatever the image has.
@@ -253,8 +258,8 @@ impl Translator<'_, '_, '_> {
     fn texel(&mut self, it: &Instruction, coordinates: usize, optional: usize) -> Result<[Src; 3]> {
         let (position, mut roles) = (self.operand(it, coordinates)?, Roles::new());
         self.optional_operands(it, optional, &mut roles)?;
-        let [sample, level] =
-            ["ms_index", "lod"].map(|role| find(&roles, role).unwrap_or_else(|| self.b.int(32, 0)));
+        let [sample, level] = [TexRole::MsIndex, TexRole::Lod]
+            .map(|role| find(&roles, role).unwrap_or_else(|| self.b.int(32, 0)));
         Ok([self.padded(position)?, sample, level])
     }
 
@@ -262,13 +267,8 @@ impl Translator<'_, '_, '_> {
         let ((handle, _), srcs) = (self.handles(it.word(2)?)?, self.texel(it, 3, 4)?);
         let result = self.globals.types.numeric(it.word(0)?)?;
         let setting = (Index::DestType, &*sized_type(result));
-        let texel = self.image_intrinsic(
-            ImageDerefLoad,
-            &handle,
-            &srcs,
-            setting,
-            Shape::new(result.bits, 4),
-        )?;
+        let shape = Shape::new(result.bits, 4);
+        let texel = self.image_intrinsic(ImageDerefLoad, &handle, &srcs, setting, shape)?;
         Ok(texel.swizzled(0..result.rows))
     }
 
@@ -278,13 +278,8 @@ impl Translator<'_, '_, '_> {
         let (value, ty) =
             (self.operand(it, 2)?, self.globals.types.numeric(self.type_of(it.word(2)?)?)?);
         let srcs = [position, sample, self.padded(value)?, level];
-        self.image_intrinsic(
-            ImageDerefStore,
-            &handle,
-            &srcs,
-            (Index::SrcType, &sized_type(ty)),
-            ty.shape(),
-        )?;
+        let setting = (Index::SrcType, &*sized_type(ty));
+        self.image_intrinsic(ImageDerefStore, &handle, &srcs, setting, ty.shape())?;
         Ok(())
     }
 
@@ -292,7 +287,7 @@ impl Translator<'_, '_, '_> {
     pub fn image_atomic(
         &mut self,
         texel: &[Value],
-        op: &str,
+        op: AtomicOp,
         data: &[Src],
         shape: Shape,
     ) -> Result<Src> {
@@ -301,7 +296,8 @@ impl Translator<'_, '_, '_> {
         };
         let srcs = [&[self.padded(*position)?, *sample], data].concat();
         let intrinsic = if data.len() == 2 { ImageDerefAtomicSwap } else { ImageDerefAtomic };
-        self.image_intrinsic(intrinsic, handle, &srcs, (Index::AtomicOp, op), shape)
+        let setting = (Index::AtomicOp, AtomicOp::VARIANTS[op as usize]);
+        self.image_intrinsic(intrinsic, handle, &srcs, setting, shape)
     }
 }
 

@@ -50,7 +50,7 @@ fn with_result(op: Op) -> Option<(IntrinsicOp, usize)> {
 }
 
 /// An intrinsic that takes all of the instruction's operands, and has no result.
-pub fn without_result(op: Op) -> Option<IntrinsicOp> {
+fn without_result(op: Op) -> Option<IntrinsicOp> {
     Some(match op {
         Op::Kill | Op::TerminateInvocation => Terminate,
         Op::DemoteToHelperInvocation => Demote,
@@ -121,7 +121,7 @@ impl Translator<'_, '_, '_> {
             Value::Pointer(pointer)
                 if pointer.class != spirv::StorageClass::PhysicalStorageBuffer =>
             {
-                Ok(self.place(&pointer)?.deref)
+                Ok(self.deref_chain(&pointer)?.deref)
             }
             Value::Parts(_) => unsupported("a subgroup op on a matrix, an array or a struct"),
             value => self.number(&value),
@@ -151,7 +151,7 @@ impl Translator<'_, '_, '_> {
                 _ => (QuadSwapDiagonal, 3..4),
             },
             Op::GroupNonUniformRotateKHR => {
-                cluster = it.word(5).map_or(Ok(0), |_| self.literal(it, 5))?;
+                cluster = self.optional_literal(it, 5)?;
                 (Rotate, 3..5)
             }
             Op::GroupNonUniformBallotBitCount => {
@@ -159,7 +159,7 @@ impl Translator<'_, '_, '_> {
                 (scan_kind(it, ops)?, 4..5)
             }
             op if reduction_op(op).is_some() => {
-                cluster = it.word(5).map_or(Ok(0), |_| self.literal(it, 5))?;
+                cluster = self.optional_literal(it, 5)?;
                 (scan_kind(it, [Reduce, InclusiveScan, ExclusiveScan])?, 4..5)
             }
             op => match (ray_query_value(op), with_result(op)) {
@@ -170,9 +170,14 @@ impl Translator<'_, '_, '_> {
         };
         let srcs = self.arguments(it.operands.get(operands).unwrap_or_default())?;
         let reduction = reduction_op(it.op).map_or("", AluOp::name);
-        let settings: [(Index, &dyn std::fmt::Display); 2] =
-            [(Index::ReductionOp, &reduction), (Index::ClusterSize, &cluster)];
-        Ok(Some(Value::Vector(self.intrinsic(op, &srcs, &settings, self.result_shape(it)?))))
+        let settings: &Settings =
+            &[(Index::ReductionOp, &reduction), (Index::ClusterSize, &cluster)];
+        Ok(Some(Value::Vector(self.intrinsic(op, &srcs, settings, self.result_shape(it)?))))
+    }
+
+    /// A constant operand that is 0 if it is left out.
+    fn optional_literal(&self, it: &Instruction, position: usize) -> Result<u64> {
+        if position < it.operands.len() { self.literal(it, position) } else { Ok(0) }
     }
 
     fn width(&mut self, it: &Instruction, derivatives: [IntrinsicOp; 2]) -> Result<Option<Value>> {
@@ -192,14 +197,14 @@ impl Translator<'_, '_, '_> {
     fn ray_query(&mut self, it: &Instruction, value: &str) -> Result<Option<Value>> {
         let (query, result) =
             (self.arguments(&[it.word(2)?])?, self.globals.types.numeric(it.word(0)?)?);
-        let is_committed = it.word(3).is_ok() && self.literal(it, 3)? == 1;
+        let is_committed = self.optional_literal(it, 3)? == 1;
         let mut load = |column: u8| {
-            let settings: [(Index, &dyn std::fmt::Display); 3] = [
+            let settings: &Settings = &[
                 (Index::RayQueryValue, &value),
                 (Index::Committed, &is_committed),
                 (Index::Column, &column),
             ];
-            self.intrinsic(RqLoad, &query, &settings, result.shape())
+            self.intrinsic(RqLoad, &query, settings, result.shape())
         };
         Ok(Some(match result.columns {
             1 => Value::Vector(load(0)),
@@ -254,18 +259,18 @@ impl Translator<'_, '_, '_> {
             true => ("NONE", "NONE".into()),
             false => (self.scope(it, position)?, semantics),
         };
-        let settings: [(Index, &dyn std::fmt::Display); 4] = [
+        let settings: &Settings = &[
             (Index::ExecutionScope, &execution),
             (Index::MemoryScope, &memory),
             (Index::MemSemantics, &semantics),
             (Index::MemModes, &modes),
         ];
-        self.effect(Barrier, &[], &settings);
+        self.effect(Barrier, &[], settings);
         Ok(())
     }
 
     fn on_stream(&mut self, it: &Instruction, op: IntrinsicOp) -> Result<()> {
-        let stream = it.word(0).map_or(Ok(0), |_| self.literal(it, 0))?;
+        let stream = self.optional_literal(it, 0)?;
         self.effect(op, &[], &[(Index::StreamId, &stream)]);
         Ok(())
     }
@@ -288,6 +293,7 @@ impl Translator<'_, '_, '_> {
         let Some(format) = self.globals.module.strings.get(&it.word(4)?) else {
             return damaged("a printf has no format");
         };
+        self.globals.module.budget.spend(format.len() / 8 + 4 * it.operands.len())?;
         let (values, mut fields) = (self.operands_from(it, 5)?, Vec::new());
         for (position, &id) in it.words_from(5).iter().enumerate() {
             let ty = self.globals.types.numeric(self.type_of(id)?)?;
@@ -311,7 +317,7 @@ impl Translator<'_, '_, '_> {
     }
 }
 
-/// One of a reduction, an inclusive scan and an exclusive scan.
+/// Picks the reduction, the inclusive scan or the exclusive scan, as the instruction asks.
 fn scan_kind(
     it: &Instruction,
     [all, inclusive, exclusive]: [IntrinsicOp; 3],

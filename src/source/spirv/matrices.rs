@@ -50,7 +50,7 @@ impl Translator<'_, '_, '_> {
         Ok(Some(Value::of_vectors(columns)))
     }
 
-    /// There are two to four, all of one shape.
+    /// The columns of an operand that is a matrix.
     pub fn columns(&mut self, it: &Instruction, position: usize) -> Result<Vec<Src>> {
         let parts = self.value(it.word(position)?)?.parts()?;
         let columns = parts.iter().map(Value::vector).collect::<Result<Vec<_>>>()?;
@@ -90,6 +90,7 @@ impl Translator<'_, '_, '_> {
         Ok(Value::of_vectors(inverse))
     }
 
+    /// The numbers of a square matrix's rows.
     pub fn all_rows(&self, columns: &[Src]) -> Result<Vec<u8>> {
         match self.b.shape(columns[0]).components {
             rows if usize::from(rows) == columns.len() => Ok((0..rows).collect()),
@@ -98,7 +99,7 @@ impl Translator<'_, '_, '_> {
     }
 }
 
-/// That of these rows of these columns, by Laplace's expansion along the first column.
+/// The determinant of these rows of these columns, by Laplace's expansion along the first column.
 pub fn determinant(b: &mut Builder, columns: &[Src], rows: &[u8]) -> Src {
     if let [row] = *rows {
         return columns[0].channel(row);

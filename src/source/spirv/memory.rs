@@ -1,11 +1,12 @@
 //! Access chains, loads, stores and atomics.
 
-use super::derefs::Place;
+use super::derefs::DerefChain;
 use super::module::*;
 use super::translator::*;
 use super::variables::has_layout;
 use crate::ir::*;
 use spirv::{MemoryAccess, Op};
+use strum::VariantNames;
 
 type Flags<'a> = &'a [&'static str];
 
@@ -98,7 +99,8 @@ impl Translator<'_, '_, '_> {
         pointer.indices.iter().try_fold(pointer.root_type, |ty, &index| self.part_type(ty, index))
     }
 
-    /// A pointer to each of its parts, if no one deref can stand for it.
+    /// No deref can point at a split block, or at a whole array of blocks or images. For those, this gives a
+    /// pointer to each part.
     fn pointers_to_parts(&self, pointer: &Pointer) -> Result<Option<Vec<Pointer>>> {
         let ty = self.pointee(pointer)?;
         let holds_handles = self.globals.types.is_handle(self.globals.types.without_arrays(ty)?.0);
@@ -109,7 +111,9 @@ impl Translator<'_, '_, '_> {
             let indices = [&pointer.indices[..], &[Subscript::Constant(index)]].concat();
             Pointer { indices, ..*pointer }
         };
-        Ok(Some((0..self.globals.types.parts(ty)?.len() as i64).map(part).collect()))
+        let count = self.globals.types.parts(ty)?.len();
+        self.spend(count * (1 + pointer.indices.len()))?;
+        Ok(Some((0..count as i64).map(part).collect()))
     }
 
     pub fn load(&mut self, pointer: &Pointer, flags: Flags) -> Result<Value> {
@@ -122,8 +126,8 @@ impl Translator<'_, '_, '_> {
             ));
         }
         let Some((vector, index)) = self.vector_around(pointer)? else {
-            let place = self.place(pointer)?;
-            return self.load_from(&place, flags);
+            let chain = self.deref_chain(pointer)?;
+            return self.load_from(&chain, flags);
         };
         let vector = self.load_from(&vector, flags)?;
         match index {
@@ -133,30 +137,26 @@ impl Translator<'_, '_, '_> {
     }
 
     /// As in Mesa, a component is reached through its whole vector, unless other invocations may write the rest.
-    fn vector_around(&mut self, pointer: &Pointer) -> Result<Option<(Place, Subscript)>> {
+    fn vector_around(&mut self, pointer: &Pointer) -> Result<Option<(DerefChain, Subscript)>> {
         let Some((&index, path)) = pointer.indices.split_last() else { return Ok(None) };
-        let (vector, mode) = (Pointer { indices: path.into(), ..*pointer }, self.mode(pointer)?);
-        if has_layout(mode)
-            || mode == "shared"
-            || self.globals.types.shape(self.pointee(&vector)?).is_none()
-        {
+        let vector = Pointer { indices: path.into(), ..*pointer };
+        let storage = self.storage(pointer)?;
+        let is_shared = has_layout(storage) || storage == Storage::Shared;
+        if is_shared || self.globals.types.shape(self.pointee(&vector)?).is_none() {
             return Ok(None);
         }
-        Ok(Some((self.place(&vector)?, index)))
+        Ok(Some((self.deref_chain(&vector)?, index)))
     }
 
-    pub fn load_from(&mut self, place: &Place, flags: Flags) -> Result<Value> {
+    pub fn load_from(&mut self, chain: &DerefChain, flags: Flags) -> Result<Value> {
         self.check_size()?;
-        if let Some(shape) = self.globals.types.shape(place.ty) {
-            return Ok(Value::Vector(self.b.load_deref(
-                place.deref,
-                shape,
-                &self.access(place, flags),
-            )));
+        if let Some(shape) = self.globals.types.shape(chain.ty) {
+            let access = self.access(chain, flags);
+            return Ok(Value::Vector(self.b.load_deref(chain.deref, shape, &access)));
         }
         let mut parts = Vec::new();
-        for index in 0..self.globals.types.parts(place.ty)?.len() {
-            let part = self.step(place, Subscript::Constant(index as i64))?;
+        for index in 0..self.globals.types.parts(chain.ty)?.len() {
+            let part = self.step(chain, Subscript::Constant(index as i64))?;
             parts.push(self.load_from(&part, flags)?);
         }
         Ok(Value::Parts(parts.into()))
@@ -174,7 +174,7 @@ impl Translator<'_, '_, '_> {
                 .try_for_each(|(part, value)| self.store(part, value, flags));
         }
         match self.vector_around(pointer)? {
-            None => self.place(pointer).and_then(|place| self.store_to(&place, value, flags)),
+            None => self.deref_chain(pointer).and_then(|chain| self.store_to(&chain, value, flags)),
             Some((vector, Subscript::Dynamic(index))) => {
                 let old = self.load_from(&vector, flags)?.vector()?;
                 let new = self.put(old, index, value.vector()?);
@@ -187,45 +187,42 @@ impl Translator<'_, '_, '_> {
                 }
                 let (mask, access) = (mask_letters(1 << index, count), self.access(&vector, flags));
                 let srcs = [vector.deref, value.vector()?.swizzled((0..count).map(|_| 0))];
-                self.effect(
-                    IntrinsicOp::StoreDeref,
-                    &srcs,
-                    &[(Index::Wrmask, &mask), (Index::Access, &access)],
-                );
+                let settings: &Settings = &[(Index::Wrmask, &mask), (Index::Access, &access)];
+                self.effect(IntrinsicOp::StoreDeref, &srcs, settings);
                 Ok(())
             }
         }
     }
 
-    pub fn store_to(&mut self, place: &Place, value: &Value, flags: Flags) -> Result<()> {
+    pub fn store_to(&mut self, chain: &DerefChain, value: &Value, flags: Flags) -> Result<()> {
         self.check_size()?;
         if let Value::Parts(parts) = value {
             for (index, part) in (0..).zip(parts.iter()) {
-                let place = self.step(place, Subscript::Constant(index))?;
-                self.store_to(&place, part, flags)?;
+                let chain = self.step(chain, Subscript::Constant(index))?;
+                self.store_to(&chain, part, flags)?;
             }
             return Ok(());
         }
         let src = self.number(value)?;
-        if self.globals.types.shape(place.ty) != Some(self.b.shape(src)) {
+        if self.globals.types.shape(chain.ty) != Some(self.b.shape(src)) {
             return damaged("a value is stored where another type belongs");
         }
         let src = self.b.value(src);
-        self.b.store_deref(place.deref, src, &self.access(place, flags));
+        self.b.store_deref(chain.deref, src, &self.access(chain, flags));
         Ok(())
     }
 
     fn array_length(&mut self, it: &Instruction) -> Result<()> {
         let mut pointer = self.pointer(it.word(2)?)?;
         pointer.indices.push(Subscript::Constant(it.word(3)?.into()));
-        let array = self.place(&pointer)?.deref;
+        let array = self.deref_chain(&pointer)?.deref;
         let (op, shape) = (IntrinsicOp::DerefBufferArrayLength, Shape::scalar(32));
         let length = self.intrinsic(op, &[array], &[(Index::Access, &"none")], shape);
         let length = self.b.u2u(length, self.result_shape(it)?.bits);
         self.define(it, Value::Vector(length))
     }
 
-    fn atomic(&mut self, it: &Instruction, op: &str) -> Result<()> {
+    fn atomic(&mut self, it: &Instruction, op: AtomicOp) -> Result<()> {
         const ATOMIC: Flags = &["coherent", "atomic"];
         let target = self.value(it.word(if it.op == Op::AtomicStore { 0 } else { 2 })?)?;
         let data = match (it.op, &target) {
@@ -255,20 +252,17 @@ impl Translator<'_, '_, '_> {
             self.image_atomic(&texel, op, &data, shape)?
         } else {
             let pointer = self.pointer(it.word(2)?)?;
-            let place = self.place(&pointer)?;
+            let chain = self.deref_chain(&pointer)?;
             let intrinsic = if data.len() == 2 {
                 IntrinsicOp::DerefAtomicSwap
             } else {
                 IntrinsicOp::DerefAtomic
             };
-            let access = self.access(&place, &[]);
-            let srcs = [&[place.deref], &data[..]].concat();
-            self.intrinsic(
-                intrinsic,
-                &srcs,
-                &[(Index::Access, &access), (Index::AtomicOp, &op)],
-                shape,
-            )
+            let access = self.access(&chain, &[]);
+            let srcs = [&[chain.deref], &data[..]].concat();
+            let name = AtomicOp::VARIANTS[op as usize];
+            let settings: &Settings = &[(Index::Access, &access), (Index::AtomicOp, &name)];
+            self.intrinsic(intrinsic, &srcs, settings, shape)
         };
         self.define(it, Value::Vector(old))
     }
@@ -279,21 +273,23 @@ fn volatility(it: &Instruction, position: usize) -> Flags<'static> {
     if access.contains(MemoryAccess::VOLATILE) { &["volatile"] } else { &[] }
 }
 
-fn atomic_op(op: Op) -> Option<&'static str> {
+fn atomic_op(op: Op) -> Option<AtomicOp> {
     Some(match op {
-        Op::AtomicIAdd | Op::AtomicISub | Op::AtomicIIncrement | Op::AtomicIDecrement => "iadd",
-        Op::AtomicSMin => "imin",
-        Op::AtomicUMin => "umin",
-        Op::AtomicSMax => "imax",
-        Op::AtomicUMax => "umax",
-        Op::AtomicAnd => "iand",
-        Op::AtomicOr | Op::AtomicLoad => "ior",
-        Op::AtomicXor => "ixor",
-        Op::AtomicExchange | Op::AtomicStore => "xchg",
-        Op::AtomicCompareExchange => "cmpxchg",
-        Op::AtomicFAddEXT => "fadd",
-        Op::AtomicFMinEXT => "fmin",
-        Op::AtomicFMaxEXT => "fmax",
+        Op::AtomicIAdd | Op::AtomicISub | Op::AtomicIIncrement | Op::AtomicIDecrement => {
+            AtomicOp::Iadd
+        }
+        Op::AtomicSMin => AtomicOp::Imin,
+        Op::AtomicUMin => AtomicOp::Umin,
+        Op::AtomicSMax => AtomicOp::Imax,
+        Op::AtomicUMax => AtomicOp::Umax,
+        Op::AtomicAnd => AtomicOp::Iand,
+        Op::AtomicOr | Op::AtomicLoad => AtomicOp::Ior,
+        Op::AtomicXor => AtomicOp::Ixor,
+        Op::AtomicExchange | Op::AtomicStore => AtomicOp::Xchg,
+        Op::AtomicCompareExchange => AtomicOp::Cmpxchg,
+        Op::AtomicFAddEXT => AtomicOp::Fadd,
+        Op::AtomicFMinEXT => AtomicOp::Fmin,
+        Op::AtomicFMaxEXT => AtomicOp::Fmax,
         _ => return None,
     })
 }

@@ -3,18 +3,21 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `module`, `types`, `constants` | Read what the module declares |
+//! | `error`, `budget` | Say why a module is refused, and bound the work on it |
 //! | `translator`, `functions` | Keep each id's value, and hand each instruction to one of the rest |
 //! | `blocks`, `flow`, `switch` | Turn branches into `if`s and loops |
 //! | `variables`, `builtins`, `derefs`, `memory` | Variables, pointers and accesses |
-//! | `alu`, `composites`, `matrices`, `glsl_std`, `transcendental` | Computation |
+//! | `simple`, `alu`, `composites`, `matrices`, `glsl_std`, `transcendental` | Computation |
 //! | `images`, `intrinsics` | Textures, subgroup ops and the rest |
 
 mod alu;
 mod blocks;
+mod budget;
 mod builtins;
 mod composites;
 mod constants;
 mod derefs;
+mod error;
 mod flow;
 mod functions;
 mod glsl_std;
@@ -24,13 +27,14 @@ mod matrices;
 mod memory;
 mod module;
 mod names;
+mod simple;
 mod switch;
 mod transcendental;
 mod translator;
 mod types;
 mod variables;
 
-pub use module::{EntryPoint, Error, HEADER_WORDS, Module};
+pub use module::{EntryPoint, HEADER_WORDS, Module, TranslationError};
 
 use crate::ir::{Journal, Shader, Stage, build_function, validate};
 use module::*;
@@ -39,30 +43,15 @@ use translator::{Globals, Translator};
 
 /// Each instruction's span is the position of the SPIR-V instruction that it comes from. An error comes
 /// with such a position too.
-pub fn translate(
-    module: &Module,
-    entry: &EntryPoint,
-    room: usize,
-) -> std::result::Result<Shader, (Error, usize)> {
-    let mut globals = Globals {
-        module,
-        stage: stage(entry).map_err(|error| (error, 0))?,
-        types: Default::default(),
-        constants: Default::default(),
-        declarations: Default::default(),
-        variables: Default::default(),
-        modes: Default::default(),
-        variable_names: Default::default(),
-        called: Vec::new(),
-        callees: Default::default(),
-        function_names: Default::default(),
-        room,
-        position: 0,
-    };
-    let shader = globals.translate(entry).map_err(|error| (error, globals.position))?;
+pub fn translate(module: &Module, entry: &EntryPoint) -> Result<Shader, (TranslationError, usize)> {
+    let mut globals = Globals::new(module, stage(entry).map_err(|error| (error, 0))?);
+    let mut shader = Shader::default();
+    let outcome = globals.translate(entry, &mut shader);
+    module.budget.finish_entry_point(shader.instrs.len());
+    outcome.map_err(|error| (error, globals.position))?;
     match validate(&shader).into_iter().next() {
         Some(fault) => {
-            Err((Error::Damaged(fault.message), shader[fault.instr].span.start as usize))
+            Err((TranslationError::Damaged(fault.message), shader[fault.instr].span.start as usize))
         }
         None => Ok(shader),
     }
@@ -90,17 +79,16 @@ pub fn stage(entry: &EntryPoint) -> Result<Stage> {
 }
 
 impl Globals<'_> {
-    fn translate(&mut self, entry: &EntryPoint) -> Result<Shader> {
+    fn translate(&mut self, entry: &EntryPoint, shader: &mut Shader) -> Result<()> {
         self.read_declarations()?;
-        let mut shader = Shader::default();
-        self.write_header(&mut shader, entry)?;
+        self.write_header(shader, entry)?;
         self.callees.insert(entry.function, self.function_names.fresh(&entry.name, "main"));
         self.called.push(entry.function);
 
         let mut done = 0;
         while let Some(&id) = self.called.get(done) {
             let (name, mut signature) = (self.callee(id), Ok(String::new()));
-            build_function(&mut shader, &mut Journal::default(), &name, |b| {
+            build_function(shader, &mut Journal::default(), &name, |b| {
                 let values = Default::default();
                 let mut translator =
                     Translator { b, globals: self, values, first_parameter: None, result_type: 0 };
@@ -115,12 +103,13 @@ impl Globals<'_> {
             done += 1;
         }
         shader.structs = std::mem::take(&mut self.types.structs);
-        Ok(shader)
+        Ok(())
     }
 
     fn read_declarations(&mut self) -> Result<()> {
         for (position, it) in self.module.instructions[..self.module.preamble].iter().enumerate() {
             self.position = position;
+            self.module.budget.spend(1)?;
             if it.op == Op::Variable {
                 self.declarations.insert(it.word(1)?, position);
             } else if it.op.is_type() {
@@ -133,10 +122,10 @@ impl Globals<'_> {
     }
 
     fn write_header(&mut self, shader: &mut Shader, entry: &EntryPoint) -> Result<()> {
-        let (module, mut size, mut float_controls) = (self.module, None, 0);
+        let (module, mut size, mut float_controls) = (self.module, None::<Vec<u64>>, 0);
         for it in &module.instructions[..module.preamble] {
             let is_mode = matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId);
-            // The bits of Mesa 26.2 are in the order 16, 32, 64.
+            // Mesa 26.2 has a flag for each of 16, 32 and 64 bits, in that order.
             let bit = |first: u32| Ok(first * (it.word(2)? / 16).min(4));
             match it.word(1).ok().and_then(ExecutionMode::from_u32).filter(|_| is_mode) {
                 Some(_) if it.word(0)? != entry.function => {}
@@ -144,12 +133,8 @@ impl Globals<'_> {
                     size = Some(it.words_from(2).iter().map(|&n| n.into()).collect())
                 }
                 Some(ExecutionMode::LocalSizeId) => {
-                    size = Some(
-                        it.words_from(2)
-                            .iter()
-                            .map(|&id| self.constants.scalar(id))
-                            .collect::<Result<_>>()?,
-                    )
+                    let sizes = it.words_from(2).iter().map(|&id| self.constants.scalar(id));
+                    size = Some(sizes.collect::<Result<_>>()?);
                 }
                 Some(ExecutionMode::DenormFlushToZero) => float_controls |= bit(0x8)?,
                 Some(ExecutionMode::RoundingModeRTZ) => float_controls |= bit(0x200)?,
@@ -168,7 +153,6 @@ impl Globals<'_> {
         if let Some(size) =
             size.filter(|_| matches!(self.stage, Stage::Compute | Stage::Task | Stage::Mesh))
         {
-            let size: Vec<u64> = size;
             field("workgroup_size", size.iter().map(u64::to_string).collect::<Vec<_>>().join(", "));
         }
         if float_controls != 0 {

@@ -1,31 +1,12 @@
 //! Splits a module into instructions, and indexes what it says about each id.
 
+use super::budget::Budget;
+pub use super::error::{Result, TranslationError, damaged, unsupported};
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, ExecutionModel, Op};
 use std::ops::Range;
 
 pub type Id = u32;
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
-    #[error("nirlab does not support {0}")]
-    Unsupported(String),
-    #[error("the SPIR-V module is damaged: {0}")]
-    Damaged(String),
-    #[error("the SPIR-V module is cut off {0}")]
-    CutOff(&'static str),
-    #[error("{0}")]
-    TooLarge(String),
-}
-
-pub fn unsupported<T>(what: impl ToString) -> Result<T> {
-    Err(Error::Unsupported(what.to_string()))
-}
-
-pub fn damaged<T>(how: impl ToString) -> Result<T> {
-    Err(Error::Damaged(how.to_string()))
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'m> {
@@ -45,7 +26,7 @@ pub struct EntryPoint<'m> {
 }
 
 /// An id, or one member of a struct.
-pub type Target = (Id, Option<u32>);
+pub type IdOrMember = (Id, Option<u32>);
 
 #[derive(Default)]
 pub struct Module<'m> {
@@ -55,10 +36,11 @@ pub struct Module<'m> {
     pub entry_points: Vec<EntryPoint<'m>>,
     /// The instructions of each function.
     pub functions: FxHashMap<Id, Range<usize>>,
-    /// Also the names of extended instruction sets.
+    /// Each `OpString`, and the name of each extended instruction set.
     pub strings: FxHashMap<Id, String>,
-    names: FxHashMap<Target, String>,
-    decorations: FxHashMap<(Target, u32), u32>,
+    pub budget: Budget,
+    names: FxHashMap<IdOrMember, String>,
+    decorations: FxHashMap<(IdOrMember, u32), u32>,
 }
 
 pub const HEADER_WORDS: usize = 5;
@@ -75,7 +57,7 @@ impl<'m> Instruction<'m> {
         self.operands.get(position..).unwrap_or_default()
     }
 
-    /// An operand that is one of an enum's values.
+    /// Reads an operand as one of an enum's values.
     pub fn choice<T>(&self, position: usize, from_word: fn(u32) -> Option<T>) -> Result<T> {
         let word = self.word(position)?;
         from_word(word).map_or_else(|| unsupported(format!("{} with {word}", self.name())), Ok)
@@ -95,12 +77,16 @@ impl<'m> Instruction<'m> {
 
 impl<'m> Module<'m> {
     /// An error comes with the word that it is about.
-    pub fn read(words: &'m [u32]) -> std::result::Result<Self, (Error, usize)> {
+    pub fn read(words: &'m [u32]) -> Result<Self, (TranslationError, usize)> {
         if words.first() != Some(&spirv::MAGIC_NUMBER) {
-            return Err((Error::Damaged("it does not start with the magic number".into()), 0));
+            return Err((
+                TranslationError::Damaged("it does not start with the magic number".into()),
+                0,
+            ));
         }
         let (mut module, mut offset, mut line) = (Self::default(), HEADER_WORDS, None);
         let mut open_function = None;
+        module.budget.spend(words.len() / 2).map_err(|error| (error, 0))?;
         while offset < words.len() {
             let instruction = split(words, offset, line).map_err(|error| (error, offset))?;
             module
@@ -110,13 +96,13 @@ impl<'m> Module<'m> {
             offset += instruction.operands.len() + 1;
         }
         let is_missing = |entry: &EntryPoint| !module.functions.contains_key(&entry.function);
-        let place = match () {
+        let missing = match () {
             _ if open_function.is_some() => "within a function",
             _ if module.instructions.is_empty() => "before its first instruction",
             _ if module.entry_points.iter().any(is_missing) => "before an entry point's function",
             _ => return Ok(module),
         };
-        Err((Error::CutOff(place), words.len() - 1))
+        Err((TranslationError::CutOff(missing), words.len() - 1))
     }
 
     fn note(
@@ -170,16 +156,16 @@ impl<'m> Module<'m> {
         Ok(())
     }
 
-    pub fn name(&self, target: Target) -> &str {
+    pub fn name(&self, target: IdOrMember) -> &str {
         self.names.get(&target).map_or("", String::as_str)
     }
 
     /// The first literal of a decoration, or 0 if it has none.
-    pub fn decoration(&self, target: Target, decoration: Decoration) -> Option<u32> {
+    pub fn decoration(&self, target: IdOrMember, decoration: Decoration) -> Option<u32> {
         self.decorations.get(&(target, decoration as u32)).copied()
     }
 
-    pub fn has(&self, target: Target, decoration: Decoration) -> bool {
+    pub fn has(&self, target: IdOrMember, decoration: Decoration) -> bool {
         self.decoration(target, decoration).is_some()
     }
 }
@@ -193,6 +179,6 @@ fn split(words: &[u32], offset: usize, line: Option<(Id, u32)>) -> Result<Instru
         return damaged(format!("the opcode {code} is not one that nirlab knows"));
     };
     let operands = words.get(offset + 1..offset + length);
-    let operands = operands.ok_or(Error::CutOff("within an instruction"))?;
+    let operands = operands.ok_or(TranslationError::CutOff("within an instruction"))?;
     Ok(Instruction { op, operands, offset, line })
 }

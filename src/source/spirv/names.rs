@@ -12,7 +12,7 @@ const NO_TYPE_NAMES: [&str; 7] =
 
 #[derive(Default)]
 pub struct Names {
-    /// Each name that was given, with its place in that order and the last number put after it.
+    /// For each name so far: how many came before it, and the last suffix that a copy of it got.
     given: FxHashMap<Text, (usize, usize)>,
 }
 
@@ -40,6 +40,7 @@ impl Names {
     }
 
     pub fn fresh_type(&mut self, wanted: &str) -> Text {
+        let wanted = &wanted[..wanted.floor_char_boundary(4 * MAX_LENGTH)];
         let ty = Type::named(wanted);
         let is_taken = ty.numeric().is_some()
             || ty.is_opaque()

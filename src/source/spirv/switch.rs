@@ -9,19 +9,19 @@
 //! ```
 //! If a case can also be left halfway, all of this stands in a loop that runs once.
 
-use super::blocks::{Block, cases};
-use super::flow::{Edge, Flow};
+use super::blocks::{SpirvBlock, cases};
+use super::flow::{Branch, FlowBuilder};
 use super::module::*;
 use crate::ir::{AluOp, Jump, Src};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-struct Case {
+struct SwitchCase {
     label: Id,
     /// The case that it falls through to.
     next: Option<Id>,
 }
 
-impl Flow<'_, '_, '_, '_> {
+impl FlowBuilder<'_, '_, '_, '_> {
     pub fn switch(&mut self, it: &Instruction, merge: Id) -> Result<()> {
         let (selector, default) = (self.t.operand(it, 0)?, it.word(1)?);
         let literals = cases(it, self.t.b.shape(selector).bits == 64);
@@ -36,19 +36,19 @@ impl Flow<'_, '_, '_, '_> {
         let mut conditions = self.conditions(selector, &literals, default, merge);
 
         let mut exits =
-            vec![(merge, if needs_loop { Edge::Jump(Jump::Break) } else { Edge::FallOut })];
+            vec![(merge, if needs_loop { Branch::Jump(Jump::Break) } else { Branch::FallOut })];
         let mut flags = Vec::new();
         if needs_loop {
             for target in self.outer_targets(&labels, merge)? {
                 let flag = self.flag("leaves_switch");
                 flags.push((flag, target));
-                exits.push((target, Edge::FlaggedBreak(flag)));
+                exits.push((target, Branch::FlaggedBreak(flag)));
             }
         }
         let once = needs_loop.then(|| self.t.b.open_loop());
-        for Case { label, next } in in_order(cases)? {
+        for SwitchCase { label, next } in in_order(cases)? {
             let condition = conditions[&label];
-            let falls_through = next.map(|next| (next, Edge::FallOut));
+            let falls_through = next.map(|next| (next, Branch::FallOut));
             let exits = exits.iter().copied().chain(falls_through).collect();
             self.within(exits, |flow| flow.arms(condition, [Some(label), None]))?;
             if let Some(next) = next {
@@ -68,28 +68,28 @@ impl Flow<'_, '_, '_, '_> {
     }
 
     fn leads_out(&self, label: Id) -> bool {
-        !matches!(self.edge(label), Edge::Onward(_))
+        !matches!(self.edge(label), Branch::Onward(_))
     }
 
     /// Finds where each case falls through, and counts the `break`s that end a case.
-    fn survey(&self, labels: &[Id], merge: Id) -> Result<(Vec<Case>, usize)> {
+    fn survey(&self, labels: &[Id], merge: Id) -> Result<(Vec<SwitchCase>, usize)> {
         let (all, mut cases, mut final_breaks) = (FxHashSet::from_iter(labels), Vec::new(), 0);
         for &label in labels {
             let is_other_case = |target| target != label && all.contains(&target);
             let is_exit =
                 |target| target == merge || is_other_case(target) || self.leads_out(target);
-            let exits = self.blocks.outer_exits(&Block::leading_to(label), is_exit)?;
+            let exits = self.blocks.outer_exits(&SpirvBlock::leading_to(label), is_exit)?;
             final_breaks +=
                 exits.iter().filter(|exit| exit.target == merge && !exit.is_conditional).count();
             let next = exits.iter().map(|exit| exit.target).find(|&target| is_other_case(target));
-            cases.push(Case { label, next });
+            cases.push(SwitchCase { label, next });
         }
         Ok((cases, final_breaks))
     }
 
-    /// The `break`s and `continue`s of a loop around the switch that its cases take.
+    /// Where the cases branch to outside the switch: the `break` and `continue` of a loop around it.
     fn outer_targets(&self, labels: &[Id], merge: Id) -> Result<Vec<Id>> {
-        let start = Block { successors: labels.into(), ..Block::leading_to(merge) };
+        let start = SpirvBlock { successors: labels.into(), ..SpirvBlock::leading_to(merge) };
         let exits =
             self.blocks.all_exits(&start, |target| target == merge || self.leads_out(target))?;
         let mut targets: Vec<_> =
@@ -128,7 +128,7 @@ impl Flow<'_, '_, '_, '_> {
 }
 
 /// Puts each case right after the one that falls through to it.
-fn in_order(cases: Vec<Case>) -> Result<Vec<Case>> {
+fn in_order(cases: Vec<SwitchCase>) -> Result<Vec<SwitchCase>> {
     let entered: FxHashSet<_> = cases.iter().filter_map(|case| case.next).collect();
     let is_simple = entered.len() == cases.iter().filter(|case| case.next.is_some()).count();
     let first_labels: Vec<_> =

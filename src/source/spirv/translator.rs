@@ -1,10 +1,10 @@
 //! What is known while one entry point is translated, and the values that ids stand for.
 
-use super::constants::{Constant, Constants};
+use super::constants::{Constant, ConstantTable};
 use super::module::*;
 use super::names::Names;
 use super::types::Types;
-use crate::ir::Stage;
+
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub enum Value {
     Vector(Src),
     Parts(Rc<[Value]>),
-    /// An image or a sampler also stands for the place that it was loaded from.
+    /// An image or a sampler has no value in NIR, so it is the pointer that it was loaded through.
     Pointer(Pointer),
 }
 
@@ -32,7 +32,7 @@ pub struct Pointer {
 #[derive(Clone, Copy, Debug)]
 pub enum Root {
     Variable(Id),
-    /// A parameter or a buffer reference, with the bytes between the elements that it may point into.
+    /// A parameter or a buffer reference, and the stride of the array that it may point into.
     Address(Src, u32),
 }
 
@@ -43,24 +43,26 @@ pub enum Subscript {
     Dynamic(Src),
 }
 
+/// An intrinsic's indices. Those that its op does not have are left out.
+pub type Settings<'a> = [(Index, &'a dyn std::fmt::Display)];
+
 /// What all the functions of an entry point share.
 pub struct Globals<'m> {
     pub module: &'m Module<'m>,
     pub stage: Stage,
-    pub types: Types,
-    pub constants: Constants,
+    pub types: Types<'m>,
+    pub constants: ConstantTable,
     /// Each global `OpVariable`, by its position in the module.
     pub declarations: FxHashMap<Id, usize>,
     /// The variables that NIR has so far. A block may be split into one for each member.
-    pub variables: FxHashMap<Target, VarId>,
-    pub modes: FxHashMap<VarId, &'static str>,
+    pub variables: FxHashMap<IdOrMember, VarId>,
+    pub modes: FxHashMap<VarId, Modes>,
     pub variable_names: Names,
     /// The functions that are called, in order, and the name of each.
     pub called: Vec<Id>,
     pub callees: FxHashMap<Id, Text>,
     pub function_names: Names,
-    /// How many instructions there may be.
-    pub room: usize,
+
     /// The position of the instruction that is being translated.
     pub position: usize,
 }
@@ -69,11 +71,30 @@ pub struct Globals<'m> {
 pub struct Translator<'t, 'b, 'm> {
     pub b: &'t mut Builder<'b>,
     pub globals: &'t mut Globals<'m>,
-    /// Each with its type.
+    /// The type and the value of each id so far.
     pub values: FxHashMap<Id, (Id, Value)>,
     /// If the function has a result, where that goes, and its type.
     pub first_parameter: Option<Src>,
     pub result_type: Id,
+}
+
+impl<'m> Globals<'m> {
+    pub fn new(module: &'m Module<'m>, stage: Stage) -> Self {
+        Self {
+            module,
+            stage,
+            types: Types::new(module),
+            constants: Default::default(),
+            declarations: Default::default(),
+            variables: Default::default(),
+            modes: Default::default(),
+            variable_names: Default::default(),
+            called: Vec::new(),
+            callees: Default::default(),
+            function_names: Default::default(),
+            position: 0,
+        }
+    }
 }
 
 impl Value {
@@ -155,7 +176,7 @@ impl Translator<'_, '_, '_> {
         let fits = match (&value, self.globals.types.shape(ty)) {
             (Value::Vector(src), shape) => Some(self.b.shape(*src)) == shape,
             (Value::Parts(_), shape) => shape.is_none(),
-            (Value::Pointer(_), _) => true,
+            (Value::Pointer(pointer), _) => self.spend(pointer.indices.len()).map(|()| true)?,
         };
         if !fits {
             return damaged(format!("the operands of an {} do not fit its type", it.name()));
@@ -173,6 +194,7 @@ impl Translator<'_, '_, '_> {
             (Constant::Zero, Some(shape)) => Value::Vector(self.b.splat(shape, 0)),
             (_, Some(shape)) => Value::Vector(self.b.undef(shape)),
             (Constant::Parts(ids), None) => {
+                self.spend(ids.len())?;
                 let part = |this: &mut Self, id| match this.globals.constants.get(id) {
                     Some(Ok((ty, constant))) => this.constant(ty, &constant),
                     _ => damaged(format!("%{id} is no constant")),
@@ -189,10 +211,11 @@ impl Translator<'_, '_, '_> {
     }
 
     pub fn check_size(&self) -> Result<()> {
-        match self.b.shader.instrs.len() > self.globals.room {
-            true => Err(Error::TooLarge(crate::limits::Exceeded::Translation.to_string())),
-            false => Ok(()),
-        }
+        self.globals.module.budget.check_room_for(self.b.shader.instrs.len())
+    }
+
+    pub fn spend(&self, steps: usize) -> Result<()> {
+        self.globals.module.budget.spend(steps)
     }
 
     /// Each component of a value, as a scalar.
@@ -213,24 +236,19 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    /// An intrinsic with a result. Its operands lose their swizzles.
+    /// An intrinsic with a result. Only ALU ops can swizzle, so an operand with a swizzle gets a `mov`.
     pub fn intrinsic(
         &mut self,
         op: IntrinsicOp,
         srcs: &[Src],
-        settings: &[(Index, &dyn std::fmt::Display)],
+        settings: &Settings,
         shape: Shape,
     ) -> Src {
         let srcs: Vec<_> = srcs.iter().map(|&src| self.b.value(src)).collect();
         self.b.intrinsic_op(op, &srcs, Indices::of(op, settings), shape)
     }
 
-    pub fn effect(
-        &mut self,
-        op: IntrinsicOp,
-        srcs: &[Src],
-        settings: &[(Index, &dyn std::fmt::Display)],
-    ) {
+    pub fn effect(&mut self, op: IntrinsicOp, srcs: &[Src], settings: &Settings) {
         let srcs: Vec<_> = srcs.iter().map(|&src| self.b.value(src)).collect();
         self.b.effect_op(op, &srcs, Indices::of(op, settings));
     }

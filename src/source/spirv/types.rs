@@ -33,17 +33,17 @@ pub struct Image {
     pub format: ImageFormat,
 }
 
-struct Entry {
+struct MeasuredType {
     ty: Ty,
     /// How many scalars, vectors and empty structs a value of it has, and how many levels deep.
     leaves: u64,
     depth: usize,
 }
 
-#[derive(Default)]
-pub struct Types {
+pub struct Types<'m> {
+    module: &'m Module<'m>,
     /// A type that cannot be translated is an error only where it is used.
-    entries: FxHashMap<Id, Result<Entry>>,
+    entries: FxHashMap<Id, Result<MeasuredType>>,
     /// The structs that NIR has so far, with and without their offsets.
     struct_names: FxHashMap<(Id, bool), Type>,
     names: Names,
@@ -58,8 +58,13 @@ const fn scalar(base: BaseType, bits: u8) -> Numeric {
     Numeric { base, bits, rows: 1, columns: 1 }
 }
 
-impl Types {
-    /// `length` gives the value of a constant.
+impl<'m> Types<'m> {
+    pub fn new(module: &'m Module<'m>) -> Self {
+        let (entries, struct_names, names, structs) = Default::default();
+        Self { module, entries, struct_names, names, structs }
+    }
+
+    /// `length` looks up the constant that an array has as its length.
     pub fn define(&mut self, it: &Instruction, length: impl Fn(Id) -> Result<u64>) -> Result<()> {
         let id = it.word(0)?;
         let is_forward =
@@ -68,6 +73,7 @@ impl Types {
         {
             return damaged(format!("the type %{id} is defined twice"));
         }
+        self.module.budget.spend(it.operands.len())?;
         let entry = self.read(it, length).and_then(|ty| self.measure(ty));
         self.entries.insert(id, entry);
         Ok(())
@@ -118,7 +124,7 @@ impl Types {
         })
     }
 
-    fn measure(&self, ty: Ty) -> Result<Entry> {
+    fn measure(&self, ty: Ty) -> Result<MeasuredType> {
         let (parts, times) = match &ty {
             Ty::Array(element, length) => {
                 (std::slice::from_ref(element), length.unwrap_or(u64::MAX))
@@ -135,12 +141,12 @@ impl Types {
         if depth > MAX_DEREF_DEPTH / 2 {
             return unsupported(format!("types nested over {} levels deep", MAX_DEREF_DEPTH / 2));
         }
-        Ok(Entry { ty, leaves: leaves.max(1), depth })
+        Ok(MeasuredType { ty, leaves: leaves.max(1), depth })
     }
 
-    fn entry(&self, id: Id) -> Result<&Entry> {
+    fn entry(&self, id: Id) -> Result<&MeasuredType> {
         match self.entries.get(&id) {
-            Some(entry) => entry.as_ref().map_err(Error::clone),
+            Some(entry) => entry.as_ref().map_err(TranslationError::clone),
             None => damaged(format!("%{id} is no type")),
         }
     }
@@ -158,7 +164,7 @@ impl Types {
         }
     }
 
-    /// `None` unless a value of it is one value in NIR.
+    /// `None` unless it is a scalar or a vector.
     pub fn shape(&self, id: Id) -> Option<Shape> {
         self.numeric(id).ok().filter(|numeric| numeric.columns == 1).map(Numeric::shape)
     }
@@ -196,22 +202,25 @@ impl Types {
         if self.entry(id)?.leaves > MAX_LEAVES {
             return unsupported("a value with over 65,536 scalars and vectors in it");
         }
-        match self.get(id)? {
+        let parts = match self.get(id)? {
             &Ty::Numeric(Numeric { columns: count @ 2.., .. }, Some(column)) => {
-                Ok(vec![column; count.into()])
+                vec![column; count.into()]
             }
-            &Ty::Array(element, Some(length)) => Ok(vec![element; length as usize]),
-            Ty::Struct(members) => Ok(members.to_vec()),
-            Ty::Pointer(..) => unsupported("variable pointers"),
-            _ => damaged(format!("a value of type %{id} has no parts")),
-        }
+            &Ty::Array(element, Some(length)) => vec![element; length as usize],
+            Ty::Struct(members) => members.to_vec(),
+            Ty::Pointer(..) => return unsupported("variable pointers"),
+            _ => return damaged(format!("a value of type %{id} has no parts")),
+        };
+        self.module.budget.spend(parts.len())?;
+        Ok(parts)
     }
 
-    /// Declares the structs within it. Only memory that `has_layout` gets offsets and strides.
-    pub fn glsl(&mut self, module: &Module, id: Id, has_layout: bool) -> Result<Type> {
+    /// NIR's type for it. This declares the structs within it. Only memory that `has_layout` gets offsets and strides.
+    pub fn glsl(&mut self, id: Id, has_layout: bool) -> Result<Type> {
         let (element, lengths) = self.without_arrays(id)?;
+        self.module.budget.spend(1 + lengths.len())?;
         let name = match self.get(element)?.clone() {
-            Ty::Struct(members) => self.declare(module, element, &members, has_layout)?.name,
+            Ty::Struct(members) => self.declare(element, &members, has_layout)?.name,
             Ty::Image(image) if image.is_sampled => image.type_name("texture").into(),
             Ty::Image(image) => image.type_name("image").into(),
             Ty::SampledImage(image) => image.type_name("sampler").into(),
@@ -224,30 +233,25 @@ impl Types {
         Ok(Type::new(&name, lengths))
     }
 
-    fn declare(
-        &mut self,
-        module: &Module,
-        id: Id,
-        members: &[Id],
-        has_layout: bool,
-    ) -> Result<Type> {
+    fn declare(&mut self, id: Id, members: &[Id], has_layout: bool) -> Result<Type> {
         if let Some(ty) = self.struct_names.get(&(id, has_layout)) {
             return Ok(ty.clone());
         }
-        let (mut fields, mut names) = (Vec::new(), Names::default());
+        let (module, mut fields, mut names) = (self.module, Vec::new(), Names::default());
         for (position, &member) in (0..).zip(members) {
             let target = (id, Some(position));
             let name = names.fresh(module.name(target), &format!("field{position}"));
-            let mut field = Field::new(name, self.glsl(module, member, has_layout)?);
+            let mut field = Field::new(name, self.glsl(member, has_layout)?);
             if has_layout {
                 field.offset = module.decoration(target, Decoration::Offset).map(u64::from);
                 field.ty = with_matrix_layout(module, target, field.ty)
-                    .with_array_stride(self.array_stride(module, member)?);
+                    .with_array_stride(self.array_stride(member)?);
             }
             fields.push(field);
         }
-        Ok(self.add_struct(module.name((id, None)), fields))
-            .inspect(|ty| _ = self.struct_names.insert((id, has_layout), ty.clone()))
+        let ty = self.add_struct(module.name((id, None)), fields);
+        self.struct_names.insert((id, has_layout), ty.clone());
+        Ok(ty)
     }
 
     pub fn add_struct(&mut self, wanted_name: &str, fields: Vec<Field>) -> Type {
@@ -256,11 +260,11 @@ impl Types {
         Type::named(&name)
     }
 
-    /// That of the innermost array. The others must follow from it, since a `decl_struct` gives no more.
-    fn array_stride(&self, module: &Module, mut id: Id) -> Result<Option<u32>> {
+    /// The stride of the innermost array. A `decl_struct` states no other, so the outer ones must follow from it.
+    fn array_stride(&self, mut id: Id) -> Result<Option<u32>> {
         let mut outer: Option<u32> = None;
         while let &Ty::Array(element, length) = self.get(id)? {
-            let stride = module.decoration((id, None), Decoration::ArrayStride);
+            let stride = self.module.decoration((id, None), Decoration::ArrayStride);
             let size =
                 stride.zip(length).and_then(|(stride, length)| length.checked_mul(stride.into()));
             if outer.is_some_and(|outer| Some(outer.into()) != size) {
@@ -277,8 +281,8 @@ impl Types {
     }
 }
 
-/// NIR has it in the type's name, as in `mat4x16a0BRM`.
-fn with_matrix_layout(module: &Module, member: Target, ty: Type) -> Type {
+/// NIR has a matrix's stride and order in the name of its type, as in `mat4x16a0BRM`.
+fn with_matrix_layout(module: &Module, member: IdOrMember, ty: Type) -> Type {
     let is_matrix = ty.numeric().is_some_and(|numeric| numeric.columns > 1);
     let Some(stride) = module.decoration(member, Decoration::MatrixStride).filter(|_| is_matrix)
     else {
@@ -307,7 +311,7 @@ impl Image {
         format!("{prefix}{kind}{dim}{samples}{}", if self.is_array { "Array" } else { "" })
     }
 
-    /// As an instruction spells it.
+    /// The dimension, as an instruction spells it.
     pub fn dim_name(self) -> &'static str {
         match (self.dim, self.is_multisampled) {
             (Dim::Dim1D, _) => "1D",

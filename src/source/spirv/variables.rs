@@ -1,10 +1,10 @@
 //! Declares variables, each when it is first used.
 
-use super::builtins;
+use super::builtins::{self, Home};
 use super::module::*;
 use super::translator::*;
 use super::types::Ty;
-use crate::ir::Stage;
+
 use crate::ir::*;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -29,18 +29,28 @@ const AUXILIARY: [(Decoration, &str); 6] = [
 ];
 
 /// Whether the host sees this memory as bytes.
-pub fn has_layout(mode: &str) -> bool {
-    ["ubo", "ssbo", "push_const", "global", "constant"].contains(&mode)
+pub fn has_layout(storage: Storage) -> bool {
+    storage.is_filled_by_host() || storage == Storage::Constant
+}
+
+/// How NIR spells a kind of memory. Those that one stage hands to another have no [`Storage`] of their own.
+pub fn modes(storage: Storage, class: StorageClass) -> Modes {
+    match (storage, class) {
+        (Storage::Other, StorageClass::HitAttributeKHR) => "ray_hit_attrib".into(),
+        (Storage::Other, StorageClass::TaskPayloadWorkgroupEXT) => "task_payload".into(),
+        (Storage::Other, _) => "shader_call_data".into(),
+        _ => storage.into(),
+    }
 }
 
 /// The access flags that any of these is decorated with.
-pub fn access_flags(module: &Module, targets: &[Target]) -> Vec<&'static str> {
+pub fn access_flags(module: &Module, targets: &[IdOrMember]) -> Vec<&'static str> {
     words_for(module, targets, &ACCESS)
 }
 
 fn words_for(
     module: &Module,
-    targets: &[Target],
+    targets: &[IdOrMember],
     table: &[(Decoration, &'static str)],
 ) -> Vec<&'static str> {
     let applies = |decoration| targets.iter().any(|&target| module.has(target, decoration));
@@ -55,34 +65,34 @@ impl Translator<'_, '_, '_> {
         Ok(Value::Pointer(Pointer { root, class, root_type, indices: Vec::new() }))
     }
 
-    /// NIR's name for the memory that a pointer leads into.
-    pub fn mode(&self, pointer: &Pointer) -> Result<&'static str> {
+    /// The memory that a pointer leads into.
+    pub fn storage(&self, pointer: &Pointer) -> Result<Storage> {
         use StorageClass::*;
         let (module, types) = (self.globals.module, &self.globals.types);
         let (element, _) = types.without_arrays(pointer.root_type)?;
         Ok(match pointer.class {
             UniformConstant if matches!(types.get(element)?, Ty::Image(it) if !it.is_sampled) => {
-                "image"
+                Storage::Image
             }
-            UniformConstant => "uniform",
-            Uniform if module.name((element, None)) == PLAIN_UNIFORMS => "uniform",
-            Uniform if module.has((element, None), Decoration::BufferBlock) => "ssbo",
-            Uniform => "ubo",
-            StorageBuffer => "ssbo",
-            PushConstant => "push_const",
-            PhysicalStorageBuffer => "global",
-            Input => "shader_in",
-            Output => "shader_out",
+            UniformConstant => Storage::Uniform,
+            Uniform if module.name((element, None)) == PLAIN_UNIFORMS => Storage::Uniform,
+            Uniform if module.has((element, None), Decoration::BufferBlock) => Storage::Ssbo,
+            Uniform => Storage::Ubo,
+            StorageBuffer => Storage::Ssbo,
+            PushConstant => Storage::PushConst,
+            PhysicalStorageBuffer => Storage::Global,
+            Input => Storage::ShaderIn,
+            Output => Storage::ShaderOut,
             Workgroup if module.has((element, None), Decoration::Block) => {
                 return unsupported("shared blocks with an explicit layout");
             }
-            Workgroup => "shared",
-            Private | RayPayloadKHR | CallableDataKHR => "shader_temp",
-            Function => "function_temp",
-            IncomingRayPayloadKHR | IncomingCallableDataKHR => "shader_call_data",
-            HitAttributeKHR => "ray_hit_attrib",
-            ShaderRecordBufferKHR => "constant",
-            TaskPayloadWorkgroupEXT => "task_payload",
+            Workgroup => Storage::Shared,
+            Private | RayPayloadKHR | CallableDataKHR => Storage::ShaderTemp,
+            Function => Storage::FunctionTemp,
+            IncomingRayPayloadKHR | IncomingCallableDataKHR => Storage::Other,
+            HitAttributeKHR => Storage::Other,
+            ShaderRecordBufferKHR => Storage::Constant,
+            TaskPayloadWorkgroupEXT => Storage::Other,
             class => return unsupported(format!("the storage class {class:?}")),
         })
     }
@@ -91,64 +101,65 @@ impl Translator<'_, '_, '_> {
     pub fn is_split(&self, pointer: &Pointer) -> Result<bool> {
         let (element, _) = self.globals.types.without_arrays(pointer.root_type)?;
         Ok(self.globals.module.has((element, None), Decoration::Block)
-            && ["shader_in", "shader_out", "uniform"].contains(&self.mode(pointer)?))
+            && self.storage(pointer)?.is_io())
     }
 
     /// The variable at a pointer's root, or the one for a member of it.
-    pub fn variable(&mut self, pointer: &Pointer, target: Target) -> Result<VarId> {
+    pub fn variable(&mut self, pointer: &Pointer, target: IdOrMember) -> Result<VarId> {
         if let Some(&variable) = self.globals.variables.get(&target) {
             return Ok(variable);
         }
-        let (module, mut mode) = (self.globals.module, self.mode(pointer)?);
+        let (module, mut storage) = (self.globals.module, self.storage(pointer)?);
         let (block, lengths) = self.globals.types.without_arrays(pointer.root_type)?;
         let (whole, member) = ((target.0, None), (block, target.1));
         let (targets, ty, name) = match (target.1, self.globals.types.get(block)?) {
             (Some(position), Ty::Struct(members)) if (position as usize) < members.len() => {
                 let ty = members[position as usize];
-                let ty = self.globals.types.glsl(module, ty, false)?;
+                let ty = self.globals.types.glsl(ty, false)?;
                 let ty = Type::new(&ty.name, [lengths, ty.lengths].concat());
                 (vec![member, whole], ty, module.name(member))
             }
             (Some(_), _) => return damaged("a block has no such member"),
             (None, _) => {
-                let ty = self.globals.types.glsl(module, pointer.root_type, has_layout(mode))?;
+                let ty = self.globals.types.glsl(pointer.root_type, has_layout(storage))?;
                 (vec![whole], ty, module.name(whole))
             }
         };
         let decoration =
             |wanted| targets.iter().find_map(|&target| module.decoration(target, wanted));
 
-        let (mut slot, mut after, mut fallback) = (None, String::new(), mode.to_owned());
+        let (mut slot, mut after) = (None, String::new());
+        let mut fallback = modes(storage, pointer.class).to_string();
         if let Some(word) = decoration(Decoration::BuiltIn) {
             let Some(builtin) = BuiltIn::from_u32(word) else {
                 return unsupported(format!("the built-in variable {word}"));
             };
             fallback = format!("gl_{builtin:?}");
-            match builtins::place(builtin, self.globals.stage, mode == "shader_in")? {
-                builtins::Place::System(name) => {
-                    (mode, after) = ("system", format!("(SYSTEM_VALUE_{name})"))
+            match builtins::home(builtin, self.globals.stage, storage == Storage::ShaderIn)? {
+                Home::System(name) => {
+                    (storage, after) = (Storage::System, format!("(SYSTEM_VALUE_{name})"))
                 }
-                builtins::Place::Slot(name) => slot = Some(name.to_owned() + &components(&ty, 0)),
-                builtins::Place::Compact(name) => {
+                Home::Slot(name) => slot = Some(name.to_owned() + &components(&ty, 0)),
+                Home::Compact(name) => {
                     (slot, after) = (Some(format!("{name}.x")), "compact".into())
                 }
             }
-        } else if mode == "shader_in" || mode == "shader_out" {
+        } else if matches!(storage, Storage::ShaderIn | Storage::ShaderOut) {
             let location = self.location(whole, member, decoration(Decoration::Index))?;
-            let prefix = match (self.globals.stage, mode) {
-                (Stage::Vertex, "shader_in") => "VERT_ATTRIB_GENERIC",
-                (Stage::Fragment, "shader_out") => "FRAG_RESULT_DATA",
+            let prefix = match (self.globals.stage, storage) {
+                (Stage::Vertex, Storage::ShaderIn) => "VERT_ATTRIB_GENERIC",
+                (Stage::Fragment, Storage::ShaderOut) => "FRAG_RESULT_DATA",
                 _ if decoration(Decoration::Patch).is_some() => "VARYING_SLOT_PATCH",
                 _ => "VARYING_SLOT_VAR",
             };
             let first = decoration(Decoration::Component).unwrap_or(0);
             slot = Some(format!("{prefix}{location}{}", components(&ty, first)));
-        } else if ["ubo", "ssbo", "uniform", "image"].contains(&mode) {
+        } else if storage.has_blocks() || matches!(storage, Storage::Uniform | Storage::Image) {
             slot = Some("~0".into());
-        } else if mode == "shared" && self.has_initializer(target.0) {
+        } else if storage == Storage::Shared && self.has_initializer(target.0) {
             after = "= null".into();
         }
-        if matches!(mode, "ubo" | "ssbo") && name.is_empty() {
+        if storage.has_blocks() && name.is_empty() {
             fallback = ty.name.to_lowercase();
         }
 
@@ -157,24 +168,25 @@ impl Translator<'_, '_, '_> {
             _ if decoration(Decoration::NoPerspective).is_some() => "INTERP_MODE_NOPERSPECTIVE",
             _ => "INTERP_MODE_NONE",
         };
+        let modes = modes(storage, pointer.class);
         let mut words = words_for(module, &targets, &AUXILIARY);
-        words.extend([if mode.ends_with("_temp") { "" } else { mode }, interpolation]);
+        words.extend([if storage.is_temporary() { "" } else { modes.name() }, interpolation]);
         let access = access_flags(module, &targets);
         words.extend(if access.is_empty() { vec!["none"] } else { access });
-        let format = self.globals.types.image(block).ok().filter(|_| mode == "image");
+        let format = self.globals.types.image(block).ok().filter(|_| storage == Storage::Image);
         let format = format.map(|image| image.format_name());
         words.extend(format.as_deref());
 
         let binding = decoration(Decoration::Binding).filter(|_| target.1.is_none()).unwrap_or(0);
         let name = self.globals.variable_names.fresh(name, &fallback);
-        let mut variable = Variable::new(name, Storage::named(mode), ty);
+        let mut variable = Variable::new(name, storage, ty);
         variable.location =
             slot.map(|slot| Location { slot: slot.into(), driver_location: 0, binding });
         variable.spelling =
             Some(Spelling { before_type: words.join(" ").into(), after_location: after.into() });
         let id = self.b.declare(variable);
         self.globals.variables.insert(target, id);
-        self.globals.modes.insert(id, mode);
+        self.globals.modes.insert(id, modes);
         Ok(id)
     }
 
@@ -186,14 +198,15 @@ impl Translator<'_, '_, '_> {
     /// A member without a location follows the one before it.
     fn location(
         &mut self,
-        whole: Target,
-        (block, member): Target,
+        whole: IdOrMember,
+        (block, member): IdOrMember,
         index: Option<u32>,
     ) -> Result<u64> {
         let module = self.globals.module;
         let stated = |target| module.decoration(target, Decoration::Location).map(u64::from);
         let mut location = stated(whole);
         if let (Some(member), Ty::Struct(members)) = (member, self.globals.types.get(block)?) {
+            self.spend(member as usize)?;
             for position in 0..=member {
                 location = stated((block, Some(position))).or(location);
                 if position < member {

@@ -2,7 +2,7 @@
 
 use super::{refusal, translated};
 use crate::support::*;
-use nirlab::source::compile;
+use nirlab::source::{Tool, compile, run_naga};
 use std::{fs, process::Command};
 
 #[path = "../../../src/bin/nirlab/glslang/ffi.rs"]
@@ -10,7 +10,10 @@ mod ffi;
 
 /// In this process, without the limits.
 pub fn compiled(text: &str) -> Option<nirlab::source::Compiled> {
-    compile(text, &|source, stage| Ok(ffi::compile(source, stage)))
+    compile(text, &|source, tool| match tool {
+        Tool::Glslang(stage) => Ok(ffi::compile(source, stage)),
+        Tool::Naga => Ok(run_naga(source)),
+    })
 }
 
 /// A shader in which `M9` stands for a thousand million copies of `unit`.

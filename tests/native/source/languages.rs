@@ -6,7 +6,7 @@ use crate::pictures::pixels;
 use crate::running::saved;
 use crate::support::*;
 use nirlab::course::Lesson;
-use nirlab::source::{Language, as_named, compile};
+use nirlab::source::{Language, as_named};
 
 const WEBGL: &str = "precision mediump float;
 uniform sampler2D texture;
@@ -167,8 +167,7 @@ fn an_exercise_can_be_about_source() {
         let step = Lesson::read(&lesson).unwrap().steps.remove(0);
         let mut attempt = step.scene.work;
         attempt.input = start.replace("x * 2u", operation);
-        let compiled =
-            |text: &str| (text.to_owned(), compile(text, &|_, _| unreachable!()).unwrap());
+        let compiled = |text: &str| (text.to_owned(), super::glslang::compiled(text).unwrap());
         step.exercise
             .unwrap()
             .with_sources(vec![compiled(start), compiled(&attempt.input)])

@@ -3,6 +3,7 @@
 mod against_mesa;
 pub mod glslang;
 mod languages;
+mod limits;
 mod modules;
 
 use crate::cli::{Output, nirlab};

@@ -1,17 +1,18 @@
-//! The child process: GLSL on standard input, SPIR-V on standard output, and the log on standard error.
+//! The child process: source on standard input, SPIR-V on standard output, and the log on standard error.
 //!
 //! It watches its own time and memory. That works alike on every system, and outlasts a killed parent.
 
 use super::ffi;
 use nirlab::ir::Stage;
 use nirlab::limits::{GLSLANG_BYTES, GLSLANG_SECONDS, GLSLANG_STACK_BYTES};
+use nirlab::source::{Tool, run_naga};
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
-/// The first argument of a child. The second is the stage.
-pub const FLAG: &str = "--as-glslang";
+/// The first argument of a child. The tool's name follows, and for glslang the stage.
+const FLAG: &str = "--as-compiler";
 
 // Its exit statuses.
 pub const OUT_OF_TIME: i32 = 10;
@@ -20,20 +21,32 @@ const BROKEN: i32 = 12;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
-/// In a child, this never returns.
-pub fn serve_if_child() {
-    let mut arguments = env::args_os().skip(1);
-    if arguments.next().is_some_and(|first| first == FLAG) {
-        let stage = arguments.next().and_then(|name| Stage::named(name.to_str()?));
-        process::exit(stage.and_then(|stage| serve(stage).ok()).unwrap_or(BROKEN));
+pub fn arguments_for(tool: Tool) -> Vec<&'static str> {
+    match tool {
+        Tool::Glslang(stage) => vec![FLAG, tool.name(), stage.name()],
+        Tool::Naga => vec![FLAG, tool.name()],
     }
 }
 
-fn serve(stage: Stage) -> io::Result<i32> {
+/// In a child, this never returns.
+pub fn serve_if_child() {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let mut tools = Stage::in_glsl().map(Tool::Glslang).chain([Tool::Naga]);
+    if let Some(tool) = tools.find(|&tool| arguments == arguments_for(tool)) {
+        process::exit(serve(tool).unwrap_or(BROKEN));
+    }
+}
+
+fn serve(tool: Tool) -> io::Result<i32> {
     let source = io::read_to_string(io::stdin())?;
     let (sender, receiver) = mpsc::channel();
     let compiler = thread::Builder::new().stack_size(GLSLANG_STACK_BYTES);
-    compiler.spawn(move || sender.send(ffi::compile(&source, stage)))?;
+    compiler.spawn(move || {
+        sender.send(match tool {
+            Tool::Glslang(stage) => ffi::compile(&source, stage),
+            Tool::Naga => run_naga(&source),
+        })
+    })?;
 
     let start = Instant::now();
     let (words, log) = loop {

@@ -1,20 +1,22 @@
-//! Compiles GLSL in a child process. A few lines of macros can make glslang use up all time, memory or
-//! stack, and only a process can be stopped in the middle of that.
+//! Runs glslang or naga in a child process. A few lines of source can make either use up all time, memory
+//! or stack, and only a process can be stopped in the middle of that.
 
 mod child;
 mod ffi;
 
 pub use child::serve_if_child;
 
-use nirlab::ir::Stage;
-use nirlab::limits::Exceeded;
+use nirlab::source::{Tool, ToolFailure, ToolOutput};
 use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 
-pub fn glslang(source: &str, stage: Stage) -> Result<(Vec<u32>, String), String> {
-    let output =
-        run_child(source, stage).map_err(|error| format!("glslang could not be run: {error}"))?;
+pub fn glslang(source: &str, tool: Tool) -> Result<ToolOutput, String> {
+    run_tool(source, tool).map_err(|failure| failure.to_string())
+}
+
+fn run_tool(source: &str, tool: Tool) -> Result<ToolOutput, ToolFailure> {
+    let output = run_child(source, tool).map_err(|error| ToolFailure::NotRun(tool, error))?;
     let log = String::from_utf8_lossy(&output.stderr);
     if output.status.success() {
         let words = output.stdout.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
@@ -22,17 +24,19 @@ pub fn glslang(source: &str, stage: Stage) -> Result<(Vec<u32>, String), String>
     }
     // The C++ library and Rust's runtime abort with these words, before the child's own watch can act.
     Err(match output.status.code() {
-        Some(child::OUT_OF_TIME) => Exceeded::GlslangTime.to_string(),
-        Some(child::OUT_OF_MEMORY) => Exceeded::GlslangMemory.to_string(),
-        _ if log.contains("bad_alloc") => Exceeded::GlslangMemory.to_string(),
-        _ if log.contains("overflowed its stack") => Exceeded::GlslangStack.to_string(),
-        _ => format!("glslang crashed on this shader ({})", output.status),
+        Some(child::OUT_OF_TIME) => ToolFailure::Time(tool),
+        Some(child::OUT_OF_MEMORY) => ToolFailure::Memory(tool),
+        _ if log.contains("bad_alloc") || log.contains("memory allocation of") => {
+            ToolFailure::Memory(tool)
+        }
+        _ if log.contains("overflowed its stack") => ToolFailure::Stack(tool),
+        _ => ToolFailure::Crash(tool, output.status.to_string()),
     })
 }
 
-fn run_child(source: &str, stage: Stage) -> io::Result<Output> {
+fn run_child(source: &str, tool: Tool) -> io::Result<Output> {
     let mut child = Command::new(env::current_exe()?)
-        .args([child::FLAG, stage.name()])
+        .args(child::arguments_for(tool))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
