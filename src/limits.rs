@@ -29,10 +29,33 @@ pub const HAND_IN_BYTES: usize = 1 << 20;
 /// Of a student's name.
 pub const NAME_CHARACTERS: usize = 100;
 pub const RUN_INPUT_BYTES: usize = 16 << 20;
+/// Of a shader that is run or checked.
+pub const RUN_INSTRUCTIONS: usize = 1_000_000;
+/// What one run may hold: the memory that it writes or makes up, and its vertices, events and warnings.
+/// It is counted by fixed estimates, so a run stops at the same step on every machine.
+pub const RUN_BYTES: u64 = 64 << 20;
+/// Of all the shared variables that have an initializer. No GPU has this much shared memory.
+pub const INITIALIZED_SHARED_BYTES: u64 = 1 << 20;
+/// The scalars, slots and array elements that are followed to where a driver has moved them.
+pub const MOVED_PARTS: usize = 1_000_000;
+/// How much of a printf buffer is decoded, and how much text that may give.
+pub const PRINTF_RECORD_BYTES: u64 = 2 << 20;
+pub const PRINTF_TEXT_BYTES: usize = 16 << 20;
+/// The results of one run that may differ, if the difference is to count as rounding.
+pub const ROUNDED_RESULTS: usize = 500_000;
+/// A shader's proof is given up past any of these: its instructions, those with loops unrolled, its
+/// gates, the accesses to one piece of memory, and the values that its open branches hold.
+pub const PROOF_INSTRUCTIONS: usize = 2_000;
+pub const PROOF_STEPS: usize = 200_000;
+pub const PROOF_GATES: usize = 300_000;
+pub const PROOF_ACCESSES: usize = 256;
+pub const PROOF_VALUES: usize = 2_000_000;
+/// Of a rule's circuit at one choice of sizes.
+pub const RULE_GATES: usize = 2_000_000;
 /// The instructions that one run may execute, over all its invocations.
 pub const STEPS: u64 = 10_000_000;
 /// The 32-bit values of all calls in progress, and of all invocations that wait at a barrier.
-pub const LIVE_VALUES: usize = 50_000_000;
+pub const LIVE_VALUES: u64 = 50_000_000;
 pub const CALL_DEPTH: usize = 1_000;
 pub const SUBGROUP_SIZE: u32 = 128;
 /// The words of memory whose accesses a run remembers, to find races.
@@ -80,6 +103,16 @@ pub enum Exceeded {
     HandIn,
     #[error("the inputs are over the limit of 16 MiB")]
     RunInputs,
+    #[error("the shader is over the limit of 1 million instructions that can be run")]
+    RunInstructions,
+    #[error("the run is over the limit of 64 MiB for what it writes, makes up and records")]
+    RunBytes,
+    #[error("the shared variables that have initializers are over the limit of 1 MiB")]
+    InitializedShared,
+    #[error(
+        "the inputs, outputs and uniforms that have moved are over the limit of 1 million parts"
+    )]
+    MovedParts,
     #[error(
         "calls in progress and invocations at a barrier hold over the limit of 50 million values"
     )]

@@ -1,8 +1,8 @@
 //! Checks each state in a driver's log against the one before it.
 
-use super::{Check, Checker, Verdict};
-use crate::interp::{Inputs, Pair};
-use crate::ir::Shader;
+use super::{Check, Checker, Pair, Verdict};
+use crate::interp::Inputs;
+use crate::ir::{IntrinsicOp, Shader};
 use crate::text::{Contents, Entry, Severity, read_entry};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -26,10 +26,21 @@ pub struct Steps {
 
 /// The check of one step, in progress.
 pub struct StepCheck {
-    checker: Result<Checker, String>,
+    checker: Result<Checker, StateError>,
     assumptions: Vec<String>,
     /// Why a difference would mean nothing, as only the log can tell.
     excuse: Option<String>,
+}
+
+/// Why a step cannot be checked.
+#[derive(Debug, thiserror::Error)]
+enum StateError {
+    #[error("this state has an error: {0}")]
+    Unreadable(String),
+    #[error("the state before has an error: {0}")]
+    EarlierUnreadable(String),
+    #[error("it has no earlier state")]
+    IsFirst,
 }
 
 /// Mesa's passes that change two stages at once.
@@ -54,29 +65,24 @@ impl Log<'_> {
         let checker = self.sides(shader).map(|[before, after]| {
             Checker::of_dumps(&before, &after, &[], check).with_solver(false)
         });
-        let search = checker.as_ref().ok().and_then(|checker| checker.search.as_ref());
+        let pair = checker.as_ref().ok().and_then(Checker::pair);
         StepCheck {
-            excuse: search.and_then(|search| self.excuse(shader, &search.pair, has_size)),
+            excuse: pair.and_then(|pair| self.excuse(shader, pair, has_size)),
             assumptions: checker.as_ref().map(Checker::assumptions).unwrap_or_default(),
             checker,
         }
     }
 
-    fn sides(&self, shader: usize) -> Result<[Rc<Shader>; 2], String> {
+    fn sides(&self, shader: usize) -> Result<[Rc<Shader>; 2], StateError> {
         let previous = self.contents.entries.get(shader).and_then(|entry| entry.previous);
-        let read = |index: usize, which: &str| {
+        let read = |index: usize| {
             let reading = read_entry(self.text, self.contents, index);
-            match reading
-                .diagnostics
-                .iter()
-                .find(|diagnostic| diagnostic.severity == Severity::Error)
-            {
-                Some(error) => Err(format!("{which} has an error: {}", error.message)),
-                None => Ok(Rc::new(reading.shader)),
-            }
+            let error = reading.diagnostics.into_iter().find(|it| it.severity == Severity::Error);
+            error.map_or(Ok(Rc::new(reading.shader)), |error| Err(error.message))
         };
-        let after = read(shader, "this state")?;
-        Ok([read(previous.ok_or("it has no earlier state")?, "the state before")?, after])
+        let after = read(shader).map_err(StateError::Unreadable)?;
+        let before = read(previous.ok_or(StateError::IsFirst)?);
+        Ok([before.map_err(StateError::EarlierUnreadable)?, after])
     }
 
     fn excuse(&self, shader: usize, pair: &Pair, has_size: bool) -> Option<String> {
@@ -99,8 +105,11 @@ impl Log<'_> {
             return Some("the linker has moved code between stages, and one stage alone cannot show whether that is right".into());
         }
         let lanes = pair.conventions.lanes;
-        let asks_for_size =
-            |shader: &Shader| shader.code().any(|(_, instr)| instr.name() == "load_subgroup_size");
+        let asks_for_size = |shader: &Shader| {
+            shader
+                .code()
+                .any(|(_, instr)| instr.intrinsic_op() == Some(IntrinsicOp::LoadSubgroupSize))
+        };
         let is_specialised = entries[shader].label.as_ref()?.contains("subgroups")
             && lanes.smallest < lanes.largest
             && !has_size
@@ -131,7 +140,7 @@ impl StepCheck {
     pub fn advance(&mut self) -> Option<Verdict> {
         let checker = match &mut self.checker {
             Ok(checker) => checker,
-            Err(reason) => return Some(Verdict::CannotTell(reason.clone())),
+            Err(reason) => return Some(Verdict::CannotTell(reason.to_string())),
         };
         Some(match (checker.advance()?, &self.excuse) {
             (Verdict::Differs(found), Some(excuse)) if !found.is_rounding() => {

@@ -1,10 +1,12 @@
 //! Finds the first place where two runs' results differ. What the original leaves undefined, the
 //! other side may fill as it likes.
 
+use super::pair::Pair;
 use crate::interp::memory::Cell;
-use crate::interp::{Element, Inputs, Listing, Name, Outcome, Pair, Space};
-use crate::ir::{BaseType, PrintfFormat, float_value};
+use crate::interp::{Element, Inputs, Listing, Name, Outcome, Space};
+use crate::ir::{BaseType, float_value};
 use crate::semantics::{Certainty, Component, Vector};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 pub enum Comparison {
@@ -31,26 +33,26 @@ impl Pair {
         }
     }
 
-    /// The same bytes print another text under another format string.
+    /// A record that the result has printed under a changed format string. Its bytes may be the same, but
+    /// its text is not.
     pub(crate) fn changed_format(&self, after: &Outcome) -> Option<Mismatch> {
-        let [old, new] = [&self.before, &self.after].map(|side| &side.shader.printf_formats);
-        if old
-            .iter()
-            .map(|old| (old.id, &old.literal))
-            .eq(new.iter().map(|new| (new.id, &new.literal)))
-        {
+        if after.printf.calls.is_empty() {
             return None;
         }
-        old.iter().find_map(|PrintfFormat { id, literal }| {
-            let changed = new.iter().find(|new| new.id == *id && new.literal != *literal)?;
-            Some(Mismatch {
-                space: Space::Printf,
-                place: Some((Name::only(Space::Printf), after.first_record_of(*id)?)),
-                message: format!(
-                    "printf's format {id} is {literal:.80} before and {:.80} after",
-                    changed.literal
-                ),
-            })
+        let [old, new] = self.format_strings();
+        let is_changed =
+            |id: &u64| old.get(id).zip(new.get(id)).is_some_and(|(old, new)| old != new);
+        if !old.keys().any(is_changed) {
+            return None;
+        }
+        let (id, offset) =
+            after.first_records().into_iter().filter(|(id, _)| is_changed(id)).min()?;
+        let message =
+            format!("printf's format {id} is {:.80} before and {:.80} after", old[&id], new[&id]);
+        Some(Mismatch {
+            space: Space::Printf,
+            place: Some((Name::only(Space::Printf), offset)),
+            message,
         })
     }
 }
@@ -70,26 +72,20 @@ fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Compariso
     let (mut has_defined, mut has_undefined) = (before.is_discarded(), false);
     for name in before.results_with(after) {
         let (old, new) = (before.listing(inputs, name), after.listing(inputs, name));
-        let mut positions = old.written();
-        for &position in &positions {
-            *(if old.cell(position) == Cell::Undefined {
-                &mut has_undefined
-            } else {
-                &mut has_defined
-            }) = true;
-        }
-        positions.extend(new.written());
-        if let Some(position) =
-            positions.into_iter().filter(|&position| !old.agrees_with(&new, position)).min()
-        {
+        let written = old.written();
+        has_undefined |= written.iter().any(|&position| old.cell(position) == Cell::Undefined);
+        has_defined |= written.iter().any(|&position| old.cell(position) != Cell::Undefined);
+        let first_in =
+            |written: Vec<u64>| written.into_iter().find(|&at| !old.agrees_with(&new, at));
+        if let Some(position) = first_in(written).into_iter().chain(first_in(new.written())).min() {
             let message = describe(name, position, &old, &new);
             return differs(name.space, Some((name.clone(), position)), message);
         }
     }
     for (number, old, new) in before.paired_values(after) {
         for (index, &component) in old.components.iter().enumerate() {
-            *(if component.known().is_some() { &mut has_defined } else { &mut has_undefined }) =
-                true;
+            has_defined |= component.known().is_some();
+            has_undefined |= component.known().is_none();
             if !components_agree(component, new.component(index), old.bits) {
                 let which = if old.components.len() > 1 {
                     format!("component {index} of ")
@@ -116,24 +112,27 @@ impl Outcome {
         names.filter(|name| !is_lost(name)).collect()
     }
 
-    /// Pairs the values that two fragments end in: by number, or else in order, or else the last ones.
+    /// The values that two fragments end in, in pairs, each with its number in the first.
     pub fn paired_values<'a>(&'a self, after: &'a Self) -> Vec<(u64, &'a Vector, &'a Vector)> {
-        let numbered: rustc_hash::FxHashMap<_, _> =
-            after.values.iter().map(|(number, value)| (number, value)).collect();
-        let by_number = self
-            .values
-            .iter()
-            .filter_map(|(number, old)| Some((*number, old, *numbered.get(number)?)));
-        let by_number: Vec<_> = by_number.collect();
-        let is_parallel = self.values.len() == after.values.len();
-        if by_number.len() == self.values.len() || (!is_parallel && !by_number.is_empty()) {
-            return by_number;
+        let pair = |[old, new]: [usize; 2]| {
+            (self.values[old].0, &self.values[old].1, &after.values[new].1)
+        };
+        self.paired_positions(after).into_iter().map(pair).collect()
+    }
+
+    /// Values are paired by number, or else in order. If that fails too, only the last two are.
+    pub(super) fn paired_positions(&self, after: &Self) -> Vec<[usize; 2]> {
+        let numbered: FxHashMap<_, _> =
+            after.values.iter().map(|(number, _)| number).zip(0..).collect();
+        let twin = |(old, (number, _)): (usize, &(u64, _))| Some([old, *numbered.get(number)?]);
+        let by_number: Vec<_> = self.values.iter().enumerate().filter_map(twin).collect();
+        match (self.values.len(), after.values.len()) {
+            (old, new) if old == new && by_number.len() < old => {
+                (0..old).map(|at| [at; 2]).collect()
+            }
+            (old @ 1.., new @ 1..) if by_number.is_empty() => vec![[old - 1, new - 1]],
+            _ => by_number,
         }
-        let skipped = |values: &[_]| if is_parallel { 0 } else { values.len().saturating_sub(1) };
-        let pairs = self.values[skipped(&self.values)..]
-            .iter()
-            .zip(&after.values[skipped(&after.values)..]);
-        pairs.map(|((number, old), (_, new))| (*number, old, new)).collect()
     }
 }
 

@@ -1,11 +1,11 @@
 //! Makes up inputs at random, and favours the values at which code goes wrong.
 
+use super::pair::Pair;
 use crate::interp::conventions::Lanes;
 use crate::interp::inputs::{Role, Supply, Wanted};
 use crate::interp::noise::{Random, fraction};
 use crate::interp::program::{Action, Program};
-use crate::interp::{Extent, Inputs, Launch, Pair};
-use crate::ir::Stage;
+use crate::interp::{Extent, Inputs, Launch};
 use crate::ir::*;
 use crate::passes::Promise;
 use std::collections::BTreeSet;
@@ -28,7 +28,7 @@ pub struct Clues {
     /// Whether two bindings may be one buffer.
     may_alias: bool,
     asks_for_sizes: bool,
-    /// Whether small buffers can show anything. If not, they only get runs discarded.
+    /// Whether a small buffer can show a fault. If not, it only gets its run discarded.
     minds_bounds: bool,
     /// The size of a printf buffer whose counter may hold anything.
     printf_size: Option<u32>,
@@ -39,7 +39,7 @@ pub struct Clues {
 }
 
 /// The supply for one run.
-pub struct Edges<'a> {
+pub struct EdgeValues<'a> {
     random: Random,
     clues: &'a Clues,
     /// In how many cases of 100 a value is an ordinary one. Some runs must be tame all through, or a
@@ -60,12 +60,9 @@ impl Clues {
             || pair.before.shader.code().chain(pair.after.shader.code()).map(|(_, instr)| instr);
         let constants: BTreeSet<_> = code().flat_map(|instr| instr.constants()).copied().collect();
         let has = |test: fn(&Action) -> bool| pair.before.has(test) || pair.after.has(test);
-        let printf_size = |promise: &Promise| {
-            if let Promise::Printf { buffer_size, .. } = promise {
-                Some(*buffer_size)
-            } else {
-                None
-            }
+        let printf_size = |promise: &Promise| match *promise {
+            Promise::Printf { buffer_size, .. } => Some(buffer_size),
+            _ => None,
         };
         // Each of these words promises that no other binding writes to the same memory.
         let promises = ["restrict", "readonly", "reorderable"];
@@ -111,7 +108,7 @@ impl Clues {
         }
     }
 
-    /// Room for loops, without letting an endless one take the whole budget.
+    /// The steps for one run: enough for loops, and too few for an endless one to take the whole budget.
     pub fn max_steps(&self, inputs: &Inputs) -> u64 {
         let each =
             inputs.launch.invocations.map_or(self.workgroup_invocations.unwrap_or(1), u64::from);
@@ -124,13 +121,14 @@ impl Clues {
     }
 }
 
-/// Mesa takes a kernel's size of 0 at its word when it computes the global id from the workgroup's.
+/// Whether Mesa has computed a kernel's global id while its workgroup size was still 0. That id is right
+/// only in the first workgroup.
 fn has_lost_size(pair: &Pair) -> bool {
-    let loads = |side: &Program, name| side.shader.code().any(|(_, instr)| instr.name() == name);
+    let has = |side: &Program, op| side.shader.code().any(|(_, it)| it.intrinsic_op() == Some(op));
     pair.before.shader.header.stage() == Some(Stage::Kernel)
-        && !loads(&pair.before, "load_workgroup_id")
-        && loads(&pair.after, "load_workgroup_id")
-        && !loads(&pair.after, "load_workgroup_size")
+        && !has(&pair.before, IntrinsicOp::LoadWorkgroupId)
+        && has(&pair.after, IntrinsicOp::LoadWorkgroupId)
+        && !has(&pair.after, IntrinsicOp::LoadWorkgroupSize)
 }
 
 /// Whether it asks for any level of an image but the first.
@@ -150,7 +148,7 @@ fn has_image_levels(shader: &Shader) -> bool {
     })
 }
 
-impl<'a> Edges<'a> {
+impl<'a> EdgeValues<'a> {
     pub fn new(seed: u64, clues: &'a Clues) -> Self {
         let mut random = Random(seed);
         let tameness = random.pick(match clues.has_rounding {
@@ -165,7 +163,7 @@ impl<'a> Edges<'a> {
     }
 
     /// Which workgroups run.
-    fn place(&mut self, launch: &mut Launch) {
+    fn pick_workgroups(&mut self, launch: &mut Launch) {
         let (random, clues) = (&mut self.random, self.clues);
         let [_, races_between] = clues.races;
         if clues.has_lost_size {
@@ -199,7 +197,7 @@ impl<'a> Edges<'a> {
     }
 
     /// How many invocations of each workgroup run, and in what subgroups.
-    fn group(&mut self, launch: &mut Launch) {
+    fn pick_invocations(&mut self, launch: &mut Launch) {
         const STEPS_FOR_A_WORKGROUP: u64 = 10_000;
         let (random, clues) = (&mut self.random, self.clues);
         let (lanes, [races_within, _]) = (clues.lanes, clues.races);
@@ -231,8 +229,8 @@ impl<'a> Edges<'a> {
     /// What has to be settled before a run starts.
     pub fn start(&mut self) -> Inputs {
         let mut inputs = Inputs::default();
-        self.place(&mut inputs.launch);
-        self.group(&mut inputs.launch);
+        self.pick_workgroups(&mut inputs.launch);
+        self.pick_invocations(&mut inputs.launch);
         let (random, clues) = (&mut self.random, self.clues);
         if clues.uses_seed {
             inputs.seed = random.below(10_000) as u32;
@@ -308,7 +306,7 @@ impl<'a> Edges<'a> {
     }
 }
 
-impl Supply for Edges<'_> {
+impl Supply for EdgeValues<'_> {
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64 {
         const HUGE: u64 = 0xffff_fff0;
         let is_small = self.is_tight();

@@ -1,20 +1,20 @@
 //! Holds one run to the promises of the passes.
 
 use super::compare::{Comparison, Mismatch};
+use super::pair::Pair;
 use super::rounding::is_wide_apart;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
-use crate::interp::machine::{self, Settings};
+use crate::interp::machine::{self, RunSettings};
 use crate::interp::program::Action;
-use crate::interp::{End, Incident, MemoryAccess, Name, Outcome, Pair, Race, Space};
-use crate::ir::Crossing;
-use crate::ir::{Access, AluOp, DataFlow, Index, InstrId, Span};
+use crate::interp::{End, Incident, Inputs, MemoryAccess, Name, Outcome, Race, Space};
+use crate::ir::{Access, AluOp, Crossing, DataFlow, Index, InstrId, Span};
 use crate::limits;
 use crate::passes::Promise;
-use crate::semantics::Certainty;
+
 use rustc_hash::FxHashSet;
 
-pub enum Judgement {
+pub enum Ruling {
     Agrees,
     /// The promises say nothing of this run. Completes "in each run, …".
     Discarded(String),
@@ -25,9 +25,10 @@ pub enum Judgement {
 
 /// A judgement, and what else a search can learn from the run.
 pub struct Trial {
-    pub judgement: Judgement,
-    /// Of the original alone, and of all runs together.
+    pub ruling: Ruling,
+    /// The steps of the original alone.
     pub own_steps: u64,
+    /// The steps of all runs together.
     pub steps: u64,
     pub is_endless: bool,
     /// Whether the original races within a workgroup, and between two.
@@ -70,42 +71,46 @@ const SLOWDOWN: u64 = 50;
 const JITTER_BUDGET: u64 = 10_000_000;
 
 impl Pair {
+    /// Judges inputs whose gaps get the defaults. Also returns them with those filled in.
+    pub(super) fn judge_inputs(
+        &self,
+        inputs: Inputs,
+        max_steps: u64,
+        care: Care,
+    ) -> (Trial, Inputs) {
+        let mut defaults = self.defaults();
+        let mut feed = Feed::new(inputs, &mut defaults);
+        (self.judge(&mut feed, max_steps, care), feed.inputs)
+    }
+
     pub(super) fn judge(&self, feed: &mut Feed, max_steps: u64, care: Care) -> Trial {
         let before = machine::run(&self.before, feed, self.strict(max_steps));
         let races = [false, true]
             .map(|far| before.races.iter().any(|race| race.is_between_workgroups == far));
-        let mut steps = before.steps;
-        let judgement = match &before.end {
-            End::Stuck { reason, .. } => Judgement::Unknown(reason.clone()),
-            End::OutOfSteps => Judgement::Discarded("the original's step budget ran out".into()),
+        // Filling the memory takes about as long as the longest run does.
+        let own_steps = if before.is_out_of_memory { limits::STEPS } else { before.steps };
+        let mut steps = own_steps;
+        let mut ruling = match &before.end {
+            End::Stuck { reason, .. } if before.is_out_of_memory => {
+                Ruling::Discarded(reason.clone())
+            }
+            End::Stuck { reason, .. } => Ruling::Unknown(reason.clone()),
+            End::OutOfSteps => Ruling::Discarded("the original's step budget ran out".into()),
             End::Finished => match before.undefined_behaviour().filter(|_| !self.has_guards()) {
                 Some(incident) => discard_for(incident),
                 None => self.judge_result(feed, &before, max_steps, care, &mut steps),
             },
         };
-        if let (Judgement::Differs(_), Some(race)) =
-            (&judgement, self.race_that_shows(feed, &before))
-        {
+        if let (Ruling::Differs(_), Some(race)) = (&ruling, self.race_that_shows(feed, &before)) {
             // When invocations take turns, no change within one of them can alter the outcome of a race.
             if !self.conventions.lanes.cross() {
                 feed.inputs.launch.subgroup_size = Some(1);
                 let retrial = self.judge(feed, max_steps, care);
                 return Trial { steps: steps + retrial.steps, ..retrial };
             }
-            let judgement = Judgement::Discarded(format!("the original has {}", race.message));
-            return Trial { judgement, own_steps: before.steps, steps, is_endless: false, races };
+            ruling = Ruling::Discarded(format!("the original has {}", race.message));
         }
-        Trial {
-            judgement,
-            own_steps: before.steps,
-            steps,
-            is_endless: before.end == End::OutOfSteps,
-            races,
-        }
-    }
-
-    fn strict(&self, max_steps: u64) -> Settings<'static> {
-        Settings { unpromised: Certainty::Undefined, ..self.settings(max_steps) }
+        Trial { ruling, own_steps, steps, is_endless: before.is_endless(), races }
     }
 
     /// A race of the original whose outcome depends on how its lanes run in lock step.
@@ -121,7 +126,7 @@ impl Pair {
         max_steps: u64,
         care: Care,
         steps: &mut u64,
-    ) -> Judgement {
+    ) -> Ruling {
         let patience = if care == Care::Thorough { 2_000_000 } else { 10_000 };
         let allowance = match before.undefined_behaviour() {
             Some(_) => max_steps,
@@ -130,32 +135,29 @@ impl Pair {
         let after = machine::run(&self.after, feed, self.settings(allowance));
         *steps += after.steps;
         let mut difference = match self.weigh(feed, before, &after) {
-            Judgement::Differs(difference) => difference,
-            Judgement::Agrees => match self.new_race(feed, before, &after, steps) {
+            Ruling::Differs(difference) => difference,
+            Ruling::Agrees => match self.new_race(feed, before, &after, steps) {
                 Some(difference) => difference,
                 None => {
-                    return self
-                        .doubt(before, &after)
-                        .map_or(Judgement::Agrees, Judgement::Unknown);
+                    return self.doubt(before, &after).map_or(Ruling::Agrees, Ruling::Unknown);
                 }
             },
             other => return other,
         };
         if matches!(difference.kind, Fault::WrongValue(_)) {
             for conventions in self.other_readings() {
-                let before = machine::run(
-                    &self.before,
-                    feed,
-                    Settings { conventions, ..self.strict(max_steps) },
-                );
+                let settings = RunSettings { conventions, ..self.strict(max_steps) };
+                let before = machine::run(&self.before, feed, settings);
                 *steps += before.steps;
-                if let Judgement::Agrees = self.weigh(feed, &before, &after) {
-                    return Judgement::Agrees;
+                if !before.is_out_of_memory
+                    && matches!(self.weigh(feed, &before, &after), Ruling::Agrees)
+                {
+                    return Ruling::Agrees;
                 }
             }
         }
         if let Some(reason) = self.obstacle(before, &after) {
-            return Judgement::Unknown(reason);
+            return Ruling::Unknown(reason);
         }
         let rounds = if care == Care::Quick {
             5
@@ -167,7 +169,7 @@ impl Pair {
             difference.kind =
                 Fault::Rounding { is_wide: is_wide_apart(&feed.inputs, before, &after) };
         }
-        Judgement::Differs(difference)
+        Ruling::Differs(difference)
     }
 
     /// A race that only the result has. A load that races does no harm unless its value is used.
@@ -183,43 +185,46 @@ impl Pair {
         }
         let race = added_races(before, after).max_by_key(|race| race.has_two_writes)?;
         if !race.has_two_writes {
-            let settings =
-                Settings { racy_reads: Some(&after.racy_reads), ..self.settings(2 * after.steps) };
+            let settings = RunSettings {
+                racy_reads: Some(&after.racy_reads),
+                ..self.settings(2 * after.steps)
+            };
             let doubting = machine::run(&self.after, feed, settings);
             *steps += doubting.steps;
-            matches!(self.weigh(feed, before, &doubting), Judgement::Differs(_)).then_some(())?;
+            matches!(self.weigh(feed, before, &doubting), Ruling::Differs(_)).then_some(())?;
         }
         let span = Some(self.after.shader[race.instr].span);
-        Some(Difference {
-            kind: Fault::Race,
-            message: format!("only the result has {}", race.message),
-            span,
-        })
+        let message = format!("only the result has {}", race.message);
+        Some(Difference { kind: Fault::Race, message, span })
     }
 
-    fn weigh(&self, feed: &Feed, before: &Outcome, after: &Outcome) -> Judgement {
+    /// Compares two finished runs, before any attempt to explain a difference.
+    fn weigh(&self, feed: &Feed, before: &Outcome, after: &Outcome) -> Ruling {
         if let Some((incident, access)) =
             after.out_of_bounds().find(|(incident, access)| self.is_guarded(incident, access))
         {
             return self.blame(Fault::OutOfBounds(access.name.space), incident);
         }
         let first_out_of_bounds = before.out_of_bounds().next();
+        let is_hanging = after.is_endless() && after.steps > SLOWDOWN * before.steps;
         match (&after.end, before.undefined_behaviour(), after.undefined_behaviour()) {
-            (End::Stuck { reason, .. }, ..) => return Judgement::Unknown(reason.clone()),
+            (End::Stuck { reason, .. }, ..) if !is_hanging => {
+                return Ruling::Unknown(reason.clone());
+            }
             // Staying in bounds is all that was promised for this run.
-            _ if self.has_guards() && first_out_of_bounds.is_some() => return Judgement::Agrees,
+            _ if self.has_guards() && first_out_of_bounds.is_some() => return Ruling::Agrees,
             (_, Some(incident), _) => return discard_for(incident),
-            // A guard has to decide on that address.
+            // A guard would branch on that address, which is undefined behaviour.
             _ if self.has_guards() && before.has_blind_load => {
-                return Judgement::Discarded("the original loads from an undefined address".into());
+                return Ruling::Discarded("the original loads from an undefined address".into());
             }
             _ if self.promises.contains(&Promise::SameWithoutOverflow)
                 && first_out_of_bounds.is_some() =>
             {
-                return Judgement::Discarded("an access of the original is out of bounds".into());
+                return Ruling::Discarded("an access of the original is out of bounds".into());
             }
             _ if self.has_amul_overflow(before) => {
-                return Judgement::Discarded("an `amul` overflows".into());
+                return Ruling::Discarded("an `amul` overflows".into());
             }
             (_, _, Some(incident)) => {
                 let kind =
@@ -228,25 +233,23 @@ impl Pair {
                     });
                 return self.blame(kind, incident);
             }
-            (End::OutOfSteps, ..) if after.steps > SLOWDOWN * before.steps => {
+            _ if is_hanging => {
                 let message = format!(
                     "the result hangs: the original ends after {} instructions, and the result is still running after {}",
                     before.steps, after.steps
                 );
-                return Judgement::Differs(Difference { kind: Fault::Hang, message, span: None });
+                return Ruling::Differs(Difference { kind: Fault::Hang, message, span: None });
             }
-            (End::OutOfSteps, ..) => {
-                return Judgement::Unknown(
+            (End::OutOfSteps | End::Stuck { .. }, ..) => {
+                return Ruling::Unknown(
                     "the original ends, but the result's step budget ran out".into(),
                 );
             }
             (End::Finished, ..) => {}
         }
         match self.compare(&feed.inputs, before, after) {
-            Comparison::Same => Judgement::Agrees,
-            Comparison::Undefined => {
-                Judgement::Discarded("the original's result is undefined".into())
-            }
+            Comparison::Same => Ruling::Agrees,
+            Comparison::Undefined => Ruling::Discarded("the original's result is undefined".into()),
             Comparison::Differs(Mismatch { space, mut message, .. }) => {
                 if let Some(race) = added_races(before, after).next() {
                     message += &format!("; only the result has {}", race.message);
@@ -257,7 +260,7 @@ impl Pair {
                     message += &format!("; the result's {}", incident.message);
                 }
                 let span = stray.map(|(incident, _)| self.after.shader[incident.instr].span);
-                Judgement::Differs(Difference { kind: Fault::WrongValue(space), message, span })
+                Ruling::Differs(Difference { kind: Fault::WrongValue(space), message, span })
             }
         }
     }
@@ -269,13 +272,10 @@ impl Pair {
             .any(|promise| matches!(promise, Promise::GuardsBuffers { .. } | Promise::GuardsImages))
     }
 
-    fn blame(&self, kind: Fault, incident: &Incident) -> Judgement {
+    fn blame(&self, kind: Fault, incident: &Incident) -> Ruling {
         let span = Some(self.after.shader[incident.instr].span);
-        Judgement::Differs(Difference {
-            kind,
-            message: format!("the result's {}", incident.message),
-            span,
-        })
+        let message = format!("the result's {}", incident.message);
+        Ruling::Differs(Difference { kind, message, span })
     }
 
     /// Whether a pass has promised that this access stays in bounds.
@@ -289,8 +289,8 @@ impl Pair {
         }
     }
 
-    /// From which size of a buffer on one of the result's accesses is guarded. The pass assumes that each
-    /// buffer can hold one access at offset 0.
+    /// If one of the result's accesses is guarded, the least size of buffer for which that holds. A guard
+    /// sends a stray access to offset 0, so the buffer must have room for it there.
     pub(super) fn guarded_from(&self, id: InstrId, name: &Name, bytes: u64) -> Option<u64> {
         let guards = |promise: &Promise| match (*promise, name.space) {
             (Promise::GuardsBuffers { ubo, vulkan, .. }, Space::Ubo) => {
@@ -355,6 +355,6 @@ fn added_races<'a>(before: &'a Outcome, after: &'a Outcome) -> impl Iterator<Ite
     after.races.iter().filter(|race| before.races.iter().all(|old| old.space != race.space))
 }
 
-fn discard_for(incident: &Incident) -> Judgement {
-    Judgement::Discarded(format!("the original's {}", incident.message))
+fn discard_for(incident: &Incident) -> Ruling {
+    Ruling::Discarded(format!("the original's {}", incident.message))
 }

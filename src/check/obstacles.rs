@@ -1,11 +1,12 @@
 //! Why a difference between two runs may mean nothing: it rests on a guess, on an op that only one side
 //! has and nirlab does not know, or on data that has moved where nirlab cannot follow.
 
-use crate::interp::moves::Styles;
-use crate::interp::program::{Action, Address, Program, Slot, default_block_name, usual_state};
-use crate::interp::{Name, Outcome, Pair, Space};
+use super::align::Styles;
+use super::pair::Pair;
+use crate::interp::program::{Action, Address, IoSlot, Program};
+use crate::interp::{Name, Outcome, Space};
 use crate::ir::{Index, IntrinsicOp, Shader, Stage, Storage, Variable};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 impl Pair {
@@ -31,13 +32,16 @@ impl Pair {
         ))
     }
 
+    /// An op without a meaning that only one side has.
     fn lone_op(&self, before: &Outcome, after: &Outcome) -> Option<String> {
-        let lacks = |side: &Program, name: &str| {
-            !side.has(|it| matches!(it, Action::Opaque(op) if &*op.name == name))
-        };
         let sides = [(before, &self.after, "the original"), (after, &self.before, "the result")];
         let lone = sides.into_iter().find_map(|(run, other, side)| {
-            let name = run.stand_ins.keys().find(|name| lacks(other, name))?;
+            let others = other.ops().filter_map(|op| match &op.action {
+                Action::Opaque(opaque) => Some(&opaque.name),
+                _ => None,
+            });
+            let others: FxHashSet<_> = others.collect();
+            let name = run.stand_ins.keys().find(|name| !others.contains(name))?;
             Some(format!("only {side} has `{name:.60}`, and nirlab has no semantics for it"))
         });
         let readings = |run: &Outcome| run.doubtful_calls.get("shader_clock").copied();
@@ -47,6 +51,7 @@ impl Pair {
         })
     }
 
+    /// Memory that only the second side uses, and into which a driver may have moved data.
     fn unfollowed_move(&self, before: &Outcome, after: &Outcome) -> Option<String> {
         fn only_in<'a>(own: &'a Outcome, other: &'a Outcome) -> impl Iterator<Item = &'a Name> {
             let is_interface = |name: &&Name| {
@@ -56,27 +61,34 @@ impl Pair {
         }
         let [old_styles, new_styles] =
             [&self.before, &self.after].map(|side| Styles::of(&side.shader));
-        let port =
-            |name: &Name| self.after.memory.interface.ports.iter().find(|port| port.name == *name);
-        let has_lost = |space: Space| only_in(before, after).any(|name| name.space == space);
+        let ports = self.after.memory.interface.ports.iter().rev();
+        let ports: FxHashMap<_, _> = ports.map(|port| (&port.name, port)).collect();
+        let lost: FxHashSet<_> = only_in(before, after).map(|name| name.space).collect();
+        let (port, has_lost) = (|name: &Name| ports.get(name), |space| lost.contains(&space));
+        let mentioned = mentioned(&self.before);
+        let is_mentioned = |name: &Name| {
+            // A neighbour's copy has words after its name.
+            let key = name.key_text();
+            mentioned.contains(&Name::word(name.space, key.split(' ').next().unwrap_or_default()))
+        };
         let is_foreign = |name: &&Name| match name.space {
-            Space::System => !mentions(&self.before, name),
+            Space::System => !is_mentioned(name),
             Space::Uniform => match port(name) {
                 Some(port) => {
-                    !port.is_original && port.initial.is_none() && usual_state(port, None).is_none()
+                    !port.is_original && port.initial.is_none() && port.usual_state(None).is_none()
                 }
                 None => {
                     !old_styles.reaches(Space::Uniform)
                         || has_lost(Space::Uniform)
                             && new_styles.is_new_at(Space::Uniform, &old_styles)
-                        || **name == default_block_name()
+                        || **name == Name::default_block()
                 }
             },
             Space::Input => port(name).is_some_and(|port| !port.is_original),
             Space::Output => {
                 port(name).is_some_and(|port| !port.is_original) && has_lost(Space::Output)
             }
-            Space::Value => has_lost(Space::Value) && !mentions(&self.before, name),
+            Space::Value => has_lost(Space::Value) && !is_mentioned(name),
             space => {
                 new_styles.is_new_at(space, &old_styles)
                     && (has_lost(space) || !old_styles.reaches(space))
@@ -104,14 +116,12 @@ impl Pair {
         let is_lowered = new.code().any(|(_, instr)| {
             instr.io_storage().is_some_and(|storage| storage != Storage::Uniform)
         });
+        let slot = |it: &Variable| it.location.as_ref().map(|location| location.slot.clone());
+        let twins: FxHashMap<_, _> =
+            new.variables.values().rev().map(|it| ((&it.name, it.storage), it)).collect();
         let has_new_places =
             old.variables.values().filter(|it| is_varying(old, it.storage)).any(|variable| {
-                let twin = new
-                    .variables
-                    .values()
-                    .find(|twin| twin.name == variable.name && twin.storage == variable.storage);
-                let slot =
-                    |it: &Variable| it.location.as_ref().map(|location| location.slot.clone());
+                let twin = twins.get(&(&variable.name, variable.storage));
                 twin.map_or(!is_lowered, |twin| slot(twin) != slot(variable))
             });
         self.changed_varying().filter(|_| {
@@ -119,16 +129,12 @@ impl Pair {
         })
     }
 
-    /// Says so if the two do not read and write the same of what passes between stages.
+    /// Names a varying that the two sides do not use alike, if there is one.
     pub(crate) fn changed_varying(&self) -> Option<String> {
         let [old, new] = [&self.before, &self.after].map(|side| varyings(&side.shader));
-        let is_comparable = old
-            .iter()
-            .chain(&new)
-            .map(|(is_lowered, ..)| is_lowered)
-            .collect::<FxHashSet<_>>()
-            .len()
-            < 2;
+        let styles: FxHashSet<_> =
+            old.iter().chain(&new).map(|(is_lowered, ..)| is_lowered).collect();
+        let is_comparable = styles.len() < 2;
         let (_, name, _) = old.symmetric_difference(&new).next().filter(|_| is_comparable)?;
         Some(format!(
             "the two do not use {name} alike, as when the linker moves code between stages, and one stage alone cannot show whether that is right"
@@ -144,7 +150,8 @@ fn is_varying(shader: &Shader, storage: Storage) -> bool {
     }
 }
 
-/// Whether each is lowered, its name, and the op and component that reach it.
+/// The varyings that a shader uses. Each has whether it is lowered, its name, and the op and component
+/// that reach it.
 fn varyings(shader: &Shader) -> BTreeSet<(bool, String, (&str, i64))> {
     let mut found = BTreeSet::new();
     for (_, instr) in shader.code().filter(|(_, instr)| instr.class().is_some()) {
@@ -159,16 +166,12 @@ fn varyings(shader: &Shader) -> BTreeSet<(bool, String, (&str, i64))> {
                 found.insert((false, format!("`{}` at {slot}", variable.name), ("", 0)));
             }
         }
-        if let Some((Slot(prefix, number), _)) =
-            Slot::of(instr).zip(instr.io_storage().filter(|&it| is_varying(shader, it)))
+        if let Some((IoSlot(prefix, number), _)) =
+            IoSlot::of(instr).zip(instr.io_storage().filter(|&it| is_varying(shader, it)))
             && !prefix.ends_with("POS")
         {
-            let count = instr
-                .srcs
-                .first()
-                .filter(|_| !instr.has_value())
-                .map_or(instr.shape(), |&src| shader.shape_of(src))
-                .components;
+            let stored = instr.srcs.first().filter(|_| !instr.has_value());
+            let count = stored.map_or(instr.shape(), |&src| shader.shape_of(src)).components;
             let written = (0..count).filter(|component| instr.write_mask() >> component & 1 == 1);
             let first = instr.indices().number(Index::Component);
             found.extend(written.map(|component| {
@@ -179,14 +182,18 @@ fn varyings(shader: &Shader) -> BTreeSet<(bool, String, (&str, i64))> {
     found
 }
 
-/// Whether a program has an op for a system value or a value from outside, even if this run missed it.
-fn mentions(program: &Program, name: &Name) -> bool {
-    let key = name.key_text();
-    let name = &Name::word(name.space, key.split(' ').next().unwrap_or_default());
-    program.memory.system_values.values().any(|own| own == name)
-        || program.memory.stage.synonyms.contains_key(name)
-            && program.has(|it| matches!(it, Action::FragCoord { .. }))
-        || program.has(|it| matches!(it, Action::Load(Address::Named(own)) if own == name))
+/// The system values and the values from outside that a program can read, even if a run misses them.
+fn mentioned(program: &Program) -> FxHashSet<&Name> {
+    let mut names: FxHashSet<_> = program.memory.system_values.values().collect();
+    if program.has(|it| matches!(it, Action::FragCoord { .. })) {
+        names.extend(program.memory.stage.synonyms.keys());
+    }
+    for op in program.ops() {
+        if let Action::Load(Address::Named(name)) = &op.action {
+            names.insert(name);
+        }
+    }
+    names
 }
 
 /// nirlab's barycentrics are only tokens, so arithmetic on them means nothing.

@@ -3,11 +3,13 @@
 //! rests on a NaN, an infinity or a denormal that the code does not ask to preserve.
 
 use super::compare::components_agree;
+use super::pair::Pair;
 use crate::interp::inputs::Feed;
-use crate::interp::machine::{self, Settings};
+use crate::interp::machine::{self, RunSettings};
 use crate::interp::program::{Action, Address};
-use crate::interp::{Element, End, Inputs, Name, Outcome, Pair};
+use crate::interp::{Element, End, Inputs, Name, Outcome};
 use crate::ir::{BaseType, float_value};
+use crate::limits;
 use crate::semantics::Certainty;
 
 /// A result may be this many times as far off as jitter has moved it.
@@ -15,16 +17,16 @@ const MARGIN: f64 = 4.0;
 
 /// One element on which the two sides disagree.
 struct Spot<'a> {
-    place: Place<'a>,
+    key: ResultKey<'a>,
     element: Element,
     /// What each side has there, and how far jitter has moved that, if at all.
     values: [Option<u64>; 2],
     spreads: [Option<f64>; 2],
 }
 
-enum Place<'a> {
+enum ResultKey<'a> {
     Memory(&'a Name, u64),
-    /// The position of a fragment's value on each side, and its component.
+    /// A fragment's value: its position among each side's values, and the component.
     Value([usize; 2], usize),
 }
 
@@ -65,12 +67,12 @@ impl Pair {
             |run: &Outcome| run.end == End::Finished && run.undefined_behaviour().is_none();
         let has_same_course = is_sound(after) && before.discarded == after.discarded;
         let mut spots = spots(&feed.inputs, before, after);
-        if has_same_course && spots.is_empty() {
+        if has_same_course && spots.is_empty() || spots.len() > limits::ROUNDED_RESULTS {
             return false;
         }
         for (round, side) in (0..2 * rounds).map(|turn| (turn / 2, turn as usize % 2)) {
             let unpromised = [Certainty::Undefined, Certainty::Exact][side];
-            let settings = Settings {
+            let settings = RunSettings {
                 jitter: Some(round),
                 unpromised,
                 ..self.settings(4 * before.steps.max(after.steps.min(20 * before.steps)) + 1000)
@@ -103,45 +105,39 @@ pub(super) fn is_wide_apart(inputs: &Inputs, before: &Outcome, after: &Outcome) 
     })
 }
 
+/// The elements that differ. It stops just past [`limits::ROUNDED_RESULTS`].
 fn spots<'a>(inputs: &Inputs, before: &'a Outcome, after: &'a Outcome) -> Vec<Spot<'a>> {
-    let mut places = Vec::new();
-    for name in before.results_with(after) {
+    let in_memory = before.results_with(after).into_iter().flat_map(|name| {
         let (old, new) = (before.listing(inputs, name), after.listing(inputs, name));
-        let positions = old.written().into_iter().chain(new.written());
-        let mut starts: Vec<_> = positions.filter(|&at| !old.agrees_with(&new, at)).collect();
         // One buffer may mix sizes, and the halves of a double move as integers would.
         let bytes = old.element().bytes().min(4);
-        starts.iter_mut().for_each(|start| *start -= *start % bytes);
+        let positions = old.written().into_iter().chain(new.written());
+        let differing = positions.filter(|&at| !old.agrees_with(&new, at));
+        let mut starts: Vec<_> = differing.map(|at| at - at % bytes).collect();
         starts.sort_unstable();
         starts.dedup();
-        places.extend(starts.into_iter().map(|start| {
-            let element = old.element_at(start);
-            (
-                Place::Memory(name, start),
-                if element.bits == 64 { Element::default() } else { element },
-            )
-        }));
-    }
-    for (number, old, new) in before.paired_values(after) {
-        let position =
-            |run: &Outcome, value| run.values.iter().position(|(_, own)| std::ptr::eq(own, value));
-        let positions =
-            [position(before, old), position(after, new)].map(Option::unwrap_or_default);
-        let differing = (0..old.components.len())
-            .filter(|&at| !components_agree(old.component(at), new.component(at), old.bits));
-        places.extend(differing.map(|at| {
-            (Place::Value(positions, at), Element::new(before.is_float(number), old.bits))
-        }));
-    }
-    let spot = |(place, element): (Place<'a>, Element)| {
-        let values =
-            [place.read(0, before, inputs, element), place.read(1, after, inputs, element)];
-        Spot { place, element, values, spreads: [None; 2] }
+        starts.into_iter().map(move |start| {
+            let element = Some(old.element_at(start)).filter(|element| element.bits < 64);
+            (ResultKey::Memory(name, start), element.unwrap_or_default())
+        })
+    });
+    let in_values = before.paired_positions(after).into_iter().flat_map(|positions| {
+        let ((number, old), (_, new)) = (&before.values[positions[0]], &after.values[positions[1]]);
+        let element = Element::new(before.is_float(*number), old.bits);
+        let differs =
+            move |&at: &usize| !components_agree(old.component(at), new.component(at), old.bits);
+        (0..old.components.len())
+            .filter(differs)
+            .map(move |at| (ResultKey::Value(positions, at), element))
+    });
+    let spot = |(key, element): (ResultKey<'a>, Element)| {
+        let values = [key.read(0, before, inputs, element), key.read(1, after, inputs, element)];
+        Spot { key, element, values, spreads: [None; 2] }
     };
-    places.into_iter().map(spot).collect()
+    in_memory.chain(in_values).take(limits::ROUNDED_RESULTS + 1).map(spot).collect()
 }
 
-impl Place<'_> {
+impl ResultKey<'_> {
     fn read(&self, side: usize, run: &Outcome, inputs: &Inputs, element: Element) -> Option<u64> {
         match *self {
             Self::Memory(name, start) => run.listing(inputs, name).get(start, element),
@@ -154,7 +150,7 @@ impl Place<'_> {
 
 impl Spot<'_> {
     fn is_explained_by(&mut self, side: usize, shaken: &Outcome, inputs: &Inputs) -> bool {
-        let moved = self.place.read(side, shaken, inputs, self.element);
+        let moved = self.key.read(side, shaken, inputs, self.element);
         if moved == self.values[1 - side] || side == 0 && moved.is_none() {
             return true;
         }
@@ -170,7 +166,7 @@ impl Spot<'_> {
         spread.is_some_and(|spread| self.distance(old, new) <= MARGIN * spread)
     }
 
-    /// The bits of floats that lie close together do so too, so an element of unknown type counts as an integer.
+    /// An element of unknown type counts as an integer. That suits floats too, since close ones have close bits.
     fn distance(&self, a: u64, b: u64) -> f64 {
         if self.element.base != BaseType::Float {
             let unused = 64 - u32::from(self.element.bits);

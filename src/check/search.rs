@@ -1,13 +1,42 @@
 //! Looks for inputs on which the two sides of one pair disagree, a run at a time.
 
-use super::Check;
-use super::edges::{Clues, Edges};
-use super::judge::{Care, Difference, Fault, Judgement, Trial};
+use super::edges::{Clues, EdgeValues};
+use super::judge::{Care, Difference, Fault, Ruling, Trial};
+use super::pair::Pair;
 use super::proof::Proof;
 use super::shrink::shrink;
+use crate::interp::Inputs;
 use crate::interp::inputs::Feed;
 use crate::interp::noise::Random;
-use crate::interp::{Inputs, Pair};
+
+/// How hard to look.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub seed: u64,
+    /// For each pass.
+    pub max_runs: u32,
+    /// The instructions to execute for each pass. A long pipeline gets three times this in all.
+    pub max_steps: u64,
+    /// The instructions that one run of the original may take, at most.
+    pub max_run_steps: u64,
+    /// The only inputs to try.
+    pub inputs: Option<Inputs>,
+    /// Whether to simplify a counterexample.
+    pub shrinks: bool,
+}
+
+impl Default for Check {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            max_runs: 1000,
+            max_steps: 2_500_000,
+            max_run_steps: crate::limits::STEPS,
+            inputs: None,
+            shrinks: true,
+        }
+    }
+}
 
 pub struct Search {
     pub pair: Pair,
@@ -25,8 +54,9 @@ pub struct Tally {
     unknown: u32,
     wide_roundings: u32,
     steps: u64,
-    /// The steps of the longest run of the original that ended, and of all that did not.
+    /// The steps of the original's longest run that ended.
     longest: u64,
+    /// The steps of all its runs that did not.
     endless_steps: u64,
     has_tried_long: bool,
     first_discard: Option<String>,
@@ -52,7 +82,7 @@ impl Search {
     pub fn advance(&mut self, check: &Check, budget: u64) -> Option<Finding> {
         let (pair, tally) = (&self.pair, &mut self.tally);
         let mut defaults = pair.defaults();
-        let mut edges = Edges::new(self.seeds.bits(), &self.clues);
+        let mut edges = EdgeValues::new(self.seeds.bits(), &self.clues);
         let start = edges.start();
         let usual = self.clues.max_steps(&start);
         let wanted = match check.inputs {
@@ -80,7 +110,7 @@ impl Search {
             max_steps = share.max(max_steps).min(check.max_run_steps);
             trial = pair.judge(&mut feed, max_steps, Care::Quick);
         }
-        if is_fault(&trial.judgement) {
+        if is_fault(&trial.ruling) {
             tally.steps += trial.steps;
             trial = pair.judge(&mut feed, max_steps, Care::Thorough);
         }
@@ -88,19 +118,17 @@ impl Search {
         let inputs = feed.inputs;
         self.clues.races = [0, 1].map(|kind| self.clues.races[kind] || trial.races[kind]);
         let shrinks = check.inputs.is_none() && check.shrinks;
-        match trial.judgement {
-            Judgement::Agrees => {}
-            Judgement::Discarded(reason) => _ = tally.first_discard.get_or_insert(reason),
-            Judgement::Unknown(reason) => _ = tally.first_unknown.get_or_insert(reason),
+        match trial.ruling {
+            Ruling::Agrees => {}
+            Ruling::Discarded(reason) => _ = tally.first_discard.get_or_insert(reason),
+            Ruling::Unknown(reason) => _ = tally.first_unknown.get_or_insert(reason),
             // A real fault may still turn up.
-            Judgement::Differs(
-                difference @ Difference { kind: Fault::Rounding { is_wide }, .. },
-            ) => {
+            Ruling::Differs(difference @ Difference { kind: Fault::Rounding { is_wide }, .. }) => {
                 tally.wide_roundings += u32::from(is_wide);
                 self.clues.has_rounding = true;
                 tally.first_rounding.get_or_insert((inputs, difference));
             }
-            Judgement::Differs(difference) => {
+            Ruling::Differs(difference) => {
                 return Some(self.found(inputs, difference, shrinks, max_steps));
             }
         }
@@ -108,7 +136,7 @@ impl Search {
             .then(|| self.conclusion(shrinks, max_steps))
     }
 
-    /// For when the runs have found nothing. It also tells whether that is now proved.
+    /// For when the runs have found nothing. The flag says whether the solver has proved that there is nothing.
     pub fn ask_solver(&self, check: &Check, work: u64) -> (Finding, bool) {
         let max_steps = check.max_run_steps.min(1_000_000);
         match self.pair.prove(work, max_steps) {
@@ -153,23 +181,23 @@ impl Search {
     }
 }
 
-fn is_fault(judgement: &Judgement) -> bool {
-    matches!(judgement, Judgement::Differs(difference) if !matches!(difference.kind, Fault::Rounding { .. }))
+fn is_fault(ruling: &Ruling) -> bool {
+    matches!(ruling, Ruling::Differs(difference) if !matches!(difference.kind, Fault::Rounding { .. }))
 }
 
 impl Tally {
     fn count(&mut self, trial: &Trial) {
-        // Setting a run up takes as long as so many steps.
+        // Setting a run up takes as long as this many steps.
         const OVERHEAD: u64 = 200;
         (self.tried, self.steps) = (self.tried + 1, self.steps + trial.steps + OVERHEAD);
         match trial.is_endless {
             true => self.endless_steps += trial.own_steps,
             false => self.longest = self.longest.max(trial.own_steps),
         }
-        *match trial.judgement {
-            Judgement::Agrees | Judgement::Differs(_) => &mut self.compared,
-            Judgement::Discarded(_) => &mut self.discarded,
-            Judgement::Unknown(_) => &mut self.unknown,
+        *match trial.ruling {
+            Ruling::Agrees | Ruling::Differs(_) => &mut self.compared,
+            Ruling::Discarded(_) => &mut self.discarded,
+            Ruling::Unknown(_) => &mut self.unknown,
         } += 1;
     }
 

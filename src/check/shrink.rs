@@ -1,9 +1,9 @@
 //! Makes a counterexample as plain as it can be: one invocation, small buffers, and zeros wherever a
 //! value does not matter.
 
-use super::judge::{Care, Difference, Fault, Judgement, Trial};
-use crate::interp::inputs::Feed;
-use crate::interp::{Element, Extent, Inputs, Name, Pair};
+use super::judge::{Care, Difference, Fault, Ruling, Trial};
+use super::pair::Pair;
+use crate::interp::{Element, Extent, Inputs, Name};
 
 /// The steps that all attempts may take together.
 const BUDGET: u64 = 3_000_000;
@@ -22,18 +22,10 @@ pub fn shrink(
     difference: Difference,
     max_steps: u64,
 ) -> (Inputs, Difference) {
-    let mut shrinker = Shrinker {
-        pair,
-        inputs: inputs.clone(),
-        difference: difference.clone(),
-        max_steps,
-        spent: 0,
-    };
+    let original = (inputs.clone(), difference.clone());
+    let mut shrinker = Shrinker { pair, inputs, difference, max_steps, spent: 0 };
     shrinker.launch();
-    let names: Vec<_> = shrinker.inputs.data.keys().cloned().collect();
-    for name in
-        names.iter().filter(|name| inputs.data.get(name).is_some_and(|data| data.alias.is_some()))
-    {
+    for (name, _) in original.0.data.iter().filter(|(_, data)| data.alias.is_some()) {
         shrinker.attempt(|inputs| _ = inputs.data.remove(name));
     }
     let names: Vec<_> = shrinker.inputs.data.keys().cloned().collect();
@@ -43,11 +35,9 @@ pub fn shrink(
     names.iter().for_each(|name| shrinker.resize(name));
     names.iter().for_each(|name| shrinker.round_words(name));
     // A quick look can mistake rounding for a fault, and a long run for one that hangs.
-    let mut defaults = pair.defaults();
-    let mut feed = Feed::new(shrinker.inputs.clone(), &mut defaults);
-    match pair.judge(&mut feed, max_steps, Care::Thorough).judgement {
-        Judgement::Differs(found) if found.kind == difference.kind => (shrinker.inputs, found),
-        _ => (inputs, difference),
+    match pair.judge_inputs(shrinker.inputs.clone(), max_steps, Care::Thorough).0.ruling {
+        Ruling::Differs(found) if found.kind == original.1.kind => (shrinker.inputs, found),
+        _ => original,
     }
 }
 
@@ -63,14 +53,12 @@ impl Shrinker<'_> {
         if inputs == self.inputs {
             return true;
         }
-        let mut defaults = self.pair.defaults();
-        let mut feed = Feed::new(inputs, &mut defaults);
-        let Trial { judgement, steps, .. } =
-            self.pair.judge(&mut feed, self.max_steps, Care::Quick);
+        let (Trial { ruling, steps, .. }, inputs) =
+            self.pair.judge_inputs(inputs, self.max_steps, Care::Quick);
         self.spent += steps;
-        match judgement {
-            Judgement::Differs(difference) if difference.kind == self.difference.kind => {
-                (self.inputs, self.difference) = (feed.inputs, difference);
+        match ruling {
+            Ruling::Differs(difference) if difference.kind == self.difference.kind => {
+                (self.inputs, self.difference) = (inputs, difference);
                 true
             }
             _ => false,
@@ -101,13 +89,8 @@ impl Shrinker<'_> {
 
     /// Zeroes all words, or else each half of them, and so on.
     fn zero_words(&mut self, name: &Name) {
-        let words: Vec<_> = self
-            .inputs
-            .data
-            .get(name)
-            .into_iter()
-            .flat_map(|data| data.words.keys().copied())
-            .collect();
+        let Some(data) = self.inputs.data.get(name) else { return };
+        let words: Vec<_> = data.words.keys().copied().collect();
         let mut parts = vec![&words[..]];
         while let Some(part) = parts.pop().filter(|_| self.spent <= BUDGET) {
             let zero = |inputs: &mut Inputs| {

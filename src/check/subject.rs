@@ -1,7 +1,8 @@
 //! What is being compared: a shader before and after passes, or two dumps.
 
-use super::{Check, Checker};
-use crate::interp::Pair;
+use super::checker::{Checker, NoSecondSide};
+use super::pair::Pair;
+use super::search::Check;
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use std::rc::Rc;
@@ -13,9 +14,6 @@ pub struct Subject {
     /// `None` for two dumps.
     pub pipeline: Option<Pipeline>,
 }
-
-pub(super) const NO_SECOND_SIDE: &str =
-    "there is nothing to compare the shader with: no pass is on, and there is no second dump";
 
 impl Subject {
     /// The shader must be valid.
@@ -51,9 +49,9 @@ impl Subject {
         Pair::new(&self.before, &self.after, &promises)
     }
 
-    pub fn checker(&self, check: Check) -> Result<Checker, String> {
+    pub fn checker(&self, check: Check) -> Result<Checker, NoSecondSide> {
         match &self.pipeline {
-            _ if !self.has_two_sides() => Err(NO_SECOND_SIDE.into()),
+            _ if !self.has_two_sides() => Err(NoSecondSide),
             Some(pipeline) => Ok(Checker::of_passes(self.before.clone(), pipeline, check)),
             None => Ok(Checker::of_dumps(&self.before, &self.after, &[], check)),
         }

@@ -1,4 +1,4 @@
-//! Storage, as bytes that each know how far they can be relied on. Only what is written takes room.
+//! Memory as bytes, each of which knows whether it is defined. Only what is written takes room.
 
 use crate::interp::Name;
 use crate::ir::{Shape, truncate};
@@ -16,7 +16,7 @@ pub struct Region {
     pub has_floats: bool,
     /// Whether it is a variable whose contents outlive the run.
     pub is_external: bool,
-    /// Whether only one invocation has it, and it goes with that.
+    /// Whether it belongs to one invocation, and is freed when that ends.
     pub is_private: bool,
     /// For an output, the invocation that it belongs to.
     pub owner: u64,
@@ -75,11 +75,17 @@ impl Region {
         }
     }
 
-    /// Makes it another region, without allocating.
+    /// Makes it another region. It keeps its first pages, so that nothing has to be allocated.
     pub fn reuse(&mut self, name: Name, size: u64, start: Start) {
         let mut near = std::mem::take(&mut self.near);
-        near.clear();
+        near.fill(Page::default());
         *self = Self { near, ..Self::new(name, size, start) };
+    }
+
+    /// What its contents count toward [`crate::limits::RUN_BYTES`].
+    pub fn footprint(&self) -> u64 {
+        const PAGE_FOOTPRINT: u64 = 96;
+        PAGE_FOOTPRINT * (self.near.len() + self.far.len()) as u64
     }
 
     fn page(&self, position: u64) -> Option<&Page> {
@@ -133,7 +139,8 @@ impl Region {
         }
     }
 
-    /// `initial` reads the inputs. `unpromised` is the certainty of a mere part of a NaN.
+    /// `initial` reads the inputs, for the bytes that are not written. A load that gets only part of a
+    /// computed NaN has the certainty `unpromised`.
     pub fn load(
         &self,
         position: u64,
@@ -170,6 +177,11 @@ impl Region {
             bits,
             certainty: if nan_bytes == bytes { Certainty::SomeNan } else { certainty },
         }
+    }
+
+    /// Loads what was written, without the inputs.
+    pub fn stored(&self, position: u64, bits: u8) -> Component {
+        self.load(position, bits, Certainty::Exact, || 0)
     }
 }
 

@@ -1,32 +1,34 @@
-//! The interpreter.
+//! The interpreter. It runs one shader, and knows no pass and no second shader.
 //!
-//! A shader is compiled to a `Program`, in which every name has been looked up. The `machine` runs it
-//! in lock step, and draws on a `Feed` for whatever it reads. The feed makes up what the inputs lack, at the moment
-//! it is first read, and writes it down. So nothing has to work out in advance what a shader needs,
-//! and a huge buffer costs only what is touched.
+//! A shader is decoded once into a `Program`. The `machine` runs that, and gets all that it reads from a
+//! `Feed`. The feed makes up what the inputs lack when it is first read, and writes it down. So nothing
+//! has to work out in advance what a shader needs, and a huge buffer costs only what is touched.
+//!
+//! A *lane* is one invocation of a subgroup, and a *component* is one number of a vector.
 
 pub(crate) mod conventions;
+mod error;
 pub(crate) mod inputs;
 pub(crate) mod machine;
 pub(crate) mod memory;
-pub(crate) mod moves;
+mod names;
 pub(crate) mod noise;
 mod outcome;
-mod pair;
 mod pointer;
-mod printf;
+pub(crate) mod printf;
 pub(crate) mod program;
 mod results;
 
-pub use inputs::{Inputs, InputsError, Space};
+pub use inputs::{Inputs, InputsError};
 pub use machine::{Area, Pixel};
+pub use names::Space;
 pub use outcome::{End, Outcome};
-pub use pair::{Drawing, Pair};
 
 pub(crate) use {
-    inputs::{Data, Element, Extent, Key, Launch, Name},
+    error::CannotRun,
+    inputs::{Data, Element, Extent, Launch},
+    names::{Key, Name},
     outcome::{Event, Incident, MemoryAccess, Race, StandIn},
-    pair::Runs,
     pointer::Target,
     printf::PrintfBuffer,
     results::Listing,

@@ -1,8 +1,7 @@
 //! What a run leaves behind.
 
 use super::memory::{Cell, Region};
-use super::program::NO_MEANING;
-use super::{Name, Space};
+use super::{CannotRun, Name, Space};
 use crate::ir::{InstrId, Numeric, Text};
 use crate::semantics::Vector;
 use rustc_hash::FxHashSet;
@@ -12,6 +11,8 @@ use std::fmt;
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub end: End,
+    /// Whether it is stuck at [`crate::limits::RUN_BYTES`].
+    pub(crate) is_out_of_memory: bool,
     pub steps: u64,
     pub invocations: u64,
     /// What went wrong on the way, in order. Each instruction appears once for each kind.
@@ -31,7 +32,7 @@ pub struct Outcome {
     pub(crate) probed: Vec<Option<Vector>>,
     /// The loads whose values depend on a race, each with the word that it read.
     pub(crate) racy_reads: FxHashSet<(InstrId, u64)>,
-    /// A checksum of the calls that may or may not matter: those of unknown ops that give a value.
+    /// For each unknown op that gives a value, a checksum of its calls. It may have effects too.
     pub(crate) doubtful_calls: BTreeMap<Text, u64>,
     /// All memory that has a name in the inputs or results.
     pub(crate) memory: BTreeMap<Name, Region>,
@@ -61,7 +62,7 @@ pub enum End {
     #[default]
     Finished,
     OutOfSteps,
-    /// It met something that it has no meaning for.
+    /// It met a limit, or something that it has no meaning for.
     Stuck {
         instr: Option<InstrId>,
         reason: String,
@@ -76,7 +77,7 @@ pub struct Incident {
     /// The access, if one was out of bounds. Otherwise something undefined steered the run.
     pub out_of_bounds: Option<MemoryAccess>,
     pub message: String,
-    /// Whether nothing that follows can be relied on. A stray load spoils only its own value.
+    /// Whether nothing that follows can be relied on. A load out of bounds spoils only its own value.
     pub is_undefined_behaviour: bool,
 }
 
@@ -129,7 +130,23 @@ pub struct Event {
     pub lane: usize,
 }
 
+impl End {
+    /// For a reason that is about the whole run, and no one instruction.
+    pub(crate) fn because(reason: impl Into<CannotRun>) -> Self {
+        Self::Stuck { instr: None, reason: reason.into().to_string() }
+    }
+
+    pub(crate) fn at(instr: InstrId, op: &str, reason: &CannotRun) -> Self {
+        Self::Stuck { instr: Some(instr), reason: format!("`{op:.60}` cannot be run: {reason}") }
+    }
+}
+
 impl Outcome {
+    /// Whether it has used up its steps or its memory, as a run that never ends does.
+    pub(crate) fn is_endless(&self) -> bool {
+        self.end == End::OutOfSteps || self.is_out_of_memory
+    }
+
     pub fn out_of_bounds(&self) -> impl Iterator<Item = (&Incident, &MemoryAccess)> {
         self.incidents
             .iter()
@@ -159,13 +176,10 @@ impl Outcome {
         })
     }
 
-    /// How it ended for someone who wants its results as they are, and not only to compare them.
+    /// How it ended, if a made-up op counts as a failure. Its results are good only for a comparison.
     pub fn honest_end(&self) -> End {
         match self.stand_ins.iter().find(|(_, stand_in)| !stand_in.is_driver_input) {
-            Some((name, stand_in)) => End::Stuck {
-                instr: Some(stand_in.instr),
-                reason: format!("`{name:.60}` cannot be run: {NO_MEANING}"),
-            },
+            Some((name, stand_in)) => End::at(stand_in.instr, name, &CannotRun::NoMeaning),
             None => self.end.clone(),
         }
     }

@@ -33,7 +33,16 @@ pub enum Target {
 }
 
 impl Pointer {
-    /// In an array of blocks, the one that is so many further on, or the inner array that starts there.
+    pub fn new(target: Target, offset: u64) -> Self {
+        Self { target, offset, is_past_array: false }
+    }
+
+    pub fn plus(self, bytes: u64) -> Self {
+        Self { offset: self.offset.wrapping_add(bytes), ..self }
+    }
+
+    /// Moves `distance` blocks along an array of blocks. `is_array` says that it then points at an inner
+    /// array, and not at a block.
     pub fn block(self, distance: u64, is_array: bool) -> Option<Self> {
         let Target::Blocks(space, first) = self.target else { return None };
         let target = if is_array { Target::Blocks } else { Target::Block };

@@ -1,6 +1,6 @@
 //! Memory as a run leaves it: what was written, on top of what the inputs gave.
 
-use super::inputs::{Json, runs_of};
+use super::inputs::{Json, lists_of};
 use super::memory::{Cell, Region, Start};
 use super::{Data, Element, Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::semantics::Vector;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub struct Listing<'a> {
     region: Option<&'a Region>,
     given: Option<&'a Data>,
-    /// A list of events that a run lacks is an empty one.
+    /// Whether it is a list of events. If the run has no such list, it counts as empty.
     is_event: bool,
 }
 
@@ -29,7 +29,7 @@ impl Outcome {
         let outlives = |region: &Region| match region.name.space {
             Space::Ssbo | Space::Global | Space::Image | Space::Counter => true,
             Space::Output | Space::Event | Space::Printf => true,
-            // Only a fragment's, or what the inputs fill.
+            // Shared memory ends with its workgroup, unless it was there before the run.
             Space::Shared => region.start == Start::Inputs,
             _ => region.is_external,
         };
@@ -40,15 +40,10 @@ impl Outcome {
     }
 
     pub fn has_undefined_result(&self, inputs: &Inputs) -> bool {
-        let in_memory = self.results().map(|name| self.listing(inputs, name)).any(|listing| {
-            listing.written().into_iter().any(|position| listing.cell(position) == Cell::Undefined)
-        });
-        in_memory
-            || self
-                .values
-                .iter()
-                .flat_map(|(_, value)| &value.components)
-                .any(|component| component.known().is_none())
+        let mut listings = self.results().map(|name| self.listing(inputs, name));
+        let mut components = self.values.iter().flat_map(|(_, value)| &value.components);
+        listings.any(|it| it.written().into_iter().any(|at| it.cell(at) == Cell::Undefined))
+            || components.any(|component| component.known().is_none())
     }
 
     /// What the inputs give and the run never touched. A mistyped key ends up here.
@@ -79,10 +74,10 @@ impl Outcome {
                 alias: listing.given.and_then(|given| given.alias.clone()),
                 ..Data::default()
             };
-            let runs = runs_of(element, listing.positions().into_iter(), |position| {
+            let lists = lists_of(element, listing.positions().into_iter(), |position| {
                 listing.get(position, element)
             });
-            (name.clone(), Json::piece(&data, &runs))
+            (name.clone(), Json::piece(&data, &lists))
         };
         let value = |(number, vector): &(u64, Vector)| {
             let element = Element::new(false, vector.bits);

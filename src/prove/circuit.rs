@@ -1,13 +1,12 @@
 //! A graph of gates. Equal gates are made once, so two sides that compute alike end in the same gate, and
 //! need no solver.
 
-use super::Word;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::ops::Not;
 use std::rc::Rc;
 
-/// A gate's output, or the opposite of that in the lowest bit.
+/// A gate's output. The lowest bit says whether it is inverted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bit(u32);
 
@@ -28,9 +27,11 @@ pub struct Circuit {
     words: RefCell<Vec<Rc<[Bit]>>>,
     known_words: RefCell<FxHashMap<Rc<[Bit]>, u32>>,
     /// Each unknown number: its name and its bits.
-    inputs: RefCell<Vec<(String, Vec<Bit>)>>,
+    pub(super) inputs: RefCell<Vec<(String, Vec<Bit>)>>,
     /// The results of functions that it knows nothing about, by their name and operands.
-    opaque: RefCell<FxHashMap<(String, Vec<u32>), u32>>,
+    pub(super) opaque: RefCell<FxHashMap<(String, Vec<u32>), u32>>,
+    /// A bit from the middle of each wide multiplier and divider. Those are what a solver gets lost in.
+    pub(super) hard_bits: RefCell<FxHashSet<Bit>>,
     max_gates: usize,
 }
 
@@ -71,16 +72,9 @@ impl Gate {
 
 impl Circuit {
     pub fn new(max_gates: usize) -> Self {
-        let (known_gates, words, known_words, inputs, opaque) = Default::default();
-        Self {
-            gates: RefCell::new(vec![Gate::False]),
-            known_gates,
-            words,
-            known_words,
-            inputs,
-            opaque,
-            max_gates,
-        }
+        let (known_gates, words, known_words, inputs, opaque, hard_bits) = Default::default();
+        let gates = RefCell::new(vec![Gate::False]);
+        Self { gates, known_gates, words, known_words, inputs, opaque, hard_bits, max_gates }
     }
 
     /// Past its limit it makes no more gates, and nothing that it has computed since means anything.
@@ -88,25 +82,14 @@ impl Circuit {
         self.gates.borrow().len() >= self.max_gates || self.words.borrow().len() >= self.max_gates
     }
 
-    /// An unknown number that is not negative.
-    pub fn input(&self, name: String, bits: u8) -> Word<'_> {
-        let bits: Vec<_> = (0..bits).map(|_| self.push(Gate::Input)).collect();
-        self.inputs.borrow_mut().push((name, bits.clone()));
-        self.unsigned(bits)
-    }
-
-    /// A function of which only one thing is known: the same gates as operands give the same result.
-    pub fn opaque<'c>(&'c self, name: &str, operands: &[Word<'c>], bits: u8) -> Word<'c> {
-        let key = (format!("{name} {bits}"), operands.iter().map(|word| word.id).collect());
-        let known = self.opaque.borrow().get(&key).copied();
-        let id = known.unwrap_or_else(|| self.input(name.into(), bits).id);
-        self.opaque.borrow_mut().insert(key, id);
-        Word { circuit: self, id }
-    }
-
     /// Whether an answer of the solver may rest on values that such a function never gives.
     pub fn has_opaque(&self) -> bool {
         !self.opaque.borrow().is_empty()
+    }
+
+    /// The hard bits that have been asked for since the last call, whether or not they were new.
+    pub fn take_hard_bits(&self) -> FxHashSet<Bit> {
+        self.hard_bits.take()
     }
 
     pub(super) fn gates(&self) -> std::cell::Ref<'_, Vec<Gate>> {
@@ -129,31 +112,25 @@ impl Circuit {
         (0..=root.gate()).filter(|&gate| is_needed[gate]).collect()
     }
 
-    /// A number in two's complement, lowest bit first. Its last bit repeats for ever.
-    pub(super) fn word(&self, mut bits: Vec<Bit>) -> Word<'_> {
+    /// The id of a number in two's complement, lowest bit first. Its last bit repeats for ever.
+    pub(super) fn id_of(&self, mut bits: Vec<Bit>) -> u32 {
         while matches!(bits[..], [.., x, y] if x == y) {
             bits.pop();
         }
         let mut known = self.known_words.borrow_mut();
-        let id = known.get(&bits[..]).copied().unwrap_or_else(|| {
+        known.get(&bits[..]).copied().unwrap_or_else(|| {
             let (bits, mut words) = (Rc::<[Bit]>::from(bits), self.words.borrow_mut());
             known.insert(bits.clone(), words.len() as u32);
             words.push(bits);
             words.len() as u32 - 1
-        });
-        Word { circuit: self, id }
-    }
-
-    pub(super) fn unsigned(&self, mut bits: Vec<Bit>) -> Word<'_> {
-        bits.push(Bit::FALSE);
-        self.word(bits)
+        })
     }
 
     pub(super) fn bits_of(&self, word: u32) -> Rc<[Bit]> {
         self.words.borrow()[word as usize].clone()
     }
 
-    fn push(&self, gate: Gate) -> Bit {
+    pub(super) fn push(&self, gate: Gate) -> Bit {
         let mut gates = self.gates.borrow_mut();
         gates.push(gate);
         Bit(2 * (gates.len() as u32 - 1))

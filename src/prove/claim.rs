@@ -8,6 +8,14 @@ use crate::semantics::{Domain, Float, Integer, Meaning, Operand, Scalar, Strictn
 /// A variable, and one of its components.
 pub type Unknown = (usize, u8);
 
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum NoMeaning {
+    #[error("nirlab does not know what `{}` computes", .0.name())]
+    Op(AluOp),
+    #[error("nirlab does not know what a conversion to that size computes")]
+    Conversion,
+}
+
 pub struct Claim<'r, D: Domain> {
     /// Each in the order in which it was first read, with its size and its value.
     pub unknowns: Vec<(Unknown, u8, D::Int)>,
@@ -31,13 +39,13 @@ struct Evaluator<'r, 'i, D: Domain> {
 }
 
 impl<'r, D: Domain> Claim<'r, D> {
-    /// `input` gives the value of an unknown of some size. The error names an op without a meaning.
+    /// `input` gives the value of an unknown of some size.
     pub fn of(
         domain: D,
         rule: &'r Rule,
         sizes: &[u8],
         input: &mut dyn FnMut(Unknown, u8) -> D::Int,
-    ) -> Result<Self, &'static str> {
+    ) -> Result<Self, NoMeaning> {
         let mut claim = Self::in_reading(domain, rule, sizes, input, Vec::new(), false)?;
         // A dot product may round as Mesa's folder does, or as the code that it is lowered to.
         if claim.parts.iter().any(|(pattern, _)| pattern.op(sizes).is_some_and(is_dot)) {
@@ -54,7 +62,7 @@ impl<'r, D: Domain> Claim<'r, D> {
         input: &mut dyn FnMut(Unknown, u8) -> D::Int,
         unknowns: Vec<(Unknown, u8, D::Int)>,
         lowers_dots: bool,
-    ) -> Result<Self, &'static str> {
+    ) -> Result<Self, NoMeaning> {
         let claim = Self {
             unknowns,
             parts: Vec::new(),
@@ -99,28 +107,26 @@ fn is_dot(op: AluOp) -> bool {
 }
 
 impl<'r, D: Domain> Evaluator<'r, '_, D> {
-    /// So many components of a pattern, which its user reads as `base`.
+    /// The first components of a pattern. `base` is the type that its user reads it as.
     fn value(
         &mut self,
         pattern: &'r Pattern,
         components: u8,
         base: Option<BaseType>,
-    ) -> Result<Operand<D::Int>, &'static str> {
+    ) -> Result<Operand<D::Int>, NoMeaning> {
         let bits = self.sizes[pattern.size];
         let picked = (0..components).map(|component| pattern.component(component));
         let value: Operand<D::Int> = match &pattern.form {
-            Form::Variable(variable) => (
-                bits,
-                picked
-                    .map(|component| Scalar::exact(self.unknown((*variable, component), bits)))
-                    .collect(),
-            ),
-            Form::Literal(literal) => (
-                bits,
-                picked.map(|_| Scalar::exact(self.domain.int(literal.bits(bits).into()))).collect(),
-            ),
+            Form::Variable(variable) => {
+                let unknown = |component| Scalar::exact(self.unknown((*variable, component), bits));
+                (bits, picked.map(unknown).collect())
+            }
+            Form::Literal(literal) => {
+                let value = Scalar::exact(self.domain.int(literal.bits(bits).into()));
+                (bits, picked.map(|_| value).collect())
+            }
             Form::Op(_, operands) => {
-                let op = pattern.op(self.sizes).ok_or("a conversion to that size")?;
+                let op = pattern.op(self.sizes).ok_or(NoMeaning::Conversion)?;
                 let needed = picked.clone().max().unwrap_or(0) + 1;
                 let mut values = Vec::new();
                 for (operand, ty) in operands.iter().zip(op.info().operands) {
@@ -129,15 +135,11 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
                     self.take_liberties(pattern, &value, ty.base);
                     values.push(value);
                 }
-                let meaning = Meaning::<D>::in_domain(op).ok_or(op.name())?;
+                let meaning = Meaning::<D>::in_domain(op).ok_or(NoMeaning::Op(op))?;
                 let meaning =
                     if self.lowers_dots && is_dot(op) { meaning.of_lowered_dot() } else { meaning };
-                let (_, all) = meaning.scalars(
-                    self.domain,
-                    &values,
-                    Shape::new(bits, needed),
-                    self.strictness,
-                );
+                let shape = Shape::new(bits, needed);
+                let (_, all) = meaning.scalars(self.domain, &values, shape, self.strictness);
                 let value = (bits, picked.map(|component| all[usize::from(component)]).collect());
                 self.take_liberties(pattern, &value, op.info().result.base);
                 value
@@ -145,13 +147,9 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
         };
         if self.strictness == Strictness::Strict {
             for scalar in &value.1 {
+                let read_as = base.unwrap_or(BaseType::Uint);
                 for condition in &pattern.conditions {
-                    self.assume(condition.allows(
-                        self.domain,
-                        scalar.bits,
-                        bits,
-                        base.unwrap_or(BaseType::Uint),
-                    ));
+                    self.assume(condition.allows(self.domain, scalar.bits, bits, read_as));
                 }
                 // A boolean has all its bits set or none.
                 if base == Some(BaseType::Bool) {
@@ -170,11 +168,10 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
         (bits, scalars): &Operand<D::Int>,
         base: BaseType,
     ) {
-        for scalar in scalars
-            .iter()
-            .filter(|_| base == BaseType::Float && self.strictness == Strictness::Strict)
-            .collect::<Vec<_>>()
-        {
+        if base != BaseType::Float || self.strictness != Strictness::Strict {
+            return;
+        }
+        for scalar in scalars {
             let value = D::Float::from_bits(scalar.bits, *bits);
             if pattern.liberties.contains(Liberties::NO_NANS) {
                 self.assume(value.is_nan().no());

@@ -17,6 +17,22 @@ pub enum Real<'c> {
     Function(&'static str, Packed<'c>, Packed<'c>),
 }
 
+impl<'c> Domain for &'c Circuit {
+    type Int = Word<'c>;
+    type Float = Real<'c>;
+
+    fn int(self, value: i128) -> Word<'c> {
+        self.constant(value)
+    }
+
+    /// At the least size that holds it, so that it widens no other operand.
+    fn float(self, value: f64) -> Real<'c> {
+        let holds = |&size: &u8| float_value(float_bits(value, size), size) == value;
+        let size = [16, 32].into_iter().find(holds).unwrap_or(64);
+        Real::from_bits(self.int(float_bits(value, size).into()), size)
+    }
+}
+
 /// Both at the larger of their sizes, or at `least`.
 fn alike<'c>(x: Packed<'c>, y: Packed<'c>, least: u8) -> (Packed<'c>, Packed<'c>) {
     let size = x.size.max(y.size).max(least);
@@ -32,13 +48,6 @@ fn ordered<'c>(x: Packed<'c>, y: Packed<'c>) -> (Packed<'c>, Packed<'c>) {
 }
 
 impl<'c> Real<'c> {
-    /// At the least size that holds it, so that it widens no other operand.
-    pub(super) fn constant(circuit: &'c Circuit, value: f64) -> Self {
-        let holds = |&size: &u8| float_value(float_bits(value, size), size) == value;
-        let size = [16, 32].into_iter().find(holds).unwrap_or(64);
-        Self::from_bits(circuit.int(float_bits(value, size).into()), size)
-    }
-
     fn exact(self, size: u8) -> Exact<'c> {
         let precision = |x: Packed| fraction_bits(x.size.max(size)) + 1;
         match self {

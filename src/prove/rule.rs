@@ -1,11 +1,12 @@
 //! Judges a rewrite rule at each of its sizes.
 
-use super::claim::{Claim, Unknown};
-use super::simulate::made_up;
+use super::claim::{Claim, NoMeaning, Unknown};
+use super::simulate::{made_up, simulate};
 use super::witness::{Witness, replay};
-use super::{Answer, Circuit, Model, Solver, Word, simulate, smt};
+use super::{Circuit, Model, Solution, Word, decide, smt};
 use crate::interp::noise::Random;
 use crate::ir::{BaseType, float_bits, float_value};
+use crate::limits::RULE_GATES;
 use crate::rules::{Condition, Form, Rule};
 use crate::semantics::{Domain, Integer, Plain};
 use serde::Serialize;
@@ -42,7 +43,6 @@ pub struct Judgement {
     pub witness: Option<Witness>,
 }
 
-const MAX_GATES: usize = 2_000_000;
 const SAMPLES: usize = 300;
 
 impl Default for Effort {
@@ -69,11 +69,40 @@ impl std::fmt::Display for Judgement {
     }
 }
 
-enum Outcome {
+/// Why a rule gets no verdict.
+#[derive(Debug, thiserror::Error)]
+enum Skip {
+    #[error("nirlab does not know the condition `{0}`")]
+    UnknownCondition(String),
+    #[error(transparent)]
+    NoMeaning(#[from] NoMeaning),
+    #[error("it has too many sizes that are independent")]
+    TooManySizes,
+    #[error("its circuit is too large")]
+    TooLarge,
+}
+
+/// Why a rule is only tested at some size.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum Unproved {
+    #[error("its circuit is too large")]
+    TooLarge,
+    #[error("the rule is inexact")]
+    Inexact,
+    #[error("an op is transcendental")]
+    Transcendental,
+    #[error("the solver's budget ran out")]
+    OutOfBudget,
+    #[error("the solver's counterexample rests on a value that NIR leaves open")]
+    OpenValue,
+}
+
+/// The verdict at one choice of sizes.
+enum AtSize {
     Proved,
     /// No values meet its conditions.
     Vacuous,
-    Open(&'static str),
+    Open(Unproved),
     Wrong(Model),
 }
 
@@ -88,15 +117,15 @@ pub fn judge(rule: &Rule, effort: Effort) -> Judgement {
             return wrong(rule, sizes, model, Vec::new());
         }
     }
-    let (mut proved, mut open, mut why) = (Vec::new(), Vec::new(), "");
+    let (mut proved, mut open, mut why) = (Vec::new(), Vec::new(), Unproved::OutOfBudget);
     for sizes in &choices {
         // What the solver could not do at one size, it will hardly do at a larger one.
         let propagations = effort.propagations >> (2 * open.len()).min(6);
-        match decide(rule, sizes, propagations) {
-            Outcome::Proved => proved.push(rule.label(sizes)),
-            Outcome::Vacuous => {}
-            Outcome::Wrong(model) => return wrong(rule, sizes, model, proved),
-            Outcome::Open(reason) => (_, why) = (open.push(rule.label(sizes)), reason),
+        match decide_at(rule, sizes, propagations) {
+            AtSize::Proved => proved.push(rule.label(sizes)),
+            AtSize::Vacuous => {}
+            AtSize::Wrong(model) => return wrong(rule, sizes, model, proved),
+            AtSize::Open(reason) => (_, why) = (open.push(rule.label(sizes)), reason),
         }
     }
     let (verdict, reason) = match (&proved[..], &open[..]) {
@@ -110,12 +139,16 @@ pub fn judge(rule: &Rule, effort: Effort) -> Judgement {
 
 /// The question whether the two sides differ at any size, or why the rule is skipped.
 pub fn to_smt(rule: &Rule) -> Result<String, String> {
-    let circuit = Circuit::new(4 * MAX_GATES);
+    query(rule).map_err(|skip| skip.to_string())
+}
+
+fn query(rule: &Rule) -> Result<String, Skip> {
+    let circuit = Circuit::new(2 * RULE_GATES);
     let mut fails = circuit.int(0);
     for sizes in choices(rule, Effort::default())? {
         fails = fails | claim(&circuit, rule, &sizes)?.fails();
     }
-    if circuit.is_full() { Err("its circuit is too large".into()) } else { Ok(smt::query(fails)) }
+    if circuit.is_full() { Err(Skip::TooLarge) } else { Ok(smt::query(fails)) }
 }
 
 fn at(sizes: &[String]) -> String {
@@ -126,16 +159,13 @@ fn at(sizes: &[String]) -> String {
     }
 }
 
-fn choices(rule: &Rule, effort: Effort) -> Result<Vec<Vec<u8>>, String> {
+fn choices(rule: &Rule, effort: Effort) -> Result<Vec<Vec<u8>>, Skip> {
     if let Some(condition) = rule.unknown_condition() {
-        return Err(format!("nirlab does not know the condition `{condition}`"));
+        return Err(Skip::UnknownCondition(condition.to_string()));
     }
-    let choices = rule
-        .size_choices(effort.has_single_bits)
-        .ok_or("it has too many sizes that are independent")?;
+    let choices = rule.size_choices(effort.has_single_bits).ok_or(Skip::TooManySizes)?;
     for sizes in &choices {
-        Claim::of(Plain, rule, sizes, &mut |_, _| Plain.int(0))
-            .map_err(|op| format!("nirlab does not know what `{op}` computes"))?;
+        Claim::of(Plain, rule, sizes, &mut |_, _| Plain.int(0))?;
     }
     Ok(choices)
 }
@@ -160,7 +190,7 @@ fn claim<'r, 'c>(
     circuit: &'c Circuit,
     rule: &'r Rule,
     sizes: &[u8],
-) -> Result<Claim<'r, &'c Circuit>, &'static str> {
+) -> Result<Claim<'r, &'c Circuit>, NoMeaning> {
     let mut input = |(variable, component): Unknown, bits| -> Word<'c> {
         circuit.input(
             format!("{}.{component} at {}", rule.variables[variable], rule.label(sizes)),
@@ -170,22 +200,19 @@ fn claim<'r, 'c>(
     Claim::of(circuit, rule, sizes, &mut input)
 }
 
-fn decide(rule: &Rule, sizes: &[u8], propagations: u64) -> Outcome {
-    let circuit = Circuit::new(MAX_GATES);
+fn decide_at(rule: &Rule, sizes: &[u8], propagations: u64) -> AtSize {
+    let circuit = Circuit::new(RULE_GATES);
     let Some(claim) = claim(&circuit, rule, sizes).ok().filter(|_| !circuit.is_full()) else {
-        return Outcome::Open("its circuit is too large");
+        return AtSize::Open(Unproved::TooLarge);
     };
-    let ask = |question: Word| {
-        let found = simulate(question, propagations / 16).map(Answer::For);
-        found.or_else(|| Solver::new(question).solve(propagations))
-    };
+    let ask = |question| decide(question, propagations / 16, propagations);
     let is_inexact = !rule.is_exact();
     let excuse = match () {
-        _ if is_inexact => "the rule is inexact",
-        _ if circuit.has_opaque() => "an op is transcendental",
-        _ => "the solver's budget ran out",
+        _ if is_inexact => Unproved::Inexact,
+        _ if circuit.has_opaque() => Unproved::Transcendental,
+        _ => Unproved::OutOfBudget,
     };
-    // A function's results are inputs of the circuit too, and no values of the rule's own.
+    // A transcendental function's results are inputs of the circuit too, but the rule has no variable for them.
     let own = |model: Model| -> Model {
         let names = circuit.inputs();
         model
@@ -196,20 +223,20 @@ fn decide(rule: &Rule, sizes: &[u8], propagations: u64) -> Outcome {
             .collect()
     };
     let answer = holds_for_each_power(rule, sizes, propagations / 16)
-        .then_some(Answer::Never)
+        .then_some(Solution::Never)
         .or_else(|| ask(claim.fails()))
-        .or_else(|| simulate(claim.fails(), 8 * propagations).map(Answer::For));
+        .or_else(|| simulate(claim.fails(), 8 * propagations).map(Solution::For));
     match answer {
-        Some(Answer::Never) if matches!(ask(claim.applies), Some(Answer::Never)) => {
-            Outcome::Vacuous
+        Some(Solution::Never) if matches!(ask(claim.applies), Some(Solution::Never)) => {
+            AtSize::Vacuous
         }
-        Some(Answer::Never) => Outcome::Proved,
-        Some(Answer::For(model)) => match own(model) {
-            model if is_refuted(rule, sizes, &model) => Outcome::Wrong(model),
-            _ if is_inexact || circuit.has_opaque() => Outcome::Open(excuse),
-            _ => Outcome::Open("the solver's counterexample rests on a value that NIR leaves open"),
+        Some(Solution::Never) => AtSize::Proved,
+        Some(Solution::For(model)) => match own(model) {
+            model if is_refuted(rule, sizes, &model) => AtSize::Wrong(model),
+            _ if is_inexact || circuit.has_opaque() => AtSize::Open(excuse),
+            _ => AtSize::Open(Unproved::OpenValue),
         },
-        None => Outcome::Open(excuse),
+        None => AtSize::Open(excuse),
     }
 }
 
@@ -223,7 +250,7 @@ fn holds_for_each_power(rule: &Rule, sizes: &[u8], propagations: u64) -> bool {
     });
     let Some((power, bits, sign)) = power else { return false };
     (0..bits).all(|exponent| {
-        let circuit = Circuit::new(MAX_GATES);
+        let circuit = Circuit::new(RULE_GATES);
         let mut input = |unknown, bits| match unknown == power {
             true => circuit.int(sign << exponent).low(bits),
             false => circuit.input(String::new(), bits),
@@ -231,7 +258,7 @@ fn holds_for_each_power(rule: &Rule, sizes: &[u8], propagations: u64) -> bool {
         let claim =
             Claim::of(&circuit, rule, sizes, &mut input).ok().filter(|_| !circuit.is_full());
         claim.is_some_and(|claim| {
-            matches!(Solver::new(claim.fails()).solve(propagations), Some(Answer::Never))
+            matches!(decide(claim.fails(), 0, propagations), Some(Solution::Never))
         })
     })
 }

@@ -1,49 +1,52 @@
 //! Runs a circuit on 64 inputs at once. That finds most faults long before a solver would, and those in
 //! multipliers and dividers that a solver never would.
 
+use super::Word;
 use super::circuit::{Bit, Circuit, Gate};
-use super::{Model, Word};
 use crate::interp::noise::Random;
 use crate::ir::{float_bits, truncate};
 
-/// Tries inputs until about so many gates have been evaluated, for one that makes a truth value true.
+/// A value for each of a circuit's inputs, in the order in which they were made.
+pub type Model = Vec<u64>;
+
+/// Looks for inputs that make a truth value true. It gives up once it has evaluated about `work` gates.
 pub fn simulate(question: Word, work: u64) -> Option<Model> {
     let (circuit, root) = (question.circuit, question.truth());
     let (cone, inputs) = (circuit.cone(root), circuit.inputs());
-    let (mut values, mut random) = (Values(vec![0; circuit.gates().len()]), Random(1));
+    let (mut values, mut random) = (GateValues(vec![0; circuit.gates().len()]), Random(1));
     let making: usize = inputs.iter().map(|(_, bits)| 64 * (8 + bits.len())).sum();
     for _ in 0..work / (cone.len() + making) as u64 {
         let models: Vec<Model> = (0..64)
             .map(|_| made_up(&mut random, inputs.iter().map(|it| it.1.len() as u8)))
             .collect();
         values.compute(circuit, &models, cone.iter().copied());
-        if let lanes @ 1.. = values.lanes(root) {
-            return models.into_iter().nth(lanes.trailing_zeros() as usize);
+        if let outputs @ 1.. = values.outputs(root) {
+            return models.into_iter().nth(outputs.trailing_zeros() as usize);
         }
     }
     None
 }
 
 /// Each gate's output, with a bit for each of up to 64 models.
-pub struct Values(Vec<u64>);
+pub struct GateValues(Vec<u64>);
 
 impl Circuit {
-    pub fn evaluate(&self, model: &Model) -> Values {
+    pub fn evaluate(&self, model: &Model) -> GateValues {
         let count = self.gates().len();
-        let mut values = Values(vec![0; count]);
+        let mut values = GateValues(vec![0; count]);
         values.compute(self, std::slice::from_ref(model), 0..count);
         values
     }
 }
 
-impl Values {
+impl GateValues {
     /// The low 64 bits of a number, in the first model.
     pub fn of(&self, word: Word) -> u64 {
         let bits = word.bits();
-        (0..64).map(|at| (self.lanes(bits[at.min(bits.len() - 1)]) & 1) << at).sum()
+        (0..64).map(|at| (self.outputs(bits[at.min(bits.len() - 1)]) & 1) << at).sum()
     }
 
-    fn lanes(&self, bit: Bit) -> u64 {
+    fn outputs(&self, bit: Bit) -> u64 {
         self.0[bit.gate()] ^ u64::from(bit.is_inverted()).wrapping_neg()
     }
 
@@ -58,12 +61,12 @@ impl Values {
                 self.0[bit.gate()] = models
                     .iter()
                     .rev()
-                    .fold(0, |lanes, model| lanes << 1 | model[input] >> position & 1);
+                    .fold(0, |outputs, model| outputs << 1 | model[input] >> position & 1);
             }
         }
         let gates = circuit.gates();
         for gate in wanted {
-            let of = |bit| self.lanes(bit);
+            let of = |bit| self.outputs(bit);
             self.0[gate] = match gates[gate] {
                 Gate::False | Gate::Input => continue,
                 Gate::And(x, y) => of(x) & of(y),

@@ -2,20 +2,35 @@
 
 use super::Word;
 use super::circuit::{Bit, Circuit, Gate};
+use super::simulate::{Model, simulate};
 use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, lbool};
 use std::cell::Cell;
 
-/// A value for each of a circuit's inputs, in the order in which they were made.
-pub type Model = Vec<u64>;
-
-pub enum Answer {
+pub enum Solution {
     /// No inputs make it true.
     Never,
     For(Model),
 }
 
-/// It works a slice at a time. Work is counted in propagations, so an answer never depends on the machine.
-pub struct Solver {
+/// Looks for inputs that make a truth value true: by simulation, and then with the solver. Their work is
+/// counted in gates and in propagations, so an answer never depends on the machine.
+pub fn decide(question: Word, gates: u64, propagations: u64) -> Option<Solution> {
+    if question.truth() == Bit::FALSE {
+        return Some(Solution::Never);
+    }
+    // Most questions are easy, and the simulation would spend all its budget on one that has no answer.
+    let mut solver = Solver::new(question);
+    match solver.advance(0) {
+        Some(Solution::Never) => Some(Solution::Never),
+        quick => simulate(question, gates)
+            .map(Solution::For)
+            .or(quick)
+            .or_else(|| solver.solve(propagations)),
+    }
+}
+
+/// It works a slice at a time.
+struct Solver {
     sat: batsat::Solver<Slice>,
     /// The literal of each input's bits, where the question depends on them.
     inputs: Vec<Vec<Option<Lit>>>,
@@ -32,7 +47,7 @@ impl Callbacks for Slice {
 
 impl Solver {
     /// Asks for inputs that make a truth value true.
-    pub fn new(question: Word) -> Self {
+    fn new(question: Word) -> Self {
         let (circuit, root): (&Circuit, _) = (question.circuit, question.truth());
         let mut sat = batsat::Solver::new(SolverOpts::default(), Slice(Cell::new(0)));
         let mut literals = vec![None; circuit.gates().len()];
@@ -81,27 +96,25 @@ impl Solver {
         Self { sat, inputs }
     }
 
-    pub fn work_done(&self) -> u64 {
+    fn work_done(&self) -> u64 {
         self.sat.num_propagations()
     }
 
-    /// Does about so much more work.
-    pub fn advance(&mut self, work: u64) -> Option<Answer> {
+    /// Does about `work` more propagations. The first slice is always a short one.
+    fn advance(&mut self, work: u64) -> Option<Solution> {
         let each = (self.work_done() / self.sat.num_decisions().max(1)).max(30);
         let decisions = if self.sat.num_decisions() == 0 { 1000 } else { work / each };
         self.sat.cb().0.set(decisions.max(100));
         match self.sat.solve_limited(&[]) {
-            answer if answer == lbool::FALSE => Some(Answer::Never),
-            answer if answer == lbool::TRUE => Some(Answer::For(self.model())),
+            answer if answer == lbool::FALSE => Some(Solution::Never),
+            answer if answer == lbool::TRUE => Some(Solution::For(self.model())),
             _ => None,
         }
     }
 
-    pub fn solve(mut self, work: u64) -> Option<Answer> {
-        while self.work_done() <= work {
-            if let Some(answer) =
-                self.advance((work - self.work_done()).min(self.work_done().max(100_000)))
-            {
+    fn solve(mut self, work: u64) -> Option<Solution> {
+        while let Some(left) = work.checked_sub(self.work_done()) {
+            if let Some(answer) = self.advance(left.min(self.work_done().max(100_000))) {
                 return Some(answer);
             }
         }

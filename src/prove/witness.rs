@@ -18,7 +18,7 @@ pub struct Witness {
     pub shaders: [String; 2],
 }
 
-type Part<'r> = (&'r Pattern, Operand<Whole>);
+type Subterm<'r> = (&'r Pattern, Operand<Whole>);
 
 /// The model's values go to the unknowns in the order in which they are read.
 pub fn replay<'r>(rule: &'r Rule, sizes: &[u8], model: &[u64]) -> Option<Claim<'r, Plain>> {
@@ -44,9 +44,10 @@ impl Witness {
         }
         let claim = replay(rule, sizes, &model)?;
         let (left, right) = claim.parts.split_at(claim.left_parts);
-        let row =
-            |(pattern, value): &Part, is_float: bool| (rule.show(pattern), show(value, is_float));
-        let rows = |parts: &[Part], keeps: &dyn Fn(&Pattern) -> bool| {
+        let row = |(pattern, value): &Subterm, is_float: bool| {
+            (rule.show(pattern), show(value, is_float))
+        };
+        let rows = |parts: &[Subterm], keeps: &dyn Fn(&Pattern) -> bool| {
             let mut rows = Vec::new();
             for part in parts.iter().filter(|(pattern, _)| keeps(pattern)) {
                 let row = row(part, part.0.base(rule, sizes) == Some(BaseType::Float));
@@ -54,7 +55,7 @@ impl Witness {
             }
             rows
         };
-        let side = |parts: &[Part]| {
+        let side = |parts: &[Subterm]| {
             let (whole, inner) = parts.split_last()?;
             let inner = rows(inner, &|pattern| matches!(pattern.form, Form::Op(..)));
             Some([inner, vec![row(whole, rule.gives_float(sizes))]].concat())
@@ -119,7 +120,7 @@ fn show((bits, scalars): &Operand<Whole>, is_float: bool) -> String {
 }
 
 /// The parts come after their operands, so a stack holds the values that are still to be used.
-fn shader(parts: &[Part], sizes: &[u8]) -> String {
+fn shader(parts: &[Subterm], sizes: &[u8]) -> String {
     let (mut code, mut stack) = (Vec::new(), Vec::<String>::new());
     let define = |code: &mut Vec<String>, bits: u8, components: usize, text: String| {
         let shape = crate::ir::Shape::new(bits, components as u8);

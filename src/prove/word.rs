@@ -1,34 +1,52 @@
 //! Integers made of gates. A result is as wide as it needs to be, so nothing overflows. Bits that nobody
 //! reads never reach the solver.
 
-use super::circuit::{Bit, Circuit};
-use super::real::Real;
-use crate::semantics::{Domain, Integer};
+use super::circuit::{Bit, Circuit, Gate};
+use crate::semantics::Integer;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
 pub struct Word<'c> {
     pub(super) circuit: &'c Circuit,
-    /// Words of the same bits have the same.
+    /// Two words with the same bits have the same id.
     pub(super) id: u32,
 }
 
-impl<'c> Domain for &'c Circuit {
-    type Int = Word<'c>;
-    type Float = Real<'c>;
+/// From this many unknown bits in each operand on, a product is hard for the solver. So is a quotient, by
+/// those of its dividend.
+const HARD_WIDTH: usize = 20;
 
-    fn int(self, value: i128) -> Word<'c> {
+impl Circuit {
+    pub(super) fn constant(&self, value: i128) -> Word<'_> {
         let width = 129 - (value ^ value >> 127).leading_zeros();
-        self.word(
-            (0..width)
-                .map(|at| if value >> at.min(127) & 1 == 1 { Bit::TRUE } else { Bit::FALSE })
-                .collect(),
-        )
+        let bit = |at: u32| if value >> at.min(127) & 1 == 1 { Bit::TRUE } else { Bit::FALSE };
+        self.word((0..width).map(bit).collect())
     }
 
-    fn float(self, value: f64) -> Real<'c> {
-        Real::constant(self, value)
+    /// An unknown number that is not negative.
+    pub fn input(&self, name: String, bits: u8) -> Word<'_> {
+        let bits: Vec<_> = (0..bits).map(|_| self.push(Gate::Input)).collect();
+        self.inputs.borrow_mut().push((name, bits.clone()));
+        self.unsigned(bits)
+    }
+
+    /// A function of which only one thing is known: the same gates as operands give the same result.
+    pub fn opaque<'c>(&'c self, name: &str, operands: &[Word<'c>], bits: u8) -> Word<'c> {
+        let key = (format!("{name} {bits}"), operands.iter().map(|word| word.id).collect());
+        let known = self.opaque.borrow().get(&key).copied();
+        let id = known.unwrap_or_else(|| self.input(name.into(), bits).id);
+        self.opaque.borrow_mut().insert(key, id);
+        Word { circuit: self, id }
+    }
+
+    fn word(&self, bits: Vec<Bit>) -> Word<'_> {
+        Word { circuit: self, id: self.id_of(bits) }
+    }
+
+    fn unsigned(&self, mut bits: Vec<Bit>) -> Word<'_> {
+        bits.push(Bit::FALSE);
+        self.word(bits)
     }
 }
 
@@ -50,6 +68,22 @@ impl<'c> Word<'c> {
     /// How many bits it has below its sign.
     pub(super) fn width(self) -> u8 {
         (self.bits().len() - 1).min(255) as u8
+    }
+
+    /// Whether a truth value is computed from any of these bits.
+    pub fn depends_on(self, bits: &[Bit]) -> bool {
+        let cone = self.circuit.cone(self.truth());
+        bits.iter().any(|bit| cone.binary_search(&bit.gate()).is_ok())
+    }
+
+    fn is_wide(self) -> bool {
+        let mut gates: Vec<_> = self.bits().iter().map(|bit| bit.gate()).collect();
+        gates.dedup();
+        gates.into_iter().filter(|&gate| gate != 0).count() >= HARD_WIDTH
+    }
+
+    fn mark_as_hard(self) {
+        self.circuit.hard_bits.borrow_mut().extend(self.known().is_none().then(|| self.truth()));
     }
 
     fn of_truth(self, bit: Bit) -> Self {
@@ -136,6 +170,9 @@ impl Mul for Word<'_> {
             let row = y.bit(position).choose(x, self.constant(0)) << position;
             sum = if position == sign { sum - row } else { sum + row };
         }
+        if x.is_wide() && y.is_wide() {
+            sum.bit(x.width().min(y.width()) - 1).mark_as_hard();
+        }
         sum
     }
 }
@@ -185,7 +222,7 @@ impl Shr<u8> for Word<'_> {
 
 impl Integer for Word<'_> {
     fn constant(self, value: i128) -> Self {
-        self.circuit.int(value)
+        self.circuit.constant(value)
     }
 
     fn known(self) -> Option<i128> {
@@ -227,6 +264,9 @@ impl Integer for Word<'_> {
             let fits = difference.is_negative().no();
             quotient = quotient << 1 | fits;
             remainder = fits.choose(difference, next).low(divisor.width().min(taken));
+        }
+        if self.is_wide() {
+            quotient.bit(0).mark_as_hard();
         }
         (divisor.is_zero().choose(zero, quotient), divisor.is_zero().choose(zero, remainder))
     }

@@ -19,6 +19,7 @@ mod homework;
 mod informal;
 mod invalid;
 mod lanes;
+mod limits;
 mod links;
 mod logs;
 mod mesa_extras;

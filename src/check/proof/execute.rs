@@ -1,66 +1,50 @@
 //! What an op does to circuits. `None` stands for all that is not modelled, and then nothing is claimed.
 
-use super::memory::{Memory, Store, Value, World};
-use super::paths::Path;
-use crate::interp::program::{Action, Address, IdKind, Op, Program};
-use crate::interp::{Name, Pair, Space, Target};
+use super::memory::{Memory, Store, Symbolic, World};
+use super::ways::{Reference, Way};
+use crate::check::pair::Pair;
+use crate::interp::program::{Action, Address, IdKind, Op, Program, Routine};
+use crate::interp::{Name, Space, Target};
 use crate::ir::InstrId;
+use crate::limits;
 use crate::prove::{Circuit, Word};
 use crate::semantics::{Domain, Integer, Meaning, Scalar, Strictness};
+use std::collections::BTreeMap;
 
-/// Each truth value says for which inputs it is so.
-pub struct Invocation<'c, 'p> {
+/// How often each loop is unrolled.
+const MAX_ROUNDS: u32 = 16;
+
+/// One invocation of one side, on all inputs at once. Each flag is a circuit that says for which inputs
+/// it holds.
+pub struct Execution<'c, 'p> {
     pair: &'p Pair,
     program: &'p Program,
     is_after: bool,
     pub memory: Memory<'c>,
     /// Its behaviour is undefined.
     pub misbehaves: Word<'c>,
-    /// An access is out of bounds, and one that a pass has promised to keep within them.
+    /// An access is out of bounds.
     pub strays: Word<'c>,
+    /// So is one that a pass has promised to guard.
     pub escapes_guard: Word<'c>,
     /// A buffer is too small for a guard to help.
     pub lacks_room: Word<'c>,
     /// A loop goes on for longer than it was unrolled.
     pub is_cut_short: Word<'c>,
     /// Where each access went, in order.
-    pub trail: Vec<(InstrId, Pointer<'c>)>,
-    /// Another side's trail, which this one is taken to follow, and whether it really goes elsewhere.
-    /// The same gates on both sides spare the solver most of its work.
-    guide: &'p [(InstrId, Pointer<'c>)],
+    pub trail: Vec<(InstrId, Reference<'c>)>,
+    /// The other side's trail. Each access is taken to go where that one's went, so that both sides share
+    /// their gates and the solver has little to do.
+    guide: &'p [(InstrId, Reference<'c>)],
+    /// An access really goes elsewhere than the guide's.
     pub leaves_guide: Word<'c>,
 }
 
-#[derive(Clone)]
-pub struct Pointer<'c> {
-    name: Name,
-    size: Word<'c>,
-    offset: Word<'c>,
-    /// An index on the way is undefined, or outside its array.
-    is_wild: Word<'c>,
-}
-
-impl<'c> Pointer<'c> {
-    pub fn choose(condition: Word<'c>, then: Self, otherwise: Self) -> Option<Self> {
-        let offset = condition.choose(then.offset, otherwise.offset);
-        let is_wild = condition.choose(then.is_wild, otherwise.is_wild);
-        (then.name == otherwise.name).then_some(Self { offset, is_wild, ..then })
-    }
-
-    fn start_of(name: Name, size: Word<'c>) -> Self {
-        Self { name, size, offset: size.constant(0), is_wild: size.constant(0) }
-    }
-
-    fn moved(self, distance: Word<'c>, is_wild: Word<'c>) -> Self {
-        Self { offset: self.offset + distance, is_wild: self.is_wild | is_wild, ..self }
-    }
-}
-
-impl<'c, 'p> Invocation<'c, 'p> {
+impl<'c, 'p> Execution<'c, 'p> {
     pub fn run(
         pair: &'p Pair,
         is_after: bool,
-        guide: &'p [(InstrId, Pointer<'c>)],
+        guide: &'p [(InstrId, Reference<'c>)],
         world: &mut World<'c>,
     ) -> Option<Self> {
         let (program, no) = (pair.side(is_after), world.circuit.int(0));
@@ -79,92 +63,128 @@ impl<'c, 'p> Invocation<'c, 'p> {
             guide,
             leaves_guide: no,
         };
-        invocation.follow(&program.routines[program.entry?], world)?;
+        invocation.follow(&program.routines[*program.entry.as_ref().ok()?], world)?;
         Some(invocation)
     }
 
-    pub fn execute(&mut self, op: &Op, path: &mut Path<'c>, world: &mut World<'c>) -> Option<()> {
-        let shader = &self.program.shader;
-        match &op.action {
-            _ if op.is_volatile => return None,
-            Action::Nothing | Action::Label(_) | Action::Branch => {}
-            Action::Constant(vector) => path.set_constant(op.result, vector, world),
-            Action::Move(rows) => {
-                for &(to, from) in rows {
-                    path.rows[to as usize] = Some(path.rows[from as usize]?);
+    /// Follows all ways through a function at once. They part at an `if` and meet again as the lanes of
+    /// a wave do.
+    fn follow(&mut self, routine: &Routine, world: &mut World<'c>) -> Option<()> {
+        let mut start = Way {
+            is_taken: world.circuit.int(1),
+            rows: vec![None; routine.rows],
+            pointers: vec![None; routine.pointer_rows],
+        };
+        for (register, vector) in &routine.variables {
+            start.set_constant(*register, vector, world);
+        }
+        let mut waiting = BTreeMap::from([((0, 0), start)]);
+        let (mut rounds, mut steps) = (vec![0; routine.blocks.len()], 0);
+        while let Some(((_, position), mut way)) = waiting.pop_first() {
+            let block = routine.blocks.get(position)?;
+            steps += block.ops.len() + 1;
+            if steps > limits::PROOF_STEPS || waiting.len() * routine.rows > limits::PROOF_VALUES {
+                return None;
+            }
+            for op in &block.ops {
+                self.execute(op, &mut way, world).filter(|()| !world.circuit.is_full())?;
+            }
+            let conditions = match block.edges.len() {
+                2 => {
+                    let condition = way.read(*block.ops.last()?.operands.first()?)?.1[0];
+                    self.misbehaves = self.misbehaves | way.is_taken & condition.is_undefined;
+                    [condition.bits.is_zero().no(), condition.bits.is_zero()]
                 }
-            }
-            Action::Alu(alu) if op.result.pointer_row.is_none() => {
-                let operands: Vec<_> =
-                    op.operands.iter().map(|&operand| path.read(operand)).collect::<Option<_>>()?;
-                let meaning = Meaning::<&Circuit>::in_domain(alu.op)?
-                    .under(shader[op.id].flags(), shader.header.float_controls());
-                let strictness =
-                    if self.is_after { Strictness::Ranges } else { Strictness::Strict };
-                path.set(
-                    op.result,
-                    meaning.scalars(world.circuit, &operands, op.shape, strictness).1,
-                );
-            }
-            Action::Id(kind) => path.set(op.result, id(*kind, world)?.map(Scalar::exact)),
-            Action::BufferSize(space) => {
-                let shift = i128::from(*space == Space::Ubo && self.pair.conventions.is_vulkan);
-                let block = index(op, 0, path)?;
-                let size = self
-                    .block(*space, Scalar { bits: block.bits.plus(shift), ..block }, world)?
-                    .size;
-                path.set(op.result, [Scalar::exact(size)]);
-            }
-            Action::Load(address) => {
-                let (mut values, mut is_whole) = (Vec::new(), world.circuit.int(1));
-                for component in 0..op.shape.components {
-                    let (place, is_inside) =
-                        self.access(op, address, component, op.shape.bits, path, world)?;
-                    values.push(self.memory.load(
-                        &place.name,
-                        place.offset,
-                        op.shape.bits / 8,
-                        world,
-                    )?);
-                    is_whole = is_whole & is_inside;
+                _ => [world.circuit.int(1); 2],
+            };
+            for (edge, condition) in block.edges.iter().zip(conditions) {
+                let is_taken = way.is_taken & condition;
+                if is_taken.known() == Some(0) {
+                    continue;
                 }
-                path.set(
-                    op.result,
-                    values
-                        .into_iter()
-                        .map(|value| Scalar::choose(is_whole, value, world.undefined())),
-                );
-            }
-            Action::Store { address, operand, mask } => {
-                let (bits, values) = path.read(*op.operands.get(*operand)?)?;
-                for (component, value) in
-                    (0..).zip(values).filter(|(component, _)| mask >> component & 1 == 1)
-                {
-                    let (place, is_inside) =
-                        self.access(op, address, component, bits, path, world)?;
-                    self.misbehaves = self.misbehaves | path.is_taken & is_inside.no();
-                    let store = Store {
-                        happens: path.is_taken & is_inside,
-                        position: place.offset,
-                        bytes: bits / 8,
-                        value,
-                    };
-                    self.memory.store(&place.name, store)?;
+                rounds[edge.target] += u32::from(edge.target <= position);
+                if edge.target <= position && rounds[edge.target] > MAX_ROUNDS {
+                    self.is_cut_short = self.is_cut_short | is_taken;
+                    continue;
                 }
-            }
-            // Its rows stay unset, so no proof rests on a pointer as a number.
-            _ => {
-                let pointer = self.deref(op, path, world)?;
-                path.set_pointer(op.result, Some(pointer));
+                let (key, next) = ((edge.rank, edge.target), way.along(edge, is_taken)?);
+                let merged = waiting.remove(&key).into_iter().fold(next, Way::merge);
+                waiting.insert(key, merged);
             }
         }
         Some(())
     }
 
-    fn deref(&mut self, op: &Op, path: &Path<'c>, world: &mut World<'c>) -> Option<Pointer<'c>> {
+    fn execute(&mut self, op: &Op, way: &mut Way<'c>, world: &mut World<'c>) -> Option<()> {
+        let shader = &self.program.shader;
+        match &op.action {
+            _ if op.is_volatile => return None,
+            Action::Nothing | Action::Label(_) | Action::Branch => {}
+            Action::Constant(vector) => way.set_constant(op.result, vector, world),
+            Action::Move(rows) => {
+                for &(to, from) in rows {
+                    way.rows[to as usize] = Some(way.rows[from as usize]?);
+                }
+            }
+            Action::Alu(alu) if op.result.pointer_row.is_none() => {
+                let operands: Vec<_> =
+                    op.operands.iter().map(|&operand| way.read(operand)).collect::<Option<_>>()?;
+                let meaning = Meaning::<&Circuit>::in_domain(alu.op)?
+                    .under(shader[op.id].flags(), shader.header.float_controls());
+                let strictness =
+                    if self.is_after { Strictness::Ranges } else { Strictness::Strict };
+                let (_, values) = meaning.scalars(world.circuit, &operands, op.shape, strictness);
+                way.set(op.result, values);
+            }
+            Action::Id(kind) => way.set(op.result, id(*kind, world)?.map(Scalar::exact)),
+            Action::BufferSize(space) => {
+                let shift = i128::from(*space == Space::Ubo && self.pair.conventions.is_vulkan);
+                let block = index(op, 0, way)?;
+                let size = self
+                    .block(*space, Scalar { bits: block.bits.plus(shift), ..block }, world)?
+                    .size;
+                way.set(op.result, [Scalar::exact(size)]);
+            }
+            Action::Load(address) => {
+                let (mut values, mut is_whole) = (Vec::new(), world.circuit.int(1));
+                for component in 0..op.shape.components {
+                    let (pointer, is_inside) =
+                        self.access(op, address, component, op.shape.bits, way, world)?;
+                    let bytes = op.shape.bits / 8;
+                    values.push(self.memory.load(&pointer.name, pointer.offset, bytes, world)?);
+                    is_whole = is_whole & is_inside;
+                }
+                let checked = |value| Scalar::choose(is_whole, value, world.undefined());
+                way.set(op.result, values.into_iter().map(checked));
+            }
+            Action::Store { address, operand, mask } => {
+                let (bits, values) = way.read(*op.operands.get(*operand)?)?;
+                for (component, value) in
+                    (0..).zip(values).filter(|(component, _)| mask >> component & 1 == 1)
+                {
+                    let (pointer, is_inside) =
+                        self.access(op, address, component, bits, way, world)?;
+                    self.misbehaves = self.misbehaves | way.is_taken & is_inside.no();
+                    let (happens, position) = (way.is_taken & is_inside, pointer.offset);
+                    self.memory.store(
+                        &pointer.name,
+                        Store { happens, position, bytes: bits / 8, value },
+                    )?;
+                }
+            }
+            // Its rows stay unset, so no proof rests on a pointer as a number.
+            _ => {
+                let pointer = self.deref(op, way, world)?;
+                way.set_pointer(op.result, Some(pointer));
+            }
+        }
+        Some(())
+    }
+
+    fn deref(&mut self, op: &Op, way: &Way<'c>, world: &mut World<'c>) -> Option<Reference<'c>> {
         let (circuit, memory) = (world.circuit, &self.program.memory);
-        let parent = || path.pointer(op.operands.first()?.register).cloned();
-        let fixed = |name: Name, size: u64| Pointer::start_of(name, circuit.int(size.into()));
+        let parent = || way.pointer(op.operands.first()?.register).cloned();
+        let fixed = |name: Name, size: u64| Reference::start_of(name, circuit.int(size.into()));
         Some(match op.action {
             Action::Point(pointer) if pointer.offset == 0 => match pointer.target {
                 Target::Block(space, block) => {
@@ -201,12 +221,9 @@ impl<'c, 'p> Invocation<'c, 'p> {
                 pointer
             }
             Action::Descriptor(space, first) => {
-                let element = index(op, 0, path)?;
-                self.block(
-                    space,
-                    Scalar { bits: element.bits.plus(first.into()), ..element },
-                    world,
-                )?
+                let element = index(op, 0, way)?;
+                let bits = element.bits.plus(first.into());
+                self.block(space, Scalar { bits, ..element }, world)?
             }
             Action::Forward => parent()?,
             Action::Cast(space) => {
@@ -218,7 +235,7 @@ impl<'c, 'p> Invocation<'c, 'p> {
             Action::Element(ref element) => {
                 let index = match element.literal {
                     Some(literal) => Scalar::exact(circuit.int(literal.into())),
-                    None => index(op, 1, path).map(|it| Scalar {
+                    None => index(op, 1, way).map(|it| Scalar {
                         bits: it.bits.signed(op.operands[1].register.shape.bits),
                         ..it
                     })?,
@@ -235,26 +252,31 @@ impl<'c, 'p> Invocation<'c, 'p> {
         })
     }
 
-    fn block(&self, space: Space, index: Value<'c>, world: &mut World<'c>) -> Option<Pointer<'c>> {
+    fn block(
+        &self,
+        space: Space,
+        index: Symbolic<'c>,
+        world: &mut World<'c>,
+    ) -> Option<Reference<'c>> {
         let name =
             self.program.memory.name_of(space, u64::try_from(index.bits.known()?).ok()?, |_| false);
         let is_plain =
             matches!(space, Space::Ubo | Space::Ssbo) && index.is_undefined.known() == Some(0);
         let size = world.size_of(&name);
         (is_plain && self.pair.moves.renumbering.renumbered(&name) == name)
-            .then(|| Pointer::start_of(name, size))
+            .then(|| Reference::start_of(name, size))
     }
 
-    fn guided(&mut self, id: InstrId, own: Pointer<'c>, path: &Path<'c>) -> Pointer<'c> {
+    fn guided(&mut self, id: InstrId, own: Reference<'c>, way: &Way<'c>) -> Reference<'c> {
         let step = self
             .guide
             .get(self.trail.len())
-            .filter(|(other, place)| *other == id && place.name == own.name);
-        let place = step.map_or(&own, |(_, place)| place).clone();
-        let is_same = place.offset.eq(own.offset) & place.is_wild.eq(own.is_wild);
-        self.leaves_guide = self.leaves_guide | path.is_taken & is_same.no();
-        self.trail.push((id, place.clone()));
-        place
+            .filter(|(other, pointer)| *other == id && pointer.name == own.name);
+        let pointer = step.map_or(&own, |(_, pointer)| pointer).clone();
+        let is_same = pointer.offset.eq(own.offset) & pointer.is_wild.eq(own.is_wild);
+        self.leaves_guide = self.leaves_guide | way.is_taken & is_same.no();
+        self.trail.push((id, pointer.clone()));
+        pointer
     }
 
     /// Where one component of an access goes, and whether that is in bounds.
@@ -264,50 +286,46 @@ impl<'c, 'p> Invocation<'c, 'p> {
         address: &Address,
         component: u8,
         bits: u8,
-        path: &Path<'c>,
+        way: &Way<'c>,
         world: &mut World<'c>,
-    ) -> Option<(Pointer<'c>, Word<'c>)> {
+    ) -> Option<(Reference<'c>, Word<'c>)> {
         let (circuit, bytes) =
             (world.circuit, Some(i128::from(bits / 8)).filter(|&bytes| bytes > 0)?);
         let (start, stride) = match address {
             Address::Pointer(stride) => (
-                path.pointer(op.operands.first()?.register)?.clone(),
+                way.pointer(op.operands.first()?.register)?.clone(),
                 stride.map_or(bytes, i128::from),
             ),
             Address::Offset(address) if address.name.is_none() => {
                 let start = match address.space {
                     Space::Uniform => push_constants(world),
                     space => {
-                        self.block(space, index(op, address.operand.checked_sub(1)?, path)?, world)?
+                        self.block(space, index(op, address.operand.checked_sub(1)?, way)?, world)?
                     }
                 };
-                let offset = index(op, address.operand, path)?;
-                (
-                    start.moved(
-                        (offset.bits << address.shift as u8).plus(address.base.into()),
-                        offset.is_undefined,
-                    ),
-                    bytes,
-                )
+                let offset = index(op, address.operand, way)?;
+                let distance = (offset.bits << address.shift as u8).plus(address.base.into());
+                (start.moved(distance, offset.is_undefined), bytes)
             }
             Address::Named(name) if matches!(name.space, Space::Input | Space::System) => {
-                (Pointer::start_of(name.clone(), circuit.int(128)), bytes)
+                (Reference::start_of(name.clone(), circuit.int(128)), bytes)
             }
             _ => return None,
         };
-        let place = start.moved(circuit.int(stride * i128::from(component)), circuit.int(0));
-        let place = self.guided(op.id, place, path);
-        let is_outside =
-            place.is_wild | place.offset.is_negative() | place.size.lt(place.offset.plus(bytes));
-        self.strays = self.strays | path.is_taken & is_outside;
+        let pointer = start.moved(circuit.int(stride * i128::from(component)), circuit.int(0));
+        let pointer = self.guided(op.id, pointer, way);
+        let is_outside = pointer.is_wild
+            | pointer.offset.is_negative()
+            | pointer.size.lt(pointer.offset.plus(bytes));
+        self.strays = self.strays | way.is_taken & is_outside;
         if self.is_after
-            && let Some(least) = self.pair.guarded_from(op.id, &place.name, op_bytes(op, bytes))
+            && let Some(least) = self.pair.guarded_from(op.id, &pointer.name, op_bytes(op, bytes))
         {
-            self.escapes_guard = self.escapes_guard | path.is_taken & is_outside;
+            self.escapes_guard = self.escapes_guard | way.is_taken & is_outside;
             self.lacks_room =
-                self.lacks_room | path.is_taken & place.size.lt(circuit.int(least.into()));
+                self.lacks_room | way.is_taken & pointer.size.lt(circuit.int(least.into()));
         }
-        Some((place, is_outside.no()))
+        Some((pointer, is_outside.no()))
     }
 }
 
@@ -320,15 +338,15 @@ fn op_bytes(op: &Op, bytes: i128) -> u64 {
     bytes as u64 * u64::from(components)
 }
 
-fn push_constants<'c>(world: &mut World<'c>) -> Pointer<'c> {
+fn push_constants<'c>(world: &mut World<'c>) -> Reference<'c> {
     let name = Name::word(Space::Uniform, "push_constants");
     let size = world.size_of(&name);
-    Pointer::start_of(name, size)
+    Reference::start_of(name, size)
 }
 
-/// An operand as a number. Which NaN it holds is not defined.
-fn index<'c>(op: &Op, operand: usize, path: &Path<'c>) -> Option<Value<'c>> {
-    let value = path.read(*op.operands.get(operand)?)?.1[0];
+/// An operand as an index or an offset. A computed NaN is undefined as that, since its bits may be any.
+fn index<'c>(op: &Op, operand: usize, way: &Way<'c>) -> Option<Symbolic<'c>> {
+    let value = way.read(*op.operands.get(operand)?)?.1[0];
     Some(Scalar { is_undefined: value.is_undefined | value.is_some_nan, ..value })
 }
 

@@ -1,11 +1,12 @@
 //! Memory as circuits: what both sides start from, and what each has written since.
 
 use crate::interp::{Inputs, Name, Space};
+use crate::limits;
 use crate::prove::{Circuit, Model, Real, Word};
 use crate::semantics::{Domain, Float, Integer, Scalar};
 use std::collections::BTreeMap;
 
-pub type Value<'c> = Scalar<Word<'c>>;
+pub type Symbolic<'c> = Scalar<Word<'c>>;
 
 /// The unknowns that both sides share.
 pub struct World<'c> {
@@ -29,11 +30,8 @@ pub struct Store<'c> {
     pub happens: Word<'c>,
     pub position: Word<'c>,
     pub bytes: u8,
-    pub value: Value<'c>,
+    pub value: Symbolic<'c>,
 }
-
-/// Of each piece of memory. Each is compared with all before it.
-const MAX_ACCESSES: usize = 256;
 
 impl<'c> World<'c> {
     pub fn new(circuit: &'c Circuit, workgroup_size: Option<[u32; 3]>) -> Self {
@@ -60,18 +58,18 @@ impl<'c> World<'c> {
             .or_insert_with(|| circuit.input(format!("size of {buffer}"), 32))
     }
 
-    pub fn undefined(&self) -> Value<'c> {
+    pub fn undefined(&self) -> Symbolic<'c> {
         Scalar { is_undefined: self.circuit.int(1), ..Scalar::exact(self.circuit.int(0)) }
     }
 
-    fn byte(&mut self, name: &Name, position: Word<'c>) -> Option<Value<'c>> {
+    fn byte(&mut self, name: &Name, position: Word<'c>) -> Option<Symbolic<'c>> {
         if matches!(name.space, Space::Output | Space::Variable) {
             return Some(self.undefined());
         }
         let (index, known) = (position >> 2, self.words.entry(name.clone()).or_default());
         let word = match known.iter().find(|(own, _)| own.eq(index).known() == Some(1)) {
             Some(&(_, word)) => word,
-            None if known.len() == MAX_ACCESSES => return None,
+            None if known.len() == limits::PROOF_ACCESSES => return None,
             None => {
                 // Two reads of one place must give the same.
                 let fresh = self.circuit.input(format!("word of {name}"), 32);
@@ -92,10 +90,8 @@ impl<'c> World<'c> {
             inputs.data.entry(name.clone()).or_default().size = values.of(size);
         }
         for (name, words) in &self.words {
-            let (data, is_buffer) = (
-                inputs.data.entry(name.clone()).or_default(),
-                self.buffer_sizes.contains_key(name),
-            );
+            let data = inputs.data.entry(name.clone()).or_default();
+            let is_buffer = self.buffer_sizes.contains_key(name);
             for &(index, word) in words {
                 let position = values.of(index).saturating_mul(4);
                 if position < if is_buffer { data.size } else { 1 << 16 } {
@@ -111,7 +107,7 @@ impl<'c> World<'c> {
 impl<'c> Memory<'c> {
     pub fn store(&mut self, name: &Name, store: Store<'c>) -> Option<()> {
         let stores = self.0.entry(name.clone()).or_default();
-        (stores.len() < MAX_ACCESSES).then(|| stores.push(store))
+        (stores.len() < limits::PROOF_ACCESSES).then(|| stores.push(store))
     }
 
     pub fn load(
@@ -120,7 +116,7 @@ impl<'c> Memory<'c> {
         position: Word<'c>,
         bytes: u8,
         world: &mut World<'c>,
-    ) -> Option<Value<'c>> {
+    ) -> Option<Symbolic<'c>> {
         let mut value = Scalar::exact(world.circuit.int(0));
         for at in 0..bytes {
             value = joined(value, self.byte(name, position.plus(at.into()), world)?, 8 * at);
@@ -128,7 +124,7 @@ impl<'c> Memory<'c> {
         Some(value)
     }
 
-    fn byte(&self, name: &Name, position: Word<'c>, world: &mut World<'c>) -> Option<Value<'c>> {
+    fn byte(&self, name: &Name, position: Word<'c>, world: &mut World<'c>) -> Option<Symbolic<'c>> {
         let mut byte = world.byte(name, position)?;
         for store in self.0.get(name).into_iter().flatten() {
             let distance = position - store.position;
@@ -156,11 +152,9 @@ impl<'c> Memory<'c> {
                         | old.is_undefined.no() & (new.is_undefined | old.bits.eq(new.bits).no());
                 }
                 if bytes > 1 {
-                    let (old, new) = (
-                        self.load(name, position, bytes, world)?,
-                        other.load(name, position, bytes, world)?,
-                    );
-                    let is_nan = |value: Value<'c>| {
+                    let old = self.load(name, position, bytes, world)?;
+                    let new = other.load(name, position, bytes, world)?;
+                    let is_nan = |value: Symbolic<'c>| {
                         Real::from_bits(value.bits, 8 * bytes).is_nan() & value.is_undefined.no()
                     };
                     is_changed = is_changed
@@ -173,8 +167,8 @@ impl<'c> Memory<'c> {
     }
 }
 
-/// One value of two parts, the second so many bits up.
-pub fn joined<'c>(low: Value<'c>, high: Value<'c>, distance: u8) -> Value<'c> {
+/// Joins two values. The second starts at bit `distance`.
+pub fn joined<'c>(low: Symbolic<'c>, high: Symbolic<'c>, distance: u8) -> Symbolic<'c> {
     Scalar {
         bits: low.bits | high.bits << distance,
         is_some_nan: low.is_some_nan | high.is_some_nan,

@@ -3,14 +3,15 @@
 
 mod execute;
 mod memory;
-mod paths;
+mod ways;
 
-use super::judge::{Care, Difference, Judgement};
-use crate::interp::inputs::Feed;
-use crate::interp::{Inputs, Pair};
-use crate::prove::{Answer, Circuit, Solver, Word, simulate};
+use super::judge::{Care, Difference, Ruling};
+use super::pair::Pair;
+use crate::interp::Inputs;
+use crate::limits;
+use crate::prove::{Circuit, Solution, Word, decide};
 use crate::semantics::Integer;
-use execute::Invocation;
+use execute::Execution;
 use memory::World;
 
 pub enum Proof {
@@ -24,8 +25,9 @@ pub enum Proof {
 pub const ASSUMPTIONS: &str = "for every input on which the original is defined, for an invocation that runs alone, \
                                with buffers that do not overlap and hold less than 4 GiB, and workgroup ids below 65,536";
 
-const MAX_GATES: usize = 300_000;
-const MAX_OPS: usize = 2_000;
+/// The solver's propagations for a question that it is not likely to answer. The few that it does answer
+/// have taken less than a million.
+const WORK_IF_HOPELESS: u64 = 2_500_000;
 
 impl Pair {
     /// `work` is counted in the solver's propagations.
@@ -35,49 +37,52 @@ impl Pair {
 
     fn try_to_prove(&self, work: u64, max_steps: u64) -> Option<Proof> {
         let is_modelled = |is_after| {
-            !self.side(is_after).is_fragment && self.side(is_after).ops().count() <= MAX_OPS
+            !self.side(is_after).is_fragment
+                && self.side(is_after).ops().count() <= limits::PROOF_INSTRUCTIONS
         };
         if !(is_modelled(false) && is_modelled(true) && self.moves.assumptions.is_empty()) {
             return None;
         }
-        let circuit = Circuit::new(MAX_GATES);
+        let circuit = Circuit::new(limits::PROOF_GATES);
         let mut world = World::new(&circuit, self.conventions.workgroup_size);
-        let before = Invocation::run(self, false, &[], &mut world)?;
-        let after = Invocation::run(self, true, &[], &mut world)?;
+        let before = Execution::run(self, false, &[], &mut world)?;
+        let hard_before = circuit.take_hard_bits();
+        let after = Execution::run(self, true, &[], &mut world)?;
+        let unmatched: Vec<_> =
+            hard_before.symmetric_difference(&circuit.take_hard_bits()).copied().collect();
         let mut differs = after.misbehaves | before.memory.differs(&after.memory, &mut world)?;
         let (is_possible, is_cut_short) =
             (world.is_possible, before.is_cut_short | after.is_cut_short);
         let ask = |question: Word| {
             let question = Some(question & is_possible).filter(|_| !circuit.is_full())?;
-            simulate(question, work / 4)
-                .map(Answer::For)
-                .or_else(|| Solver::new(question).solve(work))
+            // A wide product or quotient that only one side has cannot cancel out, and no solver sees through it.
+            let is_hopeless = question.depends_on(&unmatched);
+            decide(question, work / 4, if is_hopeless { work.min(WORK_IF_HOPELESS) } else { work })
         };
+        // Only inputs on which the original is defined count.
         let mut counts = before.misbehaves.no();
         if self.has_guards() {
             counts = counts & before.strays.no();
             // Where the original stays in bounds, a guard should leave each address as it is.
-            let guided = Invocation::run(self, true, &before.trail, &mut world)?;
+            let guided = Execution::run(self, true, &before.trail, &mut world)?;
             let may_differ = guided.leaves_guide
                 | guided.misbehaves
                 | before.memory.differs(&guided.memory, &mut world)?;
-            if let Some(Answer::Never) = ask(counts & may_differ & is_cut_short.no()) {
+            if let Some(Solution::Never) = ask(counts & may_differ & is_cut_short.no()) {
                 differs = differs.constant(0);
             }
         }
         let fails = counts & differs | after.escapes_guard & after.lacks_room.no();
         match ask(fails & is_cut_short.no())? {
-            Answer::Never => matches!(ask(is_cut_short)?, Answer::Never).then_some(Proof::Holds),
-            Answer::For(model) => self.confirm(world.inputs(&model), max_steps),
-        }
-    }
-
-    fn confirm(&self, inputs: Inputs, max_steps: u64) -> Option<Proof> {
-        let mut defaults = self.defaults();
-        let mut feed = Feed::new(inputs, &mut defaults);
-        match self.judge(&mut feed, max_steps, Care::Thorough).judgement {
-            Judgement::Differs(difference) => Some(Proof::Fails(feed.inputs, difference)),
-            _ => None,
+            Solution::Never => {
+                matches!(ask(is_cut_short)?, Solution::Never).then_some(Proof::Holds)
+            }
+            Solution::For(model) => {
+                let (trial, inputs) =
+                    self.judge_inputs(world.inputs(&model), max_steps, Care::Thorough);
+                let Ruling::Differs(difference) = trial.ruling else { return None };
+                Some(Proof::Fails(inputs, difference))
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Inputs that grow. What a run reads and the inputs lack is made up, and kept for the next run.
 
-use super::{Data, Element, Extent, Inputs, Key, Name, Space};
+use super::{Data, Element, Extent, Inputs};
+use crate::interp::{Key, Name, Space};
 use crate::ir::{float_bits, float_value, truncate};
 use rustc_hash::FxHashMap;
 
@@ -14,8 +15,9 @@ pub enum Role {
     Index,
     Offset,
     Address,
-    /// These two are the parts of `frag_coord`: the middle of a pixel, and a float from 0 to 1.
+    /// The x or y of `frag_coord`: the middle of a pixel.
     Pixel,
+    /// Its z or w: a float from 0 to 1.
     Depth,
 }
 
@@ -33,12 +35,12 @@ pub enum Wanted {
 
 /// Makes up what is missing.
 pub trait Supply {
-    /// `reach` is where the first access ends.
+    /// The size of a buffer whose first access ends at `reach`.
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64;
     fn extent(&mut self) -> Extent;
-    /// Which of so many SSBOs a new binding is also bound to, if any.
+    /// Whether a new binding is to share one of the SSBOs so far, and which.
     fn alias(&mut self, buffers: usize) -> Option<usize>;
-    /// What another invocation has where the first has `first`.
+    /// An invocation's input, close to what the first invocation has, so that derivatives stay small.
     fn near(&mut self, first: u64, bits: u8, role: Role, invocation: u64) -> u64;
     /// `index` tells apart the values of one buffer, and those of different buffers.
     fn value(&mut self, bits: u8, role: Role, index: u64) -> u64;
@@ -49,11 +51,15 @@ pub struct Feed<'a> {
     supply: &'a mut dyn Supply,
     /// The memory that is made up, each with where the furthest access to it ends.
     made_up: FxHashMap<Name, u64>,
-    /// The pieces that are made up to resemble another, each with the invocation that it is for.
+    /// For each piece that is made up to resemble another: that other, and the invocation that it is for.
     likenesses: FxHashMap<Name, (Name, u64)>,
     /// Where the inputs have global memory, there is no other.
     has_global: bool,
+    /// What all that it has made up counts toward [`crate::limits::RUN_BYTES`].
+    pub footprint: u64,
 }
+
+const WORD_FOOTPRINT: u64 = 32;
 
 /// Global memory is made up in pieces of this size.
 const GLOBAL_PIECE: u64 = 256;
@@ -61,16 +67,11 @@ const GLOBAL_PIECE: u64 = 256;
 impl<'a> Feed<'a> {
     pub fn new(inputs: Inputs, supply: &'a mut dyn Supply) -> Self {
         let has_global = inputs.data.keys().any(|name| name.space == Space::Global);
-        Self {
-            inputs,
-            supply,
-            made_up: FxHashMap::default(),
-            likenesses: FxHashMap::default(),
-            has_global,
-        }
+        let (made_up, likenesses) = Default::default();
+        Self { inputs, supply, made_up, likenesses, has_global, footprint: 0 }
     }
 
-    /// The size of a piece of memory.
+    /// The size of a piece of memory. One that the inputs lack is added to them.
     pub fn open(&mut self, name: &Name, wanted: Wanted, reach: u64) -> u64 {
         match (self.inputs.data.get(name), wanted) {
             (Some(_), Wanted::Exactly(size)) => size,
@@ -83,22 +84,24 @@ impl<'a> Feed<'a> {
         }
     }
 
-    /// Has what a piece lacks be made up close to what `first` holds.
+    /// From now on, what `name` lacks is made up close to what `first` holds.
     pub fn liken(&mut self, name: &Name, first: &Name, invocation: u64) {
+        // Longer names resemble shorter ones, so `read` cannot go round in a circle.
+        debug_assert!(name.key_text().len() > first.key_text().len());
         self.likenesses.insert(name.clone(), (first.clone(), invocation));
     }
 
     /// The SSBO that a binding reaches. It may be that of another binding.
     pub fn bound_to(&mut self, name: Name) -> Name {
         if !self.inputs.data.contains_key(&name) {
-            let others = self.inputs.data.iter();
-            let others =
-                others.filter(|(other, data)| other.space == name.space && data.alias.is_none());
-            let keys: Vec<_> = others.map(|(other, _)| other.key.clone()).take(8).collect();
+            let buffers = self.inputs.data.range(Name::only(name.space)..);
+            let buffers = buffers.take_while(|(other, _)| other.space == name.space);
+            let others = buffers.filter(|(_, data)| data.alias.is_none()).take(8);
+            let keys: Vec<_> = others.map(|(other, _)| other.key.clone()).collect();
             if let Some(key) = self.supply.alias(keys.len()).and_then(|index| keys.get(index)) {
-                self.inputs
-                    .data
-                    .insert(name.clone(), Data { alias: Some(key.clone()), ..Data::default() });
+                let alias = Data { alias: Some(key.clone()), ..Data::default() };
+                self.inputs.data.insert(name.clone(), alias);
+                self.footprint += name.footprint();
             }
         }
         let alias = self.inputs.data.get(&name).and_then(|data| data.alias.clone());
@@ -119,16 +122,12 @@ impl<'a> Feed<'a> {
         let wanted_end = address.saturating_add(bytes).checked_next_multiple_of(GLOBAL_PIECE);
         let wanted_end = wanted_end.filter(|_| !self.has_global);
         let piece_start = address - address % GLOBAL_PIECE;
-        let is_free = |feed: &Self, end: u64| {
-            feed.inputs
-                .data
-                .range(
-                    global(address.saturating_add(1))..global(end.max(address.saturating_add(1))),
-                )
-                .next()
-                .is_none()
+        // A piece grows only as long as it does not run into the next.
+        let next = address.saturating_add(1);
+        let is_free = |&end: &u64| {
+            self.inputs.data.range(global(next)..global(end.max(next))).next().is_none()
         };
-        let wanted_end = wanted_end.filter(|&end| is_free(self, end));
+        let wanted_end = wanted_end.filter(is_free);
         let below = self.inputs.data.range_mut(global(0)..=global(address)).next_back();
         match (below, wanted_end) {
             (Some((&Name { key: Key::Number(start), .. }, data)), end)
@@ -143,7 +142,7 @@ impl<'a> Feed<'a> {
         }
     }
 
-    /// Notes an access that ends at `end`. The first one decides how the memory is written down.
+    /// Notes an access that ends at `end`. The first one picks the type of the list in JSON.
     pub fn touch(&mut self, name: &Name, end: u64, element: Element) {
         let Some(reach) = self.made_up.get_mut(name) else { return };
         if let Some(data) = self.inputs.data.get_mut(name).filter(|_| *reach == 0) {
@@ -169,6 +168,7 @@ impl<'a> Feed<'a> {
             };
             // A whole word is filled, so that a neighbouring small value is made up too.
             for word in missing {
+                self.footprint += WORD_FOOTPRINT;
                 for start in (0..4).step_by(bytes as usize).map(|byte| word * 4 + byte) {
                     if bytes < 8 || !data.words.contains_key(&word) {
                         let is_alone = bytes < 8 || !data.words.contains_key(&(word + 1));
@@ -192,10 +192,9 @@ impl<'a> Feed<'a> {
     pub fn trim(&mut self) -> bool {
         for (name, reach) in self.made_up.iter().filter(|(name, _)| name.is_buffer()) {
             let needed = (*reach).max(64).checked_next_multiple_of(16).unwrap_or(u64::MAX);
-            self.inputs
-                .data
-                .entry(name.clone())
-                .and_modify(|data| data.size = data.size.min(needed));
+            if let Some(data) = self.inputs.data.get_mut(name) {
+                data.size = data.size.min(needed);
+            }
         }
         self.made_up.keys().any(Name::is_buffer)
     }
@@ -203,17 +202,8 @@ impl<'a> Feed<'a> {
     fn add(&mut self, name: &Name, size: u64, extent: Option<Extent>) -> u64 {
         self.inputs.data.insert(name.clone(), Data { size, extent, ..Data::default() });
         self.made_up.insert(name.clone(), 0);
+        self.footprint += 2 * name.footprint();
         size
-    }
-}
-
-impl Name {
-    /// Whether its size is up to the inputs.
-    pub fn is_buffer(&self) -> bool {
-        matches!(
-            self.space,
-            Space::Ubo | Space::Ssbo | Space::Global | Space::Counter | Space::Constant
-        )
     }
 }
 

@@ -8,10 +8,11 @@ mod write;
 pub use element::Element;
 pub use feed::{Defaults, Feed, Role, Supply, Wanted};
 pub use read::InputsError;
-pub use write::{Json, runs_of};
+pub use write::{Json, lists_of};
 
-use crate::ir::{Storage, Text};
-use std::{collections::BTreeMap, fmt};
+use super::names::{Key, Name};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inputs {
@@ -44,52 +45,15 @@ pub struct Launch {
     pub pixel: Option<[u32; 3]>,
 }
 
-/// The kinds of memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Space {
-    Value,
-    Input,
-    Uniform,
-    System,
-    Ubo,
-    Ssbo,
-    Global,
-    Image,
-    Texture,
-    Counter,
-    Constant,
-    Shared,
-    Variable,
-    Output,
-    /// What the run did besides storing: each op with an unknown effect, and each emitted vertex.
-    Event,
-    Printf,
-    Scratch,
-}
-
-/// One piece of memory: a buffer, an image, a variable.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name {
-    pub space: Space,
-    pub key: Key,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Key {
-    /// A binding, an address, or the number of a value.
-    Number(u64),
-    Word(Text),
-}
-
 /// The contents of one piece of memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Data {
     pub size: u64,
-    /// By position, counted in words. The others are zero.
+    /// By their positions, counted in words. A word that is missing is zero.
     pub words: BTreeMap<u64, u32>,
-    /// How it is written down.
+    /// The type of its list in JSON.
     pub element: Element,
-    /// How many bytes from the start are written down, zero or not.
+    /// How many bytes from the start that list shows, even if they are zero.
     pub listed: u64,
     pub extent: Option<Extent>,
     /// The key of another buffer, if this one is just a second binding of that.
@@ -118,122 +82,6 @@ impl Default for Launch {
     }
 }
 
-impl Space {
-    /// Those that inputs can fill.
-    pub const GIVEN: [Self; 13] = [
-        Self::Value,
-        Self::Input,
-        Self::Uniform,
-        Self::System,
-        Self::Ubo,
-        Self::Ssbo,
-        Self::Global,
-        Self::Image,
-        Self::Texture,
-        Self::Counter,
-        Self::Constant,
-        Self::Shared,
-        Self::Variable,
-    ];
-
-    /// Where the inputs or results have memory of this kind.
-    pub(crate) fn of(storage: Storage) -> Option<Self> {
-        Some(match storage {
-            Storage::ShaderIn => Self::Input,
-            Storage::ShaderOut => Self::Output,
-            Storage::Uniform | Storage::PushConst => Self::Uniform,
-            Storage::Ubo => Self::Ubo,
-            Storage::Ssbo => Self::Ssbo,
-            Storage::Shared => Self::Shared,
-            Storage::Global | Storage::Constant | Storage::Generic => Self::Global,
-            Storage::Scratch => Self::Scratch,
-            Storage::Image => Self::Image,
-            _ => return None,
-        })
-    }
-
-    pub fn has_texels(self) -> bool {
-        matches!(self, Self::Image | Self::Texture)
-    }
-
-    /// Its field in JSON.
-    pub fn field(self) -> &'static str {
-        self.words().0
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Value => ("values", "value"),
-            Self::Input => ("inputs", "input"),
-            Self::Uniform => ("uniforms", "uniform"),
-            Self::System => ("system", "system value"),
-            Self::Ubo => ("ubo", "UBO"),
-            Self::Ssbo => ("ssbo", "SSBO"),
-            Self::Global => ("global", "global memory at"),
-            Self::Image => ("images", "image"),
-            Self::Texture => ("textures", "texture"),
-            Self::Counter => ("counters", "atomic counter buffer"),
-            Self::Constant => ("constants", "constant data"),
-            Self::Event => ("events", "the record of"),
-            Self::Shared => ("shared", "shared memory"),
-            Self::Variable => ("variables", "variable"),
-            Self::Output => ("outputs", "output"),
-            Self::Printf => ("printf", "the printf buffer"),
-            Self::Scratch => ("scratch", "scratch memory"),
-        }
-    }
-}
-
-impl Name {
-    pub fn number(space: Space, number: u64) -> Self {
-        Self { space, key: Key::Number(number) }
-    }
-
-    pub fn word(space: Space, word: impl Into<Text>) -> Self {
-        let word = word.into();
-        Self { space, key: word.parse().map_or(Key::Word(word), Key::Number) }
-    }
-
-    /// The one piece of a kind of memory that has no more.
-    pub fn only(space: Space) -> Self {
-        Self::number(space, 0)
-    }
-
-    /// `1.0[2]`: a descriptor set, a binding and an array element. A set or element of 0 is left out.
-    pub fn resource(space: Space, set: u32, binding: u32, element: u64) -> Self {
-        let set = if set == 0 { String::new() } else { format!("{set}.") };
-        let element = if element == 0 { String::new() } else { format!("[{element}]") };
-        Self::word(space, format!("{set}{binding}{element}"))
-    }
-
-    /// Another piece of the same kind, such as `uv of invocation 1`.
-    pub fn with(&self, ending: impl fmt::Display) -> Self {
-        Self::word(self.space, format!("{}{ending}", self.key_text()))
-    }
-
-    /// Its key in JSON.
-    pub fn key_text(&self) -> String {
-        match &self.key {
-            Key::Number(address) if self.space == Space::Global => format!("{address:#x}"),
-            Key::Number(number) => number.to_string(),
-            Key::Word(word) => word.to_string(),
-        }
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let noun = self.space.words().1;
-        match (self.space, &self.key) {
-            (Space::Shared | Space::Printf | Space::Scratch, _) => f.write_str(noun),
-            (Space::Value, Key::Number(number)) => write!(f, "%{number}"),
-            (_, Key::Number(_)) => write!(f, "{noun} {}", self.key_text()),
-            (Space::Ubo | Space::Ssbo, Key::Word(word)) => write!(f, "{noun} {word}"),
-            (_, Key::Word(word)) => write!(f, "{noun} `{word}`"),
-        }
-    }
-}
-
 impl Data {
     pub fn byte(&self, position: u64) -> u8 {
         self.words.get(&(position / 4)).map_or(0, |word| (word >> (position % 4 * 8)) as u8)
@@ -247,6 +95,13 @@ impl Data {
         (0..bytes)
             .rev()
             .fold(0, |value, byte| value << 8 | u64::from(self.byte(position.wrapping_add(byte))))
+    }
+
+    /// The positions in a range that have a word. All others are zero.
+    pub fn filled(&self, bytes: Range<u64>) -> impl Iterator<Item = u64> {
+        let words = self.words.range(bytes.start / 4..=bytes.end.max(bytes.start) / 4);
+        let positions = words.flat_map(|(word, _)| 4 * word..=4 * word + 3);
+        positions.filter(move |position| bytes.contains(position))
     }
 
     pub fn set(&mut self, position: u64, bytes: u64, value: u64) {

@@ -1,6 +1,7 @@
 //! Reads inputs from JSON. Each message names the field at fault.
 
-use super::{Data, Element, Extent, Inputs, Key, Name, Space};
+use super::{Data, Element, Extent, Inputs};
+use crate::interp::{Key, Name, Space};
 use crate::limits::{self, Exceeded};
 use serde_json::{Map, Value};
 
@@ -13,10 +14,10 @@ pub struct InputsError {
     pub position: Option<(usize, usize)>,
 }
 
-type Result<T> = std::result::Result<T, InputsError>;
+type OrError<T> = Result<T, InputsError>;
 
 /// A value in the JSON, and the way to it.
-struct Field<'a> {
+struct JsonField<'a> {
     value: &'a Value,
     path: String,
 }
@@ -24,7 +25,7 @@ struct Field<'a> {
 impl std::str::FromStr for Inputs {
     type Err = InputsError;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> OrError<Self> {
         if text.len() > limits::RUN_INPUT_BYTES {
             return Err(InputsError { message: Exceeded::RunInputs.to_string(), position: None });
         }
@@ -38,7 +39,7 @@ impl std::str::FromStr for Inputs {
                 position: Some((error.line(), error.column().max(1))),
             }
         })?;
-        for (key, field) in (Field { value: &value, path: String::new() }).members()? {
+        for (key, field) in (JsonField { value: &value, path: String::new() }).members()? {
             inputs.read_field(key, &field)?;
         }
         inputs.check_aliases()?;
@@ -47,7 +48,7 @@ impl std::str::FromStr for Inputs {
 }
 
 impl Inputs {
-    fn check_aliases(&self) -> Result<()> {
+    fn check_aliases(&self) -> OrError<()> {
         for (name, data) in &self.data {
             let Some(key) = data.alias.clone() else { continue };
             let other = Name { space: name.space, key };
@@ -60,7 +61,7 @@ impl Inputs {
         Ok(())
     }
 
-    fn read_field(&mut self, key: &str, field: &Field) -> Result<()> {
+    fn read_field(&mut self, key: &str, field: &JsonField) -> OrError<()> {
         match key {
             "workgroups" => self.launch.workgroups = field.triple(1)?,
             "first_workgroup" => self.launch.first_workgroup = field.triple(0)?,
@@ -104,8 +105,8 @@ impl Inputs {
     }
 }
 
-impl<'a> Field<'a> {
-    fn name(&self, space: Space, key: &str) -> Result<Name> {
+impl<'a> JsonField<'a> {
+    fn name(&self, space: Space, key: &str) -> OrError<Name> {
         let key = if space == Space::Value { key.trim_start_matches('%') } else { key };
         // As a number, `1.0` would be read as 1.
         if let Some(number) = WIDEST.parse(key).filter(|_| !key.contains('.')) {
@@ -122,7 +123,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn data(&self, space: Space) -> Result<Data> {
+    fn data(&self, space: Space) -> OrError<Data> {
         let mut data = Data::default();
         let (mut lists, mut size, mut element) = (Vec::new(), None, None);
         let mut extent = Extent { sides: [1; 3], samples: 1, levels: 1 };
@@ -182,7 +183,7 @@ impl<'a> Field<'a> {
     }
 
     /// Stores a list from `position` on, and returns where it ends.
-    fn fill(&self, data: &mut Data, mut position: u64) -> Result<u64> {
+    fn fill(&self, data: &mut Data, mut position: u64) -> OrError<u64> {
         let element = data.element;
         for (index, item) in self.items()?.iter().enumerate() {
             let bits = number(item, element)
@@ -196,7 +197,7 @@ impl<'a> Field<'a> {
     }
 
     /// One to three counts. Those left out are `lowest`.
-    fn triple(&self, lowest: u32) -> Result<[u32; 3]> {
+    fn triple(&self, lowest: u32) -> OrError<[u32; 3]> {
         let items = self.items().ok().filter(|items| (1..=3).contains(&items.len()));
         let items = items.ok_or_else(|| self.expected("a list of one to three numbers"))?;
         let mut triple = [lowest; 3];
@@ -206,17 +207,17 @@ impl<'a> Field<'a> {
         Ok(triple)
     }
 
-    fn count(&self, lowest: u32) -> Result<u32> {
+    fn count(&self, lowest: u32) -> OrError<u32> {
         let count = number(self.value, Element::default()).map(|count| count as u32);
         let expected = || self.expected(&format!("a whole number from {lowest} to {}", u32::MAX));
         count.filter(|&count| count >= lowest).ok_or_else(expected)
     }
 
-    fn element(&self, element: Element) -> Result<u64> {
+    fn element(&self, element: Element) -> OrError<u64> {
         number(self.value, element).ok_or_else(|| self.expected(&element.range()))
     }
 
-    fn members(&self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
+    fn members(&self) -> OrError<impl Iterator<Item = (&'a str, Self)>> {
         let object: &Map<_, _> =
             self.value.as_object().ok_or_else(|| self.expected("an object in { }"))?;
         let dot = if self.path.is_empty() { "" } else { "." };
@@ -225,7 +226,7 @@ impl<'a> Field<'a> {
         Ok(object.iter().map(move |(key, value)| (key.as_str(), field(key, value))))
     }
 
-    fn items(&self) -> Result<&'a Vec<Value>> {
+    fn items(&self) -> OrError<&'a Vec<Value>> {
         self.value.as_array().ok_or_else(|| self.expected("a list in [ ]"))
     }
 

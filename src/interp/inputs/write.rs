@@ -1,6 +1,7 @@
 //! Writes inputs and results as JSON that is pleasant to read and edit: a line for each buffer.
 
-use super::{Data, Element, Inputs, Launch, Name, Space};
+use super::{Data, Element, Inputs, Launch};
+use crate::interp::{Name, Space};
 use std::fmt;
 
 /// A JSON object in the making.
@@ -9,25 +10,25 @@ pub struct Json {
     fields: Vec<String>,
 }
 
-/// Neighbouring elements, by the position of the first. `None` is undefined.
-pub type Runs = Vec<(u64, Vec<Option<u64>>)>;
+/// Lists of neighbouring elements, each with the position of its first. `None` is undefined.
+pub type Lists = Vec<(u64, Vec<Option<u64>>)>;
 
-/// Reads the elements at these positions, which must be in order. The first run starts at 0.
-pub fn runs_of(
+/// Reads the elements at these positions, which must be in order. The first list starts at 0.
+pub fn lists_of(
     element: Element,
     positions: impl Iterator<Item = u64>,
     get: impl Fn(u64) -> Option<u64>,
-) -> Runs {
-    let mut runs: Runs = vec![(0, Vec::new())];
+) -> Lists {
+    let mut lists: Lists = vec![(0, Vec::new())];
     for position in positions.map(|position| position - position % element.bytes()) {
-        let Some((start, values)) = runs.last_mut() else { continue };
+        let Some((start, values)) = lists.last_mut() else { continue };
         match position.cmp(&start.saturating_add(values.len() as u64 * element.bytes())) {
             std::cmp::Ordering::Less => {}
             std::cmp::Ordering::Equal => values.push(get(position)),
-            std::cmp::Ordering::Greater => runs.push((position, vec![get(position)])),
+            std::cmp::Ordering::Greater => lists.push((position, vec![get(position)])),
         }
     }
-    runs
+    lists
 }
 
 impl Json {
@@ -49,14 +50,14 @@ impl Json {
     }
 
     /// One piece of memory. Its size is left out where the list gives it.
-    pub fn piece(data: &Data, runs: &Runs) -> Self {
+    pub fn piece(data: &Data, lists: &Lists) -> Self {
         let mut piece = Self::default();
         if let Some(key) = data.alias.clone() {
             piece.field("alias", Self::string(&Name { space: Space::Ssbo, key }.key_text()));
             return piece;
         }
         let listed =
-            runs.first().map_or(0, |(_, values)| values.len() as u64 * data.element.bytes());
+            lists.first().map_or(0, |(_, values)| values.len() as u64 * data.element.bytes());
         match data.extent {
             Some(extent) => {
                 piece.field("extent", format!("{:?}", extent.sides));
@@ -69,7 +70,7 @@ impl Json {
             None => {}
         }
         let mut rest = Self::default();
-        for (index, (start, values)) in runs.iter().enumerate() {
+        for (index, (start, values)) in lists.iter().enumerate() {
             let items: Vec<_> = values.iter().map(|&value| item(data.element, value)).collect();
             let list = format!("[{}]", items.join(", "));
             match index {
@@ -159,7 +160,7 @@ impl fmt::Display for Inputs {
                     Element::new(false, if data.size.is_multiple_of(4) { 32 } else { 8 });
             }
             let get = |position| Some(data.get(position, data.element.bytes()));
-            Json::piece(&data, &runs_of(data.element, data.positions(), get))
+            Json::piece(&data, &lists_of(data.element, data.positions(), get))
         };
         let pieces: Vec<_> =
             self.data.iter().map(|(name, data)| (name.clone(), piece(data))).collect();

@@ -1,16 +1,16 @@
 //! Loads, stores, atomics and size queries. Out of bounds, a load gives an undefined value
 //! and a store is dropped.
 
-use super::place::Place;
 use super::races::Touch;
-use super::{Invocation, Machine, Pointer, Start, Step};
+use super::site::Site;
+use super::{Invocation, Machine, OrEnd, Pointer, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::memory::bytes_of;
 use crate::interp::noise::hash;
 use crate::interp::program::{Address, Op, Update};
 use crate::interp::{Element, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Certainty, Component, Vector};
+use crate::semantics::{Component, Vector};
 
 /// From one component to the next. An image's channels have at least 32 bits.
 fn spacing(address: &Address, bits: u8) -> u64 {
@@ -26,21 +26,23 @@ fn extent(address: &Address, Shape { bits, components }: Shape) -> u64 {
     match (address, u64::from(components)) {
         (Address::Image(_), count) => (spacing(address, bits) * count).min(16),
         (_, 0) => 0,
-        (_, count) => spacing(address, bits) * (count - 1) + bytes_of(bits),
+        (_, count) => {
+            spacing(address, bits).saturating_mul(count - 1).saturating_add(bytes_of(bits))
+        }
     }
 }
 
 /// Where an access starts, and how far apart its components lie.
 #[derive(Clone, Copy)]
-pub struct Cursor {
+pub struct MemoryCursor {
     pub region: usize,
     pub offset: u64,
     pub spacing: u64,
 }
 
-impl Cursor {
+impl MemoryCursor {
     fn end(self, components: u64) -> u64 {
-        self.offset.saturating_add(self.spacing * components)
+        self.offset.saturating_add(self.spacing.saturating_mul(components))
     }
 }
 
@@ -50,30 +52,39 @@ impl Machine<'_, '_> {
         invocation: &mut Invocation,
         op: &Op,
         address: &Address,
-    ) -> Step<Vector> {
-        let place = self.place(invocation, op, address, extent(address, op.shape))?;
-        Ok(self.load_at(invocation, op, place, address, op.shape, op.role))
+    ) -> OrEnd<Vector> {
+        let site = self.site(invocation, op, address, extent(address, op.shape))?;
+        Ok(self.load_at(invocation, op, site, address, op.shape, op.role))
     }
 
-    pub(super) fn load_at(
+    /// Loads through a pointer, to a vector whose type may state a stride.
+    pub(super) fn load_through(
         &mut self,
         invocation: &mut Invocation,
         op: &Op,
-        place: Option<Place>,
+        (pointer, stride): (Pointer, Option<u64>),
+        shape: Shape,
+        role: Role,
+    ) -> Vector {
+        let address = Address::Pointer(stride);
+        let site = self.site_of(invocation, pointer, extent(&address, shape));
+        self.load_at(invocation, op, site, &address, shape, role)
+    }
+
+    fn load_at(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        site: Option<Site>,
         address: &Address,
         shape: Shape,
         role: Role,
     ) -> Vector {
-        match self.admit(op, invocation, place, extent(address, shape), false) {
-            Some((region, offset)) => self.read(
-                invocation,
-                op,
-                Cursor { region, offset, spacing: spacing(address, shape.bits) },
-                shape,
-                role,
-            ),
-            None => Vector::undefined(shape),
-        }
+        let (bytes, spacing) = (extent(address, shape), spacing(address, shape.bits));
+        let Some((region, offset)) = self.admit(op, invocation, site, bytes, false) else {
+            return Vector::undefined(shape);
+        };
+        self.read(invocation, op, MemoryCursor { region, offset, spacing }, shape, role)
     }
 
     /// An input that all invocations share.
@@ -86,7 +97,7 @@ impl Machine<'_, '_> {
         Vector { bits: shape.bits, components: components.collect() }
     }
 
-    /// It reaches as far as its last written component.
+    /// A store reaches only as far as the last component in its mask.
     pub(super) fn store(
         &mut self,
         invocation: &mut Invocation,
@@ -94,24 +105,36 @@ impl Machine<'_, '_> {
         address: &Address,
         operand: usize,
         mask: u16,
-    ) -> Step {
+    ) -> OrEnd {
         let value = self.operands.get(operand).cloned().unwrap_or_default();
         let shape = Shape::new(value.bits, value.components.len() as u8).up_to_last_of(mask.into());
         let bytes = extent(address, shape);
-        let place = self.place(invocation, op, address, bytes)?;
-        if let Some((region, offset)) = self.admit(op, invocation, place, bytes, true) {
+        let site = self.site(invocation, op, address, bytes)?;
+        if let Some((region, offset)) = self.admit(op, invocation, site, bytes, true) {
             let spacing = spacing(address, value.bits);
             let fitting = ((1_u32 << bytes.div_ceil(spacing)) - 1) as u16;
-            self.write(
-                invocation,
-                op,
-                Cursor { region, offset, spacing },
-                &value,
-                mask & fitting,
-                op.float_components,
-            );
+            let cursor = MemoryCursor { region, offset, spacing };
+            self.write(invocation, op, cursor, &value, mask & fitting, op.float_components);
         }
         Ok(())
+    }
+
+    pub(super) fn store_through(
+        &mut self,
+        invocation: &mut Invocation,
+        op: &Op,
+        (pointer, stride): (Pointer, Option<u64>),
+        value: &Vector,
+        role: Role,
+    ) {
+        let address = Address::Pointer(stride);
+        let bytes = extent(&address, Shape::new(value.bits, value.components.len() as u8));
+        let site = self.site_of(invocation, pointer, bytes);
+        if let Some((region, offset)) = self.admit(op, invocation, site, bytes, true) {
+            let cursor = MemoryCursor { region, offset, spacing: spacing(&address, value.bits) };
+            let floats = if role == Role::Float { u16::MAX } else { 0 };
+            self.write(invocation, op, cursor, value, u16::MAX, floats);
+        }
     }
 
     /// Returns what was there before.
@@ -122,13 +145,13 @@ impl Machine<'_, '_> {
         address: &Address,
         operand: usize,
         update: Update,
-    ) -> Step<Vector> {
+    ) -> OrEnd<Vector> {
         let (bits, bytes) = (op.shape.bits, op.shape.bytes());
-        let place = self.place(invocation, op, address, bytes)?;
-        let Some((region, offset)) = self.admit(op, invocation, place, bytes, true) else {
+        let site = self.site(invocation, op, address, bytes)?;
+        let Some((region, offset)) = self.admit(op, invocation, site, bytes, true) else {
             return Ok(Vector::undefined(op.shape));
         };
-        let cursor = Cursor { region, offset, spacing: bytes_of(bits) };
+        let cursor = MemoryCursor { region, offset, spacing: bytes_of(bits) };
         let old = self.read(invocation, op, cursor, op.shape, op.role);
         let datum = |index: usize| self.operands.get(operand + index).cloned().unwrap_or_default();
         let pair = [old.clone(), datum(0)];
@@ -151,12 +174,10 @@ impl Machine<'_, '_> {
             Update::DecrementWrap => {
                 wrap(|old, bound| if old == 0 || old > bound { bound } else { old - 1 })
             }
-            Update::Count { by, .. } => Vector::exact(
-                bits,
-                old.component(0)
-                    .known()
-                    .map(|old| truncate(old.wrapping_add_signed(by.into()), bits)),
-            ),
+            Update::Count { by, .. } => {
+                let sum = old.component(0).known().map(|old| old.wrapping_add_signed(by.into()));
+                Vector::exact(bits, sum.map(|sum| truncate(sum, bits)))
+            }
         };
         new.bits = bits;
         new.components.resize(op.shape.components.into(), Component::UNDEFINED);
@@ -168,7 +189,7 @@ impl Machine<'_, '_> {
         &mut self,
         invocation: &mut Invocation,
         op: &Op,
-        cursor: Cursor,
+        cursor: MemoryCursor,
         shape: Shape,
         role: Role,
     ) -> Vector {
@@ -185,11 +206,8 @@ impl Machine<'_, '_> {
             let mut component = self.component_at(region, position, bits, role);
             if is_watched {
                 self.visit(op, region, position, bytes_of(bits), Touch::Read);
-                if self
-                    .settings
-                    .racy_reads
-                    .is_some_and(|reads| reads.contains(&(op.id, position / 4)))
-                {
+                let racy_reads = self.settings.racy_reads;
+                if racy_reads.is_some_and(|reads| reads.contains(&(op.id, position / 4))) {
                     component = Component::UNDEFINED;
                 }
             }
@@ -218,22 +236,20 @@ impl Machine<'_, '_> {
     fn follow(
         &mut self,
         invocation: &mut Invocation,
-        cursor: Cursor,
+        cursor: MemoryCursor,
         index: u64,
         bits: u8,
         role: Role,
     ) -> Option<(usize, u64)> {
-        let position = cursor.offset.wrapping_add(index * cursor.spacing);
+        let position = cursor.offset.wrapping_add(index.wrapping_mul(cursor.spacing));
         let Some(&pieces) = self.views.get(&cursor.region) else {
             return Some((cursor.region, position));
         };
         let nearest =
             pieces[..pieces.partition_point(|piece| piece.bytes.start <= position)].last();
         let piece = nearest.filter(|piece| piece.bytes.contains(&position))?;
-        let (region, position) = (
-            self.port_itself(invocation, piece.port),
-            piece.offset.wrapping_add(position - piece.bytes.start),
-        );
+        let region = self.port_itself(invocation, piece.port);
+        let position = piece.offset.wrapping_add(position - piece.bytes.start);
         self.touch_inputs(region, position.saturating_add(bytes_of(bits)), bits, role);
         Some((region, position))
     }
@@ -242,7 +258,7 @@ impl Machine<'_, '_> {
         &mut self,
         invocation: &mut Invocation,
         op: &Op,
-        cursor: Cursor,
+        cursor: MemoryCursor,
         value: &Vector,
         mask: u16,
         float_components: u16,
@@ -264,27 +280,23 @@ impl Machine<'_, '_> {
             if is_watched {
                 let memory = &self.regions[region];
                 let is_same = memory.cell(position).is_written()
-                    && memory.load(position, bits, Certainty::Exact, || 0).bits == component.bits;
-                self.visit(
-                    op,
-                    region,
-                    position,
-                    bytes_of(bits),
-                    if is_same { Touch::Rewrite } else { Touch::Write },
-                );
+                    && memory.stored(position, bits).bits == component.bits;
+                let touch = if is_same { Touch::Rewrite } else { Touch::Write };
+                self.visit(op, region, position, bytes_of(bits), touch);
             }
             if op.is_volatile && !invocation.is_helper {
                 self.count_volatile(region, position);
             }
-            let region = &mut self.regions[region];
-            let watched = self.settings.watched.filter(|(name, _)| **name == region.name);
-            let watched = watched.map(|(_, position)| (position, region.cell(position)));
-            region.last_stored = Some((role == Role::Float, bits));
-            region.store(position, bits, component, float_components >> index & 1 == 1);
+            let memory = &mut self.regions[region];
+            let watched = self.settings.watched.filter(|(name, _)| **name == memory.name);
+            let watched = watched.map(|(_, position)| (position, memory.cell(position)));
+            memory.last_stored = Some((role == Role::Float, bits));
+            self.put(region, position, bits, component, float_components >> index & 1 == 1);
             if let Some((position, old)) = watched
-                && region.cell(position) != old
+                && self.regions[region].cell(position) != old
             {
-                self.outcome.changes.push((self.running, region.cell(position)));
+                self.count_entry(0);
+                self.outcome.changes.push((self.running, self.regions[region].cell(position)));
             }
         }
     }
@@ -293,43 +305,6 @@ impl Machine<'_, '_> {
         let region = &self.regions[region];
         if region.start == Start::Inputs {
             self.feed.touch(&region.name, end, Element::new(role == Role::Float, bits));
-        }
-    }
-
-    pub(super) fn load_through(
-        &mut self,
-        invocation: &mut Invocation,
-        op: &Op,
-        pointer: Pointer,
-        address: &Address,
-        shape: Shape,
-        role: Role,
-    ) -> Vector {
-        let source = self.place_of(invocation, pointer, extent(address, shape));
-        self.load_at(invocation, op, source, address, shape, role)
-    }
-
-    pub(super) fn store_through(
-        &mut self,
-        invocation: &mut Invocation,
-        op: &Op,
-        pointer: Pointer,
-        address: &Address,
-        value: &Vector,
-        role: Role,
-    ) {
-        let bytes = extent(address, Shape::new(value.bits, value.components.len() as u8));
-        let target = self.place_of(invocation, pointer, bytes);
-        if let Some((region, offset)) = self.admit(op, invocation, target, bytes, true) {
-            let floats = if role == Role::Float { u16::MAX } else { 0 };
-            self.write(
-                invocation,
-                op,
-                Cursor { region, offset, spacing: spacing(address, value.bits) },
-                value,
-                u16::MAX,
-                floats,
-            );
         }
     }
 
@@ -350,10 +325,10 @@ impl Machine<'_, '_> {
         invocation: &mut Invocation,
         op: &Op,
         stride: u64,
-    ) -> Step<Vector> {
-        let place = self.place_of(invocation, self.pointer(op, 0)?, 0);
+    ) -> OrEnd<Vector> {
+        let site = self.site_of(invocation, self.pointer(op, 0)?, 0);
         let room =
-            place.map(|place| self.regions[place.region].size.saturating_sub(place.offset as u64));
+            site.map(|site| self.regions[site.region].size.saturating_sub(site.offset as u64));
         Ok(Vector::exact(op.shape.bits, room.map(|room| truncate(room / stride, op.shape.bits))))
     }
 }

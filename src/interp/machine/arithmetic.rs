@@ -3,7 +3,7 @@
 //! With jitter, each inexact op errs a little at random, as in Vignes's CESTAC method. What changes under
 //! that may also change under a transformation that only rounds otherwise.
 
-use super::{Machine, Target, Value};
+use super::{LaneValue, Machine, Target};
 use crate::interp::noise::hash;
 use crate::interp::program::{Alu, Op};
 use crate::ir::{
@@ -13,7 +13,7 @@ use crate::ir::{
 use crate::semantics::{Certainty, Component, Meaning, Vector};
 
 impl Machine<'_, '_> {
-    pub(super) fn alu(&mut self, op: &Op, alu: &Alu) -> Value {
+    pub(super) fn alu(&mut self, op: &Op, alu: &Alu) -> LaneValue {
         let family = alu.op.info().family;
         let is_lowered_dot =
             family == AluOp::Fdot2 && self.settings.conventions.lowers_dot_products;
@@ -23,20 +23,15 @@ impl Machine<'_, '_> {
             _ if op.result.pointer_row.is_none() => None,
             AluOp::Mov => self.pointer_in(0),
             AluOp::Bcsel => self.pointer_in(if self.known(0, 0) == Some(0) { 2 } else { 1 }),
-            // An address that is computed from the printf buffer's is meant for it, wherever it ends up.
-            _ => self
-                .pointers
-                .iter()
-                .flatten()
-                .copied()
-                .find(|pointer| pointer.target == Target::Printf),
+            // An address computed from the printf buffer's still points into it, even if it is out of bounds.
+            _ => self.pointers.iter().flatten().copied().find(|it| it.target == Target::Printf),
         };
         match family {
             AluOp::Amul => self.watch_amul(op),
             AluOp::Iadd | AluOp::Isub | AluOp::Imul => self.doubt_wrapped(op, family, &mut vector),
             _ => {}
         }
-        Value { vector, pointer }
+        LaneValue { vector, pointer }
     }
 
     /// Applies an ALU op, for an instruction that is that op or uses it.
@@ -105,6 +100,7 @@ impl Machine<'_, '_> {
         }
     }
 
+    /// Notes an `amul` whose product does not fit its size, or does not fit 24 bits.
     fn watch_amul(&mut self, op: &Op) {
         for component in 0..op.shape.components.into() {
             let Some((x, y)) = self.known_signed(0, component).zip(self.known_signed(1, component))
@@ -126,6 +122,7 @@ struct Jitter {
     /// The greatest error.
     ulps: u64,
     flags: AluFlags,
+    /// Whether the op's result may be off in its last bits.
     errs: bool,
     /// Whether a value that the op need not preserve becomes undefined.
     is_strict: bool,
@@ -173,45 +170,16 @@ impl Jitter {
 /// Whether its result is rounded, so that another order of operations gives another.
 fn is_rounded(op: AluOp) -> bool {
     use AluOp::*;
-    matches!(
-        op.info().family,
-        Fadd | Fsub
-            | Fmul
-            | Fmulz
-            | Ffma
-            | Ffmaz
-            | FfmaWeak
-            | Fmad
-            | Fmadz
-            | Fdot2
-            | Fdph
-            | Fsum2
-            | F2f32
-            | Ffract
-    )
+    let sums = [Fadd, Fsub, Fsum2, Ffract, F2f32];
+    let products = [Fmul, Fmulz, Ffma, Ffmaz, FfmaWeak, Fmad, Fmadz, Fdot2, Fdph];
+    sums.contains(&op.info().family) || products.contains(&op.info().family)
 }
 
 /// Whether no API promises all of its bits, even where the code asks to be exact.
 fn is_approximate(op: AluOp) -> bool {
     use AluOp::*;
-    matches!(
-        op.info().family,
-        Fdiv | Frcp
-            | Fsqrt
-            | Frsq
-            | Flrp
-            | Fmod
-            | Frem
-            | Fexp2
-            | Flog2
-            | Fpow
-            | Fsin
-            | Fcos
-            | FsinNormalized2Pi
-            | FcosNormalized2Pi
-            | UnpackUnorm2x16
-            | UnpackUnorm4x8
-            | UnpackSnorm2x16
-            | UnpackSnorm4x8
-    )
+    let quotients = [Fdiv, Frcp, Fsqrt, Frsq, Flrp, Fmod, Frem];
+    let functions = [Fexp2, Flog2, Fpow, Fsin, Fcos, FsinNormalized2Pi, FcosNormalized2Pi];
+    let scalings = [UnpackUnorm2x16, UnpackUnorm4x8, UnpackSnorm2x16, UnpackSnorm4x8];
+    [&quotients[..], &functions, &scalings].iter().any(|ops| ops.contains(&op.info().family))
 }

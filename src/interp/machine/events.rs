@@ -1,5 +1,5 @@
-//! What a run does besides computing and storing. It is written down in memory, so that it is compared
-//! and shown like any other result.
+//! What a run does besides computing and storing: unknown ops, emitted vertices and volatile accesses.
+//! Each leaves a record in memory, which is then a result like any other.
 
 use super::{Invocation, Machine, Start};
 use crate::interp::noise::{fraction, hash, hash_text};
@@ -61,11 +61,8 @@ impl Machine<'_, '_> {
                             .map(move |shift| Component { bits: part.bits >> shift, ..*part })
                     })
                 });
-                let record: Vec<_> = [moment, opaque.hash]
-                    .map(Component::exact)
-                    .into_iter()
-                    .chain(operands)
-                    .collect();
+                let mut record = vec![Component::exact(moment), Component::exact(opaque.hash)];
+                record.extend(operands);
                 self.append(&opaque.name, &record);
             }
         }
@@ -74,10 +71,8 @@ impl Machine<'_, '_> {
 
     /// A vertex's record has its stream, and whether it starts a primitive.
     pub(super) fn emit_vertex(&mut self, invocation: &mut Invocation, op: &Op) {
-        let stream = self.program.shader[op.id]
-            .indices()
-            .word(Index::StreamId)
-            .and_then(|text| text.parse().ok());
+        let stream = self.program.shader[op.id].indices().word(Index::StreamId);
+        let stream = stream.and_then(|text| text.parse().ok());
         let is_first =
             std::mem::take(&mut invocation.has_ended_primitive) || invocation.emitted_vertices == 0;
         self.append("emit_vertex", &[stream.unwrap_or(0), is_first.into()].map(Component::exact));
@@ -88,48 +83,39 @@ impl Machine<'_, '_> {
     /// Each invocation has a list for each op. Its first word counts the others.
     fn append(&mut self, op: &str, record: &[Component]) {
         let name = Name::word(Space::Event, op);
-        let name = if self.running == 0 {
-            name
-        } else {
-            name.with(format_args!(" of invocation {}", self.running))
+        let name = match self.running {
+            0 => name,
+            number => name.with(format_args!(" of invocation {number}")),
         };
         let list = self.named_region(&name, 4, Start::Zero);
-        let list = &mut self.regions[list];
+        let mut end = self.regions[list].size;
         for &word in record {
-            list.store(list.size, 32, word, false);
-            list.size += 4;
+            self.put(list, end, 32, word, false);
+            end += 4;
         }
-        list.store(0, 32, Component::exact(list.size / 4 - 1), false);
-        list.last_stored = Some((false, 32));
+        self.put_word(list, 0, end / 4 - 1);
+        (self.regions[list].size, self.regions[list].last_stored) = (end, Some((false, 32)));
     }
 
     /// Counts a volatile access in the results, and returns how many there were to that word before.
     pub(super) fn count_volatile(&mut self, region: usize, position: u64) -> u64 {
         let (name, size) = (&self.regions[region].name, self.regions[region].size);
-        // Shared and private memory may be laid out anew.
-        let position = if matches!(name.space, Space::Ssbo | Space::Global | Space::Image) {
-            position & !3
-        } else {
-            0
+        // Shared and private memory may be laid out anew, so positions in it mean nothing.
+        let has_fixed_layout = matches!(name.space, Space::Ssbo | Space::Global | Space::Image);
+        let position = if has_fixed_layout { position & !3 } else { 0 };
+        let name = match name.is_buffer() || name.space == Space::Image {
+            true => format!("volatile accesses to {name}"),
+            false => "volatile accesses to other memory".into(),
         };
-        let memory = if name.is_buffer() || name.space == Space::Image {
-            name.to_string()
-        } else {
-            "other memory".into()
-        };
-        let counts = self.named_region(
-            &Name::word(Space::Event, format!("volatile accesses to {memory}")),
-            size,
-            Start::Zero,
-        );
-        let counts = &mut self.regions[counts];
-        let count = counts.load(position, 32, Certainty::Exact, || 0).bits;
-        counts.store(position, 32, Component::exact(count + 1), false);
-        counts.last_stored = Some((false, 32));
+        let counts = self.named_region(&Name::word(Space::Event, name), size, Start::Zero);
+        let count = self.regions[counts].stored(position, 32).bits;
+        self.put_word(counts, position, count + 1);
+        self.regions[counts].last_stored = Some((false, 32));
         count
     }
 
-    /// It goes up by a little with each reading. An unused reading may be dropped, so their number is doubtful.
+    /// The clock goes up by a little with each reading. The readings are counted, since dropping an unused
+    /// one is allowed and changes all the later ones.
     pub(super) fn clock(&mut self, invocation: &mut Invocation, op: &Op) -> Vector {
         const MOST_TICKS: u64 = 1000;
         invocation.clock_readings += 1;
@@ -140,8 +126,8 @@ impl Machine<'_, '_> {
     }
 }
 
-/// The seed picks the kind of all such values, since the two sides may disagree on what one is used
-/// for. In some runs they are small enough to be offsets, and in others they are ordinary floats.
+/// Turns noise into a value that a shader can use: an offset, a float, a small index or any bits. The seed
+/// picks which, and not the value's use, since two shaders with the same op must get the same value.
 fn plausible(noise: u64, seed: u32, bits: u8) -> u64 {
     let value = match seed % 4 {
         _ if bits < 16 => noise,

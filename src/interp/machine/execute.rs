@@ -1,11 +1,11 @@
 //! Executes one op for all active lanes of a wave.
 
-use super::place::Place;
 use super::registers::each;
-use super::wave::{Flow, Wave};
-use super::{Machine, Step, Value};
-use crate::interp::program::{Action, Alu, Op, Operand, Pick, Register, Scope};
-use crate::interp::{End, Event};
+use super::site::Site;
+use super::wave::{AfterOp, Wave};
+use super::{LaneValue, Machine, OrEnd};
+use crate::interp::program::{Action, Alu, BarrierScope, Op, Pick, Register, RowOperand};
+use crate::interp::{CannotRun, End, Event};
 use crate::ir::{Shape, sign_extend};
 use crate::limits;
 use crate::semantics::Vector;
@@ -13,9 +13,9 @@ use crate::semantics::lanes::Mask;
 
 impl<'a> Machine<'a, '_> {
     #[inline]
-    pub(super) fn execute(&mut self, wave: &mut Wave<'a>, op: &'a Op) -> Step<Flow> {
+    pub(super) fn execute(&mut self, wave: &mut Wave<'a>, op: &'a Op) -> OrEnd<AfterOp> {
         let (active, registers) = (wave.frame.active, &mut wave.frame.registers);
-        let mut flow = Flow::Next;
+        let mut flow = AfterOp::Next;
         match &op.action {
             Action::Nothing | Action::Label(_) => {}
             Action::Constant(vector) => registers.fill(op.result, vector, None, active),
@@ -31,10 +31,10 @@ impl<'a> Machine<'a, '_> {
             }
             Action::Pick(pick) => each(active).for_each(|lane| self.pick(wave, op, pick, lane)),
             Action::Cross(crossing) => self.cross(wave, op, *crossing),
-            Action::Texture(sampling) => self.texture(wave, op, sampling),
+            Action::Texture(sampling) => self.texture(wave, op, sampling)?,
 
-            Action::Branch => flow = Flow::Branch(self.lanes_that_hold(wave, op)),
-            Action::Call(routine) => flow = Flow::Call(*routine),
+            Action::Branch => flow = AfterOp::Branch(self.lanes_that_hold(wave, op)),
+            Action::Call(routine) => flow = AfterOp::Call(*routine),
             Action::Parameter(index) if wave.frame.call.is_some() => {
                 let argument = wave.frame.call.and_then(|call| call.operands.get(*index));
                 match argument
@@ -44,17 +44,18 @@ impl<'a> Machine<'a, '_> {
                     Some((argument, caller)) => {
                         registers.copy_from(op.result, &caller.registers, argument.register, active)
                     }
-                    None => return Err(self.stuck(op, "the call has no argument of its size")),
+                    None => return Err(self.stuck(op, &CannotRun::NoArgument)),
                 }
             }
             Action::Barrier(barrier) => {
                 self.races.fence(*barrier);
                 let lanes = self.settings.conventions.lanes;
                 // Code for one subgroup size may rely on lock step.
-                let waits = barrier.waits > Scope::Invocation || lanes.smallest == lanes.largest;
-                wave.epoch += u32::from(waits && barrier.orders > Scope::Invocation);
-                if barrier.waits == Scope::Workgroup {
-                    flow = Flow::Wait;
+                let waits =
+                    barrier.waits > BarrierScope::Invocation || lanes.smallest == lanes.largest;
+                wave.epoch += u32::from(waits && barrier.orders > BarrierScope::Invocation);
+                if barrier.waits == BarrierScope::Workgroup {
+                    flow = AfterOp::Wait;
                 }
             }
             Action::Halt => wave.end(active),
@@ -71,7 +72,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     #[inline]
-    fn lane_by_lane(&mut self, wave: &mut Wave, op: &Op, lanes: Mask) -> Step {
+    fn lane_by_lane(&mut self, wave: &mut Wave, op: &Op, lanes: Mask) -> OrEnd {
         for lane in each(lanes) {
             let value = self.in_lane(wave, op, lane)?;
             wave.frame.registers.set(op.result, lane, &value);
@@ -79,7 +80,8 @@ impl<'a> Machine<'a, '_> {
         Ok(())
     }
 
-    fn once_if_uniform(&mut self, wave: &mut Wave, op: &Op) -> Step {
+    /// If all lanes have the same operands, one of them does the op for all.
+    fn once_if_uniform(&mut self, wave: &mut Wave, op: &Op) -> OrEnd {
         let (active, registers) = (wave.frame.active, &wave.frame.registers);
         // What goes wrong in a helper is not reported.
         let first = each(active & wave.needed).next().unwrap_or(active.trailing_zeros() as usize);
@@ -87,14 +89,16 @@ impl<'a> Machine<'a, '_> {
         if !op.operands.iter().all(|operand| registers.is_uniform(operand.register, lane, active)) {
             return self.lane_by_lane(wave, op, active);
         }
-        let Value { vector, pointer } = self.in_lane(wave, op, lane)?;
+        let LaneValue { vector, pointer } = self.in_lane(wave, op, lane)?;
         wave.frame.registers.fill(op.result, &vector, pointer, active);
         Ok(())
     }
 
-    fn in_lane(&mut self, wave: &mut Wave, op: &Op, lane: usize) -> Step<Value> {
+    fn in_lane(&mut self, wave: &mut Wave, op: &Op, lane: usize) -> OrEnd<LaneValue> {
         self.turn_to(wave, op, lane);
-        self.act(&mut wave.invocations[lane], op)
+        let value = self.act(&mut wave.invocations[lane], op)?;
+        self.check_memory()?;
+        Ok(value)
     }
 
     /// Makes a lane the one that is being worked on, and fetches its operands.
@@ -121,15 +125,15 @@ impl<'a> Machine<'a, '_> {
                 let shape = Shape::new(op.shape.bits, op.shape.components.min(words as u8));
                 registers.vector(Register { row, shape, pointer_row: None }.into(), lane)
             }
-            // Memory of the same size stands in, so that this is reported as any other access is.
+            // The index is out of bounds. A region of the same size stands in, so that `admit` can report it.
             None => {
                 self.turn_to(wave, op, lane);
                 let stride = 4 * u64::from(words);
                 let region = self.private_region(pick.name.clone(), pick.length * stride);
-                let place =
-                    index.map(|index| Place::new(region, i128::from(index) * i128::from(stride)));
-                let place = place.map(|place| Place { is_past_array: true, ..place });
-                self.admit(op, &wave.invocations[lane], place, stride, false);
+                let site =
+                    index.map(|index| Site::new(region, i128::from(index) * i128::from(stride)));
+                let site = site.map(|site| Site { is_past_array: true, ..site });
+                self.admit(op, &wave.invocations[lane], site, stride, false);
                 self.spare_regions.push(region);
                 Vector::undefined(op.shape)
             }
@@ -164,7 +168,8 @@ impl<'a> Machine<'a, '_> {
         wave.end(if demotes { 0 } else { lanes });
     }
 
-    fn record(&mut self, wave: &Wave, op: &Op, active: Mask) -> Step {
+    /// Notes what an op has done, for the stepper and for a probe.
+    fn record(&mut self, wave: &Wave, op: &Op, active: Mask) -> OrEnd {
         let (registers, shader) = (&wave.frame.registers, &self.program.shader);
         let stored = match op.action {
             Action::Store { operand, .. } => operand,
@@ -175,7 +180,7 @@ impl<'a> Machine<'a, '_> {
             Some(&operand) if op.shape.components == 0 && !matches!(op.action, Action::Call(_)) => {
                 operand
             }
-            _ => Operand::from(op.result),
+            _ => RowOperand::from(op.result),
         };
         let is_value = shown.register.pointer_row.is_none() || op.shape.components > 0;
         let is_copy = shader[op.id].intrinsic_op() == Some(crate::ir::IntrinsicOp::CopyDeref);
@@ -201,23 +206,13 @@ impl<'a> Machine<'a, '_> {
                     let pointer = registers
                         .pointer(op.result, lane)
                         .filter(|_| shader[op.id].deref().is_some());
-                    pointer.map(|pointer| self.describe(pointer))
+                    pointer.map(|pointer| format!("{:.200}", self.describe(pointer)))
                 }
             };
-            let (instr, float_components) = (op.id, op.float_components);
-            self.outcome.trace.push(Event {
-                instr,
-                value: value(lane),
-                float_components,
-                target,
-                access,
-                lane,
-            });
+            let (instr, value, float_components) = (op.id, value(lane), op.float_components);
+            self.outcome.trace.push(Event { instr, value, float_components, target, access, lane });
         }
-        if Some(self.outcome.trace.len()) == self.settings.last_step {
-            Err(End::Finished)
-        } else {
-            Ok(())
-        }
+        let is_last = Some(self.outcome.trace.len()) == self.settings.last_step;
+        if is_last { Err(End::Finished) } else { Ok(()) }
     }
 }

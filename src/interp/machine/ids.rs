@@ -46,10 +46,6 @@ impl Ids {
         Self { size: [1; 3], count: [1; 3], lane, subgroup_size, ..Self::default() }
     }
 
-    pub fn in_subgroup(self, subgroup: u32, lane: u32, subgroup_size: u32) -> Self {
-        Self { subgroup, lane, subgroup_size, ..self }
-    }
-
     pub fn get(&self, kind: IdKind, shape: Shape) -> Vector {
         let scaled = |groups: Triple, added: Triple| -> Triple {
             std::array::from_fn(|axis| {
@@ -73,20 +69,16 @@ impl Ids {
             IdKind::Subgroup => [self.subgroup.into(); 3],
             IdKind::SubgroupSize => [self.subgroup_size.into(); 3],
             IdKind::SubgroupCount => {
-                [self.size
-                    .into_iter()
-                    .fold(1, u64::saturating_mul)
-                    .div_ceil(self.subgroup_size.into()); 3]
+                let count = self.size.into_iter().fold(1, u64::saturating_mul);
+                [count.div_ceil(self.subgroup_size.into()); 3]
             }
             IdKind::Helper => [u64::from(self.is_helper).wrapping_neg(); 3],
             IdKind::Lanes(parts) => {
                 let [lower, up_to_own, all] =
                     [self.lane, self.lane + 1, self.subgroup_size].map(|lane| below(lane as usize));
                 let masks = [lower, up_to_own & !lower, all & !up_to_own].into_iter().zip(parts);
-                return vector_of(
-                    masks.filter(|(_, is_in)| *is_in).map(|(mask, _)| mask).sum(),
-                    shape,
-                );
+                let mask = masks.filter(|(_, is_in)| *is_in).map(|(mask, _)| mask).sum();
+                return vector_of(mask, shape);
             }
         };
         let values = triple.into_iter().take(shape.components.into());

@@ -1,6 +1,6 @@
 //! Images. Formats convert nothing, and in an image of one level, every level number means that one.
 
-use super::place::Place;
+use super::site::Site;
 use super::{Machine, Pointer, Target};
 use crate::interp::inputs::Wanted;
 use crate::interp::program::{ImageQuery, Op};
@@ -13,10 +13,10 @@ impl Machine<'_, '_> {
     fn image(&mut self, op: &Op) -> Option<(Name, Extent, bool)> {
         let (binding, is_past_array) = match self.pointer_in(0) {
             Some(Pointer {
-                target: Target::Block(_, binding) | Target::Blocks(_, binding),
+                target: Target::Block(_, index) | Target::Blocks(_, index),
                 is_past_array,
                 ..
-            }) => (binding, is_past_array),
+            }) => (index, is_past_array),
             _ => {
                 // Older releases leave the code of a type here, which is 16 or more.
                 let first = self.program.shader[op.id].indices().word(Index::RangeBase);
@@ -50,7 +50,7 @@ impl Machine<'_, '_> {
         Vector::exact(op.shape.bits, values.map(|value| truncate(value.into(), op.shape.bits)))
     }
 
-    pub(super) fn place_in_image(&mut self, op: &Op, geometry: ImageGeometry) -> Option<Place> {
+    pub(super) fn site_in_image(&mut self, op: &Op, geometry: ImageGeometry) -> Option<Site> {
         let (name, extent, is_past_array) = self.image(op)?;
         let level = match self.program.shader[op.id].class() {
             Some((Operation::Load, _)) => self.level(3, extent)?,
@@ -67,10 +67,8 @@ impl Machine<'_, '_> {
         for (axis, coordinate) in point.iter_mut().enumerate().take(count) {
             *coordinate = self.known(1, axis)?;
         }
-        let (sample, samples) = (
-            if geometry.is_multisampled { self.known(2, 0)? } else { 0 },
-            u64::from(extent.samples),
-        );
+        let sample = if geometry.is_multisampled { self.known(2, 0)? } else { 0 };
+        let samples = u64::from(extent.samples);
 
         let is_outside = sample >= samples
             || level >= extent.levels
@@ -103,11 +101,13 @@ impl Machine<'_, '_> {
             format!("({}) of {}{sample}", list(&point, ", "), list(&bounds, " × "))
         });
         let region = self.region(&name, Wanted::Any, 0);
-        self.regions[region].size = self.regions[region].size.max(stored.bytes());
-        Some(Place {
+        let size = self.regions[region].size.max(stored.bytes());
+        self.regions[region].size = size;
+        Some(Site {
+            region,
+            offset: if is_outside { size } else { offset }.into(),
             is_past_array,
             texel,
-            ..Place::new(region, if is_outside { self.regions[region].size } else { offset })
         })
     }
 }

@@ -1,18 +1,18 @@
 //! Inputs, outputs and system values, of which each invocation may have its own.
 
-use super::{Invocation, Machine, Start, Step};
+use super::{Invocation, Machine, OrEnd, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::noise::hash_text;
-use crate::interp::program::{Address, Op, usual_state};
+use crate::interp::program::{Address, Op};
 use crate::interp::{Data, Element, Key, Name, Space};
 use crate::ir::{BaseType, Shape, Text, float_bits, float_value, truncate};
-use crate::semantics::{Certainty, Component, Vector};
+use crate::semantics::{Component, Vector};
 
 impl Machine<'_, '_> {
     /// The memory of one of the interface's variables, or the view that stands for it.
     pub(super) fn port(&mut self, invocation: &mut Invocation, index: usize) -> usize {
         let memory = &self.program.memory;
-        let Some(pieces) = memory.forwarding.ports.get(&index) else {
+        let Some(pieces) = memory.views.ports.get(&index) else {
             return self.port_itself(invocation, index);
         };
         let port = &memory.interface.ports[index];
@@ -30,7 +30,7 @@ impl Machine<'_, '_> {
         self.named.get(&port.name).copied().unwrap_or_else(|| {
             let side = self.feed.inputs.launch.pixel.map(|[.., side]| side);
             let is_left_alone = !port.is_original || side.is_some();
-            let usual = usual_state(port, side).filter(|_| is_left_alone);
+            let usual = port.usual_state(side).filter(|_| is_left_alone);
             // Time and the mouse start at zero. They are listed among the inputs, so that they can be moved.
             if port.is_original
                 && port.initial.is_none()
@@ -39,18 +39,16 @@ impl Machine<'_, '_> {
                 let is_float =
                     port.variable.ty.numeric().is_some_and(|it| it.base == BaseType::Float);
                 let (size, element) = (port.bytes, Element::new(is_float, 32));
-                let zeros = Data { size, listed: size, element, ..Data::default() };
+                let zeros = Data { size, listed: size.min(256), element, ..Data::default() };
                 self.feed.inputs.data.entry(port.name.clone()).or_insert(zeros);
             }
-            self.variable_region(
-                &port.name,
-                port.bytes,
-                port.initial.as_deref().or(usual.as_deref()),
-            )
+            let initial = port.initial.as_deref().or(usual.as_deref());
+            self.variable_region(&port.name, port.bytes, initial)
         })
     }
 
-    /// `declared` is how the variable that it is read through asks to be interpolated.
+    /// `declared` is how its variable asks to be interpolated. An input that is not interpolated in the
+    /// usual way is read from a piece of its own, which holds values close to the usual ones.
     pub(super) fn io_region(
         &mut self,
         invocation: &mut Invocation,
@@ -59,36 +57,28 @@ impl Machine<'_, '_> {
         declared: Option<&Text>,
     ) -> usize {
         let stage = &self.program.memory.stage;
-        let wanted = self
-            .interpolation
-            .as_ref()
-            .or(declared)
-            .filter(|_| name.space == Space::Input && !self.is_drawing);
-        let other_way = wanted.filter(|&wanted| {
-            **wanted != *stage.interpolations.get(name).map_or("", |usual| usual)
-        });
-        if let Some(way) = other_way
-            .filter(|_| !stage.flat.contains(name) && !stage.synonyms.contains_key(name))
-            .cloned()
-        {
-            let (usual, other) = (invocation.own(name), invocation.own(&name.with(&way)));
-            self.io_region_as_usual(invocation, name, size);
-            return self.likened_region(&other, &usual, 0, size);
-        }
-        self.io_region_as_usual(invocation, name, size)
+        let wanted = self.interpolation.as_ref().or(declared);
+        let is_unusual = |wanted: &&Text| {
+            ***wanted != *stage.interpolations.usual.get(name).map_or("", |usual| usual)
+                && !stage.interpolations.flat.contains(name)
+                && !stage.synonyms.contains_key(name)
+        };
+        let is_interpolated = name.space == Space::Input && !self.is_drawing;
+        let way = wanted.filter(|_| is_interpolated).filter(is_unusual).cloned();
+        let region = self.io_region_as_usual(invocation, name, size);
+        let Some(way) = way else { return region };
+        // The default way has no words. It needs some here, since the plain name stands for another way.
+        let other = name.with(if way.is_empty() { " smooth at the centre" } else { &way });
+        self.likened_region(&invocation.own(&other), &invocation.own(name), 0, size)
     }
 
     fn io_region_as_usual(&mut self, invocation: &mut Invocation, name: &Name, size: u64) -> usize {
-        let known = invocation.io.iter().find(|(own, _)| own == name).map(|&(_, region)| region);
-        let region = known.unwrap_or_else(|| {
+        let region = invocation.io_region(name).unwrap_or_else(|| {
             let region = match name.space {
                 Space::Output => self.output(invocation, name, size),
                 _ => self.input(invocation, name, size),
             };
-            // A long list would be slower than finding the region anew.
-            if invocation.io.len() < 64 || self.regions[region].is_private {
-                invocation.io.push((name.clone(), region));
-            }
+            invocation.keep_io_region(name, region, self.regions[region].is_private);
             region
         });
         self.regions[region].size = self.regions[region].size.max(size);
@@ -129,7 +119,7 @@ impl Machine<'_, '_> {
             return self.frag_coord_region(invocation, given);
         }
         let varies = matches!(value.space, Space::Input | Space::Value)
-            && !stage.flat.contains(name)
+            && !stage.interpolations.flat.contains(name)
             || is("vertex_id")
             || is("point_coord");
         match invocation.seat {
@@ -150,7 +140,7 @@ impl Machine<'_, '_> {
             Some([x, y]) => [x as f32 + 0.5, y as f32 + 0.5, 0.5, 1.0],
             None => {
                 self.region(name, Wanted::Exactly(16), 0);
-                self.feed.touch(name, 16, crate::interp::Element::new(true, 32));
+                self.feed.touch(name, 16, Element::new(true, 32));
                 let seat = invocation.seat;
                 let shifts = [seat / 4 * 2 + seat % 2, seat / 2 % 2, 0, 0];
                 std::array::from_fn(|axis| {
@@ -166,12 +156,7 @@ impl Machine<'_, '_> {
     fn floats_region(&mut self, name: &Name, size: u64, floats: [f32; 4]) -> usize {
         let region = self.private_region(name.clone(), size);
         for (position, float) in (0..size).step_by(4).zip(floats) {
-            self.regions[region].store(
-                position,
-                32,
-                Component::exact(float.to_bits().into()),
-                true,
-            );
+            self.put(region, position, 32, Component::exact(float.to_bits().into()), true);
         }
         region
     }
@@ -187,17 +172,14 @@ impl Machine<'_, '_> {
             self.io_region_as_usual(invocation, &Name::word(Space::System, "frag_coord"), 16);
         let Shape { bits, components } = op.shape;
         let values = (first as u64..4).take(components.into()).map(|axis| {
-            let value = float_value(
-                self.regions[region].load(4 * axis, 32, Certainty::Exact, || 0).bits,
-                32,
-            );
+            let value = float_value(self.regions[region].stored(4 * axis, 32).bits, 32);
             if is_whole { truncate(value as u64, bits) } else { float_bits(value, bits) }
         });
         Vector::exact(bits, values)
     }
 
-    /// The words for a place that the operands from `first` on complete.
-    fn place_in_pixel(&self, words: &Text, first: usize) -> Text {
+    /// Completes words such as ` at offset` with the operands from `first` on.
+    fn way_to_interpolate(&self, words: &Text, first: usize) -> Text {
         let numbers = self.operands.iter().skip(first).flat_map(|operand| {
             operand.components.iter().map(move |it| match operand.components.len() {
                 1 => format!(" {}", it.bits),
@@ -208,13 +190,16 @@ impl Machine<'_, '_> {
         text.trim_end_matches(" at offset 0 0").into()
     }
 
-    /// Two floats that look like barycentric coordinates, and that stand for a place.
+    /// Gives a token for a way to interpolate. It is two floats that look like barycentric coordinates.
     pub(super) fn barycentric(&mut self, op: &Op, words: &Text) -> Vector {
-        let place = self.place_in_pixel(words, 0);
-        let noise = hash_text(&place);
+        let way = self.way_to_interpolate(words, 0);
+        let noise = hash_text(&way);
         let token =
             [noise & 0x7f_ffff, noise >> 32 & 0x7f_ffff].map(|mantissa| 0x3e80_0000 | mantissa);
-        self.interpolations.insert(token[0] | token[1] << 32, place);
+        let length = way.len();
+        if self.interpolations.insert(token[0] | token[1] << 32, way).is_none() {
+            self.count_entry(length);
+        }
         Vector::exact(op.shape.bits, token.map(|word| truncate(word, op.shape.bits)))
     }
 
@@ -224,10 +209,10 @@ impl Machine<'_, '_> {
         op: &Op,
         address: &Address,
         words: Option<&Text>,
-    ) -> Step<Vector> {
+    ) -> OrEnd<Vector> {
         self.interpolation = match words {
             _ if self.is_drawing => None,
-            Some(words) => Some(self.place_in_pixel(words, 1)),
+            Some(words) => Some(self.way_to_interpolate(words, 1)),
             None => {
                 let token = self.known(0, 0).unwrap_or(0) | self.known(0, 1).unwrap_or(0) << 32;
                 let known = self.interpolations.get(&token).cloned();

@@ -1,17 +1,17 @@
 //! The ops that each lane does by itself. Its operands have been fetched.
 
-use super::{Invocation, Machine, Step, Target, Value};
+use super::{Invocation, LaneValue, Machine, OrEnd, Target};
 use crate::interp::program::{Action, Op};
-use crate::interp::{Name, Space};
+use crate::interp::{CannotRun, Name, Space};
 use crate::ir::{sign_extend, truncate};
 use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
-    pub(super) fn act(&mut self, invocation: &mut Invocation, op: &Op) -> Step<Value> {
-        let nothing = |()| Value::default();
+    pub(super) fn act(&mut self, invocation: &mut Invocation, op: &Op) -> OrEnd<LaneValue> {
+        let nothing = |()| LaneValue::default();
         Ok(match &op.action {
             Action::Alu(alu) => self.alu(op, alu),
-            Action::Forward => Value {
+            Action::Forward => LaneValue {
                 vector: self.operands.first().cloned().unwrap_or_default(),
                 pointer: self.pointer_in(0),
             },
@@ -35,15 +35,15 @@ impl Machine<'_, '_> {
             Action::FragCoord { first, is_whole } => {
                 self.frag_coord(invocation, op, *first, *is_whole).into()
             }
-            Action::Barycentric(place) => self.barycentric(op, place).into(),
-            Action::Interpolate(address, place) => {
-                self.interpolate(invocation, op, address, place.as_ref())?.into()
+            Action::Barycentric(way) => self.barycentric(op, way).into(),
+            Action::Interpolate(address, way) => {
+                self.interpolate(invocation, op, address, way.as_ref())?.into()
             }
             Action::Parameter(index) => self
                 .load_named(&Name::word(Space::Value, format!("param{index}")), op.shape, op.role)
                 .into(),
 
-            Action::Point(pointer) => Value::pointing(*pointer, op.shape),
+            Action::Point(pointer) => LaneValue::pointing(*pointer, op.shape),
             Action::Private { variable, is_local } => {
                 self.private_variable(invocation, op, *variable, *is_local)
             }
@@ -54,9 +54,8 @@ impl Machine<'_, '_> {
             Action::InstanceIndex => {
                 let shape = self.pointee_shape(op);
                 let [id, base] = ["instance_id", "base_instance"].map(|name| {
-                    self.load_named(&Name::word(Space::System, name), shape, op.role)
-                        .component(0)
-                        .bits
+                    let name = Name::word(Space::System, name);
+                    self.load_named(&name, shape, op.role).component(0).bits
                 });
                 let sum = Vector::exact(shape.bits, [truncate(id.wrapping_add(base), shape.bits)]);
                 self.computed_variable(invocation, op, &sum)
@@ -68,13 +67,9 @@ impl Machine<'_, '_> {
             Action::Descriptor(space, first) => self.descriptor(op, *space, Some(*first), 0),
             Action::Reindex => self.descriptor(op, Space::Ssbo, self.known(0, 0), 1),
             Action::DescriptorSet => {
-                let address =
-                    self.known(0, 0).map(|set| Target::DESCRIPTOR_TAG | truncate(set, 16) << 32);
-                Vector::exact(
-                    op.shape.bits,
-                    address.map(|address| truncate(address, op.shape.bits)),
-                )
-                .into()
+                let address = |set| Target::DESCRIPTOR_TAG | truncate(set, 16) << 32;
+                let bits = op.shape.bits;
+                Vector::exact(bits, self.known(0, 0).map(|set| truncate(address(set), bits))).into()
             }
 
             Action::Opaque(opaque) => self.stand_in(invocation, op, opaque).into(),
@@ -88,20 +83,18 @@ impl Machine<'_, '_> {
                     }
                     _ => {}
                 }
-                Value::default()
+                LaneValue::default()
             }
-            Action::Unknown(reason) => return Err(self.stuck(op, reason)),
-            _ => return Err(self.stuck(op, "it is an op for a whole subgroup")),
+            Action::Stuck(reason) => return Err(self.stuck(op, reason)),
+            // `execute` does the others for the whole wave.
+            _ => return Err(self.stuck(op, &CannotRun::NoMeaning)),
         })
     }
 
     /// One component of an operand as an integer, unless it is undefined.
     pub(super) fn known(&self, operand: usize, component: usize) -> Option<u64> {
-        self.operands
-            .get(operand)?
-            .component(component)
-            .as_integer(self.settings.unpromised)
-            .known()
+        let component = self.operands.get(operand)?.component(component);
+        component.as_integer(self.settings.unpromised).known()
     }
 
     pub(super) fn known_signed(&self, operand: usize, component: usize) -> Option<i64> {

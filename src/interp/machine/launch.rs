@@ -2,12 +2,12 @@
 //! runs until it ends or reaches a barrier, in order of the local index.
 
 use super::ids::{Ids, grid};
-use super::{Invocation, Machine, Settings, Step};
+use super::{Invocation, Machine, OrEnd, RunSettings};
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
 use crate::interp::program::Program;
 
-pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
+pub fn run(program: &Program, feed: &mut Feed, settings: RunSettings) -> Outcome {
     let mut machine = Machine::new(program, feed, settings);
     let end = match machine.feed.inputs.launch.pixel {
         Some([x, y, _]) => machine.run_pixel([x, y]),
@@ -17,7 +17,7 @@ pub fn run(program: &Program, feed: &mut Feed, settings: Settings) -> Outcome {
 }
 
 impl Machine<'_, '_> {
-    fn run_workgroups(&mut self) -> Step {
+    fn run_workgroups(&mut self) -> OrEnd {
         let (launch, conventions) = (self.feed.inputs.launch, self.settings.conventions);
         let lanes = conventions.lanes;
         // A stage without workgroups has more than one invocation only if they can see each other.
@@ -40,11 +40,9 @@ impl Machine<'_, '_> {
                 let invocations = (0..padded).map(|lane| {
                     let local =
                         if lane < live { locals.next().unwrap_or_default() } else { [0; 3] };
-                    let ids = Ids::new(&launch, size, workgroup, local).in_subgroup(
-                        first / subgroup_size,
-                        lane,
-                        subgroup_size,
-                    );
+                    let (ids, subgroup) =
+                        (Ids::new(&launch, size, workgroup, local), first / subgroup_size);
+                    let ids = Ids { subgroup, lane, subgroup_size, ..ids };
                     let number = (lane < live).then(|| self.outcome.invocations + u64::from(lane));
                     let seat = if lanes.cross() { u64::from(first) + u64::from(lane) } else { 0 };
                     Invocation::new(number, ids, seat, None)
@@ -65,7 +63,7 @@ impl Machine<'_, '_> {
     }
 
     /// The other three pixels of its quad are helpers.
-    fn run_pixel(&mut self, pixel @ [x, y]: [u32; 2]) -> Step {
+    fn run_pixel(&mut self, pixel @ [x, y]: [u32; 2]) -> OrEnd {
         let invocations = (0..4).map(|lane| {
             let own = [x & !1 | lane & 1, y & !1 | lane >> 1];
             Invocation::new((own == pixel).then_some(0), Ids::of_pixel(lane, 4), 0, Some(own))

@@ -3,22 +3,25 @@
 
 mod access;
 mod arithmetic;
+mod budget;
 mod copy;
 mod derefs;
 mod events;
 mod execute;
 mod ids;
 mod image;
+mod invocation;
 mod io;
 mod lane;
 mod launch;
 mod picture;
-mod place;
+
 mod printf;
 mod private;
 mod races;
 mod regions;
 mod registers;
+mod site;
 mod subgroup;
 mod texels;
 mod texture;
@@ -34,23 +37,23 @@ use super::inputs::Feed;
 use super::memory::{Region, Start};
 use super::pointer::{Pointer, Target};
 use super::program::{Op, Piece, Program};
-use super::{End, Incident, MemoryAccess, Name, Outcome, Space};
+use super::{CannotRun, End, Incident, MemoryAccess, Name, Outcome, Space};
 use crate::ir::{InstrId, Text};
 use crate::semantics::{Certainty, Vector};
-use ids::Ids;
-use registers::Registers;
+use invocation::Invocation;
+use registers::RegisterFile;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings<'a> {
+pub struct RunSettings<'a> {
     pub conventions: Conventions,
     pub max_steps: u64,
-    /// The certainty of a result that NIR leaves open. Undefined, for a run that another is held to.
+    /// What becomes of a result that NIR leaves open: `Exact` gives what Mesa's constant folder does.
+    /// `Undefined` makes the run strict, and it then stops at its first undefined behaviour.
     pub unpromised: Certainty,
     /// The invocation to record, counting through all workgroups.
     pub followed: Option<u64>,
-    /// Ends the run once so many of its steps are recorded.
+    /// Ends the run once this many steps of that invocation are recorded.
     pub last_step: Option<usize>,
     /// An instruction whose value to record in all lanes.
     pub probed: Option<InstrId>,
@@ -62,10 +65,28 @@ pub struct Settings<'a> {
     pub racy_reads: Option<&'a FxHashSet<(InstrId, u64)>>,
 }
 
+impl RunSettings<'_> {
+    pub fn new(conventions: Conventions, max_steps: u64) -> Self {
+        let (followed, last_step, probed, watched, jitter, racy_reads) = Default::default();
+        let unpromised = Certainty::Exact;
+        Self {
+            conventions,
+            max_steps,
+            unpromised,
+            followed,
+            last_step,
+            probed,
+            watched,
+            jitter,
+            racy_reads,
+        }
+    }
+}
+
 struct Machine<'a, 'f> {
     program: &'a Program,
     feed: &'a mut Feed<'f>,
-    settings: Settings<'a>,
+    settings: RunSettings<'a>,
     outcome: Outcome,
     regions: Vec<Region>,
     named: FxHashMap<Name, usize>,
@@ -81,11 +102,15 @@ struct Machine<'a, 'f> {
     races: races::Races,
     /// Private regions and registers whose owners have ended.
     spare_regions: Vec<usize>,
-    spare_registers: Vec<Registers>,
-    live_values: usize,
-    /// The incidents so far. For an access: whether it wrote, and whether it could fit at all.
+    spare_registers: Vec<RegisterFile>,
+    /// The 32-bit values in all registers, spare ones included.
+    live_values: u64,
+    /// What the run holds, as [`crate::limits::RUN_BYTES`] counts it.
+    footprint: u64,
+    /// The incidents so far, so that each is reported once. An access has two flags: whether it wrote,
+    /// and whether it is larger than its whole memory.
     reported: FxHashSet<(InstrId, Option<(bool, bool)>)>,
-    /// The current lane's operands and its last access, which are kept to save allocating them.
+    /// The current lane's operands, and its last access.
     operands: Vec<Vector>,
     pointers: Vec<Option<Pointer>>,
     access: Option<MemoryAccess>,
@@ -93,6 +118,7 @@ struct Machine<'a, 'f> {
     interpolation: Option<Text>,
     /// The number of the invocation whose lane is being worked on.
     running: u64,
+    /// Whether that is the invocation whose steps are recorded.
     is_following: bool,
     is_drawing: bool,
     /// The colours of the tile that is being drawn, if they need no memory.
@@ -101,37 +127,15 @@ struct Machine<'a, 'f> {
 }
 
 #[derive(Clone, Default)]
-struct Value {
+struct LaneValue {
     vector: Vector,
     pointer: Option<Pointer>,
 }
 
-/// What one lane has to itself, apart from its registers.
-struct Invocation {
-    /// A helper that fills up a quad has none.
-    number: Option<u64>,
-    ids: Ids,
-    /// Invocations that can see each other have inputs and outputs of their own, by this number.
-    seat: u64,
-    /// In a picture, its x and y.
-    pixel: Option<[u32; 2]>,
-    /// Whether it runs only for its neighbours' sake, so that it leaves no trace.
-    is_helper: bool,
-    /// The regions of its inputs and outputs so far.
-    io: SmallVec<[(Name, usize); 3]>,
-    /// The regions of its other variables, each with the depth of the call that it belongs to.
-    private: FxHashMap<(usize, private::Owner), usize>,
-    depth: usize,
-    emitted_vertices: u64,
-    has_ended_primitive: bool,
-    events: u64,
-    clock_readings: u64,
-}
-
-type Step<T = ()> = Result<T, End>;
+type OrEnd<T = ()> = Result<T, End>;
 
 impl<'a, 'f> Machine<'a, 'f> {
-    fn new(program: &'a Program, feed: &'a mut Feed<'f>, settings: Settings<'a>) -> Self {
+    fn new(program: &'a Program, feed: &'a mut Feed<'f>, settings: RunSettings<'a>) -> Self {
         let (outcome, regions, named, blocks, views, view_of_port, slot_names) = Default::default();
         let (interpolations, races, spare_regions, spare_registers, reported) = Default::default();
         let (operands, pointers, access, interpolation) = Default::default();
@@ -156,6 +160,7 @@ impl<'a, 'f> Machine<'a, 'f> {
             access,
             interpolation,
             live_values: 0,
+            footprint: 0,
             running: 0,
             is_following: false,
             is_drawing: false,
@@ -164,7 +169,7 @@ impl<'a, 'f> Machine<'a, 'f> {
         }
     }
 
-    fn finish(self, end: Step) -> Outcome {
+    fn finish(self, end: OrEnd) -> Outcome {
         let Self { mut outcome, regions, named, .. } = self;
         let named: FxHashSet<_> = named.into_values().collect();
         let regions = regions.into_iter().enumerate().filter(|(index, _)| named.contains(index));
@@ -172,14 +177,8 @@ impl<'a, 'f> Machine<'a, 'f> {
         Outcome { end: end.err().unwrap_or_default(), ..outcome }
     }
 
-    fn charge(&mut self, steps: u64) -> Step {
-        self.outcome.steps = self.outcome.steps.saturating_add(steps);
-        if self.outcome.steps > self.settings.max_steps { Err(End::OutOfSteps) } else { Ok(()) }
-    }
-
-    fn stuck(&self, op: &Op, reason: &str) -> End {
-        let name = self.program.shader[op.id].name();
-        End::Stuck { instr: Some(op.id), reason: format!("`{name:.60}` cannot be run: {reason}") }
+    fn stuck(&self, op: &Op, reason: &CannotRun) -> End {
+        End::at(op.id, self.program.shader[op.id].name(), reason)
     }
 
     /// Notes that something undefined steers the run: a branch, or where a store goes.
@@ -187,47 +186,21 @@ impl<'a, 'f> Machine<'a, 'f> {
         self.has_undefined_behaviour = true;
         if self.reported.insert((op.id, None)) {
             let message = format!("`{}` {what}", self.program.shader[op.id].name());
-            self.outcome.incidents.push(Incident {
-                instr: op.id,
-                invocation: self.running,
-                out_of_bounds: None,
-                message,
-                is_undefined_behaviour: true,
-            });
+            self.report(op, message, None);
         }
+    }
+
+    fn report(&mut self, op: &Op, message: String, out_of_bounds: Option<MemoryAccess>) {
+        self.count_entry(2 * message.len());
+        let is_undefined_behaviour = out_of_bounds.as_ref().is_none_or(|access| access.is_write);
+        let (instr, invocation) = (op.id, self.running);
+        let incident =
+            Incident { instr, invocation, out_of_bounds, message, is_undefined_behaviour };
+        self.outcome.incidents.push(incident);
     }
 }
 
-impl Invocation {
-    /// Without a number, it is a helper.
-    fn new(number: Option<u64>, ids: Ids, seat: u64, pixel: Option<[u32; 2]>) -> Self {
-        Self {
-            number,
-            ids: Ids { is_helper: number.is_none(), ..ids },
-            seat,
-            pixel,
-            is_helper: number.is_none(),
-            io: SmallVec::new(),
-            private: FxHashMap::default(),
-            depth: 0,
-            emitted_vertices: 0,
-            has_ended_primitive: false,
-            events: 0,
-            clock_readings: 0,
-        }
-    }
-
-    /// The name of something of which it has its own.
-    fn own(&self, name: &Name) -> Name {
-        if self.seat == 0 {
-            name.clone()
-        } else {
-            name.with(format_args!(" of invocation {}", self.seat))
-        }
-    }
-}
-
-impl From<Vector> for Value {
+impl From<Vector> for LaneValue {
     fn from(vector: Vector) -> Self {
         Self { vector, pointer: None }
     }

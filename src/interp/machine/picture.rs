@@ -2,20 +2,20 @@
 
 use super::ids::Ids;
 use super::tile::has_plain_outputs;
-use super::{Invocation, Machine, Settings, Step};
+use super::{Invocation, Machine, OrEnd, RunSettings};
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
 use crate::interp::memory::bytes_of;
 use crate::interp::program::Program;
 use crate::limits;
-use crate::semantics::{Certainty, Component, Vector};
+use crate::semantics::{Component, Vector};
 use std::ops::Range;
 
 /// The part of a square picture to draw.
 #[derive(Clone, Debug)]
 pub struct Area {
     pub size: u32,
-    /// Only every so many pixels are drawn, for a first impression. Derivatives grow with it.
+    /// A quick preview draws only every n-th pixel. Derivatives are then n times as large.
     pub stride: u32,
     /// Counted in drawn pixels. It starts at a multiple of [`Self::TILE`].
     pub rows: Range<u32>,
@@ -45,7 +45,7 @@ impl Area {
 pub fn draw(
     program: &Program,
     feed: &mut Feed,
-    settings: Settings,
+    settings: RunSettings,
     area: &Area,
     mut paint: impl FnMut([u32; 2], Pixel),
 ) -> Outcome {
@@ -67,12 +67,13 @@ impl Machine<'_, '_> {
         area: &Area,
         [left, top]: [u32; 2],
         paint: &mut impl FnMut([u32; 2], Pixel),
-    ) -> Step {
+    ) -> OrEnd {
         const LANES: u32 = Area::TILE * Area::TILE;
-        let place =
+        // Each four lanes are a quad.
+        let pixel_of =
             |lane: u32| [left + (lane & 1 | lane >> 1 & 6), top + (lane >> 1 & 1 | lane >> 3 & 6)];
         let is_inside =
-            |lane: u32| place(lane)[0] < area.columns() && place(lane)[1] < area.rows.end;
+            |lane: u32| pixel_of(lane)[0] < area.columns() && pixel_of(lane)[1] < area.rows.end;
         let lanes = self.settings.conventions.lanes;
         let size = if lanes.see_subgroup {
             self.feed.inputs.launch.subgroup_size.unwrap_or(lanes.usual).clamp(4, LANES)
@@ -86,13 +87,9 @@ impl Machine<'_, '_> {
 
         for first in (0..LANES).step_by(size as usize) {
             let invocations = (first..first + size).map(|lane| {
-                let pixel = place(lane).map(|at| at * area.stride);
-                Invocation::new(
-                    is_inside(lane).then_some(0),
-                    Ids::of_pixel(lane - first, size),
-                    0,
-                    Some(pixel),
-                )
+                let pixel = pixel_of(lane).map(|at| at * area.stride);
+                let ids = Ids::of_pixel(lane - first, size);
+                Invocation::new(is_inside(lane).then_some(0), ids, 0, Some(pixel))
             });
             let mut wave = self.start_wave(invocations.collect())?;
             if let Some(colours) = &mut self.colours {
@@ -106,7 +103,7 @@ impl Machine<'_, '_> {
                     None => (!invocation.is_helper).then(|| self.colour(lane - first, invocation)),
                 };
                 if is_inside(lane) {
-                    paint(place(lane), value.map_or(Pixel::Empty, Pixel::Value));
+                    paint(pixel_of(lane), value.map_or(Pixel::Empty, Pixel::Value));
                 }
             }
             self.retire(wave);
@@ -122,15 +119,14 @@ impl Machine<'_, '_> {
             return Vector { bits: 32, components: channels.collect() };
         }
         let Some(colour) = &self.program.memory.stage.colour else { return Vector::default() };
-        let Some(&(_, region)) = invocation.io.iter().find(|(name, _)| *name == colour.name) else {
+        let Some(region) = invocation.io_region(&colour.name) else {
             return Vector::default();
         };
         let (region, bytes) = (&self.regions[region], bytes_of(colour.bits));
         let positions = [0, 1, 2, 3].map(|channel| channel * bytes).into_iter();
         let written = positions.clone().rposition(|position| region.cell(position).is_written());
         let positions = positions.take(written.map_or(0, |last| last + 1));
-        let channels =
-            positions.map(|position| region.load(position, colour.bits, Certainty::Exact, || 0));
+        let channels = positions.map(|position| region.stored(position, colour.bits));
         Vector { bits: colour.bits, components: channels.collect() }
     }
 }

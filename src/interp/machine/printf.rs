@@ -1,14 +1,14 @@
-//! The printf buffer. A printf that is not lowered appends the record that `lower_printf` promises, so
-//! the buffers of the two sides can be compared byte for byte.
+//! The printf buffer. A printf that is not lowered appends the same record as lowered code would, so
+//! both leave the same bytes.
 
-use super::access::Cursor;
-use super::{Invocation, Machine, Pointer, Step};
+use super::access::MemoryCursor;
+use super::{Invocation, Machine, OrEnd};
 use crate::interp::Element;
 use crate::interp::inputs::Role;
 use crate::interp::memory::bytes_of;
-use crate::interp::program::{Address, Op, Printf};
+use crate::interp::program::{Op, Printf};
 use crate::ir::{AluOp, BaseType, Numeric, Shape, truncate};
-use crate::semantics::{Certainty, Meaning, Vector};
+use crate::semantics::{Meaning, Vector};
 
 const WORD: Shape = Shape::scalar(32);
 
@@ -23,13 +23,13 @@ impl Machine<'_, '_> {
         invocation: &mut Invocation,
         op: &Op,
         printf: &Printf,
-    ) -> Step<Vector> {
+    ) -> OrEnd<Vector> {
         let arguments = self.pointer(op, op.operands.len().saturating_sub(1))?;
         if invocation.is_helper {
             return Ok(Vector::default());
         }
         let buffer = self.printf_buffer();
-        let at = |offset, spacing| Cursor { region: buffer, offset, spacing };
+        let at = |offset, spacing| MemoryCursor { region: buffer, offset, spacing };
         let Some(start) =
             self.read(invocation, op, at(0, 4), WORD, Role::Integer).component(0).known()
         else {
@@ -50,16 +50,10 @@ impl Machine<'_, '_> {
         let mut position = start + 4;
         for &(offset, ty) in &printf.arguments {
             self.charge(1)?;
-            let member = Pointer { offset: arguments.offset.wrapping_add(offset), ..arguments };
-            let mut value = self.load_through(
-                invocation,
-                op,
-                member,
-                &Address::Pointer(None),
-                ty.shape(),
-                Role::Unknown,
-            );
-            // Only its unused deref says that it is an argument, and any clean-up removes that.
+            let member = arguments.plus(offset);
+            let mut value =
+                self.load_through(invocation, op, (member, None), ty.shape(), Role::Unknown);
+            // Only an unused deref shows such an argument, and any clean-up would remove it from the record.
             if value.components.iter().all(|component| component.known().is_none()) {
                 self.report_undefined(op, "prints an argument that has no value");
             }
@@ -79,21 +73,26 @@ impl Machine<'_, '_> {
     /// Notes a store to the buffer, just before it happens.
     pub(super) fn log_printf(
         &mut self,
-        Cursor { region: buffer, offset, spacing }: Cursor,
+        MemoryCursor { region: buffer, offset, spacing }: MemoryCursor,
         value: &Vector,
         mask: u16,
         float_components: u16,
     ) {
-        let log = &mut self.outcome.printf;
         if offset == 0 {
-            let old = self.regions[buffer].load(0, 32, Certainty::Exact, || 0).bits as u32;
-            return log.calls.push((old, (value.component(0).bits as u32).wrapping_sub(old)));
+            self.count_entry(0);
+            let old = self.regions[buffer].stored(0, 32).bits as u32;
+            return self
+                .outcome
+                .printf
+                .calls
+                .push((old, (value.component(0).bits as u32).wrapping_sub(old)));
         }
         for index in (0..value.components.len().min(16)).filter(|index| mask >> index & 1 == 1) {
             let Element { base, bits } =
                 Element::new(float_components >> index & 1 == 1, value.bits);
             let scalar = Numeric { base, bits, rows: 1, columns: 1 };
-            log.scalars.push((offset + index as u64 * spacing, scalar));
+            self.count_entry(0);
+            self.outcome.printf.scalars.push((offset + index as u64 * spacing, scalar));
         }
     }
 }

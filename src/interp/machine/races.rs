@@ -4,7 +4,7 @@
 //! writer and two readers, with the epochs in which they came.
 
 use super::Machine;
-use crate::interp::program::{Action, Barrier, Memories, Op, Scope};
+use crate::interp::program::{Action, Barrier, BarrierScope, Memories, Op};
 use crate::interp::{Race, Space};
 use crate::ir::InstrId;
 use crate::limits;
@@ -17,7 +17,7 @@ pub struct Races {
     epochs: [u32; 3],
     /// The kinds of memory that the next barrier orders.
     fenced: Memories,
-    words: FxHashMap<(usize, u64), History>,
+    words: FxHashMap<(usize, u64), WordHistory>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,11 +39,11 @@ struct Visit {
 }
 
 #[derive(Default)]
-struct History {
+struct WordHistory {
     write: Option<Visit>,
     /// Whether several invocations have written the same value. Any of them may then read it.
     is_unanimous: bool,
-    /// Of two different invocations. An atomic counts as a read too.
+    /// The last reads of two different invocations. An atomic counts as a read too.
     reads: [Option<Visit>; 2],
 }
 
@@ -65,7 +65,7 @@ impl Races {
     }
 
     pub fn fence(&mut self, barrier: Barrier) {
-        if barrier.orders == Scope::Workgroup {
+        if barrier.orders == BarrierScope::Workgroup {
             self.fenced |= barrier.memories;
         }
     }
@@ -113,12 +113,8 @@ impl Machine<'_, '_> {
         let epoch = self.races.epochs[Memories::of(space).bits().max(1).ilog2() as usize];
         let is_atomic = matches!(op.action, Action::Atomic { .. }) || op.is_atomic_access;
         let (word, covered) = (position / 4, ((1_u32 << bytes.min(4)) - 1) << (position % 4));
-        let visit = Visit {
-            instr: op.id,
-            time: Time { epoch, ..self.races.now },
-            bytes: covered as u8,
-            is_atomic,
-        };
+        let time = Time { epoch, ..self.races.now };
+        let visit = Visit { instr: op.id, time, bytes: covered as u8, is_atomic };
         if self.races.words.len() >= limits::WATCHED_WORDS
             && !self.races.words.contains_key(&(region, word))
         {
@@ -144,32 +140,27 @@ impl Machine<'_, '_> {
                 (writer, readers)
             }
         };
-        let earlier = writer
-            .map(|it| (it, true))
-            .into_iter()
-            .chain(readers.into_iter().flatten().map(|it| (it, false)));
-        for (earlier, has_written) in earlier {
-            self.report_race(
-                region,
-                position,
-                [(earlier, has_written), (visit, touch == Touch::Write)],
-            );
+        let later = (visit, touch == Touch::Write);
+        let readers = readers.into_iter().flatten().map(|reader| (reader, false));
+        for earlier in writer.map(|writer| (writer, true)).into_iter().chain(readers) {
+            self.report_race(region, position, [earlier, later]);
         }
     }
 
+    /// Each visit comes with whether it writes.
     fn report_race(&mut self, region: usize, position: u64, visits: [(Visit, bool); 2]) {
         let reads = visits.iter().filter(|(_, writes)| !writes);
-        self.outcome.racy_reads.extend(reads.map(|(visit, _)| (visit.instr, position / 4)));
+        for (read, _) in reads {
+            if self.outcome.racy_reads.insert((read.instr, position / 4)) {
+                self.count_entry(0);
+            }
+        }
         let [(earlier, has_written), (later, writes)] = visits;
         let name = &self.regions[region].name;
         let kind =
             (name.space, earlier.time.workgroup != later.time.workgroup, has_written && writes);
-        if self
-            .outcome
-            .races
-            .iter()
-            .any(|race| (race.space, race.is_between_workgroups, race.has_two_writes) == kind)
-        {
+        let kind_of = |race: &Race| (race.space, race.is_between_workgroups, race.has_two_writes);
+        if self.outcome.races.iter().any(|race| kind_of(race) == kind) {
             return;
         }
         let [first, second] = visits.map(|(visit, writes)| {

@@ -1,23 +1,20 @@
 //! The memory that invocations share. Each piece is made when it is first named.
 
 use super::{Machine, Region, Start};
-use crate::interp::conventions::Conventions;
+
 use crate::interp::inputs::Wanted;
-use crate::interp::program::{Piece, default_block_name};
+use crate::interp::program::Piece;
 use crate::interp::{Name, Space};
-use crate::ir::{InitialScalar, Storage, VarId};
+use crate::ir::{InitialScalar, VarId};
 use crate::semantics::Component;
+
+const DEFAULT_PRINTF_SIZE: u32 = 1 << 20;
 
 impl<'a> Machine<'a, '_> {
     /// A variable that others see too. What the shader leaves in it is a result.
     pub(super) fn external_variable(&mut self, id: VarId) -> usize {
-        let variable = &self.program.shader.variables[id];
-        let name = Name::word(Space::Variable, variable.name.clone());
-        let region = self.variable_region(
-            &name,
-            self.program.memory.sizes[id],
-            self.program.memory.initial(id),
-        );
+        let (name, memory) = (self.variable_name(id), &self.program.memory);
+        let region = self.variable_region(&name, memory.sizes[id], memory.initial(id));
         self.regions[region].is_external = true;
         region
     }
@@ -47,24 +44,23 @@ impl<'a> Machine<'a, '_> {
         let scalars = initial.unwrap_or_default();
         self.outcome.steps += scalars.len() as u64;
         for &InitialScalar { offset, bits, value } in scalars {
-            self.regions[region].store(
-                start.wrapping_add(offset),
-                bits,
-                value.map_or(Component::UNDEFINED, Component::exact),
-                false,
-            );
+            let component = value.map_or(Component::UNDEFINED, Component::exact);
+            self.put(region, start.wrapping_add(offset), bits, component, false);
         }
     }
 
     /// Derefs and `load_push_constant` reach the same memory. Inputs may also name its variable.
     pub(super) fn push_constants(&mut self) -> usize {
         let (variable, size) = self.program.memory.push_constants;
-        let by_variable = variable
-            .map(|id| Name::word(Space::Variable, self.program.shader.variables[id].name.clone()));
-        let name = by_variable
+        let name = variable
+            .map(|id| self.variable_name(id))
             .filter(|name| self.is_given(name))
             .unwrap_or_else(|| Name::word(Space::Uniform, "push_constants"));
         self.region(&name, Wanted::Exactly(size), 0)
+    }
+
+    pub(super) fn variable_name(&self, id: VarId) -> Name {
+        Name::word(Space::Variable, self.program.shader.variables[id].name.clone())
     }
 
     pub(super) fn is_given(&self, name: &Name) -> bool {
@@ -72,47 +68,34 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub(super) fn name_of(&self, space: Space, index: u64) -> Name {
-        self.program
-            .renumbering
-            .original(self.program.memory.name_of(space, index, |name| self.is_given(name)))
+        self.program.renamed(self.program.memory.name_of(space, index, |name| self.is_given(name)))
     }
 
+    /// The region of a buffer. `reach` is where the access ends that asks for it.
     pub(super) fn block(&mut self, space: Space, index: u64, reach: u64) -> usize {
         if space == Space::Shared {
             return self.shared_memory();
         }
-        self.blocks.get(&(space, index)).copied().unwrap_or_else(|| {
-            let (name, memory) = (self.name_of(space, index), &self.program.memory);
-            let uniforms = &memory.forwarding.default_block;
-            // A picture has sliders for uniforms, and none for a UBO.
-            let is_for_picture = name == Name::only(Space::Ubo)
-                && self.feed.inputs.launch.pixel.is_some()
-                && !self.is_given(&name);
-            let region = if !uniforms.is_empty() && (name == default_block_name() || is_for_picture)
-            {
-                self.view(
-                    name,
-                    uniforms
-                        .iter()
-                        .map(|piece| piece.bytes.end)
-                        .max()
-                        .unwrap_or(0)
-                        .saturating_add(16),
-                    uniforms,
-                )
-            } else {
-                let name = if name.space == Space::Ssbo { self.feed.bound_to(name) } else { name };
-                let is_renumbered =
-                    name != Name::number(space, index) && !self.program.renumbering.is_empty();
-                self.region(
-                    &name,
-                    if is_renumbered { Wanted::Any } else { memory.wanted_size(space, index) },
-                    reach,
-                )
-            };
-            self.blocks.insert((space, index), region);
-            region
-        })
+        if let Some(&region) = self.blocks.get(&(space, index)) {
+            return region;
+        }
+        let (name, memory) = (self.name_of(space, index), &self.program.memory);
+        let uniforms = &memory.views.default_block;
+        // A picture has sliders for uniforms, and none for a UBO.
+        let is_for_picture = name == Name::only(Space::Ubo)
+            && self.feed.inputs.launch.pixel.is_some()
+            && !self.is_given(&name);
+        let region = if !uniforms.is_empty() && (name == Name::default_block() || is_for_picture) {
+            self.view(name, memory.views.default_block_size().saturating_add(16), uniforms)
+        } else {
+            let name = if name.space == Space::Ssbo { self.feed.bound_to(name) } else { name };
+            let is_renamed = name != Name::number(space, index) && self.program.renaming.is_some();
+            let wanted = if is_renamed { Wanted::Any } else { memory.wanted_size(space, index) };
+            self.region(&name, wanted, reach)
+        };
+        self.count_entry(0);
+        self.blocks.insert((space, index), region);
+        region
     }
 
     /// A region that only passes accesses on.
@@ -133,36 +116,17 @@ impl<'a> Machine<'a, '_> {
             return self.region(&name, Wanted::Exactly(size), 0);
         }
         // A lowered dump may not tell where a struct ends. That is no matter if all of the memory is zero.
-        let shared = || {
-            program
-                .shader
-                .globals
-                .iter()
-                .filter(|&&id| program.shader.variables[id].storage == Storage::Shared)
-        };
-        if shared().next().is_some()
-            && shared().all(|&id| matches!(program.memory.initial(id), Some([])))
-        {
+        if program.shared_start.is_all_zero {
             return self.named_region(&name, size, Start::Zero);
         }
         let region = self.named_region(&name, size, Start::Undefined);
-        for (id, _) in program.memory.initializers.iter().filter(|(_, scalars)| scalars.is_ok()) {
-            let variable = &program.shader.variables[id];
-            if let (Storage::Shared, Some(placement)) =
-                (variable.storage, program.memory.placements.variables.get(id))
-            {
-                let bytes = program.memory.sizes[id];
-                self.outcome.steps += bytes / 4;
-                for byte in 0..bytes {
-                    self.regions[region].store(
-                        placement.offset.wrapping_add(byte),
-                        8,
-                        Component::exact(0),
-                        false,
-                    );
-                }
-                self.initialize(region, placement.offset, program.memory.initial(id));
+        for &(id, start) in &program.shared_start.initialized {
+            let bytes = program.memory.sizes[id];
+            self.outcome.steps += bytes / 4;
+            for byte in 0..bytes {
+                self.put(region, start.wrapping_add(byte), 8, Component::exact(0), false);
             }
+            self.initialize(region, start, program.memory.initial(id));
         }
         region
     }
@@ -170,7 +134,8 @@ impl<'a> Machine<'a, '_> {
     /// Each workgroup has shared memory of its own.
     pub(super) fn start_workgroup(&mut self) {
         self.races.start_workgroup();
-        if let Some(shared) = self.named.remove(&Name::only(Space::Shared)) {
+        if let Some((name, shared)) = self.named.remove_entry(&Name::only(Space::Shared)) {
+            self.footprint -= name.footprint();
             self.spare_regions.push(shared);
         }
     }
@@ -179,10 +144,10 @@ impl<'a> Machine<'a, '_> {
         let name = Name::only(Space::Printf);
         self.named.get(&name).copied().unwrap_or_else(|| {
             let size = self.settings.conventions.printf_size.or(self.feed.inputs.printf_size);
-            let size = size.unwrap_or(Conventions::DEFAULT_PRINTF_SIZE).max(4);
+            let size = size.unwrap_or(DEFAULT_PRINTF_SIZE).max(4);
             let region = self.named_region(&name, size.into(), Start::Zero);
             let counter = self.feed.inputs.printf_counter.unwrap_or(4);
-            self.regions[region].store(0, 32, Component::exact(counter.into()), false);
+            self.put_word(region, 0, counter.into());
             region
         })
     }
@@ -195,9 +160,11 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
+    /// Memory that shows in the outcome.
     pub(super) fn named_region(&mut self, name: &Name, size: u64, start: Start) -> usize {
         self.named.get(name).copied().unwrap_or_else(|| {
             let region = self.add_region(name.clone(), size, start);
+            self.footprint += name.footprint();
             self.named.insert(name.clone(), region);
             region
         })
@@ -206,10 +173,14 @@ impl<'a> Machine<'a, '_> {
     /// Takes the place of a spare one, if there is any.
     pub(super) fn add_region(&mut self, name: Name, size: u64, start: Start) -> usize {
         let Some(index) = self.spare_regions.pop() else {
+            self.footprint += name.footprint();
             self.regions.push(Region::new(name, size, start));
             return self.regions.len() - 1;
         };
-        self.regions[index].reuse(name, size, start);
+        let region = &mut self.regions[index];
+        self.footprint -= region.footprint();
+        region.reuse(name, size, start);
+        self.footprint += region.footprint();
         index
     }
 }

@@ -1,19 +1,19 @@
 //! The values of one call, for all lanes of a wave. Each row has a word for every lane.
 
-use super::{Pointer, Value};
-use crate::interp::program::{Operand, Register, Routine};
+use super::{LaneValue, Pointer};
+use crate::interp::program::{Register, Routine, RowOperand};
 use crate::semantics::lanes::{Kernel, Mask, lanes_where, spread};
 use crate::semantics::{Certainty, Component, Vector};
 
 #[derive(Default)]
-pub struct Registers {
+pub struct RegisterFile {
     lanes: usize,
     words: Vec<u32>,
     doubts: Vec<Doubts>,
     pointers: Vec<Option<Pointer>>,
     /// A row in the making.
     draft: Vec<u32>,
-    /// The lanes that were last written to, also as a row.
+    /// The lanes that were last written to: as a mask, and as a row with all bits set in those.
     selected: (Mask, Vec<u32>),
 }
 
@@ -38,17 +38,34 @@ pub fn below(lane: usize) -> Mask {
     !Mask::MAX.unbounded_shl(lane as u32)
 }
 
-impl Registers {
-    /// Every value is defined before it is used, so old contents do no harm, unless code is missing.
+fn grow<T: Clone>(items: &mut Vec<T>, length: usize, filler: T) {
+    items.reserve_exact(length.saturating_sub(items.len()));
+    items.resize(length.max(items.len()), filler);
+}
+
+impl RegisterFile {
+    /// How many words `prepare` will add. A pointer takes ten, and the doubts about a row eight.
+    pub fn growth_for(&self, routine: &Routine, lanes: usize) -> u64 {
+        let added = |wanted: u64, own: usize| wanted.saturating_sub(own as u64);
+        let [rows, pointer_rows, lanes] =
+            [routine.rows, routine.pointer_rows, lanes].map(|it| it as u64);
+        added(rows * lanes, self.words.len())
+            + 10 * added(pointer_rows * lanes, self.pointers.len())
+            + 8 * added(rows, self.doubts.len())
+    }
+
+    /// Makes room for a routine. Old contents do no harm, since every value is defined before it is used.
+    /// Only a fragment can break that rule.
     pub fn prepare(&mut self, routine: &Routine, lanes: usize, is_fragment: bool) {
+        const UNDEFINED: Doubts = Doubts { undefined: Mask::MAX, some_nan: 0 };
+        grow(&mut self.words, routine.rows * lanes, 0);
+        grow(&mut self.doubts, routine.rows, UNDEFINED);
+        grow(&mut self.pointers, routine.pointer_rows * lanes, None);
         if is_fragment {
-            self.doubts.clear();
-            self.pointers.clear();
+            self.doubts[..routine.rows].fill(UNDEFINED);
+            self.pointers[..routine.pointer_rows * lanes].fill(None);
         }
         self.lanes = lanes;
-        self.words.resize(routine.rows * lanes, 0);
-        self.doubts.resize(routine.rows, Doubts { undefined: Mask::MAX, some_nan: 0 });
-        self.pointers.resize(routine.pointer_rows * lanes, None);
         self.draft.resize(lanes, 0);
         self.selected.1.resize(lanes, 0);
         self.selected.0 = 0;
@@ -96,7 +113,7 @@ impl Registers {
         }
     }
 
-    /// Passes an argument in.
+    /// Copies an argument from the caller's registers.
     pub fn copy_from(&mut self, to: Register, caller: &Self, from: Register, lanes: Mask) {
         for (to, from) in to.rows().zip(from.rows()) {
             self.draft.copy_from_slice(caller.row(from));
@@ -112,14 +129,8 @@ impl Registers {
             let Component { bits, certainty } = vector.component((position / rows) as usize);
             let all_if = |wanted| if certainty == wanted { Mask::MAX } else { 0 };
             self.draft.fill((bits >> (position % rows * 32)) as u32);
-            self.commit(
-                row,
-                lanes,
-                Doubts {
-                    undefined: all_if(Certainty::Undefined),
-                    some_nan: all_if(Certainty::SomeNan),
-                },
-            );
+            let [undefined, some_nan] = [Certainty::Undefined, Certainty::SomeNan].map(all_if);
+            self.commit(row, lanes, Doubts { undefined, some_nan });
         }
         if let Some(row) = to.pointer_row {
             each(lanes).for_each(|lane| self.pointers[row as usize * self.lanes + lane] = pointer);
@@ -130,7 +141,7 @@ impl Registers {
     pub fn apply(
         &mut self,
         kernel: Kernel,
-        operands: &[Operand],
+        operands: &[RowOperand],
         to: Register,
         lanes: Mask,
     ) -> Mask {
@@ -153,7 +164,7 @@ impl Registers {
     }
 
     /// The lanes in which a condition holds, and those in which that is not known.
-    pub fn test(&self, condition: Operand) -> (Mask, Mask) {
+    pub fn test(&self, condition: RowOperand) -> (Mask, Mask) {
         if condition.components() == 0 {
             return (0, Mask::MAX);
         }
@@ -175,7 +186,7 @@ impl Registers {
                 || each(lanes).all(|other| self.pointer(register, other) == pointer))
     }
 
-    pub fn component(&self, operand: Operand, component: u8, lane: usize) -> Component {
+    pub fn component(&self, operand: RowOperand, component: u8, lane: usize) -> Component {
         let row = operand.row(component) as usize;
         let word = |row: usize| u64::from(self.words[row * self.lanes + lane]);
         let high = if operand.register.shape.bits > 32 { word(row + 1) << 32 } else { 0 };
@@ -188,7 +199,7 @@ impl Registers {
         Component { bits: high | word(row), certainty }
     }
 
-    pub fn read(&self, operand: Operand, lane: usize, into: &mut Vector) {
+    pub fn read(&self, operand: RowOperand, lane: usize, into: &mut Vector) {
         into.bits = operand.register.shape.bits;
         into.components.clear();
         for component in 0..operand.components() {
@@ -196,7 +207,7 @@ impl Registers {
         }
     }
 
-    pub fn vector(&self, operand: Operand, lane: usize) -> Vector {
+    pub fn vector(&self, operand: RowOperand, lane: usize) -> Vector {
         let mut vector = Vector::default();
         self.read(operand, lane, &mut vector);
         vector
@@ -212,7 +223,7 @@ impl Registers {
         }
     }
 
-    pub fn set(&mut self, to: Register, lane: usize, value: &Value) {
+    pub fn set(&mut self, to: Register, lane: usize, value: &LaneValue) {
         let (rows, own) = (to.rows_per_component(), 1 << lane);
         for (position, row) in (0..).zip(to.rows()) {
             let Component { bits, certainty } = value.vector.component((position / rows) as usize);

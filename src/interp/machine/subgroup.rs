@@ -1,10 +1,10 @@
 //! Subgroup ops and derivatives. What an inactive lane holds is undefined to the others.
 
 use super::lane::truth;
-use super::registers::{Registers, below, each};
+use super::registers::{RegisterFile, below, each};
 use super::wave::Wave;
-use super::{Machine, Value};
-use crate::interp::program::{Op, Operand};
+use super::{LaneValue, Machine};
+use crate::interp::program::{Op, RowOperand};
 use crate::ir::{AluOp, Shape, float_bits, truncate};
 use crate::ir::{Among, Crossing, Source};
 use crate::semantics::lanes::Mask;
@@ -13,13 +13,13 @@ use crate::semantics::{Component, Meaning, Vector};
 /// What one lane can see of the others.
 #[derive(Clone, Copy)]
 pub struct Neighbours<'a> {
-    pub registers: &'a Registers,
+    pub registers: &'a RegisterFile,
     pub active: Mask,
     pub own: usize,
 }
 
 impl Neighbours<'_> {
-    pub fn value(&self, operand: Operand, lane: usize) -> Option<Vector> {
+    pub fn value(&self, operand: RowOperand, lane: usize) -> Option<Vector> {
         (self.active.unbounded_shr(lane as u32) & 1 == 1)
             .then(|| self.registers.vector(operand, lane))
     }
@@ -41,7 +41,7 @@ impl Machine<'_, '_> {
         for own in each(active) {
             let lanes = Neighbours { registers, active, own };
             let result = match crossing {
-                // Going on from the lanes before keeps a scan linear.
+                // Each lane goes on from the last lane's sum, so a scan takes one step a lane.
                 Crossing::Combine { op: alu, among, cluster } => {
                     let wanted = active & cluster_of(own, cluster, size) & among.lanes(own);
                     let (done, sum) =
@@ -52,7 +52,7 @@ impl Machine<'_, '_> {
                 }
                 _ => self.see_others(op, crossing, lanes, size),
             };
-            results.push(Value::from(result.unwrap_or_default()));
+            results.push(LaneValue::from(result.unwrap_or_default()));
         }
         each(active)
             .zip(&results)
@@ -104,7 +104,7 @@ impl Machine<'_, '_> {
                     Source::Up => own.checked_sub(number()?)?,
                     Source::Down => own + number()?,
                     Source::Rotated { cluster } => {
-                        let cluster = if cluster == 0 { size } else { size.min(cluster as usize) };
+                        let cluster = cluster_size(cluster, size);
                         own - own % cluster + (own + number()?) % cluster
                     }
                     Source::InQuad => own & !3 | number().filter(|&number| number < 4)?,
@@ -117,17 +117,10 @@ impl Machine<'_, '_> {
                 let shape = Shape::new(1, first.components.len() as u8);
                 let mut are_equal = true;
                 for lane in each(active) {
-                    let equal = self.compute(
-                        op,
-                        alu,
-                        meaning,
-                        &[first.clone(), first_operand(lane)?],
-                        shape,
-                    );
-                    equal
-                        .components
-                        .iter()
-                        .try_for_each(|it| it.known().map(|it| are_equal &= it != 0))?;
+                    let pair = [first.clone(), first_operand(lane)?];
+                    for equal in self.compute(op, alu, meaning, &pair, shape).components {
+                        are_equal &= equal.known()? != 0;
+                    }
                 }
                 Some(truth(are_equal, op))
             }
@@ -141,22 +134,15 @@ impl Machine<'_, '_> {
             Crossing::FindBit { is_last } => find(ballot()?, is_last),
             Crossing::TestBit => {
                 let lane = if op.operands.len() > 1 { number(1)? } else { own as u64 };
-                Some(truth(
-                    ballot()? >> Some(lane).filter(|&lane| lane < size as u64)? & 1 == 1,
-                    op,
-                ))
+                let lane = Some(lane).filter(|&lane| lane < size as u64)?;
+                Some(truth(ballot()? >> lane & 1 == 1, op))
             }
             Crossing::Derivative { along_y, is_coarse } => {
                 let is_coarse =
                     is_coarse.unwrap_or(self.settings.conventions.has_coarse_derivatives);
                 let [from, to] = lanes.pair(along_y, is_coarse).map(first_operand);
-                Some(self.compute(
-                    op,
-                    AluOp::Fsub,
-                    Meaning::of(AluOp::Fsub)?,
-                    &[to?, from?],
-                    op.shape,
-                ))
+                let subtraction = Meaning::of(AluOp::Fsub)?;
+                Some(self.compute(op, AluOp::Fsub, subtraction, &[to?, from?], op.shape))
             }
             Crossing::Combine { .. } => None,
         }
@@ -173,8 +159,13 @@ impl Among {
     }
 }
 
+/// A cluster of 0 is the whole subgroup.
+fn cluster_size(cluster: u32, size: usize) -> usize {
+    if cluster == 0 { size } else { size.min(cluster as usize) }
+}
+
 fn cluster_of(lane: usize, cluster: u32, size: usize) -> Mask {
-    let cluster = if cluster == 0 { size } else { size.min(cluster as usize) };
+    let cluster = cluster_size(cluster, size);
     below(cluster) << (lane - lane % cluster)
 }
 

@@ -56,11 +56,11 @@ impl<'a> Texture<'a> {
         is_float: bool,
     ) -> f64 {
         let Some(data) = self.given else {
-            let place = [level, x, y, z, sample, channel as u32].map(u64::from);
+            let at = [level, x, y, z, sample, channel as u32].map(u64::from);
             let noise = hash([
                 self.noise,
-                place[0] << 32 | place[4] << 8 | place[5],
-                place[3] << 40 ^ place[2] << 20 ^ place[1],
+                at[0] << 32 | at[4] << 8 | at[5],
+                at[3] << 40 ^ at[2] << 20 ^ at[1],
             ]);
             return match (is_float, self.is_wide) {
                 (false, _) => (noise % 256) as f64,

@@ -4,15 +4,15 @@ use super::registers::each;
 use super::subgroup::Neighbours;
 use super::texels::{Sampler, Texel, Texture};
 use super::wave::Wave;
-use super::{Machine, Pointer, Start, Target};
-use crate::interp::moves::texture_name;
+use super::{Machine, OrEnd, Pointer, Start, Target};
+
 use crate::interp::noise::hash_text;
 use crate::interp::program::{Op, Sampling, TextureKind};
 use crate::interp::{Name, Space};
 use crate::ir::{TexOp, TexRole, float_bits, float_value, sign_extend, truncate};
 use crate::semantics::{Component, Vector};
 
-type Triple = [f64; 3];
+type Coordinates = [f64; 3];
 
 /// One lane's lookup. Each `None` on the way makes its result undefined.
 struct Lookup<'a> {
@@ -22,35 +22,31 @@ struct Lookup<'a> {
     sampler: Sampler,
 }
 
-/// Where a lookup goes: so many coordinates from 0 to 1, and a layer or a cube's face.
-struct Point {
-    at: Triple,
+/// Where a lookup goes: a coordinate from 0 to 1 for each axis, and a layer or a cube's face.
+struct SamplePoint {
+    at: Coordinates,
     axes: usize,
     layer: u32,
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn texture(&mut self, wave: &mut Wave, op: &Op, sampling: &Sampling) {
-        let active = wave.frame.active;
+    pub(super) fn texture(&mut self, wave: &mut Wave, op: &Op, sampling: &Sampling) -> OrEnd {
+        let (active, bits) = (wave.frame.active, op.shape.bits);
+        let component = |value: &f64| match sampling.is_float && !is_query(sampling.op) {
+            true => Component::exact(float_bits(*value, bits)),
+            false => Component::exact(truncate(*value as u64, bits)),
+        };
         for own in each(active) {
             self.turn_to(wave, op, own);
-            let values = self.look_up(
-                op,
-                sampling,
-                Neighbours { registers: &wave.frame.registers, active, own },
-            );
-            let component = |value: &f64| match sampling.is_float && !is_query(sampling.op) {
-                true => Component::exact(float_bits(*value, op.shape.bits)),
-                false => Component::exact(truncate(*value as u64, op.shape.bits)),
-            };
+            let lanes = Neighbours { registers: &wave.frame.registers, active, own };
+            let values = self.look_up(op, sampling, lanes);
+            // A sparse lookup has a fifth component, which is 0 if the texel is there.
             let components =
                 values.iter().flatten().chain(values.map(|_| &0.0)).map(component).collect();
-            wave.frame.registers.set(
-                op.result,
-                own,
-                &Vector { bits: op.shape.bits, components }.into(),
-            );
+            wave.frame.registers.set(op.result, own, &Vector { bits, components }.into());
+            self.check_memory()?;
         }
+        Ok(())
     }
 
     fn look_up(&mut self, op: &Op, sampling: &Sampling, lanes: Neighbours) -> Option<[f64; 4]> {
@@ -68,10 +64,10 @@ impl Machine<'_, '_> {
         };
         let conventions = self.settings.conventions;
         let gradient = |along_y: bool| match sampling.op {
-            TexOp::Txd => floats(
-                &self.operands
-                    [sampling.operand(if along_y { TexRole::Ddy } else { TexRole::Ddx })?],
-            ),
+            TexOp::Txd => {
+                let role = if along_y { TexRole::Ddy } else { TexRole::Ddx };
+                floats(&self.operands[sampling.operand(role)?])
+            }
             // Outside a fragment shader, the level is the first.
             _ if !conventions.lanes.see_quad => Some([0.0; 3]),
             _ => {
@@ -96,8 +92,7 @@ impl Machine<'_, '_> {
         number: TexRole,
         first: u64,
     ) -> Option<Name> {
-        let by_number =
-            |number| self.program.renumbering.original(Name::number(Space::Texture, number));
+        let by_number = |number| self.program.renamed(Name::number(Space::Texture, number));
         let Some(operand) = sampling.operand(deref) else {
             let added = sampling.operand(number).map_or(Some(0), |operand| self.known(operand, 0));
             return Some(by_number(first.wrapping_add(added?)));
@@ -106,7 +101,7 @@ impl Machine<'_, '_> {
         match target {
             _ if is_past_array => None,
             Target::Texture(variable) => {
-                Some(texture_name(&self.program.shader.variables[variable], offset))
+                Some(Name::texture(&self.program.shader.variables[variable], offset))
             }
             Target::Io(port) => {
                 let owner = &self.program.memory.interface.ports[port].variable.name;
@@ -123,7 +118,7 @@ fn is_query(op: TexOp) -> bool {
 }
 
 /// The first three components. Hardware does what it likes with an infinity or a NaN.
-fn floats(vector: &Vector) -> Option<Triple> {
+fn floats(vector: &Vector) -> Option<Coordinates> {
     let mut floats = [0.0; 3];
     for (float, component) in floats.iter_mut().zip(&vector.components) {
         *float =
@@ -132,14 +127,18 @@ fn floats(vector: &Vector) -> Option<Triple> {
     Some(floats)
 }
 
-fn projected(coordinates: &Vector, projector: Option<&Vector>) -> Option<Triple> {
+fn projected(coordinates: &Vector, projector: Option<&Vector>) -> Option<Coordinates> {
     let divisor = projector.map_or(Some(1.0), |projector| Some(floats(projector)?[0]))?;
     Some(floats(coordinates)?.map(|coordinate| f64::from((coordinate / divisor) as f32)))
         .filter(|point| point.iter().all(|coordinate| coordinate.is_finite()))
 }
 
 impl Lookup<'_> {
-    fn result(&self, op: &Op, gradients: impl Fn() -> Option<[Triple; 2]>) -> Option<[f64; 4]> {
+    fn result(
+        &self,
+        op: &Op,
+        gradients: impl Fn() -> Option<[Coordinates; 2]>,
+    ) -> Option<[f64; 4]> {
         let extent = self.texture.extent;
         let last_level = f64::from(extent.levels - 1);
         let level = match self.sampling.op {
@@ -192,7 +191,7 @@ impl Lookup<'_> {
         u32::try_from(value).ok().filter(|&value| value < bound)
     }
 
-    /// How many of so many coordinates are filtered.
+    /// How many of the coordinates are filtered. Any other picks a layer.
     fn axes(&self, coordinates: usize) -> usize {
         if let TextureKind::Axes(axes) = self.sampling.kind { axes.min(coordinates) } else { 2 }
     }
@@ -230,7 +229,7 @@ impl Lookup<'_> {
         }))
     }
 
-    fn point(&self) -> Option<Point> {
+    fn point(&self) -> Option<SamplePoint> {
         let coordinates = self.operand(TexRole::Coord)?;
         let mut at = projected(coordinates, self.operand(TexRole::Projector))?;
         let (count, [width, height, layers]) =
@@ -259,14 +258,14 @@ impl Lookup<'_> {
             }
             TextureKind::Axes(_) => layer(axes)?,
         };
-        Some(Point { at, axes, layer })
+        Some(SamplePoint { at, axes, layer })
     }
 
     /// The level at which neighbouring pixels are one texel apart.
-    fn level_of(&self, gradients: [Triple; 2]) -> Option<f64> {
+    fn level_of(&self, gradients: [Coordinates; 2]) -> Option<f64> {
         let coordinates = self.operand(TexRole::Coord)?;
         let (at, sides) = (floats(coordinates)?, self.texture.extent.sides.map(f64::from));
-        let squared_length = |gradient: Triple| -> f64 {
+        let squared_length = |gradient: Coordinates| -> f64 {
             match self.sampling.kind {
                 TextureKind::Rectangle => 0.0,
                 TextureKind::Cube => {
@@ -288,7 +287,7 @@ impl Lookup<'_> {
     /// The texels on both sides of a point, along each axis.
     fn taps(
         &self,
-        point: &Point,
+        point: &SamplePoint,
         level: u32,
         sampler: Sampler,
         shift: [i64; 2],
@@ -315,7 +314,7 @@ impl Lookup<'_> {
         Some(f64::from(projected(reference, self.operand(TexRole::Projector))?[0] <= texel(0)))
     }
 
-    fn filter(&self, point: &Point, level: u32) -> Option<[f64; 4]> {
+    fn filter(&self, point: &SamplePoint, level: u32) -> Option<[f64; 4]> {
         let [xs, ys, zs] =
             self.taps(point, level, self.sampler.nearest_if(self.is_nearest()), [0; 2])?;
         let mut sums = [0.0; 4];
@@ -330,7 +329,7 @@ impl Lookup<'_> {
     }
 
     /// One channel of the four texels around a point, or of the last of those at each of four offsets.
-    fn gather(&self, point: &Point) -> Option<[f64; 4]> {
+    fn gather(&self, point: &SamplePoint) -> Option<[f64; 4]> {
         const CORNERS: [[usize; 2]; 4] = [[0, 1], [1, 1], [1, 0], [0, 0]];
         let level = (self.float(TexRole::Lod, 0.0)? as u32).min(self.texture.extent.levels - 1);
         let mut values = [0.0; 4];
@@ -347,7 +346,7 @@ impl Lookup<'_> {
 }
 
 /// The axis that a direction mostly follows, and the other two.
-fn cube_axes(direction: Triple) -> (usize, [usize; 2]) {
+fn cube_axes(direction: Coordinates) -> (usize, [usize; 2]) {
     match direction.map(f64::abs) {
         [x, y, z] if z >= x && z >= y => (2, [0, 1]),
         [x, y, _] if y >= x => (1, [0, 2]),

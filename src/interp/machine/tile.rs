@@ -5,14 +5,14 @@ use super::Machine;
 use super::registers::each;
 use super::wave::Wave;
 use crate::interp::Name;
-use crate::interp::program::{Action, Address, IoAddress, IoPlace, Op};
+use crate::interp::program::{Action, Address, IoAddress, IoTarget, Op};
 use crate::ir::{Shader, Storage};
 use crate::semantics::Component;
 
 /// What each lane has stored in its four channels.
 pub type Colours = Vec<[Option<Component>; 4]>;
 
-/// Whether its outputs are only ever stored to, in words and at constant places.
+/// Whether its outputs are only ever stored to, in words and at constant offsets.
 pub fn has_plain_outputs(shader: &Shader) -> bool {
     shader.code().all(|(id, instr)| {
         let is_plain_store = || match instr.srcs[..] {
@@ -30,7 +30,7 @@ pub fn has_plain_outputs(shader: &Shader) -> bool {
 }
 
 impl Machine<'_, '_> {
-    /// Gives nothing if the op is left to each lane.
+    /// `None` if the op is not one of these, and each lane has to do it.
     pub(super) fn for_whole_tile(&mut self, wave: &mut Wave, op: &Op) -> Option<()> {
         let (stage, active) = (&self.program.memory.stage, wave.frame.active);
         let [.., side] = self.feed.inputs.launch.pixel?;
@@ -57,32 +57,32 @@ impl Machine<'_, '_> {
         };
         (op.shape.bits == 32 && first + usize::from(op.shape.components) <= 4).then_some(())?;
         for (axis, row) in (first..).zip(op.result.rows()) {
-            let places = wave.invocations.iter().map(|invocation| {
+            let words = wave.invocations.iter().map(|invocation| {
                 let [x, y] =
                     invocation.pixel.unwrap_or_default().map(|at| (at as f32 + 0.5) / scale);
                 [x, y, depth, 1.0][axis].to_bits()
             });
-            wave.frame.registers.write_row(row, places, active);
+            wave.frame.registers.write_row(row, words, active);
         }
         Some(())
     }
 
-    /// At which of its first four words an access to this input or output starts, if it stays within them.
+    /// The word at which an access starts, if it goes to `name` and stays within its first four words.
     fn word_in(&self, name: &Name, address: &IoAddress, op: &Op, count: u8) -> Option<usize> {
         let (memory, shader) = (&self.program.memory, &self.program.shader);
         let offset = shader[op.id].srcs.get(address.offset)?;
         (shader[offset.value].constant() == Some(0) && address.vertex.is_none()).then_some(())?;
-        let (byte, room) = match &address.place {
-            IoPlace::Variable { index, position: 0, unit } => {
+        let (byte, room) = match &address.target {
+            IoTarget::Port { port, position: 0, unit } => {
                 let port =
-                    Some(&memory.interface.ports[*index]).filter(|port| port.name == *name)?;
+                    Some(&memory.interface.ports[*port]).filter(|port| port.name == *name)?;
                 port.locate(&memory.layout, *unit, None, 0, address.component)?
             }
-            IoPlace::Slot(prefix, number) => {
-                let is_it = Name::word(address.space, format!("{prefix}{number}")) == *name;
+            IoTarget::Slot(slot) => {
+                let is_it = slot.name(address.space) == *name;
                 is_it.then_some((address.component.checked_mul(4)?, 16))?
             }
-            IoPlace::Variable { .. } => return None,
+            IoTarget::Port { .. } => return None,
         };
         let bytes = 4 * u64::from(count);
         (bytes <= room && byte.saturating_add(bytes) <= 16).then_some(byte as usize / 4)

@@ -3,10 +3,10 @@
 //! Lanes that take different edges wait there. Those at the edge of the lowest rank go on first, so all
 //! that an `if` or a loop has parted meet again at its end.
 
-use super::registers::{Registers, below};
-use super::{Invocation, Machine, Step};
+use super::registers::{RegisterFile, below, each};
+use super::{Invocation, Machine, OrEnd};
 use crate::interp::inputs::Role;
-use crate::interp::program::{Edge, Op};
+use crate::interp::program::{Op, OpEdge};
 use crate::interp::{End, Name, Space};
 use crate::ir::Shape;
 use crate::limits::{self, Exceeded};
@@ -16,24 +16,26 @@ use smallvec::SmallVec;
 
 pub struct Wave<'a> {
     pub invocations: Vec<Invocation>,
-    pub frame: Frame<'a>,
-    pub callers: Vec<Frame<'a>>,
-    /// The lanes that have not ended early, and those that count for something.
+    pub frame: CallFrame<'a>,
+    pub callers: Vec<CallFrame<'a>>,
+    /// The lanes that have not ended early.
     pub alive: Mask,
+    /// Those of them that are no helpers.
     pub needed: Mask,
+    /// The lane whose steps are recorded.
     pub followed: Option<usize>,
     /// How often its lanes have synchronised among themselves.
     pub epoch: u32,
 }
 
-pub struct Frame<'a> {
+pub struct CallFrame<'a> {
     routine: usize,
     block: usize,
     next_op: usize,
     pub active: Mask,
     /// From the highest rank to the lowest.
     waiting: SmallVec<[Waiting; 4]>,
-    pub registers: Registers,
+    pub registers: RegisterFile,
     /// The call that it is for.
     pub call: Option<&'a Op>,
 }
@@ -45,13 +47,16 @@ struct Waiting {
 }
 
 /// What happens after an op.
-pub enum Flow {
+pub enum AfterOp {
     Next,
     /// These lanes take the first arm.
     Branch(Mask),
     Call(usize),
     Wait,
 }
+
+/// What an invocation counts toward [`limits::LIVE_VALUES`], apart from its registers.
+const VALUES_FOR_A_LANE: u64 = 100;
 
 impl Wave<'_> {
     /// Ends these lanes for good.
@@ -64,14 +69,13 @@ impl Wave<'_> {
 }
 
 impl<'a> Machine<'a, '_> {
-    pub(super) fn start_wave(&mut self, invocations: Vec<Invocation>) -> Step<Wave<'a>> {
-        let no_code = || End::Stuck { instr: None, reason: "the shader has no code".into() };
-        let (entry, all) = (self.program.entry.ok_or_else(no_code)?, below(invocations.len()));
-        let needed = (0..)
-            .zip(&invocations)
-            .filter(|(_, it)| !it.is_helper)
-            .map(|(lane, _)| 1 << lane)
-            .sum();
+    pub(super) fn start_wave(&mut self, invocations: Vec<Invocation>) -> OrEnd<Wave<'a>> {
+        debug_assert!(invocations.len() <= Mask::BITS as usize);
+        let entry = self.program.entry.clone().map_err(End::because)?;
+        let all = below(invocations.len());
+        let needed =
+            each(all).filter(|&lane| !invocations[lane].is_helper).map(|lane| 1 << lane).sum();
+        self.live_values += VALUES_FOR_A_LANE * invocations.len() as u64;
         let is_followed =
             |it: &Invocation| it.number.is_some() && it.number == self.settings.followed;
         Ok(Wave {
@@ -86,7 +90,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Gives the wave back if it has to wait at a barrier.
-    pub(super) fn resume_to_barrier(&mut self, mut wave: Wave<'a>) -> Step<Option<Wave<'a>>> {
+    pub(super) fn resume_to_barrier(&mut self, mut wave: Wave<'a>) -> OrEnd<Option<Wave<'a>>> {
         if self.resume(&mut wave)? {
             return Ok(Some(wave));
         }
@@ -95,14 +99,13 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Runs a wave, and tells whether it has stopped at a barrier.
-    pub(super) fn resume(&mut self, wave: &mut Wave<'a>) -> Step<bool> {
+    pub(super) fn resume(&mut self, wave: &mut Wave<'a>) -> OrEnd<bool> {
         let program = self.program;
         'blocks: loop {
             let block = &program.routines[wave.frame.routine].blocks[wave.frame.block];
             if wave.frame.next_op == 0 {
-                self.charge(
-                    u64::from(wave.frame.active.count_ones()) * (block.ops.len() as u64 + 1),
-                )?;
+                let lanes = u64::from(wave.frame.active.count_ones());
+                self.charge(lanes * (block.ops.len() as u64 + 1))?;
             }
             let mut first_arm = Mask::MAX;
             while let Some(op) =
@@ -110,16 +113,16 @@ impl<'a> Machine<'a, '_> {
             {
                 wave.frame.next_op += 1;
                 let flow = self.execute(wave, op)?;
-                // A run that another is held to is of no more use once it is undefined.
+                // A strict run has nothing more to say once its behaviour is undefined.
                 if self.has_undefined_behaviour && self.settings.unpromised == Certainty::Undefined
                 {
                     return Err(End::Finished);
                 }
                 match flow {
-                    Flow::Next => {}
-                    Flow::Branch(lanes) => first_arm = lanes,
-                    Flow::Wait => return Ok(true),
-                    Flow::Call(routine) => {
+                    AfterOp::Next => {}
+                    AfterOp::Branch(lanes) => first_arm = lanes,
+                    AfterOp::Wait => return Ok(true),
+                    AfterOp::Call(routine) => {
                         self.call(wave, routine, op)?;
                         continue 'blocks;
                     }
@@ -145,7 +148,7 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    fn take(&mut self, frame: &mut Frame, edge: &Edge, lanes: Mask) {
+    fn take(&mut self, frame: &mut CallFrame, edge: &OpEdge, lanes: Mask) {
         for &(to, from) in &edge.moves {
             frame.registers.copy(to, from, lanes);
         }
@@ -167,21 +170,25 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    fn call(&mut self, wave: &mut Wave<'a>, routine: usize, op: &'a Op) -> Step {
+    fn call(&mut self, wave: &mut Wave<'a>, routine: usize, op: &'a Op) -> OrEnd {
         if wave.callers.len() >= limits::CALL_DEPTH {
             return Err(End::Stuck { instr: Some(op.id), reason: Exceeded::CallDepth.to_string() });
         }
         let callee = self.frame(routine, wave.invocations.len(), wave.frame.active, Some(op))?;
         wave.callers.push(std::mem::replace(&mut wave.frame, callee));
-        wave.invocations.iter_mut().for_each(|invocation| invocation.depth += 1);
+        wave.invocations
+            .iter_mut()
+            .for_each(|invocation| invocation.locals.push(Default::default()));
         Ok(())
     }
 
     fn leave_call(&mut self, wave: &mut Wave<'a>) {
         let Some(caller) = wave.callers.pop() else { return };
-        self.release(std::mem::replace(&mut wave.frame, caller), wave.invocations.len());
+        self.spare_registers.push(std::mem::replace(&mut wave.frame, caller).registers);
         wave.frame.active &= wave.alive;
-        wave.invocations.iter_mut().for_each(|invocation| self.release_locals(invocation));
+        for locals in wave.invocations.iter_mut().filter_map(|invocation| invocation.locals.pop()) {
+            self.spare_regions.extend(locals.into_values());
+        }
     }
 
     fn frame(
@@ -190,46 +197,31 @@ impl<'a> Machine<'a, '_> {
         lanes: usize,
         active: Mask,
         call: Option<&'a Op>,
-    ) -> Step<Frame<'a>> {
+    ) -> OrEnd<CallFrame<'a>> {
         let code = &self.program.routines[routine];
-        self.live_values += self.cost_of_frame(routine, lanes);
-        if self.live_values > limits::LIVE_VALUES {
-            return Err(End::Stuck { instr: None, reason: Exceeded::LiveValues.to_string() });
-        }
         let spare = self.spare_registers.pop();
-        if spare.is_none() {
-            self.charge((code.rows * lanes / 64) as u64)?;
-        }
+        // Setting a large function up takes time, however little of it runs.
+        let cleared =
+            if spare.is_none() || self.program.is_fragment { code.rows * lanes } else { 0 };
         let mut registers = spare.unwrap_or_default();
+        self.live_values += registers.growth_for(code, lanes);
+        if self.live_values > limits::LIVE_VALUES {
+            return Err(End::because(Exceeded::LiveValues));
+        }
+        self.charge((cleared / 64 + code.variables.len() / 64) as u64)?;
         registers.prepare(code, lanes, self.program.is_fragment);
         for (variable, start) in &code.variables {
             registers.fill(*variable, start, None, below(lanes));
         }
-        Ok(Frame {
-            routine,
-            block: 0,
-            next_op: 0,
-            active,
-            waiting: SmallVec::new(),
-            registers,
-            call,
-        })
-    }
-
-    /// In words. A pointer takes ten, the doubts about a row eight, and a lane itself about a hundred.
-    fn cost_of_frame(&self, routine: usize, lanes: usize) -> usize {
-        let code = &self.program.routines[routine];
-        (code.rows + 10 * code.pointer_rows + 100) * lanes + 8 * code.rows
-    }
-
-    fn release(&mut self, frame: Frame, lanes: usize) {
-        self.live_values -= self.cost_of_frame(frame.routine, lanes);
-        self.spare_registers.push(frame.registers);
+        let waiting = SmallVec::new();
+        Ok(CallFrame { routine, block: 0, next_op: 0, active, waiting, registers, call })
     }
 
     /// Frees all that a wave has had to itself.
     pub(super) fn retire(&mut self, wave: Wave) {
-        self.release(wave.frame, wave.invocations.len());
+        debug_assert!(wave.callers.is_empty());
+        self.live_values -= VALUES_FOR_A_LANE * wave.invocations.len() as u64;
+        self.spare_registers.push(wave.frame.registers);
         for invocation in wave.invocations {
             self.spare_regions.extend(invocation.private.into_values());
             let own = invocation.io.into_iter().map(|(_, region)| region);
@@ -238,7 +230,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// A fragment's results are those of its last invocation.
-    fn keep_values(&mut self, frame: &Frame, lanes: Mask) {
+    fn keep_values(&mut self, frame: &CallFrame, lanes: Mask) {
         let outputs = &self.program.routines[frame.routine].outputs;
         let Some(lane) = lanes.checked_ilog2().map(|lane| lane as usize) else { return };
         let value =

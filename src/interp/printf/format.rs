@@ -3,7 +3,7 @@
 use crate::ir::{BaseType, Numeric, float_value, sign_extend};
 use crate::semantics::Vector;
 
-pub struct Format {
+pub struct FormatString {
     /// Each conversion with the text in front of it.
     pieces: Vec<(String, Conversion)>,
     tail: String,
@@ -22,7 +22,7 @@ struct Conversion {
 /// A wider field is cut to this, so that no number in a format decides how much is allocated.
 const MAX_WIDTH: usize = 256;
 
-impl Format {
+impl FormatString {
     /// From a string literal, with its quotes and escapes.
     pub fn new(literal: &str) -> Self {
         let text = unescape(
@@ -75,6 +75,9 @@ impl Format {
                     component.known().map_or("?".into(), |bits| conversion.apply(bits, value.bits))
                 })
             });
+            if text.len() > crate::limits::PRINTF_TEXT_BYTES {
+                return text + "…";
+            }
             text += plain;
             text += &components.collect::<Vec<_>>().join(",");
         }
@@ -121,13 +124,8 @@ impl Conversion {
         let sign = |is_negative| match is_negative {
             true => "-",
             false if has('+') => "+",
-            false => {
-                if has(' ') {
-                    " "
-                } else {
-                    ""
-                }
-            }
+            false if has(' ') => " ",
+            false => "",
         };
         let marked = |mark| if has('#') && unsigned != 0 { mark } else { "" };
         let (prefix, body) = match self.letter.to_ascii_lowercase() {

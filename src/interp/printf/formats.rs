@@ -1,7 +1,6 @@
 //! What a dump tells of the records that its shader prints. Mesa's own dumps tell nothing.
 
-use super::Argument;
-use super::format::Format;
+use super::format::FormatString;
 use crate::interp::machine::argument_bytes;
 use crate::interp::program::{Action, Program};
 use crate::ir::{BaseType, Numeric};
@@ -9,39 +8,46 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// A value within the buffer.
+pub struct PrintedValue {
+    pub position: u64,
+    pub ty: Numeric,
+    /// The room that it takes, which may be more than it fills.
+    pub bytes: u64,
+}
+
 /// By their ids.
 pub struct Formats(FxHashMap<u64, Known>);
 
 #[derive(Default)]
 struct Known {
-    format: Option<Rc<Format>>,
-    /// The lists of types that its arguments may have, the surest first.
-    signatures: Vec<Vec<Numeric>>,
+    format: Option<Rc<FormatString>>,
+    /// The types of its arguments, by the bytes that they take. A call knows them better than a string does.
+    signatures: FxHashMap<u64, Vec<Numeric>>,
+    /// The types that its string asks for, or else those of its last call.
+    declared: Vec<Numeric>,
+}
+
+impl Known {
+    fn add(&mut self, types: Vec<Numeric>) {
+        self.signatures.entry(bytes_of(&types)).or_insert_with(|| types.clone());
+        self.declared = types;
+    }
 }
 
 impl Formats {
-    /// The strings are the program's own. Once its calls are lowered, an `earlier` state of it may still
-    /// have their types.
-    pub(in crate::interp) fn of(program: &Program, earlier: &Program) -> Self {
+    /// `calls` has format ids with the types of their arguments.
+    pub fn of(program: &Program, calls: impl Iterator<Item = (u64, Vec<Numeric>)>) -> Self {
         let mut formats: FxHashMap<u64, Known> = FxHashMap::default();
-        let literal = |state: &Program, id: u64| {
-            let mut declared = state.shader.printf_formats.iter();
-            declared.find(|format| u64::from(format.id) == id).map(|format| format.literal.clone())
-        };
-        let inherited =
-            calls(earlier).filter(|&(id, _)| literal(earlier, id) == literal(program, id));
-        for (id, types) in calls(program).chain(inherited) {
-            let signatures = &mut formats.entry(id).or_default().signatures;
-            if !signatures.contains(&types) {
-                signatures.push(types);
-            }
+        for (id, types) in calls {
+            formats.entry(id).or_default().add(types);
         }
         let shader = &program.shader;
         let pointer_bits = if shader.header.nonzero("ptr_size") == Some(32) { 32 } else { 64 };
         for declared in &shader.printf_formats {
             let known = formats.entry(declared.id.into()).or_default();
-            let format = Format::new(&declared.literal);
-            known.signatures.push(format.types(pointer_bits));
+            let format = FormatString::new(&declared.literal);
+            known.add(format.types(pointer_bits));
             known.format = Some(Rc::new(format));
         }
         Self(formats)
@@ -53,27 +59,29 @@ impl Formats {
         &self,
         id: u64,
         room: Range<u64>,
-        stored: Vec<Argument>,
-    ) -> (Rc<Format>, Vec<Argument>) {
-        let fits = |types: &&Vec<Numeric>| {
-            room.start + types.iter().map(|&ty| argument_bytes(ty)).sum::<u64>() == room.end
-        };
-        let known = self.0.get(&id);
-        let signatures = known.map_or(&[][..], |known| &known.signatures);
-        let resized = signatures.last().and_then(|types| resized(types, &stored));
-        let types = signatures.iter().chain(&resized).find(fits);
+        stored: Vec<PrintedValue>,
+    ) -> (Rc<FormatString>, Vec<PrintedValue>) {
+        let (known, bytes) = (self.0.get(&id), room.end.checked_sub(room.start));
+        let resized = known.and_then(|known| resized(&known.declared, &stored));
+        let types = known.zip(bytes).and_then(|(known, bytes)| {
+            known.signatures.get(&bytes).or(resized.as_ref().filter(|it| bytes_of(it) == bytes))
+        });
         let format = types.and(known).and_then(|known| known.format.clone());
         let arguments = match types {
             Some(types) => lay_out(types, room.start, &stored),
             None => stored,
         };
         let types = arguments.iter().map(|argument| argument.ty);
-        (format.unwrap_or_else(|| Rc::new(Format::standing_in(id, types))), arguments)
+        (format.unwrap_or_else(|| Rc::new(FormatString::standing_in(id, types))), arguments)
     }
 }
 
+fn bytes_of(types: &[Numeric]) -> u64 {
+    types.iter().map(|&ty| argument_bytes(ty)).sum()
+}
+
 /// The format id and the types of each call that is not lowered.
-fn calls(program: &Program) -> impl Iterator<Item = (u64, Vec<Numeric>)> {
+pub fn calls(program: &Program) -> impl Iterator<Item = (u64, Vec<Numeric>)> {
     let shader = &program.shader;
     program.ops().filter_map(|op| {
         let Action::Printf(printf) = &op.action else { return None };
@@ -84,7 +92,7 @@ fn calls(program: &Program) -> impl Iterator<Item = (u64, Vec<Numeric>)> {
 }
 
 /// The types with the sizes that were stored. A device may lack doubles, or have a shorter `long`.
-fn resized(types: &[Numeric], mut stored: &[Argument]) -> Option<Vec<Numeric>> {
+fn resized(types: &[Numeric], mut stored: &[PrintedValue]) -> Option<Vec<Numeric>> {
     let mut resized = Vec::new();
     for &ty in types {
         let components = stored.split_off(..usize::from(ty.rows))?;
@@ -93,7 +101,7 @@ fn resized(types: &[Numeric], mut stored: &[Argument]) -> Option<Vec<Numeric>> {
     stored.is_empty().then_some(resized)
 }
 
-fn lay_out(types: &[Numeric], mut position: u64, stored: &[Argument]) -> Vec<Argument> {
+fn lay_out(types: &[Numeric], mut position: u64, stored: &[PrintedValue]) -> Vec<PrintedValue> {
     let mut arguments = Vec::new();
     for &ty in types {
         // A double that is stored as a float keeps its room, and leaves the second half of it empty.
@@ -102,7 +110,11 @@ fn lay_out(types: &[Numeric], mut position: u64, stored: &[Argument]) -> Vec<Arg
             stored.partition_point(|scalar| scalar.position + scalar.bytes <= second_half.start);
         let is_filled = stored.get(next).is_some_and(|scalar| scalar.position < second_half.end);
         let bytes = argument_bytes(ty);
-        arguments.push(Argument { position, ty: if is_filled { ty } else { narrowed(ty) }, bytes });
+        arguments.push(PrintedValue {
+            position,
+            ty: if is_filled { ty } else { narrowed(ty) },
+            bytes,
+        });
         position += bytes;
     }
     arguments

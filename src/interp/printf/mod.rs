@@ -3,12 +3,15 @@
 mod format;
 mod formats;
 
-pub(super) use formats::Formats;
+pub use formats::{Formats, calls};
 
 use super::memory::Region;
 use super::{Name, Outcome, Space};
-use crate::ir::{Numeric, Shape, Type};
-use crate::semantics::{Certainty, Vector};
+use crate::ir::{Shape, Type};
+use crate::limits;
+use crate::semantics::Vector;
+use formats::PrintedValue;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -47,48 +50,56 @@ pub struct PrintfPart {
     pub bytes: Vec<String>,
 }
 
-/// A value within the buffer.
-struct Argument {
-    position: u64,
-    ty: Numeric,
-    /// The room that it takes, which may be more than it fills.
-    bytes: u64,
-}
-
 /// The size of the counter, and of a format id.
 const WORD: u64 = 4;
 
 impl PrintfBuffer {
-    /// `None` if the run did not use the buffer.
-    pub(super) fn of(outcome: &Outcome, formats: &Formats) -> Option<Self> {
+    /// `None` if the run did not use the buffer. Records past the limits are only counted.
+    pub(crate) fn of(outcome: &Outcome, formats: &Formats) -> Option<Self> {
         let memory = outcome.memory.get(&Name::only(Space::Printf))?;
         let scalars: BTreeMap<_, _> = outcome.printf.scalars.iter().copied().collect();
-        let (mut records, mut end) = (Vec::new(), WORD);
+        let (mut records, mut omitted, mut end) = (Vec::new(), 0, WORD);
+        let (mut record_bytes, mut text_bytes) = (0, 0);
         for &(offset, size) in &outcome.printf.calls {
             let room = u64::from(offset)..u64::from(offset) + u64::from(size);
             if room.start >= end && scalars.range(room.clone()).next().is_some() {
                 end = room.end;
+                record_bytes += u64::from(size);
+                if record_bytes > limits::PRINTF_RECORD_BYTES
+                    || text_bytes > limits::PRINTF_TEXT_BYTES
+                {
+                    omitted += 1;
+                    continue;
+                }
                 let stored = scalars.range((room.start + WORD).min(end)..end);
-                let stored = stored.map(|(&position, &ty)| Argument {
+                let stored = stored.map(|(&position, &ty)| PrintedValue {
                     position,
                     ty,
                     bytes: ty.shape().bytes(),
                 });
-                records.push(PrintfRecord::read(memory, offset, size, stored.collect(), formats));
+                let record = PrintfRecord::read(memory, offset, size, stored.collect(), formats);
+                text_bytes += record.text.len();
+                records.push(record);
             }
         }
         Some(Self {
             size: memory.size as u32,
             counter: word(memory, 0) as u32,
             end: end.min(memory.size) as u32,
-            omitted: 0,
-            dropped: outcome.printf.calls.len() - records.len(),
+            omitted,
+            dropped: outcome.printf.calls.len() - records.len() - omitted,
             records,
         })
     }
 
     pub fn text(&self) -> String {
-        self.records.iter().map(|record| &*record.text).collect()
+        let text = self.records.iter().map(|record| &*record.text).collect();
+        match self.omitted {
+            0 => text,
+            more => format!(
+                "{text}\n[{more} more records are over the limit of 2 MiB, or 16 MiB of text]\n"
+            ),
+        }
     }
 }
 
@@ -98,7 +109,7 @@ impl PrintfRecord {
         memory: &Region,
         offset: u32,
         size: u32,
-        stored: Vec<Argument>,
+        stored: Vec<PrintedValue>,
         formats: &Formats,
     ) -> Self {
         let part = |label: String, position: u64, bytes: u64| PrintfPart {
@@ -110,7 +121,7 @@ impl PrintfRecord {
         let (format, arguments) = formats.interpret(id, room, stored);
         let mut parts = vec![part(format!("format {id}"), offset.into(), WORD)];
         let mut values = Vec::new();
-        for Argument { position, ty, bytes } in arguments {
+        for PrintedValue { position, ty, bytes } in arguments {
             parts.push(part(Type::from(ty).to_string(), position, bytes));
             values.push((ty.base, load(memory, position, ty.shape())));
         }
@@ -119,21 +130,26 @@ impl PrintfRecord {
 }
 
 impl Outcome {
-    /// The first printed record that has this format id, as its offset.
-    pub(crate) fn first_record_of(&self, id: u32) -> Option<u64> {
-        let memory = self.memory.get(&Name::only(Space::Printf))?;
-        let mut offsets = self.printf.calls.iter().map(|&(offset, _)| u64::from(offset));
-        offsets.find(|&at| memory.cell(at).is_written() && word(memory, at) == u64::from(id))
+    /// The offset of the first record with each format id.
+    pub(crate) fn first_records(&self) -> FxHashMap<u64, u64> {
+        let Some(memory) = self.memory.get(&Name::only(Space::Printf)) else {
+            return FxHashMap::default();
+        };
+        let offsets = self.printf.calls.iter().rev().map(|&(offset, _)| u64::from(offset));
+        offsets
+            .filter(|&at| memory.cell(at).is_written())
+            .map(|at| (word(memory, at), at))
+            .collect()
     }
 }
 
 fn load(memory: &Region, position: u64, Shape { bits, components }: Shape) -> Vector {
     let positions =
         (0..u64::from(components)).map(|index| position + index * Shape::scalar(bits).bytes());
-    let components = positions.map(|position| memory.load(position, bits, Certainty::Exact, || 0));
+    let components = positions.map(|position| memory.stored(position, bits));
     Vector { bits, components: components.collect() }
 }
 
 fn word(memory: &Region, position: u64) -> u64 {
-    memory.load(position, 32, Certainty::Exact, || 0).bits
+    memory.stored(position, 32).bits
 }

@@ -1,10 +1,11 @@
-//! What an instruction does, in the machine's terms. Numbers called `operand` count its operands.
+//! What an instruction does, in the machine's terms. A field called `operand` is a position in
+//! its list of operands.
 
-use super::{Barrier, Opaque, Sampling};
+use super::registers::RowOperand;
+use super::{Barrier, IoSlot, Opaque, Sampling};
 use crate::interp::pointer::Pointer;
-use crate::interp::{Name, Space};
-use crate::ir::Crossing;
-use crate::ir::{AluOp, ImageGeometry, IntrinsicOp, Numeric, Packing, Text, Type, VarId};
+use crate::interp::{CannotRun, Name, Space};
+use crate::ir::{AluOp, Crossing, ImageGeometry, IntrinsicOp, Numeric, Packing, Text, Type, VarId};
 use crate::semantics::lanes::Kernel;
 use crate::semantics::{Meaning, Vector};
 use smallvec::SmallVec;
@@ -12,7 +13,7 @@ use smallvec::SmallVec;
 pub enum Action {
     Constant(Vector),
     Alu(Alu),
-    /// Copies rows of registers, each given as where to and where from.
+    /// Copies rows of registers. Each pair is `(to, from)`.
     Move(SmallVec<[(u32, u32); 4]>),
     Pick(Box<Pick>),
     /// An op that reads other lanes.
@@ -20,7 +21,7 @@ pub enum Action {
     /// Passes its first operand on.
     Forward,
     Nothing,
-    /// A deref of a variable that is kept in registers, and what it points at.
+    /// A deref of a variable that is kept in registers. It does nothing, and the stepper shows this text.
     Label(Text),
 
     Load(Address),
@@ -29,13 +30,13 @@ pub enum Action {
         operand: usize,
         mask: u16,
     },
-    /// The data are the operands from `operand` on.
+    /// Its data operands start at `operand`.
     Atomic {
         address: Address,
         operand: usize,
         update: Update,
     },
-    Copy(Box<[Side; 2]>),
+    Copy(Box<[CopySide; 2]>),
     CopyBytes,
     BufferSize(Space),
     ArrayLength {
@@ -43,11 +44,11 @@ pub enum Action {
     },
     ImageQuery(ImageQuery),
     Texture(Box<Sampling>),
-    /// Gives a token for a place in the pixel, which is this text and then the operands.
+    /// Gives a token that stands for a way to interpolate. The operands complete the text.
     Barycentric(Text),
-    /// Loads an input at the place of a barycentric operand, or else at this one.
+    /// Loads an input, interpolated as the text says. Without one, the first operand is such a token.
     Interpolate(Address, Option<Text>),
-    /// Some of the components of `frag_coord`, from the first, and whether as integers.
+    /// Gives the components of `frag_coord` from `first` on, as integers if `is_whole`.
     FragCoord {
         first: usize,
         is_whole: bool,
@@ -76,12 +77,12 @@ pub enum Action {
     Member {
         offset: u64,
     },
-    Element(Element),
+    Element(ArrayStep),
     /// Makes a pointer into this kind of memory out of a number.
     Cast(Option<Space>),
-    /// Points at the block that is this far beyond the operand.
+    /// Points at the block whose index is this number plus the operand.
     Descriptor(Space, u64),
-    /// Points at the block that is as far beyond the first operand as the second says.
+    /// Points at the block whose index is the sum of the two operands.
     Reindex,
 
     Branch,
@@ -96,15 +97,15 @@ pub enum Action {
     IsHelper,
     EmitVertex,
     EndPrimitive,
-    /// It has no meaning here, for this reason.
-    Unknown(String),
+    /// Stops a run that gets here.
+    Stuck(CannotRun),
 }
 
 #[derive(Clone, Copy)]
 pub struct Alu {
     pub op: AluOp,
     pub meaning: Meaning,
-    /// The same for many lanes at once, if its sizes allow that.
+    /// Computes all lanes at once. Only common 32-bit ops have one.
     pub kernel: Option<Kernel>,
 }
 
@@ -117,12 +118,12 @@ pub enum ImageQuery {
 
 /// Where an access goes.
 pub enum Address {
-    /// Its first operand is a deref, of a vector whose components may lie this many bytes apart.
+    /// The first operand is a deref. The number is the stride of its components, if its type states one.
     Pointer(Option<u64>),
     Offset(Offset),
     Io(Box<IoAddress>),
     Image(ImageGeometry),
-    /// The register is this operand; an index into it may follow.
+    /// `operand` is a NIR register. The next operand, if there is one, is an index into it.
     Register {
         operand: usize,
         base: u64,
@@ -148,32 +149,32 @@ pub struct IoAddress {
     pub offset: usize,
     pub vertex: Option<usize>,
     pub component: u64,
-    pub place: IoPlace,
+    pub target: IoTarget,
 }
 
-pub enum IoPlace {
-    /// So far into one of the interface's variables.
-    Variable { index: usize, position: i64, unit: Packing },
-    /// A slot that has no variable: its name up to the number, and the number.
-    Slot(Text, u64),
+pub enum IoTarget {
+    /// `position` units into one of the interface's variables.
+    Port { port: usize, position: i64, unit: Packing },
+    /// A slot that has no variable.
+    Slot(IoSlot),
 }
 
 /// A load from an array that is kept in registers, by an index that may differ from lane to lane.
 pub struct Pick {
     pub name: Name,
-    pub index: super::Operand,
+    pub index: RowOperand,
     pub length: u64,
     /// The rows of the first element.
     pub first: std::ops::Range<u32>,
 }
 
-pub struct Element {
+pub struct ArrayStep {
     /// Without one, the index is the second operand.
     pub literal: Option<i64>,
     pub stride: u64,
-    /// The indices that are in bounds; any, for pointer arithmetic.
+    /// `None` for pointer arithmetic, where no index is out of bounds.
     pub length: Option<u64>,
-    /// How many blocks or images an element has, where arrays count those.
+    /// In an array of blocks or images, how many of them one element has.
     pub blocks: u64,
     pub is_array: bool,
 }
@@ -194,7 +195,7 @@ pub enum Update {
 }
 
 /// One end of a `copy_deref`.
-pub struct Side {
+pub struct CopySide {
     pub ty: Type,
     pub packing: Packing,
     /// The stride and length of each `[*]` in its path.
@@ -224,7 +225,7 @@ pub enum IdKind {
     SubgroupSize,
     Subgroup,
     SubgroupCount,
-    /// Whether it has the lanes below the invocation's, that one, and those above.
+    /// A mask of lanes. The flags select those below the invocation's own, that one, and those above.
     Lanes([bool; 3]),
     /// Whether it was started as a helper.
     Helper,

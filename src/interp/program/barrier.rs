@@ -4,7 +4,7 @@ use crate::interp::Space;
 use crate::ir::{Index, Instr, IntrinsicOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scope {
+pub enum BarrierScope {
     Invocation,
     Subgroup,
     Workgroup,
@@ -13,9 +13,9 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug)]
 pub struct Barrier {
     /// Who waits for whom.
-    pub waits: Scope,
+    pub waits: BarrierScope,
     /// Who sees the accesses to `memories` in order.
-    pub orders: Scope,
+    pub orders: BarrierScope,
     pub memories: Memories,
 }
 
@@ -32,12 +32,15 @@ bitflags::bitflags! {
 impl Barrier {
     pub fn of(instr: &Instr) -> Option<Self> {
         use IntrinsicOp::*;
-        let fence =
-            |memories| Self { waits: Scope::Invocation, orders: Scope::Workgroup, memories };
+        let fence = |memories| Self {
+            waits: BarrierScope::Invocation,
+            orders: BarrierScope::Workgroup,
+            memories,
+        };
         Some(match instr.intrinsic_op()? {
             Barrier | ScopedBarrier => Self::from_indices(instr),
             // As GLSL's `barrier()`, it also orders shared memory.
-            ControlBarrier => Self { waits: Scope::Workgroup, ..fence(Memories::SHARED) },
+            ControlBarrier => Self { waits: BarrierScope::Workgroup, ..fence(Memories::SHARED) },
             MemoryBarrier | GroupMemoryBarrier => fence(Memories::all()),
             MemoryBarrierBuffer => fence(Memories::BUFFERS),
             MemoryBarrierImage => fence(Memories::IMAGES),
@@ -47,13 +50,13 @@ impl Barrier {
         })
     }
 
-    /// What a line that someone has shortened leaves out is taken to be as strong as can be.
+    /// An index that a shortened line leaves out is taken at its strongest.
     fn from_indices(instr: &Instr) -> Self {
         let word = |index| instr.indices().word(index);
         let scope = |index| match word(index) {
-            Some("NONE" | "INVOCATION") => Scope::Invocation,
-            Some("SUBGROUP") => Scope::Subgroup,
-            _ => Scope::Workgroup,
+            Some("NONE" | "INVOCATION") => BarrierScope::Invocation,
+            Some("SUBGROUP") => BarrierScope::Subgroup,
+            _ => BarrierScope::Workgroup,
         };
         let memory = |mode: &str| match mode {
             "shared" => Memories::SHARED,
@@ -66,7 +69,11 @@ impl Barrier {
         let modes = word(Index::MemModes).map(|modes| modes.split('|').map(memory).collect());
         Self {
             waits: scope(Index::ExecutionScope),
-            orders: if has_semantics { scope(Index::MemoryScope) } else { Scope::Invocation },
+            orders: if has_semantics {
+                scope(Index::MemoryScope)
+            } else {
+                BarrierScope::Invocation
+            },
             memories: modes.unwrap_or(Memories::all()),
         }
     }

@@ -2,10 +2,11 @@
 //! only a run that gets there.
 
 use super::action::{Action, Address, Alu, IdKind, ImageQuery, Offset, Printf, Update};
-use super::interface::Interface;
+
 use super::interpolation;
-use super::memory_map::{Initializers, MemoryMap};
+use super::memory_map::MemoryMap;
 use super::{Opaque, Sampling};
+use crate::interp::CannotRun::{self, NoMeaning, NoOperand};
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{Name, Space};
 use crate::ir::*;
@@ -14,32 +15,19 @@ use rustc_hash::FxHashMap;
 
 pub struct Decoder<'a> {
     pub(super) shader: &'a Shader,
-    states: &'a [&'a Shader],
-    pub(super) layout: &'a Layout,
-    pub(super) interface: &'a Interface,
-    pub(super) placements: &'a Placements,
-    pub(super) resources: &'a Resources,
-    pub(super) initializers: &'a Initializers,
+    pub(super) memory: &'a MemoryMap,
     controls: FloatControls,
     printf_arguments: PrintfArguments,
     functions: FxHashMap<&'a str, usize>,
 }
 
-type Decoded = Result<Action, String>;
-
-pub const NO_MEANING: &str = "nirlab has no semantics for it";
+type Decoded = Result<Action, CannotRun>;
 
 impl<'a> Decoder<'a> {
-    pub fn new(shader: &'a Shader, states: &'a [&'a Shader], memory: &'a MemoryMap) -> Self {
-        let MemoryMap { layout, interface, placements, resources, initializers, .. } = memory;
+    pub fn new(shader: &'a Shader, memory: &'a MemoryMap) -> Self {
         Self {
             shader,
-            states,
-            layout,
-            interface,
-            placements,
-            resources,
-            initializers,
+            memory,
             controls: shader.header.float_controls(),
             printf_arguments: PrintfArguments::of(shader),
             functions: shader.callable_functions(),
@@ -48,8 +36,8 @@ impl<'a> Decoder<'a> {
 
     pub fn decode(&self, id: InstrId) -> Action {
         self.try_decode(id).unwrap_or_else(|reason| {
-            let opaque = Opaque::of(self.shader, &self.shader[id]).filter(|_| reason == NO_MEANING);
-            opaque.map_or(Action::Unknown(reason), |opaque| Action::Opaque(Box::new(opaque)))
+            let opaque = Opaque::of(self.shader, &self.shader[id]).filter(|_| reason == NoMeaning);
+            opaque.map_or(Action::Stuck(reason), |opaque| Action::Opaque(Box::new(opaque)))
         })
     }
 
@@ -69,25 +57,24 @@ impl<'a> Decoder<'a> {
             Kind::Undef => Action::Constant(Vector::undefined(instr.shape())),
             Kind::Alu(op, flags) => Action::Alu(Alu {
                 op: *op,
-                meaning: Meaning::of(*op).ok_or(NO_MEANING)?.under(*flags, self.controls),
+                meaning: Meaning::of(*op).ok_or(NoMeaning)?.under(*flags, self.controls),
                 kernel: lanes::kernel(*op).filter(|_| self.fits_kernel(*op, instr)),
             }),
             Kind::Deref(deref) => self.deref(id, deref)?,
             Kind::Intrinsic(IntrinsicOp::LoadConstBufBaseAddrLvp, _) => Action::DescriptorSet,
             Kind::Intrinsic(op, _) if !op.info().belongs_to_driver => self.intrinsic(*op, instr)?,
-            Kind::Intrinsic(..) | Kind::Unknown(_) => return Err(NO_MEANING.into()),
+            Kind::Intrinsic(..) | Kind::Unknown(_) => return Err(NoMeaning),
             Kind::Tex(tex) => {
-                let sampling = Sampling::of(self.shader, self.states, instr, tex);
-                Action::Texture(Box::new(sampling.ok_or(NO_MEANING)?))
+                let sampling = Sampling::of(self.shader, &self.memory.texture_kinds, instr, tex);
+                Action::Texture(Box::new(sampling.ok_or(NoMeaning)?))
             }
             Kind::Jump(Jump::Halt | Jump::Abort) => Action::Halt,
             // A phi gets its value on the way into its block.
             Kind::Jump(_) | Kind::Loop { .. } | Kind::Phi(_) => Action::Nothing,
             Kind::If => Action::Branch,
-            Kind::Call(call) if !call.is_plain() => return Err("it is no plain call".into()),
+            Kind::Call(call) if !call.is_plain() => return Err(CannotRun::SpecialCall),
             Kind::Call(call) => {
-                let missing =
-                    || format!("the dump does not have the body of `{:.60}`", call.callee);
+                let missing = || CannotRun::NoBody(call.callee.clone());
                 Action::Call(*self.functions.get(&*call.callee).ok_or_else(missing)?)
             }
         })
@@ -119,8 +106,7 @@ impl<'a> Decoder<'a> {
     fn intrinsic(&self, op: IntrinsicOp, instr: &Instr) -> Decoded {
         use IntrinsicOp::*;
         let indices = instr.indices();
-        let side =
-            |operand: usize| self.side(instr.srcs.get(operand).ok_or("it lacks an operand")?.value);
+        let side = |operand: usize| self.side(instr.srcs.get(operand).ok_or(NoOperand)?.value);
         let at_base =
             |space| Address::Named(Name::number(space, indices.number(Index::Base) as u32 as u64));
         Ok(match op {
@@ -130,15 +116,15 @@ impl<'a> Decoder<'a> {
             GetSsboSize => Action::BufferSize(Space::Ssbo),
             DerefBufferArrayLength => {
                 let array = side(0)?;
-                Action::ArrayLength { stride: self.layout.stride(array.packing, &array.ty).max(1) }
+                Action::ArrayLength {
+                    stride: self.memory.layout.stride(array.packing, &array.ty).max(1),
+                }
             }
             VulkanResourceIndex => {
                 let resource =
-                    self.resources.get(&ResourceId::of(instr)).ok_or("it lacks an operand")?;
-                Action::Descriptor(
-                    Space::of(resource.id.storage).ok_or(NO_MEANING)?,
-                    resource.first_index,
-                )
+                    self.memory.resources.get(&ResourceId::of(instr)).ok_or(NoOperand)?;
+                let space = Space::of(resource.id.storage).ok_or(NoMeaning)?;
+                Action::Descriptor(space, resource.first_index)
             }
             VulkanResourceReindex => Action::Reindex,
             LoadVulkanDescriptor | DerefTextureSrc => Action::Forward,
@@ -148,11 +134,9 @@ impl<'a> Decoder<'a> {
             }
             LoadParam => Action::Parameter(indices.number(Index::ParamIdx) as usize),
             IntrinsicOp::Printf => self.printf(instr)?,
-            LoadPrintfBufferAddress => Action::Point(Pointer {
-                target: Target::Printf,
-                offset: Target::PRINTF_ADDRESS,
-                is_past_array: false,
-            }),
+            LoadPrintfBufferAddress => {
+                Action::Point(Pointer::new(Target::Printf, Target::PRINTF_ADDRESS))
+            }
             Discard | DiscardIf | Terminate | TerminateIf => Action::Discard { demotes: false },
             Demote | DemoteIf => Action::Discard { demotes: true },
             IsHelperInvocation => Action::IsHelper,
@@ -171,8 +155,10 @@ impl<'a> Decoder<'a> {
             },
             LoadInterpolatedInput => Action::Interpolate(self.own_address(instr)?, None),
             InterpDerefAtCentroid | InterpDerefAtOffset | InterpDerefAtSample => {
-                let place = interpolation::of_op(self.shader, instr);
-                Action::Interpolate(self.own_address(instr)?, place)
+                Action::Interpolate(
+                    self.own_address(instr)?,
+                    interpolation::of_op(self.shader, instr),
+                )
             }
             LoadConstant => Action::Load(in_one_piece(Name::only(Space::Constant), instr)),
             LoadKernelInput => {
@@ -193,13 +179,13 @@ impl<'a> Decoder<'a> {
                     .map(Action::Barrier)
                     .or_else(|| interpolation::of_op(self.shader, instr).map(Action::Barycentric))
                     .or_else(|| system_value(op))
-                    .ok_or(NO_MEANING)?,
+                    .ok_or(NoMeaning)?,
             },
         })
     }
 
-    fn own_address(&self, instr: &Instr) -> Result<Address, String> {
-        self.address(instr, instr.class().ok_or(NO_MEANING)?.1)
+    fn own_address(&self, instr: &Instr) -> Result<Address, CannotRun> {
+        self.address(instr, instr.class().ok_or(NoMeaning)?.1)
     }
 
     fn access(&self, instr: &Instr, operation: Operation, addressing: Addressing) -> Decoded {
@@ -212,11 +198,8 @@ impl<'a> Decoder<'a> {
                     Addressing::Image(_) => 3,
                     _ => 0,
                 };
-                Action::Store {
-                    address: self.address(instr, addressing)?,
-                    operand,
-                    mask: instr.write_mask() as u16,
-                }
+                let address = self.address(instr, addressing)?;
+                Action::Store { address, operand, mask: instr.write_mask() as u16 }
             }
             Operation::Atomic => {
                 let address = self.address(instr, addressing)?;
@@ -229,53 +212,45 @@ impl<'a> Decoder<'a> {
             }
             Operation::Size if is_image => Action::ImageQuery(ImageQuery::Size),
             Operation::Samples => Action::ImageQuery(ImageQuery::Samples),
-            _ => return Err(NO_MEANING.into()),
+            _ => return Err(NoMeaning),
         })
     }
 
     /// Where a load, store or atomic goes.
-    fn address(&self, instr: &Instr, addressing: Addressing) -> Result<Address, String> {
+    fn address(&self, instr: &Instr, addressing: Addressing) -> Result<Address, CannotRun> {
         let number = |index| instr.indices().number(index);
         Ok(match addressing {
             Addressing::Deref => {
                 let pointee = instr.srcs.first().and_then(|pointer| self.pointee(pointer.value));
                 let strided = pointee.filter(|pointee| pointee.ty.explicit_layout().is_some());
                 Address::Pointer(
-                    strided.map(|Pointee { ty, packing }| self.layout.stride(packing, &ty)),
+                    strided.map(|Pointee { ty, packing }| self.memory.layout.stride(packing, &ty)),
                 )
             }
             Addressing::Image(_) => Address::Image(ImageGeometry::of(self.shader, instr)?),
             Addressing::Offset(storage) => Address::Offset(Offset {
-                space: Space::of(storage).ok_or(NO_MEANING)?,
+                space: Space::of(storage).ok_or(NoMeaning)?,
                 name: None,
-                operand: Access::of(instr).ok_or("it lacks its offset")?.offset.start,
+                operand: Access::of(instr).ok_or(NoOperand)?.offset.start,
                 shift: number(Index::OffsetShift).clamp(0, 15) as u32,
                 base: number(Index::Base),
             }),
             Addressing::Variant(_) if instr.intrinsic_op() == Some(IntrinsicOp::LoadUboVec4) => {
                 let base = 16 * number(Index::Base) + 4 * number(Index::Component);
-                Address::Offset(Offset {
-                    space: Space::Ubo,
-                    name: None,
-                    operand: 1,
-                    shift: 4,
-                    base,
-                })
+                let space = Space::Ubo;
+                Address::Offset(Offset { space, name: None, operand: 1, shift: 4, base })
             }
-            Addressing::Variant(_) => return Err(NO_MEANING.into()),
+            Addressing::Variant(_) => return Err(NoMeaning),
             Addressing::Location(_) | Addressing::Vertex(_) => {
-                Address::Io(Box::new(self.interface.address(instr).ok_or(NO_MEANING)?))
+                Address::Io(Box::new(self.memory.interface.address(instr).ok_or(NoMeaning)?))
             }
             Addressing::Register => {
-                if [Index::LegacyFabs, Index::LegacyFneg, Index::LegacyFsat]
-                    .into_iter()
-                    .any(|modifier| number(modifier) != 0)
-                {
-                    return Err("nirlab has no semantics for its modifier".into());
+                let modifiers = [Index::LegacyFabs, Index::LegacyFneg, Index::LegacyFsat];
+                if modifiers.into_iter().any(|modifier| number(modifier) != 0) {
+                    return Err(CannotRun::UnknownModifier);
                 }
                 let operand = usize::from(!instr.has_value());
-                let declaration =
-                    &self.shader[instr.srcs.get(operand).ok_or("it lacks its register")?.value];
+                let declaration = &self.shader[instr.srcs.get(operand).ok_or(NoOperand)?.value];
                 Address::Register {
                     operand,
                     base: number(Index::Base) as u64,
@@ -286,19 +261,19 @@ impl<'a> Decoder<'a> {
     }
 
     fn printf(&self, instr: &Instr) -> Decoded {
-        let arguments = *instr.srcs.last().ok_or("it lacks its arguments")?;
+        let arguments = *instr.srcs.last().ok_or(NoOperand)?;
         let (decl, _) = self.printf_arguments.get(self.shader, arguments)?;
         let pointee = self.pointee(arguments.value);
         let argument = |field: &Field| {
             let Pointee { ty, packing } = pointee.as_ref()?;
-            Some((self.layout.offset(*packing, ty, &field.name).ok()?, field.ty.vector()?))
+            Some((self.memory.layout.offset(*packing, ty, &field.name).ok()?, field.ty.vector()?))
         };
         let arguments = decl
             .fields
             .iter()
             .map(argument)
             .collect::<Option<_>>()
-            .ok_or("an argument is no scalar or vector")?;
+            .ok_or(CannotRun::PrintsAggregate)?;
         let format = instr.indices().stated_number(Index::FmtIdx).filter(|_| instr.srcs.len() == 1);
         Ok(Action::Printf(Box::new(Printf { format: format.map(i32::cast_unsigned), arguments })))
     }
@@ -315,20 +290,12 @@ fn counter(instr: &Instr) -> Decoded {
     let name = instr.name().trim_start_matches("atomic_counter_");
     let address = match name.ends_with("_deref") {
         true => Address::Pointer(None),
-        false => Address::Offset(Offset {
-            space: Space::Counter,
-            name: Some(Name::number(
-                Space::Counter,
-                instr.indices().number(Index::Base) as u32 as u64,
-            )),
-            operand: 0,
-            shift: 0,
-            base: instr
-                .indices()
-                .word(Index::RangeBase)
-                .and_then(|text| text.parse().ok())
-                .unwrap_or(0),
-        }),
+        false => {
+            let (space, binding) = (Space::Counter, instr.indices().number(Index::Base) as u32);
+            let base = instr.indices().word(Index::RangeBase).and_then(|text| text.parse().ok());
+            let (name, base) = (Some(Name::number(space, binding.into())), base.unwrap_or(0));
+            Address::Offset(Offset { space, name, operand: 0, shift: 0, base })
+        }
     };
     let update = match name.trim_end_matches("_deref") {
         "read" => return Ok(Action::Load(address)),
@@ -343,9 +310,9 @@ fn counter(instr: &Instr) -> Decoded {
     Ok(Action::Atomic { address, operand: 1, update })
 }
 
-fn update(op: Option<AtomicOp>) -> Result<Update, String> {
-    let meaning = |op| Meaning::of(op).ok_or(NO_MEANING);
-    let alu = match op.ok_or("nirlab has no semantics for its `atomic_op`")? {
+fn update(op: Option<AtomicOp>) -> Result<Update, CannotRun> {
+    let meaning = |op| Meaning::of(op).ok_or(NoMeaning);
+    let alu = match op.ok_or(CannotRun::UnknownAtomic)? {
         AtomicOp::Xchg => return Ok(Update::Exchange),
         AtomicOp::Cmpxchg => return Ok(Update::CompareExchange(meaning(AluOp::Ieq)?)),
         AtomicOp::Fcmpxchg => return Ok(Update::CompareExchange(meaning(AluOp::Feq)?)),

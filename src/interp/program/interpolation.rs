@@ -1,11 +1,21 @@
 //! How and where in a pixel an input is interpolated, in words: ` noperspective at the centroid`. The
 //! usual way is the empty text. Each other way reads an input of its own, so no two agree by accident.
 
+use crate::interp::Name;
 use crate::ir::{Index, Instr, IntrinsicOp, Shader, Text, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What the plain name of each input stands for.
+#[derive(Default)]
+pub struct Interpolations {
+    /// The inputs that are the same all over a primitive.
+    pub flat: FxHashSet<Name>,
+    pub usual: FxHashMap<Name, Text>,
+}
 
 const NO_PERSPECTIVE: &str = "INTERP_MODE_NOPERSPECTIVE";
 
-/// As a plain load of it is.
+/// How a plain load of a variable is interpolated.
 pub fn of_variable(shader: &Shader, variable: &Variable) -> Text {
     let place = match () {
         _ if variable.says("sample") => " at its sample",

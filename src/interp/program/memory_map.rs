@@ -1,25 +1,64 @@
 //! What the declarations say about a shader's memory.
 
-use super::forwarding::Forwarding;
+use super::fixed_function::FixedFunction;
 use super::interface::Interface;
-use super::stage::Stage;
+use super::interpolation::Interpolations;
+use super::sampling::TextureKinds;
 use crate::interp::inputs::Wanted;
 use crate::interp::pointer::Target;
-use crate::interp::{Name, Space};
+use crate::interp::{CannotRun, Name, Space};
 use crate::ir::*;
+use crate::limits::{self, Exceeded};
 use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
-/// What each variable starts with, or why that is not known.
-pub type Initializers = ArenaMap<VarId, Result<Vec<InitialScalar>, String>>;
+/// What a dump leaves open about the memory around a shader. Whoever runs the shader settles it.
+pub struct Surroundings {
+    pub layout: Layout,
+    pub resources: Resources,
+    pub block_sizes: BlockSizes,
+    pub interface: Interface,
+    pub interpolations: Interpolations,
+    pub texture_kinds: TextureKinds,
+    pub views: Views,
+}
+
+/// A view is memory that holds nothing. Each access to it goes on to one of the interface's variables.
+/// Its pieces are sorted.
+#[derive(Default)]
+pub struct Views {
+    /// The ports that are views of others.
+    pub ports: FxHashMap<usize, Vec<Piece>>,
+    /// UBO 0, where it holds the uniforms.
+    pub default_block: Vec<Piece>,
+}
+
+/// These bytes of a view are those of a port, from `offset` on.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub bytes: Range<u64>,
+    pub port: usize,
+    pub offset: u64,
+}
+
+/// What each workgroup's shared memory starts with.
+pub struct SharedStart {
+    pub is_all_zero: bool,
+    /// The variables that have an initializer, each with its offset.
+    pub initialized: Vec<(VarId, u64)>,
+}
 
 pub struct MemoryMap {
     pub layout: Layout,
     pub interface: Interface,
-    pub forwarding: Forwarding,
-    pub stage: Stage,
+    pub views: Views,
+    pub stage: FixedFunction,
+    pub texture_kinds: TextureKinds,
     pub placements: Placements,
     pub resources: Resources,
-    pub initializers: Initializers,
+    /// What each variable starts with, or why that is not known.
+    pub initializers: ArenaMap<VarId, Result<Vec<InitialScalar>, CannotRun>>,
     /// Of each variable, in bytes.
     pub sizes: ArenaMap<VarId, u64>,
     /// Of each system variable, the value that it holds.
@@ -31,61 +70,72 @@ pub struct MemoryMap {
 
 /// Vulkan 1.4 promises this much room for push constants.
 const PUSH_CONSTANT_BYTES: u64 = 256;
-/// Zeroing shared memory takes time, and no GPU has this much.
-const MAX_ZEROED_BYTES: u64 = 1 << 20;
+
+impl Views {
+    pub fn default_block_size(&self) -> u64 {
+        self.default_block.iter().map(|piece| piece.bytes.end).max().unwrap_or(0)
+    }
+}
 
 impl MemoryMap {
-    /// For one of several states of a shader. What it leaves open, such as a struct's members, it takes
-    /// from the others, so that all of them see the same memory.
-    pub fn new(shader: &Shader, states: &[&Shader], io_unit: Option<Packing>) -> Self {
-        let layout = Layout::among(shader, states);
-        let interface = Interface::new(shader, &layout, states, io_unit);
+    pub fn new(shader: &Shader, around: Surroundings) -> Self {
         let mut map = Self {
-            forwarding: Forwarding::new(shader, &interface, &layout),
-            stage: Stage::new(shader, states, &interface),
-            placements: Placements::of(shader, &layout),
-            resources: Resources::of(states),
+            stage: FixedFunction::new(shader, &around.interface, around.interpolations),
+            placements: Placements::of(shader, &around.layout),
+            layout: around.layout,
+            interface: around.interface,
+            views: around.views,
+            texture_kinds: around.texture_kinds,
+            resources: around.resources,
+            block_sizes: around.block_sizes,
             initializers: ArenaMap::default(),
             sizes: ArenaMap::default(),
             system_values: ArenaMap::default(),
             push_constants: (None, PUSH_CONSTANT_BYTES),
-            block_sizes: BlockSizes::of(states),
-            layout,
-            interface,
         };
+        let mut initialized_shared = 0_u64;
         for (id, variable) in shader.variables.iter() {
-            let packing = if map.interface.index_of(id).is_some() {
-                Packing::Tight
-            } else {
-                map.layout.packing(variable.storage, &variable.ty)
-            };
-            let size = map
-                .layout
-                .size(map.layout.packing(variable.storage, &variable.ty), &variable.ty)
-                .size;
+            let packing = map.layout.packing(variable.storage, &variable.ty);
+            let size = map.layout.size(packing, &variable.ty).size;
             map.sizes.insert(id, size);
-            if variable.storage == Storage::System {
-                map.system_values.insert(id, system_value(variable));
+            match variable.storage {
+                Storage::System => _ = map.system_values.insert(id, system_value(variable)),
+                Storage::PushConst => {
+                    map.push_constants = (Some(id), size.max(map.push_constants.1))
+                }
+                _ => {}
             }
-            if variable.storage == Storage::PushConst {
-                map.push_constants = (Some(id), size.max(map.push_constants.1));
-            }
-            if let Some(initializer) =
+            let Some(initializer) =
                 variable.initializer.as_ref().filter(|_| !variable.ty.is_opaque())
-            {
-                let is_too_large = variable.storage == Storage::Shared && size > MAX_ZEROED_BYTES;
-                let scalars = initializer.scalars(&map.layout, packing, &variable.ty);
-                map.initializers.insert(
-                    id,
-                    if is_too_large {
-                        Err("it is too large to initialize".into())
-                    } else {
-                        scalars.map_err(|error| error.to_string())
-                    },
-                );
+            else {
+                continue;
+            };
+            let packing = map.interface.index_of(id).map_or(packing, |_| Packing::Tight);
+            let mut scalars = initializer
+                .scalars(&map.layout, packing, &variable.ty)
+                .map_err(|error| CannotRun::Initializer(error.to_string()));
+            if variable.storage == Storage::Shared {
+                match initialized_shared.saturating_add(size) {
+                    total @ ..=limits::INITIALIZED_SHARED_BYTES => initialized_shared = total,
+                    _ => scalars = Err(Exceeded::InitializedShared.into()),
+                }
             }
+            map.initializers.insert(id, scalars);
         }
         map
+    }
+
+    pub fn shared_start(&self, shader: &Shader) -> SharedStart {
+        let is_shared = |id: &VarId| shader.variables[*id].storage == Storage::Shared;
+        let shared: Vec<_> = shader.globals.iter().copied().filter(is_shared).collect();
+        let is_zero = |&id: &VarId| matches!(self.initial(id), Some([]));
+        let initialized = |&id: &VarId| {
+            self.initial(id).and(Some((id, self.placements.variables.get(id)?.offset)))
+        };
+        SharedStart {
+            is_all_zero: !shared.is_empty() && shared.iter().all(is_zero),
+            initialized: shared.iter().filter_map(initialized).collect(),
+        }
     }
 
     pub fn initial(&self, variable: VarId) -> Option<&[InitialScalar]> {

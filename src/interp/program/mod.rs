@@ -1,48 +1,54 @@
 //! A shader made ready to run: each instruction's meaning looked up, and each value given a register.
 
 mod action;
+mod assemble;
 mod barrier;
 mod decode;
-mod forwarding;
+mod fixed_function;
 mod interface;
-mod interpolation;
+pub mod interpolation;
 mod memory_map;
 mod opaque;
+mod port;
 mod promotion;
+mod ranges;
+mod registers;
 mod roles;
 mod routine;
 mod sampling;
-mod stage;
 mod variables;
 
 pub use action::*;
-pub use barrier::{Barrier, Memories, Scope};
-pub use decode::NO_MEANING;
-pub use forwarding::{Piece, default_block_name, usual_state};
-pub use interface::Slot;
+pub use barrier::{Barrier, BarrierScope, Memories};
+pub use interface::{DriverLocations, Interface};
+pub use memory_map::{Piece, Surroundings, Views};
 pub use opaque::{Opaque, OpaqueEffect};
-pub use routine::{Edge, Op, Operand, Register, Routine};
-pub use sampling::{Sampling, TextureKind};
+pub use port::{IoSlot, Port};
+pub use registers::{Register, RowOperand};
+pub use routine::{Op, OpEdge, Routine};
+pub use sampling::{Sampling, TextureKind, TextureKinds};
 
-use super::conventions::Conventions;
-use super::moves::{Renumbering, space_of};
+use super::{CannotRun, Name, Space};
 use crate::ir::{IntrinsicOp, Kind, Shader, Storage};
+use crate::limits::{self, Exceeded};
 use decode::Decoder;
-use memory_map::MemoryMap;
+use memory_map::{MemoryMap, SharedStart};
 use std::rc::Rc;
 
 pub struct Program {
     pub shader: Rc<Shader>,
     pub memory: MemoryMap,
-    /// The first state's names for the buffers, images and textures that this one numbers otherwise.
-    pub renumbering: Renumbering,
+    /// Gives the inputs' name for a buffer, image or texture, if they number those otherwise.
+    pub renaming: Option<Box<dyn Fn(Name) -> Name>>,
     /// One for each of the shader's functions.
     pub routines: Vec<Routine>,
-    pub entry: Option<usize>,
+    /// The routine to start with, or why the shader cannot be run at all.
+    pub entry: Result<usize, CannotRun>,
     pub shared_size: Option<u64>,
+    pub shared_start: SharedStart,
     /// Whether some of its code is missing.
     pub is_fragment: bool,
-    /// Whether a buffer's size is more to it than a bound: it may loop to the end.
+    /// Whether it reads a buffer's size. It may then loop to the end, so a huge buffer will not do.
     pub asks_for_sizes: bool,
     pub has_float_controls: bool,
     /// The kinds of memory that it may write. Only there can its invocations race.
@@ -53,16 +59,13 @@ const SIZE_QUERIES: [IntrinsicOp; 3] =
     [IntrinsicOp::GetUboSize, IntrinsicOp::GetSsboSize, IntrinsicOp::DerefBufferArrayLength];
 
 impl Program {
-    /// Makes one of several states of a shader ready.
-    pub fn new(shader: &Rc<Shader>, states: &[&Shader], conventions: &Conventions) -> Self {
-        let memory = MemoryMap::new(shader, states, conventions.io_unit);
-        let decoder = Decoder::new(shader, states, &memory);
-        let (roles, entry) = (roles::of(shader), entry_point(shader));
-        let promoted = promotion::promote(&decoder, entry);
-        let routines = shader.functions.iter().map(|function| {
-            let body = function.body.as_ref();
-            body.map(|body| Routine::new(body, &decoder, &roles, &promoted)).unwrap_or_default()
-        });
+    pub fn new(shader: &Rc<Shader>, surroundings: Surroundings) -> Self {
+        let memory = MemoryMap::new(shader, surroundings);
+        let entry = match shader.instruction_count() {
+            ..=limits::RUN_INSTRUCTIONS => entry_point(shader).ok_or(CannotRun::NoCode),
+            _ => Err(Exceeded::RunInstructions.into()),
+        };
+        let routines = entry.as_ref().map_or(Vec::new(), |&entry| routines(shader, &memory, entry));
         // The header's size may be that of a tighter layout than the one that derefs follow here.
         let has_shared_derefs = || {
             shader
@@ -75,9 +78,10 @@ impl Program {
             stated => stated.or(declared_shared),
         };
         Self {
-            routines: routines.collect(),
+            routines,
             entry,
             shared_size,
+            shared_start: memory.shared_start(shader),
             is_fragment: shader.bodies().any(|body| body.is_fragment),
             asks_for_sizes: shader.code().any(|(_, instr)| {
                 instr.intrinsic_op().is_some_and(|op| SIZE_QUERIES.contains(&op))
@@ -85,8 +89,15 @@ impl Program {
             has_float_controls: shader.header.float_controls() != Default::default(),
             written: written(shader),
             shader: shader.clone(),
-            renumbering: Renumbering::default(),
+            renaming: None,
             memory,
+        }
+    }
+
+    pub fn renamed(&self, name: Name) -> Name {
+        match &self.renaming {
+            Some(rename) => rename(name),
+            None => name,
         }
     }
 
@@ -99,10 +110,18 @@ impl Program {
     }
 }
 
+fn routines(shader: &Shader, memory: &MemoryMap, entry: usize) -> Vec<Routine> {
+    let decoder = Decoder::new(shader, memory);
+    let (roles, promoted) = (roles::of(shader), promotion::promote(&decoder, entry));
+    let routine = |body| assemble::assemble(body, &decoder, &roles, &promoted);
+    let bodies = shader.functions.iter().map(|function| function.body.as_ref());
+    bodies.map(|body| body.map(routine).unwrap_or_default()).collect()
+}
+
 fn written(shader: &Shader) -> Memories {
     let writers =
         shader.code().filter(|(_, instr)| instr.class().is_some() && shader.must_keep(instr));
-    writers.filter_map(|(_, instr)| space_of(shader, instr)).map(Memories::of).collect()
+    writers.filter_map(|(_, instr)| Space::reached_by(shader, instr)).map(Memories::of).collect()
 }
 
 /// The function marked as the entry point, or else `main`, or else the last that nothing calls.

@@ -1,5 +1,5 @@
 //! An op whose meaning nirlab does not know stands for some function of its name, indices and operands.
-//! That function is the same on both sides, so the rest of the shader can still be compared.
+//! It is the same function in every shader, so two that use the op alike still get the same results.
 
 use crate::interp::noise::hash_text;
 use crate::ir::{Effect, Instr, Kind, Shader, Text};
@@ -28,7 +28,7 @@ pub enum OpaqueEffect {
 const HINTS: [&str; 4] = ["access", "align_", "range", "arg_"];
 
 impl Opaque {
-    /// Through a pointer, an op can reach memory that is no operand of it.
+    /// `None` if it has a pointer. Its result could then depend on memory, and not just on its operands.
     pub fn of(shader: &Shader, instr: &Instr) -> Option<Self> {
         let is_pointer = |value| shader[value].deref().is_some_and(|deref| !deref.ty.is_opaque());
         if instr.reads_any(is_pointer) {

@@ -11,14 +11,14 @@ use std::ops::Range;
 pub struct Promoted {
     /// For each deref of such a variable, the words of it that it points at. For one whose index is
     /// not a constant, those are the first element's.
-    places: FxHashMap<InstrId, (VarId, Range<u32>)>,
+    derefs: FxHashMap<InstrId, (VarId, Range<u32>)>,
 }
 
 const MAX_BYTES: u64 = 256;
 
 /// A variable qualifies if it is small, and only one function loads, stores and copies whole words of it
-/// at constant places. A load may also pick an element by any index.
-pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
+/// at constant offsets. A load may also pick an element by any index.
+pub fn promote(decoder: &Decoder, entry: usize) -> Promoted {
     let shader = decoder.shader;
     let mut promoted = Promoted::default();
     // What a fragment finds in a variable is an input.
@@ -29,8 +29,8 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
     for (index, function) in shader.functions.iter().enumerate() {
         for id in function.body.iter().flat_map(Body::nodes) {
             let instr = &shader[id];
-            let place = promoted.place_of(decoder, id, entry == Some(index));
-            let variable_of = |src: &Src| Some(promoted.places.get(&src.value)?.0);
+            let words = promoted.words_of(decoder, id, entry == index);
+            let variable_of = |src: &Src| Some(promoted.derefs.get(&src.value)?.0);
             let variables: smallvec::SmallVec<[_; 2]> =
                 instr.srcs.iter().filter_map(variable_of).collect();
             let has_words = |value: Shape| [1, 32].contains(&value.bits);
@@ -50,11 +50,11 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
                     copies.entry(to).or_default().push(from);
                     copies.entry(from).or_default().push(to);
                 }
-                (_, [_]) if place.is_some() => {}
+                (_, [_]) if words.is_some() => {}
                 _ => unfit.extend(variables),
             }
-            match place {
-                Some(place) => _ = promoted.places.insert(id, place),
+            match words {
+                Some(words) => _ = promoted.derefs.insert(id, words),
                 None => unfit.extend(shader.deref_variable(id)),
             }
         }
@@ -70,30 +70,30 @@ pub fn promote(decoder: &Decoder, entry: Option<usize>) -> Promoted {
         excluded.insert(variable);
         unfit.extend(copies.remove(&variable).unwrap_or_default());
     }
-    promoted.places.retain(|_, (variable, _)| !excluded.contains(variable));
+    promoted.derefs.retain(|_, (variable, _)| !excluded.contains(variable));
     promoted
 }
 
 impl Promoted {
-    pub fn place(&self, deref: InstrId) -> Option<(VarId, Range<u32>)> {
-        self.places.get(&deref).cloned()
+    pub fn words(&self, deref: InstrId) -> Option<(VarId, Range<u32>)> {
+        self.derefs.get(&deref).cloned()
     }
 
     /// What a deref points at, as the stepper shows it.
     pub fn label(&self, shader: &Shader, deref: InstrId) -> Option<Text> {
-        let (variable, words) = self.places.get(&deref)?;
-        let name = &shader.variables[*variable].name;
+        let (variable, words) = self.derefs.get(&deref)?;
+        let name = format!("{:.200}", shader.variables[*variable].name);
         Some(match words.start {
             _ if varying_index(shader, deref).is_some() => format!("an element of {name}").into(),
-            0 => name.clone(),
+            0 => name.into(),
             start => format!("{name} + {}", 4 * start).into(),
         })
     }
 
-    /// A component for each of a variable's words.
+    /// What a variable starts with, as a component for each of its words.
     pub fn start_of(&self, decoder: &Decoder, variable: VarId) -> Vector {
         let words = bytes_of(decoder, &decoder.shader.variables[variable].ty) / 4;
-        let Some(Ok(scalars)) = decoder.initializers.get(variable) else {
+        let Some(Ok(scalars)) = decoder.memory.initializers.get(variable) else {
             return Vector::undefined(Shape::new(32, words as u8));
         };
         let mut start = Vector::exact(32, (0..words).map(|_| 0));
@@ -105,7 +105,7 @@ impl Promoted {
         start
     }
 
-    fn place_of(
+    fn words_of(
         &self,
         decoder: &Decoder,
         id: InstrId,
@@ -114,19 +114,19 @@ impl Promoted {
         let shader = decoder.shader;
         let deref = shader[id].deref().filter(|deref| !deref.ty.is_opaque())?;
         let bytes = bytes_of(decoder, &deref.ty);
-        let parent = || self.places.get(&shader[id].srcs.first()?.value).cloned();
+        let parent = || self.derefs.get(&shader[id].srcs.first()?.value).cloned();
         let ((variable, room), offset) = match deref.step {
             DerefStep::Var(id) => {
                 let variable = &shader.variables[id];
                 let is_own = variable.storage == Storage::FunctionTemp
                     || variable.storage == Storage::ShaderTemp && is_in_entry;
-                let starts_in_words = decoder.initializers.get(id).is_none_or(|scalars| {
-                    scalars
-                        .as_ref()
-                        .is_ok_and(|scalars| scalars.iter().all(|it| [1, 32].contains(&it.bits)))
-                });
                 let size = bytes_of(decoder, &variable.ty);
-                (is_own && starts_in_words && size <= MAX_BYTES)
+                let is_word = |scalar: &InitialScalar| [1, 32].contains(&scalar.bits);
+                let starts_in_words = || match decoder.memory.initializers.get(id) {
+                    Some(Ok(scalars)) => scalars.iter().all(is_word),
+                    initializer => initializer.is_none(),
+                };
+                (is_own && size <= MAX_BYTES && starts_in_words())
                     .then_some(((id, 0..size as u32 / 4), 0))?
             }
             DerefStep::Struct(_) => (parent()?, decoder.step(id).ok()?),
@@ -159,5 +159,5 @@ pub fn varying_index(shader: &Shader, deref: InstrId) -> Option<Src> {
 }
 
 fn bytes_of(decoder: &Decoder, ty: &Type) -> u64 {
-    decoder.layout.size(Packing::usual(Storage::FunctionTemp), ty).size
+    decoder.memory.layout.size(Packing::usual(Storage::FunctionTemp), ty).size
 }

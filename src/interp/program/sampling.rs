@@ -1,6 +1,8 @@
 //! What a texture instruction asks for, and which operand holds what.
 
-use crate::ir::{BaseType, Instr, Shader, Tex, TexOp, TexRole};
+use super::ranges::Ranges;
+use crate::ir::{BaseType, Instr, Shader, Tex, TexOp, TexRole, Variable};
+use rustc_hash::FxHashSet;
 
 pub struct Sampling {
     pub op: TexOp,
@@ -17,53 +19,54 @@ pub struct Sampling {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
-    /// So many coordinates are filtered. One more picks a layer.
+    /// It has this many axes. One more coordinate picks a layer.
     Axes(usize),
     /// Its coordinates count texels.
     Rectangle,
     Cube,
 }
 
+/// The kinds of textures, by their bindings. Older releases print a kind only in a variable's type.
+pub struct TextureKinds {
+    bindings: Ranges,
+    kinds: Vec<Option<TextureKind>>,
+}
+
+impl TextureKinds {
+    /// If two variables have one binding, the first counts.
+    pub fn of<'a>(variables: impl Iterator<Item = &'a Variable>) -> Self {
+        let (mut bindings, mut kinds, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for variable in variables.filter(|variable| variable.ty.name.contains("sampler")) {
+            let first = u64::from(variable.binding());
+            let range = first..first.saturating_add(variable.ty.element_count().unwrap_or(1));
+            if seen.insert(range.clone()) {
+                bindings.push((range, kinds.len()));
+                kinds.push(TextureKind::named_in(&variable.ty.name));
+            }
+        }
+        Self { bindings: Ranges::new(bindings), kinds }
+    }
+}
+
 impl Sampling {
-    /// `None` for a driver's own ops and operands. Older releases print the dimension only in the type
-    /// of the variable, which just one of the `states` may still have.
-    pub fn of(shader: &Shader, states: &[&Shader], instr: &Instr, tex: &Tex) -> Option<Self> {
+    /// `None` for a driver's own ops and operands.
+    pub fn of(shader: &Shader, declared: &TextureKinds, instr: &Instr, tex: &Tex) -> Option<Self> {
         use TexOp::*;
-        let op = tex.op.filter(|op| {
-            matches!(
-                op,
-                Tex | Txb
-                    | Txl
-                    | Txd
-                    | Txf
-                    | TxfMs
-                    | Txs
-                    | Lod
-                    | Tg4
-                    | QueryLevels
-                    | TextureSamples
-            )
-        })?;
+        let known = [Tex, Txb, Txl, Txd, Txf, TxfMs, Txs, Lod, Tg4, QueryLevels, TextureSamples];
+        let op = tex.op.filter(|op| known.contains(op))?;
         let roles: Vec<_> = tex.roles.iter().map(plain_role).collect::<Option<_>>()?;
         let number = |label: &str| {
             let (front, _) = tex.settings.split_once(label)?;
             front.trim_end().rsplit(' ').next()?.parse().ok()
         };
         let texture: u64 = number("(texture)").unwrap_or(0);
-        let type_name = || match roles.iter().position(|role| *role == TexRole::TextureDeref) {
-            Some(operand) => Some(&shader[instr.srcs.get(operand)?.value].deref()?.ty.name),
-            None => {
-                let mut variables = states.iter().rev().flat_map(|state| state.variables.values());
-                let variable = variables.find(|variable| {
-                    let count = variable.ty.element_count().unwrap_or(1);
-                    let element = texture.wrapping_sub(variable.binding().into());
-                    variable.ty.name.contains("sampler") && element < count
-                });
-                Some(&variable?.ty.name)
+        let by_type = || match roles.iter().position(|role| *role == TexRole::TextureDeref) {
+            Some(operand) => {
+                TextureKind::named_in(&shader[instr.srcs.get(operand)?.value].deref()?.ty.name)
             }
+            None => declared.kinds[declared.bindings.containing(texture).min()?],
         };
-        let kind =
-            TextureKind::named_in(&tex.settings).or_else(|| TextureKind::named_in(type_name()?));
+        let kind = TextureKind::named_in(&tex.settings).or_else(by_type);
         Some(Self {
             op,
             kind: kind.unwrap_or(TextureKind::Axes(3)),

@@ -1,14 +1,14 @@
 //! What derefs point at.
 
-use super::action::{Action, Element, IdKind, Side};
+use super::action::{Action, ArrayStep, CopySide, IdKind};
 use super::decode::Decoder;
-use crate::interp::Space;
 use crate::interp::noise::hash_text;
 use crate::interp::pointer::{Pointer, Target};
+use crate::interp::{CannotRun, Space};
 use crate::ir::{Deref, DerefStep, InstrId, Packing, Pointee, Storage, SystemValue, VarId};
 
 impl Decoder<'_> {
-    pub(super) fn deref(&self, id: InstrId, deref: &Deref) -> Result<Action, String> {
+    pub(super) fn deref(&self, id: InstrId, deref: &Deref) -> Result<Action, CannotRun> {
         let literal = match deref.step {
             DerefStep::Var(variable) => return self.variable(variable),
             DerefStep::Cast => return Ok(Action::Cast(cast_space(deref))),
@@ -25,7 +25,7 @@ impl Decoder<'_> {
             || cast_space(deref) == Some(Space::Global);
         let length = self.length(id).filter(|_| !matches!(deref.step, DerefStep::PtrAsArray(_)));
         let blocks = deref.ty.element_count().unwrap_or(1);
-        Ok(Action::Element(Element {
+        Ok(Action::Element(ArrayStep {
             literal,
             stride: match &*deref.ty.name {
                 "atomic_uint" => blocks.saturating_mul(4),
@@ -39,30 +39,26 @@ impl Decoder<'_> {
     }
 
     /// One end of a copy, or whatever else needs the layout of what a deref points at.
-    pub(super) fn side(&self, pointer: InstrId) -> Result<Side, String> {
-        let Pointee { ty, packing } =
-            self.pointee(pointer).ok_or("the dump does not show what its operand points at")?;
+    pub(super) fn side(&self, pointer: InstrId) -> Result<CopySide, CannotRun> {
+        let Pointee { ty, packing } = self.pointee(pointer).ok_or(CannotRun::HiddenPointee)?;
         let path = self.shader.deref_path(pointer).into_iter();
-        let wildcards = path.filter(|(_, step)| step.step == DerefStep::Wildcard).map(|(id, _)| {
-            Ok((self.step(id)?, self.length(id).ok_or("it copies an array of unknown length")?))
-        });
-        Ok(Side { ty, packing, wildcards: wildcards.collect::<Result<_, String>>()? })
+        let wildcards = path
+            .filter(|(_, step)| step.step == DerefStep::Wildcard)
+            .map(|(id, _)| Ok((self.step(id)?, self.length(id).ok_or(CannotRun::CopiesUnsized)?)));
+        Ok(CopySide { ty, packing, wildcards: wildcards.collect::<Result<_, CannotRun>>()? })
     }
 
     /// Inputs, outputs and uniforms are held without gaps, as a run's inputs list them.
     pub(super) fn pointee(&self, pointer: InstrId) -> Option<Pointee> {
-        let pointee = self.layout.pointee(self.shader, pointer)?;
-        let port = self.shader.deref_variable(pointer).and_then(|id| self.interface.index_of(id));
+        let pointee = self.memory.layout.pointee(self.shader, pointer)?;
+        let port =
+            self.shader.deref_variable(pointer).and_then(|id| self.memory.interface.index_of(id));
         Some(if port.is_some() { Pointee { packing: Packing::Tight, ..pointee } } else { pointee })
     }
 
-    pub(super) fn step(&self, id: InstrId) -> Result<u64, String> {
+    pub(super) fn step(&self, id: InstrId) -> Result<u64, CannotRun> {
         let parent = self.shader[id].srcs.first().and_then(|parent| self.pointee(parent.value));
-        Ok(self.layout.step(
-            self.shader,
-            id,
-            &parent.ok_or("the dump does not show its parent")?,
-        )?)
+        Ok(self.memory.layout.step(self.shader, id, &parent.ok_or(CannotRun::HiddenParent)?)?)
     }
 
     /// The length of the array that a step indexes.
@@ -70,18 +66,18 @@ impl Decoder<'_> {
         self.shader[self.shader[step].srcs.first()?.value].deref()?.ty.element()?.1
     }
 
-    fn variable(&self, id: VarId) -> Result<Action, String> {
+    fn variable(&self, id: VarId) -> Result<Action, CannotRun> {
         let variable = &self.shader.variables[id];
-        let point =
-            |target, offset| Action::Point(Pointer { target, offset, is_past_array: false });
-        if let Some(Err(reason)) = self.initializers.get(id) {
+        let point = |target, offset| Action::Point(Pointer::new(target, offset));
+        if let Some(Err(reason)) = self.memory.initializers.get(id) {
             return Err(reason.clone());
         }
-        if let Some(index) = self.interface.index_of(id) {
+        if let Some(index) = self.memory.interface.index_of(id) {
             return Ok(point(Target::Io(index), 0));
         }
         if variable.is_counter() {
-            let start = self.placements.variables.get(id).map_or(0, |placement| placement.offset);
+            let start =
+                self.memory.placements.variables.get(id).map_or(0, |placement| placement.offset);
             return Ok(point(Target::Block(Space::Counter, variable.binding().into()), start));
         }
         if ["sampler", "texture"].iter().any(|kind| variable.ty.name.contains(kind))
@@ -91,13 +87,11 @@ impl Decoder<'_> {
             return Ok(point(Target::Texture(id), 0));
         }
         if variable.ty.is_opaque() && !variable.storage.is_temporary() {
-            return Ok(point(
-                Target::Blocks(Space::Image, self.resources.image_index(variable)),
-                0,
-            ));
+            let first = self.memory.resources.image_index(variable);
+            return Ok(point(Target::Blocks(Space::Image, first), 0));
         }
         if let Some((placement, space)) =
-            self.placements.variables.get(id).zip(Space::of(variable.storage))
+            self.memory.placements.variables.get(id).zip(Space::of(variable.storage))
         {
             let binding = if space == Space::Shared { 0 } else { variable.binding().into() };
             let target = if placement.is_array_of_blocks { Target::Blocks } else { Target::Block };

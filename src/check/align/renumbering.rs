@@ -1,23 +1,24 @@
 //! Follows buffers, images and textures that a driver has given other numbers. Only the declarations
 //! count as evidence, so a wrong number in the code is still a difference.
 
-use super::Styles;
-use super::offsets::Sum;
-use super::styles::{selector, space_of};
-use crate::interp::program::default_block_name;
+use super::offsets::OffsetSum;
+use super::styles::{Styles, selector};
 use crate::interp::{Key, Name, Space};
 use crate::ir::{Layout, Location, Placements, Shader, Storage, VarId, Variable, bare_name};
+use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// From the names of the second dump to those of the first.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Renumbering {
-    pub names: FxHashMap<Name, Name>,
-    /// Whether the uniforms have just become UBO 0, and whether that moves all other UBOs up by one.
+    names: FxHashMap<Name, Name>,
+    /// The same the other way round.
+    new_names: FxHashMap<Name, Name>,
+    /// Whether the uniforms have just become UBO 0.
     pub adds_default_block: bool,
+    /// Whether that has moved all other UBOs up by one.
     shifts_ubos: bool,
-    taken: FxHashSet<Name>,
 }
 
 /// Which number of a declaration the code uses.
@@ -25,7 +26,8 @@ type Column = fn(&Location) -> u32;
 const BINDING: Column = |location| location.binding;
 const DRIVER_LOCATION: Column = |location| location.driver_location;
 
-/// No binding is this high.
+/// Added to a number that the second dump does not declare and the first uses for something else.
+/// No binding is this high, so the two stay apart.
 const UNBOUND: u64 = 1 << 20;
 const MAX_ELEMENTS: u64 = 1024;
 
@@ -34,11 +36,12 @@ impl Renumbering {
         let adds_default_block = has_default_block(after) && !has_default_block(before);
         let shifts_ubos = adds_default_block && !styles[0].has_variables(Space::Ubo);
         let mut renumbering = Self { adds_default_block, shifts_ubos, ..Self::default() };
-        for (space, storage) in [
+        let kinds = [
             (Space::Ubo, Storage::Ubo),
             (Space::Ssbo, Storage::Ssbo),
             (Space::Image, Storage::Image),
-        ] {
+        ];
+        for (space, storage) in kinds {
             let is_plain =
                 |styles: &Styles| styles.has_variables(space) != styles.has_numbers(space);
             if styles.iter().all(is_plain) && !(shifts_ubos && space == Space::Ubo) {
@@ -58,8 +61,15 @@ impl Renumbering {
                     .extend(counters.map(|number| (own, Name::number(Space::Counter, number))));
             }
         }
-        renumbering.taken = renumbering.names.values().cloned().collect();
+        for (new, old) in &renumbering.names {
+            renumbering.new_names.entry(old.clone()).or_insert_with(|| new.clone());
+        }
         renumbering
+    }
+
+    /// If so, some names have been left out.
+    pub fn is_over_limit(&self) -> bool {
+        self.names.len() > limits::MOVED_PARTS
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,11 +79,11 @@ impl Renumbering {
     pub fn original(&self, name: Name) -> Name {
         match (self.names.get(&name), name.space, &name.key) {
             (Some(original), ..) => original.clone(),
-            (_, Space::Ubo, Key::Number(0)) if self.adds_default_block => default_block_name(),
+            (_, Space::Ubo, Key::Number(0)) if self.adds_default_block => Name::default_block(),
             (_, Space::Ubo, Key::Number(number)) if self.shifts_ubos => {
                 Name::number(Space::Ubo, number - 1)
             }
-            (_, space, Key::Number(number)) if self.taken.contains(&name) => {
+            (_, space, Key::Number(number)) if self.new_names.contains_key(&name) => {
                 Name::number(space, number.wrapping_add(UNBOUND))
             }
             _ => name,
@@ -82,9 +92,8 @@ impl Renumbering {
 
     /// The other way round.
     pub fn renumbered(&self, name: &Name) -> Name {
-        let found = self.names.iter().find(|(_, original)| *original == name);
-        match (found, name.space, &name.key) {
-            (Some((own, _)), ..) => own.clone(),
+        match (self.new_names.get(name), name.space, &name.key) {
+            (Some(new), ..) => new.clone(),
             (_, Space::Ubo, Key::Number(number)) if self.shifts_ubos => {
                 Name::number(Space::Ubo, number.wrapping_add(1))
             }
@@ -101,18 +110,9 @@ impl Renumbering {
         storage: Storage,
     ) {
         let twins = twins(before, after, |variable| variable.storage == storage);
-        let locations: Vec<_> = twins
-            .iter()
-            .filter_map(|&(old, new)| {
-                Some((
-                    old,
-                    [
-                        before.variables[old].location.clone()?,
-                        after.variables[new].location.clone()?,
-                    ],
-                ))
-            })
-            .collect();
+        let location = |side: &Shader, id: VarId| side.variables[id].location.clone();
+        let located = |(old, new)| Some((old, [location(before, old)?, location(after, new)?]));
+        let locations: Vec<_> = twins.into_iter().filter_map(located).collect();
         let has_changed =
             |column: Column| locations.iter().any(|(_, [old, new])| column(old) != column(new));
         let is_lowering = styles[0].has_variables(space) != styles[1].has_variables(space);
@@ -145,12 +145,16 @@ impl Renumbering {
                 placements.variables.get(id).is_none_or(|placement| placement.is_array_of_blocks);
             let count = before.variables[id].ty.element_count().filter(|_| is_array).unwrap_or(1);
             let name = |number: u32, element: u64| Name::number(space, u64::from(number) + element);
-            let elements = 0..count.min(MAX_ELEMENTS);
-            self.names.extend(
-                elements.map(|element| {
-                    (name(new_column(&new), element), name(old_column(&old), element))
-                }),
-            );
+            self.add(count, |element| {
+                (name(new_column(&new), element), name(old_column(&old), element))
+            });
+        }
+    }
+
+    /// Adds the new and the old name of each element of an array.
+    fn add(&mut self, count: u64, names: impl Fn(u64) -> (Name, Name)) {
+        if !self.is_over_limit() {
+            self.names.extend((0..count.min(MAX_ELEMENTS)).map(names));
         }
     }
 
@@ -162,31 +166,18 @@ impl Renumbering {
         };
         for (old, new) in twins(before, after, is_texture) {
             let (old, first) = (&before.variables[old], u64::from(after.variables[new].binding()));
-            for element in 0..old.ty.element_count().unwrap_or(1).min(MAX_ELEMENTS) {
-                self.names.insert(
-                    Name::number(Space::Texture, first + element),
-                    texture_name(old, element),
-                );
-            }
+            let count = old.ty.element_count().unwrap_or(1);
+            self.add(count, |element| {
+                (Name::number(Space::Texture, first + element), Name::texture(old, element))
+            });
         }
     }
 }
 
-/// Before linking, OpenGL's textures all have binding 0, and only their names tell them apart.
-pub fn texture_name(variable: &Variable, element: u64) -> Name {
-    match (variable.title() == &*variable.name, element) {
-        (false, _) => Name::number(Space::Texture, element.wrapping_add(variable.binding().into())),
-        (true, 0) => Name::word(Space::Texture, variable.name.clone()),
-        (true, _) => Name::word(Space::Texture, format!("{}[{element}]", variable.name)),
-    }
-}
-
 pub fn has_default_block(shader: &Shader) -> bool {
+    let is_it = |it: &Variable| &*it.name == "uniform_0" && it.storage == Storage::Ubo;
     shader.header.get("first_ubo_is_default_ubo") == Some("true")
-        || shader
-            .variables
-            .values()
-            .any(|it| &*it.name == "uniform_0" && it.storage == Storage::Ubo)
+        || shader.variables.values().any(is_it)
 }
 
 /// The global variables that both dumps declare, once each.
@@ -197,10 +188,8 @@ pub(super) fn twins(
 ) -> Vec<(VarId, VarId)> {
     let key = |variable: &Variable| {
         let title = variable.title();
-        (
-            variable.storage,
-            if title == &*variable.name { title } else { bare_name(title) }.to_owned(),
-        )
+        let title = if title == &*variable.name { title } else { bare_name(title) };
+        (variable.storage, title.to_owned())
     };
     let unique = |shader: &Shader| {
         let mut ids = FxHashMap::default();
@@ -224,9 +213,10 @@ fn uses_driver_locations(
     declared: &[&Location],
     on_a_tie: bool,
 ) -> bool {
-    let accesses = shader.code().filter(|(_, instr)| space_of(shader, instr) == Some(space));
+    let accesses =
+        shader.code().filter(|(_, instr)| Space::reached_by(shader, instr) == Some(space));
     let numbers =
-        accesses.filter_map(|(_, access)| Some(Sum::of(shader, selector(access)?)?.constant));
+        accesses.filter_map(|(_, access)| Some(OffsetSum::of(shader, selector(access)?)?.constant));
     let used: FxHashSet<_> = numbers.collect();
     let [bindings, locations] = [BINDING, DRIVER_LOCATION].map(|column| {
         declared.iter().map(|location| i64::from(column(location))).collect::<FxHashSet<_>>()

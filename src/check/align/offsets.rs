@@ -3,16 +3,16 @@
 use crate::ir::{AluOp, IntrinsicOp, Shader, Src, sign_extend};
 
 #[derive(Default)]
-pub struct Sum {
+pub struct OffsetSum {
     pub constant: i64,
     /// The factor of each other value, in the order in which the code adds them.
     pub factors: Vec<i64>,
 }
 
-/// More instructions than this make up no offset that a lowering has just written.
+/// An offset that a lowering has just written has fewer instructions than this.
 const MAX_TERMS: usize = 256;
 
-impl Sum {
+impl OffsetSum {
     pub fn of(shader: &Shader, offset: Src) -> Option<Self> {
         let (mut sum, mut waiting) = (Self::default(), vec![(offset.channel(0), 1_i64)]);
         for _ in 0..MAX_TERMS {
@@ -21,10 +21,8 @@ impl Sum {
             let operand = |position: usize| Some(instr.srcs.get(position)?.channel(component));
             let constant = |src: Src| {
                 let instr = &shader[src.value];
-                Some(sign_extend(
-                    *instr.constants().get(usize::from(src.swizzle.get(0)))?,
-                    instr.shape().bits,
-                ))
+                let bits = instr.constants().get(usize::from(src.swizzle.get(0)))?;
+                Some(sign_extend(*bits, instr.shape().bits))
             };
             let scaled =
                 |value, by| Some((operand(value)?, factor.wrapping_mul(constant(operand(by)?)?)));

@@ -1,26 +1,26 @@
-//! Two states of a shader, ready to run on the same inputs.
+//! The two sides of a comparison, ready to run on the same inputs.
 
-use super::conventions::{Conventions, Lanes};
-use super::inputs::{Defaults, Feed};
-use super::machine::{self, Settings};
-use super::moves::Moves;
-use super::printf::Formats;
-use super::program::{Piece, Program};
-use super::{Area, Data, End, Inputs, Name, Outcome, Pixel, PrintfBuffer, Space};
+use super::align::{self, Moves, conventions};
+use crate::interp::conventions::Conventions;
+use crate::interp::inputs::{Defaults, Feed};
+use crate::interp::machine::{self, RunSettings};
+use crate::interp::printf::{self, Formats};
+use crate::interp::program::Program;
+use crate::interp::{Area, Inputs, Name, Outcome, Pixel, PrintfBuffer};
 use crate::ir::{InstrId, Shader};
-use crate::limits;
+use crate::limits::{self, Exceeded};
 use crate::passes::Promise;
 use crate::semantics::{Certainty, Vector};
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub struct Pair {
-    pub(crate) before: Program,
-    pub(crate) after: Program,
-    /// Those of the passes between the two. None are known for two dumps.
+    pub(crate) before: Rc<Program>,
+    pub(crate) after: Rc<Program>,
+    /// What the passes between the two promise. Two dumps have no promises.
     pub(crate) promises: Vec<Promise>,
     pub(crate) conventions: Conventions,
-    pub(crate) moves: Moves,
+    pub(super) moves: Moves,
 }
 
 /// One side's picture, or its values of one instruction.
@@ -44,21 +44,26 @@ impl Pair {
         let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
         let moves =
             if are_dumps { Moves::between(&mut before, &mut after) } else { Moves::default() };
-        let mut conventions = Conventions::of(&after, promises);
-        conventions.workgroup_size =
-            before.header.workgroup_size().or(after.header.workgroup_size());
-        let [before, mut after] =
-            [&before, &after].map(|shader| Program::new(shader, &[&before, &after], &conventions));
-        after.renumbering = moves.renumbering.clone();
-        conventions.lanes = Lanes::of([&before, &after]);
-        Self { before, after, promises: promises.into(), conventions, moves }
+        let program = |shader| align::program(shader, [&before, &after], promises);
+        let mut second = program(&after);
+        let renumbering = moves.renumbering.clone();
+        if renumbering.is_over_limit() {
+            second.entry = Err(Exceeded::MovedParts.into());
+        } else if !renumbering.is_empty() {
+            second.renaming = Some(Box::new(move |name| renumbering.original(name)));
+        }
+        let second = Rc::new(second);
+        let first =
+            if Rc::ptr_eq(&before, &after) { second.clone() } else { Rc::new(program(&before)) };
+        let conventions = conventions::of([&first, &second], promises);
+        Self { before: first, after: second, promises: promises.into(), conventions, moves }
     }
 
     pub(crate) fn side(&self, is_after: bool) -> &Program {
         if is_after { &self.after } else { &self.before }
     }
 
-    /// What an instruction holds in each lane of an invocation's subgroup, at so many of its steps.
+    /// What an instruction holds in each lane of an invocation's subgroup, once that has taken `step` steps.
     pub fn lanes_at(
         &self,
         is_after: bool,
@@ -67,7 +72,7 @@ impl Pair {
         step: usize,
         instr: InstrId,
     ) -> Vec<Option<Vector>> {
-        let watching = Settings {
+        let watching = RunSettings {
             followed: Some(invocation),
             last_step: Some(step),
             probed: Some(instr),
@@ -86,62 +91,11 @@ impl Pair {
     ) -> (Inputs, Outcome) {
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
-        let settings = Settings { probed: drawing.probed, ..self.settings(limits::STEPS) };
+        let settings = RunSettings { probed: drawing.probed, ..self.settings(limits::STEPS) };
         let outcome =
             machine::draw(self.side(drawing.is_after), &mut feed, settings, &drawing.area, paint);
         feed.trim();
         (feed.inputs, outcome)
-    }
-
-    /// The same inputs by the names that the second side has for them, to be given to its successor.
-    pub fn carry(&self, inputs: &Inputs) -> Inputs {
-        let renumbering = &self.moves.renumbering;
-        let data =
-            inputs.data.iter().map(|(name, data)| (renumbering.renumbered(name), data.clone()));
-        let mut carried = Inputs { data: data.collect(), ..inputs.clone() };
-        let memory = &self.after.memory;
-        let mut copy = |name: Name, room: u64, start: u64, source: &Name, bytes: Range<u64>| {
-            let Some(source) = inputs
-                .data
-                .get(source)
-                .filter(|_| !inputs.data.contains_key(&name) || name.is_buffer())
-            else {
-                return;
-            };
-            let data = carried
-                .data
-                .entry(name)
-                .or_insert_with(|| Data { element: source.element, ..Data::default() });
-            for (position, byte) in (start..).zip(bytes.start..bytes.end.min(source.size)) {
-                data.set(position, 1, source.byte(byte).into());
-            }
-            data.size = data.size.max(room);
-        };
-        let block_size =
-            memory.forwarding.default_block.iter().map(|piece| piece.bytes.end).max().unwrap_or(0);
-        for Piece { bytes, port, offset } in
-            memory.forwarding.default_block.iter().filter(|_| renumbering.adds_default_block)
-        {
-            copy(
-                Name::only(Space::Ubo),
-                block_size,
-                bytes.start,
-                &memory.interface.ports[*port].name,
-                *offset..offset + (bytes.end - bytes.start),
-            );
-        }
-        // Later states may have only the location of an input.
-        for port in memory
-            .interface
-            .ports
-            .iter()
-            .filter(|port| port.name.space == Space::Input && !port.is_own)
-        {
-            for ((_, slot, component), bytes) in port.scalars(&memory.layout) {
-                copy(slot.name(Space::Input), 16, 4 * component, &port.name, bytes);
-            }
-        }
-        carried
     }
 
     /// Runs both sides, and records one invocation of each.
@@ -149,7 +103,7 @@ impl Pair {
         let (inputs, [before, after]) = self.run_sides(
             [&self.before, &self.after],
             inputs,
-            Settings { followed: Some(followed), ..self.settings(limits::STEPS) },
+            RunSettings { followed: Some(followed), ..self.settings(limits::STEPS) },
         );
         Runs { inputs, before, after }
     }
@@ -161,29 +115,35 @@ impl Pair {
 
     /// Runs the original as the checker would, where all that NIR leaves open is undefined.
     pub fn try_out(&self, inputs: Inputs, max_steps: u64) -> (Inputs, Outcome) {
-        let strict = Settings { unpromised: Certainty::Undefined, ..self.settings(max_steps) };
-        let (inputs, [before]) = self.run_sides([&self.before], inputs, strict);
+        let (inputs, [before]) = self.run_sides([&self.before], inputs, self.strict(max_steps));
         (inputs, before)
     }
 
     /// What the results of a run rest on that the input does not say.
     pub fn guesses(&self) -> Vec<String> {
-        self.before
-            .shader
-            .guesses(&self.before.memory.layout)
-            .iter()
-            .map(ToString::to_string)
-            .chain(self.moves.assumptions.iter().cloned())
-            .collect()
+        let guesses = self.before.shader.guesses(&self.before.memory.layout);
+        guesses.iter().map(ToString::to_string).chain(self.moves.assumptions.clone()).collect()
     }
 
     /// What a run of the first side has printed, if it used the buffer.
     pub fn printed_before(&self, outcome: &Outcome) -> Option<PrintfBuffer> {
-        PrintfBuffer::of(outcome, &Formats::of(&self.before, &self.before))
+        PrintfBuffer::of(outcome, &Formats::of(&self.before, printf::calls(&self.before)))
     }
 
     pub fn printed_after(&self, outcome: &Outcome) -> Option<PrintfBuffer> {
-        PrintfBuffer::of(outcome, &Formats::of(&self.after, &self.before))
+        // A lowered call no longer shows its types, but the first side's call with the same format does.
+        let [old, new] = self.format_strings();
+        let inherited = printf::calls(&self.before).filter(|(id, _)| old.get(id) == new.get(id));
+        let calls = printf::calls(&self.after).chain(inherited);
+        PrintfBuffer::of(outcome, &Formats::of(&self.after, calls))
+    }
+
+    /// Each side's format strings, by their ids.
+    pub(super) fn format_strings(&self) -> [FxHashMap<u64, &str>; 2] {
+        [&self.before, &self.after].map(|side| {
+            let formats = side.shader.printf_formats.iter().rev();
+            formats.map(|format| (format.id.into(), &*format.literal)).collect()
+        })
     }
 
     /// The first invocation that leaves another value in this byte on one side than on the other.
@@ -193,7 +153,8 @@ impl Pair {
         name: &Name,
         position: u64,
     ) -> Option<u64> {
-        let settings = Settings { watched: Some((name, position)), ..self.settings(limits::STEPS) };
+        let settings =
+            RunSettings { watched: Some((name, position)), ..self.settings(limits::STEPS) };
         let (_, outcomes) = self.run_sides([&self.before, &self.after], inputs.clone(), settings);
         let [old, new] = outcomes.map(|outcome| {
             let turns = outcome.changes.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
@@ -205,18 +166,13 @@ impl Pair {
         parting.min().or(new.last()).map(|&(invocation, _)| invocation)
     }
 
-    pub(crate) fn settings(&self, max_steps: u64) -> Settings<'static> {
-        Settings {
-            conventions: self.conventions,
-            max_steps,
-            unpromised: Certainty::Exact,
-            followed: None,
-            last_step: None,
-            probed: None,
-            watched: None,
-            jitter: None,
-            racy_reads: None,
-        }
+    pub(crate) fn settings(&self, max_steps: u64) -> RunSettings<'static> {
+        RunSettings::new(self.conventions, max_steps)
+    }
+
+    /// For the side that the other is held to: all that NIR leaves open is undefined.
+    pub(super) fn strict(&self, max_steps: u64) -> RunSettings<'static> {
+        RunSettings { unpromised: Certainty::Undefined, ..self.settings(max_steps) }
     }
 
     pub(crate) fn defaults(&self) -> Defaults {
@@ -228,12 +184,12 @@ impl Pair {
         &self,
         sides: [&Program; N],
         inputs: Inputs,
-        settings: Settings,
+        settings: RunSettings,
     ) -> (Inputs, [Outcome; N]) {
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
         let mut outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
-        let is_finished = outcomes.iter().all(|outcome| outcome.end != End::OutOfSteps);
+        let is_finished = outcomes.iter().all(|outcome| !outcome.is_endless());
         if !self.before.asks_for_sizes && feed.trim() && is_finished {
             outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
         }

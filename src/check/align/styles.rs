@@ -16,7 +16,7 @@ enum Style {
 #[derive(Default)]
 pub struct Styles {
     found: FxHashSet<(Space, Style)>,
-    /// The kinds of memory that it reaches through derefs, whose layout it thus leaves to nirlab.
+    /// The kinds of memory that it reaches through derefs. For those, nirlab has to pick the layout.
     by_deref: FxHashSet<Space>,
 }
 
@@ -24,12 +24,10 @@ impl Styles {
     pub fn of(shader: &Shader) -> Self {
         let (mut styles, has_descriptors) = (Self::default(), shader.has_descriptors());
         for (_, instr) in shader.code() {
-            let Some(space) = space_of(shader, instr) else { continue };
+            let Some(space) = Space::reached_by(shader, instr) else { continue };
             let pointer = instr.srcs.iter().find(|src| shader[src.value].deref().is_some());
-            let is_handle = match (&instr.kind, selector(instr)) {
-                (Kind::Tex(tex), _) => {
-                    tex.roles.iter().any(|role| role.to_string().ends_with("_handle"))
-                }
+            let has_handle = match (&instr.kind, selector(instr)) {
+                (Kind::Tex(tex), _) => tex.roles.iter().any(is_handle),
                 (_, selector) => {
                     selector.is_some_and(|src| shader.shape_of(src) != Shape::scalar(32))
                 }
@@ -40,7 +38,7 @@ impl Styles {
                 }
                 Some(pointer) if shader.deref_variable(pointer.value).is_some() => Style::Variable,
                 Some(_) => Style::Handle,
-                None if is_handle => Style::Handle,
+                None if has_handle => Style::Handle,
                 None => Style::Number,
             };
             styles.found.insert((space, style));
@@ -71,20 +69,10 @@ impl Styles {
     }
 }
 
-/// The kind of memory that an instruction reaches.
-pub fn space_of(shader: &Shader, instr: &Instr) -> Option<Space> {
-    match instr.class() {
-        _ if matches!(instr.kind, Kind::Tex(_)) => Some(Space::Texture),
-        _ if instr.name().starts_with("atomic_counter_") => Some(Space::Counter),
-        Some((_, Addressing::Deref)) => {
-            Space::of(shader[instr.srcs.first()?.value].deref()?.storage())
-        }
-        Some((_, Addressing::Image(_))) => Some(Space::Image),
-        Some(_) => Space::of(instr.io_storage().or_else(|| Some(Access::of(instr)?.storage))?),
-        None => match instr.intrinsic_op()? {
-            IntrinsicOp::LoadConstant | IntrinsicOp::LoadKernelInput => Some(Space::Constant),
-            _ => None,
-        },
+fn is_handle(role: &TexRole) -> bool {
+    match role {
+        TexRole::Other(name) => name.ends_with("_handle"),
+        role => matches!(role, TexRole::TextureHandle | TexRole::SamplerHandle),
     }
 }
 

@@ -4,17 +4,16 @@
 //! by one with an offset, and keeps their order. So each pair of accesses gives an equation: the places
 //! and strides along the deref's path add up to the offset.
 
-use super::offsets::Sum;
+use super::offsets::OffsetSum;
 use super::renumbering::twins;
-use super::styles::space_of;
-use super::{Moves, Styles};
+use super::styles::Styles;
 use crate::interp::Space;
 use crate::ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Unknown {
+enum Measure {
     /// Of a variable in its block.
     Start(VarId),
     /// Of a struct's member.
@@ -26,36 +25,43 @@ enum Unknown {
 /// The sum of the unknowns, each with its factor, is `total`. The outermost comes first.
 #[derive(Default)]
 struct Equation {
-    terms: Vec<(Unknown, i64)>,
+    terms: Vec<(Measure, i64)>,
     total: i64,
 }
 
-/// The declarations that are being learned, for the accesses to one kind of memory.
-struct Lesson<'a> {
+#[derive(Default)]
+pub struct Learned {
+    /// The layouts that were taken from the lowered dump.
+    pub assumptions: Vec<String>,
+    /// The first guess that it could not settle.
+    pub open_guess: Option<String>,
+}
+
+/// The side that still has derefs, with what its declarations say so far.
+struct Learner<'a> {
     shader: &'a Shader,
     layout: Layout,
     placements: Placements,
+    /// The variables whose offsets in their buffers are not known.
+    open_starts: FxHashSet<VarId>,
     /// What a uniform's offset counts. Other memory has the layout of its block.
     unit: Option<Packing>,
 }
 
 const SPACES: [Space; 5] = [Space::Ubo, Space::Ssbo, Space::Counter, Space::Uniform, Space::Global];
 
-pub fn share(
-    before: &mut Rc<Shader>,
-    after: &mut Rc<Shader>,
-    styles: &[Styles; 2],
-    moves: &mut Moves,
-) {
+pub fn share(before: &mut Rc<Shader>, after: &mut Rc<Shader>, styles: &[Styles; 2]) -> Learned {
+    let mut learned = Learned::default();
     for space in SPACES.into_iter().filter(|&space| styles.iter().any(|side| side.reaches(space))) {
         match styles.each_ref().map(|side| side.has_derefs(space)) {
             [true, true] => keep_starts(before, after, space),
             [false, false] if space == Space::Uniform => flatten_uniforms(before, after),
             [false, false] => {}
-            [true, false] => learn(before, after, space, moves),
-            [false, true] => learn(after, before, space, moves),
+            [true, false] => learn(before, after, space, &mut learned),
+            [false, true] => learn(after, before, space, &mut learned),
         }
     }
+    learned
 }
 
 /// A member of a block stays where it is when another one is dropped.
@@ -76,9 +82,9 @@ fn keep_starts(before: &Shader, after: &mut Rc<Shader>, space: Space) {
     });
     let starts: Vec<_> = starts.collect();
     if starts.iter().any(|(_, old, new)| old != new) {
-        starts
-            .into_iter()
-            .for_each(|(id, start, _)| Rc::make_mut(after).variables[id].offset = Some(start));
+        for (id, start, _) in starts {
+            Rc::make_mut(after).variables[id].offset = Some(start);
+        }
     }
 }
 
@@ -87,16 +93,16 @@ fn flatten_uniforms(before: &mut Rc<Shader>, after: &mut Rc<Shader>) {
     let is_struct = |it: &Variable| {
         it.storage == Storage::Uniform && it.ty.numeric().is_none() && !it.ty.is_opaque()
     };
+    let mut ranges = FxHashMap::default();
+    for (_, load) in before.code().filter(|(_, load)| load.io_storage() == Some(Storage::Uniform)) {
+        let widest = ranges.entry(load.indices().number(Index::Base)).or_insert(0);
+        *widest = load.indices().number(Index::Range).max(*widest);
+    }
+    let unit = uniform_unit(before);
     for (old, new) in twins(before, after, is_struct) {
-        let start =
-            before.variables[old].location.as_ref().map(|location| location.driver_location.into());
-        let loads = before.code().filter(|(_, load)| load.io_storage() == Some(Storage::Uniform));
-        let ranges = loads.filter(|(_, load)| Some(load.indices().number(Index::Base)) == start);
-        let Some(range @ 1..) = ranges.map(|(_, load)| load.indices().number(Index::Range)).max()
-        else {
-            continue;
-        };
-        let flat = filler(uniform_unit(before), range as u64);
+        let start = before.variables[old].location.as_ref().map(|it| it.driver_location.into());
+        let Some(&range @ 1..) = start.and_then(|start| ranges.get(&start)) else { continue };
+        let flat = filler(unit, range as u64);
         Rc::make_mut(before).variables[old].ty = flat.clone();
         Rc::make_mut(after).variables[new].ty = flat;
     }
@@ -120,20 +126,20 @@ fn filler(unit: Packing, count: u64) -> Type {
     Type::new(if unit == Packing::Slots { "vec4" } else { "float" }, vec![Some(count)])
 }
 
-fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, moves: &mut Moves) {
+fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, found: &mut Learned) {
     let is_uniform = accesses(lowered, space).any(|access| access.io_storage().is_some());
     let units = if is_uniform {
         vec![Some(uniform_unit(lowered)), Some(Packing::Components)]
     } else {
         vec![None]
     };
-    let lesson = Lesson::new(shader, None);
-    let Some(guess) = lesson.first_guess(space) else { return };
+    let learner = Learner::new(shader, None);
+    let Some(guess) = learner.first_guess(space) else { return };
     let learned = units.into_iter().find_map(|unit| {
-        let lesson = Lesson::new(shader, unit);
-        let learned = lesson.declare(&solve(&lesson.equations(lowered, space)?)?)?;
+        let learner = Learner::new(shader, unit);
+        let learned = learner.declare(&solve(&learner.equations(lowered, space)?)?)?;
         // With nothing left to guess, each equation must now hold.
-        let check = Lesson::new(&learned, unit).equations(lowered, space)?;
+        let check = Learner::new(&learned, unit).equations(lowered, space)?;
         check
             .iter()
             .all(|equation| equation.terms.is_empty() && equation.total == 0)
@@ -145,31 +151,29 @@ fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, moves: &mut Mo
             let taken = |decl: &StructDecl| {
                 format!("the layout of `{}` is taken from the lowered dump: `{decl}`", decl.name)
             };
-            moves.assumptions.extend(new.map(taken));
+            found.assumptions.extend(new.map(taken));
             *shader = Rc::new(learned);
         }
-        None => _ = moves.open_guess.get_or_insert(guess),
+        None => _ = found.open_guess.get_or_insert(guess),
     }
 }
 
 /// The loads, stores and atomics, in order.
 fn accesses(shader: &Shader, space: Space) -> impl Iterator<Item = &Instr> {
     let is_wanted = move |instr: &&Instr| {
-        let operation = instr.class().map(|(operation, _)| operation);
-        space_of(shader, instr) == Some(space)
-            && (space == Space::Counter
-                || matches!(
-                    operation,
-                    Some(Operation::Load | Operation::Store | Operation::Atomic)
-                ))
+        use Operation::{Atomic, Load, Store};
+        let is_access = matches!(instr.class(), Some((Load | Store | Atomic, _)));
+        Space::reached_by(shader, instr) == Some(space) && (space == Space::Counter || is_access)
     };
     shader.code().map(|(_, instr)| instr).filter(is_wanted)
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> Learner<'a> {
     fn new(shader: &'a Shader, unit: Option<Packing>) -> Self {
         let layout = Layout::of(shader);
-        Self { shader, placements: Placements::of(shader, &layout), layout, unit }
+        let (placements, open_starts) =
+            (Placements::of(shader, &layout), open_starts(shader, &layout));
+        Self { shader, layout, placements, open_starts, unit }
     }
 
     fn first_guess(&self, space: Space) -> Option<String> {
@@ -181,24 +185,10 @@ impl<'a> Lesson<'a> {
             }
             let DerefStep::Var(id) = root.step else { return None };
             let name = self.shader.variables[id].title();
-            self.has_open_start(id)
+            self.open_starts
+                .contains(&id)
                 .then(|| format!("the dump does not say where `{name}` lies in its buffer"))
         })
-    }
-
-    /// A counter may be anywhere, and a member of a block lies behind structs of unknown size.
-    fn has_open_start(&self, id: VarId) -> bool {
-        let variable = &self.shader.variables[id];
-        let block = |variable: &Variable| (variable.storage, variable.binding());
-        let members =
-            || self.shader.variables.values().filter(|other| block(other) == block(variable));
-        let is_behind_guess = || {
-            variable.storage.has_blocks()
-                && members().count() > 1
-                && members()
-                    .any(|member| self.layout.has_guess(&member.ty) || member.offset.is_some())
-        };
-        variable.offset.is_none() && (variable.is_counter() || is_behind_guess())
     }
 
     /// `None` if the accesses of the two do not pair up.
@@ -212,17 +202,18 @@ impl<'a> Lesson<'a> {
                 Some(access) => (access.offset.start, twin.indices().number(Index::Base)),
                 None => (0, 0),
             };
-            let offset = Sum::of(lowered, *twin.srcs.get(operand)?)?;
+            let offset = OffsetSum::of(lowered, *twin.srcs.get(operand)?)?;
             self.add_equations(access.srcs.first()?.value, base, offset, &mut equations)?;
         }
         Some(equations)
     }
 
+    /// One equation for the constant part of an offset, and one for the factor of each variable index.
     fn add_equations(
         &self,
         pointer: InstrId,
         base: i64,
-        offset: Sum,
+        offset: OffsetSum,
         equations: &mut Vec<Equation>,
     ) -> Option<()> {
         let (shader, layout) = (self.shader, &self.layout);
@@ -231,15 +222,14 @@ impl<'a> Lesson<'a> {
         let mut factors = offset.factors.into_iter();
         let mut counts_blocks = false;
         match path.first()?.1.step {
-            DerefStep::Var(id) if self.has_open_start(id) => {
-                whole.terms.push((Unknown::Start(id), 1))
+            DerefStep::Var(id) if self.open_starts.contains(&id) => {
+                whole.terms.push((Measure::Start(id), 1))
             }
             DerefStep::Var(id) => {
                 let placement = self.placements.variables.get(id);
                 counts_blocks = placement.is_some_and(|placement| placement.is_array_of_blocks);
-                whole.total = whole
-                    .total
-                    .wrapping_sub(placement.map_or(0, |placement| placement.offset as i64));
+                let start = placement.map_or(0, |placement| placement.offset as i64);
+                whole.total = whole.total.wrapping_sub(start);
             }
             // An address is one more term of the sum.
             _ if path[0].1.storage() == Storage::Global => _ = factors.next(),
@@ -261,16 +251,16 @@ impl<'a> Lesson<'a> {
                 (DerefStep::Struct(member), _) => {
                     let unknown = layout
                         .is_guess(&outer.ty)
-                        .then(|| (Unknown::Offset(outer.ty.name.clone(), member.clone()), 1));
-                    (unknown, Sum { constant: 1, factors: Vec::new() })
+                        .then(|| (Measure::Offset(outer.ty.name.clone(), member.clone()), 1));
+                    (unknown, OffsetSum { constant: 1, factors: Vec::new() })
                 }
                 (_, index) => {
                     let count = deref.ty.element_count()? as i64;
                     let unknown = layout
                         .is_guess(&deref.ty)
-                        .then(|| (Unknown::Size(deref.ty.name.clone()), count));
-                    let index = index?.map(|constant| Sum { constant, factors: Vec::new() });
-                    (unknown, index.map(Some).unwrap_or_else(|src| Sum::of(shader, src))?)
+                        .then(|| (Measure::Size(deref.ty.name.clone()), count));
+                    let index = index?.map(|constant| OffsetSum { constant, factors: Vec::new() });
+                    (unknown, index.map(Some).unwrap_or_else(|src| OffsetSum::of(shader, src))?)
                 }
             };
             let add = |equation: &mut Equation, times: i64| match &unknown {
@@ -292,33 +282,39 @@ impl<'a> Lesson<'a> {
     }
 
     /// The shader with a `decl_struct` for each struct that has been solved for.
-    fn declare(&self, solution: &FxHashMap<Unknown, i64>) -> Option<Shader> {
+    fn declare(&self, solution: &FxHashMap<Measure, i64>) -> Option<Shader> {
         let mut shader = self.shader.clone();
         let mut names = Vec::new();
         for (unknown, &value) in solution {
             match unknown {
-                Unknown::Start(id) => shader.variables[*id].offset = Some(value as u64),
-                Unknown::Offset(name, _) | Unknown::Size(name) => names.push(name),
+                Measure::Start(id) => shader.variables[*id].offset = Some(value as u64),
+                Measure::Offset(name, _) | Measure::Size(name) => names.push(name),
             }
         }
         names.sort();
         names.dedup();
         // Inner structs come first, since the room that they take decides the gaps in the outer ones.
-        names.sort_by_key(|name| {
-            self.layout.guesses_in(&Type::named(name), &mut Default::default()).len()
-        });
-        for name in names {
-            let placed = self.layout.fields(&Type::named(name)).iter().filter_map(|field| {
-                Some((
-                    *solution.get(&Unknown::Offset(name.clone(), field.name.clone()))? as u64,
-                    field.clone(),
-                ))
-            });
-            let mut placed: Vec<_> = placed.collect();
-            placed.sort_by_key(|(offset, _)| *offset);
-            let size = solution.get(&Unknown::Size(name.clone())).map(|&size| size as u64);
-            let fields = self.with_gaps(&Layout::of(&shader), placed, size)?;
-            shader.structs.push(StructDecl { name: name.clone(), fields });
+        let depth =
+            |name: &Text| self.layout.guesses_in(&Type::named(name), &mut Default::default()).len();
+        let mut names: Vec<_> = names.into_iter().map(|name| (depth(name), name)).collect();
+        names.sort_by_key(|(depth, _)| *depth);
+        for level in names.chunk_by(|a, b| a.0 == b.0) {
+            let layout = Layout::of(&shader);
+            for &(_, name) in level {
+                let solved = |unknown| solution.get(&unknown).map(|&value| value as u64);
+                let place = |field: &Field| {
+                    Some((
+                        solved(Measure::Offset(name.clone(), field.name.clone()))?,
+                        field.clone(),
+                    ))
+                };
+                let mut placed: Vec<_> =
+                    self.layout.fields(&Type::named(name)).iter().filter_map(place).collect();
+                placed.sort_by_key(|(offset, _)| *offset);
+                let fields =
+                    self.with_gaps(&layout, placed, solved(Measure::Size(name.clone())))?;
+                shader.structs.push(StructDecl { name: name.clone(), fields });
+            }
         }
         Some(shader)
     }
@@ -349,30 +345,50 @@ impl<'a> Lesson<'a> {
     }
 }
 
-/// Solves each equation that has one unknown left. If there is none, the access that lies first is
-/// taken to be to the first member of its inner structs, which moves no access.
-fn solve(equations: &[Equation]) -> Option<FxHashMap<Unknown, i64>> {
-    const MAX_UNKNOWNS: usize = 1000;
-    let mut solution: FxHashMap<Unknown, i64> = FxHashMap::default();
-    for _ in 0..MAX_UNKNOWNS {
-        let remainders = equations.iter().map(|Equation { terms, total }| {
-            let known = terms
-                .iter()
-                .filter_map(|(unknown, factor)| Some(solution.get(unknown)?.wrapping_mul(*factor)));
-            let open: Vec<_> =
-                terms.iter().filter(|(unknown, _)| !solution.contains_key(unknown)).collect();
-            (open, known.fold(*total, i64::wrapping_sub))
-        });
-        let next = remainders
-            .filter(|(open, _)| !open.is_empty())
-            .min_by_key(|(open, rest)| (open.len() > 1, *rest));
-        let Some((open, rest)) = next else { return Some(solution) };
-        let (unknown, value) = match open[..] {
-            [(unknown, factor)] => (unknown, rest.checked_div(*factor)?),
-            _ => (&open.iter().rfind(|(unknown, _)| matches!(unknown, Unknown::Offset(..)))?.0, 0),
-        };
-        (0..1 << 32).contains(&value).then_some(())?;
-        solution.insert(unknown.clone(), value);
+/// A counter may be anywhere. So may a member of a block, if the block has a struct of unknown size.
+fn open_starts(shader: &Shader, layout: &Layout) -> FxHashSet<VarId> {
+    let mut blocks: FxHashMap<_, (usize, bool)> = FxHashMap::default();
+    for member in shader.variables.values().filter(|it| it.storage.has_blocks()) {
+        let (members, is_uncertain) = blocks.entry((member.storage, member.binding())).or_default();
+        *members += 1;
+        *is_uncertain |= layout.has_guess(&member.ty) || member.offset.is_some();
+    }
+    let is_open = |variable: &Variable| {
+        let block = blocks.get(&(variable.storage, variable.binding()));
+        variable.offset.is_none() && (variable.is_counter() || matches!(block, Some((2.., true))))
+    };
+    shader.variables.iter().filter(|(_, variable)| is_open(variable)).map(|(id, _)| id).collect()
+}
+
+/// Each round solves the equations that have one unknown left. If there is none, it takes the access
+/// with the lowest offset to be to the first member of its innermost struct. That moves no access.
+fn solve(equations: &[Equation]) -> Option<FxHashMap<Measure, i64>> {
+    const MAX_ROUNDS: usize = 1000;
+    let mut solution: FxHashMap<Measure, i64> = FxHashMap::default();
+    for _ in 0..MAX_ROUNDS {
+        let (known, mut lowest) = (solution.len(), None);
+        for Equation { terms, total } in equations {
+            let (mut open, mut rest) = (Vec::new(), *total);
+            for (unknown, factor) in terms {
+                match solution.get(unknown) {
+                    Some(value) => rest = rest.wrapping_sub(value.wrapping_mul(*factor)),
+                    None => open.push((unknown, *factor)),
+                }
+            }
+            if let [(unknown, factor)] = open[..] {
+                let value =
+                    rest.checked_div(factor).filter(|value| (0..1 << 32).contains(value))?;
+                solution.insert(unknown.clone(), value);
+            } else if !open.is_empty() && lowest.as_ref().is_none_or(|(least, _)| rest < *least) {
+                lowest = Some((rest, open));
+            }
+        }
+        let Some((_, open)) = lowest else { return Some(solution) };
+        if solution.len() == known {
+            let (member, _) =
+                open.into_iter().rfind(|(it, _)| matches!(it, Measure::Offset(..)))?;
+            solution.insert(member.clone(), 0);
+        }
     }
     None
 }

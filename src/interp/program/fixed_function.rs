@@ -1,19 +1,19 @@
 //! What the fixed parts of a GPU put into a shader's inputs, and take from its outputs.
 
-use super::interface::{Interface, Port, Slot};
+use super::interface::Interface;
+use super::interpolation::Interpolations;
+use super::port::{IoSlot, Port};
 use crate::interp::{Name, Space};
-use crate::ir::{BaseType, IntrinsicOp, Shader, Storage, Text};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::ir::{BaseType, Index, Shader, Stage, Storage};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 #[derive(Default)]
-pub struct Stage {
-    /// The system values that a fragment shader can also read as inputs: each name of one, with all of
-    /// its names.
-    pub synonyms: FxHashMap<Name, Vec<Name>>,
-    /// The inputs that are the same all over a primitive.
-    pub flat: FxHashSet<Name>,
-    /// How the first state interpolates each input. That is what the input's plain name stands for.
-    pub interpolations: FxHashMap<Name, Text>,
+pub struct FixedFunction {
+    /// A fragment shader can read some system values as inputs too. Each name of one maps to all its
+    /// names, the system value's first.
+    pub synonyms: FxHashMap<Name, Rc<[Name]>>,
+    pub interpolations: Interpolations,
     /// The input that runs from 0 to 1 across a picture, and the output that is its colour.
     pub position: Option<Name>,
     pub colour: Option<Colour>,
@@ -33,43 +33,27 @@ const SYSTEM_INPUTS: [(&str, &str); 5] = [
     ("VARYING_SLOT_LAYER", "layer_id"),
 ];
 
-impl Stage {
-    pub fn new(shader: &Shader, states: &[&Shader], interface: &Interface) -> Self {
-        let mut stage = Self::default();
-        if shader.header.stage().is_some_and(|stage| stage != crate::ir::Stage::Fragment) {
-            return stage;
+impl FixedFunction {
+    pub fn new(shader: &Shader, interface: &Interface, interpolations: Interpolations) -> Self {
+        if shader.header.stage().is_some_and(|stage| stage != Stage::Fragment) {
+            return Self::default();
         }
+        let mut stage = Self { interpolations, ..Self::default() };
         let inputs = || interface.ports_of(Storage::ShaderIn).map(|(_, port)| port);
         // Without a header, these may be the outputs of an earlier stage.
         for (slot, value) in SYSTEM_INPUTS.into_iter().filter(|_| shader.header.stage().is_some()) {
-            let slot = Slot(slot.into(), 0);
+            let slot = IoSlot(slot.into(), 0);
             let variables = inputs().filter(|port| port.slot.as_ref() == Some(&slot));
             let mut names = vec![Name::word(Space::System, value), slot.name(Space::Input)];
             names.extend(variables.map(|port| port.name.clone()));
+            let names = Rc::<[Name]>::from(names);
             stage.synonyms.extend(names.iter().map(|name| (name.clone(), names.clone())));
         }
-        for port in
-            inputs().filter(|port| port.variable.says("INTERP_MODE_FLAT") || !is_float(port))
-        {
-            stage.flat.insert(port.name.clone());
-        }
-        for state in states.iter().filter(|state| state.header.get("io_lowered") == Some("true")) {
-            let loads = state
-                .code()
-                .filter(|(_, load)| load.intrinsic_op() == Some(IntrinsicOp::LoadInput));
-            stage
-                .flat
-                .extend(loads.filter_map(|(_, load)| Some(Slot::of(load)?.name(Space::Input))));
-        }
-        for state in states.iter().rev() {
-            let variables = state.variables.values().filter(|it| it.storage == Storage::ShaderIn);
-            stage.interpolations.extend(variables.map(|variable| {
-                let name = Name::word(Space::Input, variable.name.clone());
-                (name, super::interpolation::of_variable(state, variable))
-            }));
-        }
+        let flat =
+            inputs().filter(|port| port.variable.says("INTERP_MODE_FLAT") || !is_float(port));
+        stage.interpolations.flat.extend(flat.map(|port| port.name.clone()));
 
-        let first_varying = Slot("VARYING_SLOT_VAR".into(), 0);
+        let first_varying = IoSlot("VARYING_SLOT_VAR".into(), 0);
         let is_first = |port: &&Port| {
             port.slot.as_ref().is_none_or(|slot| *slot == first_varying)
                 && port.io.components.get(0) == 0
@@ -88,7 +72,7 @@ fn is_float(port: &Port) -> bool {
 
 /// The output for the first render target.
 fn colour(shader: &Shader, interface: &Interface) -> Option<Colour> {
-    let is_first = |Slot(prefix, number): &Slot| {
+    let is_first = |IoSlot(prefix, number): &IoSlot| {
         *number == 0 && ["FRAG_RESULT_DATA", "FRAG_RESULT_COLOR"].contains(&&**prefix)
     };
     let mut outputs = interface.ports_of(Storage::ShaderOut).map(|(_, port)| port).rev();
@@ -98,8 +82,8 @@ fn colour(shader: &Shader, interface: &Interface) -> Option<Colour> {
     };
     let stored = || {
         shader.code().find_map(|(_, store)| {
-            let slot = Slot::of(store).filter(is_first)?;
-            let base = store.indices().base_type(crate::ir::Index::SrcType);
+            let slot = IoSlot::of(store).filter(is_first)?;
+            let base = store.indices().base_type(Index::SrcType);
             let bits = shader.shape_of(*store.srcs.first()?).bits;
             let is_float = base.is_none_or(|base| base == BaseType::Float);
             Some(Colour { name: slot.name(Space::Output), is_float, bits })

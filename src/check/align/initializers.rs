@@ -1,14 +1,18 @@
 //! Mesa prints an initializer's floats with six decimals. Where the other dump has them as constants,
 //! those give the missing bits.
 
-use crate::ir::{Guess, Initializer, Instr, IntrinsicOp, Shader, VarId, Variable, float_value};
+use crate::ir::{Guess, Instr, IntrinsicOp, Shader, VarId, Variable, float_value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// The size and the bits of a constant.
-type Scalar = (u8, u64);
+type SizedBits = (u8, u64);
 
-/// Returns why a difference may mean nothing, if an initializer that only `shader` has stays rounded.
+/// How many of the other dump's variables are tried for one initializer.
+const MAX_CANDIDATES: usize = 64;
+
+/// Fills in the missing bits of the initializers that only `shader` has. If one stays rounded, a
+/// difference may be due to that, and the result says so.
 pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
     // What both sides have rounded alike cannot tell them apart.
     let shared: FxHashSet<_> =
@@ -27,6 +31,13 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
         return None;
     }
     let stored = stored_constants(other);
+    let (mut by_name, mut by_length) =
+        (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+    for (id, list) in &stored {
+        by_name.entry((other.variables[*id].name.clone(), list.len())).or_default().push(list);
+        by_length.entry(list.len()).or_default().push(list);
+    }
+    // The constant that prints as some text, unless several do.
     let mut by_print: FxHashMap<_, Option<u64>> = FxHashMap::default();
     for scalar @ (bits, value) in other.code().flat_map(|(_, instr)| scalars(instr)) {
         // A small integer prints as a float of zero.
@@ -43,23 +54,19 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
             reason.get_or_insert(Guess::Initializer(variable).to_string());
             continue;
         };
-        let from_list = |list: &Vec<Scalar>| {
+        let from_list = |list: &&Vec<SizedBits>| {
             let exact = |position: usize, decimal: f64| {
-                let scalar = list
-                    .get(position)
-                    .filter(|&&scalar| printed(scalar) == format!("{decimal:.6}"))?;
-                Some(scalar.1)
+                (printed(list[position]) == format!("{decimal:.6}")).then_some(list[position].1)
             };
-            Some(rounded.sharpened(exact))
-                .filter(|sharp| list.len() == sharp.count() && !sharp.is_rounded())
+            Some(rounded.sharpened(exact)).filter(|sharp| !sharp.is_rounded())
         };
-        let namesake = stored.iter().filter(|(id, _)| other.variables[*id].name == variable.name);
-        let sharp: Initializer =
-            namesake.chain(&stored).find_map(|(_, list)| from_list(list)).unwrap_or_else(|| {
-                rounded.sharpened(|_, decimal| {
-                    *by_print.get(&(numeric.bits, format!("{decimal:.6}")))?
-                })
-            });
+        let by_value = |_, decimal: f64| *by_print.get(&(numeric.bits, format!("{decimal:.6}")))?;
+        let lists = [
+            by_name.get(&(variable.name.clone(), rounded.count())),
+            by_length.get(&rounded.count()),
+        ];
+        let mut candidates = lists.into_iter().flatten().flatten().take(MAX_CANDIDATES);
+        let sharp = candidates.find_map(from_list).unwrap_or_else(|| rounded.sharpened(by_value));
         if sharp.is_rounded() {
             reason.get_or_insert(Guess::Initializer(variable).to_string());
         }
@@ -69,7 +76,7 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
 }
 
 /// The constants that the code stores into each variable, in order.
-fn stored_constants(shader: &Shader) -> Vec<(VarId, Vec<Scalar>)> {
+fn stored_constants(shader: &Shader) -> Vec<(VarId, Vec<SizedBits>)> {
     let (mut lists, mut positions) = (Vec::new(), FxHashMap::default());
     for (_, store) in
         shader.code().filter(|(_, instr)| instr.intrinsic_op() == Some(IntrinsicOp::StoreDeref))
@@ -85,11 +92,11 @@ fn stored_constants(shader: &Shader) -> Vec<(VarId, Vec<Scalar>)> {
     lists
 }
 
-fn scalars(instr: &Instr) -> impl Iterator<Item = Scalar> {
+fn scalars(instr: &Instr) -> impl Iterator<Item = SizedBits> {
     let bits = instr.shape().bits;
     instr.constants().iter().filter(move |_| bits >= 16).map(move |&value| (bits, value))
 }
 
-fn printed((bits, value): Scalar) -> String {
+fn printed((bits, value): SizedBits) -> String {
     format!("{:.6}", float_value(value, bits))
 }

@@ -1,0 +1,49 @@
+//! Why a run cannot go on.
+
+use crate::ir::{ImageError, LayoutError, PrintfError, Text};
+use crate::limits::Exceeded;
+
+/// Most of these complete "`op` cannot be run: …".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CannotRun {
+    #[error("the shader has no code")]
+    NoCode,
+    #[error("nirlab has no semantics for it")]
+    NoMeaning,
+    #[error("nirlab has no semantics for its modifier")]
+    UnknownModifier,
+    #[error("nirlab has no semantics for its `atomic_op`")]
+    UnknownAtomic,
+    #[error("it lacks an operand")]
+    NoOperand,
+    #[error("it is no plain call")]
+    SpecialCall,
+    #[error("the dump does not have the body of `{0:.60}`")]
+    NoBody(Text),
+    #[error("the call has no argument of its size")]
+    NoArgument,
+    #[error("an argument is no scalar or vector")]
+    PrintsAggregate,
+    #[error("the dump does not show what its operand points at")]
+    HiddenPointee,
+    #[error("the dump does not show its parent")]
+    HiddenParent,
+    #[error("it copies an array of unknown length")]
+    CopiesUnsized,
+    #[error("it copies a handle")]
+    CopiesHandle,
+    #[error("the two structs have different members")]
+    DifferentStructs,
+    #[error("its type is nested too deeply")]
+    TooDeep,
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
+    #[error("{0}")]
+    Initializer(String),
+    #[error(transparent)]
+    Image(#[from] ImageError),
+    #[error(transparent)]
+    Printf(#[from] PrintfError),
+    #[error(transparent)]
+    Limit(#[from] Exceeded),
+}
