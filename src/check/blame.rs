@@ -28,7 +28,7 @@ pub struct Steps {
 pub struct StepCheck {
     checker: Result<Checker, StateError>,
     assumptions: Vec<String>,
-    /// Why a difference would mean nothing, as only the log can tell.
+    /// Why a difference would mean nothing, judging by the log's names of the passes.
     excuse: Option<String>,
 }
 

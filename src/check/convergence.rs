@@ -3,8 +3,8 @@
 
 use crate::ir::*;
 
-/// Makes all lanes take the first one's copy of each ALU result that is marked `con`. A wrong mark on any
-/// other value spreads to those.
+/// Makes all lanes take the first lane's copy of each ALU result that is marked `con`. A wrong mark on
+/// another kind of value shows too, in the ALU results that use it.
 pub fn share_convergent_values(shader: &Shader) -> Shader {
     let (mut shader, symbolic) = (shader.clone(), shader.symbolic_values());
     rewrite(&mut shader, &mut Journal::default(), |b| {

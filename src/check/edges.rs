@@ -42,7 +42,7 @@ pub struct Clues {
 pub struct EdgeValues<'a> {
     random: Random,
     clues: &'a Clues,
-    /// In how many cases of 100 a value is an ordinary one. Some runs must be tame all through, or a
+    /// The percentage of values that are ordinary ones. Some runs must be tame all through, or a
     /// shader with many indices would never stay in bounds.
     tameness: u64,
     /// The size of this run's small buffers. It is chosen first, so that offsets can aim at it.

@@ -35,7 +35,7 @@ pub struct Trial {
     pub races: [bool; 2],
 }
 
-/// How hard to try to explain a difference away.
+/// How much to spend on telling a fault from rounding, and a hang from a long run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Care {
     Quick,
@@ -102,7 +102,8 @@ impl Pair {
             },
         };
         if let (Ruling::Differs(_), Some(race)) = (&ruling, self.race_that_shows(feed, &before)) {
-            // When invocations take turns, no change within one of them can alter the outcome of a race.
+            // In lock step, a harmless change can alter who wins a race. So the run is repeated with
+            // invocations that take turns, if they do not need each other.
             if !self.conventions.lanes.cross() {
                 feed.inputs.launch.subgroup_size = Some(1);
                 let retrial = self.judge(feed, max_steps, care);
@@ -211,7 +212,7 @@ impl Pair {
             (End::Stuck { reason, .. }, ..) if !is_hanging => {
                 return Ruling::Unknown(reason.clone());
             }
-            // Staying in bounds is all that was promised for this run.
+            // The original is out of bounds, so the guards promise only that the result stays within them.
             _ if self.has_guards() && first_out_of_bounds.is_some() => return Ruling::Agrees,
             (_, Some(incident), _) => return discard_for(incident),
             // A guard would branch on that address, which is undefined behaviour.

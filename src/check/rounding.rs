@@ -43,7 +43,8 @@ impl Pair {
             Action::Alu(alu) => alu.op.info().has_floats(),
             action => matches!(action, Action::Cross(_)),
         };
-        // Inputs and textures may be lowered to float arithmetic. Integers in buffers have one right result.
+        // An original without floats may still gain some, where its inputs or textures are lowered. If it
+        // only computes integers from buffers, though, it has one right result.
         let is_about_buffers = |action: &Action| match action {
             Action::Load(Address::Offset(_))
             | Action::Store { address: Address::Offset(_), .. } => true,
@@ -78,7 +79,7 @@ impl Pair {
                 ..self.settings(4 * before.steps.max(after.steps.min(20 * before.steps)) + 1000)
             };
             let shaken = machine::run(self.side(side == 1), feed, settings);
-            // Jitter takes the slow way through each op.
+            // A step with jitter takes about twice as long.
             *spent += 2 * shaken.steps;
             let keeps_course = is_sound(&shaken) == is_sound(runs[side])
                 && shaken.discarded == runs[side].discarded;

@@ -87,7 +87,7 @@ impl Search {
         let usual = self.clues.max_steps(&start);
         let wanted = match check.inputs {
             Some(_) => u64::MAX,
-            // Endless runs have had their share.
+            // Endless runs have used up their quarter of the budget, so further ones are cut short.
             None if tally.endless_steps > budget / 4 => {
                 usual.min(4 * tally.longest.max(usual / 40))
             }
@@ -101,7 +101,7 @@ impl Search {
             None => Feed::new(start, &mut edges),
         };
         let mut trial = pair.judge(&mut feed, max_steps, Care::Quick);
-        // The first loop that seems endless gets the chance to be merely long.
+        // The first run that seems endless gets more steps, in case it is only long.
         if trial.is_endless
             && check.inputs.is_none()
             && !std::mem::replace(&mut tally.has_tried_long, true)
@@ -122,7 +122,7 @@ impl Search {
             Ruling::Agrees => {}
             Ruling::Discarded(reason) => _ = tally.first_discard.get_or_insert(reason),
             Ruling::Unknown(reason) => _ = tally.first_unknown.get_or_insert(reason),
-            // A real fault may still turn up.
+            // The search goes on after rounding, since a real fault may still turn up.
             Ruling::Differs(difference @ Difference { kind: Fault::Rounding { is_wide }, .. }) => {
                 tally.wide_roundings += u32::from(is_wide);
                 self.clues.has_rounding = true;

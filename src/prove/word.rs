@@ -163,7 +163,7 @@ impl Mul for Word<'_> {
         {
             return word.times_constant(factor);
         }
-        // A fixed order makes `a * b` and `b * a` the same gates, which no solver could show them to be.
+        // A fixed order gives `a * b` and `b * a` the same gates. No solver could show that they are equal.
         let (x, y) = if self.bits()[0] <= other.bits()[0] { (self, other) } else { (other, self) };
         let (mut sum, sign) = (self.constant(0), y.width());
         for position in 0..=sign {

@@ -172,7 +172,7 @@ impl<'c, 'p> Execution<'c, 'p> {
                     )?;
                 }
             }
-            // Its rows stay unset, so no proof rests on a pointer as a number.
+            // A pointer's rows stay unset, so a shader that reads one as a number gets no proof.
             _ => {
                 let pointer = self.deref(op, way, world)?;
                 way.set_pointer(op.result, Some(pointer));

@@ -166,7 +166,7 @@ impl<'a> Feed<'a> {
                 Key::Number(number) => *number,
                 Key::Word(word) => word.len() as u64,
             };
-            // A whole word is filled, so that a neighbouring small value is made up too.
+            // The inputs hold whole words, so the neighbours of a small value are made up with it.
             for word in missing {
                 self.footprint += WORD_FOOTPRINT;
                 for start in (0..4).step_by(bytes as usize).map(|byte| word * 4 + byte) {

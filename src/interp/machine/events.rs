@@ -122,7 +122,7 @@ impl Machine<'_, '_> {
         *self.outcome.doubtful_calls.entry("shader_clock".into()).or_default() += 1;
         let (seed, readings) = (u64::from(self.feed.inputs.seed), invocation.clock_readings);
         let time = (seed << 20) + readings * MOST_TICKS + hash([seed, readings]) % MOST_TICKS;
-        super::subgroup::vector_of(time.into(), op.shape)
+        super::masks::vector_of(time.into(), op.shape)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Executes one op for all active lanes of a wave.
 
-use super::registers::each;
+use super::masks::each;
 use super::site::Site;
 use super::wave::{AfterOp, Wave};
 use super::{LaneValue, Machine, OrEnd};
@@ -50,7 +50,7 @@ impl<'a> Machine<'a, '_> {
             Action::Barrier(barrier) => {
                 self.races.fence(*barrier);
                 let lanes = self.settings.conventions.lanes;
-                // Code for one subgroup size may rely on lock step.
+                // Code for one fixed subgroup size may rely on lock step, so there a fence alone orders the lanes.
                 let waits =
                     barrier.waits > BarrierScope::Invocation || lanes.smallest == lanes.largest;
                 wave.epoch += u32::from(waits && barrier.orders > BarrierScope::Invocation);
@@ -83,7 +83,7 @@ impl<'a> Machine<'a, '_> {
     /// If all lanes have the same operands, one of them does the op for all.
     fn once_if_uniform(&mut self, wave: &mut Wave, op: &Op) -> OrEnd {
         let (active, registers) = (wave.frame.active, &wave.frame.registers);
-        // What goes wrong in a helper is not reported.
+        // Faults in a helper are not reported, so a lane that counts is preferred.
         let first = each(active & wave.needed).next().unwrap_or(active.trailing_zeros() as usize);
         let lane = wave.followed.filter(|lane| active >> lane & 1 == 1).unwrap_or(first);
         if !op.operands.iter().all(|operand| registers.is_uniform(operand.register, lane, active)) {
@@ -150,7 +150,7 @@ impl<'a> Machine<'a, '_> {
             self.running = wave.invocations[lane].number.unwrap_or(0);
             self.report_undefined(op, "decides on an undefined value");
         }
-        // Nothing is known of where such a helper goes, so its neighbours cannot count on it.
+        // A helper that branches on an undefined value ends, so what its neighbours read of it is undefined.
         if undefined & !wave.needed != 0 {
             wave.end(undefined & !wave.needed);
         }

@@ -1,7 +1,6 @@
 //! Where an invocation stands in its subgroup and its workgroup, and that in the launch.
 
-use super::registers::below;
-use super::subgroup::vector_of;
+use super::masks::{below, vector_of};
 use crate::interp::Launch;
 use crate::interp::program::IdKind;
 use crate::ir::{Shape, truncate};

@@ -20,7 +20,7 @@ impl Machine<'_, '_> {
     fn run_workgroups(&mut self) -> OrEnd {
         let (launch, conventions) = (self.feed.inputs.launch, self.settings.conventions);
         let lanes = conventions.lanes;
-        // A stage without workgroups has more than one invocation only if they can see each other.
+        // A stage without workgroups runs one invocation, unless its lanes can see each other.
         let row = [launch.invocations.filter(|_| lanes.cross()).unwrap_or(1), 1, 1];
         let stated = self.program.shader.header.workgroup_size().or(conventions.workgroup_size);
         let size = launch.workgroup_size.or(stated).unwrap_or(row);

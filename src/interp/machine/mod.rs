@@ -14,6 +14,7 @@ mod invocation;
 mod io;
 mod lane;
 mod launch;
+mod masks;
 mod picture;
 
 mod printf;

@@ -80,7 +80,7 @@ impl Machine<'_, '_> {
         } else {
             LANES
         };
-        // A slow tile may use what those before it have left over, up to a limit.
+        // Each tile has its own steps, and may also use up to `STEPS` that earlier tiles have left over.
         let allowance = limits::STEPS_FOR_A_PIXEL * u64::from(LANES);
         self.settings.max_steps =
             self.settings.max_steps.min(self.outcome.steps + limits::STEPS) + allowance;

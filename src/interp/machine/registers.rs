@@ -1,5 +1,6 @@
 //! The values of one call, for all lanes of a wave. Each row has a word for every lane.
 
+use super::masks::{below, each};
 use super::{LaneValue, Pointer};
 use crate::interp::program::{Register, Routine, RowOperand};
 use crate::semantics::lanes::{Kernel, Mask, lanes_where, spread};
@@ -22,20 +23,6 @@ pub struct RegisterFile {
 struct Doubts {
     undefined: Mask,
     some_nan: Mask,
-}
-
-/// The numbers of the lanes in a mask, in order.
-pub fn each(mut lanes: Mask) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize);
-        lanes &= lanes.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The lanes below this one.
-pub fn below(lane: usize) -> Mask {
-    !Mask::MAX.unbounded_shl(lane as u32)
 }
 
 fn grow<T: Clone>(items: &mut Vec<T>, length: usize, filler: T) {

@@ -1,14 +1,15 @@
 //! Subgroup ops and derivatives. What an inactive lane holds is undefined to the others.
 
 use super::lane::truth;
-use super::registers::{RegisterFile, below, each};
+use super::masks::{below, each, mask_of, vector_of};
+use super::registers::RegisterFile;
 use super::wave::Wave;
 use super::{LaneValue, Machine};
 use crate::interp::program::{Op, RowOperand};
 use crate::ir::{AluOp, Shape, float_bits, truncate};
 use crate::ir::{Among, Crossing, Source};
 use crate::semantics::lanes::Mask;
-use crate::semantics::{Component, Meaning, Vector};
+use crate::semantics::{Meaning, Vector};
 
 /// What one lane can see of the others.
 #[derive(Clone, Copy)]
@@ -184,17 +185,4 @@ fn identity(op: AluOp, Shape { bits, components }: Shape) -> Option<Vector> {
         _ => return None,
     };
     Some(Vector::exact(bits, (0..components).map(|_| value)))
-}
-
-/// A ballot has the lowest lanes in its first component.
-pub fn vector_of(mask: Mask, Shape { bits, components }: Shape) -> Vector {
-    let part = |component: u8| mask.unbounded_shr(u32::from(component) * u32::from(bits)) as u64;
-    Vector::exact(bits, (0..components).map(|component| truncate(part(component), bits)))
-}
-
-fn mask_of(ballot: &Vector) -> Option<Mask> {
-    let add = |mask: Mask, part: &Component| {
-        Some(mask.unbounded_shl(ballot.bits.into()) | Mask::from(part.known()?))
-    };
-    ballot.components.iter().rev().try_fold(0, add)
 }

@@ -1,6 +1,6 @@
 //! Texture ops, after the Vulkan specification's chapter on sampling.
 
-use super::registers::each;
+use super::masks::each;
 use super::subgroup::Neighbours;
 use super::texels::{Sampler, Texel, Texture};
 use super::wave::Wave;

@@ -2,7 +2,7 @@
 //! tile does that at once, without a piece of memory for each pixel.
 
 use super::Machine;
-use super::registers::each;
+use super::masks::each;
 use super::wave::Wave;
 use crate::interp::Name;
 use crate::interp::program::{Action, Address, IoAddress, IoTarget, Op};

@@ -3,7 +3,8 @@
 //! Lanes that take different edges wait there. Those at the edge of the lowest rank go on first, so all
 //! that an `if` or a loop has parted meet again at its end.
 
-use super::registers::{RegisterFile, below, each};
+use super::masks::{below, each};
+use super::registers::RegisterFile;
 use super::{Invocation, Machine, OrEnd};
 use crate::interp::inputs::Role;
 use crate::interp::program::{Op, OpEdge};
@@ -62,7 +63,7 @@ impl Wave<'_> {
     /// Ends these lanes for good.
     pub fn end(&mut self, lanes: Mask) {
         self.needed &= !lanes;
-        // Helpers alone have no one to help.
+        // Once only helpers are left, they end too.
         self.alive = if self.needed == 0 { 0 } else { self.alive & !lanes };
         self.frame.active &= self.alive;
     }
@@ -152,7 +153,7 @@ impl<'a> Machine<'a, '_> {
         for &(to, from) in &edge.moves {
             frame.registers.copy(to, from, lanes);
         }
-        // Where control comes from outside a fragment, an input says from where.
+        // A fragment does not show which edge led into it, so the input `edge` picks one.
         for (to, choices) in &edge.open_phis {
             let edge =
                 self.load_named(&Name::word(Space::Value, "edge"), Shape::scalar(32), Role::Index);

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 #[derive(Default)]
 pub struct Promoted {
-    /// For each deref of such a variable, the words of it that it points at. For one whose index is
-    /// not a constant, those are the first element's.
+    /// Each deref of such a variable, with the words that it points at. If its index is not a constant,
+    /// those are the words of the array's first element.
     derefs: FxHashMap<InstrId, (VarId, Range<u32>)>,
 }
 
@@ -65,6 +65,7 @@ pub fn promote(decoder: &Decoder, entry: usize) -> Promoted {
         phis.flat_map(|(_, phi)| &phi.srcs).filter_map(|src| shader.deref_variable(src.value)),
     );
 
+    // Both ends of a copy must be in registers, or neither.
     let mut excluded = FxHashSet::default();
     while let Some(variable) = unfit.pop() {
         excluded.insert(variable);

@@ -5,7 +5,8 @@ use crate::ir::*;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-/// A store gets the role of what it stores.
+/// Roles flow backward from each use, and then forward through moves to what has none yet. A store gets
+/// the role of what it stores.
 pub fn of(shader: &Shader) -> ArenaMap<InstrId, Role> {
     let mut roles: ArenaMap<InstrId, Role> = ArenaMap::default();
     let mut variables: FxHashMap<_, Role> = FxHashMap::default();
@@ -71,7 +72,7 @@ fn of_type(base: BaseType) -> Role {
     if base == BaseType::Float { Role::Float } else { Role::Integer }
 }
 
-/// What the instruction itself says about its value.
+/// The role that an instruction's own type gives its value.
 fn stated(shader: &Shader, instr: &Instr) -> Role {
     let base = match &instr.kind {
         Kind::Alu(op, _) if !is_move(instr) => Some(op.info().result.base),
