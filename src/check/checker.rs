@@ -17,12 +17,6 @@ use std::rc::Rc;
 #[error("there is nothing to compare the shader with: no pass is on, and there is no second dump")]
 pub struct NoSecondSide;
 
-impl From<NoSecondSide> for String {
-    fn from(error: NoSecondSide) -> Self {
-        error.to_string()
-    }
-}
-
 /// A check in progress. It goes a run at a time, so that it can be stopped.
 pub struct Checker {
     check: Check,
@@ -138,7 +132,7 @@ impl Checker {
             Some(step) => (apply(step, &self.shader), step.promise()),
             None if self.so_far.is_some() => return self.so_far.clone(),
             None if self.steps.is_empty() => {
-                return Some(Verdict::CannotTell(NoSecondSide.into()));
+                return Some(Verdict::CannotTell(NoSecondSide.to_string()));
             }
             // No pass has changed anything. Still, it has to be shown that the shader runs.
             None => (Some(self.shader.clone()), Promise::SameBits),

@@ -79,6 +79,9 @@ impl Pair {
                 ..self.settings(4 * before.steps.max(after.steps.min(20 * before.steps)) + 1000)
             };
             let shaken = machine::run(self.side(side == 1), feed, settings);
+            if shaken.is_out_of_memory {
+                return false;
+            }
             // A step with jitter takes about twice as long.
             *spent += 2 * shaken.steps;
             let keeps_course = is_sound(&shaken) == is_sound(runs[side])

@@ -30,9 +30,17 @@ pub struct Circuit {
     pub(super) inputs: RefCell<Vec<(String, Vec<Bit>)>>,
     /// The results of functions that it knows nothing about, by their name and operands.
     pub(super) opaque: RefCell<FxHashMap<(String, Vec<u32>), u32>>,
-    /// A bit from the middle of each wide multiplier and divider. Those are what a solver gets lost in.
-    pub(super) hard_bits: RefCell<FxHashSet<Bit>>,
+    pub(super) hard_parts: RefCell<HardParts>,
     max_gates: usize,
+}
+
+/// The parts of a circuit that a solver gets lost in. Each is known by a bit from its middle.
+#[derive(Default)]
+pub struct HardParts {
+    /// Wide multipliers and dividers.
+    pub(super) products: FxHashSet<Bit>,
+    /// Adders of two wide floats.
+    pub(super) sums: FxHashSet<Bit>,
 }
 
 impl Bit {
@@ -72,9 +80,9 @@ impl Gate {
 
 impl Circuit {
     pub fn new(max_gates: usize) -> Self {
-        let (known_gates, words, known_words, inputs, opaque, hard_bits) = Default::default();
+        let (known_gates, words, known_words, inputs, opaque, hard_parts) = Default::default();
         let gates = RefCell::new(vec![Gate::False]);
-        Self { gates, known_gates, words, known_words, inputs, opaque, hard_bits, max_gates }
+        Self { gates, known_gates, words, known_words, inputs, opaque, hard_parts, max_gates }
     }
 
     /// Past its limit it makes no more gates, and nothing that it has computed since means anything.
@@ -87,9 +95,9 @@ impl Circuit {
         !self.opaque.borrow().is_empty()
     }
 
-    /// The hard bits that have been asked for since the last call, whether or not they were new.
-    pub fn take_hard_bits(&self) -> FxHashSet<Bit> {
-        self.hard_bits.take()
+    /// The hard parts that have been used since the last call, whether or not they were new.
+    pub fn take_hard_parts(&self) -> HardParts {
+        self.hard_parts.take()
     }
 
     pub(super) fn gates(&self) -> std::cell::Ref<'_, Vec<Gate>> {

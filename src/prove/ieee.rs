@@ -119,7 +119,12 @@ impl<'c> Packed<'c> {
             bits: is_smaller.choose(then.bits, otherwise.bits),
             ..self
         };
-        pick(other, self).exact().plus_smaller(pick(self, other).exact())
+        let sum = pick(other, self).exact().plus_smaller(pick(self, other).exact());
+        if self.bits.is_wide() && other.bits.is_wide() {
+            let middle = sum.significand.bit(fraction_bits(self.size)).truth();
+            self.bits.circuit.hard_parts.borrow_mut().sums.insert(middle);
+        }
+        sum
     }
 }
 

@@ -22,6 +22,6 @@ pub use circuit::Circuit;
 pub use real::Real;
 pub use rule::{Effort, Judgement, Standing, judge, to_smt};
 pub use simulate::Model;
-pub use solver::{Solution, decide};
+pub use solver::{Solution, decide, is_hopeless};
 pub use witness::Witness;
 pub use word::Word;

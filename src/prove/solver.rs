@@ -1,7 +1,7 @@
 //! Hands a circuit to the SAT solver batsat, by Tseitin's encoding.
 
 use super::Word;
-use super::circuit::{Bit, Circuit, Gate};
+use super::circuit::{Bit, Circuit, Gate, HardParts};
 use super::simulate::{Model, simulate};
 use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, lbool};
 use std::cell::Cell;
@@ -27,6 +27,16 @@ pub fn decide(question: Word, gates: u64, propagations: u64) -> Option<Solution>
             .or(quick)
             .or_else(|| solver.solve(propagations)),
     }
+}
+
+/// Whether a question about two sides is likely to be too hard. A hard part that both have cancels out.
+/// The solver hardly ever sees through a product that only one has, or matches two different sums.
+pub fn is_hopeless(question: Word, [first, second]: [&HardParts; 2]) -> bool {
+    let cone = question.circuit.cone(question.truth());
+    let matters = |bit: &Bit| bit.gate() != 0 && cone.binary_search(&bit.gate()).is_ok();
+    first.products.symmetric_difference(&second.products).any(matters)
+        || first.sums.difference(&second.sums).any(matters)
+            && second.sums.difference(&first.sums).any(matters)
 }
 
 /// It works a slice at a time.

@@ -13,8 +13,7 @@ pub struct Word<'c> {
     pub(super) id: u32,
 }
 
-/// From this many unknown bits in each operand on, a product is hard for the solver. So is a quotient, by
-/// those of its dividend.
+/// An operand with this many unknown bits is wide.
 const HARD_WIDTH: usize = 20;
 
 impl Circuit {
@@ -60,7 +59,7 @@ impl<'c> Word<'c> {
         self.circuit.bits_of(self.id)
     }
 
-    /// The gate of a truth value.
+    /// The gate of a truth value, or of any lowest bit.
     pub(super) fn truth(self) -> Bit {
         self.bits()[0]
     }
@@ -70,20 +69,10 @@ impl<'c> Word<'c> {
         (self.bits().len() - 1).min(255) as u8
     }
 
-    /// Whether a truth value is computed from any of these bits.
-    pub fn depends_on(self, bits: &[Bit]) -> bool {
-        let cone = self.circuit.cone(self.truth());
-        bits.iter().any(|bit| cone.binary_search(&bit.gate()).is_ok())
-    }
-
-    fn is_wide(self) -> bool {
+    pub(super) fn is_wide(self) -> bool {
         let mut gates: Vec<_> = self.bits().iter().map(|bit| bit.gate()).collect();
         gates.dedup();
         gates.into_iter().filter(|&gate| gate != 0).count() >= HARD_WIDTH
-    }
-
-    fn mark_as_hard(self) {
-        self.circuit.hard_bits.borrow_mut().extend(self.known().is_none().then(|| self.truth()));
     }
 
     fn of_truth(self, bit: Bit) -> Self {
@@ -171,7 +160,8 @@ impl Mul for Word<'_> {
             sum = if position == sign { sum - row } else { sum + row };
         }
         if x.is_wide() && y.is_wide() {
-            sum.bit(x.width().min(y.width()) - 1).mark_as_hard();
+            let middle = sum.bit(x.width().min(y.width()) - 1);
+            self.circuit.hard_parts.borrow_mut().products.insert(middle.truth());
         }
         sum
     }
@@ -266,7 +256,7 @@ impl Integer for Word<'_> {
             remainder = fits.choose(difference, next).low(divisor.width().min(taken));
         }
         if self.is_wide() {
-            quotient.bit(0).mark_as_hard();
+            self.circuit.hard_parts.borrow_mut().products.insert(quotient.truth());
         }
         (divisor.is_zero().choose(zero, quotient), divisor.is_zero().choose(zero, remainder))
     }

@@ -134,3 +134,12 @@ fn no_mutant_is_proved() {
         );
     }
 }
+
+/// The solver gets less time for these, and that must still be enough.
+#[test]
+fn a_simple_quotient_that_only_one_side_has_is_proved() {
+    let [quotient, least] =
+        ["udiv %2, %2", "umin %2, %1"].map(|op| format!("32 %3 = {op}{}", store("%3")));
+    let [before, after] = [quotient, least].map(|code| Rc::new(read(&program(&code))));
+    assert_eq!(outcome(Checker::of_dumps(&before, &after, &[], Check::default())), "proved");
+}

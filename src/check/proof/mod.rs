@@ -9,7 +9,7 @@ use super::judge::{Care, Difference, Ruling};
 use super::pair::Pair;
 use crate::interp::Inputs;
 use crate::limits;
-use crate::prove::{Circuit, Solution, Word, decide};
+use crate::prove::{Circuit, Solution, Word, decide, is_hopeless};
 use crate::semantics::Integer;
 use execute::Execution;
 use memory::World;
@@ -26,8 +26,8 @@ pub const ASSUMPTIONS: &str = "for every input on which the original is defined,
                                with buffers that do not overlap and hold less than 4 GiB, and workgroup ids below 65,536";
 
 /// The solver's propagations for a question that it is not likely to answer. The few that it does answer
-/// have taken less than a million.
-const WORK_IF_HOPELESS: u64 = 2_500_000;
+/// have taken less than half of this.
+const WORK_IF_HOPELESS: u64 = 4_000_000;
 
 impl Pair {
     /// `work` is counted in the solver's propagations.
@@ -46,17 +46,15 @@ impl Pair {
         let circuit = Circuit::new(limits::PROOF_GATES);
         let mut world = World::new(&circuit, self.conventions.workgroup_size);
         let before = Execution::run(self, false, &[], &mut world)?;
-        let hard_before = circuit.take_hard_bits();
+        let hard_before = circuit.take_hard_parts();
         let after = Execution::run(self, true, &[], &mut world)?;
-        let unmatched: Vec<_> =
-            hard_before.symmetric_difference(&circuit.take_hard_bits()).copied().collect();
+        let hard_after = circuit.take_hard_parts();
         let mut differs = after.misbehaves | before.memory.differs(&after.memory, &mut world)?;
         let (is_possible, is_cut_short) =
             (world.is_possible, before.is_cut_short | after.is_cut_short);
         let ask = |question: Word| {
             let question = Some(question & is_possible).filter(|_| !circuit.is_full())?;
-            // A wide product or quotient that only one side has cannot cancel out, and no solver sees through it.
-            let is_hopeless = question.depends_on(&unmatched);
+            let is_hopeless = is_hopeless(question, [&hard_before, &hard_after]);
             decide(question, work / 4, if is_hopeless { work.min(WORK_IF_HOPELESS) } else { work })
         };
         // Only inputs on which the original is defined count.
