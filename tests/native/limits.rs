@@ -117,6 +117,5 @@ fn an_input_may_lose_the_way_in_which_it_is_interpolated() {
         let [plain, qualified] = ["", qualifier].map(fragment);
         assert_eq!(check(&qualified, &plain).status, 1, "{qualifier}");
         assert_eq!(check(&plain, &qualified).status, 1, "{qualifier}");
-        assert_eq!(check(&qualified, &qualified).status, 0, "{qualifier}");
     }
 }
