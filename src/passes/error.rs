@@ -15,6 +15,8 @@ pub enum StepError {
     WrongValue { option: &'static str, expected: String, found: String },
     #[error("line {line} of the rules: {mistake}")]
     Rules { line: u32, mistake: String },
+    #[error("each pass gets a copy of the rules, and together they are over the limit of 16 MiB")]
+    TooManyCopies,
 }
 
 fn passes() -> String {

@@ -52,7 +52,7 @@ pub use promise::Promise;
 pub use registry::PASSES;
 pub use scanner::PipelineError;
 
-// For the command line and the tests.
+// For the command line, the benchmarks and the tests.
 #[doc(hidden)]
 pub use {
     opt_algebraic::RULES as ALGEBRAIC_RULES,

@@ -5,6 +5,9 @@ use super::{Options, Pass, PassOption, Promise, StepError, Value};
 use crate::ir::{Journal, Shader};
 use std::fmt;
 
+/// Of the rules that [`Pipeline::use_rules`] hands out, over all the passes that take them.
+const COPIED_RULE_BYTES: usize = 16 << 20;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pipeline(pub Vec<Step>);
 
@@ -27,6 +30,11 @@ impl Pipeline {
         let takes_rules = |step: &Step| step.pass.name == RULES_PASS.name;
         if !self.0.iter().any(takes_rules) {
             self.0.push(Step::new(RULES_PASS));
+        }
+        if self.0.iter().filter(|step| takes_rules(step)).count()
+            > COPIED_RULE_BYTES / rules.len().max(1)
+        {
+            return Err(StepError::TooManyCopies);
         }
         for step in self.0.iter_mut().filter(|step| takes_rules(step)) {
             step.set(RULES_OPTION, rules)?;

@@ -15,6 +15,8 @@ pub enum PlaygroundError {
     NothingToShare,
     #[error("the link has {0} characters, and a tracker takes {MAX_REPORT} in all")]
     LongLink(usize),
+    #[error("the shader is over the limit of 64 MiB of text for a report; reduce it first")]
+    LongReport,
     #[error(transparent)]
     Step(#[from] StepError),
     #[error(transparent)]

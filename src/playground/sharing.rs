@@ -51,8 +51,7 @@ impl Session {
 impl Work {
     /// A link that opens the page at `base` on what is on view. It holds nothing else of the input.
     pub fn share(&self, base: &str) -> Result<Shared, PlaygroundError> {
-        let (input, view) = Session::of(&self.input, None).shared_part(self.view)?;
-        let work = Self { input, view, ..self.clone() };
+        let work = self.with_input(Session::of(&self.input, None).shared_part(self.view)?);
         Ok(Shared { link: work.link_to_all(base)?, work })
     }
 

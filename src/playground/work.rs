@@ -20,3 +20,18 @@ pub struct Work {
     #[serde(default)]
     pub lines: Option<SelectedLines>,
 }
+
+impl Work {
+    /// The same about another text. The old one may be huge, and is not copied.
+    pub(super) fn with_input(&self, (input, view): (String, View)) -> Self {
+        let Self { steps, run_inputs, note, lines, .. } = self;
+        Self {
+            input,
+            view,
+            steps: steps.clone(),
+            run_inputs: run_inputs.clone(),
+            note: note.clone(),
+            lines: *lines,
+        }
+    }
+}

@@ -33,8 +33,9 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The quoted blocks give way to a long link, since the link holds all that they show.
     pub fn to_markdown(&self) -> String {
-        let lines: Vec<_> = unified::lines(self.diff).iter().map(ToString::to_string).collect();
-        let (diff, mut markdown) = (lines.join("\n"), String::new());
+        let mut diff: String = unified::lines(self.diff).map(|line| format!("{line}\n")).collect();
+        diff.pop();
+        let mut markdown = String::new();
         for block_bytes in BLOCK_BYTES {
             markdown = self.with_blocks_of(block_bytes, &diff);
             if markdown.len() <= MAX_REPORT {

@@ -1,64 +1,80 @@
 //! A diff in one column, in the manner of `diff -u`.
 
-use crate::diff::{Change, DiffSide, LineDiff};
-use std::{borrow::Cow, fmt};
+use crate::diff::{Change, LineDiff};
+use std::{borrow::Cow, fmt, iter::once, ops::Range};
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 3;
 
-#[derive(Clone)]
 pub struct UnifiedLine<'a> {
     sign: &'static str,
-    /// Borrowed from the diff, since that can be large.
     text: Cow<'a, str>,
     /// `None` for the heading of a hunk.
     pub change: Option<Change>,
 }
 
-pub fn lines(diff: &LineDiff) -> Vec<UnifiedLine<'_>> {
+/// A line of the earlier side if it is `Removed`, and else of the later one.
+type SignedLine = (Change, u32);
+
+/// The lines are made as they are asked for, since a diff can have millions.
+pub fn lines(diff: &LineDiff) -> impl Iterator<Item = UnifiedLine<'_>> {
     let all = all_lines(diff);
-    let is_near_change = |&index: &usize| {
-        let nearby = index.saturating_sub(CONTEXT)..all.len().min(index + CONTEXT + 1);
-        all[nearby].iter().any(|line| line.sign != " ")
-    };
-    let shown: Vec<_> = (0..all.len()).filter(is_near_change).collect();
-    // Only unchanged lines are skipped between two hunks, so both sides advance alike there.
-    let (mut lines, mut end, mut old, mut new) = (Vec::new(), 0, 1, 1);
-    for hunk in shown.chunk_by(|a, b| a + 1 == *b) {
-        (old, new) = (old + hunk[0] - end, new + hunk[0] - end);
-        end = hunk[0] + hunk.len();
-        let hunk = &all[hunk[0]..end];
-        let [old_count, new_count] =
-            ["+", "-"].map(|other| hunk.iter().filter(|line| line.sign != other).count());
-        let heading = format!("@@ -{old},{old_count} +{new},{new_count} @@");
-        lines.push(UnifiedLine { sign: "", text: heading.into(), change: None });
-        lines.extend_from_slice(hunk);
+    let (mut end, mut old, mut new) = (0, 1, 1);
+    hunks(&all).into_iter().flat_map(move |hunk| {
+        // Only unchanged lines lie between two hunks, so both sides advance alike there.
+        (old, new, end) = (old + hunk.start - end, new + hunk.start - end, hunk.end);
+        let hunk = all[hunk].to_vec();
+        let [old_count, new_count] = [Change::Added, Change::Removed]
+            .map(|other| hunk.iter().filter(|(sign, _)| *sign != other).count());
+        let text = format!("@@ -{old},{old_count} +{new},{new_count} @@").into();
         (old, new) = (old + old_count, new + new_count);
+        let heading = UnifiedLine { sign: "", text, change: None };
+        once(heading).chain(hunk.into_iter().map(|line| UnifiedLine::of(diff, line)))
+    })
+}
+
+fn all_lines(diff: &LineDiff) -> Vec<SignedLine> {
+    let mut lines = Vec::new();
+    let mut add = |sign, range: Range<usize>| lines.extend(range.map(|line| (sign, line as u32)));
+    let mut next = (0, 0);
+    for (old, new, length) in diff.stretches() {
+        add(Change::Removed, next.0..old);
+        add(Change::Added, next.1..new);
+        next = (old + length, new + length);
+        if diff.after.changes.get(new) == Some(&Change::Same) {
+            add(Change::Same, new..next.1);
+        } else {
+            add(Change::Removed, old..next.0);
+            add(Change::Added, new..next.1);
+        }
     }
     lines
 }
 
-fn all_lines<'a>(diff: &'a LineDiff) -> Vec<UnifiedLine<'a>> {
-    let line = |sign, change, side: &'a DiffSide, line: usize| UnifiedLine {
-        sign,
-        text: side.listing.line(line).into(),
-        change: Some(if side.changes[line] == Change::Moved { Change::Moved } else { change }),
-    };
-    let replace = |lines: &mut Vec<_>, from: (usize, usize), to: (usize, usize)| {
-        lines.extend((from.0..to.0).map(|at| line("-", Change::Removed, &diff.before, at)));
-        lines.extend((from.1..to.1).map(|at| line("+", Change::Added, &diff.after, at)));
-    };
-    let (mut lines, mut next) = (Vec::new(), (0, 0));
-    for (old, new, length) in diff.stretches() {
-        replace(&mut lines, next, (old, new));
-        next = (old + length, new + length);
-        if diff.after.changes.get(new) == Some(&Change::Same) {
-            lines.extend((new..next.1).map(|at| line(" ", Change::Same, &diff.after, at)));
-        } else {
-            replace(&mut lines, (old, new), next);
+/// Each change with its context. Those that touch are joined.
+fn hunks(lines: &[SignedLine]) -> Vec<Range<usize>> {
+    let mut hunks: Vec<Range<usize>> = Vec::new();
+    for index in (0..lines.len()).filter(|&index| lines[index].0 != Change::Same) {
+        let nearby = index.saturating_sub(CONTEXT)..lines.len().min(index + CONTEXT + 1);
+        match hunks.last_mut() {
+            Some(last) if last.end >= nearby.start => last.end = nearby.end,
+            _ => hunks.push(nearby),
         }
     }
-    lines
+    hunks
+}
+
+impl<'a> UnifiedLine<'a> {
+    fn of(diff: &'a LineDiff, (change, line): SignedLine) -> Self {
+        let (sign, side) = match change {
+            Change::Removed => ("-", &diff.before),
+            Change::Added => ("+", &diff.after),
+            _ => (" ", &diff.after),
+        };
+        let is_moved = side.changes[line as usize] == Change::Moved;
+        let change = Some(if is_moved { Change::Moved } else { change });
+        Self { sign, text: side.listing.line(line as usize).into(), change }
+    }
 }
 
 impl fmt::Display for UnifiedLine<'_> {

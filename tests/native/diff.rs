@@ -195,7 +195,7 @@ fn code_that_is_added_behind_a_look_alike_leaves_that_alone() {
 fn in_one_column_an_old_line_stays_out_of_a_new_arm() {
     let example = include_str!("../../www/examples/6-images.nir");
     let column = |diff: &LineDiff| {
-        squeeze(&unified::lines(diff).iter().map(|line| format!("{line}\n")).collect::<String>())
+        squeeze(&unified::lines(diff).map(|line| format!("{line}\n")).collect::<String>())
     };
     let guarded = column(&of_passes("lower_robust_image_access", example));
     let lines: Vec<_> = guarded.lines().collect();

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use nirlab::diff::Counts;
-use nirlab::passes::Step;
+use nirlab::passes::{Pipeline, Step};
 use nirlab::playground::{Request, Session, StepSetting, run_step};
 use nirlab::reproducer::View;
 
@@ -169,17 +169,17 @@ fn a_history_runs_from_the_pasted_line_through_every_pass() {
 
 #[test]
 fn passes_past_what_is_kept_are_run_again() {
-    // Each pass changes the shader, so 120 copies of it are more than a session keeps.
+    // Each pass changes the shader, so 110 copies of it are more than a session keeps.
     let padding: String = (2..40_000).map(|n| format!("32 %{n} = undefined\n")).collect();
     let mut session =
         session(&shader("", &format!("32 %0 = undefined\n32 %1 = fabs %0\n{padding}")));
     let rule = |from, to| format!("apply_rules(rules=\"(('{from}', a), ('{to}', a))\"),");
-    let there_and_back = (rule("fabs", "fneg") + &rule("fneg", "fabs")).repeat(60);
+    let there_and_back = (rule("fabs", "fneg") + &rule("fneg", "fabs")).repeat(55);
     for op in ["fsin", "fcos"] {
         let answer = session.answer(&request(&(there_and_back.clone() + &rule("fabs", op))));
         let after = answer.comparison.unwrap().after.text;
         let line = after.lines().position(|line| line.contains(op)).unwrap();
-        assert_eq!(session.explain(true, line).notes.len(), 121);
+        assert_eq!(session.explain(true, line).notes.len(), 111);
     }
 }
 
@@ -191,4 +191,12 @@ fn passes_that_undo_each_other_meet_a_limit() {
     shader.instrs.extend(std::iter::repeat_n(removed, 6_000_000));
     let failure = run_step(&Step::named("lower_frexp").unwrap(), &mut shader, || 0.0).unwrap_err();
     assert_has(&failure.to_string(), &["after lower_frexp", "6 million instructions"]);
+}
+
+#[test]
+fn rules_are_not_copied_without_end() {
+    let rules = format!("# {}\n(('fneg', a), a)", "x".repeat(20_000));
+    let pipeline = |count| "apply_rules,".repeat(count).parse::<Pipeline>().unwrap();
+    assert!(pipeline(10).use_rules(&rules).is_ok());
+    assert_has(&pipeline(1000).use_rules(&rules).unwrap_err().to_string(), &["16 MiB"]);
 }

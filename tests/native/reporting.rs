@@ -4,7 +4,7 @@ use crate::cli::nirlab;
 use crate::support::*;
 use nirlab::check::Subject;
 use nirlab::passes::Pipeline;
-use nirlab::playground::open_link;
+use nirlab::playground::{Session, Work, open_link};
 use nirlab::reduce::{Goal, Reducer};
 use nirlab::reproducer::is_local;
 use nirlab::run::Check;
@@ -209,4 +209,12 @@ fn a_link_that_is_too_long_is_left_out() {
     assert_has(&report.out, &["too long", "Reduce", "more lines are left out"]);
     assert_has(&report.err, &["too long", "nirlab reduce"]);
     assert!(!report.out.contains("#v1.") && report.out.len() < 65_536);
+}
+
+#[test]
+fn a_shader_past_the_limit_gets_no_report() {
+    let comments = format!("// {}\n", "x".repeat(1 << 20)).repeat(64);
+    let text = shader("", &format!("32 %0 = undefined\n{comments}32 %1 = fneg %0"));
+    let refusal = Session::of(&text, None).report(&Work::default(), None, "").unwrap_err();
+    assert_has(&refusal.to_string(), &["64 MiB"]);
 }

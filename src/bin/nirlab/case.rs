@@ -1,11 +1,12 @@
 //! What `check`, `link`, `reduce` and `report` are about: a shader and its passes, or two dumps.
 
-use crate::flags::{Comparing, Job, ShaderNumber};
+use crate::flags::{Comparing, Job};
 use crate::input::Input;
 use crate::lowering::{lower, work};
 use crate::messages::Failure;
 use nirlab::check::Subject;
 use nirlab::ir::Shader;
+use nirlab::limits::{self, Exceeded};
 use nirlab::passes::Pipeline;
 use nirlab::playground::{Sides, StepSetting, Work};
 use nirlab::reproducer::{View, pair_file};
@@ -14,22 +15,32 @@ use std::rc::Rc;
 pub struct Case {
     /// Of two inputs, the second.
     pub input: Input,
-    /// All of the case, as the page would hold it.
-    pub work: Work,
+    first_input: Option<Input>,
+    /// The input's passes, even if it is two dumps and they do not run.
+    pipeline: Pipeline,
+    view: View,
     before: Rc<Shader>,
-    after: After,
-}
-
-enum After {
-    Passes(Pipeline),
-    Dump(Rc<Shader>),
+    /// Missing if the passes make it.
+    second_dump: Option<Rc<Shader>>,
 }
 
 impl Case {
     pub fn open(job: &Job, other: Option<&str>, verbose: bool) -> Result<Self, Failure> {
         let input = Input::open_for(job, &job.input)?;
+        let read = |input: &Input, index| input.read(index, verbose).map(Rc::new);
         if let Some(other) = other {
-            return Self::of_inputs(&input, Input::open_for(job, other)?, job.shader, verbose);
+            let (first, input) = (input, Input::open_for(job, other)?);
+            let before = read(&first, first.shader_index(job.shader))?;
+            let second_dump = Some(read(&input, input.shader_index(job.shader))?);
+            let (pipeline, view) = (Pipeline::default(), Sides::TWO_DUMPS.view());
+            return Ok(Self {
+                input,
+                first_input: Some(first),
+                pipeline,
+                view,
+                before,
+                second_dump,
+            });
         }
         let pipeline = input.pipeline_for(job)?;
         let linked = input.linked.as_ref().filter(|_| job.changes_nothing());
@@ -42,14 +53,11 @@ impl Case {
             None if job.changes_nothing() => input.sides(None),
             None => None,
         };
-        let read = |index| input.read(index, verbose).map(Rc::new);
         let alone = View { shader: input.shader_index(job.shader), ..View::default() };
-        let work = work(&input, job, &pipeline, sides.map_or(alone, Sides::view));
-        let (before, after) = match sides {
-            Some(Sides { shader, against }) => (read(against)?, After::Dump(read(shader)?)),
-            None => (read(alone.shader)?, After::Passes(pipeline)),
-        };
-        Ok(Self { input, work, before, after })
+        let view = sides.map_or(alone, Sides::view);
+        let before = read(&input, view.against.unwrap_or(view.shader))?;
+        let second_dump = sides.map(|sides| read(&input, sides.shader)).transpose()?;
+        Ok(Self { input, first_input: None, pipeline, view, before, second_dump })
     }
 
     /// The same, for a command whose result is passed on.
@@ -61,38 +69,36 @@ impl Case {
         Ok(case)
     }
 
-    fn of_inputs(
-        first: &Input,
-        second: Input,
-        number: Option<ShaderNumber>,
-        verbose: bool,
-    ) -> Result<Self, Failure> {
-        let read = |input: &Input| -> Result<_, Failure> {
-            let shader = input.shader_index(number);
-            let text = input.session.shader_alone(shader).unwrap_or_default();
-            Ok((Rc::new(input.read(shader, verbose)?), text))
+    /// All of the case, as the page would hold it. The input's session then has the same text.
+    pub fn into_work(self, job: &Job) -> Result<(Input, Work), Failure> {
+        let Self { mut input, first_input, pipeline, view, before, second_dump } = self;
+        // The copies of the text need the memory.
+        drop((before, second_dump));
+        let Some(first) = first_input else {
+            let work = work(&input, job, &pipeline, view);
+            return Ok((input, work));
         };
-        let ((before, old), (after, new)) = (read(first)?, read(&second)?);
-        let work = Work {
-            input: pair_file([(label(first), &old), (label(&second), &new)]),
-            steps: StepSetting::list(&Pipeline::default()),
-            view: Sides::TWO_DUMPS.view(),
-            ..Work::default()
-        };
-        Ok(Self { input: second, work, before, after: After::Dump(after) })
+        let [old, new] = [&first, &input]
+            .map(|it| it.session.shader_alone(it.shader_index(job.shader)).unwrap_or_default());
+        if old.len() + new.len() > limits::TEXT_BYTES {
+            return Err(input.fail(Exceeded::Text));
+        }
+        let text = pair_file([(label(&first), &old), (label(&input), &new)]);
+        input.session.load(text.clone(), |_| {});
+        Ok((
+            input,
+            Work { input: text, steps: StepSetting::list(&pipeline), view, ..Work::default() },
+        ))
     }
 
     /// Runs the passes, if there are any.
     pub fn subject(&self, job: &Job) -> Result<Subject, Failure> {
         let before = self.before.clone();
-        Ok(match &self.after {
-            After::Dump(after) => Subject::of_dumps(before, after.clone()),
-            After::Passes(pipeline) => Subject {
-                after: Rc::new(lower(&self.input, job, pipeline, &before)?),
-                before,
-                pipeline: Some(pipeline.clone()),
-            },
-        })
+        if let Some(after) = &self.second_dump {
+            return Ok(Subject::of_dumps(before, after.clone()));
+        }
+        let after = Rc::new(lower(&self.input, job, &self.pipeline, &before)?);
+        Ok(Subject { before, after, pipeline: Some(self.pipeline.clone()) })
     }
 
     /// The passes that `-p` names as those between two dumps.

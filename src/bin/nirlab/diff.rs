@@ -1,10 +1,11 @@
 //! `nirlab diff`
 
 use crate::input::Input;
-use crate::messages::Ending;
+use crate::messages::{Ending, Failure};
 use crate::{flags::ShaderNumber, output};
 use anstyle::{AnsiColor, Style};
 use nirlab::diff::{Change, Counts, LineDiff};
+use nirlab::ir::Shader;
 use nirlab::playground::Sides;
 use nirlab::reproducer::unified;
 use serde_json::json;
@@ -26,25 +27,7 @@ pub struct DiffArguments {
 
 pub fn diff(arguments: &DiffArguments, verbose: bool) -> Ending {
     let &DiffArguments { ref a, ref b, shader, json } = arguments;
-    let first = Input::open(a)?;
-    let index = first.shader_index(shader);
-    let (before, after) = match (b, first.sides(shader)) {
-        (Some(b), _) => {
-            let (before, second) = (first.read_as_written(index, verbose)?, Input::open(b)?);
-            (before, second.read_as_written(second.shader_index(shader), verbose)?)
-        }
-        (None, Some(Sides { shader, against })) => {
-            (first.read_as_written(against, verbose)?, first.read_as_written(shader, verbose)?)
-        }
-        (None, None) => {
-            first.read_as_written(index, verbose)?;
-            let message = format!(
-                "shader {} has no previous state here; name a second input, or a later shader with --shader",
-                index + 1
-            );
-            return Err(first.fail(message));
-        }
-    };
+    let (before, after) = read_sides(a, b.as_deref(), shader, verbose)?;
     let diff = LineDiff::of_dumps(&before, &after);
     if json {
         let Counts { added, removed, changed, moved, unchanged } = diff.counts;
@@ -54,6 +37,30 @@ pub fn diff(arguments: &DiffArguments, verbose: bool) -> Ending {
         write_diff(&diff)?;
     }
     Ok(ExitCode::from(u8::from(!diff.is_empty())))
+}
+
+/// Each input is dropped once it is read, since its text can take as much memory as its shader.
+fn read_sides(
+    a: &str,
+    b: Option<&str>,
+    shader: Option<ShaderNumber>,
+    verbose: bool,
+) -> Result<(Shader, Shader), Failure> {
+    let read = |input: &Input| input.read_as_written(input.shader_index(shader), verbose);
+    if let Some(b) = b {
+        let before = read(&Input::open(a)?)?;
+        return Ok((before, read(&Input::open(b)?)?));
+    }
+    let input = Input::open(a)?;
+    if let Some(Sides { shader, against }) = input.sides(shader) {
+        return Ok((
+            input.read_as_written(against, verbose)?,
+            input.read_as_written(shader, verbose)?,
+        ));
+    }
+    read(&input)?;
+    let number = input.shader_index(shader) + 1;
+    Err(input.fail(format!("shader {number} has no previous state here; name a second input, or a later shader with --shader")))
 }
 
 pub fn write_diff(diff: &LineDiff) -> io::Result<()> {

@@ -38,7 +38,16 @@ pub fn read_text(path: &str) -> io::Result<String> {
     if source::is_spirv(&bytes) || path.ends_with(".spv") {
         return source::listing(&bytes).map_err(io::Error::other);
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(decode(bytes))
+}
+
+/// Follows a byte order mark, and replaces what is no UTF-8. Plain text is not copied.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let convert = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    match encoding_rs::Encoding::for_bom(&bytes) {
+        Some(_) => convert(&bytes),
+        None => String::from_utf8(bytes).unwrap_or_else(|error| convert(error.as_bytes())),
+    }
 }
 
 /// What messages call a file.

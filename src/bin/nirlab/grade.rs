@@ -1,5 +1,6 @@
 //! `nirlab grade`
 
+use crate::files::decode;
 use crate::glslang::glslang;
 use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Ending, Failure};
@@ -146,5 +147,5 @@ fn read(argument: &str, content: Content) -> io::Result<String> {
     if bytes.len() > limit {
         return Err(io::Error::other(excess));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(decode(bytes))
 }

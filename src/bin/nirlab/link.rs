@@ -16,7 +16,7 @@ pub struct LinkArguments {
 }
 
 pub fn link(LinkArguments { comparing, base }: &LinkArguments, verbose: bool) -> Ending {
-    let case = Case::to_share(comparing, verbose)?;
-    output::print(case.work.link(base).map_err(|error| case.input.fail(error))? + "\n")?;
+    let (input, work) = Case::to_share(comparing, verbose)?.into_work(&comparing.job)?;
+    output::print(work.link(base).map_err(|error| input.fail(error))? + "\n")?;
     Ok(ExitCode::SUCCESS)
 }

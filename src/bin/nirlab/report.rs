@@ -24,18 +24,15 @@ pub struct ReportArguments {
 
 pub fn report(arguments: &ReportArguments, verbose: bool) -> Ending {
     let ReportArguments { comparing, base, note, search } = arguments;
-    let mut case = Case::to_share(comparing, verbose)?;
+    let case = Case::to_share(comparing, verbose)?;
     // A lone shader can be reported too, but with no verdict.
     let verdict = case.subject(&comparing.job)?.checker(search.check()?).ok().map(Checker::finish);
-    case.work.note = note.clone().unwrap_or(case.work.note);
-    // Two inputs have been joined into one text, and the report is about that.
-    if case.work.input != case.input.session.text() {
-        case.input.session.load(std::mem::take(&mut case.work.input), |_| {});
-    }
-    let written = case.input.session.report(&case.work, verdict.as_ref(), base);
-    let written = written.map_err(|error| case.input.fail(error))?;
+    let (mut input, mut work) = case.into_work(&comparing.job)?;
+    work.note = note.clone().unwrap_or(work.note);
+    let written = input.session.report(&work, verdict.as_ref(), base);
+    let written = written.map_err(|error| input.fail(error))?;
 
-    let warn = |message: &str| case.input.say(Severity::Warning, message);
+    let warn = |message: &str| input.say(Severity::Warning, message);
     if let Some(reason) = written.no_link {
         warn(&format!(
             "the link is too long, and is left out: {reason}. Try `nirlab reduce`, or attach the input as a reproducer file"

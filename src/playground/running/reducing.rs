@@ -1,4 +1,4 @@
-//! Reducing, a slice of time at a time.
+//! Reducing, a slice of time at a call.
 
 use super::{Workbench, WorkbenchError};
 use crate::check::Check;

@@ -6,6 +6,9 @@ use crate::playground::{PlaygroundError, Session, Work};
 use crate::reproducer::{self, MAX_REPORT, Report, SelectedLines};
 use serde::Serialize;
 
+/// Of the shaders on view. Making a report takes about ten copies of their text.
+const REPORTED_BYTES: usize = 64 << 20;
+
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -29,14 +32,17 @@ impl Session {
         verdict: Option<&Verdict>,
         base: &str,
     ) -> Result<BugReport, PlaygroundError> {
+        let shown = work.view.against.into_iter().chain([work.view.shader]);
+        if shown.filter_map(|shader| self.nir(shader)).map(str::len).sum::<usize>() > REPORTED_BYTES
+        {
+            return Err(PlaygroundError::LongReport);
+        }
         let subject = self.subject(&work.steps, work.view)?;
         let verdict = verdict.filter(|_| subject.has_two_sides());
-        let run_inputs = match verdict {
-            Some(Verdict::Differs(found)) => found.inputs.to_string(),
-            _ => work.run_inputs.clone(),
-        };
-        let (input, view) = self.shared_part(work.view)?;
-        let shared = Work { input, view, run_inputs, ..work.clone() };
+        let mut shared = work.with_input(self.shared_part(work.view)?);
+        if let Some(Verdict::Differs(found)) = verdict {
+            shared.run_inputs = found.inputs.to_string();
+        }
         let file = match &subject.pipeline {
             Some(pipeline) => reproducer::file(pipeline, &shared.input),
             None if self.language().is_some() => reproducer::printed_file(&subject),

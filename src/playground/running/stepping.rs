@@ -1,5 +1,6 @@
 //! One invocation's steps, laid over the shader's listing.
 
+use super::Workbench;
 use super::numbers::{FloatBits, NumberFormat};
 use crate::check::Pair;
 use crate::interp::{Event, Inputs, MemoryAccess};
@@ -43,7 +44,7 @@ pub struct StepRow {
     /// Missing if it has not run yet.
     pub value: Option<String>,
     pub is_outside: bool,
-    /// How many steps have been taken when it has run the next time, or else the first time.
+    /// The step at which it runs next or, if it never does again, at which it first ran. From 1.
     pub next_visit: Option<usize>,
 }
 
@@ -79,23 +80,53 @@ pub struct Bounds {
     pub is_outside: bool,
 }
 
-impl LastRun {
-    pub fn stepper(&self, is_after: bool) -> &Stepper {
-        &self.steppers[usize::from(is_after)]
+impl Workbench {
+    /// Lines of one side of the last run, with the values that they have after so many steps.
+    pub fn rows(
+        &self,
+        is_after: bool,
+        steps: usize,
+        lines: Range<usize>,
+        format: NumberFormat,
+    ) -> Vec<StepRow> {
+        self.stepper(is_after).map(|it| it.rows(steps, lines, format)).unwrap_or_default()
     }
 
-    pub fn lanes(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<Vec<Lane>> {
-        let TracedStep { event, position, .. } =
-            self.stepper(is_after).steps.get(steps.checked_sub(1)?)?;
-        let inputs = self.inputs.clone();
-        let values =
-            self.pair.lanes_at(is_after, inputs, self.invocation, position + 1, event.instr);
-        let text = |value| vector_text(&value, event.float_components, format);
+    /// What the last of so many steps did.
+    pub fn detail(&self, is_after: bool, steps: usize, format: NumberFormat) -> Option<StepDetail> {
+        let stepper = self.stepper(is_after)?;
+        let TracedStep { event, line, .. } = stepper.last_of(steps)?;
+        let floats = components(&event.value, event.float_components)
+            .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
+        let floats = floats.filter_map(|(value, _)| value).take(4);
+        let span = stepper.shader[event.instr].span;
+        Some(StepDetail {
+            line: *line,
+            source: self.session.source_text().and_then(|source| TextRange::within(source, span)),
+            value: value_text(event, format),
+            floats: floats.map(|value| FloatBits::new(value, event.value.bits)).collect(),
+            access: event.access.as_ref().map(Bounds::new),
+        })
+    }
+
+    /// The same step in each lane of the subgroup.
+    pub fn lanes(&self, is_after: bool, steps: usize, format: NumberFormat) -> Vec<Lane> {
+        let step = self.stepper(is_after).and_then(|stepper| stepper.last_of(steps));
+        let Some((run, TracedStep { event, position, .. })) = self.last_run.as_ref().zip(step)
+        else {
+            return Vec::new();
+        };
+        let inputs = run.inputs.clone();
+        let values = run.pair.lanes_at(is_after, inputs, run.invocation, position + 1, event.instr);
         let lane = |(lane, value): (usize, Option<Vector>)| Lane {
-            value: value.map(text),
+            value: value.map(|value| vector_text(&value, event.float_components, format)),
             is_followed: lane == event.lane,
         };
-        Some(values.into_iter().enumerate().map(lane).collect())
+        values.into_iter().enumerate().map(lane).collect()
+    }
+
+    fn stepper(&self, is_after: bool) -> Option<&Stepper> {
+        Some(&self.last_run.as_ref()?.steppers[usize::from(is_after)])
     }
 }
 
@@ -123,7 +154,7 @@ impl Stepper {
         self.steps.len()
     }
 
-    pub fn rows(&self, steps: usize, lines: Range<usize>, format: NumberFormat) -> Vec<StepRow> {
+    fn rows(&self, steps: usize, lines: Range<usize>, format: NumberFormat) -> Vec<StepRow> {
         let row = |line: usize| {
             let times = self.times.get(&line).map_or(&[][..], Vec::as_slice);
             let (past, future) = times.split_at(times.partition_point(|&time| time < steps));
@@ -140,24 +171,8 @@ impl Stepper {
         (lines.start..lines.end.min(self.line_count())).map(row).collect()
     }
 
-    pub fn detail(
-        &self,
-        steps: usize,
-        format: NumberFormat,
-        source: Option<&str>,
-    ) -> Option<StepDetail> {
-        let TracedStep { event, line, .. } = self.steps.get(steps.checked_sub(1)?)?;
-        let floats = components(&event.value, event.float_components)
-            .filter(|&(_, is_float)| format.reads_float(event.value.bits, is_float));
-        let floats = floats.filter_map(|(value, _)| value).take(4);
-        Some(StepDetail {
-            line: *line,
-            source: source
-                .and_then(|source| TextRange::within(source, self.shader[event.instr].span)),
-            value: value_text(event, format),
-            floats: floats.map(|value| FloatBits::new(value, event.value.bits)).collect(),
-            access: event.access.as_ref().map(Bounds::new),
-        })
+    fn last_of(&self, steps: usize) -> Option<&TracedStep> {
+        self.steps.get(steps.checked_sub(1)?)
     }
 }
 

@@ -1,7 +1,9 @@
-//! How a check stands.
+//! Checking, a slice of time at a call.
 
-use crate::check::Verdict;
-use crate::playground::TextRange;
+use super::Workbench;
+use crate::check::{Check, Verdict};
+use crate::playground::{StepSetting, TextRange};
+use crate::reproducer::View;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -38,8 +40,40 @@ pub enum CheckReport {
     },
 }
 
+impl Workbench {
+    /// Starts a check, and gives up any other.
+    pub fn start_check(
+        &mut self,
+        steps: &[StepSetting],
+        view: View,
+        check: Check,
+    ) -> Result<(), String> {
+        (self.checker, self.verdict) = (None, None);
+        let subject = self.session.subject(steps, view).map_err(|error| error.to_string())?;
+        self.checker = Some(subject.checker(check).map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    /// Goes on with the check for about so long.
+    pub fn advance_check(&mut self, millis: f64) -> Option<CheckReport> {
+        let (checker, clock) = (self.checker.as_mut()?, self.session.clock);
+        let deadline = clock() + millis;
+        loop {
+            if let Some(verdict) = checker.advance() {
+                let is_proved = self.checker.take().is_some_and(|checker| checker.is_proved());
+                let verdict = self.verdict.insert(verdict);
+                return Some(CheckReport::new(verdict, is_proved, self.session.source_text()));
+            }
+            if clock() >= deadline {
+                let (pass, runs) = checker.progress();
+                return Some(CheckReport::Checking { pass, runs });
+            }
+        }
+    }
+}
+
 impl CheckReport {
-    pub(super) fn new(verdict: &Verdict, is_proved: bool, source: Option<&str>) -> Self {
+    fn new(verdict: &Verdict, is_proved: bool, source: Option<&str>) -> Self {
         match verdict {
             &Verdict::NoDifference { runs, discarded } => Self::NoDifference {
                 runs,
