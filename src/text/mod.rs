@@ -9,6 +9,7 @@ mod assemble;
 pub mod assist;
 mod diagnostic;
 mod nameless;
+mod numbered;
 mod oversize;
 mod paste;
 mod print;

@@ -48,7 +48,10 @@ function askCompiler(text: string): Promise<Compiled | undefined> {
   const reply =
     pending.get(text) ??
     compiler
-      .ask((api) => api.compile(text))
+      .ask((api) => {
+        failure = undefined;
+        return api.compile(text);
+      })
       .then((compiled) => compiled ?? refusal())
       .finally(() => pending.delete(text));
   pending.set(text, reply);
@@ -56,22 +59,21 @@ function askCompiler(text: string): Promise<Compiled | undefined> {
 }
 
 /**
- * A trap in naga or the front end ends the worker, so only this side can report it. These are the
- * browsers' words for each trap.
+ * A trap or a hang in naga ends the worker, so only this side can report it. Each pattern has the
+ * words of the browsers, or of the supervisor.
  */
-const TRAPS: [RegExp, string][] = [
+const CAUSES: [RegExp, string][] = [
   [
     /call stack|recursion|out of bounds/i,
     "the shader is nested too deeply: compiling it is over the browser's stack limit",
   ],
   [/unreachable/i, "the compiler met the browser's memory limit, or crashed on this shader"],
+  [/no answer/, `compiling the shader is over the time limit of ${PATIENCE_MS / 1000} seconds`],
 ];
 
 /** Nothing if the worker has not failed, or only a download has. */
 function refusal(): Compiled | undefined {
-  const reason = failure ?? "";
-  failure = undefined;
-  const text = TRAPS.find(([words]) => words.test(reason))?.[1];
+  const text = CAUSES.find(([words]) => words.test(failure ?? ""))?.[1];
   if (!text) return undefined;
   const message = { severity: "error", text, from: 0, to: 0, shader: undefined } as const;
   return { shaders: [], messages: [message], rises: false };

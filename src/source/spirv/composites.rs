@@ -41,7 +41,7 @@ impl Translator<'_, '_, '_> {
         if ids.iter().map(|&id| self.type_of(id)).collect::<Result<Vec<_>>>()? != types {
             return damaged("the parts of a composite do not fit its type");
         }
-        Ok(Value::Parts(ids.iter().map(|&id| self.value(id)).collect::<Result<_>>()?))
+        Value::of_parts(ids.iter().map(|&id| self.value(id)))
     }
 
     pub fn part(&self, whole: &Value, index: u32) -> Result<Value> {
@@ -134,7 +134,7 @@ impl Translator<'_, '_, '_> {
         if let (Value::Parts(first), Value::Parts(second)) = (first, second) {
             self.spend(first.len())?;
             let parts = first.iter().zip(second.iter()).map(|(a, b)| self.select(condition, a, b));
-            return Ok(Value::Parts(parts.collect::<Result<_>>()?));
+            return Value::of_parts(parts);
         }
         let (first, second) = (self.number(first)?, self.number(second)?);
         Ok(Value::Vector(self.b.op(Bcsel, [condition, first, second])))

@@ -20,7 +20,7 @@ pub struct DerefChain {
 const DESCRIPTOR: Shape = Shape::new(32, 3);
 
 impl Translator<'_, '_, '_> {
-    pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
+    pub fn pointer(&mut self, id: Id) -> Result<PointerPath> {
         match self.value(id)? {
             Value::Pointer(pointer) => Ok(pointer),
             value => self.pointer_at(value.vector()?, self.type_of(id)?),
@@ -28,15 +28,15 @@ impl Translator<'_, '_, '_> {
     }
 
     /// A pointer of this type, from its address.
-    pub fn pointer_at(&mut self, address: Src, ty: Id) -> Result<Pointer> {
+    pub fn pointer_at(&mut self, address: Src, ty: Id) -> Result<PointerPath> {
         let (class, root_type) = self.globals.types.pointer(ty)?;
         let stride = self.globals.module.decoration((ty, None), Decoration::ArrayStride);
         let root = Root::Address(self.b.value(address), stride.unwrap_or(0));
-        Ok(Pointer { root, class, root_type, indices: Vec::new() })
+        Ok(PointerPath { root, class, root_type, indices: Vec::new() })
     }
 
     /// A buffer reference as a number.
-    pub fn address(&mut self, pointer: &Pointer) -> Result<Src> {
+    pub fn address(&mut self, pointer: &PointerPath) -> Result<Src> {
         match pointer.root {
             _ if pointer.class != StorageClass::PhysicalStorageBuffer => {
                 unsupported("variable pointers")
@@ -47,7 +47,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// How many indices a pointer needs before it leads into one variable or one buffer.
-    pub fn root_indices(&self, pointer: &Pointer) -> Result<usize> {
+    pub fn root_indices(&self, pointer: &PointerPath) -> Result<usize> {
         let (_, arrays) = self.globals.types.without_arrays(pointer.root_type)?;
         Ok(match (pointer.root, self.storage(pointer)?) {
             (Root::Address(..), _) => 0,
@@ -57,7 +57,7 @@ impl Translator<'_, '_, '_> {
         })
     }
 
-    pub fn deref_chain(&mut self, pointer: &Pointer) -> Result<DerefChain> {
+    pub fn deref_chain(&mut self, pointer: &PointerPath) -> Result<DerefChain> {
         let Some((first, rest)) = pointer.indices.split_at_checked(self.root_indices(pointer)?)
         else {
             return unsupported("a pointer to a whole block or array of blocks");
@@ -103,7 +103,12 @@ impl Translator<'_, '_, '_> {
     }
 
     /// A member of a block that is split. The indices into arrays of the block then apply to the member.
-    fn member(&mut self, pointer: &Pointer, id: Id, indices: &[Subscript]) -> Result<DerefChain> {
+    fn member(
+        &mut self,
+        pointer: &PointerPath,
+        id: Id,
+        indices: &[Subscript],
+    ) -> Result<DerefChain> {
         let (block, _) = self.globals.types.without_arrays(pointer.root_type)?;
         let Some((&last @ Subscript::Constant(member), vertices)) = indices.split_last() else {
             return damaged("a member is picked by a value that is not constant");
@@ -119,7 +124,7 @@ impl Translator<'_, '_, '_> {
     /// A UBO or SSBO is reached through its descriptor, and not through its variable.
     fn block(
         &mut self,
-        pointer: &Pointer,
+        pointer: &PointerPath,
         id: Id,
         storage: Storage,
         indices: &[Subscript],

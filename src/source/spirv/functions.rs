@@ -8,6 +8,7 @@ use super::blocks::BlockGraph;
 use super::derefs::DerefChain;
 use super::flow::FlowBuilder;
 use super::module::*;
+use super::names::Names;
 use super::translator::*;
 use super::types::Ty;
 use crate::ir::*;
@@ -40,8 +41,7 @@ impl<'m> Translator<'_, '_, 'm> {
         for position in code.clone() {
             if module.instructions[position].op == Op::FunctionParameter {
                 let it = self.go_to(position)?;
-                let name =
-                    super::names::Names::default().fresh(module.name((it.word(1)?, None)), "param");
+                let name = Names::default().fresh(module.name((it.word(1)?, None)), "param");
                 let value = self.receive(&mut parameters, &name, it.word(0)?)?;
                 self.define(&it, value)?;
             }
@@ -69,12 +69,8 @@ impl<'m> Translator<'_, '_, 'm> {
 
     fn parameter(&mut self, list: &mut Vec<String>, name: &str, shape: Shape) -> Src {
         list.push(format!("{shape} {name}"));
-        let value = self.intrinsic(
-            IntrinsicOp::LoadParam,
-            &[],
-            &[(Index::ParamIdx, &(list.len() - 1))],
-            shape,
-        );
+        let settings: &Settings = &[(Index::ParamIdx, &(list.len() - 1))];
+        let value = self.intrinsic(IntrinsicOp::LoadParam, &[], settings, shape);
         self.first_parameter.get_or_insert(value);
         value
     }
@@ -89,7 +85,7 @@ impl<'m> Translator<'_, '_, 'm> {
             Ty::Image(_) | Ty::Sampler | Ty::SampledImage(_) => {
                 let root = Root::Address(self.parameter(list, name, Shape::scalar(32)), 0);
                 let class = StorageClass::UniformConstant;
-                Value::Pointer(Pointer { root, class, root_type: ty, indices: Vec::new() })
+                Value::Pointer(PointerPath { root, class, root_type: ty, indices: Vec::new() })
             }
             Ty::Pointer(class, _) => {
                 let is_buffer =
@@ -99,10 +95,8 @@ impl<'m> Translator<'_, '_, 'm> {
                 Value::Pointer(self.pointer_at(address, ty)?)
             }
             _ => {
-                let parts = self.globals.types.parts(ty)?.into_iter();
-                Value::Parts(
-                    parts.map(|part| self.receive(list, name, part)).collect::<Result<_>>()?,
-                )
+                let types = self.globals.types.parts(ty)?;
+                Value::of_parts(types.iter().map(|&part| self.receive(list, name, part)))?
             }
         })
     }
@@ -136,11 +130,11 @@ impl<'m> Translator<'_, '_, 'm> {
         let Some(code) = module.functions.get(&callee) else {
             return Err(TranslationError::CutOff("before a function that is called"));
         };
-        let signature = self.globals.types.get(module.instructions[code.start].word(3)?)?.clone();
+        let signature = self.globals.types.get(module.instructions[code.start].word(3)?)?;
         let types =
             it.words_from(3).iter().map(|&id| self.type_of(id)).collect::<Result<Vec<_>>>()?;
-        if !matches!(signature, Ty::Function(result, wanted) if Some(&result) == it.operands.first() && wanted.len() == types.len())
-        {
+        let own = (it.word(0)?, types.len());
+        if !matches!(signature, Ty::Function(result, wanted) if (*result, wanted.len()) == own) {
             return damaged("a call does not fit its function");
         }
         let result = self

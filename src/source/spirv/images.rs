@@ -76,7 +76,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// The image and the sampler. They are the same if they are combined in one variable.
-    fn handles(&mut self, id: Id) -> Result<(Pointer, Pointer)> {
+    fn handles(&mut self, id: Id) -> Result<(PointerPath, PointerPath)> {
         match self.value(id)? {
             Value::Pointer(both) => Ok((both.clone(), both)),
             value => match &value.parts()?[..] {
@@ -88,7 +88,7 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    fn image_of(&self, handle: &Pointer) -> Result<Image> {
+    fn image_of(&self, handle: &PointerPath) -> Result<Image> {
         self.globals.types.image(self.pointee(handle)?)
     }
 
@@ -224,7 +224,7 @@ impl Translator<'_, '_, '_> {
     fn image_intrinsic(
         &mut self,
         op: IntrinsicOp,
-        handle: &Pointer,
+        handle: &PointerPath,
         srcs: &[Src],
         (index, setting): (Index, &str),
         shape: Shape,

@@ -48,7 +48,7 @@ impl Translator<'_, '_, '_> {
         Ok(Subscript::Dynamic(self.value(id)?.vector()?))
     }
 
-    fn extend(&mut self, it: &Instruction, mut pointer: Pointer, indices: &[Id]) -> Result<()> {
+    fn extend(&mut self, it: &Instruction, mut pointer: PointerPath, indices: &[Id]) -> Result<()> {
         for &index in indices {
             pointer.indices.push(self.subscript(index)?);
         }
@@ -95,13 +95,13 @@ impl Translator<'_, '_, '_> {
         self.store(&to, &value, volatility(it, 2))
     }
 
-    pub fn pointee(&self, pointer: &Pointer) -> Result<Id> {
+    pub fn pointee(&self, pointer: &PointerPath) -> Result<Id> {
         pointer.indices.iter().try_fold(pointer.root_type, |ty, &index| self.part_type(ty, index))
     }
 
     /// No deref can point at a split block, or at a whole array of blocks or images. For those, this gives a
     /// pointer to each part.
-    fn pointers_to_parts(&self, pointer: &Pointer) -> Result<Option<Vec<Pointer>>> {
+    fn pointers_to_parts(&self, pointer: &PointerPath) -> Result<Option<Vec<PointerPath>>> {
         let ty = self.pointee(pointer)?;
         let holds_handles = self.globals.types.is_handle(self.globals.types.without_arrays(ty)?.0);
         if pointer.indices.len() >= self.root_indices(pointer)? && !holds_handles {
@@ -109,21 +109,19 @@ impl Translator<'_, '_, '_> {
         }
         let part = |index| {
             let indices = [&pointer.indices[..], &[Subscript::Constant(index)]].concat();
-            Pointer { indices, ..*pointer }
+            PointerPath { indices, ..*pointer }
         };
         let count = self.globals.types.parts(ty)?.len();
         self.spend(count * (1 + pointer.indices.len()))?;
         Ok(Some((0..count as i64).map(part).collect()))
     }
 
-    pub fn load(&mut self, pointer: &Pointer, flags: Flags) -> Result<Value> {
+    pub fn load(&mut self, pointer: &PointerPath, flags: Flags) -> Result<Value> {
         if self.globals.types.is_handle(self.pointee(pointer)?) {
             return Ok(Value::Pointer(pointer.clone()));
         }
         if let Some(parts) = self.pointers_to_parts(pointer)? {
-            return Ok(Value::Parts(
-                parts.iter().map(|part| self.load(part, flags)).collect::<Result<_>>()?,
-            ));
+            return Value::of_parts(parts.iter().map(|part| self.load(part, flags)));
         }
         let Some((vector, index)) = self.vector_around(pointer)? else {
             let chain = self.deref_chain(pointer)?;
@@ -137,9 +135,9 @@ impl Translator<'_, '_, '_> {
     }
 
     /// As in Mesa, a component is reached through its whole vector, unless other invocations may write the rest.
-    fn vector_around(&mut self, pointer: &Pointer) -> Result<Option<(DerefChain, Subscript)>> {
+    fn vector_around(&mut self, pointer: &PointerPath) -> Result<Option<(DerefChain, Subscript)>> {
         let Some((&index, path)) = pointer.indices.split_last() else { return Ok(None) };
-        let vector = Pointer { indices: path.into(), ..*pointer };
+        let vector = PointerPath { indices: path.into(), ..*pointer };
         let storage = self.storage(pointer)?;
         let is_shared = has_layout(storage) || storage == Storage::Shared;
         if is_shared || self.globals.types.shape(self.pointee(&vector)?).is_none() {
@@ -162,7 +160,7 @@ impl Translator<'_, '_, '_> {
         Ok(Value::Parts(parts.into()))
     }
 
-    pub fn store(&mut self, pointer: &Pointer, value: &Value, flags: Flags) -> Result<()> {
+    pub fn store(&mut self, pointer: &PointerPath, value: &Value, flags: Flags) -> Result<()> {
         if self.globals.types.is_handle(self.pointee(pointer)?) {
             return unsupported("storing an image or a sampler in a variable");
         }

@@ -16,12 +16,12 @@ pub enum Value {
     Vector(Src),
     Parts(Rc<[Value]>),
     /// An image or a sampler has no value in NIR, so it is the pointer that it was loaded through.
-    Pointer(Pointer),
+    Pointer(PointerPath),
 }
 
 /// A path to some memory. Its derefs are built where it is used, so that no phi has to carry one.
 #[derive(Clone, Debug)]
-pub struct Pointer {
+pub struct PointerPath {
     pub root: Root,
     pub class: StorageClass,
     /// The type that the root points at.
@@ -113,6 +113,10 @@ impl Value {
         }
     }
 
+    pub fn of_parts(parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
+        parts.collect::<Result<_>>().map(Self::Parts)
+    }
+
     pub fn of_vectors(vectors: impl IntoIterator<Item = Src>) -> Self {
         Self::Parts(vectors.into_iter().map(Self::Vector).collect())
     }
@@ -126,6 +130,11 @@ impl Translator<'_, '_, '_> {
         if let Some(&position) = self.globals.declarations.get(&id) {
             return self.pointer_to(&self.globals.module.instructions[position]);
         }
+        self.named_constant(id)
+    }
+
+    /// A constant is built anew at each use, so that it is defined on every path.
+    fn named_constant(&mut self, id: Id) -> Result<Value> {
         match self.globals.constants.get(id) {
             Some(constant) => constant.and_then(|(ty, constant)| self.constant(ty, &constant)),
             None => damaged(format!("%{id} is used before it is defined")),
@@ -195,17 +204,11 @@ impl Translator<'_, '_, '_> {
             (_, Some(shape)) => Value::Vector(self.b.undef(shape)),
             (Constant::Parts(ids), None) => {
                 self.spend(ids.len())?;
-                let part = |this: &mut Self, id| match this.globals.constants.get(id) {
-                    Some(Ok((ty, constant))) => this.constant(ty, &constant),
-                    _ => damaged(format!("%{id} is no constant")),
-                };
-                Value::Parts(ids.iter().map(|&id| part(self, id)).collect::<Result<_>>()?)
+                Value::of_parts(ids.iter().map(|&id| self.named_constant(id)))?
             }
             (_, None) => {
-                let parts = self.globals.types.parts(ty)?.into_iter();
-                Value::Parts(
-                    parts.map(|part| self.constant(part, constant)).collect::<Result<_>>()?,
-                )
+                let types = self.globals.types.parts(ty)?;
+                Value::of_parts(types.iter().map(|&part| self.constant(part, constant)))?
             }
         })
     }

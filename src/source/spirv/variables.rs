@@ -62,11 +62,11 @@ impl Translator<'_, '_, '_> {
     pub fn pointer_to(&self, variable: &Instruction) -> Result<Value> {
         let (class, root_type) = self.globals.types.pointer(variable.word(0)?)?;
         let root = Root::Variable(variable.word(1)?);
-        Ok(Value::Pointer(Pointer { root, class, root_type, indices: Vec::new() }))
+        Ok(Value::Pointer(PointerPath { root, class, root_type, indices: Vec::new() }))
     }
 
     /// The memory that a pointer leads into.
-    pub fn storage(&self, pointer: &Pointer) -> Result<Storage> {
+    pub fn storage(&self, pointer: &PointerPath) -> Result<Storage> {
         use StorageClass::*;
         let (module, types) = (self.globals.module, &self.globals.types);
         let (element, _) = types.without_arrays(pointer.root_type)?;
@@ -98,14 +98,14 @@ impl Translator<'_, '_, '_> {
     }
 
     /// Whether it is a block whose members become variables of their own, as Mesa makes them.
-    pub fn is_split(&self, pointer: &Pointer) -> Result<bool> {
+    pub fn is_split(&self, pointer: &PointerPath) -> Result<bool> {
         let (element, _) = self.globals.types.without_arrays(pointer.root_type)?;
         Ok(self.globals.module.has((element, None), Decoration::Block)
             && self.storage(pointer)?.is_io())
     }
 
     /// The variable at a pointer's root, or the one for a member of it.
-    pub fn variable(&mut self, pointer: &Pointer, target: IdOrMember) -> Result<VarId> {
+    pub fn variable(&mut self, pointer: &PointerPath, target: IdOrMember) -> Result<VarId> {
         if let Some(&variable) = self.globals.variables.get(&target) {
             return Ok(variable);
         }

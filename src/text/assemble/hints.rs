@@ -6,61 +6,56 @@ use crate::ir::{AluInfo, AluOp, AluType, Instr, IntrinsicOp, Kind, Shape};
 use crate::text::syntax::{Operand, OperandName, WrittenOp, parse_literal};
 
 impl Assembler {
-    pub(super) fn hint(
+    /// What an instruction suggests about the shape of its next operand.
+    pub(super) fn hint(&self, instr: &Instr, result: Shape, operands: &[Operand]) -> Hint {
+        let index = instr.srcs.len();
+        match &instr.kind {
+            _ if instr.alu().is_some() => self.alu_hint(instr.alu_op(), result, operands, index),
+            _ if instr.intrinsic().is_some() => self.intrinsic_hint(instr, operands, index),
+            Kind::Deref(_) if index > 0 => Shape::scalar(result.bits).into(),
+            Kind::Deref(_) | Kind::Phi(_) => result.into(),
+            Kind::If => Shape::scalar(1).into(),
+            _ => Hint::SCALAR,
+        }
+    }
+
+    fn alu_hint(
         &self,
-        instr: &Instr,
+        op: Option<AluOp>,
         result: Shape,
         operands: &[Operand],
         index: usize,
     ) -> Hint {
-        let like_result = Hint { bits: Some(result.bits), components: result.components };
-        match &instr.kind {
-            _ if instr.alu().is_some() => {
-                let info = instr.alu_op().map(AluOp::info);
-                let Some((info, ty)) =
-                    info.and_then(|info| Some((info, info.operands.get(index)?)))
-                else {
-                    let components =
-                        self.operand_shape(&operands[index]).map_or(1, |shape| shape.components);
-                    return Hint { bits: None, components };
-                };
-                let is_unsized = |(_, ty): &(_, &AluType)| ty.bits.is_none();
-                let mut peers = operands.iter().zip(info.operands).filter(is_unsized);
-                let common = match info.result.bits {
-                    None => Some(result.bits),
-                    Some(_) => peers.find_map(|(peer, _)| Some(self.operand_shape(peer)?.bits)),
-                };
-                Hint {
-                    bits: ty.bits.or(common),
-                    components: ty.components.unwrap_or(result.components),
-                }
-            }
-            _ if instr.intrinsic().is_some() => {
-                let forms = instr.intrinsic_op().map_or(&[][..], |op| op.info().forms);
-                let form = forms
-                    .iter()
-                    .filter(|form| form.len() >= operands.len())
-                    .min_by_key(|form| form.len());
-                let is_stored =
-                    index == usize::from(instr.intrinsic_op() == Some(IntrinsicOp::StoreDeref));
-                if let Some(shape) =
-                    self.pointee_shape(&operands[0]).filter(|_| is_stored && index == 1)
-                {
-                    return Hint { bits: Some(shape.bits), components: shape.components };
-                }
-                let mask = instr.indices().write_mask().filter(|&mask| is_stored && mask != 0);
-                let components = mask.map(|mask| mask.ilog2() as u8 + 1);
-                Hint {
-                    bits: None,
-                    components: components.or(form.map(|form| form[index])).unwrap_or(1),
-                }
-            }
-            Kind::Phi(_) => like_result,
-            Kind::Deref(_) if index == 0 => like_result,
-            Kind::Deref(_) => Hint { components: 1, ..like_result },
-            Kind::If => Hint { bits: Some(1), components: 1 },
-            _ => Hint::SCALAR,
+        let Some(info) = op.map(AluOp::info).filter(|info| index < info.operands.len()) else {
+            let shape = self.operand_shape(&operands[index]);
+            return Hint { bits: None, components: shape.map_or(1, |shape| shape.components) };
+        };
+        // The operands and the result that have no fixed size all have the same one.
+        let mut peers = operands.iter().zip(info.operands).filter(|(_, ty)| ty.bits.is_none());
+        let common = match info.result.bits {
+            None => Some(result.bits),
+            Some(_) => peers.find_map(|(peer, _)| Some(self.operand_shape(peer)?.bits)),
+        };
+        let AluType { bits, components, .. } = info.operands[index];
+        Hint { bits: bits.or(common), components: components.unwrap_or(result.components) }
+    }
+
+    fn intrinsic_hint(&self, instr: &Instr, operands: &[Operand], index: usize) -> Hint {
+        let is_store_deref = instr.intrinsic_op() == Some(IntrinsicOp::StoreDeref);
+        let is_stored = index == usize::from(is_store_deref);
+        if is_store_deref
+            && is_stored
+            && let Some(shape) = self.pointee_shape(&operands[0])
+        {
+            return shape.into();
         }
+        // A stored value reaches at least as far as the write mask.
+        let mask = instr.indices().write_mask().filter(|&mask| is_stored && mask != 0);
+        let by_mask = mask.map(|mask| mask.ilog2() as u8 + 1);
+        let forms = instr.intrinsic_op().map_or(&[][..], |op| op.info().forms);
+        let fitting = forms.iter().filter(|form| form.len() >= operands.len());
+        let by_form = fitting.min_by_key(|form| form.len()).map(|form| form[index]);
+        Hint { bits: None, components: by_mask.or(by_form).unwrap_or(1) }
     }
 
     pub(super) fn operand_shape(&self, operand: &Operand) -> Option<Shape> {

@@ -74,12 +74,12 @@ impl Assembler {
 
         self.operands += operands.len();
         let can_swizzle = instr.alu().is_some();
-        for (index, operand) in operands.iter().enumerate() {
+        for operand in operands {
             if let Some(src) = self.plain_use(operand, can_swizzle).filter(|_| !is_old) {
                 instr.srcs.push(src);
                 continue;
             }
-            let hint = self.hint(&instr, result, operands, index);
+            let hint = self.hint(&instr, result, operands);
             let src = match operand.name {
                 OperandName::Literal => self.use_literal(&instr, operand, line, hint),
                 _ => self.use_operand(operand, line, hint, can_swizzle),
@@ -96,6 +96,7 @@ impl Assembler {
                 operand.modifiers.into_iter().flatten().fold(src, |src, op| self.apply(op, src));
             instr.srcs.push(src);
         }
+        debug_assert_eq!(instr.srcs.len(), operands.len());
         self.name_member(&mut instr);
         self.check_deref(&instr, line);
         if lacks_lod {

@@ -6,7 +6,6 @@ mod hints;
 mod informal;
 mod instrs;
 mod messages;
-mod numbered;
 mod phis;
 mod registers;
 mod slips;

@@ -1,8 +1,8 @@
 //! Connects uses to definitions. A value that is never defined is an input of the fragment.
 
-use super::numbered::Numbered;
 use super::{Assembler, Cause, Severity};
 use crate::ir::{Instr, InstrId, Item, Kind, Shape, Span, Swizzle, Text};
+use crate::text::numbered::Numbered;
 use crate::text::syntax::{is_named, parse_literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,6 +31,12 @@ struct Pending {
 pub struct Hint {
     pub bits: Option<u8>,
     pub components: u8,
+}
+
+impl From<Shape> for Hint {
+    fn from(Shape { bits, components }: Shape) -> Self {
+        Self { bits: Some(bits), components }
+    }
 }
 
 impl Hint {

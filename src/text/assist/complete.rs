@@ -1,7 +1,7 @@
 //! What could be typed at a position.
 
 use super::document::Document;
-use super::glossary::{self, OpHelp, op_names, operand_names};
+use super::glossary::{self, OpHelp, known_ops, operand_names};
 use super::hover::explain_op;
 use super::survey::{ShaderSurvey, Symbol};
 use super::words::{code_of, is_word_character, words};
@@ -151,7 +151,7 @@ fn word_options(
     template: fn(glossary::Term) -> String,
 ) -> Vec<Completion> {
     let options =
-        glossary::words(kind).filter(|entry| entry.name.starts_with(typed)).map(|entry| {
+        glossary::terms(kind).filter(|entry| entry.name.starts_with(typed)).map(|entry| {
             Completion {
                 label: entry.name.into(),
                 meaning: entry.meaning.into(),
@@ -179,7 +179,7 @@ fn indices(head: &str, typed: &str) -> Vec<Completion> {
 /// The ops whose names have what was typed: those that start with it first.
 fn ops(typed: &str, has_result: bool, ends_line: bool) -> Vec<Completion> {
     let wanted = typed.trim_start_matches('@');
-    let mut names = op_names();
+    let mut names = known_ops();
     names.retain(|name| {
         let fits = match IntrinsicOp::named(name).map(IntrinsicOp::info) {
             Some(info) => info.has_result == has_result,

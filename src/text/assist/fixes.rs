@@ -1,7 +1,7 @@
 //! Quick fixes. Each is tried on a copy of the text first, and offered only if it does no harm.
 
 use super::document::{Document, units};
-use super::glossary::op_names;
+use super::glossary::known_ops;
 use super::respell::{Splice, respell};
 use super::survey::{ShaderSurvey, SurveyedLine, Symbol};
 use super::words::{code_of, words};
@@ -224,7 +224,7 @@ fn function_around(survey: &ShaderSurvey, at: usize) -> impl Iterator<Item = &Su
 
 /// The known ops that are the fewest slips of the finger away, if any is near.
 fn similar_ops(op: &str, is_intrinsic: bool) -> Vec<&'static str> {
-    let mut near: Vec<_> = op_names()
+    let mut near: Vec<_> = known_ops()
         .into_iter()
         .filter(|name| IntrinsicOp::named(name).is_some() == is_intrinsic)
         .filter_map(|name| Some((slips(op, name)?, name)))

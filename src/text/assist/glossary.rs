@@ -38,16 +38,17 @@ static WORDS: LazyLock<Vec<Term>> = LazyLock::new(|| {
     })
 });
 
-pub fn words(kind: &str) -> impl Iterator<Item = Term> {
+pub fn terms(kind: &str) -> impl Iterator<Item = Term> {
     WORDS.iter().copied().filter(move |entry| entry.detail == kind)
 }
 
+/// The meaning of a word of this kind.
 pub fn word(kind: &str, name: &str) -> Option<&'static str> {
-    words(kind).find(|entry| entry.name == name).map(|entry| entry.meaning)
+    terms(kind).find(|entry| entry.name == name).map(|entry| entry.meaning)
 }
 
 /// Every op that nirlab knows: the common ones first, then the rest of the opcode tables.
-pub fn op_names() -> Vec<&'static str> {
+pub fn known_ops() -> Vec<&'static str> {
     let mut others: Vec<_> = ir::op_names().collect();
     others.sort_unstable();
     let described = OPS.iter().map(|entry| entry.name).filter(|name| !name.ends_with('#'));
@@ -85,7 +86,7 @@ impl OpHelp {
             .or_else(|| Self::numbered(name))
             .or_else(|| Self::wide_boolean(name))
             .or_else(|| {
-                words("suffix").find_map(|suffix| {
+                terms("suffix").find_map(|suffix| {
                     Some(Self::by_family(name.strip_suffix(suffix.name)?)?.and(suffix.meaning))
                 })
             })
@@ -180,7 +181,7 @@ mod tests {
 
     #[test]
     fn each_described_op_has_as_many_operands_as_the_opcode_tables_say() {
-        for name in op_names().into_iter().filter(|name| !name.starts_with("vec")) {
+        for name in known_ops().into_iter().filter(|name| !name.starts_with("vec")) {
             let Some(count) = OpHelp::of(name).map(|help| help.operands(None).len()) else {
                 continue;
             };

@@ -4,6 +4,7 @@ use super::history::{Fingerprint, LogHistory};
 use super::{Contents, Entry, Form, Line, Lines};
 use crate::ir::{Span, Text};
 use crate::limits;
+use crate::text::numbered::Numbered;
 use crate::text::oversize::{self, Oversize};
 use crate::text::spelling::nearest_stage;
 use rustc_hash::FxHashSet;
@@ -36,35 +37,13 @@ struct Break {
     resume: u32,
 }
 
-/// Values mostly come in ascending order, and pushing millions of them is far cheaper than hashing.
-#[derive(Default)]
-struct NumberSet {
-    ascending: Vec<u64>,
-    others: FxHashSet<u64>,
-}
-
-impl NumberSet {
-    fn insert(&mut self, number: u64) {
-        if self.ascending.last() < Some(&number) {
-            self.ascending.push(number);
-        } else {
-            self.others.insert(number);
-        }
-    }
-
-    fn contains(&self, number: u64) -> bool {
-        self.ascending.last() >= Some(&number)
-            && (self.ascending.binary_search(&number).is_ok() || self.others.contains(&number))
-    }
-}
-
 pub struct Indexer<'a> {
     paste: &'a str,
     lines: Lines<'a>,
     contents: Contents,
     draft: Option<Draft>,
     /// The values that the current function defines.
-    values: NumberSet,
+    values: Numbered<()>,
     history: LogHistory,
     /// Whether a blank or foreign line came since the last line of NIR.
     follows_break: bool,
@@ -86,7 +65,7 @@ impl<'a> Indexer<'a> {
             lines: Lines::new(paste, 0..end, &[]),
             contents: Contents::default(),
             draft: None,
-            values: NumberSet::default(),
+            values: Numbered::default(),
             history: LogHistory::default(),
             follows_break: false,
             follows_prose: false,
@@ -175,7 +154,7 @@ impl<'a> Indexer<'a> {
     fn is_defined_anew(&self, value: u64) -> bool {
         let is_fragment =
             |draft: &Draft| draft.depth.is_none_or(|depth| depth == 0) || self.follows_prose;
-        self.draft.as_ref().is_some_and(is_fragment) && self.values.contains(value)
+        self.draft.as_ref().is_some_and(is_fragment) && self.values.get(value).is_some()
     }
 
     /// A value is defined again, so another shader has started. Its first lines may have defined only new
@@ -225,7 +204,7 @@ impl<'a> Indexer<'a> {
         let mut entry = Entry { span: Span { start, end: start }, ..Entry::default() };
         let fingerprint = self.history.begin(&mut entry);
         self.draft = Some(Draft { entry, fingerprint, ..Draft::default() });
-        (self.follows_break, self.values) = (false, NumberSet::default());
+        (self.follows_break, self.values) = (false, Numbered::default());
     }
 
     fn extend_draft(&mut self, line: &Line) {
@@ -234,7 +213,7 @@ impl<'a> Indexer<'a> {
             draft.has_header = true;
             self.history.take_field(line.text(), &mut draft.entry, &mut draft.fingerprint);
         }
-        if self.follows_break && !self.values.ascending.is_empty() {
+        if self.follows_break && !self.values.is_empty() {
             let Entry { span, instructions, .. } = draft.entry;
             draft.last_break = Some(Break { span, instructions, resume: line.whole.start });
         }
@@ -246,7 +225,7 @@ impl<'a> Indexer<'a> {
             Form::Impl => {
                 draft.functions.extend(function_name(line).map(Text::from));
                 (draft.depth, draft.has_gap, draft.last_break) = (Some(1), false, None);
-                self.values = NumberSet::default();
+                self.values = Numbered::default();
             }
             Form::If | Form::Loop => {
                 draft.depth = draft.depth.map(|depth| depth + 1);
@@ -258,7 +237,7 @@ impl<'a> Indexer<'a> {
                 draft.open_parts = draft.open_parts.saturating_sub(1);
             }
             Form::Gap => draft.has_gap = true,
-            Form::Instr(Some(value)) | Form::Informal(value) => self.values.insert(value),
+            Form::Instr(Some(value)) | Form::Informal(value) => self.values.insert(value, ()),
             _ => {}
         }
 

@@ -8,6 +8,7 @@ use crate::text::syntax::{self, ParsedLine, Statement};
 use std::cell::OnceCell;
 use std::ops::Range;
 
+#[derive(Default)]
 pub struct Lines<'a> {
     paste: &'a str,
     /// Where the next line starts that has not been looked at.
@@ -29,20 +30,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(paste: &'a str, range: Range<usize>, known: &'a [BareLine]) -> Self {
-        let (peeked, prefix, terminal, has_unmarked_nir) = Default::default();
-        let position = range.start;
-        Self {
-            paste,
-            position,
-            range,
-            clean_until: 0,
-            known,
-            peeked,
-            pieces: Vec::new(),
-            prefix,
-            terminal,
-            has_unmarked_nir,
-        }
+        Self { paste, position: range.start, range, known, ..Self::default() }
     }
 
     /// Goes back to the start of an earlier line.

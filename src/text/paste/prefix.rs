@@ -1,6 +1,7 @@
 //! What stands before the NIR in a line: quote marks, timestamps, log tags.
 
 use super::{Form, form};
+use crate::text::syntax::is_in_word;
 
 /// No log's prefix is longer, and it bounds the search in a huge foreign line.
 const MAX_LENGTH: usize = 500;
@@ -8,11 +9,10 @@ const MAX_LENGTH: usize = 500;
 /// Where unmistakable NIR starts in a line, and its form.
 pub fn find_unmistakable(line: &str) -> Option<(usize, Form)> {
     let bytes = line.as_bytes();
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     let indent = line.len() - line.trim_ascii_start().len();
     let can_start = |&at: &usize| {
-        (is_word(bytes[at]) || matches!(bytes[at], b'@' | b'}' | b'%'))
-            && (at == 0 || !is_word(bytes[at - 1]))
+        (is_in_word(&bytes[at]) || matches!(bytes[at], b'@' | b'}' | b'%'))
+            && (at == 0 || !is_in_word(&bytes[at - 1]))
     };
     let mut starts = (indent..line.len().min(indent + MAX_LENGTH)).filter(can_start);
     // Before a definition without a size, a word or a number is more likely a wrong size.

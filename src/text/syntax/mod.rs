@@ -15,7 +15,7 @@ mod statement;
 mod types;
 
 pub use annotation::Annotated;
-pub use cursor::{Cursor, OperandName, Result, SyntaxError, single_spaced};
+pub use cursor::{Cursor, OperandName, Result, SyntaxError, is_in_word, single_spaced};
 #[cfg(feature = "source")]
 pub use declaration::is_qualifier;
 pub use informal::{is_named, named_value};

@@ -25,6 +25,7 @@ impl<T: Copy> Numbered<T> {
         low.or_else(|| self.high.get(&number).copied())
     }
 
+    #[inline]
     pub fn insert(&mut self, number: u64, value: T) {
         self.insertions += 1;
         if !is_named(number) {
@@ -38,6 +39,10 @@ impl<T: Copy> Numbered<T> {
             self.low.resize(2 * number as usize + 1, None);
         }
         self.low[number as usize] = Some(value);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.insertions == 0
     }
 
     /// One more than the highest number.
