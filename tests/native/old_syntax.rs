@@ -100,3 +100,9 @@ fn indices_without_their_names_still_count() {
 fn a_replicated_dot_product_gets_todays_name() {
     check("vec4 32 ssa_2 = fdot_replicated3 ssa_0, ssa_1", &["fdot3_replicated"]);
 }
+
+#[test]
+fn a_torn_operand_is_not_taken_as_a_name() {
+    let errors = messages("vec1 32 ssa_2 = fmul ss, ssa_1", nirlab::text::Severity::Error);
+    assert_has(&errors.concat(), &["expected an operand"]);
+}

@@ -21,11 +21,11 @@ pub fn named_value<'a>(cursor: &mut Cursor<'a>) -> Option<(u64, &'a str)> {
     cursor.attempt(|cursor| {
         let is_bare = !cursor.eat("%") && !cursor.eat("ssa_");
         let word = cursor.take_while(is_in_word);
-        // An old dump that is cut off may end in `ss`.
-        let is_cut = is_bare
-            && "ssa".starts_with(word)
-            && { *cursor }.is_done()
-            && cursor.consumed().contains("ssa_");
+        // In a torn line of an old dump, `ss` is no name. Only the line's start is searched, since a long
+        // line may have a million words.
+        let end = cursor.consumed().floor_char_boundary(1000);
+        let is_cut =
+            is_bare && "ssa".starts_with(word) && cursor.consumed()[..end].contains("ssa_");
         let is_register = is_bare && Cursor::new(word).name().is_some();
         let is_name =
             word.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_cut && !is_register;
