@@ -22,8 +22,8 @@ const ROUNDS: usize = 15;
 /// Each shader, and how often the two sides take turns on it, so that a busy moment of the machine does
 /// not hit only one of them. Mesa takes long to compile the largest.
 const SHADERS: [(&str, usize); 3] = [("1k", 3), ("10k", 5), ("100k", 2)];
-const PASSES: [&str; 5] =
-    ["lower_frexp", "opt_copy_prop", "opt_dce", "opt_cse", "opt_constant_folding"];
+const PASSES: [&str; 6] =
+    ["lower_frexp", "opt_copy_prop", "opt_dce", "opt_cse", "opt_constant_folding", "cleanup"];
 
 /// The best time of `work` in milliseconds. Preparing its input and freeing its result do not count.
 fn best<I, R>(prepare: impl Fn() -> I, work: impl Fn(&mut I) -> R) -> f64 {

@@ -46,14 +46,14 @@ function pathsOf(tree) {
 }
 
 /**
- * What a module names, each from the crate's root. A glob stands for the capitalized names in its code.
+ * What a module names, each from the crate's root. A glob stands for the types, modules and functions in its code.
  * @param {Module} module
  * @returns {Path[]}
  */
 function importsOf({ path, code }) {
   const uses = [...code.matchAll(/\buse ([^;<]+);/g)].flatMap(([, tree = ""]) => pathsOf(tree));
   const inline = code.replace(/\buse [^;<]+;/g, "").match(/\b(?:crate|super)(?:::\w+)+/g) ?? [];
-  const names = [...new Set(code.match(/(?<!::)\b[A-Z]\w+/g))];
+  const names = [...new Set(code.match(/(?<!::|\.|fn )\b(?:[A-Z]\w*|\w+(?=::|\())/g))];
   return [...uses, ...inline.flatMap(pathsOf)].flatMap((written) => {
     const ups = written.filter((word) => word === "super").length;
     const start = written[0] === "crate" ? [] : path.slice(0, path.length - ups);

@@ -56,12 +56,13 @@ const tasks = {
     await Promise.all([buildSite(), run(["cargo", "test", "--locked", "--no-run"])]);
     say("Running the Rust tests");
     await run(["cargo", "test", "--locked"]);
-    say("Running the npm package's tests");
+    say("Running the tests of the npm package and the scripts");
     await run([
       process.execPath,
       "--test",
       "tests/released/package.test.js",
       "tests/package.test.js",
+      "tests/imports.test.js",
     ]);
     say("Running the WebAssembly tests");
     wasmTests();
@@ -110,6 +111,7 @@ const tasks = {
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));
     say("Measuring growth");
     await run(["cargo", "bench", "--locked", "--bench", "scaling", "--", ...largest, ...extra]);
+    await run([process.execPath, "bench/growth.mjs"]);
     say("Measuring the page");
     await run([process.execPath, "bench/page.mjs", ...largest], browser);
   },

@@ -60,15 +60,27 @@ static double cpu_ms(void) {
   return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
+/* The passes of nirlab's `cleanup` that take only the shader, until none of them makes progress. */
+static bool (*round_of_cleanup[7])(void *);
+static void cleanup(void *shader, FILE *unused) {
+  const int count = sizeof round_of_cleanup / sizeof *round_of_cleanup;
+  for (int next = 0, idle = 0; idle < count; next = (next + 1) % count)
+    idle = round_of_cleanup[next](shader) ? 0 : idle + 1;
+}
+
 static void time_passes(void *shader) {
+  const char *in_round[] = {"nir_opt_copy_prop", "nir_opt_remove_phis", "nir_opt_constant_folding", "nir_opt_algebraic",
+                            "nir_opt_dead_cf",   "nir_opt_cse",         "nir_opt_dce"};
+  for (size_t i = 0; i < sizeof in_round / sizeof *in_round; i++) round_of_cleanup[i] = symbol(in_round[i]);
   const char *names[] = {"nir_lower_frexp", "nir_opt_copy_prop",        "nir_opt_dce",
-                         "nir_opt_cse",     "nir_opt_constant_folding", "nir_print_shader"};
+                         "nir_opt_cse",     "nir_opt_constant_folding", "nir_print_shader",
+                         "nir_cleanup"};
   void *(*clone)(void *, void *) = symbol("nir_shader_clone");
   void (*release)(void *) = symbol("ralloc_free");
   FILE *nowhere = fopen("/dev/null", "w");
   print_shader(shader, getenv("PEER_TIME"));
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    void (*pass)(void *, FILE *) = symbol(names[i]);
+    void (*pass)(void *, FILE *) = strcmp(names[i], "nir_cleanup") ? symbol(names[i]) : (void *)cleanup;
     double best = 1e9, deadline = cpu_ms() + 3000; /* Printing a large shader takes a second. */
     for (int run = 0; run < 15 && cpu_ms() < deadline; run++) {
       void *copy = clone(NULL, shader);

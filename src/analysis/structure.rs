@@ -12,9 +12,7 @@
 //! Blocks and constructs go by their numbers in program order, so everything here is as large as the
 //! function, however large the shader is.
 
-use crate::ir::{
-    Arm, BlockId, Body, DominatorTree, Edges, FlowGraph, InstrId, Item, Jump, Kind, Shader,
-};
+use crate::ir::{Arm, BlockId, Body, DominatorTree, Edges, FlowGraph, InstrId, Item, Jump, Shader};
 use rustc_hash::FxHashMap;
 use std::{cell::OnceCell, ops::Range};
 
@@ -26,6 +24,8 @@ pub struct Structure {
     pub successors: Edges,
     /// Sorted.
     pub predecessors: Edges,
+    /// The constructs in the order in which they close, so each comes after those within it.
+    pub inner_first: Vec<usize>,
     dominators: OnceCell<DominatorTree>,
     numbers: OnceCell<FxHashMap<BlockId, usize>>,
 }
@@ -59,18 +59,26 @@ impl Structure {
     pub fn of(shader: &Shader, body: &Body) -> Self {
         let (mut blocks, mut constructs) = (Vec::<BasicBlock>::new(), Vec::<Construct>::new());
         let (mut within, mut innermost_loop) = (None, None);
-        let mut around = Vec::new();
-        for (position, &item) in body.items.iter().enumerate() {
+        let (mut around, mut inner_first) = (Vec::new(), Vec::new());
+        let is_code = |item: &Item| matches!(item, Item::Instr(_) | Item::Gap(_));
+        let mut position = 0;
+        while let Some(&item) = body.items.get(position) {
             let next_block = blocks.len();
+            let code = position + 1
+                ..position
+                    + 1
+                    + body.items[position + 1..].iter().take_while(|it| is_code(it)).count();
             match (item, within) {
-                (Item::Instr(_) | Item::Gap(_), _) => {
-                    if let Some(block) = blocks.last_mut() {
-                        block.items.end = position + 1;
-                    }
-                }
                 (Item::Block(id), _) => {
-                    let items = position + 1..position + 1;
-                    blocks.push(BasicBlock { id, items, jump: None, within, innermost_loop });
+                    let last = body.items[code.clone()].last().and_then(|item| item.node());
+                    let jump = last.and_then(|id| shader[id].jump());
+                    blocks.push(BasicBlock {
+                        id,
+                        items: code.clone(),
+                        jump,
+                        within,
+                        innermost_loop,
+                    });
                 }
                 (Item::Open(id), _) => {
                     around.push((within, innermost_loop));
@@ -93,21 +101,16 @@ impl Structure {
                 (Item::Close(_), Some((number, _))) => {
                     constructs[number].items.end = position;
                     constructs[number].blocks.end = next_block;
+                    inner_first.push(number);
                     (within, innermost_loop) = around.pop().unwrap_or_default();
                 }
-                (Item::Else(_) | Item::Close(_), None) => {}
+                _ => {}
             }
-        }
-        for block in &mut blocks {
-            if let Some(&Item::Instr(last)) = body.items[block.items.clone()].last()
-                && let Kind::Jump(jump) = shader[last].kind
-            {
-                block.jump = Some(jump);
-            }
+            position = code.end;
         }
         let FlowGraph { successors, predecessors, .. } = FlowGraph::of(shader, body);
         let (dominators, numbers) = Default::default();
-        Self { blocks, constructs, successors, predecessors, dominators, numbers }
+        Self { blocks, constructs, successors, predecessors, inner_first, dominators, numbers }
     }
 
     pub fn dominators(&self) -> &DominatorTree {
@@ -130,6 +133,30 @@ impl Structure {
         self.block_before(construct).within.map(|(parent, _)| parent)
     }
 
+    /// The construct that opens right after a block.
+    pub fn opened_after(&self, block: usize) -> Option<usize> {
+        let (construct, _) = self.blocks.get(block + 1)?.within?;
+        (self.constructs[construct].blocks.start == block + 1).then_some(construct)
+    }
+
+    /// The construct that closes right before a block.
+    pub fn closed_before(&self, block: usize) -> Option<usize> {
+        let (construct, _) = self.blocks[block.checked_sub(1)?].within?;
+        (self.constructs[construct].blocks.end == block).then_some(construct)
+    }
+
+    /// How many constructs are around a block.
+    pub fn depth(&self, block: &BasicBlock) -> usize {
+        block.within.map_or(0, |(construct, _)| self.constructs[construct].depth)
+    }
+
+    /// The blocks of each arm around a block, from the innermost.
+    pub fn arms_around(&self, block: &BasicBlock) -> impl Iterator<Item = Range<usize>> {
+        let arms =
+            std::iter::successors(block.within, |&(inner, _)| self.block_before(inner).within);
+        arms.map(|(construct, arm)| self.constructs[construct].arm(arm))
+    }
+
     /// The loops around a block, from the innermost.
     pub fn loops_around(&self, block: &BasicBlock) -> impl Iterator<Item = usize> {
         std::iter::successors(block.innermost_loop, |&inner| {
@@ -141,6 +168,12 @@ impl Structure {
 impl BasicBlock {
     pub fn instrs<'a>(&self, body: &'a Body) -> impl DoubleEndedIterator<Item = InstrId> + use<'a> {
         body.items[self.items.clone()].iter().filter_map(|item| item.node())
+    }
+
+    /// The same, and then the `if` or loop that opens after it.
+    pub fn nodes<'a>(&self, body: &'a Body) -> impl DoubleEndedIterator<Item = InstrId> + use<'a> {
+        let end = body.items.len().min(self.items.end + 1);
+        body.items[self.items.start..end].iter().filter_map(|item| item.node())
     }
 
     pub fn phis<'a>(

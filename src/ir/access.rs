@@ -1,6 +1,6 @@
 //! Which operand of a load, store or atomic is which.
 
-use super::{Addressing, Instr, Operation, Shader, Shape, Src, Storage};
+use super::{Addressing, Instr, Operation, Shader, Src, Storage};
 use std::ops::Range;
 
 /// An intrinsic that reaches memory through an offset or address.
@@ -44,13 +44,5 @@ impl Access {
             Some(value) => shader.shape_of(value).up_to_last_of(instr.write_mask()).bytes(),
             None => instr.shape().bytes(),
         }
-    }
-}
-
-impl Shape {
-    /// Without the components after the last one in a mask.
-    pub(crate) fn up_to_last_of(self, mask: u32) -> Self {
-        let last = (0..self.components).rfind(|component| mask >> component & 1 == 1);
-        Self::new(self.bits, last.map_or(0, |last| last + 1))
     }
 }

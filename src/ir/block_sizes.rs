@@ -19,7 +19,7 @@ pub struct BlockSize {
 #[derive(Default)]
 pub struct BlockSizes {
     blocks: Vec<BlockSize>,
-    /// From which block index on which block is the largest, in order.
+    /// The block indices cut into stretches, in order: where each starts, and the largest block there.
     segments: Vec<((Storage, u64), Option<usize>)>,
     by_type: FxHashMap<(Storage, u32, Text), usize>,
     largest: FxHashMap<Storage, usize>,
@@ -105,7 +105,7 @@ impl BlockSizes {
         }
     }
 
-    /// A variable does not show its set, so its type has to tell it from the others with its binding.
+    /// A declaration does not show its descriptor set. So among those with one binding, the type decides.
     pub fn of_resource(&self, Resource { id, block_type, .. }: &Resource) -> Option<&BlockSize> {
         let exact =
             block_type.clone().and_then(|ty| self.by_type.get(&(id.storage, id.binding, ty)));
@@ -127,7 +127,7 @@ impl BlockSizes {
 }
 
 impl BlockSize {
-    /// An unknown size may be any.
+    /// An unknown size counts as the largest.
     fn rank(&self) -> u64 {
         *self.size.as_ref().unwrap_or(&u64::MAX)
     }

@@ -42,11 +42,13 @@ impl Builder<'_> {
 
     /// [`Self::intrinsic_op`] by name.
     pub fn intrinsic(&mut self, name: &str, srcs: &[Src], indices: Indices, shape: Shape) -> Src {
-        self.define(Kind::intrinsic_named(name, indices), srcs, shape)
+        let srcs = self.values(srcs);
+        self.define(Kind::intrinsic_named(name, indices), &srcs, shape)
     }
 
     /// [`Self::effect_op`] by name.
     pub fn effect(&mut self, name: &str, srcs: &[Src], indices: Indices) {
-        self.perform(Kind::intrinsic_named(name, indices), srcs);
+        let srcs = self.values(srcs);
+        self.perform(Kind::intrinsic_named(name, indices), &srcs);
     }
 }

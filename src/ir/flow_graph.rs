@@ -1,8 +1,10 @@
 //! The control-flow graph that a function's `if`s, loops and jumps imply.
+//!
+//! The validator and the control-flow editor need it, so it is here. All others ask `analysis::Structure`.
 
-use super::{BlockId, Body, InstrId, Item, Jump, Kind, Shader};
+use super::{BlockId, Body, InstrId, Item, Jump, Shader};
 
-/// Blocks go by their position in program order. One more position stands for the end block.
+/// Blocks go by their numbers in program order. One more number stands for the end block.
 pub struct FlowGraph {
     pub blocks: Vec<BlockId>,
     /// An `if`'s first arm comes first.
@@ -11,7 +13,7 @@ pub struct FlowGraph {
     pub predecessors: Edges,
 }
 
-/// A list of blocks for each block, all in one allocation.
+/// A list of nodes for each node of a graph, all in one allocation.
 pub struct Edges {
     starts: Vec<usize>,
     targets: Vec<usize>,
@@ -22,18 +24,18 @@ pub struct Edges {
 struct Walk {
     blocks: Vec<BlockId>,
     edges: Vec<(usize, usize)>,
-    /// From `base` on, the blocks that control flows out of, into whichever block comes next. Those
-    /// below end a first arm, and wait for the end of their `if`.
+    /// The blocks that still need an edge. Those from `base` on get it to the next block. The earlier
+    /// ones end the first arm of an open `if`, and get it to the block after that `if`.
     flowing: Vec<usize>,
     base: usize,
     /// For each open `if`, the block that branches and the `base` around it.
     ifs: Vec<(usize, usize)>,
-    loops: Vec<Loop>,
+    loops: Vec<OpenLoop>,
     returns: Vec<usize>,
 }
 
 #[derive(Default)]
-struct Loop {
+struct OpenLoop {
     first_block: usize,
     breaks: Vec<usize>,
     continues: Vec<usize>,
@@ -68,7 +70,7 @@ impl FlowGraph {
 impl Walk {
     /// Only a block's last instruction can be a jump.
     fn leave_by(&mut self, shader: &Shader, last_instr: Option<InstrId>) {
-        let Some(Kind::Jump(jump)) = last_instr.map(|id| &shader[id].kind) else { return };
+        let Some(jump) = last_instr.and_then(|id| shader[id].jump()) else { return };
         let waiting = match (jump, self.loops.last_mut()) {
             (Jump::Break, Some(innermost)) => &mut innermost.breaks,
             (Jump::Continue, Some(innermost)) => &mut innermost.continues,
@@ -79,7 +81,7 @@ impl Walk {
 
     fn pass(&mut self, shader: &Shader, item: Item) {
         let next_block = self.blocks.len();
-        let is_if = |id: InstrId| matches!(shader[id].kind, Kind::If);
+        let is_if = |id: InstrId| shader[id].is_if();
         match item {
             Item::Block(block) => {
                 self.flow_into(next_block);
@@ -92,13 +94,15 @@ impl Walk {
                 self.flowing.extend(self.ifs.last().map(|&(branching, _)| branching));
             }
             Item::Close(id) if is_if(id) => self.base = self.ifs.pop().map_or(0, |(_, base)| base),
-            Item::Open(_) => self.loops.push(Loop { first_block: next_block, ..Loop::default() }),
+            Item::Open(_) => {
+                self.loops.push(OpenLoop { first_block: next_block, ..OpenLoop::default() })
+            }
             Item::Else(_) => {
                 let Some(innermost) = self.loops.last_mut() else { return };
                 self.flowing.append(&mut innermost.continues);
             }
             Item::Close(_) => {
-                let Some(Loop { first_block, breaks, continues }) = self.loops.pop() else {
+                let Some(OpenLoop { first_block, breaks, continues }) = self.loops.pop() else {
                     return;
                 };
                 self.flowing.extend(continues);
@@ -116,25 +120,25 @@ impl Walk {
 }
 
 impl Edges {
-    /// Groups the pairs by their first block, and keeps their order.
-    fn new(blocks: usize, pairs: &[(usize, usize)]) -> Self {
-        let mut starts = vec![0; blocks + 1];
-        for &(block, _) in pairs {
-            starts[block] += 1;
+    /// Groups the pairs by their first node, and keeps their order.
+    pub fn new(nodes: usize, pairs: &[(usize, usize)]) -> Self {
+        let mut starts = vec![0; nodes + 1];
+        for &(node, _) in pairs {
+            starts[node] += 1;
         }
-        for block in 0..blocks {
-            starts[block + 1] += starts[block];
+        for node in 0..nodes {
+            starts[node + 1] += starts[node];
         }
         // Each entry is now where its list ends. Filling the lists from the back moves it to the start.
         let mut targets = vec![0; pairs.len()];
-        for &(block, target) in pairs.iter().rev() {
-            starts[block] -= 1;
-            targets[starts[block]] = target;
+        for &(node, target) in pairs.iter().rev() {
+            starts[node] -= 1;
+            targets[starts[node]] = target;
         }
         Self { starts, targets }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[usize]> {
         self.starts.windows(2).map(|bounds| &self.targets[bounds[0]..bounds[1]])
     }
 }
@@ -143,7 +147,7 @@ impl std::ops::Index<usize> for Edges {
     type Output = [usize];
 
     #[inline]
-    fn index(&self, block: usize) -> &[usize] {
-        &self.targets[self.starts[block]..self.starts[block + 1]]
+    fn index(&self, node: usize) -> &[usize] {
+        &self.targets[self.starts[node]..self.starts[node + 1]]
     }
 }

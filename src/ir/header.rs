@@ -24,7 +24,8 @@ impl Header {
         self.get(key)?.parse().ok().filter(|&number| number != 0)
     }
 
-    /// OpenGL names its shaders `GLSL1` and so on. Any other that Mesa has hashed came as SPIR-V.
+    /// Mesa prints a hash of the source for OpenGL and for SPIR-V. Only OpenGL's shaders have names like
+    /// `GLSL1`.
     pub(crate) fn is_from_spirv(&self) -> bool {
         let is_hashed = self.get("source_blake3").or(self.get("source_sha1")).is_some();
         is_hashed && !self.get("name").is_some_and(|name| name.starts_with("GLSL"))

@@ -6,16 +6,16 @@ use std::{fmt, sync::Arc};
 
 /// `base=0, wrmask=xy, xfb()`. The text is parsed once, and kept so that unknown indices pass through.
 #[derive(Clone, Default)]
-pub struct Indices(Option<Arc<Parsed>>);
+pub struct Indices(Option<Arc<ParsedIndices>>);
 
-struct Parsed {
+struct ParsedIndices {
     text: Text,
-    values: Vec<(Index, Value)>,
+    values: Vec<(Index, IndexValue)>,
     /// Of all its sets of access flags together.
     access: AccessFlags,
 }
 
-enum Value {
+enum IndexValue {
     Number(i32),
     Mask(u16),
     Access(AccessFlags, String),
@@ -79,11 +79,11 @@ impl Indices {
     pub fn new(text: impl Into<Text>) -> Self {
         let text = text.into();
         let mut parsed =
-            Parsed { text: text.clone(), values: Vec::new(), access: AccessFlags::empty() };
+            ParsedIndices { text: text.clone(), values: Vec::new(), access: AccessFlags::empty() };
         for (name, value) in split(&text).filter_map(|index| index.split_once('=')) {
             let Ok(index) = name.parse() else { continue };
-            let value = Value::parse(index, value);
-            if let Value::Access(flags, _) = value {
+            let value = IndexValue::parse(index, value);
+            if let IndexValue::Access(flags, _) = value {
                 parsed.access |= flags;
             }
             parsed.values.push((index, value));
@@ -126,11 +126,11 @@ impl Indices {
         Self::new(self.iter().filter(is_kept).collect::<Vec<_>>().join(", "))
     }
 
-    fn values(&self) -> &[(Index, Value)] {
+    fn values(&self) -> &[(Index, IndexValue)] {
         self.0.as_ref().map_or(&[], |parsed| &parsed.values)
     }
 
-    fn value(&self, index: Index) -> Option<&Value> {
+    fn value(&self, index: Index) -> Option<&IndexValue> {
         self.values().iter().find(|(own, _)| *own == index).map(|(_, value)| value)
     }
 
@@ -143,12 +143,12 @@ impl Indices {
     pub(crate) fn malformed(&self) -> Option<Index> {
         self.values()
             .iter()
-            .find(|(_, value)| matches!(value, Value::Malformed))
+            .find(|(_, value)| matches!(value, IndexValue::Malformed))
             .map(|&(index, _)| index)
     }
 
     pub(crate) fn stated_number(&self, index: Index) -> Option<i32> {
-        if let Value::Number(number) = self.value(index)? { Some(*number) } else { None }
+        if let IndexValue::Number(number) = self.value(index)? { Some(*number) } else { None }
     }
 
     /// As in NIR, an index that is not set is 0.
@@ -157,20 +157,20 @@ impl Indices {
     }
 
     pub(crate) fn word(&self, index: Index) -> Option<&str> {
-        if let Value::Word(word) = self.value(index)? { Some(word) } else { None }
+        if let IndexValue::Word(word) = self.value(index)? { Some(word) } else { None }
     }
 
     pub(crate) fn write_mask(&self) -> Option<u16> {
-        if let Value::Mask(mask) = self.value(Index::Wrmask)? { Some(*mask) } else { None }
+        if let IndexValue::Mask(mask) = self.value(Index::Wrmask)? { Some(*mask) } else { None }
     }
 
     /// `dest_type` or `src_type`.
     pub(crate) fn base_type(&self, index: Index) -> Option<BaseType> {
-        if let Value::Type(base) = self.value(index)? { Some(*base) } else { None }
+        if let IndexValue::Type(base) = self.value(index)? { Some(*base) } else { None }
     }
 
     pub(crate) fn atomic_op(&self) -> Option<AtomicOp> {
-        if let Value::Atomic(op) = self.value(Index::AtomicOp)? { Some(*op) } else { None }
+        if let IndexValue::Atomic(op) = self.value(Index::AtomicOp)? { Some(*op) } else { None }
     }
 
     pub(crate) fn access(&self) -> AccessFlags {
@@ -180,7 +180,7 @@ impl Indices {
     /// A set of access flags, as Mesa spells it on a load or store.
     pub(crate) fn access_text(&self, index: Index) -> &str {
         match self.value(index) {
-            Some(Value::Access(_, text)) if !text.is_empty() => text,
+            Some(IndexValue::Access(_, text)) if !text.is_empty() => text,
             _ => "none",
         }
     }
@@ -195,7 +195,7 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).map(str::trim).filter(|index| !index.is_empty())
 }
 
-impl Value {
+impl IndexValue {
     fn parse(index: Index, text: &str) -> Self {
         use Index::*;
         let word = || Self::Word(text.into());

@@ -1,11 +1,10 @@
-//! Instructions.
+//! Instructions and their operands.
 
 use super::{
-    AccessFlags, Addressing, AluFlags, AluOp, BlockId, Deref, Indices, IntrinsicOp, Kind,
-    Operation, Src,
+    AccessFlags, Addressing, AluFlags, AluOp, BlockId, Deref, Indices, IntrinsicOp, Jump, Kind,
+    Operation, Shape, Swizzle,
 };
 use smallvec::SmallVec;
-use std::fmt;
 
 /// Names an instruction, and the value that it defines.
 pub type InstrId = la_arena::Idx<Instr>;
@@ -36,16 +35,16 @@ pub struct Instr {
 // Passes are bound by memory, so their speed follows this size.
 const _: () = assert!(size_of::<Instr>() <= 96);
 
+/// A use of a value. Only ALU instructions can swizzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Src {
+    pub value: InstrId,
+    pub swizzle: Swizzle,
+}
+
 /// Counts the shader's comments from 1. The default stands for none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CommentId(pub(super) u32);
-
-/// NIR values have a size and no type: `32x4` is four components of 32 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    pub bits: u8,
-    pub components: u8,
-}
 
 /// A range of bytes in the text as it was pasted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,17 +57,17 @@ pub struct Span {
 impl Clone for Instr {
     #[inline]
     fn clone(&self) -> Self {
-        Self { kind: self.kind.clone(), srcs: SmallVec::from_slice(&self.srcs), ..*self }
+        Self { kind: self.kind.clone(), srcs: operand_list(&self.srcs), ..*self }
     }
 }
 
 impl Instr {
     /// It defines no value until it is given a shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(kind: Kind, srcs: &[Src]) -> Self {
         Self {
             kind,
-            srcs: SmallVec::from_slice(srcs),
+            srcs: operand_list(srcs),
             span: Span::default(),
             number: 0,
             shape: Shape::new(0, 0),
@@ -77,10 +76,15 @@ impl Instr {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn set_operands(&mut self, srcs: &[Src]) {
+        self.srcs = operand_list(srcs);
+    }
+
     /// Makes it a `mov`. It keeps its value, so its uses stay as they are.
     pub(crate) fn become_copy_of(&mut self, src: Src) {
-        (self.kind, self.srcs) =
-            (Kind::Alu(AluOp::Mov, AluFlags::empty()), SmallVec::from_slice(&[src]));
+        self.kind = Kind::Alu(AluOp::Mov, AluFlags::empty());
+        self.set_operands(&[src]);
     }
 
     /// Whether the value of an operand passes the test.
@@ -192,6 +196,11 @@ impl Instr {
         matches!(self.kind, Kind::Phi(_))
     }
 
+    #[inline]
+    pub(crate) fn jump(&self) -> Option<Jump> {
+        if let Kind::Jump(jump) = self.kind { Some(jump) } else { None }
+    }
+
     pub fn is_if(&self) -> bool {
         matches!(self.kind, Kind::If)
     }
@@ -200,7 +209,7 @@ impl Instr {
         matches!(self.kind, Kind::Loop { .. })
     }
 
-    /// Whether its value names a variable or a resource. That is no number until a lowering makes it one.
+    /// Whether its value names a variable or a resource. Such a value has no bits until it is lowered.
     pub(crate) fn is_handle(&self) -> bool {
         use IntrinsicOp::*;
         matches!(
@@ -233,6 +242,39 @@ impl Instr {
     }
 }
 
+/// Copying a length that the compiler knows takes a few moves, and any other takes a call.
+#[inline(always)]
+fn operand_list(srcs: &[Src]) -> SmallVec<[Src; 3]> {
+    match *srcs {
+        [] => SmallVec::new(),
+        [a] => SmallVec::from_buf_and_len([a; 3], 1),
+        [a, b] => SmallVec::from_buf_and_len([a, b, b], 2),
+        [a, b, c] => SmallVec::from_buf([a, b, c]),
+        _ => SmallVec::from_slice(srcs),
+    }
+}
+
+impl Src {
+    /// One component of what this operand reads.
+    pub fn channel(self, component: u8) -> Self {
+        self.swizzled([component])
+    }
+
+    /// Picks components from what this operand reads, through its own swizzle.
+    pub fn swizzled(self, components: impl IntoIterator<Item = u8>) -> Self {
+        Self {
+            swizzle: components.into_iter().map(|component| self.swizzle.get(component)).collect(),
+            ..self
+        }
+    }
+}
+
+impl From<InstrId> for Src {
+    fn from(value: InstrId) -> Self {
+        Self { value, swizzle: Swizzle::default() }
+    }
+}
+
 impl Span {
     /// Pastes are far shorter than 4 GiB, so the offsets fit.
     pub(crate) fn new(start: usize, end: usize) -> Self {
@@ -242,30 +284,5 @@ impl Span {
     /// For slicing the text.
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
-    }
-}
-
-impl Shape {
-    pub const fn new(bits: u8, components: u8) -> Self {
-        Self { bits, components }
-    }
-
-    pub const fn scalar(bits: u8) -> Self {
-        Self::new(bits, 1)
-    }
-
-    /// Its size in memory, where a boolean takes 32 bits.
-    pub fn bytes(self) -> u64 {
-        let bytes = if self.bits == 1 { 4 } else { self.bits / 8 };
-        u64::from(bytes) * u64::from(self.components)
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.components {
-            1 => write!(f, "{}", self.bits),
-            components => write!(f, "{}x{components}", self.bits),
-        }
     }
 }

@@ -86,8 +86,9 @@ impl Instr {
 }
 
 impl Shader {
-    /// What the driver locations of these variables count, if the dump shows it: the unit in which more
-    /// of them end where another starts, or where an access or the header says that something ends.
+    /// Whether the driver locations of these variables count components or slots, if the dump shows it.
+    /// In the right unit a variable ends where the next starts, or where an access or the header says.
+    /// So the unit that makes more of them end at such a place is taken.
     pub(crate) fn io_unit(&self, storage: Storage, variables: &[&IoVariable]) -> Option<Packing> {
         let mut ends: FxHashSet<_> = variables.iter().map(|variable| variable.start).collect();
         let (_, total) = IO_TOTALS.into_iter().find(|(own, _)| *own == storage)?;

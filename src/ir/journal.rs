@@ -1,6 +1,6 @@
 //! What a pass says about its work. Explanations and history are read from here.
 
-use super::{InstrId, Span, VarId};
+use super::{Instr, InstrId, Span, VarId};
 use crate::limits::Exceeded;
 use std::{borrow::Cow, ops::Range};
 
@@ -16,7 +16,11 @@ pub struct Journal {
     pub(crate) exceeded: Option<Exceeded>,
     /// Many stamps share one remark.
     remarks: Vec<Cow<'static, str>>,
+    /// Counts them from 1. A stamp before the first remark has 0.
+    current_remark: u32,
 }
+
+const RECENT_REMARKS: usize = 12;
 
 /// One run of a pass within another.
 #[derive(Clone, Debug)]
@@ -60,13 +64,14 @@ impl Journal {
     }
 
     /// Gives the reason for the stamps that follow.
+    #[inline]
     pub fn remark(&mut self, remark: impl Into<Cow<'static, str>>) {
         let remark = remark.into();
-        if self
-            .remarks
-            .last()
-            .is_none_or(|last| !std::ptr::eq(&**last, &*remark) && *last != remark)
-        {
+        // A pass gives the same few literals again and again, and those are known by their addresses.
+        let recent = self.remarks.len().saturating_sub(RECENT_REMARKS);
+        let known = self.remarks[recent..].iter().rposition(|it| std::ptr::eq(&**it, &*remark));
+        self.current_remark = 1 + known.map_or(self.remarks.len(), |it| recent + it) as u32;
+        if known.is_none() {
             self.remarks.push(remark);
         }
     }
@@ -78,7 +83,7 @@ impl Journal {
 
     #[inline]
     pub(crate) fn stamp(&mut self, subject: Subject, source: Subject) {
-        self.stamps.push(Stamp { subject, source, remark: self.remarks.len() as u32 });
+        self.stamps.push(Stamp { subject, source, remark: self.current_remark });
     }
 
     /// Makes the stamps since the last part a part of their own.
@@ -90,6 +95,11 @@ impl Journal {
     #[doc(hidden)]
     pub fn remark_of(&self, stamp: &Stamp) -> &str {
         stamp.remark.checked_sub(1).map_or("", |index| &self.remarks[index as usize])
+    }
+
+    /// Warns that an instruction, `if` or loop stays as it is.
+    pub(crate) fn leave(&mut self, instr: &Instr, reason: impl std::fmt::Display) {
+        self.warn(Some(instr.span), format!("this {} stays: {reason}", instr.name()));
     }
 
     pub(crate) fn refuse(&mut self, limit: Exceeded) {

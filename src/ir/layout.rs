@@ -2,7 +2,7 @@
 //!
 //! It has an answer for every type, and says which answers rest on a guess.
 
-use super::structs::{self, Members};
+use super::members::{Members, members};
 use super::{
     DerefStep, Field, InstrId, MAX_DEREF_DEPTH, Packing, Shader, Size, Storage, StructDecl, Text,
     Type,
@@ -18,15 +18,16 @@ pub struct Layout {
 struct Struct {
     members: Members,
     /// One for each of [`Packing::ALL`].
-    placements: [Placement; Packing::ALL.len()],
+    arrangements: [Arrangement; Packing::ALL.len()],
     /// What the dump leaves open about its size.
     unknown: Option<LayoutError>,
     /// Whether it or a struct within it is a guess.
     has_guess: bool,
 }
 
+/// How one packing lays a struct out.
 #[derive(Clone, Debug)]
-struct Placement {
+struct Arrangement {
     offsets: Vec<u64>,
     size: Size,
     /// Whether this packing gives its matrices the strides that their types state.
@@ -64,7 +65,7 @@ impl Layout {
 
     /// The layout of one of several states of a shader. They share their guesses, so all see the same memory.
     pub fn among(shader: &Shader, states: &[&Shader]) -> Self {
-        let (mut layout, mut waiting) = (Self::default(), structs::members(shader, states));
+        let (mut layout, mut waiting) = (Self::default(), members(shader, states));
         for name in waiting.keys().cloned().collect::<Vec<_>>() {
             layout.place(&name, &mut waiting, &mut Vec::new());
         }
@@ -82,10 +83,10 @@ impl Layout {
         for field in fields {
             self.place(&field.ty.name, waiting, outer);
         }
-        let placements = Packing::ALL.map(|packing| {
+        let arrangements = Packing::ALL.map(|packing| {
             let (offsets, size) = packing
                 .members(fields.iter().map(|field| (self.size(packing, &field.ty), field.offset)));
-            Placement {
+            Arrangement {
                 offsets,
                 size,
                 fits: fields.iter().all(|field| self.fits(packing, &field.ty)),
@@ -98,7 +99,7 @@ impl Layout {
         });
         outer.pop();
         let has_guess = members.is_guess || fields.iter().any(|field| self.has_guess(&field.ty));
-        self.structs.insert(name, Struct { members, placements, unknown, has_guess });
+        self.structs.insert(name, Struct { members, arrangements, unknown, has_guess });
     }
 
     /// std140 in a UBO and std430 elsewhere, unless the strides of its matrices tell of another.
@@ -112,13 +113,13 @@ impl Layout {
     }
 
     fn fits(&self, packing: Packing, ty: &Type) -> bool {
-        self.placement(packing, ty)
-            .map_or_else(|| packing.gives_stated_stride(ty), |placement| placement.fits)
+        self.arrangement(packing, ty)
+            .map_or_else(|| packing.gives_stated_stride(ty), |arrangement| arrangement.fits)
     }
 
     /// An unsized array takes no room, and nor does a struct without known members.
     pub fn size(&self, packing: Packing, ty: &Type) -> Size {
-        let of_struct = || Some(self.placement(packing, ty)?.size);
+        let of_struct = || Some(self.arrangement(packing, ty)?.size);
         let element = packing.plain(ty).or_else(of_struct).unwrap_or(Size { size: 0, align: 1 });
         if ty.is_array() {
             packing.array(element, ty.element_count().unwrap_or(0), ty.array_stride())
@@ -177,7 +178,8 @@ impl Layout {
 
     /// The members of a struct, each with its offset.
     pub fn members(&self, packing: Packing, ty: &Type) -> impl Iterator<Item = (&Field, u64)> {
-        let offsets = self.placement(packing, ty).map_or(&[][..], |placement| &placement.offsets);
+        let offsets =
+            self.arrangement(packing, ty).map_or(&[][..], |arrangement| &arrangement.offsets);
         self.fields(ty).iter().zip(offsets.iter().copied())
     }
 
@@ -187,7 +189,7 @@ impl Layout {
 
     pub fn offset(&self, packing: Packing, ty: &Type, member: &str) -> Result<u64, LayoutError> {
         let offset =
-            || self.placement(packing, ty)?.offsets.get(self.position(ty, member)?).copied();
+            || self.arrangement(packing, ty)?.offsets.get(self.position(ty, member)?).copied();
         offset()
             .ok_or_else(|| LayoutError::NoMember { owner: ty.name.clone(), member: member.into() })
     }
@@ -196,8 +198,8 @@ impl Layout {
         self.structs.get(&ty.name)?.members.positions.get(member).copied()
     }
 
-    fn placement(&self, packing: Packing, ty: &Type) -> Option<&Placement> {
-        Some(&self.structs.get(&ty.name)?.placements[packing as usize])
+    fn arrangement(&self, packing: Packing, ty: &Type) -> Option<&Arrangement> {
+        Some(&self.structs.get(&ty.name)?.arrangements[packing as usize])
     }
 
     /// A deref's own type lacks the strides that a `decl_struct` gives, so this follows its whole path.

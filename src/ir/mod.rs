@@ -1,6 +1,7 @@
 //! NIR as data: SSA values in structured control flow. Nothing here knows about text.
 
 mod access;
+mod block;
 mod block_sizes;
 mod builder;
 mod by_name;
@@ -10,30 +11,35 @@ mod crossing;
 mod data_flow;
 mod deref;
 mod dominance;
+mod extent;
 mod float_controls;
 mod flow_graph;
 mod guess;
 mod header;
 mod image;
 mod indices;
+mod initial_scalars;
 mod initializer;
 mod instr;
 mod io;
 mod journal;
 mod kind;
 mod layout;
-mod operand;
+mod members;
 mod ops;
 mod packing;
 mod placement;
+mod pointers;
 mod printf;
 mod resources;
 mod shader;
+mod shape;
 mod sort;
 mod ssa;
 mod stage;
 mod storage;
 mod structs;
+mod swizzle;
 mod system;
 mod types;
 mod validate;
@@ -43,13 +49,14 @@ pub use builder::{Builder, Refusal, rewrite};
 pub use deref::{Deref, DerefStep};
 pub use header::Header;
 pub use indices::Indices;
-pub use instr::{Instr, InstrId, Shape, Span};
+pub use instr::{Instr, InstrId, Span, Src};
 pub use journal::{Journal, Warning};
-pub use operand::{Src, Swizzle};
 pub use ops::{AluOp, IntrinsicOp};
 pub use shader::Shader;
+pub use shape::Shape;
 pub use stage::Stage;
 pub use storage::{Modes, Storage};
+pub use swizzle::Swizzle;
 pub use types::Type;
 pub use validate::{Violation, validate};
 pub use variable::{VarId, Variable};
@@ -57,30 +64,33 @@ pub use variable::{VarId, Variable};
 // For the tests, and not part of the promised API.
 #[doc(hidden)]
 pub use {
-    builder::build_function,
+    block::BlockId,
     constant::{float_bits, float_value, half_bits, sign_extend, truncate},
-    control_flow::{Arm, Editor, Region, Substitutions, edit_control_flow},
+    control_flow::{Arm, Editor, Region, Substitutions, build_function, edit_control_flow},
     kind::{AluFlags, Call, Jump, Kind, Tex, TexRole},
     ops::{BaseType, Effect},
-    shader::{BlockId, Item},
+    shader::Item,
 };
 
 pub(crate) use {
     access::Access,
+    block::{Block, Label},
     block_sizes::{BlockSize, BlockSizes},
-    builder::rewrite_function,
+    builder::rewrite_where,
     constant::smallest_normal,
-    control_flow::edit_function,
+    control_flow::try_edit_function,
     crossing::{Among, Crossing, Source},
     data_flow::DataFlow,
     deref::MAX_DEREF_DEPTH,
-    dominance::{DominatorTree, Dominators},
+    dominance::DominatorTree,
+    extent::Extent,
     float_controls::FloatControls,
     flow_graph::{Edges, FlowGraph},
     guess::Guess,
     image::{ImageError, ImageGeometry},
     indices::{ACCESS_BITS, AccessFlags, AtomicOp, mask_letters},
-    initializer::{InitialScalar, Initializer},
+    initial_scalars::InitialScalar,
+    initializer::Initializer,
     instr::{CommentId, index_of},
     io::{IO_TOTALS, IoVariable},
     journal::{Part, Subject},
@@ -91,7 +101,7 @@ pub(crate) use {
     placement::Placements,
     printf::{PrintfArguments, PrintfError},
     resources::{Resource, ResourceId, Resources, Set},
-    shader::{Block, Body, DebugInfo, Function, Label, PrintfFormat},
+    shader::{Body, DebugInfo, Function, PrintfFormat},
     sort::sort_by_rank,
     ssa::{NewValue, Ssa, SsaVariable},
     structs::{Field, StructDecl},

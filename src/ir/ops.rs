@@ -52,7 +52,8 @@ pub struct IntrinsicInfo {
     pub class: Option<(Operation, Addressing)>,
     /// A driver's own ops change their operands from release to release.
     pub belongs_to_driver: bool,
-    /// Whether it is a system value that must agree with other things, and so cannot be any number.
+    /// Whether it is a system value that follows from others, as a subgroup mask does. The checker
+    /// cannot make up any number for it.
     pub is_tied: bool,
 }
 
@@ -81,7 +82,7 @@ pub enum Addressing {
     Deref,
     /// By an offset in bytes, after a block index in a UBO or SSBO.
     Offset(Storage),
-    /// Like that with a difference, as `load_ubo_vec4`, whose offset does not count bytes.
+    /// By an offset of another kind. That of `load_ubo_vec4`, for one, does not count bytes.
     Variant(Storage),
     /// By a driver location. The last operand is added to it.
     Location(Storage),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 pub struct Placement {
     /// In its block, or in shared memory.
     pub offset: u64,
-    /// Whether its arrays count blocks, and not bytes.
+    /// Whether it is an array of buffers, so that an index picks a buffer and no place within one.
     pub is_array_of_blocks: bool,
 }
 

@@ -5,11 +5,14 @@ use super::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[derive(Default)]
 pub struct PrintfArguments {
     /// The members that derefs reach in each variable, in order of first use.
     members: FxHashMap<VarId, Vec<Field>>,
     /// The variables that are filled by a copy, which shows no members.
     copied: FxHashSet<VarId>,
+    /// The positions of the `decl_struct`s with each name.
+    structs: FxHashMap<Text, Vec<usize>>,
 }
 
 /// Why the arguments are not known. The name is that of their struct.
@@ -29,7 +32,10 @@ fn advice(name: &str) -> String {
 
 impl PrintfArguments {
     pub fn of(shader: &Shader) -> Self {
-        let mut found = Self { members: FxHashMap::default(), copied: FxHashSet::default() };
+        let mut found = Self::default();
+        for (position, decl) in shader.structs.iter().enumerate() {
+            found.structs.entry(decl.name.clone()).or_default().push(position);
+        }
         let mut seen = FxHashSet::default();
         for instr in shader.instrs.values() {
             let Some(variable) =
@@ -71,11 +77,9 @@ impl PrintfArguments {
         let has = |decl: &StructDecl, used: &Field| {
             decl.fields.iter().any(|field| (&field.name, &field.ty) == (&used.name, &used.ty))
         };
-        if let Some(declared) = shader
-            .structs
-            .iter()
-            .find(|decl| decl.name == name && fields.iter().all(|used| has(decl, used)))
-        {
+        let mut named =
+            self.structs.get(&name).into_iter().flatten().map(|&at| &shader.structs[at]);
+        if let Some(declared) = named.find(|decl| fields.iter().all(|used| has(decl, used))) {
             return Ok((declared.clone(), false));
         }
         if variable.is_none_or(|variable| self.copied.contains(&variable)) {

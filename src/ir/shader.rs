@@ -1,13 +1,12 @@
 //! A shader: its header, declarations and functions.
 
 use super::{
-    CommentId, Header, Instr, InstrId, Kind, Shape, Src, StructDecl, Text, VarId, Variable,
+    Block, BlockId, CommentId, Header, Instr, InstrId, Kind, Label, Shape, Src, StructDecl, Text,
+    VarId, Variable,
 };
-use la_arena::{Arena, Idx};
+use la_arena::Arena;
 use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};
-
-pub type BlockId = Idx<Block>;
 
 /// Ids index the three arenas and are never reused, so they mean the same before and after a pass.
 #[derive(Debug, Default)]
@@ -82,21 +81,6 @@ pub enum Item {
     Gap(u32),
 }
 
-#[derive(Clone, Debug)]
-pub struct Block {
-    pub label: Label,
-    pub divergent: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Label {
-    Written(u64),
-    /// The input leaves the label out.
-    Implied,
-    /// A pass made the block.
-    Inserted,
-}
-
 impl Clone for Shader {
     fn clone(&self) -> Self {
         let mut instrs = Self::room_for(self.instrs.len());
@@ -127,13 +111,17 @@ impl Shader {
         self.functions.iter().filter_map(|function| function.body.as_ref())
     }
 
+    pub(crate) fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        self.functions.iter_mut().filter_map(|function| function.body.as_mut())
+    }
+
     /// Every instruction that stands in a block, in program order.
     pub fn code(&self) -> impl Iterator<Item = (InstrId, &Instr)> {
         self.bodies().flat_map(Body::instrs).map(|id| (id, &self[id]))
     }
 
-    /// The function that a call of each name reaches. A kernel's wrapper may have the kernel's name:
-    /// it comes later, and means the first.
+    /// The function that a call of each name reaches. Of two with one name it is the first, since the
+    /// second is a wrapper that calls it, as Mesa makes for a kernel.
     pub(crate) fn callable_functions(&self) -> FxHashMap<&str, usize> {
         let defined = self.functions.iter().enumerate().filter(|(_, it)| it.body.is_some());
         defined.rev().map(|(position, function)| (&*function.name, position)).collect()
@@ -173,12 +161,14 @@ impl Shader {
     }
 
     /// The shape of what an operand reads, after its swizzle.
+    #[inline]
     pub fn shape_of(&self, src: Src) -> Shape {
         let shape = self[src.value].shape();
         if src.swizzle.is_empty() { shape } else { Shape::new(shape.bits, src.swizzle.len()) }
     }
 
     /// The operand as a value of its own, if it reads all of one in order.
+    #[inline]
     pub fn whole_value(&self, src: Src) -> Option<InstrId> {
         src.swizzle.is_whole(self[src.value].shape().components).then_some(src.value)
     }
@@ -195,6 +185,12 @@ impl Index<InstrId> for Shader {
 impl IndexMut<InstrId> for Shader {
     fn index_mut(&mut self, id: InstrId) -> &mut Instr {
         &mut self.instrs[id]
+    }
+}
+
+impl Function {
+    pub fn is_entry_point(&self) -> bool {
+        self.signature.as_ref().is_some_and(|signature| signature.contains("entrypoint"))
     }
 }
 
@@ -241,6 +237,15 @@ impl Body {
                 instrs[id].number = self.take_number();
             }
         }
+    }
+
+    /// Drops the items at these positions, which are in order. The others move in runs.
+    pub(crate) fn remove_items(&mut self, positions: &[usize]) {
+        for (earlier, &position) in positions.iter().enumerate() {
+            let end = positions.get(earlier + 1).copied().unwrap_or(self.items.len());
+            self.items.copy_within(position + 1..end, position - earlier);
+        }
+        self.items.truncate(self.items.len() - positions.len());
     }
 
     pub fn take_number(&mut self) -> u64 {

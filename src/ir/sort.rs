@@ -1,4 +1,4 @@
-//! The one sort that the first screen's code uses.
+//! One sort for all callers, which keeps the first WebAssembly module small.
 
 /// A stable sort by a number. The standard sorts are compiled anew for each caller, at 5 KB of
 /// WebAssembly each. This one sorts the ranks, which have the same type for all.

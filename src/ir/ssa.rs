@@ -6,13 +6,13 @@
 //! gets its value from there, so none is dead.
 
 use super::{
-    BlockId, Body, DominatorTree, Dominators, FlowGraph, InstrId, Kind, Predecessors, Shader,
-    Shape, sort_by_rank,
+    BlockId, Body, DominatorTree, FlowGraph, InstrId, Kind, Predecessors, Shader, Shape,
+    sort_by_rank,
 };
 use crate::limits::{self, Exceeded};
-use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// Anything that is written and read. It goes by its position in the list that [`Ssa::new`] gets.
 pub struct SsaVariable {
@@ -35,22 +35,27 @@ pub struct NewValue {
 
 #[derive(Default)]
 pub struct Ssa {
-    dominators: Dominators,
-    nodes: ArenaMap<BlockId, Node>,
+    nodes: FxHashMap<BlockId, SsaBlock>,
     shapes: Vec<Shape>,
     /// For each block that writes a variable, the value of its last write so far.
     written: FxHashMap<(usize, BlockId), Option<InstrId>>,
     /// For each block where a variable may need a new value, that value once it is made.
     incoming: FxHashMap<(usize, BlockId), Option<InstrId>>,
-    /// For each variable, from which preorder number on which block gives it its value.
+    /// For each variable, the dominator tree's preorder cut into stretches: where each starts, and the
+    /// block that gives the variable its value there.
     sources: Vec<Vec<(usize, Option<BlockId>)>>,
     new_values: Vec<NewValue>,
 }
 
-struct Node {
+struct SsaBlock {
     /// The first block of its function.
     entry: BlockId,
+    /// Its number in program order, and the lowest number that a path from it can lead back to.
+    number: usize,
+    earliest_follower: usize,
+    /// Its immediate dominator, and its place in that tree, if a path reaches it.
     parent: Option<BlockId>,
+    subtree: Option<Range<usize>>,
     predecessors: Predecessors,
     frontier: SmallVec<[BlockId; 2]>,
 }
@@ -125,9 +130,9 @@ impl Ssa {
         {
             return value;
         }
-        let block = source.unwrap_or(self.nodes[block].entry);
+        let block = source.unwrap_or(self.nodes[&block].entry);
         *self.incoming.entry((variable, block)).or_default().get_or_insert_with(|| {
-            let predecessors = &self.nodes[block].predecessors;
+            let predecessors = &self.nodes[&block].predecessors;
             let kind =
                 if predecessors.is_empty() { Kind::Undef } else { Kind::Phi(predecessors.clone()) };
             let id = shader.unplaced(kind, self.shapes[variable], origin);
@@ -140,7 +145,7 @@ impl Ssa {
     pub fn finish(mut self, shader: &mut Shader) -> Vec<NewValue> {
         let mut done = 0;
         while let Some(&NewValue { id, variable, block, origin }) = self.new_values.get(done) {
-            for &predecessor in self.nodes[block].predecessors.clone().iter() {
+            for &predecessor in self.nodes[&block].predecessors.clone().iter() {
                 let value = self.read(shader, variable, predecessor, origin);
                 shader[id].srcs.push(value.into());
             }
@@ -149,44 +154,30 @@ impl Ssa {
         self.new_values
     }
 
-    fn add_function(&mut self, cfg: &FlowGraph) {
-        let tree = DominatorTree::of(&cfg.predecessors);
-        self.dominators.add(cfg, &tree);
-        for (position, &block) in cfg.blocks.iter().enumerate() {
-            let node = Node {
-                entry: cfg.blocks[0],
-                parent: tree.parents[position]
-                    .filter(|_| position > 0)
-                    .map(|parent| cfg.blocks[parent]),
-                predecessors: Predecessors::new(
-                    cfg.predecessors[position].iter().map(|&from| cfg.blocks[from]).collect(),
-                ),
-                frontier: SmallVec::new(),
+    fn add_function(&mut self, flow: &FlowGraph) {
+        let tree = DominatorTree::of(&flow.predecessors);
+        let mut earliest_follower = usize::MAX;
+        for (number, frontier) in frontiers(flow, &tree).into_iter().enumerate().rev() {
+            let followers = flow.successors[number].iter().copied();
+            earliest_follower = followers.fold(earliest_follower.min(number), usize::min);
+            let predecessors = flow.predecessors[number].iter().map(|&from| flow.blocks[from]);
+            let node = SsaBlock {
+                entry: flow.blocks[0],
+                number,
+                earliest_follower,
+                parent: tree.parents[number].filter(|_| number > 0).map(|it| flow.blocks[it]),
+                subtree: tree.subtrees[number].clone(),
+                predecessors: Predecessors::new(predecessors.collect()),
+                frontier,
             };
-            self.nodes.insert(block, node);
+            self.nodes.insert(flow.blocks[number], node);
         }
-        self.add_frontiers(cfg, &tree);
     }
 
-    /// A block is on the frontier of all that lie between its predecessors and its immediate dominator.
-    fn add_frontiers(&mut self, cfg: &FlowGraph, tree: &DominatorTree) {
-        let mut last_join = vec![None; cfg.blocks.len()];
-        // Of the loops around a block, only the innermost is listed. Its header leads on to the others.
-        let mut lists_a_loop = vec![false; cfg.blocks.len()];
-        for join in (0..cfg.blocks.len()).rev() {
-            for &predecessor in &cfg.predecessors[join] {
-                let (mut runner, is_back_edge) = (predecessor, predecessor >= join);
-                while let Some(parent) =
-                    tree.parents[runner].filter(|_| Some(runner) != tree.parents[join])
-                    && last_join[runner].replace(join) != Some(join)
-                {
-                    if !(is_back_edge && lists_a_loop[runner]) {
-                        self.nodes[cfg.blocks[runner]].frontier.push(cfg.blocks[join]);
-                    }
-                    lists_a_loop[runner] |= is_back_edge && runner != join;
-                    runner = parent;
-                }
-            }
+    fn strictly_dominates(&self, dominator: BlockId, block: BlockId) -> bool {
+        match (&self.nodes[&dominator].subtree, &self.nodes[&block].subtree) {
+            (Some(outer), Some(inner)) => outer.start < inner.start && inner.start < outer.end,
+            _ => false,
         }
     }
 
@@ -195,8 +186,10 @@ impl Ssa {
         if self.incoming.contains_key(&(variable, block)) {
             return Some(block);
         }
-        let (number, sources) =
-            (self.dominators.subtree(self.nodes[block].parent?)?.start, &self.sources[variable]);
+        let (number, sources) = (
+            self.nodes[&self.nodes[&block].parent?].subtree.as_ref()?.start,
+            &self.sources[variable],
+        );
         sources[..sources.partition_point(|&(start, _)| start <= number)].last()?.1
     }
 
@@ -210,7 +203,7 @@ impl Ssa {
                 && (source == block || !is_written(&source))
                 && phis.insert(source)
             {
-                let predecessors = &self.nodes[source].predecessors;
+                let predecessors = &self.nodes[&source].predecessors;
                 count += predecessors.len();
                 waiting.extend(predecessors.iter().filter(|block| !is_written(block)));
             }
@@ -225,7 +218,7 @@ impl Ssa {
         later
             .iter()
             .chain(&variable.read_in)
-            .all(|&block| self.dominators.strictly_dominates(first, block))
+            .all(|&block| self.strictly_dominates(first, block))
             .then_some(first)
     }
 
@@ -235,10 +228,11 @@ impl Ssa {
         variable: &SsaVariable,
     ) -> Vec<(usize, Option<BlockId>)> {
         let (scope, mut blocks, mut done) = (self.scope(variable), variable.written_in.clone(), 0);
+        let last_read = variable.read_in.iter().map(|block| self.nodes[block].number).max();
         while let Some(&block) = blocks.get(done) {
-            for &join in &self.nodes[block].frontier {
-                let matters =
-                    scope.is_none_or(|scope| self.dominators.strictly_dominates(scope, join));
+            for &join in &self.nodes[&block].frontier {
+                let matters = Some(self.nodes[&join].earliest_follower) <= last_read
+                    && scope.is_none_or(|scope| self.strictly_dominates(scope, join));
                 if matters && self.incoming.insert((index, join), None).is_none() {
                     blocks.push(join);
                 }
@@ -247,7 +241,7 @@ impl Ssa {
         }
 
         // Subtrees nest like brackets. Flattened, they can be searched without climbing the tree.
-        let subtree = |&block: &BlockId| Some((self.dominators.subtree(block)?, block));
+        let subtree = |&block: &BlockId| Some((self.nodes[&block].subtree.clone()?, block));
         let mut subtrees: Vec<_> = blocks.iter().filter_map(subtree).collect();
         sort_by_rank(&mut subtrees, |(subtree, _)| subtree.start as u128);
         let mut subtrees = subtrees.into_iter().peekable();
@@ -262,4 +256,28 @@ impl Ssa {
         }
         sources
     }
+}
+
+/// A block is on the frontier of all that lie between its predecessors and its immediate dominator.
+fn frontiers(flow: &FlowGraph, tree: &DominatorTree) -> Vec<SmallVec<[BlockId; 2]>> {
+    let mut frontiers = vec![SmallVec::new(); flow.blocks.len()];
+    let mut last_join = vec![None; flow.blocks.len()];
+    // Of the loops around a block, only the innermost is listed. Its header leads on to the others.
+    let mut lists_a_loop = vec![false; flow.blocks.len()];
+    for join in (0..flow.blocks.len()).rev() {
+        for &predecessor in &flow.predecessors[join] {
+            let (mut runner, is_back_edge) = (predecessor, predecessor >= join);
+            while let Some(parent) =
+                tree.parents[runner].filter(|_| Some(runner) != tree.parents[join])
+                && last_join[runner].replace(join) != Some(join)
+            {
+                if !(is_back_edge && lists_a_loop[runner]) {
+                    frontiers[runner].push(flow.blocks[join]);
+                }
+                lists_a_loop[runner] |= is_back_edge && runner != join;
+                runner = parent;
+            }
+        }
+    }
+    frontiers
 }

@@ -43,18 +43,21 @@ struct Converter<'e, 'a> {
     /// The `decl_reg` of each phi.
     registers: FxHashMap<InstrId, Src>,
     loads_once: bool,
+    load: Kind,
 }
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let symbolic = shader.symbolic_values();
+    let load = Kind::Intrinsic(LoadReg, Indices::new("base=0, legacy_fabs=0, legacy_fneg=0"));
     edit_control_flow(shader, journal, |editor| {
         let is_pointer = |id: &InstrId| editor.shader[*id].is_phi() && symbolic.contains(id);
         let pointer = editor.body().instrs().find(is_pointer);
         if let Some(phi) = pointer {
-            editor.warn(phi, "this function keeps its phis: this one picks a deref or a resource, which no register can hold until it is lowered".into());
+            editor.warn(phi, "this function keeps its phis: this one picks a deref or a resource, which no register can hold until it is lowered");
         } else if !refuses_fragment(editor, Instr::is_phi) {
             let loads_once = options.is_on(&LOAD_ONCE);
-            Converter { editor, registers: FxHashMap::default(), loads_once }.convert();
+            Converter { editor, registers: FxHashMap::default(), loads_once, load: load.clone() }
+                .convert();
         }
     });
 }
@@ -91,7 +94,7 @@ impl Converter<'_, '_> {
             if self.loads_once {
                 self.editor.remark("each path has left its value in the register");
                 let instr = self.editor.change(phi);
-                instr.kind = Kind::Intrinsic(LoadReg, load_indices());
+                instr.kind = self.load.clone();
                 instr.srcs = [self.registers[&phi]].into_iter().collect();
             } else {
                 self.editor
@@ -163,7 +166,7 @@ impl Converter<'_, '_> {
             return value;
         }
         let (register, shape) = (self.registers[&value], self.editor.shader[value].shape());
-        self.add(value, place, Kind::Intrinsic(LoadReg, load_indices()), &[register], shape)
+        self.add(value, place, self.load.clone(), &[register], shape)
     }
 
     fn write(&mut self, phi: InstrId, value: InstrId, place: Item) {
@@ -188,8 +191,4 @@ impl Converter<'_, '_> {
         self.editor.put_before(place, id);
         id
     }
-}
-
-fn load_indices() -> Indices {
-    Indices::new("base=0, legacy_fabs=0, legacy_fneg=0")
 }

@@ -61,10 +61,17 @@ impl Split {
 }
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    let mut extent = Extent::of(shader);
     rewrite(shader, journal, |b| {
         let Some(split) = Split::of(b.instr()) else { return Ok(()) };
         b.shader.alu_info(b.instr()).ok_or("the uses of an operand disagree on its size")?;
         let first = b.instr().srcs[0];
+        let added = match split {
+            Split::Components(_) => b.instr().shape().components,
+            Split::Reduction(..) => 2 * b.shape(first).components,
+            Split::Pack(_) | Split::Unpack(_) => 2,
+        };
+        extent.grow(added.into(), b.depth())?;
         match split {
             Split::Components(op) => split_components(b, op)?,
             Split::Reduction(each, joint) => split_reduction(b, each, joint),

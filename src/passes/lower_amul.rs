@@ -26,7 +26,7 @@ const LARGE: u64 = 1 << 23;
 
 /// What an access may reach.
 #[derive(Clone, Copy)]
-struct Target<'a> {
+struct Buffer<'a> {
     storage: Storage,
     /// The largest block that it can be, if one is declared.
     block: Option<&'a BlockSize>,
@@ -42,41 +42,43 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let mut offsets = Vec::new();
     for (_, instr) in shader.code() {
         if let Some(access) = Access::of(instr) {
-            let target = Target::of(shader, &access, &resources, &sizes);
-            offsets.extend(instr.srcs[access.offset].iter().map(|src| (src.value, target)));
+            let buffer = Buffer::of(shader, &access, &resources, &sizes);
+            offsets.extend(instr.srcs[access.offset].iter().map(|src| (src.value, buffer)));
         }
     }
 
     // Large accesses go first, so they claim every value that feeds both kinds.
-    sort_by_rank(&mut offsets, |(_, target)| (!target.is_large()).into());
+    sort_by_rank(&mut offsets, |(_, buffer)| (!buffer.is_large()).into());
     let (mut flow, mut feeds) = (DataFlow::of(shader), ArenaMap::default());
-    for (offset, target) in &offsets {
+    for (offset, buffer) in &offsets {
         flow.trace(*offset, |value| {
-            !feeds.contains_idx(value) && feeds.insert(value, target).is_none()
+            !feeds.contains_idx(value) && feeds.insert(value, buffer).is_none()
         });
     }
 
-    rewrite(shader, journal, |b| {
-        if b.instr().alu_op() != Some(Amul) {
-            return Ok(());
-        }
-        let (op, reason) = match (feeds.get(b.id()), b.instr().shape().bits) {
-            (Some(target), _) if target.is_large() => {
-                (Imul, format!("it feeds an offset into {}", target.describe()))
-            }
-            (Some(target), 32) => {
-                (Imul24, format!("it feeds only small buffers, such as {}", target.describe()))
-            }
-            (None, 32) => (Imul24, "it feeds no offset into a large buffer".into()),
-            (_, bits) => (Imul, format!("there is no {bits}-bit imul24")),
-        };
-        b.remark(format!("{}, because {reason}", op.name()));
-        b.edit().kind = Kind::Alu(op, b.instr().flags());
-        Ok(())
-    });
+    rewrite_where(
+        shader,
+        journal,
+        |shader, id| shader[id].alu_op() == Some(Amul),
+        |b| {
+            let (op, reason) = match (feeds.get(b.id()), b.instr().shape().bits) {
+                (Some(buffer), _) if buffer.is_large() => {
+                    (Imul, format!("it feeds an offset into {}", buffer.describe()))
+                }
+                (Some(buffer), 32) => {
+                    (Imul24, format!("it feeds only small buffers, such as {}", buffer.describe()))
+                }
+                (None, 32) => (Imul24, "it feeds no offset into a large buffer".into()),
+                (_, bits) => (Imul, format!("there is no {bits}-bit imul24")),
+            };
+            b.remark(format!("{}, because {reason}", op.name()));
+            b.edit().kind = Kind::Alu(op, b.instr().flags());
+            Ok(())
+        },
+    );
 }
 
-impl<'a> Target<'a> {
+impl<'a> Buffer<'a> {
     fn of(shader: &Shader, access: &Access, resources: &Resources, sizes: &'a BlockSizes) -> Self {
         let storage = access.storage;
         let Some(block) = access.block else { return Self { storage, block: None, index: None } };

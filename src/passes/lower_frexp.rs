@@ -32,7 +32,7 @@ const EXACT: PassOption = PassOption::fix(
 );
 
 /// Where a float keeps its parts, within the word that has the exponent: a double's upper half.
-struct Format {
+struct FloatFormat {
     word_bits: u8,
     sign_and_mantissa: i64,
     exponent_of_one_half: i64,
@@ -42,14 +42,14 @@ struct Format {
 }
 
 #[rustfmt::skip]
-fn format_of(bits: u8) -> Option<Format> {
+fn format_of(bits: u8) -> Option<FloatFormat> {
     let (word_bits, sign_and_mantissa, exponent_of_one_half, shift, bias, mantissa_bits) = match bits {
         16 => (16, 0x83ff,      0x3800,      10, -14,   10),
         32 => (32, 0x807f_ffff, 0x3f00_0000, 23, -126,  23),
         64 => (32, 0x800f_ffff, 0x3fe0_0000, 20, -1022, 52),
         _ => return None,
     };
-    Some(Format { word_bits, sign_and_mantissa, exponent_of_one_half, shift, bias, mantissa_bits })
+    Some(FloatFormat { word_bits, sign_and_mantissa, exponent_of_one_half, shift, bias, mantissa_bits })
 }
 
 fn is_frexp(instr: &Instr) -> bool {
@@ -58,33 +58,35 @@ fn is_frexp(instr: &Instr) -> bool {
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let (keeps_nonfinite, is_exact) = (options.is_on(&KEEP_NONFINITE), options.is_on(&EXACT));
-    rewrite(shader, journal, |b| {
-        if !is_frexp(b.instr()) {
-            return Ok(());
-        }
-        let (x, result) = (b.instr().srcs[0], b.instr().shape());
-        let (shape, is_significand) = (b.shape(x), b.instr().alu_op() == Some(FrexpSig));
-        let format = &format_of(shape.bits).ok_or("floats have 16, 32 or 64 bits")?;
-        if shape.components != result.components || is_significand && shape != result {
-            return Err("the uses of its operand disagree on that value's size".into());
-        }
-        let lowered = match (is_significand, is_exact) {
-            (true, true) => {
-                let (normal, _) = normalize(b, x, format);
-                significand_or_itself(b, normal, format)
+    rewrite_where(
+        shader,
+        journal,
+        |shader, id| is_frexp(&shader[id]),
+        |b| {
+            let (x, result) = (b.instr().srcs[0], b.instr().shape());
+            let (shape, is_significand) = (b.shape(x), b.instr().alu_op() == Some(FrexpSig));
+            let format = &format_of(shape.bits).ok_or("floats have 16, 32 or 64 bits")?;
+            if shape.components != result.components || is_significand && shape != result {
+                return Err("the uses of its operand disagree on that value's size".into());
             }
-            (true, false) if keeps_nonfinite => significand_or_itself(b, x, format),
-            (true, false) => significand(b, x, format),
-            (false, true) => exact_exponent(b, x, format),
-            (false, false) => exponent(b, x, format),
-        };
-        b.remark("replaced by operations on the float's bits");
-        b.replace_with(lowered);
-        Ok(())
-    });
+            let lowered = match (is_significand, is_exact) {
+                (true, true) => {
+                    let (normal, _) = normalize(b, x, format);
+                    significand_or_itself(b, normal, format)
+                }
+                (true, false) if keeps_nonfinite => significand_or_itself(b, x, format),
+                (true, false) => significand(b, x, format),
+                (false, true) => exact_exponent(b, x, format),
+                (false, false) => exponent(b, x, format),
+            };
+            b.remark("replaced by operations on the float's bits");
+            b.replace_with(lowered);
+            Ok(())
+        },
+    );
 }
 
-fn significand(b: &mut Builder, x: Src, format: &Format) -> Src {
+fn significand(b: &mut Builder, x: Src, format: &FloatFormat) -> Src {
     let (_, is_nonzero) = magnitude(b, x);
     b.remark("numbers in [0.5, 1) all have this exponent field; zero keeps its own");
     let (half, zero) =
@@ -95,7 +97,7 @@ fn significand(b: &mut Builder, x: Src, format: &Format) -> Src {
     with_upper_word(b, x, word)
 }
 
-fn significand_or_itself(b: &mut Builder, x: Src, format: &Format) -> Src {
+fn significand_or_itself(b: &mut Builder, x: Src, format: &FloatFormat) -> Src {
     let is_ordinary = is_ordinary(b, x);
     let word = upper_word(b, x);
     b.remark("numbers in [0.5, 1) all have this exponent field");
@@ -106,7 +108,7 @@ fn significand_or_itself(b: &mut Builder, x: Src, format: &Format) -> Src {
     with_upper_word(b, x, word)
 }
 
-fn exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
+fn exponent(b: &mut Builder, x: Src, format: &FloatFormat) -> Src {
     let (magnitude, is_nonzero) = magnitude(b, x);
     let field = exponent_field(b, magnitude, format);
     b.remark(
@@ -119,7 +121,7 @@ fn exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
     b.i2i(exponent, 32)
 }
 
-fn exact_exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
+fn exact_exponent(b: &mut Builder, x: Src, format: &FloatFormat) -> Src {
     let (normal, was_denormal) = normalize(b, x, format);
     let exponent = exponent(b, normal, format);
     b.remark("takes back the power of two that a denormal was scaled up by");
@@ -132,7 +134,7 @@ fn exact_exponent(b: &mut Builder, x: Src, format: &Format) -> Src {
 }
 
 /// Scales a denormal up into a normal number, and says whether it was one.
-fn normalize(b: &mut Builder, x: Src, format: &Format) -> (Src, Src) {
+fn normalize(b: &mut Builder, x: Src, format: &FloatFormat) -> (Src, Src) {
     b.remark("a denormal has no leading 1 bit; scaling it by a power of two gives it one, and loses nothing");
     let bits = b.shape(x).bits;
     let magnitude = b.op(Fabs, [x]);
@@ -158,14 +160,14 @@ fn is_ordinary(b: &mut Builder, x: Src) -> Src {
     b.op(Iand, [is_nonzero, is_finite])
 }
 
-fn exponent_field(b: &mut Builder, magnitude: Src, format: &Format) -> Src {
+fn exponent_field(b: &mut Builder, magnitude: Src, format: &FloatFormat) -> Src {
     let word = upper_word(b, magnitude);
     b.remark("shifts the mantissa out, which leaves the exponent field");
     let shift = b.int(32, format.shift);
     b.op(Ushr, [word, shift])
 }
 
-fn with_exponent_field(b: &mut Builder, word: Src, field: Src, format: &Format) -> Src {
+fn with_exponent_field(b: &mut Builder, word: Src, field: Src, format: &FloatFormat) -> Src {
     b.remark("keeps the sign and the mantissa, and puts the new exponent field between them");
     let rest = b.op_imm(Iand, word, format.sign_and_mantissa);
     b.op(Ior, [rest, field])

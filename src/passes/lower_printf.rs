@@ -50,14 +50,14 @@ const UNSIGNED_CHECK: PassOption = PassOption::fix(
 /// The size of the counter at the buffer's start, and of a record's format id.
 const WORD: i64 = 4;
 
-struct Settings {
+struct PrintfOptions {
     buffer_size: i64,
     doubles_as_floats: bool,
     is_unsigned: bool,
     pointer_bits: Option<u8>,
 }
 
-struct Argument {
+struct RecordField {
     field: Field,
     vector: Numeric,
     /// From the start of the arguments.
@@ -80,7 +80,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
         return;
     }
 
-    let settings = Settings {
+    let settings = PrintfOptions {
         buffer_size: buffer_size(options).into(),
         doubles_as_floats: options.is_on(&DOUBLES_AS_FLOATS),
         is_unsigned: options.is_on(&UNSIGNED_CHECK),
@@ -91,12 +91,19 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             .map(|bits| bits as u8),
     };
     let calls = PrintfArguments::of(shader);
-    rewrite(shader, journal, |b| {
-        if is_printf(b.instr()) { lower(b, &settings, &calls) } else { Ok(()) }
-    });
+    rewrite_where(
+        shader,
+        journal,
+        |shader, id| is_printf(&shader[id]),
+        |b| lower(b, &settings, &calls),
+    );
 }
 
-fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Result<(), Refusal> {
+fn lower(
+    b: &mut Builder,
+    settings: &PrintfOptions,
+    calls: &PrintfArguments,
+) -> Result<(), Refusal> {
     let index = b.instr().indices().stated_number(Index::FmtIdx);
     let (format_id, args) = match (&b.instr().srcs[..], index) {
         (&[format_id, args], _) if b.shape(format_id) == Shape::scalar(32) => (Ok(format_id), args),
@@ -191,7 +198,7 @@ fn lower(b: &mut Builder, settings: &Settings, calls: &PrintfArguments) -> Resul
     Ok(())
 }
 
-fn describe_test(settings: &Settings, args_size: i64, bound: i64) -> String {
+fn describe_test(settings: &PrintfOptions, args_size: i64, bound: i64) -> String {
     let sum = format!("{} - {args_size} - 8", settings.buffer_size);
     match (settings.is_unsigned, bound) {
         (true, ..=0) => {
@@ -211,10 +218,10 @@ fn describe_test(settings: &Settings, args_size: i64, bound: i64) -> String {
 fn load_argument(
     b: &mut Builder,
     args: Src,
-    argument: &Argument,
-    settings: &Settings,
+    argument: &RecordField,
+    settings: &PrintfOptions,
 ) -> (Src, Type) {
-    let Argument { field: Field { name, ty, .. }, vector, offset } = argument;
+    let RecordField { field: Field { name, ty, .. }, vector, offset } = argument;
     let destination = format!("{name}, a {ty}, goes to byte {} of the record", WORD + offset);
     b.remark(destination.clone());
     let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone());
@@ -248,7 +255,7 @@ fn global(step: DerefStep, ty: Type, align: u8) -> Deref {
 
 /// Fields have OpenCL's sizes, where a 3-vector takes the room of a 4-vector, and start at multiples
 /// of 4. Returns the size of them all as well.
-fn lay_out(fields: Vec<Field>) -> Result<(Vec<Argument>, i64), Refusal> {
+fn lay_out(fields: Vec<Field>) -> Result<(Vec<RecordField>, i64), Refusal> {
     let mut arguments = Vec::new();
     let mut offset = 0;
     for field in fields {
@@ -256,7 +263,7 @@ fn lay_out(fields: Vec<Field>) -> Result<(Vec<Argument>, i64), Refusal> {
             .ty
             .vector()
             .ok_or_else(|| format!("`{}` is a {}, not a scalar or vector", field.name, field.ty))?;
-        arguments.push(Argument { field, vector, offset });
+        arguments.push(RecordField { field, vector, offset });
         offset += vector.shape().bytes().next_power_of_two().max(4) as i64;
     }
     Ok((arguments, offset))

@@ -21,5 +21,8 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    edit_control_flow(shader, journal, returns::lower);
+    let mut extent = Extent::of(shader);
+    for function in 0..shader.functions.len() {
+        returns::lower(shader, journal, function, &mut extent);
+    }
 }

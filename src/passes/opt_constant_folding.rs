@@ -27,7 +27,7 @@ pub static PASS: Pass = Pass {
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let controls = shader.header.float_controls();
-    rewrite(shader, journal, |b| {
+    rewrite_where(shader, journal, may_fold, |b| {
         if let Some(values) = constant_result(b.shader, b.instr(), controls) {
             b.remark("its operands are all constant, so its value is too");
             b.turn_into_constant(&values);
@@ -39,7 +39,16 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     });
 }
 
+/// A first look, which rules out nearly everything.
 #[inline]
+fn may_fold(shader: &Shader, id: InstrId) -> bool {
+    match (&shader[id].kind, &shader[id].srcs[..]) {
+        (Kind::Alu(..), [first, ..]) => !shader[first.value].constants().is_empty(),
+        (Kind::Deref(_), [_, _]) => true,
+        _ => false,
+    }
+}
+
 fn constant_result(shader: &Shader, instr: &Instr, controls: FloatControls) -> Option<Vec<u64>> {
     instr.alu_op()?;
     if instr.srcs.iter().any(|src| shader[src.value].constants().is_empty()) {
@@ -49,7 +58,6 @@ fn constant_result(shader: &Shader, instr: &Instr, controls: FloatControls) -> O
 }
 
 /// The index of an array deref, if that is a constant operand.
-#[inline]
 fn constant_index(shader: &Shader, id: InstrId) -> Option<i64> {
     shader[id].deref()?;
     shader[id].srcs.get(1)?;

@@ -8,6 +8,7 @@
 
 use super::{Options, Pass, Promise};
 use crate::ir::*;
+use rustc_hash::FxHashSet;
 
 pub static PASS: Pass = Pass {
     name: "opt_copy_prop",
@@ -28,60 +29,94 @@ fn can_propagate(shader: &Shader, id: InstrId, instr: &Instr) -> bool {
         || is_copy(shader, id) && whole_source(shader, id).is_some()
 }
 
+/// What is known of a value so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    NoCopy,
+    Copy,
+    /// It copies all of one value, and goes.
+    WholeCopy,
+}
+
+// This builds nothing, and so needs no builder. Each operand is then looked up once, and not twice.
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    // In program order a copy's own operands are done first, so one step is always enough.
-    let mut copies = vec![false; shader.instrs.len()];
-    rewrite(shader, journal, |b| {
-        let Some(op) = b.instr().alu_op() else { return Ok(()) };
-        if b.instr().reads_any(|value| copies[index_of(value)]) {
-            read_through_copies(b, &copies);
-        }
-        if op.info().is_copy && is_copy(b.shader, b.id()) {
-            copies[index_of(b.id())] = true;
-            remove_whole_copy(b);
-        }
-        Ok(())
-    });
-}
-
-fn is_copy(shader: &Shader, id: InstrId) -> bool {
-    shader.alu_info(&shader[id]).is_some_and(|info| info.is_copy)
-}
-
-fn read_through_copies(b: &mut Builder, copies: &[bool]) {
-    if b.shader.alu_info(b.instr()).is_none() {
-        return;
+    let mut found = vec![Found::NoCopy; shader.instrs.len()];
+    for function in 0..shader.functions.len() {
+        let Some(mut body) = shader.functions[function].body.take() else { continue };
+        propagate(shader, journal, &mut body, &mut found);
+        shader.functions[function].body = Some(body);
     }
-    for position in 0..b.instr().srcs.len() {
-        let src = b.instr().srcs[position];
-        if !copies[index_of(src.value)] {
+}
+
+fn propagate(shader: &mut Shader, journal: &mut Journal, body: &mut Body, found: &mut [Found]) {
+    let outputs = FxHashSet::from_iter(&body.outputs);
+    let (mut phis, mut removed) = (Vec::new(), Vec::new());
+    // In program order a copy's own operands are done first, so one step is always enough.
+    for (position, item) in body.items.iter().enumerate() {
+        let Some(id) = item.node() else { continue };
+        if shader[id].reads_any(|value| found[index_of(value)] != Found::NoCopy) {
+            read_through_copies(shader, journal, id, found);
+        }
+        if shader[id].is_phi() {
+            phis.push(id);
+        } else if is_copy(shader, id) {
+            found[index_of(id)] = Found::Copy;
+            if whole_source(shader, id).is_some() && !outputs.contains(&id) {
+                found[index_of(id)] = Found::WholeCopy;
+                journal
+                    .remark("removed: it copies a whole value, which its users now read directly");
+                journal.touch(id);
+                removed.push(position);
+            }
+        }
+    }
+    // A loop's phi also reads what comes after it.
+    for phi in phis {
+        if shader[phi].reads_any(|value| found[index_of(value)] == Found::WholeCopy) {
+            read_through_copies(shader, journal, phi, found);
+        }
+    }
+    body.remove_items(&removed);
+}
+
+#[inline(always)]
+fn is_copy(shader: &Shader, id: InstrId) -> bool {
+    shader[id].alu_op().is_some_and(|op| op.info().is_copy)
+        && shader.alu_info(&shader[id]).is_some()
+}
+
+fn read_through_copies(shader: &mut Shader, journal: &mut Journal, id: InstrId, found: &[Found]) {
+    let can_swizzle = shader.alu_info(&shader[id]).is_some();
+    for position in 0..shader[id].srcs.len() {
+        let mut src = shader[id].srcs[position];
+        if found[index_of(src.value)] == Found::WholeCopy {
+            src.value = shader[src.value].srcs[0].value;
+            shader[id].srcs[position] = src;
+        }
+        if found[index_of(src.value)] == Found::NoCopy || !can_swizzle {
             continue;
         }
-        if let Some(source) = source(b.shader, src) {
-            b.remark("it reads the source of a mov or vec directly");
-            b.edit().srcs[position] = b.shader.whole_value(source).map_or(source, Src::from);
-        } else if b.instr().alu_op() == Some(AluOp::Mov)
-            && let Some(vec) = AluOp::vec(b.shape(src).components.into())
+        if let Some(source) = source(shader, src) {
+            journal.remark("it reads the source of a mov or vec directly");
+            journal.touch(id);
+            shader[id].srcs[position] = shader.whole_value(source).map_or(source, Src::from);
+        } else if let Kind::Alu(AluOp::Mov, flags) = shader[id].kind
+            && let Some(vec) = AluOp::vec(shader.shape_of(src).components.into())
         {
-            b.remark("a mov that picks from a vec is a vec of the picked sources");
-            let channels: Vec<_> = channels(b.shader, src).collect();
-            b.turn_into_op(vec, &channels);
+            journal.remark("a mov that picks from a vec is a vec of the picked sources");
+            journal.touch(id);
+            shader[id].srcs = channels(shader, src).collect();
+            shader[id].kind = Kind::Alu(vec, flags.inherited_by(vec));
         }
-    }
-}
-
-fn remove_whole_copy(b: &mut Builder) {
-    if let Some(value) = whole_source(b.shader, b.id())
-        && !b.is_output()
-    {
-        b.remark("removed: it copies a whole value, which its users now read directly");
-        b.replace_with(value.into());
     }
 }
 
 /// The value that a copy copies, if that is all of one in order.
 fn whole_source(shader: &Shader, copy: InstrId) -> Option<InstrId> {
-    shader.whole_value(source(shader, copy.into())?)
+    match shader[copy].srcs[..] {
+        [moved] => shader.whole_value(moved),
+        _ => shader.whole_value(source(shader, copy.into())?),
+    }
 }
 
 /// Where each component of a use of a copy comes from.

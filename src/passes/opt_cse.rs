@@ -8,9 +8,10 @@
 
 use super::common::motion::is_repeatable;
 use super::{Options, Pass, Promise};
+use crate::analysis::Structure;
 use crate::ir::*;
 use hashbrown::hash_table::{Entry, HashTable};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 
 pub static PASS: Pass = Pass {
@@ -18,115 +19,131 @@ pub static PASS: Pass = Pass {
     summary: "Reuses an earlier instruction that computes the same value.",
     looks_for: "instruction that repeats an earlier one",
     options: &[],
-    applies: has_repetition,
+    applies: |shader| Leaders::of(shader).has_repetition,
     run,
     promise: |_| Promise::SameBits,
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
-    let mut available = Available::new(shader);
-    journal
-        .remark("removed: an earlier instruction computes the same value, so its users read that");
-    rewrite(shader, journal, |b| {
-        if let Some(earlier) = available.find_or_add(b.shader, b.id(), b.block(), b.stretch())
-            && !b.is_output()
-        {
-            b.replace_with(earlier.into());
-        }
-        Ok(())
-    });
-}
-
-fn has_repetition(shader: &Shader) -> bool {
-    let mut available = Available::new(shader);
-    let (mut block, mut stretch) = (None, 0);
-    for &item in shader.bodies().flat_map(|body| &body.items) {
-        match (item, block) {
-            (Item::Instr(id), Some(block)) => {
-                if available.find_or_add(shader, id, block, stretch).is_some() {
-                    return true;
-                }
-            }
-            (Item::Block(next), _) => (block, stretch) = (Some(next), stretch + 1),
-            _ => stretch += 1,
-        }
+    let leaders = Leaders::of(shader);
+    if leaders.has_repetition {
+        journal.remark(
+            "removed: an earlier instruction computes the same value, so its users read that",
+        );
+        rewrite_where(
+            shader,
+            journal,
+            |_, id| leaders.get(id) != id,
+            |b| {
+                b.replace_with(leaders.get(b.id()).into());
+                Ok(())
+            },
+        );
     }
-    false
 }
 
-/// For each computation so far, the latest instruction that does it.
-struct Available {
-    dominators: Dominators,
-    latest: HashTable<Seen>,
+/// For each instruction, the earliest one that its users can read instead. Often that is itself.
+struct Leaders {
+    leaders: Vec<InstrId>,
+    has_repetition: bool,
 }
 
+/// The latest instruction that does some computation.
 #[derive(Clone, Copy)]
 struct Seen {
     id: InstrId,
-    block: BlockId,
+    block: u32,
+    /// The instructions of one stretch follow each other with no label, brace or gap between them.
     stretch: u32,
 }
 
-impl Available {
-    fn new(shader: &Shader) -> Self {
-        let items = shader.bodies().map(|body| body.items.len()).sum();
-        Self { dominators: Dominators::of(shader), latest: HashTable::with_capacity(items) }
+impl Leaders {
+    fn of(shader: &Shader) -> Self {
+        let leaders = shader.instrs.iter().map(|(id, _)| id).collect();
+        let mut leaders = Self { leaders, has_repetition: false };
+        shader.bodies().for_each(|body| leaders.search(shader, body));
+        leaders
     }
 
-    /// An earlier instruction that computes the same and runs on every path to this one.
-    fn find_or_add(
-        &mut self,
-        shader: &Shader,
-        id: InstrId,
-        block: BlockId,
-        stretch: u32,
-    ) -> Option<InstrId> {
-        let (instr, here) = (&shader[id], Seen { id, block, stretch });
-        if !is_repeatable(shader, instr) {
-            return None;
-        }
-        let is_twin = |seen: &Seen| is_same(shader, &shader[seen.id], instr);
-        let earlier = match self.latest.entry(hash(instr), is_twin, |seen| hash(&shader[seen.id])) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(here);
-                return None;
-            }
+    #[inline]
+    fn get(&self, id: InstrId) -> InstrId {
+        self.leaders[index_of(id)]
+    }
+
+    fn search(&mut self, shader: &Shader, body: &Body) {
+        let structure = Structure::of(shader, body);
+        let outputs: FxHashSet<_> = body.outputs.iter().collect();
+        // A fragment's paths are not all known.
+        let dominates = |earlier: u32, block: u32| {
+            !body.is_fragment
+                && structure.dominators().strictly_dominates(earlier as usize, block as usize)
         };
-        if earlier.stretch == stretch || self.dominators.strictly_dominates(earlier.block, block) {
-            return Some(earlier.id);
+        let (mut table, mut stretch) = (HashTable::with_capacity(body.items.len()), 0);
+        for (block, items) in
+            (0..).zip(structure.blocks.iter().map(|it| &body.items[it.items.clone()]))
+        {
+            stretch += 1;
+            for &item in items {
+                let Item::Instr(id) = item else {
+                    stretch += 1;
+                    continue;
+                };
+                let (instr, here) = (&shader[id], Seen { id, block, stretch });
+                if !is_repeatable(shader, instr) {
+                    continue;
+                }
+                let is_twin = |seen: &Seen| self.is_same(shader, &shader[seen.id], instr);
+                match table.entry(self.hash(instr), is_twin, |seen| self.hash(&shader[seen.id])) {
+                    Entry::Vacant(entry) => _ = entry.insert(here),
+                    Entry::Occupied(mut entry) => {
+                        let earlier = *entry.get();
+                        if earlier.stretch != stretch && !dominates(earlier.block, block) {
+                            *entry.get_mut() = here;
+                        } else if !outputs.contains(&id) {
+                            (self.leaders[index_of(id)], self.has_repetition) = (earlier.id, true);
+                        }
+                    }
+                }
+            }
         }
-        *earlier = here;
-        None
+    }
+
+    #[inline(always)]
+    fn hash(&self, instr: &Instr) -> u64 {
+        let mut sum = match instr.kind {
+            Kind::Alu(op, _) => op as u64,
+            Kind::Const(bits) => bits,
+            _ => FxBuildHasher.hash_one(&instr.kind),
+        };
+        // A sum does not depend on the order, so operands that can swap count as the same position.
+        let first_position = u64::from(is_commutative(instr));
+        for (position, src) in (0_u64..).zip(&instr.srcs) {
+            let operand =
+                (index_of(self.get(src.value)) as u64) << 4 | u64::from(src.swizzle.get(0));
+            sum = sum
+                .wrapping_add(FxBuildHasher.hash_one(position.max(first_position) << 40 | operand));
+        }
+        FxBuildHasher.hash_one(sum)
+    }
+
+    fn is_same(&self, shader: &Shader, a: &Instr, b: &Instr) -> bool {
+        let is_whole = |src: &Src| shader.whole_value(*src).is_some();
+        let is_same_operand = |(a, b): (&Src, &Src)| {
+            self.get(a.value) == self.get(b.value)
+                && (a.swizzle == b.swizzle || is_whole(a) && is_whole(b))
+        };
+        let are_same =
+            |a: &[Src], b: &[Src]| a.len() == b.len() && a.iter().zip(b).all(is_same_operand);
+        let is_swapped = || match (&a.srcs[..], &b.srcs[..]) {
+            ([a0, a1, a_rest @ ..], [b0, b1, b_rest @ ..]) => {
+                is_commutative(a) && are_same(&[*a0, *a1], &[*b1, *b0]) && are_same(a_rest, b_rest)
+            }
+            _ => false,
+        };
+        a.kind == b.kind && a.shape() == b.shape() && (are_same(&a.srcs, &b.srcs) || is_swapped())
     }
 }
 
 fn is_commutative(instr: &Instr) -> bool {
     instr.alu_op().is_some_and(|op| op.info().is_commutative)
-}
-
-fn hash(instr: &Instr) -> u64 {
-    let mut sum = FxBuildHasher.hash_one(&instr.kind);
-    // A sum does not depend on the order, so operands that can swap count as the same position.
-    let first_position = usize::from(is_commutative(instr));
-    for (position, src) in instr.srcs.iter().enumerate() {
-        let operand = (position.max(first_position), src.value, src.swizzle.get(0));
-        sum = sum.wrapping_add(FxBuildHasher.hash_one(operand).swap_bytes());
-    }
-    FxBuildHasher.hash_one(sum)
-}
-
-fn is_same(shader: &Shader, a: &Instr, b: &Instr) -> bool {
-    let is_same_operand = |(a, b): (&Src, &Src)| {
-        a == b || shader.whole_value(*a).is_some_and(|whole| Some(whole) == shader.whole_value(*b))
-    };
-    let are_same =
-        |a: &[Src], b: &[Src]| a.len() == b.len() && a.iter().zip(b).all(is_same_operand);
-    let is_swapped = || match (&a.srcs[..], &b.srcs[..]) {
-        ([a0, a1, a_rest @ ..], [b0, b1, b_rest @ ..]) => {
-            is_commutative(a) && are_same(&[*a0, *a1], &[*b1, *b0]) && are_same(a_rest, b_rest)
-        }
-        _ => false,
-    };
-    a.kind == b.kind && a.shape() == b.shape() && (are_same(&a.srcs, &b.srcs) || is_swapped())
 }

@@ -28,6 +28,9 @@ const MIN_BIT_SIZE: PassOption = PassOption::number(
     "Narrower integers are widened first, to 16, 32 or 64 bits, for a GPU that cannot multiply them.",
 );
 
+/// For one component. A narrow `imod` takes the most.
+const MOST_INSTRUCTIONS: usize = 24;
+
 /// The op, and its divisor in each component.
 fn by_constant(shader: &Shader, instr: &Instr) -> Option<(AluOp, Vec<u64>)> {
     let op = division(instr)?;
@@ -40,11 +43,12 @@ fn by_constant(shader: &Shader, instr: &Instr) -> Option<(AluOp, Vec<u64>)> {
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let least_bits = options.number(&MIN_BIT_SIZE).clamp(8, 64).next_power_of_two() as u8;
+    let mut extent = Extent::of(shader);
     rewrite(shader, journal, |b| {
         let Some((op, divisors)) = by_constant(b.shader, b.instr()) else { return Ok(()) };
         let (dividend, bits) = (b.instr().srcs[0], b.instr().shape().bits);
         let join = AluOp::vec(divisors.len()).ok_or("no vec can join its components")?;
-        b.check_size()?;
+        extent.grow(MOST_INSTRUCTIONS * divisors.len(), b.depth())?;
         let mut results = Vec::new();
         for (component, &divisor) in (0..).zip(&divisors) {
             b.remark("the arithmetic is done at min_bit_size");

@@ -9,17 +9,17 @@
 //! In SSA that is easy to see: all its operands are defined before the loop, or have just been moved there.
 
 use super::common::motion::{can_speculate, is_movable};
-use super::common::{has_any, is_loop, refuses_fragment};
+use super::common::{has_any, refuses_fragment};
 use super::{Options, Pass, PassOption, Promise};
+use crate::analysis::{Homes, Structure};
 use crate::ir::*;
-use la_arena::ArenaMap;
 
 pub static PASS: Pass = Pass {
     name: "opt_licm",
     summary: "Moves what is the same in every round out of its loop.",
     looks_for: "instruction in a loop that is the same in every round and may move",
     options: &[SPECULATE],
-    applies: |shader| has_any(shader, is_loop),
+    applies: |shader| has_any(shader, Instr::is_loop),
     run,
     promise: |_| Promise::SameBits,
 };
@@ -31,55 +31,45 @@ const SPECULATE: PassOption = PassOption::flag(
 );
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
-    let dominators = Dominators::of(shader);
-    let mut positions = ArenaMap::default();
+    let mut homes = Homes::of(shader);
     journal.remark("moved: nothing that it reads changes in the loop, so once is enough");
     edit_control_flow(shader, journal, |editor| {
-        if !refuses_fragment(editor, is_loop) {
-            hoist(editor, &dominators, &mut positions, options.is_on(&SPECULATE));
+        if !refuses_fragment(editor, Instr::is_loop) {
+            hoist(editor, &mut homes, options.is_on(&SPECULATE));
         }
     });
 }
 
-/// `positions` has where each value is defined. One that was moved has the position of its loop.
-fn hoist(
-    editor: &mut Editor,
-    dominators: &Dominators,
-    positions: &mut ArenaMap<InstrId, usize>,
-    speculates: bool,
-) {
-    // The loops around this place, the outermost first.
-    let mut loops: Vec<(usize, InstrId)> = Vec::new();
-    // Whether all that enter the innermost loop get here.
-    let (mut is_certain, mut is_reached) = (false, true);
-    for (position, item) in editor.body().items.clone().into_iter().enumerate() {
-        match item {
-            Item::Block(block) => is_reached = dominators.subtree(block).is_some(),
-            Item::Open(id) if is_loop(&editor.shader[id]) => {
-                loops.push((position, id));
-                is_certain = true;
-            }
-            Item::Instr(id) => {
-                positions.insert(id, position);
-                let (shader, instr) = (&*editor.shader, &editor.shader[id]);
-                is_certain &= !shader.must_keep(instr);
-                let exits = match is_reached && !loops.is_empty() {
-                    true if speculates && can_speculate(shader, instr) => &loops[..],
-                    true if is_certain && is_movable(shader, instr) => &loops[loops.len() - 1..],
-                    _ => continue,
-                };
-                let ready = instr.srcs.iter().filter_map(|src| positions.get(src.value)).max();
-                let outermost = exits.partition_point(|(start, _)| Some(start) < ready);
-                if let Some(&(start, the_loop)) = exits.get(outermost) {
-                    editor.change(id);
-                    editor.put_before(Item::Open(the_loop), id);
-                    positions.insert(id, start);
-                }
-            }
-            _ => {
-                loops.pop_if(|(_, id)| item == Item::Close(*id));
-                is_certain = false;
+fn hoist(editor: &mut Editor, homes: &mut Homes, speculates: bool) {
+    let (shader, body) = (&*editor.shader, editor.body());
+    let (structure, mut moves) = (Structure::of(shader, body), Vec::new());
+    for (number, block) in structure.blocks.iter().enumerate() {
+        let Some(innermost) =
+            block.innermost_loop.filter(|_| structure.dominators().is_reached(number))
+        else {
+            continue;
+        };
+        // Whether all that enter the innermost loop get here.
+        let mut is_certain = structure.constructs[innermost].blocks.start == number;
+        for id in block.instrs(body) {
+            let instr = &shader[id];
+            is_certain &= !shader.must_keep(instr);
+            let most_loops = if speculates && can_speculate(shader, instr) {
+                usize::MAX
+            } else {
+                usize::from(is_certain && is_movable(shader, instr))
+            };
+            let ready = instr.srcs.iter().filter_map(|src| homes.get(src.value)).max();
+            let loops = structure.loops_around(block).map(|it| &structure.constructs[it]);
+            let left = loops.take(most_loops).take_while(|it| ready < Some(it.blocks.start));
+            if let Some(outermost) = left.last() {
+                homes.move_to(id, outermost.blocks.start - 1);
+                moves.push((id, outermost.id));
             }
         }
+    }
+    for (id, the_loop) in moves {
+        editor.change(id);
+        editor.put_before(Item::Open(the_loop), id);
     }
 }

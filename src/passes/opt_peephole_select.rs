@@ -8,8 +8,9 @@
 //! Inner `if`s go first, and their code then counts to the arm around them.
 
 use super::common::motion::can_speculate;
-use super::common::{has_any, is_if, refuses_fragment};
+use super::common::{has_any, refuses_fragment};
 use super::{Options, Pass, PassOption, Promise};
+use crate::analysis::Structure;
 use crate::ir::*;
 
 pub static PASS: Pass = Pass {
@@ -17,7 +18,7 @@ pub static PASS: Pass = Pass {
     summary: "Runs both arms of a short if, and picks the results with bcsel.",
     looks_for: "if whose arms are within the limit, and have no jump, effect, derivative or access that may be out of bounds",
     options: &[LIMIT],
-    applies: |shader| has_any(shader, is_if),
+    applies: |shader| has_any(shader, Instr::is_if),
     run,
     promise: |_| Promise::SameBits,
 };
@@ -28,53 +29,39 @@ const LIMIT: PassOption = PassOption::number(
     "The most instructions that both arms may hold together. Constants, derefs and copies are free.",
 );
 
-/// An `if` or loop whose end has not been reached yet.
-struct Candidate {
-    /// What its arms cost so far. `None` if something in them must not run unasked.
-    cost: Option<u32>,
-    end_of_first_arm: Option<BlockId>,
-}
-
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     edit_control_flow(shader, journal, |editor| {
-        if !refuses_fragment(editor, is_if) {
+        if !refuses_fragment(editor, Instr::is_if) {
             convert_ifs(editor, options.number(&LIMIT));
         }
     });
 }
 
 fn convert_ifs(editor: &mut Editor, limit: u32) {
-    let items = editor.body().items.clone();
-    let (mut open, mut block) = (Vec::new(), None);
-    for (position, &item) in items.iter().enumerate() {
-        match item {
-            Item::Block(id) => block = Some(id),
-            Item::Open(id) => {
-                let cost = is_if(&editor.shader[id]).then_some(0);
-                open.push(Candidate { cost, end_of_first_arm: None });
+    let structure = Structure::of(editor.shader, editor.body());
+    // What the arms of each construct cost. `None` if something in them must not run unasked.
+    let mut costs: Vec<_> =
+        structure.constructs.iter().map(|it| (!it.is_loop).then_some(0)).collect();
+    for (number, block) in structure.blocks.iter().enumerate() {
+        let mut cost = Some(0);
+        if let Some(closed) = structure.closed_before(number) {
+            let (shader, branch) = (&*editor.shader, &structure.constructs[closed]);
+            let phis: Vec<_> = block.phis(shader, editor.body()).collect();
+            let can_select = phis.iter().all(|&phi| !picks_pointer(shader, phi));
+            cost = costs[closed].filter(|&cost| cost <= limit && can_select);
+            if cost.is_some() {
+                editor
+                    .inline_both(branch.id, "both arms are short and harmless, so both always run");
+                let end_of_first_arm = structure.blocks[branch.arm(Arm::First).end - 1].id;
+                phis.into_iter().for_each(|phi| select(editor, phi, branch.id, end_of_first_arm));
             }
-            Item::Else(_) => open.last_mut().into_iter().for_each(|it| it.end_of_first_arm = block),
-            // The phis of an inner `if` are `bcsel`s by now, and cost as such.
-            Item::Instr(id) => charge(&mut open, || cost_of(editor.shader, &editor.shader[id])),
-            Item::Close(id) => {
-                let Some(Candidate { cost, end_of_first_arm }) = open.pop() else { continue };
-                let phis: Vec<_> = editor.shader.leading_phis(&items[position + 1..]).collect();
-                let can_select = phis.iter().all(|&phi| !picks_pointer(editor.shader, phi));
-                let cost = cost.filter(|&cost| cost <= limit && can_select);
-                if cost.is_some() {
-                    editor.inline_both(id, "both arms are short and harmless, so both always run");
-                    phis.into_iter().for_each(|phi| select(editor, phi, id, end_of_first_arm));
-                }
-                charge(&mut open, || cost);
-            }
-            Item::Gap(_) => {}
         }
-    }
-}
-
-fn charge(open: &mut [Candidate], cost: impl FnOnce() -> Option<u32>) {
-    if let Some(innermost) = open.last_mut() {
-        innermost.cost = innermost.cost.and_then(|so_far| Some(so_far + cost()?));
+        // If that `if` has gone, its code counts to the arm around it, and so do its new `bcsel`s.
+        if let Some((around, _)) = block.within {
+            let own =
+                block.instrs(editor.body()).map(|id| cost_of(editor.shader, &editor.shader[id]));
+            costs[around] = [costs[around], cost].into_iter().chain(own).sum();
+        }
     }
 }
 
@@ -90,9 +77,9 @@ fn picks_pointer(shader: &Shader, phi: InstrId) -> bool {
     shader[phi].reads_any(|value| shader[value].is_handle())
 }
 
-fn select(editor: &mut Editor, phi: InstrId, branch: InstrId, end_of_first_arm: Option<BlockId>) {
+fn select(editor: &mut Editor, phi: InstrId, branch: InstrId, end_of_first_arm: BlockId) {
     let mut operands: Vec<_> = editor.shader[phi].incoming().collect();
-    operands.sort_by_key(|&(block, _)| Some(block) != end_of_first_arm);
+    operands.sort_by_key(|&(block, _)| block != end_of_first_arm);
     let mut condition = editor.shader[branch].srcs[0];
     let op =
         if editor.shader.shape_of(condition).bits == 1 { AluOp::Bcsel } else { AluOp::B32csel };

@@ -23,6 +23,9 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    if !declared(shader).any(|id| is_private(&shader.variables[id])) {
+        return;
+    }
     let roots = roots(shader);
     let dead = dead_variables(shader, &roots);
     if dead.is_empty() {
@@ -48,11 +51,13 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         }
         Ok(())
     });
-    let bodies = shader.functions.iter_mut().filter_map(|function| function.body.as_mut());
-    for list in bodies.map(|body| &mut body.locals).chain([&mut shader.globals]) {
-        list.retain(|id| !dead.contains(id));
-    }
+    shader.bodies_mut().for_each(|body| body.locals.retain(|id| !dead.contains(id)));
+    shader.globals.retain(|id| !dead.contains(id));
     remove_orphaned_structs(shader, &dead);
+}
+
+fn declared(shader: &Shader) -> impl Iterator<Item = VarId> {
+    shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals)).copied()
 }
 
 /// The variable that each deref points into.
@@ -90,9 +95,7 @@ fn dead_variables(shader: &Shader, roots: &ArenaMap<InstrId, VarId>) -> Vec<VarI
             }
         }
     }
-    let all =
-        || shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals)).copied();
-    let pointed_at: FxHashSet<_> = all()
+    let pointed_at: FxHashSet<_> = declared(shader)
         .filter_map(|id| match &shader.variables[id].initializer {
             Some(Initializer::Address(name)) => Some(name),
             _ => None,
@@ -102,7 +105,7 @@ fn dead_variables(shader: &Shader, roots: &ArenaMap<InstrId, VarId>) -> Vec<VarI
         let variable = &shader.variables[id];
         is_private(variable) && !read.contains_idx(id) && !pointed_at.contains(&variable.name)
     };
-    all().filter(is_dead).collect()
+    declared(shader).filter(is_dead).collect()
 }
 
 /// Whether nothing outside the shader knows of it.
@@ -121,10 +124,9 @@ fn remove_orphaned_structs(shader: &mut Shader, dead: &FxHashSet<VarId>) {
     }
     let name = |id: &VarId| shader.variables[*id].ty.name.clone();
     let mut orphans: FxHashSet<_> = dead.iter().map(name).collect();
-    let variables = shader.globals.iter().chain(shader.bodies().flat_map(|body| &body.locals));
     let pointees = shader.code().filter_map(|(_, instr)| Some(&instr.deref()?.ty));
     let members = shader.structs.iter().flat_map(|decl| &decl.fields).map(|field| &field.ty);
-    for ty in variables.map(|&id| &shader.variables[id].ty).chain(pointees).chain(members) {
+    for ty in declared(shader).map(|id| &shader.variables[id].ty).chain(pointees).chain(members) {
         orphans.remove(&ty.name);
     }
     shader.structs.retain(|decl| !orphans.contains(&decl.name));

@@ -1,37 +1,30 @@
 //! Rewrites a shader by a list of rules. Of those that fit an instruction, the first is taken.
 
-use super::matching::{Match, Users};
-use super::{Form, Pattern, Rule};
+use super::index::RuleIndex;
+use super::matching::Match;
+use super::usage::{Usages, usages};
+use super::{Condition, Form, Pattern, Rule};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
 
 pub struct Rewriter<'r> {
-    /// By the op at the top of their left side, each with its line and whether it has floats.
-    rules: FxHashMap<AluOp, Vec<(u32, &'r Rule, bool)>>,
-    counts_users: bool,
+    /// Each with its line.
+    rules: Vec<(u32, &'r Rule)>,
+    index: RuleIndex,
+    counts_uses: bool,
 }
 
 impl<'r> Rewriter<'r> {
     pub fn new(listed: impl Iterator<Item = (u32, &'r Rule)>) -> Self {
-        let (mut rules, mut counts_users) = (FxHashMap::<_, Vec<_>>::default(), false);
-        for (line, rule) in listed {
-            let Form::Op(ops, _) = &rule.search.form else { continue };
-            for &op in ops {
-                rules.entry(op).or_default().push((line, rule, rule.has_floats()));
-            }
-            counts_users |= rule
-                .search
-                .all()
-                .iter()
-                .flat_map(|it| &it.conditions)
-                .any(|it| it.is_about_users());
-        }
-        Self { rules, counts_users }
+        let rules: Vec<_> = listed.collect();
+        let mut patterns = rules.iter().flat_map(|(_, rule)| rule.search.all());
+        let counts_uses =
+            patterns.any(|pattern| pattern.conditions.iter().any(Condition::is_about_users));
+        Self { index: RuleIndex::new(rules.iter().map(|&(_, rule)| rule)), rules, counts_uses }
     }
 
     pub fn applies(&self, shader: &Shader) -> bool {
-        let (users, controls) = (self.users(shader), shader.header.float_controls());
-        shader.code().any(|(id, _)| self.first_match(shader, &users, id, controls).is_some())
+        let (usages, controls) = (self.usages(shader), shader.header.float_controls());
+        shader.code().any(|(id, _)| self.first_match(shader, &usages, id, controls).is_some())
     }
 
     /// Looks at each instruction once. `remark` is told of each rule that is used, and gives the reason.
@@ -41,48 +34,41 @@ impl<'r> Rewriter<'r> {
         journal: &mut Journal,
         mut remark: impl FnMut(u32, &Rule) -> String,
     ) {
-        let (users, controls) = (self.users(shader), shader.header.float_controls());
-        rewrite(shader, journal, |b| {
-            if let Some((line, rule, found)) = self.first_match(b.shader, &users, b.id(), controls)
-            {
-                b.remark(remark(line, rule));
-                replace(b, &rule.replacement, &found);
-            }
-            Ok(())
-        });
+        let (usages, controls) = (self.usages(shader), shader.header.float_controls());
+        rewrite_where(
+            shader,
+            journal,
+            |shader, id| shader[id].alu_op().is_some(),
+            |b| {
+                if let Some((line, rule, found)) =
+                    self.first_match(b.shader, &usages, b.id(), controls)
+                {
+                    b.remark(remark(line, rule));
+                    replace(b, &rule.replacement, &found);
+                }
+                Ok(())
+            },
+        );
     }
 
-    /// Dead code stays until `opt_dce`, and its uses do not count.
-    fn users(&self, shader: &Shader) -> Users {
-        let mut users = Users::default();
-        for body in shader.bodies().filter(|_| self.counts_users) {
-            for id in body.nodes().collect::<Vec<_>>().into_iter().rev() {
-                if shader[id].alu_op().is_none() || body.is_fragment || users.contains_key(&id) {
-                    shader[id]
-                        .srcs
-                        .iter()
-                        .for_each(|src| users.entry(src.value).or_default().push(id));
-                }
-            }
-        }
-        users
+    fn usages(&self, shader: &Shader) -> Usages {
+        if self.counts_uses { usages(shader) } else { Usages::default() }
     }
 
     #[inline]
     fn first_match(
         &self,
         shader: &Shader,
-        users: &Users,
+        usages: &Usages,
         id: InstrId,
         controls: FloatControls,
     ) -> Option<(u32, &'r Rule, Match)> {
-        let instr = &shader[id];
-        for &(line, rule, has_floats) in self.rules.get(&instr.alu_op()?)? {
+        for position in self.index.candidates(shader, id) {
+            let (line, rule) = self.rules[position];
             // Rules are proved where denormals are kept and floats round to nearest.
-            if rule.may_match(shader, instr)
-                && !(has_floats && controls != FloatControls::default())
-                && let Some(found) = rule.find(shader, users, id)
-                && can_build(shader, &rule.replacement, &found, instr.shape().components)
+            if let Some(found) = rule.find(shader, usages, id)
+                && (controls == FloatControls::default() || !rule.has_floats())
+                && can_build(shader, &rule.replacement, &found, shader[id].shape().components)
             {
                 return Some((line, rule, found));
             }

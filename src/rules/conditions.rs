@@ -1,6 +1,7 @@
 //! The conditions of Mesa's `nir_search_helpers.h`. Some limit a value, which a proof may then assume. The
 //! others only say where a rule pays.
 
+use super::usage::UseCounts;
 use crate::ir::{AluOp, BaseType, Instr, Shader, Src};
 use crate::semantics::{Domain, Float, Integer, Plain, Rounding, Whole};
 
@@ -150,8 +151,14 @@ impl Condition {
         }
     }
 
-    /// Whether an operand is known to meet it. Of a value that is not constant, only its own op tells.
-    pub fn is_met(&self, shader: &Shader, src: Src, base: BaseType, users: &[&Instr]) -> bool {
+    /// Whether an operand is known to meet it. If that is not constant, only the op that makes it is looked at.
+    pub(super) fn is_met(
+        &self,
+        shader: &Shader,
+        src: Src,
+        base: BaseType,
+        usage: UseCounts,
+    ) -> bool {
         use {AluOp::*, Condition::*};
         let (instr, shape) = (&shader[src.value], shader.shape_of(src));
         let components = (0..shape.components)
@@ -163,20 +170,15 @@ impl Condition {
             .first()
             .filter(|_| family(instr) == Some(Fneg))
             .map_or(instr, |src| &shader[src.value]);
-        let all_users =
-            |test: &dyn Fn(AluOp) -> bool| users.iter().all(|user| user.alu_op().is_some_and(test));
-        let is_if = |user: &&Instr| user.kind == crate::ir::Kind::If;
         match (self, constants, family(instr)) {
             (Unknown(_), ..) => false,
-            (IsUsedOnce, ..) => users.len() == 1,
-            (IsUsedByIf, ..) => users.iter().any(is_if),
-            (IsNotUsedByIf, ..) => !users.iter().any(is_if),
-            (IsUsedByNonFsat, ..) => !all_users(&|op| op == Fsat),
-            (IsOnlyUsedAsFloat, ..) => {
-                all_users(&|op| op.info().operands.iter().all(|ty| ty.base == BaseType::Float))
-            }
-            (IsOnlyUsedByFadd, ..) => all_users(&|op| op == Fadd),
-            (IsOnlyUsedByIadd, ..) => all_users(&|op| op == Iadd),
+            (IsUsedOnce, ..) => usage.all == 1,
+            (IsUsedByIf, ..) => usage.by_if > 0,
+            (IsNotUsedByIf, ..) => usage.by_if == 0,
+            (IsUsedByNonFsat, ..) => usage.by_fsat < usage.all,
+            (IsOnlyUsedAsFloat, ..) => usage.as_float == usage.all,
+            (IsOnlyUsedByFadd, ..) => usage.by_fadd == usage.all,
+            (IsOnlyUsedByIadd, ..) => usage.by_iadd == usage.all,
             (IsNotConst, constants, _) => constants.is_none(),
             (IsNotConstAndNotFsign, constants, _) => {
                 constants.is_none() && family(unsigned) != Some(Fsign)

@@ -1,13 +1,10 @@
 //! Fits a rule's left side to an instruction. Each commutative op may fit either way round, and a choice
 //! that fails further on is taken back.
 
-use super::{Form, Liberties, Pattern, Rule};
+use super::usage::Usages;
+use super::{Condition, Form, Liberties, Pattern, Rule};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-
-/// For each value, the instructions that use it.
-pub type Users = FxHashMap<InstrId, Vec<InstrId>>;
 
 #[derive(Clone)]
 pub struct Match {
@@ -19,20 +16,32 @@ pub struct Match {
 }
 
 /// A pattern, the operand that it must fit, and how that is read.
-type Goal<'r> = (&'r Pattern, Src, BaseType);
+type Obligation<'r> = (&'r Pattern, Src, BaseType);
 
 /// Ten commutative ops can be turned round in this many ways.
 const MAX_ATTEMPTS: usize = 1024;
 
-struct Matcher<'r> {
+struct Fitting<'r> {
     rule: &'r Rule,
     shader: &'r Shader,
-    users: &'r Users,
+    usages: &'r Usages,
     attempts: usize,
 }
 
 impl Rule {
-    pub(super) fn find(&self, shader: &Shader, users: &Users, id: InstrId) -> Option<Match> {
+    #[inline]
+    pub(super) fn find(&self, shader: &Shader, usages: &Usages, id: InstrId) -> Option<Match> {
+        // The index cannot see that both operands must be the same, and many instructions get here by that.
+        if let ([first, second], [x, y]) = (self.search.operands(), &shader[id].srcs[..])
+            && matches!((&first.form, &second.form), (Form::Variable(a), Form::Variable(b)) if a == b)
+            && x.value != y.value
+        {
+            return None;
+        }
+        self.search_for(shader, usages, id)
+    }
+
+    fn search_for(&self, shader: &Shader, usages: &Usages, id: InstrId) -> Option<Match> {
         let fixed = self
             .classes
             .iter()
@@ -42,35 +51,18 @@ impl Rule {
             sizes: fixed.collect(),
             flags: AluFlags::empty(),
         };
-        let mut matcher = Matcher { rule: self, shader, users, attempts: 0 };
-        matcher.solve(smallvec![(&self.search, id.into(), BaseType::Uint)], start)
-    }
-
-    /// A quick look at the operands, in whatever order, which rules out nearly everything.
-    #[inline]
-    pub(super) fn may_match(&self, shader: &Shader, instr: &Instr) -> bool {
-        let may_fit = |pattern: &Pattern, instr: &Instr| match &pattern.form {
-            Form::Variable(_) => true,
-            Form::Literal(literal) => {
-                instr.constants().iter().any(|&value| value == literal.bits(instr.shape().bits))
-            }
-            Form::Op(ops, _) => instr.alu_op().is_some_and(|op| ops.contains(&op)),
-        };
-        match (self.search.operands(), &instr.srcs[..]) {
-            (
-                [Pattern { form: Form::Variable(a), .. }, Pattern { form: Form::Variable(b), .. }],
-                [x, y],
-            ) if a == b => x.value == y.value,
-            (patterns, srcs) => patterns
-                .iter()
-                .all(|pattern| srcs.iter().any(|src| may_fit(pattern, &shader[src.value]))),
-        }
+        let mut fitting = Fitting { rule: self, shader, usages, attempts: 0 };
+        fitting.solve(smallvec![(&self.search, id.into(), BaseType::Uint)], start)
     }
 }
 
-impl<'r> Matcher<'r> {
-    fn solve(&mut self, mut goals: SmallVec<[Goal<'r>; 8]>, mut found: Match) -> Option<Match> {
-        while let Some((pattern, src, base)) = goals.pop() {
+impl<'r> Fitting<'r> {
+    fn solve(
+        &mut self,
+        mut obligations: SmallVec<[Obligation<'r>; 8]>,
+        mut found: Match,
+    ) -> Option<Match> {
+        while let Some((pattern, src, base)) = obligations.pop() {
             let (shader, instr) = (self.shader, &self.shader[src.value]);
             let shape = shader.shape_of(src);
             self.admit(pattern, src, base, &mut found)?;
@@ -98,7 +90,7 @@ impl<'r> Matcher<'r> {
                             .zip(operands)
                             .rev()
                             .map(|(pattern, &(src, base))| (pattern, src, base));
-                        goals.iter().copied().chain(added).collect()
+                        obligations.iter().copied().chain(added).collect()
                     };
                     if info.is_commutative && self.attempts < MAX_ATTEMPTS {
                         self.attempts += 1;
@@ -107,7 +99,7 @@ impl<'r> Matcher<'r> {
                         }
                         operands.swap(0, 1);
                     }
-                    goals = with(&operands);
+                    obligations = with(&operands);
                 }
             }
         }
@@ -130,15 +122,9 @@ impl<'r> Matcher<'r> {
         let is_free = preserved.iter().all(|&(liberty, flag)| {
             !(pattern.liberties.contains(liberty) && instr.flags().contains(flag))
         });
-        let meets = |condition: &super::Condition| {
-            let users: Vec<_> = self
-                .users
-                .get(&src.value)
-                .into_iter()
-                .flatten()
-                .map(|&user| &self.shader[user])
-                .collect();
-            condition.is_met(self.shader, src, base, &users)
+        let meets = |condition: &Condition| {
+            let usage = self.usages.get(&src.value).copied().unwrap_or_default();
+            condition.is_met(self.shader, src, base, usage)
         };
         let is_constant_enough = !pattern.is_constant || instr.is_load_const();
         let is_variable_swizzled =

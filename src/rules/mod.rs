@@ -2,12 +2,14 @@
 
 mod apply;
 mod conditions;
+mod index;
 mod matching;
 mod option;
 mod python;
 mod read;
 mod rule;
 mod sizes;
+mod usage;
 
 pub use apply::Rewriter;
 pub use conditions::Condition;

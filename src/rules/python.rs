@@ -2,9 +2,11 @@
 
 use super::Literal;
 use crate::ir::Span;
+use crate::text::Diagnostic;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum TokenKind {
     Word,
     Number,
     Text,
@@ -13,20 +15,20 @@ enum Kind {
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
-    kind: Kind,
+    kind: TokenKind,
     text: &'a str,
     start: usize,
     /// If it starts a line, how far that is indented.
     indentation: Option<usize>,
 }
 
-pub struct Value {
+pub struct Expression {
     pub span: Span,
-    pub shape: Shape,
+    pub syntax: Syntax,
 }
 
-pub enum Shape {
-    Tuple(Vec<Value>),
+pub enum Syntax {
+    Tuple(Vec<Expression>),
     Text(String),
     Literal(Literal),
     /// Only a bare name that stands for itself, as `a` does after `a = 'a'`.
@@ -36,7 +38,7 @@ pub enum Shape {
 
 pub struct Script {
     /// Each rule, or what is wrong with its brackets and commas.
-    pub rules: Vec<Result<Value, (Span, String)>>,
+    pub rules: Vec<Result<Expression, Diagnostic>>,
     /// Whether it is a program, and not just a list of rules.
     pub is_program: bool,
 }
@@ -60,7 +62,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
             '`' => (None, until(&|_, letter| letter.is_whitespace())),
             _ if first.is_whitespace() || "\\\u{feff}".contains(first) => (None, first.len_utf8()),
             '\'' | '"' if rest[1..].starts_with(&rest[..1].repeat(2)) => {
-                (Some(Kind::Text), rest[3..].find(&rest[..3]).map_or(rest.len(), |at| at + 6))
+                (Some(TokenKind::Text), rest[3..].find(&rest[..3]).map_or(rest.len(), |at| at + 6))
             }
             '\'' | '"' | '‘' | '“' => {
                 let closes = |letter| letter == first || !first.is_ascii() && "’”".contains(letter);
@@ -68,7 +70,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
                 let end =
                     until(&|at, letter| (closes(letter) || letter == '\n') && !is_escaped(at));
                 (
-                    Some(Kind::Text),
+                    Some(TokenKind::Text),
                     end + rest[end..]
                         .chars()
                         .next()
@@ -84,10 +86,12 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
                 let goes_on = |at, letter| {
                     is_in_word(letter) || letter == '.' || "+-".contains(letter) && is_exponent(at)
                 };
-                (Some(Kind::Number), until(&|at, letter| !goes_on(at, letter)))
+                (Some(TokenKind::Number), until(&|at, letter| !goes_on(at, letter)))
             }
-            _ if is_in_word(first) => (Some(Kind::Word), until(&|_, letter| !is_in_word(letter))),
-            _ => (Some(Kind::Sign), first.len_utf8()),
+            _ if is_in_word(first) => {
+                (Some(TokenKind::Word), until(&|_, letter| !is_in_word(letter)))
+            }
+            _ => (Some(TokenKind::Sign), first.len_utf8()),
         };
         if let Some(kind) = kind {
             let indentation = line_start.take().map(|line_start| start - line_start);
@@ -123,12 +127,10 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     /// In a program, the names that stand for themselves.
-    variables: Option<Vec<&'a str>>,
+    variables: Option<FxHashSet<&'a str>>,
     /// Each open `for` or `def`: its indentation, and the names that it binds.
-    scopes: Vec<(usize, Vec<&'a str>)>,
+    scopes: Vec<(usize, FxHashSet<&'a str>)>,
 }
-
-type Parsed = Result<Value, (Span, String)>;
 
 impl Script {
     pub fn read(text: &str) -> Self {
@@ -136,11 +138,11 @@ impl Script {
         let starts_statement = |pair: &[Token]| {
             pair[0].indentation.is_some()
                 && (["import", "for", "def"].contains(&pair[0].text)
-                    || pair[0].kind == Kind::Word && ["=", "+", "."].contains(&pair[1].text))
+                    || pair[0].kind == TokenKind::Word && ["=", "+", "."].contains(&pair[1].text))
         };
         let is_program = tokens.windows(2).any(starts_statement);
         let own_names = tokens.windows(3).filter(|it| {
-            it[1].text == "=" && it[2].kind == Kind::Text && unquoted(it[2].text) == it[0].text
+            it[1].text == "=" && it[2].kind == TokenKind::Text && unquoted(it[2].text) == it[0].text
         });
         let variables = is_program
             .then(|| own_names.map(|it| it[0].text).chain(["a", "b", "c", "d", "e"]).collect());
@@ -158,9 +160,9 @@ impl Script {
             } else if is_program || [",", "[", "]"].contains(&parser.peek(0)) {
                 parser.next += 1;
             } else {
-                rules.push(Err((
+                rules.push(Err(Diagnostic::error(
                     parser.span(start, start + 1),
-                    "expected a rule, as in `(('iadd', a, 0), a),`".into(),
+                    "expected a rule, as in `(('iadd', a, 0), a),`",
                 )));
                 parser.recover(start);
             }
@@ -222,88 +224,91 @@ impl<'a> Parser<'a> {
     }
 
     /// All up to the next comma or closing bracket.
-    fn value(&mut self, depth: usize) -> Parsed {
+    fn value(&mut self, depth: usize) -> Result<Expression, Diagnostic> {
         let start = self.next;
         if depth > MAX_DEPTH {
-            return Err((
+            return Err(Diagnostic::error(
                 self.span(start, start + 1),
                 format!("this is nested over {MAX_DEPTH} levels deep"),
             ));
         }
-        let mut shape = self.atom(depth)?;
+        let mut syntax = self.atom(depth)?;
         while depth > 0 && ![",", ")", "]", "}", ""].contains(&self.peek(0)) {
-            let is_word = |at: usize| self.tokens[at].kind != Kind::Sign;
+            let is_word = |at: usize| self.tokens[at].kind != TokenKind::Sign;
             let follows_value = self.tokens[self.next - 1].text == ")" || is_word(self.next - 1);
             let starts_value = is_word(self.next)
-                || self.peek(0) == "(" && self.tokens[self.next - 1].kind != Kind::Word;
+                || self.peek(0) == "(" && self.tokens[self.next - 1].kind != TokenKind::Word;
             if self.variables.is_none() && follows_value && starts_value {
-                return Err((
+                return Err(Diagnostic::error(
                     self.span(self.next, self.next + 1),
-                    "expected `,` or `)` before this".into(),
+                    "expected `,` or `)` before this",
                 ));
             }
             self.atom(depth)?;
-            shape = Shape::Computed;
+            syntax = Syntax::Computed;
         }
-        Ok(Value { span: self.span(start, self.next), shape })
+        Ok(Expression { span: self.span(start, self.next), syntax })
     }
 
-    fn atom(&mut self, depth: usize) -> Result<Shape, (Span, String)> {
+    fn atom(&mut self, depth: usize) -> Result<Syntax, Diagnostic> {
         let (start, token) = (self.next, self.tokens[self.next]);
         self.next += 1;
         let next_number = self
             .tokens
             .get(self.next)
-            .filter(|it| it.kind == Kind::Number)
+            .filter(|it| it.kind == TokenKind::Number)
             .and_then(|it| number(it.text));
         Ok(match (token.kind, token.text, next_number) {
-            (Kind::Sign, "-" | "~", Some(literal)) => {
+            (TokenKind::Sign, "-" | "~", Some(literal)) => {
                 self.next += 1;
                 match (token.text, literal) {
-                    ("-", Literal::Int(value)) => Shape::Literal(Literal::Int(-value)),
-                    ("-", Literal::Float(value)) => Shape::Literal(Literal::Float(-value)),
-                    (_, Literal::Int(value)) => Shape::Literal(Literal::Int(!value)),
-                    _ => Shape::Computed,
+                    ("-", Literal::Int(value)) => Syntax::Literal(Literal::Int(-value)),
+                    ("-", Literal::Float(value)) => Syntax::Literal(Literal::Float(-value)),
+                    (_, Literal::Int(value)) => Syntax::Literal(Literal::Int(!value)),
+                    _ => Syntax::Computed,
                 }
             }
-            (Kind::Sign, "(", _) => self.items(start, ")", depth)?,
-            (Kind::Sign, "[", _) => self.items(start, "]", depth).map(|_| Shape::Computed)?,
-            (Kind::Sign, "{", _) => self.items(start, "}", depth).map(|_| Shape::Computed)?,
-            (Kind::Sign, ..) => Shape::Computed,
-            (Kind::Number, text, _) => Shape::Literal(number(text).ok_or_else(|| {
-                (self.span(start, self.next), "this is no number of up to 64 bits".to_owned())
+            (TokenKind::Sign, "(", _) => self.items(start, ")", depth)?,
+            (TokenKind::Sign, "[", _) => self.items(start, "]", depth).map(|_| Syntax::Computed)?,
+            (TokenKind::Sign, "{", _) => self.items(start, "}", depth).map(|_| Syntax::Computed)?,
+            (TokenKind::Sign, ..) => Syntax::Computed,
+            (TokenKind::Number, text, _) => Syntax::Literal(number(text).ok_or_else(|| {
+                Diagnostic::error(self.span(start, self.next), "this is no number of up to 64 bits")
             })?),
-            (Kind::Text, text, _) => {
+            (TokenKind::Text, text, _) => {
                 let mut joined = unquoted(text).to_owned();
                 while depth == 1
-                    && self.tokens.get(self.next).is_some_and(|it| it.kind == Kind::Text)
+                    && self.tokens.get(self.next).is_some_and(|it| it.kind == TokenKind::Text)
                 {
                     joined += unquoted(self.peek(0));
                     self.next += 1;
                 }
-                Shape::Text(joined)
+                Syntax::Text(joined)
             }
             // Mesa's helper only makes the op match more instructions.
             (_, "ignore_exact", _) if self.peek(0) == "(" => self.atom(depth + 1)?,
-            (_, "True" | "False", _) => Shape::Literal(Literal::Bool(token.text == "True")),
-            (_, "NAN", _) => Shape::Literal(Literal::Float(f64::NAN)),
-            (_, name, _) if self.stands_for_itself(name) => Shape::Name(name.into()),
-            _ => Shape::Computed,
+            (_, "True" | "False", _) => Syntax::Literal(Literal::Bool(token.text == "True")),
+            (_, "NAN", _) => Syntax::Literal(Literal::Float(f64::NAN)),
+            (_, name, _) if self.stands_for_itself(name) => Syntax::Name(name.into()),
+            _ => Syntax::Computed,
         })
     }
 
     fn stands_for_itself(&self, name: &str) -> bool {
-        let is_bound = self.scopes.iter().any(|(_, names)| names.contains(&name));
+        let is_bound = self.scopes.iter().any(|(_, names)| names.contains(name));
         self.variables
             .as_ref()
-            .map_or(name != "pi", |variables| variables.contains(&name) && !is_bound)
+            .map_or(name != "pi", |variables| variables.contains(name) && !is_bound)
     }
 
-    fn items(&mut self, open: usize, close: &str, depth: usize) -> Result<Shape, (Span, String)> {
+    fn items(&mut self, open: usize, close: &str, depth: usize) -> Result<Syntax, Diagnostic> {
         let (mut items, mut has_comma) = (Vec::new(), false);
         while self.peek(0) != close {
             if ["", ")", "]", "}"].contains(&self.peek(0)) {
-                return Err((self.span(open, open + 1), "this bracket is never closed".into()));
+                return Err(Diagnostic::error(
+                    self.span(open, open + 1),
+                    "this bracket is never closed",
+                ));
             }
             items.push(self.value(depth + 1)?);
             if self.peek(0) == "," {
@@ -312,8 +317,8 @@ impl<'a> Parser<'a> {
         }
         self.next += 1;
         Ok(match items.pop_if(|_| !has_comma) {
-            Some(only) => only.shape,
-            None => Shape::Tuple(items),
+            Some(only) => only.syntax,
+            None => Syntax::Tuple(items),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Makes rules of Python's tuples, and says what is wrong with those that are none.
 
-use super::python::{Script, Shape, Value, number};
-use super::sizes::{Classes, Sizes};
+use super::python::{Expression, Script, Syntax, number};
+use super::sizes::{Clash, Classes, Sizes};
 use super::{Condition, Form, Liberties, Literal, Pattern, Rule, RuleOption};
 use crate::ir::{AluOp, Span, Swizzle, op_names};
 use crate::limits::{self, Exceeded};
@@ -23,7 +23,7 @@ pub struct Entry {
     pub rule: Result<Rule, String>,
 }
 
-enum Failure {
+enum Rejection {
     Mistake(Span, String),
     Skipped(String),
     Computed,
@@ -41,25 +41,25 @@ impl RuleSet {
         let (Script { rules, is_program }, mut locator) = (Script::read(text), Locator::new(text));
         for value in rules {
             let (span, rule) = match value {
-                Ok(value) => (value.span, Reader::default().rule(&value, text)),
-                Err((span, message)) => {
-                    set.errors.push(Diagnostic::error(span, message));
+                Ok(value) => (value.span, RuleReader::default().rule(&value, text)),
+                Err(mistake) => {
+                    set.errors.push(mistake);
                     continue;
                 }
             };
             let rule = match rule {
                 Ok(rule) => Ok(rule),
-                Err(Failure::Computed) if is_program => {
+                Err(Rejection::Computed) if is_program => {
                     set.computed += 1;
                     continue;
                 }
-                Err(Failure::Computed) => Err("Python would have to compute a part of it".into()),
-                Err(Failure::Skipped(reason)) => Err(reason),
+                Err(Rejection::Computed) => Err("Python would have to compute a part of it".into()),
+                Err(Rejection::Skipped(reason)) => Err(reason),
                 // Another release of Mesa has other ops and sizes, and the rest of its file is still of use.
-                Err(Failure::Mistake(_, reason)) if text.contains("import nir_algebraic") => {
+                Err(Rejection::Mistake(_, reason)) if text.contains("import nir_algebraic") => {
                     Err(reason)
                 }
-                Err(Failure::Mistake(span, message)) => {
+                Err(Rejection::Mistake(span, message)) => {
                     set.errors.push(Diagnostic::error(span, message));
                     continue;
                 }
@@ -76,7 +76,7 @@ impl RuleSet {
 }
 
 /// `~fadd@32(is_used_once)` or `#b@uint32(is_odd).x`, taken apart.
-struct Label<'a> {
+struct Spelled<'a> {
     marks: &'a str,
     name: &'a str,
     ty: &'a str,
@@ -85,7 +85,7 @@ struct Label<'a> {
     swizzle: Option<&'a str>,
 }
 
-impl<'a> Label<'a> {
+impl<'a> Spelled<'a> {
     fn of(text: &'a str) -> Self {
         let (marks, rest) =
             text.split_at(text.len() - text.trim_start_matches(['~', '!', '#']).len());
@@ -107,7 +107,7 @@ impl<'a> Label<'a> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct RuleReader {
     classes: Classes,
     /// Each with its class.
     variables: Vec<(String, usize)>,
@@ -116,22 +116,22 @@ struct Reader {
     patterns: Vec<(usize, Span)>,
 }
 
-impl Reader {
-    fn rule(mut self, value: &Value, text: &str) -> Result<Rule, Failure> {
-        let parts = match &value.shape {
-            Shape::Tuple(parts) if (2..=4).contains(&parts.len()) => parts,
-            Shape::Computed => return Err(Failure::Computed),
+impl RuleReader {
+    fn rule(mut self, value: &Expression, text: &str) -> Result<Rule, Rejection> {
+        let parts = match &value.syntax {
+            Syntax::Tuple(parts) if (2..=4).contains(&parts.len()) => parts,
+            Syntax::Computed => return Err(Rejection::Computed),
             _ => {
-                return Err(Failure::Mistake(
+                return Err(Rejection::Mistake(
                     value.span,
                     "a rule is `(search, replacement)`, and may have an option after those".into(),
                 ));
             }
         };
         if parts[..2].iter().any(is_computed) {
-            return Err(Failure::Computed);
-        } else if !matches!(parts[0].shape, Shape::Tuple(_)) {
-            return Err(Failure::Mistake(
+            return Err(Rejection::Computed);
+        } else if !matches!(parts[0].syntax, Syntax::Tuple(_)) {
+            return Err(Rejection::Mistake(
                 parts[0].span,
                 "the left side must be an op, as in `('iadd', a, 0)`".into(),
             ));
@@ -147,7 +147,7 @@ impl Reader {
             let root = self.classes.root(class);
             if !roots.contains(&root) {
                 if position >= matched && !self.classes.sizes(root).is_fixed() {
-                    return Err(Failure::Mistake(
+                    return Err(Rejection::Mistake(
                         span,
                         "nothing says what size this has; give it one, as with `@32`".into(),
                     ));
@@ -156,9 +156,9 @@ impl Reader {
             }
         }
         [&mut search, &mut replacement].into_iter().for_each(|side| self.renumber(side, &roots));
-        let option = parts.get(2).and_then(|option| match &option.shape {
-            Shape::Text(condition) => Some(RuleOption::new(condition)),
-            Shape::Literal(Literal::Bool(true)) => None,
+        let option = parts.get(2).and_then(|option| match &option.syntax {
+            Syntax::Text(condition) => Some(RuleOption::new(condition)),
+            Syntax::Literal(Literal::Bool(true)) => None,
             _ => Some(RuleOption::new(&text[option.span.range()])),
         });
         let mut rule = Rule {
@@ -184,25 +184,25 @@ impl Reader {
         }
     }
 
-    fn pattern(&mut self, value: &Value) -> Result<Pattern, Failure> {
+    fn pattern(&mut self, value: &Expression) -> Result<Pattern, Rejection> {
         if self.patterns.len() > MAX_PATTERNS {
-            return Err(Failure::Skipped(format!("it has over {MAX_PATTERNS} parts")));
+            return Err(Rejection::Skipped(format!("it has over {MAX_PATTERNS} parts")));
         }
-        let mistake = |span, message: &str| Err(Failure::Mistake(span, message.into()));
-        let (label, span, (form, size)) = match &value.shape {
-            Shape::Literal(literal) => (Label::of(""), value.span, self.literal(*literal)),
-            Shape::Text(text) | Shape::Name(text) => {
-                let label = Label::of(text);
+        let mistake = |span, message: &str| Err(Rejection::Mistake(span, message.into()));
+        let (label, span, (form, size)) = match &value.syntax {
+            Syntax::Literal(literal) => (Spelled::of(""), value.span, self.literal(*literal)),
+            Syntax::Text(text) | Syntax::Name(text) => {
+                let label = Spelled::of(text);
                 let leaf = match (number(label.name), label.name) {
                     (Some(literal), _) => self.literal(literal),
                     (_, "True" | "False") => self.literal(Literal::Bool(label.name == "True")),
-                    _ => self.variable(label.name).map_err(at(value.span))?,
+                    _ => self.variable(label.name, value.span)?,
                 };
                 (label, value.span, leaf)
             }
-            Shape::Tuple(parts) => match parts.split_first() {
-                Some((Value { shape: Shape::Text(text), span }, operands)) => {
-                    let label = Label::of(text);
+            Syntax::Tuple(parts) => match parts.split_first() {
+                Some((Expression { syntax: Syntax::Text(text), span }, operands)) => {
+                    let label = Spelled::of(text);
                     let op = self.op(label.name, *span, operands)?;
                     (label, *span, op)
                 }
@@ -213,7 +213,7 @@ impl Reader {
                     );
                 }
             },
-            Shape::Computed => return Err(Failure::Computed),
+            Syntax::Computed => return Err(Rejection::Computed),
         };
         match (label.ty, label.bits) {
             ("bool", "") => self.classes.restrict(size, Sizes::of([1])).map_err(at(span))?,
@@ -256,16 +256,22 @@ impl Reader {
         (Form::Literal(literal), self.classes.add(sizes))
     }
 
-    fn variable(&mut self, name: &str) -> Result<(Form, usize), String> {
+    fn variable(&mut self, name: &str, span: Span) -> Result<(Form, usize), Rejection> {
         if name.is_empty()
             || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         {
-            return Err("expected a variable, as in `a`, `'#b'` or `'a@32(is_used_once)'`".into());
+            return Err(Rejection::Mistake(
+                span,
+                "expected a variable, as in `a`, `'#b'` or `'a@32(is_used_once)'`".into(),
+            ));
         }
         let position = match self.variables.iter().position(|(own, _)| own == name) {
             Some(position) => position,
             None if self.is_in_replacement => {
-                return Err(format!("`{name:.40}` is not on the left side"));
+                return Err(Rejection::Mistake(
+                    span,
+                    format!("`{name:.40}` is not on the left side"),
+                ));
             }
             None => {
                 self.variables.push((name.into(), self.classes.add(Sizes::ANY)));
@@ -275,7 +281,12 @@ impl Reader {
         Ok((Form::Variable(position), self.variables[position].1))
     }
 
-    fn op(&mut self, name: &str, span: Span, values: &[Value]) -> Result<(Form, usize), Failure> {
+    fn op(
+        &mut self,
+        name: &str,
+        span: Span,
+        values: &[Expression],
+    ) -> Result<(Form, usize), Rejection> {
         let is_conversion = matches!(name.as_bytes(), [_, b'2', _]);
         let sized = Sizes::ANY
             .each()
@@ -288,7 +299,7 @@ impl Reader {
         if values.len() != info.operands.len() {
             let (count, ending) =
                 (info.operands.len(), if info.operands.len() == 1 { "" } else { "s" });
-            return Err(Failure::Mistake(
+            return Err(Rejection::Mistake(
                 span,
                 format!("`{name}` takes {count} operand{ending}, not {}", values.len()),
             ));
@@ -313,24 +324,24 @@ impl Reader {
     }
 }
 
-fn at(span: Span) -> impl Fn(String) -> Failure {
-    move |message| Failure::Mistake(span, message)
+fn at(span: Span) -> impl Fn(Clash) -> Rejection {
+    move |clash| Rejection::Mistake(span, clash.to_string())
 }
 
-fn is_computed(value: &Value) -> bool {
-    match &value.shape {
-        Shape::Tuple(parts) => parts.iter().any(is_computed),
-        shape => matches!(shape, Shape::Computed),
+fn is_computed(value: &Expression) -> bool {
+    match &value.syntax {
+        Syntax::Tuple(parts) => parts.iter().any(is_computed),
+        syntax => matches!(syntax, Syntax::Computed),
     }
 }
 
 /// A name near a known one is a typo. Any other may be an op of a later release.
-fn unknown_op(name: &str, span: Span) -> Failure {
+fn unknown_op(name: &str, span: Span) -> Rejection {
     let known = op_names().filter(|known| name.len() < 60 && AluOp::named(known).is_some());
     match known.map(|known| (strsim::osa_distance(name, known), known)).min() {
         Some((distance, known)) if distance <= 1 + name.len() / 8 => {
-            Failure::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
+            Rejection::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
         }
-        _ => Failure::Skipped(format!("nirlab does not know the op `{name:.60}`")),
+        _ => Rejection::Skipped(format!("nirlab does not know the op `{name:.60}`")),
     }
 }

@@ -39,6 +39,13 @@ impl fmt::Display for Sizes {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("this has {has}, but needs {needs} here")]
+pub struct Clash {
+    has: Sizes,
+    needs: Sizes,
+}
+
 #[derive(Default)]
 pub struct Classes {
     /// Each class's parent, and for a root what it allows.
@@ -63,10 +70,10 @@ impl Classes {
     }
 
     /// Gives `class` the size of `wanted`, or says how the two clash.
-    pub fn join(&mut self, class: usize, wanted: usize) -> Result<(), String> {
+    pub fn join(&mut self, class: usize, wanted: usize) -> Result<(), Clash> {
         let (has, needs) = (self.sizes(class), self.sizes(wanted));
         if has.0 & needs.0 == 0 {
-            return Err(format!("this has {has}, but needs {needs} here"));
+            return Err(Clash { has, needs });
         }
         let (root, other) = (self.root(class), self.root(wanted));
         self.entries[other].0 = root;
@@ -74,7 +81,7 @@ impl Classes {
         Ok(())
     }
 
-    pub fn restrict(&mut self, class: usize, sizes: Sizes) -> Result<(), String> {
+    pub fn restrict(&mut self, class: usize, sizes: Sizes) -> Result<(), Clash> {
         let wanted = self.add(sizes);
         self.join(class, wanted)
     }

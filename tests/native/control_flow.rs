@@ -233,21 +233,69 @@ fn a_pass_refuses_to_nest_deeper_than_can_be_read_back() {
 }
 
 #[test]
-fn too_many_phi_operands_are_refused() {
-    // Each variable needs a phi after the loop, with an operand for each break.
-    let each = |line: fn(usize) -> String| (10..2_110).map(line).collect::<String>();
-    let code = [
-        each(|i| format!("decl_var INTERP_MODE_NONE none uint v{i}\n")),
-        "32 %0 = load_const (0)\n1 %1 = undefined\n".into(),
-        each(|i| format!("32 %{i} = deref_var &v{i} (function_temp uint)\n")),
-        "loop {\n".into(),
-        each(|i| format!("@store_deref (%{i}, %0)\nif %1 {{\nbreak\n}}\n")),
-        "}\n".into(),
-        each(|i| format!("32 %{} = @load_deref (%{i})\n", i + 5_000)),
+fn the_builder_keeps_a_swizzle_where_only_a_whole_value_can_stand() {
+    let with = |code: &str| {
+        let start = "32 %0 = load_const (0)\n32x2 %1 = @load_ssbo (%0, %0)\n1x2 %2 = ult %1, %1.yx";
+        shader("", &format!("{start}\n{code}\n@store_ssbo (%3, %0, %0) {STORE}"))
+    };
+    type Build = fn(&mut Builder, Src, Src) -> Src;
+    let cases: [(&str, Build); 3] = [
+        ("32 %3 = mov %1.y", |_, pair, _| pair.channel(1)),
+        (
+            "1 %4 = mov %2.y\n32 %5 = mov %1.y\n32 %6 = mov %1.x\nif %4 {\n}\n32 %3 = phi %5, %6",
+            |b, pair, tests| b.if_else(tests.channel(1), |_| pair.channel(1), |_| pair.channel(0)),
+        ),
+        ("32 %4 = mov %1.y\n32 %3 = @load_ubo (%0, %4)", |b, pair, _| {
+            let srcs = [b.int(32, 0), pair.channel(1)];
+            b.intrinsic_op(IntrinsicOp::LoadUbo, &srcs, Indices::default(), Shape::scalar(32))
+        }),
     ];
-    let refused = nirlab(&["opt", "-", "-p", "lower_vars_to_ssa"], shader("", &code.concat()));
-    assert_eq!((refused.status, &*refused.out), (2, ""));
-    assert_has(&refused.err, &["lower_vars_to_ssa", "4 million operands"]);
+    for (meant, build) in cases {
+        let mut edited = read(&with("32 %3 = isub %0, %0"));
+        let ids: Vec<_> = edited.code().map(|(id, _)| id).collect();
+        rewrite(&mut edited, &mut Journal::default(), |b| {
+            if b.id() == ids[3] {
+                let value = build(b, ids[1].into(), ids[2].into());
+                b.replace_with(value);
+            }
+            Ok(())
+        });
+        assert_same_meaning(&with(meant), &edited);
+    }
+}
+
+#[test]
+fn a_structure_has_the_constructs_edges_and_dominators() {
+    let code =
+        "1 %0 = undefined\nloop {\nif %0 {\nbreak\n}\n}\nif %0 {\nreturn\n} else {\nreturn\n}";
+    let shader = read(&shader("", code));
+    let structure = nirlab::analysis::Structure::of(&shader, shader.bodies().next().unwrap());
+    let constructs = structure
+        .constructs
+        .iter()
+        .map(|it| (it.is_loop, it.blocks.clone(), it.second_arm, it.depth));
+    assert!(constructs.eq([
+        (true, 1..5, None, 1),
+        (false, 2..4, Some(3), 2),
+        (false, 6..8, Some(7), 1)
+    ]));
+    assert_eq!(structure.inner_first, [1, 0, 2]);
+    let (exit, after) = (&structure.blocks[2], &structure.blocks[5]);
+    assert_eq!(
+        (exit.jump, exit.within, exit.innermost_loop),
+        (Some(Jump::Break), Some((1, Arm::First)), Some(0))
+    );
+    assert!(
+        structure.arms_around(exit).eq([2..3, 1..5])
+            && structure.loops_around(after).next().is_none()
+    );
+    assert_eq!(
+        (structure.closed_before(5), structure.opened_after(5), structure.opened_after(2)),
+        (Some(0), Some(2), None)
+    );
+    assert_eq!((&structure.predecessors[1], &structure.successors[2]), (&[0, 4][..], &[5][..]));
+    let parents = [0, 0, 1, 1, 3, 2, 5, 5].map(Some).into_iter().chain([None]);
+    assert!(structure.dominators().parents.iter().copied().eq(parents));
 }
 
 #[test]

@@ -6,11 +6,11 @@ use crate::limits::{self, Exceeded};
 impl Builder<'_> {
     /// Fails if one more `if` or loop here would be nested too deeply for nirlab to read it back.
     pub fn check_nesting(&mut self) -> Result<(), Refusal> {
-        if self.depth < limits::NESTING {
+        if self.around().depth < limits::NESTING {
             return Ok(());
         }
         self.journal.exceeded = Some(Exceeded::Nesting);
-        Err(Exceeded::Nesting.to_string())
+        Err(Exceeded::Nesting.into())
     }
 
     /// Builds `if condition { then } else { otherwise }` and a phi of what the arms return.
@@ -21,9 +21,9 @@ impl Builder<'_> {
         otherwise: impl FnOnce(&mut Self) -> Src,
     ) -> Src {
         let id = self.open_if(condition);
-        let first = (then(self), self.block);
+        let first = self.arm(then);
         self.open_second_arm(id);
-        let second = (otherwise(self), self.block);
+        let second = self.arm(otherwise);
         self.close(id);
         self.define(Kind::phi([first.1, second.1]), &[first.0, second.0], self.shape(first.0))
     }
@@ -38,12 +38,13 @@ impl Builder<'_> {
     /// Starts the first arm of an `if`. Its second must be opened too, even if it stays empty.
     #[doc(hidden)]
     pub fn open_if(&mut self, condition: Src) -> InstrId {
+        let condition = self.value(condition);
         self.open(Instr::new(Kind::If, &[condition]))
     }
 
+    /// Only for code that the control-flow editor gets.
     #[doc(hidden)]
     pub fn open_loop(&mut self) -> InstrId {
-        self.has_new_paths = true;
         self.open(Instr::new(Kind::Loop { divergent: None }, &[]))
     }
 
@@ -57,27 +58,35 @@ impl Builder<'_> {
     #[doc(hidden)]
     pub fn close(&mut self, id: InstrId) {
         self.emit(Item::Close(id));
-        self.depth = self.depth.saturating_sub(1);
+        self.around().depth = self.around().depth.saturating_sub(1);
         self.start_block();
     }
 
-    /// What follows it in its block is removed, and the phis and uses that it disturbs are repaired.
+    /// Only for code that the control-flow editor gets. That removes what follows it in its block, and
+    /// repairs the phis.
     #[doc(hidden)]
     pub fn jump(&mut self, jump: Jump) {
-        self.has_new_paths = true;
         self.perform(Kind::Jump(jump), &[]);
+    }
+
+    /// What an arm gives, and the block that it ends in.
+    fn arm(&mut self, build: impl FnOnce(&mut Self) -> Src) -> (Src, BlockId) {
+        let result = build(self);
+        (self.value(result), self.around().block)
     }
 
     fn open(&mut self, instr: Instr) -> InstrId {
         let id = self.push(instr, Item::Open);
-        self.depth += 1;
+        self.around().depth += 1;
         self.start_block();
         id
     }
 
     fn start_block(&mut self) {
-        self.block = self.shader.new_block();
-        self.last_pieces.insert(self.original_block, self.block);
-        self.emit(Item::Block(self.block));
+        let (block, around) = (self.shader.new_block(), self.around());
+        let original = around.original_block;
+        around.block = block;
+        self.last_pieces.insert(original, block);
+        self.emit(Item::Block(block));
     }
 }

@@ -3,6 +3,7 @@
 use crate::ir::AluOp::*;
 use crate::ir::*;
 use crate::limits::{self, Exceeded};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 impl Builder<'_> {
@@ -32,38 +33,35 @@ impl Builder<'_> {
 
     /// An ALU op. Its shape follows from the operands, and scalars are spread over vectors. It is
     /// exact if the current instruction is.
-    #[inline]
     pub fn op(&mut self, op: AluOp, srcs: impl AsRef<[Src]>) -> Src {
-        self.define_alu(op, srcs.as_ref())
-    }
-
-    fn define_alu(&mut self, op: AluOp, srcs: &[Src]) -> Src {
-        let AluInfo { result, operands, .. } = op.info();
-        let mut shape = Shape::scalar(32);
+        let (srcs, AluInfo { result, operands, .. }) = (srcs.as_ref(), op.info());
+        let mut common = Shape::scalar(32);
         for (&src, ty) in srcs.iter().zip(*operands) {
             let operand = self.shape(src);
             if ty.bits.is_none() {
-                shape.bits = operand.bits;
+                common.bits = operand.bits;
             }
             if ty.components.is_none() {
-                shape.components = shape.components.max(operand.components);
+                common.components = common.components.max(operand.components);
             }
         }
         let kind = Kind::Alu(op, self.instr().flags().inherited_by(op));
-        let result = Shape::new(
-            result.bits.unwrap_or(shape.bits),
-            result.components.unwrap_or(shape.components),
-        );
-        let value = self.define(kind, srcs, result);
-        if shape.components > 1 {
-            for (position, (&src, ty)) in srcs.iter().zip(*operands).enumerate() {
-                if ty.components.is_none() && self.shape(src).components < shape.components {
-                    self.shader[value.value].srcs[position] =
-                        src.swizzled((0..shape.components).map(|_| 0));
-                }
-            }
+        let components = result.components.unwrap_or(common.components);
+        let value =
+            self.define(kind, srcs, Shape::new(result.bits.unwrap_or(common.bits), components));
+        if common.components > 1 {
+            self.spread_scalars(value.value, operands, common.components);
         }
         value
+    }
+
+    fn spread_scalars(&mut self, id: InstrId, types: &[AluType], components: u8) {
+        for (position, ty) in types.iter().enumerate().take(self.shader[id].srcs.len()) {
+            let src = self.shader[id].srcs[position];
+            if ty.components.is_none() && self.shape(src).components < components {
+                self.shader[id].srcs[position] = src.swizzled((0..components).map(|_| 0));
+            }
+        }
     }
 
     /// An ALU op whose second operand is a constant of the first one's size.
@@ -83,11 +81,11 @@ impl Builder<'_> {
 
     /// Fails once a pass that makes many instructions of one has made more than nirlab could read back.
     pub(crate) fn check_size(&mut self) -> Result<(), Refusal> {
-        if self.body.items.len() <= limits::INSTRUCTIONS {
+        if self.shader.instrs.len() - self.first_new <= limits::INSTRUCTIONS {
             return Ok(());
         }
         self.journal.exceeded = Some(Exceeded::Instructions);
-        Err(Exceeded::Instructions.to_string())
+        Err(Exceeded::Instructions.into())
     }
 
     /// A vector of these scalars.
@@ -101,6 +99,10 @@ impl Builder<'_> {
     /// What an operand reads, as a value of its own: only ALU ops can swizzle.
     pub fn value(&mut self, src: Src) -> Src {
         self.shader.whole_value(src).map_or_else(|| self.op(Mov, [src]), Src::from)
+    }
+
+    pub(in crate::ir) fn values(&mut self, srcs: &[Src]) -> SmallVec<[Src; 5]> {
+        srcs.iter().map(|&src| self.value(src)).collect()
     }
 
     /// Sign-extends or truncates an integer, unless it has this size already.
@@ -128,18 +130,21 @@ impl Builder<'_> {
         indices: Indices,
         shape: Shape,
     ) -> Src {
-        self.define(Kind::Intrinsic(op, indices), srcs, shape)
+        let srcs = self.values(srcs);
+        self.define(Kind::Intrinsic(op, indices), &srcs, shape)
     }
 
     /// An intrinsic without a result.
     pub fn effect_op(&mut self, op: IntrinsicOp, srcs: &[Src], indices: Indices) {
-        self.perform(Kind::Intrinsic(op, indices), srcs);
+        let srcs = self.values(srcs);
+        self.perform(Kind::Intrinsic(op, indices), &srcs);
     }
 
     /// A step from `srcs[0]`, which gives the new pointer its shape.
     pub fn deref(&mut self, deref: Deref, srcs: &[Src]) -> Src {
         let shape = srcs.first().map_or(Shape::scalar(32), |parent| self.shape(*parent));
-        self.define(Kind::Deref(Arc::new(deref)), srcs, shape)
+        let srcs = self.values(srcs);
+        self.define(Kind::Deref(Arc::new(deref)), &srcs, shape)
     }
 
     /// Points at a variable that has these modes.
@@ -167,9 +172,8 @@ impl Builder<'_> {
         );
     }
 
-    /// Any instruction that has a value.
+    /// Any instruction that has a value. Only that of an ALU op may have swizzled operands.
     #[doc(hidden)]
-    #[inline]
     pub fn define(&mut self, kind: Kind, srcs: &[Src], shape: Shape) -> Src {
         let instr = Instr { number: self.body.take_number(), shape, ..Instr::new(kind, srcs) };
         self.push(instr, Item::Instr).into()
@@ -181,7 +185,7 @@ impl Builder<'_> {
         self.push(Instr::new(kind, srcs), Item::Instr);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, mut instr: Instr, item: fn(InstrId) -> Item) -> InstrId {
         instr.span = self.instr().span;
         let id = self.shader.instrs.alloc(instr);

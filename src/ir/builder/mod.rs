@@ -1,19 +1,18 @@
 //! How passes change code.
 //!
 //! [`rewrite`] shows a pass each instruction in turn, and what the pass builds goes in front of that
-//! instruction. The function's items are copied into a new list as far as the last change. So inserting
-//! is a push, splitting a block costs nothing extra, and a pass that changes nothing copies nothing.
+//! instruction. The function's items are copied into a new list, in runs between the changes. So
+//! inserting is a push, splitting a block costs nothing extra, and a pass that changes nothing copies nothing.
 
 mod branch;
 mod emit;
 
 use super::*;
-use la_arena::ArenaMap;
-use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
+use crate::limits::Exceeded;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{borrow::Cow, mem};
 
-/// Why a pass leaves an instruction as it is. It becomes a warning.
+/// Why a pass leaves an instruction as it is, in words for a warning.
 pub type Refusal = String;
 
 macro_rules! refusal_from {
@@ -26,185 +25,153 @@ macro_rules! refusal_from {
     )*};
 }
 
-refusal_from!(ImageError, LayoutError, PrintfError);
+refusal_from!(Exceeded, ImageError, LayoutError, PrintfError);
 
 /// Builds code in front of the current instruction, and stamps it as coming from there.
 pub struct Builder<'a> {
     pub shader: &'a mut Shader,
     journal: &'a mut Journal,
-    /// The function as rewritten so far.
+    /// The function. Its items are the new list so far.
     body: Body,
-    /// Its items as they were, the position of the current one, and how many have been dealt with.
+    /// The old list. The walk goes on at `next`, and all before `settled` has been copied or dropped.
     original: Vec<Item>,
-    position: usize,
+    next: usize,
     settled: usize,
     current: InstrId,
-    block: BlockId,
-    original_block: BlockId,
-    /// Counts the labels, braces and gaps so far.
-    stretch: u32,
-    /// How many `if`s and loops are around this place.
-    depth: usize,
-    /// Whether a loop or a jump was built, which the control-flow editor has to repair.
-    has_new_paths: bool,
+    around: Surroundings,
+    /// How many instructions the shader had before.
+    first_new: usize,
+    is_abandoned: bool,
     outputs: FxHashSet<InstrId>,
     /// For each instruction, what its users are to read. It is empty until something is replaced.
     replacements: Vec<InstrId>,
-    /// Those so far. Only a phi can refer to what comes after it, so each is mended at the end.
+    /// The phis so far. Only a phi can refer to what comes after it, so each is mended at the end.
     phis: Vec<InstrId>,
     /// A block that was split hands its successors over to its last piece.
-    last_pieces: ArenaMap<BlockId, BlockId>,
+    last_pieces: FxHashMap<BlockId, BlockId>,
+}
+
+/// What is around the place where the builder is.
+struct Surroundings {
+    /// The block that code goes into. It differs from `original_block` once that has been split.
+    block: BlockId,
+    original_block: BlockId,
+    /// How many `if`s and loops there are.
+    depth: usize,
+    /// The position in the old list that all this holds for.
+    known_up_to: usize,
 }
 
 /// Calls `visit` for each instruction of each function, in program order.
 pub fn rewrite(
     shader: &mut Shader,
     journal: &mut Journal,
+    visit: impl FnMut(&mut Builder) -> Result<(), Refusal>,
+) {
+    rewrite_where(shader, journal, |_, _| true, visit);
+}
+
+/// The same for the instructions that pass a test. The others cost only a few steps each.
+pub fn rewrite_where(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    is_wanted: impl Fn(&Shader, InstrId) -> bool,
     mut visit: impl FnMut(&mut Builder) -> Result<(), Refusal>,
 ) {
-    let mut builder = Builder::new(shader, journal);
-    for function in 0..builder.shader.functions.len() {
-        builder.visit(function, &mut visit);
+    let mut b = Builder::new(shader, journal);
+    for function in 0..b.shader.functions.len() {
+        let Some(body) = b.shader.functions[function].body.take() else { continue };
+        b.start(body);
+        while b.advance(&is_wanted) {
+            if let Err(reason) = visit(&mut b) {
+                b.journal.leave(&b.shader[b.current], reason);
+            }
+        }
+        b.shader.functions[function].body = Some(b.finish());
     }
 }
 
-/// The same for one function.
-pub fn rewrite_function(
-    shader: &mut Shader,
-    journal: &mut Journal,
-    function: usize,
-    mut visit: impl FnMut(&mut Builder) -> Result<(), Refusal>,
-) {
-    Builder::new(shader, journal).visit(function, &mut visit);
-}
-
-/// Builds code that stands nowhere yet, for a function that is being edited.
+/// Builds code for a function that stands nowhere in it yet. There is none if `build` abandons it.
 pub(super) fn build_items(
     shader: &mut Shader,
     journal: &mut Journal,
     body: &mut Body,
     origin: InstrId,
     build: impl FnOnce(&mut Builder),
-) -> Vec<Item> {
-    let mut builder = Builder::new(shader, journal);
-    let block = builder.shader.new_block();
-    (builder.current, builder.block, builder.original_block) = (origin, block, block);
-    (builder.body.items, builder.body.next_number) = (vec![Item::Block(block)], body.next_number);
-    build(&mut builder);
-    body.next_number = builder.body.next_number;
-    builder.body.items
-}
-
-/// Adds a function with the code that `build` makes, as a front end does.
-pub fn build_function(
-    shader: &mut Shader,
-    journal: &mut Journal,
-    name: &str,
-    build: impl FnOnce(&mut Builder),
-) {
-    // The builder works in front of an instruction, so the function starts with one that then goes.
-    let items = vec![
-        Item::Block(shader.new_block()),
-        Item::Instr(shader.instrs.alloc(Instr::new(Kind::Undef, &[]))),
-    ];
-    let body = Some(Body { items, has_braces: true, ..Body::default() });
-    shader.functions.push(Function { name: name.into(), signature: Some("()".into()), body });
-    let (function, mut builder) = (shader.functions.len() - 1, Builder::new(shader, journal));
-    if builder.start(function).is_some() && builder.advance() {
-        // A front end may also use a value that is not defined on a path that it knows to have ended.
-        builder.has_new_paths = true;
-        build(&mut builder);
-        builder.remove();
-        builder.finish(function);
-    }
+) -> Option<Vec<Item>> {
+    let mut b = Builder::new(shader, journal);
+    let block = b.shader.new_block();
+    (b.current, b.around) = (origin, Surroundings::at_top(block));
+    (b.body.items, b.body.next_number) = (vec![Item::Block(block)], body.next_number);
+    build(&mut b);
+    body.next_number = b.body.next_number;
+    body.locals.append(&mut b.body.locals);
+    (!b.is_abandoned).then_some(b.body.items)
 }
 
 impl<'a> Builder<'a> {
     fn new(shader: &'a mut Shader, journal: &'a mut Journal) -> Self {
         let placeholder = la_arena::RawIdx::from_u32(0);
         Self {
+            first_new: shader.instrs.len(),
             shader,
             journal,
             body: Body::default(),
             original: Vec::new(),
-            position: 0,
+            next: 0,
             settled: 0,
             current: InstrId::from_raw(placeholder),
-            block: BlockId::from_raw(placeholder),
-            original_block: BlockId::from_raw(placeholder),
-            stretch: 0,
-            depth: 0,
-            has_new_paths: false,
+            around: Surroundings::at_top(BlockId::from_raw(placeholder)),
+            is_abandoned: false,
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
             phis: Vec::new(),
-            last_pieces: ArenaMap::default(),
+            last_pieces: FxHashMap::default(),
         }
     }
 
-    #[inline]
-    fn visit(
-        &mut self,
-        function: usize,
-        visit: &mut impl FnMut(&mut Builder) -> Result<(), Refusal>,
-    ) {
-        if self.start(function).is_some() {
-            while self.advance() {
-                visit(self).unwrap_or_else(|reason| self.refuse(&reason));
-            }
-            self.finish(function);
-        }
+    fn start(&mut self, mut body: Body) {
+        self.original = mem::take(&mut body.items);
+        self.outputs = body.outputs.iter().copied().collect();
+        (self.body, self.next, self.settled) = (body, 0, 0);
+        self.around = Surroundings::at_top(self.around.block);
     }
 
-    fn start(&mut self, function: usize) -> Option<()> {
-        self.body = self.shader.functions[function].body.take()?;
-        self.original = mem::take(&mut self.body.items);
-        self.outputs = self.body.outputs.iter().copied().collect();
-        (self.position, self.settled) = (usize::MAX, 0);
-        Some(())
-    }
-
-    /// Goes to the next instruction, if there is one.
+    /// Goes to the next instruction that is wanted, if there is one. All that it passes get their
+    /// replaced operands on the way.
     #[inline(always)]
-    fn advance(&mut self) -> bool {
+    fn advance(&mut self, is_wanted: impl Fn(&Shader, InstrId) -> bool) -> bool {
         loop {
-            self.position = self.position.wrapping_add(1);
-            match self.original.get(self.position) {
-                Some(&Item::Instr(id)) => {
-                    self.current = id;
-                    if self.shader[id].is_phi() {
-                        self.phis.push(id);
-                    }
-                    self.apply_replacements(id);
-                    return true;
-                }
-                Some(&item) => self.pass_over(item),
-                None => return false,
+            // A pass spends most of its time in this search. It writes nothing, which keeps it in registers.
+            let (shader, replacements) = (&*self.shader, &self.replacements[..]);
+            let needs_work = |id| {
+                is_wanted(shader, id)
+                    || shader[id].is_phi()
+                    || reads_replaced(&shader[id], replacements)
+            };
+            let rest = &self.original[self.next..];
+            let Some(skipped) = rest.iter().position(|item| item.node().is_some_and(needs_work))
+            else {
+                return false;
+            };
+            let item = rest[skipped];
+            self.next += skipped + 1;
+            self.current = item.node().unwrap_or(self.current);
+            replace_operands(&mut self.shader[self.current], replacements);
+            if self.instr().is_phi() {
+                self.phis.push(self.current);
+            }
+            if matches!(item, Item::Instr(_)) && is_wanted(self.shader, self.current) {
+                return true;
             }
         }
     }
 
-    #[inline]
-    fn pass_over(&mut self, item: Item) {
-        self.stretch += 1;
-        match item {
-            Item::Block(block) => (self.block, self.original_block) = (block, block),
-            Item::Open(id) => {
-                self.depth += 1;
-                self.apply_replacements(id);
-            }
-            Item::Close(_) => self.depth = self.depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-
-    fn finish(&mut self, function: usize) {
+    fn finish(&mut self) -> Body {
         let (mut body, original) = (mem::take(&mut self.body), mem::take(&mut self.original));
-        let phis = mem::take(&mut self.phis);
-        if !self.replacements.is_empty() || !body.items.is_empty() {
-            for phi in phis {
-                self.mend_phi(phi);
-            }
+        for phi in self.phis.drain(..) {
+            replace_operands(&mut self.shader[phi], &self.replacements);
+            follow_splits(&mut self.shader[phi], &self.last_pieces);
         }
         if body.items.is_empty() {
             body.items = original;
@@ -214,54 +181,43 @@ impl<'a> Builder<'a> {
         for output in &mut body.outputs {
             *output = self.replacements.get(index_of(*output)).copied().unwrap_or(*output);
         }
-        self.shader.functions[function].body = Some(body);
-        if mem::take(&mut self.has_new_paths) {
-            control_flow::edit_function(self.shader, self.journal, function, |editor| {
-                editor.note_new_paths()
-            });
-        }
+        body
     }
 
-    fn mend_phi(&mut self, id: InstrId) {
-        let last_piece = |&block: &BlockId| self.last_pieces.get(block).copied().unwrap_or(block);
-        if let Kind::Phi(blocks) = &self.shader[id].kind
-            && blocks.iter().any(|block| last_piece(block) != *block)
-        {
-            self.shader[id].kind = Kind::phi(blocks.iter().map(last_piece));
-        }
-        self.apply_replacements(id);
-    }
-
-    #[inline(always)]
-    fn apply_replacements(&mut self, id: InstrId) {
-        let replacements = &self.replacements[..];
-        let replacement = |value| replacements.get(index_of(value)).copied().unwrap_or(value);
-        let instr = &mut self.shader[id];
-        if !replacements.is_empty() && instr.reads_any(|value| replacement(value) != value) {
-            for src in &mut instr.srcs {
-                src.value = replacement(src.value);
+    /// Few passes ask, so the labels and braces are only read when one does.
+    fn around(&mut self) -> &mut Surroundings {
+        let around = &mut self.around;
+        for &item in &self.original[around.known_up_to..self.next] {
+            match item {
+                Item::Block(block) => (around.block, around.original_block) = (block, block),
+                Item::Open(_) => around.depth += 1,
+                Item::Close(_) => around.depth = around.depth.saturating_sub(1),
+                _ => {}
             }
         }
-    }
-
-    fn refuse(&mut self, reason: &str) {
-        self.warn(format!("this {} stays: {reason}", self.instr().name()));
+        around.known_up_to = self.next;
+        around
     }
 
     /// Adds an item in front of the current instruction.
+    #[inline(always)]
     fn emit(&mut self, item: Item) {
-        self.catch_up();
+        if self.settled + 1 < self.next {
+            self.catch_up();
+        }
         self.body.items.push(item);
     }
 
+    /// Copies the items in front of the current instruction that have not been copied yet.
     fn catch_up(&mut self) {
-        if self.settled < self.position {
-            if self.body.items.is_empty() {
-                self.body.items.reserve(2 * self.original.len());
-            }
-            self.body.items.extend(&self.original[self.settled..self.position]);
-            self.settled = self.position;
+        if self.body.items.is_empty() {
+            // Room that is never written costs nothing, and to outgrow it would copy all.
+            self.body.items.reserve(2 * self.original.len());
+            self.journal.stamps.reserve(self.original.len());
         }
+        let current = self.next - 1;
+        self.body.items.extend(&self.original[self.settled.min(current)..current]);
+        self.settled = self.settled.max(current);
     }
 
     /// For a front end: what is built next comes from this place in the source, and has these flags.
@@ -274,7 +230,7 @@ impl<'a> Builder<'a> {
     /// For a front end that has failed: the function is unfinished, and is not to be repaired.
     #[cfg(feature = "source")]
     pub(crate) fn abandon(&mut self) {
-        self.has_new_paths = false;
+        self.is_abandoned = true;
     }
 
     /// Adds a variable to this function if it is a local one, and else to the shader.
@@ -296,14 +252,13 @@ impl<'a> Builder<'a> {
         &self.shader[self.current]
     }
 
-    #[doc(hidden)]
-    pub fn block(&self) -> BlockId {
-        self.block
+    pub(crate) fn block(&mut self) -> BlockId {
+        self.around().block
     }
 
-    /// Instructions with the same number follow each other with no label, brace or gap between them.
-    pub(crate) fn stretch(&self) -> u32 {
-        self.stretch
+    /// How many `if`s and loops are around it.
+    pub(crate) fn depth(&mut self) -> usize {
+        self.around().depth
     }
 
     /// Whether the code that a fragment leaves out may use it, so that it must keep its number.
@@ -321,7 +276,7 @@ impl<'a> Builder<'a> {
     pub fn turn_into_op(&mut self, op: AluOp, srcs: &[Src]) {
         let instr = self.edit();
         instr.kind = Kind::Alu(op, instr.flags().inherited_by(op));
-        instr.srcs = SmallVec::from_slice(srcs);
+        instr.set_operands(srcs);
     }
 
     /// Makes it a constant.
@@ -349,23 +304,27 @@ impl<'a> Builder<'a> {
     pub fn remove(&mut self) {
         self.stamp(self.current);
         self.catch_up();
-        self.settled = self.position + 1;
+        self.settled = self.next;
     }
 
-    /// Makes the code after it use `value` instead.
+    /// Makes the code after it use `value` instead. A swizzled one gets a `mov` first, since not every
+    /// user can swizzle.
     pub fn redirect_uses(&mut self, value: Src) {
+        let value = self.value(value);
         if self.replacements.is_empty() {
             self.replacements.extend(self.shader.instrs.iter().map(|(id, _)| id));
         }
         self.replacements[index_of(self.current)] = value.value;
     }
 
+    /// Removes it, and makes its users read `value`.
     pub fn replace_with(&mut self, value: Src) {
         self.redirect_uses(value);
         self.remove();
     }
 
     /// Gives the reason for what is built or changed next.
+    #[inline]
     pub fn remark(&mut self, remark: impl Into<Cow<'static, str>>) {
         self.journal.remark(remark);
     }
@@ -374,11 +333,44 @@ impl<'a> Builder<'a> {
         self.journal.warn(Some(self.shader[self.current].span), message);
     }
 
+    #[inline]
     pub fn shape(&self, src: Src) -> Shape {
         self.shader.shape_of(src)
     }
 
+    #[inline(always)]
     fn stamp(&mut self, id: InstrId) {
         self.journal.stamp(Subject::Instr(id), Subject::Instr(self.current));
+    }
+}
+
+impl Surroundings {
+    fn at_top(block: BlockId) -> Self {
+        Self { block, original_block: block, depth: 0, known_up_to: 0 }
+    }
+}
+
+#[inline(always)]
+fn reads_replaced(instr: &Instr, replacements: &[InstrId]) -> bool {
+    !replacements.is_empty()
+        && instr.reads_any(|value| replacements.get(index_of(value)) != Some(&value))
+}
+
+#[inline]
+fn replace_operands(instr: &mut Instr, replacements: &[InstrId]) {
+    if !replacements.is_empty() {
+        for src in &mut instr.srcs {
+            src.value = replacements.get(index_of(src.value)).copied().unwrap_or(src.value);
+        }
+    }
+}
+
+/// Makes a phi name the last piece of each of its predecessors.
+fn follow_splits(phi: &mut Instr, last_pieces: &FxHashMap<BlockId, BlockId>) {
+    if let Kind::Phi(blocks) = &phi.kind
+        && !last_pieces.is_empty()
+        && blocks.iter().any(|block| last_pieces.contains_key(block))
+    {
+        phi.kind = Kind::phi(blocks.iter().map(|block| *last_pieces.get(block).unwrap_or(block)));
     }
 }

@@ -19,7 +19,7 @@ enum Jumps {
 }
 
 #[derive(Default)]
-struct Survey {
+struct JumpSurvey {
     /// The jumps that go.
     jumps: Vec<InstrId>,
     /// The `if`s that hold one.
@@ -30,20 +30,22 @@ struct Survey {
 
 /// An `if` or loop that is being copied.
 #[derive(Default)]
-struct Construct {
+struct Copying {
     /// Where its second arm starts in the copy.
     second_arm: usize,
-    /// The ends of the `if`s that reach to the end of this arm now. The innermost is last.
+    /// The `if`s that take in the rest of this arm can only close where it does. These are their
+    /// closing items, the innermost last.
     postponed: Vec<Vec<Item>>,
     /// Whether the flag is tested after it, or after an `if` around it.
     sets_flag: bool,
 }
 
 impl Editor<'_> {
-    /// For each loop, replaces all its jumps of one kind. Without `continue`s, its continue construct joins
-    /// its body. With `break`, the loop itself goes, so it must never repeat and have no such construct.
+    /// For each loop, replaces all its jumps of one kind. If that is `continue`, its continue construct
+    /// becomes the end of its body. If it is `break`, the loop itself goes too. Such a loop must never
+    /// repeat, and must have no continue construct.
     pub(crate) fn replace_jumps(&mut self, loops: &FxHashMap<InstrId, Jump>) {
-        let Survey { jumps, ifs, phis } = self.survey(loops);
+        let JumpSurvey { jumps, ifs, phis } = self.survey(loops);
         let Some(&first) = loops.keys().next() else { return };
         // A value and its clones act as one variable, for which the repair then makes new phis.
         let flag = self.shader.unplaced(Kind::Undef, Shape::scalar(1), first);
@@ -53,7 +55,7 @@ impl Editor<'_> {
         }
 
         let (items, mut copy) = (std::mem::take(&mut self.body.items), Vec::new());
-        let (mut open, mut ending): (Vec<Construct>, _) = (Vec::new(), Vec::new());
+        let (mut open, mut ending): (Vec<Copying>, _) = (Vec::new(), Vec::new());
         for (position, &item) in items.iter().enumerate() {
             let is_jump =
                 item.node().is_some_and(|id| matches!(self.shader[id].kind, Kind::Jump(_)));
@@ -75,7 +77,7 @@ impl Editor<'_> {
                         copy.push(self.set_flag(flag, false, id));
                     }
                     let sets_flag = is_tested || sets_flag && ifs.contains_key(&id);
-                    open.push(Construct { sets_flag, ..Construct::default() });
+                    open.push(Copying { sets_flag, ..Copying::default() });
                 }
                 Item::Else(id) if loops.contains_key(&id) => continue,
                 Item::Else(_) => {
@@ -113,15 +115,15 @@ impl Editor<'_> {
         self.note_new_paths();
     }
 
-    fn survey(&self, loops: &FxHashMap<InstrId, Jump>) -> Survey {
-        let mut survey = Survey::default();
+    fn survey(&self, loops: &FxHashMap<InstrId, Jump>) -> JumpSurvey {
+        let mut survey = JumpSurvey::default();
         // For each open construct: the jump that goes, what its arms do, and which arm this is.
         let mut open: Vec<(Option<Jump>, [Jumps; 2], usize)> = Vec::new();
         for (position, &item) in self.body.items.iter().enumerate() {
             let mut is_meeting = false;
             match (item, open.last_mut()) {
                 (Item::Open(id), outer) => {
-                    let is_if = self.shader[id].kind == Kind::If;
+                    let is_if = self.shader[id].is_if();
                     let jump =
                         if is_if { outer.and_then(|it| it.0) } else { loops.get(&id).copied() };
                     open.push((jump, Default::default(), 0));
@@ -138,7 +140,7 @@ impl Editor<'_> {
                 }
                 (Item::Close(id), Some(&mut (jump, arms, _))) => {
                     open.pop();
-                    if self.shader[id].kind != Kind::If {
+                    if self.shader[id].is_loop() {
                         is_meeting = jump == Some(Jump::Break);
                     } else if let Some((_, outer, arm)) = open.last_mut()
                         && arms != [Jumps::Never; 2]
@@ -178,7 +180,7 @@ impl Editor<'_> {
         arms: [Jumps; 2],
         second_arm: usize,
         copy: &mut Vec<Item>,
-        outer: &mut Construct,
+        outer: &mut Copying,
     ) {
         let end = copy.len();
         copy.extend([Item::Close(id), Item::Block(self.shader.new_block())]);
@@ -195,7 +197,7 @@ impl Editor<'_> {
         flag: InstrId,
         origin: InstrId,
         copy: &mut Vec<Item>,
-        outer: &mut Construct,
+        outer: &mut Copying,
     ) {
         self.remark("skips what the jump would have skipped");
         let span = self.shader[origin].span;

@@ -12,7 +12,9 @@ mod sweep;
 
 pub use region::{Region, Substitutions};
 
+use super::builder::build_items;
 use super::*;
+use crate::limits::{self, Exceeded};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The two parts of an `if`. Of a loop, the first is its body and the second its continue construct.
@@ -58,32 +60,88 @@ pub fn edit_control_flow(
     }
 }
 
-pub fn edit_function(
+fn edit_function(
     shader: &mut Shader,
     journal: &mut Journal,
     function: usize,
     plan: impl FnOnce(&mut Editor),
 ) {
-    let Some(body) = shader.functions[function].body.take() else { return };
-    let (cuts, insertions, originals, original_blocks, substituted, positions) = Default::default();
+    if let Err(limit) = edit(shader, journal, function, usize::MAX, plan) {
+        journal.refuse(limit);
+    }
+}
+
+/// The same, but the function stays as it was if the shader would pass a limit. `extent` is the shader's,
+/// and is kept up to date.
+pub fn try_edit_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    function: usize,
+    extent: &mut Extent,
+    plan: impl FnOnce(&mut Editor),
+) -> Result<(), Exceeded> {
+    let Some(body) = shader.functions[function].body.clone() else { return Ok(()) };
+    let instrs: Vec<_> = body.nodes().map(|id| shader[id].clone()).collect();
+    let (stamps, others) = (journal.stamps.len(), extent.minus(Extent::of_items(&body.items)));
+    let outcome = edit(shader, journal, function, limits::NESTING, plan).and_then(|()| {
+        let edited = shader.functions[function].body.as_ref().unwrap_or(&body);
+        *extent = others.plus(Extent::of_items(&edited.items)).within_limits()?;
+        Ok(())
+    });
+    if outcome.is_err() {
+        for (id, instr) in body.nodes().zip(instrs) {
+            shader[id] = instr;
+        }
+        shader.functions[function].body = Some(body);
+        journal.stamps.truncate(stamps);
+    }
+    outcome
+}
+
+/// Adds a function with the code that `build` makes, as a front end does. That code may jump, and may use
+/// a value that is not defined on a path that the front end knows to have ended.
+pub fn build_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    name: &str,
+    build: impl FnOnce(&mut Builder),
+) {
+    let origin = shader.instrs.alloc(Instr::new(Kind::Undef, &[]));
+    let mut body = Body { has_braces: true, ..Body::default() };
+    let items = build_items(shader, journal, &mut body, origin, build);
+    let body = items.map(|items| Body { items, ..body });
+    shader.functions.push(Function { name: name.into(), signature: Some("()".into()), body });
+    edit_function(shader, journal, shader.functions.len() - 1, |editor| editor.note_new_paths());
+}
+
+/// An error leaves the function unrepaired.
+fn edit(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    function: usize,
+    most_levels: usize,
+    plan: impl FnOnce(&mut Editor),
+) -> Result<(), Exceeded> {
+    let Some(body) = shader.functions[function].body.take() else { return Ok(()) };
     let mut editor = Editor {
         shader,
         journal,
         body,
-        cuts,
-        insertions,
+        cuts: FxHashMap::default(),
         arrivals: FxHashMap::default(),
+        insertions: FxHashMap::default(),
         trailers: FxHashMap::default(),
-        originals,
-        original_blocks,
-        substituted,
-        positions,
+        originals: FxHashMap::default(),
+        original_blocks: FxHashMap::default(),
+        substituted: FxHashSet::default(),
+        positions: FxHashMap::default(),
         removes_unreachable: false,
         has_new_paths: false,
     };
     plan(&mut editor);
-    editor.finish();
+    let outcome = editor.finish(most_levels);
     editor.shader.functions[function].body = Some(editor.body);
+    outcome
 }
 
 impl Editor<'_> {
@@ -100,7 +158,7 @@ impl Editor<'_> {
     /// Replaces an `if` by one of its arms, or a loop by one round. That loop's own jumps go: one that
     /// is always taken ends the round, and the others are not taken.
     pub fn inline(&mut self, id: InstrId, arm: Arm, reason: &'static str) {
-        let is_loop = self.shader[id].kind != Kind::If;
+        let is_loop = self.shader[id].is_loop();
         self.cuts.insert(id, ([arm == Arm::First, arm == Arm::Second || is_loop], reason));
     }
 
@@ -134,12 +192,13 @@ impl Editor<'_> {
         &mut self.shader[id]
     }
 
-    pub fn warn(&mut self, id: InstrId, message: String) {
+    pub fn warn(&mut self, id: InstrId, message: &str) {
         self.journal.warn(Some(self.shader[id].span), message);
     }
 
-    pub(crate) fn refuse(&mut self, limit: crate::limits::Exceeded) {
-        self.journal.refuse(limit);
+    /// Warns that an instruction, `if` or loop stays as it is.
+    pub fn leave(&mut self, id: InstrId, reason: impl std::fmt::Display) {
+        self.journal.leave(&self.shader[id], reason);
     }
 
     /// Also removes all code that no path reaches. A fragment's paths are not all known, so it keeps it.
@@ -164,17 +223,22 @@ impl Editor<'_> {
         self.journal.remark(remark);
     }
 
-    fn finish(&mut self) {
+    fn finish(&mut self, most_levels: usize) -> Result<(), Exceeded> {
         if !self.arrivals.is_empty() {
             self.move_instructions();
         }
         if self.cuts.is_empty() && !self.has_new_paths && !self.removes_unreachable {
-            return;
+            return Ok(());
         }
         let stamps = self.journal.stamps.len();
         let swept = self.sweep();
-        if self.has_new_paths || self.journal.stamps.len() > stamps {
-            self.repair(swept);
+        if !self.has_new_paths && self.journal.stamps.len() == stamps {
+            Ok(())
+        } else if Extent::of_items(&swept.items).depth > most_levels {
+            // The repair takes long on code that is so deep.
+            Err(Exceeded::Nesting)
+        } else {
+            self.repair(swept)
         }
     }
 
@@ -187,6 +251,7 @@ impl Editor<'_> {
                 self.body.items.push(item);
             }
         }
+        debug_assert!(self.arrivals.is_empty(), "an instruction was put before no item");
     }
 
     /// The operand that a phi gets from a block that was merged from these pieces.

@@ -64,7 +64,7 @@ impl Editor<'_> {
             let clone = |id| clones.get(&id).copied().unwrap_or(id);
             items.push(match item {
                 Item::Block(block) => {
-                    Item::Block(*blocks.entry(block).or_insert(self.clone_block(block)))
+                    Item::Block(*blocks.entry(block).or_insert_with(|| self.clone_block(block)))
                 }
                 Item::Instr(id) => Item::Instr(clone(id)),
                 Item::Open(id) => Item::Open(clone(id)),
@@ -118,7 +118,8 @@ impl Editor<'_> {
 
     /// New code, which comes from `origin`.
     pub fn build(&mut self, origin: InstrId, build: impl FnOnce(&mut Builder)) -> Region {
-        Region(builder::build_items(self.shader, self.journal, &mut self.body, origin, build))
+        let items = super::build_items(self.shader, self.journal, &mut self.body, origin, build);
+        Region(items.unwrap_or_default())
     }
 
     pub(super) fn clone_block(&mut self, original: BlockId) -> BlockId {

@@ -3,6 +3,7 @@
 use super::Editor;
 use super::sweep::Swept;
 use crate::ir::*;
+use crate::limits::Exceeded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The undefined values that stand in for what is gone, one for each shape.
@@ -17,13 +18,13 @@ struct Use {
 }
 
 #[derive(Clone, Copy)]
-enum Event {
+enum VariableAccess {
     Write(InstrId),
     Read(Use),
 }
 
 impl Editor<'_> {
-    pub(super) fn repair(&mut self, mut swept: Swept) {
+    pub(super) fn repair(&mut self, mut swept: Swept) -> Result<(), Exceeded> {
         self.body.items = std::mem::take(&mut swept.items);
         let mut fillers = Fillers::new();
         if self.body.is_fragment {
@@ -47,18 +48,19 @@ impl Editor<'_> {
         self.body
             .prepend(&mut self.shader.instrs, &mut FxHashMap::from_iter(entry.zip(Some(fillers))));
         if self.has_new_paths && !self.body.is_fragment {
-            self.restore_ssa(&cloned);
+            self.restore_ssa(&cloned)?;
         }
+        Ok(())
     }
 
     /// Gives each phi one operand for each predecessor that its block has now.
     fn repair_phis(&mut self, swept: &Swept, fillers: &mut Fillers) {
-        let (cfg, mut blocks) = (FlowGraph::of(self.shader, &self.body), 0);
+        let (flow, mut blocks) = (FlowGraph::of(self.shader, &self.body), 0);
         for item in self.body.items.clone() {
             blocks += usize::from(matches!(item, Item::Block(_)));
             let Some(phi) = item.node().filter(|&id| self.shader[id].is_phi()) else { continue };
             let predecessors: Vec<_> =
-                cfg.predecessors[blocks - 1].iter().map(|&from| cfg.blocks[from]).collect();
+                flow.predecessors[blocks - 1].iter().map(|&from| flow.blocks[from]).collect();
             let (operands, mut srcs) =
                 (self.shader[phi].incoming().collect(), smallvec::SmallVec::new());
             for block in &predecessors {
@@ -104,7 +106,7 @@ impl Editor<'_> {
 
     /// Adds phis for the uses that their values no longer dominate. A value and its clones are treated as
     /// writes to one variable.
-    fn restore_ssa(&mut self, cloned: &FxHashSet<InstrId>) {
+    fn restore_ssa(&mut self, cloned: &FxHashSet<InstrId>) -> Result<(), Exceeded> {
         let original = |id: InstrId| self.originals.get(&id).copied().unwrap_or(id);
         let mut broken = self.broken_uses(cloned);
         let (mut indices, mut variables) = (FxHashMap::default(), Vec::new());
@@ -119,38 +121,36 @@ impl Editor<'_> {
             |shader: &Shader, at: &Use| indices[&original(shader[at.user].srcs[at.operand].value)];
 
         // Each write and read in program order. A phi reads after all writes, so it goes last.
-        let mut events = Vec::new();
+        let mut accesses = Vec::new();
         let phi_uses: Vec<_> = broken.extract_if(.., |at| self.shader[at.user].is_phi()).collect();
         let mut broken = broken.into_iter().peekable();
         for (block, id) in self.body.nodes_in_blocks() {
             while let Some(at) = broken.next_if(|at| at.user == id) {
-                events.push((variable_of(self.shader, &at), block, Event::Read(at)));
+                accesses.push((variable_of(self.shader, &at), block, VariableAccess::Read(at)));
             }
-            events.extend(
-                indices.get(&original(id)).map(|&variable| (variable, block, Event::Write(id))),
+            accesses.extend(
+                indices
+                    .get(&original(id))
+                    .map(|&variable| (variable, block, VariableAccess::Write(id))),
             );
         }
-        events.extend(
+        accesses.extend(
             phi_uses
                 .into_iter()
-                .map(|at| (variable_of(self.shader, &at), at.block, Event::Read(at))),
+                .map(|at| (variable_of(self.shader, &at), at.block, VariableAccess::Read(at))),
         );
-        for &(variable, block, event) in &events {
-            match event {
-                Event::Write(_) => variables[variable].note_write(block),
-                Event::Read(_) => variables[variable].note_read(block),
+        for &(variable, block, access) in &accesses {
+            match access {
+                VariableAccess::Write(_) => variables[variable].note_write(block),
+                VariableAccess::Read(_) => variables[variable].note_read(block),
             }
         }
 
-        let mut ssa =
-            match Ssa::new(self.shader, [&self.body].into_iter(), &Vec::from_iter(&variables)) {
-                Ok(ssa) => ssa,
-                Err(limit) => return self.journal.refuse(limit),
-            };
-        for (variable, block, event) in events {
-            match event {
-                Event::Write(value) => ssa.write(variable, block, value),
-                Event::Read(Use { user, operand, .. }) => {
+        let mut ssa = Ssa::new(self.shader, [&self.body].into_iter(), &Vec::from_iter(&variables))?;
+        for (variable, block, access) in accesses {
+            match access {
+                VariableAccess::Write(value) => ssa.write(variable, block, value),
+                VariableAccess::Read(Use { user, operand, .. }) => {
                     self.shader[user].srcs[operand].value =
                         ssa.read(self.shader, variable, block, user)
                 }
@@ -163,12 +163,14 @@ impl Editor<'_> {
             starts.entry(block).or_default().push(id);
         }
         self.body.prepend(&mut self.shader.instrs, &mut starts);
+        Ok(())
     }
 
     /// In program order, the uses of values that have clones, or that are not defined on every path there.
     fn broken_uses(&self, cloned: &FxHashSet<InstrId>) -> Vec<Use> {
-        let (cfg, mut dominators) = (FlowGraph::of(self.shader, &self.body), Dominators::default());
-        dominators.add(&cfg, &DominatorTree::of(&cfg.predecessors));
+        let flow = FlowGraph::of(self.shader, &self.body);
+        let dominators = DominatorTree::of(&flow.predecessors);
+        let numbers: FxHashMap<_, _> = flow.blocks.iter().copied().zip(0..).collect();
         let homes: FxHashMap<_, _> =
             self.body.nodes_in_blocks().map(|(block, id)| (id, block)).collect();
         let mut broken = Vec::new();
@@ -180,7 +182,7 @@ impl Editor<'_> {
                     block
                 };
                 let is_defined = homes.get(&src.value).is_some_and(|&home| {
-                    home == block || dominators.strictly_dominates(home, block)
+                    home == block || dominators.strictly_dominates(numbers[&home], numbers[&block])
                 });
                 let is_ambiguous = cloned.contains(&src.value) && !self.substituted.contains(&user);
                 if is_ambiguous || !is_defined && !self.shader[src.value].is_free() {

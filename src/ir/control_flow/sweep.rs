@@ -18,7 +18,7 @@ pub struct Swept {
 }
 
 /// An `if` or loop that the sweep is within.
-struct Construct {
+struct Enclosure {
     is_loop: bool,
     /// Whether a path reaches it, and whether its braces stay.
     is_reached: bool,
@@ -35,7 +35,7 @@ struct Construct {
 struct Sweep<'e, 'a> {
     editor: &'e mut Editor<'a>,
     swept: Swept,
-    open: Vec<Construct>,
+    open: Vec<Enclosure>,
     is_reached: bool,
     /// The block that the items go into, until a brace ends it.
     block: Option<BlockId>,
@@ -75,6 +75,8 @@ impl Editor<'_> {
 
     fn with_insertions(&mut self) -> Vec<Item> {
         let (mut items, mut block) = (Vec::with_capacity(self.body.items.len()), None);
+        // The pieces of a block all count as clones of that block, so they form no long chain.
+        let first_piece = self.shader.blocks.len();
         let mut waiting: Vec<_> = self.body.items.iter().rev().copied().collect();
         while let Some(item) = waiting.pop() {
             if let Some((region, split)) =
@@ -85,7 +87,8 @@ impl Editor<'_> {
                 continue;
             }
             if let Item::Block(id) = item {
-                block = Some(id);
+                let is_piece = id.into_raw().into_u32() as usize >= first_piece;
+                block = if is_piece { self.original_blocks.get(&id).copied() } else { Some(id) };
             }
             items.push(item);
             if let Item::Close(id) = item
@@ -170,7 +173,7 @@ impl Sweep<'_, '_> {
 
     fn open(&mut self, id: InstrId) -> bool {
         let cut = self.editor.cuts.get(&id).copied();
-        let is_loop = self.editor.shader[id].kind != Kind::If;
+        let is_loop = self.editor.shader[id].is_loop();
         let (keeps, reason) = match cut {
             _ if !self.is_reached => ([false; 2], self.reason_here()),
             None => ([true; 2], UNREACHABLE),
@@ -180,7 +183,7 @@ impl Sweep<'_, '_> {
         if !has_braces {
             self.remove(id, reason);
         }
-        self.open.push(Construct {
+        self.open.push(Enclosure {
             is_loop,
             is_reached: self.is_reached,
             has_braces,
@@ -209,11 +212,11 @@ impl Sweep<'_, '_> {
     fn close(&mut self) -> bool {
         let Some(construct) = self.open.pop() else { return false };
         self.is_reached = match construct {
-            Construct { has_braces: true, .. } if !self.editor.removes_unreachable => true,
-            Construct { has_braces: true, is_loop: true, is_left, .. } => is_left,
-            Construct { keeps: [false, false], is_reached, .. } => is_reached,
-            Construct { keeps: [false, true], is_loop: true, is_reached, .. } => is_reached,
-            Construct { is_left, is_continued, .. } => self.is_reached || is_left || is_continued,
+            Enclosure { has_braces: true, .. } if !self.editor.removes_unreachable => true,
+            Enclosure { has_braces: true, is_loop: true, is_left, .. } => is_left,
+            Enclosure { keeps: [false, false], is_reached, .. } => is_reached,
+            Enclosure { keeps: [false, true], is_loop: true, is_reached, .. } => is_reached,
+            Enclosure { is_left, is_continued, .. } => self.is_reached || is_left || is_continued,
         };
         construct.has_braces
     }

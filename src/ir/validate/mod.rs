@@ -1,10 +1,12 @@
 //! The validator. It collects every broken rule instead of stopping at the first.
 
 mod flow;
+mod items;
 mod operands;
-mod structure;
+mod rule;
 
 use super::{InstrId, Shader};
+use rule::BrokenRule;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -16,29 +18,25 @@ pub struct Violation {
 }
 
 impl Violation {
-    fn new(instr: InstrId, message: String) -> Self {
-        Self { instr, message, is_malformed: false }
-    }
-
-    fn malformed(instr: InstrId, message: String) -> Self {
-        Self { instr, message, is_malformed: true }
+    #[cold]
+    fn new(instr: InstrId, rule: BrokenRule) -> Self {
+        Self { instr, message: rule.to_string(), is_malformed: rule.is_malformed() }
     }
 }
 
 pub fn validate(shader: &Shader) -> Vec<Violation> {
-    if let Err(violation) = structure::check(shader) {
+    if let Err(violation) = items::check(shader) {
         return vec![violation];
     }
     let mut violations = Vec::new();
-    let mut flow = flow::Checker::new(shader);
+    let mut flow = flow::FlowRules::new(shader);
     for body in shader.bodies() {
         flow.check(body, &mut violations);
-        for instr in body.nodes() {
-            if let Err(message) = operands::check_parts(&shader[instr]) {
-                violations.push(Violation::malformed(instr, message));
-            } else if let Err(message) = operands::check(shader, &shader[instr]) {
-                violations.push(Violation::new(instr, message));
-            }
+        for id in body.nodes() {
+            let instr = &shader[id];
+            let outcome =
+                operands::check_parts(instr).and_then(|()| operands::check(shader, instr));
+            violations.extend(outcome.err().map(|rule| Violation::new(id, rule)));
         }
     }
     violations

@@ -19,7 +19,7 @@ pub struct Copies {
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct CopySide<'a> {
     pointer: Src,
     /// The steps that still follow, from a `[*]` on.
     rest: &'a [InstrId],
@@ -47,7 +47,7 @@ impl Copies {
     pub fn split(&mut self, b: &mut Builder) -> Result<(), Refusal> {
         let Some([to, from]) = operands(b.instr()) else { return Ok(()) };
         let indices = b.instr().indices().clone();
-        let (to, from) = (Path::of(b.shader, to)?, Path::of(b.shader, from)?);
+        let (to, from) = (WildcardPath::of(b.shader, to)?, WildcardPath::of(b.shader, from)?);
         if to.wildcards != from.wildcards || !to.ty.is_like(&from.ty) {
             return Err(format!("it copies a `{}` to a `{}`", from.ty, to.ty));
         }
@@ -72,7 +72,7 @@ impl Copies {
         Ok(())
     }
 
-    fn copy(&self, b: &mut Builder, to: Side, from: Side) {
+    fn copy(&self, b: &mut Builder, to: CopySide, from: CopySide) {
         let (to, from) = (to.up_to_wildcard(b), from.up_to_wildcard(b));
         let Some(ty) = b.shader[to.pointer.value].deref().map(|deref| deref.ty.clone()) else {
             return;
@@ -132,7 +132,7 @@ impl Copies {
 }
 
 /// A pointer such as `&a[*].b[*]`, cut in front of its first wildcard.
-struct Path {
+struct WildcardPath {
     start: Src,
     rest: Vec<InstrId>,
     /// The length of the array at each wildcard.
@@ -140,7 +140,7 @@ struct Path {
     ty: Type,
 }
 
-impl Path {
+impl WildcardPath {
     fn of(shader: &Shader, pointer: Src) -> Result<Self, Refusal> {
         let steps = shader.deref_path(pointer.value);
         let ty = steps.last().ok_or("the dump does not show what it copies")?.1.ty.clone();
@@ -159,12 +159,12 @@ impl Path {
         Ok(path)
     }
 
-    fn side<'a>(&'a self, access: &'a str) -> Side<'a> {
-        Side { pointer: self.start, rest: &self.rest, access }
+    fn side<'a>(&'a self, access: &'a str) -> CopySide<'a> {
+        CopySide { pointer: self.start, rest: &self.rest, access }
     }
 }
 
-impl Side<'_> {
+impl CopySide<'_> {
     /// Repeats the steps up to the next `[*]`.
     fn up_to_wildcard(mut self, b: &mut Builder) -> Self {
         while let [id, rest @ ..] = self.rest

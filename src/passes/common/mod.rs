@@ -5,7 +5,7 @@ pub mod division;
 pub mod motion;
 pub mod returns;
 
-use crate::ir::{Editor, Instr, Kind, Shader};
+use crate::ir::{Editor, Instr, Shader};
 
 /// Why a pass that follows control flow leaves a fragment alone.
 pub const FRAGMENT: &str =
@@ -18,7 +18,7 @@ pub fn refuses_fragment(editor: &mut Editor, is_wanted: fn(&Instr) -> bool) -> b
     }
     let first = editor.body().nodes().find(|&id| is_wanted(&editor.shader[id]));
     if let Some(id) = first {
-        editor.warn(id, format!("this {} stays: {FRAGMENT}", editor.shader[id].name()));
+        editor.leave(id, FRAGMENT);
     }
     true
 }
@@ -26,12 +26,4 @@ pub fn refuses_fragment(editor: &mut Editor, is_wanted: fn(&Instr) -> bool) -> b
 /// Whether any instruction, `if` or loop passes the test.
 pub fn has_any(shader: &Shader, test: fn(&Instr) -> bool) -> bool {
     shader.bodies().flat_map(|body| body.nodes()).any(|id| test(&shader[id]))
-}
-
-pub fn is_if(instr: &Instr) -> bool {
-    instr.kind == Kind::If
-}
-
-pub fn is_loop(instr: &Instr) -> bool {
-    matches!(instr.kind, Kind::Loop { .. })
 }

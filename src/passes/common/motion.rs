@@ -4,6 +4,7 @@ use crate::ir::IntrinsicOp::*;
 use crate::ir::*;
 
 /// Whether its value depends on nothing but its operands.
+#[inline]
 pub fn is_repeatable(shader: &Shader, instr: &Instr) -> bool {
     if !instr.has_value() || shader.must_keep(instr) {
         return false;

@@ -4,7 +4,7 @@ use crate::ir::*;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 
-pub struct Place {
+pub struct Located {
     pub io: IoVariable,
     /// What its location counts.
     pub unit: Packing,
@@ -12,7 +12,7 @@ pub struct Place {
 
 /// Each variable's place, or why it has none.
 #[derive(Default)]
-pub struct Locations(ArenaMap<VarId, Result<Place, Refusal>>);
+pub struct Locations(ArenaMap<VarId, Result<Located, Refusal>>);
 
 impl Locations {
     pub fn assign(
@@ -57,7 +57,7 @@ impl Locations {
         locations
     }
 
-    pub fn get(&self, variable: VarId) -> Result<&Place, Refusal> {
+    pub fn get(&self, variable: VarId) -> Result<&Located, Refusal> {
         self.0
             .get(variable)
             .ok_or("its variable is no input, output or uniform")?
@@ -84,7 +84,7 @@ impl Locations {
             self.0.insert(
                 id,
                 if has_location {
-                    Place::new(layout, io, unit)
+                    Located::new(layout, io, unit)
                 } else {
                     Err("the variable has no location".into())
                 },
@@ -106,12 +106,12 @@ impl Locations {
         for &id in variables {
             let io = IoVariable::of(shader, layout, &shader.variables[id]);
             let (size, variable) = (io.size(unit), &mut shader.variables[id]);
-            let place = Place::new(layout, IoVariable { start: next.into(), ..io }, unit);
-            let remark = match &place {
+            let located = Located::new(layout, IoVariable { start: next.into(), ..io }, unit);
+            let remark = match &located {
                 Ok(_) => format!("`{}` starts at {next} and takes {size}", variable.title()),
                 Err(reason) => format!("`{}` gets no room: {reason}", variable.title()),
             };
-            if place.is_err() {
+            if located.is_err() {
                 journal.warn(None, &remark);
             } else if !variable.is_declared() {
                 journal.warn(None, format!("{remark}; it is not declared, so it comes last"));
@@ -126,14 +126,14 @@ impl Locations {
                 journal.remark(remark);
                 journal.stamp(Subject::Var(id), Subject::Var(id));
             }
-            next += if place.is_ok() { size as u32 } else { 0 };
-            self.0.insert(id, place);
+            next += if located.is_ok() { size as u32 } else { 0 };
+            self.0.insert(id, located);
         }
         next
     }
 }
 
-impl Place {
+impl Located {
     fn new(layout: &Layout, io: IoVariable, unit: Packing) -> Result<Self, Refusal> {
         match layout.unknown(&io.ty) {
             Some(reason) => Err(reason.into()),

@@ -16,7 +16,7 @@ mod locations;
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::AluOp::*;
 use crate::ir::*;
-use locations::{Locations, Place};
+use locations::{Located, Locations};
 
 pub static PASS: Pass = Pass {
     name: "lower_io",
@@ -87,7 +87,7 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
     let pointer = b.instr().srcs[0];
     let id =
         b.shader.deref_variable(pointer.value).ok_or("its path does not start at a variable")?;
-    let (variable, place) = (b.shader.variables[id].clone(), locations.get(id)?);
+    let (variable, located) = (b.shader.variables[id].clone(), locations.get(id)?);
     if io_storage(b.shader, pointer) != Some(variable.storage) {
         return Err("its deref and its variable disagree on the mode".into());
     }
@@ -95,8 +95,8 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
         .deref()
         .and_then(|deref| deref.ty.vector())
         .ok_or("it moves no scalar or vector")?;
-    let path = Path::of(b.shader, layout, place, pointer.value)?;
-    let (title, start, constant) = (variable.title(), place.io.start, path.constant);
+    let path = IoPath::of(b.shader, layout, located, pointer.value)?;
+    let (title, start, constant) = (variable.title(), located.io.start, path.constant);
     let base = i32::try_from(constant.saturating_add(start))
         .map_err(|_| "its constant offset is too large")?;
 
@@ -112,7 +112,7 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
     }
     srcs.push(offset(b, title, &path.dynamic));
 
-    let op = lowered_op(&variable, place.io.is_arrayed);
+    let op = lowered_op(&variable, located.io.is_arrayed);
     let ty = format!("{}{}", vector.base.name(), vector.bits);
     let slot = variable.location.as_ref().map_or("~0", |location| location.slot_and_components().0);
     let indices = Indices::of(
@@ -120,12 +120,12 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
         &[
             (Index::Access, &"none"),
             (Index::Base, &base),
-            (Index::Range, &(place.io.size(place.unit).saturating_sub(constant)).max(0)),
+            (Index::Range, &(located.io.size(located.unit).saturating_sub(constant)).max(0)),
             (Index::Wrmask, &mask_letters(b.instr().write_mask(), vector.rows)),
             (Index::Component, &path.component),
             (Index::DestType, &ty),
             (Index::SrcType, &ty),
-            (Index::IoLocation, &format!("{slot} slots={}", place.io.size(Packing::Slots))),
+            (Index::IoLocation, &format!("{slot} slots={}", located.io.size(Packing::Slots))),
         ],
     );
     // Mesa names the variable that an access starts at.
@@ -153,7 +153,7 @@ fn offset(b: &mut Builder, title: &str, dynamic: &[(i64, Src)]) -> Src {
 }
 
 /// Where a path leads within its variable: a constant, plus a stride times each dynamic index.
-struct Path {
+struct IoPath {
     /// A literal or an operand.
     vertex: Option<Result<i64, Src>>,
     constant: i64,
@@ -161,11 +161,11 @@ struct Path {
     component: i64,
 }
 
-impl Path {
+impl IoPath {
     fn of(
         shader: &Shader,
         layout: &Layout,
-        Place { io, unit }: &Place,
+        Located { io, unit }: &Located,
         pointer: InstrId,
     ) -> Result<Self, Refusal> {
         let mut path = Self {

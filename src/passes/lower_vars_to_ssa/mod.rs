@@ -14,7 +14,7 @@ use super::common::copies::{self, Copies};
 use super::{Options, Pass, Promise};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
-use slots::{Place, Slots};
+use slots::{SlotPart, Slots};
 
 pub static PASS: Pass = Pass {
     name: "lower_vars_to_ssa",
@@ -34,13 +34,13 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let slots = Slots::of(shader, journal);
     let mut ssa = match Ssa::new(shader, shader.bodies(), &slots.variables()) {
         Ok(ssa) => ssa,
-        Err(limit) => return journal.refuse(limit),
+        Err(limit) => return journal.warn(None, format!("the variables stay in memory: {limit}")),
     };
     rewrite(shader, journal, |b| {
-        let Some(place) = slots.accessed_by(b.instr()) else { return Ok(()) };
+        let Some(part) = slots.accessed_by(b.instr()) else { return Ok(()) };
         match b.instr().srcs[..] {
-            [_, value] => store(b, &slots, &mut ssa, place, value),
-            _ => load(b, &slots, &mut ssa, place),
+            [_, value] => store(b, &slots, &mut ssa, part, value),
+            _ => load(b, &slots, &mut ssa, part),
         }
         Ok(())
     });
@@ -55,7 +55,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         journal.stamp(Subject::Instr(id), Subject::Instr(origin));
         starts.entry(block).or_default().push(id);
     }
-    for body in shader.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+    for body in shader.functions.iter_mut().flat_map(|function| &mut function.body) {
         body.prepend(&mut shader.instrs, &mut starts);
     }
 }
@@ -87,7 +87,7 @@ fn split_copies(shader: &mut Shader, journal: &mut Journal) {
     }
 }
 
-fn load(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, Place { slot, component }: Place) {
+fn load(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, SlotPart { slot, component }: SlotPart) {
     let value = current_value(b, ssa, slot);
     b.remark(format!(
         "`{}` is not in memory: this load is the value that it was last given",
@@ -96,11 +96,11 @@ fn load(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, Place { slot, component }
     b.forward(component.map_or(value, |component| value.channel(component)));
 }
 
-fn store(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, place: Place, mut value: Src) {
-    let Place { slot, component: only_component } = place;
+fn store(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, part: SlotPart, mut value: Src) {
+    let SlotPart { slot, component: only_component } = part;
     let (name, components) = (&slots[slot].name, slots[slot].variable.shape.components);
     let written: Vec<_> =
-        (0..components).map(|component| place.writes(b.instr(), component)).collect();
+        (0..components).map(|component| part.writes(b.instr(), component)).collect();
     if written.contains(&false) {
         let old = current_value(b, ssa, slot);
         let channel = |component| match (written[usize::from(component)], only_component) {

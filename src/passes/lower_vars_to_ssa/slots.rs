@@ -6,7 +6,7 @@
 use crate::ir::*;
 use crate::passes::common::FRAGMENT;
 use la_arena::ArenaMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A position in the list of slots.
 type SlotId = usize;
@@ -24,21 +24,21 @@ pub struct Slot {
 
 /// What a deref points at: a slot, or one component of it.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct SlotPart {
     pub slot: SlotId,
     pub component: Option<u8>,
 }
 
-impl Place {
-    /// Whether a store to this place writes a component of its slot.
+impl SlotPart {
+    /// Whether a store to this part writes a component of its slot.
     pub fn writes(self, store: &Instr, component: u8) -> bool {
         self.component.map_or(store.write_mask() >> component & 1 == 1, |own| own == component)
     }
 }
 
 #[derive(Clone, Copy)]
-enum Target {
-    Exactly(Place),
+enum Reached {
+    Exactly(SlotPart),
     Within(SlotId),
 }
 
@@ -48,7 +48,7 @@ pub struct Slots {
     /// Each variable's slot, and the function that used it first.
     roots: ArenaMap<VarId, (SlotId, usize)>,
     children: FxHashMap<(SlotId, DerefStep), SlotId>,
-    targets: ArenaMap<InstrId, Target>,
+    targets: ArenaMap<InstrId, Reached>,
 }
 
 impl std::ops::Index<SlotId> for Slots {
@@ -79,7 +79,7 @@ impl Slots {
                         if !scopes.is_private(*variable, function) {
                             slots.pin(slot);
                         }
-                        Some(Target::Exactly(Place { slot, component: None }))
+                        Some(Reached::Exactly(SlotPart { slot, component: None }))
                     }
                     // If derefs disagree on a variable's mode, no store through any of them may be missed.
                     Some(Deref { step: DerefStep::Var(variable), .. }) => {
@@ -113,11 +113,11 @@ impl Slots {
         self.slots.iter().map(|slot| &slot.variable).collect()
     }
 
-    /// What a load or store reaches, if that leaves memory. Nothing else uses such a place.
-    pub fn accessed_by(&self, instr: &Instr) -> Option<Place> {
+    /// What a load or store reaches, if that leaves memory. Nothing else uses such a part.
+    pub fn accessed_by(&self, instr: &Instr) -> Option<SlotPart> {
         instr.intrinsic_op()?;
         match *self.targets.get(instr.srcs.first()?.value)? {
-            Target::Exactly(place) if !self[place.slot].is_pinned => Some(place),
+            Reached::Exactly(part) if !self[part.slot].is_pinned => Some(part),
             _ => None,
         }
     }
@@ -132,13 +132,13 @@ impl Slots {
         slot
     }
 
-    fn step(&mut self, shader: &Shader, id: InstrId, deref: &Deref) -> Option<Target> {
+    fn step(&mut self, shader: &Shader, id: InstrId, deref: &Deref) -> Option<Reached> {
         let parent = shader[id].srcs.first()?.value;
         let slot = match *self.targets.get(parent)? {
             _ if matches!(deref.step, DerefStep::Cast | DerefStep::PtrAsArray(_)) => return None,
-            Target::Exactly(Place { slot, component: None }) => slot,
-            Target::Exactly(Place { slot, .. }) | Target::Within(slot) => {
-                return Some(Target::Within(slot));
+            Reached::Exactly(SlotPart { slot, component: None }) => slot,
+            Reached::Exactly(SlotPart { slot, .. }) | Reached::Within(slot) => {
+                return Some(Reached::Within(slot));
             }
         };
         let step = match (&deref.step, shader.array_index(id), shader[parent].deref()?.ty.vector())
@@ -148,9 +148,9 @@ impl Slots {
             (_, Some(Ok(component)), Some(vector))
                 if (0..vector.rows.into()).contains(&component) =>
             {
-                return Some(Target::Exactly(Place { slot, component: Some(component as u8) }));
+                return Some(Reached::Exactly(SlotPart { slot, component: Some(component as u8) }));
             }
-            _ => return Some(Target::Within(slot)),
+            _ => return Some(Reached::Within(slot)),
         };
         let key = (slot, step);
         let child = self.children.get(&key).copied().unwrap_or_else(|| {
@@ -163,7 +163,7 @@ impl Slots {
             self.children.insert(key, child);
             child
         });
-        Some(Target::Exactly(Place { slot: child, component: None }))
+        Some(Reached::Exactly(SlotPart { slot: child, component: None }))
     }
 
     fn note_uses(&mut self, shader: &Shader, body: &Body) {
@@ -171,15 +171,15 @@ impl Slots {
             let instr = &shader[id];
             for (position, src) in instr.srcs.iter().enumerate() {
                 let Some(&target) = self.targets.get(src.value) else { continue };
-                let (Target::Exactly(Place { slot, .. }) | Target::Within(slot)) = target;
+                let (Reached::Exactly(SlotPart { slot, .. }) | Reached::Within(slot)) = target;
                 match (instr.intrinsic_op(), position, target) {
                     (None, 0, _) if self.targets.contains_idx(id) => {}
                     (
                         Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref),
                         0,
-                        Target::Exactly(place),
+                        Reached::Exactly(part),
                     ) => {
-                        self.note_access(shader, instr, place, block);
+                        self.note_access(shader, instr, part, block);
                     }
                     (Some(IntrinsicOp::LoadDeref | IntrinsicOp::StoreDeref), 0, _)
                     | (Some(IntrinsicOp::CopyDeref), ..) => self.pin(slot),
@@ -190,8 +190,8 @@ impl Slots {
     }
 
     /// All accesses must agree on the slot's shape.
-    fn note_access(&mut self, shader: &Shader, access: &Instr, place: Place, block: BlockId) {
-        let Place { slot, component } = place;
+    fn note_access(&mut self, shader: &Shader, access: &Instr, part: SlotPart, block: BlockId) {
+        let SlotPart { slot, component } = part;
         let moved = access.srcs.get(1).map_or(access.shape(), |value| shader.shape_of(*value));
         let mut pointer = &shader[access.srcs[0].value];
         if component.is_some() {
@@ -206,7 +206,7 @@ impl Slots {
         variable.shape = shape;
         // A store to some of the components needs the old value of the others.
         let is_store = !access.has_value();
-        if !is_store || !(0..rows).all(|component| place.writes(access, component)) {
+        if !is_store || !(0..rows).all(|component| part.writes(access, component)) {
             variable.note_read(block);
         }
         if is_store {
@@ -238,17 +238,17 @@ struct Scopes {
 
 impl Scopes {
     fn of(shader: &Shader) -> Self {
-        let mut called = FxHashMap::default();
+        let mut called = FxHashSet::default();
         for (_, instr) in shader.code() {
             if let Kind::Call(call) = &instr.kind {
-                called.insert(&call.callee, ());
+                called.insert(&call.callee);
             }
         }
         let is_whole = shader.bodies().all(|body| !body.is_fragment);
         let defined = shader.functions.iter().filter(|function| function.body.is_some());
         Self {
             locals: shader.bodies().flat_map(|body| &body.locals).map(|&id| (id, ())).collect(),
-            runs_once: defined.map(|f| is_whole && !called.contains_key(&f.name)).collect(),
+            runs_once: defined.map(|f| is_whole && !called.contains(&f.name)).collect(),
         }
     }
 

@@ -12,6 +12,7 @@ mod needless;
 
 use super::common::FRAGMENT;
 use super::{Options, Pass, Promise};
+use crate::analysis::{Homes, Structure};
 use crate::ir::*;
 use conditions::Conditions;
 use needless::Needless;
@@ -22,50 +23,47 @@ pub static PASS: Pass = Pass {
     looks_for: "constant condition, needless if or loop, or unreachable code",
     options: &[],
     applies: |shader| {
-        shader.bodies().filter(|body| !body.is_fragment).any(|body| {
-            let conditions = Conditions::of(shader, body);
-            conditions.has_unreachable_code
-                || !conditions.decided.is_empty()
-                || !needless::find(shader, body).is_empty()
-        })
+        let homes = Homes::of(shader);
+        shader.bodies().any(|body| find_work(shader, body, &homes).is_some())
     },
     run,
     promise: |_| Promise::SameBits,
 };
 
+/// What there is to do in a function, if anything.
+fn find_work(
+    shader: &Shader,
+    body: &Body,
+    homes: &Homes,
+) -> Option<(Conditions, Vec<(InstrId, Needless)>)> {
+    let structure = (!body.is_fragment).then(|| Structure::of(shader, body))?;
+    let conditions = Conditions::of(shader, body, &structure);
+    let needless = needless::find(shader, body, &structure, homes);
+    let has_work =
+        conditions.has_unreachable_code || !conditions.decided.is_empty() || !needless.is_empty();
+    has_work.then_some((conditions, needless))
+}
+
 fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
+    const UNUSED: &str = "removed: nothing in this if or loop has an effect or is used after it";
+    const ONCE: &str = "the loop always ends in its first round, so only its body stays";
+    const TRUE: &str = "the condition is always true, so only the first arm stays";
+    const FALSE: &str = "the condition is always false, so only the else arm stays";
+
     warn_of_fragments(shader, journal);
+    let homes = Homes::of(shader);
     edit_control_flow(shader, journal, |editor| {
-        if editor.body().is_fragment {
+        let Some((conditions, needless)) = find_work(editor.shader, editor.body(), &homes) else {
             return;
-        }
-        let conditions = Conditions::of(editor.shader, editor.body());
-        for (id, needless) in needless::find(editor.shader, editor.body()) {
+        };
+        for (id, needless) in needless {
             match needless {
-                Needless::Unused => editor.remove(
-                    id,
-                    "removed: nothing in this if or loop has an effect or is used after it",
-                ),
-                Needless::RunsOnce => editor.inline(
-                    id,
-                    Arm::First,
-                    "the loop always ends in its first round, so only its body stays",
-                ),
+                Needless::Unused => editor.remove(id, UNUSED),
+                Needless::RunsOnce => editor.inline(id, Arm::First, ONCE),
             }
         }
-        for (id, is_true) in conditions.decided {
-            match is_true {
-                true => editor.inline(
-                    id,
-                    Arm::First,
-                    "the condition is always true, so only the first arm stays",
-                ),
-                false => editor.inline(
-                    id,
-                    Arm::Second,
-                    "the condition is always false, so only the else arm stays",
-                ),
-            }
+        for (id, arm) in conditions.decided {
+            editor.inline(id, arm, if arm == Arm::First { TRUE } else { FALSE });
         }
         editor.remove_unreachable();
     });
@@ -74,10 +72,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
 fn warn_of_fragments(shader: &Shader, journal: &mut Journal) {
     for id in shader.bodies().filter(|body| body.is_fragment).flat_map(Body::nodes) {
         let instr = &shader[id];
-        if instr.kind == Kind::If
-            && instr.srcs.iter().any(|src| shader[src.value].constant().is_some())
-        {
-            journal.warn(Some(instr.span), format!("this if stays: {FRAGMENT}"));
+        if instr.is_if() && instr.srcs.iter().any(|src| shader[src.value].constant().is_some()) {
+            journal.leave(instr, FRAGMENT);
         }
     }
 }

@@ -14,20 +14,20 @@ mod handles;
 mod survey;
 mod trip_count;
 
-use super::common::{has_any, is_loop, refuses_fragment};
+use super::common::{FRAGMENT, has_any};
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;
 use crate::limits::{self, Exceeded};
 use rustc_hash::FxHashMap;
-use survey::{Loop, loops_of};
-use trip_count::{Constants, Round};
+use survey::{Loop, Round, loops_of};
+use trip_count::KnownValues;
 
 pub static PASS: Pass = Pass {
     name: "opt_loop_unroll",
     summary: "Replaces a loop with a known number of rounds by copies of its body.",
     looks_for: "loop",
     options: &[MAX_ITERATIONS, MAX_INSTRUCTIONS],
-    applies: |shader| has_any(shader, is_loop),
+    applies: |shader| has_any(shader, Instr::is_loop),
     run,
     promise: |_| Promise::SameBits,
 };
@@ -50,69 +50,126 @@ enum Plan {
     ReplaceJumps(Jump),
 }
 
+/// What one sweep over a function does.
+enum Batch<'a> {
+    ReplaceJumps(Vec<(&'a Loop, Jump)>),
+    Unroll(Vec<(&'a Loop, Vec<Round>)>),
+}
+
+/// The loops that stay, each with the reason.
+type Leftovers = Vec<(InstrId, Refusal)>;
+
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
-    let mut room = limits::INSTRUCTIONS.saturating_sub(shader.instruction_count());
+    let mut extent = Extent::of(shader);
     for function in 0..shader.functions.len() {
-        let mut is_done = false;
-        for sweep in 1..=SWEEPS {
-            edit_function(shader, journal, function, |editor| {
-                is_done = refuses_fragment(editor, is_loop)
-                    || !take_step(editor, options, &mut room, sweep == SWEEPS);
-            });
-            if is_done {
-                break;
-            }
+        for (id, reason) in unroll_function(shader, journal, function, options, &mut extent) {
+            journal.leave(&shader[id], reason);
         }
     }
 }
 
-/// Unrolls some loops or, if any wait for that, replaces their jumps. Tells whether there was work.
-fn take_step(editor: &mut Editor, options: &Options, room: &mut usize, is_last: bool) -> bool {
-    let loops = loops_of(editor.shader, editor.body());
-    if loops.is_empty() {
-        return false;
-    }
-    let mut constants = Constants::of(editor.shader, editor.body());
-    let (mut jumps, mut unrolled, mut stays) = (FxHashMap::default(), Vec::new(), Vec::new());
-    for the_loop in &loops {
-        match plan(editor.shader, the_loop, &mut constants, options) {
-            Ok(_) if is_last => {
-                stays.push((the_loop.id, "it is nested too deeply for one pass".into()))
-            }
-            Ok(Plan::ReplaceJumps(jump)) => _ = jumps.insert(the_loop.id, jump),
-            Ok(Plan::Unroll(rounds)) => unrolled.push((the_loop, rounds)),
-            Err(reason) => stays.push((the_loop.id, reason)),
+fn unroll_function(
+    shader: &mut Shader,
+    journal: &mut Journal,
+    function: usize,
+    options: &Options,
+    extent: &mut Extent,
+) -> Leftovers {
+    let mut too_large: FxHashMap<InstrId, Exceeded> = FxHashMap::default();
+    let mut sweeps = 0;
+    while let Some(body) = &shader.functions[function].body {
+        let Some(first) = body.nodes().find(|&id| shader[id].is_loop()) else { break };
+        if body.is_fragment {
+            return vec![(first, FRAGMENT.into())];
         }
-    }
-    if !jumps.is_empty() {
-        editor.replace_jumps(&jumps);
-        return true;
-    }
-    if handles::repeat_after(editor, unrolled.iter().map(|(the_loop, _)| *the_loop)) {
-        return true;
-    }
-    let mut last_start = None;
-    for (the_loop, rounds) in &unrolled {
-        // Inner loops come first, and the one around them waits for the next sweep.
-        if last_start < Some(the_loop.items.start) {
-            let Some(left) = room.checked_sub((rounds.len() - 1) * the_loop.size) else {
-                editor.refuse(Exceeded::Instructions);
-                return false;
+        sweeps += 1;
+        let (loops, mut known) = (loops_of(shader, body), KnownValues::of(shader, body));
+        let (mut jumps, mut unrolled, mut leftovers) = (Vec::new(), Vec::new(), Vec::new());
+        for the_loop in &loops {
+            let plan = match too_large.get(&the_loop.id) {
+                Some(&limit) => Err(limit.into()),
+                None => plan(shader, the_loop, &mut known, options),
             };
-            (*room, last_start) = (left, Some(the_loop.items.start));
-            unroll(editor, the_loop, rounds);
+            match plan {
+                Ok(_) if sweeps == SWEEPS => {
+                    leftovers.push((the_loop.id, "it is nested too deeply for one pass".into()))
+                }
+                Ok(Plan::ReplaceJumps(jump)) => jumps.push((the_loop, jump)),
+                Ok(Plan::Unroll(rounds)) => unrolled.push((the_loop, rounds)),
+                Err(reason) => leftovers.push((the_loop.id, reason)),
+            }
+        }
+        let batch = match (jumps.is_empty(), unrolled.is_empty()) {
+            (true, true) => return leftovers,
+            (true, false) => Batch::Unroll(unrolled),
+            (false, _) => Batch::ReplaceJumps(jumps),
+        };
+        let outcome = batch.fits(*extent).and_then(|()| {
+            try_edit_function(shader, journal, function, extent, |editor| batch.apply(editor))
+        });
+        if let Err(limit) = outcome {
+            too_large.extend(batch.heaviest().map(|id| (id, limit)));
         }
     }
-    for (id, reason) in stays.into_iter().filter(|_| unrolled.is_empty()) {
-        editor.warn(id, format!("this loop stays: {reason}"));
+    Vec::new()
+}
+
+impl Batch<'_> {
+    fn apply(&self, editor: &mut Editor) {
+        match self {
+            Self::ReplaceJumps(loops) => {
+                editor.replace_jumps(
+                    &loops.iter().map(|&(the_loop, jump)| (the_loop.id, jump)).collect(),
+                );
+            }
+            Self::Unroll(loops) => {
+                if !handles::repeat_after(editor, loops.iter().map(|&(the_loop, _)| the_loop)) {
+                    innermost(loops)
+                        .for_each(|(the_loop, rounds)| unroll(editor, the_loop, rounds));
+                }
+            }
+        }
     }
-    !unrolled.is_empty()
+
+    /// Each loop that it changes, with about how much that adds.
+    fn weights(&self) -> Vec<(InstrId, usize)> {
+        match self {
+            Self::ReplaceJumps(loops) => loops.iter().map(|(it, _)| (it.id, it.jumps)).collect(),
+            Self::Unroll(loops) => {
+                innermost(loops).map(|(it, rounds)| (it.id, (rounds.len() - 1) * it.size)).collect()
+            }
+        }
+    }
+
+    /// Fails early, so that millions of instructions are not made only to be taken back.
+    fn fits(&self, mut extent: Extent) -> Result<(), Exceeded> {
+        self.weights().into_iter().try_for_each(|(_, instructions)| extent.grow(instructions, 0))
+    }
+
+    /// The loops that are most to blame if the work passes a limit. The others get another try.
+    fn heaviest(&self) -> impl Iterator<Item = InstrId> {
+        let weights = self.weights();
+        let most = weights.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
+        weights.into_iter().filter(move |&(_, weight)| 2 * weight >= most).map(|(id, _)| id)
+    }
+}
+
+/// A loop waits for a later sweep if one within it is unrolled in this one. Those come first in the list.
+fn innermost<'a>(
+    loops: &'a [(&'a Loop, Vec<Round>)],
+) -> impl Iterator<Item = &'a (&'a Loop, Vec<Round>)> {
+    let mut last_start = None;
+    loops.iter().filter(move |(the_loop, _)| {
+        let is_innermost = last_start < Some(the_loop.items.start);
+        last_start = last_start.max(Some(the_loop.items.start));
+        is_innermost
+    })
 }
 
 fn plan(
     shader: &Shader,
     the_loop: &Loop,
-    constants: &mut Constants,
+    known: &mut KnownValues,
     options: &Options,
 ) -> Result<Plan, Refusal> {
     let first_step = the_loop.has_continue_construct.then_some(Plan::ReplaceJumps(Jump::Continue));
@@ -126,10 +183,13 @@ fn plan(
         [MAX_ITERATIONS, MAX_INSTRUCTIONS].map(|option| options.number(&option) as usize);
     let affordable = most_instructions.min(limits::INSTRUCTIONS) / the_loop.size.max(1);
     let horizon = most_rounds.min(affordable).max(COUNTED_ROUNDS);
-    let rounds = constants.follow(shader, the_loop, horizon)?;
+    let rounds = known.follow(shader, the_loop, horizon)?;
     let count = the_loop.trip_count(&rounds);
     if count > most_rounds {
         return Err(format!("it has {count} rounds, and max_iterations is {most_rounds}"));
+    }
+    if count > affordable && most_instructions > limits::INSTRUCTIONS {
+        return Err(Exceeded::Instructions.into());
     }
     if count > affordable {
         return Err(format!(

@@ -1,10 +1,12 @@
 //! The parts of each loop that matter for unrolling it.
 
-use super::trip_count::Round;
+use crate::analysis::Structure;
 use crate::ir::*;
-use crate::passes::common::is_loop;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
+
+/// The exits whose conditions are known in one round, each with the arm that it takes.
+pub type Round = Vec<(InstrId, Arm)>;
 
 pub struct Loop {
     pub id: InstrId,
@@ -12,6 +14,8 @@ pub struct Loop {
     pub items: Range<usize>,
     /// In instructions.
     pub size: usize,
+    /// How many `break`s and `continue`s it has.
+    pub jumps: usize,
     /// Whether any path leads into a second round.
     pub repeats: bool,
     pub carried: Vec<Carried>,
@@ -36,6 +40,70 @@ pub struct Carried {
 }
 
 impl Loop {
+    /// All that the start of a construct shows, if it is a loop.
+    fn start(shader: &Shader, body: &Body, structure: &Structure, number: usize) -> Option<Self> {
+        let construct = Some(&structure.constructs[number]).filter(|it| it.is_loop)?;
+        let (header, entry) = (construct.blocks.start, structure.block_before(number).id);
+        let is_way_back = |&from: &usize| from >= header && structure.dominators().is_reached(from);
+        let carried =
+            |phi| sides(shader, phi, entry).map(|[initial, next]| Carried { phi, initial, next });
+        Some(Self {
+            id: construct.id,
+            items: construct.items.clone(),
+            size: 0,
+            jumps: 0,
+            repeats: structure.predecessors[header].iter().any(is_way_back),
+            carried: structure.blocks[header].phis(shader, body).filter_map(carried).collect(),
+            arithmetic: Vec::new(),
+            choices: FxHashMap::default(),
+            exits: Vec::new(),
+            has_continue_construct: construct.second_arm.is_some(),
+            has_early_continue: false,
+            final_continue: None,
+            tests_last: false,
+        })
+    }
+
+    /// Takes in the next block that is in this loop and in no inner one.
+    fn note_block(&mut self, shader: &Shader, body: &Body, structure: &Structure, number: usize) {
+        let block = &structure.blocks[number];
+        let Some((around, arm)) = block.within else { return };
+        self.size += block.items.len();
+        self.jumps += usize::from(matches!(block.jump, Some(Jump::Break | Jump::Continue)));
+        self.tests_last &= block.items.len() == usize::from(block.jump.is_some());
+        if structure.constructs[around].is_loop {
+            self.note_choices(shader, body, structure, number);
+            self.arithmetic.extend(block.instrs(body).filter(|&id| shader[id].alu_op().is_some()));
+            if block.jump == Some(Jump::Continue) {
+                self.final_continue = block.instrs(body).next_back();
+            }
+        } else if block.jump == Some(Jump::Continue) {
+            self.has_early_continue = true;
+        } else if block.jump == Some(Jump::Break)
+            && let Some((parent, part)) = structure.block_before(around).within
+            && structure.constructs[parent].is_loop
+            // A `continue` skips the tests between it and the continue construct.
+            && (!self.has_early_continue || part == Arm::Second)
+        {
+            self.exits.push((structure.constructs[around].id, arm));
+            self.tests_last = true;
+        }
+    }
+
+    /// The phis of a block that follows an `if`.
+    fn note_choices(&mut self, shader: &Shader, body: &Body, structure: &Structure, number: usize) {
+        let closed = structure.closed_before(number).map(|it| &structure.constructs[it]);
+        let Some(branch) = closed.filter(|it| !it.is_loop) else { return };
+        let end_of_first_arm = structure.blocks[branch.arm(Arm::First).end - 1].id;
+        for phi in structure.blocks[number].phis(shader, body) {
+            if let Some([first, second]) = sides(shader, phi, end_of_first_arm) {
+                self.arithmetic.push(phi);
+                self.choices
+                    .insert(phi, [shader[branch.id].srcs[0], first, second].map(|src| src.value));
+            }
+        }
+    }
+
     /// The last of the rounds counts only if it gets through the whole body.
     pub fn trip_count(&self, rounds: &[Round]) -> usize {
         let last_test = rounds.last().and_then(|round| round.last());
@@ -45,75 +113,26 @@ impl Loop {
 
 /// In the order in which they end, so that an inner loop comes before the one around it.
 pub fn loops_of(shader: &Shader, body: &Body) -> Vec<Loop> {
-    let cfg = FlowGraph::of(shader, body);
-    let tree = DominatorTree::of(&cfg.predecessors);
-    // The loops around this place, each with the `if`s that are open in it.
-    let mut open: Vec<(Loop, Vec<(InstrId, Arm)>)> = Vec::new();
-    let (mut loops, mut blocks, mut first_arm_ends) = (Vec::new(), 0, FxHashMap::default());
-    for (position, &item) in body.items.iter().enumerate() {
-        match (item, open.last_mut()) {
-            (Item::Block(_), _) => blocks += 1,
-            (Item::Open(id), _) if is_loop(&shader[id]) => {
-                let is_way_back = |&from: &usize| from >= blocks && tree.parents[from].is_some();
-                let phis = shader.leading_phis(&body.items[position + 1..]);
-                let the_loop = Loop {
-                    id,
-                    items: position..position,
-                    size: 0,
-                    repeats: cfg.predecessors[blocks].iter().any(is_way_back),
-                    carried: phis
-                        .filter_map(|phi| carried(shader, phi, cfg.blocks[blocks - 1]))
-                        .collect(),
-                    arithmetic: Vec::new(),
-                    choices: FxHashMap::default(),
-                    exits: Vec::new(),
-                    has_continue_construct: false,
-                    has_early_continue: false,
-                    final_continue: None,
-                    tests_last: false,
-                };
-                open.push((the_loop, Vec::new()));
-            }
-            (Item::Open(id), Some((_, ifs))) => ifs.push((id, Arm::First)),
-            (Item::Else(id), Some((the_loop, ifs))) => match ifs.last_mut() {
-                Some((_, arm)) => {
-                    *arm = Arm::Second;
-                    first_arm_ends.insert(id, cfg.blocks[blocks - 1]);
-                }
-                None => the_loop.has_continue_construct = true,
-            },
-            (Item::Instr(id), Some((the_loop, ifs))) => note(shader, id, the_loop, ifs),
-            (Item::Close(id), Some((the_loop, ifs))) if !ifs.is_empty() => {
-                ifs.pop();
-                for phi in
-                    shader.leading_phis(&body.items[position + 1..]).filter(|_| ifs.is_empty())
-                {
-                    if let Some([first, second]) =
-                        first_arm_ends.get(&id).and_then(|&end| sides(shader, phi, end))
-                    {
-                        the_loop.arithmetic.push(phi);
-                        the_loop
-                            .choices
-                            .insert(phi, [shader[id].srcs[0], first, second].map(|src| src.value));
-                    }
-                }
-            }
-            (Item::Close(_), _) => {
-                let Some((mut the_loop, _)) = open.pop() else { continue };
-                the_loop.items.end = position;
-                if let Some((outer, _)) = open.last_mut() {
-                    outer.size += the_loop.size;
-                }
-                loops.push(the_loop);
-            }
-            _ => {}
+    let structure = Structure::of(shader, body);
+    let constructs = 0..structure.constructs.len();
+    let mut loops: Vec<_> =
+        constructs.map(|it| Loop::start(shader, body, &structure, it)).collect();
+    for (number, block) in structure.blocks.iter().enumerate() {
+        if let Some(the_loop) = block.innermost_loop.and_then(|it| loops[it].as_mut()) {
+            the_loop.note_block(shader, body, &structure, number);
         }
     }
-    loops
-}
-
-fn carried(shader: &Shader, phi: InstrId, entry: BlockId) -> Option<Carried> {
-    sides(shader, phi, entry).map(|[initial, next]| Carried { phi, initial, next })
+    let mut inner_first = Vec::new();
+    for &number in &structure.inner_first {
+        let Some(inner) = loops[number].take() else { continue };
+        if let Some(outer) =
+            structure.block_before(number).innermost_loop.and_then(|it| loops[it].as_mut())
+        {
+            outer.size += inner.size;
+        }
+        inner_first.push(inner);
+    }
+    inner_first
 }
 
 /// What a phi gets from this block, and what from another.
@@ -121,21 +140,4 @@ fn sides(shader: &Shader, phi: InstrId, first: BlockId) -> Option<[Src; 2]> {
     let from =
         |is_first: bool| shader[phi].incoming().find(|&(block, _)| (block == first) == is_first);
     Some([from(true)?.1, from(false)?.1])
-}
-
-fn note(shader: &Shader, id: InstrId, the_loop: &mut Loop, ifs: &[(InstrId, Arm)]) {
-    the_loop.size += 1;
-    the_loop.tests_last &= matches!(shader[id].kind, Kind::Jump(_));
-    // A `continue` skips the tests between it and the continue construct.
-    let is_in_every_round = !the_loop.has_early_continue || the_loop.has_continue_construct;
-    match (&shader[id].kind, ifs) {
-        (Kind::Alu(..), []) => the_loop.arithmetic.push(id),
-        (Kind::Jump(Jump::Break), &[exit]) if is_in_every_round => {
-            the_loop.exits.push(exit);
-            the_loop.tests_last = true;
-        }
-        (Kind::Jump(Jump::Continue), []) => the_loop.final_continue = Some(id),
-        (Kind::Jump(Jump::Continue), _) => the_loop.has_early_continue = true,
-        _ => {}
-    }
 }

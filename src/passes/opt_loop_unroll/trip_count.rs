@@ -3,28 +3,25 @@
 //! That needs no pattern such as `i < n; i++`. It also counts `step /= 2` and `x += 0.1`, with the very
 //! rounding and overflow that the loop would have.
 
-use super::survey::Loop;
+use super::survey::{Loop, Round};
 use crate::ir::*;
 use crate::semantics::fold;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The exits whose conditions are known in one round, each with the arm that it takes.
-pub type Round = Vec<(InstrId, Arm)>;
-
 /// The values that are known at the moment.
-pub struct Constants {
+pub struct KnownValues {
     values: FxHashMap<InstrId, Vec<u64>>,
     controls: FloatControls,
 }
 
-impl Constants {
+impl KnownValues {
     pub fn of(shader: &Shader, body: &Body) -> Self {
-        let mut constants =
+        let mut known =
             Self { values: FxHashMap::default(), controls: shader.header.float_controls() };
         for id in body.instrs().filter(|&id| shader[id].alu_op().is_some()) {
-            constants.compute(shader, id);
+            known.compute(shader, id);
         }
-        constants
+        known
     }
 
     /// The rounds up to the one in which an exit is sure to be taken. Other exits may end it earlier.

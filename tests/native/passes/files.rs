@@ -1,7 +1,8 @@
 //! Runs each `tests/passes/PASS/NAME.nir`, and compares the result with `NAME.expected`.
 //!
 //! An input starts with a `// passes:` line and a comment that says what it shows. A line
-//! `// show: remarks` adds the passes' remarks to the result.
+//! `// show: remarks` adds the passes' remarks to the result. The checker must reach a verdict, unless a line
+//! `// no verdict: REASON` says why it cannot.
 //!
 //! `npm run bless` writes the results to the `.expected` files. It refuses a result that is invalid,
 //! that does not read back, or that breaks a promise although every known hole is closed.
@@ -107,10 +108,17 @@ fn verdict_on(pipeline: &str, input: &str) -> Result<String, String> {
         Checker::of_passes(Rc::new(read(input)), pipeline, effort).finish()
     };
     let pipeline: Pipeline = pipeline.parse().unwrap();
-    match check(&pipeline) {
-        Verdict::NoDifference { .. } => Ok("no difference".into()),
-        Verdict::CannotTell(reason) => Ok(format!("cannot tell: {reason}")),
-        differs @ Verdict::Differs(_) => {
+    let excuse = input.lines().find_map(|line| line.strip_prefix("// no verdict: "));
+    match (check(&pipeline), excuse) {
+        (Verdict::CannotTell(cause), Some(excuse)) => {
+            Ok(format!("no verdict, since {excuse} ({cause})"))
+        }
+        (verdict, Some(_)) => Err(format!("it says `no verdict`, but there is one: {verdict}")),
+        (Verdict::CannotTell(cause), None) => Err(format!(
+            "cannot tell: {cause}; make it runnable, or say why in a line `// no verdict: …`"
+        )),
+        (Verdict::NoDifference { .. }, None) => Ok("no difference".into()),
+        (differs @ Verdict::Differs(_), None) => {
             match check(&Pipeline(pipeline.0.into_iter().map(mended).collect())) {
                 Verdict::NoDifference { .. } => Ok("differs only through a known hole".into()),
                 verdict => Err(format!("{differs}\nWith every known hole closed: {verdict}")),

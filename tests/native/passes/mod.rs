@@ -7,6 +7,7 @@ mod divergence;
 mod files;
 mod frexp;
 mod integers;
+mod limits;
 mod loops;
 pub mod orders;
 mod programs;

@@ -1,6 +1,6 @@
 //! Rules about a function's list of items. All other rules count on these.
 
-use super::{Violation, value_name};
+use super::{BrokenRule, Violation, value_name};
 use crate::ir::{Body, InstrId, Item, Kind, Shader, index_of};
 use la_arena::ArenaMap;
 
@@ -15,7 +15,6 @@ pub fn check(shader: &Shader) -> Result<(), Violation> {
             if let Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id) = item {
                 last = id;
             }
-            let fault = |message: String| Err(Violation::malformed(last, message));
             let is_placed_twice = match item {
                 Item::Block(block) => blocks.insert(block, ()).is_some(),
                 Item::Instr(id) | Item::Open(id) => {
@@ -25,14 +24,14 @@ pub fn check(shader: &Shader) -> Result<(), Violation> {
             };
             if is_placed_twice {
                 let name = item.node().map_or("a block".into(), |id| value_name(shader, id));
-                return fault(format!("{name} is placed twice"));
-            } else if let Err(message) = check_braces(shader, body, position, &mut open) {
-                return fault(message.into());
+                return Err(Violation::new(last, BrokenRule::PlacedTwice(name)));
             }
+            check_braces(shader, body, position, &mut open)
+                .map_err(|rule| Violation::new(last, rule))?;
         }
         if let Some(&(instr, _)) = open.last() {
-            let message = format!("this {} is never closed", shader[instr].name());
-            return Err(Violation::malformed(instr, message));
+            let construct = if shader[instr].is_if() { "if" } else { "loop" };
+            return Err(Violation::new(instr, BrokenRule::NeverClosed(construct)));
         }
     }
     Ok(())
@@ -45,18 +44,18 @@ fn check_braces(
     body: &Body,
     position: usize,
     open: &mut Vec<(InstrId, bool)>,
-) -> Result<(), &'static str> {
+) -> Result<(), BrokenRule> {
     let item = body.items[position];
     let is_block = |position: usize| matches!(body.items.get(position), Some(Item::Block(_)));
     let has_braces = |id: InstrId| matches!(shader[id].kind, Kind::If | Kind::Loop { .. });
     if position == 0 && !is_block(0) || item.is_brace() && !is_block(position + 1) {
-        return Err("a block must start each function, and follow each brace");
+        return Err(BrokenRule::MissingBlock);
     }
     match (item, open.last_mut()) {
         (Item::Instr(id), _) if has_braces(id) => {
-            return Err("an `if` or loop stands without its braces");
+            return Err(BrokenRule::MissingBraces);
         }
-        (Item::Open(id), _) if !has_braces(id) => return Err("only an `if` or a loop has braces"),
+        (Item::Open(id), _) if !has_braces(id) => return Err(BrokenRule::StrayBraces),
         (Item::Open(id), _) => open.push((id, false)),
         (Item::Else(id), Some((innermost, started @ false))) if id == *innermost => *started = true,
         (Item::Close(id), Some(&mut (innermost, started)))
@@ -64,7 +63,7 @@ fn check_braces(
         {
             _ = open.pop()
         }
-        (Item::Else(_) | Item::Close(_), _) => return Err("its braces do not balance"),
+        (Item::Else(_) | Item::Close(_), _) => return Err(BrokenRule::UnbalancedBraces),
         _ => {}
     }
     Ok(())

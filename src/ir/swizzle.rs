@@ -1,13 +1,4 @@
-//! Operands and their swizzles.
-
-use super::InstrId;
-
-/// A use of a value. Only ALU instructions can swizzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Src {
-    pub value: InstrId,
-    pub swizzle: Swizzle,
-}
+//! Which components of a vector an operand reads.
 
 /// Up to 16 components picked from a vector. The empty swizzle is the whole vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,27 +6,6 @@ pub struct Swizzle {
     /// Bytes, because a `u64` would pad each operand to a larger size.
     nibbles: [u8; 8],
     len: u8,
-}
-
-impl Src {
-    /// One component of what this operand reads.
-    pub fn channel(self, component: u8) -> Self {
-        self.swizzled([component])
-    }
-
-    /// Picks components from what this operand reads, through its own swizzle.
-    pub fn swizzled(self, components: impl IntoIterator<Item = u8>) -> Self {
-        Self {
-            swizzle: components.into_iter().map(|component| self.swizzle.get(component)).collect(),
-            ..self
-        }
-    }
-}
-
-impl From<InstrId> for Src {
-    fn from(value: InstrId) -> Self {
-        Self { value, swizzle: Swizzle::default() }
-    }
 }
 
 impl Swizzle {
@@ -50,6 +20,7 @@ impl Swizzle {
     }
 
     /// The component that `component` reads.
+    #[inline]
     pub fn get(self, component: u8) -> u8 {
         if component >= self.len {
             return component;
@@ -73,8 +44,8 @@ impl Swizzle {
         self.is_empty() || self.iter().all(|component| component < components)
     }
 
-    /// It must have fewer than [`Self::MAX_LEN`] components.
     pub(crate) fn push(&mut self, component: u8) {
+        debug_assert!(self.len < Self::MAX_LEN);
         self.nibbles = (self.packed() | u64::from(component & 0xf) << (4 * self.len)).to_le_bytes();
         self.len += 1;
     }

@@ -14,17 +14,19 @@ const OWN: Nature = Nature::Divergent("each lane has its own");
 const SHARED: Nature = Nature::Convergent("it is the same for a whole subgroup");
 const UNKNOWN: Nature = Nature::Divergent("nirlab knows of no promise that lanes agree on it");
 
-pub fn nature<'a>(shader: &Shader, instr: &'a Instr) -> Nature<'a> {
-    if let Some(crossing) = Crossing::of(instr) {
-        return across_lanes(instr, crossing);
-    }
-    match &instr.kind {
-        Kind::Const(_) | Kind::ConstVector(_) => Nature::Convergent("it is a constant"),
-        Kind::Undef => Nature::Convergent("any value will do, so one will do for all"),
-        Kind::Unknown(_) | Kind::Call(_) | Kind::Input(_) => UNKNOWN,
-        Kind::Tex(tex) if tex.op.is_none() => UNKNOWN,
-        Kind::Intrinsic(op, _) => intrinsic(shader, instr, *op),
-        _ => Nature::Follows(&instr.srcs),
+impl<'a> Nature<'a> {
+    pub fn of(shader: &Shader, instr: &'a Instr) -> Self {
+        if let Some(crossing) = Crossing::of(instr) {
+            return across_lanes(instr, crossing);
+        }
+        match &instr.kind {
+            Kind::Const(_) | Kind::ConstVector(_) => Self::Convergent("it is a constant"),
+            Kind::Undef => Self::Convergent("any value will do, so one will do for all"),
+            Kind::Unknown(_) | Kind::Call(_) | Kind::Input(_) => UNKNOWN,
+            Kind::Tex(tex) if tex.op.is_none() => UNKNOWN,
+            Kind::Intrinsic(op, _) => intrinsic(shader, instr, *op),
+            _ => Self::Follows(&instr.srcs),
+        }
     }
 }
 
