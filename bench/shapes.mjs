@@ -6,10 +6,10 @@
 const lines = (count, line) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
 
-/** A compute shader in which %0 is zero and %1 is unknown. */
-function nir({ declarations = "", code = "", functions = "" }) {
+/** A shader in which %0 is zero and %1 is unknown. */
+function nir({ stage = "COMPUTE", declarations = "", code = "", functions = "" }) {
   const start = "32 %0 = load_const (0)\n32 %1 = @load_ssbo (%0, %0)";
-  return `shader: MESA_SHADER_COMPUTE\nworkgroup_size: 1, 1, 1\n${declarations}decl_function main () (entrypoint)\nimpl main {\n${start}\n${code}}\n${functions}`;
+  return `shader: MESA_SHADER_${stage}\n${declarations}decl_function main () (entrypoint)\nimpl main {\n${start}\n${code}}\n${functions}`;
 }
 
 function glsl({ functions = "", code = "" }) {
@@ -21,6 +21,10 @@ function glsl({ functions = "", code = "" }) {
 const store = (/** @type {number} */ value) => `@store_ssbo (%${value}, %0, %0) (wrmask=x)\n`;
 const variable = (/** @type {string} */ mode, /** @type {string} */ rest) =>
   `decl_var ${mode} INTERP_MODE_NONE none ${rest}`;
+
+const dumps = (/** @type {string} */ before, /** @type {string} */ after) =>
+  `// dump: before\n${before}// dump: after\n${after}`;
+const CHECK = "check - --shader 2 --runs 1";
 
 /** Each is called once, and runs `code` with its parameter in %1 and a condition in %2. */
 const functionsThat = (/** @type {string} */ code) => (/** @type {number} */ n) =>
@@ -120,7 +124,7 @@ export const SHAPES = {
   },
   "buffers in two dumps": {
     size: 3000,
-    command: "check - --shader 2 --runs 1",
+    command: CHECK,
     write(n) {
       const declarations = lines(n, (i) => variable("ssbo", `uint b${i} (0, 0, ${i + 1})`));
       const before = lines(
@@ -132,7 +136,71 @@ export const SHAPES = {
         n,
         (i) => `32 %${i + 2} = load_const (${i + 1})\n@store_ssbo (%1, %${i + 2}, %0) (wrmask=x)`,
       );
-      return `// dump: before\n${nir({ declarations, code: before })}// dump: after\n${nir({ declarations, code: after })}`;
+      return dumps(nir({ declarations, code: before }), nir({ declarations, code: after }));
+    },
+  },
+  "outputs by their slots": {
+    size: 2000,
+    command: "run -",
+    write: (n) =>
+      nir({
+        stage: "VERTEX",
+        declarations: lines(n, (i) =>
+          variable("shader_out", `float o${i} (VARYING_SLOT_VAR${i}.x, 0, 0)`),
+        ),
+        code: lines(
+          n,
+          (i) =>
+            `@store_output (%1, %0) (base=${i}, wrmask=x, component=0, io location=VARYING_SLOT_VAR${i} slots=1)`,
+        ),
+      }),
+  },
+  "samplers by their numbers": {
+    size: 2000,
+    command: "run -",
+    write: (n) =>
+      nir({
+        declarations: lines(n, (i) => variable("uniform", `sampler2D t${i} (${i}, ${i}, ${i})`)),
+        code: lines(n, (i) => `32x4 %${i + 2} = (float32)txf %0 (coord), ${i} (texture)`),
+      }),
+  },
+  "locals around calls": {
+    size: 2000,
+    command: "run -",
+    write: (n) =>
+      nir({
+        code:
+          lines(n, (i) => variable("", `uint[100] v${i}`)) +
+          lines(n, (i) => `32 %${i + 2} = deref_var &v${i} (function_temp uint[100])\ncall f`),
+        functions: "decl_function f ()\nimpl f {\n}\n",
+      }),
+  },
+  "printf formats": {
+    size: 2000,
+    command: "run -",
+    write: (n) =>
+      nir({
+        declarations: lines(n, (i) => `decl_printf ${i + 1} "line ${i}"`),
+        code: `32 %2 = undefined\n${lines(n, (i) => `32 %${i + 3} = @printf (%2) (fmt_idx=${i + 1})`)}`,
+      }),
+  },
+  "outputs that are renamed": {
+    size: 2000,
+    command: CHECK,
+    write(n) {
+      const named = (/** @type {string} */ name) =>
+        nir({
+          stage: "VERTEX",
+          declarations: lines(n, (i) =>
+            variable("shader_out", `uint ${name}${i} (VARYING_SLOT_VAR${i}.x, ${i}, 0)`),
+          ),
+          code: lines(
+            n,
+            (i) =>
+              `32 %${i + 2} = deref_var &${name}${i} (shader_out uint)\n@store_deref (%${i + 2}, %1) (wrmask=x)`,
+          ),
+        });
+      return dumps(named("a"), named("block.b"));
     },
   },
 };

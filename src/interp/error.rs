@@ -1,6 +1,6 @@
 //! Why a run cannot go on.
 
-use crate::ir::{ImageError, LayoutError, PrintfError, Text};
+use crate::ir::{ImageError, InitializerError, LayoutError, PrintfError, Text};
 use crate::limits::Exceeded;
 
 /// Most of these complete "`op` cannot be run: …".
@@ -38,8 +38,8 @@ pub enum CannotRun {
     TooDeep,
     #[error(transparent)]
     Layout(#[from] LayoutError),
-    #[error("{0}")]
-    Initializer(String),
+    #[error(transparent)]
+    Initializer(#[from] InitializerError),
     #[error(transparent)]
     Image(#[from] ImageError),
     #[error(transparent)]

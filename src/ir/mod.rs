@@ -89,7 +89,7 @@ pub(crate) use {
     guess::Guess,
     image::{ImageError, ImageGeometry},
     indices::{ACCESS_BITS, AccessFlags, AtomicOp, mask_letters},
-    initial_scalars::InitialScalar,
+    initial_scalars::{InitialScalar, InitializerError},
     initializer::Initializer,
     instr::{CommentId, index_of},
     io::{IO_TOTALS, IoVariable},
