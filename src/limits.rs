@@ -7,6 +7,17 @@ pub const NESTING: usize = 1_000;
 pub const PHI_OPERANDS: usize = 4_000_000;
 /// In a pipeline. The page keeps the shader after each.
 pub const PASSES: usize = 1_000;
+/// Ids are never reused, so a removed instruction keeps its room. Passes that undo each other could
+/// fill all memory while the shader stays small.
+pub const MADE_INSTRUCTIONS: usize = 6_000_000;
+/// The journals of all passes on view are kept, since explanations are read from them.
+pub const JOURNAL_ENTRIES: usize = 8_000_000;
+/// Of the shaders on view. Making a report takes about ten copies of their text.
+pub const REPORTED_BYTES: usize = 64 << 20;
+/// Of the rules that one file hands out, over all the passes that take them.
+pub const COPIED_RULE_BYTES: usize = 16 << 20;
+/// In one block of a lesson. Many settings read or run the whole shader.
+pub const LESSON_SETTINGS: usize = 200;
 /// Of GLSL or WGSL.
 pub const SOURCE_BYTES: usize = 1 << 20;
 /// What glslang may use for one shader.
@@ -75,6 +86,8 @@ pub enum Exceeded {
     Instructions,
     #[error("control flow is over the limit of 1,000 levels of nesting")]
     Nesting,
+    #[error("the passes have made over the limit of 6 million instructions, removed ones included")]
+    MadeInstructions,
     #[error("the phis would be over the limit of 4 million operands")]
     PhiOperands,
     #[error("the printed shader would be over the limit of 256 MiB of text")]

@@ -9,7 +9,7 @@ use crate::semantics::{Certainty, Component, Vector};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-pub enum Comparison {
+pub enum Likeness {
     Same,
     /// All that the original wrote is undefined.
     Undefined,
@@ -24,11 +24,9 @@ pub struct Mismatch {
 }
 
 impl Pair {
-    pub(crate) fn compare(&self, inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
+    pub(crate) fn compare(&self, inputs: &Inputs, before: &Outcome, after: &Outcome) -> Likeness {
         match compare_bits(inputs, before, after) {
-            Comparison::Same => {
-                self.changed_format(after).map_or(Comparison::Same, Comparison::Differs)
-            }
+            Likeness::Same => self.changed_format(after).map_or(Likeness::Same, Likeness::Differs),
             other => other,
         }
     }
@@ -57,8 +55,8 @@ impl Pair {
     }
 }
 
-fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Comparison {
-    let differs = |space, place, message| Comparison::Differs(Mismatch { space, place, message });
+fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Likeness {
+    let differs = |space, place, message| Likeness::Differs(Mismatch { space, place, message });
     if let Some(invocation) = before.discarded.symmetric_difference(&after.discarded).next() {
         let side =
             if before.discarded.contains(invocation) { "the original" } else { "the result" };
@@ -99,7 +97,7 @@ fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Compariso
             }
         }
     }
-    if has_undefined && !has_defined { Comparison::Undefined } else { Comparison::Same }
+    if has_undefined && !has_defined { Likeness::Undefined } else { Likeness::Same }
 }
 
 impl Outcome {

@@ -1,6 +1,6 @@
 //! Holds one run to the promises of the passes.
 
-use super::compare::{Comparison, Mismatch};
+use super::compare::{Likeness, Mismatch};
 use super::pair::Pair;
 use super::rounding::is_wide_apart;
 use crate::interp::conventions::Conventions;
@@ -92,9 +92,9 @@ impl Pair {
         let mut steps = own_steps;
         let mut ruling = match &before.end {
             End::Stuck { reason, .. } if before.is_out_of_memory => {
-                Ruling::Discarded(reason.clone())
+                Ruling::Discarded(reason.to_string())
             }
-            End::Stuck { reason, .. } => Ruling::Unknown(reason.clone()),
+            End::Stuck { reason, .. } => Ruling::Unknown(reason.to_string()),
             End::OutOfSteps => Ruling::Discarded("the original's step budget ran out".into()),
             End::Finished => match before.undefined_behaviour().filter(|_| !self.has_guards()) {
                 Some(incident) => discard_for(incident),
@@ -210,7 +210,7 @@ impl Pair {
         let is_hanging = after.is_endless() && after.steps > SLOWDOWN * before.steps;
         match (&after.end, before.undefined_behaviour(), after.undefined_behaviour()) {
             (End::Stuck { reason, .. }, ..) if !is_hanging => {
-                return Ruling::Unknown(reason.clone());
+                return Ruling::Unknown(reason.to_string());
             }
             // The original is out of bounds, so the guards promise only that the result stays within them.
             _ if self.has_guards() && first_out_of_bounds.is_some() => return Ruling::Agrees,
@@ -249,9 +249,9 @@ impl Pair {
             (End::Finished, ..) => {}
         }
         match self.compare(&feed.inputs, before, after) {
-            Comparison::Same => Ruling::Agrees,
-            Comparison::Undefined => Ruling::Discarded("the original's result is undefined".into()),
-            Comparison::Differs(Mismatch { space, mut message, .. }) => {
+            Likeness::Same => Ruling::Agrees,
+            Likeness::Undefined => Ruling::Discarded("the original's result is undefined".into()),
+            Likeness::Differs(Mismatch { space, mut message, .. }) => {
                 if let Some(race) = added_races(before, after).next() {
                     message += &format!("; only the result has {}", race.message);
                 }

@@ -27,7 +27,7 @@ mod verdict;
 
 pub use blame::{Log, StepCheck, Steps};
 pub use checker::{Checker, NoSecondSide};
-pub(crate) use compare::{Comparison, components_agree};
+pub(crate) use compare::{Likeness, components_agree};
 pub use judge::Fault;
 pub(crate) use pair::Runs;
 pub use pair::{Drawing, Pair};

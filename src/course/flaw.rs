@@ -1,8 +1,8 @@
 //! What can be wrong with a lesson.
 
-use super::{MAX_SETTINGS, SECTIONS, ShaderError};
+use super::{SECTIONS, ShaderError};
 use crate::interp::InputsError;
-use crate::limits::Exceeded;
+use crate::limits::{Exceeded, LESSON_SETTINGS};
 use crate::passes::{PipelineError, StepError};
 
 #[derive(Debug, thiserror::Error)]
@@ -41,7 +41,7 @@ pub enum Flaw {
     Malformed(String, &'static str),
     #[error("`{key}: {value}` is no setting of {owner}")]
     UnknownSetting { key: String, value: String, owner: &'static str },
-    #[error("the block is over the limit of {MAX_SETTINGS} settings")]
+    #[error("the block is over the limit of {LESSON_SETTINGS} settings")]
     TooManySettings,
     #[error("the shader has no `{0}` to replace")]
     NothingToReplace(String),

@@ -2,7 +2,7 @@
 
 use super::exercise::PRINTF_COUNTER;
 use super::{Editable, Exercise, LogEnd, ShaderError, have_same_words, lowered};
-use crate::check::{Check, Checker, Comparison, Counterexample, Fault, Pair, Verdict};
+use crate::check::{Check, Checker, Counterexample, Fault, Likeness, Pair, Verdict};
 use crate::interp::{Inputs, InputsError};
 use crate::ir::Shader;
 use crate::passes::{Chore, Pipeline, StepError};
@@ -199,5 +199,5 @@ fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
     let pair = Pair::new(model, shader, &[]);
     let runs = pair.run(inputs.clone(), 0);
     runs.after.incidents.len() <= runs.before.incidents.len()
-        && !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
+        && !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Likeness::Differs(_))
 }

@@ -26,15 +26,13 @@ use shader::{LogEnd, ShaderError, lowered};
 
 /// The `###` headings that a step may have.
 const SECTIONS: [&str; 4] = ["### Predict", "### Try", "### Hint", "### Afterwards"];
-/// In one block. Many settings read or run the whole shader.
-const MAX_SETTINGS: usize = 200;
 
 /// The `key: value` lines of a fenced block.
 fn settings(block: &str) -> impl Iterator<Item = Result<(&str, &str), Flaw>> {
     block.lines().filter(|line| !line.trim().is_empty()).enumerate().map(|(count, line)| match line
         .split_once(':')
     {
-        _ if count == MAX_SETTINGS => Err(Flaw::TooManySettings),
+        _ if count == crate::limits::LESSON_SETTINGS => Err(Flaw::TooManySettings),
         Some((key, value)) => Ok((key.trim(), value.trim())),
         None => Err(Flaw::Malformed(line.into(), "key: value")),
     })

@@ -57,16 +57,7 @@ impl Writer<'_> {
     fn position(&mut self, parent: InstrId, member: &str) -> Result<usize, Gap> {
         let position = match (self.printf_struct(parent), self.shader[parent].deref()) {
             (Some(arguments), _) => arguments.fields.iter().position(|it| &*it.name == member),
-            (None, Some(Deref { ty, .. })) => {
-                // Of two members with one name, the first counts.
-                let fields = self.layout.fields(ty).iter().enumerate().rev();
-                let index = || fields.map(|(at, field)| (field.name.clone(), at)).collect();
-                self.member_positions
-                    .entry(ty.name.clone())
-                    .or_insert_with(index)
-                    .get(member)
-                    .copied()
-            }
+            (None, Some(Deref { ty, .. })) => self.layout.position(ty, member),
             (None, None) => None,
         };
         position.ok_or_else(|| Gap::NoMember(member.into()))

@@ -1,7 +1,7 @@
 //! Why a part of a shader cannot be exported.
 
 use super::MESA;
-use crate::ir::Text;
+use crate::ir::{InitializerError, Text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Gap {
@@ -31,7 +31,7 @@ pub enum Gap {
     #[error("`{0:.60}` is nested too deeply, or contains itself")]
     DeepType(Text),
     #[error(transparent)]
-    Initializer(Box<dyn std::error::Error>),
+    Initializer(#[from] InitializerError),
 
     #[error("nirlab does not know what {MESA} calls `{0:.60}`")]
     UnknownWord(String),

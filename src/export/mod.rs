@@ -67,8 +67,6 @@ struct Writer<'a> {
     /// The C++ names of what is declared so far.
     structs: FxHashMap<(Text, Option<Packing>), String>,
     variables: FxHashMap<VarId, String>,
-    /// For each struct that a deref steps into, the position of each member.
-    member_positions: FxHashMap<Text, FxHashMap<Text, usize>>,
     /// The values that later code refers to, which therefore need a name.
     used: FxHashSet<InstrId>,
     used_variables: FxHashSet<VarId>,
@@ -106,7 +104,6 @@ impl<'a> Writer<'a> {
             shader,
             layout: Layout::of(shader),
             pointer_bits: header::pointer_bits(shader),
-            member_positions: FxHashMap::default(),
             printf_structs: FxHashMap::default(),
             declarations: Statements::default(),
             code: Statements::default(),

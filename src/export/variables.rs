@@ -103,9 +103,7 @@ impl Writer<'_> {
 
     fn initializer(&mut self, variable: &Variable, name: &str) -> Result<Option<String>, Gap> {
         let Some(initializer) = &variable.initializer else { return Ok(None) };
-        let scalars = initializer
-            .scalars(&self.layout, Packing::Std430, &variable.ty)
-            .map_err(|error| Gap::Initializer(error.into()))?;
+        let scalars = initializer.scalars(&self.layout, Packing::Std430, &variable.ty)?;
         let values: Option<Vec<_>> = scalars.iter().map(|scalar| scalar.value).collect();
         let values = cpp::hex_list(values.ok_or(Gap::PartialInitializer)?);
         if initializer.is_rounded() {

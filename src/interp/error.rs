@@ -47,3 +47,11 @@ pub enum CannotRun {
     #[error(transparent)]
     Limit(#[from] Exceeded),
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StopReason {
+    #[error("`{0:.60}` cannot be run: {1}")]
+    Op(Text, CannotRun),
+    #[error(transparent)]
+    Run(CannotRun),
+}

@@ -1,5 +1,6 @@
 //! What a run leaves behind.
 
+use super::error::StopReason;
 use super::memory::{Cell, Region};
 use super::{CannotRun, Name, Space};
 use crate::ir::{InstrId, Numeric, Text};
@@ -65,7 +66,7 @@ pub enum End {
     /// It met a limit, or something that it has no meaning for.
     Stuck {
         instr: Option<InstrId>,
-        reason: String,
+        reason: StopReason,
     },
 }
 
@@ -133,11 +134,11 @@ pub struct Event {
 impl End {
     /// For a reason that is about the whole run, and no one instruction.
     pub(crate) fn because(reason: impl Into<CannotRun>) -> Self {
-        Self::Stuck { instr: None, reason: reason.into().to_string() }
+        Self::Stuck { instr: None, reason: StopReason::Run(reason.into()) }
     }
 
     pub(crate) fn at(instr: InstrId, op: &str, reason: &CannotRun) -> Self {
-        Self::Stuck { instr: Some(instr), reason: format!("`{op:.60}` cannot be run: {reason}") }
+        Self::Stuck { instr: Some(instr), reason: StopReason::Op(op.into(), reason.clone()) }
     }
 }
 
@@ -200,7 +201,7 @@ impl fmt::Display for End {
         match self {
             Self::Finished => f.write_str("the run finished"),
             Self::OutOfSteps => f.write_str("the step budget ran out"),
-            Self::Stuck { reason, .. } => f.write_str(reason),
+            Self::Stuck { reason, .. } => write!(f, "{reason}"),
         }
     }
 }

@@ -194,7 +194,7 @@ impl Layout {
             .ok_or_else(|| LayoutError::NoMember { owner: ty.name.clone(), member: member.into() })
     }
 
-    fn position(&self, ty: &Type, member: &str) -> Option<usize> {
+    pub fn position(&self, ty: &Type, member: &str) -> Option<usize> {
         self.structs.get(&ty.name)?.members.positions.get(member).copied()
     }
 

@@ -3,10 +3,8 @@
 use super::registry::{PASSES, RULES_OPTION, RULES_PASS};
 use super::{Options, Pass, PassOption, Promise, StepError, Value};
 use crate::ir::{Journal, Shader};
+use crate::limits;
 use std::fmt;
-
-/// Of the rules that [`Pipeline::use_rules`] hands out, over all the passes that take them.
-const COPIED_RULE_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pipeline(pub Vec<Step>);
@@ -32,7 +30,7 @@ impl Pipeline {
             self.0.push(Step::new(RULES_PASS));
         }
         if self.0.iter().filter(|step| takes_rules(step)).count()
-            > COPIED_RULE_BYTES / rules.len().max(1)
+            > limits::COPIED_RULE_BYTES / rules.len().max(1)
         {
             return Err(StepError::TooManyCopies);
         }

@@ -6,6 +6,7 @@ use super::loaded::{Loaded, StepRecord, StepResult};
 use super::{Comparison, Explanation, Problem, Session, StepFailure, StepSetting, TextRange};
 use crate::diff::{Counts, LineDiff};
 use crate::ir::{Part, Shader, Span, sort_by_rank};
+use crate::limits;
 use crate::passes::{Group, StepError};
 use crate::reproducer::View;
 use crate::text::Locator;
@@ -64,9 +65,6 @@ pub struct PartReport {
     pub before: usize,
     pub after: usize,
 }
-
-/// The journals of all passes on view are kept, since explanations are read from them.
-const JOURNAL_ENTRIES: usize = 8_000_000;
 
 /// Why a step of the list did not run.
 #[derive(Debug, thiserror::Error)]
@@ -201,7 +199,7 @@ impl Session {
         trail.after = shader;
         trail.records.push(record);
         let entries: usize = trail.records.iter().map(|record| record.entries()).sum();
-        if entries > JOURNAL_ENTRIES { Err(StepRefusal::LongJournals) } else { Ok(report) }
+        if entries > limits::JOURNAL_ENTRIES { Err(StepRefusal::LongJournals) } else { Ok(report) }
     }
 
     /// The step that `whole` has just taken from `before`, or the part of it that is chosen.

@@ -25,7 +25,7 @@ pub use catalog::{Catalog, catalog};
 pub use comparison::Comparison;
 pub use error::PlaygroundError;
 pub use explain::Explanation;
-pub use graph::{Graph, GraphNode as Node, Graphs, MAX_BLOCKS, NodeSizes};
+pub use graph::{Graph, GraphError, GraphNode, Graphs, MAX_BLOCKS, NodeSizes};
 pub use outline::{Outline, ShaderInfo};
 pub use problem::{Problem, TextRange};
 pub use session::Session;

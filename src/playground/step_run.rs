@@ -1,9 +1,8 @@
 //! Runs one pass, and holds it to the validator.
 
-use crate::ir::{Item, Journal, Shader, validate};
+use crate::ir::{Extent, Journal, Shader, validate};
 use crate::limits::{self, Exceeded};
 use crate::passes::Step;
-use crate::text;
 
 /// Reads a clock in milliseconds. The caller brings it, because the core does no I/O.
 pub type Clock = fn() -> f64;
@@ -23,15 +22,7 @@ pub enum StepFailure {
         "{0} made invalid IR: {1}. This is a bug in nirlab, not in your input; please report it with a link"
     )]
     Bug(&'static str, String),
-    #[error(
-        "after {0}, the passes have made over the limit of 6 million instructions, removed ones included"
-    )]
-    TooManyMade(&'static str),
 }
-
-/// Ids are never reused, so a removed instruction keeps its room. Passes that undo each other could
-/// fill all memory while the shader stays small.
-const MADE_INSTRUCTIONS: usize = 6_000_000;
 
 pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRun, StepFailure> {
     let start = clock();
@@ -42,9 +33,6 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     {
         return Err(StepFailure::Limit(step.pass.name, limit));
     }
-    if shader.instrs.len() > MADE_INSTRUCTIONS {
-        return Err(StepFailure::TooManyMade(step.pass.name));
-    }
     let violations = if journal.has_changes() { validate(shader) } else { Vec::new() };
     match violations.into_iter().next() {
         Some(violation) => Err(StepFailure::Bug(step.pass.name, violation.message)),
@@ -54,26 +42,13 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     }
 }
 
-/// The limit that would keep nirlab from reading this shader back, if there is one.
 fn exceeded_by(shader: &Shader) -> Option<Exceeded> {
-    let (mut depth, mut deepest, mut bytes) = (0_usize, 0, 0_usize);
-    for item in shader.bodies().flat_map(|body| &body.items) {
-        depth = (depth + usize::from(matches!(item, Item::Open(_))))
-            .saturating_sub(matches!(item, Item::Close(_)).into());
-        deepest = deepest.max(depth);
-        bytes = bytes.saturating_add(text::indentation(depth) + LEAST_LINE_BYTES);
-    }
-    if shader.instruction_count() > limits::INSTRUCTIONS {
-        Some(Exceeded::Instructions)
-    } else if deepest > limits::NESTING {
-        Some(Exceeded::Nesting)
-    } else {
-        (bytes > limits::TEXT_BYTES).then_some(Exceeded::PrintedText)
-    }
+    let has_made_too_many = shader.instrs.len() > limits::MADE_INSTRUCTIONS;
+    Extent::of(shader)
+        .within_limits()
+        .err()
+        .or(has_made_too_many.then_some(Exceeded::MadeInstructions))
 }
-
-/// An instruction in a large function takes at least this, besides its indentation.
-const LEAST_LINE_BYTES: usize = 24;
 
 impl StepRun {
     /// Why the pass changed nothing, if so.

@@ -20,7 +20,7 @@ mod word;
 
 pub use circuit::Circuit;
 pub use real::Real;
-pub use rule::{Effort, Judgement, Standing, judge, to_smt};
+pub use rule::{Effort, Judgement, Skip, Standing, judge, to_smt};
 pub use simulate::Model;
 pub use solver::{Solution, decide, is_hopeless};
 pub use witness::Witness;

@@ -71,7 +71,7 @@ impl std::fmt::Display for Judgement {
 
 /// Why a rule gets no verdict.
 #[derive(Debug, thiserror::Error)]
-enum Skip {
+pub enum Skip {
     #[error("nirlab does not know the condition `{0}`")]
     UnknownCondition(String),
     #[error(transparent)]
@@ -138,11 +138,7 @@ pub fn judge(rule: &Rule, effort: Effort) -> Judgement {
 }
 
 /// The question whether the two sides differ at any size, or why the rule is skipped.
-pub fn to_smt(rule: &Rule) -> Result<String, String> {
-    query(rule).map_err(|skip| skip.to_string())
-}
-
-fn query(rule: &Rule) -> Result<String, Skip> {
+pub fn to_smt(rule: &Rule) -> Result<String, Skip> {
     let circuit = Circuit::new(2 * RULE_GATES);
     let mut fails = circuit.int(0);
     for sizes in choices(rule, Effort::default())? {

@@ -1,6 +1,6 @@
 //! What makes a subject of interest.
 
-use crate::check::{Check, Counterexample, Subject, Verdict};
+use crate::check::{Check, Counterexample, NoSecondSide, Subject, Verdict};
 use crate::interp::Inputs;
 use crate::ir::{Shader, validate};
 use crate::reproducer::printed_file;
@@ -21,7 +21,7 @@ pub enum Goal<'a> {
 pub enum ReduceError {
     /// In the checker's words.
     #[error("{0}")]
-    CannotCheck(String),
+    CannotCheck(#[from] NoSecondSide),
     #[error("the check does not fail, so there is nothing to keep ({0})")]
     CheckHolds(Verdict),
     #[error("the result has no `{0:.60}` to keep")]
@@ -45,7 +45,7 @@ impl<'a> Referee<'a> {
         match &mut goal {
             Goal::CheckFails => {
                 let checker = subject.checker(check);
-                match checker.map_err(|why| ReduceError::CannotCheck(why.to_string()))?.finish() {
+                match checker?.finish() {
                     Verdict::Differs(counterexample) => found = Some(counterexample),
                     verdict => return Err(ReduceError::CheckHolds(verdict)),
                 }

@@ -19,14 +19,26 @@ pub struct RuleSet {
 pub struct Entry {
     pub span: Span,
     pub line: u32,
-    /// The rule, or why it is skipped.
-    pub rule: Result<Rule, String>,
+    pub rule: Result<Rule, Unusable>,
+}
+
+/// Why a rule is skipped, although the others can be used.
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("Python would have to compute a part of it")]
+    Computed,
+    #[error("it has over {MAX_PATTERNS} parts")]
+    TooLarge,
+    #[error("nirlab does not know the op `{0:.60}`")]
+    UnknownOp(String),
+    /// Another release of Mesa has other ops and sizes, so in its file a mistake is no error.
+    #[error("{}", .0.message)]
+    OfOtherRelease(Diagnostic),
 }
 
 enum Rejection {
     Mistake(Span, String),
-    Skipped(String),
-    Computed,
+    Skipped(Unusable),
 }
 
 const MAX_PATTERNS: usize = 500;
@@ -39,6 +51,7 @@ impl RuleSet {
             return set;
         }
         let (Script { rules, is_program }, mut locator) = (Script::read(text), Locator::new(text));
+        let is_mesas_file = text.contains("import nir_algebraic");
         for value in rules {
             let (span, rule) = match value {
                 Ok(value) => (value.span, RuleReader::default().rule(&value, text)),
@@ -49,15 +62,13 @@ impl RuleSet {
             };
             let rule = match rule {
                 Ok(rule) => Ok(rule),
-                Err(Rejection::Computed) if is_program => {
+                Err(Rejection::Skipped(Unusable::Computed)) if is_program => {
                     set.computed += 1;
                     continue;
                 }
-                Err(Rejection::Computed) => Err("Python would have to compute a part of it".into()),
                 Err(Rejection::Skipped(reason)) => Err(reason),
-                // Another release of Mesa has other ops and sizes, and the rest of its file is still of use.
-                Err(Rejection::Mistake(_, reason)) if text.contains("import nir_algebraic") => {
-                    Err(reason)
+                Err(Rejection::Mistake(span, message)) if is_mesas_file => {
+                    Err(Unusable::OfOtherRelease(Diagnostic::error(span, message)))
                 }
                 Err(Rejection::Mistake(span, message)) => {
                     set.errors.push(Diagnostic::error(span, message));
@@ -120,7 +131,7 @@ impl RuleReader {
     fn rule(mut self, value: &Expression, text: &str) -> Result<Rule, Rejection> {
         let parts = match &value.syntax {
             Syntax::Tuple(parts) if (2..=4).contains(&parts.len()) => parts,
-            Syntax::Computed => return Err(Rejection::Computed),
+            Syntax::Computed => return Err(Rejection::Skipped(Unusable::Computed)),
             _ => {
                 return Err(Rejection::Mistake(
                     value.span,
@@ -129,7 +140,7 @@ impl RuleReader {
             }
         };
         if parts[..2].iter().any(is_computed) {
-            return Err(Rejection::Computed);
+            return Err(Rejection::Skipped(Unusable::Computed));
         } else if !matches!(parts[0].syntax, Syntax::Tuple(_)) {
             return Err(Rejection::Mistake(
                 parts[0].span,
@@ -186,7 +197,7 @@ impl RuleReader {
 
     fn pattern(&mut self, value: &Expression) -> Result<Pattern, Rejection> {
         if self.patterns.len() > MAX_PATTERNS {
-            return Err(Rejection::Skipped(format!("it has over {MAX_PATTERNS} parts")));
+            return Err(Rejection::Skipped(Unusable::TooLarge));
         }
         let mistake = |span, message: &str| Err(Rejection::Mistake(span, message.into()));
         let (label, span, (form, size)) = match &value.syntax {
@@ -213,7 +224,7 @@ impl RuleReader {
                     );
                 }
             },
-            Syntax::Computed => return Err(Rejection::Computed),
+            Syntax::Computed => return Err(Rejection::Skipped(Unusable::Computed)),
         };
         match (label.ty, label.bits) {
             ("bool", "") => self.classes.restrict(size, Sizes::of([1])).map_err(at(span))?,
@@ -342,6 +353,6 @@ fn unknown_op(name: &str, span: Span) -> Rejection {
         Some((distance, known)) if distance <= 1 + name.len() / 8 => {
             Rejection::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
         }
-        _ => Rejection::Skipped(format!("nirlab does not know the op `{name:.60}`")),
+        _ => Rejection::Skipped(Unusable::UnknownOp(name.into())),
     }
 }

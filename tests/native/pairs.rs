@@ -85,7 +85,7 @@ fn a_shader_is_never_compared_with_itself() {
     workbench.load(lone);
     for view in [Default::default(), Sides { shader: 0, against: 0 }.view()] {
         let refusal = workbench.start_check(&[], view, Check::default()).unwrap_err();
-        assert_has(&refusal, &["nothing to compare"]);
+        assert_has(&refusal.to_string(), &["nothing to compare"]);
     }
 }
 

@@ -29,7 +29,8 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
     let mut out = output::buffered(io::stdout());
     if arguments.smt {
         for Entry { line, rule, .. } in &set.entries {
-            match rule.as_ref().map_err(String::clone).and_then(to_smt) {
+            let rule = rule.as_ref().map_err(ToString::to_string);
+            match rule.and_then(|rule| to_smt(rule).map_err(|skip| skip.to_string())) {
                 Ok(query) => writeln!(out, "(echo \"line {line}\")\n{query}\n(reset)")?,
                 Err(reason) => writeln!(out, "; line {line} is skipped: {}", printable(&reason))?,
             }

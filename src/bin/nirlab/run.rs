@@ -35,7 +35,7 @@ pub fn run(RunArguments { job, inputs, json }: &RunArguments, verbose: bool) -> 
                 format!("the step budget of {} instructions ran out", nirlab::limits::STEPS);
             return Ok(runnable.cannot_tell(&reason, None));
         }
-        End::Stuck { instr, reason } => return Ok(runnable.cannot_tell(&reason, instr)),
+        End::Stuck { instr, reason } => return Ok(runnable.cannot_tell(&reason.to_string(), instr)),
     }
     runnable.note_inputs(&inputs, &outcome, "--json shows them");
 

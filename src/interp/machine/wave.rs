@@ -6,6 +6,7 @@
 use super::masks::{below, each};
 use super::registers::RegisterFile;
 use super::{Invocation, Machine, OrEnd};
+use crate::interp::error::StopReason;
 use crate::interp::inputs::Role;
 use crate::interp::program::{Op, OpEdge};
 use crate::interp::{End, Name, Space};
@@ -173,7 +174,8 @@ impl<'a> Machine<'a, '_> {
 
     fn call(&mut self, wave: &mut Wave<'a>, routine: usize, op: &'a Op) -> OrEnd {
         if wave.callers.len() >= limits::CALL_DEPTH {
-            return Err(End::Stuck { instr: Some(op.id), reason: Exceeded::CallDepth.to_string() });
+            let reason = StopReason::Run(Exceeded::CallDepth.into());
+            return Err(End::Stuck { instr: Some(op.id), reason });
         }
         let callee = self.frame(routine, wave.invocations.len(), wave.frame.active, Some(op))?;
         wave.callers.push(std::mem::replace(&mut wave.frame, callee));

@@ -111,9 +111,8 @@ impl MemoryMap {
                 continue;
             };
             let packing = map.interface.index_of(id).map_or(packing, |_| Packing::Tight);
-            let mut scalars = initializer
-                .scalars(&map.layout, packing, &variable.ty)
-                .map_err(CannotRun::from);
+            let mut scalars =
+                initializer.scalars(&map.layout, packing, &variable.ty).map_err(CannotRun::from);
             if variable.storage == Storage::Shared {
                 match initialized_shared.saturating_add(size) {
                     total @ ..=limits::INITIALIZED_SHARED_BYTES => initialized_shared = total,

@@ -93,16 +93,16 @@ pub enum GraphError {
 
 impl Session {
     /// The graphs of the last comparison.
-    pub fn graphs(&self) -> Result<Graphs, String> {
+    pub fn graphs(&self) -> Result<Graphs, GraphError> {
         self.graphs_with(&NodeSizes::default())
     }
 
-    pub fn graphs_with(&self, sizes: &NodeSizes) -> Result<Graphs, String> {
-        let shown = self.shown.as_ref().ok_or(GraphError::NoResult.to_string())?;
+    pub fn graphs_with(&self, sizes: &NodeSizes) -> Result<Graphs, GraphError> {
+        let shown = self.shown.as_ref().ok_or(GraphError::NoResult)?;
         let count = |shader: &Shader| shader.bodies().flat_map(Body::blocks).count();
         let blocks = count(&shown.trail.before).max(count(&shown.trail.after));
         if blocks > MAX_BLOCKS {
-            return Err(GraphError::TooManyBlocks(blocks).to_string());
+            return Err(GraphError::TooManyBlocks(blocks));
         }
         let mut before = GraphBuilder::new(shown.side(false), &self.text).graph(&sizes.before);
         let mut after = GraphBuilder::new(shown.side(true), &self.text).graph(&sizes.after);

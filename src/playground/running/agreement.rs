@@ -1,6 +1,6 @@
 //! Whether the two sides of one run agree, and in which invocation they part.
 
-use crate::check::{Comparison, Pair, Runs};
+use crate::check::{Likeness, Pair, Runs};
 use crate::interp::memory::Cell;
 use crate::interp::{End, Listing, Outcome};
 use serde::Serialize;
@@ -32,7 +32,7 @@ impl Agreement {
                 && outcome.incidents.iter().all(|incident| incident.out_of_bounds.is_some())
         };
         let may_mislead = || {
-            matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Comparison::Differs(_))
+            matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Likeness::Differs(_))
                 && pair.obstacle(&runs.before, &runs.after).is_some()
         };
         if is_sound(&runs.before) && is_sound(&runs.after) && !may_mislead() {
@@ -63,12 +63,12 @@ pub fn parting_invocation(pair: &Pair, Runs { inputs, before, after }: &Runs) ->
     let first_old = before.incidents.iter().map(|incident| incident.invocation).min();
     let is_new = |&invocation: &u64| first_old.is_none_or(|old| old > invocation);
     let writer = || match pair.compare(inputs, before, after) {
-        Comparison::Differs(mismatch) => match mismatch.place {
+        Likeness::Differs(mismatch) => match mismatch.place {
             Some((name, position)) => pair.parting_writer(inputs, &name, position),
             // The values of a fragment are those of its last invocation.
             None => before.invocations.checked_sub(1),
         },
-        Comparison::Same | Comparison::Undefined => None,
+        Likeness::Same | Likeness::Undefined => None,
     };
     let racer = || after.races.first().map(|race| race.invocation);
     incidents.clone().find(is_new).or_else(writer).or_else(|| incidents.next()).or_else(racer)

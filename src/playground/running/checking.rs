@@ -1,6 +1,7 @@
 //! Checking, a slice of time at a call.
 
 use super::Workbench;
+use super::WorkbenchError;
 use crate::check::{Check, Verdict};
 use crate::playground::{StepSetting, TextRange};
 use crate::reproducer::View;
@@ -47,10 +48,10 @@ impl Workbench {
         steps: &[StepSetting],
         view: View,
         check: Check,
-    ) -> Result<(), String> {
+    ) -> Result<(), WorkbenchError> {
         (self.checker, self.verdict) = (None, None);
-        let subject = self.session.subject(steps, view).map_err(|error| error.to_string())?;
-        self.checker = Some(subject.checker(check).map_err(|error| error.to_string())?);
+        let subject = self.session.subject(steps, view)?;
+        self.checker = Some(subject.checker(check)?);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Why a run, a picture, a check or a reduction cannot be had.
 
 use super::NoPicture;
+use crate::check::NoSecondSide;
 use crate::export::TooLongToExport;
 use crate::interp::InputsError;
 use crate::playground::{PlaygroundError, Problem};
@@ -14,6 +15,8 @@ pub enum WorkbenchError {
     Inputs(#[from] InputsError),
     #[error(transparent)]
     Picture(#[from] NoPicture),
+    #[error(transparent)]
+    Check(#[from] NoSecondSide),
     #[error(transparent)]
     Reduce(#[from] ReduceError),
     #[error(transparent)]

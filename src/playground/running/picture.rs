@@ -104,7 +104,7 @@ impl Painted {
             End::OutOfSteps => {
                 Some(("the step budget ran out, so a pixel may never finish".into(), None))
             }
-            End::Stuck { instr, reason } => Some((reason, instr)),
+            End::Stuck { instr, reason } => Some((reason.to_string(), instr)),
         }
     }
 }

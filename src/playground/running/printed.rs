@@ -34,7 +34,7 @@ pub fn buffers(pair: &Pair, runs: &Runs) -> ([Option<PrintfBuffer>; 2], Option<A
             });
         }
         // Records that agree are left out first.
-        buffer.omitted = buffer.records.len().saturating_sub(MAX_RECORDS);
+        buffer.omitted += buffer.records.len().saturating_sub(MAX_RECORDS);
         buffer.records.sort_by_key(|record| !record.differs);
         buffer.records.truncate(MAX_RECORDS);
         buffer.records.sort_by_key(|record| record.offset);

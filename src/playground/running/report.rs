@@ -2,12 +2,10 @@
 
 use crate::check::Verdict;
 use crate::diff::LineDiff;
+use crate::limits;
 use crate::playground::{PlaygroundError, Session, Work};
 use crate::reproducer::{self, MAX_REPORT, Report, SelectedLines};
 use serde::Serialize;
-
-/// Of the shaders on view. Making a report takes about ten copies of their text.
-const REPORTED_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -33,7 +31,8 @@ impl Session {
         base: &str,
     ) -> Result<BugReport, PlaygroundError> {
         let shown = work.view.against.into_iter().chain([work.view.shader]);
-        if shown.filter_map(|shader| self.nir(shader)).map(str::len).sum::<usize>() > REPORTED_BYTES
+        if shown.filter_map(|shader| self.nir(shader)).map(str::len).sum::<usize>()
+            > limits::REPORTED_BYTES
         {
             return Err(PlaygroundError::LongReport);
         }

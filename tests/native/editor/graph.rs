@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use nirlab::playground::{
-    Graph, Graphs, MAX_BLOCKS, Node, NodeSizes, Request, Session, StepSetting,
+    Graph, GraphError, GraphNode, Graphs, MAX_BLOCKS, NodeSizes, Request, Session, StepSetting,
 };
 
 fn session(pipeline: &str, text: &str) -> Session {
@@ -13,7 +13,7 @@ fn session(pipeline: &str, text: &str) -> Session {
     session
 }
 
-fn graphs(pipeline: &str, text: &str) -> Result<Graphs, String> {
+fn graphs(pipeline: &str, text: &str) -> Result<Graphs, GraphError> {
     session(pipeline, text).graphs()
 }
 
@@ -76,7 +76,7 @@ fn nothing_is_drawn_across_a_block() {
         [session.graphs(), session.graphs_with(&uneven)].map(|it| (it.unwrap().after, text.clone()))
     });
     for (graph, text) in drawings {
-        let covers = |node: &Node, (left, top): (i32, i32), (right, bottom): (i32, i32)| {
+        let covers = |node: &GraphNode, (left, top): (i32, i32), (right, bottom): (i32, i32)| {
             left < node.x + node.width
                 && node.x < right
                 && top < node.y + node.height
@@ -117,5 +117,5 @@ fn a_block_takes_the_size_that_it_is_given_and_names_its_code() {
 fn the_limit_is_named() {
     let ifs = |count| graphs("opt_dce", &"if %0 {\n}\n".repeat(count));
     assert!(ifs((MAX_BLOCKS - 1) / 3).is_ok());
-    assert_has(&ifs(1000).unwrap_err(), &["3001 blocks", "up to 200"]);
+    assert_has(&ifs(1000).unwrap_err().to_string(), &["3001 blocks", "up to 200"]);
 }
