@@ -1,4 +1,4 @@
-// glslang as a WebAssembly module, with the settings that `src/bin/nirlab/glslang/ffi.rs` gives the command line's.
+// glslang as a WebAssembly module, with the settings that `src/bin/nirlab/compilers/glslang.rs` gives the command line's.
 // The module stays loaded, so the tables of built-in functions are parsed only once.
 
 #include <SPIRV/GlslangToSpv.h>

@@ -1,6 +1,16 @@
 //! The sizes past which nirlab refuses at once, instead of running out of time or memory.
 
 pub const TEXT_BYTES: usize = 256 << 20;
+/// Bytes are not enough: the two of a line `}` become a block, and the three of `%1,` an operand.
+pub const LINES: usize = 10_000_000;
+pub const SHADERS: usize = 1_000_000;
+/// Of one line of NIR.
+pub const LINE_BYTES: usize = 8 << 20;
+pub const TYPE_BYTES: usize = 1 << 10;
+/// Of one shader: its header, declarations, labels and braces.
+pub const FRAME_LINES: usize = 2_000_000;
+/// Of one shader. The members of its structs count too.
+pub const OPERANDS: usize = 8_000_000;
 pub const INSTRUCTIONS: usize = 2_000_000;
 pub const NESTING: usize = 1_000;
 /// Of all the phis that one pass makes. Many variables times many `break`s can need this many.
@@ -20,10 +30,10 @@ pub const COPIED_RULE_BYTES: usize = 16 << 20;
 pub const LESSON_SETTINGS: usize = 200;
 /// Of GLSL or WGSL.
 pub const SOURCE_BYTES: usize = 1 << 20;
-/// What glslang may use for one shader.
-pub const GLSLANG_SECONDS: u64 = 10;
-pub const GLSLANG_BYTES: usize = 512 << 20;
-pub const GLSLANG_STACK_BYTES: usize = 16 << 20;
+/// What glslang or naga may use for one shader.
+pub const COMPILER_SECONDS: u64 = 10;
+pub const COMPILER_BYTES: usize = 512 << 20;
+pub const COMPILER_STACK_BYTES: usize = 16 << 20;
 /// Of a SPIR-V module, and of that as text.
 pub const MODULE_BYTES: usize = 8 << 20;
 pub const LISTING_BYTES: usize = 12 * MODULE_BYTES;
@@ -32,6 +42,8 @@ pub const RULE_BYTES: usize = 1 << 20;
 pub const ENTRY_POINTS: usize = 100;
 /// What the entry points of one module may be translated to, in all.
 pub const TRANSLATED_INSTRUCTIONS: usize = 1_000_000;
+/// A step of a translation stands for about 64 bytes of memory at most.
+pub const TRANSLATION_STEPS: usize = 10_000_000;
 pub const LINK_BYTES: usize = 16 << 20;
 /// Of a lesson's Markdown.
 pub const LESSON_BYTES: usize = 256 << 10;
@@ -82,6 +94,18 @@ pub const TRACED_STEPS: usize = 100_000;
 pub enum Exceeded {
     #[error("the input is over the limit of 256 MiB of text")]
     Text,
+    #[error("the input is over the limit of 10 million lines")]
+    Lines,
+    #[error("the input is over the limit of 1 million shaders")]
+    Shaders,
+    #[error("this line is over the limit of 8 MiB")]
+    LineBytes,
+    #[error("this type is over the limit of 1 KiB of text")]
+    TypeBytes,
+    #[error("the shader is over the limit of 2 million declarations, labels and braces")]
+    FrameLines,
+    #[error("the shader is over the limit of 8 million operands and struct members")]
+    Operands,
     #[error("the shader is over the limit of 2 million instructions")]
     Instructions,
     #[error("control flow is over the limit of 1,000 levels of nesting")]
@@ -96,12 +120,6 @@ pub enum Exceeded {
     Passes,
     #[error("the input is over the limit of 1 MiB of source, or 8 MiB of SPIR-V")]
     Source,
-    #[error("compiling the GLSL is over the time limit of 10 seconds")]
-    GlslangTime,
-    #[error("compiling the GLSL is over the memory limit of 512 MiB")]
-    GlslangMemory,
-    #[error("the GLSL is nested too deeply: compiling it is over the stack limit of 16 MiB")]
-    GlslangStack,
     #[error("the rules are over the limit of 1 MiB")]
     Rules,
     #[error("the module is over the limit of 100 entry points")]

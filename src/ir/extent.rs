@@ -6,6 +6,7 @@ use crate::limits::{self, Exceeded};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     pub instructions: usize,
+    labels_and_braces: usize,
     /// The most `if`s and loops around any place.
     pub depth: usize,
     /// What it takes at least when it is printed.
@@ -33,12 +34,13 @@ impl Extent {
             extent.depth = extent.depth.max(depth);
             extent.bytes = extent.bytes.saturating_add(line_bytes(depth));
         }
-        extent
+        Self { labels_and_braces: items.len() - extent.instructions, ..extent }
     }
 
     pub fn plus(self, other: Self) -> Self {
         Self {
             instructions: self.instructions.saturating_add(other.instructions),
+            labels_and_braces: self.labels_and_braces.saturating_add(other.labels_and_braces),
             depth: self.depth.max(other.depth),
             bytes: self.bytes.saturating_add(other.bytes),
         }
@@ -58,6 +60,7 @@ impl Extent {
     pub fn minus(self, part: Self) -> Self {
         Self {
             instructions: self.instructions.saturating_sub(part.instructions),
+            labels_and_braces: self.labels_and_braces.saturating_sub(part.labels_and_braces),
             bytes: self.bytes.saturating_sub(part.bytes),
             ..self
         }
@@ -66,13 +69,16 @@ impl Extent {
     /// Adds instructions at this depth, unless there is no room for them.
     pub fn grow(&mut self, instructions: usize, depth: usize) -> Result<(), Exceeded> {
         let bytes = instructions.saturating_mul(line_bytes(depth));
-        *self = self.plus(Self { instructions, depth, bytes }).within_limits()?;
+        *self =
+            self.plus(Self { instructions, labels_and_braces: 0, depth, bytes }).within_limits()?;
         Ok(())
     }
 
     pub fn within_limits(self) -> Result<Self, Exceeded> {
         if self.instructions > limits::INSTRUCTIONS {
             Err(Exceeded::Instructions)
+        } else if self.labels_and_braces > limits::FRAME_LINES {
+            Err(Exceeded::FrameLines)
         } else if self.depth > limits::NESTING {
             Err(Exceeded::Nesting)
         } else if self.bytes > limits::TEXT_BYTES {

@@ -1,12 +1,12 @@
 //! What can be wrong with a pass's name or options.
 
-use super::{Group, PRESETS, Pass};
+use super::Pass;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StepError {
-    #[error("there is no pass `{0:.60}`; the passes are {passes}, and the presets {presets}", passes = passes(), presets = presets())]
-    NoSuchPass(String),
+    #[error("there is no pass `{name:.60}`; the passes are {}, and the presets {}", passes.join(", "), presets.join(", "))]
+    NoSuchPass { name: String, passes: Vec<&'static str>, presets: Vec<&'static str> },
     #[error("{} has no option `{option:.60}`; {}", pass.name, options_of(pass))]
     NoSuchOption { pass: &'static Pass, option: String },
     #[error("{option} must be {expected}, but has no value")]
@@ -17,14 +17,6 @@ pub enum StepError {
     Rules { line: u32, mistake: String },
     #[error("each pass gets a copy of the rules, and together they are over the limit of 16 MiB")]
     TooManyCopies,
-}
-
-fn passes() -> String {
-    Vec::from_iter(Group::ALL.into_iter().flat_map(Group::passes).map(|pass| pass.name)).join(", ")
-}
-
-fn presets() -> String {
-    Vec::from_iter(PRESETS.iter().map(|preset| preset.name)).join(", ")
 }
 
 fn options_of(pass: &Pass) -> String {

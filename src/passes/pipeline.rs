@@ -1,7 +1,7 @@
 //! A list of passes with their options.
 
 use super::registry::{PASSES, RULES_OPTION, RULES_PASS};
-use super::{Options, Pass, PassOption, Promise, StepError, Value};
+use super::{Group, Options, PRESETS, Pass, PassOption, Promise, StepError, Value};
 use crate::ir::{Journal, Shader};
 use crate::limits;
 use std::fmt;
@@ -54,11 +54,17 @@ impl Step {
 
     pub fn named(name: &str) -> Result<Self, StepError> {
         let bare = name.strip_prefix("v3d_nir_").or(name.strip_prefix("nir_")).unwrap_or(name);
-        PASSES
-            .iter()
-            .find(|pass| pass.name == bare)
-            .map(|pass| Self::new(pass))
-            .ok_or_else(|| StepError::NoSuchPass(name.into()))
+        PASSES.iter().find(|pass| pass.name == bare).map(|pass| Self::new(pass)).ok_or_else(|| {
+            StepError::NoSuchPass {
+                name: name.into(),
+                passes: Group::ALL
+                    .into_iter()
+                    .flat_map(Group::passes)
+                    .map(|pass| pass.name)
+                    .collect(),
+                presets: PRESETS.iter().map(|preset| preset.name).collect(),
+            }
+        })
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), StepError> {

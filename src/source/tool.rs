@@ -4,7 +4,7 @@
 //! from within. The core does no I/O, so its caller runs them, in a process or a worker that it can end.
 
 use crate::ir::Stage;
-use crate::limits::{GLSLANG_BYTES, GLSLANG_SECONDS, GLSLANG_STACK_BYTES};
+use crate::limits::{COMPILER_BYTES, COMPILER_SECONDS, COMPILER_STACK_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -18,20 +18,20 @@ pub enum Tool {
 /// The SPIR-V, which is empty after an error, and the tool's log.
 pub type ToolOutput = (Vec<u32>, String);
 
-/// Runs a tool on a source text. If it gives no output, the error is what to tell the user.
-pub type RunTool<'a> = &'a dyn Fn(&str, Tool) -> Result<ToolOutput, String>;
+/// Runs a tool on a source text.
+pub type RunTool<'a> = &'a dyn Fn(&str, Tool) -> Result<ToolOutput, ToolFailure>;
 
 /// Why a tool gave no output.
 #[derive(Debug, thiserror::Error)]
 pub enum ToolFailure {
-    #[error("compiling the {} is over the time limit of {GLSLANG_SECONDS} seconds", .0.language())]
+    #[error("compiling the {} is over the time limit of {COMPILER_SECONDS} seconds", .0.language())]
     Time(Tool),
-    #[error("compiling the {} is over the memory limit of {} MiB", .0.language(), GLSLANG_BYTES >> 20)]
+    #[error("compiling the {} is over the memory limit of {} MiB", .0.language(), COMPILER_BYTES >> 20)]
     Memory(Tool),
     #[error(
         "the {} is nested too deeply: compiling it is over the stack limit of {} MiB",
         .0.language(),
-        GLSLANG_STACK_BYTES >> 20
+        COMPILER_STACK_BYTES >> 20
     )]
     Stack(Tool),
     #[error("the {} is nested too deeply: compiling it is over the browser's stack limit", .0.language())]

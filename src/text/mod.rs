@@ -10,7 +10,6 @@ pub mod assist;
 mod diagnostic;
 mod nameless;
 mod numbered;
-mod oversize;
 mod paste;
 mod print;
 mod spelling;
@@ -30,7 +29,7 @@ pub(crate) use {
     alone::alone,
     diagnostic::Cause,
     paste::{Entry, Indexer},
-    print::{LineId, indentation},
+    print::LineId,
     syntax::operand_ranges,
     tokens::TOKEN_RULES,
 };

@@ -18,7 +18,7 @@ pub fn compile(
     let run = |source: &str, tool| match tool {
         Tool::Naga => Ok(source::run_naga(source)),
         Tool::Glslang(stage) => run_glslang(glslang, source, stage)
-            .map_err(|thrown| failure_of(tool, thrown.unchecked_ref()).to_string()),
+            .map_err(|thrown| failure_of(tool, thrown.unchecked_ref())),
     };
     to_js(source::compile(text, &run))
 }

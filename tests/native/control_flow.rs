@@ -213,7 +213,9 @@ fn a_front_end_builds_a_loop_with_a_continue_construct() {
         b.open_second_arm(the_loop);
         store(b, AluOp::Iadd, rest, -8);
         b.close(the_loop);
-    });
+        Ok::<_, ()>(())
+    })
+    .unwrap();
     assert_eq!(count(&built, "store_ssbo"), 2, "what follows the break is gone");
     assert_same_meaning(&shader("", &expected), &built);
 }

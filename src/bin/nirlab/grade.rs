@@ -1,7 +1,7 @@
 //! `nirlab grade`
 
+use crate::compilers::run_tool;
 use crate::files::decode;
-use crate::glslang::glslang;
 use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Ending, Failure};
 use crate::output;
@@ -95,11 +95,11 @@ fn row(source: String, text: &str, lesson: &LessonText) -> Row {
     }
 }
 
-/// A glslang that was stopped must not make an answer wrong.
+/// A compiler that was stopped must not make an answer wrong.
 fn compile(text: &str) -> Result<Option<Compiled>, Box<dyn Error>> {
     let failure = Cell::new(None);
-    let compiled = source::compile(text, &|source, stage| {
-        glslang(source, stage).inspect_err(|error| failure.set(Some(error.to_string().into())))
+    let compiled = source::compile(text, &|source, tool| {
+        run_tool(source, tool).inspect_err(|error| failure.set(Some(error.to_string().into())))
     });
     failure.take().map_or(Ok(compiled), Err)
 }

@@ -1,8 +1,8 @@
 //! Loads a file, standard input or a link.
 
+use crate::compilers::run_tool;
 use crate::files::{name_of, read_rules, read_text};
 use crate::flags::{Job, ShaderNumber};
-use crate::glslang::glslang;
 use crate::messages::{self, Failure};
 use nirlab::ir::{Shader, Stage};
 use nirlab::passes::Pipeline;
@@ -94,7 +94,7 @@ impl Input {
         };
         let (mut session, start) = (Session::new(clock), clock());
         let text = source::as_named(amend(text), name);
-        let compiled = source::compile(&text, &glslang);
+        let compiled = source::compile(&text, &run_tool);
         session.load_compiled(text, compiled, |_| {});
         let usual_shader = linked.as_ref().map_or(0, |work| work.view.shader);
         Ok(Self { name: name.into(), session, linked, usual_shader, index_millis: clock() - start })

@@ -3,12 +3,12 @@
 mod blame;
 mod case;
 mod check;
+mod compilers;
 mod diff;
 mod draw;
 mod export;
 mod files;
 mod flags;
-mod glslang;
 mod grade;
 mod gradebook;
 mod input;
@@ -83,7 +83,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    glslang::serve_if_child();
+    compilers::serve_if_child();
     let Arguments { command, verbose } = Arguments::parse();
     let ending = match command {
         Command::Opt(arguments) => opt::opt(&arguments, verbose),

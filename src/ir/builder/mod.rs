@@ -41,7 +41,6 @@ pub struct Builder<'a> {
     around: Surroundings,
     /// How many instructions the shader had before.
     first_new: usize,
-    is_abandoned: bool,
     outputs: FxHashSet<InstrId>,
     /// For each instruction, what its users are to read. It is empty until something is replaced.
     replacements: Vec<InstrId>,
@@ -91,22 +90,22 @@ pub fn rewrite_where(
     }
 }
 
-/// Builds code for a function that stands nowhere in it yet. There is none if `build` abandons it.
-pub(super) fn build_items(
+/// Builds code for a function that stands nowhere in it yet.
+pub(super) fn build_items<T>(
     shader: &mut Shader,
     journal: &mut Journal,
     body: &mut Body,
     origin: InstrId,
-    build: impl FnOnce(&mut Builder),
-) -> Option<Vec<Item>> {
+    build: impl FnOnce(&mut Builder) -> T,
+) -> (Vec<Item>, T) {
     let mut b = Builder::new(shader, journal);
     let block = b.shader.new_block();
     (b.current, b.around) = (origin, Surroundings::at_top(block));
     (b.body.items, b.body.next_number) = (vec![Item::Block(block)], body.next_number);
-    build(&mut b);
+    let outcome = build(&mut b);
     body.next_number = b.body.next_number;
     body.locals.append(&mut b.body.locals);
-    (!b.is_abandoned).then_some(b.body.items)
+    (b.body.items, outcome)
 }
 
 impl<'a> Builder<'a> {
@@ -122,7 +121,6 @@ impl<'a> Builder<'a> {
             settled: 0,
             current: InstrId::from_raw(placeholder),
             around: Surroundings::at_top(BlockId::from_raw(placeholder)),
-            is_abandoned: false,
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
             phis: Vec::new(),
@@ -225,12 +223,6 @@ impl<'a> Builder<'a> {
     pub(crate) fn stand_for(&mut self, span: Span, flags: AluFlags) {
         let instr = &mut self.shader[self.current];
         (instr.span, instr.kind) = (span, Kind::Alu(AluOp::Mov, flags));
-    }
-
-    /// For a front end that has failed: the function is unfinished, and is not to be repaired.
-    #[cfg(feature = "source")]
-    pub(crate) fn abandon(&mut self) {
-        self.is_abandoned = true;
     }
 
     /// Adds a variable to this function if it is a local one, and else to the shader.

@@ -100,18 +100,19 @@ pub fn try_edit_function(
 
 /// Adds a function with the code that `build` makes, as a front end does. That code may jump, and may use
 /// a value that is not defined on a path that the front end knows to have ended.
-pub fn build_function(
+pub fn build_function<T, E>(
     shader: &mut Shader,
     journal: &mut Journal,
     name: &str,
-    build: impl FnOnce(&mut Builder),
-) {
+    build: impl FnOnce(&mut Builder) -> Result<T, E>,
+) -> Result<T, E> {
     let origin = shader.instrs.alloc(Instr::new(Kind::Undef, &[]));
     let mut body = Body { has_braces: true, ..Body::default() };
-    let items = build_items(shader, journal, &mut body, origin, build);
-    let body = items.map(|items| Body { items, ..body });
+    let (items, outcome) = build_items(shader, journal, &mut body, origin, build);
+    let (outcome, body) = (outcome?, Some(Body { items, ..body }));
     shader.functions.push(Function { name: name.into(), signature: Some("()".into()), body });
     edit_function(shader, journal, shader.functions.len() - 1, |editor| editor.note_new_paths());
+    Ok(outcome)
 }
 
 /// An error leaves the function unrepaired.

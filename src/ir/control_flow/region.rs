@@ -118,8 +118,7 @@ impl Editor<'_> {
 
     /// New code, which comes from `origin`.
     pub fn build(&mut self, origin: InstrId, build: impl FnOnce(&mut Builder)) -> Region {
-        let items = super::build_items(self.shader, self.journal, &mut self.body, origin, build);
-        Region(items.unwrap_or_default())
+        Region(super::build_items(self.shader, self.journal, &mut self.body, origin, build).0)
     }
 
     pub(super) fn clone_block(&mut self, original: BlockId) -> BlockId {

@@ -4,11 +4,9 @@
 //! all the blocks of a function or repeat a long string, and make no instruction. Such work counts in steps.
 
 use super::error::{Result, TranslationError};
-use crate::limits::TRANSLATED_INSTRUCTIONS;
+use crate::limits::{TRANSLATED_INSTRUCTIONS, TRANSLATION_STEPS};
 use std::cell::Cell;
 
-/// A step stands for about 64 bytes of memory at most.
-pub const TRANSLATION_STEPS: usize = 10_000_000;
 const TEXT_BYTES_IN_A_STEP: usize = 32;
 
 #[derive(Default)]

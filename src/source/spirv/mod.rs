@@ -87,19 +87,18 @@ impl Globals<'_> {
 
         let mut done = 0;
         while let Some(&id) = self.called.get(done) {
-            let (name, mut signature) = (self.callee(id), Ok(String::new()));
-            build_function(shader, &mut Journal::default(), &name, |b| {
+            let name = self.callee(id);
+            let signature = build_function(shader, &mut Journal::default(), &name, |b| {
                 let values = Default::default();
                 let mut translator =
                     Translator { b, globals: self, values, first_parameter: None, result_type: 0 };
-                let start = if done == 0 { translator.prologue(entry) } else { Ok(()) };
-                signature = start.and_then(|()| translator.function(id));
-                if signature.is_err() {
-                    translator.b.abandon();
+                if done == 0 {
+                    translator.prologue(entry)?;
                 }
-            });
+                translator.function(id)
+            })?;
             let role = if done == 0 { " (entrypoint)" } else { "" };
-            shader.functions[done].signature = Some((signature? + role).into());
+            shader.functions[done].signature = Some((signature + role).into());
             done += 1;
         }
         shader.structs = std::mem::take(&mut self.types.structs);

@@ -12,7 +12,6 @@ mod slips;
 mod values;
 
 use super::nameless::MemberCounter;
-use super::oversize::{self, Oversize};
 use super::paste::{Entry, Line};
 use super::syntax::{self, Annotated, Code, Form, Statement};
 use super::{Cause, Diagnostic, Reading, Severity};
@@ -38,7 +37,7 @@ struct Assembler {
     omitted_messages: usize,
     /// Whether an error has ended the reading.
     has_stopped: bool,
-    /// What counts toward the limits in [`oversize`].
+    /// What counts toward the limits in `limits.rs`.
     frame_lines: usize,
     operands: usize,
     /// The position of each struct's declaration.
@@ -87,10 +86,10 @@ impl Assembler {
         // Inputs, `if`s and what the old syntax is converted to come on top of the lines that were counted.
         if self.shader.instrs.len() > 2 * limits::INSTRUCTIONS {
             self.stop(Exceeded::Instructions);
-        } else if self.frame_lines > oversize::FRAME_LINES {
-            self.stop(Oversize::FrameLines);
-        } else if self.operands > oversize::OPERANDS {
-            self.stop(Oversize::Operands);
+        } else if self.frame_lines > limits::FRAME_LINES {
+            self.stop(Exceeded::FrameLines);
+        } else if self.operands > limits::OPERANDS {
+            self.stop(Exceeded::Operands);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Undoes what terminals, browsers and encoders do to text, and remembers where each byte was.
 
 use crate::ir::Span;
-use crate::text::oversize::LINE_BYTES;
+use crate::limits::LINE_BYTES;
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::ops::Range;

@@ -2,7 +2,8 @@
 
 use super::{BareLine, Form, Line, Lines};
 use crate::ir::{Span, Text};
-use crate::text::{oversize::Oversize, syntax};
+use crate::limits::Exceeded;
+use crate::text::syntax;
 
 /// What a paste holds.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +14,7 @@ pub struct Contents {
     /// For each `// dump:` line, how many entries come before it.
     pub dump_starts: Vec<usize>,
     /// The limit that the paste is over. It then has no entries.
-    pub(crate) oversize: Option<Oversize>,
+    pub(crate) oversize: Option<Exceeded>,
 }
 
 /// One printed shader.

@@ -3,9 +3,8 @@
 use super::history::{Fingerprint, LogHistory};
 use super::{Contents, Entry, Form, Line, Lines};
 use crate::ir::{Span, Text};
-use crate::limits;
+use crate::limits::{self, Exceeded};
 use crate::text::numbered::Numbered;
-use crate::text::oversize::{self, Oversize};
 use crate::text::spelling::nearest_stage;
 use rustc_hash::FxHashSet;
 
@@ -77,9 +76,9 @@ impl<'a> Indexer<'a> {
         let (mut reported, mut count) = (0, 0);
         while let Some(line) = self.lines.next() {
             count += 1;
-            if count > oversize::LINES || self.contents.entries.len() > oversize::SHADERS {
+            if count > limits::LINES || self.contents.entries.len() > limits::SHADERS {
                 let oversize =
-                    if count > oversize::LINES { Oversize::Lines } else { Oversize::Shaders };
+                    if count > limits::LINES { Exceeded::Lines } else { Exceeded::Shaders };
                 return Contents { oversize: Some(oversize), ..Contents::default() };
             }
             if line.whole.end >> 20 > reported {

@@ -87,8 +87,8 @@ pub fn print(shader: &Shader) -> Listing {
 
 /// The spaces before a line. They stop growing where no real shader goes, or they would be most of a
 /// deeply nested one.
-pub fn indentation(depth: usize) -> usize {
-    4 * depth.min(64)
+fn indentation(depth: usize) -> usize {
+    4 * depth.min(crate::ir::Extent::INDENTED_LEVELS)
 }
 
 /// Numbers the values of each function in program order, as Mesa does.

@@ -5,7 +5,7 @@ use super::{
     declaration, informal, operand,
 };
 use crate::ir::Instr;
-use crate::text::oversize::{LINE_BYTES, Oversize};
+use crate::limits::{Exceeded, LINE_BYTES};
 use std::ops::Range;
 
 /// Parses a line whose form is known.
@@ -67,7 +67,7 @@ pub fn parse_code<'a>(text: &'a str, code: &mut Code<'a>) -> Result<Option<usize
 
 fn cursor_for(text: &str) -> Result<Cursor<'_>> {
     if text.len() > LINE_BYTES {
-        return Err(SyntaxError { range: 0..0, message: Oversize::LineBytes.to_string() });
+        return Err(SyntaxError { range: 0..0, message: Exceeded::LineBytes.to_string() });
     }
     Ok(Cursor::new(text))
 }

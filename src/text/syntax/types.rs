@@ -2,7 +2,7 @@
 
 use super::{Cursor, Result};
 use crate::ir::{Shape, Type};
-use crate::text::oversize::{Oversize, TYPE_BYTES};
+use crate::limits::{Exceeded, TYPE_BYTES};
 
 /// `32x4`, `vec4 32`, or the oldest form, `vec4`.
 #[inline]
@@ -35,7 +35,7 @@ fn rarer_shape(word: &str, cursor: &mut Cursor, before: Cursor) -> Result<Shape>
 /// `vec4`, `Light[4][]` or `uint[8]#4`. The cursor has taken it, and an error is about all from `start`.
 pub fn parse_type(text: &str, cursor: &Cursor, start: usize) -> Result<Type> {
     if text.len() > TYPE_BYTES {
-        return Err(cursor.error_from(start, Oversize::TypeBytes.to_string()));
+        return Err(cursor.error_from(start, Exceeded::TypeBytes.to_string()));
     }
     let (name, mut arrays) = text.split_at(text.find('[').unwrap_or(text.len()));
     let malformed = || {

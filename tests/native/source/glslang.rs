@@ -5,7 +5,7 @@ use crate::support::*;
 use nirlab::source::{Tool, compile, run_naga};
 use std::{fs, process::Command};
 
-#[path = "../../../src/bin/nirlab/glslang/ffi.rs"]
+#[path = "../../../src/bin/nirlab/compilers/glslang.rs"]
 mod ffi;
 
 /// In this process, without the limits.

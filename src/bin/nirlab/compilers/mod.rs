@@ -2,7 +2,7 @@
 //! or stack, and only a process can be stopped in the middle of that.
 
 mod child;
-mod ffi;
+mod glslang;
 
 pub use child::serve_if_child;
 
@@ -11,11 +11,7 @@ use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 
-pub fn glslang(source: &str, tool: Tool) -> Result<ToolOutput, String> {
-    run_tool(source, tool).map_err(|failure| failure.to_string())
-}
-
-fn run_tool(source: &str, tool: Tool) -> Result<ToolOutput, ToolFailure> {
+pub fn run_tool(source: &str, tool: Tool) -> Result<ToolOutput, ToolFailure> {
     let output = run_child(source, tool).map_err(|error| ToolFailure::NotRun(tool, error))?;
     let log = String::from_utf8_lossy(&output.stderr);
     if output.status.success() {

@@ -2,9 +2,9 @@
 //!
 //! It watches its own time and memory. That works alike on every system, and outlasts a killed parent.
 
-use super::ffi;
+use super::glslang;
 use nirlab::ir::Stage;
-use nirlab::limits::{GLSLANG_BYTES, GLSLANG_SECONDS, GLSLANG_STACK_BYTES};
+use nirlab::limits::{COMPILER_BYTES, COMPILER_SECONDS, COMPILER_STACK_BYTES};
 use nirlab::source::{Tool, run_naga};
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -40,10 +40,10 @@ pub fn serve_if_child() {
 fn serve(tool: Tool) -> io::Result<i32> {
     let source = io::read_to_string(io::stdin())?;
     let (sender, receiver) = mpsc::channel();
-    let compiler = thread::Builder::new().stack_size(GLSLANG_STACK_BYTES);
+    let compiler = thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
     compiler.spawn(move || {
         sender.send(match tool {
-            Tool::Glslang(stage) => ffi::compile(&source, stage),
+            Tool::Glslang(stage) => glslang::compile(&source, stage),
             Tool::Naga => run_naga(&source),
         })
     })?;
@@ -53,8 +53,8 @@ fn serve(tool: Tool) -> io::Result<i32> {
         match receiver.recv_timeout(WATCH_INTERVAL) {
             Ok(compiled) => break compiled,
             Err(RecvTimeoutError::Disconnected) => return Ok(BROKEN),
-            Err(_) if start.elapsed().as_secs() >= GLSLANG_SECONDS => return Ok(OUT_OF_TIME),
-            Err(_) if bytes_in_use() > GLSLANG_BYTES => return Ok(OUT_OF_MEMORY),
+            Err(_) if start.elapsed().as_secs() >= COMPILER_SECONDS => return Ok(OUT_OF_TIME),
+            Err(_) if bytes_in_use() > COMPILER_BYTES => return Ok(OUT_OF_MEMORY),
             Err(_) => {}
         }
     };
