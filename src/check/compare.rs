@@ -3,7 +3,7 @@
 
 use super::pair::Pair;
 use crate::interp::memory::Cell;
-use crate::interp::{Element, Inputs, Listing, Name, Outcome, Space};
+use crate::interp::{Element, Inputs, Name, Outcome, Readout, Space};
 use crate::ir::{BaseType, float_value};
 use crate::semantics::{Certainty, Component, Vector};
 use rustc_hash::FxHashMap;
@@ -69,7 +69,7 @@ fn compare_bits(inputs: &Inputs, before: &Outcome, after: &Outcome) -> Likeness 
     }
     let (mut has_defined, mut has_undefined) = (before.is_discarded(), false);
     for name in before.results_with(after) {
-        let (old, new) = (before.listing(inputs, name), after.listing(inputs, name));
+        let (old, new) = (before.readout(inputs, name), after.readout(inputs, name));
         let written = old.written();
         has_undefined |= written.iter().any(|&position| old.cell(position) == Cell::Undefined);
         has_defined |= written.iter().any(|&position| old.cell(position) != Cell::Undefined);
@@ -144,7 +144,7 @@ pub fn components_agree(old: Component, new: Component, bits: u8) -> bool {
     }
 }
 
-impl Listing<'_> {
+impl Readout<'_> {
     /// Whether the other side's byte is as good as this one.
     pub fn agrees_with(&self, new: &Self, position: u64) -> bool {
         match (self.cell(position), new.cell(position)) {
@@ -163,7 +163,7 @@ impl Listing<'_> {
     }
 }
 
-fn describe(name: &Name, position: u64, old: &Listing, new: &Listing) -> String {
+fn describe(name: &Name, position: u64, old: &Readout, new: &Readout) -> String {
     let element = if old.written().is_empty() { new } else { old }.element_at(position);
     let element = if name.space == Space::Printf { Element::default() } else { element };
     let start = position - position % element.bytes();

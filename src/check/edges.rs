@@ -5,7 +5,7 @@ use crate::interp::conventions::Lanes;
 use crate::interp::inputs::{Role, Supply, Wanted};
 use crate::interp::noise::{Random, fraction};
 use crate::interp::program::{Action, Program};
-use crate::interp::{Extent, Inputs, Launch};
+use crate::interp::{ImageExtent, Inputs, Launch};
 use crate::ir::*;
 use crate::passes::Promise;
 use std::collections::BTreeSet;
@@ -322,11 +322,11 @@ impl Supply for EdgeValues<'_> {
         }
     }
 
-    fn extent(&mut self) -> Extent {
+    fn extent(&mut self) -> ImageExtent {
         let is_roomy = !self.is_tight();
         let sides = [0; 3].map(|_| if is_roomy { 64 } else { self.random.below(5) as u32 + 1 });
         let levels = if self.clues.uses_levels { self.random.pick(&[1, 3, 4]) } else { 1 };
-        Extent { sides, samples: self.random.pick(&[1, 1, 2, 4]), levels }
+        ImageExtent { sides, samples: self.random.pick(&[1, 1, 2, 4]), levels }
     }
 
     fn alias(&mut self, buffers: usize) -> Option<usize> {

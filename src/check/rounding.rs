@@ -112,7 +112,7 @@ pub(super) fn is_wide_apart(inputs: &Inputs, before: &Outcome, after: &Outcome) 
 /// The elements that differ. It stops just past [`limits::ROUNDED_RESULTS`].
 fn spots<'a>(inputs: &Inputs, before: &'a Outcome, after: &'a Outcome) -> Vec<Spot<'a>> {
     let in_memory = before.results_with(after).into_iter().flat_map(|name| {
-        let (old, new) = (before.listing(inputs, name), after.listing(inputs, name));
+        let (old, new) = (before.readout(inputs, name), after.readout(inputs, name));
         // One buffer may mix sizes, and the halves of a double move as integers would.
         let bytes = old.element().bytes().min(4);
         let positions = old.written().into_iter().chain(new.written());
@@ -144,7 +144,7 @@ fn spots<'a>(inputs: &Inputs, before: &'a Outcome, after: &'a Outcome) -> Vec<Sp
 impl ResultKey<'_> {
     fn read(&self, side: usize, run: &Outcome, inputs: &Inputs, element: Element) -> Option<u64> {
         match *self {
-            Self::Memory(name, start) => run.listing(inputs, name).get(start, element),
+            Self::Memory(name, start) => run.readout(inputs, name).get(start, element),
             Self::Value(positions, component) => {
                 run.values.get(positions[side])?.1.component(component).known()
             }

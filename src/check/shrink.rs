@@ -3,7 +3,7 @@
 
 use super::judge::{Care, Difference, Fault, Ruling, Trial};
 use super::pair::Pair;
-use crate::interp::{Element, Extent, Inputs, Name};
+use crate::interp::{Element, ImageExtent, Inputs, Name};
 
 /// The steps that all attempts may take together.
 const BUDGET: u64 = 3_000_000;
@@ -127,7 +127,8 @@ impl Shrinker<'_> {
         let Some(data) = self.inputs.data.get(name) else { return };
         if let Some(extent) = data.extent {
             for side in [1, 2, 4, 8] {
-                let smaller = Extent { sides: extent.sides.map(|own| own.min(side)), ..extent };
+                let smaller =
+                    ImageExtent { sides: extent.sides.map(|own| own.min(side)), ..extent };
                 if self.attempt(|inputs| cut(inputs, name, smaller.bytes(), Some(smaller))) {
                     break;
                 }
@@ -140,7 +141,7 @@ impl Shrinker<'_> {
     }
 }
 
-fn cut(inputs: &mut Inputs, name: &Name, size: u64, extent: Option<Extent>) {
+fn cut(inputs: &mut Inputs, name: &Name, size: u64, extent: Option<ImageExtent>) {
     if let Some(data) = inputs.data.get_mut(name) {
         (data.size, data.extent) = (size, extent);
         data.words.retain(|word, _| word * 4 < size);

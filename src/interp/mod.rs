@@ -26,10 +26,10 @@ pub use outcome::{End, Outcome};
 
 pub(crate) use {
     error::CannotRun,
-    inputs::{Data, Element, Extent, Launch},
+    inputs::{Data, Element, ImageExtent, Launch},
     names::{Key, Name},
     outcome::{Event, Incident, MemoryAccess, Race, StandIn},
     pointer::Target,
     printf::PrintfBuffer,
-    results::Listing,
+    results::Readout,
 };

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 /// One piece of memory after a run.
 #[derive(Clone, Copy)]
-pub struct Listing<'a> {
+pub struct Readout<'a> {
     region: Option<&'a Region>,
     given: Option<&'a Data>,
     /// Whether it is a list of events. If the run has no such list, it counts as empty.
@@ -16,8 +16,8 @@ pub struct Listing<'a> {
 }
 
 impl Outcome {
-    pub fn listing<'a>(&'a self, inputs: &'a Inputs, name: &Name) -> Listing<'a> {
-        Listing {
+    pub fn readout<'a>(&'a self, inputs: &'a Inputs, name: &Name) -> Readout<'a> {
+        Readout {
             region: self.memory.get(name),
             given: inputs.data.get(name),
             is_event: name.space == Space::Event,
@@ -40,7 +40,7 @@ impl Outcome {
     }
 
     pub fn has_undefined_result(&self, inputs: &Inputs) -> bool {
-        let mut listings = self.results().map(|name| self.listing(inputs, name));
+        let mut listings = self.results().map(|name| self.readout(inputs, name));
         let mut components = self.values.iter().flat_map(|(_, value)| &value.components);
         listings.any(|it| it.written().into_iter().any(|at| it.cell(at) == Cell::Undefined))
             || components.any(|component| component.known().is_none())
@@ -65,7 +65,7 @@ impl Outcome {
             .filter(|name| name.space != Space::Printf)
             .collect();
         let piece = |name: &Name| {
-            let listing = self.listing(inputs, name);
+            let listing = self.readout(inputs, name);
             let element = listing.given.map_or_else(|| listing.element(), |given| given.element);
             let data = Data {
                 size: listing.size(),
@@ -108,7 +108,7 @@ impl Outcome {
     }
 }
 
-impl Listing<'_> {
+impl Readout<'_> {
     pub fn size(&self) -> u64 {
         self.region.map(|region| region.size).or(self.given.map(|given| given.size)).unwrap_or(0)
     }

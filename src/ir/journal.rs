@@ -36,14 +36,14 @@ pub struct Part {
 /// Records that a pass made, changed, moved or removed something.
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
-    pub subject: Subject,
+    pub subject: Entity,
     /// What the pass was working on. It is the subject itself, unless the subject is new.
-    pub source: Subject,
+    pub source: Entity,
     remark: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum Entity {
     Instr(InstrId),
     Var(VarId),
     Header,
@@ -78,11 +78,11 @@ impl Journal {
 
     /// Records that an instruction was changed or removed.
     pub fn touch(&mut self, id: InstrId) {
-        self.stamp(Subject::Instr(id), Subject::Instr(id));
+        self.stamp(Entity::Instr(id), Entity::Instr(id));
     }
 
     #[inline]
-    pub(crate) fn stamp(&mut self, subject: Subject, source: Subject) {
+    pub(crate) fn stamp(&mut self, subject: Entity, source: Entity) {
         self.stamps.push(Stamp { subject, source, remark: self.current_remark });
     }
 

@@ -18,7 +18,7 @@ pub struct Layout {
 struct Struct {
     members: Members,
     /// One for each of [`Packing::ALL`].
-    arrangements: [Arrangement; Packing::ALL.len()],
+    packed: [PackedStruct; Packing::ALL.len()],
     /// What the dump leaves open about its size.
     unknown: Option<LayoutError>,
     /// Whether it or a struct within it is a guess.
@@ -27,7 +27,7 @@ struct Struct {
 
 /// How one packing lays a struct out.
 #[derive(Clone, Debug)]
-struct Arrangement {
+struct PackedStruct {
     offsets: Vec<u64>,
     size: Size,
     /// Whether this packing gives its matrices the strides that their types state.
@@ -83,10 +83,10 @@ impl Layout {
         for field in fields {
             self.place(&field.ty.name, waiting, outer);
         }
-        let arrangements = Packing::ALL.map(|packing| {
+        let packed = Packing::ALL.map(|packing| {
             let (offsets, size) = packing
                 .members(fields.iter().map(|field| (self.size(packing, &field.ty), field.offset)));
-            Arrangement {
+            PackedStruct {
                 offsets,
                 size,
                 fits: fields.iter().all(|field| self.fits(packing, &field.ty)),
@@ -99,7 +99,7 @@ impl Layout {
         });
         outer.pop();
         let has_guess = members.is_guess || fields.iter().any(|field| self.has_guess(&field.ty));
-        self.structs.insert(name, Struct { members, arrangements, unknown, has_guess });
+        self.structs.insert(name, Struct { members, packed, unknown, has_guess });
     }
 
     /// std140 in a UBO and std430 elsewhere, unless the strides of its matrices tell of another.
@@ -198,8 +198,8 @@ impl Layout {
         self.structs.get(&ty.name)?.members.positions.get(member).copied()
     }
 
-    fn arrangement(&self, packing: Packing, ty: &Type) -> Option<&Arrangement> {
-        Some(&self.structs.get(&ty.name)?.arrangements[packing as usize])
+    fn arrangement(&self, packing: Packing, ty: &Type) -> Option<&PackedStruct> {
+        Some(&self.structs.get(&ty.name)?.packed[packing as usize])
     }
 
     /// A deref's own type lacks the strides that a `decl_struct` gives, so this follows its whole path.

@@ -66,7 +66,7 @@ pub use variable::{VarId, Variable};
 pub use {
     block::BlockId,
     constant::{float_bits, float_value, half_bits, sign_extend, truncate},
-    control_flow::{Arm, Editor, Region, Substitutions, build_function, edit_control_flow},
+    control_flow::{Arm, Editor, Snippet, Substitutions, build_function, edit_control_flow},
     kind::{AluFlags, Call, Jump, Kind, Tex, TexRole},
     ops::{BaseType, Effect},
     shader::Item,
@@ -93,7 +93,7 @@ pub(crate) use {
     initializer::Initializer,
     instr::{CommentId, index_of},
     io::{IO_TOTALS, IoVariable},
-    journal::{Part, Subject},
+    journal::{Entity, Part},
     kind::Predecessors,
     layout::{Layout, LayoutError, Pointee},
     ops::{Addressing, AluInfo, AluType, ImageName, Index, Operation, TexOp, op_names},

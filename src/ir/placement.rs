@@ -2,7 +2,6 @@
 
 use super::{Layout, Packing, Shader, Size, Storage, VarId, Variable, sort_by_rank};
 use la_arena::ArenaMap;
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -24,7 +23,7 @@ impl Placements {
     /// the members of a block without a name. In Vulkan, they are blocks in different descriptor sets.
     pub fn of(shader: &Shader, layout: &Layout) -> Self {
         let is_vulkan = shader.has_descriptors();
-        let mut groups: FxHashMap<_, Vec<VarId>> = FxHashMap::default();
+        let mut grouped = Vec::new();
         for &id in &shader.globals {
             let variable = &shader.variables[id];
             let group = match variable.storage {
@@ -33,10 +32,15 @@ impl Placements {
                 Storage::Uniform if variable.is_counter() => (variable.binding(), None),
                 _ => continue,
             };
-            groups.entry((variable.storage, group)).or_default().push(id);
+            grouped.push(((variable.storage, group), id));
         }
+        sort_by_rank(&mut grouped, |&((storage, (binding, _)), _)| {
+            (storage as u128) << 32 | u128::from(binding)
+        });
         let mut placements = Self::default();
-        for ((storage, _), mut group) in groups {
+        for members in grouped.chunk_by(|(a, _), (b, _)| a == b) {
+            let ((storage, _), _) = members[0];
+            let mut group: Vec<_> = members.iter().map(|&(_, id)| id).collect();
             if storage.has_blocks() {
                 sort_by_rank(&mut group, |&id| member_rank(&shader.variables[id], id));
             }

@@ -49,7 +49,7 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     });
     for id in lowered {
         shader.variables[id].remove_initializer();
-        journal.stamp(Subject::Var(id), Subject::Var(id));
+        journal.stamp(Entity::Var(id), Entity::Var(id));
     }
 }
 

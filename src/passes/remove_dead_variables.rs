@@ -33,7 +33,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     }
     journal.remark("removed: nothing reads this variable");
     for &id in &dead {
-        journal.stamp(Subject::Var(id), Subject::Var(id));
+        journal.stamp(Entity::Var(id), Entity::Var(id));
     }
     let dead: FxHashSet<_> = dead.into_iter().collect();
     rewrite(shader, journal, |b| {

@@ -3,7 +3,7 @@
 use super::TextRange;
 use super::loaded::StepRecord;
 use crate::diff::{Change, DiffSide, LineDiff};
-use crate::ir::{InstrId, Item, Shader, Span, Subject};
+use crate::ir::{Entity, InstrId, Item, Shader, Span};
 use crate::text::LineId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -42,13 +42,13 @@ pub(super) struct Shown {
     pub diff: LineDiff,
 }
 
-fn subject(side: &DiffSide, line: usize) -> Option<Subject> {
+fn subject(side: &DiffSide, line: usize) -> Option<Entity> {
     match side.listing.lines.get(line)?.0 {
         LineId::Item(Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id)) => {
-            Some(Subject::Instr(id))
+            Some(Entity::Instr(id))
         }
-        LineId::Var(id) => Some(Subject::Var(id)),
-        LineId::Field(_) if side.changes[line] != Change::Same => Some(Subject::Header),
+        LineId::Var(id) => Some(Entity::Var(id)),
+        LineId::Field(_) if side.changes[line] != Change::Same => Some(Entity::Header),
         _ => None,
     }
 }
@@ -73,7 +73,7 @@ impl Shown {
         let mut explanation = Explanation { before, after, ..Explanation::default() };
 
         if let Some(selected) = subject(side, line) {
-            if let Subject::Instr(id) = selected {
+            if let Entity::Instr(id) = selected {
                 explanation.origin = TextRange::within(text, shader[id].span);
             }
             explanation.notes = self.history(selected);
@@ -91,7 +91,7 @@ impl Shown {
         [false, true].map(|is_after| {
             let (side, shader) = self.side(is_after);
             let comes_from_there = |&line: &usize| match subject(side, line) {
-                Some(Subject::Instr(id)) => source.start < source.end && shader[id].span == source,
+                Some(Entity::Instr(id)) => source.start < source.end && shader[id].span == source,
                 _ => false,
             };
             (0..side.changes.len()).filter(comes_from_there).collect()
@@ -99,7 +99,7 @@ impl Shown {
     }
 
     /// The remarks on a subject, and on whatever it was made from.
-    fn history(&self, mut subject: Subject) -> Vec<Note> {
+    fn history(&self, mut subject: Entity) -> Vec<Note> {
         let mut notes = Vec::new();
         for record in self.trail.records.iter().rev() {
             let journal = &record.run.journal;
@@ -126,8 +126,8 @@ impl Shown {
     }
 
     /// The lines of each side that go back to the same instruction as the selected one.
-    fn relatives(&self, selected: Subject) -> (Vec<usize>, Vec<usize>) {
-        let mut roots: FxHashMap<Subject, Subject> = FxHashMap::default();
+    fn relatives(&self, selected: Entity) -> (Vec<usize>, Vec<usize>) {
+        let mut roots: FxHashMap<Entity, Entity> = FxHashMap::default();
         for stamp in self.trail.records.iter().flat_map(|record| &record.run.journal.stamps) {
             let root = roots.get(&stamp.source).copied().unwrap_or(stamp.source);
             roots.insert(stamp.subject, root);

@@ -2,8 +2,8 @@
 //! to replay what the solver found.
 
 use crate::ir::{AluOp, BaseType, Shape};
-use crate::rules::{Form, Liberties, Pattern, Rule};
-use crate::semantics::{Domain, Float, Integer, Meaning, Operand, Scalar, Strictness};
+use crate::rules::{Liberties, Pattern, PatternKind, Rule};
+use crate::semantics::{Domain, Float, Integer, Meaning, Scalar, Scalars, Strictness};
 
 /// A variable, and one of its components.
 pub type Unknown = (usize, u8);
@@ -20,7 +20,7 @@ pub struct Claim<'r, D: Domain> {
     /// Each in the order in which it was first read, with its size and its value.
     pub unknowns: Vec<(Unknown, u8, D::Int)>,
     /// Each part of the two sides, after its operands.
-    pub parts: Vec<(&'r Pattern, Operand<D::Int>)>,
+    pub parts: Vec<(&'r Pattern, Scalars<D::Int>)>,
     /// How many of them belong to the left side.
     pub left_parts: usize,
     /// Whether the conditions hold, and the left side is defined.
@@ -113,19 +113,19 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
         pattern: &'r Pattern,
         components: u8,
         base: Option<BaseType>,
-    ) -> Result<Operand<D::Int>, NoMeaning> {
+    ) -> Result<Scalars<D::Int>, NoMeaning> {
         let bits = self.sizes[pattern.size];
         let picked = (0..components).map(|component| pattern.component(component));
-        let value: Operand<D::Int> = match &pattern.form {
-            Form::Variable(variable) => {
+        let value: Scalars<D::Int> = match &pattern.form {
+            PatternKind::Variable(variable) => {
                 let unknown = |component| Scalar::exact(self.unknown((*variable, component), bits));
                 (bits, picked.map(unknown).collect())
             }
-            Form::Literal(literal) => {
+            PatternKind::Literal(literal) => {
                 let value = Scalar::exact(self.domain.int(literal.bits(bits).into()));
                 (bits, picked.map(|_| value).collect())
             }
-            Form::Op(_, operands) => {
+            PatternKind::Op(_, operands) => {
                 let op = pattern.op(self.sizes).ok_or(NoMeaning::Conversion)?;
                 let needed = picked.clone().max().unwrap_or(0) + 1;
                 let mut values = Vec::new();
@@ -165,7 +165,7 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
     fn take_liberties(
         &mut self,
         pattern: &Pattern,
-        (bits, scalars): &Operand<D::Int>,
+        (bits, scalars): &Scalars<D::Int>,
         base: BaseType,
     ) {
         if base != BaseType::Float || self.strictness != Strictness::Strict {

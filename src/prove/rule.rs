@@ -7,7 +7,7 @@ use super::{Circuit, Model, Solution, Word, decide, smt};
 use crate::interp::noise::Random;
 use crate::ir::{BaseType, float_bits, float_value};
 use crate::limits::RULE_GATES;
-use crate::rules::{Condition, Form, Rule};
+use crate::rules::{Condition, PatternKind, Rule};
 use crate::semantics::{Domain, Integer, Plain};
 use serde::Serialize;
 
@@ -239,7 +239,7 @@ fn decide_at(rule: &Rule, sizes: &[u8], propagations: u64) -> AtSize {
 /// A variable that must be a power of two has few values, and with each the circuits are far smaller.
 fn holds_for_each_power(rule: &Rule, sizes: &[u8], propagations: u64) -> bool {
     let power = rule.search.all().into_iter().find_map(|pattern| {
-        let Form::Variable(variable) = pattern.form else { return None };
+        let PatternKind::Variable(variable) = pattern.form else { return None };
         let signs = [(Condition::IsPosPowerOfTwo, 1), (Condition::IsNegPowerOfTwo, -1)];
         let (_, sign) = signs.into_iter().find(|(it, _)| pattern.conditions.contains(it))?;
         Some(((variable, pattern.component(0)), sizes[pattern.size], sign))

@@ -3,8 +3,8 @@
 use super::Model;
 use super::claim::Claim;
 use crate::ir::{BaseType, float_bits, float_value, sign_extend, truncate};
-use crate::rules::{Form, Pattern, Rule};
-use crate::semantics::{Operand, Plain, Whole};
+use crate::rules::{Pattern, PatternKind, Rule};
+use crate::semantics::{Plain, Scalars, Whole};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -18,7 +18,7 @@ pub struct Witness {
     pub shaders: [String; 2],
 }
 
-type Subterm<'r> = (&'r Pattern, Operand<Whole>);
+type Subterm<'r> = (&'r Pattern, Scalars<Whole>);
 
 /// The model's values go to the unknowns in the order in which they are read.
 pub fn replay<'r>(rule: &'r Rule, sizes: &[u8], model: &[u64]) -> Option<Claim<'r, Plain>> {
@@ -57,11 +57,11 @@ impl Witness {
         };
         let side = |parts: &[Subterm]| {
             let (whole, inner) = parts.split_last()?;
-            let inner = rows(inner, &|pattern| matches!(pattern.form, Form::Op(..)));
+            let inner = rows(inner, &|pattern| matches!(pattern.form, PatternKind::Op(..)));
             Some([inner, vec![row(whole, rule.gives_float(sizes))]].concat())
         };
         Some(Self {
-            variables: rows(left, &|pattern| matches!(pattern.form, Form::Variable(_))),
+            variables: rows(left, &|pattern| matches!(pattern.form, PatternKind::Variable(_))),
             left: side(left)?,
             right: side(right)?,
             shaders: [left, right].map(|parts| shader(parts, sizes)),
@@ -102,7 +102,7 @@ fn simplify(
 }
 
 /// In decimal and in hexadecimal.
-fn show((bits, scalars): &Operand<Whole>, is_float: bool) -> String {
+fn show((bits, scalars): &Scalars<Whole>, is_float: bool) -> String {
     let one = |value: u64| {
         let decimal = match (*bits, sign_extend(value, *bits)) {
             (1, _) => return (value == 1).to_string(),

@@ -3,7 +3,7 @@
 use super::index::RuleIndex;
 use super::matching::Match;
 use super::usage::{Usages, usages};
-use super::{Condition, Form, Pattern, Rule};
+use super::{Condition, Pattern, PatternKind, Rule};
 use crate::ir::*;
 
 pub struct Rewriter<'r> {
@@ -81,10 +81,10 @@ impl<'r> Rewriter<'r> {
 fn can_build(shader: &Shader, pattern: &Pattern, found: &Match, components: u8) -> bool {
     let needed = width(pattern, components);
     match (&pattern.form, pattern.op(&found.sizes)) {
-        (Form::Variable(variable), _) => {
+        (PatternKind::Variable(variable), _) => {
             found.variables[*variable].is_some_and(|src| shader.shape_of(src).components >= needed)
         }
-        (Form::Literal(_), _) => true,
+        (PatternKind::Literal(_), _) => true,
         (_, None) => false,
         (_, Some(op)) => {
             let mut operands = pattern.operands().iter().zip(op.info().operands);
@@ -109,7 +109,7 @@ fn replace(b: &mut Builder, pattern: &Pattern, found: &Match) {
             && op.info().result.components.is_none_or(|count| count == shape.components)
     };
     match (&pattern.form, pattern.op(&found.sizes).filter(is_whole)) {
-        (Form::Literal(literal), _) => {
+        (PatternKind::Literal(literal), _) => {
             b.turn_into_constant(&vec![literal.bits(shape.bits); shape.components.into()])
         }
         (_, Some(op)) => {
@@ -143,10 +143,10 @@ fn operands(
 fn build(b: &mut Builder, pattern: &Pattern, found: &Match, components: u8) -> Src {
     let bits = found.sizes[pattern.size];
     let whole = match (&pattern.form, pattern.op(&found.sizes)) {
-        (Form::Literal(literal), _) => {
+        (PatternKind::Literal(literal), _) => {
             return b.splat(Shape::new(bits, components), literal.bits(bits));
         }
-        (Form::Variable(variable), _) => found.variables[*variable],
+        (PatternKind::Variable(variable), _) => found.variables[*variable],
         (_, op) => op.map(|op| {
             let srcs = operands(b, pattern, op, found, width(pattern, components));
             b.op(op, srcs)

@@ -4,7 +4,7 @@
 //! all rules form a tree, in which those that start alike share their first nodes. An instruction goes down
 //! each branch that its own expression spells.
 
-use super::{Form, Pattern, Rule};
+use super::{Pattern, PatternKind, Rule};
 use crate::ir::{AluOp, Instr, InstrId, Shader};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,14 +13,14 @@ use smallvec::SmallVec;
 const LONGEST_WORD: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Symbol {
+enum Letter {
     Op(AluOp),
     /// Its size, and its bits.
     Constant(u8, u64),
 }
 
-impl Symbol {
-    /// One of 64, so that a set of symbols fits a number. Some share a bit, which only costs a look.
+impl Letter {
+    /// One of 64, so that a set of letters fits a number. Some share a bit, which only costs a look.
     fn bit(self) -> u64 {
         match self {
             Self::Op(op) => 1 << (op as u64 % 48),
@@ -31,24 +31,24 @@ impl Symbol {
     /// The bits of those that a value can be.
     fn bits_of(instr: &Instr) -> u64 {
         let constants = instr.constants().iter().map(|&bits| Self::Constant(0, bits));
-        constants.chain(instr.alu_op().map(Self::Op)).fold(0, |all, symbol| all | symbol.bit())
+        constants.chain(instr.alu_op().map(Self::Op)).fold(0, |all, letter| all | letter.bit())
     }
 }
 
 #[derive(Default)]
-struct Branch {
+struct Fork {
     /// Where a variable leads, which any value fits.
     after_variable: Option<usize>,
-    /// The bits of all the symbols that can come next, after any number of variables.
-    next_symbols: u64,
+    /// The bits of all the letters that can come next, after any number of variables.
+    next_letters: u64,
     /// The rules whose word ends here.
     rules: Vec<usize>,
 }
 
 pub struct RuleIndex {
-    branches: Vec<Branch>,
-    /// A symbol can lead several ways: at 8 bits, the literals 1 and 257 are the same constant.
-    edges: FxHashMap<(usize, Symbol), SmallVec<[usize; 1]>>,
+    forks: Vec<Fork>,
+    /// A letter can lead several ways: at 8 bits, the literals 1 and 257 are the same constant.
+    edges: FxHashMap<(usize, Letter), SmallVec<[usize; 1]>>,
 }
 
 pub type Candidates = SmallVec<[usize; 8]>;
@@ -56,37 +56,37 @@ pub type Candidates = SmallVec<[usize; 8]>;
 impl RuleIndex {
     /// Rules go by their positions in this list.
     pub fn new<'r>(rules: impl Iterator<Item = &'r Rule>) -> Self {
-        let mut index = Self { branches: vec![Branch::default()], edges: FxHashMap::default() };
+        let mut index = Self { forks: vec![Fork::default()], edges: FxHashMap::default() };
         let mut children = FxHashMap::default();
         for (position, rule) in rules.enumerate() {
             let patterns = rule.search.all().into_iter().take(LONGEST_WORD);
-            let mut word: Vec<_> = patterns.map(|pattern| symbols(rule, pattern)).collect();
+            let mut word: Vec<_> = patterns.map(|pattern| letters(rule, pattern)).collect();
             // Variables at the end rule nothing out.
-            while word.pop_if(|symbols| symbols.is_empty()).is_some() {}
-            let (mut branch, mut since_symbol) = (0, Vec::new());
-            for symbols in word {
-                since_symbol.push(branch);
-                for &earlier in &since_symbol {
-                    index.branches[earlier].next_symbols |=
-                        symbols.iter().fold(0, |all, it| all | it.bit());
+            while word.pop_if(|letters| letters.is_empty()).is_some() {}
+            let (mut fork, mut since_letter) = (0, Vec::new());
+            for letters in word {
+                since_letter.push(fork);
+                for &earlier in &since_letter {
+                    index.forks[earlier].next_letters |=
+                        letters.iter().fold(0, |all, it| all | it.bit());
                 }
-                since_symbol.retain(|_| symbols.is_empty());
-                let child = children.entry((branch, symbols));
-                branch = *child.or_insert_with_key(|(from, symbols)| index.add(*from, symbols));
+                since_letter.retain(|_| letters.is_empty());
+                let child = children.entry((fork, letters));
+                fork = *child.or_insert_with_key(|(from, letters)| index.add(*from, letters));
             }
-            index.branches[branch].rules.push(position);
+            index.forks[fork].rules.push(position);
         }
         index
     }
 
-    fn add(&mut self, from: usize, symbols: &[Symbol]) -> usize {
-        let new = self.branches.len();
-        self.branches.push(Branch::default());
-        if symbols.is_empty() {
-            self.branches[from].after_variable = Some(new);
+    fn add(&mut self, from: usize, letters: &[Letter]) -> usize {
+        let new = self.forks.len();
+        self.forks.push(Fork::default());
+        if letters.is_empty() {
+            self.forks[from].after_variable = Some(new);
         }
-        for &symbol in symbols {
-            self.edges.entry((from, symbol)).or_default().push(new);
+        for &letter in letters {
+            self.edges.entry((from, letter)).or_default().push(new);
         }
         new
     }
@@ -106,7 +106,7 @@ impl RuleIndex {
     /// `rest` has the values that are still to be spelled.
     fn descend(&self, shader: &Shader, number: usize, rest: &[InstrId], found: &mut Candidates) {
         let [value, rest @ ..] = rest else { return };
-        if let Some(next) = self.branches[number].after_variable {
+        if let Some(next) = self.forks[number].after_variable {
             self.descend(shader, next, rest, found);
         }
         let instr = &shader[*value];
@@ -114,8 +114,8 @@ impl RuleIndex {
         // A swizzle may pick any component of a constant.
         for (position, &bits) in instr.constants().iter().enumerate() {
             if !instr.constants()[..position].contains(&bits) {
-                for &next in self.leads_to(number, Symbol::Constant(instr.shape().bits, bits)) {
-                    found.extend(self.branches[next].rules.iter().copied());
+                for &next in self.leads_to(number, Letter::Constant(instr.shape().bits, bits)) {
+                    found.extend(self.forks[next].rules.iter().copied());
                     self.descend(shader, next, rest, found);
                 }
             }
@@ -132,11 +132,11 @@ impl RuleIndex {
         found: &mut Candidates,
     ) {
         let Some(op) = instr.alu_op() else { return };
-        for &next in self.leads_to(number, Symbol::Op(op)) {
-            let Branch { rules, next_symbols, .. } = &self.branches[next];
+        for &next in self.leads_to(number, Letter::Op(op)) {
+            let Fork { rules, next_letters, .. } = &self.forks[next];
             rules.iter().for_each(|&rule| found.push(rule));
             let values = || instr.srcs.iter().map(|src| src.value).chain(rest.iter().copied());
-            if values().any(|value| Symbol::bits_of(&shader[value]) & next_symbols != 0) {
+            if values().any(|value| Letter::bits_of(&shader[value]) & next_letters != 0) {
                 let mut values: SmallVec<[_; 8]> = values().collect();
                 self.descend(shader, next, &values, found);
                 if op.info().is_commutative && instr.srcs.len() >= 2 {
@@ -148,21 +148,21 @@ impl RuleIndex {
     }
 
     #[inline(always)]
-    fn leads_to(&self, number: usize, symbol: Symbol) -> &[usize] {
-        let may_lead_on = self.branches[number].next_symbols & symbol.bit() != 0;
-        may_lead_on.then(|| self.edges.get(&(number, symbol))).flatten().map_or(&[], |next| next)
+    fn leads_to(&self, number: usize, letter: Letter) -> &[usize] {
+        let may_lead_on = self.forks[number].next_letters & letter.bit() != 0;
+        may_lead_on.then(|| self.edges.get(&(number, letter))).flatten().map_or(&[], |next| next)
     }
 }
 
 /// Each way in which the top of a pattern can look in a shader. A variable has none.
-fn symbols(rule: &Rule, pattern: &Pattern) -> Vec<Symbol> {
+fn letters(rule: &Rule, pattern: &Pattern) -> Vec<Letter> {
     match &pattern.form {
-        Form::Variable(_) => Vec::new(),
-        Form::Literal(literal) => {
+        PatternKind::Variable(_) => Vec::new(),
+        PatternKind::Literal(literal) => {
             let sizes = rule.classes[pattern.size].each();
-            sizes.map(|size| Symbol::Constant(size, literal.bits(size))).collect()
+            sizes.map(|size| Letter::Constant(size, literal.bits(size))).collect()
         }
-        Form::Op(ops, _) => ops.iter().copied().map(Symbol::Op).collect(),
+        PatternKind::Op(ops, _) => ops.iter().copied().map(Letter::Op).collect(),
     }
 }
 

@@ -2,7 +2,7 @@
 //! that fails further on is taken back.
 
 use super::usage::Usages;
-use super::{Condition, Form, Liberties, Pattern, Rule};
+use super::{Condition, Liberties, Pattern, PatternKind, Rule};
 use crate::ir::*;
 use smallvec::{SmallVec, smallvec};
 
@@ -33,7 +33,7 @@ impl Rule {
     pub(super) fn find(&self, shader: &Shader, usages: &Usages, id: InstrId) -> Option<Match> {
         // The index cannot see that both operands must be the same, and many instructions get here by that.
         if let ([first, second], [x, y]) = (self.search.operands(), &shader[id].srcs[..])
-            && matches!((&first.form, &second.form), (Form::Variable(a), Form::Variable(b)) if a == b)
+            && matches!((&first.form, &second.form), (PatternKind::Variable(a), PatternKind::Variable(b)) if a == b)
             && x.value != y.value
         {
             return None;
@@ -67,18 +67,18 @@ impl<'r> Fitting<'r> {
             let shape = shader.shape_of(src);
             self.admit(pattern, src, base, &mut found)?;
             match &pattern.form {
-                Form::Variable(variable) => {
+                PatternKind::Variable(variable) => {
                     let src = shader.whole_value(src).map_or(src, Src::from);
                     (*found.variables[*variable].get_or_insert(src) == src).then_some(())?;
                 }
-                Form::Literal(literal) => {
+                PatternKind::Literal(literal) => {
                     let value =
                         |component| instr.constants().get(usize::from(src.swizzle.get(component)));
                     (0..shape.components)
                         .all(|at| value(at) == Some(&literal.bits(shape.bits)))
                         .then_some(())?;
                 }
-                Form::Op(ops, patterns) => {
+                PatternKind::Op(ops, patterns) => {
                     let info = shader
                         .alu_info(instr)
                         .filter(|_| instr.alu_op().is_some_and(|op| ops.contains(&op)))?;
@@ -128,7 +128,7 @@ impl<'r> Fitting<'r> {
         };
         let is_constant_enough = !pattern.is_constant || instr.is_load_const();
         let is_variable_swizzled =
-            matches!(pattern.form, Form::Variable(_)) && !pattern.swizzle.is_empty();
+            matches!(pattern.form, PatternKind::Variable(_)) && !pattern.swizzle.is_empty();
         (has_size
             && is_free
             && is_constant_enough

@@ -14,5 +14,5 @@ mod usage;
 pub use apply::Rewriter;
 pub use conditions::Condition;
 pub use option::RuleOption;
-pub use read::{Entry, RuleSet, Unusable};
-pub use rule::{Form, Liberties, Literal, Pattern, Rule};
+pub use read::{RuleEntry, RuleSet, Unusable};
+pub use rule::{Liberties, Literal, Pattern, PatternKind, Rule};

@@ -2,21 +2,21 @@
 
 use super::python::{Expression, Script, Syntax, number};
 use super::sizes::{Clash, Classes, Sizes};
-use super::{Condition, Form, Liberties, Literal, Pattern, Rule, RuleOption};
+use super::{Condition, Liberties, Literal, Pattern, PatternKind, Rule, RuleOption};
 use crate::ir::{AluOp, Span, Swizzle, op_names};
 use crate::limits::{self, Exceeded};
 use crate::text::{Diagnostic, Locator};
 
 #[derive(Debug, Default)]
 pub struct RuleSet {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<RuleEntry>,
     pub errors: Vec<Diagnostic>,
     /// How many rules Python would have to compute.
     pub computed: usize,
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct RuleEntry {
     pub span: Span,
     pub line: u32,
     pub rule: Result<Rule, Unusable>,
@@ -75,7 +75,7 @@ impl RuleSet {
                     continue;
                 }
             };
-            set.entries.push(Entry { span, line: locator.locate(span.start).line, rule });
+            set.entries.push(RuleEntry { span, line: locator.locate(span.start).line, rule });
         }
         set
     }
@@ -190,7 +190,7 @@ impl RuleReader {
     fn renumber(&self, pattern: &mut Pattern, roots: &[usize]) {
         pattern.size =
             roots.iter().position(|&root| root == self.classes.root(pattern.size)).unwrap_or(0);
-        if let Form::Op(_, operands) = &mut pattern.form {
+        if let PatternKind::Op(_, operands) = &mut pattern.form {
             operands.iter_mut().for_each(|operand| self.renumber(operand, roots));
         }
     }
@@ -235,8 +235,11 @@ impl RuleReader {
             _ => return mistake(span, "a size is 1, 8, 16, 32 or 64, as in `@32`"),
         }
         let swizzle = label.swizzle.map_or(Some(Swizzle::default()), Swizzle::from_letters);
-        let width =
-            if let Form::Op(ops, _) = &form { ops[0].info().result.components } else { None };
+        let width = if let PatternKind::Op(ops, _) = &form {
+            ops[0].info().result.components
+        } else {
+            None
+        };
         let Some(swizzle) = swizzle.filter(|swizzle| swizzle.fits(width.unwrap_or(16))) else {
             return mistake(span, "a swizzle picks components that there are, as in `a.x`");
         };
@@ -258,16 +261,16 @@ impl RuleReader {
         Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, is_exact })
     }
 
-    fn literal(&mut self, literal: Literal) -> (Form, usize) {
+    fn literal(&mut self, literal: Literal) -> (PatternKind, usize) {
         let sizes = match literal {
             Literal::Int(_) => Sizes::ANY,
             Literal::Float(_) => Sizes::FLOAT,
             Literal::Bool(_) => Sizes::of([1]),
         };
-        (Form::Literal(literal), self.classes.add(sizes))
+        (PatternKind::Literal(literal), self.classes.add(sizes))
     }
 
-    fn variable(&mut self, name: &str, span: Span) -> Result<(Form, usize), Rejection> {
+    fn variable(&mut self, name: &str, span: Span) -> Result<(PatternKind, usize), Rejection> {
         if name.is_empty()
             || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         {
@@ -289,7 +292,7 @@ impl RuleReader {
                 self.variables.len() - 1
             }
         };
-        Ok((Form::Variable(position), self.variables[position].1))
+        Ok((PatternKind::Variable(position), self.variables[position].1))
     }
 
     fn op(
@@ -297,7 +300,7 @@ impl RuleReader {
         name: &str,
         span: Span,
         values: &[Expression],
-    ) -> Result<(Form, usize), Rejection> {
+    ) -> Result<(PatternKind, usize), Rejection> {
         let is_conversion = matches!(name.as_bytes(), [_, b'2', _]);
         let sized = Sizes::ANY
             .each()
@@ -331,7 +334,7 @@ impl RuleReader {
             }
             operands.push(operand);
         }
-        Ok((Form::Op(ops, operands), size))
+        Ok((PatternKind::Op(ops, operands), size))
     }
 }
 

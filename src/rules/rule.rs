@@ -19,7 +19,7 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub struct Pattern {
-    pub form: Form,
+    pub form: PatternKind,
     /// Its class of sizes.
     pub size: usize,
     pub conditions: Vec<Condition>,
@@ -31,7 +31,7 @@ pub struct Pattern {
 }
 
 #[derive(Debug)]
-pub enum Form {
+pub enum PatternKind {
     Variable(usize),
     Literal(Literal),
     /// One op, or for a conversion such as `b2f` one for each size.
@@ -72,12 +72,12 @@ impl Literal {
 
 impl Pattern {
     pub fn operands(&self) -> &[Pattern] {
-        if let Form::Op(_, operands) = &self.form { operands } else { &[] }
+        if let PatternKind::Op(_, operands) = &self.form { operands } else { &[] }
     }
 
     /// `sizes` has the size of each class.
     pub fn op(&self, sizes: &[u8]) -> Option<AluOp> {
-        let Form::Op(ops, _) = &self.form else { return None };
+        let PatternKind::Op(ops, _) = &self.form else { return None };
         ops.iter()
             .copied()
             .find(|op| op.info().result.bits.is_none_or(|bits| bits == sizes[self.size]))
@@ -100,10 +100,10 @@ impl Pattern {
     /// What its bits mean, where the rule shows that.
     pub fn base(&self, rule: &Rule, sizes: &[u8]) -> Option<BaseType> {
         match (&self.form, self.op(sizes)) {
-            (Form::Variable(variable), _) => {
+            (PatternKind::Variable(variable), _) => {
                 rule.is_float(*variable, sizes).then_some(BaseType::Float)
             }
-            (Form::Literal(Literal::Float(_)), _) => Some(BaseType::Float),
+            (PatternKind::Literal(Literal::Float(_)), _) => Some(BaseType::Float),
             (_, Some(op)) if op.info().is_copy || op.info().family == AluOp::Bcsel => {
                 let chosen = self.operands().iter().skip(usize::from(!op.info().is_copy));
                 chosen
@@ -131,7 +131,7 @@ impl Rule {
             let mut operands = pattern.operands().iter().zip(types);
             operands.any(|(operand, ty)| {
                 ty.base == BaseType::Float
-                    && matches!(operand.form, Form::Variable(own) if own == variable)
+                    && matches!(operand.form, PatternKind::Variable(own) if own == variable)
             })
         })
     }
@@ -144,7 +144,7 @@ impl Rule {
 
     pub fn has_floats(&self) -> bool {
         self.patterns()
-            .any(|pattern| matches!(&pattern.form, Form::Op(ops, _) if ops[0].info().has_floats()))
+            .any(|pattern| matches!(&pattern.form, PatternKind::Op(ops, _) if ops[0].info().has_floats()))
     }
 
     pub fn has_transcendental(&self, sizes: &[u8]) -> bool {
@@ -203,7 +203,7 @@ impl Rule {
             .search
             .all()
             .into_iter()
-            .filter(|pattern| matches!(pattern.form, Form::Variable(_)));
+            .filter(|pattern| matches!(pattern.form, PatternKind::Variable(_)));
         let first = variables.map(|pattern| sizes[pattern.size]).find(|&bits| bits > 1);
         if chosen.is_empty() {
             first.unwrap_or(sizes[self.search.size]).to_string()
@@ -223,9 +223,9 @@ impl Rule {
     /// A pattern as a formula: `iadd(a, 0)`.
     pub fn show(&self, pattern: &Pattern) -> String {
         let text = match &pattern.form {
-            Form::Variable(variable) => self.variables[*variable].clone(),
-            Form::Literal(literal) => literal.to_string(),
-            Form::Op(ops, operands) => {
+            PatternKind::Variable(variable) => self.variables[*variable].clone(),
+            PatternKind::Literal(literal) => literal.to_string(),
+            PatternKind::Op(ops, operands) => {
                 let name = ops[0]
                     .name()
                     .trim_end_matches(|letter: char| ops.len() > 1 && letter.is_ascii_digit());

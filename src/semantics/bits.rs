@@ -1,9 +1,9 @@
 //! Logic, shifts and bit fields.
 
-use super::{Domain, Integer, Operands, Rule};
+use super::{Domain, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         Inot => |a| !a.u(0),
         Iand => |a| a.unless(0, |a| a.u(0) & a.u(1)),

@@ -1,10 +1,10 @@
 //! Comparisons.
 
-use super::{Domain, Float, Integer, Operands, Rule};
+use super::{Domain, Float, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 use crate::ir::smallest_normal;
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         Ieq => |a| a.u(0).eq(a.u(1)),
         Ine => |a| a.u(0).eq(a.u(1)).no(),

@@ -2,10 +2,10 @@
 
 use super::Rounding::{self, *};
 use super::integer::{saturate_signed, saturate_unsigned};
-use super::{Domain, Float, Integer, Operands, Rule};
+use super::{Domain, Float, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         U2u32 | B2b32 | I2b32 => |a| a.u(0),
         I2i32 => |a| a.i(0),

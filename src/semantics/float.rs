@@ -1,12 +1,12 @@
 //! Floating-point arithmetic.
 
 use super::Rounding::{self, *};
-use super::{Domain, Float, Integer, Operands, Rule};
+use super::{Domain, Float, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 use crate::ir::{AluFlags, smallest_normal};
 use std::f64::consts::TAU;
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         Fadd => |a| a.float(add(a, a.f(0), a.f(1))),
         Fsub => |a| a.float(add(a, a.f(0), -a.f(1))),

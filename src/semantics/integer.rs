@@ -1,9 +1,9 @@
 //! Moves, selections and integer arithmetic. The caller cuts each result to its size.
 
-use super::{Domain, Integer, Operands, Rule};
+use super::{Domain, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         Mov => |a| a.copy_at(0, a.component),
         Vec2 => |a| a.copy_at(a.component, 0),

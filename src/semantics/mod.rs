@@ -24,14 +24,14 @@ pub use plain::{Plain, Whole};
 pub use value::{Certainty, Component, Vector};
 
 use crate::ir::{AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape};
-use operands::{Operands, Rule, Source};
+use operands::{Formula, OperandSource, Operands};
 use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// The meaning of one ALU op.
 #[derive(Clone, Copy)]
 pub struct Meaning<D: Domain = Plain> {
-    rule: Rule<D>,
+    rule: Formula<D>,
     /// A true boolean has all its bits set, however many there are.
     gives_boolean: bool,
     flags: AluFlags,
@@ -39,7 +39,7 @@ pub struct Meaning<D: Domain = Plain> {
 }
 
 /// An operand in any domain: its size, and its components.
-pub type Operand<I> = (u8, SmallVec<[Scalar<I>; 4]>);
+pub type Scalars<I> = (u8, SmallVec<[Scalar<I>; 4]>);
 
 impl<D: Domain> Meaning<D> {
     /// `None` for an op whose meaning nirlab does not know.
@@ -66,10 +66,10 @@ impl<D: Domain> Meaning<D> {
     pub fn scalars(
         self,
         domain: D,
-        operands: &[Operand<D::Int>],
+        operands: &[Scalars<D::Int>],
         shape: Shape,
         strictness: Strictness,
-    ) -> Operand<D::Int> {
+    ) -> Scalars<D::Int> {
         let components = 0..usize::from(shape.components);
         (
             shape.bits,
@@ -82,7 +82,7 @@ impl<D: Domain> Meaning<D> {
     fn scalar(
         self,
         domain: D,
-        source: &dyn Source<D::Int>,
+        source: &dyn OperandSource<D::Int>,
         bits: u8,
         component: usize,
         strictness: Strictness,
@@ -151,7 +151,7 @@ impl Meaning {
     }
 }
 
-impl Source<Whole> for &[Vector] {
+impl OperandSource<Whole> for &[Vector] {
     fn count(&self) -> usize {
         self.len()
     }
@@ -171,7 +171,7 @@ impl Source<Whole> for &[Vector] {
     }
 }
 
-impl<I: Copy> Source<I> for &[Operand<I>] {
+impl<I: Copy> OperandSource<I> for &[Scalars<I>] {
     fn count(&self) -> usize {
         self.len()
     }

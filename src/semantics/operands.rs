@@ -5,7 +5,7 @@ use crate::ir::{AluFlags, FloatControls, smallest_normal};
 use std::cell::Cell;
 
 /// Computes one component of a result.
-pub type Rule<D> = for<'a> fn(&Operands<'a, D>) -> <D as Domain>::Int;
+pub type Formula<D> = for<'a> fn(&Operands<'a, D>) -> <D as Domain>::Int;
 
 /// One component in any domain: its bits, and two truth values that say how far those can be relied on.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub struct Scalar<I> {
 }
 
 /// Where a rule gets its operands from.
-pub trait Source<I> {
+pub trait OperandSource<I> {
     fn count(&self) -> usize;
     /// Its size, and its number of components.
     fn shape(&self, operand: usize) -> (u8, usize);
@@ -37,7 +37,7 @@ pub enum Strictness {
 
 pub struct Operands<'a, D: Domain> {
     pub domain: D,
-    pub source: &'a dyn Source<D::Int>,
+    pub source: &'a dyn OperandSource<D::Int>,
     /// The size of the result.
     pub bits: u8,
     /// The component of the result that is wanted.
@@ -129,7 +129,7 @@ impl<D: Domain> Operands<'_, D> {
     }
 
     /// The second or third operand. If they agree, the first cannot matter and counts as not read.
-    pub fn select(&self, condition: Rule<D>) -> D::Int {
+    pub fn select(&self, condition: Formula<D>) -> D::Int {
         let [second, third] = [1, 2].map(|operand| self.peek(operand, self.component));
         let before = self.doubts.get();
         let condition = condition(self);
@@ -141,7 +141,7 @@ impl<D: Domain> Operands<'_, D> {
     }
 
     /// What `rule` gives. That is certain if an operand is known to be `absorbing`, as 0 is for `iand`.
-    pub fn unless(&self, absorbing: i128, rule: Rule<D>) -> D::Int {
+    pub fn unless(&self, absorbing: i128, rule: Formula<D>) -> D::Int {
         let result = rule(self);
         let [is_some_nan, is_undefined] = self.doubts.get();
         if is_undefined.known() != Some(0) {

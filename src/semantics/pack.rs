@@ -3,10 +3,10 @@
 use super::Rounding::*;
 use super::float::{clamp, flush_half};
 use super::integer::{saturate_signed, saturate_unsigned};
-use super::{Domain, Float, Integer, Operands, Rule};
+use super::{Domain, Float, Formula, Integer, Operands};
 use crate::ir::AluOp::{self, *};
 
-pub fn rule<D: Domain>(family: AluOp) -> Option<Rule<D>> {
+pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
     Some(match family {
         Pack32_2x16 | Pack32_4x8 | Pack64_2x32 | Pack64_4x16 | PackUvec2ToUint
         | PackUvec4ToUint => |a| pack(a, |component, _| a.u_at(0, component)),

@@ -3,11 +3,11 @@
 //! The derefs into one struct count its members from 0, and start again after a brace or a printf.
 //! Where that gives the wrong member, nirlab prints the position: `&%0->#2`.
 
-use crate::ir::{DerefStep, InstrId, Shader, Subject};
+use crate::ir::{DerefStep, Entity, InstrId, Shader};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
-pub struct MemberCounter(FxHashMap<Subject, usize>);
+pub struct MemberCounter(FxHashMap<Entity, usize>);
 
 impl MemberCounter {
     pub fn restart(&mut self) {
@@ -20,8 +20,8 @@ impl MemberCounter {
     /// Counts a deref into `parent`. Returns the position that it has if it states none.
     pub fn count(&mut self, shader: &Shader, parent: InstrId, stated: Option<usize>) -> usize {
         let owner = match shader[parent].deref().map(|deref| &deref.step) {
-            Some(&DerefStep::Var(variable)) => Subject::Var(variable),
-            _ => Subject::Instr(parent),
+            Some(&DerefStep::Var(variable)) => Entity::Var(variable),
+            _ => Entity::Instr(parent),
         };
         let next = self.0.entry(owner).or_default();
         std::mem::replace(next, stated.unwrap_or(*next).saturating_add(1))

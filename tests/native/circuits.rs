@@ -2,12 +2,12 @@
 
 use nirlab::ir::{AluOp, Shape};
 use nirlab::prove::Circuit;
-use nirlab::semantics::{Domain, Integer, Meaning, Operand, Plain, Scalar, Strictness};
+use nirlab::semantics::{Domain, Integer, Meaning, Plain, Scalar, Scalars, Strictness};
 use std::collections::BTreeMap;
 
 type Values = Vec<(u8, Vec<u64>)>;
 
-fn operands<I: Integer>(values: &Values, mut make: impl FnMut(u8, u64) -> I) -> Vec<Operand<I>> {
+fn operands<I: Integer>(values: &Values, mut make: impl FnMut(u8, u64) -> I) -> Vec<Scalars<I>> {
     let mut operand = |(bits, components): &(u8, Vec<u64>)| {
         (*bits, components.iter().map(|&value| Scalar::exact(make(*bits, value))).collect())
     };

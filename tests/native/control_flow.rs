@@ -44,14 +44,14 @@ fn inline_calls(editor: &mut Editor) {
             copy.name = format!("{}_{}", copy.name, editor.body().locals.len()).into();
             substitutions.variables.insert(local, editor.add_local(copy));
         }
-        let (region, _) = editor.clone_region(&Region::of(&callee), &substitutions);
-        for id in region.nodes() {
+        let (snippet, _) = editor.clone_snippet(&Snippet::of(&callee), &substitutions);
+        for id in snippet.nodes() {
             if editor.shader[id].kind == Kind::Jump(Jump::Return) {
                 editor.shader[id].kind = Kind::Jump(Jump::Break);
             }
         }
-        let (region, _) = editor.wrap_in_loop(region, call);
-        editor.insert_before(call, region);
+        let (snippet, _) = editor.wrap_in_loop(snippet, call);
+        editor.insert_before(call, snippet);
         editor.remove(call, "inlined");
     }
 }
@@ -150,7 +150,7 @@ fn a_counted_loop_is_unrolled_until_no_control_flow_is_left() {
         for _ in 0..3 {
             let values = phis.iter().map(|&phi| (phi, editor.shader[phi].srcs[0])).collect();
             let substitutions = Substitutions { values, ..Substitutions::default() };
-            let (round, clones) = editor.clone_region(&body, &substitutions);
+            let (round, clones) = editor.clone_snippet(&body, &substitutions);
             editor.insert_before(the_loop, round);
             editor.inline(clones[&exit], Arm::Second, "the loop goes on");
             editor.remove(clones[&back_edge], "the next round follows");
@@ -173,7 +173,7 @@ fn a_loop_is_unrolled_twice_and_keeps_both_exits() {
         let phis = find(editor, "phi").into_iter().take(3);
         let values = phis.map(|phi| (phi, editor.shader[phi].srcs[1])).collect();
         let substitutions = Substitutions { values, ..Substitutions::default() };
-        let (round, _) = editor.clone_region(&body, &substitutions);
+        let (round, _) = editor.clone_snippet(&body, &substitutions);
         editor.insert_before(find(editor, "continue")[0], round);
     });
     assert_eq!(["loop", "break", "store_ssbo"].map(|op| count(&shader, op)), [1, 2, 4]);

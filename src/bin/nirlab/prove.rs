@@ -5,7 +5,7 @@ use crate::messages::{DIFFERS, Ending, printable};
 use crate::output;
 
 use nirlab::prove::{Effort, Judgement, Standing, judge, to_smt};
-use nirlab::rules::{Entry, RuleSet};
+use nirlab::rules::{RuleEntry, RuleSet};
 use rayon::prelude::*;
 use serde_json::json;
 use std::io::{self, Write};
@@ -28,7 +28,7 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
     let (_, set) = read_rules(&arguments.rules)?;
     let mut out = output::buffered(io::stdout());
     if arguments.smt {
-        for Entry { line, rule, .. } in &set.entries {
+        for RuleEntry { line, rule, .. } in &set.entries {
             let rule = rule.as_ref().map_err(ToString::to_string);
             match rule.and_then(|rule| to_smt(rule).map_err(|skip| skip.to_string())) {
                 Ok(query) => writeln!(out, "(echo \"line {line}\")\n{query}\n(reset)")?,
@@ -38,7 +38,7 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
         out.flush()?;
         return Ok(ExitCode::SUCCESS);
     }
-    let timed = |Entry { rule, .. }: &Entry| {
+    let timed = |RuleEntry { rule, .. }: &RuleEntry| {
         let start = Instant::now();
         let judgement =
             rule.as_ref().map_or_else(Judgement::skipped, |rule| judge(rule, Effort::default()));

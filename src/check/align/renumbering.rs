@@ -22,9 +22,9 @@ pub struct Renumbering {
 }
 
 /// Which number of a declaration the code uses.
-type Column = fn(&Location) -> u32;
-const BINDING: Column = |location| location.binding;
-const DRIVER_LOCATION: Column = |location| location.driver_location;
+type MovedColumn = fn(&Location) -> u32;
+const BINDING: MovedColumn = |location| location.binding;
+const DRIVER_LOCATION: MovedColumn = |location| location.driver_location;
 
 /// Added to a number that the second dump does not declare and the first uses for something else.
 /// No binding is this high, so the two stay apart.
@@ -113,8 +113,9 @@ impl Renumbering {
         let location = |side: &Shader, id: VarId| side.variables[id].location.clone();
         let located = |(old, new)| Some((old, [location(before, old)?, location(after, new)?]));
         let locations: Vec<_> = twins.into_iter().filter_map(located).collect();
-        let has_changed =
-            |column: Column| locations.iter().any(|(_, [old, new])| column(old) != column(new));
+        let has_changed = |column: MovedColumn| {
+            locations.iter().any(|(_, [old, new])| column(old) != column(new))
+        };
         let is_lowering = styles[0].has_variables(space) != styles[1].has_variables(space);
         if !is_lowering && !has_changed(BINDING) && !has_changed(DRIVER_LOCATION) {
             return;

@@ -69,7 +69,7 @@ impl<'c> Way<'c> {
         Self { is_taken: self.is_taken | other.is_taken, ..self }
     }
 
-    pub fn read(&self, operand: RowOperand) -> Option<semantics::Operand<Word<'c>>> {
+    pub fn read(&self, operand: RowOperand) -> Option<semantics::Scalars<Word<'c>>> {
         let bits = operand.register.shape.bits;
         let row = |row: u32| *self.rows.get(row as usize)?;
         let component =

@@ -1,6 +1,6 @@
 //! Inputs that grow. What a run reads and the inputs lack is made up, and kept for the next run.
 
-use super::{Data, Element, Extent, Inputs};
+use super::{Data, Element, ImageExtent, Inputs};
 use crate::interp::{Key, Name, Space};
 use crate::ir::{float_bits, float_value, truncate};
 use rustc_hash::FxHashMap;
@@ -37,7 +37,7 @@ pub enum Wanted {
 pub trait Supply {
     /// The size of a buffer whose first access ends at `reach`.
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64;
-    fn extent(&mut self) -> Extent;
+    fn extent(&mut self) -> ImageExtent;
     /// Whether a new binding is to share one of the SSBOs so far, and which.
     fn alias(&mut self, buffers: usize) -> Option<usize>;
     /// An invocation's input, close to what the first invocation has, so that derivatives stay small.
@@ -108,7 +108,7 @@ impl<'a> Feed<'a> {
         Name { space: name.space, key: alias.unwrap_or(name.key) }
     }
 
-    pub fn extent(&mut self, name: &Name) -> Extent {
+    pub fn extent(&mut self, name: &Name) -> ImageExtent {
         self.inputs.data.get(name).and_then(|data| data.extent).unwrap_or_else(|| {
             let extent = self.supply.extent();
             self.add(name, extent.bytes(), Some(extent));
@@ -199,7 +199,7 @@ impl<'a> Feed<'a> {
         self.made_up.keys().any(Name::is_buffer)
     }
 
-    fn add(&mut self, name: &Name, size: u64, extent: Option<Extent>) -> u64 {
+    fn add(&mut self, name: &Name, size: u64, extent: Option<ImageExtent>) -> u64 {
         self.inputs.data.insert(name.clone(), Data { size, extent, ..Data::default() });
         self.made_up.insert(name.clone(), 0);
         self.footprint += 2 * name.footprint();
@@ -217,8 +217,8 @@ impl Supply for Defaults {
         if let Wanted::Declared(size) = wanted { size } else { self.buffer_size }
     }
 
-    fn extent(&mut self) -> Extent {
-        Extent { sides: [4, 4, 2], samples: 1, levels: 1 }
+    fn extent(&mut self) -> ImageExtent {
+        ImageExtent { sides: [4, 4, 2], samples: 1, levels: 1 }
     }
 
     fn alias(&mut self, _buffers: usize) -> Option<usize> {

@@ -55,14 +55,14 @@ pub struct Data {
     pub element: Element,
     /// How many bytes from the start that list shows, even if they are zero.
     pub listed: u64,
-    pub extent: Option<Extent>,
+    pub extent: Option<ImageExtent>,
     /// The key of another buffer, if this one is just a second binding of that.
     pub alias: Option<Key>,
 }
 
 /// An image's width, height, depth or layers, and samples. Each sample has four 32-bit channels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Extent {
+pub struct ImageExtent {
     pub sides: [u32; 3],
     pub samples: u32,
     /// Each level follows the one before it, and has half its width and height.
@@ -113,7 +113,7 @@ impl Data {
     }
 }
 
-impl Extent {
+impl ImageExtent {
     pub const TEXEL_BYTES: u64 = 16;
 
     pub const MAX_LEVELS: u32 = 16;

@@ -1,6 +1,6 @@
 //! Reads inputs from JSON. Each message names the field at fault.
 
-use super::{Data, Element, Extent, Inputs};
+use super::{Data, Element, ImageExtent, Inputs};
 use crate::interp::{Key, Name, Space};
 use crate::limits::{self, Exceeded};
 use serde_json::{Map, Value};
@@ -126,7 +126,7 @@ impl<'a> JsonField<'a> {
     fn data(&self, space: Space) -> OrError<Data> {
         let mut data = Data::default();
         let (mut lists, mut size, mut element) = (Vec::new(), None, None);
-        let mut extent = Extent { sides: [1; 3], samples: 1, levels: 1 };
+        let mut extent = ImageExtent { sides: [1; 3], samples: 1, levels: 1 };
         for (key, field) in self.members()? {
             match (key, Element::all().find(|element| element.to_string() == key)) {
                 (_, Some(_)) if element.is_some() => {
@@ -149,7 +149,8 @@ impl<'a> JsonField<'a> {
                 ("extent", _) if space.has_texels() => extent.sides = field.triple(1)?,
                 ("samples", _) if space.has_texels() => extent.samples = field.count(1)?,
                 ("levels", _) if space.has_texels() => {
-                    let levels = field.count(1).ok().filter(|&levels| levels <= Extent::MAX_LEVELS);
+                    let levels =
+                        field.count(1).ok().filter(|&levels| levels <= ImageExtent::MAX_LEVELS);
                     extent.levels =
                         levels.ok_or_else(|| field.expected("a whole number from 1 to 16"))?;
                 }

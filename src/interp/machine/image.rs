@@ -4,13 +4,13 @@ use super::site::Site;
 use super::{Machine, Pointer, Target};
 use crate::interp::inputs::Wanted;
 use crate::interp::program::{ImageQuery, Op};
-use crate::interp::{Extent, Name, Space};
+use crate::interp::{ImageExtent, Name, Space};
 use crate::ir::{ImageGeometry, Index, Operation, truncate};
 use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
     /// The image that the first operand names, and whether it does so by an index outside its array.
-    fn image(&mut self, op: &Op) -> Option<(Name, Extent, bool)> {
+    fn image(&mut self, op: &Op) -> Option<(Name, ImageExtent, bool)> {
         let (binding, is_past_array) = match self.pointer_in(0) {
             Some(Pointer {
                 target: Target::Block(_, index) | Target::Blocks(_, index),
@@ -30,7 +30,7 @@ impl Machine<'_, '_> {
     }
 
     /// The level that an operand picks. One that is not there has no texels.
-    fn level(&self, operand: usize, extent: Extent) -> Option<u32> {
+    fn level(&self, operand: usize, extent: ImageExtent) -> Option<u32> {
         match self.operands.get(operand).filter(|_| extent.levels > 1) {
             Some(_) => Some(self.known(operand, 0)?.min(extent.levels.into()) as u32),
             None => Some(0),
@@ -78,13 +78,13 @@ impl Machine<'_, '_> {
             (point[1], bounds[1]),
             (point[0], bounds[0]),
             (sample, samples),
-            (0, Extent::TEXEL_BYTES),
+            (0, ImageExtent::TEXEL_BYTES),
         ];
         let offset = steps.into_iter().fold(0_u64, |offset, (added, scale)| {
             offset.saturating_mul(scale).saturating_add(added)
         });
         // The extent counts a cube's layers, and its memory holds six faces for each.
-        let stored = Extent {
+        let stored = ImageExtent {
             sides: [extent.sides[0], extent.sides[1], bounds[2].min(u32::MAX.into()) as u32],
             ..extent
         };

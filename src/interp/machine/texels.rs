@@ -2,11 +2,11 @@
 //! texels are noise that depends on its name and the seed. So no two textures, levels or channels agree.
 
 use crate::interp::noise::{fraction, hash};
-use crate::interp::{Data, Extent};
+use crate::interp::{Data, ImageExtent};
 use crate::ir::float_value;
 
 pub struct Texture<'a> {
-    pub extent: Extent,
+    pub extent: ImageExtent,
     given: Option<&'a Data>,
     noise: u64,
     /// Whether its floats reach beyond 0 and 1.
@@ -35,7 +35,7 @@ impl<'a> Texture<'a> {
         let side = |shift: u32| if seed == 0 { 16u32 } else { 16 << (noise >> shift & 3) };
         let sides = [side(0), side(2), side(4) / 4];
         let levels = sides[0].max(sides[1]).ilog2() + 1;
-        let made_up = Extent { sides, samples: 2 << (noise >> 6 & 1), levels };
+        let made_up = ImageExtent { sides, samples: 2 << (noise >> 6 & 1), levels };
         Self {
             extent: given.and_then(|data| data.extent).unwrap_or(made_up),
             given,

@@ -38,7 +38,7 @@ pub struct Builder<'a> {
     next: usize,
     settled: usize,
     current: InstrId,
-    around: Surroundings,
+    around: Nesting,
     /// How many instructions the shader had before.
     first_new: usize,
     outputs: FxHashSet<InstrId>,
@@ -51,7 +51,7 @@ pub struct Builder<'a> {
 }
 
 /// What is around the place where the builder is.
-struct Surroundings {
+struct Nesting {
     /// The block that code goes into. It differs from `original_block` once that has been split.
     block: BlockId,
     original_block: BlockId,
@@ -100,7 +100,7 @@ pub(super) fn build_items<T>(
 ) -> (Vec<Item>, T) {
     let mut b = Builder::new(shader, journal);
     let block = b.shader.new_block();
-    (b.current, b.around) = (origin, Surroundings::at_top(block));
+    (b.current, b.around) = (origin, Nesting::at_top(block));
     (b.body.items, b.body.next_number) = (vec![Item::Block(block)], body.next_number);
     let outcome = build(&mut b);
     body.next_number = b.body.next_number;
@@ -120,7 +120,7 @@ impl<'a> Builder<'a> {
             next: 0,
             settled: 0,
             current: InstrId::from_raw(placeholder),
-            around: Surroundings::at_top(BlockId::from_raw(placeholder)),
+            around: Nesting::at_top(BlockId::from_raw(placeholder)),
             outputs: FxHashSet::default(),
             replacements: Vec::new(),
             phis: Vec::new(),
@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
         self.original = mem::take(&mut body.items);
         self.outputs = body.outputs.iter().copied().collect();
         (self.body, self.next, self.settled) = (body, 0, 0);
-        self.around = Surroundings::at_top(self.around.block);
+        self.around = Nesting::at_top(self.around.block);
     }
 
     /// Goes to the next instruction that is wanted, if there is one. All that it passes get their
@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Few passes ask, so the labels and braces are only read when one does.
-    fn around(&mut self) -> &mut Surroundings {
+    fn around(&mut self) -> &mut Nesting {
         let around = &mut self.around;
         for &item in &self.original[around.known_up_to..self.next] {
             match item {
@@ -332,11 +332,11 @@ impl<'a> Builder<'a> {
 
     #[inline(always)]
     fn stamp(&mut self, id: InstrId) {
-        self.journal.stamp(Subject::Instr(id), Subject::Instr(self.current));
+        self.journal.stamp(Entity::Instr(id), Entity::Instr(self.current));
     }
 }
 
-impl Surroundings {
+impl Nesting {
     fn at_top(block: BlockId) -> Self {
         Self { block, original_block: block, depth: 0, known_up_to: 0 }
     }

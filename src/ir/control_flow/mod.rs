@@ -6,11 +6,11 @@
 //! defined on every path to it.
 
 mod jumps;
-mod region;
 mod repair;
+mod snippet;
 mod sweep;
 
-pub use region::{Region, Substitutions};
+pub use snippet::{Snippet, Substitutions};
 
 use super::builder::build_items;
 use super::*;
@@ -33,9 +33,9 @@ pub struct Editor<'a> {
     cuts: FxHashMap<InstrId, ([bool; 2], &'static str)>,
     /// The instructions that are to stand in front of an item, and no longer where they are.
     arrivals: FxHashMap<Item, Vec<InstrId>>,
-    insertions: FxHashMap<InstrId, Region>,
+    insertions: FxHashMap<InstrId, Snippet>,
     /// What is inserted after an `if` or loop.
-    trailers: FxHashMap<InstrId, Region>,
+    trailers: FxHashMap<InstrId, Snippet>,
     /// What each clone was first cloned from.
     originals: FxHashMap<InstrId, InstrId>,
     /// The same for blocks. The rest of a block that is split counts as a clone of it.
@@ -176,14 +176,14 @@ impl Editor<'_> {
 
     /// Splits a block in front of an instruction, `if` or loop, and puts code there. Edits apply within
     /// that code too.
-    pub fn insert_before(&mut self, id: InstrId, region: Region) {
-        self.insertions.entry(id).or_default().append(region);
+    pub fn insert_before(&mut self, id: InstrId, snippet: Snippet) {
+        self.insertions.entry(id).or_default().append(snippet);
         self.note_new_paths();
     }
 
     /// Puts code after an `if` or loop, and after the phis that follow it.
-    pub fn insert_after(&mut self, id: InstrId, region: Region) {
-        self.trailers.entry(id).or_default().append(region);
+    pub fn insert_after(&mut self, id: InstrId, snippet: Snippet) {
+        self.trailers.entry(id).or_default().append(snippet);
         self.note_new_paths();
     }
 
@@ -215,7 +215,7 @@ impl Editor<'_> {
     pub fn add_local(&mut self, variable: Variable) -> VarId {
         let id = self.shader.variables.alloc(variable);
         self.body.locals.push(id);
-        self.journal.stamp(Subject::Var(id), Subject::Var(id));
+        self.journal.stamp(Entity::Var(id), Entity::Var(id));
         id
     }
 

@@ -98,7 +98,7 @@ impl Editor<'_> {
         fillers.iter().copied().find(|&id| self.shader[id].shape() == shape).unwrap_or_else(|| {
             let id = self.shader.unplaced(Kind::Undef, shape, user);
             self.journal.remark("stands in for a value that is no longer defined");
-            self.journal.stamp(Subject::Instr(id), Subject::Instr(user));
+            self.journal.stamp(Entity::Instr(id), Entity::Instr(user));
             fillers.push(id);
             id
         })
@@ -159,7 +159,7 @@ impl Editor<'_> {
         let mut starts: FxHashMap<_, Vec<_>> = FxHashMap::default();
         self.journal.remark("paths with different definitions of a value meet here");
         for NewValue { id, block, origin, .. } in ssa.finish(self.shader) {
-            self.journal.stamp(Subject::Instr(id), Subject::Instr(origin));
+            self.journal.stamp(Entity::Instr(id), Entity::Instr(origin));
             starts.entry(block).or_default().push(id);
         }
         self.body.prepend(&mut self.shader.instrs, &mut starts);

@@ -18,7 +18,7 @@ pub struct Swept {
 }
 
 /// An `if` or loop that the sweep is within.
-struct Enclosure {
+struct OpenConstruct {
     is_loop: bool,
     /// Whether a path reaches it, and whether its braces stay.
     is_reached: bool,
@@ -35,7 +35,7 @@ struct Enclosure {
 struct Sweep<'e, 'a> {
     editor: &'e mut Editor<'a>,
     swept: Swept,
-    open: Vec<Enclosure>,
+    open: Vec<OpenConstruct>,
     is_reached: bool,
     /// The block that the items go into, until a brace ends it.
     block: Option<BlockId>,
@@ -79,11 +79,11 @@ impl Editor<'_> {
         let first_piece = self.shader.blocks.len();
         let mut waiting: Vec<_> = self.body.items.iter().rev().copied().collect();
         while let Some(item) = waiting.pop() {
-            if let Some((region, split)) =
+            if let Some((snippet, split)) =
                 item.node().and_then(|id| self.insertions.remove(&id)).zip(block)
             {
                 waiting.extend([item, Item::Block(self.clone_block(split))]);
-                waiting.extend(region.0.into_iter().rev());
+                waiting.extend(snippet.0.into_iter().rev());
                 continue;
             }
             if let Item::Block(id) = item {
@@ -92,7 +92,7 @@ impl Editor<'_> {
             }
             items.push(item);
             if let Item::Close(id) = item
-                && let Some(region) = self.trailers.remove(&id)
+                && let Some(snippet) = self.trailers.remove(&id)
                 && let Some(Item::Block(split)) = waiting.pop()
             {
                 items.push(Item::Block(split));
@@ -100,7 +100,7 @@ impl Editor<'_> {
                     |item: &mut Item| item.node().is_some_and(|id| self.shader[id].is_phi());
                 items.extend(std::iter::from_fn(|| waiting.pop_if(is_phi)));
                 waiting.push(Item::Block(self.clone_block(split)));
-                waiting.extend(region.0.into_iter().rev());
+                waiting.extend(snippet.0.into_iter().rev());
             }
         }
         items
@@ -183,7 +183,7 @@ impl Sweep<'_, '_> {
         if !has_braces {
             self.remove(id, reason);
         }
-        self.open.push(Enclosure {
+        self.open.push(OpenConstruct {
             is_loop,
             is_reached: self.is_reached,
             has_braces,
@@ -212,11 +212,13 @@ impl Sweep<'_, '_> {
     fn close(&mut self) -> bool {
         let Some(construct) = self.open.pop() else { return false };
         self.is_reached = match construct {
-            Enclosure { has_braces: true, .. } if !self.editor.removes_unreachable => true,
-            Enclosure { has_braces: true, is_loop: true, is_left, .. } => is_left,
-            Enclosure { keeps: [false, false], is_reached, .. } => is_reached,
-            Enclosure { keeps: [false, true], is_loop: true, is_reached, .. } => is_reached,
-            Enclosure { is_left, is_continued, .. } => self.is_reached || is_left || is_continued,
+            OpenConstruct { has_braces: true, .. } if !self.editor.removes_unreachable => true,
+            OpenConstruct { has_braces: true, is_loop: true, is_left, .. } => is_left,
+            OpenConstruct { keeps: [false, false], is_reached, .. } => is_reached,
+            OpenConstruct { keeps: [false, true], is_loop: true, is_reached, .. } => is_reached,
+            OpenConstruct { is_left, is_continued, .. } => {
+                self.is_reached || is_left || is_continued
+            }
         };
         construct.has_braces
     }

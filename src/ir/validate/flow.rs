@@ -12,14 +12,14 @@ use std::num::NonZeroU32;
 pub struct FlowRules<'a> {
     shader: &'a Shader,
     /// For each instruction that stands anywhere.
-    positions: Vec<Option<Standing>>,
+    positions: Vec<Option<Whereabouts>>,
     block_numbers: ArenaMap<BlockId, usize>,
     /// That of the next instruction to be located.
     rank: NonZeroU32,
 }
 
 #[derive(Clone, Copy)]
-struct Standing {
+struct Whereabouts {
     /// Counts the instructions in program order.
     rank: NonZeroU32,
     block: u32,
@@ -68,7 +68,7 @@ impl<'a> FlowRules<'a> {
                 blocks += 1;
             } else if let Some(id) = item.node() {
                 let block = blocks.saturating_sub(1) as u32;
-                self.positions[index_of(id)] = Some(Standing { rank: self.rank, block });
+                self.positions[index_of(id)] = Some(Whereabouts { rank: self.rank, block });
                 self.rank = self.rank.saturating_add(1);
             }
         }
@@ -105,12 +105,17 @@ impl<'a> FlowRules<'a> {
         // A phi uses its operand at the end of the block that it arrives from.
         instr.srcs.iter().zip(blocks.iter()).try_for_each(|(src, &block)| {
             let block = self.block_numbers.get(block).map_or(0, |&block| block as u32);
-            self.check_use(src.value, Standing { rank: NonZeroU32::MAX, block }, graph)
+            self.check_use(src.value, Whereabouts { rank: NonZeroU32::MAX, block }, graph)
         })
     }
 
     #[inline(always)]
-    fn check_use(&self, value: InstrId, here: Standing, graph: &Paths) -> Result<(), BrokenRule> {
+    fn check_use(
+        &self,
+        value: InstrId,
+        here: Whereabouts,
+        graph: &Paths,
+    ) -> Result<(), BrokenRule> {
         let rule = match (self.positions[index_of(value)], graph) {
             (None, _) if self.shader[value].is_free() => return Ok(()),
             (None, _) => BrokenRule::Unplaced,

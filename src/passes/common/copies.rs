@@ -19,7 +19,7 @@ pub struct Copies {
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
-struct CopySide<'a> {
+struct CopyPointer<'a> {
     pointer: Src,
     /// The steps that still follow, from a `[*]` on.
     rest: &'a [InstrId],
@@ -72,7 +72,7 @@ impl Copies {
         Ok(())
     }
 
-    fn copy(&self, b: &mut Builder, to: CopySide, from: CopySide) {
+    fn copy(&self, b: &mut Builder, to: CopyPointer, from: CopyPointer) {
         let (to, from) = (to.up_to_wildcard(b), from.up_to_wildcard(b));
         let Some(ty) = b.shader[to.pointer.value].deref().map(|deref| deref.ty.clone()) else {
             return;
@@ -159,12 +159,12 @@ impl WildcardPath {
         Ok(path)
     }
 
-    fn side<'a>(&'a self, access: &'a str) -> CopySide<'a> {
-        CopySide { pointer: self.start, rest: &self.rest, access }
+    fn side<'a>(&'a self, access: &'a str) -> CopyPointer<'a> {
+        CopyPointer { pointer: self.start, rest: &self.rest, access }
     }
 }
 
-impl CopySide<'_> {
+impl CopyPointer<'_> {
     /// Repeats the steps up to the next `[*]`.
     fn up_to_wildcard(mut self, b: &mut Builder) -> Self {
         while let [id, rest @ ..] = self.rest

@@ -104,8 +104,8 @@ impl Inliner {
             substitutions.variables.insert(local, editor.add_local(copy));
         }
         editor.remark(format!("copied from `{name}`, in place of a call"));
-        let (region, clones) = editor.clone_region(&Region::of(&body), &substitutions);
-        editor.insert_before(call, region);
+        let (snippet, clones) = editor.clone_snippet(&Snippet::of(&body), &substitutions);
+        editor.insert_before(call, snippet);
         editor.remove(call, "replaced by a copy of the function");
         for id in body.instrs() {
             if substitutions.values.contains_key(&id) || self.copies.contains(&id) {

@@ -1,6 +1,6 @@
 //! Replaces an access through a deref by one at a byte offset.
 
-use super::address::{Address, Addresses};
+use super::address::{Addresses, ByteAddress};
 use crate::ir::AluOp::{B2i32, Ine, Udiv, UsubSat};
 use crate::ir::IntrinsicOp::*;
 use crate::ir::*;
@@ -67,10 +67,10 @@ fn is_strided(shape: Shape, stride: u64) -> bool {
     shape.components > 1 && stride > 0 && stride != Shape::scalar(shape.bits).bytes()
 }
 
-fn load(b: &mut Builder, op: IntrinsicOp, address: &Address, stride: u64) {
+fn load(b: &mut Builder, op: IntrinsicOp, address: &ByteAddress, stride: u64) {
     let wanted = b.instr().shape();
     let shape = Shape { bits: if wanted.bits == 1 { 32 } else { wanted.bits }, ..wanted };
-    let load_at = |b: &mut Builder, address: &Address, shape: Shape| {
+    let load_at = |b: &mut Builder, address: &ByteAddress, shape: Shape| {
         let srcs = place(b, address);
         b.intrinsic_op(op, &srcs, indices(b, op, address, shape, 0), shape)
     };
@@ -91,9 +91,9 @@ fn load(b: &mut Builder, op: IntrinsicOp, address: &Address, stride: u64) {
     b.replace_with(value);
 }
 
-fn store(b: &mut Builder, op: IntrinsicOp, address: &Address, stride: u64) {
+fn store(b: &mut Builder, op: IntrinsicOp, address: &ByteAddress, stride: u64) {
     let (value, mask) = (b.instr().srcs[1], b.instr().write_mask());
-    let store_at = |b: &mut Builder, address: &Address, value: Src, mask: u32| {
+    let store_at = |b: &mut Builder, address: &ByteAddress, value: Src, mask: u32| {
         let place = place(b, address);
         let value = if b.shape(value).bits == 1 { b.op(B2i32, [value]) } else { b.value(value) };
         b.effect_op(
@@ -115,7 +115,7 @@ fn store(b: &mut Builder, op: IntrinsicOp, address: &Address, stride: u64) {
     b.remove();
 }
 
-fn atomic(b: &mut Builder, op: IntrinsicOp, address: &Address) {
+fn atomic(b: &mut Builder, op: IntrinsicOp, address: &ByteAddress) {
     let (srcs, shape) =
         ([&place(b, address)[..], &b.instr().srcs[1..]].concat(), b.instr().shape());
     let value = b.intrinsic_op(op, &srcs, indices(b, op, address, shape, 0), shape);
@@ -125,7 +125,7 @@ fn atomic(b: &mut Builder, op: IntrinsicOp, address: &Address) {
 fn array_length(
     b: &mut Builder,
     op: IntrinsicOp,
-    address: &Address,
+    address: &ByteAddress,
     stride: u64,
 ) -> Result<(), Refusal> {
     let shape = b.instr().shape();
@@ -144,13 +144,19 @@ fn array_length(
 }
 
 /// Builds the block index, if there is one, and the offset.
-fn place(b: &mut Builder, address: &Address) -> Vec<Src> {
+fn place(b: &mut Builder, address: &ByteAddress) -> Vec<Src> {
     let place = address.block(b).into_iter().chain([address.offset(b)]).collect();
     b.remark(format!("the same access, to {} at a byte offset", address.storage.noun()));
     place
 }
 
-fn indices(b: &Builder, op: IntrinsicOp, address: &Address, shape: Shape, mask: u32) -> Indices {
+fn indices(
+    b: &Builder,
+    op: IntrinsicOp,
+    address: &ByteAddress,
+    shape: Shape,
+    mask: u32,
+) -> Indices {
     let original = b.instr();
     let access = match original.indices().access_text(Index::Access) {
         access if original.is_volatile() || !b.shader.is_volatile(original) => access.to_owned(),

@@ -7,7 +7,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy)]
-pub struct Address {
+pub struct ByteAddress {
     pub storage: Storage,
     /// How many bytes a load may read from, or -1 for any.
     pub range: i64,
@@ -30,7 +30,7 @@ pub struct Addresses {
     layout: Layout,
     placements: Placements,
     resources: Resources,
-    known: ArenaMap<InstrId, Result<Address, Refusal>>,
+    known: ArenaMap<InstrId, Result<ByteAddress, Refusal>>,
     warned_structs: FxHashSet<Text>,
     uses_shared_variables: bool,
 }
@@ -41,7 +41,7 @@ pub fn storage_of(instr: &Instr) -> Option<Storage> {
         .filter(|&storage| storage.is_filled_by_host() || storage == Storage::Shared)
 }
 
-impl Address {
+impl ByteAddress {
     /// That of one component of a vector.
     pub fn moved(mut self, component: u8, stride: u64) -> Self {
         self.offset.constant =
@@ -111,7 +111,7 @@ impl Addresses {
         Self { layout, placements, resources, known, warned_structs, uses_shared_variables: false }
     }
 
-    pub fn get(&self, deref: InstrId) -> Result<Address, Refusal> {
+    pub fn get(&self, deref: InstrId) -> Result<ByteAddress, Refusal> {
         self.known
             .get(deref)
             .cloned()
@@ -130,13 +130,13 @@ impl Addresses {
     }
 
     /// Builds the dynamic part of the current deref's address.
-    pub fn follow(&mut self, b: &mut Builder) -> Result<Address, Refusal> {
+    pub fn follow(&mut self, b: &mut Builder) -> Result<ByteAddress, Refusal> {
         let instr = b.instr().clone();
         let Some((deref, storage)) = instr.deref().zip(storage_of(&instr)) else {
             return self.get(b.id());
         };
         let (packing, nothing) = (self.layout.packing(storage, &deref.ty), Sum::default());
-        let start = Address {
+        let start = ByteAddress {
             storage,
             range: -1,
             packing,
@@ -161,8 +161,8 @@ impl Addresses {
         &mut self,
         shader: &Shader,
         id: VarId,
-        mut address: Address,
-    ) -> Result<Address, Refusal> {
+        mut address: ByteAddress,
+    ) -> Result<ByteAddress, Refusal> {
         let variable = &shader.variables[id];
         if address.storage == Storage::PushConst {
             address.range =
@@ -187,8 +187,8 @@ impl Addresses {
         &self,
         b: &mut Builder,
         pointer: Src,
-        mut address: Address,
-    ) -> Result<Address, Refusal> {
+        mut address: ByteAddress,
+    ) -> Result<ByteAddress, Refusal> {
         let (source, shape) = (&b.shader[pointer.value], b.shape(pointer));
         if source.deref().is_some() {
             return Err("its pointer is cast from other memory".into());
@@ -236,9 +236,9 @@ impl Addresses {
     fn step(
         &mut self,
         b: &mut Builder,
-        mut address: Address,
+        mut address: ByteAddress,
         deref: &Deref,
-    ) -> Result<Address, Refusal> {
+    ) -> Result<ByteAddress, Refusal> {
         let index = b.shader.array_index(b.id()).map(|index| index.map_err(|src| src.channel(0)));
         if let (Some(index), 1..) = (index, address.block_levels) {
             b.remark("an array of blocks takes consecutive bindings");

@@ -83,7 +83,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
     let shared_size = addresses.shared_size();
     if shared_size > shader.header.shared_size().unwrap_or(0) {
         journal.remark(format!("the shared variables take {shared_size} bytes"));
-        journal.stamp(Subject::Header, Subject::Header);
+        journal.stamp(Entity::Header, Entity::Header);
         shader.header.set_shared_size(shared_size);
     }
 }

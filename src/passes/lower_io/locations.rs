@@ -124,7 +124,7 @@ impl Locations {
             if location.driver_location != next {
                 location.driver_location = next;
                 journal.remark(remark);
-                journal.stamp(Subject::Var(id), Subject::Var(id));
+                journal.stamp(Entity::Var(id), Entity::Var(id));
             }
             next += if located.is_ok() { size as u32 } else { 0 };
             self.0.insert(id, located);
@@ -156,7 +156,7 @@ fn set_total(header: &mut Header, journal: &mut Journal, field: &str, total: u32
     // A fragment has no header to keep up to date.
     if !header.fields.is_empty() && header.nonzero(field).unwrap_or(0) != u64::from(total) {
         journal.remark("the header has the room that each mode's variables take in all");
-        journal.stamp(Subject::Header, Subject::Header);
+        journal.stamp(Entity::Header, Entity::Header);
         header.set_total(field, total);
     }
 }

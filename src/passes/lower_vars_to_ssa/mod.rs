@@ -52,7 +52,7 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             true => format!("paths with different stores to `{name}` meet here"),
             false => format!("on some path, nothing is stored to `{name}` before it is needed"),
         });
-        journal.stamp(Subject::Instr(id), Subject::Instr(origin));
+        journal.stamp(Entity::Instr(id), Entity::Instr(origin));
         starts.entry(block).or_default().push(id);
     }
     for body in shader.functions.iter_mut().flat_map(|function| &mut function.body) {

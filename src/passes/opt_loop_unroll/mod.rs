@@ -209,7 +209,7 @@ fn unroll(editor: &mut Editor, the_loop: &Loop, rounds: &[Round]) {
     for (round, number) in earlier.iter().zip(1..) {
         editor.remark(format!("a copy for round {number} of {}", the_loop.trip_count(rounds)));
         let substitutions = Substitutions { values, ..Substitutions::default() };
-        let (copy, clones) = editor.clone_region(&body, &substitutions);
+        let (copy, clones) = editor.clone_snippet(&body, &substitutions);
         editor.insert_before(first, copy);
         for &(exit, arm) in round {
             editor.inline(clones[&exit], arm, "removed: the loop is known to go on in this round");

@@ -2,7 +2,7 @@
 
 use crate::check::{Likeness, Pair, Runs};
 use crate::interp::memory::Cell;
-use crate::interp::{End, Listing, Outcome};
+use crate::interp::{End, Outcome, Readout};
 use serde::Serialize;
 
 /// From the best to the worst, so that the whole is the greatest of its parts.
@@ -51,7 +51,7 @@ impl Agreement {
     }
 
     /// Of each byte that either side wrote.
-    pub(super) fn of_memory(old: &Listing, new: &Listing) -> Self {
+    pub(super) fn of_memory(old: &Readout, new: &Readout) -> Self {
         let byte = |at| Self::of(old.agrees_with(new, at), old.cell(at) != Cell::Undefined);
         old.written().into_iter().chain(new.written()).map(byte).max().unwrap_or(Self::Same)
     }

@@ -80,7 +80,7 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
 }
 
 fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
-    let [old, new] = [&runs.before, &runs.after].map(|outcome| outcome.listing(&runs.inputs, name));
+    let [old, new] = [&runs.before, &runs.after].map(|outcome| outcome.readout(&runs.inputs, name));
     let written = [old.written(), new.written()];
     let writer = if written[0].is_empty() { new } else { old };
     let element = writer.element();

@@ -11,7 +11,7 @@ const MAX_RECORDS: usize = 200;
 pub fn buffers(pair: &Pair, runs: &Runs) -> ([Option<PrintfBuffer>; 2], Option<Agreement>) {
     let mut buffers = [pair.printed_before(&runs.before), pair.printed_after(&runs.after)];
     let name = Name::only(Space::Printf);
-    let [old, new] = [&runs.before, &runs.after].map(|side| side.listing(&runs.inputs, &name));
+    let [old, new] = [&runs.before, &runs.after].map(|side| side.readout(&runs.inputs, &name));
     let has_other_format = pair.changed_format(&runs.after).is_some();
     let agreement = match &buffers {
         [None, None] => return (buffers, None),

@@ -20,7 +20,7 @@ pub fn flags(module: &Module, it: &Instruction) -> AluFlags {
 
 impl Translator<'_, '_, '_> {
     /// `None` if it is another kind of instruction.
-    pub fn arithmetic(&mut self, it: &Instruction) -> Result<Option<Value>> {
+    pub fn arithmetic(&mut self, it: &Instruction) -> Result<Option<Translated>> {
         use Op::*;
         let shape = self.result_shape(it);
         let bits = shape.as_ref().map_or(0, |shape| shape.bits);
@@ -29,7 +29,7 @@ impl Translator<'_, '_, '_> {
             if is_swapped {
                 srcs.reverse();
             }
-            return Ok(Some(Value::Vector(self.apply(self.rounded(it, op), &srcs, bits)?)));
+            return Ok(Some(Translated::Vector(self.apply(self.rounded(it, op), &srcs, bits)?)));
         }
         let result = match it.op {
             IAddCarry => return self.two_results(it, Iadd, UaddCarry),
@@ -64,7 +64,7 @@ impl Translator<'_, '_, '_> {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Value::Vector(result)))
+        Ok(Some(Translated::Vector(result)))
     }
 
     /// One ALU op. NIR fixes the sizes of counts and positions, which SPIR-V leaves free.
@@ -97,9 +97,14 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    fn two_results(&mut self, it: &Instruction, low: AluOp, high: AluOp) -> Result<Option<Value>> {
+    fn two_results(
+        &mut self,
+        it: &Instruction,
+        low: AluOp,
+        high: AluOp,
+    ) -> Result<Option<Translated>> {
         let srcs = [self.operand(it, 2)?, self.operand(it, 3)?];
-        Ok(Some(Value::of_vectors([low, high].map(|op| self.b.op(op, srcs)))))
+        Ok(Some(Translated::of_vectors([low, high].map(|op| self.b.op(op, srcs)))))
     }
 
     /// Joins a vector's components with one op.

@@ -9,7 +9,7 @@ use spirv::Op;
 
 impl Translator<'_, '_, '_> {
     /// `None` if it is another kind of instruction.
-    pub fn composite(&mut self, it: &Instruction) -> Option<Result<Value>> {
+    pub fn composite(&mut self, it: &Instruction) -> Option<Result<Translated>> {
         Some(match it.op {
             Op::Undef => it.word(0).and_then(|ty| self.constant(ty, &Constant::Undefined)),
             Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => {
@@ -18,9 +18,9 @@ impl Translator<'_, '_, '_> {
             Op::CompositeConstruct => self.construct(it),
             Op::CompositeExtract => self.extract(it),
             Op::CompositeInsert => self.insert(it),
-            Op::VectorShuffle => self.shuffle(it).map(Value::Vector),
-            Op::VectorExtractDynamic => self.extract_dynamic(it).map(Value::Vector),
-            Op::VectorInsertDynamic => self.insert_dynamic(it).map(Value::Vector),
+            Op::VectorShuffle => self.shuffle(it).map(Translated::Vector),
+            Op::VectorExtractDynamic => self.extract_dynamic(it).map(Translated::Vector),
+            Op::VectorInsertDynamic => self.insert_dynamic(it).map(Translated::Vector),
             Op::Select => self.select_op(it),
             _ => return None,
         })
@@ -30,36 +30,36 @@ impl Translator<'_, '_, '_> {
         vectors.iter().flat_map(|&vector| self.channels(vector)).collect()
     }
 
-    fn construct(&mut self, it: &Instruction) -> Result<Value> {
+    fn construct(&mut self, it: &Instruction) -> Result<Translated> {
         let ty = it.word(0)?;
         if self.globals.types.shape(ty).is_some() {
             let vectors = self.operands_from(it, 2)?;
-            return self.gather(&self.all_channels(&vectors)).map(Value::Vector);
+            return self.gather(&self.all_channels(&vectors)).map(Translated::Vector);
         }
         // Each part must have its stated type, or values could nest without end.
         let (ids, types) = (it.words_from(2), self.globals.types.parts(ty)?);
         if ids.iter().map(|&id| self.type_of(id)).collect::<Result<Vec<_>>>()? != types {
             return damaged("the parts of a composite do not fit its type");
         }
-        Value::of_parts(ids.iter().map(|&id| self.value(id)))
+        Translated::of_parts(ids.iter().map(|&id| self.value(id)))
     }
 
-    pub fn part(&self, whole: &Value, index: u32) -> Result<Value> {
+    pub fn part(&self, whole: &Translated, index: u32) -> Result<Translated> {
         let part = match whole {
-            Value::Vector(src) => {
-                self.channels(*src).get(index as usize).copied().map(Value::Vector)
+            Translated::Vector(src) => {
+                self.channels(*src).get(index as usize).copied().map(Translated::Vector)
             }
             _ => whole.parts()?.get(index as usize).cloned(),
         };
         part.map_or_else(|| damaged(format!("a composite has no part {index}")), Ok)
     }
 
-    fn extract(&mut self, it: &Instruction) -> Result<Value> {
+    fn extract(&mut self, it: &Instruction) -> Result<Translated> {
         let whole = self.value(it.word(2)?)?;
         it.words_from(3).iter().try_fold(whole, |value, &index| self.part(&value, index))
     }
 
-    fn insert(&mut self, it: &Instruction) -> Result<Value> {
+    fn insert(&mut self, it: &Instruction) -> Result<Translated> {
         let (part, whole, path) = (it.word(2)?, it.word(3)?, it.words_from(4));
         let step = |ty, &index: &u32| self.part_type(ty, Subscript::Constant(index.into()));
         if path.iter().try_fold(self.type_of(whole)?, step)? != self.type_of(part)? {
@@ -69,18 +69,23 @@ impl Translator<'_, '_, '_> {
         self.replace(&whole, path, part)
     }
 
-    fn replace(&mut self, whole: &Value, path: &[u32], part: Value) -> Result<Value> {
+    fn replace(
+        &mut self,
+        whole: &Translated,
+        path: &[u32],
+        part: Translated,
+    ) -> Result<Translated> {
         let Some((&index, rest)) = path.split_first() else { return Ok(part) };
         let part = self.replace(&self.part(whole, index)?, rest, part)?;
-        if let &Value::Vector(vector) = whole {
+        if let &Translated::Vector(vector) = whole {
             let mut channels = self.channels(vector);
             channels[index as usize] = part.vector()?;
-            return self.gather(&channels).map(Value::Vector);
+            return self.gather(&channels).map(Translated::Vector);
         }
         let mut parts = whole.parts()?.to_vec();
         self.spend(parts.len())?;
         parts[index as usize] = part;
-        Ok(Value::Parts(parts.into()))
+        Ok(Translated::Parts(parts.into()))
     }
 
     fn shuffle(&mut self, it: &Instruction) -> Result<Src> {
@@ -123,20 +128,25 @@ impl Translator<'_, '_, '_> {
         self.b.op(Bcsel, [is_picked, scalar, vector])
     }
 
-    fn select_op(&mut self, it: &Instruction) -> Result<Value> {
+    fn select_op(&mut self, it: &Instruction) -> Result<Translated> {
         let condition = self.operand(it, 2)?;
         let (first, second) = (self.value(it.word(3)?)?, self.value(it.word(4)?)?);
         self.select(condition, &first, &second)
     }
 
-    fn select(&mut self, condition: Src, first: &Value, second: &Value) -> Result<Value> {
+    fn select(
+        &mut self,
+        condition: Src,
+        first: &Translated,
+        second: &Translated,
+    ) -> Result<Translated> {
         self.check_size()?;
-        if let (Value::Parts(first), Value::Parts(second)) = (first, second) {
+        if let (Translated::Parts(first), Translated::Parts(second)) = (first, second) {
             self.spend(first.len())?;
             let parts = first.iter().zip(second.iter()).map(|(a, b)| self.select(condition, a, b));
-            return Value::of_parts(parts);
+            return Translated::of_parts(parts);
         }
         let (first, second) = (self.number(first)?, self.number(second)?);
-        Ok(Value::Vector(self.b.op(Bcsel, [condition, first, second])))
+        Ok(Translated::Vector(self.b.op(Bcsel, [condition, first, second])))
     }
 }

@@ -22,7 +22,7 @@ const DESCRIPTOR: Shape = Shape::new(32, 3);
 impl Translator<'_, '_, '_> {
     pub fn pointer(&mut self, id: Id) -> Result<PointerPath> {
         match self.value(id)? {
-            Value::Pointer(pointer) => Ok(pointer),
+            Translated::Pointer(pointer) => Ok(pointer),
             value => self.pointer_at(value.vector()?, self.type_of(id)?),
         }
     }

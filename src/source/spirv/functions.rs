@@ -76,45 +76,45 @@ impl<'m> Translator<'_, '_, 'm> {
     }
 
     /// A matrix, an array or a struct takes a parameter for each of its scalars and vectors.
-    fn receive(&mut self, list: &mut Vec<String>, name: &str, ty: Id) -> Result<Value> {
+    fn receive(&mut self, list: &mut Vec<String>, name: &str, ty: Id) -> Result<Translated> {
         self.check_size()?;
         if let Some(shape) = self.globals.types.shape(ty) {
-            return Ok(Value::Vector(self.parameter(list, name, shape)));
+            return Ok(Translated::Vector(self.parameter(list, name, shape)));
         }
         Ok(match *self.globals.types.get(ty)? {
             Ty::Image(_) | Ty::Sampler | Ty::SampledImage(_) => {
                 let root = Root::Address(self.parameter(list, name, Shape::scalar(32)), 0);
                 let class = StorageClass::UniformConstant;
-                Value::Pointer(PointerPath { root, class, root_type: ty, indices: Vec::new() })
+                Translated::Pointer(PointerPath { root, class, root_type: ty, indices: Vec::new() })
             }
             Ty::Pointer(class, _) => {
                 let is_buffer =
                     matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer);
                 let address =
                     self.parameter(list, name, Shape::new(32, if is_buffer { 3 } else { 1 }));
-                Value::Pointer(self.pointer_at(address, ty)?)
+                Translated::Pointer(self.pointer_at(address, ty)?)
             }
             _ => {
                 let types = self.globals.types.parts(ty)?;
-                Value::of_parts(types.iter().map(|&part| self.receive(list, name, part)))?
+                Translated::of_parts(types.iter().map(|&part| self.receive(list, name, part)))?
             }
         })
     }
 
-    fn pass(&mut self, srcs: &mut Vec<Src>, value: &Value, ty: Id) -> Result<()> {
+    fn pass(&mut self, srcs: &mut Vec<Src>, value: &Translated, ty: Id) -> Result<()> {
         self.check_size()?;
         match value {
-            Value::Parts(_) if self.globals.types.is_handle(ty) => {
+            Translated::Parts(_) if self.globals.types.is_handle(ty) => {
                 return unsupported(
                     "passing an image and a sampler that were combined in the shader",
                 );
             }
-            Value::Parts(parts) => {
+            Translated::Parts(parts) => {
                 for (part, ty) in parts.iter().zip(self.globals.types.parts(ty)?) {
                     self.pass(srcs, part, ty)?;
                 }
             }
-            Value::Pointer(pointer) if self.globals.types.shape(ty).is_none() => {
+            Translated::Pointer(pointer) if self.globals.types.shape(ty).is_none() => {
                 srcs.push(self.deref_chain(pointer)?.deref)
             }
             _ => {
@@ -229,7 +229,7 @@ impl<'m> Translator<'_, '_, 'm> {
         self.define(it, value)
     }
 
-    fn computation(&mut self, it: &Instruction) -> Result<Value> {
+    fn computation(&mut self, it: &Instruction) -> Result<Translated> {
         if let Some(value) = self.composite(it) {
             return value;
         }

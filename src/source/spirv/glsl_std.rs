@@ -60,9 +60,9 @@ fn simple(function: Std) -> Option<AluOp> {
 }
 
 impl Translator<'_, '_, '_> {
-    pub fn glsl_function(&mut self, it: &Instruction) -> Result<Value> {
+    pub fn glsl_function(&mut self, it: &Instruction) -> Result<Translated> {
         let function = it.choice(3, Std::from_u32)?;
-        Ok(Value::Vector(match function {
+        Ok(Translated::Vector(match function {
             Std::MatrixInverse => {
                 let columns = self.columns(it, FIRST)?;
                 return self.inverse(&columns);
@@ -91,7 +91,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// The second result goes into a struct, or through a pointer.
-    fn split_float(&mut self, it: &Instruction, function: Std) -> Result<Value> {
+    fn split_float(&mut self, it: &Instruction, function: Std) -> Result<Translated> {
         let x = self.operand(it, FIRST)?;
         let pointer = it.word(FIRST + 1).ok().map(|id| self.pointer(id)).transpose()?;
         let [first, second] = if matches!(function, Std::Modf | Std::ModfStruct) {
@@ -105,9 +105,9 @@ impl Translator<'_, '_, '_> {
             let bits = self.globals.types.numeric(exponent_type)?.bits;
             [self.b.op(FrexpSig, [x]), self.apply(FrexpExp, &[x], bits)?]
         };
-        let Some(pointer) = pointer else { return Ok(Value::of_vectors([first, second])) };
-        self.store(&pointer, &Value::Vector(second), &[])?;
-        Ok(Value::Vector(first))
+        let Some(pointer) = pointer else { return Ok(Translated::of_vectors([first, second])) };
+        self.store(&pointer, &Translated::Vector(second), &[])?;
+        Ok(Translated::Vector(first))
     }
 
     fn interpolate(&mut self, it: &Instruction, op: IntrinsicOp) -> Result<Src> {

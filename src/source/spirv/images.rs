@@ -43,19 +43,19 @@ fn find(roles: &Roles, wanted: TexRole) -> Option<Src> {
 
 impl Translator<'_, '_, '_> {
     /// `None` if it is another kind of instruction.
-    pub fn image_op(&mut self, it: &Instruction) -> Result<Option<Value>> {
+    pub fn image_op(&mut self, it: &Instruction) -> Result<Option<Translated>> {
         use Op::*;
         Ok(Some(match it.op {
             SampledImage | ImageTexelPointer => {
                 let parts = it.words_from(2).iter().map(|&id| self.value(id));
                 let parts = parts.collect::<Result<Vec<_>>>()?;
-                if parts.iter().any(|part| matches!(part, Value::Parts(_))) {
+                if parts.iter().any(|part| matches!(part, Translated::Parts(_))) {
                     return damaged(format!("an operand of {} is a composite", it.name()));
                 }
-                Value::Parts(parts.into())
+                Translated::Parts(parts.into())
             }
-            Image => Value::Pointer(self.handles(it.word(2)?)?.0),
-            ImageRead => Value::Vector(self.read_image(it)?),
+            Image => Translated::Pointer(self.handles(it.word(2)?)?.0),
+            ImageRead => Translated::Vector(self.read_image(it)?),
             ImageSampleImplicitLod
             | ImageSampleExplicitLod
             | ImageSampleDrefImplicitLod
@@ -67,9 +67,9 @@ impl Translator<'_, '_, '_> {
             | ImageFetch
             | ImageGather
             | ImageDrefGather
-            | ImageQueryLod => Value::Vector(self.sample(it)?),
+            | ImageQueryLod => Translated::Vector(self.sample(it)?),
             ImageQuerySize | ImageQuerySizeLod | ImageQueryLevels | ImageQuerySamples => {
-                Value::Vector(self.query(it)?)
+                Translated::Vector(self.query(it)?)
             }
             _ => return Ok(None),
         }))
@@ -78,9 +78,9 @@ impl Translator<'_, '_, '_> {
     /// The image and the sampler. They are the same if they are combined in one variable.
     fn handles(&mut self, id: Id) -> Result<(PointerPath, PointerPath)> {
         match self.value(id)? {
-            Value::Pointer(both) => Ok((both.clone(), both)),
+            Translated::Pointer(both) => Ok((both.clone(), both)),
             value => match &value.parts()?[..] {
-                [Value::Pointer(image), Value::Pointer(sampler)] => {
+                [Translated::Pointer(image), Translated::Pointer(sampler)] => {
                     Ok((image.clone(), sampler.clone()))
                 }
                 _ => damaged(format!("%{id} is no image")),
@@ -133,7 +133,8 @@ impl Translator<'_, '_, '_> {
         let (image, position) = (self.image_of(&texture)?, self.operand(it, 3)?);
         let mut roles = vec![(TexRole::TextureDeref, self.deref_chain(&texture)?.deref)];
         if it.op != ImageFetch {
-            let is_combined = !matches!(self.values.get(&it.word(2)?), Some((_, Value::Parts(_))));
+            let is_combined =
+                !matches!(self.values.get(&it.word(2)?), Some((_, Translated::Parts(_))));
             let deref = if is_combined { roles[0].1 } else { self.deref_chain(&sampler)?.deref };
             roles.push((TexRole::SamplerDeref, deref));
         }
@@ -286,12 +287,14 @@ impl Translator<'_, '_, '_> {
     /// `texel` has the operands of an `OpImageTexelPointer`.
     pub fn image_atomic(
         &mut self,
-        texel: &[Value],
+        texel: &[Translated],
         op: AtomicOp,
         data: &[Src],
         shape: Shape,
     ) -> Result<Src> {
-        let [Value::Pointer(handle), Value::Vector(position), Value::Vector(sample)] = texel else {
+        let [Translated::Pointer(handle), Translated::Vector(position), Translated::Vector(sample)] =
+            texel
+        else {
             return damaged("an atomic's first operand is no pointer");
         };
         let srcs = [&[self.padded(*position)?, *sample], data].concat();

@@ -118,19 +118,19 @@ impl Translator<'_, '_, '_> {
     /// Scalars and vectors as they are, and a deref for each pointer.
     fn arguments(&mut self, ids: &[Id]) -> Result<Vec<Src>> {
         let argument = |&id: &Id| match self.value(id)? {
-            Value::Pointer(pointer)
+            Translated::Pointer(pointer)
                 if pointer.class != spirv::StorageClass::PhysicalStorageBuffer =>
             {
                 Ok(self.deref_chain(&pointer)?.deref)
             }
-            Value::Parts(_) => unsupported("a subgroup op on a matrix, an array or a struct"),
+            Translated::Parts(_) => unsupported("a subgroup op on a matrix, an array or a struct"),
             value => self.number(&value),
         };
         ids.iter().map(argument).collect()
     }
 
     /// `None` if it is another kind of instruction.
-    pub fn intrinsic_value(&mut self, it: &Instruction) -> Result<Option<Value>> {
+    pub fn intrinsic_value(&mut self, it: &Instruction) -> Result<Option<Translated>> {
         let mut cluster = 0;
         let (op, operands) = match it.op {
             Op::Fwidth => return self.width(it, [Ddx, Ddy]),
@@ -139,7 +139,7 @@ impl Translator<'_, '_, '_> {
             Op::ReadClockKHR => return self.clock(it),
             Op::ConvertUToAccelerationStructureKHR => {
                 let address = self.operand(it, 2)?;
-                return Ok(Some(Value::Vector(self.bitcast(address, 64)?)));
+                return Ok(Some(Translated::Vector(self.bitcast(address, 64)?)));
             }
             Op::GroupNonUniformAllEqual => {
                 let ty = self.globals.types.numeric(self.type_of(it.word(3)?)?)?;
@@ -172,7 +172,7 @@ impl Translator<'_, '_, '_> {
         let reduction = reduction_op(it.op).map_or("", AluOp::name);
         let settings: &Settings =
             &[(Index::ReductionOp, &reduction), (Index::ClusterSize, &cluster)];
-        Ok(Some(Value::Vector(self.intrinsic(op, &srcs, settings, self.result_shape(it)?))))
+        Ok(Some(Translated::Vector(self.intrinsic(op, &srcs, settings, self.result_shape(it)?))))
     }
 
     /// A constant operand that is 0 if it is left out.
@@ -180,21 +180,25 @@ impl Translator<'_, '_, '_> {
         if position < it.operands.len() { self.literal(it, position) } else { Ok(0) }
     }
 
-    fn width(&mut self, it: &Instruction, derivatives: [IntrinsicOp; 2]) -> Result<Option<Value>> {
+    fn width(
+        &mut self,
+        it: &Instruction,
+        derivatives: [IntrinsicOp; 2],
+    ) -> Result<Option<Translated>> {
         let (x, shape) = (self.operand(it, 2)?, self.result_shape(it)?);
         let slopes = derivatives.map(|op| self.intrinsic(op, &[x], &[], shape));
         let sizes = slopes.map(|slope| self.b.op(AluOp::Fabs, [slope]));
-        Ok(Some(Value::Vector(self.b.op(AluOp::Fadd, sizes))))
+        Ok(Some(Translated::Vector(self.b.op(AluOp::Fadd, sizes))))
     }
 
-    fn clock(&mut self, it: &Instruction) -> Result<Option<Value>> {
+    fn clock(&mut self, it: &Instruction) -> Result<Option<Translated>> {
         let scope = self.scope(it, 2)?;
         let time =
             self.intrinsic(ShaderClock, &[], &[(Index::MemoryScope, &scope)], Shape::new(32, 2));
-        Ok(Some(Value::Vector(self.bitcast(time, self.result_shape(it)?.bits)?)))
+        Ok(Some(Translated::Vector(self.bitcast(time, self.result_shape(it)?.bits)?)))
     }
 
-    fn ray_query(&mut self, it: &Instruction, value: &str) -> Result<Option<Value>> {
+    fn ray_query(&mut self, it: &Instruction, value: &str) -> Result<Option<Translated>> {
         let (query, result) =
             (self.arguments(&[it.word(2)?])?, self.globals.types.numeric(it.word(0)?)?);
         let is_committed = self.optional_literal(it, 3)? == 1;
@@ -207,8 +211,8 @@ impl Translator<'_, '_, '_> {
             self.intrinsic(RqLoad, &query, settings, result.shape())
         };
         Ok(Some(match result.columns {
-            1 => Value::Vector(load(0)),
-            columns => Value::of_vectors((0..columns).map(load)),
+            1 => Translated::Vector(load(0)),
+            columns => Translated::of_vectors((0..columns).map(load)),
         }))
     }
 

@@ -9,17 +9,17 @@ use spirv::Op;
 
 impl Translator<'_, '_, '_> {
     /// `None` if it is another kind of instruction.
-    pub fn matrix(&mut self, it: &Instruction) -> Result<Option<Value>> {
+    pub fn matrix(&mut self, it: &Instruction) -> Result<Option<Translated>> {
         let columns = match it.op {
             Op::MatrixTimesVector => {
                 let (matrix, vector) = (self.columns(it, 2)?, self.operand(it, 3)?);
-                return Ok(Some(Value::Vector(self.combine(&matrix, vector)?)));
+                return Ok(Some(Translated::Vector(self.combine(&matrix, vector)?)));
             }
             Op::VectorTimesMatrix => {
                 let (vector, matrix) = (self.operand(it, 2)?, self.columns(it, 3)?);
                 let products: Vec<_> =
                     matrix.iter().map(|&column| dot(self.b, vector, column)).collect();
-                return Ok(Some(Value::Vector(self.gather(&products)?)));
+                return Ok(Some(Translated::Vector(self.gather(&products)?)));
             }
             Op::MatrixTimesMatrix => {
                 let (left, right) = (self.columns(it, 2)?, self.columns(it, 3)?);
@@ -47,13 +47,13 @@ impl Translator<'_, '_, '_> {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Value::of_vectors(columns)))
+        Ok(Some(Translated::of_vectors(columns)))
     }
 
     /// The columns of an operand that is a matrix.
     pub fn columns(&mut self, it: &Instruction, position: usize) -> Result<Vec<Src>> {
         let parts = self.value(it.word(position)?)?.parts()?;
-        let columns = parts.iter().map(Value::vector).collect::<Result<Vec<_>>>()?;
+        let columns = parts.iter().map(Translated::vector).collect::<Result<Vec<_>>>()?;
         let is_like_first = |&column: &Src| self.b.shape(column) == self.b.shape(columns[0]);
         match (2..=4).contains(&columns.len()) && columns.iter().all(is_like_first) {
             true => Ok(columns),
@@ -75,7 +75,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// Each column's cofactors are a row of the inverse, once divided by the determinant.
-    pub fn inverse(&mut self, columns: &[Src]) -> Result<Value> {
+    pub fn inverse(&mut self, columns: &[Src]) -> Result<Translated> {
         let rows = self.all_rows(columns)?;
         let whole = determinant(self.b, columns, &rows);
         let scale = self.b.op(Frcp, [whole]);
@@ -87,7 +87,7 @@ impl Translator<'_, '_, '_> {
             let cofactors = self.gather(&cofactors)?;
             inverse.push(self.b.op(Fmul, [cofactors, scale]));
         }
-        Ok(Value::of_vectors(inverse))
+        Ok(Translated::of_vectors(inverse))
     }
 
     /// The numbers of a square matrix's rows.

@@ -55,7 +55,7 @@ impl Translator<'_, '_, '_> {
         if pointer.indices.len() > MAX_DEREF_DEPTH {
             return damaged("an access chain is deeper than any type");
         }
-        self.define(it, Value::Pointer(pointer))
+        self.define(it, Translated::Pointer(pointer))
     }
 
     fn access_chain(&mut self, it: &Instruction) -> Result<()> {
@@ -116,12 +116,12 @@ impl Translator<'_, '_, '_> {
         Ok(Some((0..count as i64).map(part).collect()))
     }
 
-    pub fn load(&mut self, pointer: &PointerPath, flags: Flags) -> Result<Value> {
+    pub fn load(&mut self, pointer: &PointerPath, flags: Flags) -> Result<Translated> {
         if self.globals.types.is_handle(self.pointee(pointer)?) {
-            return Ok(Value::Pointer(pointer.clone()));
+            return Ok(Translated::Pointer(pointer.clone()));
         }
         if let Some(parts) = self.pointers_to_parts(pointer)? {
-            return Value::of_parts(parts.iter().map(|part| self.load(part, flags)));
+            return Translated::of_parts(parts.iter().map(|part| self.load(part, flags)));
         }
         let Some((vector, index)) = self.vector_around(pointer)? else {
             let chain = self.deref_chain(pointer)?;
@@ -130,7 +130,7 @@ impl Translator<'_, '_, '_> {
         let vector = self.load_from(&vector, flags)?;
         match index {
             Subscript::Constant(index) => self.part(&vector, index as u32),
-            Subscript::Dynamic(index) => Ok(Value::Vector(self.pick(vector.vector()?, index))),
+            Subscript::Dynamic(index) => Ok(Translated::Vector(self.pick(vector.vector()?, index))),
         }
     }
 
@@ -146,21 +146,21 @@ impl Translator<'_, '_, '_> {
         Ok(Some((self.deref_chain(&vector)?, index)))
     }
 
-    pub fn load_from(&mut self, chain: &DerefChain, flags: Flags) -> Result<Value> {
+    pub fn load_from(&mut self, chain: &DerefChain, flags: Flags) -> Result<Translated> {
         self.check_size()?;
         if let Some(shape) = self.globals.types.shape(chain.ty) {
             let access = self.access(chain, flags);
-            return Ok(Value::Vector(self.b.load_deref(chain.deref, shape, &access)));
+            return Ok(Translated::Vector(self.b.load_deref(chain.deref, shape, &access)));
         }
         let mut parts = Vec::new();
         for index in 0..self.globals.types.parts(chain.ty)?.len() {
             let part = self.step(chain, Subscript::Constant(index as i64))?;
             parts.push(self.load_from(&part, flags)?);
         }
-        Ok(Value::Parts(parts.into()))
+        Ok(Translated::Parts(parts.into()))
     }
 
-    pub fn store(&mut self, pointer: &PointerPath, value: &Value, flags: Flags) -> Result<()> {
+    pub fn store(&mut self, pointer: &PointerPath, value: &Translated, flags: Flags) -> Result<()> {
         if self.globals.types.is_handle(self.pointee(pointer)?) {
             return unsupported("storing an image or a sampler in a variable");
         }
@@ -176,7 +176,7 @@ impl Translator<'_, '_, '_> {
             Some((vector, Subscript::Dynamic(index))) => {
                 let old = self.load_from(&vector, flags)?.vector()?;
                 let new = self.put(old, index, value.vector()?);
-                self.store_to(&vector, &Value::Vector(new), flags)
+                self.store_to(&vector, &Translated::Vector(new), flags)
             }
             Some((vector, Subscript::Constant(index))) => {
                 let count = self.globals.types.numeric(vector.ty)?.rows;
@@ -192,9 +192,9 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    pub fn store_to(&mut self, chain: &DerefChain, value: &Value, flags: Flags) -> Result<()> {
+    pub fn store_to(&mut self, chain: &DerefChain, value: &Translated, flags: Flags) -> Result<()> {
         self.check_size()?;
-        if let Value::Parts(parts) = value {
+        if let Translated::Parts(parts) = value {
             for (index, part) in (0..).zip(parts.iter()) {
                 let chain = self.step(chain, Subscript::Constant(index))?;
                 self.store_to(&chain, part, flags)?;
@@ -217,22 +217,22 @@ impl Translator<'_, '_, '_> {
         let (op, shape) = (IntrinsicOp::DerefBufferArrayLength, Shape::scalar(32));
         let length = self.intrinsic(op, &[array], &[(Index::Access, &"none")], shape);
         let length = self.b.u2u(length, self.result_shape(it)?.bits);
-        self.define(it, Value::Vector(length))
+        self.define(it, Translated::Vector(length))
     }
 
     fn atomic(&mut self, it: &Instruction, op: AtomicOp) -> Result<()> {
         const ATOMIC: Flags = &["coherent", "atomic"];
         let target = self.value(it.word(if it.op == Op::AtomicStore { 0 } else { 2 })?)?;
         let data = match (it.op, &target) {
-            (Op::AtomicLoad, Value::Pointer(_) | Value::Vector(_)) => {
+            (Op::AtomicLoad, Translated::Pointer(_) | Translated::Vector(_)) => {
                 return self.load_op(it, ATOMIC);
             }
-            (Op::AtomicStore, Value::Pointer(_) | Value::Vector(_)) => {
+            (Op::AtomicStore, Translated::Pointer(_) | Translated::Vector(_)) => {
                 return self.store_op(it, 3, ATOMIC);
             }
             // On an image, a load is an `ior` of nothing, and a store is an exchange.
             (Op::AtomicLoad, _) => vec![self.b.int(self.result_shape(it)?.bits, 0)],
-            (Op::AtomicStore, Value::Parts(texel)) => {
+            (Op::AtomicStore, Translated::Parts(texel)) => {
                 let value = self.operand(it, 3)?;
                 return self.image_atomic(texel, op, &[value], self.b.shape(value)).map(drop);
             }
@@ -246,7 +246,7 @@ impl Translator<'_, '_, '_> {
             _ => vec![self.operand(it, 5)?],
         };
         let shape = self.result_shape(it)?;
-        let old = if let Value::Parts(texel) = target {
+        let old = if let Translated::Parts(texel) = target {
             self.image_atomic(&texel, op, &data, shape)?
         } else {
             let pointer = self.pointer(it.word(2)?)?;
@@ -262,7 +262,7 @@ impl Translator<'_, '_, '_> {
             let settings: &Settings = &[(Index::Access, &access), (Index::AtomicOp, &name)];
             self.intrinsic(intrinsic, &srcs, settings, shape)
         };
-        self.define(it, Value::Vector(old))
+        self.define(it, Translated::Vector(old))
     }
 }
 

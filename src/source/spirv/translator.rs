@@ -12,9 +12,9 @@ use std::rc::Rc;
 
 /// NIR has only scalars and vectors, so a matrix, an array or a struct is a tree of them.
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum Translated {
     Vector(Src),
-    Parts(Rc<[Value]>),
+    Parts(Rc<[Translated]>),
     /// An image or a sampler has no value in NIR, so it is the pointer that it was loaded through.
     Pointer(PointerPath),
 }
@@ -72,7 +72,7 @@ pub struct Translator<'t, 'b, 'm> {
     pub b: &'t mut Builder<'b>,
     pub globals: &'t mut Globals<'m>,
     /// The type and the value of each id so far.
-    pub values: FxHashMap<Id, (Id, Value)>,
+    pub values: FxHashMap<Id, (Id, Translated)>,
     /// If the function has a result, where that goes, and its type.
     pub first_parameter: Option<Src>,
     pub result_type: Id,
@@ -97,7 +97,7 @@ impl<'m> Globals<'m> {
     }
 }
 
-impl Value {
+impl Translated {
     pub fn vector(&self) -> Result<Src> {
         match self {
             Self::Vector(src) => Ok(*src),
@@ -106,7 +106,7 @@ impl Value {
         }
     }
 
-    pub fn parts(&self) -> Result<Rc<[Value]>> {
+    pub fn parts(&self) -> Result<Rc<[Translated]>> {
         match self {
             Self::Parts(parts) => Ok(parts.clone()),
             _ => damaged("an operand is no matrix, array or struct"),
@@ -123,7 +123,7 @@ impl Value {
 }
 
 impl Translator<'_, '_, '_> {
-    pub fn value(&mut self, id: Id) -> Result<Value> {
+    pub fn value(&mut self, id: Id) -> Result<Translated> {
         if let Some((_, value)) = self.values.get(&id) {
             return Ok(value.clone());
         }
@@ -134,7 +134,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// A constant is built anew at each use, so that it is defined on every path.
-    fn named_constant(&mut self, id: Id) -> Result<Value> {
+    fn named_constant(&mut self, id: Id) -> Result<Translated> {
         match self.globals.constants.get(id) {
             Some(constant) => constant.and_then(|(ty, constant)| self.constant(ty, &constant)),
             None => damaged(format!("%{id} is used before it is defined")),
@@ -159,9 +159,9 @@ impl Translator<'_, '_, '_> {
     }
 
     /// A scalar or vector, or the address of a buffer reference.
-    pub fn number(&mut self, value: &Value) -> Result<Src> {
+    pub fn number(&mut self, value: &Translated) -> Result<Src> {
         match value {
-            Value::Pointer(pointer) => self.address(pointer),
+            Translated::Pointer(pointer) => self.address(pointer),
             value => value.vector(),
         }
     }
@@ -180,12 +180,14 @@ impl Translator<'_, '_, '_> {
     }
 
     /// Gives an instruction's result its value.
-    pub fn define(&mut self, it: &Instruction, value: Value) -> Result<()> {
+    pub fn define(&mut self, it: &Instruction, value: Translated) -> Result<()> {
         let (ty, id) = (it.word(0)?, it.word(1)?);
         let fits = match (&value, self.globals.types.shape(ty)) {
-            (Value::Vector(src), shape) => Some(self.b.shape(*src)) == shape,
-            (Value::Parts(_), shape) => shape.is_none(),
-            (Value::Pointer(pointer), _) => self.spend(pointer.indices.len()).map(|()| true)?,
+            (Translated::Vector(src), shape) => Some(self.b.shape(*src)) == shape,
+            (Translated::Parts(_), shape) => shape.is_none(),
+            (Translated::Pointer(pointer), _) => {
+                self.spend(pointer.indices.len()).map(|()| true)?
+            }
         };
         if !fits {
             return damaged(format!("the operands of an {} do not fit its type", it.name()));
@@ -194,21 +196,21 @@ impl Translator<'_, '_, '_> {
         Ok(())
     }
 
-    pub fn constant(&mut self, ty: Id, constant: &Constant) -> Result<Value> {
+    pub fn constant(&mut self, ty: Id, constant: &Constant) -> Result<Translated> {
         self.check_size()?;
         Ok(match (constant, self.globals.types.shape(ty)) {
             (Constant::Vector(values), Some(shape)) => {
-                Value::Vector(self.b.constant(shape.bits, values))
+                Translated::Vector(self.b.constant(shape.bits, values))
             }
-            (Constant::Zero, Some(shape)) => Value::Vector(self.b.splat(shape, 0)),
-            (_, Some(shape)) => Value::Vector(self.b.undef(shape)),
+            (Constant::Zero, Some(shape)) => Translated::Vector(self.b.splat(shape, 0)),
+            (_, Some(shape)) => Translated::Vector(self.b.undef(shape)),
             (Constant::Parts(ids), None) => {
                 self.spend(ids.len())?;
-                Value::of_parts(ids.iter().map(|&id| self.named_constant(id)))?
+                Translated::of_parts(ids.iter().map(|&id| self.named_constant(id)))?
             }
             (_, None) => {
                 let types = self.globals.types.parts(ty)?;
-                Value::of_parts(types.iter().map(|&part| self.constant(part, constant)))?
+                Translated::of_parts(types.iter().map(|&part| self.constant(part, constant)))?
             }
         })
     }

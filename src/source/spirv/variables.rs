@@ -59,10 +59,10 @@ fn words_for(
 
 impl Translator<'_, '_, '_> {
     /// The value of an `OpVariable`.
-    pub fn pointer_to(&self, variable: &Instruction) -> Result<Value> {
+    pub fn pointer_to(&self, variable: &Instruction) -> Result<Translated> {
         let (class, root_type) = self.globals.types.pointer(variable.word(0)?)?;
         let root = Root::Variable(variable.word(1)?);
-        Ok(Value::Pointer(PointerPath { root, class, root_type, indices: Vec::new() }))
+        Ok(Translated::Pointer(PointerPath { root, class, root_type, indices: Vec::new() }))
     }
 
     /// The memory that a pointer leads into.

@@ -3,7 +3,7 @@
 use crate::support::*;
 use nirlab::passes::ALGEBRAIC_RULES;
 use nirlab::prove::{Effort, Standing, judge};
-use nirlab::rules::{Condition, Form, Pattern, Rule, RuleSet};
+use nirlab::rules::{Condition, Pattern, PatternKind, Rule, RuleSet};
 use std::collections::HashMap;
 
 fn rules() -> Vec<Rule> {
@@ -25,8 +25,10 @@ fn write(
 ) -> usize {
     let bits = sizes[pattern.size];
     let code = match &pattern.form {
-        Form::Variable(variable) if variables.contains_key(variable) => return variables[variable],
-        Form::Variable(variable) => {
+        PatternKind::Variable(variable) if variables.contains_key(variable) => {
+            return variables[variable];
+        }
+        PatternKind::Variable(variable) => {
             let mut code = format!("@load_param (param_idx={variable})");
             if pattern.conditions.contains(&Condition::HoldsFloat) {
                 lines.push(format!("32 %{} = {code}", lines.len()));
@@ -35,9 +37,11 @@ fn write(
             variables.insert(*variable, lines.len());
             code
         }
-        Form::Literal(literal) if bits == 1 => format!("load_const ({})", literal.bits(1) == 1),
-        Form::Literal(literal) => format!("load_const ({:#x})", literal.bits(bits)),
-        Form::Op(_, operands) => {
+        PatternKind::Literal(literal) if bits == 1 => {
+            format!("load_const ({})", literal.bits(1) == 1)
+        }
+        PatternKind::Literal(literal) => format!("load_const ({:#x})", literal.bits(bits)),
+        PatternKind::Op(_, operands) => {
             let operands: Vec<_> = operands
                 .iter()
                 .map(|it| format!("%{}", write(it, sizes, lines, variables)))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// Items that start with a block, and whose braces balance.
 #[derive(Clone, Debug, Default)]
-pub struct Region(pub(super) Vec<Item>);
+pub struct Snippet(pub(super) Vec<Item>);
 
 /// What a clone has in place of the original's.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Substitutions {
     pub variables: FxHashMap<VarId, VarId>,
 }
 
-impl Region {
+impl Snippet {
     pub fn of(body: &Body) -> Self {
         Self(body.items.clone())
     }
@@ -34,7 +34,7 @@ impl Region {
 
 impl Editor<'_> {
     /// What stands in one arm of an `if` or loop of this function. It is there to be cloned.
-    pub fn arm(&mut self, id: InstrId, arm: Arm) -> Region {
+    pub fn arm(&mut self, id: InstrId, arm: Arm) -> Snippet {
         if self.positions.is_empty() {
             let braces =
                 self.body.items.iter().copied().zip(0..).filter(|(item, _)| item.is_brace());
@@ -43,19 +43,19 @@ impl Editor<'_> {
         let [open, middle, close] = [Item::Open(id), Item::Else(id), Item::Close(id)]
             .map(|item| self.positions.get(&item).copied());
         let braces = if arm == Arm::First { open.zip(middle.or(close)) } else { middle.zip(close) };
-        Region(braces.map_or(Vec::new(), |(start, end)| self.body.items[start + 1..end].to_vec()))
+        Snippet(braces.map_or(Vec::new(), |(start, end)| self.body.items[start + 1..end].to_vec()))
     }
 
     /// Also returns the clone of each instruction. Any use of an original that stays in this function gets
     /// the value of whichever ran last, the original or a clone.
-    pub fn clone_region(
+    pub fn clone_snippet(
         &mut self,
-        region: &Region,
+        snippet: &Snippet,
         substitutions: &Substitutions,
-    ) -> (Region, FxHashMap<InstrId, InstrId>) {
+    ) -> (Snippet, FxHashMap<InstrId, InstrId>) {
         let (mut clones, mut blocks, mut items) =
             (FxHashMap::default(), FxHashMap::default(), Vec::new());
-        for &item in &region.0 {
+        for &item in &snippet.0 {
             if let Some(id) = item.node() {
                 let clone = self.add(self.shader[id].clone(), id);
                 self.originals.insert(clone, self.originals.get(&id).copied().unwrap_or(id));
@@ -92,33 +92,33 @@ impl Editor<'_> {
                 Arc::make_mut(deref).step = DerefStep::Var(substitute);
             }
         }
-        (Region(items), clones)
+        (Snippet(items), clones)
     }
 
-    /// Makes `loop { region; break }`, so that a `break` in the region leaves it. Also returns the loop.
-    pub fn wrap_in_loop(&mut self, region: Region, origin: InstrId) -> (Region, InstrId) {
+    /// Makes `loop { snippet; break }`, so that a `break` in the snippet leaves it. Also returns the loop.
+    pub fn wrap_in_loop(&mut self, snippet: Snippet, origin: InstrId) -> (Snippet, InstrId) {
         let span = self.shader[origin].span;
         let [id, jump] = [Kind::Loop { divergent: None }, Kind::Jump(Jump::Break)]
             .map(|kind| self.add(Instr { span, ..Instr::new(kind, &[]) }, origin));
         let [before, first, after] = [(); 3].map(|()| Item::Block(self.shader.new_block()));
         let items = [
             &[before, Item::Open(id), first],
-            &region.0[..],
+            &snippet.0[..],
             &[Item::Instr(jump), Item::Close(id), after],
         ];
-        (Region(items.concat()), id)
+        (Snippet(items.concat()), id)
     }
 
     /// The same for all of the function.
     pub fn wrap_body_in_loop(&mut self, origin: InstrId) {
-        let body = Region(std::mem::take(&mut self.body.items));
+        let body = Snippet(std::mem::take(&mut self.body.items));
         self.body.items = self.wrap_in_loop(body, origin).0.0;
         self.note_new_paths();
     }
 
     /// New code, which comes from `origin`.
-    pub fn build(&mut self, origin: InstrId, build: impl FnOnce(&mut Builder)) -> Region {
-        Region(super::build_items(self.shader, self.journal, &mut self.body, origin, build).0)
+    pub fn build(&mut self, origin: InstrId, build: impl FnOnce(&mut Builder)) -> Snippet {
+        Snippet(super::build_items(self.shader, self.journal, &mut self.body, origin, build).0)
     }
 
     pub(super) fn clone_block(&mut self, original: BlockId) -> BlockId {
@@ -133,7 +133,7 @@ impl Editor<'_> {
             instr.number = self.body.take_number();
         }
         let id = self.shader.instrs.alloc(instr);
-        self.journal.stamp(Subject::Instr(id), Subject::Instr(origin));
+        self.journal.stamp(Entity::Instr(id), Entity::Instr(origin));
         id
     }
 }
