@@ -16,6 +16,22 @@ import init, * as engine from "../www/wasm/compiler.js";
 /** WASI's code for a bad file descriptor. glslang is given no files, no clock and no environment. */
 const REFUSED = 8;
 
+/** Each browser has its own words. The stack lies at the start of memory, so an overflow may be out of bounds. */
+const STACK_OVERFLOW = /call stack|recursion|out of bounds/i;
+
+/**
+ * What source compiles to if it is refused as a whole.
+ * @param {string} text
+ * @returns {Compiled}
+ */
+export function refusal(text) {
+  return {
+    shaders: [],
+    messages: [{ severity: "error", text, from: 0, to: 0, shader: undefined }],
+    rises: false,
+  };
+}
+
 export class Compiler {
   #modules;
   /** @type {Promise<unknown> | undefined} */
@@ -43,16 +59,26 @@ export class Compiler {
    * @returns {Promise<Compiled | undefined>}
    */
   async compile(text) {
-    const { compile, languageOf } = await this.engine();
+    const { compile, languageOf, __wbg_reset_state: startAfresh } = await this.engine();
     const glslang = languageOf(text) === "glsl" && (this.#glslang ?? (await this.#startGlslang()));
-    return compile(text, (glsl, stage) => {
-      // If it traps, its memory is not to be trusted again.
-      this.#glslang = undefined;
-      if (!glslang) throw new Error("glslang is not loaded");
-      const output = run(glslang, glsl, stage);
-      this.#glslang = glslang;
-      return output;
-    });
+    try {
+      return compile(text, (glsl, stage) => {
+        // If it traps, its memory is not to be trusted again.
+        this.#glslang = undefined;
+        if (!glslang) throw new Error("glslang is not loaded");
+        const output = run(glslang, glsl, stage);
+        this.#glslang = glslang;
+        return output;
+      });
+    } catch (trap) {
+      // naga is part of the engine, so its traps come through.
+      startAfresh();
+      return refusal(
+        STACK_OVERFLOW.test(String(trap))
+          ? "the shader is nested too deeply: compiling it is over the browser's stack limit"
+          : "the compiler met the browser's memory limit, or crashed on this shader",
+      );
+    }
   }
 
   async #startGlslang() {

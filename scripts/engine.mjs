@@ -101,8 +101,10 @@ function bind(module) {
   const file = moduleFile(module);
   const slim = ["--remove-name-section", "--remove-producers-section"];
   const place = ["--out-dir", "www/wasm", "--out-name", module.name];
+  // Source can make naga overflow its stack, and the module must then start afresh.
+  const reset = module.features.includes("source") ? ["--experimental-reset-state-function"] : [];
   return once(module.name, file, () =>
-    run(["wasm-bindgen", "--target", "web", ...place, ...slim, file]),
+    run(["wasm-bindgen", "--target", "web", ...place, ...slim, ...reset, file]),
   );
 }
 

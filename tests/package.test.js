@@ -32,3 +32,12 @@ test("each function takes source, with a stage or an entry point", async () => {
   await assert.rejects(opt(two, { entry: "c" }), /no entry point/);
   await assert.rejects(opt(either.replace("= a", "= c")), /^Error: 4:19: `c`: undeclared/);
 });
+
+test("WGSL that overflows the stack is refused, and the next shader compiles", async () => {
+  const summing = (terms) =>
+    `@compute @workgroup_size(1) fn main() { var x = 1u; x = x${" + x".repeat(terms)}; }`;
+  for (let turn = 0; turn < 2; turn++) {
+    await assert.rejects(opt(summing(100_000)), /stack limit/);
+    assert.match((await opt(summing(1))).text, /iadd/);
+  }
+});

@@ -3,7 +3,7 @@
 use super::{Problem, TextRange};
 use crate::prove::{Effort, Judgement, judge};
 use crate::reproducer::pair_file;
-use crate::rules::{Entry, RuleSet};
+use crate::rules::{RuleEntry, RuleSet};
 use crate::text::Locator;
 use serde::Serialize;
 
@@ -41,7 +41,7 @@ impl RuleBook {
     pub fn read(&mut self, text: &str) -> RuleList {
         self.0 = RuleSet::read(text);
         let mut locator = Locator::new(text);
-        let listed = |Entry { span, rule, .. }: &Entry| ListedRule {
+        let listed = |RuleEntry { span, rule, .. }: &RuleEntry| ListedRule {
             place: TextRange::of(&mut locator, *span),
             formula: rule.as_ref().map(ToString::to_string).unwrap_or_default(),
             key: format!("{rule:?}"),

@@ -187,3 +187,28 @@ async function replaceWord(page, word, next) {
   await page.keyboard.press("Shift+Home");
   await page.keyboard.insertText(line.trim().replace(word, next));
 }
+
+test("source that meets a limit is refused by its name, and the next edit works", async ({
+  page,
+}) => {
+  const macros = [1, 2, 3, 4, 5, 6, 7, 8]
+    .map((n) => `#define M${n} ${`M${n - 1} `.repeat(10)}\n`)
+    .join("");
+  const wgsl = (code) => `@compute @workgroup_size(1) fn main() { var x = 1u; ${code} }`;
+  const lab = await open(page);
+  const problems = page.getByRole("list", { name: "Problems in the input" });
+  for (const [text, limit] of [
+    [wgsl(`x = x${"\n+ x".repeat(20_000)};`), "stack limit"],
+    [`@group(0) @binding(0) var t: texture_external;\n${wgsl("")}`, "texture_external"],
+    [
+      `#version 450\nout float x;\n#define M0 x += x;\n${macros}void main() { M8 }`,
+      "memory limit of 512 MiB",
+    ],
+  ]) {
+    await lab.paste(text);
+    await expect(problems).toContainText(limit, { timeout: 60_000 });
+    await lab.paste(wgsl("x = x * x;"));
+    await expect(lab.result).toContainText("imul");
+    await expect(problems).toHaveCount(0);
+  }
+});

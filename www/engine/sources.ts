@@ -1,5 +1,6 @@
 // What source has been compiled to. It is compiled once, and each worker gets the result.
 
+import { refusal } from "../../npm/compiler.js";
 import type { Compiled } from "../wasm/nirlab";
 import type { CompileApi } from "./compileWorker";
 import first from "./first-example.json";
@@ -12,14 +13,15 @@ const KEPT = 8;
 
 export const FIRST_EXAMPLE = first.text;
 
-/** Why the worker failed on the last question, if it had started. */
-let failure: string | undefined;
+/** Whether the worker was ended on the last question, because it took too long. */
+let hasTimedOut = false;
+const TOO_SLOW = `compiling the shader is over the time limit of ${PATIENCE_MS / 1000} seconds`;
 
 export const compiler = new Supervisor<CompileApi>(
   () => new Worker(new URL("./compileWorker.ts", import.meta.url), { type: "module" }),
   PATIENCE_MS,
   (reason, hadStarted) => {
-    failure = hadStarted ? reason : undefined;
+    hasTimedOut = hadStarted && reason.includes("no answer");
   },
 );
 
@@ -49,32 +51,11 @@ function askCompiler(text: string): Promise<Compiled | undefined> {
     pending.get(text) ??
     compiler
       .ask((api) => {
-        failure = undefined;
+        hasTimedOut = false;
         return api.compile(text);
       })
-      .then((compiled) => compiled ?? refusal())
+      .then((compiled) => compiled ?? (hasTimedOut ? refusal(TOO_SLOW) : undefined))
       .finally(() => pending.delete(text));
   pending.set(text, reply);
   return reply;
-}
-
-/**
- * A trap or a hang in naga ends the worker, so only this side can report it. Each pattern has the
- * words of the browsers, or of the supervisor.
- */
-const CAUSES: [RegExp, string][] = [
-  [
-    /call stack|recursion|out of bounds/i,
-    "the shader is nested too deeply: compiling it is over the browser's stack limit",
-  ],
-  [/unreachable/i, "the compiler met the browser's memory limit, or crashed on this shader"],
-  [/no answer/, `compiling the shader is over the time limit of ${PATIENCE_MS / 1000} seconds`],
-];
-
-/** Nothing if the worker has not failed, or only a download has. */
-function refusal(): Compiled | undefined {
-  const text = CAUSES.find(([words]) => words.test(failure ?? ""))?.[1];
-  if (!text) return undefined;
-  const message = { severity: "error", text, from: 0, to: 0, shader: undefined } as const;
-  return { shaders: [], messages: [message], rises: false };
 }

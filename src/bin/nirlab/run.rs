@@ -64,7 +64,7 @@ fn write_results(
 ) -> io::Result<()> {
     const ROW_BYTES: u64 = 32;
     for name in outcome.results().filter(|name| name.space != Space::Printf) {
-        let listing = outcome.listing(inputs, name);
+        let listing = outcome.readout(inputs, name);
         let element = listing.element();
         writeln!(out, "{}", printable(&name.to_string()))?;
         let mut rows: Vec<_> =
