@@ -28,9 +28,7 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     let start = clock();
     let journal = step.run(shader);
     let middle = clock();
-    if let Some(limit) =
-        journal.exceeded.or_else(|| exceeded_by(shader).filter(|_| journal.has_changes()))
-    {
+    if let Some(limit) = exceeded_limit(shader, &journal) {
         return Err(StepFailure::Limit(step.pass.name, limit));
     }
     let violations = if journal.has_changes() { validate(shader) } else { Vec::new() };
@@ -42,12 +40,14 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     }
 }
 
-fn exceeded_by(shader: &Shader) -> Option<Exceeded> {
-    let has_made_too_many = shader.instrs.len() > limits::MADE_INSTRUCTIONS;
-    Extent::of(shader)
-        .within_limits()
-        .err()
-        .or(has_made_too_many.then_some(Exceeded::MadeInstructions))
+fn exceeded_limit(shader: &Shader, journal: &Journal) -> Option<Exceeded> {
+    if shader.instrs.len() > limits::MADE_INSTRUCTIONS {
+        return Some(Exceeded::MadeInstructions);
+    }
+    if !journal.has_changes() {
+        return journal.exceeded;
+    }
+    journal.exceeded.or_else(|| Extent::of(shader).within_limits().err())
 }
 
 impl StepRun {
