@@ -6,7 +6,9 @@ use nirlab::text::print;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = listing(bytes) else { return };
-    let Some(compiled) = compile(&text, &|_, _| unreachable!("SPIR-V needs no compiler")) else { return };
+    let Some(compiled) = compile(&text, &|_, _| unreachable!("SPIR-V needs no compiler")) else {
+        return;
+    };
     assert!(!compiled.shaders.is_empty() || !compiled.messages.is_empty());
     for (index, shader) in compiled.shaders.iter().enumerate() {
         let reading = compiled.read(&text, index);
