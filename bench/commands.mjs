@@ -43,7 +43,10 @@ console.log(`\nBlame on 100 states: ${clock.toFixed(1)} s`);
 const times = [500, 5_000, 50_000].map((lines) => {
   const module = "target/bench/long.spv";
   const options = { input: longShader(lines), maxBuffer: 1 << 30 };
-  writeFileSync(module, spawnSync(NIRLAB, ["--as-compiler", "glslang", "fragment"], options).stdout);
+  writeFileSync(
+    module,
+    spawnSync(NIRLAB, ["--as-compiler", "glslang", "fragment"], options).stdout,
+  );
   const turns = Array.from({ length: TURNS }, () => {
     const { stderr } = spawnSync(NIRLAB, ["opt", module, "--stats"], {
       encoding: "utf8",

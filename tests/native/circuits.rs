@@ -19,7 +19,7 @@ fn compare(op: AluOp, result: Shape, cases: &[Values]) -> bool {
     let circuit = Circuit::new(usize::MAX);
     let unknowns = operands(&cases[0], |bits, _| circuit.input(String::new(), bits));
     let (_, gates) =
-        Meaning::in_domain(op).unwrap().scalars(&circuit, &unknowns, result, Strictness::Ranges);
+        Meaning::in_domain(op).unwrap().scalars(&circuit, &unknowns, result, Strictness::OneChoice);
     if circuit.has_opaque() {
         return false;
     }
@@ -28,7 +28,7 @@ fn compare(op: AluOp, result: Shape, cases: &[Values]) -> bool {
             circuit.evaluate(&case.iter().flat_map(|(_, components)| components.clone()).collect());
         let numbers = operands(case, |_, value| Plain.int(value.into()));
         let (_, expected) =
-            Meaning::of(op).unwrap().scalars(Plain, &numbers, result, Strictness::Ranges);
+            Meaning::of(op).unwrap().scalars(Plain, &numbers, result, Strictness::OneChoice);
         for (gates, expected) in gates.iter().zip(expected) {
             let actual =
                 [gates.is_undefined, gates.is_some_nan, gates.bits].map(|word| values.of(word));
