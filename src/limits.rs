@@ -64,8 +64,8 @@ pub const MOVED_PARTS: usize = 1_000_000;
 /// How much of a printf buffer is decoded, and how much text that may give.
 pub const PRINTF_RECORD_BYTES: u64 = 2 << 20;
 pub const PRINTF_TEXT_BYTES: usize = 16 << 20;
-/// The results of one run that may differ, if the difference is to count as rounding.
-pub const ROUNDED_RESULTS: usize = 500_000;
+/// The differing results of one run that the checker tries to explain, by rounding or by a doubt.
+pub const EXPLAINED_RESULTS: usize = 500_000;
 /// A shader's proof is given up past any of these: its instructions, those with loops unrolled, its
 /// gates, the accesses to one piece of memory, and the values that its open branches hold.
 pub const PROOF_INSTRUCTIONS: usize = 2_000;

@@ -1,8 +1,8 @@
 //! Checks each state in a driver's log against the one before it.
 
-use super::{Check, Checker, Pair, Verdict};
-use crate::interp::Inputs;
-use crate::ir::{IntrinsicOp, Shader};
+use super::{Check, Checker, Finding, Pair, Subject, Terms, Verdict};
+use crate::interp::{Inputs, InputsError};
+use crate::ir::Shader;
 use crate::text::{Contents, Entry, Severity, read_entry};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -25,12 +25,7 @@ pub struct Steps {
 }
 
 /// The check of one step, in progress.
-pub struct StepCheck {
-    checker: Result<Checker, StateError>,
-    assumptions: Vec<String>,
-    /// Why a difference would mean nothing, judging by the log's names of the passes.
-    excuse: Option<String>,
-}
+pub struct StepCheck(Result<Checker, StateError>);
 
 /// Why a step cannot be checked.
 #[derive(Debug, thiserror::Error)]
@@ -42,9 +37,6 @@ enum StateError {
     #[error("it has no earlier state")]
     IsFirst,
 }
-
-/// Mesa's passes that change two stages at once.
-const LINKER_PASSES: [&str; 4] = ["varyings", "nir_link_", "unused_io", "linked_"];
 
 impl Log<'_> {
     /// The states that have an earlier one. The inputs, if any, are those of each shader's first state.
@@ -59,62 +51,65 @@ impl Log<'_> {
         Check { max_runs: 400, max_steps: 2_000_000, ..Check::default() }
     }
 
+    /// The given inputs must suit the first state of some shader.
+    pub fn require_known_names(&self, inputs: &Inputs) -> Result<(), InputsError> {
+        let firsts =
+            self.contents.entries.iter().enumerate().filter(|(_, entry)| entry.previous.is_none());
+        let shaders = firsts.filter_map(|(index, _)| self.read(index).ok());
+        let pairs: Vec<_> = shaders
+            .filter(|_| !inputs.data.is_empty())
+            .map(|it| Pair::new(&it, &it, &[]))
+            .collect();
+        Pair::require_names_known_to(&pairs.iter().collect::<Vec<_>>(), inputs)
+    }
+
     pub fn start(&self, shader: usize, check: Check) -> StepCheck {
-        let has_size =
-            check.inputs.as_ref().is_some_and(|inputs| inputs.launch.subgroup_size.is_some());
-        let checker = self.sides(shader).map(|[before, after]| {
-            Checker::of_dumps(&before, &after, &[], check).with_solver(false)
-        });
-        let pair = checker.as_ref().ok().and_then(Checker::pair);
-        StepCheck {
-            excuse: pair.and_then(|pair| self.excuse(shader, pair, has_size)),
-            assumptions: checker.as_ref().map(Checker::assumptions).unwrap_or_default(),
-            checker,
-        }
+        StepCheck(self.sides(shader).map(|[before, after]| {
+            let terms = Terms { label: self.label(shader), ..Terms::default() };
+            Checker::of_pair(Subject::of_dumps(before, after, terms).pair(), check)
+                .with_solver(false)
+        }))
     }
 
-    fn sides(&self, shader: usize) -> Result<[Rc<Shader>; 2], StateError> {
-        let previous = self.contents.entries.get(shader).and_then(|entry| entry.previous);
-        let read = |index: usize| {
-            let reading = read_entry(self.text, self.contents, index);
-            let error = reading.diagnostics.into_iter().find(|it| it.severity == Severity::Error);
-            error.map_or(Ok(Rc::new(reading.shader)), |error| Err(error.message))
-        };
-        let after = read(shader).map_err(StateError::Unreadable)?;
-        let before = read(previous.ok_or(StateError::IsFirst)?);
-        Ok([before.map_err(StateError::EarlierUnreadable)?, after])
-    }
-
-    fn excuse(&self, shader: usize, pair: &Pair, has_size: bool) -> Option<String> {
+    /// What to call the step that leads to a state. The log names a linker pass once, before the dump of
+    /// whichever stage it prints first, so the other stage's label has to be told of it.
+    pub fn label(&self, shader: usize) -> String {
         let entries = &self.contents.entries;
-        // The log names a linker pass once, before the dump of whichever stage it prints first.
-        let between = entries.get(entries[shader].previous? + 1..=shader)?;
+        let Some(entry) = entries.get(shader) else { return String::new() };
+        let mut label = entry.label.as_deref().unwrap_or_default().to_owned();
+        let between = entry
+            .previous
+            .and_then(|previous| entries.get(previous + 1..=shader))
+            .unwrap_or_default();
         let mut passes =
             between.iter().flat_map(|entry| entry.label.iter().chain(&entry.idle_passes));
-        if passes.any(|pass| LINKER_PASSES.iter().any(|part| pass.contains(part)))
-            && let reason @ Some(_) = pair.changed_varying()
+        if let Some(linker) =
+            passes.find(|pass| Terms::is_linker(pass)).filter(|_| !Terms::is_linker(&label))
         {
-            return reason;
+            label += &format!(", after {linker}");
         }
         // Code that moves back to the earlier stage leaves the varyings as they are, with other values.
         let has_taken_code = |entry: &Entry| {
             entry.label.as_ref().is_some_and(|pass| pass.contains("opt_varyings"))
                 && entry.previous.is_some_and(|old| entries[old].instructions < entry.instructions)
         };
-        if between.iter().any(has_taken_code) {
-            return Some("the linker has moved code between stages, and one stage alone cannot show whether that is right".into());
+        if between.iter().any(has_taken_code) && !label.ends_with(Terms::MOVED_CODE) {
+            label += Terms::MOVED_CODE;
         }
-        let lanes = pair.conventions.lanes;
-        let asks_for_size = |shader: &Shader| {
-            shader
-                .code()
-                .any(|(_, instr)| instr.intrinsic_op() == Some(IntrinsicOp::LoadSubgroupSize))
-        };
-        let is_specialised = entries[shader].label.as_ref()?.contains("subgroups")
-            && lanes.smallest < lanes.largest
-            && !has_size
-            && !asks_for_size(&pair.after.shader);
-        is_specialised.then(|| "the pass may be for one subgroup size, and the header does not say which; give `subgroup_size` in the inputs".into())
+        label
+    }
+
+    fn read(&self, shader: usize) -> Result<Rc<Shader>, String> {
+        let reading = read_entry(self.text, self.contents, shader);
+        let error = reading.diagnostics.into_iter().find(|it| it.severity == Severity::Error);
+        error.map_or(Ok(Rc::new(reading.shader)), |error| Err(error.message))
+    }
+
+    fn sides(&self, shader: usize) -> Result<[Rc<Shader>; 2], StateError> {
+        let previous = self.contents.entries.get(shader).and_then(|entry| entry.previous);
+        let after = self.read(shader).map_err(StateError::Unreadable)?;
+        let before = self.read(previous.ok_or(StateError::IsFirst)?);
+        Ok([before.map_err(StateError::EarlierUnreadable)?, after])
     }
 }
 
@@ -136,27 +131,11 @@ impl Steps {
 }
 
 impl StepCheck {
-    /// Tries one more input. Returns the verdict once there is one.
-    pub fn advance(&mut self) -> Option<Verdict> {
-        let checker = match &mut self.checker {
-            Ok(checker) => checker,
-            Err(reason) => return Some(Verdict::CannotTell(reason.to_string())),
-        };
-        Some(match (checker.advance()?, &self.excuse) {
-            (Verdict::Differs(found), Some(excuse)) if !found.is_rounding() => {
-                Verdict::CannotTell(excuse.clone())
-            }
-            (verdict, _) => verdict,
-        })
-    }
-
-    /// The verdict without its first word, and what it takes for granted.
-    pub fn reason(&self, verdict: &Verdict) -> String {
-        let reason = match verdict {
-            Verdict::NoDifference { .. } => verdict.to_string(),
-            Verdict::Differs(found) => found.message.clone(),
-            Verdict::CannotTell(reason) => reason.clone(),
-        };
-        self.assumptions.iter().fold(reason, |reason, assumption| format!("{reason}; {assumption}"))
+    /// Tries one more input. Returns the finding once there is one.
+    pub fn advance(&mut self) -> Option<Finding> {
+        match &mut self.0 {
+            Ok(checker) => checker.advance().map(|verdict| checker.finding(verdict)),
+            Err(reason) => Some(Verdict::CannotTell(reason.to_string()).into()),
+        }
     }
 }

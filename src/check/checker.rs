@@ -1,10 +1,10 @@
 //! Checks a pipeline a pass at a time, or a pair of dumps.
 
 use super::convergence;
-use super::judge::{Care, Difference, Ruling};
+use super::judge::{Care, Conclusion, Counterexample, Finding, Ruling, Verdict};
 use super::pair::Pair;
-use super::search::{Check, Finding, Search};
-use super::verdict::{Counterexample, Verdict};
+use super::search::{Check, Search};
+use super::terms::Terms;
 use crate::interp::Inputs;
 use crate::ir::{Shader, Span};
 use crate::limits;
@@ -30,6 +30,7 @@ pub struct Checker {
     uses_solver: bool,
     /// Whether the solver has proved each pair so far.
     is_proved: bool,
+    assumptions: Vec<String>,
 }
 
 /// The solver's propagations for one pair. That many take some seconds.
@@ -40,7 +41,17 @@ impl Checker {
     pub fn of_passes(shader: Rc<Shader>, pipeline: &Pipeline, check: Check) -> Self {
         let (steps, uses_solver) = (pipeline.0.clone(), check.inputs.is_none());
         let (search, so_far) = (None, None);
-        Self { check, steps, position: 0, shader, search, so_far, uses_solver, is_proved: true }
+        Self {
+            check,
+            steps,
+            position: 0,
+            shader,
+            search,
+            so_far,
+            uses_solver,
+            is_proved: true,
+            assumptions: Vec::new(),
+        }
     }
 
     /// Without promises, the two must give the same results wherever the first defines them.
@@ -50,8 +61,14 @@ impl Checker {
         promises: &[Promise],
         check: Check,
     ) -> Self {
-        let search = Some(Search::new(Pair::new(before, after, promises), check.seed));
-        Self { search, ..Self::of_passes(after.clone(), &Pipeline::default(), check) }
+        Self::of_pair(Pair::new(before, after, promises), check)
+    }
+
+    pub(super) fn of_pair(pair: Pair, check: Check) -> Self {
+        let (after, assumptions) =
+            (pair.after.shader.clone(), pair.moves.layouts.assumptions.clone());
+        let search = Some(Search::new(pair, check.seed));
+        Self { search, assumptions, ..Self::of_passes(after, &Pipeline::default(), check) }
     }
 
     /// Where there are many checks to make, runs alone are quicker.
@@ -72,6 +89,16 @@ impl Checker {
         }
     }
 
+    pub fn conclude(mut self) -> Finding {
+        let verdict = self.run_to_end();
+        self.finding(verdict)
+    }
+
+    /// The verdict that it has come to, with all that goes with it.
+    pub fn finding(&self, verdict: Verdict) -> Finding {
+        Finding { verdict, is_proved: self.is_proved(), assumptions: self.assumptions.clone() }
+    }
+
     /// Whether the check has ended in "no difference", and that holds for all inputs, under
     /// [`super::PROOF_ASSUMPTIONS`].
     pub fn is_proved(&self) -> bool {
@@ -83,42 +110,40 @@ impl Checker {
     pub fn advance(&mut self) -> Option<Verdict> {
         let Some(search) = &mut self.search else { return self.start_next_pass() };
         let budget = self.check.max_steps * 3 / self.steps.len().max(3) as u64;
-        let (finding, is_proved) = match search.advance(&self.check, budget)? {
-            Finding::Nothing if self.uses_solver => {
+        let (conclusion, is_proved) = match search.advance(&self.check, budget)? {
+            Conclusion::Nothing if self.uses_solver => {
                 search.ask_solver(&self.check, budget.min(MAX_PROOF_WORK))
             }
-            finding => (finding, false),
+            conclusion => (conclusion, false),
         };
         self.is_proved &= is_proved;
-        let verdict = match finding {
-            Finding::Nothing => Verdict::NoDifference {
-                runs: search.tally.compared,
-                discarded: search.tally.discarded,
+        let step = self.position.checked_sub(1).and_then(|at| Some((at, self.steps.get(at)?)));
+        let verdict = search.tally.verdict(conclusion, |found| match step {
+            Some((position, step)) => Counterexample {
+                pass: Some((position, step.pass.name)),
+                first_change: first_change(&search.pair, &found.inputs),
+                fix: fix_for(step, &search.pair.before.shader, &found.inputs),
+                ..found
             },
-            Finding::CannotTell(reason) => Verdict::CannotTell(reason),
-            Finding::Differs(inputs, difference) => {
-                let step =
-                    self.position.checked_sub(1).and_then(|at| Some((at, self.steps.get(at)?)));
-                let found = counterexample(&search.pair, step, inputs, difference);
-                return Some(Verdict::Differs(Box::new(found)));
-            }
-        };
-        let weight = |verdict: &Verdict| {
-            if let Verdict::NoDifference { runs, .. } = verdict { *runs } else { 0 }
+            None => found,
+        });
+        // A later pass may still have a real fault, so rounding does not end the check.
+        if matches!(&verdict, Verdict::Differs(found) if !found.is_rounding()) {
+            return Some(verdict);
+        }
+        let weight = |verdict: &Verdict| match verdict {
+            Verdict::CannotTell(_) => 0,
+            Verdict::Differs(_) => 1,
+            Verdict::NoDifference { runs, .. } => runs.saturating_add(2),
         };
         self.so_far = self.so_far.take().into_iter().chain([verdict]).min_by_key(weight);
         self.search = None;
         None
     }
 
-    /// The pair that is being checked.
-    pub(super) fn pair(&self) -> Option<&Pair> {
-        self.search.as_ref().map(|search| &search.pair)
-    }
-
     /// What a comparison of two dumps has learned from one of them, and takes to be right.
     pub fn assumptions(&self) -> Vec<String> {
-        self.pair().map(|pair| pair.moves.assumptions.clone()).unwrap_or_default()
+        self.assumptions.clone()
     }
 
     /// The pass that is being checked, and how many runs it has had.
@@ -143,29 +168,10 @@ impl Checker {
             Promise::Convergent => Rc::new(convergence::share_convergent_values(&after)),
             _ => after.clone(),
         };
-        self.search =
-            Some(Search::new(Pair::new(&self.shader, &tested, &[promise]), self.check.seed));
+        let terms = Terms { shares_ids: true, ..Terms::of_promises(&[promise]) };
+        self.search = Some(Search::new(Pair::under(&self.shader, &tested, terms), self.check.seed));
         self.shader = after;
         None
-    }
-}
-
-/// `step` is the pass at fault, with its position.
-fn counterexample(
-    pair: &Pair,
-    step: Option<(usize, &Step)>,
-    inputs: Inputs,
-    difference: Difference,
-) -> Counterexample {
-    let Difference { kind, message, span } = difference;
-    Counterexample {
-        pass: step.map(|(position, step)| (position, step.pass.name)),
-        fault: kind,
-        message,
-        span,
-        first_change: step.and_then(|_| first_change(pair, &inputs)),
-        fix: step.and_then(|(_, step)| fix_for(step, &pair.before.shader, &inputs)),
-        inputs,
     }
 }
 

@@ -1,37 +1,35 @@
-//! The checker. It runs the shader before and after each pass on generated inputs, and holds the pass
-//! to its promise. Runs can only find a difference. For small shaders, a solver may prove that there is none.
+//! The checker. A verdict is a claim, so it denies by default. Every caller takes the same four steps.
 //!
-//! | Files | Job |
+//! | Step | Does |
 //! | --- | --- |
-//! | `align/`, `pair` | Give two shaders the same memory, and run them |
-//! | `compare`, `obstacles`, `rounding`, `judge` | Decide what one run of both shows |
-//! | `edges`, `search`, `shrink`, `proof/` | Look for inputs on which they differ |
-//! | `checker`, `subject`, `verdict`, `blame`, `carry` | Do that for each pass of a pipeline or a log |
+//! | `align/` | Pairs the inputs, resources and results of two shaders, and lists what it cannot pair |
+//! | `search/` | Runs both on the same inputs |
+//! | `proof/` | Asks a solver about all inputs |
+//! | `judge/` | Says what each run shows, and folds that into one finding |
+//!
+//! A `Subject` says what is compared, and a `Checker` takes those steps for each of its passes. `blame` makes a
+//! subject of each step of a log.
 
 mod align;
 mod blame;
 mod carry;
 mod checker;
-mod compare;
 mod convergence;
-mod edges;
 mod judge;
-mod obstacles;
 mod pair;
 mod proof;
-mod rounding;
 mod search;
-mod shrink;
 mod subject;
-mod verdict;
+mod terms;
 
+pub use align::fields::{Class, class_of_header_field, class_of_index, class_of_qualifier};
 pub use blame::{Log, StepCheck, Steps};
 pub use checker::{Checker, NoSecondSide};
-pub(crate) use compare::{Likeness, components_agree};
-pub use judge::Fault;
+pub use judge::{Counterexample, Fault, Finding, Verdict};
+pub(crate) use judge::{Inspection, Mark, Spot, components_agree};
 pub(crate) use pair::Runs;
 pub use pair::{Drawing, Pair};
 pub use proof::ASSUMPTIONS as PROOF_ASSUMPTIONS;
 pub use search::Check;
 pub use subject::Subject;
-pub use verdict::{Counterexample, Verdict};
+pub use terms::Terms;

@@ -1,6 +1,7 @@
 //! The two sides of a comparison, ready to run on the same inputs.
 
 use super::align::{self, Moves, conventions};
+use super::terms::Terms;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::{Defaults, Feed};
 use crate::interp::machine::{self, RunSettings};
@@ -10,15 +11,17 @@ use crate::interp::{Area, Inputs, Name, Outcome, Pixel, PrintfBuffer};
 use crate::ir::{InstrId, Shader};
 use crate::limits::{self, Exceeded};
 use crate::passes::Promise;
-use crate::semantics::{Certainty, Vector};
+use crate::semantics::{Strictness, Vector};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub struct Pair {
     pub(crate) before: Rc<Program>,
     pub(crate) after: Rc<Program>,
-    /// What the passes between the two promise. Two dumps have no promises.
-    pub(crate) promises: Vec<Promise>,
+    /// With the promises that the label adds.
+    pub(super) terms: Terms,
+    /// Whether any compiler may have made the second, and not a pass with a promise.
+    pub(super) are_dumps: bool,
     pub(crate) conventions: Conventions,
     pub(super) moves: Moves,
 }
@@ -39,6 +42,11 @@ pub struct Runs {
 
 impl Pair {
     pub fn new(before: &Rc<Shader>, after: &Rc<Shader>, promises: &[Promise]) -> Self {
+        Self::under(before, after, Terms::of_promises(promises))
+    }
+
+    pub fn under(before: &Rc<Shader>, after: &Rc<Shader>, mut terms: Terms) -> Self {
+        let promises = &terms.promises;
         let [mut before, mut after] = [before.clone(), after.clone()];
         // nirlab's own passes move no data.
         let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
@@ -56,7 +64,12 @@ impl Pair {
         let first =
             if Rc::ptr_eq(&before, &after) { second.clone() } else { Rc::new(program(&before)) };
         let conventions = conventions::of([&first, &second], promises);
-        Self { before: first, after: second, promises: promises.into(), conventions, moves }
+        terms.promises.extend(terms.added_promises([&before, &after], conventions.is_vulkan));
+        Self { before: first, after: second, terms, are_dumps, conventions, moves }
+    }
+
+    pub(super) fn promises(&self, promise: Promise) -> bool {
+        self.terms.promises.contains(&promise)
     }
 
     pub(crate) fn side(&self, is_after: bool) -> &Program {
@@ -91,6 +104,13 @@ impl Pair {
     ) -> (Inputs, Outcome) {
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
+        if drawing.is_after && !Rc::ptr_eq(&self.before, &self.after) {
+            // One tile that is spread over the original's picture settles the defaults.
+            let size = drawing.area.size;
+            let sketch =
+                Area { size, stride: size.div_ceil(Area::TILE), rows: 0..Area::TILE.min(size) };
+            machine::draw(&self.before, &mut feed, self.settings(0), &sketch, |_, _| {});
+        }
         let settings = RunSettings { probed: drawing.probed, ..self.settings(limits::STEPS) };
         let outcome =
             machine::draw(self.side(drawing.is_after), &mut feed, settings, &drawing.area, paint);
@@ -115,14 +135,19 @@ impl Pair {
 
     /// Runs the original as the checker would, where all that NIR leaves open is undefined.
     pub fn try_out(&self, inputs: Inputs, max_steps: u64) -> (Inputs, Outcome) {
-        let (inputs, [before]) = self.run_sides([&self.before], inputs, self.strict(max_steps));
+        let (inputs, [before]) =
+            self.run_sides([&self.before], inputs, self.strict(false, max_steps));
         (inputs, before)
     }
 
     /// What the results of a run rest on that the input does not say.
     pub fn guesses(&self) -> Vec<String> {
         let guesses = self.before.shader.guesses(&self.before.memory.layout);
-        guesses.iter().map(ToString::to_string).chain(self.moves.assumptions.clone()).collect()
+        guesses
+            .iter()
+            .map(ToString::to_string)
+            .chain(self.moves.layouts.assumptions.clone())
+            .collect()
     }
 
     /// What a run of the first side has printed, if it used the buffer.
@@ -170,29 +195,37 @@ impl Pair {
         RunSettings::new(self.conventions, max_steps)
     }
 
-    /// For the side that the other is held to: all that NIR leaves open is undefined.
-    pub(super) fn strict(&self, max_steps: u64) -> RunSettings<'static> {
-        RunSettings { unpromised: Certainty::Undefined, ..self.settings(max_steps) }
+    /// Both sides run under one meaning, in which all that NIR leaves open is undefined. The original
+    /// allows every choice that a GPU has, and the result makes one.
+    pub(super) fn strict(&self, is_after: bool, max_steps: u64) -> RunSettings<'static> {
+        RunSettings {
+            strictness: if is_after { Strictness::OneChoice } else { Strictness::AnyChoice },
+            keeps_to_known_addresses: is_after && self.before.reaches_global,
+            ..self.settings(max_steps)
+        }
     }
 
     pub(crate) fn defaults(&self) -> Defaults {
         Defaults { buffer_size: if self.before.asks_for_sizes { 256 } else { 1 << 24 } }
     }
 
-    /// A missing buffer is roomy in a first run, and then cut down to what that run touched.
+    /// The original alone decides the defaults, so they are the same whichever passes are on. A missing
+    /// buffer is roomy in its first run, and then cut down to what that run touched.
     fn run_sides<const N: usize>(
         &self,
-        sides: [&Program; N],
+        sides: [&Rc<Program>; N],
         inputs: Inputs,
         settings: RunSettings,
     ) -> (Inputs, [Outcome; N]) {
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
-        let mut outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
-        let is_finished = outcomes.iter().all(|outcome| !outcome.is_endless());
-        if !self.before.asks_for_sizes && feed.trim() && is_finished {
-            outcomes = sides.map(|program| machine::run(program, &mut feed, settings));
-        }
+        let first = machine::run(&self.before, &mut feed, settings);
+        let is_trimmed = !self.before.asks_for_sizes && feed.trim() && !first.is_endless();
+        let mut first = Some(first).filter(|_| !is_trimmed);
+        let outcomes = sides.map(|program| {
+            let known = first.take_if(|_| Rc::ptr_eq(program, &self.before));
+            known.unwrap_or_else(|| machine::run(program, &mut feed, settings))
+        });
         (feed.inputs, outcomes)
     }
 }

@@ -3,6 +3,8 @@
 use super::checker::{Checker, NoSecondSide};
 use super::pair::Pair;
 use super::search::Check;
+use super::terms::Terms;
+use crate::interp::InputsError;
 use crate::ir::Shader;
 use crate::passes::Pipeline;
 use std::rc::Rc;
@@ -13,6 +15,8 @@ pub struct Subject {
     pub after: Rc<Shader>,
     /// `None` for two dumps.
     pub pipeline: Option<Pipeline>,
+    /// For two dumps.
+    pub terms: Terms,
 }
 
 impl Subject {
@@ -20,11 +24,11 @@ impl Subject {
     pub fn of_passes(before: Rc<Shader>, pipeline: Pipeline) -> Self {
         let mut after = Shader::clone(&before);
         pipeline.run(&mut after);
-        Self { before, after: Rc::new(after), pipeline: Some(pipeline) }
+        Self { before, after: Rc::new(after), pipeline: Some(pipeline), terms: Terms::default() }
     }
 
-    pub fn of_dumps(before: Rc<Shader>, after: Rc<Shader>) -> Self {
-        Self { before, after, pipeline: None }
+    pub fn of_dumps(before: Rc<Shader>, after: Rc<Shader>, terms: Terms) -> Self {
+        Self { before, after, pipeline: None, terms }
     }
 
     /// The shaders that were given, without one that passes made.
@@ -45,15 +49,33 @@ impl Subject {
     }
 
     pub fn pair(&self) -> Pair {
-        let promises = self.pipeline.as_ref().map(Pipeline::promises).unwrap_or_default();
-        Pair::new(&self.before, &self.after, &promises)
+        let terms = match &self.pipeline {
+            Some(pipeline) => {
+                Terms { shares_ids: true, ..Terms::of_promises(&pipeline.promises()) }
+            }
+            None => self.terms.clone(),
+        };
+        Pair::under(&self.before, &self.after, terms)
     }
 
     pub fn checker(&self, check: Check) -> Result<Checker, NoSecondSide> {
         match &self.pipeline {
             _ if !self.has_two_sides() => Err(NoSecondSide),
             Some(pipeline) => Ok(Checker::of_passes(self.before.clone(), pipeline, check)),
-            None => Ok(Checker::of_dumps(&self.before, &self.after, &[], check)),
+            None => Ok(Checker::of_pair(self.pair(), check)),
         }
+    }
+}
+
+impl Check {
+    /// Inputs with a name that matches nothing are an error if they are the only ones. Those that were only
+    /// to go first are left out instead, since the Run tab says what is wrong with them.
+    pub fn fitted_to(mut self, subject: &Subject) -> Result<Self, InputsError> {
+        if self.inputs.is_some() || self.first_inputs.is_some() {
+            let pair = subject.pair();
+            self.inputs.iter().try_for_each(|inputs| pair.require_known_names(inputs))?;
+            self.first_inputs.take_if(|inputs| pair.require_known_names(inputs).is_err());
+        }
+        Ok(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::exercise::PRINTF_COUNTER;
 use super::{Editable, Exercise, LogEnd, ShaderError, have_same_words, lowered};
-use crate::check::{Check, Checker, Counterexample, Fault, Likeness, Pair, Verdict};
+use crate::check::{Check, Checker, Counterexample, Fault, Pair, Verdict};
 use crate::interp::{Inputs, InputsError};
 use crate::ir::Shader;
 use crate::passes::{Chore, Pipeline, StepError};
@@ -122,7 +122,7 @@ impl Exercise {
     fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {
         let Counterexample { fault, message, inputs, .. } = found;
         let key = match fault {
-            Fault::WrongValue(_) | Fault::Rounding { .. } => {
+            Fault::WrongValue(_) | Fault::Rounding => {
                 " “Before” is what it should be, and “after” is yours."
             }
             _ => "",
@@ -149,6 +149,7 @@ impl Exercise {
         let before = self.lowered(&self.start.input, &Pipeline::default(), LogEnd::Last)?;
         let after = self.lowered(&self.start.input, &passes, LogEnd::Last)?;
         let pair = Pair::new(&before, &after, &passes.promises());
+        pair.require_known_names(&given)?;
         // The Run panel fills in what inputs lack, so they are compared once filled in.
         let runs = pair.run(given, 0);
         let start = pair.run(self.start.run_inputs.parse()?, 0).inputs;
@@ -199,5 +200,5 @@ fn acts_like(shader: &Rc<Shader>, model: &Rc<Shader>, inputs: &Inputs) -> bool {
     let pair = Pair::new(model, shader, &[]);
     let runs = pair.run(inputs.clone(), 0);
     runs.after.incidents.len() <= runs.before.incidents.len()
-        && !matches!(pair.compare(&runs.inputs, &runs.before, &runs.after), Likeness::Differs(_))
+        && pair.differences(&runs.inputs, &runs.before, &runs.after).is_empty()
 }

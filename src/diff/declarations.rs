@@ -9,7 +9,6 @@ pub struct EarlierDeclarations {
     pub fields: Vec<Option<usize>>,
     pub structs: Vec<Option<usize>>,
     pub formats: Vec<Option<usize>>,
-    pub functions: Vec<Option<usize>>,
 }
 
 impl EarlierDeclarations {
@@ -18,7 +17,6 @@ impl EarlierDeclarations {
             fields: positions(&before.header.fields, &after.header.fields, |(key, _)| key),
             structs: positions(&before.structs, &after.structs, |decl| &decl.name),
             formats: positions(&before.printf_formats, &after.printf_formats, |format| &format.id),
-            functions: positions(&before.functions, &after.functions, |function| &function.name),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! What a shader and its driver agree on, and the dump does not spell out.
 
+use crate::ir::AluOp;
+use crate::semantics::{Domain, Meaning};
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conventions {
     /// The size of the printf buffer, if lowered code relies on one.
@@ -10,8 +13,13 @@ pub struct Conventions {
 
     /// Whether `get_ubo_size (n)` means UBO n + 1.
     pub is_vulkan: bool,
-    /// Whether a dot product rounds as its lowered code does, and not as the constant folder does.
-    pub lowers_dot_products: bool,
+    /// Whether a dot product, and `ffma_weak`, round at each step and not as the constant folder does.
+    pub splits_dot_products: bool,
+    pub splits_weak_fmas: bool,
+    /// Whether a geometry shader's own counts of vertices are among its results.
+    pub records_vertex_counts: bool,
+    /// Whether an access to global memory may be at any address, whatever it promises.
+    pub ignores_global_alignment: bool,
     /// What a derivative is where the hardware may choose.
     pub has_coarse_derivatives: bool,
     /// For a shader whose header does not have it yet.
@@ -32,6 +40,15 @@ pub struct Lanes {
     pub smallest: u32,
     pub largest: u32,
     pub usual: u32,
+}
+
+impl Conventions {
+    /// The meaning of an ALU op that has the choice of how it rounds.
+    pub fn meaning<D: Domain>(&self, op: AluOp, usual: Meaning<D>) -> Meaning<D> {
+        let splits =
+            if op == AluOp::FfmaWeak { self.splits_weak_fmas } else { self.splits_dot_products };
+        splits.then(|| usual.split(op)).flatten().unwrap_or(usual)
+    }
 }
 
 impl Lanes {

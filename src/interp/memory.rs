@@ -2,7 +2,7 @@
 
 use crate::interp::Name;
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Certainty, Component};
+use crate::semantics::{Certainty, Component, Doubt, Strictness};
 use rustc_hash::FxHashMap;
 
 /// A buffer, an image or a variable.
@@ -20,6 +20,10 @@ pub struct Region {
     pub is_private: bool,
     /// For an output, the invocation that it belongs to.
     pub owner: u64,
+    /// In a run that follows doubts: what all of it rests on, and for each written byte what that rests on
+    /// and when it was written.
+    pub doubt: Doubt,
+    pub byte_doubts: FxHashMap<u64, (Doubt, u64)>,
     /// The first pages. Most regions have no others.
     near: Vec<Page>,
     far: FxHashMap<u64, Page>,
@@ -70,6 +74,8 @@ impl Region {
             is_external: false,
             is_private: false,
             owner: 0,
+            doubt: Doubt::NONE,
+            byte_doubts: FxHashMap::default(),
             near: Vec::new(),
             far: FxHashMap::default(),
         }
@@ -85,7 +91,7 @@ impl Region {
     /// What its contents count toward [`crate::limits::RUN_BYTES`].
     pub fn footprint(&self) -> u64 {
         const PAGE_FOOTPRINT: u64 = 96;
-        PAGE_FOOTPRINT * (self.near.len() + self.far.len()) as u64
+        PAGE_FOOTPRINT * (self.near.len() + self.far.len() + self.byte_doubts.len() / 4) as u64
     }
 
     fn page(&self, position: u64) -> Option<&Page> {
@@ -140,12 +146,12 @@ impl Region {
     }
 
     /// `initial` reads the inputs, for the bytes that are not written. A load that gets only part of a
-    /// computed NaN has the certainty `unpromised`.
+    /// computed NaN reads its bits as an integer.
     pub fn load(
         &self,
         position: u64,
         bits: u8,
-        unpromised: Certainty,
+        strictness: Strictness,
         initial: impl FnOnce() -> u64,
     ) -> Component {
         let bytes = bytes_of(bits);
@@ -163,7 +169,7 @@ impl Region {
                 Cell::Nan { value: part, index, bytes: size } => {
                     value |= u64::from(part) << (8 * byte);
                     nan_bytes += u64::from((u64::from(index), u64::from(size)) == (byte, bytes));
-                    certainty = unpromised;
+                    certainty = strictness.of_nan_bits();
                 }
             }
         }
@@ -173,15 +179,13 @@ impl Region {
             _ => {}
         }
         let bits = if bits == 1 { u64::from(value != 0) } else { truncate(value, bits) };
-        Component {
-            bits,
-            certainty: if nan_bytes == bytes { Certainty::SomeNan } else { certainty },
-        }
+        let certainty = if nan_bytes == bytes { Certainty::SomeNan } else { certainty };
+        Component { certainty, ..Component::exact(bits) }
     }
 
     /// Loads what was written, without the inputs.
     pub fn stored(&self, position: u64, bits: u8) -> Component {
-        self.load(position, bits, Certainty::Exact, || 0)
+        self.load(position, bits, Strictness::Lenient, || 0)
     }
 }
 

@@ -7,6 +7,7 @@
 //! A *lane* is one invocation of a subgroup, and a *component* is one number of a vector.
 
 pub(crate) mod conventions;
+pub(crate) mod doubts;
 mod error;
 pub(crate) mod inputs;
 pub(crate) mod machine;

@@ -1,6 +1,6 @@
 //! The names by which inputs and results know each piece of memory.
 
-use crate::ir::{Access, Addressing, Instr, IntrinsicOp, Kind, Shader, Storage, Text, Variable};
+use crate::ir::*;
 use std::fmt;
 
 /// The kinds of memory.
@@ -148,12 +148,34 @@ impl Name {
 
     /// Before linking, OpenGL's textures all have binding 0, and only their names tell them apart.
     pub fn texture(variable: &Variable, element: u64) -> Self {
-        match (variable.title() == &*variable.name, element) {
-            (false, _) => {
-                Self::number(Space::Texture, element.wrapping_add(variable.binding().into()))
-            }
-            (true, 0) => Self::word(Space::Texture, variable.name.clone()),
-            (true, _) => Self::word(Space::Texture, format!("{}[{element}]", variable.name)),
+        if variable.title() != &*variable.name {
+            return Self::number(Space::Texture, element.wrapping_add(variable.binding().into()));
+        }
+        // Mesa gives a struct's member a variable of its own, which it names by the member's path.
+        Self::element(Space::Texture, variable.name.trim_start_matches("lower@"), element)
+    }
+
+    /// `material.noise[2]`: a texture or an image in a struct. The element counts through all arrays on the way.
+    pub fn member(space: Space, shader: &Shader, deref: InstrId, element: u64) -> Self {
+        let names =
+            shader.deref_path(deref).into_iter().filter_map(|(_, deref)| match &deref.step {
+                DerefStep::Var(id) => Some(&*shader.variables[*id].name),
+                DerefStep::Struct(member) => Some(&**member),
+                _ => None,
+            });
+        Self::element(space, &names.collect::<Vec<_>>().join("."), element)
+    }
+
+    fn element(space: Space, array: &str, element: u64) -> Self {
+        let name = Self::word(space, array);
+        if element == 0 { name } else { name.with(format_args!("[{element}]")) }
+    }
+
+    /// The name without what `with` has added after a space, such as ` of invocation 1`.
+    pub fn stem(&self) -> Self {
+        match &self.key {
+            Key::Word(word) => Self::word(self.space, word.split(' ').next().unwrap_or_default()),
+            Key::Number(_) => self.clone(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! What a run leaves behind.
 
+use super::doubts::Doubted;
 use super::error::StopReason;
 use super::memory::{Cell, Region};
 use super::{CannotRun, Name, Space};
 use crate::ir::{InstrId, Numeric, Text};
-use crate::semantics::Vector;
+use crate::semantics::{Doubt, Vector};
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -33,8 +34,13 @@ pub struct Outcome {
     pub(crate) probed: Vec<Option<Vector>>,
     /// The loads whose values depend on a race, each with the word that it read.
     pub(crate) racy_reads: FxHashSet<(InstrId, u64)>,
+    /// The words that lanes in lock step race for.
+    pub(crate) racy_words: FxHashSet<(Name, u64)>,
+    /// Whether an operand that must be uniform was not.
+    pub(crate) has_varying_index: bool,
+    pub(crate) doubted: Doubted,
     /// For each unknown op that gives a value, a checksum of its calls. It may have effects too.
-    pub(crate) doubtful_calls: BTreeMap<Text, u64>,
+    pub(crate) call_sums: BTreeMap<Text, u64>,
     /// All memory that has a name in the inputs or results.
     pub(crate) memory: BTreeMap<Name, Region>,
     pub(crate) printf: PrintfLog,
@@ -75,18 +81,22 @@ pub struct Incident {
     pub instr: InstrId,
     /// The first invocation that it happened in.
     pub invocation: u64,
-    /// The access, if one was out of bounds. Otherwise something undefined steered the run.
+    /// The access, if one was out of bounds. Otherwise a promise was broken, or something undefined steered the run.
     pub out_of_bounds: Option<MemoryAccess>,
     pub message: String,
     /// Whether nothing that follows can be relied on. A load out of bounds spoils only its own value.
     pub is_undefined_behaviour: bool,
+    pub(crate) doubt: Doubt,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct StandIn {
     pub instr: InstrId,
     /// Whether it only fetches something that a driver supplies.
     pub is_driver_input: bool,
+    pub(crate) has_effect: bool,
+    /// A hash of each call, with its indices and operands.
+    pub(crate) calls: FxHashSet<u64>,
 }
 
 /// Two invocations reach one place, one of them writes, and nothing orders the two.
@@ -146,6 +156,16 @@ impl Outcome {
     /// Whether it has used up its steps or its memory, as a run that never ends does.
     pub(crate) fn is_endless(&self) -> bool {
         self.end == End::OutOfSteps || self.is_out_of_memory
+    }
+
+    /// Whether it came to its end with its behaviour defined.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.end == End::Finished && self.undefined_behaviour().is_none()
+    }
+
+    /// Its races in kinds of memory in which another run has none.
+    pub(crate) fn races_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Race> {
+        self.races.iter().filter(|race| other.races.iter().all(|old| old.space != race.space))
     }
 
     pub fn out_of_bounds(&self) -> impl Iterator<Item = (&Incident, &MemoryAccess)> {

@@ -1,7 +1,7 @@
 //! What a deref points at while a shader runs.
 
 use super::Space;
-use crate::ir::{VarId, truncate};
+use crate::ir::{InstrId, VarId, truncate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pointer {
@@ -24,6 +24,8 @@ pub enum Target {
     System(VarId),
     /// A texture or a sampler. The offset counts the elements of an array of them.
     Texture(VarId),
+    /// A texture or an image in a struct, by its deref. The offset counts the elements of all arrays on the way.
+    Member(InstrId),
     PushConstants(VarId),
     /// A variable that others see too, such as a ray payload.
     External(VarId),

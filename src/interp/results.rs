@@ -40,20 +40,35 @@ impl Outcome {
     }
 
     pub fn has_undefined_result(&self, inputs: &Inputs) -> bool {
-        let mut listings = self.results().map(|name| self.readout(inputs, name));
-        let mut components = self.values.iter().flat_map(|(_, value)| &value.components);
-        listings.any(|it| it.written().into_iter().any(|at| it.cell(at) == Cell::Undefined))
-            || components.any(|component| component.known().is_none())
+        self.definedness(inputs).any(|is_defined| !is_defined)
     }
 
-    /// What the inputs give and the run never touched. A mistyped key ends up here.
+    /// Discarding a fragment counts as a result.
+    pub fn has_only_undefined_results(&self, inputs: &Inputs) -> bool {
+        let mut results = self.definedness(inputs).peekable();
+        !self.is_discarded() && results.peek().is_some() && results.all(|is_defined| !is_defined)
+    }
+
+    /// For each byte and each component of the results, whether it is defined.
+    fn definedness<'a>(&'a self, inputs: &'a Inputs) -> impl Iterator<Item = bool> {
+        let listings = self.results().map(|name| self.readout(inputs, name));
+        let bytes = listings
+            .flat_map(|it| it.written().into_iter().map(move |at| it.cell(at) != Cell::Undefined));
+        bytes.chain(
+            self.values
+                .iter()
+                .flat_map(|(_, value)| &value.components)
+                .map(|it| it.known().is_some()),
+        )
+    }
+
+    /// What the inputs give and the run never touched.
     pub fn unused<'a>(&'a self, inputs: &'a Inputs) -> impl Iterator<Item = &'a Name> {
-        inputs
+        let given = inputs
             .data
             .iter()
-            .filter(|(name, data)| name.space != Space::Image && data.alias.is_none())
-            .map(|(name, _)| name)
-            .filter(|name| !self.memory.contains_key(name))
+            .filter(|(name, data)| name.space != Space::Image && data.alias.is_none());
+        given.map(|(name, _)| name).filter(|name| !self.memory.contains_key(name))
     }
 
     /// The final memory, in the shape of the inputs. `null` is undefined.

@@ -41,6 +41,10 @@ impl Header {
         sizes.filter(|_| self.get("workgroup_size_variable") != Some("true"))
     }
 
+    pub(crate) fn is_io_lowered(&self) -> bool {
+        self.get("io_lowered") == Some("true")
+    }
+
     pub fn stage(&self) -> Option<Stage> {
         self.get("shader").map(Stage::in_dump)
     }

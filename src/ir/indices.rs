@@ -156,6 +156,21 @@ impl Indices {
         self.stated_number(index).unwrap_or(0).into()
     }
 
+    /// An index as a number without a sign, if it is stated.
+    pub(crate) fn unsigned(&self, index: Index) -> Option<u64> {
+        let number = self.stated_number(index).or_else(|| parse_number(self.word(index)?))?;
+        Some(number.cast_unsigned().into())
+    }
+
+    pub(crate) fn has_access(&self, flag: &str) -> bool {
+        self.access_text(Index::Access).split('|').any(|own| own == flag)
+    }
+
+    /// Whether its `io location` has this word, such as `mediump`.
+    pub(crate) fn has_io_word(&self, word: &str) -> bool {
+        self.word(Index::IoLocation).is_some_and(|text| text.split(' ').any(|own| own == word))
+    }
+
     pub(crate) fn word(&self, index: Index) -> Option<&str> {
         if let IndexValue::Word(word) = self.value(index)? { Some(word) } else { None }
     }

@@ -175,6 +175,18 @@ impl AluFlags {
     }
 }
 
+impl TexRole {
+    /// `texture` or `sampler`, if the operand picks one.
+    pub fn picks(&self) -> Option<&'static str> {
+        use TexRole::*;
+        match self {
+            TextureDeref | TextureDerefIntrinsic | TextureOffset | TextureHandle => Some("texture"),
+            SamplerDeref | SamplerDerefIntrinsic | SamplerOffset | SamplerHandle => Some("sampler"),
+            _ => None,
+        }
+    }
+}
+
 impl Tex {
     pub fn is_op(name: &str) -> bool {
         name.parse::<TexOp>().is_ok()

@@ -89,6 +89,10 @@ impl Variable {
             .is_some_and(|text| text.before_type.split(' ').any(|own| own == word))
     }
 
+    pub(crate) fn is_mediump(&self) -> bool {
+        self.says("mediump") || self.says("lowp")
+    }
+
     pub(crate) fn is_counter(&self) -> bool {
         &*self.ty.name == "atomic_uint"
     }

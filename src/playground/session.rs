@@ -3,7 +3,7 @@
 use super::explain::Shown;
 use super::loaded::Loaded;
 use super::{Clock, PlaygroundError, Problem, StepSetting};
-use crate::check::{Log, Subject};
+use crate::check::{Log, Subject, Terms};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
@@ -138,6 +138,18 @@ impl Session {
         entry.and_then(|entry| entry.label.as_deref()).unwrap_or_default()
     }
 
+    /// What a view's two dumps are held to. A label counts if the second is the next state of the first.
+    pub fn terms(&self, view: View) -> Terms {
+        let previous = self.contents.entries.get(view.shader).and_then(|entry| entry.previous);
+        let is_step = view
+            .against
+            .is_some_and(|against| previous == Some(against) || against + 1 == view.shader);
+        Terms {
+            label: if is_step { self.log().label(view.shader) } else { String::new() },
+            ..Terms::default()
+        }
+    }
+
     /// A shader that reading refuses at once: one over a limit, or the first if there is none.
     pub fn refused_shader(&self) -> Option<usize> {
         let entries = &self.contents.entries;
@@ -175,7 +187,7 @@ impl Session {
         let before = self.result(view.against.unwrap_or(view.shader), &Pipeline::default())?;
         let pipeline = view.against.is_none().then(|| StepSetting::pipeline(steps)).transpose()?;
         let after = self.result(view.shader, pipeline.as_ref().unwrap_or(&Pipeline::default()))?;
-        Ok(Subject { before, after, pipeline })
+        Ok(Subject { before, after, pipeline, terms: self.terms(view) })
     }
 
     pub(super) fn select(&mut self, index: usize) -> &mut Loaded {

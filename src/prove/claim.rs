@@ -70,13 +70,19 @@ impl<'r, D: Domain> Claim<'r, D> {
             applies: domain.int(1),
             differs: domain.int(0),
         };
-        let mut evaluator =
-            Evaluator { domain, sizes, input, strictness: Strictness::Strict, lowers_dots, claim };
+        let mut evaluator = Evaluator {
+            domain,
+            sizes,
+            input,
+            strictness: Strictness::AnyChoice,
+            lowers_dots,
+            claim,
+        };
         let components =
             rule.search.op(sizes).and_then(|op| op.info().result.components).unwrap_or(1);
         let (bits, left) = evaluator.value(&rule.search, components, None)?;
         (evaluator.claim.left_parts, evaluator.strictness) =
-            (evaluator.claim.parts.len(), Strictness::Ranges);
+            (evaluator.claim.parts.len(), Strictness::OneChoice);
         let (_, right) = evaluator.value(&rule.replacement, components, None)?;
 
         let mut claim = evaluator.claim;
@@ -136,8 +142,11 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
                     values.push(value);
                 }
                 let meaning = Meaning::<D>::in_domain(op).ok_or(NoMeaning::Op(op))?;
-                let meaning =
-                    if self.lowers_dots && is_dot(op) { meaning.of_lowered_dot() } else { meaning };
+                let meaning = if self.lowers_dots && is_dot(op) {
+                    meaning.split(op).unwrap_or(meaning)
+                } else {
+                    meaning
+                };
                 let shape = Shape::new(bits, needed);
                 let (_, all) = meaning.scalars(self.domain, &values, shape, self.strictness);
                 let value = (bits, picked.map(|component| all[usize::from(component)]).collect());
@@ -145,7 +154,7 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
                 value
             }
         };
-        if self.strictness == Strictness::Strict {
+        if self.strictness == Strictness::AnyChoice {
             for scalar in &value.1 {
                 let read_as = base.unwrap_or(BaseType::Uint);
                 for condition in &pattern.conditions {
@@ -168,7 +177,7 @@ impl<'r, D: Domain> Evaluator<'r, '_, D> {
         (bits, scalars): &Scalars<D::Int>,
         base: BaseType,
     ) {
-        if base != BaseType::Float || self.strictness != Strictness::Strict {
+        if base != BaseType::Float || self.strictness != Strictness::AnyChoice {
             return;
         }
         for scalar in scalars {

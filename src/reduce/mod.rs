@@ -8,6 +8,7 @@
 mod cut;
 mod goal;
 mod safety;
+mod seams;
 mod strategy;
 mod twins;
 
@@ -105,7 +106,7 @@ impl<'a> Reducer<'a> {
 
     fn possible_cuts(&self) -> Vec<Cuts> {
         debug_assert!((1..=STRATEGIES.len()).contains(&self.strategy));
-        let (strategy, Subject { before, after, pipeline }) =
+        let (strategy, Subject { before, after, pipeline, .. }) =
             (STRATEGIES[self.strategy - 1], &self.best);
         match pipeline {
             Some(_) => strategy(before).into_iter().map(|cut| [Some(cut), None]).collect(),
@@ -146,14 +147,14 @@ impl<'a> Reducer<'a> {
             (!reading.has_errors()).then(|| Rc::new(reading.shader))
         };
         let shaders: Vec<_> = shaders.iter().map(read_back).collect::<Option<_>>()?;
-        let Subject { before, after, pipeline } = &self.best;
+        let Subject { before, after, pipeline, terms } = &self.best;
         match (&shaders[..], pipeline) {
             _ if !self.is_lighter(&shaders) => None,
             ([shader], Some(pipeline)) => {
                 Some(Subject::of_passes(shader.clone(), pipeline.clone()))
             }
             ([old, new], None) if twins::distance(old, new) <= twins::distance(before, after) => {
-                Some(Subject::of_dumps(old.clone(), new.clone()))
+                Some(Subject::of_dumps(old.clone(), new.clone(), terms.clone()))
             }
             _ => None,
         }

@@ -1,48 +1,62 @@
-//! Cuts two dumps in step. A cut on one side alone would make them differ in a new way, and then
-//! the difference that was to be kept could go. So code is cut only together with its twin.
+//! Cuts two dumps in step. A cut on one side alone would make them differ in a new way, and then the
+//! difference that was to be kept could go. So code is cut only together with its twin, and only where
+//! that can be shown to change both alike.
 
 use super::cut::Cut;
+use super::seams::{Seams, Side, access_kind};
 use super::strategy::Strategy;
+use crate::check::{Class, class_of_header_field};
 use crate::diff::{Changes, Counts, EarlierDeclarations, Matching};
-use crate::ir::{InstrId, Shader, Src};
+use crate::ir::{InstrId, Shader};
 use crate::passes::Chore;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// A cut for each side: before, and after.
 pub type Cuts = [Option<Cut>; 2];
 
 struct Twins<'a> {
-    before: &'a Shader,
-    after: &'a Shader,
+    shaders: [&'a Shader; 2],
     matching: Matching,
     declared: EarlierDeclarations,
-    /// For each side, the values that the other side does not use in the same way. Cutting one of them
-    /// together with its twin would change the two sides differently.
-    lopsided: [FxHashSet<InstrId>; 2],
+    seams: Seams,
 }
 
 /// What a strategy can do to both dumps alike.
 pub fn cuts(strategy: Strategy, before: &Shader, after: &Shader) -> Vec<Cuts> {
-    let twins = Twins::of(before, after);
-    let (old, new) = (strategy(before), strategy(after));
-    let mut waiting: FxHashSet<_> = old.iter().copied().collect();
-    let (mut cuts, mut new_alone) = (Vec::new(), Vec::new());
-    for cut in new {
-        match twins.earlier(cut).filter(|twin| waiting.remove(twin)) {
-            Some(twin) => cuts.push([twin, cut].map(without_folding)),
-            None => new_alone.push(cut),
-        }
-    }
-    let old_alone: Vec<_> = old.into_iter().filter(|cut| waiting.contains(cut)).collect();
+    let (matching, declared) =
+        (Matching::by_structure(before, after), EarlierDeclarations::of(before, after));
+    let twins = Twins {
+        shaders: [before, after],
+        seams: Seams::of(before, after, &matching),
+        matching,
+        declared,
+    };
+    let lists @ [old, new] = &[strategy(before), strategy(after)];
+    let offered: FxHashSet<_> = old.iter().collect();
+    let in_step = new
+        .iter()
+        .filter_map(|&cut| Some([twins.earlier(cut).filter(|twin| offered.contains(twin))?, cut]));
+    let safe = in_step.filter(|pair| (0..2).all(|side| twins.is_safe(side, pair[side])));
+    let mut cuts: Vec<Cuts> = safe.map(|pair| pair.map(without_folding)).collect();
 
     // A lowered store looks nothing like its twin, so stores are also paired by their order.
-    let (old_effects, new_effects) = (effects(before, &old_alone), effects(after, &new_alone));
-    if old_effects.len() == new_effects.len() {
-        cuts.extend(old_effects.into_iter().zip(new_effects).map(|(a, b)| [Some(a), Some(b)]));
+    let [old_effects, new_effects] = [0, 1].map(|side| twins.own_effects(side, &lists[side]));
+    let kinds = |side: usize, effects: &[InstrId]| {
+        effects
+            .iter()
+            .map(|&id| access_kind(twins.shaders[side], &twins.shaders[side][id]))
+            .collect::<Vec<_>>()
+    };
+    if kinds(0, &old_effects) == kinds(1, &new_effects) {
+        cuts.extend(
+            old_effects
+                .into_iter()
+                .zip(new_effects)
+                .map(|(a, b)| [a, b].map(|id| Some(Cut::Remove(id)))),
+        );
     }
-    // What only one side declares and neither uses can go alone.
-    cuts.extend(old_alone.into_iter().filter(is_declaration).map(|cut| [Some(cut), None]));
-    cuts.extend(new_alone.into_iter().filter(is_declaration).map(|cut| [None, Some(cut)]));
+    cuts.extend(old.iter().filter(|&&cut| is_idle(before, cut)).map(|&cut| [Some(cut), None]));
+    cuts.extend(new.iter().filter(|&&cut| is_idle(after, cut)).map(|&cut| [None, Some(cut)]));
     cuts
 }
 
@@ -53,78 +67,83 @@ pub fn distance(before: &Shader, after: &Shader) -> usize {
     added + removed + 2 * changed
 }
 
-impl<'a> Twins<'a> {
-    fn of(before: &'a Shader, after: &'a Shader) -> Self {
-        let matching = Matching::by_structure(before, after);
-        let nodes = |shader: &'a Shader| shader.bodies().flat_map(|body| body.nodes());
-        let later: FxHashMap<_, _> =
-            nodes(after).filter_map(|id| Some((matching.earlier(id)?, id))).collect();
-        let changes = Changes::new(before, after, &matching);
-        // These are computed by the same code from the same inputs, so they are equal whatever uses them.
-        // A constant is not among them: it may have been folded into the code that replaces its user.
-        let [mut old_equals, mut new_equals]: [FxHashSet<_>; 2] = Default::default();
-        for id in nodes(after).filter(|&id| !after[id].is_load_const()) {
-            let is_equal = |src: &Src| {
-                new_equals.contains(&src.value)
-                    || after[src.value].is_free()
-                    || after[src.value].is_load_const() && changes.is_kept(src.value)
-            };
-            if changes.is_kept(id) && after[id].srcs.iter().all(is_equal) {
-                new_equals.insert(id);
-                old_equals.extend(matching.earlier(id));
-            }
-        }
-
-        let [mut old, mut new]: [FxHashSet<_>; 2] = Default::default();
-        let operands =
-            |shader: &'a Shader, user: InstrId| shader[user].srcs.iter().map(|src| src.value);
-        for user in nodes(before) {
-            match later.get(&user) {
-                Some(&twin) => {
-                    for (a, b) in operands(before, user).zip(operands(after, twin)) {
-                        if matching.earlier(b) != Some(a) {
-                            old.insert(a);
-                            new.insert(b);
-                        }
-                    }
-                }
-                None => old.extend(operands(before, user).filter(|id| !old_equals.contains(id))),
-            }
-        }
-        for user in nodes(after).filter(|&user| matching.earlier(user).is_none()) {
-            new.extend(operands(after, user).filter(|id| !new_equals.contains(id)));
-        }
-        let declared = EarlierDeclarations::of(before, after);
-        Self { before, after, matching, declared, lopsided: [old, new] }
-    }
-
+impl Twins<'_> {
     /// The cut of the first dump that stands for this one of the second.
     fn earlier(&self, cut: Cut) -> Option<Cut> {
-        let Self { before, after, matching, declared, .. } = self;
+        let ([before, after], twin) = (self.shaders, |id| self.seams.twin(id));
         Some(match cut {
-            Cut::Remove(id) => Cut::Remove(self.twin(id)?),
-            Cut::Unwrap { id, arm } => Cut::Unwrap { id: self.twin(id)?, arm },
+            Cut::Remove(id) => Cut::Remove(twin(id)?),
+            Cut::Unwrap { id, arm } => Cut::Unwrap { id: twin(id)?, arm },
             Cut::Shortcut { id, operand } => {
-                let twin = self.twin(id)?;
-                let (old, new) = (before[twin].srcs.get(operand)?, after[id].srcs.get(operand)?);
-                let is_same = matching.earlier(new.value) == Some(old.value);
-                is_same.then_some(Cut::Shortcut { id: twin, operand })?
+                let (old, new) =
+                    (before[twin(id)?].srcs.get(operand)?, after[id].srcs.get(operand)?);
+                let is_same = twin(new.value) == Some(old.value) || after[new.value].is_free();
+                (is_same && old.swizzle == new.swizzle)
+                    .then_some(Cut::Shortcut { id: twin(id)?, operand })?
             }
-            Cut::Isolate { id, store } => {
-                Cut::Isolate { id: self.twin(id)?, store: self.twin(store)? }
-            }
+            Cut::Isolate { id, store } => Cut::Isolate { id: twin(id)?, store: twin(store)? },
             Cut::Passes(_) => cut,
-            Cut::Variable(id) => Cut::Variable(matching.earlier_variable(id)?),
-            Cut::Field(index) => Cut::Field(declared.fields[index]?),
-            Cut::Struct(index) => Cut::Struct(declared.structs[index]?),
-            Cut::Format(index) => Cut::Format(declared.formats[index]?),
-            Cut::Function(index) => Cut::Function(declared.functions[index]?),
+            Cut::Variable(id) => Cut::Variable(self.matching.earlier_variable(id)?),
+            Cut::Field(index) => Cut::Field(self.declared.fields[index]?),
+            // These are idle, so each side drops its own.
+            Cut::Struct(_) | Cut::Format(_) | Cut::Function(_) => return None,
         })
     }
 
-    fn twin(&self, id: InstrId) -> Option<InstrId> {
-        let [old, new] = &self.lopsided;
-        self.matching.earlier(id).filter(|twin| !old.contains(twin) && !new.contains(&id))
+    fn is_safe(&self, side: usize, cut: Cut) -> bool {
+        let (shader, Side { own, edge, untouchable, upstream, entangled, .. }) =
+            (self.shaders[side], &self.seams.sides[side]);
+        let is_free_to_go = |id: InstrId| {
+            !entangled.contains(&id) && !shader[id].reads_any(|condition| edge.contains(&condition))
+        };
+        match cut {
+            Cut::Remove(id) | Cut::Unwrap { id, .. }
+                if shader[id].is_if() || shader[id].is_loop() =>
+            {
+                is_free_to_go(id)
+            }
+            Cut::Remove(id) if shader.must_keep(&shader[id]) => {
+                !untouchable.contains(&id) && self.is_balanced(side, id)
+            }
+            Cut::Remove(id) => !untouchable.contains(&id),
+            // A mask or a clamp may be what another change rests on.
+            Cut::Shortcut { id, .. } => {
+                !untouchable.contains(&id) && (self.seams.is_single || !upstream.contains(&id))
+            }
+            Cut::Isolate { .. } => {
+                self.seams.is_single
+                    && entangled.is_empty()
+                    && !own.iter().any(|&id| shader[id].is_if() || shader[id].is_loop())
+            }
+            // A pass may have relied on the workgroup's size, or on how floats are flushed.
+            Cut::Field(index) => {
+                self.seams.is_single && own.is_empty() || is_idle(shader, Cut::Field(index))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether no access to this effect's kind of memory has been added or removed. If one has, a store may
+    /// have been forwarded to a load, or may have made another one needless.
+    fn is_balanced(&self, side: usize, effect: InstrId) -> bool {
+        let (space, _) = access_kind(self.shaders[side], &self.shaders[side][effect]);
+        let [old, new] = &self.seams.sides;
+        [false, true].into_iter().all(|is_load| {
+            old.accesses.get(&(space, is_load)) == new.accesses.get(&(space, is_load))
+        })
+    }
+
+    fn own_effects(&self, side: usize, cuts: &[Cut]) -> Vec<InstrId> {
+        let (shader, Side { own, sheltered, .. }) = (self.shaders[side], &self.seams.sides[side]);
+        let removed =
+            cuts.iter().filter_map(|cut| if let Cut::Remove(id) = *cut { Some(id) } else { None });
+        let effects = removed.filter(|&id| {
+            own.contains(&id) && shader[id].intrinsic().is_some() && shader.must_keep(&shader[id])
+        });
+        let effects: Vec<_> = effects.collect();
+        let is_plain =
+            effects.iter().all(|&id| !sheltered.contains(&id) && self.is_balanced(side, id));
+        if is_plain { effects } else { Vec::new() }
     }
 }
 
@@ -137,15 +156,14 @@ fn without_folding(cut: Cut) -> Option<Cut> {
     }
 }
 
-fn effects(shader: &Shader, cuts: &[Cut]) -> Vec<Cut> {
-    let is_effect = |cut: &Cut| match *cut {
-        Cut::Remove(id) => shader[id].intrinsic().is_some() && shader.must_keep(&shader[id]),
+/// Whether it removes a declaration that tells nothing about where data lies, so that one side can do it alone.
+fn is_idle(shader: &Shader, cut: Cut) -> bool {
+    match cut {
+        Cut::Variable(id) => shader.variables[id].storage.is_temporary(),
+        Cut::Field(index) => {
+            class_of_header_field(&shader.header.fields[index].0) == Some(Class::Harmless)
+        }
+        Cut::Struct(_) | Cut::Format(_) | Cut::Function(_) => true,
         _ => false,
-    };
-    cuts.iter().copied().filter(is_effect).collect()
-}
-
-fn is_declaration(cut: &Cut) -> bool {
-    use Cut::*;
-    matches!(cut, Variable(_) | Field(_) | Struct(_) | Format(_) | Function(_))
+    }
 }

@@ -95,7 +95,13 @@ pub fn printed_file(subject: &Subject) -> String {
     let before = print(&subject.before).text;
     match &subject.pipeline {
         Some(pipeline) => file(pipeline, &before),
-        None => pair_file([("before", &before), ("after", &print(&subject.after).text)]),
+        None => {
+            let label = Some(&*subject.terms.label).filter(|label| !label.is_empty());
+            pair_file([
+                ("before", &before),
+                (label.unwrap_or("after"), &print(&subject.after).text),
+            ])
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::markdown::{code, fenced, folded, link_target, prose};
 use super::unified;
-use crate::check::Verdict;
+use crate::check::{Finding, PROOF_ASSUMPTIONS, Verdict};
 use crate::diff::{Counts, LineDiff};
 use std::fmt::Write;
 
@@ -23,7 +23,7 @@ pub struct Report<'a> {
     pub source: Option<&'a str>,
     /// `None` for two dumps.
     pub pipeline: Option<String>,
-    pub verdict: Option<&'a Verdict>,
+    pub finding: Option<&'a Finding>,
     pub note: &'a str,
     /// Which lines are selected, and their text.
     pub selection: Option<(String, String)>,
@@ -57,7 +57,7 @@ impl Report<'_> {
         parts.push(self.facts());
         parts
             .extend(self.source.map(|source| folded("Source", &fenced("text", source.trim_end()))));
-        if let Some(Verdict::Differs(found)) = self.verdict {
+        if let Some(Verdict::Differs(found)) = self.finding.map(|it| &it.verdict) {
             parts.push(format!(
                 "**Counterexample**\n\n{}",
                 fenced("json", &found.inputs.to_string())
@@ -84,12 +84,15 @@ impl Report<'_> {
             Some("") => "- **Pipeline:** none".into(),
             Some(pipeline) => format!("- **Pipeline:** {}", code(pipeline)),
         };
-        if let Some(verdict) = self.verdict {
+        if let Some(Finding { verdict, is_proved, assumptions }) = self.finding {
+            let proof = is_proved.then(|| format!("proved {PROOF_ASSUMPTIONS}"));
+            let parts =
+                [verdict.to_string()].into_iter().chain(proof).chain(assumptions.iter().cloned());
+            let text = parts.collect::<Vec<_>>().join("; ");
             // A name in the message may hold backticks, so none of them can be trusted to mark code.
-            let _ =
-                write!(facts, "\n- **Check:** {}", code(&verdict.to_string().replace('`', "'")));
+            let _ = write!(facts, "\n- **Check:** {}", code(&text.replace('`', "'")));
         }
-        if let Some(Verdict::Differs(found)) = self.verdict
+        if let Some(Verdict::Differs(found)) = self.finding.map(|it| &it.verdict)
             && let Some(fix) = found.fix
         {
             let _ = write!(facts, "\n- **Closed by:** `{fix}=true`");

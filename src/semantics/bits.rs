@@ -11,7 +11,7 @@ pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
         Ixor => |a| a.u(0) ^ a.u(1),
         BitfieldSelect => |a| merge(a.u(0), a.u(1), a.u(2)),
 
-        Ishl => |a| a.u(0).shift_left(distance(a, 1)),
+        Ishl => |a| a.wrapping(|x| x(0).shift_left(distance(a, 1))),
         Ushr => |a| a.u(0).shift_right(distance(a, 1)),
         Ishr => |a| a.i(0).shift_right(distance(a, 1)),
         Urol => |a| funnel(a, 0, a.int(a.bits.into()) - distance(a, 1)),

@@ -26,7 +26,10 @@ pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
 
         // Direct3D 9's multiplication: zero times anything is zero.
         Fmulz => |a| a.float(legacy_product(a)),
-        Ffmaz => |a| a.float(Float::choose(has_zero(a), a.stored(a.real(0.0) + a.f(2)), fused(a))),
+        Ffmaz => |a| {
+            let fused = a.unless(0, |a| a.f(0).fused(a.f(1), a.f(2), a.bits, a.rounding()));
+            a.float(Float::choose(a.unless(0, has_zero), a.stored(a.real(0.0) + a.f(2)), fused))
+        },
         Fmadz => |a| a.float(add(a, legacy_product(a), a.f(2))),
 
         Fneg => |a| with_sign(a, |value, sign| value ^ sign),
@@ -109,7 +112,7 @@ fn fused<D: Domain>(a: &Operands<D>) -> D::Float {
 }
 
 fn legacy_product<D: Domain>(a: &Operands<D>) -> D::Float {
-    Float::choose(has_zero(a), a.real(0.0), a.stored(multiply(a, a.f(0), a.f(1))))
+    a.unless(0, |a| Float::choose(has_zero(a), a.real(0.0), a.stored(multiply(a, a.f(0), a.f(1)))))
 }
 
 fn remainder<D: Domain>(a: &Operands<D>, rounding: Rounding) -> D::Int {

@@ -12,10 +12,10 @@ pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
         I32cselGe => |a| a.select(|a| a.i(0).is_negative().no()),
         I32cselGt => |a| a.select(|a| a.int(0).lt(a.i(0))),
 
-        Iadd => |a| a.u(0) + a.u(1),
+        Iadd => |a| a.wrapping(|x| x(0) + x(1)),
         Iadd3 => |a| a.u(0) + a.u(1) + a.u(2),
-        Isub => |a| a.u(0) - a.u(1),
-        Ineg => |a| -a.u(0),
+        Isub => |a| a.wrapping(|x| x(0) - x(1)),
+        Ineg => |a| a.wrapping(|x| -x(0)),
         Iabs => |a| a.i(0).abs(),
         Isign => |a| a.i(0).clamp(-1, 1),
         Imin => |a| a.i(0).min(a.i(1)),
@@ -36,19 +36,20 @@ pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
         Uhadd => |a| (a.u(0) + a.u(1)) >> 1,
         Urhadd => |a| (a.u(0) + a.u(1)).plus(1) >> 1,
 
-        Imul | Amul | Umul2x32_64 => |a| a.unless(0, |a| a.u(0) * a.u(1)),
-        Imul24Relaxed | Umul24Relaxed => |a| a.u(0) * a.u(1),
-        Imad | Umad24Relaxed => |a| a.u(0) * a.u(1) + a.u(2),
-        Imul2x32_64 => |a| a.i(0) * a.i(1),
-        ImulHigh => |a| (a.i(0) * a.i(1)) >> a.bits,
-        UmulHigh => |a| (a.u(0) * a.u(1)) >> a.bits,
+        // Zero times anything is zero, in each of the ops that a pass may split a product into.
+        Imul | Amul => |a| a.unless(0, |a| a.wrapping(|x| x(0) * x(1))),
+        Umul2x32_64 | Imul24Relaxed | Umul24Relaxed => |a| a.unless(0, |a| a.u(0) * a.u(1)),
+        Imad | Umad24Relaxed => |a| a.unless(0, |a| a.u(0) * a.u(1)) + a.u(2),
+        Imul2x32_64 => |a| a.unless(0, |a| a.i(0) * a.i(1)),
+        ImulHigh => |a| a.unless(0, |a| (a.i(0) * a.i(1)) >> a.bits),
+        UmulHigh => |a| a.unless(0, |a| (a.u(0) * a.u(1)) >> a.bits),
         Imul24 => |a| a.unless(0, |a| a.u(0).signed(24) * a.u(1).signed(24)),
         Umul24 => |a| low_product(a, 24),
         Umad24 => |a| low_product(a, 24) + a.u(2),
         Umul16x16 => |a| low_product(a, 16),
         UmulLow => |a| low_product(a, a.bits / 2),
-        Imul32x16 => |a| a.u(0) * a.u(1).signed(16).low(a.bits),
-        Umul32x16 => |a| a.u(0) * a.u(1).low(16),
+        Imul32x16 => |a| a.unless(0, |a| a.u(0) * a.u(1).signed(16).low(a.bits)),
+        Umul32x16 => |a| a.unless(0, |a| a.u(0) * a.u(1).low(16)),
 
         // NIR defines a division by zero to give zero.
         Udiv => |a| a.u(0).divide(a.u(1)).0,
@@ -82,7 +83,7 @@ pub fn saturate_unsigned<I: Integer>(value: I, bits: u8) -> I {
 }
 
 fn low_product<D: Domain>(a: &Operands<D>, bits: u8) -> D::Int {
-    a.u(0).low(bits) * a.u(1).low(bits)
+    a.unless(0, |a| a.u(0).low(bits) * a.u(1).low(bits))
 }
 
 /// The quotient, rounded toward zero, and the remainder, which has the dividend's sign.

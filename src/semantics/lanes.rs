@@ -172,7 +172,7 @@ fn smaller(x: f32, y: f32) -> f32 {
 mod tests {
     use super::*;
     use crate::ir::{Shape, op_names, truncate};
-    use crate::semantics::{Certainty, Component, Meaning, Vector};
+    use crate::semantics::{Component, Meaning, Strictness, Vector};
 
     #[test]
     fn each_kernel_agrees_with_its_rule() {
@@ -193,7 +193,7 @@ mod tests {
                     let operands = [x, y, samples[lane]].map(|w| Vector::exact(32, [w.into()]));
                     let operands = &operands[..op.info().operands.len()];
                     let wanted =
-                        meaning.vector(operands, Shape::scalar(bits), Certainty::Undefined);
+                        meaning.vector(operands, Shape::scalar(bits), Strictness::AnyChoice);
                     let found = Component::exact(truncate(out[lane].into(), bits));
                     assert_eq!(found, wanted.component(0), "{op:?} of {operands:x?}");
                     compared += 1;

@@ -21,7 +21,7 @@ pub use domain::{Domain, Float, Integer, Rounding};
 pub(crate) use float::dot_order;
 pub use operands::{Scalar, Strictness};
 pub use plain::{Plain, Whole};
-pub use value::{Certainty, Component, Vector};
+pub use value::{Certainty, Component, Doubt, Vector};
 
 use crate::ir::{AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape};
 use operands::{Formula, OperandSource, Operands};
@@ -87,12 +87,12 @@ impl<D: Domain> Meaning<D> {
         component: usize,
         strictness: Strictness,
     ) -> Scalar<D::Int> {
-        let (Self { flags, controls, .. }, doubts) = (self, Cell::new([domain.int(0); 2]));
+        let (Self { flags, controls, .. }, uncertainty) = (self, Cell::new([domain.int(0); 2]));
         let operands =
-            Operands { domain, source, bits, component, flags, controls, strictness, doubts };
+            Operands { domain, source, bits, component, flags, controls, strictness, uncertainty };
         let value = (self.rule)(&operands);
         let value = if self.gives_boolean { -value.is_zero().no() } else { value };
-        let [is_some_nan, is_undefined] = operands.doubts.get();
+        let [is_some_nan, is_undefined] = operands.uncertainty.get();
         Scalar { bits: value.low(bits), is_some_nan, is_undefined }
     }
 
@@ -101,9 +101,14 @@ impl<D: Domain> Meaning<D> {
         Self { flags, controls, ..self }
     }
 
-    /// For a dot product, the meaning of the code that it is lowered to, which rounds at other points.
-    pub(crate) fn of_lowered_dot(self) -> Self {
-        Self { rule: float::lowered_dot, ..self }
+    /// A dot product and `ffma_weak` may also round at each step, as the code does that they are split into.
+    pub(crate) fn split(self, op: AluOp) -> Option<Self> {
+        let rule = match op.info().family {
+            AluOp::Fdot2 => float::lowered_dot,
+            AluOp::FfmaWeak => float::rule::<D>(AluOp::Fmad)?,
+            _ => return None,
+        };
+        Some(Self { rule, ..self })
     }
 }
 
@@ -116,15 +121,13 @@ impl Meaning {
     /// Computes the result. Where NIR leaves it open, as for `f2i32` of a NaN, it is what Mesa's
     /// constant folder gives.
     pub fn apply(self, operands: &[Vector], shape: Shape) -> Vector {
-        self.vector(operands, shape, Certainty::Exact)
+        self.vector(operands, shape, Strictness::Lenient)
     }
 
-    /// The result. `unpromised` is the certainty of what NIR leaves open, which includes a computed
-    /// NaN that is read as an integer.
-    pub fn vector(self, operands: &[Vector], shape: Shape, unpromised: Certainty) -> Vector {
+    pub fn vector(self, operands: &[Vector], shape: Shape, strictness: Strictness) -> Vector {
         let components = 0..usize::from(shape.components);
         let components =
-            components.map(|component| self.component(operands, shape.bits, component, unpromised));
+            components.map(|component| self.component(operands, shape.bits, component, strictness));
         Vector { bits: shape.bits, components: components.collect() }
     }
 
@@ -134,20 +137,15 @@ impl Meaning {
         operands: &[Vector],
         bits: u8,
         component: usize,
-        unpromised: Certainty,
+        strictness: Strictness,
     ) -> Component {
-        let strictness = if unpromised == Certainty::Undefined {
-            Strictness::Strict
-        } else {
-            Strictness::Lenient
-        };
         let result = self.scalar(Plain, &operands, bits, component, strictness);
         let certainty = match result {
             Scalar { is_undefined: Whole(1), .. } => Certainty::Undefined,
             Scalar { is_some_nan: Whole(1), .. } => Certainty::SomeNan,
             _ => Certainty::Exact,
         };
-        Component { bits: result.bits.0 as u64, certainty }
+        Component { certainty, ..Component::exact(result.bits.0 as u64) }
     }
 }
 
@@ -161,7 +159,7 @@ impl OperandSource<Whole> for &[Vector] {
     }
 
     fn scalar(&self, operand: usize, component: usize) -> Option<Scalar<Whole>> {
-        let Component { bits, certainty } = *self.get(operand)?.components.get(component)?;
+        let Component { bits, certainty, .. } = *self.get(operand)?.components.get(component)?;
         let is = |wanted| (certainty == wanted).into();
         Some(Scalar {
             bits: Whole(bits.into()),

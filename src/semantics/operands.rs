@@ -1,5 +1,6 @@
 //! What a rule sees: the operands, at the component that it is computing.
 
+use super::Certainty;
 use super::domain::{Domain, Float, Integer, Rounding};
 use crate::ir::{AluFlags, FloatControls, smallest_normal};
 use std::cell::Cell;
@@ -29,10 +30,18 @@ pub trait OperandSource<I> {
 pub enum Strictness {
     /// It is what Mesa's constant folder gives.
     Lenient,
-    /// It is undefined where an operand is out of range, as for `f2i32` of an infinity.
-    Ranges,
-    /// And also where a computed NaN is read as an integer.
-    Strict,
+    /// It is undefined, as is `f2i32` of an infinity. Where a GPU has a choice, as of which NaN it makes,
+    /// nirlab takes one. This is for the side of a comparison that has to be right.
+    OneChoice,
+    /// It is undefined, and so is all that rests on such a choice. This is for the side that says what is right.
+    AnyChoice,
+}
+
+impl Strictness {
+    /// How far the bits of a computed NaN can be relied on.
+    pub fn of_nan_bits(self) -> Certainty {
+        if self == Self::AnyChoice { Certainty::Undefined } else { Certainty::Exact }
+    }
 }
 
 pub struct Operands<'a, D: Domain> {
@@ -46,7 +55,7 @@ pub struct Operands<'a, D: Domain> {
     pub controls: FloatControls,
     pub strictness: Strictness,
     /// Whether the result so far is some NaN, and whether it is undefined.
-    pub doubts: Cell<[D::Int; 2]>,
+    pub uncertainty: Cell<[D::Int; 2]>,
 }
 
 impl<I: Integer> Scalar<I> {
@@ -108,8 +117,8 @@ impl<D: Domain> Operands<'_, D> {
 
     pub fn u_at(&self, operand: usize, component: usize) -> D::Int {
         let Scalar { bits, is_some_nan, is_undefined } = self.peek(operand, component);
-        let is_strict = self.strictness == Strictness::Strict;
-        self.doubt(self.int(0), if is_strict { is_undefined | is_some_nan } else { is_undefined });
+        let is_strict = self.strictness == Strictness::AnyChoice;
+        self.note(self.int(0), if is_strict { is_undefined | is_some_nan } else { is_undefined });
         bits
     }
 
@@ -119,7 +128,7 @@ impl<D: Domain> Operands<'_, D> {
 
     pub fn f_at(&self, operand: usize, component: usize) -> D::Float {
         let (scalar, bits) = (self.peek(operand, component), self.bits_of(operand));
-        self.doubt(self.int(0), scalar.is_undefined);
+        self.note(self.int(0), scalar.is_undefined);
         D::Float::from_bits(self.flushed(scalar.bits, bits), bits)
     }
 
@@ -131,23 +140,36 @@ impl<D: Domain> Operands<'_, D> {
     /// The second or third operand. If they agree, the first cannot matter and counts as not read.
     pub fn select(&self, condition: Formula<D>) -> D::Int {
         let [second, third] = [1, 2].map(|operand| self.peek(operand, self.component));
-        let before = self.doubts.get();
+        let before = self.uncertainty.get();
         let condition = condition(self);
-        let [_, is_undefined] = self.doubts.replace(before);
+        let [_, is_undefined] = self.uncertainty.replace(before);
         if is_undefined.known() != Some(0) {
-            self.doubt(self.int(0), is_undefined & second.is_just_like(third).no());
+            self.note(self.int(0), is_undefined & second.is_just_like(third).no());
         }
         self.pass_on(Scalar::choose(condition, second, third))
     }
 
     /// What `rule` gives. That is certain if an operand is known to be `absorbing`, as 0 is for `iand`.
-    pub fn unless(&self, absorbing: i128, rule: Formula<D>) -> D::Int {
+    pub fn unless<T>(&self, absorbing: i128, rule: impl Fn(&Self) -> T) -> T {
         let result = rule(self);
-        let [is_some_nan, is_undefined] = self.doubts.get();
+        let [is_some_nan, is_undefined] = self.uncertainty.get();
         if is_undefined.known() != Some(0) {
-            let absorbing = Scalar::exact(self.int(absorbing).low(self.bits));
+            let absorbing = Scalar::exact(self.int(absorbing).low(self.bits_of(0)));
             let absorbs = |operand| self.peek(operand, self.component).is_just_like(absorbing);
-            self.doubts.set([is_some_nan, is_undefined & (absorbs(0) | absorbs(1)).no()]);
+            self.uncertainty.set([is_some_nan, is_undefined & (absorbs(0) | absorbs(1)).no()]);
+        }
+        result
+    }
+
+    /// An op that says `nuw` or `nsw` promises nothing if it wraps. `rule` gets a way to read operands.
+    pub fn wrapping(&self, rule: impl Fn(&dyn Fn(usize) -> D::Int) -> D::Int) -> D::Int {
+        let mut result = rule(&|operand| self.u(operand));
+        if self.flags.contains(AluFlags::NO_UNSIGNED_WRAP) {
+            result = self.only_if(result.low(self.bits).eq(result), result);
+        }
+        if self.flags.contains(AluFlags::NO_SIGNED_WRAP) {
+            let signed = rule(&|operand| self.i(operand));
+            result = self.only_if(signed.signed(self.bits).eq(signed), result);
         }
         result
     }
@@ -202,14 +224,14 @@ impl<D: Domain> Operands<'_, D> {
 
     /// Bits of which NIR promises only that they are a NaN, if they are one.
     pub fn nan_if(&self, is_nan: D::Int, bits: D::Int) -> D::Int {
-        self.doubt(is_nan, self.int(0));
+        self.note(is_nan, self.int(0));
         bits
     }
 
     /// A value that NIR promises only `if is_promised`.
     pub fn only_if(&self, is_promised: D::Int, value: D::Int) -> D::Int {
         if self.strictness > Strictness::Lenient {
-            self.doubt(self.int(0), is_promised.no());
+            self.note(self.int(0), is_promised.no());
         }
         value
     }
@@ -220,12 +242,12 @@ impl<D: Domain> Operands<'_, D> {
     }
 
     fn pass_on(&self, scalar: Scalar<D::Int>) -> D::Int {
-        self.doubt(scalar.is_some_nan, scalar.is_undefined);
+        self.note(scalar.is_some_nan, scalar.is_undefined);
         scalar.bits
     }
 
-    fn doubt(&self, is_some_nan: D::Int, is_undefined: D::Int) {
-        let [was_some_nan, was_undefined] = self.doubts.get();
-        self.doubts.set([was_some_nan | is_some_nan, was_undefined | is_undefined]);
+    fn note(&self, is_some_nan: D::Int, is_undefined: D::Int) {
+        let [was_some_nan, was_undefined] = self.uncertainty.get();
+        self.uncertainty.set([was_some_nan | is_some_nan, was_undefined | is_undefined]);
     }
 }

@@ -1,5 +1,6 @@
 //! Values, with how far each component can be relied on.
 
+use super::Strictness;
 use crate::ir::Shape;
 use smallvec::SmallVec;
 
@@ -8,7 +9,13 @@ use smallvec::SmallVec;
 pub struct Component {
     pub bits: u64,
     pub certainty: Certainty,
+    pub doubt: Doubt,
 }
+
+/// What a value rests on that nirlab does not know. Whoever runs a shader gives the numbers their
+/// meaning. Of two doubts, a value keeps the greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Doubt(pub u8);
 
 /// How far a component's bits can be relied on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,11 +34,15 @@ pub struct Vector {
     pub components: SmallVec<[Component; 4]>,
 }
 
+impl Doubt {
+    pub const NONE: Self = Self(0);
+}
+
 impl Component {
-    pub const UNDEFINED: Self = Self { bits: 0, certainty: Certainty::Undefined };
+    pub const UNDEFINED: Self = Self { certainty: Certainty::Undefined, ..Self::exact(0) };
 
     pub const fn exact(bits: u64) -> Self {
-        Self { bits, certainty: Certainty::Exact }
+        Self { bits, certainty: Certainty::Exact, doubt: Doubt::NONE }
     }
 
     /// The bits, unless they are undefined.
@@ -39,10 +50,14 @@ impl Component {
         (self.certainty != Certainty::Undefined).then_some(self.bits)
     }
 
-    /// The same bits read as an integer: those of a computed NaN become `unpromised`.
-    pub fn as_integer(self, unpromised: Certainty) -> Self {
+    /// The same bits read as an integer: what those of a computed NaN are worth is up to `strictness`.
+    pub fn as_integer(self, strictness: Strictness) -> Self {
         let is_nan = self.certainty == Certainty::SomeNan;
-        Self { certainty: if is_nan { unpromised } else { self.certainty }, ..self }
+        Self { certainty: if is_nan { strictness.of_nan_bits() } else { self.certainty }, ..self }
+    }
+
+    pub fn doubted(self, doubt: Doubt) -> Self {
+        Self { doubt: self.doubt.max(doubt), ..self }
     }
 }
 
@@ -53,6 +68,15 @@ impl Vector {
 
     pub fn undefined(Shape { bits, components }: Shape) -> Self {
         Self { bits, components: smallvec::smallvec![Component::UNDEFINED; components.into()] }
+    }
+
+    /// The greatest doubt of its components.
+    pub fn doubt(&self) -> Doubt {
+        self.components.iter().map(|component| component.doubt).max().unwrap_or_default()
+    }
+
+    pub fn add_doubt(&mut self, doubt: Doubt) {
+        self.components.iter_mut().for_each(|component| *component = component.doubted(doubt));
     }
 
     /// A component; undefined if there is no such.

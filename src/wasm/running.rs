@@ -125,18 +125,23 @@ impl Runner {
         reply(self.0.run_to_end(&steps, view, inputs))
     }
 
-    /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those.
+    /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those, and with
+    /// `first_inputs` it tries those first.
     #[wasm_bindgen(js_name = startCheck)]
     pub fn start_check(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         inputs: Option<String>,
+        first_inputs: Option<String>,
     ) -> Result<Option<String>> {
         let Request { steps, view, .. } = from_value(request)?;
         Ok(match inputs.as_deref().map(str::parse::<Inputs>).transpose() {
             Ok(inputs) => {
-                let started =
-                    self.0.start_check(&steps, view, Check { inputs, ..Check::default() });
+                let started = self.0.start_check(
+                    &steps,
+                    view,
+                    Check { inputs, ..beginning_with(first_inputs) },
+                );
                 started.err().map(|error| error.to_string())
             }
             Err(error) => Some(error.to_string()),
@@ -180,9 +185,10 @@ impl Runner {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         op: Option<String>,
+        first_inputs: Option<String>,
     ) -> Result {
         let Request { steps, view, .. } = from_value(request)?;
-        reply(self.0.start_reducing(&steps, view, op))
+        reply(self.0.start_reducing(&steps, view, op, beginning_with(first_inputs)))
     }
 
     #[wasm_bindgen(js_name = advanceReducing, unchecked_return_type = "Reduction | undefined")]
@@ -194,4 +200,10 @@ impl Runner {
     pub fn finish_reducing(&mut self) -> Option<String> {
         self.0.finish_reducing()
     }
+}
+
+/// These are the inputs of the Run tab, which says so itself if they cannot be read.
+fn beginning_with(inputs: Option<String>) -> Check {
+    let inputs = inputs.filter(|text| !text.trim().is_empty());
+    Check { first_inputs: inputs.and_then(|text| text.parse().ok()), ..Check::default() }
 }

@@ -1,7 +1,7 @@
 //! The meaning of each ALU op. These tests run natively and in WebAssembly.
 
 use nirlab::ir::{AluOp, BaseType, float_value, half_bits};
-use nirlab::semantics::{Certainty, Component, Meaning, Vector};
+use nirlab::semantics::{Certainty, Component, Meaning, Strictness, Vector};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -18,12 +18,12 @@ fn vector(text: &str) -> Vector {
     }
 }
 
-fn evaluate(op: &str, operands: &str, like: &Vector, unpromised: Certainty) -> Vector {
+fn evaluate(op: &str, operands: &str, like: &Vector, strictness: Strictness) -> Vector {
     let meaning =
         AluOp::named(op).and_then(Meaning::of).unwrap_or_else(|| panic!("{op} has no meaning"));
     let operands: Vec<_> = operands.split(' ').map(vector).collect();
     let components = (0..like.components.len())
-        .map(|component| meaning.component(&operands, like.bits, component, unpromised));
+        .map(|component| meaning.component(&operands, like.bits, component, strictness));
     Vector { bits: like.bits, components: components.collect() }
 }
 
@@ -37,7 +37,8 @@ fn every_op_gives_what_mesas_constant_folder_gives() {
             panic!("{row}")
         };
         let expected = vector(result);
-        let (actual, bits) = (evaluate(op, operands, &expected, Certainty::Exact), expected.bits);
+        let (actual, bits) =
+            (evaluate(op, operands, &expected, Strictness::Lenient), expected.bits);
         let is_float = AluOp::named(op).unwrap().info().result.base == BaseType::Float;
         let agree = |(actual, expected): (&Component, &Component)| {
             let is_nan =
@@ -80,7 +81,7 @@ fn an_undefined_operand_counts_only_where_it_can_matter() {
         };
         let expected = vector(result);
         assert_eq!(
-            known(&evaluate(op, operands, &expected, Certainty::Undefined)),
+            known(&evaluate(op, operands, &expected, Strictness::AnyChoice)),
             known(&expected),
             "{op} {operands}"
         );

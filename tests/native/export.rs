@@ -12,6 +12,7 @@ fn try_export(pipeline: &str, text: &str) -> Result<MesaTest, TooLongToExport> {
     let mut after = before.clone();
     pipeline.run(&mut after);
     MesaTest::of(&Subject {
+        terms: Default::default(),
         before: Rc::new(before),
         after: Rc::new(after),
         pipeline: Some(pipeline),

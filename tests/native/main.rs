@@ -37,6 +37,7 @@ mod run_panel;
 mod running;
 mod sharing;
 mod slips;
+mod soundness;
 mod source;
 mod support;
 mod verdicts;

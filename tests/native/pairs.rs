@@ -159,7 +159,8 @@ fn a_pair_is_reduced_to_any_goal() {
 
     let mut workbench = Workbench::new(|| 0.0);
     workbench.load(PAIR.map(data).concat());
-    let start = workbench.start_reducing(&[], Sides::TWO_DUMPS.view(), None).unwrap();
+    let start =
+        workbench.start_reducing(&[], Sides::TWO_DUMPS.view(), None, Check::default()).unwrap();
     assert!(workbench.advance_reducing(1.0).is_some_and(|end| end.instructions < start));
     assert_eq!(nirlab(&["check", "-"], workbench.finish_reducing().unwrap()).status, 1);
 }

@@ -34,6 +34,11 @@ pub fn blame(arguments: &BlameArguments) -> Ending {
     input.ensure_readable()?;
     let (log, shaders) = (input.session.log(), input.session.outline().shaders);
     let check = arguments.search.check_from(Log::effort())?;
+    check
+        .inputs
+        .iter()
+        .try_for_each(|inputs| log.require_known_names(inputs))
+        .map_err(|error| input.fail(error))?;
     let mut steps = log.steps(check.inputs.clone());
     if steps.remaining() == 0 {
         let message = "no shader here has an earlier state; make a log with NIR_DEBUG=print, or compare two dumps with `check`";
@@ -42,8 +47,8 @@ pub fn blame(arguments: &BlameArguments) -> Ending {
     let judge = |(shader, inputs)| {
         let mut step = log.start(shader, Check { inputs, ..check.clone() });
         loop {
-            if let Some(verdict) = step.advance() {
-                return Judged { shader, reason: step.reason(&verdict), verdict };
+            if let Some(finding) = step.advance() {
+                return Judged { shader, reason: finding.reason(), verdict: finding.verdict };
             }
         }
     };

@@ -1,10 +1,11 @@
 //! What `check`, `link`, `reduce` and `report` are about: a shader and its passes, or two dumps.
 
-use crate::flags::{Comparing, Job};
+use crate::files::parse_inputs;
+use crate::flags::{Comparing, Job, SearchFlags};
 use crate::input::Input;
 use crate::lowering::{lower, work};
 use crate::messages::Failure;
-use nirlab::check::Subject;
+use nirlab::check::{Check, Subject, Terms};
 use nirlab::ir::Shader;
 use nirlab::limits::{self, Exceeded};
 use nirlab::passes::Pipeline;
@@ -51,6 +52,10 @@ impl Case {
             None if pipeline.0.is_empty() => input.sides(job.shader),
             // A `// passes:` line in one of two dumps is about that dump alone.
             None if job.changes_nothing() => input.sides(None),
+            // With a file of two dumps, `-p` names the passes between them.
+            None if job.shader.is_none() && input.session.outline().shaders.len() == 2 => {
+                input.sides(None).filter(|_| input.session.text().starts_with("// dump:"))
+            }
             None => None,
         };
         let alone = View { shader: input.shader_index(job.shader), ..View::default() };
@@ -63,7 +68,7 @@ impl Case {
     /// The same, for a command whose result is passed on.
     pub fn to_share(Comparing { job, other }: &Comparing, verbose: bool) -> Result<Self, Failure> {
         let case = Self::open(job, other.as_deref(), verbose)?;
-        if other.is_some() && !case.promising_passes(job)?.0.is_empty() {
+        if case.second_dump.is_some() && !case.promising_passes(job)?.0.is_empty() {
             return Err(case.input.fail("a reproducer of two dumps has no passes; leave out -p"));
         }
         Ok(case)
@@ -95,14 +100,39 @@ impl Case {
     pub fn subject(&self, job: &Job) -> Result<Subject, Failure> {
         let before = self.before.clone();
         if let Some(after) = &self.second_dump {
-            return Ok(Subject::of_dumps(before, after.clone()));
+            let logged = self.first_input.is_none().then(|| self.input.session.terms(self.view));
+            let promises = self.promising_passes(job)?.promises();
+            return Ok(Subject::of_dumps(
+                before,
+                after.clone(),
+                Terms { promises, ..logged.unwrap_or_default() },
+            ));
         }
         let after = Rc::new(lower(&self.input, job, &self.pipeline, &before)?);
-        Ok(Subject { before, after, pipeline: Some(self.pipeline.clone()) })
+        Ok(Subject {
+            before,
+            after,
+            pipeline: Some(self.pipeline.clone()),
+            terms: Terms::default(),
+        })
+    }
+
+    /// How to look for a difference. The inputs of a link's Run tab go first, as they do in the page.
+    pub fn check(&self, search: &SearchFlags, subject: &Subject) -> Result<Check, Failure> {
+        let linked = self
+            .input
+            .linked
+            .as_ref()
+            .map(|work| work.run_inputs.trim())
+            .filter(|text| !text.is_empty());
+        let first_inputs = linked.and_then(|text| parse_inputs("<link>", text).ok());
+        Check { first_inputs, ..search.check()? }
+            .fitted_to(subject)
+            .map_err(|error| self.input.fail(error))
     }
 
     /// The passes that `-p` names as those between two dumps.
-    pub fn promising_passes(&self, job: &Job) -> Result<Pipeline, Failure> {
+    fn promising_passes(&self, job: &Job) -> Result<Pipeline, Failure> {
         self.input.pipeline(Some(job.passes.as_deref().unwrap_or_default()))
     }
 

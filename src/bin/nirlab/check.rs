@@ -4,9 +4,9 @@ use crate::case::Case;
 use crate::flags::{Comparing, SearchFlags};
 use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
 use crate::output;
-use nirlab::check::PROOF_ASSUMPTIONS;
+use nirlab::check::{Finding, PROOF_ASSUMPTIONS};
 use nirlab::playground::TextRange;
-use nirlab::run::{Checker, Verdict};
+use nirlab::run::Verdict;
 use nirlab::text::{Locator, Severity};
 use serde_json::json;
 use std::io::{self, Write};
@@ -29,25 +29,18 @@ pub struct CheckArguments {
 pub fn check(arguments: &CheckArguments, verbose: bool) -> Ending {
     let Comparing { job, other } = &arguments.comparing;
     let case = Case::open(job, other.as_deref(), verbose)?;
-    let (subject, check) = (case.subject(job)?, arguments.search.check()?);
+    let subject = case.subject(job)?;
     case.require_two_sides(&subject)?;
-    let mut checker = match &subject.pipeline {
-        Some(pipeline) => Checker::of_passes(subject.before, pipeline, check),
-        None => {
-            let promises = case.promising_passes(job)?.promises();
-            Checker::of_dumps(&subject.before, &subject.after, &promises, check)
-        }
-    };
-    for message in checker.assumptions() {
+    let checker = subject.checker(case.check(&arguments.search, &subject)?);
+    let Finding { verdict, is_proved, assumptions } =
+        checker.map_err(|error| case.input.fail(error))?.conclude();
+    for message in assumptions {
         case.input.say(Severity::Note, message);
     }
-    let verdict = checker.run_to_end();
     let is_allowed = arguments.allow_rounding && verdict.word() == "rounding";
     let mut out = output::buffered(io::stdout());
     match &verdict {
-        _ if arguments.json => {
-            writeln!(out, "{}", verdict_json(&verdict, is_allowed, checker.is_proved()))?
-        }
+        _ if arguments.json => writeln!(out, "{}", verdict_json(&verdict, is_allowed, is_proved))?,
         Verdict::Differs(found) if is_allowed => {
             writeln!(out, "rounding: {}", printable(&found.message))?
         }
@@ -70,7 +63,7 @@ pub fn check(arguments: &CheckArguments, verbose: bool) -> Ending {
         }
         _ => writeln!(out, "{}", printable(&verdict.to_string()))?,
     }
-    if checker.is_proved() && !arguments.json {
+    if is_proved && !arguments.json {
         writeln!(out, "Proved {PROOF_ASSUMPTIONS}.")?;
     }
     out.flush()?;

@@ -34,7 +34,7 @@ struct Keeping {
 pub fn reduce(arguments: &ReduceArguments, verbose: bool) -> Ending {
     let ReduceArguments { comparing, keeping, search } = arguments;
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-    let case = Case::to_share(comparing, verbose)?;
+    let case = Case::open(&comparing.job, comparing.other.as_deref(), verbose)?;
     let subject = case.subject(&comparing.job)?;
     let goal = match (&keeping.keep, &keeping.test) {
         (Some(op), _) => Goal::Keeps(op.clone()),
@@ -45,8 +45,8 @@ pub fn reduce(arguments: &ReduceArguments, verbose: bool) -> Ending {
         }
     };
     let original = subject.instruction_count();
-    let mut reducer =
-        Reducer::new(subject, goal, search.check()?).map_err(|error| case.input.fail(error))?;
+    let check = case.check(search, &subject)?;
+    let mut reducer = Reducer::new(subject, goal, check).map_err(|error| case.input.fail(error))?;
 
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));

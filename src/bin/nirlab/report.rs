@@ -26,10 +26,12 @@ pub fn report(arguments: &ReportArguments, verbose: bool) -> Ending {
     let ReportArguments { comparing, base, note, search } = arguments;
     let case = Case::to_share(comparing, verbose)?;
     // A lone shader can be reported too, but with no verdict.
-    let verdict = case.subject(&comparing.job)?.checker(search.check()?).ok().map(Checker::finish);
+    let subject = case.subject(&comparing.job)?;
+    let finding = subject.checker(case.check(search, &subject)?).ok().map(Checker::conclude);
+    drop(subject);
     let (mut input, mut work) = case.into_work(&comparing.job)?;
     work.note = note.clone().unwrap_or(work.note);
-    let written = input.session.report(&work, verdict.as_ref(), base);
+    let written = input.session.report(&work, finding.as_ref(), base);
     let written = written.map_err(|error| input.fail(error))?;
 
     let warn = |message: &str| input.say(Severity::Warning, message);

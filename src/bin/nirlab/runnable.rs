@@ -40,7 +40,9 @@ impl Runnable {
         } else {
             Rc::new(lower(&input, job, &pipeline, &before)?)
         };
-        Ok(Self { pair: Pair::new(&before, &after, &pipeline.promises()), input, given, after })
+        let pair = Pair::new(&before, &after, &pipeline.promises());
+        pair.require_known_names(&given).map_err(|error| input.fail(error))?;
+        Ok(Self { pair, input, given, after })
     }
 
     /// Says why a run did not come to its end.

@@ -1,5 +1,7 @@
 //! Works out the conventions under which both sides of a comparison run.
 
+use super::styles::Styles;
+use crate::interp::Space;
 use crate::interp::conventions::{Conventions, Lanes};
 use crate::interp::program::{Action, BarrierScope, IdKind, Program};
 use crate::ir::{Access, AluOp, Crossing, IntrinsicOp, Operation, Shader, Stage, Storage};
@@ -8,11 +10,15 @@ use crate::passes::Promise;
 
 /// A promise states them. Without one, the lowered code has to show them.
 pub fn of([before, after]: [&Program; 2], promises: &[Promise]) -> Conventions {
-    let workgroup_size = |side: &Program| side.shader.header.workgroup_size();
+    let counts_vertices = |side: &Program| side.has(|action| matches!(action, Action::VertexCount));
     let mut conventions = Conventions {
         is_vulkan: asks_for_shifted_ubos(&after.shader),
         printf_size: tested_printf_size(&after.shader),
-        workgroup_size: workgroup_size(before).or(workgroup_size(after)),
+        workgroup_size: workgroup_size(&before.shader).or(workgroup_size(&after.shader)),
+        records_vertex_counts: counts_vertices(before) && counts_vertices(after),
+        // A deref promises the alignment of its type, and only lowered code says what that is.
+        ignores_global_alignment: before.reaches_global
+            && Styles::of(&before.shader).has_derefs(Space::Global),
         lanes: lanes([before, after]),
         ..Conventions::default()
     };
@@ -30,6 +36,15 @@ pub fn of([before, after]: [&Program; 2], promises: &[Promise]) -> Conventions {
     // A lowered printf may refuse a call that ends within 4 bytes of the buffer's end.
     conventions.printf_margin = if conventions.printf_size.is_some() { 5 } else { 0 };
     conventions
+}
+
+/// The invocations of one patch wait for each other as those of a workgroup do.
+fn workgroup_size(shader: &Shader) -> Option<[u32; 3]> {
+    let patch = shader
+        .header
+        .nonzero("tcs_vertices_out")
+        .filter(|_| shader.header.stage() == Some(Stage::TessControl));
+    shader.header.workgroup_size().or(patch.map(|vertices| [vertices.min(32) as u32, 1, 1]))
 }
 
 /// Subgroups that suit both sides.

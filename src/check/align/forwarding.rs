@@ -2,7 +2,7 @@
 //! The new place is only a view: each access to it goes on to the place that the first side uses.
 
 use super::renumbering::has_default_block;
-use crate::interp::program::{Interface, IoSlot, Piece, Port, Views};
+use crate::interp::program::{Interface, IoSlot, IoTarget, Piece, Port, Views};
 use crate::ir::{Layout, Packing, Shader, Storage};
 use crate::limits::{self, Exceeded};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -60,12 +60,22 @@ pub fn views(shader: &Shader, interface: &Interface, layout: &Layout) -> Result<
             views.ports.extend((!pieces.is_empty()).then_some((index, pieces)));
         }
     }
-    if has_default_block(shader) {
-        let unit = default_block_unit(shader, interface);
+    let mut uniforms = |unit| -> Result<Vec<Piece>, Exceeded> {
+        let mut pieces = Vec::new();
         for (index, port) in own_uniforms(interface) {
-            views.default_block.extend(count.add(uniform_pieces(layout, unit, index, port))?);
+            pieces.extend(count.add(uniform_pieces(layout, unit, index, port))?);
         }
-        views.default_block.sort_by_key(|piece| piece.bytes.start);
+        pieces.sort_by_key(|piece| piece.bytes.start);
+        Ok(pieces)
+    };
+    if has_default_block(shader) {
+        views.default_block = uniforms(default_block_unit(shader, interface))?;
+    }
+    let mut loads = shader.code().filter(|(_, load)| load.io_storage() == Some(Storage::Uniform));
+    if loads.any(|(_, load)| {
+        interface.address(load).is_some_and(|it| matches!(it.target, IoTarget::Uniforms { .. }))
+    }) {
+        views.uniforms = uniforms(interface.uniform_unit())?;
     }
     Ok(views)
 }

@@ -1,7 +1,7 @@
 //! Mesa prints an initializer's floats with six decimals. Where the other dump has them as constants,
 //! those give the missing bits.
 
-use crate::ir::{Guess, Instr, IntrinsicOp, Shader, VarId, Variable, float_value};
+use crate::ir::{Instr, IntrinsicOp, Shader, VarId, Variable, float_value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -11,9 +11,9 @@ type SizedBits = (u8, u64);
 /// How many of the other dump's variables are tried for one initializer.
 const MAX_CANDIDATES: usize = 64;
 
-/// Fills in the missing bits of the initializers that only `shader` has. If one stays rounded, a
-/// difference may be due to that, and the result says so.
-pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
+/// Fills in the missing bits of the initializers that only `shader` has. Returns the variables that
+/// stay rounded.
+pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Vec<VarId> {
     // What both sides have rounded alike cannot tell them apart.
     let shared: FxHashSet<_> =
         other.variables.values().filter_map(|it| it.initializer.as_ref()).collect();
@@ -28,7 +28,7 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
     };
     let lone: Vec<_> = shader.variables.iter().filter(is_lone).map(|(id, _)| id).collect();
     if lone.is_empty() {
-        return None;
+        return lone;
     }
     let stored = stored_constants(other);
     let (mut by_name, mut by_length) =
@@ -47,11 +47,11 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
         }
     }
 
-    let mut reason = None;
+    let mut still_rounded = Vec::new();
     for id in lone {
         let variable = &mut Rc::make_mut(shader).variables[id];
         let (Some(rounded), Some(numeric)) = (&variable.initializer, variable.ty.numeric()) else {
-            reason.get_or_insert(Guess::Initializer(variable).to_string());
+            still_rounded.push(id);
             continue;
         };
         let from_list = |list: &&Vec<SizedBits>| {
@@ -68,11 +68,11 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Option<String> {
         let mut candidates = lists.into_iter().flatten().flatten().take(MAX_CANDIDATES);
         let sharp = candidates.find_map(from_list).unwrap_or_else(|| rounded.sharpened(by_value));
         if sharp.is_rounded() {
-            reason.get_or_insert(Guess::Initializer(variable).to_string());
+            still_rounded.push(id);
         }
         variable.initializer = Some(sharp);
     }
-    reason
+    still_rounded
 }
 
 /// The constants that the code stores into each variable, in order.

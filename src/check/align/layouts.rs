@@ -33,8 +33,10 @@ struct Equation {
 pub struct Learned {
     /// The layouts that were taken from the lowered dump.
     pub assumptions: Vec<String>,
-    /// The first guess that it could not settle.
-    pub open_guess: Option<String>,
+    /// The kinds of memory with a guess that it could not settle, each with that guess.
+    pub open_guesses: Vec<(Space, String)>,
+    /// A layout that was taken although it has a gap. That may be an unused member, or a wrong offset.
+    pub gap: Option<String>,
 }
 
 /// The side that still has derefs, with what its declarations say so far.
@@ -137,16 +139,23 @@ fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, found: &mut Le
     let Some(guess) = learner.first_guess(space) else { return };
     let learned = units.into_iter().find_map(|unit| {
         let learner = Learner::new(shader, unit);
-        let learned = learner.declare(&solve(&learner.equations(lowered, space)?)?)?;
+        let solution = solve(&learner.equations(lowered, space)?)?;
         // With nothing left to guess, each equation must now hold.
-        let check = Learner::new(&learned, unit).equations(lowered, space)?;
-        check
-            .iter()
-            .all(|equation| equation.terms.is_empty() && equation.total == 0)
-            .then_some(learned)
+        let fits = |learned: &Shader| {
+            let equations = Learner::new(learned, unit).equations(lowered, space);
+            equations.is_some_and(|all| all.iter().all(|it| it.terms.is_empty() && it.total == 0))
+        };
+        [false, true].into_iter().find_map(|has_gaps| {
+            let learned = learner.declare(&solution, has_gaps).filter(fits)?;
+            let has_gaps = has_gaps | starts_have_gaps(&learned, &solution)?;
+            Some((learned, has_gaps))
+        })
     });
     match learned {
-        Some(learned) => {
+        Some((learned, has_gaps)) => {
+            if has_gaps {
+                found.gap.get_or_insert(format!("the lowered offsets leave a gap, which may be an unused member or a fault, and {guess}"));
+            }
             let new = learned.structs[shader.structs.len()..].iter();
             let taken = |decl: &StructDecl| {
                 format!("the layout of `{}` is taken from the lowered dump: `{decl}`", decl.name)
@@ -154,8 +163,36 @@ fn learn(shader: &mut Rc<Shader>, lowered: &Shader, space: Space, found: &mut Le
             found.assumptions.extend(new.map(taken));
             *shader = Rc::new(learned);
         }
-        None => _ = found.open_guess.get_or_insert(guess),
+        None => found.open_guesses.push((space, guess)),
     }
+}
+
+/// Whether the variables that were solved for leave room between them. `None` if two of them overlap.
+fn starts_have_gaps(shader: &Shader, solution: &FxHashMap<Measure, i64>) -> Option<bool> {
+    let layout = Layout::of(shader);
+    let placed = solution.iter().filter_map(|(measure, &start)| {
+        let Measure::Start(id) = measure else { return None };
+        let variable = &shader.variables[*id];
+        let (size, alignment) = match variable.is_counter() {
+            true => (variable.ty.element_count().unwrap_or(1).saturating_mul(4), 4),
+            false => {
+                (layout.size(layout.packing(variable.storage, &variable.ty), &variable.ty).size, 16)
+            }
+        };
+        Some((variable.binding(), start as u64, size, alignment))
+    });
+    let mut placed: Vec<_> = placed.collect();
+    placed.sort_unstable();
+    let mut has_gaps = false;
+    for block in placed.chunk_by(|a, b| a.0 == b.0) {
+        let mut end = 0_u64;
+        for &(_, start, size, alignment) in block {
+            (start >= end).then_some(())?;
+            has_gaps |= start > end.checked_next_multiple_of(alignment)?;
+            end = start.saturating_add(size);
+        }
+    }
+    Some(has_gaps)
 }
 
 /// The loads, stores and atomics, in order.
@@ -281,8 +318,9 @@ impl<'a> Learner<'a> {
         factors.next().is_none().then_some(())
     }
 
-    /// The shader with a `decl_struct` for each struct that has been solved for.
-    fn declare(&self, solution: &FxHashMap<Measure, i64>) -> Option<Shader> {
+    /// The shader with a `decl_struct` for each struct that has been solved for. Without gaps, only the
+    /// order of the members is taken from the solution, and the packing rules place them.
+    fn declare(&self, solution: &FxHashMap<Measure, i64>, has_gaps: bool) -> Option<Shader> {
         let mut shader = self.shader.clone();
         let mut names = Vec::new();
         for (unknown, &value) in solution {
@@ -311,8 +349,10 @@ impl<'a> Learner<'a> {
                 let mut placed: Vec<_> =
                     self.layout.fields(&Type::named(name)).iter().filter_map(place).collect();
                 placed.sort_by_key(|(offset, _)| *offset);
-                let fields =
-                    self.with_gaps(&layout, placed, solved(Measure::Size(name.clone())))?;
+                let fields = match has_gaps {
+                    true => self.with_gaps(&layout, placed, solved(Measure::Size(name.clone())))?,
+                    false => placed.into_iter().map(|(_, field)| field).collect(),
+                };
                 shader.structs.push(StructDecl { name: name.clone(), fields });
             }
         }

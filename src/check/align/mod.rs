@@ -1,17 +1,23 @@
 //! Lines up the two sides of a comparison, so that they see the same memory. A driver renumbers buffers,
 //! moves variables and gives structs their layout, and a dump rounds initializers. None of that may show
-//! as a difference.
+//! as a difference. What cannot be paired is listed: by `fields/` and `unpaired` before any run, and by
+//! `strangers` after one.
 
 pub mod conventions;
+pub mod fields;
 pub mod forwarding;
+mod given;
 mod initializers;
 mod layouts;
 mod moves;
 mod offsets;
 mod renumbering;
+mod strangers;
 mod styles;
 mod surroundings;
+mod unpaired;
+mod varyings;
 
 pub use moves::Moves;
-pub use styles::Styles;
 pub use surroundings::program;
+pub use unpaired::pair_results;

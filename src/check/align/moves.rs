@@ -1,18 +1,18 @@
 //! What two dumps of a shader tell about each other.
 
+use super::initializers;
+use super::layouts::{self, Learned};
 use super::renumbering::Renumbering;
 use super::styles::Styles;
-use super::{initializers, layouts};
-use crate::ir::Shader;
+use crate::ir::{Shader, VarId};
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Moves {
     pub renumbering: Rc<Renumbering>,
-    /// What has been learned, and is taken to be right.
-    pub assumptions: Vec<String>,
-    /// A guess that only one side depends on. A difference may be due to it.
-    pub open_guess: Option<String>,
+    pub layouts: Learned,
+    /// For each side, the variables whose initializers only it has, with six decimals.
+    pub rounded: [Vec<VarId>; 2],
 }
 
 impl Moves {
@@ -20,12 +20,8 @@ impl Moves {
     pub fn between(before: &mut Rc<Shader>, after: &mut Rc<Shader>) -> Self {
         let styles = [&*before, &*after].map(|shader| Styles::of(shader));
         let renumbering = Rc::new(Renumbering::between(before, after, &styles));
-        let layouts::Learned { assumptions, open_guess } = layouts::share(before, after, &styles);
+        let layouts = layouts::share(before, after, &styles);
         let rounded = [initializers::sharpen(before, after), initializers::sharpen(after, before)];
-        Self {
-            renumbering,
-            assumptions,
-            open_guess: open_guess.or(rounded.into_iter().flatten().next()),
-        }
+        Self { renumbering, layouts, rounded }
     }
 }

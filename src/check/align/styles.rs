@@ -63,6 +63,11 @@ impl Styles {
         self.found.iter().any(|(own, _)| *own == space)
     }
 
+    /// Whether it picks a buffer or the like by anything but its variable.
+    pub fn has_selectors(&self, space: Space) -> bool {
+        self.has_numbers(space) || self.found.contains(&(space, Style::Handle))
+    }
+
     /// Whether it reaches this kind of memory in a way that an earlier state did not.
     pub fn is_new_at(&self, space: Space, earlier: &Self) -> bool {
         self.found.difference(&earlier.found).any(|(own, _)| *own == space)

@@ -2,6 +2,7 @@
 //! or a variable that it has dropped, it takes from the other.
 
 use super::forwarding;
+use super::varyings::is_varying;
 use crate::interp::program::interpolation::{self, Interpolations};
 use crate::interp::program::{
     DriverLocations, Interface, IoSlot, Port, Program, Surroundings, TextureKinds,
@@ -9,7 +10,7 @@ use crate::interp::program::{
 use crate::interp::{Name, Space};
 use crate::ir::*;
 use crate::passes::Promise;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Makes `shader`, which is one of the `sides`, ready to run.
@@ -43,25 +44,36 @@ pub fn program(shader: &Rc<Shader>, sides: [&Shader; 2], promises: &[Promise]) -
 }
 
 /// The variables that only the other side declares, and then the shader's own.
-fn ports(shader: &Shader, layout: &Layout, [before, after]: [&Shader; 2]) -> Vec<Port> {
-    let types = |side: &Shader| -> FxHashMap<_, _> {
-        io_variables(side).map(|(id, name)| (name, side.variables[id].ty.clone())).collect()
+fn ports<'a>(shader: &'a Shader, layout: &Layout, [before, after]: [&'a Shader; 2]) -> Vec<Port> {
+    let declared = |side: &'a Shader| -> FxHashMap<_, _> {
+        io_variables(side).map(|(id, name)| (name, &side.variables[id])).collect()
     };
-    let (own, original, mut ports) = (types(shader), types(before), Vec::new());
-    for (id, name) in io_variables(before) {
-        // A variable whose type has changed counts as a new one, into which the data has moved.
-        if own.get(&name).is_none_or(|ty| !ty.is_like(&before.variables[id].ty)) {
-            ports.push(Port { id: None, ..Port::new(before, layout, id, name) });
-        }
+    let (own, original, mut ports) = (declared(shader), declared(before), Vec::new());
+    // A variable whose type or fixed place has changed counts as a new one, into which the data has moved.
+    let is_kept = |name: &Name| {
+        own.get(name).zip(original.get(name)).is_some_and(|(new, old)| {
+            let places = [old, new]
+                .map(|it| IoSlot::of_variable(it).filter(|slot| &*slot.0 != Interface::COLOUR));
+            let has_moved = matches!(&places, [Some(old), Some(new)] if old != new);
+            new.ty.is_like(&old.ty) && (!has_moved || is_varying(before, old.storage))
+        })
+    };
+    for (id, name) in io_variables(before).filter(|(_, name)| !is_kept(name)) {
+        ports.push(Port { id: None, ..Port::new(before, layout, id, name) });
     }
     for (id, name) in io_variables(after) {
         if !own.contains_key(&name) && !original.contains_key(&name) {
             ports.push(Port { id: None, is_original: false, ..Port::new(after, layout, id, name) });
         }
     }
+    let has_counters = before.variables.values().any(Variable::is_counter);
     for (id, name) in io_variables(shader) {
-        let is_original = original.get(&name).is_some_and(|ty| ty.is_like(&own[&name]));
-        ports.push(Port { is_original, ..Port::new(shader, layout, id, name) });
+        let mut port = Port { is_original: is_kept(&name), ..Port::new(shader, layout, id, name) };
+        // Where counters become a buffer, Mesa adds where they start in it.
+        if has_counters && !port.is_original && bare_name(&port.variable.name) == "offset" {
+            port.initial = Some(Vec::new());
+        }
+        ports.push(port);
     }
     ports
 }
@@ -98,21 +110,32 @@ fn numbering(
 
 /// An input's plain name stands for the way in which the first side interpolates it.
 fn interpolations(sides: [&Shader; 2]) -> Interpolations {
-    let mut found = Interpolations::default();
+    let mut ways = Interpolations::default();
     for side in sides.into_iter().rev() {
-        for variable in side.variables.values().filter(|it| it.storage == Storage::ShaderIn) {
-            let name = Name::word(Space::Input, variable.name.clone());
-            found.usual.insert(name, interpolation::of_variable(side, variable));
+        let mut flat_slots = FxHashSet::default();
+        for (_, load) in
+            side.code().filter(|(_, load)| load.io_storage() == Some(Storage::ShaderIn))
+        {
+            let Some(slot) = IoSlot::of(load) else { continue };
+            if load.intrinsic_op() == Some(IntrinsicOp::LoadInput) {
+                ways.insert(slot.name(Space::Input), interpolation::FLAT.into());
+                flat_slots.extend(side.header.is_io_lowered().then_some(slot));
+            } else if !flat_slots.contains(&slot) {
+                ways.remove(&slot.name(Space::Input));
+            }
         }
-        if side.header.get("io_lowered") == Some("true") {
-            let loads =
-                side.code().filter(|(_, load)| load.intrinsic_op() == Some(IntrinsicOp::LoadInput));
-            found
-                .flat
-                .extend(loads.filter_map(|(_, load)| Some(IoSlot::of(load)?.name(Space::Input))));
+        for variable in side.variables.values().filter(|it| it.storage == Storage::ShaderIn) {
+            let is_flat =
+                IoSlot::of_variable(variable).is_some_and(|slot| flat_slots.contains(&slot));
+            let way = if is_flat {
+                interpolation::FLAT.into()
+            } else {
+                interpolation::of_variable(side, variable)
+            };
+            ways.insert(Name::word(Space::Input, variable.name.clone()), way);
         }
     }
-    found
+    ways
 }
 
 fn has_colour(shader: &Shader) -> bool {

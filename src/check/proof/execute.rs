@@ -1,15 +1,19 @@
-//! What an op does to circuits. `None` stands for all that is not modelled, and then nothing is claimed.
+//! Runs the interpreter's program on circuits. What an op means, where an access goes and in which order blocks
+//! run are the interpreter's own functions. `None` stands for all that has no circuit, and then nothing is claimed.
 
 use super::memory::{Memory, Store, Symbolic, World};
 use super::ways::{Reference, Way};
 use crate::check::pair::Pair;
-use crate::interp::program::{Action, Address, IdKind, Op, Program, Routine};
+use crate::interp::machine::id_of;
+use crate::interp::program::{
+    Action, Address, Agenda, IdKind, Op, OpEdge, Program, Routine, is_outside,
+};
 use crate::interp::{Name, Space, Target};
-use crate::ir::InstrId;
+use crate::ir::{InstrId, Shape};
 use crate::limits;
 use crate::prove::{Circuit, Word};
-use crate::semantics::{Domain, Integer, Meaning, Scalar, Strictness};
-use std::collections::BTreeMap;
+use crate::semantics::{Domain, Integer, Meaning, Scalar};
+use std::collections::BTreeSet;
 
 /// How often each loop is unrolled.
 const MAX_ROUNDS: u32 = 16;
@@ -38,6 +42,9 @@ pub struct Execution<'c, 'p> {
     guide: &'p [(InstrId, Reference<'c>)],
     /// An access really goes elsewhere than the guide's.
     pub leaves_guide: Word<'c>,
+    /// The memory that it loads from and stores to, and that of which a load or a store promises to be alone there.
+    touched: BTreeSet<(Name, bool)>,
+    exclusive: BTreeSet<(Name, bool)>,
 }
 
 impl<'c, 'p> Execution<'c, 'p> {
@@ -62,6 +69,8 @@ impl<'c, 'p> Execution<'c, 'p> {
             trail: Vec::new(),
             guide,
             leaves_guide: no,
+            touched: BTreeSet::new(),
+            exclusive: BTreeSet::new(),
         };
         invocation.follow(&program.routines[*program.entry.as_ref().ok()?], world)?;
         Some(invocation)
@@ -78,12 +87,15 @@ impl<'c, 'p> Execution<'c, 'p> {
         for (register, vector) in &routine.variables {
             start.set_constant(*register, vector, world);
         }
-        let mut waiting = BTreeMap::from([((0, 0), start)]);
+        let mut waiting = Agenda::new();
+        waiting.add(&OpEdge::default(), start, Way::merge);
         let (mut rounds, mut steps) = (vec![0; routine.blocks.len()], 0);
-        while let Some(((_, position), mut way)) = waiting.pop_first() {
+        while let Some((position, mut way)) = waiting.take_next() {
             let block = routine.blocks.get(position)?;
             steps += block.ops.len() + 1;
-            if steps > limits::PROOF_STEPS || waiting.len() * routine.rows > limits::PROOF_VALUES {
+            if steps > limits::PROOF_STEPS
+                || waiting.edge_count() * routine.rows > limits::PROOF_VALUES
+            {
                 return None;
             }
             for op in &block.ops {
@@ -107,18 +119,20 @@ impl<'c, 'p> Execution<'c, 'p> {
                     self.is_cut_short = self.is_cut_short | is_taken;
                     continue;
                 }
-                let (key, next) = ((edge.rank, edge.target), way.along(edge, is_taken)?);
-                let merged = waiting.remove(&key).into_iter().fold(next, Way::merge);
-                waiting.insert(key, merged);
+                waiting.add(edge, way.along(edge, is_taken)?, Way::merge);
             }
         }
-        Some(())
+        // Whether such a promise holds depends on which bytes meet.
+        self.exclusive
+            .iter()
+            .all(|(name, is_load)| !self.touched.contains(&(name.clone(), !is_load)))
+            .then_some(())
     }
 
     fn execute(&mut self, op: &Op, way: &mut Way<'c>, world: &mut World<'c>) -> Option<()> {
         let shader = &self.program.shader;
         match &op.action {
-            _ if op.is_volatile => return None,
+            _ if op.is_volatile || op.conversion.is_some() => return None,
             Action::Nothing | Action::Label(_) | Action::Branch => {}
             Action::Constant(vector) => way.set_constant(op.result, vector, world),
             Action::Move(rows) => {
@@ -131,8 +145,7 @@ impl<'c, 'p> Execution<'c, 'p> {
                     op.operands.iter().map(|&operand| way.read(operand)).collect::<Option<_>>()?;
                 let meaning = Meaning::<&Circuit>::in_domain(alu.op)?
                     .under(shader[op.id].flags(), shader.header.float_controls());
-                let strictness =
-                    if self.is_after { Strictness::Ranges } else { Strictness::Strict };
+                let strictness = self.pair.strict(self.is_after, 0).strictness;
                 let (_, values) = meaning.scalars(world.circuit, &operands, op.shape, strictness);
                 way.set(op.result, values);
             }
@@ -151,10 +164,20 @@ impl<'c, 'p> Execution<'c, 'p> {
                     let (pointer, is_inside) =
                         self.access(op, address, component, op.shape.bits, way, world)?;
                     let bytes = op.shape.bits / 8;
-                    values.push(self.memory.load(&pointer.name, pointer.offset, bytes, world)?);
                     is_whole = is_whole & is_inside;
+                    values.push((
+                        self.memory.load(&pointer.name, pointer.offset, bytes, world)?,
+                        is_whole,
+                    ));
                 }
-                let checked = |value| Scalar::choose(is_whole, value, world.undefined());
+                // The result keeps the components that come before the end of the buffer.
+                let checked = |(value, so_far)| {
+                    Scalar::choose(
+                        if self.is_after { so_far } else { is_whole },
+                        value,
+                        world.undefined(),
+                    )
+                };
                 way.set(op.result, values.into_iter().map(checked));
             }
             Action::Store { address, operand, mask } => {
@@ -190,12 +213,18 @@ impl<'c, 'p> Execution<'c, 'p> {
                 Target::Block(space, block) => {
                     self.block(space, Scalar::exact(circuit.int(block.into())), world)?
                 }
-                Target::Io(port) => fixed(
-                    memory.interface.ports[port].name.clone(),
-                    memory.interface.ports[port].bytes,
-                ),
+                Target::Io(index) => {
+                    let port = &memory.interface.ports[index];
+                    let is_usual = memory.stage.interpolations.is_none()
+                        || port.name.space != Space::Input
+                        || *port.interpolation == *memory.stage.usual_way(&port.name);
+                    fixed(
+                        self.plain(&port.name).filter(|_| port.is_original && is_usual)?,
+                        port.bytes,
+                    )
+                }
                 Target::System(variable) => {
-                    fixed(memory.system_values[variable].clone(), memory.sizes[variable])
+                    fixed(self.plain(&memory.system_values[variable])?, memory.sizes[variable])
                 }
                 Target::PushConstants(_) => push_constants(world),
                 _ => return None,
@@ -240,12 +269,9 @@ impl<'c, 'p> Execution<'c, 'p> {
                         ..it
                     })?,
                 };
-                let is_past = element.length.map(|length| {
-                    index.bits.is_negative() | circuit.int(length.into()).le(index.bits)
-                });
                 parent()?.moved(
                     index.bits * circuit.int(element.stride.into()),
-                    index.is_undefined | is_past.unwrap_or(circuit.int(0)),
+                    index.is_undefined | element.is_past(index.bits),
                 )
             }
             _ => return None,
@@ -267,6 +293,13 @@ impl<'c, 'p> Execution<'c, 'p> {
             .then(|| Reference::start_of(name, size))
     }
 
+    /// `None` for an input that is worked out from others, or that has several names.
+    fn plain(&self, name: &Name) -> Option<Name> {
+        let is_derived = self.program.memory.stage.synonyms.contains_key(name)
+            || *name == Name::word(Space::System, "sample_mask_in");
+        (!is_derived).then(|| name.clone())
+    }
+
     fn guided(&mut self, id: InstrId, own: Reference<'c>, way: &Way<'c>) -> Reference<'c> {
         let step = self
             .guide
@@ -279,7 +312,7 @@ impl<'c, 'p> Execution<'c, 'p> {
         pointer
     }
 
-    /// Where one component of an access goes, and whether that is in bounds.
+    /// Where one component of an access goes, and whether that is in bounds and as it promises.
     fn access(
         &mut self,
         op: &Op,
@@ -290,52 +323,57 @@ impl<'c, 'p> Execution<'c, 'p> {
         world: &mut World<'c>,
     ) -> Option<(Reference<'c>, Word<'c>)> {
         let (circuit, bytes) =
-            (world.circuit, Some(i128::from(bits / 8)).filter(|&bytes| bytes > 0)?);
-        let (start, stride) = match address {
-            Address::Pointer(stride) => (
-                way.pointer(op.operands.first()?.register)?.clone(),
-                stride.map_or(bytes, i128::from),
-            ),
-            Address::Offset(address) if address.name.is_none() => {
-                let start = match address.space {
+            (world.circuit, Some(u64::from(bits / 8)).filter(|&bytes| bytes > 0)?);
+        let shape = match op.action {
+            Action::Store { mask, .. } => Shape::new(bits, (16 - mask.leading_zeros()) as u8),
+            _ => op.shape,
+        };
+        let (start, keeps_promises) = match address {
+            Address::Pointer(_) => {
+                (way.pointer(op.operands.first()?.register)?.clone(), circuit.int(1))
+            }
+            Address::Offset(offset) if offset.name.is_none() => {
+                let start = match offset.space {
                     Space::Uniform => push_constants(world),
                     space => {
-                        self.block(space, index(op, address.operand.checked_sub(1)?, way)?, world)?
+                        self.block(space, index(op, offset.operand.checked_sub(1)?, way)?, world)?
                     }
                 };
-                let offset = index(op, address.operand, way)?;
-                let distance = (offset.bits << address.shift as u8).plus(address.base.into());
-                (start.moved(distance, offset.is_undefined), bytes)
+                let operand = index(op, offset.operand, way)?;
+                let at = offset.address(operand.bits);
+                (
+                    start.moved(at, operand.is_undefined),
+                    op.promises.is_aligned(at) & op.promises.is_in_range(at, address.extent(shape)),
+                )
             }
             Address::Named(name) if matches!(name.space, Space::Input | Space::System) => {
-                (Reference::start_of(name.clone(), circuit.int(128)), bytes)
+                (Reference::start_of(self.plain(name)?, circuit.int(128)), circuit.int(1))
             }
             _ => return None,
         };
-        let pointer = start.moved(circuit.int(stride * i128::from(component)), circuit.int(0));
-        let pointer = self.guided(op.id, pointer, way);
-        let is_outside = pointer.is_wild
-            | pointer.offset.is_negative()
-            | pointer.size.lt(pointer.offset.plus(bytes));
+        let is_load = matches!(op.action, Action::Load(_));
+        let (is_read_only, is_write_only) = (op.promises.is_read_only, op.promises.is_write_only);
+        (if is_load { !is_write_only } else { !is_read_only }).then_some(())?;
+        self.touched.insert((start.name.clone(), is_load));
+        self.exclusive
+            .extend((is_read_only || is_write_only).then(|| (start.name.clone(), is_load)));
+
+        let distance = i128::from(address.spacing(bits)) * i128::from(component);
+        let pointer = self.guided(op.id, start.moved(circuit.int(distance), circuit.int(0)), way);
+        let is_outside = pointer.is_wild | is_outside(pointer.offset, bytes, pointer.size);
         self.strays = self.strays | way.is_taken & is_outside;
+        if op.promises.is_in_bounds {
+            self.misbehaves = self.misbehaves | way.is_taken & is_outside;
+        }
         if self.is_after
-            && let Some(least) = self.pair.guarded_from(op.id, &pointer.name, op_bytes(op, bytes))
+            && let Some(least) = self.pair.guarded_from(op.id, &pointer.name, address.extent(shape))
         {
             self.escapes_guard = self.escapes_guard | way.is_taken & is_outside;
             self.lacks_room =
                 self.lacks_room | way.is_taken & pointer.size.lt(circuit.int(least.into()));
         }
-        Some((pointer, is_outside.no()))
+        Some((pointer, is_outside.no() & keeps_promises))
     }
-}
-
-/// The size of a whole access, whose components have so many bytes.
-fn op_bytes(op: &Op, bytes: i128) -> u64 {
-    let components = match op.action {
-        Action::Store { mask, .. } => (16 - mask.leading_zeros()) as u8,
-        _ => op.shape.components,
-    };
-    bytes as u64 * u64::from(components)
 }
 
 fn push_constants<'c>(world: &mut World<'c>) -> Reference<'c> {
@@ -351,15 +389,6 @@ fn index<'c>(op: &Op, operand: usize, way: &Way<'c>) -> Option<Symbolic<'c>> {
 }
 
 fn id<'c>(kind: IdKind, world: &World<'c>) -> Option<[Word<'c>; 3]> {
-    let (local, size) =
-        (world.local_id, world.workgroup_size?.map(|side| world.circuit.int(side.into())));
-    Some(match kind {
-        IdKind::Local => local,
-        IdKind::LocalIndex => [(local[2] * size[1] + local[1]) * size[0] + local[0]; 3],
-        IdKind::Global => [0, 1, 2].map(|axis| world.workgroup_id[axis] * size[axis] + local[axis]),
-        IdKind::Workgroup => world.workgroup_id,
-        IdKind::WorkgroupSize => size,
-        IdKind::Zero => [world.circuit.int(0); 3],
-        _ => return None,
-    })
+    let size = world.workgroup_size?.map(|side| world.circuit.int(side.into()));
+    id_of(kind, [world.local_id, world.workgroup_id, size], None)
 }

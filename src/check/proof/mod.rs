@@ -5,9 +5,10 @@ mod execute;
 mod memory;
 mod ways;
 
-use super::judge::{Care, Difference, Ruling};
+use super::judge::{Care, Ruling};
 use super::pair::Pair;
 use crate::interp::Inputs;
+use crate::ir::AluOp;
 use crate::limits;
 use crate::prove::{Circuit, Solution, Word, decide, is_hopeless};
 use crate::semantics::Integer;
@@ -16,7 +17,8 @@ use memory::World;
 
 pub enum Proof {
     Holds,
-    Fails(Inputs, Difference),
+    /// With what the interpreter makes of the solver's inputs.
+    Fails(Ruling, Inputs),
     /// The shaders have what the circuits do not model, or the budget ran out.
     Open,
 }
@@ -24,6 +26,9 @@ pub enum Proof {
 /// What a proof takes for granted. It completes "proved …".
 pub const ASSUMPTIONS: &str = "for every input on which the original is defined, for an invocation that runs alone, \
                                with buffers that do not overlap and hold less than 4 GiB, and workgroup ids below 65,536";
+
+const UNCONFIRMED: &str =
+    "the solver has found inputs on which the two may differ, and a run does not confirm that";
 
 /// The solver's propagations for a question that it is not likely to answer. The few that it does answer
 /// have taken less than half of this.
@@ -40,7 +45,9 @@ impl Pair {
             !self.side(is_after).is_fragment
                 && self.side(is_after).ops().count() <= limits::PROOF_INSTRUCTIONS
         };
-        if !(is_modelled(false) && is_modelled(true) && self.moves.assumptions.is_empty()) {
+        if !(is_modelled(false) && is_modelled(true) && self.moves.layouts.assumptions.is_empty())
+            || self.gains_amuls()
+        {
             return None;
         }
         let circuit = Circuit::new(limits::PROOF_GATES);
@@ -78,9 +85,22 @@ impl Pair {
             Solution::For(model) => {
                 let (trial, inputs) =
                     self.judge_inputs(world.inputs(&model), max_steps, Care::Thorough);
-                let Ruling::Differs(difference) = trial.ruling else { return None };
-                Some(Proof::Fails(inputs, difference))
+                let ruling = match trial.ruling {
+                    // The circuits know only one of the ways in which the original may round.
+                    Ruling::Agrees if trial.needs_other_reading => return None,
+                    Ruling::Agrees | Ruling::Discarded(_) => Ruling::Unknown(UNCONFIRMED.into()),
+                    ruling => ruling,
+                };
+                Some(Proof::Fails(ruling, inputs))
             }
         }
+    }
+
+    /// How many bits an `amul` has depends on the offsets that it leads to, which only a run follows.
+    fn gains_amuls(&self) -> bool {
+        let [old, new] = [&self.before, &self.after].map(|side| {
+            side.shader.code().filter(|(_, it)| it.alu_op() == Some(AluOp::Amul)).count()
+        });
+        new > old
     }
 }

@@ -45,13 +45,14 @@ impl<'c> Way<'c> {
         let mut next = Self { is_taken, ..self.clone() };
         for &(to, from) in &edge.moves {
             for (to, from) in to.rows().zip(from.rows()) {
-                next.rows[to as usize] = Some(self.rows[from as usize]?);
+                next.rows[to as usize] = Some(next.rows[from as usize]?);
             }
+            next.set_pointer(to, next.pointer(from).cloned());
         }
         edge.open_phis.is_empty().then_some(next)
     }
 
-    pub fn merge(mut self, other: Self) -> Self {
+    pub fn merge(&mut self, other: Self) {
         for (own, other) in self.rows.iter_mut().zip(other.rows) {
             // What only one path has set, no later op reads.
             *own = own
@@ -66,7 +67,7 @@ impl<'c> Way<'c> {
                 .zip(other)
                 .and_then(|(own, other)| Reference::choose(self.is_taken, own, other));
         }
-        Self { is_taken: self.is_taken | other.is_taken, ..self }
+        self.is_taken = self.is_taken | other.is_taken;
     }
 
     pub fn read(&self, operand: RowOperand) -> Option<semantics::Scalars<Word<'c>>> {

@@ -38,8 +38,10 @@ pub trait Supply {
     /// The size of a buffer whose first access ends at `reach`.
     fn size(&mut self, wanted: Wanted, reach: u64) -> u64;
     fn extent(&mut self) -> ImageExtent;
-    /// Whether a new binding is to share one of the SSBOs so far, and which.
-    fn alias(&mut self, buffers: usize) -> Option<usize>;
+    /// Which of the buffers or images so far a new binding is to share, if any.
+    fn alias(&mut self, name: &Name, others: &[Name]) -> Option<usize>;
+    /// Whether uniforms have their initializers. The application may set them to anything.
+    fn keeps_initializers(&self) -> bool;
     /// An invocation's input, close to what the first invocation has, so that derivatives stay small.
     fn near(&mut self, first: u64, bits: u8, role: Role, invocation: u64) -> u64;
     /// `index` tells apart the values of one buffer, and those of different buffers.
@@ -91,15 +93,19 @@ impl<'a> Feed<'a> {
         self.likenesses.insert(name.clone(), (first.clone(), invocation));
     }
 
-    /// The SSBO that a binding reaches. It may be that of another binding.
+    pub fn keeps_initializers(&self) -> bool {
+        self.supply.keeps_initializers()
+    }
+
+    /// The SSBO or image that a binding reaches. It may be that of another binding.
     pub fn bound_to(&mut self, name: Name) -> Name {
         if !self.inputs.data.contains_key(&name) {
             let buffers = self.inputs.data.range(Name::only(name.space)..);
             let buffers = buffers.take_while(|(other, _)| other.space == name.space);
             let others = buffers.filter(|(_, data)| data.alias.is_none()).take(8);
-            let keys: Vec<_> = others.map(|(other, _)| other.key.clone()).collect();
-            if let Some(key) = self.supply.alias(keys.len()).and_then(|index| keys.get(index)) {
-                let alias = Data { alias: Some(key.clone()), ..Data::default() };
+            let others: Vec<_> = others.map(|(other, _)| other.clone()).collect();
+            if let Some(other) = self.supply.alias(&name, &others).and_then(|at| others.get(at)) {
+                let alias = Data { alias: Some(other.key.clone()), ..Data::default() };
                 self.inputs.data.insert(name.clone(), alias);
                 self.footprint += name.footprint();
             }
@@ -117,10 +123,10 @@ impl<'a> Feed<'a> {
     }
 
     /// The start and size of the piece of global memory that is nearest below an address.
-    pub fn global(&mut self, address: u64, bytes: u64) -> Option<(u64, u64)> {
+    pub fn global(&mut self, address: u64, bytes: u64, may_grow: bool) -> Option<(u64, u64)> {
         let global = |address| Name::number(Space::Global, address);
         let wanted_end = address.saturating_add(bytes).checked_next_multiple_of(GLOBAL_PIECE);
-        let wanted_end = wanted_end.filter(|_| !self.has_global);
+        let wanted_end = wanted_end.filter(|_| may_grow && !self.has_global);
         let piece_start = address - address % GLOBAL_PIECE;
         // A piece grows only as long as it does not run into the next.
         let next = address.saturating_add(1);
@@ -221,8 +227,12 @@ impl Supply for Defaults {
         ImageExtent { sides: [4, 4, 2], samples: 1, levels: 1 }
     }
 
-    fn alias(&mut self, _buffers: usize) -> Option<usize> {
+    fn alias(&mut self, _name: &Name, _others: &[Name]) -> Option<usize> {
         None
+    }
+
+    fn keeps_initializers(&self) -> bool {
+        true
     }
 
     fn near(&mut self, first: u64, bits: u8, role: Role, invocation: u64) -> u64 {

@@ -14,6 +14,12 @@ pub struct InputsError {
     pub position: Option<(usize, usize)>,
 }
 
+impl InputsError {
+    pub(crate) fn new(message: String) -> Self {
+        Self { message, position: None }
+    }
+}
+
 type OrError<T> = Result<T, InputsError>;
 
 /// A value in the JSON, and the way to it.
@@ -27,7 +33,7 @@ impl std::str::FromStr for Inputs {
 
     fn from_str(text: &str) -> OrError<Self> {
         if text.len() > limits::RUN_INPUT_BYTES {
-            return Err(InputsError { message: Exceeded::RunInputs.to_string(), position: None });
+            return Err(InputsError::new(Exceeded::RunInputs.to_string()));
         }
         let mut inputs = Self::default();
         if text.trim().is_empty() {
@@ -55,7 +61,7 @@ impl Inputs {
             if self.data.get(&other).is_none_or(|other| other.alias.is_some()) {
                 let message =
                     format!("{name} is an alias of {other}, whose contents are not given");
-                return Err(InputsError { message, position: None });
+                return Err(InputsError::new(message));
             }
         }
         Ok(())
@@ -154,7 +160,10 @@ impl<'a> JsonField<'a> {
                     extent.levels =
                         levels.ok_or_else(|| field.expected("a whole number from 1 to 16"))?;
                 }
-                ("alias", _) if space == Space::Ssbo && self.members()?.count() == 1 => {
+                ("alias", _)
+                    if matches!(space, Space::Ssbo | Space::Image)
+                        && self.members()?.count() == 1 =>
+                {
                     let key =
                         field.value.as_str().map_or_else(|| field.value.to_string(), String::from);
                     data.alias = Some(field.name(space, &key)?.key);
@@ -168,7 +177,7 @@ impl<'a> JsonField<'a> {
             }
         }
         data.element = element.unwrap_or_default();
-        if space.has_texels() {
+        if space.has_texels() && data.alias.is_none() {
             (data.extent, size) = (Some(extent), Some(extent.bytes()));
         }
         for (start, list) in lists {
@@ -246,7 +255,7 @@ impl<'a> JsonField<'a> {
     fn error(&self, cause: &str) -> InputsError {
         let place =
             if self.path.is_empty() { "the inputs".into() } else { format!("`{}`", self.path) };
-        InputsError { message: format!("{place}: {cause}"), position: None }
+        InputsError::new(format!("{place}: {cause}"))
     }
 }
 

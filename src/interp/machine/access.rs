@@ -7,30 +7,10 @@ use super::{Invocation, Machine, OrEnd, Pointer, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::memory::bytes_of;
 use crate::interp::noise::hash;
-use crate::interp::program::{Address, Op, Update};
+use crate::interp::program::{Address, Memories, Op, Update};
 use crate::interp::{Element, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Component, Vector};
-
-/// From one component to the next. An image's channels have at least 32 bits.
-fn spacing(address: &Address, bits: u8) -> u64 {
-    match address {
-        Address::Image(_) => bytes_of(bits).max(4),
-        Address::Pointer(Some(stride @ 1..)) => *stride,
-        _ => bytes_of(bits),
-    }
-}
-
-/// From the first byte of an access to its last.
-fn extent(address: &Address, Shape { bits, components }: Shape) -> u64 {
-    match (address, u64::from(components)) {
-        (Address::Image(_), count) => (spacing(address, bits) * count).min(16),
-        (_, 0) => 0,
-        (_, count) => {
-            spacing(address, bits).saturating_mul(count - 1).saturating_add(bytes_of(bits))
-        }
-    }
-}
+use crate::semantics::{Component, Strictness, Vector};
 
 /// Where an access starts, and how far apart its components lie.
 #[derive(Clone, Copy)]
@@ -53,8 +33,14 @@ impl Machine<'_, '_> {
         op: &Op,
         address: &Address,
     ) -> OrEnd<Vector> {
-        let site = self.site(invocation, op, address, extent(address, op.shape))?;
-        Ok(self.load_at(invocation, op, site, address, op.shape, op.role))
+        let held = op.conversion.map_or(op.shape, |_| Shape::new(32, op.shape.components));
+        let site = self.site(invocation, op, address, address.extent(held))?;
+        let mut value = self.load_at(invocation, op, site, address, held, op.role);
+        if let Some(conversion) = op.conversion {
+            value = conversion.apply(&value, op.shape.bits);
+        }
+        self.loosen_mediump(op, &mut value);
+        Ok(value)
     }
 
     /// Loads through a pointer, to a vector whose type may state a stride.
@@ -67,7 +53,7 @@ impl Machine<'_, '_> {
         role: Role,
     ) -> Vector {
         let address = Address::Pointer(stride);
-        let site = self.site_of(invocation, pointer, extent(&address, shape));
+        let site = self.site_of(invocation, pointer, address.extent(shape));
         self.load_at(invocation, op, site, &address, shape, role)
     }
 
@@ -80,11 +66,32 @@ impl Machine<'_, '_> {
         shape: Shape,
         role: Role,
     ) -> Vector {
-        let (bytes, spacing) = (extent(address, shape), spacing(address, shape.bits));
-        let Some((region, offset)) = self.admit(op, invocation, site, bytes, false) else {
+        let (bytes, spacing) = (address.extent(shape), address.spacing(shape.bits));
+        let inside = site.as_ref().and_then(|site| self.components_inside(site, spacing, shape));
+        let admitted = self.admit(op, invocation, site, bytes, false);
+        let Some(((region, offset), shape)) = admitted.map(|start| (start, shape)).or(inside)
+        else {
             return Vector::undefined(shape);
         };
         self.read(invocation, op, MemoryCursor { region, offset, spacing }, shape, role)
+    }
+
+    /// Of a load that runs past the end of a buffer, a GPU may still get the first components. So merging
+    /// two loads is right even where the second is out of bounds.
+    fn components_inside(
+        &self,
+        site: &Site,
+        spacing: u64,
+        shape: Shape,
+    ) -> Option<((usize, u64), Shape)> {
+        (self.settings.strictness == Strictness::OneChoice
+            && !site.is_past_array
+            && site.texel.is_none())
+        .then_some(())?;
+        let offset = u64::try_from(site.offset).ok()?;
+        let count = self.regions[site.region].size.checked_sub(offset)? / spacing;
+        (count < shape.components.into())
+            .then(|| ((site.region, offset), Shape::new(shape.bits, count as u8)))
     }
 
     /// An input that all invocations share.
@@ -106,12 +113,16 @@ impl Machine<'_, '_> {
         operand: usize,
         mask: u16,
     ) -> OrEnd {
-        let value = self.operands.get(operand).cloned().unwrap_or_default();
+        let (mut value, mut mask) = (self.operands.get(operand).cloned().unwrap_or_default(), mask);
+        self.loosen_mediump(op, &mut value);
+        if let Some(conversion) = op.conversion {
+            (value, mask) = (conversion.apply(&value, 32), mask & conversion.mask());
+        }
         let shape = Shape::new(value.bits, value.components.len() as u8).up_to_last_of(mask.into());
-        let bytes = extent(address, shape);
+        let bytes = address.extent(shape);
         let site = self.site(invocation, op, address, bytes)?;
         if let Some((region, offset)) = self.admit(op, invocation, site, bytes, true) {
-            let spacing = spacing(address, value.bits);
+            let spacing = address.spacing(value.bits);
             let fitting = ((1_u32 << bytes.div_ceil(spacing)) - 1) as u16;
             let cursor = MemoryCursor { region, offset, spacing };
             self.write(invocation, op, cursor, &value, mask & fitting, op.float_components);
@@ -128,10 +139,10 @@ impl Machine<'_, '_> {
         role: Role,
     ) {
         let address = Address::Pointer(stride);
-        let bytes = extent(&address, Shape::new(value.bits, value.components.len() as u8));
+        let bytes = address.extent(Shape::new(value.bits, value.components.len() as u8));
         let site = self.site_of(invocation, pointer, bytes);
         if let Some((region, offset)) = self.admit(op, invocation, site, bytes, true) {
-            let cursor = MemoryCursor { region, offset, spacing: spacing(&address, value.bits) };
+            let cursor = MemoryCursor { region, offset, spacing: address.spacing(value.bits) };
             let floats = if role == Role::Float { u16::MAX } else { 0 };
             self.write(invocation, op, cursor, value, u16::MAX, floats);
         }
@@ -153,18 +164,19 @@ impl Machine<'_, '_> {
         };
         let cursor = MemoryCursor { region, offset, spacing: bytes_of(bits) };
         let old = self.read(invocation, op, cursor, op.shape, op.role);
+        self.doubt = self.doubt.max(old.doubt());
         let datum = |index: usize| self.operands.get(operand + index).cloned().unwrap_or_default();
         let pair = [old.clone(), datum(0)];
-        let unpromised = self.settings.unpromised;
+        let strictness = self.settings.strictness;
         let wrap = |next: fn(u64, u64) -> u64| {
-            let known = old.component(0).as_integer(unpromised).known().zip(self.known(operand, 0));
+            let known = old.component(0).as_integer(strictness).known().zip(self.known(operand, 0));
             Vector::exact(bits, known.map(|(old, bound)| next(old, bound)))
         };
         let mut new = match update {
-            Update::Alu(meaning) => meaning.vector(&pair, op.shape, unpromised),
+            Update::Alu(meaning) => meaning.vector(&pair, op.shape, strictness),
             Update::Exchange => datum(0),
             Update::CompareExchange(equal) => {
-                match equal.component(&pair, 1, 0, unpromised).known() {
+                match equal.component(&pair, 1, 0, strictness).known() {
                     Some(0) => old.clone(),
                     Some(_) => datum(1),
                     None => Vector::default(),
@@ -211,6 +223,13 @@ impl Machine<'_, '_> {
                     component = Component::UNDEFINED;
                 }
             }
+            if !invocation.is_helper {
+                self.note_promises(op, region, position, false);
+            }
+            if invocation.unknown_stores > 0 && self.may_be_overwritten(op, region, position) {
+                component.bits =
+                    truncate(component.bits ^ (1 + hash([invocation.unknown_stores]) % 3), bits);
+            }
             if op.is_volatile && !invocation.is_helper {
                 let (earlier, seed) =
                     (self.count_volatile(region, position), self.feed.inputs.seed);
@@ -225,11 +244,23 @@ impl Machine<'_, '_> {
         vector
     }
 
+    /// In every other run, an op without a meaning that may write memory really does.
+    fn may_be_overwritten(&self, op: &Op, region: usize, position: u64) -> bool {
+        let region = &self.regions[region];
+        self.feed.inputs.seed % 2 == 1
+            && !op.promises.is_read_only
+            && matches!(region.name.space, Space::Ssbo | Space::Global | Space::Image)
+            && !region.cell(position).is_written()
+    }
+
     fn component_at(&mut self, region: usize, position: u64, bits: u8, role: Role) -> Component {
+        let doubt = self.doubt_in_memory(region, position, bytes_of(bits));
         let (region, feed) = (&self.regions[region], &mut self.feed);
-        region.load(position, bits, self.settings.unpromised, || {
-            feed.read(&region.name, position, bits, role)
-        })
+        region
+            .load(position, bits, self.settings.strictness, || {
+                feed.read(&region.name, position, bits, role)
+            })
+            .doubted(doubt)
     }
 
     /// The region and position of one component, behind a view if there is one.
@@ -287,7 +318,12 @@ impl Machine<'_, '_> {
             if op.is_volatile && !invocation.is_helper {
                 self.count_volatile(region, position);
             }
+            self.note_promises(op, region, position, true);
+            let component = component.doubted(self.doubt);
             let memory = &mut self.regions[region];
+            invocation.writes += u64::from(
+                !Memories::of(memory.name.space).difference(Memories::OUTPUTS).is_empty(),
+            );
             let watched = self.settings.watched.filter(|(name, _)| **name == memory.name);
             let watched = watched.map(|(_, position)| (position, memory.cell(position)));
             memory.last_stored = Some((role == Role::Float, bits));
@@ -315,6 +351,7 @@ impl Machine<'_, '_> {
             .map(|block| truncate(block.wrapping_add(shift), self.operands[0].bits));
         let size = block.map(|block| {
             let region = self.block(space, block, 0);
+            self.rest_on(region);
             self.regions[region].size.min(truncate(u64::MAX, op.shape.bits))
         });
         Vector::exact(op.shape.bits, size)

@@ -5,6 +5,7 @@
 
 use super::{Machine, OrEnd};
 use crate::interp::End;
+use crate::interp::memory::bytes_of;
 use crate::limits::{self, Exceeded};
 use crate::semantics::Component;
 
@@ -45,10 +46,16 @@ impl Machine<'_, '_> {
         let region = &mut self.regions[region];
         let before = region.footprint();
         region.store(position, bits, component, is_float);
+        if self.settings.doubts.is_some() {
+            let entry = (component.doubt, self.outcome.doubted.time);
+            region
+                .byte_doubts
+                .extend((0..bytes_of(bits)).map(|byte| (position.wrapping_add(byte), entry)));
+        }
         self.footprint += region.footprint() - before;
     }
 
     pub(super) fn put_word(&mut self, region: usize, position: u64, word: u64) {
-        self.put(region, position, 32, Component::exact(word), false);
+        self.put(region, position, 32, Component::exact(word).doubted(self.doubt), false);
     }
 }

@@ -5,7 +5,7 @@ use super::{LaneValue, Machine, OrEnd, Pointer, Target};
 use crate::interp::program::{ArrayStep, Op};
 use crate::interp::{CannotRun, Key, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::Vector;
+use crate::semantics::{Vector, Whole};
 
 impl LaneValue {
     pub(super) fn pointing(pointer: Pointer, shape: Shape) -> Self {
@@ -54,6 +54,10 @@ impl Machine<'_, '_> {
                 return Name::texture(&self.program.shader.variables[variable], pointer.offset)
                     .key_text();
             }
+            Target::Member(deref) => {
+                return Name::member(Space::Texture, &self.program.shader, deref, pointer.offset)
+                    .key_text();
+            }
             Target::Global => return format!("{:#x}", pointer.offset),
             Target::Printf => {
                 let offset = pointer.offset.wrapping_sub(Target::PRINTF_ADDRESS);
@@ -74,16 +78,29 @@ impl Machine<'_, '_> {
 
     pub(super) fn element(&self, op: &Op, element: &ArrayStep) -> OrEnd<LaneValue> {
         let mut pointer = self.pointer(op, 0)?;
-        let Some(index) =
-            element.literal.or_else(|| self.known_signed(1, 0)).map(|index| index as u64)
-        else {
+        let Some(index) = element.literal.or_else(|| self.known_signed(1, 0)) else {
             return Ok(LaneValue::undefined_pointer(op.shape));
         };
-        pointer.is_past_array |= element.length.is_some_and(|length| index >= length);
+        pointer.is_past_array |= element.is_past(Whole(index.into())).0 != 0;
+        let index = index as u64;
         Ok(match pointer.block(index.wrapping_mul(element.blocks), element.is_array) {
             Some(block) => LaneValue::pointing(block, op.shape),
             None => LaneValue::moved(pointer, index.wrapping_mul(element.stride), op.shape),
         })
+    }
+
+    /// Points at a texture or an image in a struct.
+    pub(super) fn handle(&self, op: &Op, arrays: &[(u64, Option<i64>)]) -> OrEnd<LaneValue> {
+        let (mut element, mut operands) = (0_u64, 1..);
+        for &(length, literal) in arrays {
+            let Some(index) = literal.or_else(|| self.known_signed(operands.next()?, 0)) else {
+                return Ok(LaneValue::undefined_pointer(op.shape));
+            };
+            element = element.wrapping_mul(length).wrapping_add_signed(index);
+        }
+        let own = self.program.shader[op.id].deref().and_then(|deref| deref.ty.element_count());
+        let (target, offset) = (Target::Member(op.id), element.wrapping_mul(own.unwrap_or(1)));
+        Ok(LaneValue::pointing(Pointer { target, offset, ..self.pointer(op, 0)? }, op.shape))
     }
 
     pub(super) fn cast(&self, op: &Op, space: Option<Space>) -> OrEnd<LaneValue> {

@@ -3,7 +3,7 @@
 
 use super::{Invocation, Machine, Start};
 use crate::interp::noise::{fraction, hash, hash_text};
-use crate::interp::program::{Op, Opaque, OpaqueEffect};
+use crate::interp::program::{Action, Op, Opaque, OpaqueEffect};
 use crate::interp::{Name, Space, StandIn};
 use crate::ir::{Index, float_bits, truncate};
 use crate::semantics::{Certainty, Component, Vector};
@@ -16,11 +16,15 @@ impl Machine<'_, '_> {
         op: &Op,
         opaque: &Opaque,
     ) -> Vector {
-        let note = StandIn { instr: op.id, is_driver_input: opaque.is_driver_input };
-        self.outcome.stand_ins.entry(opaque.name.clone()).or_insert(note);
         let handles =
             self.pointers.iter().flatten().map(|&pointer| hash_text(&self.describe(pointer)));
-        let call = hash([opaque.hash, self.feed.inputs.seed.into(), hash(handles)]);
+        // What a load gives may change with each write.
+        let writes = if opaque.reaches_memory && opaque.effect != OpaqueEffect::Event {
+            invocation.writes
+        } else {
+            0
+        };
+        let call = hash([opaque.hash, self.feed.inputs.seed.into(), hash(handles), writes]);
         let operands = |component: usize| {
             let parts = self.operands.iter().flat_map(|operand| match opaque.is_per_component {
                 true => operand.components.get(component..=component).unwrap_or_default(),
@@ -43,16 +47,30 @@ impl Machine<'_, '_> {
             })
         });
         let result = Vector { bits: op.shape.bits, components: components.collect() };
+        let parts = if opaque.is_per_component { op.shape.components.into() } else { 1 };
+        let calls =
+            (0..parts).map(|part| hash([call, moment, hash(operands(part).unwrap_or_default())]));
+        let stand_in =
+            self.outcome.stand_ins.entry(opaque.name.clone()).or_insert_with(|| StandIn {
+                instr: op.id,
+                is_driver_input: opaque.is_driver_input,
+                has_effect: opaque.effect != OpaqueEffect::None,
+                calls: Default::default(),
+            });
+        let new_calls = calls.filter(|&call| stand_in.calls.insert(call)).count();
+        self.footprint += 16 * new_calls as u64;
         match opaque.effect {
             _ if invocation.is_helper => {}
             OpaqueEffect::None => {}
             OpaqueEffect::Unknown => {
                 let operands = hash(operands(0).unwrap_or_default());
-                let sum = self.outcome.doubtful_calls.entry(opaque.name.clone()).or_default();
+                let sum = self.outcome.call_sums.entry(opaque.name.clone()).or_default();
                 *sum = sum.wrapping_add(hash([call, self.running, operands]));
             }
             OpaqueEffect::Event => {
                 invocation.events += 1;
+                invocation.writes += u64::from(opaque.reaches_memory);
+                invocation.unknown_stores += u64::from(opaque.reaches_memory);
                 let operands = self.operands.iter().flat_map(|operand| {
                     let halves = if operand.bits > 32 { &[0, 32][..] } else { &[0] };
                     operand.components.iter().flat_map(move |part| {
@@ -69,15 +87,41 @@ impl Machine<'_, '_> {
         result
     }
 
-    /// A vertex's record has its stream, and whether it starts a primitive.
-    pub(super) fn emit_vertex(&mut self, invocation: &mut Invocation, op: &Op) {
-        let stream = self.program.shader[op.id].indices().word(Index::StreamId);
-        let stream = stream.and_then(|text| text.parse().ok());
-        let is_first =
-            std::mem::take(&mut invocation.has_ended_primitive) || invocation.emitted_vertices == 0;
-        self.append("emit_vertex", &[stream.unwrap_or(0), is_first.into()].map(Component::exact));
-        invocation.emitted_vertices += 1;
-        invocation.io.retain(|(name, _)| name.space != Space::Output);
+    /// The ops of a geometry shader. A vertex's record has its stream, and whether it starts a primitive.
+    pub(super) fn assemble_primitives(&mut self, invocation: &mut Invocation, op: &Op) {
+        let (shader, conventions) = (&self.program.shader, self.settings.conventions);
+        let stream = shader[op.id].indices().unsigned(Index::StreamId).unwrap_or(0);
+        let own = 1 << (stream % 8);
+        if conventions.records_vertex_counts && !self.operands.is_empty() {
+            let counts = self.operands.iter().map(|operand| operand.component(0));
+            let record: Vec<_> = [Component::exact(stream)].into_iter().chain(counts).collect();
+            self.append("vertex counts", &record);
+        }
+        match op.action {
+            Action::EmitVertex => {
+                let is_first = invocation.open_primitives & own == 0;
+                self.append("emit_vertex", &[stream, is_first.into()].map(Component::exact));
+                invocation.open_primitives |= own;
+                invocation.emitted_vertices += 1;
+                invocation.io.retain(|(name, _)| name.space != Space::Output);
+            }
+            Action::EndPrimitive => invocation.open_primitives &= !own,
+            _ => {
+                // The vertices of an incomplete primitive, or of another stream, need not be counted.
+                let counts_all = shader.header.get("output_primitive") == Some("POINTS")
+                    && invocation.open_primitives & !own == 0
+                    && shader.header.get("active_stream_mask").is_none_or(|mask| mask == "0x01");
+                let (count, emitted) = (self.known(0, 0), invocation.emitted_vertices);
+                let is_wrong =
+                    count.is_some_and(|count| count > emitted || counts_all && count < emitted);
+                if is_wrong && !conventions.records_vertex_counts {
+                    self.report_undefined(
+                        op,
+                        "does not give the number of vertices that were emitted",
+                    );
+                }
+            }
+        }
     }
 
     /// Each invocation has a list for each op. Its first word counts the others.
@@ -90,7 +134,7 @@ impl Machine<'_, '_> {
         let list = self.named_region(&name, 4, Start::Zero);
         let mut end = self.regions[list].size;
         for &word in record {
-            self.put(list, end, 32, word, false);
+            self.put(list, end, 32, word.doubted(self.doubt), false);
             end += 4;
         }
         self.put_word(list, 0, end / 4 - 1);
@@ -119,7 +163,7 @@ impl Machine<'_, '_> {
     pub(super) fn clock(&mut self, invocation: &mut Invocation, op: &Op) -> Vector {
         const MOST_TICKS: u64 = 1000;
         invocation.clock_readings += 1;
-        *self.outcome.doubtful_calls.entry("shader_clock".into()).or_default() += 1;
+        *self.outcome.call_sums.entry("shader_clock".into()).or_default() += 1;
         let (seed, readings) = (u64::from(self.feed.inputs.seed), invocation.clock_readings);
         let time = (seed << 20) + readings * MOST_TICKS + hash([seed, readings]) % MOST_TICKS;
         super::masks::vector_of(time.into(), op.shape)

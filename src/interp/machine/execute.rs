@@ -8,12 +8,15 @@ use crate::interp::program::{Action, Alu, BarrierScope, Op, Pick, Register, RowO
 use crate::interp::{CannotRun, End, Event};
 use crate::ir::{Shape, sign_extend};
 use crate::limits;
-use crate::semantics::Vector;
 use crate::semantics::lanes::Mask;
+use crate::semantics::{Doubt, Vector};
 
 impl<'a> Machine<'a, '_> {
     #[inline]
     pub(super) fn execute(&mut self, wave: &mut Wave<'a>, op: &'a Op) -> OrEnd<AfterOp> {
+        let is_spoiled =
+            !op.promises.uniform_operands.is_empty() && self.has_varying_index(wave, op);
+        let follows_doubts = self.settings.doubts.is_some();
         let (active, registers) = (wave.frame.active, &mut wave.frame.registers);
         let mut flow = AfterOp::Next;
         match &op.action {
@@ -24,6 +27,7 @@ impl<'a> Machine<'a, '_> {
             }
             Action::Alu(Alu { kernel: Some(kernel), op: alu, .. })
                 if op.result.pointer_row.is_none()
+                    && !follows_doubts
                     && (self.settings.jitter.is_none() || !alu.info().has_floats()) =>
             {
                 let left = registers.apply(*kernel, &op.operands, op.result, active);
@@ -48,13 +52,14 @@ impl<'a> Machine<'a, '_> {
                 }
             }
             Action::Barrier(barrier) => {
-                self.races.fence(*barrier);
                 let lanes = self.settings.conventions.lanes;
+                self.races.epochs.fence(barrier, BarrierScope::Workgroup);
+                wave.epochs.fence(barrier, BarrierScope::Subgroup);
                 // Code for one fixed subgroup size may rely on lock step, so there a fence alone orders the lanes.
-                let waits =
-                    barrier.waits > BarrierScope::Invocation || lanes.smallest == lanes.largest;
-                wave.epoch += u32::from(waits && barrier.orders > BarrierScope::Invocation);
-                if barrier.waits == BarrierScope::Workgroup {
+                if barrier.waits > BarrierScope::Invocation || lanes.smallest == lanes.largest {
+                    wave.epochs.pass_barrier();
+                }
+                if barrier.waits >= BarrierScope::Workgroup {
                     flow = AfterOp::Wait;
                 }
             }
@@ -62,8 +67,14 @@ impl<'a> Machine<'a, '_> {
             Action::Discard { demotes } => self.discard(wave, op, *demotes),
 
             _ if self.is_drawing && self.for_whole_tile(wave, op).is_some() => {}
-            _ if op.is_shareable => self.once_if_uniform(wave, op)?,
+            _ if op.is_shareable && !follows_doubts => self.once_if_uniform(wave, op)?,
             _ => self.lane_by_lane(wave, op, active)?,
+        }
+        if follows_doubts {
+            self.doubt_copied(wave, op);
+        }
+        if is_spoiled && self.settings.is_strict() {
+            self.spoil(wave, op, active);
         }
         if wave.followed.is_some() || self.settings.probed.is_some() {
             self.record(wave, op, active)?;
@@ -96,7 +107,10 @@ impl<'a> Machine<'a, '_> {
 
     fn in_lane(&mut self, wave: &mut Wave, op: &Op, lane: usize) -> OrEnd<LaneValue> {
         self.turn_to(wave, op, lane);
-        let value = self.act(&mut wave.invocations[lane], op)?;
+        let mut value = self.act(&mut wave.invocations[lane], op)?;
+        if self.doubt > Doubt::NONE {
+            value.vector.add_doubt(self.doubt);
+        }
         self.check_memory()?;
         Ok(value)
     }
@@ -106,20 +120,22 @@ impl<'a> Machine<'a, '_> {
         let (registers, invocation) = (&wave.frame.registers, &wave.invocations[lane]);
         self.running = invocation.number.unwrap_or(0);
         self.is_following = wave.followed == Some(lane);
-        self.races.turn_to(self.running, invocation.ids.subgroup, wave.epoch);
+        self.races.turn_to(self.running, invocation.ids.subgroup, &wave.epochs);
         self.operands.resize_with(op.operands.len(), Vector::default);
         self.pointers.clear();
         for (vector, &operand) in self.operands.iter_mut().zip(&op.operands) {
             registers.read(operand, lane, vector);
             self.pointers.push(registers.pointer(operand.register, lane));
         }
+        self.start_doubting(wave, op, lane);
     }
 
     fn pick(&mut self, wave: &mut Wave, op: &Op, pick: &Pick, lane: usize) {
         let (registers, words) = (&wave.frame.registers, pick.first.len() as u32);
-        let index = registers.component(pick.index, 0, lane).as_integer(self.settings.unpromised);
+        let index = registers.component(pick.index, 0, lane).as_integer(self.settings.strictness);
+        let doubt = index.doubt;
         let index = index.known().map(|bits| sign_extend(bits, pick.index.register.shape.bits));
-        let vector = match index.filter(|&index| (index as u64) < pick.length) {
+        let mut vector = match index.filter(|&index| (index as u64) < pick.length) {
             Some(index) => {
                 let row = pick.first.start + index as u32 * words;
                 let shape = Shape::new(op.shape.bits, op.shape.components.min(words as u8));
@@ -138,16 +154,19 @@ impl<'a> Machine<'a, '_> {
                 Vector::undefined(op.shape)
             }
         };
+        vector.add_doubt(doubt);
         wave.frame.registers.set(op.result, lane, &vector.into());
     }
 
     /// The active lanes in which the first operand is true. An undefined one counts as false.
     fn lanes_that_hold(&mut self, wave: &mut Wave, op: &Op) -> Mask {
         let Some(&condition) = op.operands.first() else { return wave.frame.active };
+        self.doubt_branch(wave, op);
         let (holds, undefined) = wave.frame.registers.test(condition);
         let undefined = undefined & wave.frame.active;
         if let Some(lane) = each(undefined & wave.needed).next() {
             self.running = wave.invocations[lane].number.unwrap_or(0);
+            self.doubt = wave.frame.registers.doubt_of_course(lane);
             self.report_undefined(op, "decides on an undefined value");
         }
         // A helper that branches on an undefined value ends, so what its neighbours read of it is undefined.

@@ -4,7 +4,7 @@ use super::masks::{below, vector_of};
 use crate::interp::Launch;
 use crate::interp::program::IdKind;
 use crate::ir::{Shape, truncate};
-use crate::semantics::Vector;
+use crate::semantics::{Integer, Vector, Whole};
 
 type Triple = [u64; 3];
 
@@ -46,24 +46,10 @@ impl Ids {
     }
 
     pub fn get(&self, kind: IdKind, shape: Shape) -> Vector {
-        let scaled = |groups: Triple, added: Triple| -> Triple {
-            std::array::from_fn(|axis| {
-                groups[axis].wrapping_mul(self.size[axis]).wrapping_add(added[axis])
-            })
-        };
-        let (global, global_size) =
-            (scaled(self.workgroup, self.local), scaled(self.count, [0; 3]));
+        let whole = |triple: Triple| triple.map(|id| Whole(id.into()));
+        let [local, workgroup, size, count] =
+            [self.local, self.workgroup, self.size, self.count].map(whole);
         let triple = match kind {
-            IdKind::Local => self.local,
-            IdKind::LocalIndex => index(self.local, self.size),
-            IdKind::Global => global,
-            IdKind::GlobalIndex => index(global, global_size),
-            IdKind::Workgroup => self.workgroup,
-            IdKind::WorkgroupIndex => index(self.workgroup, self.count),
-            IdKind::WorkgroupSize => self.size,
-            IdKind::WorkgroupCount => self.count,
-            IdKind::GlobalSize => global_size,
-            IdKind::Zero => [0; 3],
             IdKind::Lane => [self.lane.into(); 3],
             IdKind::Subgroup => [self.subgroup.into(); 3],
             IdKind::SubgroupSize => [self.subgroup_size.into(); 3],
@@ -79,12 +65,37 @@ impl Ids {
                 let mask = masks.filter(|(_, is_in)| *is_in).map(|(mask, _)| mask).sum();
                 return vector_of(mask, shape);
             }
+            _ => id_of(kind, [local, workgroup, size], Some(count))
+                .map_or([0; 3], |ids| ids.map(|id| id.0 as u64)),
         };
         let values = triple.into_iter().take(shape.components.into());
         Vector::exact(shape.bits, values.map(|value| truncate(value, shape.bits)))
     }
 }
 
-fn index([x, y, z]: Triple, [width, height, _]: Triple) -> Triple {
-    [z.wrapping_mul(height).wrapping_add(y).wrapping_mul(width).wrapping_add(x), 0, 0]
+/// An id that follows from the local id, the workgroup's id and its size, or also from the count of workgroups.
+pub fn id_of<I: Integer>(
+    kind: IdKind,
+    [local, workgroup, size]: [[I; 3]; 3],
+    count: Option<[I; 3]>,
+) -> Option<[I; 3]> {
+    let zero = local[0].constant(0);
+    let scaled = |groups: [I; 3], added: [I; 3]| {
+        [0, 1, 2].map(|axis| groups[axis] * size[axis] + added[axis])
+    };
+    let index =
+        |[x, y, z]: [I; 3], [width, height, _]: [I; 3]| [(z * height + y) * width + x, zero, zero];
+    Some(match kind {
+        IdKind::Local => local,
+        IdKind::LocalIndex => index(local, size),
+        IdKind::Global => scaled(workgroup, local),
+        IdKind::GlobalIndex => index(scaled(workgroup, local), scaled(count?, [zero; 3])),
+        IdKind::Workgroup => workgroup,
+        IdKind::WorkgroupIndex => index(workgroup, count?),
+        IdKind::WorkgroupSize => size,
+        IdKind::WorkgroupCount => count?,
+        IdKind::GlobalSize => scaled(count?, [zero; 3]),
+        IdKind::Zero => [zero; 3],
+        _ => return None,
+    })
 }

@@ -1,11 +1,11 @@
-//! Images. Formats convert nothing, and in an image of one level, every level number means that one.
+//! Images. In an image of one level, every level number means that one.
 
 use super::site::Site;
 use super::{Machine, Pointer, Target};
 use crate::interp::inputs::Wanted;
 use crate::interp::program::{ImageQuery, Op};
 use crate::interp::{ImageExtent, Name, Space};
-use crate::ir::{ImageGeometry, Index, Operation, truncate};
+use crate::ir::{BaseType, ImageGeometry, Index, Instr, Operation, truncate};
 use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
@@ -17,15 +17,19 @@ impl Machine<'_, '_> {
                 is_past_array,
                 ..
             }) => (index, is_past_array),
-            _ => {
-                // Older releases leave the code of a type here, which is 16 or more.
-                let first = self.program.shader[op.id].indices().word(Index::RangeBase);
-                let first = first.and_then(|text| text.parse().ok()).filter(|&first| first < 16);
-                (self.known(0, 0)?.wrapping_add(first.unwrap_or(0)), false)
+            Some(Pointer { target: Target::Member(deref), offset, is_past_array }) => {
+                let name = Name::member(Space::Image, &self.program.shader, deref, offset);
+                return Some((name.clone(), self.feed.extent(&name), is_past_array));
             }
+            _ => (self.known(0, 0)?.wrapping_add(first_image(&self.program.shader[op.id])), false),
         };
-        let name = self.name_of(Space::Image, binding);
+        let name = self.feed.bound_to(self.name_of(Space::Image, binding));
         let extent = self.feed.extent(&name);
+        let region = self.region(&name, Wanted::Any, 0);
+        if self.blocks.insert((Space::Image, binding), region).is_none() {
+            self.count_entry(0);
+        }
+        self.rest_on(region);
         Some((name, extent, is_past_array))
     }
 
@@ -108,6 +112,22 @@ impl Machine<'_, '_> {
             offset: if is_outside { size } else { offset }.into(),
             is_past_array,
             texel,
+            breach: None,
         })
     }
+}
+
+/// What `range_base` adds to an image's index. Some of Mesa's passes leave the code of the op's type there.
+fn first_image(instr: &Instr) -> u64 {
+    let indices = instr.indices();
+    let type_code = match indices.base_type(Index::DestType).or(indices.base_type(Index::SrcType)) {
+        Some(BaseType::Float) => Some(128),
+        Some(BaseType::Uint) => Some(4),
+        Some(BaseType::Int) => Some(2),
+        _ => None,
+    };
+    let is_type = |first: &u64| {
+        type_code.is_some_and(|code| [16, 32, 64].iter().any(|bits| *first == code + bits))
+    };
+    indices.unsigned(Index::RangeBase).filter(|first| !is_type(first)).unwrap_or(0)
 }

@@ -23,8 +23,12 @@ pub struct Invocation {
     pub private: FxHashMap<Owner, usize>,
     pub locals: Vec<FxHashMap<Owner, usize>>,
     pub emitted_vertices: u64,
-    pub has_ended_primitive: bool,
+    /// A bit for each stream whose next vertex goes on with a primitive.
+    pub open_primitives: u8,
     pub events: u64,
+    /// The components that it has written to memory which others see, and its unknown ops that may have.
+    pub writes: u64,
+    pub unknown_stores: u64,
     pub clock_readings: u64,
 }
 

@@ -3,7 +3,7 @@
 use super::{Invocation, Machine, OrEnd, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::noise::hash_text;
-use crate::interp::program::{Address, Op};
+use crate::interp::program::{Address, Op, Port, interpolation};
 use crate::interp::{Data, Element, Key, Name, Space};
 use crate::ir::{BaseType, Shape, Text, float_bits, float_value, truncate};
 use crate::semantics::{Component, Vector};
@@ -28,9 +28,10 @@ impl Machine<'_, '_> {
             return self.io_region(invocation, &port.name, port.bytes, Some(&port.interpolation));
         }
         self.named.get(&port.name).copied().unwrap_or_else(|| {
-            let side = self.feed.inputs.launch.pixel.map(|[.., side]| side);
-            let is_left_alone = !port.is_original || side.is_some();
-            let usual = port.usual_state(side).filter(|_| is_left_alone);
+            let in_picture =
+                self.feed.inputs.launch.pixel.and_then(|[.., side]| port.in_picture(side));
+            let usual =
+                port.is_y_transform().then(|| Port::y_transform(self.is_flipped())).or(in_picture);
             // Time and the mouse start at zero. They are listed among the inputs, so that they can be moved.
             if port.is_original
                 && port.initial.is_none()
@@ -42,7 +43,9 @@ impl Machine<'_, '_> {
                 let zeros = Data { size, listed: size.min(256), element, ..Data::default() };
                 self.feed.inputs.data.entry(port.name.clone()).or_insert(zeros);
             }
-            let initial = port.initial.as_deref().or(usual.as_deref());
+            let keeps_initializer = !port.is_original || self.feed.keeps_initializers();
+            let initial =
+                port.initial.as_deref().filter(|_| keeps_initializer).or(usual.as_deref());
             self.variable_region(&port.name, port.bytes, initial)
         })
     }
@@ -59,11 +62,10 @@ impl Machine<'_, '_> {
         let stage = &self.program.memory.stage;
         let wanted = self.interpolation.as_ref().or(declared);
         let is_unusual = |wanted: &&Text| {
-            ***wanted != *stage.interpolations.usual.get(name).map_or("", |usual| usual)
-                && !stage.interpolations.flat.contains(name)
-                && !stage.synonyms.contains_key(name)
+            ***wanted != *stage.usual_way(name) && !stage.synonyms.contains_key(name)
         };
-        let is_interpolated = name.space == Space::Input && !self.is_drawing;
+        let is_interpolated =
+            name.space == Space::Input && stage.interpolations.is_some() && !self.is_drawing;
         let way = wanted.filter(|_| is_interpolated).filter(is_unusual).cloned();
         let region = self.io_region_as_usual(invocation, name, size);
         let Some(way) = way else { return region };
@@ -91,6 +93,7 @@ impl Machine<'_, '_> {
             return self.private_region(name.clone(), size);
         };
         let name = match invocation.emitted_vertices {
+            _ if self.program.shares_outputs => name.clone(),
             0 => invocation.own(name),
             vertex => invocation.own(&name.with(format_args!(" of vertex {vertex}"))),
         };
@@ -118,8 +121,11 @@ impl Machine<'_, '_> {
         if is("frag_coord") {
             return self.frag_coord_region(invocation, given);
         }
+        if is("sample_mask_in") {
+            return self.sample_mask_region(invocation, given, size);
+        }
         let varies = matches!(value.space, Space::Input | Space::Value)
-            && !stage.interpolations.flat.contains(name)
+            && stage.usual_way(name) != interpolation::FLAT
             || is("vertex_id")
             || is("point_coord");
         match invocation.seat {
@@ -134,9 +140,17 @@ impl Machine<'_, '_> {
         self.region(name, Wanted::Exactly(size), 0)
     }
 
+    /// A helper covers no sample, and any other invocation at least one.
+    fn sample_mask_region(&mut self, invocation: &Invocation, name: &Name, size: u64) -> usize {
+        let given = self.load_named(name, Shape::scalar(32), Role::Integer).component(0).bits;
+        let region = self.private_region(name.clone(), size);
+        self.put_word(region, 0, if invocation.ids.is_helper { 0 } else { given.max(1) });
+        region
+    }
+
     /// The quads of a subgroup lie side by side.
     fn frag_coord_region(&mut self, invocation: &Invocation, name: &Name) -> usize {
-        let coordinates = match invocation.pixel {
+        let mut coordinates = match invocation.pixel {
             Some([x, y]) => [x as f32 + 0.5, y as f32 + 0.5, 0.5, 1.0],
             None => {
                 self.region(name, Wanted::Exactly(16), 0);
@@ -150,6 +164,9 @@ impl Machine<'_, '_> {
                 })
             }
         };
+        if self.is_flipped() {
+            coordinates[1] = Port::WINDOW_HEIGHT - coordinates[1];
+        }
         self.floats_region(name, 16, coordinates)
     }
 
@@ -180,10 +197,13 @@ impl Machine<'_, '_> {
 
     /// Completes words such as ` at offset` with the operands from `first` on.
     fn way_to_interpolate(&self, words: &Text, first: usize) -> Text {
+        let signs = [1.0, if self.is_flipped() { -1.0 } else { 1.0 }];
         let numbers = self.operands.iter().skip(first).flat_map(|operand| {
-            operand.components.iter().map(move |it| match operand.components.len() {
-                1 => format!(" {}", it.bits),
-                _ => format!(" {}", float_value(it.bits, operand.bits) as f32),
+            operand.components.iter().zip(signs).map(move |(it, sign)| {
+                match operand.components.len() {
+                    1 => format!(" {}", it.bits),
+                    _ => format!(" {}", sign * float_value(it.bits, operand.bits) as f32 + 0.0),
+                }
             })
         });
         let text = format!("{words}{}", numbers.collect::<String>());

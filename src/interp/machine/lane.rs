@@ -63,6 +63,7 @@ impl Machine<'_, '_> {
             Action::Register(bytes) => self.declare_register(invocation, op, *bytes),
             Action::Member { offset } => self.member(op, *offset)?,
             Action::Element(element) => self.element(op, element)?,
+            Action::Handle(arrays) => self.handle(op, arrays)?,
             Action::Cast(space) => self.cast(op, *space)?,
             Action::Descriptor(space, first) => self.descriptor(op, *space, Some(*first), 0),
             Action::Reindex => self.descriptor(op, Space::Ssbo, self.known(0, 0), 1),
@@ -74,14 +75,13 @@ impl Machine<'_, '_> {
 
             Action::Opaque(opaque) => self.stand_in(invocation, op, opaque).into(),
             Action::Clock => self.clock(invocation, op).into(),
-            Action::EmitVertex | Action::EndPrimitive | Action::AssertEqual => {
-                match op.action {
-                    Action::EmitVertex => self.emit_vertex(invocation, op),
-                    Action::EndPrimitive => invocation.has_ended_primitive = true,
-                    _ if self.operands.first() != self.operands.get(1) => {
-                        self.report_undefined(op, "fails")
-                    }
-                    _ => {}
+            Action::EmitVertex | Action::EndPrimitive | Action::VertexCount => {
+                self.assemble_primitives(invocation, op);
+                LaneValue::default()
+            }
+            Action::AssertEqual => {
+                if self.operands.first() != self.operands.get(1) {
+                    self.report_undefined(op, "fails");
                 }
                 LaneValue::default()
             }
@@ -94,7 +94,7 @@ impl Machine<'_, '_> {
     /// One component of an operand as an integer, unless it is undefined.
     pub(super) fn known(&self, operand: usize, component: usize) -> Option<u64> {
         let component = self.operands.get(operand)?.component(component);
-        component.as_integer(self.settings.unpromised).known()
+        component.as_integer(self.settings.strictness).known()
     }
 
     pub(super) fn known_signed(&self, operand: usize, component: usize) -> Option<i64> {

@@ -53,7 +53,7 @@ impl Machine<'_, '_> {
                 waiting.extend(self.resume_to_barrier(wave)?);
             }
             while !waiting.is_empty() {
-                self.races.pass_barrier();
+                self.races.epochs.pass_barrier();
                 for wave in std::mem::take(&mut waiting) {
                     waiting.extend(self.resume_to_barrier(wave)?);
                 }

@@ -6,19 +6,22 @@ mod arithmetic;
 mod budget;
 mod copy;
 mod derefs;
+mod doubts;
 mod events;
 mod execute;
 mod ids;
 mod image;
 mod invocation;
 mod io;
+mod jitter;
 mod lane;
 mod launch;
 mod masks;
+mod open_floats;
 mod picture;
-
 mod printf;
 mod private;
+mod promises;
 mod races;
 mod regions;
 mod registers;
@@ -29,29 +32,32 @@ mod texture;
 mod tile;
 mod wave;
 
+pub use ids::id_of;
 pub use launch::run;
 pub use picture::{Area, Pixel, draw};
 pub use printf::argument_bytes;
 
 use super::conventions::Conventions;
+use super::doubts::DoubtSources;
 use super::inputs::Feed;
 use super::memory::{Region, Start};
 use super::pointer::{Pointer, Target};
 use super::program::{Op, Piece, Program};
 use super::{CannotRun, End, Incident, MemoryAccess, Name, Outcome, Space};
 use crate::ir::{InstrId, Text};
-use crate::semantics::{Certainty, Vector};
+use crate::semantics::{Doubt, Strictness, Vector};
 use invocation::Invocation;
 use registers::RegisterFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct RunSettings<'a> {
     pub conventions: Conventions,
     pub max_steps: u64,
-    /// What becomes of a result that NIR leaves open: `Exact` gives what Mesa's constant folder does.
-    /// `Undefined` makes the run strict, and it then stops at its first undefined behaviour.
-    pub unpromised: Certainty,
+    /// Unless it is lenient, the run stops at its first undefined behaviour.
+    pub strictness: Strictness,
+    /// Whether global memory that is not among the inputs yet counts as not there.
+    pub keeps_to_known_addresses: bool,
     /// The invocation to record, counting through all workgroups.
     pub followed: Option<u64>,
     /// Ends the run once this many steps of that invocation are recorded.
@@ -62,25 +68,33 @@ pub struct RunSettings<'a> {
     pub watched: Option<(&'a Name, u64)>,
     /// A seed, to make inexact arithmetic err at random.
     pub jitter: Option<u64>,
+    pub doubts: Option<&'a DoubtSources<'a>>,
     /// The loads that an earlier run has found in a race. They give undefined values.
     pub racy_reads: Option<&'a FxHashSet<(InstrId, u64)>>,
+    /// The `amul`s that are undefined beyond 24 bits.
+    pub narrow_amuls: Option<&'a FxHashSet<InstrId>>,
 }
 
 impl RunSettings<'_> {
     pub fn new(conventions: Conventions, max_steps: u64) -> Self {
-        let (followed, last_step, probed, watched, jitter, racy_reads) = Default::default();
-        let unpromised = Certainty::Exact;
         Self {
             conventions,
             max_steps,
-            unpromised,
-            followed,
-            last_step,
-            probed,
-            watched,
-            jitter,
-            racy_reads,
+            strictness: Strictness::Lenient,
+            keeps_to_known_addresses: false,
+            followed: None,
+            last_step: None,
+            probed: None,
+            watched: None,
+            jitter: None,
+            doubts: None,
+            racy_reads: None,
+            narrow_amuls: None,
         }
+    }
+
+    fn is_strict(&self) -> bool {
+        self.strictness > Strictness::Lenient
     }
 }
 
@@ -101,6 +115,7 @@ struct Machine<'a, 'f> {
     /// What each barycentric token stands for.
     interpolations: FxHashMap<u64, Text>,
     races: races::Races,
+    promised: promises::PromisedWords,
     /// Private regions and registers whose owners have ended.
     spare_regions: Vec<usize>,
     spare_registers: Vec<RegisterFile>,
@@ -115,6 +130,8 @@ struct Machine<'a, 'f> {
     operands: Vec<Vector>,
     pointers: Vec<Option<Pointer>>,
     access: Option<MemoryAccess>,
+    /// What all that the current lane's op gives or writes rests on.
+    doubt: Doubt,
     /// How the current op interpolates, if it says.
     interpolation: Option<Text>,
     /// The number of the invocation whose lane is being worked on.
@@ -160,6 +177,8 @@ impl<'a, 'f> Machine<'a, 'f> {
             pointers,
             access,
             interpolation,
+            promised: Default::default(),
+            doubt: Doubt::NONE,
             live_values: 0,
             footprint: 0,
             running: 0,
@@ -170,7 +189,8 @@ impl<'a, 'f> Machine<'a, 'f> {
         }
     }
 
-    fn finish(self, end: OrEnd) -> Outcome {
+    fn finish(mut self, end: OrEnd) -> Outcome {
+        self.settle_promises();
         let Self { mut outcome, regions, named, .. } = self;
         let named: FxHashSet<_> = named.into_values().collect();
         let regions = regions.into_iter().enumerate().filter(|(index, _)| named.contains(index));
@@ -184,20 +204,35 @@ impl<'a, 'f> Machine<'a, 'f> {
 
     /// Notes that something undefined steers the run: a branch, or where a store goes.
     fn report_undefined(&mut self, op: &Op, what: &str) {
-        self.has_undefined_behaviour = true;
-        if self.reported.insert((op.id, None)) {
-            let message = format!("`{}` {what}", self.program.shader[op.id].name());
-            self.report(op, message, None);
+        self.report_once(op.id, what, true);
+    }
+
+    fn report_once(&mut self, instr: InstrId, what: &str, is_undefined_behaviour: bool) {
+        self.has_undefined_behaviour |= is_undefined_behaviour;
+        if self.reported.insert((instr, None)) {
+            let message = format!("`{}` {what}", self.program.shader[instr].name());
+            self.report(instr, message, None, is_undefined_behaviour);
         }
     }
 
-    fn report(&mut self, op: &Op, message: String, out_of_bounds: Option<MemoryAccess>) {
+    fn report(
+        &mut self,
+        instr: InstrId,
+        message: String,
+        out_of_bounds: Option<MemoryAccess>,
+        is_undefined_behaviour: bool,
+    ) {
         self.count_entry(2 * message.len());
-        let is_undefined_behaviour = out_of_bounds.as_ref().is_none_or(|access| access.is_write);
-        let (instr, invocation) = (op.id, self.running);
+        let (invocation, doubt) = (self.running, self.doubt);
         let incident =
-            Incident { instr, invocation, out_of_bounds, message, is_undefined_behaviour };
+            Incident { instr, invocation, out_of_bounds, message, is_undefined_behaviour, doubt };
         self.outcome.incidents.push(incident);
+    }
+
+    /// Whether the window is upside down. That is tried where a driver has just added its y transform.
+    fn is_flipped(&self) -> bool {
+        let inputs = &self.feed.inputs;
+        self.program.memory.stage.may_flip && inputs.seed % 2 == 1 && inputs.launch.pixel.is_none()
     }
 }
 

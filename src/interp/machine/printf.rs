@@ -30,9 +30,9 @@ impl Machine<'_, '_> {
         }
         let buffer = self.printf_buffer();
         let at = |offset, spacing| MemoryCursor { region: buffer, offset, spacing };
-        let Some(start) =
-            self.read(invocation, op, at(0, 4), WORD, Role::Integer).component(0).known()
-        else {
+        let counter = self.read(invocation, op, at(0, 4), WORD, Role::Integer).component(0);
+        self.doubt = self.doubt.max(counter.doubt);
+        let Some(start) = counter.known() else {
             self.report_undefined(op, "finds an undefined counter");
             return Ok(Vector::default());
         };
@@ -61,6 +61,7 @@ impl Machine<'_, '_> {
                 && (ty.base, ty.bits) == (BaseType::Float, 64)
                 && let Some(narrow) = Meaning::of(AluOp::F2f32)
             {
+                self.doubt = self.doubt.max(value.doubt());
                 value = narrow.apply(&[value], Shape::new(32, ty.rows));
             }
             self.write(invocation, op, at(position, bytes_of(value.bits)), &value, u16::MAX, 0);

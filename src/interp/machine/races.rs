@@ -14,10 +14,19 @@ use rustc_hash::FxHashMap;
 pub struct Races {
     pub is_on: bool,
     now: Time,
-    epochs: [u32; 3],
-    /// The kinds of memory that the next barrier orders.
-    fenced: Memories,
+    pub epochs: Epochs,
+    /// Those of the subgroup that is running.
+    subgroup_epochs: Epochs,
     words: FxHashMap<(usize, u64), WordHistory>,
+}
+
+/// For each kind of memory, how many barriers have released it, and how many of those releases have been acquired.
+#[derive(Clone, Copy, Default)]
+pub struct Epochs {
+    released: [u32; 4],
+    acquired: [u32; 4],
+    /// What the fences since the last barrier release and acquire.
+    fenced: [Memories; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,34 +69,46 @@ impl Races {
         self.now.workgroup = self.now.workgroup.wrapping_add(1);
     }
 
-    pub fn turn_to(&mut self, invocation: u64, subgroup: u32, subgroup_epoch: u32) {
-        self.now = Time { invocation: invocation as u32, subgroup, subgroup_epoch, ..self.now };
+    pub fn turn_to(&mut self, invocation: u64, subgroup: u32, epochs: &Epochs) {
+        self.now = Time { invocation: invocation as u32, subgroup, ..self.now };
+        self.subgroup_epochs = *epochs;
     }
+}
 
-    pub fn fence(&mut self, barrier: Barrier) {
-        if barrier.orders == BarrierScope::Workgroup {
-            self.fenced |= barrier.memories;
+impl Epochs {
+    /// The barrier counts only if it orders all of `scope`.
+    pub fn fence(&mut self, barrier: &Barrier, scope: BarrierScope) {
+        if barrier.orders >= scope {
+            self.fenced = [self.fenced[0] | barrier.releases, self.fenced[1] | barrier.acquires];
+            self.acquire(barrier.acquires);
         }
     }
 
-    /// All waves of the workgroup have reached a barrier.
+    /// All have reached a barrier.
     pub fn pass_barrier(&mut self) {
-        for memory in std::mem::take(&mut self.fenced) {
-            self.epochs[memory.bits().ilog2() as usize] += 1;
+        let [releases, acquires] = std::mem::take(&mut self.fenced);
+        releases.iter().for_each(|memory| self.released[memory.position()] += 1);
+        self.acquire(acquires);
+    }
+
+    fn acquire(&mut self, memories: Memories) {
+        for kind in memories.iter().map(Memories::position) {
+            self.acquired[kind] = self.released[kind];
         }
     }
 }
 
 impl Visit {
-    fn races_with(&self, later: &Self, space: Space) -> bool {
+    /// `acquired` has the epochs that the later one's workgroup and subgroup have acquired.
+    fn races_with(&self, later: &Self, acquired: [u32; 2], space: Space) -> bool {
         let (then, now) = (self.time, later.time);
         let is_unordered = match then.workgroup == now.workgroup {
-            // Each workgroup has shared memory of its own.
-            false => space != Space::Shared,
+            // Each workgroup has shared memory and outputs of its own.
+            false => !matches!(space, Space::Shared | Space::Output),
             true => {
                 then.invocation != now.invocation
-                    && then.epoch == now.epoch
-                    && (then.subgroup != now.subgroup || then.subgroup_epoch == now.subgroup_epoch)
+                    && then.epoch >= acquired[0]
+                    && (then.subgroup != now.subgroup || then.subgroup_epoch >= acquired[1])
             }
         };
         is_unordered && self.bytes & later.bytes != 0 && !(self.is_atomic && later.is_atomic)
@@ -110,10 +131,13 @@ impl Machine<'_, '_> {
         touch: Touch,
     ) {
         let space = self.regions[region].name.space;
-        let epoch = self.races.epochs[Memories::of(space).bits().max(1).ilog2() as usize];
+        let kind = Memories::of(space).position();
+        let scopes = [self.races.epochs, self.races.subgroup_epochs];
+        let ([epoch, subgroup_epoch], acquired) =
+            (scopes.map(|it| it.released[kind]), scopes.map(|it| it.acquired[kind]));
         let is_atomic = matches!(op.action, Action::Atomic { .. }) || op.is_atomic_access;
         let (word, covered) = (position / 4, ((1_u32 << bytes.min(4)) - 1) << (position % 4));
-        let time = Time { epoch, ..self.races.now };
+        let time = Time { epoch, subgroup_epoch, ..self.races.now };
         let visit = Visit { instr: op.id, time, bytes: covered as u8, is_atomic };
         if self.races.words.len() >= limits::WATCHED_WORDS
             && !self.races.words.contains_key(&(region, word))
@@ -121,8 +145,9 @@ impl Machine<'_, '_> {
             return;
         }
         let history = self.races.words.entry((region, word)).or_default();
-        let rival =
-            |earlier: Option<Visit>| earlier.filter(|earlier| earlier.races_with(&visit, space));
+        let rival = |earlier: Option<Visit>| {
+            earlier.filter(|earlier| earlier.races_with(&visit, acquired, space))
+        };
         let (writer, readers) = (rival(history.write), history.reads.map(rival));
         let (writer, readers) = match touch {
             Touch::Read => {
@@ -156,6 +181,13 @@ impl Machine<'_, '_> {
             }
         }
         let [(earlier, has_written), (later, writes)] = visits;
+        let is_in_lock_step = earlier.time.workgroup == later.time.workgroup
+            && self.settings.conventions.lanes.cross();
+        if is_in_lock_step
+            && self.outcome.racy_words.insert((self.regions[region].name.clone(), position / 4))
+        {
+            self.count_entry(0);
+        }
         let name = &self.regions[region].name;
         let kind =
             (name.space, earlier.time.workgroup != later.time.workgroup, has_written && writes);

@@ -98,6 +98,17 @@ impl<'a> Machine<'a, '_> {
         region
     }
 
+    /// All uniforms side by side.
+    pub(super) fn all_uniforms(&mut self) -> usize {
+        let (key, pieces) = ((Space::Uniform, 0), &self.program.memory.views.uniforms);
+        self.blocks.get(&key).copied().unwrap_or_else(|| {
+            let size = pieces.last().map_or(0, |piece| piece.bytes.end);
+            let view = self.view(Name::default_block(), size, pieces);
+            self.blocks.insert(key, view);
+            view
+        })
+    }
+
     /// A region that only passes accesses on.
     pub(super) fn view(&mut self, name: Name, size: u64, pieces: &'a [Piece]) -> usize {
         let view = self.add_region(name, size, Start::Undefined);
@@ -172,14 +183,18 @@ impl<'a> Machine<'a, '_> {
 
     /// Takes the place of a spare one, if there is any.
     pub(super) fn add_region(&mut self, name: Name, size: u64, start: Start) -> usize {
+        let doubt = self.settings.doubts.map(|sources| (sources.memory)(&name)).unwrap_or_default();
         let Some(index) = self.spare_regions.pop() else {
             self.footprint += name.footprint();
-            self.regions.push(Region::new(name, size, start));
+            let mut region = Region::new(name, size, start);
+            region.doubt = doubt;
+            self.regions.push(region);
             return self.regions.len() - 1;
         };
         let region = &mut self.regions[index];
         self.footprint -= region.footprint();
         region.reuse(name, size, start);
+        region.doubt = doubt;
         self.footprint += region.footprint();
         index
     }

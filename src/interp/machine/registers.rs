@@ -4,14 +4,18 @@ use super::masks::{below, each};
 use super::{LaneValue, Pointer};
 use crate::interp::program::{Register, Routine, RowOperand};
 use crate::semantics::lanes::{Kernel, Mask, lanes_where, spread};
-use crate::semantics::{Certainty, Component, Vector};
+use crate::semantics::{Certainty, Component, Doubt, Vector};
 
 #[derive(Default)]
 pub struct RegisterFile {
     lanes: usize,
     words: Vec<u32>,
-    doubts: Vec<Doubts>,
+    uncertain: Vec<Uncertain>,
     pointers: Vec<Option<Pointer>>,
+    /// Empty unless the run follows doubts: one for each word.
+    doubts: Vec<Doubt>,
+    /// And for each lane what its course rests on, up to which block. All that it writes rests on that too.
+    courses: Vec<(Doubt, usize)>,
     /// A row in the making.
     draft: Vec<u32>,
     /// The lanes that were last written to: as a mask, and as a row with all bits set in those.
@@ -20,7 +24,7 @@ pub struct RegisterFile {
 
 /// The lanes of a row that are not exact.
 #[derive(Clone, Copy, Default)]
-struct Doubts {
+struct Uncertain {
     undefined: Mask,
     some_nan: Mask,
 }
@@ -31,25 +35,25 @@ fn grow<T: Clone>(items: &mut Vec<T>, length: usize, filler: T) {
 }
 
 impl RegisterFile {
-    /// How many words `prepare` will add. A pointer takes ten, and the doubts about a row eight.
+    /// How many words `prepare` will add. A pointer takes ten, and what is uncertain about a row eight.
     pub fn growth_for(&self, routine: &Routine, lanes: usize) -> u64 {
         let added = |wanted: u64, own: usize| wanted.saturating_sub(own as u64);
         let [rows, pointer_rows, lanes] =
             [routine.rows, routine.pointer_rows, lanes].map(|it| it as u64);
         added(rows * lanes, self.words.len())
             + 10 * added(pointer_rows * lanes, self.pointers.len())
-            + 8 * added(rows, self.doubts.len())
+            + 8 * added(rows, self.uncertain.len())
     }
 
     /// Makes room for a routine. Old contents do no harm, since every value is defined before it is used.
     /// Only a fragment can break that rule.
     pub fn prepare(&mut self, routine: &Routine, lanes: usize, is_fragment: bool) {
-        const UNDEFINED: Doubts = Doubts { undefined: Mask::MAX, some_nan: 0 };
+        const UNDEFINED: Uncertain = Uncertain { undefined: Mask::MAX, some_nan: 0 };
         grow(&mut self.words, routine.rows * lanes, 0);
-        grow(&mut self.doubts, routine.rows, UNDEFINED);
+        grow(&mut self.uncertain, routine.rows, UNDEFINED);
         grow(&mut self.pointers, routine.pointer_rows * lanes, None);
         if is_fragment {
-            self.doubts[..routine.rows].fill(UNDEFINED);
+            self.uncertain[..routine.rows].fill(UNDEFINED);
             self.pointers[..routine.pointer_rows * lanes].fill(None);
         }
         self.lanes = lanes;
@@ -58,13 +62,83 @@ impl RegisterFile {
         self.selected.0 = 0;
     }
 
+    pub fn follow_doubts(&mut self, routine: &Routine) {
+        self.doubts.clear();
+        self.doubts.resize(routine.rows * self.lanes, Doubt::NONE);
+        self.courses = vec![(Doubt::NONE, 0); self.lanes];
+    }
+
+    /// A doubt that lasts to the end of the run goes into calls, and comes back out of them.
+    pub fn take_lasting_doubts(&mut self, other: &Self) {
+        for (own, &(doubt, end)) in self.courses.iter_mut().zip(&other.courses) {
+            if end == usize::MAX {
+                *own = (own.0.max(doubt), end);
+            }
+        }
+    }
+
+    pub fn doubt_of_course(&self, lane: usize) -> Doubt {
+        self.courses.get(lane).map_or(Doubt::NONE, |&(doubt, _)| doubt)
+    }
+
+    pub fn doubt_course(&mut self, lanes: Mask, end: usize, doubt: Doubt) {
+        for lane in each(lanes) {
+            let (own, own_end) = self.courses[lane];
+            self.courses[lane] = (own.max(doubt), own_end.max(end));
+        }
+    }
+
+    pub fn is_doubted_until(&self, lanes: Mask, end: usize, doubt: Doubt) -> bool {
+        each(lanes).all(|lane| self.courses[lane].0 >= doubt && self.courses[lane].1 >= end)
+    }
+
+    /// These lanes have reached a block, where they may be rid of a doubtful branch.
+    pub fn reach_block(&mut self, lanes: Mask, block: usize) {
+        if !self.courses.is_empty() {
+            for lane in
+                each(lanes).filter(|&lane| block >= self.courses[lane].1).collect::<Vec<_>>()
+            {
+                self.courses[lane] = (Doubt::NONE, 0);
+            }
+        }
+    }
+
+    pub fn add_doubt(&mut self, row: u32, lanes: Mask, doubt: Doubt) {
+        for lane in each(lanes) {
+            let own = &mut self.doubts[row as usize * self.lanes + lane];
+            *own = doubt.max(*own);
+        }
+    }
+
+    /// The greatest doubt of these operands in these lanes.
+    pub fn doubt_among(&self, operands: &[RowOperand], lanes: Mask) -> Doubt {
+        let lanes = if self.doubts.is_empty() { 0 } else { lanes };
+        let vectors =
+            each(lanes).flat_map(|lane| operands.iter().map(move |&it| self.vector(it, lane)));
+        vectors.map(|vector| vector.doubt()).max().unwrap_or_default()
+    }
+
+    fn doubt(&self, row: u32, lane: usize) -> Doubt {
+        self.doubts.get(row as usize * self.lanes + lane).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn set_doubts(&mut self, row: u32, lanes: Mask, of_lane: impl Fn(&Self, usize) -> Doubt) {
+        if !self.doubts.is_empty() {
+            for lane in each(lanes) {
+                self.doubts[row as usize * self.lanes + lane] =
+                    of_lane(self, lane).max(self.doubt_of_course(lane));
+            }
+        }
+    }
+
     fn row(&self, row: u32) -> &[u32] {
         &self.words[row as usize * self.lanes..][..self.lanes]
     }
 
     /// Puts the draft into these lanes of a row.
     #[inline]
-    fn commit(&mut self, row: u32, lanes: Mask, doubts: Doubts) {
+    fn commit(&mut self, row: u32, lanes: Mask, uncertain: Uncertain) {
         let words = &mut self.words[row as usize * self.lanes..][..self.lanes];
         if lanes == below(self.lanes) {
             words.copy_from_slice(&self.draft);
@@ -77,20 +151,21 @@ impl RegisterFile {
                 *word ^= (*word ^ new) & selected;
             }
         }
-        let own = &mut self.doubts[row as usize];
-        own.undefined ^= (own.undefined ^ doubts.undefined) & lanes;
-        own.some_nan ^= (own.some_nan ^ doubts.some_nan) & lanes;
+        let own = &mut self.uncertain[row as usize];
+        own.undefined ^= (own.undefined ^ uncertain.undefined) & lanes;
+        own.some_nan ^= (own.some_nan ^ uncertain.some_nan) & lanes;
     }
 
     pub fn copy_row(&mut self, to: u32, from: u32, lanes: Mask) {
         self.draft.copy_from_slice(&self.words[from as usize * self.lanes..][..self.lanes]);
-        self.commit(to, lanes, self.doubts[from as usize]);
+        self.commit(to, lanes, self.uncertain[from as usize]);
+        self.set_doubts(to, lanes, |file, lane| file.doubt(from, lane));
     }
 
     /// Takes an exact word for every lane of the wave.
     pub fn write_row(&mut self, row: u32, words: impl Iterator<Item = u32>, lanes: Mask) {
         self.draft.iter_mut().zip(words).for_each(|(draft, word)| *draft = word);
-        self.commit(row, lanes, Doubts::default());
+        self.commit(row, lanes, Uncertain::default());
     }
 
     pub fn copy(&mut self, to: Register, from: Register, lanes: Mask) {
@@ -104,7 +179,8 @@ impl RegisterFile {
     pub fn copy_from(&mut self, to: Register, caller: &Self, from: Register, lanes: Mask) {
         for (to, from) in to.rows().zip(from.rows()) {
             self.draft.copy_from_slice(caller.row(from));
-            self.commit(to, lanes, caller.doubts[from as usize]);
+            self.commit(to, lanes, caller.uncertain[from as usize]);
+            self.set_doubts(to, lanes, |_, lane| caller.doubt(from, lane));
         }
         each(lanes).for_each(|lane| self.set_pointer(to, lane, caller.pointer(from, lane)));
     }
@@ -113,11 +189,12 @@ impl RegisterFile {
     pub fn fill(&mut self, to: Register, vector: &Vector, pointer: Option<Pointer>, lanes: Mask) {
         let rows = to.rows_per_component();
         for (position, row) in (0..).zip(to.rows()) {
-            let Component { bits, certainty } = vector.component((position / rows) as usize);
+            let Component { bits, certainty, doubt } = vector.component((position / rows) as usize);
             let all_if = |wanted| if certainty == wanted { Mask::MAX } else { 0 };
             self.draft.fill((bits >> (position % rows * 32)) as u32);
             let [undefined, some_nan] = [Certainty::Undefined, Certainty::SomeNan].map(all_if);
-            self.commit(row, lanes, Doubts { undefined, some_nan });
+            self.commit(row, lanes, Uncertain { undefined, some_nan });
+            self.set_doubts(row, lanes, |_, _| doubt);
         }
         if let Some(row) = to.pointer_row {
             each(lanes).for_each(|lane| self.pointers[row as usize * self.lanes + lane] = pointer);
@@ -140,12 +217,12 @@ impl RegisterFile {
             let words = rows.map(|row| &self.words[row * self.lanes..][..self.lanes]);
             left |= kernel(&mut self.draft, words);
             left = rows.iter().fold(left, |left, &row| {
-                left | self.doubts[row].undefined | self.doubts[row].some_nan
+                left | self.uncertain[row].undefined | self.uncertain[row].some_nan
             });
             if to.shape.bits == 1 {
                 self.draft.iter_mut().for_each(|word| *word &= 1);
             }
-            self.commit(row, lanes, Doubts::default());
+            self.commit(row, lanes, Uncertain::default());
         }
         left & lanes
     }
@@ -156,15 +233,15 @@ impl RegisterFile {
             return (0, Mask::MAX);
         }
         let row = condition.row(0);
-        let undefined = self.doubts[row as usize].undefined;
+        let undefined = self.uncertain[row as usize].undefined;
         (lanes_where(self.row(row), |word| word != 0) & !undefined, undefined)
     }
 
     /// Whether all of these lanes hold what `lane` does.
     pub fn is_uniform(&self, register: Register, lane: usize, lanes: Mask) -> bool {
         let is_same = |row: u32| {
-            let (words, Doubts { undefined, some_nan }) =
-                (self.row(row), self.doubts[row as usize]);
+            let (words, Uncertain { undefined, some_nan }) =
+                (self.row(row), self.uncertain[row as usize]);
             (lanes_where(words, |word| word != words[lane]) | undefined | some_nan) & lanes == 0
         };
         let pointer = self.pointer(register, lane);
@@ -177,13 +254,13 @@ impl RegisterFile {
         let row = operand.row(component) as usize;
         let word = |row: usize| u64::from(self.words[row * self.lanes + lane]);
         let high = if operand.register.shape.bits > 32 { word(row + 1) << 32 } else { 0 };
-        let certainty = match self.doubts[row] {
-            Doubts { undefined: 0, some_nan: 0 } => Certainty::Exact,
-            Doubts { undefined, .. } if undefined >> lane & 1 == 1 => Certainty::Undefined,
-            Doubts { some_nan, .. } if some_nan >> lane & 1 == 1 => Certainty::SomeNan,
+        let certainty = match self.uncertain[row] {
+            Uncertain { undefined: 0, some_nan: 0 } => Certainty::Exact,
+            Uncertain { undefined, .. } if undefined >> lane & 1 == 1 => Certainty::Undefined,
+            Uncertain { some_nan, .. } if some_nan >> lane & 1 == 1 => Certainty::SomeNan,
             _ => Certainty::Exact,
         };
-        Component { bits: high | word(row), certainty }
+        Component { bits: high | word(row), certainty, doubt: self.doubt(row as u32, lane) }
     }
 
     pub fn read(&self, operand: RowOperand, lane: usize, into: &mut Vector) {
@@ -213,13 +290,15 @@ impl RegisterFile {
     pub fn set(&mut self, to: Register, lane: usize, value: &LaneValue) {
         let (rows, own) = (to.rows_per_component(), 1 << lane);
         for (position, row) in (0..).zip(to.rows()) {
-            let Component { bits, certainty } = value.vector.component((position / rows) as usize);
+            let Component { bits, certainty, doubt } =
+                value.vector.component((position / rows) as usize);
             self.words[row as usize * self.lanes + lane] = (bits >> (position % rows * 32)) as u32;
-            let doubts = &mut self.doubts[row as usize];
-            doubts.undefined =
-                doubts.undefined & !own | if certainty == Certainty::Undefined { own } else { 0 };
-            doubts.some_nan =
-                doubts.some_nan & !own | if certainty == Certainty::SomeNan { own } else { 0 };
+            self.set_doubts(row, own, |_, _| doubt);
+            let uncertain = &mut self.uncertain[row as usize];
+            uncertain.undefined = uncertain.undefined & !own
+                | if certainty == Certainty::Undefined { own } else { 0 };
+            uncertain.some_nan =
+                uncertain.some_nan & !own | if certainty == Certainty::SomeNan { own } else { 0 };
         }
         self.set_pointer(to, lane, value.pointer);
     }

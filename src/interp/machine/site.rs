@@ -2,11 +2,13 @@
 
 use super::{Invocation, Machine, OrEnd, Region, Start};
 use crate::interp::inputs::Wanted;
-use crate::interp::program::{Address, IoAddress, IoSlot, IoTarget, Offset, Op};
+use crate::interp::program::{Address, IoAddress, IoSlot, IoTarget, Offset, Op, is_outside};
 use crate::interp::{MemoryAccess, Name, Space};
 
+use crate::interp::memory::bytes_of;
 use crate::interp::pointer::{Pointer, Target};
 use crate::ir::truncate;
+use crate::semantics::Whole;
 
 /// Where an access starts. That may be out of bounds.
 pub struct Site {
@@ -15,6 +17,8 @@ pub struct Site {
     pub is_past_array: bool,
     /// For an image: the coordinates and the extent, in words.
     pub texel: Option<String>,
+    /// The promise that the op breaks by going there.
+    pub breach: Option<&'static str>,
 }
 
 /// Offsets from here on need more than a 24-bit multiplication.
@@ -22,7 +26,7 @@ const FAR: i128 = 1 << 23;
 
 impl Site {
     pub fn new(region: usize, offset: impl Into<i128>) -> Self {
-        Self { region, offset: offset.into(), is_past_array: false, texel: None }
+        Self { region, offset: offset.into(), is_past_array: false, texel: None, breach: None }
     }
 }
 
@@ -37,7 +41,17 @@ impl Machine<'_, '_> {
     ) -> OrEnd<Option<Site>> {
         Ok(match address {
             Address::Pointer(_) => self.site_of(invocation, self.pointer(op, 0)?, bytes),
-            Address::Offset(offset) => self.site_by_offset(invocation, op, offset, bytes),
+            Address::Offset(address) => self.known(address.operand, 0).and_then(|offset| {
+                let offset = address.address(Whole(offset.into())).0;
+                let site = self.site_by_offset(invocation, op, address, offset, bytes)?;
+                // Global memory is made up without regard to the types that point at it.
+                let is_exempt = address.space == Space::Global
+                    && self.settings.conventions.ignores_global_alignment;
+                Some(Site {
+                    breach: Self::breach(op, offset, bytes).filter(|_| !is_exempt),
+                    ..site
+                })
+            }),
             Address::Io(address) => self.site_by_location(invocation, op, address, bytes),
             Address::Image(geometry) => self.site_in_image(op, *geometry),
             Address::Register { operand, base, stride } => {
@@ -78,21 +92,19 @@ impl Machine<'_, '_> {
             Target::Printf => {
                 Site::new(self.printf_buffer(), offset - i128::from(Target::PRINTF_ADDRESS))
             }
-            Target::Texture(_) | Target::Undefined => return None,
+            Target::Texture(_) | Target::Member(_) | Target::Undefined => return None,
         };
         Some(Site { is_past_array: pointer.is_past_array, ..site })
     }
 
-    /// `base` is added without wrapping, so an offset near 2³² cannot come back into bounds.
     fn site_by_offset(
         &mut self,
         invocation: &mut Invocation,
         op: &Op,
         address: &Offset,
+        offset: i128,
         bytes: u64,
     ) -> Option<Site> {
-        let offset = (i128::from(self.known(address.operand, 0)?) << address.shift)
-            + i128::from(address.base);
         let reach = (offset as u64).saturating_add(bytes);
         if let Some(name) = &address.name {
             return Some(Site::new(self.region(name, Wanted::Any, reach), offset));
@@ -122,7 +134,10 @@ impl Machine<'_, '_> {
     }
 
     fn site_in_global(&mut self, address: u64, bytes: u64) -> Site {
-        let (start, size) = self.feed.global(address, bytes).unwrap_or((address, 0));
+        let (start, size) = self
+            .feed
+            .global(address, bytes, !self.settings.keeps_to_known_addresses)
+            .unwrap_or((address, 0));
         let name = Name::number(Space::Global, start);
         let region = if size == 0 {
             self.named_region(&name, 0, Start::Undefined)
@@ -145,7 +160,11 @@ impl Machine<'_, '_> {
             Some(operand) => Some(self.known(operand, 0)?),
             None => None,
         };
-        Some(match &address.target {
+        let site = match &address.target {
+            &IoTarget::Uniforms { base, stride } => Site::new(
+                self.all_uniforms(),
+                (i128::from(base) + i128::from(offset)) * i128::from(stride),
+            ),
             &IoTarget::Port { port: index, position, unit } => {
                 let (memory, position) = (&self.program.memory, position.saturating_add(offset));
                 let port = &memory.interface.ports[index];
@@ -159,18 +178,28 @@ impl Machine<'_, '_> {
                     ..Site::new(region, found.map_or(port.bytes, |(byte, _)| byte))
                 }
             }
-            IoTarget::Slot(IoSlot(prefix, first)) => {
+            IoTarget::Slot(IoSlot(prefix, first)) | IoTarget::HighHalves(IoSlot(prefix, first)) => {
+                let half =
+                    if matches!(address.target, IoTarget::HighHalves(_)) { " high" } else { "" };
                 let name = self.slot_names.entry((op.id, offset, vertex)).or_insert_with(|| {
                     let vertex = vertex.map(|vertex| format!("[{vertex}]")).unwrap_or_default();
                     let number = first.wrapping_add(offset as u64);
-                    let name = Name::word(address.space, format!("{prefix}{number}{vertex}"));
+                    let name = Name::word(address.space, format!("{prefix}{number}{vertex}{half}"));
                     self.footprint += name.footprint();
                     name
                 });
                 let (name, size) = (name.clone(), if bytes > 16 { 32 } else { 16 });
-                Site::new(self.io_region(invocation, &name, size, None), 4 * address.component)
+                let offset = address.component * self.component_bytes(op).min(4);
+                Site::new(self.io_region(invocation, &name, size, None), offset)
             }
-        })
+        };
+        Some(Site { breach: Self::breach(op, offset.into(), 1), ..site })
+    }
+
+    /// The room that each component of a load or a store takes in its slot.
+    fn component_bytes(&self, op: &Op) -> u64 {
+        let stored = self.operands.first().filter(|_| op.shape.components == 0);
+        op.conversion.map_or(bytes_of(stored.map_or(op.shape.bits, |value| value.bits)), |_| 4)
     }
 
     /// The region and offset of an access, if it is in bounds. If it is not, that is reported. A helper
@@ -183,21 +212,26 @@ impl Machine<'_, '_> {
         bytes: u64,
         is_write: bool,
     ) -> Option<(usize, u64)> {
-        let Some(Site { region, offset, is_past_array, texel }) = site else {
+        let Some(Site { region, offset, is_past_array, texel, breach }) = site else {
             if is_write && !invocation.is_helper {
                 self.report_undefined(op, "writes to an undefined address");
             }
             self.outcome.has_blind_load |= !is_write && !invocation.is_helper;
             return None;
         };
+        self.rest_on(region);
         let Region { ref name, size, is_private, .. } = self.regions[region];
         let is_outside =
-            is_past_array || offset < 0 || offset + i128::from(bytes) > i128::from(size);
+            is_past_array || is_outside(Whole(offset), bytes, Whole(size.into())).0 != 0;
         if invocation.is_helper {
             let is_own = is_private || matches!(name.space, Space::Variable | Space::Output);
             return (!is_outside && (is_own || !is_write)).then_some((region, offset as u64));
         }
-        self.has_undefined_behaviour |= is_outside && is_write;
+        // No hardware guards global memory, so there even a load can bring the GPU down.
+        let faults =
+            name.space == Space::Global && offset >= size.into() && !op.promises.is_speculatable;
+        let is_fatal = is_write || faults || op.promises.is_in_bounds;
+        self.has_undefined_behaviour |= is_outside && is_fatal;
 
         let is_news = is_outside && self.reported.insert((op.id, Some((is_write, size < bytes))));
         if is_news || self.is_following {
@@ -221,9 +255,13 @@ impl Machine<'_, '_> {
                     false => format!("it {access}"),
                 };
                 let message = format!("`{}` is out of bounds: {reason}", instr.name());
-                self.report(op, message, Some(access.clone()));
+                self.report(op.id, message, Some(access.clone()), is_fatal);
             }
             self.access = Some(access);
+        }
+        if let Some(what) = breach.filter(|_| !is_outside) {
+            self.report_once(op.id, what, is_write);
+            (!self.settings.is_strict()).then_some(())?;
         }
         (!is_outside).then_some((region, offset as u64))
     }

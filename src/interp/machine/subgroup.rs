@@ -53,7 +53,11 @@ impl Machine<'_, '_> {
                 }
                 _ => self.see_others(op, crossing, lanes, size),
             };
-            results.push(LaneValue::from(result.unwrap_or_default()));
+            let mut result = result.unwrap_or_else(|| Vector::undefined(op.shape));
+            if self.settings.doubts.is_some() {
+                result.add_doubt(Self::doubt_across(wave, op, own, crossing.is_within_quad()));
+            }
+            results.push(LaneValue::from(result));
         }
         each(active)
             .zip(&results)
@@ -141,7 +145,11 @@ impl Machine<'_, '_> {
             Crossing::Derivative { along_y, is_coarse } => {
                 let is_coarse =
                     is_coarse.unwrap_or(self.settings.conventions.has_coarse_derivatives);
-                let [from, to] = lanes.pair(along_y, is_coarse).map(first_operand);
+                let mut pair = lanes.pair(along_y, is_coarse);
+                if along_y && self.is_flipped() {
+                    pair.reverse();
+                }
+                let [from, to] = pair.map(first_operand);
                 let subtraction = Meaning::of(AluOp::Fsub)?;
                 Some(self.compute(op, AluOp::Fsub, subtraction, &[to?, from?], op.shape))
             }

@@ -9,8 +9,18 @@ pub struct Texture<'a> {
     pub extent: ImageExtent,
     given: Option<&'a Data>,
     noise: u64,
-    /// Whether its floats reach beyond 0 and 1.
-    is_wide: bool,
+    spread: Spread,
+}
+
+/// What made-up texels are like. The seed picks one.
+#[derive(Clone, Copy)]
+enum Spread {
+    /// Floats from 0 to 1, and bytes.
+    Narrow,
+    /// Floats from -1 to 2, and all integers.
+    Wide,
+    /// Many are zero, one, very large or very small.
+    Edges,
 }
 
 /// Under seed 0, all samplers filter linearly and repeat.
@@ -32,15 +42,17 @@ pub struct Texel {
 impl<'a> Texture<'a> {
     pub fn new(name: u64, seed: u32, given: Option<&'a Data>) -> Self {
         let noise = hash([name, seed.into()]);
-        let side = |shift: u32| if seed == 0 { 16u32 } else { 16 << (noise >> shift & 3) };
-        let sides = [side(0), side(2), side(4) / 4];
+        const SIDES: [u32; 16] = [16, 32, 64, 128, 16, 32, 64, 1, 2, 3, 5, 17, 24, 100, 255, 300];
+        let side = |shift: u32| if seed == 0 { 16 } else { SIDES[(noise >> shift & 15) as usize] };
+        let sides = [side(8), side(12), side(16).div_ceil(4)];
         let levels = sides[0].max(sides[1]).ilog2() + 1;
         let made_up = ImageExtent { sides, samples: 2 << (noise >> 6 & 1), levels };
         Self {
             extent: given.and_then(|data| data.extent).unwrap_or(made_up),
             given,
             noise,
-            is_wide: seed % 2 == 1,
+            spread: [Spread::Narrow, Spread::Wide, Spread::Narrow, Spread::Edges]
+                [seed as usize % 4],
         }
     }
 
@@ -62,10 +74,16 @@ impl<'a> Texture<'a> {
                 at[0] << 32 | at[4] << 8 | at[5],
                 at[3] << 40 ^ at[2] << 20 ^ at[1],
             ]);
-            return match (is_float, self.is_wide) {
-                (false, _) => (noise % 256) as f64,
-                (true, false) => fraction(noise),
-                (true, true) => 3.0 * fraction(noise) - 1.0,
+            let edge = |edges: &[f64]| edges[(noise >> 40) as usize % edges.len()];
+            return match (is_float, self.spread) {
+                (false, Spread::Narrow) => (noise % 256) as f64,
+                (true, Spread::Narrow) => fraction(noise),
+                (false, Spread::Wide) => f64::from(noise as u32),
+                (true, Spread::Wide) => 3.0 * fraction(noise) - 1.0,
+                (false, Spread::Edges) => {
+                    edge(&[0.0, 1.0, 255.0, 256.0, 65536.0, 2147483648.0, 4294967295.0])
+                }
+                (true, Spread::Edges) => edge(&[0.0, 0.0, 1.0, 1.0, 0.5, -1.0, 1e-6, 1000.0, -1e5]),
             };
         };
         let [width, height, _] = self.extent.sides_at(level);

@@ -9,7 +9,7 @@ use super::{Machine, OrEnd, Pointer, Start, Target};
 use crate::interp::noise::hash_text;
 use crate::interp::program::{Op, Sampling, TextureKind};
 use crate::interp::{Name, Space};
-use crate::ir::{TexOp, TexRole, float_bits, float_value, sign_extend, truncate};
+use crate::ir::{BaseType, TexOp, TexRole, float_bits, float_value, sign_extend, truncate};
 use crate::semantics::{Component, Vector};
 
 type Coordinates = [f64; 3];
@@ -34,27 +34,65 @@ impl Machine<'_, '_> {
         let (active, bits) = (wave.frame.active, op.shape.bits);
         let component = |value: &f64| match sampling.is_float && !is_query(sampling.op) {
             true => Component::exact(float_bits(*value, bits)),
-            false => Component::exact(truncate(*value as u64, bits)),
+            false => Component::exact(truncate(*value as i64 as u64, bits)),
         };
         for own in each(active) {
             self.turn_to(wave, op, own);
+            self.loosen_lookup(op, sampling);
             let lanes = Neighbours { registers: &wave.frame.registers, active, own };
             let values = self.look_up(op, sampling, lanes);
             // A sparse lookup has a fifth component, which is 0 if the texel is there.
             let components =
                 values.iter().flatten().chain(values.map(|_| &0.0)).map(component).collect();
-            wave.frame.registers.set(op.result, own, &Vector { bits, components }.into());
+            let mut value = if values.is_some() {
+                Vector { bits, components }
+            } else {
+                Vector::undefined(op.shape)
+            };
+            if let Some(jitter) = self.jitter(op).filter(|_| sampling.filters()) {
+                jitter.shake(&mut value, 0);
+            }
+            if self.settings.doubts.is_some() {
+                let neighbours =
+                    sampling.has_implicit_level().then(|| Self::doubt_across(wave, op, own, true));
+                value.add_doubt(self.doubt.max(neighbours.unwrap_or_default()));
+            }
+            wave.frame.registers.set(op.result, own, &value.into());
             self.check_memory()?;
         }
         Ok(())
     }
 
+    /// A driver may divide by the projector or scale the coordinates itself, and round as it does so.
+    fn loosen_lookup(&mut self, op: &Op, sampling: &Sampling) {
+        let roles = [
+            TexRole::Coord,
+            TexRole::Projector,
+            TexRole::Comparator,
+            TexRole::Lod,
+            TexRole::Ddx,
+            TexRole::Ddy,
+        ];
+        let is_loose = self.settings.jitter.is_some() || self.minds_floats();
+        for position in roles
+            .into_iter()
+            .filter(|_| is_loose && sampling.takes_floats())
+            .filter_map(|role| sampling.operand(role))
+        {
+            let mut operand = std::mem::take(&mut self.operands[position]);
+            self.loosen(op, &mut operand, BaseType::Float, 1 + position as u64);
+            self.doubt = self.doubt.max(operand.doubt());
+            self.operands[position] = operand;
+        }
+    }
+
     fn look_up(&mut self, op: &Op, sampling: &Sampling, lanes: Neighbours) -> Option<[f64; 4]> {
         let name =
-            self.handle(sampling, TexRole::TextureDeref, TexRole::TextureOffset, sampling.texture)?;
+            self.picked(sampling, TexRole::TextureDeref, TexRole::TextureOffset, sampling.texture)?;
         let sampler =
-            self.handle(sampling, TexRole::SamplerDeref, TexRole::SamplerOffset, sampling.sampler);
-        self.named_region(&name, 0, Start::Zero);
+            self.picked(sampling, TexRole::SamplerDeref, TexRole::SamplerOffset, sampling.sampler);
+        let region = self.named_region(&name, 0, Start::Zero);
+        self.rest_on(region);
         let (seed, noise) = (self.feed.inputs.seed, |name: &Name| hash_text(&name.key_text()));
         let lookup = Lookup {
             sampling,
@@ -73,8 +111,12 @@ impl Machine<'_, '_> {
             _ => {
                 let [from, to] =
                     lanes.pair(along_y, conventions.has_coarse_derivatives).map(|lane| {
-                        let operand =
-                            |role| lanes.value(op.operands[sampling.operand(role)?], lane);
+                        let operand = |role| {
+                            let position = sampling.operand(role)?;
+                            let mut value = lanes.value(op.operands[position], lane)?;
+                            self.loosen(op, &mut value, BaseType::Float, 1 + position as u64);
+                            Some(value)
+                        };
                         projected(&operand(TexRole::Coord)?, operand(TexRole::Projector).as_ref())
                     });
                 let (from, to) = (from?, to?);
@@ -85,7 +127,7 @@ impl Machine<'_, '_> {
     }
 
     /// The texture or the sampler that a deref, a handle or the instruction's own number picks.
-    fn handle(
+    fn picked(
         &self,
         sampling: &Sampling,
         deref: TexRole,
@@ -103,9 +145,8 @@ impl Machine<'_, '_> {
             Target::Texture(variable) => {
                 Some(Name::texture(&self.program.shader.variables[variable], offset))
             }
-            Target::Io(port) => {
-                let owner = &self.program.memory.interface.ports[port].variable.name;
-                Some(Name::word(Space::Texture, format!("{owner} + {offset}")))
+            Target::Member(deref) => {
+                Some(Name::member(Space::Texture, &self.program.shader, deref, offset))
             }
             Target::Block(_, number) | Target::Blocks(_, number) => Some(by_number(number)),
             _ => None,

@@ -82,7 +82,7 @@ impl Machine<'_, '_> {
                 let is_it = slot.name(address.space) == *name;
                 is_it.then_some((address.component.checked_mul(4)?, 16))?
             }
-            IoTarget::Port { .. } => return None,
+            _ => return None,
         };
         let bytes = 4 * u64::from(count);
         (bytes <= room && byte.saturating_add(bytes) <= 16).then_some(byte as usize / 4)

@@ -4,17 +4,16 @@
 //! that an `if` or a loop has parted meet again at its end.
 
 use super::masks::{below, each};
+use super::races::Epochs;
 use super::registers::RegisterFile;
 use super::{Invocation, Machine, OrEnd};
 use crate::interp::error::StopReason;
 use crate::interp::inputs::Role;
-use crate::interp::program::{Op, OpEdge};
+use crate::interp::program::{Agenda, Op, OpEdge};
 use crate::interp::{End, Name, Space};
 use crate::ir::Shape;
 use crate::limits::{self, Exceeded};
-use crate::semantics::Certainty;
 use crate::semantics::lanes::Mask;
-use smallvec::SmallVec;
 
 pub struct Wave<'a> {
     pub invocations: Vec<Invocation>,
@@ -26,26 +25,19 @@ pub struct Wave<'a> {
     pub needed: Mask,
     /// The lane whose steps are recorded.
     pub followed: Option<usize>,
-    /// How often its lanes have synchronised among themselves.
-    pub epoch: u32,
+    /// What its lanes have handed each other at barriers.
+    pub epochs: Epochs,
 }
 
 pub struct CallFrame<'a> {
-    routine: usize,
-    block: usize,
+    pub routine: usize,
+    pub block: usize,
     next_op: usize,
     pub active: Mask,
-    /// From the highest rank to the lowest.
-    waiting: SmallVec<[Waiting; 4]>,
+    waiting: Agenda<Mask>,
     pub registers: RegisterFile,
     /// The call that it is for.
     pub call: Option<&'a Op>,
-}
-
-struct Waiting {
-    rank: usize,
-    block: usize,
-    lanes: Mask,
 }
 
 /// What happens after an op.
@@ -87,7 +79,7 @@ impl<'a> Machine<'a, '_> {
             callers: Vec::new(),
             alive: all,
             needed,
-            epoch: 0,
+            epochs: Epochs::default(),
         })
     }
 
@@ -116,8 +108,7 @@ impl<'a> Machine<'a, '_> {
                 wave.frame.next_op += 1;
                 let flow = self.execute(wave, op)?;
                 // A strict run has nothing more to say once its behaviour is undefined.
-                if self.has_undefined_behaviour && self.settings.unpromised == Certainty::Undefined
-                {
+                if self.has_undefined_behaviour && self.settings.is_strict() {
                     return Err(End::Finished);
                 }
                 match flow {
@@ -140,8 +131,9 @@ impl<'a> Machine<'a, '_> {
                 self.keep_values(&wave.frame, active & wave.needed);
             }
             let frame = &mut wave.frame;
-            match frame.waiting.pop() {
-                Some(Waiting { block, lanes, .. }) => {
+            match frame.waiting.take_next() {
+                Some((block, lanes)) => {
+                    frame.registers.reach_block(lanes, block);
                     (frame.block, frame.next_op, frame.active) = (block, 0, lanes & wave.alive);
                 }
                 None if wave.callers.is_empty() => return Ok(false),
@@ -163,13 +155,7 @@ impl<'a> Machine<'a, '_> {
                 None => frame.registers.fill(*to, &Default::default(), None, lanes),
             }
         }
-        let position = frame.waiting.partition_point(|waiting| waiting.rank > edge.rank);
-        match frame.waiting.get_mut(position).filter(|waiting| waiting.rank == edge.rank) {
-            Some(waiting) => waiting.lanes |= lanes,
-            None => frame
-                .waiting
-                .insert(position, Waiting { rank: edge.rank, block: edge.target, lanes }),
-        }
+        frame.waiting.add(edge, lanes, |others, lanes| *others |= lanes);
     }
 
     fn call(&mut self, wave: &mut Wave<'a>, routine: usize, op: &'a Op) -> OrEnd {
@@ -177,7 +163,9 @@ impl<'a> Machine<'a, '_> {
             let reason = StopReason::Run(Exceeded::CallDepth.into());
             return Err(End::Stuck { instr: Some(op.id), reason });
         }
-        let callee = self.frame(routine, wave.invocations.len(), wave.frame.active, Some(op))?;
+        let mut callee =
+            self.frame(routine, wave.invocations.len(), wave.frame.active, Some(op))?;
+        callee.registers.take_lasting_doubts(&wave.frame.registers);
         wave.callers.push(std::mem::replace(&mut wave.frame, callee));
         wave.invocations
             .iter_mut()
@@ -186,7 +174,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn leave_call(&mut self, wave: &mut Wave<'a>) {
-        let Some(caller) = wave.callers.pop() else { return };
+        let Some(mut caller) = wave.callers.pop() else { return };
+        caller.registers.take_lasting_doubts(&wave.frame.registers);
         self.spare_registers.push(std::mem::replace(&mut wave.frame, caller).registers);
         wave.frame.active &= wave.alive;
         for locals in wave.invocations.iter_mut().filter_map(|invocation| invocation.locals.pop()) {
@@ -213,10 +202,13 @@ impl<'a> Machine<'a, '_> {
         }
         self.charge((cleared / 64 + code.variables.len() / 64) as u64)?;
         registers.prepare(code, lanes, self.program.is_fragment);
+        if self.settings.doubts.is_some() {
+            registers.follow_doubts(code);
+        }
         for (variable, start) in &code.variables {
             registers.fill(*variable, start, None, below(lanes));
         }
-        let waiting = SmallVec::new();
+        let waiting = Agenda::new();
         Ok(CallFrame { routine, block: 0, next_op: 0, active, waiting, registers, call })
     }
 

@@ -3,11 +3,14 @@
 
 use super::registers::RowOperand;
 use super::{Barrier, IoSlot, Opaque, Sampling};
+use crate::interp::memory::bytes_of;
 use crate::interp::pointer::Pointer;
 use crate::interp::{CannotRun, Name, Space};
-use crate::ir::{AluOp, Crossing, ImageGeometry, IntrinsicOp, Numeric, Packing, Text, Type, VarId};
+use crate::ir::{
+    AluOp, Crossing, ImageGeometry, IntrinsicOp, Numeric, Packing, Shape, Stage, Text, Type, VarId,
+};
 use crate::semantics::lanes::Kernel;
-use crate::semantics::{Meaning, Vector};
+use crate::semantics::{Integer, Meaning, Vector};
 use smallvec::SmallVec;
 
 pub enum Action {
@@ -78,6 +81,9 @@ pub enum Action {
         offset: u64,
     },
     Element(ArrayStep),
+    /// Points at a texture or an image in a struct. For each array on the way it has the length, and the
+    /// index unless that is the next operand.
+    Handle(Box<[(u64, Option<i64>)]>),
     /// Makes a pointer into this kind of memory out of a number.
     Cast(Option<Space>),
     /// Points at the block whose index is this number plus the operand.
@@ -97,6 +103,7 @@ pub enum Action {
     IsHelper,
     EmitVertex,
     EndPrimitive,
+    VertexCount,
     /// Stops a run that gets here.
     Stuck(CannotRun),
 }
@@ -139,8 +146,42 @@ pub struct Offset {
     /// The memory, if the op has no operand for that.
     pub name: Option<Name>,
     pub operand: usize,
-    pub shift: u32,
+    pub shift: u8,
     pub base: i64,
+}
+
+impl Offset {
+    /// Nothing wraps, so an offset near 2³² cannot come back into bounds.
+    pub fn address<I: Integer>(&self, offset: I) -> I {
+        (offset << self.shift).plus(self.base.into())
+    }
+}
+
+impl Address {
+    /// From one component to the next. An image's channels have at least 32 bits.
+    pub fn spacing(&self, bits: u8) -> u64 {
+        match self {
+            Self::Image(_) => bytes_of(bits).max(4),
+            Self::Pointer(Some(stride @ 1..)) => *stride,
+            _ => bytes_of(bits),
+        }
+    }
+
+    /// From the first byte of an access to its last.
+    pub fn extent(&self, Shape { bits, components }: Shape) -> u64 {
+        match (self, u64::from(components)) {
+            (Self::Image(_), count) => (self.spacing(bits) * count).min(16),
+            (_, 0) => 0,
+            (_, count) => {
+                self.spacing(bits).saturating_mul(count - 1).saturating_add(bytes_of(bits))
+            }
+        }
+    }
+}
+
+/// Whether so many bytes from `offset` on leave memory of this size.
+pub fn is_outside<I: Integer>(offset: I, bytes: u64, size: I) -> I {
+    offset.is_negative() | size.lt(offset.plus(bytes.into()))
 }
 
 pub struct IoAddress {
@@ -157,6 +198,10 @@ pub enum IoTarget {
     Port { port: usize, position: i64, unit: Packing },
     /// A slot that has no variable.
     Slot(IoSlot),
+    /// The upper halves of such a slot's components.
+    HighHalves(IoSlot),
+    /// All uniforms side by side, for a load that spans several. Each location takes `stride` bytes.
+    Uniforms { base: i64, stride: u64 },
 }
 
 /// A load from an array that is kept in registers, by an index that may differ from lane to lane.
@@ -177,6 +222,13 @@ pub struct ArrayStep {
     /// In an array of blocks or images, how many of them one element has.
     pub blocks: u64,
     pub is_array: bool,
+}
+
+impl ArrayStep {
+    pub fn is_past<I: Integer>(&self, index: I) -> I {
+        let is_past = |length: u64| index.is_negative() | index.constant(length.into()).le(index);
+        self.length.map_or(index.constant(0), is_past)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -232,9 +284,10 @@ pub enum IdKind {
 }
 
 impl IdKind {
-    pub fn of(op: IntrinsicOp) -> Option<Self> {
+    pub fn of(op: IntrinsicOp, stage: Option<Stage>) -> Option<Self> {
         use IntrinsicOp::*;
         Some(match op {
+            LoadInvocationId if stage == Some(Stage::TessControl) => Self::LocalIndex,
             LoadLocalInvocationId => Self::Local,
             LoadLocalInvocationIndex => Self::LocalIndex,
             LoadGlobalInvocationId | LoadGlobalInvocationIdZeroBase => Self::Global,

@@ -2,10 +2,12 @@
 
 use super::action::{Action, Pick};
 use super::decode::Decoder;
+use super::promises::OpPromises;
 use super::promotion::{Promoted, varying_index};
 use super::registers::{Register, RowOperand};
 use super::roles;
 use super::routine::{Op, OpBlock, OpEdge, Routine};
+use super::variables::indices_toward_handle;
 use crate::analysis::Structure;
 use crate::interp::inputs::Role;
 use crate::interp::{Name, Space};
@@ -54,7 +56,8 @@ impl RoutineBuilder<'_> {
     fn assemble(mut self, body: &Body) -> Routine {
         let structure = Structure::of(self.shader, body);
         let entry = OpEdge { target: 1, rank: 2, ..OpEdge::default() };
-        let mut blocks = vec![OpBlock { ops: Vec::new(), edges: smallvec![entry] }];
+        let mut blocks = vec![OpBlock { edges: smallvec![entry], ..OpBlock::default() }];
+        let swayed = swayed_blocks(&structure);
         for (number, block) in structure.blocks.iter().enumerate() {
             let branch = match body.items.get(block.items.end) {
                 Some(&Item::Open(id)) if !self.shader[id].is_loop() => Some(id),
@@ -62,7 +65,10 @@ impl RoutineBuilder<'_> {
             };
             let ops = block.instrs(body).chain(branch).map(|id| self.op(id)).collect();
             let edges = structure.successors[number].iter().map(|&to| edge(&structure, number, to));
-            blocks.push(OpBlock { ops, edges: edges.collect() });
+            let swayed = structure
+                .opened_after(number)
+                .map_or(0..0, |it| swayed[it].start + 1..swayed[it].end + 1);
+            blocks.push(OpBlock { ops, edges: edges.collect(), swayed });
         }
         blocks.push(OpBlock::default());
         for number in 0..structure.blocks.len() {
@@ -151,9 +157,10 @@ impl RoutineBuilder<'_> {
     fn op(&mut self, id: InstrId) -> Op {
         let (shader, instr) = (self.shader, &self.shader[id]);
         let srcs = if instr.is_phi() { &[] } else { &instr.srcs[..] };
+        let srcs = srcs.iter().copied().chain(indices_toward_handle(shader, id));
         let operand =
-            |src: &Src| RowOperand { register: self.register(src.value), swizzle: src.swizzle };
-        let operands: SmallVec<[_; 3]> = srcs.iter().map(operand).collect();
+            |src: Src| RowOperand { register: self.register(src.value), swizzle: src.swizzle };
+        let operands: SmallVec<[_; 3]> = srcs.map(operand).collect();
         let result = self.register(id);
         let action = self.as_move(id, &operands, result).unwrap_or_else(|| self.decoder.decode(id));
         Op {
@@ -162,7 +169,10 @@ impl RoutineBuilder<'_> {
             is_volatile: instr.intrinsic_op().is_some()
                 && shader.is_volatile(instr)
                 && !is_system_value(shader, instr),
-            is_atomic_access: instr.indices().access_text(Index::Access).contains("atomic"),
+            is_atomic_access: instr.indices().has_access("atomic"),
+            promises: OpPromises::of(shader, instr),
+            leeway: self.decoder.leeways.get(id),
+            conversion: self.decoder.conversion(instr).unwrap_or_default(),
             action,
             operands,
             result,
@@ -253,6 +263,34 @@ fn edge(structure: &Structure, from: usize, to: usize) -> OpEdge {
     let rank =
         repeated.map_or(2 * (to + 1), |inner| 2 * structure.constructs[inner].blocks.end + 1);
     OpEdge { target: to + 1, rank, ..OpEdge::default() }
+}
+
+/// For each `if`, the blocks that depend on it. A jump in it makes that the whole loop, or all the rest.
+fn swayed_blocks(structure: &Structure) -> Vec<std::ops::Range<usize>> {
+    let constructs = &structure.constructs;
+    // Whether each construct has a jump out of it to its loop, and one to the end of the function.
+    let mut leaves = vec![[false; 2]; constructs.len()];
+    for block in &structure.blocks {
+        if let Some((jump, (construct, _))) = block.jump.zip(block.within) {
+            leaves[construct][usize::from(!matches!(jump, Jump::Break | Jump::Continue))] = true;
+        }
+    }
+    for &inner in &structure.inner_first {
+        leaves[inner][0] &= !constructs[inner].is_loop;
+        if let Some(outer) = structure.parent(inner) {
+            leaves[outer] = [0, 1].map(|kind| leaves[outer][kind] || leaves[inner][kind]);
+        }
+    }
+    let swayed = |construct: usize| {
+        let before = structure.block_before(construct);
+        let widest = before.innermost_loop.filter(|_| leaves[construct][0]).unwrap_or(construct);
+        if !leaves[widest][1] {
+            return constructs[widest].blocks.clone();
+        }
+        let outermost = structure.loops_around(before).min().unwrap_or(construct);
+        constructs[outermost].blocks.start..structure.blocks.len()
+    };
+    (0..constructs.len()).map(swayed).collect()
 }
 
 /// The values that may be pointers. Moves, selects and phis pass a pointer on. One into the printf

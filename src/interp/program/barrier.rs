@@ -8,15 +8,20 @@ pub enum BarrierScope {
     Invocation,
     Subgroup,
     Workgroup,
+    /// Or any other that reaches beyond a workgroup.
+    Device,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Barrier {
     /// Who waits for whom.
     pub waits: BarrierScope,
-    /// Who sees the accesses to `memories` in order.
+    /// Who sees the accesses in order.
     pub orders: BarrierScope,
-    pub memories: Memories,
+    /// The memory whose earlier accesses it hands on, and that in which it takes those of others over.
+    /// Two accesses are ordered only by both.
+    pub releases: Memories,
+    pub acquires: Memories,
 }
 
 bitflags::bitflags! {
@@ -26,26 +31,32 @@ bitflags::bitflags! {
         const SHARED = 1;
         const BUFFERS = 2;
         const IMAGES = 4;
+        const OUTPUTS = 8;
     }
 }
 
 impl Barrier {
     pub fn of(instr: &Instr) -> Option<Self> {
+        use BarrierScope::{Device, Invocation, Workgroup};
         use IntrinsicOp::*;
-        let fence = |memories| Self {
-            waits: BarrierScope::Invocation,
-            orders: BarrierScope::Workgroup,
-            memories,
+        let fence = |orders, memories| Self {
+            waits: Invocation,
+            orders,
+            releases: memories,
+            acquires: memories,
         };
         Some(match instr.intrinsic_op()? {
             Barrier | ScopedBarrier => Self::from_indices(instr),
-            // As GLSL's `barrier()`, it also orders shared memory.
-            ControlBarrier => Self { waits: BarrierScope::Workgroup, ..fence(Memories::SHARED) },
-            MemoryBarrier | GroupMemoryBarrier => fence(Memories::all()),
-            MemoryBarrierBuffer => fence(Memories::BUFFERS),
-            MemoryBarrierImage => fence(Memories::IMAGES),
-            MemoryBarrierShared => fence(Memories::SHARED),
-            MemoryBarrierTcsPatch => fence(Memories::empty()),
+            // As GLSL's `barrier()`, it also orders what a workgroup has to itself.
+            ControlBarrier => {
+                Self { waits: Workgroup, ..fence(Workgroup, Memories::SHARED | Memories::OUTPUTS) }
+            }
+            MemoryBarrier => fence(Device, Memories::all()),
+            GroupMemoryBarrier => fence(Workgroup, Memories::all()),
+            MemoryBarrierBuffer => fence(Device, Memories::BUFFERS),
+            MemoryBarrierImage => fence(Device, Memories::IMAGES),
+            MemoryBarrierShared => fence(Workgroup, Memories::SHARED),
+            MemoryBarrierTcsPatch => fence(Workgroup, Memories::OUTPUTS),
             _ => return None,
         })
     }
@@ -56,25 +67,27 @@ impl Barrier {
         let scope = |index| match word(index) {
             Some("NONE" | "INVOCATION") => BarrierScope::Invocation,
             Some("SUBGROUP") => BarrierScope::Subgroup,
-            _ => BarrierScope::Workgroup,
+            Some("WORKGROUP") => BarrierScope::Workgroup,
+            _ => BarrierScope::Device,
         };
         let memory = |mode: &str| match mode {
             "shared" => Memories::SHARED,
             "ssbo" | "global" => Memories::BUFFERS,
             "image" => Memories::IMAGES,
+            "shader_out" => Memories::OUTPUTS,
             _ => Memories::empty(),
         };
-        let has_semantics = word(Index::MemSemantics)
-            .is_none_or(|text| text.contains("ACQ") || text.contains("REL"));
-        let modes = word(Index::MemModes).map(|modes| modes.split('|').map(memory).collect());
+        let modes =
+            word(Index::MemModes).map_or(Memories::all(), |it| it.split('|').map(memory).collect());
+        let [releases, acquires] = ["REL", "ACQ"].map(|half| {
+            let has_it = word(Index::MemSemantics).is_none_or(|text| text.contains(half));
+            if has_it { modes } else { Memories::empty() }
+        });
         Self {
             waits: scope(Index::ExecutionScope),
-            orders: if has_semantics {
-                scope(Index::MemoryScope)
-            } else {
-                BarrierScope::Invocation
-            },
-            memories: modes.unwrap_or(Memories::all()),
+            orders: scope(Index::MemoryScope),
+            releases,
+            acquires,
         }
     }
 }
@@ -85,7 +98,13 @@ impl Memories {
             Space::Shared => Self::SHARED,
             Space::Ssbo | Space::Global => Self::BUFFERS,
             Space::Image => Self::IMAGES,
+            Space::Output => Self::OUTPUTS,
             _ => Self::empty(),
         }
+    }
+
+    /// Of a single kind, its place among all.
+    pub fn position(self) -> usize {
+        self.bits().max(1).ilog2() as usize
     }
 }

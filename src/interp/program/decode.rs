@@ -1,9 +1,11 @@
 //! Looks up what an instruction does. What cannot be run becomes an action that says so, and stops
 //! only a run that gets there.
 
-use super::action::{Action, Address, Alu, IdKind, ImageQuery, Offset, Printf, Update};
+use super::action::{Action, Address, Alu, IdKind, ImageQuery, IoTarget, Offset, Printf, Update};
 
+use super::conversion::Conversion;
 use super::interpolation;
+use super::leeway::Leeways;
 use super::memory_map::MemoryMap;
 use super::{Opaque, Sampling};
 use crate::interp::CannotRun::{self, NoMeaning, NoOperand};
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 pub struct Decoder<'a> {
     pub(super) shader: &'a Shader,
     pub(super) memory: &'a MemoryMap,
+    pub(super) leeways: Leeways<'a>,
     controls: FloatControls,
     printf_arguments: PrintfArguments,
     functions: FxHashMap<&'a str, usize>,
@@ -28,6 +31,7 @@ impl<'a> Decoder<'a> {
         Self {
             shader,
             memory,
+            leeways: Leeways::of(shader),
             controls: shader.header.float_controls(),
             printf_arguments: PrintfArguments::of(shader),
             functions: shader.callable_functions(),
@@ -143,7 +147,8 @@ impl<'a> Decoder<'a> {
             LoadDeref if self.follows_demotion(instr) => Action::IsHelper,
             EmitVertex | EmitVertexWithCounter => Action::EmitVertex,
             EndPrimitive | EndPrimitiveWithCounter => Action::EndPrimitive,
-            SetVertexAndPrimitiveCount | Nop | Use => Action::Nothing,
+            SetVertexAndPrimitiveCount => Action::VertexCount,
+            Nop | Use => Action::Nothing,
 
             LoadFragCoord | LoadFragCoordXy => Action::FragCoord { first: 0, is_whole: false },
             LoadPixelCoord => Action::FragCoord { first: 0, is_whole: true },
@@ -154,11 +159,14 @@ impl<'a> Decoder<'a> {
                 is_whole: false,
             },
             LoadInterpolatedInput => Action::Interpolate(self.own_address(instr)?, None),
+            LoadInput if self.is_flat(instr) => {
+                Action::Interpolate(self.own_address(instr)?, Some(interpolation::FLAT.into()))
+            }
             InterpDerefAtCentroid | InterpDerefAtOffset | InterpDerefAtSample => {
-                Action::Interpolate(
-                    self.own_address(instr)?,
-                    interpolation::of_op(self.shader, instr),
-                )
+                match interpolation::of_op(self.shader, instr) {
+                    None => Action::Load(self.own_address(instr)?),
+                    way => Action::Interpolate(self.own_address(instr)?, way),
+                }
             }
             LoadConstant => Action::Load(in_one_piece(Name::only(Space::Constant), instr)),
             LoadKernelInput => {
@@ -178,10 +186,37 @@ impl<'a> Decoder<'a> {
                 None => super::Barrier::of(instr)
                     .map(Action::Barrier)
                     .or_else(|| interpolation::of_op(self.shader, instr).map(Action::Barycentric))
-                    .or_else(|| system_value(op))
+                    .or_else(|| self.system_value(op, indices))
                     .ok_or(NoMeaning)?,
             },
         })
+    }
+
+    /// Some drivers take `load_input` for any input of a fragment shader, and then its variable tells.
+    fn is_flat(&self, load: &Instr) -> bool {
+        let (header, address) = (&self.shader.header, self.memory.interface.address(load));
+        let has_variable = address.is_some_and(|it| matches!(it.target, IoTarget::Port { .. }));
+        header.stage() == Some(Stage::Fragment) && (header.is_io_lowered() || !has_variable)
+    }
+
+    /// An id is computed. Any other value that the hardware just supplies is an input, and its indices
+    /// tell it from others of its name.
+    fn system_value(&self, op: IntrinsicOp, indices: &Indices) -> Option<Action> {
+        let supplied = op.system_value().filter(|_| !op.info().is_tied);
+        let telling = indices.iter().filter(|index| !index.ends_with("=0"));
+        let words =
+            supplied.map(|name| [name].into_iter().chain(telling).collect::<Vec<_>>().join(" "));
+        let load = |name| Action::Load(Address::Named(Name::word(Space::System, name)));
+        IdKind::of(op, self.shader.header.stage()).map(Action::Id).or(words.map(load))
+    }
+
+    pub(super) fn conversion(&self, access: &Instr) -> Result<Option<Conversion>, CannotRun> {
+        let interface = &self.memory.interface;
+        let port_bits = || match interface.address(access)?.target {
+            IoTarget::Port { port, .. } => Some(interface.ports[port].variable.ty.numeric()?.bits),
+            _ => None,
+        };
+        Conversion::of(self.shader, access, port_bits)
     }
 
     fn own_address(&self, instr: &Instr) -> Result<Address, CannotRun> {
@@ -190,6 +225,7 @@ impl<'a> Decoder<'a> {
 
     fn access(&self, instr: &Instr, operation: Operation, addressing: Addressing) -> Decoded {
         let is_image = matches!(addressing, Addressing::Image(_));
+        self.conversion(instr)?;
         Ok(match operation {
             Operation::Load => Action::Load(self.address(instr, addressing)?),
             Operation::Store => {
@@ -232,7 +268,7 @@ impl<'a> Decoder<'a> {
                 space: Space::of(storage).ok_or(NoMeaning)?,
                 name: None,
                 operand: Access::of(instr).ok_or(NoOperand)?.offset.start,
-                shift: number(Index::OffsetShift).clamp(0, 15) as u32,
+                shift: number(Index::OffsetShift).clamp(0, 15) as u8,
                 base: number(Index::Base),
             }),
             Addressing::Variant(_) if instr.intrinsic_op() == Some(IntrinsicOp::LoadUboVec4) => {
@@ -332,13 +368,6 @@ fn update(op: Option<AtomicOp>) -> Result<Update, CannotRun> {
         AtomicOp::Fmax => AluOp::Fmax,
     };
     Ok(Update::Alu(meaning(alu)?))
-}
-
-/// An id is computed. Any other value that the hardware just supplies is an input.
-fn system_value(op: IntrinsicOp) -> Option<Action> {
-    let supplied = op.system_value().filter(|_| !op.info().is_tied);
-    let load = |name| Action::Load(Address::Named(Name::word(Space::System, name)));
-    IdKind::of(op).map(Action::Id).or(supplied.map(load))
 }
 
 fn register_bytes(declaration: &Instr) -> u64 {

@@ -13,7 +13,10 @@ pub struct FixedFunction {
     /// A fragment shader can read some system values as inputs too. Each name of one maps to all its
     /// names, the system value's first.
     pub synonyms: FxHashMap<Name, Rc<[Name]>>,
-    pub interpolations: Interpolations,
+    /// `None` for a stage that does not interpolate.
+    pub interpolations: Option<Interpolations>,
+    /// Whether a driver has added the uniform that turns the window upside down.
+    pub may_flip: bool,
     /// The input that runs from 0 to 1 across a picture, and the output that is its colour.
     pub position: Option<Name>,
     pub colour: Option<Colour>,
@@ -38,7 +41,8 @@ impl FixedFunction {
         if shader.header.stage().is_some_and(|stage| stage != Stage::Fragment) {
             return Self::default();
         }
-        let mut stage = Self { interpolations, ..Self::default() };
+        let may_flip = interface.ports.iter().any(Port::is_y_transform);
+        let mut stage = Self { interpolations: Some(interpolations), may_flip, ..Self::default() };
         let inputs = || interface.ports_of(Storage::ShaderIn).map(|(_, port)| port);
         // Without a header, these may be the outputs of an earlier stage.
         for (slot, value) in SYSTEM_INPUTS.into_iter().filter(|_| shader.header.stage().is_some()) {
@@ -49,9 +53,6 @@ impl FixedFunction {
             let names = Rc::<[Name]>::from(names);
             stage.synonyms.extend(names.iter().map(|name| (name.clone(), names.clone())));
         }
-        let flat =
-            inputs().filter(|port| port.variable.says("INTERP_MODE_FLAT") || !is_float(port));
-        stage.interpolations.flat.extend(flat.map(|port| port.name.clone()));
 
         let first_varying = IoSlot("VARYING_SLOT_VAR".into(), 0);
         let is_first = |port: &&Port| {
@@ -63,6 +64,11 @@ impl FixedFunction {
         stage.position = position.or(Some(first_varying.name(Space::Input)));
         stage.colour = colour(shader, interface);
         stage
+    }
+
+    /// The way to interpolate that an input's plain name stands for.
+    pub fn usual_way(&self, name: &Name) -> &str {
+        self.interpolations.as_ref().and_then(|ways| ways.get(name)).map_or("", |way| way)
     }
 }
 

@@ -90,7 +90,7 @@ impl Interface {
         let mut placed = self
             .ports_of(storage)
             .filter_map(|(_, port)| Some((port.io.start, port.slot.as_ref()?)));
-        shader.header.get("io_lowered") == Some("true")
+        shader.header.is_io_lowered()
             || placed.any(|(start, slot)| *starts.entry(start).or_insert(slot) != slot)
             || shader.code().any(|(_, instr)| instr.io_storage() == Some(storage) && is_off(instr))
     }
@@ -112,13 +112,22 @@ impl Interface {
     pub fn address(&self, access: &Instr) -> Option<IoAddress> {
         let (storage, offset) = (access.io_storage()?, access.srcs.len().checked_sub(1)?);
         let (index, base) = (self.locations.get(&storage)?, access.indices().number(Index::Base));
-        let target = if let Some(port) = self.by_base(index, access, base) {
-            let position = base - self.ports[port].io.start;
-            IoTarget::Port { port, position, unit: index.numbering.unit }
+        let own_slot = || self.slot_of(access).unwrap_or(IoSlot(Text::default(), base as u64));
+        let target = if access.indices().has_io_word("high_16bits") {
+            IoTarget::HighHalves(own_slot())
+        } else if let Some(port) = self.by_base(index, access, base) {
+            let (io, unit) = (&self.ports[port].io, index.numbering.unit);
+            let (position, range) = (base - io.start, access.indices().number(Index::Range));
+            match storage == Storage::Uniform && range > io.size(unit) {
+                true => {
+                    IoTarget::Uniforms { base, stride: if unit == Packing::Slots { 16 } else { 4 } }
+                }
+                false => IoTarget::Port { port, position, unit },
+            }
         } else if let Some((port, position)) = self.by_slot(index, access) {
             IoTarget::Port { port, position: position as i64, unit: Packing::Slots }
         } else {
-            IoTarget::Slot(self.slot_of(access).unwrap_or(IoSlot(Text::default(), base as u64)))
+            IoTarget::Slot(own_slot())
         };
         let has_vertex = matches!(access.class(), Some((_, Addressing::Vertex(_))));
         let (vertex, component) =

@@ -2,18 +2,23 @@
 //! usual way is the empty text. Each other way reads an input of its own, so no two agree by accident.
 
 use crate::interp::Name;
-use crate::ir::{Index, Instr, IntrinsicOp, Shader, Text, Variable};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::ir::{BaseType, Index, Instr, IntrinsicOp, Shader, Text, Variable};
+use rustc_hash::FxHashMap;
 
-/// What the plain name of each input stands for.
-#[derive(Default)]
-pub struct Interpolations {
-    /// The inputs that are the same all over a primitive.
-    pub flat: FxHashSet<Name>,
-    pub usual: FxHashMap<Name, Text>,
-}
+/// The way that the plain name of each input stands for.
+pub type Interpolations = FxHashMap<Name, Text>;
 
-const NO_PERSPECTIVE: &str = "INTERP_MODE_NOPERSPECTIVE";
+/// The same all over a primitive.
+pub const FLAT: &str = " flat";
+
+/// Mesa's modes in the order of their numbers, which older releases print, each with its words here.
+const MODES: [(&str, &str); 5] = [
+    ("INTERP_MODE_NONE", ""),
+    ("INTERP_MODE_SMOOTH", ""),
+    ("INTERP_MODE_FLAT", FLAT),
+    ("INTERP_MODE_NOPERSPECTIVE", " noperspective"),
+    ("INTERP_MODE_EXPLICIT", " explicit"),
+];
 
 /// How a plain load of a variable is interpolated.
 pub fn of_variable(shader: &Shader, variable: &Variable) -> Text {
@@ -22,10 +27,11 @@ pub fn of_variable(shader: &Shader, variable: &Variable) -> Text {
         _ if variable.says("centroid") => " at the centroid",
         _ => "",
     };
-    words(shader, variable.says(NO_PERSPECTIVE), place)
+    words(shader, mode_of(variable), place)
 }
 
-/// For a `load_barycentric_…` or an `interp_deref_…`. Its operands, if it has any, complete the text.
+/// For a `load_barycentric_…`, or an `interp_deref_…` of an input that is not flat. Its operands, if it has
+/// any, complete the text.
 pub fn of_op(shader: &Shader, instr: &Instr) -> Option<Text> {
     use IntrinsicOp::*;
     let place = match instr.intrinsic_op()? {
@@ -36,18 +42,29 @@ pub fn of_op(shader: &Shader, instr: &Instr) -> Option<Text> {
         LoadBarycentricAtOffset | InterpDerefAtOffset => " at offset",
         _ => return None,
     };
-    let variable = instr.srcs.first().and_then(|pointer| shader.deref_variable(pointer.value));
-    let is_linear = match variable {
-        Some(variable) => shader.variables[variable].says(NO_PERSPECTIVE),
-        None => instr.indices().word(Index::InterpMode) == Some(NO_PERSPECTIVE),
+    let mode = match instr.srcs.first().and_then(|pointer| shader.deref_variable(pointer.value)) {
+        Some(variable) => {
+            Some(mode_of(&shader.variables[variable])).filter(|&mode| mode != FLAT)?
+        }
+        None => {
+            let stated = instr.indices().word(Index::InterpMode).unwrap_or("0");
+            let by_number = || MODES.get(stated.split(' ').next()?.parse::<usize>().ok()?);
+            MODES.iter().find(|(name, _)| *name == stated).or_else(by_number)?.1
+        }
     };
-    Some(words(shader, is_linear, place))
+    Some(words(shader, mode, place))
 }
 
-fn words(shader: &Shader, is_linear: bool, place: &str) -> Text {
+fn mode_of(variable: &Variable) -> &'static str {
+    if variable.ty.numeric().is_some_and(|numeric| numeric.base != BaseType::Float) {
+        return FLAT;
+    }
+    MODES.into_iter().find(|(name, _)| variable.says(name)).map_or("", |(_, words)| words)
+}
+
+fn words(shader: &Shader, mode: &str, place: &str) -> Text {
     // When the shader runs for each sample, that sample is the usual place.
     let is_usual = shader.header.get("uses_sample_shading") == Some("true")
         && [" at its sample", " at the centroid"].contains(&place);
-    let mode = if is_linear { " noperspective" } else { "" };
-    format!("{mode}{}", if is_usual { "" } else { place }).into()
+    format!("{mode}{}", if is_usual || mode == FLAT { "" } else { place }).into()
 }

@@ -32,6 +32,8 @@ pub struct Views {
     pub ports: FxHashMap<usize, Vec<Piece>>,
     /// UBO 0, where it holds the uniforms.
     pub default_block: Vec<Piece>,
+    /// The uniforms by their driver locations, if a load spans several.
+    pub uniforms: Vec<Piece>,
 }
 
 /// These bytes of a view are those of a port, from `offset` on.
@@ -156,7 +158,10 @@ impl MemoryMap {
     pub fn name_of(&self, space: Space, index: u64, is_given: impl Fn(&Name) -> bool) -> Name {
         let storage = storage_of(space);
         let index = match lavapipe_binding(index) {
-            Some((set, binding)) => {
+            Some((set, binding, rest @ 1..)) => {
+                return Name::resource(space, set, binding, 0).with(format_args!(" + {rest}"));
+            }
+            Some((set, binding, _)) => {
                 match self.resources.get(&ResourceId { storage, binding, set: Set::Number(set) }) {
                     Some(resource) => resource.first_index,
                     None => return Name::resource(space, set, binding, 0),
@@ -189,10 +194,13 @@ fn system_value(variable: &Variable) -> Name {
     Name::word(Space::System, name.unwrap_or(&variable.name))
 }
 
-/// The set and binding whose descriptor has this address. One takes 16 bytes in Mesa 26.2.
-fn lavapipe_binding(address: u64) -> Option<(u32, u32)> {
+/// The set and binding of the descriptor at this address, and how far into it that is. One takes 16 bytes
+/// in Mesa 26.2.
+fn lavapipe_binding(address: u64) -> Option<(u32, u32, u32)> {
     let set = (address ^ Target::DESCRIPTOR_TAG) >> 32;
-    (1..=u16::MAX.into()).contains(&set).then(|| (set as u32 - 1, address as u32 / 16))
+    (1..=u16::MAX.into())
+        .contains(&set)
+        .then(|| (set as u32 - 1, address as u32 / 16, address as u32 % 16))
 }
 
 fn storage_of(space: Space) -> Storage {

@@ -3,13 +3,16 @@
 mod action;
 mod assemble;
 mod barrier;
+mod conversion;
 mod decode;
 mod fixed_function;
 mod interface;
 pub mod interpolation;
+mod leeway;
 mod memory_map;
 mod opaque;
 mod port;
+mod promises;
 mod promotion;
 mod ranges;
 mod registers;
@@ -20,16 +23,18 @@ mod variables;
 
 pub use action::*;
 pub use barrier::{Barrier, BarrierScope, Memories};
+pub use conversion::format_of;
 pub use interface::{DriverLocations, Interface};
+pub use leeway::Leeway;
 pub use memory_map::{Piece, Surroundings, Views};
 pub use opaque::{Opaque, OpaqueEffect};
 pub use port::{IoSlot, Port};
 pub use registers::{Register, RowOperand};
-pub use routine::{Op, OpEdge, Routine};
+pub use routine::{Agenda, Op, OpEdge, Routine};
 pub use sampling::{Sampling, TextureKind, TextureKinds};
 
 use super::{CannotRun, Name, Space};
-use crate::ir::{IntrinsicOp, Kind, Shader, Storage};
+use crate::ir::{IntrinsicOp, Kind, Shader, Stage, Storage};
 use crate::limits::{self, Exceeded};
 use decode::Decoder;
 use memory_map::{MemoryMap, SharedStart};
@@ -51,8 +56,11 @@ pub struct Program {
     /// Whether it reads a buffer's size. It may then loop to the end, so a huge buffer will not do.
     pub asks_for_sizes: bool,
     pub has_float_controls: bool,
+    pub reaches_global: bool,
     /// The kinds of memory that it may write. Only there can its invocations race.
     pub written: Memories,
+    /// Whether the invocations of a workgroup have their outputs in common.
+    pub shares_outputs: bool,
 }
 
 const SIZE_QUERIES: [IntrinsicOp; 3] =
@@ -77,7 +85,14 @@ impl Program {
             stated @ Some(_) if has_shared_derefs() => stated.max(declared_shared),
             stated => stated.or(declared_shared),
         };
+        let shares_outputs =
+            matches!(shader.header.stage(), Some(Stage::TessControl | Stage::Mesh));
+        let private = if shares_outputs { Memories::empty() } else { Memories::OUTPUTS };
         Self {
+            shares_outputs,
+            reaches_global: shader
+                .code()
+                .any(|(_, instr)| Space::reached_by(shader, instr) == Some(Space::Global)),
             routines,
             entry,
             shared_size,
@@ -87,7 +102,7 @@ impl Program {
                 instr.intrinsic_op().is_some_and(|op| SIZE_QUERIES.contains(&op))
             }),
             has_float_controls: shader.header.float_controls() != Default::default(),
-            written: written(shader),
+            written: written(shader) - private,
             shader: shader.clone(),
             renaming: None,
             memory,

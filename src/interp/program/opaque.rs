@@ -2,7 +2,7 @@
 //! It is the same function in every shader, so two that use the op alike still get the same results.
 
 use crate::interp::noise::hash_text;
-use crate::ir::{Effect, Instr, Kind, Shader, Text};
+use crate::ir::{Effect, Index, Instr, Kind, Shader, Text};
 
 pub struct Opaque {
     pub name: Text,
@@ -13,6 +13,8 @@ pub struct Opaque {
     pub is_per_component: bool,
     /// Whether it only fetches something that a driver supplies, which is then as good as an input.
     pub is_driver_input: bool,
+    /// Whether it may read or write memory that changes.
+    pub reaches_memory: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ pub enum OpaqueEffect {
     Unknown,
 }
 
-/// These tell the compiler about an access, and do not change what it does.
+/// These are promises. They do not change what the op does.
 const HINTS: [&str; 4] = ["access", "align_", "range", "arg_"];
 
 impl Opaque {
@@ -49,7 +51,12 @@ impl Opaque {
         let is_hint = |index: &&str| HINTS.iter().any(|hint| index.starts_with(hint));
         let indices: String = instr.indices().iter().filter(|index| !is_hint(index)).collect();
         let width = instr.shape().components;
+        let has_access = info.is_none_or(|info| info.indices.contains(&Index::Access));
         Some(Self {
+            reaches_memory: has_access
+                && !is_alu
+                && !matches!(instr.kind, Kind::Tex(_))
+                && !instr.indices().has_access("reorderable"),
             name: instr.name().into(),
             hash: hash_text(&format!("{}{indices}{settings}", instr.name())),
             effect,

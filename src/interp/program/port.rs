@@ -21,13 +21,15 @@ pub struct Port {
 }
 
 /// A named location, such as `VARYING_SLOT_VAR` and 3.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct IoSlot(pub Text, pub u64);
 
 impl Port {
+    pub const WINDOW_HEIGHT: f32 = 4096.0;
+
     pub fn new(shader: &Shader, layout: &Layout, id: VarId, name: Name) -> Self {
         let variable = shader.variables[id].clone();
-        let (location, initializer) = (variable.location.as_ref(), variable.initializer.as_ref());
+        let initializer = variable.initializer.as_ref();
         Self {
             name,
             id: Some(id),
@@ -37,7 +39,7 @@ impl Port {
             initial: initializer
                 .and_then(|it| it.scalars(layout, Packing::Tight, &variable.ty).ok()),
             io: IoVariable::of(shader, layout, &variable),
-            slot: location.and_then(|location| IoSlot::named(location.slot_and_components().0)),
+            slot: IoSlot::of_variable(&variable),
             variable,
         }
     }
@@ -90,6 +92,16 @@ impl Port {
         (element < self.io.size(Packing::Components) as u64).then_some(element)
     }
 
+    /// The named locations that it covers.
+    pub fn slots(&self) -> impl Iterator<Item = IoSlot> {
+        let steps = 0..self.io.size(Packing::Slots).clamp(1, 64) as u64;
+        steps.filter_map(|step| {
+            self.slot
+                .as_ref()
+                .map(|IoSlot(prefix, first)| IoSlot(prefix.clone(), first.saturating_add(step)))
+        })
+    }
+
     pub(super) fn has_base(&self, unit: Packing, base: i64) -> bool {
         (0..self.io.size(unit)).contains(&(base - self.io.start))
     }
@@ -99,27 +111,39 @@ impl Port {
         self.io.is_compact || own.is_empty() || own.iter().any(|own| own == component)
     }
 
-    /// The usual value of a well-known uniform. Those that Mesa adds get one that changes nothing: no
-    /// flip of y, and no offset for the atomic counters. In a picture whose size is `side`, those of
-    /// shader playgrounds have one too. Scalars that are left out are zero.
-    pub fn usual_state(&self, side: Option<u32>) -> Option<Vec<InitialScalar>> {
-        let size = side.map(|side| [side as f32, side as f32, 1.0]);
-        let floats: &[f32] = match &*self.variable.name {
-            "iResolution" | "u_resolution" | "resolution" => {
-                size.as_ref()?.get(..self.bytes as usize / 4)?
-            }
-            "iTime" | "iFrame" | "iMouse" | "u_time" | "u_mouse" if side.is_some() => &[],
-            "gl_FbWposYTransform" | "gl_PntcYTransform" => &[1.0, 0.0, 1.0, 0.0],
-            name if bare_name(name) == "offset" && !self.is_original => &[],
-            _ => return None,
-        };
-        let scalar = |(offset, float): (u64, &f32)| InitialScalar {
-            offset,
-            bits: 32,
-            value: Some(float.to_bits().into()),
-        };
-        Some((0..).step_by(4).zip(floats).map(scalar).collect())
+    /// Whether it is the uniform through which Mesa turns the window upside down.
+    pub fn is_y_transform(&self) -> bool {
+        !self.is_original && &*self.variable.name == "gl_FbWposYTransform"
     }
+
+    /// What the y transform holds: a factor and a term, for each of the two origins.
+    pub fn y_transform(is_flipped: bool) -> Vec<InitialScalar> {
+        let [factor, term] = if is_flipped { [-1.0, Self::WINDOW_HEIGHT] } else { [1.0, 0.0] };
+        scalars(&[factor, term, factor, term])
+    }
+
+    /// In a picture whose size is `side`, the uniforms of shader playgrounds have a usual value, and so
+    /// has the y transform. Scalars that are left out are zero.
+    pub fn in_picture(&self, side: u32) -> Option<Vec<InitialScalar>> {
+        let size = [side as f32, side as f32, 1.0];
+        Some(match &*self.variable.name {
+            "iResolution" | "u_resolution" | "resolution" => {
+                scalars(size.get(..self.bytes as usize / 4)?)
+            }
+            "iTime" | "iFrame" | "iMouse" | "u_time" | "u_mouse" => Vec::new(),
+            "gl_FbWposYTransform" | "gl_PntcYTransform" => Self::y_transform(false),
+            _ => return None,
+        })
+    }
+}
+
+fn scalars(floats: &[f32]) -> Vec<InitialScalar> {
+    let scalar = |(offset, float): (u64, &f32)| InitialScalar {
+        offset,
+        bits: 32,
+        value: Some(float.to_bits().into()),
+    };
+    (0..).step_by(4).zip(floats).map(scalar).collect()
 }
 
 /// The element or member that a position lies in: its type, its first position and its first byte.
@@ -149,6 +173,10 @@ impl IoSlot {
 
     pub fn of(access: &Instr) -> Option<Self> {
         Self::named(access.indices().word(Index::IoLocation)?.split(' ').next()?)
+    }
+
+    pub fn of_variable(variable: &Variable) -> Option<Self> {
+        Self::named(variable.location.as_ref()?.slot_and_components().0)
     }
 
     fn named(name: &str) -> Option<Self> {

@@ -1,11 +1,15 @@
 //! One function as the machine runs it: blocks of ops, and the edges between them.
 
 use super::action::Action;
+use super::conversion::Conversion;
+use super::leeway::Leeway;
+use super::promises::OpPromises;
 use super::registers::{Register, RowOperand};
 use crate::interp::inputs::Role;
 use crate::ir::{InstrId, Shape};
 use crate::semantics::Vector;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Routine {
@@ -26,6 +30,8 @@ pub struct OpBlock {
     pub ops: Vec<Op>,
     /// An `if`'s first arm comes first.
     pub edges: SmallVec<[OpEdge; 2]>,
+    /// The blocks that run, or run again, depending on that `if`.
+    pub swayed: Range<usize>,
 }
 
 #[derive(Default)]
@@ -35,7 +41,7 @@ pub struct OpEdge {
     /// order, and the way back to a loop's start ranks after its last block. So lanes that an `if` or a
     /// loop has parted meet again at its end.
     pub rank: usize,
-    /// The copies that the phis at the target stand for. Each pair is `(to, from)`.
+    /// The copies that the phis at the target stand for, to be made in order. Each pair is `(to, from)`.
     pub moves: Vec<(Register, Register)>,
     /// In a fragment, the phis that have no operand for this edge, each with its operands from outside.
     pub open_phis: Vec<(Register, Vec<Register>)>,
@@ -56,4 +62,38 @@ pub struct Op {
     pub is_volatile: bool,
     /// Whether it is a load or store that counts as an atomic.
     pub is_atomic_access: bool,
+    pub promises: OpPromises,
+    pub leeway: Leeway,
+    pub conversion: Option<Conversion>,
+}
+
+/// Who waits at which edge. For the machine that is a set of lanes, and for the prover a set of inputs.
+pub struct Agenda<T> {
+    /// Each with its rank and its block, from the highest rank to the lowest.
+    waiting: SmallVec<[(usize, usize, T); 4]>,
+}
+
+impl<T> Agenda<T> {
+    pub fn new() -> Self {
+        Self { waiting: SmallVec::new() }
+    }
+
+    /// `join` adds the newcomers to those who wait there already.
+    #[inline]
+    pub fn add(&mut self, edge: &OpEdge, newcomers: T, join: impl FnOnce(&mut T, T)) {
+        let position = self.waiting.partition_point(|(rank, ..)| *rank > edge.rank);
+        match self.waiting.get_mut(position).filter(|(rank, ..)| *rank == edge.rank) {
+            Some((.., others)) => join(others, newcomers),
+            None => self.waiting.insert(position, (edge.rank, edge.target, newcomers)),
+        }
+    }
+
+    /// The block to run next, and for whom.
+    pub fn take_next(&mut self) -> Option<(usize, T)> {
+        self.waiting.pop().map(|(_, block, waiting)| (block, waiting))
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.waiting.len()
+    }
 }

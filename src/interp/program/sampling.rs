@@ -83,6 +83,16 @@ impl Sampling {
         self.roles.iter().position(|own| *own == role)
     }
 
+    pub fn takes_floats(&self) -> bool {
+        !self.op.is_fetch()
+            && !matches!(self.op, TexOp::Txs | TexOp::QueryLevels | TexOp::TextureSamples)
+    }
+
+    /// Whether what it gives is computed from several texels.
+    pub fn filters(&self) -> bool {
+        self.is_float && self.takes_floats() && self.op != TexOp::Tg4
+    }
+
     /// Whether its level of detail comes from the neighbours in the quad.
     pub fn has_implicit_level(&self) -> bool {
         self.op.takes_derivatives()

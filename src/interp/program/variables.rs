@@ -2,20 +2,18 @@
 
 use super::action::{Action, ArrayStep, CopySide, IdKind};
 use super::decode::Decoder;
-use crate::interp::noise::hash_text;
 use crate::interp::pointer::{Pointer, Target};
 use crate::interp::{CannotRun, Space};
-use crate::ir::{Deref, DerefStep, InstrId, Packing, Pointee, Storage, SystemValue, VarId};
+use crate::ir::{
+    Deref, DerefStep, InstrId, Packing, Pointee, Shader, Src, Storage, SystemValue, VarId,
+};
 
 impl Decoder<'_> {
     pub(super) fn deref(&self, id: InstrId, deref: &Deref) -> Result<Action, CannotRun> {
         let literal = match deref.step {
             DerefStep::Var(variable) => return self.variable(variable),
             DerefStep::Cast => return Ok(Action::Cast(cast_space(deref))),
-            // A texture takes no room in its struct, so its name has to tell it from the others.
-            DerefStep::Struct(ref name) if deref.ty.is_opaque() => {
-                return Ok(Action::Member { offset: hash_text(name) >> 56 << 16 });
-            }
+            DerefStep::Struct(_) if deref.ty.is_opaque() => return self.handle(id),
             DerefStep::Struct(_) => return Ok(Action::Member { offset: self.step(id)? }),
             // A copy walks along the array from its first element.
             DerefStep::Wildcard => Some(0),
@@ -36,6 +34,17 @@ impl Decoder<'_> {
             blocks,
             is_array: deref.ty.is_array(),
         }))
+    }
+
+    /// A texture takes no room in its struct, so its path has to tell it from the others.
+    fn handle(&self, id: InstrId) -> Result<Action, CannotRun> {
+        self.shader.deref_variable(id).ok_or(CannotRun::HiddenParent)?;
+        let path = self.shader.deref_path(id).into_iter();
+        let arrays = path.filter_map(|(step, _)| {
+            let index = self.shader.array_index(step)?;
+            Some((self.length(step).unwrap_or(1), index.ok()))
+        });
+        Ok(Action::Handle(arrays.collect()))
     }
 
     /// One end of a copy, or whatever else needs the layout of what a deref points at.
@@ -100,9 +109,8 @@ impl Decoder<'_> {
         Ok(match variable.storage {
             Storage::System => match variable.system_value() {
                 Some(SystemValue::InstanceIndex) => Action::InstanceIndex,
-                Some(SystemValue::Loaded(op)) => {
-                    IdKind::of(op).map_or(point(Target::System(id), 0), Action::IdVariable)
-                }
+                Some(SystemValue::Loaded(op)) => IdKind::of(op, self.shader.header.stage())
+                    .map_or(point(Target::System(id), 0), Action::IdVariable),
                 None => point(Target::System(id), 0),
             },
             Storage::PushConst => point(Target::PushConstants(id), 0),
@@ -110,6 +118,19 @@ impl Decoder<'_> {
             storage => Action::Private { variable: id, is_local: storage == Storage::FunctionTemp },
         })
     }
+}
+
+/// For a deref of a texture or an image in a struct, the indices on its path that are not constants.
+pub fn indices_toward_handle(shader: &Shader, id: InstrId) -> Vec<Src> {
+    let is_handle = |it: &Deref| matches!(it.step, DerefStep::Struct(_)) && it.ty.is_opaque();
+    if !shader[id].deref().is_some_and(is_handle) {
+        return Vec::new();
+    }
+    shader
+        .deref_path(id)
+        .into_iter()
+        .filter_map(|(step, _)| shader.array_index(step)?.err())
+        .collect()
 }
 
 fn cast_space(deref: &Deref) -> Option<Space> {

@@ -1,7 +1,7 @@
 //! Checks the steps of a log one after the other, a slice of time at a call.
 
 use super::{Workbench, WorkbenchError};
-use crate::check::{Check, Log, StepCheck, Steps, Verdict};
+use crate::check::{Check, Finding, Log, StepCheck, Steps, Verdict};
 use crate::interp::Inputs;
 use serde::Serialize;
 
@@ -29,6 +29,7 @@ impl Workbench {
     /// With `inputs`, as JSON, it tries only those. Returns the number of steps.
     pub fn start_blame(&mut self, inputs: Option<&str>) -> Result<usize, WorkbenchError> {
         let given = inputs.map(str::parse::<Inputs>).transpose()?;
+        given.iter().try_for_each(|inputs| self.session.log().require_known_names(inputs))?;
         let steps = self.session.log().steps(given);
         Ok(self.blaming.insert(Blaming { steps, current: None }).steps.remaining())
     }
@@ -44,7 +45,7 @@ impl Workbench {
         };
         while let Some((shader, mut step)) = current.take().or_else(&mut start_next) {
             match step.advance() {
-                Some(verdict) => reached.push(StepVerdict::new(shader, &step, &verdict)),
+                Some(finding) => reached.push(StepVerdict::new(shader, &finding)),
                 None => *current = Some((shader, step)),
             }
             if clock() >= deadline {
@@ -56,11 +57,11 @@ impl Workbench {
 }
 
 impl StepVerdict {
-    fn new(shader: usize, step: &StepCheck, verdict: &Verdict) -> Self {
-        let inputs = match verdict {
+    fn new(shader: usize, finding: &Finding) -> Self {
+        let inputs = match &finding.verdict {
             Verdict::Differs(found) => Some(found.inputs.to_string()),
             _ => None,
         };
-        Self { shader, verdict: verdict.word(), reason: step.reason(verdict), inputs }
+        Self { shader, verdict: finding.verdict.word(), reason: finding.reason(), inputs }
     }
 }

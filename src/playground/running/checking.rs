@@ -2,7 +2,7 @@
 
 use super::Workbench;
 use super::WorkbenchError;
-use crate::check::{Check, Verdict};
+use crate::check::{Check, Finding, Verdict};
 use crate::playground::{StepSetting, TextRange};
 use crate::reproducer::View;
 use serde::Serialize;
@@ -21,6 +21,9 @@ pub enum CheckReport {
         /// If it is proved, for which inputs.
         #[serde(skip_serializing_if = "Option::is_none")]
         proved: Option<&'static str>,
+        /// What it takes for granted besides.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        assumptions: Vec<String>,
     },
     CannotTell {
         reason: String,
@@ -49,9 +52,9 @@ impl Workbench {
         view: View,
         check: Check,
     ) -> Result<(), WorkbenchError> {
-        (self.checker, self.verdict) = (None, None);
+        (self.checker, self.finding) = (None, None);
         let subject = self.session.subject(steps, view)?;
-        self.checker = Some(subject.checker(check)?);
+        self.checker = Some(subject.checker(check.fitted_to(&subject)?)?);
         Ok(())
     }
 
@@ -61,9 +64,8 @@ impl Workbench {
         let deadline = clock() + millis;
         loop {
             if let Some(verdict) = checker.advance() {
-                let is_proved = self.checker.take().is_some_and(|checker| checker.is_proved());
-                let verdict = self.verdict.insert(verdict);
-                return Some(CheckReport::new(verdict, is_proved, self.session.source_text()));
+                let finding = self.finding.insert(self.checker.take()?.finding(verdict));
+                return Some(CheckReport::new(finding, self.session.source_text()));
             }
             if clock() >= deadline {
                 let (pass, runs) = checker.progress();
@@ -74,12 +76,13 @@ impl Workbench {
 }
 
 impl CheckReport {
-    fn new(verdict: &Verdict, is_proved: bool, source: Option<&str>) -> Self {
+    fn new(Finding { verdict, is_proved, assumptions }: &Finding, source: Option<&str>) -> Self {
         match verdict {
             &Verdict::NoDifference { runs, discarded } => Self::NoDifference {
                 runs,
                 discarded,
                 proved: is_proved.then_some(crate::check::PROOF_ASSUMPTIONS),
+                assumptions: assumptions.clone(),
             },
             Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
             Verdict::Differs(found) => Self::Differs {

@@ -2,7 +2,7 @@
 
 use super::Agreement;
 use super::numbers::{FloatBits, NumberFormat};
-use crate::check::{Runs, components_agree};
+use crate::check::{Inspection, Runs, components_agree};
 use crate::interp::{Name, Space};
 use crate::ir::BaseType;
 use serde::Serialize;
@@ -51,7 +51,11 @@ struct ElementPair {
 const COLUMNS: u64 = 4;
 const MAX_ROWS: usize = 32;
 
-pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
+pub fn views(
+    runs: &Runs,
+    format: NumberFormat,
+    inspection: Option<&Inspection>,
+) -> Vec<MemoryView> {
     let names = runs
         .before
         .results_with(&runs.after)
@@ -64,7 +68,10 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
         let agreements = components.iter().map(|&(before, after)| {
             Agreement::of(components_agree(before, after, old.bits), before.known().is_some())
         });
-        let agreement = agreements.max().unwrap_or(Agreement::Same);
+        let agreement = agreements
+            .max()
+            .unwrap_or(Agreement::Same)
+            .judged(&Name::number(Space::Value, number), inspection);
         let element = |&(before, after): &(_, _)| ElementPair {
             differs: !components_agree(before, after, old.bits),
             values: [before, after].map(crate::semantics::Component::known),
@@ -76,7 +83,11 @@ pub fn views(runs: &Runs, format: NumberFormat) -> Vec<MemoryView> {
             .map(|row| (String::new(), row.iter().map(element).collect()));
         MemoryView::new(format!("%{number}"), agreement, rows.collect(), 0, old.bits, format)
     });
-    names.map(|name| view(runs, name, format)).chain(values).collect()
+    let judged = |name| {
+        let view = view(runs, name, format);
+        MemoryView { agreement: view.agreement.judged(name, inspection), ..view }
+    };
+    names.map(judged).chain(values).collect()
 }
 
 fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {

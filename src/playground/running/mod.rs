@@ -21,7 +21,7 @@ pub use picture::{NoPicture, Painted};
 pub use run::{RunAnswer, RunRequest, RunSide};
 
 use super::{Clock, PlaygroundError, Session, Sides, StepSetting, Work};
-use crate::check::{Checker, Verdict};
+use crate::check::{Checker, Finding};
 use crate::export::MesaTest;
 use crate::reduce::Reducer;
 use crate::reproducer::View;
@@ -38,8 +38,8 @@ pub struct Workbench {
     easel: Option<Easel>,
     blaming: Option<Blaming>,
     checker: Option<Checker>,
-    /// The verdict of the last check, if it came to an end.
-    verdict: Option<Verdict>,
+    /// That of the last check, if it came to an end.
+    finding: Option<Finding>,
     reducer: Option<Reducer<'static>>,
 }
 
@@ -51,7 +51,7 @@ impl Workbench {
             easel: None,
             blaming: None,
             checker: None,
-            verdict: None,
+            finding: None,
             reducer: None,
         }
     }
@@ -84,7 +84,7 @@ impl Workbench {
         with_verdict: bool,
         base: &str,
     ) -> Result<BugReport, PlaygroundError> {
-        self.session.report(work, self.verdict.as_ref().filter(|_| with_verdict), base)
+        self.session.report(work, self.finding.as_ref().filter(|_| with_verdict), base)
     }
 
     pub fn mesa_test(

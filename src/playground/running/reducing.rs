@@ -34,11 +34,13 @@ impl Workbench {
         steps: &[StepSetting],
         view: View,
         op: Option<String>,
+        check: Check,
     ) -> Result<usize, WorkbenchError> {
         self.reducer = None;
         let subject = self.session.subject(steps, view)?;
         let (count, goal) = (subject.instruction_count(), op.map_or(Goal::CheckFails, Goal::Keeps));
-        self.reducer = Some(Reducer::new(subject, goal, Check::default())?);
+        let check = check.fitted_to(&subject)?;
+        self.reducer = Some(Reducer::new(subject, goal, check)?);
         Ok(count)
     }
 

@@ -1,6 +1,6 @@
 //! Gathers what a bug report says.
 
-use crate::check::Verdict;
+use crate::check::{Finding, Verdict};
 use crate::diff::LineDiff;
 use crate::limits;
 use crate::playground::{PlaygroundError, Session, Work};
@@ -27,7 +27,7 @@ impl Session {
     pub fn report(
         &mut self,
         work: &Work,
-        verdict: Option<&Verdict>,
+        finding: Option<&Finding>,
         base: &str,
     ) -> Result<BugReport, PlaygroundError> {
         let shown = work.view.against.into_iter().chain([work.view.shader]);
@@ -37,9 +37,9 @@ impl Session {
             return Err(PlaygroundError::LongReport);
         }
         let subject = self.subject(&work.steps, work.view)?;
-        let verdict = verdict.filter(|_| subject.has_two_sides());
+        let finding = finding.filter(|_| subject.has_two_sides());
         let mut shared = work.with_input(self.shared_part(work.view)?);
-        if let Some(Verdict::Differs(found)) = verdict {
+        if let Some(Verdict::Differs(found)) = finding.map(|it| &it.verdict) {
             shared.run_inputs = found.inputs.to_string();
         }
         let file = match &subject.pipeline {
@@ -68,7 +68,7 @@ impl Session {
                 }),
                 source: self.source_text().filter(|_| !is_link_local),
                 pipeline: pipeline.clone(),
-                verdict,
+                finding,
                 note: &work.note,
                 selection: selection.clone(),
                 diff: &diff,

@@ -4,14 +4,13 @@ use super::agreement::{Agreement, parting_invocation};
 use super::memory::{self, MemoryView};
 use super::stepping::{Bounds, LastRun, Stepper};
 use super::{NumberFormat, Workbench, WorkbenchError, printed};
-use crate::check::{Pair, Runs};
-use crate::interp::{End, Inputs, Outcome, PrintfBuffer, Race};
+use crate::check::{Inspection, Pair, Runs, Verdict};
+use crate::interp::{End, Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::limits;
 use crate::playground::{Problem, StepSetting};
 use crate::reproducer::View;
 use crate::text::Severity;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -70,21 +69,19 @@ impl Workbench {
         let given: Inputs = request.inputs.parse()?;
         let subject = self.session.subject(&request.steps, request.view)?;
         let pair = subject.pair();
+        pair.require_known_names(&given)?;
         let runs = pair.run(given.clone(), request.invocation.into());
 
-        let at_best = if subject.has_two_sides() {
-            Agreement::at_best(&pair, &runs)
-        } else {
-            Agreement::NotCompared
-        };
+        let inspection = subject.has_two_sides().then(|| pair.inspect(runs.inputs.clone()));
+        let inspection = inspection.as_ref();
         let ([printed_before, printed_after], printf) = printed::buffers(&pair, &runs);
-        let printf = printf.map(|agreement| agreement.max(at_best));
-        let mut memory = memory::views(&runs, request.format);
-        memory.iter_mut().for_each(|view| view.agreement = view.agreement.max(at_best));
+        let printf =
+            printf.map(|agreement| agreement.judged(&Name::only(Space::Printf), inspection));
+        let mut memory = memory::views(&runs, request.format, inspection);
         let parts = memory.iter().map(|view| view.agreement).chain(printf);
-        let agreement = parts.chain([at_best]).fold(agreement_beyond_memory(&runs), Ord::max);
+        let agreement = parts.fold(Agreement::of_verdict(inspection), Ord::max);
 
-        let mut notes = self.notes(&pair, &runs, &given);
+        let mut notes = self.notes(&pair, &runs, &given, inspection);
         if let more @ 1.. = memory.len().saturating_sub(MAX_VIEWS) {
             memory.sort_by_key(|view| view.agreement != Agreement::Differs);
             memory.truncate(MAX_VIEWS);
@@ -121,7 +118,9 @@ impl Workbench {
     ) -> Result<(String, Vec<Problem>), WorkbenchError> {
         let subject = self.session.subject(steps, view)?;
         let pair = subject.pair();
-        let (inputs, outcome) = pair.run_after(inputs.parse()?);
+        let given = inputs.parse()?;
+        pair.require_known_names(&given)?;
+        let (inputs, outcome) = pair.run_after(given);
         match outcome.honest_end() {
             End::Finished => Ok((
                 outcome.to_json(&inputs, pair.printed_after(&outcome).as_ref()),
@@ -152,16 +151,28 @@ impl Workbench {
         (RunSide { problems, out_of_bounds, printed, lines, steps }, stepper)
     }
 
-    fn notes(&self, pair: &Pair, runs: &Runs, given: &Inputs) -> Vec<Problem> {
-        let unpaired = unpaired_values(runs)
-            .map(|number| format!("%{number} is a result only before, so it is not compared"));
+    fn notes(
+        &self,
+        pair: &Pair,
+        runs: &Runs,
+        given: &Inputs,
+        inspection: Option<&Inspection>,
+    ) -> Vec<Problem> {
         let unused_after: BTreeSet<_> = runs.after.unused(given).collect();
         let unused = runs.before.unused(given).filter(|name| unused_after.contains(name));
         let unused = unused.map(|name| format!("the run did not use {name}"));
-        let obstacle = pair
-            .obstacle(&runs.before, &runs.after)
-            .filter(|reason| !pair.guesses().contains(reason));
-        let notes = unpaired.chain(unused).chain(pair.guesses()).chain(obstacle);
+        // What no result shows has to be said.
+        let unshown = inspection.and_then(|Inspection { verdict, marks }| match verdict {
+            Verdict::CannotTell(reason) => {
+                Some(reason.clone()).filter(|it| !pair.guesses().contains(it))
+            }
+            Verdict::Differs(found) if marks.is_empty() || found.span.is_some() => {
+                Some(found.message.clone())
+                    .filter(|it| runs.after.warnings().all(|(warning, _)| !it.contains(warning)))
+            }
+            _ => None,
+        });
+        let notes = unshown.into_iter().chain(unused).chain(pair.guesses());
         Problem::list(MAX_PROBLEMS, "", Severity::Note, notes.map(|note| (note, None)))
     }
 
@@ -180,24 +191,4 @@ impl Workbench {
         }
         problems
     }
-}
-
-/// Of the results that no view of memory shows.
-fn agreement_beyond_memory(runs: &Runs) -> Agreement {
-    let raced: BTreeSet<_> = runs.before.races.iter().map(|race| race.space).collect();
-    let is_new = |race: &Race| race.has_two_writes && !raced.contains(&race.space);
-    if runs.before.discarded != runs.after.discarded || runs.after.races.iter().any(is_new) {
-        Agreement::Differs
-    } else if unpaired_values(runs).next().is_some() {
-        Agreement::CannotTell
-    } else {
-        Agreement::Same
-    }
-}
-
-/// The numbers of the values that only the first fragment ends in.
-fn unpaired_values(Runs { before, after, .. }: &Runs) -> impl Iterator<Item = u64> {
-    let paired: FxHashSet<_> =
-        before.paired_values(after).iter().map(|&(number, ..)| number).collect();
-    before.values.iter().map(|&(number, _)| number).filter(move |number| !paired.contains(number))
 }
