@@ -5,14 +5,17 @@ mod conditions;
 mod index;
 mod matching;
 mod option;
+mod paste;
 mod python;
 mod read;
 mod rule;
+mod set;
 mod sizes;
 mod usage;
 
 pub use apply::Rewriter;
 pub use conditions::Condition;
 pub use option::RuleOption;
-pub use read::{RuleEntry, RuleSet, Unusable};
+pub use read::Unusable;
 pub use rule::{Liberties, Literal, Pattern, PatternKind, Rule};
+pub use set::{RuleEntry, RuleSet};

@@ -1,32 +1,18 @@
-//! Makes rules of Python's tuples, and says what is wrong with those that are none.
+//! Makes a rule of Python's tuples, or says why they are none.
 
-use super::python::{Expression, Script, Syntax, number};
+use super::python::{Expression, Syntax, number};
 use super::sizes::{Clash, Classes, Sizes};
 use super::{Condition, Liberties, Literal, Pattern, PatternKind, Rule, RuleOption};
 use crate::ir::{AluOp, Span, Swizzle, op_names};
-use crate::limits::{self, Exceeded};
-use crate::text::{Diagnostic, Locator};
-
-#[derive(Debug, Default)]
-pub struct RuleSet {
-    pub entries: Vec<RuleEntry>,
-    pub errors: Vec<Diagnostic>,
-    /// How many rules Python would have to compute.
-    pub computed: usize,
-}
-
-#[derive(Debug)]
-pub struct RuleEntry {
-    pub span: Span,
-    pub line: u32,
-    pub rule: Result<Rule, Unusable>,
-}
+use crate::text::{Diagnostic, alu_op_of_any_age};
 
 /// Why a rule is skipped, although the others can be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Unusable {
     #[error("Python would have to compute a part of it")]
     Computed,
+    #[error("only a part of it is in the text")]
+    CutOff,
     #[error("it has over {MAX_PATTERNS} parts")]
     TooLarge,
     #[error("nirlab does not know the op `{0:.60}`")]
@@ -36,54 +22,20 @@ pub enum Unusable {
     OfOtherRelease(Diagnostic),
 }
 
-enum Rejection {
+pub enum Rejection {
     Mistake(Span, String),
     Skipped(Unusable),
 }
 
 const MAX_PATTERNS: usize = 500;
 
-impl RuleSet {
-    pub fn read(text: &str) -> Self {
-        let mut set = Self::default();
-        if text.len() > limits::RULE_BYTES {
-            set.errors.push(Diagnostic::error(Span::default(), Exceeded::Rules));
-            return set;
-        }
-        let (Script { rules, is_program }, mut locator) = (Script::read(text), Locator::new(text));
-        let is_mesas_file = text.contains("import nir_algebraic");
-        for value in rules {
-            let (span, rule) = match value {
-                Ok(value) => (value.span, RuleReader::default().rule(&value, text)),
-                Err(mistake) => {
-                    set.errors.push(mistake);
-                    continue;
-                }
-            };
-            let rule = match rule {
-                Ok(rule) => Ok(rule),
-                Err(Rejection::Skipped(Unusable::Computed)) if is_program => {
-                    set.computed += 1;
-                    continue;
-                }
-                Err(Rejection::Skipped(reason)) => Err(reason),
-                Err(Rejection::Mistake(span, message)) if is_mesas_file => {
-                    Err(Unusable::OfOtherRelease(Diagnostic::error(span, message)))
-                }
-                Err(Rejection::Mistake(span, message)) => {
-                    set.errors.push(Diagnostic::error(span, message));
-                    continue;
-                }
-            };
-            set.entries.push(RuleEntry { span, line: locator.locate(span.start).line, rule });
-        }
-        set
-    }
+/// Ops that Mesa has dropped. Their names are near those of today's, but no typos.
+const DROPPED_OPS: &str = "fnot fand for fxor fmin3 imin3 umin3 fmax3 imax3 umax3 fmed3 imed3 umed3 \
+    d2f d2i d2u d2b f2d i2d u2d";
 
-    /// Each with its line.
-    pub fn rules(&self) -> impl Iterator<Item = (u32, &Rule)> {
-        self.entries.iter().filter_map(|entry| Some((entry.line, entry.rule.as_ref().ok()?)))
-    }
+/// `text` is what the spans of `value` point into.
+pub fn read_rule(value: &Expression, text: &str) -> Result<Rule, Rejection> {
+    RuleReader::default().rule(value, text)
 }
 
 /// `~fadd@32(is_used_once)` or `#b@uint32(is_odd).x`, taken apart.
@@ -201,12 +153,16 @@ impl RuleReader {
         }
         let mistake = |span, message: &str| Err(Rejection::Mistake(span, message.into()));
         let (label, span, (form, size)) = match &value.syntax {
-            Syntax::Literal(literal) => (Spelled::of(""), value.span, self.literal(*literal)),
+            Syntax::Literal(literal) => {
+                (Spelled::of(""), value.span, self.literal(*literal, value.span)?)
+            }
             Syntax::Text(text) | Syntax::Name(text) => {
                 let label = Spelled::of(text);
                 let leaf = match (number(label.name), label.name) {
-                    (Some(literal), _) => self.literal(literal),
-                    (_, "True" | "False") => self.literal(Literal::Bool(label.name == "True")),
+                    (Some(literal), _) => self.literal(literal, value.span)?,
+                    (_, "True" | "False") => {
+                        self.literal(Literal::Bool(label.name == "True"), value.span)?
+                    }
                     _ => self.variable(label.name, value.span)?,
                 };
                 (label, value.span, leaf)
@@ -261,13 +217,16 @@ impl RuleReader {
         Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, is_exact })
     }
 
-    fn literal(&mut self, literal: Literal) -> (PatternKind, usize) {
+    fn literal(&mut self, literal: Literal, span: Span) -> Result<(PatternKind, usize), Rejection> {
         let sizes = match literal {
+            Literal::Int(value) if value.unsigned_abs() > u64::MAX.into() => {
+                return Err(Rejection::Mistake(span, "this is no number of up to 64 bits".into()));
+            }
             Literal::Int(_) => Sizes::ANY,
             Literal::Float(_) => Sizes::FLOAT,
             Literal::Bool(_) => Sizes::of([1]),
         };
-        (PatternKind::Literal(literal), self.classes.add(sizes))
+        Ok((PatternKind::Literal(literal), self.classes.add(sizes)))
     }
 
     fn variable(&mut self, name: &str, span: Span) -> Result<(PatternKind, usize), Rejection> {
@@ -306,7 +265,7 @@ impl RuleReader {
             .each()
             .filter(|_| is_conversion)
             .filter_map(|bits| AluOp::named(&format!("{name}{bits}")));
-        let ops: Vec<_> = AluOp::named(name).into_iter().chain(sized).collect();
+        let ops: Vec<_> = alu_op_of_any_age(name).into_iter().chain(sized).collect();
         let Some(info) = ops.first().map(|op| op.info()) else {
             return Err(unknown_op(name, span));
         };
@@ -349,11 +308,12 @@ fn is_computed(value: &Expression) -> bool {
     }
 }
 
-/// A name near a known one is a typo. Any other may be an op of a later release.
+/// A name near a known one is a typo. Any other may be an op of another release.
 fn unknown_op(name: &str, span: Span) -> Rejection {
     let known = op_names().filter(|known| name.len() < 60 && AluOp::named(known).is_some());
+    let is_dropped = DROPPED_OPS.split_whitespace().any(|dropped| dropped == name);
     match known.map(|known| (strsim::osa_distance(name, known), known)).min() {
-        Some((distance, known)) if distance <= 1 + name.len() / 8 => {
+        Some((distance, known)) if distance <= 1 + name.len() / 8 && !is_dropped => {
             Rejection::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
         }
         _ => Rejection::Skipped(Unusable::UnknownOp(name.into())),

@@ -28,9 +28,9 @@ pub(crate) use syntax::is_qualifier;
 pub(crate) use {
     alone::alone,
     diagnostic::Cause,
-    paste::{Entry, Indexer},
+    paste::{Entry, Excerpt, Indexer, marks_length},
     print::LineId,
-    syntax::operand_ranges,
+    syntax::{alu_op_of_any_age, operand_ranges},
     tokens::TOKEN_RULES,
 };
 

@@ -1,7 +1,7 @@
 //! `nirlab prove`
 
 use crate::files::read_rules;
-use crate::messages::{DIFFERS, Ending, printable};
+use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
 use crate::output;
 
 use nirlab::prove::{Effort, Judgement, Standing, judge, to_smt};
@@ -28,15 +28,19 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
     let (_, set) = read_rules(&arguments.rules)?;
     let mut out = output::buffered(io::stdout());
     if arguments.smt {
+        let mut has_skipped = set.computed > 0;
         for RuleEntry { line, rule, .. } in &set.entries {
             let rule = rule.as_ref().map_err(ToString::to_string);
             match rule.and_then(|rule| to_smt(rule).map_err(|skip| skip.to_string())) {
                 Ok(query) => writeln!(out, "(echo \"line {line}\")\n{query}\n(reset)")?,
-                Err(reason) => writeln!(out, "; line {line} is skipped: {}", printable(&reason))?,
+                Err(reason) => {
+                    has_skipped = true;
+                    writeln!(out, "; line {line} is skipped: {}", printable(&reason))?
+                }
             }
         }
         out.flush()?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(if has_skipped { CANNOT_TELL.into() } else { ExitCode::SUCCESS });
     }
     let timed = |RuleEntry { rule, .. }: &RuleEntry| {
         let start = Instant::now();
@@ -60,8 +64,14 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
         write_text(&mut out, &set, &judgements)?;
     }
     out.flush()?;
-    let is_wrong = judgements.iter().any(|it| it.verdict == Standing::Wrong);
-    Ok(if is_wrong { DIFFERS.into() } else { ExitCode::SUCCESS })
+    let has = |standing| judgements.iter().any(|it| it.verdict == standing);
+    Ok(if has(Standing::Wrong) {
+        DIFFERS.into()
+    } else if has(Standing::Skipped) || set.computed > 0 {
+        CANNOT_TELL.into()
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn write_text(out: &mut impl Write, set: &RuleSet, judgements: &[Judgement]) -> io::Result<()> {

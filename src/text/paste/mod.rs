@@ -18,9 +18,11 @@ mod terminal;
 mod wrap;
 
 use super::syntax::Form;
+pub use clean::Excerpt;
 pub use contents::{Contents, Entry};
 pub use form::misspelt_keyword;
 pub use index::Indexer;
 use line::BareLine;
 pub use line::Line;
 pub use lines::Lines;
+pub use prefix::marks_length;

@@ -39,7 +39,8 @@ pub fn variable_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn alu_op(name: &str, code: &Code) -> Option<AluOp> {
+/// The op that has this name, or had it once.
+pub fn alu_op_of_any_age(name: &str) -> Option<AluOp> {
     match name {
         "fmov" | "imov" => Some(AluOp::Mov),
         "fne" => Some(AluOp::Fneu),
@@ -49,12 +50,16 @@ pub fn alu_op(name: &str, code: &Code) -> Option<AluOp> {
         _ if name.starts_with("fdot_replicated") => {
             AluOp::named(&format!("fdot{}_replicated", &name["fdot_replicated".len()..]))
         }
-        // Conversions such as `b2f` have since taken their result's size into their name.
-        _ => AluOp::named(name).or_else(|| {
-            let shape = if let Some(Dest::Value { shape, .. }) = code.dest { shape } else { None };
-            AluOp::named(&format!("{name}{}", shape.map_or(32, |shape| shape.bits)))
-        }),
+        _ => AluOp::named(name),
     }
+}
+
+pub fn alu_op(name: &str, code: &Code) -> Option<AluOp> {
+    // Conversions such as `b2f` have since taken their result's size into their name.
+    alu_op_of_any_age(name).or_else(|| {
+        let shape = if let Some(Dest::Value { shape, .. }) = code.dest { shape } else { None };
+        AluOp::named(&format!("{name}{}", shape.map_or(32, |shape| shape.bits)))
+    })
 }
 
 fn intrinsic_op(name: &str) -> Option<IntrinsicOp> {

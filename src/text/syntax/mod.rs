@@ -19,7 +19,7 @@ pub use cursor::{Cursor, OperandName, Result, SyntaxError, is_in_word, single_sp
 #[cfg(feature = "source")]
 pub use declaration::is_qualifier;
 pub use informal::{is_named, named_value};
-pub use legacy::variable_name;
+pub use legacy::{alu_op_of_any_age, variable_name};
 pub use line::{op_name, operand_ranges, parse, parse_code};
 pub use literal::parse_literal;
 pub use operand::{is_no_swizzle, parse_swizzle, usual_operand};

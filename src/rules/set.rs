@@ -1,0 +1,84 @@
+//! All the rules of a text, each with its place in the text as it was pasted.
+
+use super::Rule;
+use super::paste::{Passage, Setting, passages};
+use super::python::{Find, Script};
+use super::read::{Rejection, Unusable, read_rule};
+use crate::ir::Span;
+use crate::limits::{self, Exceeded};
+use crate::text::{Diagnostic, Locator};
+
+#[derive(Debug, Default)]
+pub struct RuleSet {
+    pub entries: Vec<RuleEntry>,
+    pub errors: Vec<Diagnostic>,
+    /// How many rules of a whole program Python would have to compute. They have no entries.
+    pub computed: usize,
+}
+
+#[derive(Debug)]
+pub struct RuleEntry {
+    pub span: Span,
+    pub line: u32,
+    pub rule: Result<Rule, Unusable>,
+}
+
+impl RuleSet {
+    pub fn read(text: &str) -> Self {
+        let mut set = Self::default();
+        if text.len() > limits::RULE_BYTES {
+            set.errors.push(Diagnostic::error(Span::default(), Exceeded::Rules));
+            return set;
+        }
+        let is_mesas_file = text.contains("import nir_algebraic");
+        for passage in passages(text) {
+            set.add(&passage, is_mesas_file);
+        }
+        // A quote and the reply to it are two passages, whose lines alternate.
+        set.errors.sort_by_key(|error| error.span.start);
+        set.entries.sort_by_key(|entry| entry.span.start);
+        let mut locator = Locator::new(text);
+        for entry in &mut set.entries {
+            entry.line = locator.locate(entry.span.start).line;
+        }
+        set
+    }
+
+    fn add(&mut self, passage: &Passage, is_mesas_file: bool) {
+        let Script { finds, is_program } = Script::read(passage);
+        let is_whole_program = is_program && passage.setting == Setting::Alone;
+        let error = |span, message: String| Diagnostic::error(passage.place(span), message);
+        for find in finds {
+            let (span, rule) = match find {
+                Find::Rule(value) => (value.span, read_rule(&value, &passage.excerpt.text)),
+                Find::Piece(span) if passage.is_context(span) => continue,
+                Find::Piece(span) => (span, Err(Rejection::Skipped(Unusable::CutOff))),
+                Find::Mistake(mistake) => {
+                    self.errors.push(error(mistake.span, mistake.message));
+                    continue;
+                }
+            };
+            let rule = match rule {
+                Ok(rule) => Ok(rule),
+                Err(Rejection::Skipped(Unusable::Computed)) if is_whole_program => {
+                    self.computed += 1;
+                    continue;
+                }
+                Err(Rejection::Skipped(reason)) => Err(reason),
+                Err(Rejection::Mistake(span, message)) if is_mesas_file => {
+                    Err(Unusable::OfOtherRelease(error(span, message)))
+                }
+                Err(Rejection::Mistake(span, message)) => {
+                    self.errors.push(error(span, message));
+                    continue;
+                }
+            };
+            self.entries.push(RuleEntry { span: passage.place(span), line: 0, rule });
+        }
+    }
+
+    /// Each with its line.
+    pub fn rules(&self) -> impl Iterator<Item = (u32, &Rule)> {
+        self.entries.iter().filter_map(|entry| Some((entry.line, entry.rule.as_ref().ok()?)))
+    }
+}
