@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::claim::Claim;
-use crate::ir::{BaseType, float_bits, float_value, sign_extend, truncate};
+use crate::ir::{AluOp, BaseType, float_bits, float_value, sign_extend, truncate};
 use crate::rules::{Pattern, PatternKind, Rule};
 use crate::semantics::{Plain, Scalars, Whole};
 use serde::Serialize;
@@ -45,7 +45,8 @@ impl Witness {
         let claim = replay(rule, sizes, &model)?;
         let (left, right) = claim.parts.split_at(claim.left_parts);
         let row = |(pattern, value): &Subterm, is_float: bool| {
-            (rule.show(pattern), show(value, is_float))
+            let how = if claim.splits(pattern) { ", split" } else { "" };
+            (rule.show(pattern) + how, show(value, is_float))
         };
         let rows = |parts: &[Subterm], keeps: &dyn Fn(&Pattern) -> bool| {
             let mut rows = Vec::new();
@@ -64,7 +65,7 @@ impl Witness {
             variables: rows(left, &|pattern| matches!(pattern.form, PatternKind::Variable(_))),
             left: side(left)?,
             right: side(right)?,
-            shaders: [left, right].map(|parts| shader(parts, sizes)),
+            shaders: [left, right].map(|parts| shader(&claim, parts, sizes)),
         })
     }
 }
@@ -120,7 +121,7 @@ fn show((bits, scalars): &Scalars<Whole>, is_float: bool) -> String {
 }
 
 /// The parts come after their operands, so a stack holds the values that are still to be used.
-fn shader(parts: &[Subterm], sizes: &[u8]) -> String {
+fn shader(claim: &Claim<Plain>, parts: &[Subterm], sizes: &[u8]) -> String {
     let (mut code, mut stack) = (Vec::new(), Vec::<String>::new());
     let define = |code: &mut Vec<String>, bits: u8, components: usize, text: String| {
         let shape = crate::ir::Shape::new(bits, components as u8);
@@ -134,6 +135,7 @@ fn shader(parts: &[Subterm], sizes: &[u8]) -> String {
         let picked = || (0..scalars.len() as u8).map(|component| pattern.component(component));
         let value = match pattern.op(sizes) {
             Some(op) => {
+                let op = if claim.splits(pattern) { AluOp::Fmad } else { op };
                 let operands = stack
                     .split_off(stack.len().saturating_sub(op.info().operands.len()))
                     .join(", ");

@@ -135,8 +135,8 @@ fn operands(
     let srcs = typed
         .map(|(operand, ty)| build(b, operand, found, ty.components.unwrap_or(components)))
         .collect();
-    let (id, own) = (b.id(), if pattern.is_exact { AluFlags::EXACT } else { AluFlags::empty() });
-    b.shader[id].kind = Kind::Alu(op, found.flags | own);
+    let id = b.id();
+    b.shader[id].kind = Kind::Alu(op, found.flags | pattern.flags);
     srcs
 }
 

@@ -11,6 +11,7 @@ mod read;
 mod rule;
 mod set;
 mod sizes;
+mod spelled;
 mod usage;
 
 pub use apply::Rewriter;

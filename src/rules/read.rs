@@ -1,9 +1,11 @@
 //! Makes a rule of Python's tuples, or says why they are none.
 
+use super::conditions::Spot;
 use super::python::{Expression, Syntax, number};
 use super::sizes::{Clash, Classes, Sizes};
+use super::spelled::Spelled;
 use super::{Condition, Liberties, Literal, Pattern, PatternKind, Rule, RuleOption};
-use crate::ir::{AluOp, Span, Swizzle, op_names};
+use crate::ir::{AluOp, AluType, BaseType, Span, Swizzle, op_names};
 use crate::text::{Diagnostic, alu_op_of_any_age};
 
 /// Why a rule is skipped, although the others can be used.
@@ -11,12 +13,14 @@ use crate::text::{Diagnostic, alu_op_of_any_age};
 pub enum Unusable {
     #[error("Python would have to compute a part of it")]
     Computed,
-    #[error("only a part of it is in the text")]
+    #[error("it is only a part of a rule")]
     CutOff,
     #[error("it has over {MAX_PATTERNS} parts")]
     TooLarge,
     #[error("nirlab does not know the op `{0:.60}`")]
     UnknownOp(String),
+    #[error("nirlab does not know what the condition `{0}` means in that place")]
+    MisplacedCondition(Condition),
     /// Another release of Mesa has other ops and sizes, so in its file a mistake is no error.
     #[error("{}", .0.message)]
     OfOtherRelease(Diagnostic),
@@ -36,37 +40,6 @@ const DROPPED_OPS: &str = "fnot fand for fxor fmin3 imin3 umin3 fmax3 imax3 umax
 /// `text` is what the spans of `value` point into.
 pub fn read_rule(value: &Expression, text: &str) -> Result<Rule, Rejection> {
     RuleReader::default().rule(value, text)
-}
-
-/// `~fadd@32(is_used_once)` or `#b@uint32(is_odd).x`, taken apart.
-struct Spelled<'a> {
-    marks: &'a str,
-    name: &'a str,
-    ty: &'a str,
-    bits: &'a str,
-    conditions: Vec<&'a str>,
-    swizzle: Option<&'a str>,
-}
-
-impl<'a> Spelled<'a> {
-    fn of(text: &'a str) -> Self {
-        let (marks, rest) =
-            text.split_at(text.len() - text.trim_start_matches(['~', '!', '#']).len());
-        let has_swizzle = |(_, letters): &(&str, &str)| {
-            !letters.is_empty() && letters.chars().all(|it| it.is_ascii_lowercase())
-        };
-        let (rest, swizzle) = rest
-            .rsplit_once('.')
-            .filter(has_swizzle)
-            .map_or((rest, None), |(rest, letters)| (rest, Some(letters)));
-        let (rest, conditions) =
-            rest.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((rest, ""));
-        let (name, size) = rest.split_once('@').unwrap_or((rest, ""));
-        let (ty, bits) = size.split_at(size.trim_end_matches(|it: char| it.is_ascii_digit()).len());
-        let conditions =
-            conditions.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-        Self { marks, name, ty, bits, conditions, swizzle }
-    }
 }
 
 #[derive(Default)]
@@ -99,10 +72,10 @@ impl RuleReader {
                 "the left side must be an op, as in `('iadd', a, 0)`".into(),
             ));
         }
-        let mut search = self.pattern(&parts[0])?;
+        let mut search = self.pattern(&parts[0], None)?;
         let matched = self.patterns.len();
         self.is_in_replacement = true;
-        let mut replacement = self.pattern(&parts[1])?;
+        let mut replacement = self.pattern(&parts[1], None)?;
         self.classes.join(replacement.size, search.size).map_err(at(parts[1].span))?;
 
         let mut roots = Vec::new();
@@ -147,7 +120,12 @@ impl RuleReader {
         }
     }
 
-    fn pattern(&mut self, value: &Expression) -> Result<Pattern, Rejection> {
+    /// `user` is the op that reads it, and as what.
+    fn pattern(
+        &mut self,
+        value: &Expression,
+        user: Option<(AluOp, &'static AluType)>,
+    ) -> Result<Pattern, Rejection> {
         if self.patterns.len() > MAX_PATTERNS {
             return Err(Rejection::Skipped(Unusable::TooLarge));
         }
@@ -191,30 +169,37 @@ impl RuleReader {
             _ => return mistake(span, "a size is 1, 8, 16, 32 or 64, as in `@32`"),
         }
         let swizzle = label.swizzle.map_or(Some(Swizzle::default()), Swizzle::from_letters);
-        let width = if let PatternKind::Op(ops, _) = &form {
-            ops[0].info().result.components
-        } else {
-            None
-        };
+        let op = if let PatternKind::Op(ops, _) = &form { Some(ops[0]) } else { None };
+        let width = op.and_then(|op| op.info().result.components);
         let Some(swizzle) = swizzle.filter(|swizzle| swizzle.fits(width.unwrap_or(16))) else {
             return mistake(span, "a swizzle picks components that there are, as in `a.x`");
         };
-        let (mut liberties, mut conditions) = (Liberties::empty(), Vec::new());
-        liberties.set(Liberties::INEXACT, label.marks.contains('~'));
-        for name in label.conditions.into_iter().chain((label.ty == "bool").then_some("is_boolean"))
-        {
-            match name {
-                "nsz" => liberties |= Liberties::NO_SIGNED_ZEROS,
-                "nnan" => liberties |= Liberties::NO_NANS,
-                "ninf" => liberties |= Liberties::NO_INFINITIES,
-                "contract" => liberties |= Liberties::INEXACT,
-                "many-comm-expr" | "ignore_exact" => {}
-                _ => conditions.push(Condition::named(name)),
-            }
+        let (liberties, flags, conditions) = label.notes();
+        if !self.is_in_replacement {
+            self.place_conditions(&conditions, Spot { op, user }, size, span)?;
         }
         self.patterns.push((size, span));
-        let (is_constant, is_exact) = (label.marks.contains('#'), label.marks.contains('!'));
-        Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, is_exact })
+        let is_constant = label.marks.contains('#');
+        Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, flags })
+    }
+
+    /// Each must make sense there, and one about a float rules out the sizes that no float has.
+    fn place_conditions(
+        &mut self,
+        conditions: &[Condition],
+        spot: Spot,
+        size: usize,
+        span: Span,
+    ) -> Result<(), Rejection> {
+        let base = spot.user.map_or(BaseType::Uint, |(_, ty)| ty.base);
+        for condition in conditions {
+            if !condition.makes_sense(spot) {
+                return Err(Rejection::Skipped(Unusable::MisplacedCondition(condition.clone())));
+            } else if condition.is_about_float(base) {
+                self.classes.restrict(size, Sizes::FLOAT).map_err(at(span))?;
+            }
+        }
+        Ok(())
     }
 
     fn literal(&mut self, literal: Literal, span: Span) -> Result<(PatternKind, usize), Rejection> {
@@ -286,7 +271,7 @@ impl RuleReader {
         let shared = if info.result.bits.is_none() { size } else { self.classes.add(Sizes::ANY) };
         let mut operands = Vec::new();
         for (value, ty) in values.iter().zip(info.operands) {
-            let operand = self.pattern(value)?;
+            let operand = self.pattern(value, Some((ops[0], ty)))?;
             self.classes.restrict(operand.size, Sizes::of_type(ty)).map_err(at(value.span))?;
             if ty.bits.is_none() {
                 self.classes.join(operand.size, shared).map_err(at(value.span))?;

@@ -2,7 +2,7 @@
 
 use super::sizes::Sizes;
 use super::{Condition, RuleOption};
-use crate::ir::{AluOp, BaseType, Swizzle, float_bits, truncate};
+use crate::ir::{AluFlags, AluOp, BaseType, Swizzle, float_bits, truncate};
 use std::fmt;
 
 #[derive(Debug)]
@@ -25,9 +25,10 @@ pub struct Pattern {
     pub conditions: Vec<Condition>,
     pub swizzle: Swizzle,
     pub liberties: Liberties,
-    /// A `#` before a variable, or a `!` before an op.
+    /// A `#` before a variable.
     pub is_constant: bool,
-    pub is_exact: bool,
+    /// What an op on the right asks for, as with `!`.
+    pub flags: AluFlags,
 }
 
 #[derive(Debug)]
@@ -137,14 +138,22 @@ impl Rule {
     }
 
     pub fn gives_float(&self, sizes: &[u8]) -> bool {
-        [&self.search, &self.replacement]
-            .iter()
-            .any(|side| side.base(self, sizes) == Some(BaseType::Float))
+        self.is_read_as_float()
+            || [&self.search, &self.replacement]
+                .iter()
+                .any(|side| side.base(self, sizes) == Some(BaseType::Float))
+    }
+
+    fn is_read_as_float(&self) -> bool {
+        self.search.conditions.iter().any(|condition| condition.is_about_float(BaseType::Uint))
     }
 
     pub fn has_floats(&self) -> bool {
-        self.patterns()
-            .any(|pattern| matches!(&pattern.form, PatternKind::Op(ops, _) if ops[0].info().has_floats()))
+        let has_floats = |pattern: &Pattern| match &pattern.form {
+            PatternKind::Op(ops, _) => ops[0].info().has_floats(),
+            _ => false,
+        };
+        self.is_read_as_float() || self.patterns().any(has_floats)
     }
 
     pub fn has_transcendental(&self, sizes: &[u8]) -> bool {

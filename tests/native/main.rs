@@ -32,6 +32,8 @@ mod playground;
 mod proofs;
 mod properties;
 mod reporting;
+mod rule_conditions;
+mod rule_pastes;
 mod rules;
 mod run_panel;
 mod running;

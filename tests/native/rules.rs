@@ -3,13 +3,13 @@
 use crate::cli::nirlab;
 use crate::support::*;
 use nirlab::passes::{Pipeline, Promise};
-use nirlab::prove::{Effort, Judgement, judge};
+use nirlab::prove::{Effort, Judgement, Standing, judge};
 use nirlab::rules::RuleSet;
 use nirlab::run::{Check, Checker, Verdict};
 use std::process::Command;
 use std::rc::Rc;
 
-fn judged(text: &str) -> Judgement {
+pub fn judged(text: &str) -> Judgement {
     let set = RuleSet::read(text);
     assert!(set.errors.is_empty(), "{:?}", set.errors);
     set.entries[0]
@@ -24,11 +24,20 @@ fn verdicts(file: &str) -> (i32, Vec<String>) {
     (output.status, rows.iter().map(|row| row["verdict"].as_str().unwrap().to_owned()).collect())
 }
 
+/// The lines that Z3 prints for a text of SMT-LIB.
+pub fn z3(queries: &str) -> Vec<String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, queries).unwrap();
+    let output = Command::new("node").arg(path("tests/z3.js")).arg(file.path()).output().unwrap();
+    assert!(output.status.success(), "Z3 is from npm; `npm test` installs it");
+    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+}
+
 fn step(rules: &str) -> String {
     format!("apply_rules(rules={})", serde_json::Value::from(rules))
 }
 
-fn applied(rules: &str, code: &str) -> Lowered {
+pub fn applied(rules: &str, code: &str) -> Lowered {
     let inputs = "32 %0 = @load_param (param_idx=0)\n32 %1 = @load_param (param_idx=1)\n";
     lower(&step(rules), &shader("", &format!("{inputs}{code}")))
 }
@@ -61,15 +70,47 @@ fn each_form_gets_the_verdict_that_its_comment_gives() {
 fn z3_gives_the_same_answers() {
     for (file, answer, count) in [("rules/right.txt", "unsat", 15), ("rules/wrong.txt", "sat", 14)]
     {
-        let query = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&query, nirlab(&["prove", file, "--smt"], "").out).unwrap();
-        let output =
-            Command::new("node").arg(path("tests/z3.js")).arg(query.path()).output().unwrap();
-        assert!(output.status.success(), "Z3 is from npm; `npm test` installs it");
-        let printed = String::from_utf8(output.stdout).unwrap();
-        let answers: Vec<_> = printed.lines().filter(|line| !line.contains("line ")).collect();
+        let mut answers = z3(&nirlab(&["prove", file, "--smt"], "").out);
+        answers.retain(|line| !line.contains("line "));
         assert_eq!(answers, vec![answer; count]);
     }
+}
+
+#[test]
+fn the_status_tells_a_skipped_rule_from_a_wrong_one() {
+    let (right, wrong) = ("(('iadd', a, 0), a),\n", "(('iadd', a, 1), a),\n");
+    let skipped = "(('iadd', 'a(is_nice)', 1), a),\n";
+    let computed = "for op in ops:\n    rules.append(((op, a, a), a))\n";
+    for (text, status) in
+        [([right, right], 0), ([right, skipped], 3), ([right, computed], 3), ([skipped, wrong], 1)]
+    {
+        assert_eq!(nirlab(&["prove", "-"], text.concat()).status, status, "{text:?}");
+        assert_eq!(nirlab(&["prove", "-", "--json"], text.concat()).status, status, "{text:?}");
+    }
+    assert_eq!(nirlab(&["prove", "-", "--smt"], skipped).status, 3);
+}
+
+#[test]
+fn a_weak_fma_may_round_once_or_twice() {
+    let (weak, fused) = ("('ffma_weak', a, b, c)", "('ffma', a, b, c)");
+    let split = "('fadd', ('fmul', a, b), c)";
+    let verdict = |left: &str, right: &str| judged(&format!("({left}, {right})")).verdict;
+    for right in [split, fused, weak, "('fmad', a, b, c)"] {
+        assert_eq!(verdict(weak, right), Standing::Proved, "{right}");
+    }
+    let mixed = format!("('fmad', a, b, {fused})");
+    assert_eq!(verdict(&format!("('ffma_weak@16', a, b, {weak})"), &mixed), Standing::Proved);
+    let deep = (0..5).fold("c".to_owned(), |inner, _| format!("('ffma_weak', a, b, {inner})"));
+    assert_eq!(verdict(&deep, &deep), Standing::Skipped);
+
+    let other = "('fadd', ('fmul', a, c), b)";
+    for (left, right) in [(fused, split), (fused, weak), (split, weak), (weak, other)] {
+        let witness = judged(&format!("({left}, {right})")).witness.unwrap();
+        assert_ne!(witness.left.last().unwrap().1, witness.right.last().unwrap().1);
+    }
+    let witness = judged(&format!("({fused}, {weak})")).witness.unwrap();
+    assert_eq!(witness.right[0].0, "ffma_weak(a, b, c), split");
+    assert_has(&witness.shaders[1], &["fmad"]);
 }
 
 #[test]
