@@ -22,6 +22,7 @@ pub use circuit::Circuit;
 pub use real::Real;
 pub use rule::{Effort, Judgement, Skip, Standing, judge, to_smt};
 pub use simulate::Model;
+pub use smt::smt_assertion;
 pub use solver::{Solution, decide, is_hopeless};
 pub use witness::Witness;
 pub use word::Word;

@@ -6,8 +6,13 @@ use std::fmt::Write;
 
 /// Its answer is `sat` if some inputs make the truth value true.
 pub fn query(question: Word) -> String {
-    let (circuit, root) = (question.circuit, question.truth());
-    let mut text = "(set-logic QF_BV)\n(define-fun g0 () Bool false)\n".to_owned();
+    format!("(set-logic QF_BV)\n{}(check-sat)\n(reset)\n", smt_assertion(question))
+}
+
+/// Declares the inputs, as `|NAME #NUMBER|`, and the gates, and asserts that the truth value is true.
+pub fn smt_assertion(truth: Word) -> String {
+    let (circuit, root) = (truth.circuit, truth.truth());
+    let mut text = "(define-fun g0 () Bool false)\n".to_owned();
     let name = |bit: Bit| {
         if bit.is_inverted() {
             format!("(not g{})", bit.gate())
@@ -36,5 +41,5 @@ pub fn query(question: Word) -> String {
         };
         let _ = writeln!(text, "(declare-const g{gate} Bool)(assert (= g{gate} {term}))");
     }
-    text + &format!("(assert {})\n(check-sat)\n(reset)\n", name(root))
+    text + &format!("(assert {})\n", name(root))
 }

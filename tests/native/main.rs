@@ -41,5 +41,6 @@ mod sharing;
 mod slips;
 mod source;
 mod support;
+mod theories;
 mod verdicts;
 mod vulkan;
