@@ -1,120 +1,45 @@
-//! Makes rules of Python's tuples, and says what is wrong with those that are none.
+//! Makes a rule of Python's tuples, or says why they are none.
 
-use super::python::{Expression, Script, Syntax, number};
+use super::conditions::Spot;
+use super::python::{Expression, Syntax, number};
 use super::sizes::{Clash, Classes, Sizes};
+use super::spelled::Spelled;
 use super::{Condition, Liberties, Literal, Pattern, PatternKind, Rule, RuleOption};
-use crate::ir::{AluOp, Span, Swizzle, op_names};
-use crate::limits::{self, Exceeded};
-use crate::text::{Diagnostic, Locator};
-
-#[derive(Debug, Default)]
-pub struct RuleSet {
-    pub entries: Vec<RuleEntry>,
-    pub errors: Vec<Diagnostic>,
-    /// How many rules Python would have to compute.
-    pub computed: usize,
-}
-
-#[derive(Debug)]
-pub struct RuleEntry {
-    pub span: Span,
-    pub line: u32,
-    pub rule: Result<Rule, Unusable>,
-}
+use crate::ir::{AluOp, AluType, BaseType, Span, Swizzle, op_names};
+use crate::text::{Diagnostic, alu_op_of_any_age};
 
 /// Why a rule is skipped, although the others can be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Unusable {
     #[error("Python would have to compute a part of it")]
     Computed,
+    #[error("it is only a part of a rule")]
+    CutOff,
     #[error("it has over {MAX_PATTERNS} parts")]
     TooLarge,
     #[error("nirlab does not know the op `{0:.60}`")]
     UnknownOp(String),
+    #[error("nirlab does not know what the condition `{0}` means in that place")]
+    MisplacedCondition(Condition),
     /// Another release of Mesa has other ops and sizes, so in its file a mistake is no error.
     #[error("{}", .0.message)]
     OfOtherRelease(Diagnostic),
 }
 
-enum Rejection {
+pub enum Rejection {
     Mistake(Span, String),
     Skipped(Unusable),
 }
 
 const MAX_PATTERNS: usize = 500;
 
-impl RuleSet {
-    pub fn read(text: &str) -> Self {
-        let mut set = Self::default();
-        if text.len() > limits::RULE_BYTES {
-            set.errors.push(Diagnostic::error(Span::default(), Exceeded::Rules));
-            return set;
-        }
-        let (Script { rules, is_program }, mut locator) = (Script::read(text), Locator::new(text));
-        let is_mesas_file = text.contains("import nir_algebraic");
-        for value in rules {
-            let (span, rule) = match value {
-                Ok(value) => (value.span, RuleReader::default().rule(&value, text)),
-                Err(mistake) => {
-                    set.errors.push(mistake);
-                    continue;
-                }
-            };
-            let rule = match rule {
-                Ok(rule) => Ok(rule),
-                Err(Rejection::Skipped(Unusable::Computed)) if is_program => {
-                    set.computed += 1;
-                    continue;
-                }
-                Err(Rejection::Skipped(reason)) => Err(reason),
-                Err(Rejection::Mistake(span, message)) if is_mesas_file => {
-                    Err(Unusable::OfOtherRelease(Diagnostic::error(span, message)))
-                }
-                Err(Rejection::Mistake(span, message)) => {
-                    set.errors.push(Diagnostic::error(span, message));
-                    continue;
-                }
-            };
-            set.entries.push(RuleEntry { span, line: locator.locate(span.start).line, rule });
-        }
-        set
-    }
+/// Ops that Mesa has dropped. Their names are near those of today's, but no typos.
+const DROPPED_OPS: &str = "fnot fand for fxor fmin3 imin3 umin3 fmax3 imax3 umax3 fmed3 imed3 umed3 \
+    d2f d2i d2u d2b f2d i2d u2d";
 
-    /// Each with its line.
-    pub fn rules(&self) -> impl Iterator<Item = (u32, &Rule)> {
-        self.entries.iter().filter_map(|entry| Some((entry.line, entry.rule.as_ref().ok()?)))
-    }
-}
-
-/// `~fadd@32(is_used_once)` or `#b@uint32(is_odd).x`, taken apart.
-struct Spelled<'a> {
-    marks: &'a str,
-    name: &'a str,
-    ty: &'a str,
-    bits: &'a str,
-    conditions: Vec<&'a str>,
-    swizzle: Option<&'a str>,
-}
-
-impl<'a> Spelled<'a> {
-    fn of(text: &'a str) -> Self {
-        let (marks, rest) =
-            text.split_at(text.len() - text.trim_start_matches(['~', '!', '#']).len());
-        let has_swizzle = |(_, letters): &(&str, &str)| {
-            !letters.is_empty() && letters.chars().all(|it| it.is_ascii_lowercase())
-        };
-        let (rest, swizzle) = rest
-            .rsplit_once('.')
-            .filter(has_swizzle)
-            .map_or((rest, None), |(rest, letters)| (rest, Some(letters)));
-        let (rest, conditions) =
-            rest.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((rest, ""));
-        let (name, size) = rest.split_once('@').unwrap_or((rest, ""));
-        let (ty, bits) = size.split_at(size.trim_end_matches(|it: char| it.is_ascii_digit()).len());
-        let conditions =
-            conditions.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-        Self { marks, name, ty, bits, conditions, swizzle }
-    }
+/// `text` is what the spans of `value` point into.
+pub fn read_rule(value: &Expression, text: &str) -> Result<Rule, Rejection> {
+    RuleReader::default().rule(value, text)
 }
 
 #[derive(Default)]
@@ -147,10 +72,10 @@ impl RuleReader {
                 "the left side must be an op, as in `('iadd', a, 0)`".into(),
             ));
         }
-        let mut search = self.pattern(&parts[0])?;
+        let mut search = self.pattern(&parts[0], None)?;
         let matched = self.patterns.len();
         self.is_in_replacement = true;
-        let mut replacement = self.pattern(&parts[1])?;
+        let mut replacement = self.pattern(&parts[1], None)?;
         self.classes.join(replacement.size, search.size).map_err(at(parts[1].span))?;
 
         let mut roots = Vec::new();
@@ -195,18 +120,27 @@ impl RuleReader {
         }
     }
 
-    fn pattern(&mut self, value: &Expression) -> Result<Pattern, Rejection> {
+    /// `user` is the op that reads it, and as what.
+    fn pattern(
+        &mut self,
+        value: &Expression,
+        user: Option<(AluOp, &'static AluType)>,
+    ) -> Result<Pattern, Rejection> {
         if self.patterns.len() > MAX_PATTERNS {
             return Err(Rejection::Skipped(Unusable::TooLarge));
         }
         let mistake = |span, message: &str| Err(Rejection::Mistake(span, message.into()));
         let (label, span, (form, size)) = match &value.syntax {
-            Syntax::Literal(literal) => (Spelled::of(""), value.span, self.literal(*literal)),
+            Syntax::Literal(literal) => {
+                (Spelled::of(""), value.span, self.literal(*literal, value.span)?)
+            }
             Syntax::Text(text) | Syntax::Name(text) => {
                 let label = Spelled::of(text);
                 let leaf = match (number(label.name), label.name) {
-                    (Some(literal), _) => self.literal(literal),
-                    (_, "True" | "False") => self.literal(Literal::Bool(label.name == "True")),
+                    (Some(literal), _) => self.literal(literal, value.span)?,
+                    (_, "True" | "False") => {
+                        self.literal(Literal::Bool(label.name == "True"), value.span)?
+                    }
                     _ => self.variable(label.name, value.span)?,
                 };
                 (label, value.span, leaf)
@@ -235,39 +169,49 @@ impl RuleReader {
             _ => return mistake(span, "a size is 1, 8, 16, 32 or 64, as in `@32`"),
         }
         let swizzle = label.swizzle.map_or(Some(Swizzle::default()), Swizzle::from_letters);
-        let width = if let PatternKind::Op(ops, _) = &form {
-            ops[0].info().result.components
-        } else {
-            None
-        };
+        let op = if let PatternKind::Op(ops, _) = &form { Some(ops[0]) } else { None };
+        let width = op.and_then(|op| op.info().result.components);
         let Some(swizzle) = swizzle.filter(|swizzle| swizzle.fits(width.unwrap_or(16))) else {
             return mistake(span, "a swizzle picks components that there are, as in `a.x`");
         };
-        let (mut liberties, mut conditions) = (Liberties::empty(), Vec::new());
-        liberties.set(Liberties::INEXACT, label.marks.contains('~'));
-        for name in label.conditions.into_iter().chain((label.ty == "bool").then_some("is_boolean"))
-        {
-            match name {
-                "nsz" => liberties |= Liberties::NO_SIGNED_ZEROS,
-                "nnan" => liberties |= Liberties::NO_NANS,
-                "ninf" => liberties |= Liberties::NO_INFINITIES,
-                "contract" => liberties |= Liberties::INEXACT,
-                "many-comm-expr" | "ignore_exact" => {}
-                _ => conditions.push(Condition::named(name)),
-            }
+        let (liberties, flags, conditions) = label.notes();
+        if !self.is_in_replacement {
+            self.place_conditions(&conditions, Spot { op, user }, size, span)?;
         }
         self.patterns.push((size, span));
-        let (is_constant, is_exact) = (label.marks.contains('#'), label.marks.contains('!'));
-        Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, is_exact })
+        let is_constant = label.marks.contains('#');
+        Ok(Pattern { form, size, conditions, swizzle, liberties, is_constant, flags })
     }
 
-    fn literal(&mut self, literal: Literal) -> (PatternKind, usize) {
+    /// Each must make sense there, and one about a float rules out the sizes that no float has.
+    fn place_conditions(
+        &mut self,
+        conditions: &[Condition],
+        spot: Spot,
+        size: usize,
+        span: Span,
+    ) -> Result<(), Rejection> {
+        let base = spot.user.map_or(BaseType::Uint, |(_, ty)| ty.base);
+        for condition in conditions {
+            if !condition.makes_sense(spot) {
+                return Err(Rejection::Skipped(Unusable::MisplacedCondition(condition.clone())));
+            } else if condition.is_about_float(base) {
+                self.classes.restrict(size, Sizes::FLOAT).map_err(at(span))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn literal(&mut self, literal: Literal, span: Span) -> Result<(PatternKind, usize), Rejection> {
         let sizes = match literal {
+            Literal::Int(value) if value.unsigned_abs() > u64::MAX.into() => {
+                return Err(Rejection::Mistake(span, "this is no number of up to 64 bits".into()));
+            }
             Literal::Int(_) => Sizes::ANY,
             Literal::Float(_) => Sizes::FLOAT,
             Literal::Bool(_) => Sizes::of([1]),
         };
-        (PatternKind::Literal(literal), self.classes.add(sizes))
+        Ok((PatternKind::Literal(literal), self.classes.add(sizes)))
     }
 
     fn variable(&mut self, name: &str, span: Span) -> Result<(PatternKind, usize), Rejection> {
@@ -306,7 +250,7 @@ impl RuleReader {
             .each()
             .filter(|_| is_conversion)
             .filter_map(|bits| AluOp::named(&format!("{name}{bits}")));
-        let ops: Vec<_> = AluOp::named(name).into_iter().chain(sized).collect();
+        let ops: Vec<_> = alu_op_of_any_age(name).into_iter().chain(sized).collect();
         let Some(info) = ops.first().map(|op| op.info()) else {
             return Err(unknown_op(name, span));
         };
@@ -327,7 +271,7 @@ impl RuleReader {
         let shared = if info.result.bits.is_none() { size } else { self.classes.add(Sizes::ANY) };
         let mut operands = Vec::new();
         for (value, ty) in values.iter().zip(info.operands) {
-            let operand = self.pattern(value)?;
+            let operand = self.pattern(value, Some((ops[0], ty)))?;
             self.classes.restrict(operand.size, Sizes::of_type(ty)).map_err(at(value.span))?;
             if ty.bits.is_none() {
                 self.classes.join(operand.size, shared).map_err(at(value.span))?;
@@ -349,11 +293,12 @@ fn is_computed(value: &Expression) -> bool {
     }
 }
 
-/// A name near a known one is a typo. Any other may be an op of a later release.
+/// A name near a known one is a typo. Any other may be an op of another release.
 fn unknown_op(name: &str, span: Span) -> Rejection {
     let known = op_names().filter(|known| name.len() < 60 && AluOp::named(known).is_some());
+    let is_dropped = DROPPED_OPS.split_whitespace().any(|dropped| dropped == name);
     match known.map(|known| (strsim::osa_distance(name, known), known)).min() {
-        Some((distance, known)) if distance <= 1 + name.len() / 8 => {
+        Some((distance, known)) if distance <= 1 + name.len() / 8 && !is_dropped => {
             Rejection::Mistake(span, format!("there is no op `{name}`; did you mean `{known}`?"))
         }
         _ => Rejection::Skipped(Unusable::UnknownOp(name.into())),
