@@ -22,6 +22,8 @@ pub struct Pair {
     pub(super) terms: Terms,
     /// Whether any compiler may have made the second, and not a pass with a promise.
     pub(super) are_dumps: bool,
+    /// Whether only the second has accesses with the flag `in-bounds`.
+    pub(super) marks_accesses_in_bounds: bool,
     pub(crate) conventions: Conventions,
     pub(super) moves: Moves,
 }
@@ -65,7 +67,18 @@ impl Pair {
             if Rc::ptr_eq(&before, &after) { second.clone() } else { Rc::new(program(&before)) };
         let conventions = conventions::of([&first, &second], promises);
         terms.promises.extend(terms.added_promises([&before, &after], conventions.is_vulkan));
-        Self { before: first, after: second, terms, are_dumps, conventions, moves }
+        let [was_marked, is_marked] =
+            [&first, &second].map(|side| side.ops().any(|op| op.promises.is_in_bounds));
+        let marks_accesses_in_bounds = is_marked && !was_marked;
+        Self {
+            before: first,
+            after: second,
+            terms,
+            are_dumps,
+            marks_accesses_in_bounds,
+            conventions,
+            moves,
+        }
     }
 
     pub(super) fn promises(&self, promise: Promise) -> bool {

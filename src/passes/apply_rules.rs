@@ -94,7 +94,7 @@ fn usable<'r>(set: &'r RuleSet, options: &str, journal: &mut Journal) -> Vec<(u3
         journal.warn(
             None,
             format!(
-                "not applied, for an op or condition that nirlab does not know: {}",
+                "not applied, since nirlab cannot read the rule, or does not know an op or condition of it: {}",
                 named(&unknown)
             ),
         );

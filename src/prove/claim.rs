@@ -108,8 +108,14 @@ impl<'r, D: Domain> Claim<'r, D> {
             applies: domain.int(1),
             differs: domain.int(0),
         };
-        let mut evaluator =
-            Evaluator { domain, sizes, input, strictness: Strictness::AnyChoice, lowers_dots, claim };
+        let mut evaluator = Evaluator {
+            domain,
+            sizes,
+            input,
+            strictness: Strictness::AnyChoice,
+            lowers_dots,
+            claim,
+        };
         let components =
             rule.search.op(sizes).and_then(|op| op.info().result.components).unwrap_or(1);
         let (bits, left) = evaluator.value(&rule.search, components, None)?;

@@ -17,6 +17,9 @@ pub struct Seams {
     /// same `if`s and loops.
     twins: FxHashMap<InstrId, InstrId>,
     pub sides: [Side; 2],
+    /// The kinds of memory to which an access has been added, or from which one has been removed. There a
+    /// store may have been forwarded to a load, or may have made another one needless.
+    pub unbalanced: FxHashSet<Option<Space>>,
     /// Whether the two part in one place only. Then no other change is there to go wrong.
     pub is_single: bool,
 }
@@ -36,7 +39,7 @@ pub struct Side {
     pub entangled: Ids,
     pub sheltered: Ids,
     /// How many of its own loads and other accesses reach each kind of memory.
-    pub accesses: FxHashMap<(Option<Space>, bool), usize>,
+    accesses: FxHashMap<(Option<Space>, bool), usize>,
 }
 
 impl Seams {
@@ -45,7 +48,8 @@ impl Seams {
         let parents = shaders.map(parents);
         let mut twins = FxHashMap::default();
         for id in nodes(after) {
-            let Some(old) = matching.earlier(id) else { continue };
+            let is_alike = |&old: &InstrId| before[old].name() == after[id].name();
+            let Some(old) = matching.earlier(id).filter(is_alike) else { continue };
             let parent =
                 parents[1].get(&id).map(|&(parent, arm)| (twins.get(&parent).copied(), arm));
             if parent == parents[0].get(&old).map(|&(parent, arm)| (Some(parent), arm)) {
@@ -73,6 +77,20 @@ impl Seams {
         for ((side, shader), twinned) in sides.iter_mut().zip(shaders).zip(&twinned) {
             side.own = nodes(shader).filter(|id| !twinned.contains(id)).collect();
             side.edge.extend(side.own.iter().flat_map(|&id| &shader[id].srcs).map(|src| src.value));
+            for access in side.own.iter().map(|&id| &shader[id]).filter(|it| it.class().is_some()) {
+                *side.accesses.entry(access_kind(shader, access)).or_default() += 1;
+            }
+        }
+        // A value that goes through such memory reaches the code that only one side has.
+        let unbalanced: FxHashSet<_> = (sides.iter().flat_map(|side| side.accesses.keys()))
+            .filter(|kind| sides[0].accesses.get(kind) != sides[1].accesses.get(kind))
+            .map(|&(space, _)| space)
+            .collect();
+        for ((side, shader), twinned) in sides.iter_mut().zip(shaders).zip(&twinned) {
+            let accesses = twinned.iter().map(|&id| &shader[id]).filter(|access| {
+                access.class().is_some() && unbalanced.contains(&access_kind(shader, access).0)
+            });
+            side.edge.extend(accesses.flat_map(|access| &access.srcs).map(|src| src.value));
             side.edge.retain(|id| twinned.contains(id));
         }
         seams += sides[1]
@@ -93,7 +111,7 @@ impl Seams {
             side.follow_data(shader);
             side.follow_control(shader, parents);
         }
-        Self { twins, sides, is_single: seams <= 1 }
+        Self { twins, sides, unbalanced, is_single: seams <= 1 }
     }
 
     pub fn twin(&self, new: InstrId) -> Option<InstrId> {
@@ -132,7 +150,9 @@ impl Side {
                     .filter(|&it| self.untouchable.insert(it)),
             );
         }
-        self.untouchable.extend(self.upstream.intersection(&downstream));
+        if self.edge.difference(&constant).count() > 1 {
+            self.untouchable.extend(self.upstream.intersection(&downstream));
+        }
     }
 
     fn follow_control(&mut self, shader: &Shader, parents: &FxHashMap<InstrId, (InstrId, Arm)>) {
@@ -149,9 +169,6 @@ impl Side {
                 self.sheltered.insert(id);
             }
             let is_own = self.own.contains(&id);
-            if is_own && instr.class().is_some() {
-                *self.accesses.entry(access_kind(shader, instr)).or_default() += 1;
-            }
             self.entangled.extend(last_closed.filter(|_| is_own && instr.is_phi()));
             if self.untouchable.contains(&id) && !instr.is_load_const()
                 || is_own && (instr.is_phi() || shader.must_keep(instr))

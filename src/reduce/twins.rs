@@ -123,14 +123,9 @@ impl Twins<'_> {
         }
     }
 
-    /// Whether no access to this effect's kind of memory has been added or removed. If one has, a store may
-    /// have been forwarded to a load, or may have made another one needless.
     fn is_balanced(&self, side: usize, effect: InstrId) -> bool {
         let (space, _) = access_kind(self.shaders[side], &self.shaders[side][effect]);
-        let [old, new] = &self.seams.sides;
-        [false, true].into_iter().all(|is_load| {
-            old.accesses.get(&(space, is_load)) == new.accesses.get(&(space, is_load))
-        })
+        !self.seams.unbalanced.contains(&space)
     }
 
     fn own_effects(&self, side: usize, cuts: &[Cut]) -> Vec<InstrId> {

@@ -24,12 +24,20 @@ fn planted(log: &str, state: usize, right: &str, wrong: &str) -> String {
 
 #[test]
 fn no_pass_of_mesa_is_blamed() {
-    for name in
-        ["22.3-amul-small-large", "23.3-printf-loop", "26.2-robust-buffers", "26.2-lavapipe-scans"]
-    {
+    for name in ["23.3-printf-loop", "26.2-robust-buffers", "26.2-lavapipe-scans"] {
         let (status, steps) = blame(&data(&format!("logs/print-{name}.log")), &[]);
         assert_eq!((status, having(&steps, "no difference").len()), (0, steps.len()), "{name}");
     }
+}
+
+#[test]
+fn a_gap_in_a_guessed_struct_may_be_a_fault_or_an_unused_member() {
+    let (status, steps) = blame(&data("logs/print-22.3-amul-small-large.log"), &[]);
+    assert_eq!((status, having(&steps, "no difference").len()), (3, steps.len() - 1));
+    assert_has(
+        having(&steps, "cannot tell")[0]["reason"].as_str().unwrap(),
+        &["gap", "decl_struct Small"],
+    );
 }
 
 #[test]

@@ -238,7 +238,7 @@ fn no_dump_raises_a_false_alarm() {
     for (name, text) in files("tests/data/dumps", ".nir") {
         let dump = name.strip_prefix(&path("tests/data/dumps/")).unwrap();
         // Some index their arrays with inputs, so that most runs are discarded.
-        let check = Check { max_steps: 150_000, ..quick() };
+        let check = Check { max_steps: 300_000, ..quick() };
         let verdict = Checker::of_passes(Rc::new(read(&text)), &everything, check).finish();
         match (&verdict, obstacle(dump)) {
             (Verdict::NoDifference { runs: 1.., .. }, None) => {}

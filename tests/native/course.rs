@@ -65,7 +65,8 @@ fn assert_graded(name: &str, mut scene: Scene, answer: &Answer) {
     assert!(is_expected, "{name}: {answer:?} got {grade:?}");
     if let Some(work) = &grade.counterexample {
         let run = crate::run_panel::run(work);
-        let is_shown = run.agreement == Agreement::Differs || !run.after.problems.is_empty();
+        let is_shown = matches!(run.agreement, Agreement::Differs | Agreement::Rounding)
+            || !run.after.problems.is_empty();
         assert!(is_shown && run.differing_invocation.is_some(), "{name}: {answer:?} got {run:?}");
         // The reference is right. It is the student's starting point, and no solution, if that is right too.
         assert!(run.before.out_of_bounds.is_empty(), "{name}: {answer:?} shows\n{}", work.input);

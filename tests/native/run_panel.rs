@@ -88,10 +88,14 @@ fn only_what_is_known_to_be_the_same_is_called_so() {
     let ending = |code: &str| plain.replace("\n}", &format!("\n{code}\n}}"));
     for (before, after, expected) in [
         (&plain, &plain, Agreement::Same),
-        (&storing("32 %9 = undefined"), &plain, Agreement::PartlyUndefined),
+        (
+            &storing("32 %8 = undefined\n1 %7 = ult %1, %5\n32 %9 = bcsel %7, %1, %8"),
+            &plain,
+            Agreement::PartlyUndefined,
+        ),
+        (&storing("32 %9 = undefined"), &plain, Agreement::CannotTell),
         (&plain, &storing("32 %9 = undefined"), Agreement::Differs),
         (&ending("call elsewhere"), &ending("call elsewhere"), Agreement::CannotTell),
-        (&plain, &ending("1 %10 = undefined\nif %10 {\n} else {\n}"), Agreement::CannotTell),
     ] {
         let answer = compare(before, after, "");
         assert_eq!(
@@ -100,12 +104,14 @@ fn only_what_is_known_to_be_the_same_is_called_so() {
             "{before}{after}"
         );
     }
-    assert_eq!(compare(&plain, &ending("@terminate"), "").agreement, Agreement::Differs);
+    for code in ["@terminate", "1 %10 = undefined\nif %10 {\n} else {\n}"] {
+        assert_eq!(compare(&plain, &ending(code), "").agreement, Agreement::Differs);
+    }
     assert_eq!(run(&Work { input: plain, ..Work::default() }).agreement, Agreement::NotCompared);
 
     let answer = compare("32 %1 = ineg %0\n32 %2 = inot %0", "32 %1 = ineg %0", "");
     assert_eq!(answer.agreement, Agreement::CannotTell);
-    assert_has(&answer.notes[0].message, &["%2", "not compared"]);
+    assert_has(&answer.notes[0].message, &["only the first fragment ends in %2"]);
 }
 
 #[test]
@@ -144,7 +150,8 @@ fn the_answer_names_the_invocation_that_goes_wrong() {
         (summing("32 %9 = mov %1"), summing("32 %9 = umin %1, %2"), Some(3)),
         (plain, storing(straying), Some(4)),
     ] {
-        let answer = compare(&before, &after, r#"{"ubo": {"0": {"size": 64}}}"#);
+        let inputs = if after.contains("ubo") { r#"{"ubo": {"0": {"size": 64}}}"# } else { "" };
+        let answer = compare(&before, &after, inputs);
         assert_eq!(answer.differing_invocation, expected, "{after}");
     }
 }

@@ -43,13 +43,14 @@ const api = {
   paint: (request: StripRequest) => runner.paint(request),
   startBlame: (inputs?: string) => runner.startBlame(inputs),
   advanceBlame: () => runner.advanceBlame(SLICE_MS),
-  startCheck: (request: Request, inputs?: string) => runner.startCheck(request, inputs),
+  startCheck: (request: Request, firstInputs: string) =>
+    runner.startCheck(request, undefined, firstInputs),
   advanceCheck: () => runner.advanceCheck(SLICE_MS),
   report: (work: Work, withVerdict: boolean, base: string) =>
     runner.report(work, withVerdict, base),
   mesaTest: (request: Request) => runner.mesaTest(request),
   ops: (request: Request) => runner.ops(request),
-  startReducing: (request: Request, op?: string) => runner.startReducing(request, op),
+  startReducing: (work: Work, op?: string) => runner.startReducing(work, op, work.runInputs),
   advanceReducing: () => runner.advanceReducing(SLICE_MS),
   finishReducing: () => runner.finishReducing(),
 };

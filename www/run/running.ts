@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { coalesce } from "../engine/coalesce";
 import { aboutInput, RUNNER_FAILED, runner } from "../engine/workers";
+import { learnOfFault } from "../state/checking";
 import { demonstration, invocation } from "../state/runs";
 import { edit, work } from "../state/work";
 import type { NumberFormat, RunAnswer } from "../wasm/workbench";
@@ -84,7 +85,8 @@ const catchUp = coalesce(async () => {
   batch(() => {
     status.value = "done";
     run.value = { ...reply.Ok, given: inputs };
-    const { invocations, differingInvocation } = reply.Ok;
+    const { agreement, invocations, differingInvocation } = reply.Ok;
+    if (agreement === "differs" && inputs && !demonstration.value) learnOfFault();
     if (picked !== undefined) invocation.value = Math.min(picked, Math.max(invocations - 1, 0));
     else if (differingInvocation) invocation.value = differingInvocation;
   });

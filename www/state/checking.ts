@@ -22,7 +22,7 @@ const checkable = computed(() => {
   return answer?.comparison && (hasRun || asked?.view.against !== undefined) ? asked : undefined;
 });
 
-// A change of tab or of the inputs for a run starts no new check.
+// A change of tab starts no new check, and other inputs for a run do so only if they show a fault.
 const input = computed(() => checkable.value?.input);
 const settings = computed(() => {
   const { steps, view } = checkable.value ?? {};
@@ -46,6 +46,12 @@ export function restartCheck(): void {
   void check(checkable.value, 0);
 }
 
+/** For when a run has shown a fault. A check begins with that run's inputs. */
+export function learnOfFault(): void {
+  const known = verdict.value;
+  if (known && (known.state !== "differs" || known.rounding)) restartCheck();
+}
+
 async function check(asked: Work | undefined, delay: number): Promise<void> {
   const own = ++current;
   verdict.value = asked && { state: "checking", pass: undefined, runs: 0 };
@@ -54,7 +60,7 @@ async function check(asked: Work | undefined, delay: number): Promise<void> {
   if (own !== current) return;
   const { steps, view } = asked;
   const refusal = await checker.ask(
-    (api) => api.startCheck({ steps, view }),
+    (api) => api.startCheck({ steps, view }, work.value.runInputs ?? ""),
     aboutInput(asked.input),
   );
   while (own === current && verdict.value?.state === "checking") {

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { SourceLine } from "../code/SourceLine";
-import { chosenStep } from "../state/blame";
 import { applyFix, type Checking, restartCheck, stopCheck, verdict } from "../state/checking";
 import { openDialog } from "../state/dialogs";
 import { loadCounterexample } from "../state/runs";
@@ -21,7 +20,7 @@ const ICONS: Record<Checking["state"], IconName> = {
 
 /** What the checker says of the passes that are on. */
 export function Verdict(): JSX.Element | null {
-  const report = withExcuse(verdict.value);
+  const report = verdict.value;
   if (!report) return null;
   const isRounding = report.state === "differs" && report.rounding;
   return (
@@ -47,15 +46,6 @@ export function Verdict(): JSX.Element | null {
       <Details report={report} />
     </section>
   );
-}
-
-/** Only the whole log shows that a step is the linker's, where a difference means nothing. */
-function withExcuse(report: Checking | undefined): Checking | undefined {
-  const step = chosenStep.value;
-  const isExcused = report?.state === "differs" && step?.verdict === "cannot tell";
-  return isExcused && step.reason.includes("linker")
-    ? { state: "cannotTell", reason: step.reason }
-    : report;
 }
 
 /** Of the step at this position among those that are on. */
@@ -93,6 +83,13 @@ function Details({ report }: { report: Checking }): JSX.Element | null {
     return (
       <p class="quiet">
         No difference in {count(report.runs)} runs, and none {report.proved}.
+      </p>
+    );
+  }
+  if (report.state === "noDifference" && report.assumptions) {
+    return (
+      <p class="quiet">
+        <Message text={report.assumptions.map(sentence).join(" ")} />
       </p>
     );
   }

@@ -17,10 +17,16 @@ pub fn sharpen(shader: &mut Rc<Shader>, other: &Shader) -> Vec<VarId> {
     // What both sides have rounded alike cannot tell them apart.
     let shared: FxHashSet<_> =
         other.variables.values().filter_map(|it| it.initializer.as_ref()).collect();
+    // Nor can the missing bits explain why one variable is printed with other decimals on each side.
+    let rounded_there: FxHashSet<_> = (other.variables.values())
+        .filter(|it| it.initializer.as_ref().is_some_and(|it| it.is_rounded()))
+        .map(|it| (&it.name, &it.ty))
+        .collect();
     let used: FxHashSet<_> =
         shader.code().filter_map(|(id, _)| shader.deref_variable(id)).collect();
     let is_lone = |(id, variable): &(VarId, &Variable)| {
         used.contains(id)
+            && !rounded_there.contains(&(&variable.name, &variable.ty))
             && variable
                 .initializer
                 .as_ref()

@@ -117,9 +117,9 @@ fn interpolations(sides: [&Shader; 2]) -> Interpolations {
             side.code().filter(|(_, load)| load.io_storage() == Some(Storage::ShaderIn))
         {
             let Some(slot) = IoSlot::of(load) else { continue };
-            if load.intrinsic_op() == Some(IntrinsicOp::LoadInput) {
+            if load.intrinsic_op() == Some(IntrinsicOp::LoadInput) && side.header.is_io_lowered() {
                 ways.insert(slot.name(Space::Input), interpolation::FLAT.into());
-                flat_slots.extend(side.header.is_io_lowered().then_some(slot));
+                flat_slots.insert(slot);
             } else if !flat_slots.contains(&slot) {
                 ways.remove(&slot.name(Space::Input));
             }

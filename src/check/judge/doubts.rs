@@ -138,7 +138,7 @@ impl<'a> Doubts<'a> {
         // A driver may count pixels from another point than the shader does, and mend that in the same step.
         let header = &pair.after.shader.header;
         let has_own_origin = header.get("pixel_center_integer") == Some("true")
-            || pair.after.shader.code().any(|(_, it)| it.name().starts_with("load_sample_pos"));
+            || reads_sample_position(&pair.after);
         if ports.iter().any(|port| port.is_y_transform()) && (seed % 2 == 1 || has_own_origin) {
             let reason = "a result changes with the driver's y transform, and the dump does not say where the driver has its origin".into();
             self.add_memory(reason, move |name| {
@@ -277,4 +277,10 @@ fn computes_with_barycentrics(program: &Program) -> bool {
         matches!(op.action, Action::Alu(_) | Action::Move(_) | Action::Cross(_) | Action::Opaque(_))
     });
     computing.any(|op| program.shader[op.id].reads_any(|value| tokens.contains(&value)))
+}
+
+fn reads_sample_position(program: &Program) -> bool {
+    let is_position = |name: &Name| *name == Name::word(Space::System, "sample_pos");
+    program.memory.system_values.values().any(is_position)
+        || program.shader.code().any(|(_, it)| it.name().starts_with("load_sample_pos"))
 }

@@ -15,9 +15,13 @@ pub struct Tally {
     /// The runs with ordinary inputs, and those of them whose results are far apart for a cause that is rare otherwise.
     tame: u32,
     unsteady: u32,
+    /// The runs whose results differ within their bounds, and those with edge values where no bound is of use.
+    rounded: u32,
+    amplified: u32,
     first_discard: Option<String>,
     first_unknown: Option<String>,
     first_unsteady: Option<String>,
+    first_amplified: Option<String>,
     first_rounding: Option<(Inputs, Difference)>,
 }
 
@@ -59,18 +63,29 @@ impl Tally {
                 }
                 match why {
                     Unsteadiness::Race => self.discard(reason),
-                    _ => return self.add(Ruling::Differs(difference), inputs, false),
+                    Unsteadiness::OpenFloat => self.round(inputs, difference),
+                    Unsteadiness::Amplification => {
+                        self.amplified += 1;
+                        self.first_amplified.get_or_insert(reason);
+                        self.round(inputs, difference);
+                    }
                 }
+            }
+            Ruling::Differs(difference) if difference.kind == Fault::Rounding => {
+                self.rounded += 1;
+                self.round(inputs, difference);
             }
             Ruling::Differs(difference) => {
                 self.compared += 1;
-                if difference.kind != Fault::Rounding {
-                    return Some(Conclusion::Differs(inputs, difference));
-                }
-                self.first_rounding.get_or_insert((inputs, difference));
+                return Some(Conclusion::Differs(inputs, difference));
             }
         }
         None
+    }
+
+    fn round(&mut self, inputs: Inputs, difference: Difference) {
+        self.compared += 1;
+        self.first_rounding.get_or_insert((inputs, difference));
     }
 
     pub fn doubt(&mut self, reason: String) {
@@ -87,8 +102,10 @@ impl Tally {
     pub fn conclude(&mut self, pair: &Pair) -> Conclusion {
         let is_often_unsteady = self.tame > 1 && self.unsteady > self.tame / 4;
         let unsteady = self.first_unsteady.take().filter(|_| is_often_unsteady);
+        // Rounding is the likely cause only if it mostly stays small.
+        let amplified = self.first_amplified.take().filter(|_| self.amplified > self.rounded);
         let uncompared = self.first_discard.take().filter(|_| self.compared == 0);
-        let reason = (self.first_unknown.take().or(unsteady))
+        let reason = (self.first_unknown.take().or(unsteady).or(amplified))
             .or(uncompared.map(|reason| format!("no run was left to compare: {reason}")))
             .or_else(|| pair.unpaired());
         match (reason, self.first_rounding.take()) {

@@ -102,9 +102,7 @@ impl Pair {
                 _ if self.has_guards() && before.has_blind_load => {
                     "the original loads from an undefined address"
                 }
-                _ if self.promises(Promise::SameWithoutOverflow)
-                    && before.out_of_bounds().next().is_some() =>
-                {
+                _ if self.rules_out_straying() && before.out_of_bounds().next().is_some() => {
                     "an access of the original is out of bounds"
                 }
                 _ if self.may_narrow_amuls() && has_overflow() => "an `amul` overflows",
@@ -112,6 +110,11 @@ impl Pair {
             }
             .into(),
         )
+    }
+
+    /// A driver that knows that robustness is off marks accesses as in bounds, since no valid program strays.
+    pub(in crate::check) fn rules_out_straying(&self) -> bool {
+        self.promises(Promise::SameWithoutOverflow) || self.marks_accesses_in_bounds
     }
 
     fn may_narrow_amuls(&self) -> bool {

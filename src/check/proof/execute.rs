@@ -31,6 +31,8 @@ pub struct Execution<'c, 'p> {
     pub strays: Word<'c>,
     /// So is one that a pass has promised to guard.
     pub escapes_guard: Word<'c>,
+    /// An address is undefined, so that no guard can help.
+    pub is_blind: Word<'c>,
     /// A buffer is too small for a guard to help.
     pub lacks_room: Word<'c>,
     /// A loop goes on for longer than it was unrolled.
@@ -64,6 +66,7 @@ impl<'c, 'p> Execution<'c, 'p> {
             misbehaves: no,
             strays: no,
             escapes_guard: no,
+            is_blind: no,
             lacks_room: no,
             is_cut_short: no,
             trail: Vec::new(),
@@ -170,10 +173,12 @@ impl<'c, 'p> Execution<'c, 'p> {
                         is_whole,
                     ));
                 }
-                // The result keeps the components that come before the end of the buffer.
+                // The result keeps the components that come before the end of the buffer. With a guide it
+                // has no need to, and shares more gates with the original.
+                let keeps_first = self.is_after && self.guide.is_empty();
                 let checked = |(value, so_far)| {
                     Scalar::choose(
-                        if self.is_after { so_far } else { is_whole },
+                        if keeps_first { so_far } else { is_whole },
                         value,
                         world.undefined(),
                     )
@@ -362,13 +367,15 @@ impl<'c, 'p> Execution<'c, 'p> {
         let pointer = self.guided(op.id, start.moved(circuit.int(distance), circuit.int(0)), way);
         let is_outside = pointer.is_wild | is_outside(pointer.offset, bytes, pointer.size);
         self.strays = self.strays | way.is_taken & is_outside;
+        self.is_blind = self.is_blind | way.is_taken & pointer.is_wild;
         if op.promises.is_in_bounds {
             self.misbehaves = self.misbehaves | way.is_taken & is_outside;
         }
         if self.is_after
             && let Some(least) = self.pair.guarded_from(op.id, &pointer.name, address.extent(shape))
         {
-            self.escapes_guard = self.escapes_guard | way.is_taken & is_outside;
+            self.escapes_guard =
+                self.escapes_guard | way.is_taken & is_outside & pointer.is_wild.no();
             self.lacks_room =
                 self.lacks_room | way.is_taken & pointer.size.lt(circuit.int(least.into()));
         }

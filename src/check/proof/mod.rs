@@ -66,8 +66,10 @@ impl Pair {
         };
         // Only inputs on which the original is defined count.
         let mut counts = before.misbehaves.no();
-        if self.has_guards() {
+        if self.has_guards() || self.rules_out_straying() {
             counts = counts & before.strays.no();
+        }
+        if self.has_guards() {
             // Where the original stays in bounds, a guard should leave each address as it is.
             let guided = Execution::run(self, true, &before.trail, &mut world)?;
             let may_differ = guided.leaves_guide
@@ -77,7 +79,9 @@ impl Pair {
                 differs = differs.constant(0);
             }
         }
-        let fails = counts & differs | after.escapes_guard & after.lacks_room.no();
+        let loses_sight =
+            after.is_blind & before.is_blind.no() & counts.constant(self.has_guards().into());
+        let fails = counts & differs | (after.escapes_guard | loses_sight) & after.lacks_room.no();
         match ask(fails & is_cut_short.no())? {
             Solution::Never => {
                 matches!(ask(is_cut_short)?, Solution::Never).then_some(Proof::Holds)
@@ -88,6 +92,8 @@ impl Pair {
                 let ruling = match trial.ruling {
                     // The circuits know only one of the ways in which the original may round.
                     Ruling::Agrees if trial.needs_other_reading => return None,
+                    // Nor do they know that an `amul` is good for 24 bits only.
+                    Ruling::Discarded(_) if self.amul_counts()[0] > 0 => return None,
                     Ruling::Agrees | Ruling::Discarded(_) => Ruling::Unknown(UNCONFIRMED.into()),
                     ruling => ruling,
                 };
@@ -98,9 +104,13 @@ impl Pair {
 
     /// How many bits an `amul` has depends on the offsets that it leads to, which only a run follows.
     fn gains_amuls(&self) -> bool {
-        let [old, new] = [&self.before, &self.after].map(|side| {
-            side.shader.code().filter(|(_, it)| it.alu_op() == Some(AluOp::Amul)).count()
-        });
+        let [old, new] = self.amul_counts();
         new > old
+    }
+
+    fn amul_counts(&self) -> [usize; 2] {
+        [&self.before, &self.after].map(|side| {
+            side.shader.code().filter(|(_, it)| it.alu_op() == Some(AluOp::Amul)).count()
+        })
     }
 }

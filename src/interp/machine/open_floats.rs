@@ -58,7 +58,7 @@ impl Machine<'_, '_> {
         for (index, component) in result.components.iter_mut().enumerate() {
             let floats =
                 operands.iter().zip(info.operands).filter(|(_, ty)| ty.base == BaseType::Float);
-            let mut sizes = floats.flat_map(|(operand, ty)| {
+            let sizes = floats.flat_map(|(operand, ty)| {
                 let read = if ty.components.is_some() {
                     0..operand.components.len()
                 } else {
@@ -70,10 +70,16 @@ impl Machine<'_, '_> {
             let leaves_range = match number.abs() {
                 _ if op.leeway == Leeway::Exact => false,
                 0.0 if matches!(info.family, AluOp::Fadd | AluOp::Fsub) => false,
+                0.0 if matches!(alu, AluOp::Fexp2 | AluOp::Fpow) => true,
                 0.0 => {
-                    sizes.any(|size| {
-                        size != 0.0 && !(least.sqrt()..least.sqrt().recip()).contains(&size)
-                    }) || matches!(alu, AluOp::Fexp2 | AluOp::Fpow)
+                    let sizes: Vec<_> = sizes.collect();
+                    let is_extreme = |size: &f64| {
+                        size.is_normal() && !(least.sqrt()..least.sqrt().recip()).contains(size)
+                    };
+                    // A factor of zero gives zero in any order.
+                    let has_zero_factor = info.operands.iter().all(|ty| ty.components.is_none())
+                        && sizes.iter().take(2).any(|&size| size == 0.0);
+                    !has_zero_factor && sizes.iter().any(is_extreme)
                 }
                 size if size < least => true,
                 size if size.is_finite() => false,

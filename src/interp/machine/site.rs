@@ -44,9 +44,11 @@ impl Machine<'_, '_> {
             Address::Offset(address) => self.known(address.operand, 0).and_then(|offset| {
                 let offset = address.address(Whole(offset.into())).0;
                 let site = self.site_by_offset(invocation, op, address, offset, bytes)?;
-                // Global memory is made up without regard to the types that point at it.
+                // Global memory is made up without regard to the types that point at it, and Mesa packs
+                // the records of a printf tighter than their stores say.
                 let is_exempt = address.space == Space::Global
-                    && self.settings.conventions.ignores_global_alignment;
+                    && (self.settings.conventions.ignores_global_alignment
+                        || self.regions[site.region].name.space == Space::Printf);
                 Some(Site {
                     breach: Self::breach(op, offset, bytes).filter(|_| !is_exempt),
                     ..site

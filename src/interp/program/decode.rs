@@ -159,7 +159,7 @@ impl<'a> Decoder<'a> {
                 is_whole: false,
             },
             LoadInterpolatedInput => Action::Interpolate(self.own_address(instr)?, None),
-            LoadInput if self.is_flat(instr) => {
+            LoadInput if self.are_plain_inputs_flat() => {
                 Action::Interpolate(self.own_address(instr)?, Some(interpolation::FLAT.into()))
             }
             InterpDerefAtCentroid | InterpDerefAtOffset | InterpDerefAtSample => {
@@ -193,10 +193,9 @@ impl<'a> Decoder<'a> {
     }
 
     /// Some drivers take `load_input` for any input of a fragment shader, and then its variable tells.
-    fn is_flat(&self, load: &Instr) -> bool {
-        let (header, address) = (&self.shader.header, self.memory.interface.address(load));
-        let has_variable = address.is_some_and(|it| matches!(it.target, IoTarget::Port { .. }));
-        header.stage() == Some(Stage::Fragment) && (header.is_io_lowered() || !has_variable)
+    fn are_plain_inputs_flat(&self) -> bool {
+        let header = &self.shader.header;
+        header.stage() == Some(Stage::Fragment) && header.is_io_lowered()
     }
 
     /// An id is computed. Any other value that the hardware just supplies is an input, and its indices

@@ -41,7 +41,9 @@ impl FixedFunction {
         if shader.header.stage().is_some_and(|stage| stage != Stage::Fragment) {
             return Self::default();
         }
-        let may_flip = interface.ports.iter().any(Port::is_y_transform);
+        // The interface also has the other side's ports.
+        let may_flip =
+            interface.ports.iter().any(|port| port.is_y_transform() && port.id.is_some());
         let mut stage = Self { interpolations: Some(interpolations), may_flip, ..Self::default() };
         let inputs = || interface.ports_of(Storage::ShaderIn).map(|(_, port)| port);
         // Without a header, these may be the outputs of an earlier stage.

@@ -126,7 +126,7 @@ fn no_index_changes_unnoticed() {
 #[test]
 fn no_flag_changes_unnoticed() {
     let load = |access: &str| {
-        let store = "@store_ssbo (%10.x, %2, %0) (wrmask=x)\n@store_ssbo (%10.x, %1, %0) (wrmask=x, access=ACCESS)";
+        let store = "@store_ssbo (%5, %2, %0) (wrmask=x)\n@store_ssbo (%5, %1, %0) (wrmask=x, access=ACCESS)";
         storing(
             &format!("{store}\n32 %99 = @load_ssbo (%1, %0) (access=ACCESS)")
                 .replace("ACCESS", access),
@@ -185,7 +185,7 @@ fn no_flag_changes_unnoticed() {
     }
     let texture = |settings: &str| {
         storing(&format!(
-            "32x4 %11 = (float32)txl %10.xy (coord), %0 (lod), {settings}\n32 %99 = mov %11.x"
+            "32x4 %11 = (float32)txl %7 (coord), %0 (lod), {settings}\n32 %99 = mov %11.x"
         ))
     };
     for settings in [

@@ -21,10 +21,11 @@ fn side(text: &str, which: usize) -> String {
     })
 }
 
-/// Wraps code that may use %0, %1, %2, %4 and %10, and whose %99 is stored.
+/// Wraps code that may use %0, %1, %2, %4 and %10, the parts %5, %6 and %7 of that, and whose %99 is stored.
 fn storing(code: &str) -> String {
     let constants = [0, 1, 2, 4].map(|n| format!("32 %{n} = load_const ({n})\n")).concat();
-    let load = "32x4 %10 = @load_ubo (%0, %0)";
+    let load =
+        "32x4 %10 = @load_ubo (%0, %0)\n32 %5 = mov %10.x\n32 %6 = mov %10.y\n32x2 %7 = mov %10.xy";
     shader(
         "workgroup_size: 1, 1, 1",
         &format!("{constants}{load}\n{code}\n@store_ssbo (%99, %0, %0) (wrmask=x)"),

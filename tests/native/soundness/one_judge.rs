@@ -137,7 +137,7 @@ fn unrolled(op: &str) -> String {
 
 #[test]
 fn a_reduced_pair_agrees_once_its_fault_is_mended() {
-    let forwarded = "@store_ssbo (%10.x, %1, %0)\n32 %11 = «@load_ssbo (%1, %0)¦mov %10.x»\n32 %12 = imul %11, %10.y\n32 %99 = «iadd¦isub» %12, %1";
+    let forwarded = "@store_ssbo (%5, %1, %0)\n32 %11 = «@load_ssbo (%1, %0)¦mov %10.x»\n32 %12 = imul %11, %10.y\n32 %99 = «iadd¦isub» %12, %1";
     let fused = "32 %11 = ishl %10.x, %2\n«32 %12 = iadd %11, %11¦32 %13 = load_const (3)\n32 %12 = ishl %10.x, %13»
         @store_ssbo (%11, %1, %0)\n32 %14 = imul %12, %10.y\n32 %99 = «iadd¦isub» %14, %1";
     for text in [unrolled("isub"), pair(&storing(forwarded)), pair(&storing(fused))] {

@@ -91,10 +91,13 @@ fn class_in(shader: &Shader, op: &Op, name: &str) -> Option<Class> {
             "texture non-uniform" | "sampler non-uniform" => Some(Class::Demand),
             _ => None,
         },
-        // A cast may lose its alignment.
+        // A cast may lose its alignment, or spell out the one that its type promises anyway.
         (Kind::Deref(deref), _) => match name {
             "align_mul" | "align_offset" => {
-                deref.settings.contains("align_mul=0").then_some(Class::Harmless)
+                let own = deref.ty.numeric().map_or(0, |numeric| numeric.bits / 8);
+                let says =
+                    |bytes| deref.settings.contains(&format!("align_mul={bytes}, align_offset=0"));
+                (says(0) || says(own)).then_some(Class::Harmless)
             }
             "ptr_stride" | "in bounds" => Some(Class::Modelled),
             _ => None,
@@ -175,8 +178,9 @@ fn settings(instr: &Instr) -> Vec<Setting<'_>> {
 fn lost_exactness([before, after]: [&Program; 2]) -> Option<String> {
     let is_loose = |op: &Op| matches!(op.action, Action::Alu(_)) && op.leeway == Leeway::LastBits;
     let is_exact = |op: &Op| {
-        before.shader[op.id].flags().contains(AluFlags::EXACT)
-            && before.shader[op.id].alu_op().is_some_and(|it| it.info().has_floats())
+        let instr = &before.shader[op.id];
+        let rounds = |op: AluOp| op.info().result.base == BaseType::Float && op.info().has_floats();
+        instr.flags().contains(AluFlags::EXACT) && instr.alu_op().is_some_and(rounds)
     };
     let has_leeway = |op: &Op| op.leeway != Leeway::Exact;
     let loose = after

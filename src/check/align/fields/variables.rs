@@ -25,6 +25,10 @@ pub fn class_of_qualifier(word: &str, is_interpolated: bool) -> Option<Class> {
 pub fn first_unexplained(shaders @ [before, after]: [&Shader; 2]) -> Option<String> {
     let styles = shaders.map(Styles::of);
     // Mesa tells OpenGL's blocks apart by giving them bindings, and moves them up to make room for the uniforms.
+    // It also packs the units of textures and images, and then notes in the header which it has used.
+    let numbers_units = ["textures_used", "images_used"]
+        .iter()
+        .any(|field| before.header.get(field).is_none() && after.header.get(field).is_some());
     let keeps_bindings = |variable: &Variable| {
         let space = if variable.ty.is_opaque() && variable.storage == Storage::Uniform {
             Some(Space::Texture)
@@ -34,7 +38,9 @@ pub fn first_unexplained(shaders @ [before, after]: [&Shader; 2]) -> Option<Stri
         let by_variable = |space| {
             styles.iter().all(|side| side.has_variables(space) && !side.has_selectors(space))
         };
-        space.is_some_and(by_variable) && has_default_block(before) == has_default_block(after)
+        !numbers_units
+            && space.is_some_and(by_variable)
+            && has_default_block(before) == has_default_block(after)
     };
     twins(before, after, |variable| variable.is_declared() && !variable.storage.is_temporary()).into_iter().find_map(|(old, new)| {
         let variables @ [old, _] = [&before.variables[old], &after.variables[new]];
