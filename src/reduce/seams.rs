@@ -139,19 +139,16 @@ impl Side {
         for &value in &self.edge {
             flow.trace(value, |id| self.upstream.insert(id));
         }
-        // A pass may have fused what lies between two values of the edge, or folded what is constant.
-        let mut folded: Vec<_> = self.untouchable.intersection(&constant).copied().collect();
-        while let Some(id) = folded.pop() {
-            folded.extend(
-                shader[id]
-                    .srcs
-                    .iter()
-                    .map(|src| src.value)
-                    .filter(|&it| self.untouchable.insert(it)),
-            );
-        }
+        // A pass may have fused what lies between two values of the edge, and folded the constants there.
         if self.edge.difference(&constant).count() > 1 {
             self.untouchable.extend(self.upstream.intersection(&downstream));
+        }
+        let mut pending: Vec<_> = self.untouchable.iter().copied().collect();
+        while let Some(id) = pending.pop() {
+            let operands = shader[id].srcs.iter().map(|src| src.value);
+            pending.extend(
+                operands.filter(|it| constant.contains(it) && self.untouchable.insert(*it)),
+            );
         }
     }
 
