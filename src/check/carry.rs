@@ -1,7 +1,7 @@
 //! Renames inputs along a log, so that each state gets what the first was given.
 
+use super::align::Pair;
 use super::align::forwarding::scalars;
-use super::pair::Pair;
 use crate::interp::{Data, Inputs, Name, Space};
 use crate::limits;
 use std::ops::Range;

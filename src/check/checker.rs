@@ -1,8 +1,8 @@
 //! Checks a pipeline a pass at a time, or a pair of dumps.
 
+use super::align::Pair;
 use super::convergence;
 use super::judge::{Care, Conclusion, Counterexample, Finding, Ruling, Verdict};
-use super::pair::Pair;
 use super::search::{Check, Search};
 use super::terms::Terms;
 use crate::interp::Inputs;

@@ -1,7 +1,7 @@
 //! What is being compared: a shader before and after passes, or two dumps.
 
+use super::align::Pair;
 use super::checker::{Checker, NoSecondSide};
-use super::pair::Pair;
 use super::search::Check;
 use super::terms::Terms;
 use crate::interp::InputsError;

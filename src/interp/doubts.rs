@@ -3,7 +3,7 @@
 
 use super::memory::Region;
 use super::program::{Action, Op, OpaqueEffect};
-use super::{Name, Outcome, Space};
+use super::{Name, Space};
 use crate::ir::{Access, Index, InstrId, Shader};
 use crate::semantics::Doubt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,13 +70,6 @@ impl Doubted {
 
     pub fn store_count(&self) -> usize {
         self.stores.len()
-    }
-}
-
-impl Outcome {
-    /// What a byte of the results rests on.
-    pub(crate) fn doubt_at(&self, name: &Name, position: u64) -> Doubt {
-        self.doubted.at(name, self.memory.get(name), position)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `key: value` lines at the top of a dump.
 
+use super::Storage;
 use super::{Stage, Text};
 
 /// A shader's fields, in the order of the dump.
@@ -47,6 +48,15 @@ impl Header {
 
     pub fn stage(&self) -> Option<Stage> {
         self.get("shader").map(Stage::in_dump)
+    }
+
+    /// Whether memory of this kind passes between this stage and another.
+    pub(crate) fn is_varying(&self, storage: Storage) -> bool {
+        match (storage, self.stage()) {
+            (Storage::ShaderIn, Some(stage)) => stage != Stage::Vertex,
+            (Storage::ShaderOut, Some(stage)) => stage != Stage::Fragment,
+            _ => false,
+        }
     }
 
     /// The least and the greatest size that a subgroup may have. In older releases, a `subgroup_size`

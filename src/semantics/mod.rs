@@ -19,9 +19,9 @@ mod value;
 
 pub use domain::{Domain, Float, Integer, Rounding};
 pub(crate) use float::dot_order;
-pub use operands::{Scalar, Strictness};
+pub use operands::Scalar;
 pub use plain::{Plain, Whole};
-pub use value::{Certainty, Component, Doubt, Vector};
+pub use value::{Certainty, Component, Doubt, Strictness, Vector};
 
 use crate::ir::{AluFlags, AluOp, BaseType, FloatControls, Instr, InstrId, Shader, Shape};
 use operands::{Formula, OperandSource, Operands};

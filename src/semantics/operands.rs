@@ -1,6 +1,6 @@
 //! What a rule sees: the operands, at the component that it is computing.
 
-use super::Certainty;
+use super::Strictness;
 use super::domain::{Domain, Float, Integer, Rounding};
 use crate::ir::{AluFlags, FloatControls, smallest_normal};
 use std::cell::Cell;
@@ -23,25 +23,6 @@ pub trait OperandSource<I> {
     /// Its size, and its number of components.
     fn shape(&self, operand: usize) -> (u8, usize);
     fn scalar(&self, operand: usize, component: usize) -> Option<Scalar<I>>;
-}
-
-/// What becomes of a result that NIR leaves open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Strictness {
-    /// It is what Mesa's constant folder gives.
-    Lenient,
-    /// It is undefined, as is `f2i32` of an infinity. Where a GPU has a choice, as of which NaN it makes,
-    /// nirlab takes one. This is for the side of a comparison that has to be right.
-    OneChoice,
-    /// It is undefined, and so is all that rests on such a choice. This is for the side that says what is right.
-    AnyChoice,
-}
-
-impl Strictness {
-    /// How far the bits of a computed NaN can be relied on.
-    pub fn of_nan_bits(self) -> Certainty {
-        if self == Self::AnyChoice { Certainty::Undefined } else { Certainty::Exact }
-    }
 }
 
 pub struct Operands<'a, D: Domain> {

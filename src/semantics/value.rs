@@ -1,6 +1,5 @@
 //! Values, with how far each component can be relied on.
 
-use super::Strictness;
 use crate::ir::Shape;
 use smallvec::SmallVec;
 
@@ -82,5 +81,24 @@ impl Vector {
     /// A component; undefined if there is no such.
     pub fn component(&self, index: usize) -> Component {
         self.components.get(index).copied().unwrap_or_default()
+    }
+}
+
+/// What becomes of a result that NIR leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strictness {
+    /// It is what Mesa's constant folder gives.
+    Lenient,
+    /// It is undefined, as is `f2i32` of an infinity. Where a GPU has a choice, as of which NaN it makes,
+    /// nirlab takes one. This is for the side of a comparison that has to be right.
+    OneChoice,
+    /// It is undefined, and so is all that rests on such a choice. This is for the side that says what is right.
+    AnyChoice,
+}
+
+impl Strictness {
+    /// How far the bits of a computed NaN can be relied on.
+    pub fn of_nan_bits(self) -> Certainty {
+        if self == Self::AnyChoice { Certainty::Undefined } else { Certainty::Exact }
     }
 }

@@ -1,9 +1,9 @@
 //! Finds the inputs whose names match nothing. With a mistyped name, a run would silently be about other values.
 
 use super::offsets::OffsetSum;
+use super::pair::Pair;
 use super::strangers::mentioned;
 use super::styles::{Styles, selector};
-use crate::check::pair::Pair;
 use crate::interp::program::{Action, Address, IoTarget, Program};
 use crate::interp::{Inputs, InputsError, Key, Name, Space};
 use crate::ir::*;

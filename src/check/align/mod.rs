@@ -3,7 +3,7 @@
 //! as a difference. What cannot be paired is listed: by `fields/` and `unpaired` before any run, and by
 //! `strangers` after one.
 
-pub mod conventions;
+mod conventions;
 pub mod fields;
 pub mod forwarding;
 mod given;
@@ -11,6 +11,7 @@ mod initializers;
 mod layouts;
 mod moves;
 mod offsets;
+mod pair;
 mod renumbering;
 mod strangers;
 mod styles;
@@ -18,6 +19,5 @@ mod surroundings;
 mod unpaired;
 mod varyings;
 
-pub use moves::Moves;
-pub use surroundings::program;
+pub use pair::{Drawing, Pair, Runs};
 pub use unpaired::pair_results;

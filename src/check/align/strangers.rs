@@ -1,7 +1,7 @@
 //! Memory that only the second side uses, and into which a driver may have moved data.
 
+use super::pair::Pair;
 use super::styles::Styles;
-use crate::check::pair::Pair;
 use crate::interp::program::{Action, Address, Program};
 use crate::interp::{Name, Outcome, Space};
 use rustc_hash::{FxHashMap, FxHashSet};

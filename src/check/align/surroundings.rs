@@ -2,7 +2,6 @@
 //! or a variable that it has dropped, it takes from the other.
 
 use super::forwarding;
-use super::varyings::is_varying;
 use crate::interp::program::interpolation::{self, Interpolations};
 use crate::interp::program::{
     DriverLocations, Interface, IoSlot, Port, Program, Surroundings, TextureKinds,
@@ -55,7 +54,7 @@ fn ports<'a>(shader: &'a Shader, layout: &Layout, [before, after]: [&'a Shader; 
             let places = [old, new]
                 .map(|it| IoSlot::of_variable(it).filter(|slot| &*slot.0 != Interface::COLOUR));
             let has_moved = matches!(&places, [Some(old), Some(new)] if old != new);
-            new.ty.is_like(&old.ty) && (!has_moved || is_varying(before, old.storage))
+            new.ty.is_like(&old.ty) && (!has_moved || before.header.is_varying(old.storage))
         })
     };
     for (id, name) in io_variables(before).filter(|(_, name)| !is_kept(name)) {

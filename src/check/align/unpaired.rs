@@ -1,7 +1,7 @@
 //! What one side has and the other lacks, where no run could show a difference.
 
 use super::fields;
-use crate::check::pair::Pair;
+use super::pair::Pair;
 use crate::interp::program::{Action, BarrierScope, Interface, IoSlot, Memories, Program};
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};

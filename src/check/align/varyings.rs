@@ -1,11 +1,11 @@
 //! The linker changes two stages at once, so neither stays the same by itself. What rests on a varying is
 //! then in doubt, and all else is compared as ever.
 
-use crate::check::pair::Pair;
+use super::pair::Pair;
 use crate::check::terms::Terms;
 use crate::interp::program::{IoSlot, Port, Program};
 use crate::interp::{Name, Space};
-use crate::ir::{Index, Shader, Stage, Storage, Variable};
+use crate::ir::{Index, Shader, Storage, Variable};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -42,7 +42,7 @@ impl Pair {
         let twins: FxHashMap<_, _> =
             new.variables.values().rev().map(|it| ((&it.name, it.storage), it)).collect();
         let has_new_places =
-            old.variables.values().filter(|it| is_varying(old, it.storage)).any(|variable| {
+            old.variables.values().filter(|it| old.header.is_varying(it.storage)).any(|variable| {
                 let twin = twins.get(&(&variable.name, variable.storage));
                 twin.map_or(!is_lowered, |twin| slot(twin) != slot(variable))
             });
@@ -63,18 +63,10 @@ impl Program {
                 Space::Output => Storage::ShaderOut,
                 _ => return false,
             };
-            is_varying(&self.shader, storage)
+            self.shader.header.is_varying(storage)
                 && !name.key_text().starts_with(POSITION)
                 && !positions.contains(&&name.stem())
         }
-    }
-}
-
-pub fn is_varying(shader: &Shader, storage: Storage) -> bool {
-    match (storage, shader.header.stage()) {
-        (Storage::ShaderIn, Some(stage)) => stage != Stage::Vertex,
-        (Storage::ShaderOut, Some(stage)) => stage != Stage::Fragment,
-        _ => false,
     }
 }
 
@@ -87,14 +79,14 @@ fn varyings(shader: &Shader) -> BTreeSet<(bool, String, (&str, i64))> {
             .srcs
             .iter()
             .filter_map(|src| Some(&shader.variables[shader.deref_variable(src.value)?]));
-        for variable in variables.filter(|variable| is_varying(shader, variable.storage)) {
+        for variable in variables.filter(|variable| shader.header.is_varying(variable.storage)) {
             let slot = variable.location.as_ref().map_or("", |location| &location.slot);
             if !slot.starts_with(POSITION) {
                 found.insert((false, format!("`{}` at {slot}", variable.name), ("", 0)));
             }
         }
         if let Some((IoSlot(prefix, number), _)) =
-            IoSlot::of(instr).zip(instr.io_storage().filter(|&it| is_varying(shader, it)))
+            IoSlot::of(instr).zip(instr.io_storage().filter(|&it| shader.header.is_varying(it)))
             && &*prefix != POSITION
         {
             let stored = instr.srcs.first().filter(|_| !instr.has_value());

@@ -2,8 +2,8 @@
 //! as it likes.
 
 use super::ruling::{Difference, Fault};
+use crate::check::align::Pair;
 use crate::check::align::pair_results;
-use crate::check::pair::Pair;
 use crate::interp::memory::Cell;
 use crate::interp::{Element, Inputs, Name, Outcome, Readout, Space};
 use crate::ir::{BaseType, InstrId, float_value};

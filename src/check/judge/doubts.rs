@@ -2,7 +2,7 @@
 
 use super::compare::{Place, Spot};
 use super::hearing::{Evidence, Hearing};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::doubts::{DoubtSources, RACE};
 use crate::interp::machine::RunSettings;
 use crate::interp::program::{Action, Op, Program, format_of};
@@ -19,8 +19,10 @@ pub struct Doubts<'a> {
     /// Up to this one, they are ops without a meaning that both sides call alike.
     pub alike: Doubt,
     instrs: [FxHashMap<InstrId, Doubt>; 2],
-    memory: Vec<(Box<dyn Fn(&Name) -> bool + 'a>, Doubt)>,
+    memory: Vec<(NameTest<'a>, Doubt)>,
 }
+
+type NameTest<'a> = Box<dyn Fn(&Name) -> bool + 'a>;
 
 impl<'a> Doubts<'a> {
     pub fn of(pair: &'a Pair, runs: [&Outcome; 2], seed: u32) -> Self {
@@ -248,7 +250,7 @@ impl Hearing<'_, '_> {
 fn doubt_at(spot: &Spot, side: usize, run: &Outcome) -> Doubt {
     match spot.place {
         Place::Memory(ref name, start) => (0..spot.element.bytes())
-            .map(|byte| run.doubt_at(name, start.wrapping_add(byte)))
+            .map(|byte| run.doubted.at(name, run.memory.get(name), start.wrapping_add(byte)))
             .fold(Doubt::NONE, Doubt::max),
         Place::Value { positions, component, .. } => run
             .values

@@ -5,7 +5,7 @@ use super::doubts::Doubts;
 use super::hearing::{Evidence, Hearing};
 use super::rounding::Bound;
 use super::ruling::{Difference, Fault, Mark, Ruling, Unsteadiness};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::doubts::{OPEN_FLOAT, RACE};
 use crate::interp::program::{Action, Leeway, Op};
 use crate::limits;

@@ -1,6 +1,6 @@
 //! The robust passes promise something even of a run that is out of bounds.
 
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::{Incident, MemoryAccess, Name, Outcome, Space};
 use crate::ir::{Access, Index, InstrId};
 use crate::passes::Promise;

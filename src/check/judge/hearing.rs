@@ -2,7 +2,7 @@
 
 use super::compare::Spot;
 use super::ruling::{Care, Trial};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, RunSettings};

@@ -2,7 +2,7 @@
 
 use super::ruling::{Care, Difference, Fault, Mark, Ruling, Unsteadiness};
 use super::verdict::{Counterexample, Verdict};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::{Inputs, Name};
 use crate::limits;
 use std::collections::BTreeMap;

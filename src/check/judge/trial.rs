@@ -3,7 +3,7 @@
 use super::compare::{Place, Spot};
 use super::hearing::{Evidence, Hearing};
 use super::ruling::{Care, Difference, Fault, Mark, Ruling, Trial};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, RunSettings};

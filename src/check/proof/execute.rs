@@ -3,7 +3,7 @@
 
 use super::memory::{Memory, Store, Symbolic, World};
 use super::ways::{Reference, Way};
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::machine::id_of;
 use crate::interp::program::{
     Action, Address, Agenda, IdKind, Op, OpEdge, Program, Routine, is_outside,

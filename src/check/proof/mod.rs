@@ -5,8 +5,8 @@ mod execute;
 mod memory;
 mod ways;
 
+use super::align::Pair;
 use super::judge::{Care, Ruling};
-use super::pair::Pair;
 use crate::interp::Inputs;
 use crate::ir::AluOp;
 use crate::limits;

@@ -1,6 +1,6 @@
 //! What two shaders suggest trying.
 
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::conventions::Lanes;
 use crate::interp::program::{Action, IdKind, Program};
 use crate::interp::{Inputs, Key, Name, Space};

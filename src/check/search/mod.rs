@@ -6,8 +6,8 @@ mod launch;
 mod shrink;
 mod steering;
 
+use super::align::Pair;
 use super::judge::{Care, Conclusion, Difference, Ruling, Tally, Trial};
-use super::pair::Pair;
 use super::proof::Proof;
 use crate::interp::Inputs;
 use crate::interp::inputs::Feed;

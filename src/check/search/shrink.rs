@@ -1,8 +1,8 @@
 //! Makes a counterexample as plain as it can be: one invocation, small buffers, and zeros wherever a
 //! value does not matter.
 
+use crate::check::align::Pair;
 use crate::check::judge::{Care, Difference, Fault, Ruling, Trial};
-use crate::check::pair::Pair;
 use crate::interp::{Element, ImageExtent, Inputs, Name};
 
 /// The steps that all attempts may take together.

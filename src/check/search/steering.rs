@@ -4,7 +4,7 @@
 //! run with a word of the inputs nudged shows which gaps depend on that word, and how steeply. A step of the
 //! secant method then closes one of them.
 
-use crate::check::pair::Pair;
+use crate::check::align::Pair;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, RunSettings};
 use crate::interp::noise::{Random, fraction};

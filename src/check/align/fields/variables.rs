@@ -3,7 +3,6 @@
 use super::class::{Class, FULL_PRECISION, Setting, class_of_access, first_change};
 use crate::check::align::renumbering::{has_default_block, twins};
 use crate::check::align::styles::Styles;
-use crate::check::align::varyings::is_varying;
 use crate::interp::Space;
 use crate::interp::program::IoSlot;
 use crate::ir::{Shader, Stage, Storage, Variable};
@@ -47,7 +46,7 @@ pub fn first_unexplained(shaders @ [before, after]: [&Shader; 2]) -> Option<Stri
         let is_interpolated = old.storage == Storage::ShaderIn && before.header.stage() == Some(Stage::Fragment);
         let [old_places, new_places] = variables.map(|it| it.location.as_ref().map(|location| (IoSlot::of_variable(it), location.binding)));
         let change = match old_places.zip(new_places) {
-            Some(((Some(from), _), (Some(to), _))) if from != to && is_varying(before, old.storage) => {
+            Some(((Some(from), _), (Some(to), _))) if from != to && before.header.is_varying(old.storage) => {
                 Some(format!("moves from {}{} to {}{}, and one stage alone cannot show whether that is right", from.0, from.1, to.0, to.1))
             }
             Some(((_, from), (_, to))) if from != to && !old.storage.is_io() | old.ty.is_opaque() && keeps_bindings(old) => {

@@ -1,7 +1,9 @@
 //! The two sides of a comparison, ready to run on the same inputs.
 
-use super::align::{self, Moves, conventions};
-use super::terms::Terms;
+use super::conventions;
+use super::moves::Moves;
+use super::surroundings;
+use crate::check::terms::Terms;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::{Defaults, Feed};
 use crate::interp::machine::{self, RunSettings};
@@ -19,13 +21,13 @@ pub struct Pair {
     pub(crate) before: Rc<Program>,
     pub(crate) after: Rc<Program>,
     /// With the promises that the label adds.
-    pub(super) terms: Terms,
+    pub(in crate::check) terms: Terms,
     /// Whether any compiler may have made the second, and not a pass with a promise.
-    pub(super) are_dumps: bool,
+    pub(in crate::check) are_dumps: bool,
     /// Whether only the second has accesses with the flag `in-bounds`.
-    pub(super) marks_accesses_in_bounds: bool,
+    pub(in crate::check) marks_accesses_in_bounds: bool,
     pub(crate) conventions: Conventions,
-    pub(super) moves: Moves,
+    pub(in crate::check) moves: Moves,
 }
 
 /// One side's picture, or its values of one instruction.
@@ -54,7 +56,7 @@ impl Pair {
         let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
         let moves =
             if are_dumps { Moves::between(&mut before, &mut after) } else { Moves::default() };
-        let program = |shader| align::program(shader, [&before, &after], promises);
+        let program = |shader| surroundings::program(shader, [&before, &after], promises);
         let mut second = program(&after);
         let renumbering = moves.renumbering.clone();
         if renumbering.is_over_limit() {
@@ -81,7 +83,7 @@ impl Pair {
         }
     }
 
-    pub(super) fn promises(&self, promise: Promise) -> bool {
+    pub(in crate::check) fn promises(&self, promise: Promise) -> bool {
         self.terms.promises.contains(&promise)
     }
 
@@ -177,7 +179,7 @@ impl Pair {
     }
 
     /// Each side's format strings, by their ids.
-    pub(super) fn format_strings(&self) -> [FxHashMap<u64, &str>; 2] {
+    pub(in crate::check) fn format_strings(&self) -> [FxHashMap<u64, &str>; 2] {
         [&self.before, &self.after].map(|side| {
             let formats = side.shader.printf_formats.iter().rev();
             formats.map(|format| (format.id.into(), &*format.literal)).collect()
@@ -210,7 +212,7 @@ impl Pair {
 
     /// Both sides run under one meaning, in which all that NIR leaves open is undefined. The original
     /// allows every choice that a GPU has, and the result makes one.
-    pub(super) fn strict(&self, is_after: bool, max_steps: u64) -> RunSettings<'static> {
+    pub(in crate::check) fn strict(&self, is_after: bool, max_steps: u64) -> RunSettings<'static> {
         RunSettings {
             strictness: if is_after { Strictness::OneChoice } else { Strictness::AnyChoice },
             keeps_to_known_addresses: is_after && self.before.reaches_global,
