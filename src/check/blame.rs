@@ -1,9 +1,11 @@
 //! Checks each state in a driver's log against the one before it.
 
+use super::drivers::Driver;
+use super::judge::{Counterexample, Fault};
 use super::{Check, Checker, Finding, Pair, Subject, Terms, Verdict};
-use crate::interp::{Inputs, InputsError};
+use crate::interp::{CannotRun, Inputs, InputsError};
 use crate::ir::Shader;
-use crate::text::{Contents, Entry, Severity, read_entry};
+use crate::text::{Cause, Contents, Diagnostic, Entry, Severity, read_entry};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -34,6 +36,10 @@ enum StateError {
     Unreadable(String),
     #[error("the state before has an error: {0}")]
     EarlierUnreadable(String),
+    #[error("the result is invalid: {}", .0.message)]
+    Invalid(Diagnostic),
+    #[error("{}", CannotRun::CutOff)]
+    CutOff,
     #[error("it has no earlier state")]
     IsFirst,
 }
@@ -77,6 +83,8 @@ impl Log<'_> {
         let entries = &self.contents.entries;
         let Some(entry) = entries.get(shader) else { return String::new() };
         let mut label = entry.label.as_deref().unwrap_or_default().to_owned();
+        let driver = Driver::of_log(&self.contents.passes);
+        label.extend(driver.filter(|_| Driver::of_label(&label).is_none()).map(Driver::remark));
         let between = entry
             .previous
             .and_then(|previous| entries.get(previous + 1..=shader))
@@ -93,24 +101,62 @@ impl Log<'_> {
             entry.label.as_ref().is_some_and(|pass| pass.contains("opt_varyings"))
                 && entry.previous.is_some_and(|old| entries[old].instructions < entry.instructions)
         };
-        if between.iter().any(has_taken_code) && !label.ends_with(Terms::MOVED_CODE) {
+        if between.iter().any(has_taken_code) && !label.contains(Terms::MOVED_CODE) {
             label += Terms::MOVED_CODE;
+        }
+        if entry.is_cut_off {
+            label += Terms::CUT_OFF;
         }
         label
     }
 
-    fn read(&self, shader: usize) -> Result<Rc<Shader>, String> {
+    /// A state, or its first error. One that comes of a line which nirlab cannot read goes before the others.
+    fn read(&self, shader: usize) -> Result<Rc<Shader>, Diagnostic> {
         let reading = read_entry(self.text, self.contents, shader);
-        let error = reading.diagnostics.into_iter().find(|it| it.severity == Severity::Error);
-        error.map_or(Ok(Rc::new(reading.shader)), |error| Err(error.message))
+        // Someone may leave a value undefined in a paste, but Mesa never does in a log.
+        let is_error = |it: &Diagnostic| {
+            it.severity == Severity::Error
+                || it.severity == Severity::Warning
+                    && matches!(it.cause, Some(Cause::UndefinedValue(..)))
+        };
+        let errors = reading.diagnostics.into_iter().filter(is_error);
+        errors.min_by_key(breaks_a_rule).map_or(Ok(Rc::new(reading.shader)), Err)
     }
 
     fn sides(&self, shader: usize) -> Result<[Rc<Shader>; 2], StateError> {
-        let previous = self.contents.entries.get(shader).and_then(|entry| entry.previous);
-        let after = self.read(shader).map_err(StateError::Unreadable)?;
-        let before = self.read(previous.ok_or(StateError::IsFirst)?);
-        Ok([before.map_err(StateError::EarlierUnreadable)?, after])
+        let entry = self.contents.entries.get(shader).ok_or(StateError::IsFirst)?;
+        if entry.is_cut_off {
+            return Err(StateError::CutOff);
+        }
+        match (self.read(entry.previous.ok_or(StateError::IsFirst)?), self.read(shader)) {
+            (Ok(before), Ok(after)) => Ok([before, after]),
+            (Ok(_), Err(error)) if breaks_a_rule(&error) => Err(StateError::Invalid(error)),
+            (_, Err(error)) => Err(StateError::Unreadable(error.message)),
+            (Err(error), _) => Err(StateError::EarlierUnreadable(error.message)),
+        }
     }
+}
+
+/// Whether Mesa's own validator would object too.
+fn breaks_a_rule(error: &Diagnostic) -> bool {
+    use Cause::*;
+    matches!(
+        error.cause,
+        Some(BrokenRule | UndefinedValue(..) | UndeclaredVariable | Redefinition(_))
+    )
+}
+
+/// No input is needed to show that a state is invalid.
+fn invalid(message: String) -> Verdict {
+    Verdict::Differs(Box::new(Counterexample {
+        pass: None,
+        fault: Fault::Invalid,
+        message,
+        span: None,
+        first_change: None,
+        inputs: Inputs::default(),
+        fix: None,
+    }))
 }
 
 impl Steps {
@@ -135,6 +181,7 @@ impl StepCheck {
     pub fn advance(&mut self) -> Option<Finding> {
         match &mut self.0 {
             Ok(checker) => checker.advance().map(|verdict| checker.finding(verdict)),
+            Err(reason @ StateError::Invalid(_)) => Some(invalid(reason.to_string()).into()),
             Err(reason) => Some(Verdict::CannotTell(reason.to_string()).into()),
         }
     }

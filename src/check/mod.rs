@@ -15,6 +15,7 @@ mod blame;
 mod carry;
 mod checker;
 mod convergence;
+mod drivers;
 mod judge;
 mod proof;
 mod search;

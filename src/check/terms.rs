@@ -1,5 +1,6 @@
 //! What two shaders are held to.
 
+use super::drivers::Driver;
 use crate::ir::{Instr, IntrinsicOp, Operation, Shader};
 use crate::passes::Promise;
 
@@ -15,11 +16,12 @@ pub struct Terms {
 }
 
 /// Parts of the names of Mesa's passes that change two stages at once.
-const LINKER_PASSES: [&str; 4] = ["varyings", "nir_link_", "unused_io", "linked_"];
+const LINKER_PASSES: [&str; 5] = ["varyings", "nir_link_", "unused_io", "linked_", "lower_binning"];
 
 impl Terms {
-    /// Ends a label, where a linker pass has made the other stage longer.
+    /// Remarks in a label: a linker pass has made the other stage longer, or the second dump is not whole.
     pub const MOVED_CODE: &str = ", which moved code";
+    pub const CUT_OFF: &str = ", cut off";
 
     pub fn of_promises(promises: &[Promise]) -> Self {
         Self { promises: promises.into(), ..Self::default() }
@@ -27,6 +29,15 @@ impl Terms {
 
     pub fn is_linker(pass: &str) -> bool {
         LINKER_PASSES.iter().any(|part| pass.contains(part))
+    }
+
+    /// The label without its remarks.
+    pub fn pass(&self) -> &str {
+        self.label.split(',').next().unwrap_or_default()
+    }
+
+    pub(super) fn driver(&self) -> Option<Driver> {
+        Driver::of_label(&self.label)
     }
 
     /// Such a pass may count on a size that only the driver knows.

@@ -8,6 +8,8 @@ use crate::limits::Exceeded;
 pub enum CannotRun {
     #[error("the shader has no code")]
     NoCode,
+    #[error("the log is cut off in this state")]
+    CutOff,
     #[error("nirlab has no semantics for it")]
     NoMeaning,
     #[error("nirlab has no semantics for its modifier")]

@@ -44,7 +44,10 @@ pub(super) fn members(shader: &Shader, states: &[&Shader]) -> FxHashMap<Text, Me
         own.entry(decl.name.clone()).or_insert_with(|| Members::new(decl.clone(), false));
     }
     let nested = shared.values().flat_map(|members| &members.decl.fields).map(|field| &field.ty);
-    for ty in types(shader).chain(nested).filter(|ty| ty.numeric().is_none()) {
+    // A later state may have split such a variable into its members.
+    let ports = states.iter().flat_map(|state| state.variables.values());
+    let ports = ports.filter(|variable| variable.storage.is_io()).map(|variable| &variable.ty);
+    for ty in types(shader).chain(nested).chain(ports).filter(|ty| ty.numeric().is_none()) {
         if let Some(members) = shared.get(&own_keys.get(&ty.name)) {
             own.entry(ty.name.clone()).or_insert_with(|| members.clone());
         }

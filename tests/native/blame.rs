@@ -5,17 +5,18 @@ use crate::running::saved;
 use crate::support::*;
 use serde_json::Value;
 
-fn blame(log: &str, flags: &[&str]) -> (i32, Vec<Value>) {
-    let output = nirlab(&[&["blame", "-", "--json", "--runs", "60"], flags].concat(), log);
+pub fn blame(log: &str, flags: &[&str]) -> (i32, Vec<Value>) {
+    let runs: &[_] = if flags.contains(&"--runs") { &[] } else { &["--runs", "100"] };
+    let output = nirlab(&[&["blame", "-", "--json"], runs, flags].concat(), log);
     (output.status, serde_json::from_str(&output.out).unwrap())
 }
 
-fn having<'a>(steps: &'a [Value], verdict: &str) -> Vec<&'a Value> {
+pub fn having<'a>(steps: &'a [Value], verdict: &str) -> Vec<&'a Value> {
     steps.iter().filter(|step| step["verdict"] == verdict).collect()
 }
 
 /// The log with a change in one state, which counts from 1.
-fn planted(log: &str, state: usize, right: &str, wrong: &str) -> String {
+pub fn planted(log: &str, state: usize, right: &str, wrong: &str) -> String {
     let mut states: Vec<_> = log.split("shader: MESA").map(String::from).collect();
     assert!(states[state].contains(right));
     states[state] = states[state].replace(right, wrong);

@@ -10,6 +10,7 @@ mod control_flow;
 mod course;
 mod diff;
 mod docs;
+mod driver_logs;
 mod dumps;
 mod editor;
 mod errors;

@@ -3,7 +3,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { aboutInput, blamer, RUNNER_FAILED } from "../engine/workers";
 import type { StepVerdict } from "../wasm/workbench";
-import { choice, log, shaders } from "./log";
+import { choice, choose, log, shaders } from "./log";
 import { answered } from "./results";
 
 export interface Blame {
@@ -54,6 +54,11 @@ effect(() => {
   });
 });
 
+/** The state that a log opens on. */
+function firstStep(): number | undefined {
+  return shaders.value?.shaders.findIndex(({ label, previous }) => label && previous !== undefined);
+}
+
 function update(changes: Partial<Blame>): void {
   blame.value &&= { ...blame.value, ...changes };
 }
@@ -64,7 +69,7 @@ export function stopBlame(): void {
 }
 
 export async function startBlame(inputs?: string, delay = 0): Promise<void> {
-  const [own, text] = [++current, source.value];
+  const [own, text, opened] = [++current, source.value, choice.value.shader];
   if (!text) return;
   update({ status: "checking", steps: new Map(), inputs });
   await new Promise((resolve) => setTimeout(resolve, delay));
@@ -82,4 +87,9 @@ export async function startBlame(inputs?: string, delay = 0): Promise<void> {
     if (reached.length > 0) update({ steps });
   }
   update({ status: "done" });
+  // Whoever has picked another step meanwhile, or came by a link to one, stays there.
+  const fault = firstFault.value?.shader;
+  if (fault !== undefined && choice.value.shader === opened && opened === firstStep()) {
+    await choose({ shader: fault, against: shaders.value?.shaders[fault]?.previous });
+  }
 }

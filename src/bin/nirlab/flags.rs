@@ -71,7 +71,7 @@ impl Job {
     }
 }
 
-fn stage(word: &str) -> Result<Stage, String> {
+pub fn stage(word: &str) -> Result<Stage, String> {
     let expected = || {
         format!("expected one of {}", Vec::from_iter(Stage::in_glsl().map(Stage::name)).join(", "))
     };

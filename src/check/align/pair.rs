@@ -9,7 +9,7 @@ use crate::interp::inputs::{Defaults, Feed};
 use crate::interp::machine::{self, RunSettings};
 use crate::interp::printf::{self, Formats};
 use crate::interp::program::Program;
-use crate::interp::{Area, Inputs, Name, Outcome, Pixel, PrintfBuffer};
+use crate::interp::{Area, CannotRun, Inputs, Name, Outcome, Pixel, PrintfBuffer};
 use crate::ir::{InstrId, Shader};
 use crate::limits::{self, Exceeded};
 use crate::passes::Promise;
@@ -54,12 +54,17 @@ impl Pair {
         let [mut before, mut after] = [before.clone(), after.clone()];
         // nirlab's own passes move no data.
         let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
+        if let Some(driver) = terms.driver().filter(|_| are_dumps) {
+            driver.settle(terms.pass(), [&mut before, &mut after]);
+        }
         let moves =
             if are_dumps { Moves::between(&mut before, &mut after) } else { Moves::default() };
         let program = |shader| surroundings::program(shader, [&before, &after], promises);
         let mut second = program(&after);
         let renumbering = moves.renumbering.clone();
-        if renumbering.is_over_limit() {
+        if terms.label.contains(Terms::CUT_OFF) {
+            second.entry = Err(CannotRun::CutOff);
+        } else if renumbering.is_over_limit() {
             second.entry = Err(Exceeded::MovedParts.into());
         } else if !renumbering.is_empty() {
             second.renaming = Some(Box::new(move |name| renumbering.original(name)));

@@ -2,8 +2,9 @@
 
 use super::pair::Pair;
 use super::styles::Styles;
-use crate::interp::program::{Action, Address, Program};
+use crate::interp::program::{Action, Address, IoSlot, Program};
 use crate::interp::{Name, Outcome, Space};
+use crate::ir::{Shader, Storage, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Strangers {
@@ -22,7 +23,9 @@ impl Pair {
             let is_interface = |name: &&Name| {
                 !matches!(name.space, Space::Shared | Space::Variable | Space::Event)
             };
-            own.memory.keys().filter(is_interface).filter(|name| !other.memory.contains_key(name))
+            let missed = own.out_of_bounds().map(|(_, access)| &access.name);
+            let used = own.memory.keys().chain(missed);
+            used.filter(is_interface).filter(|name| !other.memory.contains_key(name))
         }
         let [old_styles, new_styles] =
             [&self.before, &self.after].map(|side| Styles::of(&side.shader));
@@ -33,6 +36,8 @@ impl Pair {
         let mentioned = mentioned(&self.before);
         let is_mentioned =
             |name: &Name| mentioned.contains(name) || mentioned.contains(&name.stem());
+        let driver_ubos = driver_ubos(&self.before.shader, &self.after.shader);
+        let is_word = |name: &Name| name.key_text().starts_with(IoSlot::WORD);
         let is_foreign = |name: &&Name| match name.space {
             Space::System => !is_mentioned(name),
             Space::Uniform => match port(name) {
@@ -45,9 +50,11 @@ impl Pair {
                 }
             },
             Space::Input => port(name).is_some_and(|port| !port.is_original),
+            Space::Output if is_word(name) => !before.memory.keys().any(is_word),
             Space::Output => {
                 port(name).is_some_and(|port| !port.is_original) && has_lost(Space::Output)
             }
+            Space::Ubo if driver_ubos.contains(name) => true,
             Space::Value => has_lost(Space::Value) && !is_mentioned(name),
             space => {
                 new_styles.is_new_at(space, &old_styles)
@@ -72,6 +79,15 @@ impl Pair {
         }
         Some(Strangers { names, reason })
     }
+}
+
+/// The UBOs that a driver has added for values of its own. No source can start a name with `$`.
+fn driver_ubos(before: &Shader, after: &Shader) -> Vec<Name> {
+    let is_own = |it: &&Variable| it.storage == Storage::Ubo && it.name.starts_with('$');
+    let known: FxHashSet<_> = before.variables.values().filter(is_own).map(|it| &it.name).collect();
+    let added = after.variables.values().filter(is_own).filter(|it| !known.contains(&it.name));
+    let place = |it: &Variable| Some(it.location.as_ref()?.driver_location.into());
+    added.filter_map(place).map(|index| Name::number(Space::Ubo, index)).collect()
 }
 
 /// The system values and the values from outside that a program can read, even if a run misses them.

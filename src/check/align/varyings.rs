@@ -16,8 +16,13 @@ impl Pair {
     /// Why the varyings are in doubt, if the other stage has changed too.
     pub(in crate::check) fn linking(&self) -> Option<String> {
         const ALONE: &str = "one stage alone cannot show whether that is right";
-        if self.terms.label.ends_with(Terms::MOVED_CODE) {
+        if self.terms.label.contains(Terms::MOVED_CODE) {
             return Some(format!("the linker has moved code between stages, and {ALONE}"));
+        }
+        if self.are_dumps && self.has_met_other_stage() {
+            return Some(format!(
+                "the driver has linked the stages without printing that, and {ALONE}"
+            ));
         }
         (Terms::is_linker(&self.terms.label) || self.are_dumps && self.shows_linking())
             .then_some(())?;
@@ -28,6 +33,13 @@ impl Pair {
         Some(format!(
             "the two do not use {name} alike, as when the linker moves code between stages, and {ALONE}"
         ))
+    }
+
+    /// Vulkan drivers note the neighbouring stages in the header just before they link.
+    fn has_met_other_stage(&self) -> bool {
+        let [old, new] = [&self.before, &self.after].map(|side| &side.shader.header);
+        let is_new = |key| old.get(key).is_none() && new.get(key).is_some();
+        self.terms.driver().is_some() && (is_new("next_stage") || is_new("prev_stage"))
     }
 
     /// Whether the declarations or the header show the linker's hand.

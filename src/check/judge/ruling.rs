@@ -73,6 +73,8 @@ pub enum Fault {
     UndefinedBehaviour,
     Race,
     Hang,
+    /// The result breaks one of the validator's rules, so it cannot be run at all.
+    Invalid,
     /// Any of those, but only as an inexact transformation may cause it.
     Rounding,
 }

@@ -61,6 +61,9 @@ impl Pair {
 
     fn hear(&self, feed: &mut Feed, max_steps: u64, care: Care) -> Trial {
         let mut before = machine::run(&self.before, feed, self.strict(false, max_steps));
+        if self.before.reaches_global && feed.join_global_pieces() {
+            before = machine::run(&self.before, feed, self.strict(false, max_steps));
+        }
         let races_in = |far| before.races.iter().any(|race| race.is_between_workgroups == far);
         let (races, mut steps) = ([races_in(false) || before.has_varying_index, races_in(true)], 0);
         // In lock step, a harmless change can alter who wins a race. So invocations take turns, if they

@@ -44,7 +44,7 @@ fn pick_workgroups(random: &mut Random, clues: &Clues, launch: &mut Launch) {
             _ if !random.chance(percent) => 0,
             0..3 => random.below(16),
             3 | 4 => constant,
-            5 => constant / size + random.below(2),
+            5 => (constant / size).wrapping_add(random.below(2)),
             6 => 1 << random.below(32),
             _ => last.saturating_sub(random.below(2)),
         };

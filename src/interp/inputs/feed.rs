@@ -148,6 +148,33 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// Joins the pieces of global memory that have grown until they touch, so that one access can span
+    /// them. Tells whether there were any.
+    pub fn join_global_pieces(&mut self) -> bool {
+        let start_of = |name: &Name| match name.key {
+            Key::Number(start) if name.space == Space::Global => Some(start),
+            _ => None,
+        };
+        let mut starts: Vec<_> = self.made_up.keys().filter_map(start_of).collect();
+        starts.sort_unstable_by_key(|&start| std::cmp::Reverse(start));
+        let (data, count) = (&mut self.inputs.data, self.made_up.len());
+        for pair in starts.windows(2) {
+            let [upper, lower] = [0, 1].map(|at| Name::number(Space::Global, pair[at]));
+            let distance = pair[0] - pair[1];
+            if data.get(&lower).is_some_and(|it| it.size == distance)
+                && let Some(above) = data.remove(&upper)
+            {
+                let joined = data.entry(lower).or_default();
+                joined
+                    .words
+                    .extend(above.words.into_iter().map(|(at, it)| (at + distance / 4, it)));
+                joined.size += above.size;
+                self.made_up.remove(&upper);
+            }
+        }
+        self.made_up.len() < count
+    }
+
     /// Notes an access that ends at `end`. The first one picks the type of the list in JSON.
     pub fn touch(&mut self, name: &Name, end: u64, element: Element) {
         let Some(reach) = self.made_up.get_mut(name) else { return };

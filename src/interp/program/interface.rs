@@ -115,6 +115,8 @@ impl Interface {
         let own_slot = || self.slot_of(access).unwrap_or(IoSlot(Text::default(), base as u64));
         let target = if access.indices().has_io_word("high_16bits") {
             IoTarget::HighHalves(own_slot())
+        } else if access.indices().has_io_word("no_validate") {
+            IoTarget::Slot(own_slot())
         } else if let Some(port) = self.by_base(index, access, base) {
             let (io, unit) = (&self.ports[port].io, index.numbering.unit);
             let (position, range) = (base - io.start, access.indices().number(Index::Range));

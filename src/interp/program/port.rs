@@ -166,12 +166,18 @@ fn part_at(layout: &Layout, unit: Packing, ty: &Type, position: u64) -> Option<(
 }
 
 impl IoSlot {
+    /// V3D packs a vertex into a row of words. Their stores differ only in `base`, and say `no_validate`.
+    pub const WORD: &str = "WORD";
+
     /// Its memory, where no variable covers it.
     pub fn name(&self, space: Space) -> Name {
         Name::word(space, format!("{}{}", self.0, self.1))
     }
 
     pub fn of(access: &Instr) -> Option<Self> {
+        if access.indices().has_io_word("no_validate") {
+            return Some(Self(Self::WORD.into(), access.indices().number(Index::Base) as u64));
+        }
         Self::named(access.indices().word(Index::IoLocation)?.split(' ').next()?)
     }
 

@@ -162,7 +162,9 @@ fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
         let rest = &line[start..];
         let first = rest.chars().next()?;
         let (length, replacement) = match first {
-            '\0' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => (first.len_utf8(), ""),
+            '\0' | '\x0f' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {
+                (first.len_utf8(), "")
+            }
             '…' => (first.len_utf8(), "..."),
             '&' | '<' => HTML
                 .iter()
@@ -179,8 +181,12 @@ fn find_noise(line: &str, from: usize) -> Option<(Range<usize>, &'static str)> {
 /// The length of `ESC[1;31m` at the start of `text`. Copying often loses the escape character.
 fn colour_code_length(text: &str) -> Option<usize> {
     let escaped = ESCAPES.iter().find_map(|escape| text.strip_prefix(escape));
+    // `tput sgr0` also resets the character set.
+    if let Some(rest) = escaped.and_then(|rest| rest.strip_prefix("(B")) {
+        return Some(text.len() - rest.len());
+    }
     let parameters = escaped.unwrap_or(text).strip_prefix('[')?;
-    let command = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+    let command = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || ";:?".contains(c));
     let is_code = match escaped {
         Some(_) => command.starts_with(|c: char| c.is_ascii_alphabetic()),
         None => command.starts_with('m') && command.len() < parameters.len(),

@@ -13,6 +13,8 @@ pub struct Contents {
     pub pipeline: Option<(String, u32)>,
     /// For each `// dump:` line, how many entries come before it.
     pub dump_starts: Vec<usize>,
+    /// Each pass that a log names, once.
+    pub passes: Vec<Text>,
     /// The limit that the paste is over. It then has no entries.
     pub(crate) oversize: Option<Exceeded>,
 }
@@ -32,6 +34,8 @@ pub struct Entry {
     pub trailing_passes: Vec<Text>,
     /// The entry that holds the previous state of the same shader.
     pub previous: Option<usize>,
+    /// Whether it is a state of a log that ends too early, as when the driver has crashed while printing it.
+    pub is_cut_off: bool,
     pub instructions: usize,
     /// The value whose second definition ended it, and that line.
     pub redefinition: Option<(u64, Span)>,

@@ -1,6 +1,6 @@
 //! Tells which dumps of a log are states of one shader, and which passes ran on it.
 
-use super::Entry;
+use super::{Contents, Entry};
 use crate::ir::Text;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
@@ -14,7 +14,12 @@ pub struct LogHistory {
     /// The first two passes of the log. Where they come again, the driver starts on another shader.
     opening: Vec<Text>,
     latest_states: FxHashMap<u64, usize>,
+    /// Of each entry.
+    fingerprints: Vec<Fingerprint>,
+    /// The first state that a pass has left with some declarations and some number of instructions.
+    landmarks: FxHashMap<(Text, u64, usize), usize>,
     names: FxHashSet<Text>,
+    pass_names: FxHashSet<Text>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -30,9 +35,22 @@ enum Heading {
 #[derive(Default)]
 pub struct Fingerprint {
     fields: FxHasher,
+    /// Of its whole header and its global variables.
+    preamble: FxHasher,
+    /// How many fields such as `io_lowered` it has. No pass takes one back.
+    lowerings: usize,
+    has_entry_point: bool,
     /// Some drivers leave the source's hash at zero for all shaders.
     has_blank_hash: bool,
     heading: Heading,
+}
+
+impl Fingerprint {
+    /// Takes a declaration from outside the functions.
+    pub fn take_declaration(&mut self, text: &str) {
+        text.hash(&mut self.preamble);
+        self.has_entry_point |= text.ends_with("(entrypoint)");
+    }
 }
 
 impl LogHistory {
@@ -46,6 +64,7 @@ impl LogHistory {
             return self.heading = Heading::None;
         };
         let pass = self.intern(pass);
+        self.pass_names.insert(pass.clone());
         if self.opening.len() < 2 {
             self.opening.push(pass.clone());
         }
@@ -72,6 +91,8 @@ impl LogHistory {
     pub fn take_field(&mut self, text: &str, entry: &mut Entry, fingerprint: &mut Fingerprint) {
         let (key, value) =
             text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
+        text.hash(&mut fingerprint.preamble);
+        fingerprint.lowerings += usize::from(key.ends_with("_lowered") && value == "true");
         match key {
             "shader" => entry.stage = Some(self.intern(value)),
             "name" if !value.is_empty() => entry.name = Some(self.intern(value)),
@@ -84,7 +105,7 @@ impl LogHistory {
     }
 
     /// Adds an entry, as the next state of its shader.
-    pub fn add(&mut self, mut entry: Entry, fingerprint: &Fingerprint, entries: &mut Vec<Entry>) {
+    pub fn add(&mut self, mut entry: Entry, fingerprint: Fingerprint, entries: &mut Vec<Entry>) {
         let (index, fresh_start) = (entries.len(), self.fresh_start(&entry));
         let alike = self.latest_states.insert(fingerprint.fields.finish(), index);
         entry.previous = match fingerprint.heading {
@@ -94,6 +115,14 @@ impl LogHistory {
             Heading::Pass => alike.filter(|_| fresh_start.is_none()),
             Heading::None => None,
         };
+        match (entry.previous, fingerprint.heading) {
+            (Some(latest), Heading::Pass) => self.follow(latest, &mut entry, &fingerprint, entries),
+            _ => entry.is_cut_off = false,
+        }
+        if let Some(landmark) = landmark(&entry, &fingerprint) {
+            self.landmarks.entry(landmark).or_insert(index);
+        }
+        self.fingerprints.push(fingerprint);
         // A log does not say on which shader an idle pass ran. It is taken as the last one printed.
         if let Some(last) = entries.last_mut().filter(|_| entry.previous != Some(index - 1)) {
             let own = entry.idle_passes.split_off(fresh_start.unwrap_or(entry.idle_passes.len()));
@@ -105,10 +134,27 @@ impl LogHistory {
         entries.push(entry);
     }
 
-    pub fn finish(self, entries: &mut [Entry]) {
-        if let Some(last) = entries.last_mut().filter(|_| self.heading != Heading::Title) {
+    /// A driver may compile a shader twice, or make two variants from one state. Then a state does not come
+    /// from the latest one.
+    fn follow(&self, latest: usize, entry: &mut Entry, own: &Fingerprint, entries: &[Entry]) {
+        let earlier = &self.fingerprints[latest];
+        entry.is_cut_off |= earlier.has_entry_point && !own.has_entry_point;
+        let repeated = landmark(entry, own)
+            .filter(|_| own.preamble.finish() != earlier.preamble.finish())
+            .and_then(|landmark| self.landmarks.get(&landmark));
+        entry.previous = match repeated {
+            Some(&first) => entries[first].previous,
+            None if entry.is_cut_off => Some(latest),
+            None => Some(latest)
+                .filter(|_| own.lowerings >= earlier.lowerings && !entries[latest].is_cut_off),
+        };
+    }
+
+    pub fn finish(self, contents: &mut Contents) {
+        if let Some(last) = contents.entries.last_mut().filter(|_| self.heading != Heading::Title) {
             last.trailing_passes = self.passes;
         }
+        contents.passes = self.pass_names.into_iter().collect();
     }
 
     /// Where the log's first two passes come again among an entry's idle passes.
@@ -128,6 +174,10 @@ impl LogHistory {
         self.names.insert(name.clone());
         name
     }
+}
+
+fn landmark(entry: &Entry, fingerprint: &Fingerprint) -> Option<(Text, u64, usize)> {
+    Some((entry.label.clone()?, fingerprint.preamble.finish(), entry.instructions))
 }
 
 /// `NIR_DEBUG=print` puts the name of each pass on a line of its own, behind any log prefix.

@@ -94,7 +94,7 @@ impl<'a> Indexer<'a> {
             }
         }
         self.finish_draft();
-        self.history.finish(&mut self.contents.entries);
+        self.history.finish(&mut self.contents);
         self.contents
     }
 
@@ -235,6 +235,9 @@ impl<'a> Indexer<'a> {
                 draft.depth = draft.depth.map(|depth| depth.saturating_sub(1));
                 draft.open_parts = draft.open_parts.saturating_sub(1);
             }
+            Form::Declaration if draft.depth.is_none_or(|depth| depth == 0) => {
+                draft.fingerprint.take_declaration(line.text());
+            }
             Form::Gap => draft.has_gap = true,
             Form::Instr(Some(value)) | Form::Informal(value) => self.values.insert(value, ()),
             _ => {}
@@ -254,7 +257,9 @@ impl<'a> Indexer<'a> {
         {
             let Entry { bare_lines, span, .. } = &mut draft.entry;
             bare_lines.truncate(bare_lines.partition_point(|line| line.whole.start < span.end));
-            self.history.add(draft.entry, &draft.fingerprint, &mut self.contents.entries);
+            let is_open = draft.depth.map_or(draft.entry.instructions == 0, |depth| depth > 0);
+            draft.entry.is_cut_off = is_open && !draft.has_gap;
+            self.history.add(draft.entry, draft.fingerprint, &mut self.contents.entries);
         }
     }
 }

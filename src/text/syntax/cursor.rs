@@ -140,14 +140,28 @@ impl<'a> Cursor<'a> {
         self.take_while(|byte| !byte.is_ascii_whitespace())
     }
 
-    /// `.xyz`, or any other words joined by dots, from right here.
+    /// `.xyz`, or any other words joined by dots, from right here. A debug name may be in parentheses.
     #[inline]
     pub fn suffix(&mut self) -> &'a str {
         if !matches!(self.left.as_bytes(), [b'.', ..]) {
             return "";
         }
-        let words = { *self }.take_while(|byte| is_in_word(byte) || *byte == b'.');
-        self.take(words.trim_end_matches('.').len())
+        let start = if self.left.starts_with(".(") { self.bracketed_name() } else { 0 };
+        let mut rest = *self;
+        rest.take(start);
+        let words = rest.take_while(|byte| is_in_word(byte) || *byte == b'.');
+        self.take(start + words.trim_end_matches('.').len())
+    }
+
+    /// The length of `.(a[0])`, or 0 if it does not end soon.
+    fn bracketed_name(&self) -> usize {
+        const LONGEST: usize = 200;
+        let mut depth = 0;
+        let end = self.left.bytes().take(LONGEST).skip(1).position(|byte| {
+            depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            depth == 0
+        });
+        end.map_or(0, |end| end + 2)
     }
 
     /// `...`, perhaps in brackets.

@@ -15,9 +15,9 @@ pub fn class_of_index(instr: &Instr, name: &str) -> Option<Class> {
     let is_image = matches!(addressing, Some(Addressing::Image(_)));
     let Ok(index) = name.parse() else {
         return match name {
-            "high_16bits" => Some(Class::Modelled),
+            "high_16bits" | "no_validate" => Some(Class::Modelled),
             FULL_PRECISION => Some(Class::Demand),
-            "mediump" | "no_signed_zero" | "no_validate" => Some(Class::Harmless),
+            "mediump" | "no_signed_zero" => Some(Class::Harmless),
             // Only global memory can fault, so only there does this say anything.
             "speculatable" => {
                 (addressing != Some(Addressing::Offset(Storage::Global))).then_some(Class::Harmless)

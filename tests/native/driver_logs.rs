@@ -1,0 +1,126 @@
+//! Blame on the logs of drivers for real GPUs, and on logs as they arrive.
+
+use crate::blame::{blame, having, planted};
+use crate::cli::nirlab;
+use crate::running::saved;
+use crate::support::*;
+use serde_json::Value;
+
+const LOG: &str = "logs/print-26.2-robust-buffers.log";
+
+fn states(steps: &[Value], verdict: &str) -> Vec<u64> {
+    having(steps, verdict).iter().map(|step| step["shader"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn only_the_real_fault_is_accused() {
+    for (name, log) in files("tests/data/drivers", ".log") {
+        let expected: &[u64] = if name.contains("v3dv-robust-buffers") { &[17] } else { &[] };
+        assert_eq!(states(&blame(&log, &[]).1, "differs"), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_wrong_word_of_a_v3d_vertex_is_found() {
+    let log = data("drivers/v3dv-rings-fwidth.log");
+    // State 59 starts the binning variant, from the same state as 46.
+    for (state, right, wrong) in [(56, "(base=5,", "(base=6,"), (72, "= ffloor", "= fneg")] {
+        let (_, steps) =
+            blame(&planted(&log, state, right, wrong), &["--stage", "vertex", "--from", "55"]);
+        assert_eq!(states(&steps, "differs")[0], state as u64);
+    }
+}
+
+#[test]
+fn a_state_that_is_cut_off_accuses_no_one() {
+    let log = data(LOG);
+    let last = log.rfind("shader: MESA").unwrap();
+    let end = last + log[last..].rfind('}').unwrap();
+    for length in (last + 30..end).step_by((end - last) / 12) {
+        let (status, steps) = blame(&log[..length], &["--runs", "5"]);
+        assert_eq!((status, having(&steps, "cannot tell").len()), (3, 1), "{}", &log[last..length]);
+        assert_has(steps.last().unwrap()["reason"].as_str().unwrap(), &["cut off"]);
+    }
+    let (cut, count) =
+        (&log[..log.rfind("@store_ssbo").unwrap()], log.matches("shader: MESA").count());
+    assert_ne!(nirlab(&["check", "-", "--shader", &count.to_string()], cut).status, 1);
+}
+
+#[test]
+fn a_second_compile_starts_anew() {
+    for name in [LOG, "drivers/v3dv-robust-buffers.log"] {
+        let log = data(name).replace("nir_lower_robust_access", "nir_lower_something");
+        let (status, once) = blame(&log, &["--runs", "20"]);
+        let (again, twice) = blame(&log.repeat(2), &["--runs", "20"]);
+        let doubts = [once, twice].map(|steps| having(&steps, "cannot tell").len());
+        assert_eq!((again, doubts[1]), (status, 2 * doubts[0]), "{name}");
+        // The first attempt has crashed.
+        let crashed =
+            format!("{}\nSegmentation fault\n{log}", &log[..log.rfind("@store_ssbo").unwrap()]);
+        assert_eq!(states(&blame(&crashed, &["--runs", "20"]).1, "differs"), [0; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_pass_that_leaves_an_invalid_state_is_at_fault() {
+    let state = |label: &str, code: &str| {
+        format!(
+            "{label}\n{}\n",
+            shader("", &format!("32 %0 = load_const (0)\n{code}\n@store_ssbo (%1, %0, %0)"))
+        )
+    };
+    let right = "32 %1 = iadd %0, %0";
+    for (code, expected) in [
+        ("32 %1 = iadd %0, %7", "differs"),
+        ("16 %1 = iadd %0, %0", "differs"),
+        ("32 %1 = iadd %2, %0\n32 %2 = load_const (0)", "differs"),
+        ("32 %1 = iadd %0, ?!", "cannot tell"),
+    ] {
+        let log =
+            [state("nir_opt_dce", right), state("nir_opt_cse", code), state("nir_opt_if", code)];
+        let (_, steps) = blame(&log.concat(), &[]);
+        assert_eq!(
+            [&steps[0]["verdict"], &steps[1]["verdict"]],
+            [expected, "cannot tell"],
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn debug_names_in_parentheses_and_the_escapes_of_tput_are_read() {
+    let code = |name: &str| {
+        shader(
+            "",
+            &format!(
+                "32 %0 = load_const (0)\n32x2 %8{name} = @load_ubo (%0, %0)\n32 %9 = iadd %8{name}.y, %0\n@store_ssbo (%8{name}, %0, %9)"
+            ),
+        )
+    };
+    let plain = nirlab(&["opt", "-"], code("")).out;
+    for name in [".(a[0])", ".(s.x)", ".((*p).m[2])"] {
+        let printed = nirlab(&["opt", "-"], code(name)).out;
+        assert_eq!(printed.matches(name).count(), 3, "{printed}");
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert_eq!(words(&printed.replace(name, "")), words(&plain));
+    }
+    for reset in ["\x1b(B\x1b[m", "\x1b[m\x0f", "\x1b[?25h"] {
+        let coloured = code("").replace("iadd", &format!("\x1b[38:5:1miadd{reset}"));
+        assert_eq!(nirlab(&["opt", "-"], coloured).out, plain);
+    }
+}
+
+#[test]
+fn steps_can_be_left_out_or_excused_by_a_right_log() {
+    let log = data("drivers/v3dv-robust-buffers.log");
+    let baseline = saved(&log);
+    assert_eq!(blame(&log, &["--from", "17"]).1[0]["shader"], 17);
+    for flags in
+        [["--from", "18"], ["--ignore", "nir_lower_robust_access"], ["--baseline", &baseline]]
+    {
+        assert_ne!(blame(&log, &flags).0, 1, "{flags:?}");
+    }
+    for flags in [["--stage", "vertex"], ["--ignore", "nir_lower_robust_acess"]] {
+        assert_eq!(nirlab(&[&["blame", "-"], &flags[..]].concat(), &log).status, 2, "{flags:?}");
+    }
+}
