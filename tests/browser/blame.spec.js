@@ -31,9 +31,10 @@ test("the first pass at fault leads to a counterexample and a report", async ({ 
   const pass = LOG.split("shader: MESA")[11].trim().split("\n").at(-1);
   const blame = page.getByRole("region", { name: "Blame" });
   await expect(blame.getByRole("heading")).toHaveText(`First at fault: ${pass}`, SLOW);
+  // The page goes there by itself.
+  await expect(page.getByLabel("Shader", { exact: true })).toHaveValue("11", SLOW);
 
   await lab.button("Show the step").click();
-  await expect(page.getByLabel("Shader", { exact: true })).toHaveValue("11");
   await expect(page.locator("[data-agreement=differs]").first()).toBeVisible();
 
   await lab.button("Reduce it and report").click();

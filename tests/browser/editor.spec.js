@@ -63,6 +63,8 @@ test("quick fixes apply by click and by key, and can be undone", async ({ page }
   const lab = await open(page);
   await lab.paste("%x = load_const (1.5)\n%y = fmull %x, %x");
   await page.getByRole("button", { name: "Spell it as NIR" }).click();
+  // Until it is gone, the fixes on offer are those for the old text.
+  await expect(lab.button("Spell it as NIR")).toBeHidden();
   await expect(lab.button("Change to fmul")).toBeVisible();
   await page.keyboard.press("F8");
   await page.keyboard.press("ControlOrMeta+.");
