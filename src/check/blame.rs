@@ -15,6 +15,8 @@ use std::rc::Rc;
 pub struct Log<'a> {
     pub text: &'a str,
     pub contents: &'a Contents,
+    /// See [`Terms::definitions`].
+    pub definitions: &'a str,
 }
 
 /// The steps that are still to be checked.
@@ -71,7 +73,7 @@ impl Log<'_> {
 
     pub fn start(&self, shader: usize, check: Check) -> StepCheck {
         StepCheck(self.sides(shader).map(|[before, after]| {
-            let terms = Terms { label: self.label(shader), ..Terms::default() };
+            let terms = Terms { label: self.label(shader), definitions: self.definitions.into(), ..Terms::default() };
             Checker::of_pair(Subject::of_dumps(before, after, terms).pair(), check)
                 .with_solver(false)
         }))

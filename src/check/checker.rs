@@ -31,6 +31,8 @@ pub struct Checker {
     /// Whether the solver has proved each pair so far.
     is_proved: bool,
     assumptions: Vec<String>,
+    /// See [`Terms::definitions`].
+    pub(super) definitions: String,
 }
 
 /// The solver's propagations for one pair. That many take some seconds.
@@ -51,6 +53,7 @@ impl Checker {
             uses_solver,
             is_proved: true,
             assumptions: Vec::new(),
+            definitions: String::new(),
         }
     }
 
@@ -168,7 +171,7 @@ impl Checker {
             Promise::Convergent => Rc::new(convergence::share_convergent_values(&after)),
             _ => after.clone(),
         };
-        let terms = Terms { shares_ids: true, ..Terms::of_promises(&[promise]) };
+        let terms = Terms { shares_ids: true, definitions: self.definitions.clone(), ..Terms::of_promises(&[promise]) };
         self.search = Some(Search::new(Pair::under(&self.shader, &tested, terms), self.check.seed));
         self.shader = after;
         None

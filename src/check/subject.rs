@@ -15,7 +15,7 @@ pub struct Subject {
     pub after: Rc<Shader>,
     /// `None` for two dumps.
     pub pipeline: Option<Pipeline>,
-    /// For two dumps.
+    /// With a pipeline, only their definitions count.
     pub terms: Terms,
 }
 
@@ -51,7 +51,7 @@ impl Subject {
     pub fn pair(&self) -> Pair {
         let terms = match &self.pipeline {
             Some(pipeline) => {
-                Terms { shares_ids: true, ..Terms::of_promises(&pipeline.promises()) }
+                Terms { shares_ids: true, promises: pipeline.promises(), ..self.terms.clone() }
             }
             None => self.terms.clone(),
         };
@@ -61,7 +61,11 @@ impl Subject {
     pub fn checker(&self, check: Check) -> Result<Checker, NoSecondSide> {
         match &self.pipeline {
             _ if !self.has_two_sides() => Err(NoSecondSide),
-            Some(pipeline) => Ok(Checker::of_passes(self.before.clone(), pipeline, check)),
+            Some(pipeline) => {
+                let mut checker = Checker::of_passes(self.before.clone(), pipeline, check);
+                checker.definitions.clone_from(&self.terms.definitions);
+                Ok(checker)
+            }
             None => Ok(Checker::of_pair(self.pair(), check)),
         }
     }

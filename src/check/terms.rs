@@ -13,6 +13,8 @@ pub struct Terms {
     pub label: String,
     /// Whether a pass has made the second from the first, so that what it has left has the same ids.
     pub shares_ids: bool,
+    /// Expansions that give a meaning to ops which nirlab lacks.
+    pub definitions: String,
 }
 
 /// Parts of the names of Mesa's passes that change two stages at once.

@@ -9,9 +9,11 @@ impl Writer<'_> {
         self.code.add("nir_validate_shader(b->shader, \"after building\");");
         let steps = subject.pipeline.as_ref().map_or(&[][..], |pipeline| &pipeline.0);
         if subject.pipeline.is_none() {
-            self.note(
-                "the test builds the first of the two dumps; add the pass that made the second",
-            );
+            let pass = match subject.terms.pass() {
+                pass if pass.contains('_') => format!("`{pass:.60}`, which"),
+                _ => "the pass that".into(),
+            };
+            self.note(format!("the test builds the first of the two dumps; add {pass} made the second"));
         }
         if !steps.is_empty() {
             self.code.end_paragraph();

@@ -10,6 +10,8 @@ pub enum CannotRun {
     NoCode,
     #[error("the log is cut off in this state")]
     CutOff,
+    #[error("the definitions of its ops cannot be applied: {0}")]
+    Definitions(Text),
     #[error("nirlab has no semantics for it")]
     NoMeaning,
     #[error("nirlab has no semantics for its modifier")]

@@ -18,6 +18,8 @@ pub struct Session {
     /// If the text is source, its language and what it was compiled to.
     pub(super) source: Option<(Language, Compiled)>,
     pub(super) loaded: Option<Loaded>,
+    /// See [`Terms::definitions`].
+    pub definitions: String,
     /// The last comparison. It stays while the input is broken, since the page goes on showing it.
     pub(super) shown: Option<Shown>,
 }
@@ -28,6 +30,7 @@ impl Session {
             clock,
             text: String::new(),
             contents: Contents::default(),
+            definitions: String::new(),
             source: None,
             loaded: None,
             shown: None,
@@ -85,7 +88,7 @@ impl Session {
     }
 
     pub fn log(&self) -> Log<'_> {
-        Log { text: &self.text, contents: &self.contents }
+        Log { text: &self.text, contents: &self.contents, definitions: &self.definitions }
     }
 
     /// The passes that are `written` out, or else those of the input's own line. A problem's place is in
@@ -122,7 +125,10 @@ impl Session {
     pub fn excerpt(&self, view: View) -> (String, View) {
         let dump = |index: usize| Some((self.label(index), self.nir(index)?));
         match (view.against.and_then(dump), dump(view.shader)) {
-            (Some(before), Some(after)) => {
+            (Some(before), Some((label, after))) => {
+                // The verdict may rest on what the log says between the two, and the step's label has that.
+                let step = self.terms(view).label;
+                let after = (if step.is_empty() { label } else { &step }, after);
                 (pair_file([before, after]), View { shader: 1, against: Some(0), ..view })
             }
             _ if self.source.is_some() => (self.text.clone(), view),
@@ -146,6 +152,7 @@ impl Session {
             .is_some_and(|against| previous == Some(against) || against + 1 == view.shader);
         Terms {
             label: if is_step { self.log().label(view.shader) } else { String::new() },
+            definitions: self.definitions.clone(),
             ..Terms::default()
         }
     }

@@ -151,7 +151,7 @@ impl<'a> Reducer<'a> {
         match (&shaders[..], pipeline) {
             _ if !self.is_lighter(&shaders) => None,
             ([shader], Some(pipeline)) => {
-                Some(Subject::of_passes(shader.clone(), pipeline.clone()))
+                Some(Subject { terms: terms.clone(), ..Subject::of_passes(shader.clone(), pipeline.clone()) })
             }
             ([old, new], None) if twins::distance(old, new) <= twins::distance(before, after) => {
                 Some(Subject::of_dumps(old.clone(), new.clone(), terms.clone()))

@@ -43,7 +43,9 @@ test("every example shows a change", async ({ page }) => {
   for (const title of titles) {
     await lab.example(title);
     await expect(lab.editor).toContainText(title);
-    await expect(page.locator(".step.on .counts").first()).toBeVisible();
+    // Two dumps have no passes.
+    const counts = title.includes("real fault") ? lab.result : page.locator(".step.on");
+    await expect(counts.locator(".counts").first()).toBeVisible();
     await expect(page.locator(".banner")).toHaveCount(0);
   }
 });

@@ -1,4 +1,4 @@
-// An example is a reproducer file whose second line is its title. They load after the first screen.
+// An example is a reproducer file whose title follows its passes. They load after the first screen.
 
 export interface Example {
   /** Its file's, as in `1-printf`. */
@@ -17,7 +17,7 @@ const files = import.meta.glob<string>("../examples/*", {
 export const EXAMPLES: Example[] = Object.entries(files)
   .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
   .map(([path, text]) => {
-    const [, pass = "", title = ""] = text.match(/^\/\/ passes: (\w+).*\n\/\/ (.*)/) ?? [];
+    const [, pass = "", title = ""] = text.match(/^(?:\/\/ passes: (\w+).*\n)?\/\/ (.*)/) ?? [];
     return { name: path.replace(/^.*\/|\.\w+$/g, ""), title, pass, text };
   });
 
@@ -27,6 +27,7 @@ const WISHES: [string, (number: number) => boolean][] = [
   ["Study one of the six lowerings", (number) => number <= 6],
   ["Reach a lowering from source", (number) => number >= 32 && number < 40],
   ["Follow a whole pipeline", (number) => [8, 14, 22].includes(number)],
+  ["Hunt a driver's fault", (number) => number === 29],
   ["Study a textbook pass", (number) => number >= 40],
   ["Write a pass", (number) => number === 25],
   ["See what another pass does", () => true],

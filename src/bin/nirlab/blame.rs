@@ -1,6 +1,6 @@
 //! `nirlab blame`
 
-use crate::flags::{self, SearchFlags, ShaderNumber};
+use crate::flags::{self, Definitions, SearchFlags, ShaderNumber};
 use crate::input::Input;
 use crate::messages::{CANNOT_TELL, DIFFERS, Ending, Failure, printable};
 use crate::output;
@@ -26,6 +26,8 @@ pub struct BlameArguments {
     log: String,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    definitions: Definitions,
     /// Check only the shaders of this stage
     #[arg(long, value_parser = flags::stage)]
     stage: Option<Stage>,
@@ -44,8 +46,13 @@ pub struct BlameArguments {
 }
 
 pub fn blame(arguments: &BlameArguments) -> Ending {
-    let input = Input::open(&arguments.log)?;
-    input.ensure_readable()?;
+    let open = |path: &str| -> Result<Input, Failure> {
+        let mut input = Input::open(path)?;
+        input.ensure_readable()?;
+        input.session.definitions = arguments.definitions.read()?;
+        Ok(input)
+    };
+    let input = open(&arguments.log)?;
     let (shaders, check) =
         (input.session.outline().shaders, arguments.search.check_from(Log::effort())?);
     let is_named = |pass: &&String| shaders.iter().any(|it| it.label.as_ref() == Some(pass));
@@ -60,7 +67,7 @@ pub fn blame(arguments: &BlameArguments) -> Ending {
     };
     let mut judged = judge(&input, &check, is_wanted)?;
     if let Some(baseline) = &arguments.baseline {
-        excuse(&mut judged, &shaders, &Input::open(baseline)?, &check)?;
+        excuse(&mut judged, &shaders, &open(baseline)?, &check)?;
     }
 
     let mut out = output::buffered(io::stdout());
@@ -121,7 +128,6 @@ fn excuse(
     baseline: &Input,
     check: &Check,
 ) -> Result<(), Failure> {
-    baseline.ensure_readable()?;
     let right_shaders = baseline.session.outline().shaders;
     let accused = |steps: &[Judged], shaders: &[ShaderInfo]| -> Vec<String> {
         let differing = steps.iter().filter(|step| step.verdict.word() == "differs");

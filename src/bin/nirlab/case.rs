@@ -100,12 +100,12 @@ impl Case {
     pub fn subject(&self, job: &Job) -> Result<Subject, Failure> {
         let before = self.before.clone();
         if let Some(after) = &self.second_dump {
-            let logged = self.first_input.is_none().then(|| self.input.session.terms(self.view));
+            let step = if self.first_input.is_none() { self.view } else { View::default() };
             let promises = self.promising_passes(job)?.promises();
             return Ok(Subject::of_dumps(
                 before,
                 after.clone(),
-                Terms { promises, ..logged.unwrap_or_default() },
+                Terms { promises, ..self.input.session.terms(step) },
             ));
         }
         let after = Rc::new(lower(&self.input, job, &self.pipeline, &before)?);
@@ -113,7 +113,7 @@ impl Case {
             before,
             after,
             pipeline: Some(self.pipeline.clone()),
-            terms: Terms::default(),
+            terms: self.input.session.terms(self.view),
         })
     }
 

@@ -1,7 +1,7 @@
 //! `nirlab check`
 
 use crate::case::Case;
-use crate::flags::{Comparing, SearchFlags};
+use crate::flags::{Comparing, Definitions, SearchFlags};
 use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
 use crate::output;
 use nirlab::check::{Finding, PROOF_ASSUMPTIONS};
@@ -18,6 +18,8 @@ pub struct CheckArguments {
     comparing: Comparing,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    definitions: Definitions,
     /// Exit with 0 if two dumps differ only in rounding
     #[arg(long)]
     allow_rounding: bool,
@@ -28,7 +30,8 @@ pub struct CheckArguments {
 
 pub fn check(arguments: &CheckArguments, verbose: bool) -> Ending {
     let Comparing { job, other } = &arguments.comparing;
-    let case = Case::open(job, other.as_deref(), verbose)?;
+    let mut case = Case::open(job, other.as_deref(), verbose)?;
+    case.input.session.definitions = arguments.definitions.read()?;
     let subject = case.subject(job)?;
     case.require_two_sides(&subject)?;
     let checker = subject.checker(case.check(&arguments.search, &subject)?);

@@ -1,6 +1,8 @@
 //! The arguments that several commands share.
 
-use crate::files::read_inputs;
+use crate::files::{read_inputs, read_text};
+use nirlab::playground::Problem;
+use nirlab::rules::Expansions;
 use crate::messages::Failure;
 use clap::Args;
 use nirlab::ir::Stage;
@@ -35,6 +37,25 @@ impl SearchFlags {
             Some(runs) => Check { max_runs: runs.get(), max_steps: 1 << 56, ..check },
             None => check,
         })
+    }
+}
+
+#[derive(Args)]
+pub struct Definitions {
+    /// A file of expansions, which give a meaning to ops that nirlab lacks
+    #[arg(long, value_name = "FILE")]
+    define: Option<String>,
+}
+
+impl Definitions {
+    /// Empty without the flag.
+    pub fn read(&self) -> Result<String, Failure> {
+        let Some(path) = &self.define else { return Ok(String::new()) };
+        let text = read_text(path).map_err(|error| Failure::about(path, error))?;
+        match Problem::from_diagnostics(&text, &Expansions::read(&text).1).first() {
+            Some(problem) => Err(Failure::within(path, &text, problem)),
+            None => Ok(text),
+        }
     }
 }
 

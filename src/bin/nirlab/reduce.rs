@@ -1,7 +1,7 @@
 //! `nirlab reduce`
 
 use crate::case::Case;
-use crate::flags::{Comparing, SearchFlags};
+use crate::flags::{Comparing, Definitions, SearchFlags};
 use crate::input::clock;
 use crate::messages::{self, Ending};
 use crate::output;
@@ -18,6 +18,8 @@ pub struct ReduceArguments {
     keeping: Keeping,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    definitions: Definitions,
 }
 
 #[derive(clap::Args)]
@@ -32,9 +34,10 @@ struct Keeping {
 }
 
 pub fn reduce(arguments: &ReduceArguments, verbose: bool) -> Ending {
-    let ReduceArguments { comparing, keeping, search } = arguments;
+    let ReduceArguments { comparing, keeping, search, definitions } = arguments;
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-    let case = Case::open(&comparing.job, comparing.other.as_deref(), verbose)?;
+    let mut case = Case::open(&comparing.job, comparing.other.as_deref(), verbose)?;
+    case.input.session.definitions = definitions.read()?;
     let subject = case.subject(&comparing.job)?;
     let goal = match (&keeping.keep, &keeping.test) {
         (Some(op), _) => Goal::Keeps(op.clone()),

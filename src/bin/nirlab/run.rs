@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::messages::{Ending, printable};
 use crate::runnable::Runnable;
-use crate::{flags::Job, output};
+use crate::{flags::{Definitions, Job}, output};
 use nirlab::interp::{self, End, Space};
 use nirlab::run::Inputs;
 use nirlab::text::Severity;
@@ -14,6 +14,8 @@ use std::process::ExitCode;
 pub struct RunArguments {
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    definitions: Definitions,
     /// A JSON file with the buffers and other inputs; what it lacks gets a default
     #[arg(long, value_name = "FILE")]
     inputs: Option<String>,
@@ -22,9 +24,10 @@ pub struct RunArguments {
     json: bool,
 }
 
-pub fn run(RunArguments { job, inputs, json }: &RunArguments, verbose: bool) -> Ending {
-    let runnable =
-        Runnable::new(Input::open_for(job, &job.input)?, job, inputs.as_deref(), verbose)?;
+pub fn run(RunArguments { job, definitions, inputs, json }: &RunArguments, verbose: bool) -> Ending {
+    let mut input = Input::open_for(job, &job.input)?;
+    input.session.definitions = definitions.read()?;
+    let runnable = Runnable::new(input, job, inputs.as_deref(), verbose)?;
     let pair = &runnable.pair;
     let (inputs, outcome) = pair.run_after(runnable.given.clone());
     runnable.warn_of(&outcome);

@@ -5,9 +5,10 @@ use crate::flags::Job;
 use crate::input::Input;
 use crate::lowering::lower;
 use crate::messages::{CANNOT_TELL, Failure};
-use nirlab::check::Pair;
+use nirlab::check::{Pair, Terms};
+use nirlab::reproducer::View;
 use nirlab::interp::Outcome;
-use nirlab::ir::{InstrId, Shader};
+use nirlab::ir::InstrId;
 use nirlab::playground::Problem;
 use nirlab::run::Inputs;
 use nirlab::text::Severity;
@@ -21,7 +22,6 @@ pub struct Runnable {
     pub input: Input,
     pub pair: Pair,
     pub given: Inputs,
-    after: Rc<Shader>,
 }
 
 impl Runnable {
@@ -40,20 +40,21 @@ impl Runnable {
         } else {
             Rc::new(lower(&input, job, &pipeline, &before)?)
         };
-        let pair = Pair::new(&before, &after, &pipeline.promises());
+        let terms = Terms { promises: pipeline.promises(), ..input.session.terms(View::default()) };
+        let pair = Pair::under(&before, &after, terms);
         pair.require_known_names(&given).map_err(|error| input.fail(error))?;
-        Ok(Self { pair, input, given, after })
+        Ok(Self { pair, input, given })
     }
 
     /// Says why a run did not come to its end.
     pub fn cannot_tell(&self, reason: &str, instr: Option<InstrId>) -> ExitCode {
-        let (text, span) = (self.input.session.text(), instr.map(|id| self.after[id].span));
+        let (text, span) = (self.input.session.text(), instr.map(|id| self.pair.shader(true)[id].span));
         self.input.report([&Problem::error(format!("cannot tell: {reason}")).at(text, span)]);
         CANNOT_TELL.into()
     }
 
     pub fn warn_of(&self, outcome: &Outcome) {
-        let warnings = outcome.warnings().map(|(message, id)| (message, Some(self.after[id].span)));
+        let warnings = outcome.warnings().map(|(message, id)| (message, Some(self.pair.shader(true)[id].span)));
         let text = self.input.session.text();
         self.input.report(&Problem::list(MAX_LISTED, text, Severity::Warning, warnings));
     }
@@ -62,7 +63,7 @@ impl Runnable {
     pub fn note_inputs(&self, inputs: &Inputs, outcome: &Outcome, advice: &str) {
         let unused = outcome.unused(&self.given);
         let unused = unused.map(|name| format!("the run did not use {name} of the inputs"));
-        let made_up = outcome.made_up().map(|(note, id)| (note, Some(self.after[id].span)));
+        let made_up = outcome.made_up().map(|(note, id)| (note, Some(self.pair.shader(true)[id].span)));
         let notes = self.pair.guesses().into_iter().chain(unused).map(|note| (note, None));
         let text = self.input.session.text();
         self.input.report(&Problem::list(MAX_LISTED, text, Severity::Note, notes.chain(made_up)));

@@ -3,7 +3,9 @@
 use super::conventions;
 use super::moves::Moves;
 use super::surroundings;
+use crate::check::drivers::definitions;
 use crate::check::terms::Terms;
+use crate::rules::ExpansionError;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::{Defaults, Feed};
 use crate::interp::machine::{self, RunSettings};
@@ -50,8 +52,11 @@ impl Pair {
     }
 
     pub fn under(before: &Rc<Shader>, after: &Rc<Shader>, mut terms: Terms) -> Self {
-        let promises = &terms.promises;
         let [mut before, mut after] = [before.clone(), after.clone()];
+        let expanded = expand([&mut before, &mut after], &terms);
+        // Each side has given the ids of its new code away by itself.
+        terms.shares_ids &= matches!(expanded, Ok(false));
+        let promises = &terms.promises;
         // nirlab's own passes move no data.
         let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
         if let Some(driver) = terms.driver().filter(|_| are_dumps) {
@@ -64,6 +69,8 @@ impl Pair {
         let renumbering = moves.renumbering.clone();
         if terms.label.contains(Terms::CUT_OFF) {
             second.entry = Err(CannotRun::CutOff);
+        } else if let Err(error) = expanded {
+            second.entry = Err(CannotRun::Definitions(error.to_string().into()));
         } else if renumbering.is_over_limit() {
             second.entry = Err(Exceeded::MovedParts.into());
         } else if !renumbering.is_empty() {
@@ -90,6 +97,11 @@ impl Pair {
 
     pub(in crate::check) fn promises(&self, promise: Promise) -> bool {
         self.terms.promises.contains(&promise)
+    }
+
+    /// A side as it runs. The ids in an outcome are those of this shader.
+    pub fn shader(&self, is_after: bool) -> &Rc<Shader> {
+        &self.side(is_after).shader
     }
 
     pub(crate) fn side(&self, is_after: bool) -> &Program {
@@ -248,4 +260,20 @@ impl Pair {
         });
         (feed.inputs, outcomes)
     }
+}
+
+/// Replaces the ops that have a definition. Tells whether there were any.
+fn expand([before, after]: [&mut Rc<Shader>; 2], terms: &Terms) -> Result<bool, ExpansionError> {
+    // nirlab's own passes promise nothing about a driver's ops, so between those they stay as they are.
+    let expand_side = |shader: &mut Rc<Shader>| {
+        let has_own = definitions::expand_own(shader, &terms.definitions)?;
+        Ok(has_own | (terms.promises.is_empty() && definitions::expand_built_in(shader)?))
+    };
+    let is_alone = Rc::ptr_eq(before, after);
+    let has_changed: Result<bool, ExpansionError> = expand_side(before);
+    if is_alone {
+        *after = before.clone();
+        return has_changed;
+    }
+    Ok(has_changed? | expand_side(after)?)
 }

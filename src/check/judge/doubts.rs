@@ -3,11 +3,12 @@
 use super::compare::{Place, Spot};
 use super::hearing::{Evidence, Hearing};
 use crate::check::align::Pair;
+use crate::check::drivers::definitions;
 use crate::interp::doubts::{DoubtSources, RACE};
 use crate::interp::machine::RunSettings;
 use crate::interp::program::{Action, Op, Program, format_of};
 use crate::interp::{Name, Outcome, Space};
-use crate::ir::{Guess, InstrId, IntrinsicOp, Text};
+use crate::ir::{Guess, InstrId, IntrinsicOp, Kind, Text};
 use crate::limits;
 use crate::semantics::Doubt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -90,7 +91,10 @@ impl<'a> Doubts<'a> {
                         "the two sides do not call `{name:.60}` alike, and nirlab has no semantics for it"
                     ),
                 };
-                by_name.insert(name, self.add(reason));
+                let mut code = [&pair.after, &pair.before].into_iter().flat_map(|it| it.shader.code());
+                let stub = code.find(|(_, it)| it.name() == &**name).filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
+                let advice = stub.map(|(_, it)| format!("; `--define` takes `{}`", definitions::stub(it)));
+                by_name.insert(name, self.add(reason + &advice.unwrap_or_default()));
             }
             if wants_alike {
                 self.alike = Doubt(RACE.0 + self.reasons.len() as u8);

@@ -91,8 +91,8 @@ impl Workbench {
         let differing_invocation =
             parting_invocation(&pair, &runs).filter(|_| subject.has_two_sides());
         let invocations = runs.before.invocations.max(runs.after.invocations) as u32;
-        let (before, first) = self.side(&subject.before, runs.before, printed_before);
-        let (after, second) = self.side(&subject.after, runs.after, printed_after);
+        let (before, first) = self.side(pair.shader(false), runs.before, printed_before);
+        let (after, second) = self.side(pair.shader(true), runs.after, printed_after);
         let (inputs, invocation) = (runs.inputs.to_string(), request.invocation.into());
         self.last_run =
             Some(LastRun { pair, inputs: runs.inputs, invocation, steppers: [first, second] });
@@ -124,7 +124,7 @@ impl Workbench {
         match outcome.honest_end() {
             End::Finished => Ok((
                 outcome.to_json(&inputs, pair.printed_after(&outcome).as_ref()),
-                self.problems(&subject.after, &outcome),
+                self.problems(pair.shader(true), &outcome),
             )),
             end => Err(WorkbenchError::Stopped(end.to_string())),
         }

@@ -1,4 +1,6 @@
-//! What nirlab knows of the drivers for real GPUs, beyond the meaning of their ops.
+//! What nirlab knows of the drivers for real GPUs. `definitions` has their ops, and this file their habits.
+
+pub mod definitions;
 
 use crate::ir::*;
 use std::rc::Rc;
