@@ -39,6 +39,14 @@ pub const MODULE_BYTES: usize = 8 << 20;
 pub const LISTING_BYTES: usize = 12 * MODULE_BYTES;
 /// Of rewrite rules. Mesa's own file has a fifth of this.
 pub const RULE_BYTES: usize = 1 << 20;
+/// Of one expansion, and of each of its lines and comments.
+pub const EXPANSION_LINES: usize = 2_000;
+pub const EXPANSION_LINE_BYTES: usize = 4 << 10;
+/// How often what an expansion makes may be expanded again.
+pub const EXPANSION_ROUNDS: usize = 64;
+/// The instructions that expansions may make when they come round to their own results: so many, and ten for
+/// each that the shader had.
+pub const REPEATED_EXPANSION: usize = 10_000;
 pub const ENTRY_POINTS: usize = 100;
 /// What the entry points of one module may be translated to, in all.
 pub const TRANSLATED_INSTRUCTIONS: usize = 1_000_000;
@@ -122,6 +130,12 @@ pub enum Exceeded {
     Source,
     #[error("the rules are over the limit of 1 MiB")]
     Rules,
+    #[error("the expansion is over the limit of 2,000 lines, or of 4 KiB for a line or comment")]
+    Expansion,
+    #[error(
+        "the expansions do not come to an end: they keep making what the one in line {0} expands"
+    )]
+    EndlessExpansion(u32),
     #[error("the module is over the limit of 100 entry points")]
     EntryPoints,
     #[error("the translation is over the limit of 1 million instructions")]

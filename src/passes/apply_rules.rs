@@ -3,12 +3,14 @@
 //! ```text
 //! (('imul', a, 2), ('ishl', a, 1))     makes     %2 = imul %0, 2     into     %2 = ishl %0, 1
 //! ```
-//! As in Mesa, what a rule makes may be rewritten again, until no rule fits.
+//! As in Mesa, what a rule makes may be rewritten again, until no rule fits. Expansions in the same text,
+//! which are lowerings written in NIR, are applied before the rules.
 
 use super::{Options, Pass, PassOption, Promise, StepError};
 use crate::ir::{Journal, Shader};
-use crate::rules::{Rewriter, Rule, RuleSet};
+use crate::rules::{ExpansionError, Expansions, Rewriter, Rule, RuleSet, Unusable};
 use crate::text::Locator;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 pub static PASS: Pass = Pass {
@@ -48,6 +50,12 @@ fn first_mistake(text: &str) -> Option<StepError> {
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let set = RuleSet::read(options.text(&RULES));
+    warn_of_typos(&set.expansions, shader, journal);
+    match set.expansions.apply_with(shader, journal) {
+        Ok(()) => {}
+        Err(ExpansionError::Limit(limit)) => return journal.refuse(limit),
+        Err(error) => journal.warn(None, format!("nothing is expanded, since {error}")),
+    }
     let rewriter = Rewriter::new(usable(&set, options.text(&OPTIONS), journal).into_iter());
     let room = (MAX_GROWTH.0 * shader.instruction_count() + MAX_GROWTH.1)
         .min(crate::limits::INSTRUCTIONS / 4);
@@ -76,12 +84,28 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     }
 }
 
+/// An expansion may be for an op that nirlab lacks, so a misspelt one shows only in that it finds nothing.
+fn warn_of_typos(expansions: &Expansions, shader: &Shader, journal: &mut Journal) {
+    if expansions.is_empty() {
+        return;
+    }
+    let present: FxHashSet<_> = shader.code().map(|(_, instr)| instr.name()).collect();
+    for expansion in expansions.iter().filter(|it| !present.contains(it.op())) {
+        if let Some(meant) = expansion.likely_meant().filter(|meant| present.contains(meant)) {
+            let (line, op) = (expansion.line, expansion.op());
+            let message =
+                format!("the expansion in line {line} is for `{op}`; did you mean `{meant}`?");
+            journal.warn(None, message);
+        }
+    }
+}
+
 /// The rules that hold for this driver. A warning names those that nirlab cannot apply.
 fn usable<'r>(set: &'r RuleSet, options: &str, journal: &mut Journal) -> Vec<(u32, &'r Rule)> {
     let options: Vec<_> =
         options.split([' ', ',']).map(|name| name.trim_start_matches("options->")).collect();
     let (mut rules, mut unknown) = (Vec::new(), BTreeSet::new());
-    for entry in &set.entries {
+    for entry in set.entries.iter().filter(|it| !matches!(it.rule, Err(Unusable::Expansion(_)))) {
         let rule = entry.rule.as_ref().ok().filter(|rule| rule.unknown_condition().is_none());
         match rule.and_then(|rule| rule.option.as_ref().map_or(Some(true), |it| it.holds(&options)))
         {

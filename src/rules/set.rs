@@ -1,16 +1,19 @@
-//! All the rules of a text, each with its place in the text as it was pasted.
+//! All the rules and expansions of a text, each with its place in the text as it was pasted.
 
-use super::Rule;
 use super::paste::{Passage, Setting, passages};
 use super::python::{Find, Script};
 use super::read::{Rejection, Unusable, read_rule};
+use super::{Expansions, Rule};
 use crate::ir::Span;
 use crate::limits::{self, Exceeded};
 use crate::text::{Diagnostic, Locator};
+use std::borrow::Cow;
 
 #[derive(Debug, Default)]
 pub struct RuleSet {
     pub entries: Vec<RuleEntry>,
+    /// Each has an entry too.
+    pub expansions: Expansions,
     pub errors: Vec<Diagnostic>,
     /// How many rules of a whole program Python would have to compute. They have no entries.
     pub computed: usize,
@@ -31,7 +34,8 @@ impl RuleSet {
             return set;
         }
         let is_mesas_file = text.contains("import nir_algebraic");
-        for passage in passages(text) {
+        let rest = set.take_expansions(text);
+        for passage in passages(&rest) {
             set.add(&passage, is_mesas_file);
         }
         // A quote and the reply to it are two passages, whose lines alternate.
@@ -42,6 +46,26 @@ impl RuleSet {
             entry.line = locator.locate(entry.span.start).line;
         }
         set
+    }
+
+    /// Returns the text with spaces in their place, so that each rule stays where it is.
+    fn take_expansions<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
+        let others;
+        (self.expansions, self.errors, others) = Expansions::read_among_others(text);
+        if self.expansions.is_empty() && self.errors.is_empty() {
+            return text.into();
+        }
+        for expansion in self.expansions.iter() {
+            let rule = Err(Unusable::Expansion(expansion.op().into()));
+            self.entries.push(RuleEntry { span: expansion.span, line: 0, rule });
+        }
+        let blank = |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
+        let mut rest = String::new();
+        for line in others {
+            rest.extend(text[rest.len()..line.start].bytes().map(blank));
+            rest += &text[line];
+        }
+        rest.into()
     }
 
     fn add(&mut self, passage: &Passage, is_mesas_file: bool) {

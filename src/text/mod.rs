@@ -13,7 +13,7 @@ mod numbered;
 mod paste;
 mod print;
 mod spelling;
-mod syntax;
+pub(crate) mod syntax;
 mod tokens;
 
 pub use diagnostic::{Diagnostic, Locator, Position, Severity};

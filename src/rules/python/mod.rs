@@ -9,6 +9,7 @@ pub use tokens::number;
 
 use super::paste::{Passage, Setting};
 use crate::ir::Span;
+use crate::rules::Literal;
 use crate::text::Diagnostic;
 use expression::Parser;
 use tokens::{Token, TokenKind, tokens, unquoted};
@@ -54,6 +55,16 @@ impl Script {
         }
         Self { finds: finder.finds, is_program }
     }
+}
+
+/// The value of a text that is arithmetic on literals, or `None` if it is anything else.
+pub fn evaluate(text: &str) -> Result<Option<Literal>, String> {
+    let text = format!("({text})");
+    let mut parser = Parser { tokens: tokens(&text), next: 0, variables: None, scopes: Vec::new() };
+    Ok(match parser.bracketed().map_err(|mistake| mistake.message)?.syntax {
+        Syntax::Literal(literal) if parser.next == parser.tokens.len() => Some(literal),
+        _ => None,
+    })
 }
 
 fn starts_statement(tokens: &[Token]) -> bool {

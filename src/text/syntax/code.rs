@@ -144,19 +144,7 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Resul
     {
         return unmarked_intrinsic(cursor, name, code);
     }
-    let mut flags = if cursor.eat("!") { AluFlags::EXACT } else { AluFlags::empty() };
-    let mut is_saturated = false;
-    let start = cursor.position();
-    for flag in cursor.suffix().strip_prefix('.').into_iter().flat_map(|flags| flags.split('.')) {
-        match flag {
-            "nsw" => flags |= AluFlags::NO_SIGNED_WRAP,
-            "nuw" => flags |= AluFlags::NO_UNSIGNED_WRAP,
-            "sat" => is_saturated = true,
-            _ => {
-                return Err(cursor.error_from(start, "an op's flags are `.nsw`, `.nuw` and `.sat`"));
-            }
-        }
-    }
+    let (mut flags, is_saturated) = op_flags(cursor)?;
     let count = op.map_or(usize::MAX, |op| op.info().operands.len());
     while code.operands.is_empty() || eat_comma(cursor, code.operands.len() >= count) {
         if cursor.rest().starts_with('%') || informal::literal(&mut { *cursor }).is_some() {
@@ -173,6 +161,25 @@ fn alu<'a>(cursor: &mut Cursor<'a>, name: &'a str, code: &mut Code<'a>) -> Resul
     Ok(if is_saturated { WrittenOp::Saturated(kind) } else { WrittenOp::Ready(kind) })
 }
 
+/// The `!` or `.nsw` after an op's name, and whether there is a `.sat`.
+#[inline]
+pub fn op_flags(cursor: &mut Cursor) -> Result<(AluFlags, bool)> {
+    let mut flags = if cursor.eat("!") { AluFlags::EXACT } else { AluFlags::empty() };
+    let mut is_saturated = false;
+    let start = cursor.position();
+    for flag in cursor.suffix().strip_prefix('.').into_iter().flat_map(|flags| flags.split('.')) {
+        match flag {
+            "nsw" => flags |= AluFlags::NO_SIGNED_WRAP,
+            "nuw" => flags |= AluFlags::NO_UNSIGNED_WRAP,
+            "sat" => is_saturated = true,
+            _ => {
+                return Err(cursor.error_from(start, "an op's flags are `.nsw`, `.nuw` and `.sat`"));
+            }
+        }
+    }
+    Ok((flags, is_saturated))
+}
+
 /// After an op's last operand, a comma and several words go on with a sentence.
 #[inline]
 fn eat_comma(cursor: &mut Cursor, has_all_operands: bool) -> bool {
@@ -184,7 +191,7 @@ fn eat_comma(cursor: &mut Cursor, has_all_operands: bool) -> bool {
 }
 
 /// Mesa 26 prints flags as a comment: `// exact, preserve:sz,inf`. Returns the rest of the comment.
-fn take_flags<'a>(mut comment: &'a str, flags: &mut AluFlags) -> &'a str {
+pub fn take_flags<'a>(mut comment: &'a str, flags: &mut AluFlags) -> &'a str {
     let named = |table: &[(AluFlags, &str)], word| {
         table.iter().find(|(_, name)| *name == word).map(|&(flag, _)| flag)
     };

@@ -123,6 +123,12 @@ impl<'a> Cursor<'a> {
         taken
     }
 
+    /// Takes so many bytes, as a cursor of their own. Its positions are those of this one.
+    pub fn split_off(&mut self, length: usize) -> Self {
+        let left = self.take(length);
+        Self { text: self.consumed(), left }
+    }
+
     /// Letters, digits and underscores; perhaps none.
     #[inline]
     pub fn word(&mut self) -> &'a str {

@@ -15,6 +15,7 @@ mod statement;
 mod types;
 
 pub use annotation::Annotated;
+pub use code::{op_flags, take_flags};
 pub use cursor::{Cursor, OperandName, Result, SyntaxError, is_in_word, single_spaced};
 #[cfg(feature = "source")]
 pub use declaration::is_qualifier;
