@@ -137,15 +137,22 @@ fn the_example_of_the_real_fault_agrees_once_its_guard_is_mended() {
 #[test]
 fn the_steps_that_lower_to_a_drivers_ops_get_a_verdict() {
     for (name, state, right, wrong) in [
-        ("turnip-collatz", 36, "(base=0, range=1)", "(base=4, range=1)"),
+        ("turnip-collatz", 32, "(0x00000010 = 16)", "(0x00000000)"),
+        ("turnip-collatz", 36, "(0xfffffffc = -4 = 4294967292)", "(0xfffffffd)"),
         ("turnip-collatz", 38, "(base=0, range=1)", "(base=4, range=1)"),
         ("turnip-collatz", 39, "(base=0, wrmask", "(base=1, wrmask"),
         ("turnip-collatz", 45, "= imadsh_mix16", "= shlg_ir3"),
         ("radv-robust-buffers", 29, "(base=32,", "(base=36,"),
     ] {
         let log = data(&format!("drivers/{name}.log"));
-        let status = |log: &str| nirlab(&["check", "-", "--shader", &state.to_string(), "--runs", "200"], log).status;
-        assert_eq!([status(&log), status(&planted(&log, state, right, wrong))], [0, 1], "{name} {state}");
+        let status = |log: &str| {
+            nirlab(&["check", "-", "--shader", &state.to_string(), "--runs", "200"], log).status
+        };
+        assert_eq!(
+            [status(&log), status(&planted(&log, state, right, wrong))],
+            [0, 1],
+            "{name} {state}"
+        );
     }
 }
 
@@ -157,10 +164,15 @@ fn each_definition_computes_what_its_op_is_for() {
         ("32 %4 = ushr %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = shrg_ir3 %1.x, %1.y, %1.z"),
         ("32 %4 = ishl %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = shlg_ir3 %1.x, %1.y, %1.z"),
         ("32 %4 = iand %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = andg_ir3 %1.x, %1.y, %1.z"),
-        ("32 %9 = @load_subgroup_invocation", "64 %4 = load_const (0xffffffffffffffff)\n32 %9 = @mbcnt_amd (%4, %0)"),
+        (
+            "32 %9 = @load_subgroup_invocation",
+            "64 %4 = load_const (0xffffffffffffffff)\n32 %9 = @mbcnt_amd (%4, %0)",
+        ),
     ] {
         let dump = |code: &str| {
-            let code = format!("32 %0 = load_const (0)\n32x4 %1 = @load_ubo (%0, %0)\n{code}\n32 %10 = @ssbo_atomic (%0, %0, %9) (atomic_op=iadd)");
+            let code = format!(
+                "32 %0 = load_const (0)\n32x4 %1 = @load_ubo (%0, %0)\n{code}\n32 %10 = @ssbo_atomic (%0, %0, %9) (atomic_op=iadd)"
+            );
             format!("// dump:\n{}\n", shader("workgroup_size: 8, 1, 1", &code))
         };
         assert_eq!(nirlab(&["check", "-"], dump(old) + &dump(new)).status, 0, "{new}");
@@ -170,18 +182,24 @@ fn each_definition_computes_what_its_op_is_for() {
 #[test]
 fn a_developer_defines_the_op_that_nirlab_lacks() {
     let dump = |code: &str| {
-        let code = format!("32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n{code}\n@store_ssbo (%2, %0, %0)");
+        let code = format!(
+            "32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n{code}\n@store_ssbo (%2, %0, %0)"
+        );
         shader("workgroup_size: 1, 1, 1", &code)
     };
     let [old, new] = ["32 %2 = iadd %1, %1", "32 %2 = @double_acme (%1)"].map(dump);
-    let log = format!("nir_opt_dce\n{old}\nacme_nir_lower\n{new}");
+    let log = format!("// dump:\n{old}\n// dump: acme_nir_lower\n{new}");
     let right = saved("expand %r = @double_acme (%x) {\n    yield ishl %x, 1\n}");
     let wrong = saved("expand %r = @double_acme (%x) {\n    yield ishl %x, 2\n}");
     let broken = saved("expand %r = @double_acme (%x) {\n    yield ishl %y, 1\n}");
 
-    assert_has(&nirlab(&["blame", "-"], &log).out, &["cannot tell", "expand %result = @double_acme (%a) {"]);
+    assert_has(
+        &nirlab(&["blame", "-"], &log).out,
+        &["cannot tell", "expand %result = @double_acme (%a) {"],
+    );
     for command in ["blame", "check"] {
-        let statuses = [&right, &wrong, &broken].map(|file| nirlab(&[command, "-", "--define", file], &log).status);
+        let statuses = [&right, &wrong, &broken]
+            .map(|file| nirlab(&[command, "-", "--define", file], &log).status);
         assert_eq!(statuses, [0, 1, 2], "{command}");
     }
     assert_has(&nirlab(&["reduce", "-", "--define", &wrong], &log).out, &["@double_acme"]);

@@ -23,9 +23,7 @@ impl Pair {
             let is_interface = |name: &&Name| {
                 !matches!(name.space, Space::Shared | Space::Variable | Space::Event)
             };
-            let missed = own.out_of_bounds().map(|(_, access)| &access.name);
-            let used = own.memory.keys().chain(missed);
-            used.filter(is_interface).filter(|name| !other.memory.contains_key(name))
+            own.memory.keys().filter(is_interface).filter(|name| !other.memory.contains_key(name))
         }
         let [old_styles, new_styles] =
             [&self.before, &self.after].map(|side| Styles::of(&side.shader));

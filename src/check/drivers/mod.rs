@@ -23,6 +23,10 @@ const DRIVERS: [(Driver, &str, [&str; 2]); 3] = [
 const DESCRIPTOR_PASSES: [&str; 3] =
     ["radv_nir_lower_descriptors", "tu_lower_io", "lower_pipeline_layout_info"];
 
+/// The system values that ir3 moves into a UBO, each with its offset.
+const IR3_PARAMETERS: [(&str, u32); 3] =
+    [("load_num_workgroups", 0), ("load_base_workgroup_id", 16), ("load_subgroup_size", 28)];
+
 /// V3D keeps the same word of 16 lanes side by side in scratch memory.
 const V3D_LANES: u64 = 16;
 
@@ -47,19 +51,31 @@ impl Driver {
 
     /// Makes both sides of a step say in common NIR what the driver takes for granted.
     pub fn settle(self, pass: &str, [before, after]: [&mut Rc<Shader>; 2]) {
-        if self != Self::V3d {
-            return;
+        match (self, pass) {
+            (Self::Ir3, "ir3_nir_lower_driver_params_to_ubo") => load_parameters(before, after),
+            (Self::V3d, "nir_lower_tex") => restore_gather_order(Rc::make_mut(after), before),
+            _ => {}
         }
-        if pass == "nir_lower_tex" {
-            restore_gather_order(Rc::make_mut(after), before);
-        }
-        for side in [before, after] {
+        for side in [before, after].into_iter().filter(|_| self == Self::V3d) {
             if let Some(size) = side.header.nonzero("scratch") {
                 let size = size.saturating_mul(V3D_LANES).try_into().unwrap_or(u32::MAX);
                 Rc::make_mut(side).header.set_total("scratch", size);
             }
         }
     }
+}
+
+/// Has the first side read the system values from where ir3 puts them, as the second does.
+fn load_parameters(before: &mut Rc<Shader>, after: &Shader) {
+    let ubo = after.variables.values().find(|it| &*it.name == "$driver_params");
+    let Some(block) = ubo.and_then(|it| Some(it.location.as_ref()?.driver_location)) else {
+        return;
+    };
+    let loads = IR3_PARAMETERS.map(|(op, offset)| {
+        format!("expand %value = @{op} {{\n yield @load_ubo ({block}, {offset})\n}}\n")
+    });
+    // If that fails, the shader stays as it is, and the UBO is in doubt.
+    _ = definitions::expand_own(before, &loads.concat());
 }
 
 /// V3D gathers texels in an order of its own, and `nir_lower_tex` adds a move that puts them right.

@@ -69,11 +69,13 @@ impl Machine<'_, '_> {
         let (bytes, spacing) = (address.extent(shape), address.spacing(shape.bits));
         let inside = site.as_ref().and_then(|site| self.components_inside(site, spacing, shape));
         let admitted = self.admit(op, invocation, site, bytes, false);
-        let Some(((region, offset), shape)) = admitted.map(|start| (start, shape)).or(inside)
-        else {
+        let Some(((region, offset), part)) = admitted.map(|start| (start, shape)).or(inside) else {
             return Vector::undefined(shape);
         };
-        self.read(invocation, op, MemoryCursor { region, offset, spacing }, shape, role)
+        let mut value =
+            self.read(invocation, op, MemoryCursor { region, offset, spacing }, part, role);
+        value.components.resize(shape.components.into(), Component::UNDEFINED);
+        value
     }
 
     /// Of a load that runs past the end of a buffer, a GPU may still get the first components. So merging

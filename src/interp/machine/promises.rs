@@ -7,7 +7,7 @@ use crate::interp::Space;
 use crate::interp::program::{Action, Memories, Op, RowOperand};
 use crate::ir::{Crossing, InstrId, Source};
 use crate::semantics::lanes::Mask;
-use crate::semantics::{Integer, Vector, Whole};
+use crate::semantics::{Doubt, Integer, Vector, Whole};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -84,8 +84,9 @@ impl Machine<'_, '_> {
                 ));
             }
         }
-        // Which access meets which may depend on any address and any branch.
-        self.doubt = self.outcome.doubted.course;
+        // Which access meets which may depend on any address, any branch, and which memory is which.
+        let regions = self.blocks.values().map(|&region| self.regions[region].doubt);
+        self.doubt = regions.fold(self.outcome.doubted.course, Doubt::max);
         broken.into_iter().for_each(|(instr, what)| self.report_once(instr, what, true));
     }
 
