@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 pub static PASS: Pass = Pass {
     name: "apply_rules",
-    summary: "Rewrites by your own rules, written as in nir_opt_algebraic.py.",
+    summary: "Rewrites by your own rules, written as in nir_opt_algebraic.py, and by expansions.",
     looks_for: "expression that one of the rules fits",
     options: &[RULES, OPTIONS],
     // Without rules there is nothing to look for.
@@ -28,8 +28,11 @@ pub static PASS: Pass = Pass {
     },
 };
 
-const RULES: PassOption =
-    PassOption::text("rules", first_mistake, "The rules. The first that fits is taken.");
+const RULES: PassOption = PassOption::text(
+    "rules",
+    first_mistake,
+    "The rules and expansions. The first that fits is taken.",
+);
 const OPTIONS: PassOption = PassOption::text(
     "options",
     |_| None,

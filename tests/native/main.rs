@@ -13,6 +13,7 @@ mod docs;
 mod dumps;
 mod editor;
 mod errors;
+mod expansions;
 mod export;
 mod findings;
 mod homework;

@@ -64,7 +64,8 @@ export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
     <Dialog title="Rules" onClose={onClose}>
       <p class="quiet">
         Write them as in Mesa's <code>nir_opt_algebraic.py</code>, or paste that file. Each is
-        judged at every size that it allows, with denormals kept and any NaN equal to any NaN.
+        judged at every size that it allows, with denormals kept and any NaN equal to any NaN. A
+        lowering in NIR goes here too: <code>{"expand %r = ineg %x { yield isub 0, %x }"}</code>
       </p>
       <div class="rules">
         <div class="editor rules-editor" ref={parent} />

@@ -6,14 +6,14 @@ import { extensions } from "../code/editing";
 import "../code/styleSheet";
 
 const TOKENS =
-  /(?<string>'[^']*'|"[^"]*")|(?<comment>#.*)|(?<number>(?<!\w)(?:\d[\w.]*|True|False))/g;
+  /(?<string>'[^']*'|"[^"]*"|[%$]\w+)|(?<comment>#.*|^\s*\/\/.*)|(?<op>@\w+|\b(?:expand|yield)\b)|(?<number>(?<!\w)(?:\d[\w.]*|True|False))/g;
 
 const colours = EditorView.decorations.of(({ state: { doc }, viewport }) => {
   const builder = new RangeSetBuilder<Decoration>();
   for (let at = viewport.from; at <= viewport.to; at = doc.lineAt(at).to + 1) {
     const { text, from } = doc.lineAt(at);
     for (const { 0: token, index, groups } of text.matchAll(TOKENS)) {
-      const isOp = groups?.string && text[index - 1] === "(";
+      const isOp = groups?.op || (/^['"]/.test(token) && text[index - 1] === "(");
       const kind = isOp ? "op" : groups?.comment ? "comment" : groups?.string ? "value" : "number";
       builder.add(
         from + index,

@@ -28,7 +28,7 @@ const WISHES: [string, (number: number) => boolean][] = [
   ["Reach a lowering from source", (number) => number >= 32 && number < 40],
   ["Follow a whole pipeline", (number) => [8, 14, 22].includes(number)],
   ["Study a textbook pass", (number) => number >= 40],
-  ["Write a pass", (number) => number === 25],
+  ["Write a pass", (number) => [25, 27, 28].includes(number)],
   ["See what another pass does", () => true],
 ];
 
