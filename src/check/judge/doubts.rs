@@ -3,11 +3,12 @@
 use super::compare::{Place, Spot};
 use super::hearing::{Evidence, Hearing};
 use crate::check::align::Pair;
+use crate::check::drivers::definitions;
 use crate::interp::doubts::{DoubtSources, RACE};
 use crate::interp::machine::RunSettings;
 use crate::interp::program::{Action, Op, Program, format_of};
 use crate::interp::{Name, Outcome, Space};
-use crate::ir::{Guess, InstrId, IntrinsicOp, Text};
+use crate::ir::{Guess, InstrId, IntrinsicOp, Kind, Text};
 use crate::limits;
 use crate::semantics::Doubt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -90,7 +91,10 @@ impl<'a> Doubts<'a> {
                         "the two sides do not call `{name:.60}` alike, and nirlab has no semantics for it"
                     ),
                 };
-                by_name.insert(name, self.add(reason));
+                let mut code = [&pair.after, &pair.before].into_iter().flat_map(|it| it.shader.code());
+                let stub = code.find(|(_, it)| it.name() == &**name).filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
+                let advice = stub.map(|(_, it)| format!("; `--define` takes `{}`", definitions::stub(it)));
+                by_name.insert(name, self.add(reason + &advice.unwrap_or_default()));
             }
             if wants_alike {
                 self.alike = Doubt(RACE.0 + self.reasons.len() as u8);
@@ -135,6 +139,13 @@ impl<'a> Doubts<'a> {
     fn add_driver_state(&mut self, pair: &'a Pair, [before, after]: [&Outcome; 2], seed: u32) {
         if let Some(strangers) = pair.strangers(before, after) {
             self.add_memory(strangers.reason, move |name| strangers.names.contains(name));
+        }
+        if pair.terms.driver().is_some_and(|driver| driver.places_descriptors(pair.terms.pass())) {
+            let reason = "the driver gives its descriptors places of its own, and the log does not say which is which".into();
+            self.add_memory(reason, |name| {
+                use Space::*;
+                matches!(name.space, Ubo | Ssbo | Image | Texture | Uniform | Global)
+            });
         }
         let ports = &pair.after.memory.interface.ports;
         // A driver may count pixels from another point than the shader does, and mend that in the same step.
