@@ -73,7 +73,11 @@ impl Log<'_> {
 
     pub fn start(&self, shader: usize, check: Check) -> StepCheck {
         StepCheck(self.sides(shader).map(|[before, after]| {
-            let terms = Terms { label: self.label(shader), definitions: self.definitions.into(), ..Terms::default() };
+            let terms = Terms {
+                label: self.label(shader),
+                definitions: self.definitions.into(),
+                ..Terms::default()
+            };
             Checker::of_pair(Subject::of_dumps(before, after, terms).pair(), check)
                 .with_solver(false)
         }))

@@ -171,7 +171,11 @@ impl Checker {
             Promise::Convergent => Rc::new(convergence::share_convergent_values(&after)),
             _ => after.clone(),
         };
-        let terms = Terms { shares_ids: true, definitions: self.definitions.clone(), ..Terms::of_promises(&[promise]) };
+        let terms = Terms {
+            shares_ids: true,
+            definitions: self.definitions.clone(),
+            ..Terms::of_promises(&[promise])
+        };
         self.search = Some(Search::new(Pair::under(&self.shader, &tested, terms), self.check.seed));
         self.shader = after;
         None

@@ -13,7 +13,9 @@ impl Writer<'_> {
                 pass if pass.contains('_') => format!("`{pass:.60}`, which"),
                 _ => "the pass that".into(),
             };
-            self.note(format!("the test builds the first of the two dumps; add {pass} made the second"));
+            self.note(format!(
+                "the test builds the first of the two dumps; add {pass} made the second"
+            ));
         }
         if !steps.is_empty() {
             self.code.end_paragraph();

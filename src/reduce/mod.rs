@@ -150,9 +150,10 @@ impl<'a> Reducer<'a> {
         let Subject { before, after, pipeline, terms } = &self.best;
         match (&shaders[..], pipeline) {
             _ if !self.is_lighter(&shaders) => None,
-            ([shader], Some(pipeline)) => {
-                Some(Subject { terms: terms.clone(), ..Subject::of_passes(shader.clone(), pipeline.clone()) })
-            }
+            ([shader], Some(pipeline)) => Some(Subject {
+                terms: terms.clone(),
+                ..Subject::of_passes(shader.clone(), pipeline.clone())
+            }),
             ([old, new], None) if twins::distance(old, new) <= twins::distance(before, after) => {
                 Some(Subject::of_dumps(old.clone(), new.clone(), terms.clone()))
             }

@@ -144,8 +144,14 @@ fn the_steps_that_lower_to_a_drivers_ops_get_a_verdict() {
         ("radv-robust-buffers", 29, "(base=32,", "(base=36,"),
     ] {
         let log = data(&format!("drivers/{name}.log"));
-        let status = |log: &str| nirlab(&["check", "-", "--shader", &state.to_string(), "--runs", "200"], log).status;
-        assert_eq!([status(&log), status(&planted(&log, state, right, wrong))], [0, 1], "{name} {state}");
+        let status = |log: &str| {
+            nirlab(&["check", "-", "--shader", &state.to_string(), "--runs", "200"], log).status
+        };
+        assert_eq!(
+            [status(&log), status(&planted(&log, state, right, wrong))],
+            [0, 1],
+            "{name} {state}"
+        );
     }
 }
 
@@ -157,10 +163,15 @@ fn each_definition_computes_what_its_op_is_for() {
         ("32 %4 = ushr %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = shrg_ir3 %1.x, %1.y, %1.z"),
         ("32 %4 = ishl %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = shlg_ir3 %1.x, %1.y, %1.z"),
         ("32 %4 = iand %1.x, %1.y\n32 %9 = ior %4, %1.z", "32 %9 = andg_ir3 %1.x, %1.y, %1.z"),
-        ("32 %9 = @load_subgroup_invocation", "64 %4 = load_const (0xffffffffffffffff)\n32 %9 = @mbcnt_amd (%4, %0)"),
+        (
+            "32 %9 = @load_subgroup_invocation",
+            "64 %4 = load_const (0xffffffffffffffff)\n32 %9 = @mbcnt_amd (%4, %0)",
+        ),
     ] {
         let dump = |code: &str| {
-            let code = format!("32 %0 = load_const (0)\n32x4 %1 = @load_ubo (%0, %0)\n{code}\n32 %10 = @ssbo_atomic (%0, %0, %9) (atomic_op=iadd)");
+            let code = format!(
+                "32 %0 = load_const (0)\n32x4 %1 = @load_ubo (%0, %0)\n{code}\n32 %10 = @ssbo_atomic (%0, %0, %9) (atomic_op=iadd)"
+            );
             format!("// dump:\n{}\n", shader("workgroup_size: 8, 1, 1", &code))
         };
         assert_eq!(nirlab(&["check", "-"], dump(old) + &dump(new)).status, 0, "{new}");
@@ -170,7 +181,9 @@ fn each_definition_computes_what_its_op_is_for() {
 #[test]
 fn a_developer_defines_the_op_that_nirlab_lacks() {
     let dump = |code: &str| {
-        let code = format!("32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n{code}\n@store_ssbo (%2, %0, %0)");
+        let code = format!(
+            "32 %0 = load_const (0)\n32 %1 = @load_ubo (%0, %0)\n{code}\n@store_ssbo (%2, %0, %0)"
+        );
         shader("workgroup_size: 1, 1, 1", &code)
     };
     let [old, new] = ["32 %2 = iadd %1, %1", "32 %2 = @double_acme (%1)"].map(dump);
@@ -179,9 +192,13 @@ fn a_developer_defines_the_op_that_nirlab_lacks() {
     let wrong = saved("expand %r = @double_acme (%x) {\n    yield ishl %x, 2\n}");
     let broken = saved("expand %r = @double_acme (%x) {\n    yield ishl %y, 1\n}");
 
-    assert_has(&nirlab(&["blame", "-"], &log).out, &["cannot tell", "expand %result = @double_acme (%a) {"]);
+    assert_has(
+        &nirlab(&["blame", "-"], &log).out,
+        &["cannot tell", "expand %result = @double_acme (%a) {"],
+    );
     for command in ["blame", "check"] {
-        let statuses = [&right, &wrong, &broken].map(|file| nirlab(&[command, "-", "--define", file], &log).status);
+        let statuses = [&right, &wrong, &broken]
+            .map(|file| nirlab(&[command, "-", "--define", file], &log).status);
         assert_eq!(statuses, [0, 1, 2], "{command}");
     }
     assert_has(&nirlab(&["reduce", "-", "--define", &wrong], &log).out, &["@double_acme"]);

@@ -270,6 +270,7 @@ fn each_mistake_has_its_line_and_column() {
         ("yield iadd %x, %y", "2:16 %y is not defined"),
         ("yield iadd %x", "2:7 `iadd` takes 2 operands, not 1"),
         ("yield iaddd %x, 1", "2:1 there is no op `iaddd`; did you mean `iadd`?"),
+        ("yield imlu %x, 2", "2:1 there is no op `imlu`; did you mean `imul`?"),
         ("%x = inot %x\nyield %x", "2:1 %x is defined twice"),
         ("%y = inot %x", "1:1 this op has a value"),
         ("yield %r", "2:7 %r is being replaced"),

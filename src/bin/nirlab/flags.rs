@@ -1,11 +1,11 @@
 //! The arguments that several commands share.
 
 use crate::files::{read_inputs, read_text};
-use nirlab::playground::Problem;
-use nirlab::rules::Expansions;
 use crate::messages::Failure;
 use clap::Args;
 use nirlab::ir::Stage;
+use nirlab::playground::Problem;
+use nirlab::rules::Expansions;
 use nirlab::run::Check;
 
 /// Where `npm start` serves the playground.

@@ -3,7 +3,10 @@
 use crate::input::Input;
 use crate::messages::{Ending, printable};
 use crate::runnable::Runnable;
-use crate::{flags::{Definitions, Job}, output};
+use crate::{
+    flags::{Definitions, Job},
+    output,
+};
 use nirlab::interp::{self, End, Space};
 use nirlab::run::Inputs;
 use nirlab::text::Severity;
@@ -24,7 +27,10 @@ pub struct RunArguments {
     json: bool,
 }
 
-pub fn run(RunArguments { job, definitions, inputs, json }: &RunArguments, verbose: bool) -> Ending {
+pub fn run(
+    RunArguments { job, definitions, inputs, json }: &RunArguments,
+    verbose: bool,
+) -> Ending {
     let mut input = Input::open_for(job, &job.input)?;
     input.session.definitions = definitions.read()?;
     let runnable = Runnable::new(input, job, inputs.as_deref(), verbose)?;

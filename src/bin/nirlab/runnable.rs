@@ -6,10 +6,10 @@ use crate::input::Input;
 use crate::lowering::lower;
 use crate::messages::{CANNOT_TELL, Failure};
 use nirlab::check::{Pair, Terms};
-use nirlab::reproducer::View;
 use nirlab::interp::Outcome;
 use nirlab::ir::InstrId;
 use nirlab::playground::Problem;
+use nirlab::reproducer::View;
 use nirlab::run::Inputs;
 use nirlab::text::Severity;
 use std::{process::ExitCode, rc::Rc};
@@ -48,13 +48,16 @@ impl Runnable {
 
     /// Says why a run did not come to its end.
     pub fn cannot_tell(&self, reason: &str, instr: Option<InstrId>) -> ExitCode {
-        let (text, span) = (self.input.session.text(), instr.map(|id| self.pair.shader(true)[id].span));
+        let (text, span) =
+            (self.input.session.text(), instr.map(|id| self.pair.shader(true)[id].span));
         self.input.report([&Problem::error(format!("cannot tell: {reason}")).at(text, span)]);
         CANNOT_TELL.into()
     }
 
     pub fn warn_of(&self, outcome: &Outcome) {
-        let warnings = outcome.warnings().map(|(message, id)| (message, Some(self.pair.shader(true)[id].span)));
+        let warnings = outcome
+            .warnings()
+            .map(|(message, id)| (message, Some(self.pair.shader(true)[id].span)));
         let text = self.input.session.text();
         self.input.report(&Problem::list(MAX_LISTED, text, Severity::Warning, warnings));
     }
@@ -63,7 +66,8 @@ impl Runnable {
     pub fn note_inputs(&self, inputs: &Inputs, outcome: &Outcome, advice: &str) {
         let unused = outcome.unused(&self.given);
         let unused = unused.map(|name| format!("the run did not use {name} of the inputs"));
-        let made_up = outcome.made_up().map(|(note, id)| (note, Some(self.pair.shader(true)[id].span)));
+        let made_up =
+            outcome.made_up().map(|(note, id)| (note, Some(self.pair.shader(true)[id].span)));
         let notes = self.pair.guesses().into_iter().chain(unused).map(|note| (note, None));
         let text = self.input.session.text();
         self.input.report(&Problem::list(MAX_LISTED, text, Severity::Note, notes.chain(made_up)));

@@ -5,7 +5,6 @@ use super::moves::Moves;
 use super::surroundings;
 use crate::check::drivers::definitions;
 use crate::check::terms::Terms;
-use crate::rules::ExpansionError;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::{Defaults, Feed};
 use crate::interp::machine::{self, RunSettings};
@@ -15,6 +14,7 @@ use crate::interp::{Area, CannotRun, Inputs, Name, Outcome, Pixel, PrintfBuffer}
 use crate::ir::{InstrId, Shader};
 use crate::limits::{self, Exceeded};
 use crate::passes::Promise;
+use crate::rules::ExpansionError;
 use crate::semantics::{Strictness, Vector};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

@@ -40,15 +40,25 @@ fn add_prologue(shader: &mut Shader) {
         // Both lie beyond the scratch memory that the header asks for.
         shader.header.fields.retain(|(name, _)| &**name != "scratch");
     }
-    let entry = shader.functions.iter_mut().find(|function| {
-        function.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)"))
-    });
+    let entry = shader
+        .functions
+        .iter_mut()
+        .find(|function| function.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)")));
     let Some(body) = entry.and_then(|function| function.body.as_mut()) else { return };
-    let fill = has_constants.then(|| Kind::intrinsic_named("start_const_file_ir3", Indices::default()));
+    let fill =
+        has_constants.then(|| Kind::intrinsic_named("start_const_file_ir3", Indices::default()));
     let call = body.preamble.take().map(|callee| {
-        Kind::Call(Arc::new(Call { op: "call".into(), is_indirect: false, callee, parameters: Vec::new() }))
+        Kind::Call(Arc::new(Call {
+            op: "call".into(),
+            is_indirect: false,
+            callee,
+            parameters: Vec::new(),
+        }))
     });
-    let prologue = fill.into_iter().chain(call).map(|kind| Item::Instr(shader.instrs.alloc(Instr::new(kind, &[]))));
+    let prologue = fill
+        .into_iter()
+        .chain(call)
+        .map(|kind| Item::Instr(shader.instrs.alloc(Instr::new(kind, &[]))));
     // The first item is the label of a block.
     let start = body.items.len().min(1);
     body.items.splice(start..start, prologue);

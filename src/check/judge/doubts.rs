@@ -91,9 +91,13 @@ impl<'a> Doubts<'a> {
                         "the two sides do not call `{name:.60}` alike, and nirlab has no semantics for it"
                     ),
                 };
-                let mut code = [&pair.after, &pair.before].into_iter().flat_map(|it| it.shader.code());
-                let stub = code.find(|(_, it)| it.name() == &**name).filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
-                let advice = stub.map(|(_, it)| format!("; `--define` takes `{}`", definitions::stub(it)));
+                let mut code =
+                    [&pair.after, &pair.before].into_iter().flat_map(|it| it.shader.code());
+                let stub = code
+                    .find(|(_, it)| it.name() == &**name)
+                    .filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
+                let advice =
+                    stub.map(|(_, it)| format!("; `--define` takes `{}`", definitions::stub(it)));
                 by_name.insert(name, self.add(reason + &advice.unwrap_or_default()));
             }
             if wants_alike {

@@ -89,6 +89,18 @@ fn check_index_names(written: &WrittenOp) -> Result<()> {
 
 /// The known op that an unknown name is a slip of the finger away from.
 pub fn likely_meant(name: &str) -> Option<&'static str> {
-    let near = op_names().filter(|known| known.len().abs_diff(name.len()) <= 1);
-    near.filter(|known| strsim::osa_distance(name, known) == 1).min()
+    op_names().filter(|known| is_one_slip(name.as_bytes(), known.as_bytes())).min()
+}
+
+/// One letter is added, dropped or changed, or two are swapped. An edit distance would take seconds on a
+/// text that is full of unknown ops.
+fn is_one_slip(a: &[u8], b: &[u8]) -> bool {
+    let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    match (&a[same..], &b[same..]) {
+        ([x, y, a @ ..], [p, q, b @ ..]) if (x, y) == (q, p) && a == b => true,
+        (a @ [_, after_a @ ..], b @ [_, after_b @ ..]) => {
+            after_a == after_b || after_a == b || a == after_b
+        }
+        (a, b) => a.len() + b.len() == 1,
+    }
 }

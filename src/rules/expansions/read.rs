@@ -11,6 +11,7 @@ use super::written::{Destination, WrittenOp};
 use crate::ir::{Jump, Shape, Span, Swizzle, Text};
 use crate::limits::{self, Exceeded};
 use crate::text::syntax::{Cursor, Result, parse_swizzle, shape, take_flags};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ struct Reader<'a> {
     names: Names<'a>,
     /// Each value that has been mentioned. A phi may name one before it is defined.
     values: Vec<Value<'a>>,
+    by_name: FxHashMap<&'a str, usize>,
     body: Vec<Line>,
     labels: Labels,
     blocks: usize,
@@ -317,7 +319,7 @@ impl<'a> Reader<'a> {
     }
 
     fn mention(&mut self, name: &'a str, range: Range<usize>) -> usize {
-        self.values.iter().position(|value| value.name == name).unwrap_or_else(|| {
+        *self.by_name.entry(name).or_insert_with(|| {
             self.values.push(Value { name, first_mention: range, is_defined: false });
             self.values.len() - 1
         })
