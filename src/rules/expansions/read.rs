@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         self.reason = aside.map_or(statement.heading.clone(), Text::from);
         self.range = range_of(line);
         if self.has_yielded {
-            return Err(mistake(line, "nothing can follow `yield`"));
+            Err(mistake(line, "nothing can follow `yield`"))
         } else if line.eat("}") {
             self.brace(line.eat_word("else"), opens)
         } else if opens {
