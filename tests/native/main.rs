@@ -14,6 +14,7 @@ mod driver_logs;
 mod dumps;
 mod editor;
 mod errors;
+mod expansions;
 mod export;
 mod findings;
 mod homework;

@@ -29,7 +29,7 @@ const WISHES: [string, (number: number) => boolean][] = [
   ["Follow a whole pipeline", (number) => [8, 14, 22].includes(number)],
   ["Hunt a driver's fault", (number) => number === 29],
   ["Study a textbook pass", (number) => number >= 40],
-  ["Write a pass", (number) => number === 25],
+  ["Write a pass", (number) => [25, 27, 28].includes(number)],
   ["See what another pass does", () => true],
 ];
 
