@@ -7,7 +7,7 @@ use super::search::{Check, Search};
 use super::terms::Terms;
 use crate::interp::Inputs;
 use crate::ir::{Shader, Span};
-use crate::limits;
+use crate::limits::{self, Exceeded};
 use crate::passes::{Pipeline, Promise, Step};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -157,7 +157,15 @@ impl Checker {
 
     fn start_next_pass(&mut self) -> Option<Verdict> {
         let (after, promise) = match self.steps.get(self.position) {
-            Some(step) => (apply(step, &self.shader), step.promise()),
+            Some(step) => match apply(step, &self.shader) {
+                Ok(after) => (after, step.promise()),
+                Err(limit) => {
+                    return Some(Verdict::CannotTell(format!(
+                        "{} has stopped: {limit}",
+                        step.pass.name
+                    )));
+                }
+            },
             None if self.so_far.is_some() => return self.so_far.clone(),
             None if self.steps.is_empty() => {
                 return Some(Verdict::CannotTell(NoSecondSide.to_string()));
@@ -199,16 +207,17 @@ fn first_change(pair: &Pair, inputs: &Inputs) -> Option<Span> {
 }
 
 /// The shader after a pass, if that changes it.
-fn apply(step: &Step, shader: &Shader) -> Option<Rc<Shader>> {
+fn apply(step: &Step, shader: &Shader) -> Result<Option<Rc<Shader>>, Exceeded> {
     let mut after = shader.clone();
-    (step.run(&mut after).has_changes()).then(|| Rc::new(after))
+    let journal = step.run(&mut after);
+    journal.exceeded.map_or(Ok(journal.has_changes().then(|| Rc::new(after))), Err)
 }
 
 /// The option with which the pass gets these inputs right. A pass lists its most thorough fix last.
 fn fix_for(step: &Step, before: &Rc<Shader>, inputs: &Inputs) -> Option<&'static str> {
     let closes_it = |option: &&str| {
         let mut fixed = step.clone();
-        let after = fixed.set(option, "true").ok().and_then(|()| apply(&fixed, before));
+        let after = fixed.set(option, "true").ok().and_then(|()| apply(&fixed, before).ok()?);
         after.is_some_and(|after| {
             let pair = Pair::new(before, &after, &[fixed.promise()]);
             let (trial, _) = pair.judge_inputs(inputs.clone(), limits::STEPS, Care::Quick);

@@ -5,6 +5,8 @@ use crate::semantics::{Domain, Meaning};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conventions {
+    /// Whether the base of the dispatch is made up like any input. Otherwise it is zero, unless it is given.
+    pub varies_dispatch_base: bool,
     /// The size of the printf buffer, if lowered code relies on one.
     pub printf_size: Option<u32>,
     pub prints_doubles_as_floats: bool,

@@ -189,6 +189,13 @@ impl Name {
         Self::word(self.space, format!("{}{ending}", self.key_text()))
     }
 
+    /// Whether it is what a driver adds to the ids, for a dispatch that does not start at zero.
+    pub fn is_dispatch_base(&self) -> bool {
+        let is_base =
+            |word: &str| ["base_workgroup_id", "base_global_invocation_id"].contains(&word);
+        self.space == Space::System && matches!(&self.key, Key::Word(word) if is_base(word))
+    }
+
     /// Whether the inputs choose its size.
     pub fn is_buffer(&self) -> bool {
         use Space::*;

@@ -3,7 +3,7 @@
 use super::styles::Styles;
 use crate::interp::Space;
 use crate::interp::conventions::{Conventions, Lanes};
-use crate::interp::program::{Action, BarrierScope, IdKind, Program};
+use crate::interp::program::{Action, Address, BarrierScope, IdKind, Program};
 use crate::ir::{Access, AluOp, Crossing, IntrinsicOp, Operation, Shader, Stage, Storage};
 use crate::limits;
 use crate::passes::Promise;
@@ -19,6 +19,9 @@ pub fn of([before, after]: [&Program; 2], promises: &[Promise]) -> Conventions {
         // A deref promises the alignment of its type, and only lowered code says what that is.
         ignores_global_alignment: before.reaches_global
             && Styles::of(&before.shader).has_derefs(Space::Global),
+        varies_dispatch_base: promises.is_empty()
+            && adds_base_itself(before)
+            && adds_base_itself(after),
         lanes: lanes([before, after]),
         ..Conventions::default()
     };
@@ -36,6 +39,13 @@ pub fn of([before, after]: [&Program; 2], promises: &[Promise]) -> Conventions {
     // A lowered printf may refuse a call that ends within 4 bytes of the buffer's end.
     conventions.printf_margin = if conventions.printf_size.is_some() { 5 } else { 0 };
     conventions
+}
+
+/// A global id counts from a base of zero, so only code without one can do with any other.
+fn adds_base_itself(side: &Program) -> bool {
+    side.has(|it| matches!(it, Action::Load(Address::Named(name)) if name.is_dispatch_base()))
+        && !side
+            .has(|it| matches!(it, Action::Id(kind) | Action::IdVariable(kind) if kind.is_global()))
 }
 
 /// The invocations of one patch wait for each other as those of a workgroup do.

@@ -17,6 +17,7 @@ use crate::passes::Promise;
 use crate::rules::ExpansionError;
 use crate::semantics::{Strictness, Vector};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub struct Pair {
@@ -28,6 +29,8 @@ pub struct Pair {
     pub(in crate::check) are_dumps: bool,
     /// Whether only the second has accesses with the flag `in-bounds`.
     pub(in crate::check) marks_accesses_in_bounds: bool,
+    /// It is worked out once some results differ.
+    pub(in crate::check) touches_inexact_code: OnceCell<bool>,
     pub(crate) conventions: Conventions,
     pub(in crate::check) moves: Moves,
 }
@@ -90,6 +93,7 @@ impl Pair {
             terms,
             are_dumps,
             marks_accesses_in_bounds,
+            touches_inexact_code: OnceCell::new(),
             conventions,
             moves,
         }

@@ -37,7 +37,7 @@ impl Pair {
         let driver_ubos = driver_ubos(&self.before.shader, &self.after.shader);
         let is_word = |name: &Name| name.key_text().starts_with(IoSlot::WORD);
         let is_foreign = |name: &&Name| match name.space {
-            Space::System => !is_mentioned(name),
+            Space::System => !is_mentioned(name) && !name.is_dispatch_base(),
             Space::Uniform => match port(name) {
                 Some(port) => !port.is_original && port.initial.is_none() && !port.is_y_transform(),
                 None => {

@@ -5,11 +5,8 @@ use super::doubts::Doubts;
 use super::hearing::{Evidence, Hearing};
 use super::rounding::Bound;
 use super::ruling::{Difference, Fault, Mark, Ruling, Unsteadiness};
-use crate::check::align::Pair;
 use crate::interp::doubts::{OPEN_FLOAT, RACE};
-use crate::interp::program::{Action, Leeway, Op};
 use crate::limits;
-use crate::passes::Promise;
 use crate::semantics::Doubt;
 
 /// Why one result differs, from the best reason to none.
@@ -19,16 +16,6 @@ enum Excuse {
     Unsteady(Unsteadiness),
     Doubt(Doubt),
     None,
-}
-
-impl Pair {
-    fn may_round(&self) -> bool {
-        let is_loose = |op: &Op| {
-            op.leeway != Leeway::Exact
-                || matches!(&op.action, Action::Alu(alu) if alu.op.info().has_floats())
-        };
-        (self.are_dumps || self.promises(Promise::Inexact)) && self.before.ops().any(is_loose)
-    }
 }
 
 impl Hearing<'_, '_> {

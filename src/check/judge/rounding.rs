@@ -4,9 +4,14 @@
 use super::compare::{Place, Spot};
 use super::hearing::Hearing;
 use super::ruling::Care;
+use crate::check::align::Pair;
+use crate::diff::{Changes, Matching};
 use crate::interp::machine::RunSettings;
+use crate::interp::program::{Action, Leeway, Op};
 use crate::interp::{Element, Outcome};
-use crate::ir::{BaseType, float_value, sign_extend, smallest_normal};
+use crate::ir::{AluFlags, BaseType, Shader, float_value, sign_extend, smallest_normal};
+use crate::passes::Promise;
+use rustc_hash::FxHashSet;
 
 /// A result may be this many times as far off as jitter has moved it.
 const MARGIN: f64 = 4.0;
@@ -28,6 +33,35 @@ struct Spread {
     /// As an integer and as a float, since a store need not say which it has.
     distances: [f64; 2],
     bound: Bound,
+}
+
+impl Pair {
+    /// Rounding explains a difference only if code that may round has changed. The rest rounds alike on both sides.
+    pub(super) fn may_round(&self) -> bool {
+        *self.touches_inexact_code.get_or_init(|| {
+            let (before, after) = (&self.before.shader, &self.after.shader);
+            if !self.are_dumps && !self.promises(Promise::Inexact) {
+                return false;
+            }
+            let matching = Matching::by_structure(before, after);
+            let changes = Changes::new(before, after, &matching);
+            let new: FxHashSet<_> =
+                after.code().map(|(id, _)| id).filter(|&id| changes.is_kept(id)).collect();
+            let old = new.iter().filter_map(|&id| matching.earlier(id)).collect();
+            [(&self.before, old), (&self.after, new)].iter().any(|(side, kept)| {
+                let is_touched = |op: &Op| {
+                    !kept.contains(&op.id)
+                        || side.shader[op.id].reads_any(|value| !kept.contains(&value))
+                };
+                side.ops().any(|op| is_inexact(&side.shader, op) && is_touched(op))
+            })
+        })
+    }
+}
+
+fn is_inexact(shader: &Shader, op: &Op) -> bool {
+    let has_floats = matches!(&op.action, Action::Alu(alu) if alu.op.info().has_floats());
+    op.leeway != Leeway::Exact || has_floats && !shader[op.id].flags().contains(AluFlags::EXACT)
 }
 
 impl Hearing<'_, '_> {

@@ -301,7 +301,8 @@ impl<'c, 'p> Execution<'c, 'p> {
     /// `None` for an input that is worked out from others, or that has several names.
     fn plain(&self, name: &Name) -> Option<Name> {
         let is_derived = self.program.memory.stage.synonyms.contains_key(name)
-            || *name == Name::word(Space::System, "sample_mask_in");
+            || *name == Name::word(Space::System, "sample_mask_in")
+            || name.is_dispatch_base() && !self.pair.conventions.varies_dispatch_base;
         (!is_derived).then(|| name.clone())
     }
 

@@ -95,7 +95,6 @@ pub fn id_of<I: Integer>(
         IdKind::WorkgroupSize => size,
         IdKind::WorkgroupCount => count?,
         IdKind::GlobalSize => scaled(count?, [zero; 3]),
-        IdKind::Zero => [zero; 3],
         _ => return None,
     })
 }

@@ -124,6 +124,12 @@ impl Machine<'_, '_> {
         if is("sample_mask_in") {
             return self.sample_mask_region(invocation, given, size);
         }
+        if value.is_dispatch_base()
+            && !self.is_given(given)
+            && !self.settings.conventions.varies_dispatch_base
+        {
+            return self.named_region(name, size, Start::Zero);
+        }
         let varies = matches!(value.space, Space::Input | Space::Value)
             && stage.usual_way(name) != interpolation::FLAT
             || is("vertex_id")

@@ -272,7 +272,6 @@ pub enum IdKind {
     WorkgroupSize,
     WorkgroupCount,
     GlobalSize,
-    Zero,
     Lane,
     SubgroupSize,
     Subgroup,
@@ -297,7 +296,6 @@ impl IdKind {
             LoadWorkgroupSize => Self::WorkgroupSize,
             LoadNumWorkgroups => Self::WorkgroupCount,
             LoadGlobalSize => Self::GlobalSize,
-            LoadBaseWorkgroupId | LoadBaseGlobalInvocationId => Self::Zero,
             LoadSubgroupInvocation => Self::Lane,
             LoadSubgroupSize => Self::SubgroupSize,
             LoadSubgroupId => Self::Subgroup,
@@ -310,6 +308,10 @@ impl IdKind {
             LoadHelperInvocation => Self::Helper,
             _ => return None,
         })
+    }
+
+    pub fn is_global(self) -> bool {
+        matches!(self, Self::Global | Self::GlobalIndex)
     }
 
     pub fn depends_on_subgroups(self) -> bool {
