@@ -170,7 +170,9 @@ impl<'a> Machine<'a, '_> {
             self.report_undefined(op, "decides on an undefined value");
         }
         // A helper that branches on an undefined value ends, so what its neighbours read of it is undefined.
-        if undefined & !wave.needed != 0 {
+        // Demoting it would change nothing, so there it goes on.
+        if undefined & !wave.needed != 0 && !matches!(op.action, Action::Discard { demotes: true })
+        {
             wave.end(undefined & !wave.needed);
         }
         holds & wave.frame.active
