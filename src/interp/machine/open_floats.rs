@@ -67,8 +67,11 @@ impl Machine<'_, '_> {
                 read.map(|at| float_value(operand.component(at).bits, operand.bits).abs())
             });
             let (number, least) = (float_value(component.bits, bits), smallest_normal(bits));
+            // A denormal that was there before is no underflow. It may well be an integer that is misread.
+            let reads_denormal = sizes.clone().any(|size| size != 0.0 && size < least);
             let leaves_range = match number.abs() {
                 _ if op.leeway == Leeway::Exact => false,
+                size if size < least && reads_denormal => false,
                 0.0 if matches!(info.family, AluOp::Fadd | AluOp::Fsub) => false,
                 0.0 if matches!(alu, AluOp::Fexp2 | AluOp::Fpow) => true,
                 0.0 => {
