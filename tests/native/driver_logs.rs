@@ -206,3 +206,15 @@ fn a_developer_defines_the_op_that_nirlab_lacks() {
     let inputs = saved(r#"{"ubo": {"0": {"u32": [21]}}}"#);
     assert_has(&nirlab(&["run", "-", "--define", &right, "--inputs", &inputs], &new).out, &["42"]);
 }
+
+#[test]
+fn a_step_that_takes_lowered_io_back_is_still_checked() {
+    let state = |label: &str, field: &str| {
+        format!("{label}\n{}\n", shader(field, "32 %0 = load_const (0)"))
+    };
+    for (field, steps) in [("io_lowered: true", 2), ("flrp_lowered: true", 1)] {
+        let log =
+            [state("nir_opt_dce", field), state("nir_opt_cse", field), state("nir_opt_if", "")];
+        assert_eq!(blame(&log.concat(), &[]).1.len(), steps, "{field}");
+    }
+}

@@ -37,8 +37,8 @@ pub struct Fingerprint {
     fields: FxHasher,
     /// Of its whole header and its global variables.
     preamble: FxHasher,
-    /// How many fields such as `io_lowered` it has. No pass takes one back.
-    lowerings: usize,
+    /// Whether it has a field such as `flrp_lowered`. Only `io_lowered` is ever taken back.
+    is_lowered: bool,
     has_entry_point: bool,
     /// Some drivers leave the source's hash at zero for all shaders.
     has_blank_hash: bool,
@@ -92,7 +92,8 @@ impl LogHistory {
         let (key, value) =
             text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
         text.hash(&mut fingerprint.preamble);
-        fingerprint.lowerings += usize::from(key.ends_with("_lowered") && value == "true");
+        fingerprint.is_lowered |=
+            key.ends_with("_lowered") && key != "io_lowered" && value == "true";
         match key {
             "shader" => entry.stage = Some(self.intern(value)),
             "name" if !value.is_empty() => entry.name = Some(self.intern(value)),
@@ -146,7 +147,7 @@ impl LogHistory {
             Some(&first) => entries[first].previous,
             None if entry.is_cut_off => Some(latest),
             None => Some(latest)
-                .filter(|_| own.lowerings >= earlier.lowerings && !entries[latest].is_cut_off),
+                .filter(|_| (own.is_lowered || !earlier.is_lowered) && !entries[latest].is_cut_off),
         };
     }
 
