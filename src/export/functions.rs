@@ -180,7 +180,7 @@ pub fn jump(jump: Jump, scope: &FunctionScope) -> Cpp {
 fn entry_point(shader: &Shader, calls: &FirstCalls) -> Option<usize> {
     let defined = shader.functions.iter().enumerate().filter(|(_, it)| it.body.is_some());
     let claim = |(_, function): &(usize, &Function)| {
-        let is_marked = function.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)"));
+        let is_marked = function.is_marked_as_entry();
         (is_marked, &*function.name == "main", !calls.contains_key(&*function.name))
     };
     defined.max_by_key(claim).map(|(position, _)| position)

@@ -51,6 +51,13 @@ pub struct Function {
     pub body: Option<Body>,
 }
 
+impl Function {
+    /// Old dumps and fragments mark no function as the entry point.
+    pub(crate) fn is_marked_as_entry(&self) -> bool {
+        self.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)"))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub locals: Vec<VarId>,

@@ -125,10 +125,8 @@ impl Session {
     pub fn excerpt(&self, view: View) -> (String, View) {
         let dump = |index: usize| Some((self.label(index), self.nir(index)?));
         match (view.against.and_then(dump), dump(view.shader)) {
-            (Some(before), Some((label, after))) => {
-                // The verdict may rest on what the log says between the two, and the step's label has that.
-                let step = self.terms(view).label;
-                let after = (if step.is_empty() { label } else { &step }, after);
+            (Some(before), Some((_, after))) => {
+                let after = (&*self.label_in_pair(view), after);
                 (pair_file([before, after]), View { shader: 1, against: Some(0), ..view })
             }
             _ if self.source.is_some() => (self.text.clone(), view),
@@ -142,6 +140,13 @@ impl Session {
     pub(super) fn label(&self, shader: usize) -> &str {
         let entry = self.contents.entries.get(shader);
         entry.and_then(|entry| entry.label.as_deref()).unwrap_or_default()
+    }
+
+    /// What to call a view's second dump outside its log. The verdict may rest on what the log says between
+    /// the two, and the step's label has that.
+    pub(super) fn label_in_pair(&self, view: View) -> String {
+        let step = self.terms(view).label;
+        if step.is_empty() { self.label(view.shader).into() } else { step }
     }
 
     /// What a view's two dumps are held to. A label counts if the second is the next state of the first.

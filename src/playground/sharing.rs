@@ -35,10 +35,8 @@ impl Session {
             return Ok((text_of(view.shader)?, View { shader: 0, ..view }));
         };
         let (before, after) = (text_of(against)?, text_of(view.shader)?);
-        // The verdict may rest on what the log says between the two, and the step's label has that.
-        let step = Some(self.terms(view).label).filter(|label| !label.is_empty());
-        let label = step.as_deref().unwrap_or(self.label(view.shader));
-        let pair = pair_file([(self.label(against), &before), (label, &after)]);
+        let label = self.label_in_pair(view);
+        let pair = pair_file([(self.label(against), &before), (&label, &after)]);
         Ok((pair, View { shader: 1, against: Some(0), ..view }))
     }
 

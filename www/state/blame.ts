@@ -22,13 +22,6 @@ export const firstFault = computed(() =>
   [...(blame.value?.steps.values() ?? [])].find(({ verdict }) => verdict === "differs"),
 );
 
-/** The verdict on what is on view, if that is one step of the log. */
-export const chosenStep = computed(() => {
-  const { shader, against } = choice.value;
-  const isStep = against !== undefined && against === shaders.value?.shaders[shader]?.previous;
-  return isStep ? blame.value?.steps.get(shader) : undefined;
-});
-
 /** The check needs a copy of the log, so a larger one waits to be asked. */
 const MAX_UNASKED_BYTES = 32 << 20;
 /** The step on view is checked first. */

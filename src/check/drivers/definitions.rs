@@ -40,10 +40,7 @@ fn add_prologue(shader: &mut Shader) {
         // Both lie beyond the scratch memory that the header asks for.
         shader.header.fields.retain(|(name, _)| &**name != "scratch");
     }
-    let entry = shader
-        .functions
-        .iter_mut()
-        .find(|function| function.signature.as_ref().is_some_and(|it| it.contains("(entrypoint)")));
+    let entry = shader.functions.iter_mut().find(|function| function.is_marked_as_entry());
     let Some(body) = entry.and_then(|function| function.body.as_mut()) else { return };
     let fill =
         has_constants.then(|| Kind::intrinsic_named("start_const_file_ir3", Indices::default()));

@@ -148,8 +148,7 @@ fn entry_point(shader: &Shader) -> Option<usize> {
     let defined =
         shader.functions.iter().enumerate().filter(|(_, function)| function.body.is_some());
     let best = defined.max_by_key(|(_, function)| {
-        let is_marked =
-            function.signature.as_ref().is_some_and(|text| text.contains("(entrypoint)"));
+        let is_marked = function.is_marked_as_entry();
         (is_marked, &*function.name == "main", !called.contains(&function.name))
     });
     best.map(|(index, _)| index)
