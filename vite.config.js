@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { live } from "./scripts/live.mjs";
+import { prebuilt } from "./scripts/prebuilt.mjs";
 import { offline } from "./www/offline/plugin.js";
 
 /** Nothing from another origin, and no inline script or style. */
@@ -33,7 +34,7 @@ const contentSecurityPolicy = {
 export default defineConfig({
   // Relative addresses let the site be served from any folder.
   base: "./",
-  plugins: [contentSecurityPolicy, offline(), live()],
+  plugins: [contentSecurityPolicy, prebuilt(), offline(), live()],
   worker: { format: "es" },
   // The policy forbids the `data:` addresses that small files would become.
   build: { target: "es2022", chunkSizeWarningLimit: 600, assetsInlineLimit: 0 },

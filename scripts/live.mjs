@@ -73,7 +73,10 @@ function followRust(server, report) {
       report("rust", "Compiling your edit of the Rust…");
       const isBuilt = await buildQuickly();
       report("rust", isBuilt ? undefined : "The Rust does not compile. The terminal says why.");
-      if (isBuilt && !isWanted) server.ws.send({ type: "full-reload" });
+      if (!isBuilt || isWanted) continue;
+      // What is prebuilt comes from the engine too.
+      server.environments.client.moduleGraph.invalidateAll();
+      server.ws.send({ type: "full-reload" });
     }
     isBuilding = false;
   });

@@ -59,7 +59,7 @@ test("without storage or clipboard, work and links still get out", async ({ page
     IDBObjectStore.prototype.put = Storage.prototype.setItem = () => {
       throw new Error("full");
     };
-    navigator.clipboard.writeText = () => Promise.reject(new Error("denied"));
+    navigator.clipboard.write = () => Promise.reject(new Error("denied"));
   });
   const lab = await open(page);
   await lab.editor.fill(MINE);

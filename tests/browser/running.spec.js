@@ -127,8 +127,10 @@ test("a long run says so, hides the old verdict, and can be stopped", async ({ p
   const badge = page.locator("[data-agreement]").first();
   await expect(badge).toHaveText("same");
   await expect(lab.result.getByText("Running…")).toBeHidden();
-  // The workers that run shaders are kept busy, so that no machine is fast enough to finish first.
-  for (const worker of page.workers().filter((worker) => worker.url().includes("runWorker"))) {
+  // The worker that runs shaders is kept busy, so that no machine is fast enough to finish first.
+  for (const worker of page
+    .workers()
+    .filter((worker) => worker.url().includes("workbenchWorker"))) {
     await worker.evaluate("self.postMessage = () => { for (;;); }; 0");
   }
   await page.getByLabel("ssbo 0 f32").fill("inf, 0");

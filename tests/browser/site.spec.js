@@ -14,6 +14,9 @@ async function useEverything(page, lab) {
   await lab.more("Embed…");
   await expect(page.getByLabel("HTML for the embed")).toHaveValue(/<iframe/);
   await lab.button("Close").click();
+  await lab.more("Rules…");
+  await expect(page.getByRole("region", { name: "Verdicts" })).toContainText("No rules yet");
+  await lab.button("Close").click();
   await page.getByRole("tab", { name: "Changes" }).click();
 }
 
@@ -26,12 +29,42 @@ test("parts load on demand, from this origin alone, and within the policy", asyn
   context.on("request", (request) => requests.push(request.url()));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   const lab = await open(page);
-  const onDemand = () => requests.filter((url) => /help-|GraphPanel|Embed|helpWorker/.test(url));
+  const onDemand = () => requests.filter((url) => /help-|GraphPanel|Embed|RulesDialog/.test(url));
   expect(onDemand()).toEqual([]);
   await useEverything(page, lab);
   expect(onDemand().length).toBeGreaterThan(3);
   expect(requests.filter((url) => !url.startsWith(baseURL))).toEqual([]);
   expect(complaints).toEqual([]);
+});
+
+test("a first visit shows its result without WebAssembly, and the engine agrees", async ({
+  page,
+  context,
+}) => {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route("**/*.wasm", (route) => released.then(() => route.continue()));
+  const lab = await open(page, "./");
+  await expect(lab.lines("after", ".changed").last()).toContainText("store_output");
+  await expect(lab.pass("lower_io")).toBeChecked();
+  const shown = () => page.locator(".line code").allTextContents();
+  const prebuilt = await shown();
+  release();
+  await lab.pass("lower_io").uncheck();
+  await expect(lab.result).toContainText("No changes");
+  await lab.pass("lower_io").check();
+  await expect.poll(shown).toEqual(prebuilt);
+});
+
+test("all that the page can do takes three workers", async ({ page }) => {
+  const lab = await open(page);
+  await lab.example("A Shadertoy image");
+  await expect(page.locator(".preview canvas")).toHaveAttribute("data-stage", "sharp");
+  await useEverything(page, lab);
+  const names = page.workers().map((worker) => worker.url().match(/(\w+)Worker/)[1]);
+  expect(names.sort()).toEqual(["compile", "main", "workbench"]);
 });
 
 test("the policy stops inline code and other origins", async ({ page, baseURL }) => {

@@ -13,19 +13,10 @@ test("broken input is underlined, and the last result stays as stale", async ({ 
   await expect(lab.result).not.toContainText("Stale");
 });
 
-test("a stale result is still explained after the faster engine has taken over", async ({
-  page,
-  context,
-}) => {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await context.route("**/workbench*.wasm", (route) => released.then(() => route.continue()));
+test("a stale result is still explained", async ({ page }) => {
   const lab = await open(page);
   await lab.paste("// passes: lower_amul\n32 %2 = amul %0, %1");
   await expect(lab.lines("after", ".changed")).toContainText("imul24");
-  release();
   await expect(page.getByRole("region", { name: "Verdict" })).toContainText("No difference");
   await lab.paste("// passes: lower_amul\n32 %2 = amul %0,");
   await expect(lab.result).toContainText("Stale");

@@ -1,11 +1,11 @@
-import { effect, signal } from "@preact/signals";
+import { effect, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DraftMenu } from "../author/DraftMenu";
 import { draft, isUnsaved, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
 import { mountEditor, revealLine } from "../author/editor";
 import { openFiles, saveFile } from "../author/files";
-import { copyLink, followDraft, mistake } from "../author/handout";
+import { copyLink, mistake } from "../author/handout";
 import { Preview } from "../author/Preview";
 import logo from "../logo.svg";
 import { keepOffline } from "../offline/register";
@@ -18,12 +18,8 @@ import { FormatSheet } from "./FormatSheet";
 import { ThemeButton } from "./TopBar";
 import "../author/author.css";
 
-/** The one side that a narrow screen shows. */
-const side = signal<"draft" | "preview">("draft");
-
 await migrateDrafts();
 resumeDraft();
-followDraft();
 addDialogs({ format: FormatSheet });
 void keepOffline();
 effect(() => {
@@ -37,13 +33,14 @@ for (const type of ["dragover", "drop"] as const) {
   });
 }
 
-function reveal(line: number): void {
-  side.value = "draft";
-  focusSoon(() => ({ focus: () => revealLine(line) }));
-}
-
 /** A teacher's page: the Markdown of a lesson, beside what students will see of it. */
 export function Author(): JSX.Element {
+  /** The one side that a narrow screen shows. */
+  const side = useSignal<"draft" | "preview">("draft");
+  const reveal = (line: number) => {
+    side.value = "draft";
+    focusSoon(() => ({ focus: () => revealLine(line) }));
+  };
   const labels = {
     draft: "Markdown",
     preview: mistake.value ? `Preview: mistake in line ${mistake.value.line}` : "Preview",

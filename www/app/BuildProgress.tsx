@@ -3,8 +3,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { generation } from "../engine/workers";
-import { refresh } from "../state/results";
+import { setWork } from "../state/results";
+import { work } from "../state/work";
 
 type Jobs = Partial<Record<"glslang" | "rust", string>>;
 
@@ -14,10 +14,8 @@ export function BuildProgress(): JSX.Element | null {
     import.meta.hot?.on("nirlab:progress", (next: Jobs) => {
       const hasGlslangArrived = jobs.value.glslang && !next.glslang;
       jobs.value = next;
-      if (!hasGlslangArrived) return;
       // The text is read again, in case it is GLSL that could not be compiled.
-      generation.value += 1;
-      void refresh();
+      if (hasGlslangArrived) setWork(work.value, "restored");
     });
     import.meta.hot?.send("nirlab:ask");
   }, []);

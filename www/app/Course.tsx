@@ -7,8 +7,8 @@ import { LessonPanel } from "../course/LessonPanel";
 import { lessons, readLessons } from "../course/lessons";
 import { isProgressUnsaved } from "../course/progress";
 import { ReceivedPage } from "../course/ReceivedPage";
-import { receive } from "../course/received";
 import { followPlace } from "../course/stage";
+import { engine } from "../engine/workers";
 import { keepOffline } from "../offline/register";
 import { type Panel, showsInput, showsPasses } from "../state/appearance";
 import { embedHas, isGuest } from "../state/embedding";
@@ -28,7 +28,8 @@ const isWriting = new URLSearchParams(location.search).has("write") && !isGuest;
 const isPreview = embedHas("preview");
 
 if (!isWriting) {
-  wantedFragment.subscribe((fragment) => void receive(fragment));
+  // It loads while the lessons are read.
+  void engine.ask(() => {});
   if (!isPreview) void readLessons().then(keepOffline);
   followPlace();
   addDialogs({ handIn: HandInDialog });

@@ -1,9 +1,9 @@
 import type { ComponentType, JSX } from "preact";
-import { closeDialog, type DialogName, dialog } from "../state/dialogs";
+import { closeDialog, type DialogName, type DialogProps, dialog } from "../state/dialogs";
 import { lazy } from "../ui/lazy";
 import { Toast } from "../ui/Toast";
 
-const DIALOGS: Partial<Record<DialogName, ComponentType<{ onClose: () => void }>>> = {
+const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
   share: lazy("the link", async () => (await import("../report/ShareDialog")).ShareDialog),
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
   rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
@@ -19,11 +19,11 @@ export function addDialogs(dialogs: typeof DIALOGS): void {
 
 /** What floats above the page: the open dialog, which shows notices itself, or else the notices. */
 export function Dialogs(): JSX.Element {
-  const Open = dialog.value && DIALOGS[dialog.value];
+  const Open = dialog.value && DIALOGS[dialog.value.name];
   if (!Open) return <Toast />;
   return (
     <div class="toasts">
-      <Open onClose={closeDialog} />
+      <Open {...dialog.value} onClose={closeDialog} />
     </div>
   );
 }

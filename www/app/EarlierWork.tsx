@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { currentPiece } from "../state/history";
 import { openEarlier } from "../state/open";
@@ -13,15 +13,13 @@ import { counted } from "../ui/words";
 const HEADINGS = { made: "Your earlier work", opened: "Links and files that you opened" };
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const summaries = signal<Summary[]>();
-
 /** Of pieces that are the same, only the latest is listed, and none if it is on view. */
-async function readList(): Promise<void> {
+async function readList(): Promise<Summary[]> {
   const keyOf = ({ digest, firstLine }: Summary) => `${digest} ${firstLine}`;
   const all = await list();
   const seen = new Set([keyOf(summarize(currentPiece()))]);
   const isFirst = (summary: Summary) => !seen.has(keyOf(summary)) && seen.add(keyOf(summary));
-  summaries.value = Object.keys(HEADINGS)
+  return Object.keys(HEADINGS)
     .flatMap((wanted) => all.filter(({ kind }) => kind === wanted))
     .filter(isFirst);
 }
@@ -30,22 +28,26 @@ async function readList(): Promise<void> {
 let removal: { pieces: Piece[]; notice: Notice | undefined } | undefined;
 
 /** Removals that follow each other share one Undo. */
-async function remove(summary: Summary): Promise<void> {
+async function remove(summary: Summary, update: () => Promise<void>): Promise<void> {
   const piece = await load(summary.id);
   await discard(summary);
   const before = removal && removal.notice === notice.value ? removal.pieces : [];
   const pieces = piece ? [...before, piece] : before;
-  const action = { label: "Undo", run: () => void Promise.all(pieces.map(save)).then(readList) };
+  const action = { label: "Undo", run: () => void Promise.all(pieces.map(save)).then(update) };
   notify(`Removed ${counted(pieces.length, "piece")} of work from this browser.`, { action });
   removal = { pieces, notice: notice.value };
-  await readList();
+  await update();
   focusSoon(() => document.querySelector<HTMLElement>("[popovertarget=earlier]"));
 }
 
 export function EarlierWork(): JSX.Element {
+  const summaries = useSignal<Summary[]>();
+  const update = async () => {
+    summaries.value = await readList();
+  };
   const all = summaries.value;
   return (
-    <Menu id="earlier" label="Your earlier work" icon="clock" isIconOnly onOpen={readList}>
+    <Menu id="earlier" label="Your earlier work" icon="clock" isIconOnly onOpen={update}>
       {all?.length === 0 && (
         <p class="quiet">Nothing yet. What you paste or change is listed here once you move on.</p>
       )}
@@ -54,14 +56,14 @@ export function EarlierWork(): JSX.Element {
           {summary.kind !== "copy" && summary.kind !== all[index - 1]?.kind && (
             <h2>{HEADINGS[summary.kind]}</h2>
           )}
-          <Entry key={summary.id} {...summary} />
+          <Entry key={summary.id} {...summary} onRemove={() => remove(summary, update)} />
         </>
       ))}
     </Menu>
   );
 }
 
-function Entry(summary: Summary): JSX.Element {
+function Entry(summary: Summary & { onRemove: () => void }): JSX.Element {
   const { id, title, firstLine, facts, time } = summary;
   const detail = (
     <>
@@ -72,7 +74,7 @@ function Entry(summary: Summary): JSX.Element {
   return (
     <div class="earlier-entry">
       <MenuItem title={title} detail={detail} onClick={() => openEarlier(id)} />
-      <IconButton icon="trash" label="Remove from the list" onClick={() => remove(summary)} />
+      <IconButton icon="trash" label="Remove from the list" onClick={summary.onRemove} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { Changes } from "../changes/Changes";
 import { DiffTools } from "../changes/DiffTools";
 import { hasChanges } from "../changes/model";
 import { CountsBadge } from "../code/CountsBadge";
-import { catalog, engineFailure } from "../engine/workers";
+import { engineFailure } from "../engine/workers";
 import { isCourse } from "../state/embedding";
 import { answered, comparison, isStale, refresh } from "../state/results";
 import { stepName } from "../state/steps";
@@ -109,7 +109,8 @@ function StepPicker(): JSX.Element {
 
 function Banner(): JSX.Element | null {
   if (engineFailure.value) {
-    const retry = () => (catalog.value ? refresh() : location.reload());
+    // A link that could not be read is still in the address.
+    const retry = () => (answered.value ? refresh() : location.reload());
     return (
       <p class="banner error" role="alert">
         {engineFailure.value}

@@ -1,5 +1,5 @@
+import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { catalog } from "../engine/workers";
 import logo from "../logo.svg";
 import {
   isDark,
@@ -23,7 +23,7 @@ export function TopBar(): JSX.Element {
   return (
     <header class="top-bar">
       <img src={logo} alt="" width="24" height="24" />
-      <h1 title={catalog.value && `Version ${catalog.value.version}`}>nirlab</h1>
+      <h1 title={`Version ${catalog.version}`}>nirlab</h1>
       <span class="quiet wide-only">a playground for Mesa’s shader IR</span>
       <span class="spacer" />
       <a class="button" href="?lesson" aria-label="Course">
@@ -31,7 +31,7 @@ export function TopBar(): JSX.Element {
         <span class="wide-only">Course</span>
       </a>
       <Menu id="examples" label="Examples" icon="down">
-        {catalog.value && <Examples />}
+        <Examples />
       </Menu>
       <EarlierWork />
       <MoreMenu />
@@ -61,11 +61,6 @@ export function ThemeButton(): JSX.Element {
   );
 }
 
-async function openRules(): Promise<void> {
-  const step = await stepOfRules();
-  if (step !== undefined) editRules(step);
-}
-
 function MoreMenu(): JSX.Element {
   return (
     <Menu id="more" label="More" icon="more" isIconOnly>
@@ -78,7 +73,7 @@ function MoreMenu(): JSX.Element {
       <MenuItem
         title="Rules…"
         detail="Write a pass as rewrite rules, and prove them"
-        onClick={openRules}
+        onClick={() => editRules(stepOfRules())}
       />
       <MenuItem
         title="Embed…"

@@ -1,9 +1,16 @@
 // A teacher's drafts. Each key is stored at once, and no tab writes over what another has written.
 
 import { batch, signal } from "@preact/signals";
-import { helper } from "../engine/workers";
+import { workbench } from "../engine/workers";
 import { newId } from "../state/piece";
-import { forget, namesFrom, onStoredElsewhere, recall, remember } from "../state/storage";
+import {
+  askToPersist,
+  forget,
+  namesFrom,
+  onStoredElsewhere,
+  recall,
+  remember,
+} from "../state/storage";
 import { notify } from "../ui/notices";
 import starter from "./starter.md?raw";
 
@@ -74,6 +81,7 @@ function save(next: Draft): void {
 }
 
 export function write(markdown: string): void {
+  askToPersist();
   save({ ...draft.value, markdown, time: Date.now() });
 }
 
@@ -113,7 +121,7 @@ export async function migrateDrafts(): Promise<void> {
   for (const name of namesFrom(PREFIX)) {
     const { format, markdown } = recall<Stored>("localStorage", name) ?? {};
     if (format || typeof markdown !== "string") continue;
-    const today = await helper.ask((api) => api.keepAsPublished(markdown));
+    const today = await workbench.ask((api) => api.keepAsPublished(markdown));
     if (today === undefined) throw new Error("the reader of lessons could not be loaded");
     migrated.set(markdown, today);
   }

@@ -6,7 +6,6 @@ import { EditorView, lineNumbers } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { extensions } from "../code/editing";
 import "../code/styleSheet";
-import { catalog } from "../engine/workers";
 import { colours } from "./colours";
 import { opened, write } from "./drafts";
 import { openLesson } from "./files";
@@ -61,8 +60,6 @@ export function mountEditor(parent: Element): void {
     });
     view.dispatch(setDiagnostics(view.state, marks));
   });
-  // The rules for colouring NIR come with the catalog.
-  catalog.subscribe(() => view.dispatch());
 }
 
 export function revealLine(number: number): void {

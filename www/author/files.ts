@@ -1,6 +1,6 @@
 // A draft's ways in and out: a Markdown file, or the link of a lesson.
 
-import { helper } from "../engine/workers";
+import { workbench } from "../engine/workers";
 import { readText } from "../state/files";
 import { fileName } from "../ui/fileName";
 import { notify } from "../ui/notices";
@@ -12,14 +12,14 @@ const refuse = (name: string, reason: string) =>
 
 /** `text` is Markdown, or a link. */
 export async function openLesson(text: string, name: string): Promise<void> {
-  const reply = await helper.ask((api) => api.markdownIn(text));
+  const reply = await workbench.ask((api) => api.markdownIn(text));
   if (!reply || "Err" in reply) refuse(name, reply?.Err ?? "its reader could not be loaded");
   else if (openText(reply.Ok)) notify(`Opened ${name} as a draft of its own.`);
 }
 
 export async function openFiles(files: File[]): Promise<void> {
   for (const file of files) {
-    const refusal = await helper.ask((api) => api.refusalOfLesson(file.size));
+    const refusal = await workbench.ask((api) => api.refusalOfLesson(file.size));
     if (refusal) return refuse(file.name, refusal);
     const text = await readText(file).catch(() => undefined);
     if (text === undefined || text.includes("\0")) return refuse(file.name, "it is no text");

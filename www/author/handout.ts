@@ -1,15 +1,14 @@
 // Reads the draft as it changes, into the link that students get or the mistake that prevents it.
 
-import { computed, effect, signal } from "@preact/signals";
-import { coalesce } from "../engine/coalesce";
-import { helper } from "../engine/workers";
+import { computed } from "@preact/signals";
+import { computedLater, type Job, startJob } from "../engine/jobs";
+import { workbench } from "../engine/workers";
 import { pageAddress } from "../state/embedding";
-import { askToPersist } from "../state/storage";
 import { notify } from "../ui/notices";
-import { copy } from "../ui/transfer";
+import { reserveClipboard } from "../ui/transfer";
 import { count } from "../ui/words";
 import type { Handout, MarkedMistake } from "../wasm/workbench";
-import { draft, opened } from "./drafts";
+import { type Draft, draft, opened } from "./drafts";
 
 /** A line that is half typed is mostly a mistake, so reading waits for a pause. */
 const PAUSE_MS = 300;
@@ -21,41 +20,49 @@ const NO_REPLY: MarkedMistake = {
   message: "the reader of lessons stopped, or could not be loaded. Your draft is kept",
 };
 
-/** Of the last version of this draft that had no mistake. */
-export const handout = signal<Handout>();
-export const mistake = signal<MarkedMistake>();
-
 const markdown = computed(() => draft.value.markdown);
 
-const read = coalesce(async () => {
-  const asked = markdown.value;
-  const reply = await helper.ask((api) => api.handOut(asked, pageAddress));
-  if (asked !== markdown.value) return;
-  if (reply && "Ok" in reply) handout.value = reply.Ok;
-  mistake.value = reply && "Ok" in reply ? undefined : (reply?.Err ?? NO_REPLY);
-});
-
-export function followDraft(): void {
-  opened.subscribe(() => {
-    handout.value = mistake.value = undefined;
-    void read();
-  });
-  effect(() => {
-    if (draft.value.time > 0) askToPersist();
-    const timer = setTimeout(read, PAUSE_MS);
-    return () => clearTimeout(timer);
-  });
+async function handOut(job: Job, text: string) {
+  return (await job.ask(workbench, (api) => api.handOut(text, pageAddress))) ?? { Err: NO_REPLY };
 }
 
-export async function copyLink(): Promise<void> {
-  const asked = markdown.value;
-  await read();
-  if (asked !== markdown.value) return copyLink();
-  const link = handout.value?.link;
-  if (mistake.value || !link) {
-    return notify(`No link was made: mend line ${mistake.value?.line} first.`, { isError: true });
-  }
-  const isLong = link.length > LONGEST_IN_MAIL;
-  const advice = isLong ? "Mail may cut it off, so put it on a page." : "Keep it to grade with.";
-  await copy(link, `Link copied, ${count(link.length)} characters. ${advice}`);
+interface Reading {
+  of: Draft;
+  /** Of the last version of this draft that had no mistake. */
+  handout: Handout | undefined;
+  mistake?: MarkedMistake;
+}
+
+let last: Reading | undefined;
+
+const reading = computedLater(async (job) => {
+  const [of, text] = [opened.value, markdown.value];
+  const earlier = last?.of === of ? last : undefined;
+  await job.pause(earlier ? PAUSE_MS : 0);
+  const reply = await handOut(job, text);
+  last =
+    "Ok" in reply
+      ? { of, handout: reply.Ok }
+      : { of, handout: earlier?.handout, mistake: reply.Err };
+  return last;
+});
+
+const current = computed(() => (reading.value?.of === opened.value ? reading.value : undefined));
+
+export const handout = computed(() => current.value?.handout);
+export const mistake = computed(() => current.value?.mistake);
+
+export function copyLink(): void {
+  const copy = reserveClipboard();
+  startJob(async (job) => {
+    const reply = await handOut(job, markdown.value);
+    if ("Err" in reply) {
+      notify(`No link was made: mend line ${reply.Err.line} first.`, { isError: true });
+      return copy();
+    }
+    const { link } = reply.Ok;
+    const isLong = link.length > LONGEST_IN_MAIL;
+    const advice = isLong ? "Mail may cut it off, so put it on a page." : "Keep it to grade with.";
+    await copy(link, `Link copied, ${count(link.length)} characters. ${advice}`);
+  });
 }

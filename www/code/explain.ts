@@ -1,14 +1,15 @@
 // The editor's explanations, for the lines of the result: what a pass wrote needs them most.
 
-import { aboutText, helper } from "../engine/workers";
+import { type Job, Slot } from "../engine/jobs";
+import { aboutText } from "../engine/subjects";
+import { workbench } from "../engine/workers";
 import { listings } from "../state/listings";
 import { type Side, selection } from "../state/selection";
 import { helpCard, hideCard, meaningCard, showCard } from "./HelpCard";
 
 const REST_MS = 500;
 
-let timer = 0;
-let lastMove: PointerEvent | undefined;
+const pointing = new Slot();
 /** The token that the card on view is about. */
 let explained: Element | undefined;
 
@@ -17,16 +18,16 @@ const sideText = (side: Side) => aboutText(side, listings.value[side].text);
 
 /** Explains what the pointer comes to rest on, or what a finger taps. */
 export function followPointer(event: PointerEvent): void {
-  lastMove = event;
-  clearTimeout(timer);
-  if (event.pointerType === "touch") return void explainAt(event);
-  if (explained === event.target) return;
+  const isTap = event.pointerType === "touch";
+  pointing.stop();
+  if (!isTap && explained === event.target) return;
   if (explained) hideCard();
   explained = undefined;
-  if (event.buttons === 0) timer = window.setTimeout(() => explainAt(event), REST_MS);
+  if (event.buttons > 0) return;
+  pointing.start((job) => job.pause(isTap ? 0 : REST_MS).then(() => explainAt(job, event)));
 }
 
-async function explainAt(event: PointerEvent): Promise<void> {
+async function explainAt(job: Job, event: PointerEvent): Promise<void> {
   const token = (event.target as Element).closest("[class^=token-]");
   const { side, line } = token?.closest<HTMLElement>(".line")?.dataset ?? {};
   const code = token?.closest("code");
@@ -35,8 +36,8 @@ async function explainAt(event: PointerEvent): Promise<void> {
   before.setStart(code, 0);
   before.setEndBefore(token);
   const at = startOf(side, Number(line)) + before.toString().length + 1;
-  const help = await helper.ask((api) => api.help(side, at), sideText(side));
-  if (!help || lastMove?.target !== event.target || !token.isConnected) return;
+  const help = await job.ask(workbench, (api) => api.help(side, at), sideText(side));
+  if (!help || !token.isConnected) return;
   explained = token;
   showCard(helpCard(help), token.getBoundingClientRect());
 }
@@ -44,7 +45,7 @@ async function explainAt(event: PointerEvent): Promise<void> {
 export async function explainSelectedLine(): Promise<void> {
   if (!selection.value) return;
   const { side, line } = selection.value;
-  const help = await helper.ask(
+  const help = await workbench.ask(
     (api) => api.helpForLine(side, startOf(side, line)),
     sideText(side),
   );

@@ -1,7 +1,6 @@
 // Colours a line by the engine's rules.
 
-import { computed } from "@preact/signals";
-import { catalog } from "../engine/workers";
+import { catalog } from "virtual:prebuilt";
 
 export interface Token {
   from: number;
@@ -13,16 +12,12 @@ export interface Token {
 const MAX_LENGTH = 1000;
 
 const patternOf = (kind: "tokens" | "sourceTokens") =>
-  computed(() => {
-    const rules = catalog.value?.[kind].map(([name, rule]) => `(?<${name}>${rule})`);
-    return rules && new RegExp(rules.join("|"), "g");
-  });
+  new RegExp(catalog[kind].map(([name, rule]) => `(?<${name}>${rule})`).join("|"), "g");
 const [NIR, SOURCE] = [patternOf("tokens"), patternOf("sourceTokens")];
 
 export function tokenize(line: string, isSource = false): Token[] {
   const pattern = isSource ? SOURCE : NIR;
-  if (!pattern.value) return [];
-  return Array.from(line.slice(0, MAX_LENGTH).matchAll(pattern.value), (match) => {
+  return Array.from(line.slice(0, MAX_LENGTH).matchAll(pattern), (match) => {
     const [name] = Object.entries(match.groups ?? {}).find(([, text]) => text !== undefined) ?? [];
     return { from: match.index, to: match.index + match[0].length, className: `token-${name}` };
   });

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { compile } from "../engine/sources";
-import { engine, helper } from "../engine/workers";
+import { compileIfSource } from "../engine/sources";
+import { workbench } from "../engine/workers";
 import { inputShare } from "../state/appearance";
 import { demonstrate } from "../state/runs";
 import { isWork, substance, work } from "../state/work";
@@ -24,7 +24,7 @@ const NO_ANSWER: Grade = {
 async function compileAll(texts: string[]): Promise<[string, Compiled][]> {
   const sources: [string, Compiled][] = [];
   for (const text of texts) {
-    const compiled = (await engine.ask((api) => api.languageOf(text))) && (await compile(text));
+    const compiled = await compileIfSource(text);
     if (compiled) sources.push([text, compiled]);
   }
   return sources;
@@ -37,7 +37,9 @@ export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Eleme
     const [asked, handedIn] = [{ attempt: attempt.value }, work.value];
     checked.value = asked;
     const sources = await compileAll([step.scene.work.input, handedIn.input]);
-    const grade = await helper.ask((api) => api.grade(lesson.markdown, index, handedIn, sources));
+    const grade = await workbench.ask((api) =>
+      api.grade(lesson.markdown, index, handedIn, sources),
+    );
     if (grade?.isSolved) record(lesson, step, { isDone: true, solution: handedIn });
     if (checked.value === asked) checked.value = { ...asked, grade: grade ?? NO_ANSWER };
   };

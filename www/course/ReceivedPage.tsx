@@ -3,8 +3,8 @@ import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { counted, sentence } from "../ui/words";
 import type { Attempt, HandIn } from "../wasm/workbench";
+import { received } from "./address";
 import { saveHandIn } from "./handIn";
-import { received } from "./received";
 
 /** For a link that opens no lesson: it is a hand-in, or it cannot be read. */
 export function ReceivedPage(): JSX.Element {

@@ -1,12 +1,13 @@
 // Where in the course the student is. The address says so: `?lesson=frexp&step=3`.
 // Homework has no name, and is itself in the address: `?lesson&step=3#lesson-v1.…`.
 
-import { batch, computed, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { TargetedMouseEvent } from "preact";
+import { computedLater } from "../engine/jobs";
 import { isGuest, pageAddress } from "../state/embedding";
 import type { LessonStep } from "../wasm/workbench";
 import { type CourseLesson, lessons } from "./lessons";
-import { received } from "./received";
+import { receive } from "./received";
 
 export interface LessonPosition {
   lesson: CourseLesson;
@@ -15,28 +16,33 @@ export interface LessonPosition {
   index: number;
 }
 
-const [search, hash] = [signal(location.search), signal(location.hash)];
+const address = signal(new URL(location.href));
 
 function readAddress(): void {
-  batch(() => {
-    search.value = location.search;
-    hash.value = location.hash;
-  });
+  address.value = new URL(location.href);
 }
+
+const parameter = (name: string) => computed(() => address.value.searchParams.get(name));
 
 addEventListener("popstate", readAddress);
 
-export const wantedName = computed(() => new URLSearchParams(search.value).get("lesson"));
+export const wantedName = parameter("lesson");
+const wantedStep = parameter("step");
 
 /** Empty, unless the address holds a lesson or a hand-in. */
-export const wantedFragment = computed(() => (wantedName.value ? "" : hash.value));
+export const wantedFragment = computed(() => (wantedName.value ? "" : address.value.hash));
+
+/** What came before stays on view while a link is read, so that a preview does not flicker. */
+export const received = computedLater(async (job) =>
+  wantedFragment.value ? receive(job, wantedFragment.value) : undefined,
+);
 
 /** Missing on the list of lessons. */
 export const place = computed<LessonPosition | undefined>(() => {
   const lesson = wantedFragment.value
     ? received.value?.lesson
     : lessons.value?.find(({ name }) => name === wantedName.value);
-  const number = Number(new URLSearchParams(search.value).get("step"));
+  const number = Number(wantedStep.value);
   const index = lesson?.steps[number - 1] ? number - 1 : 0;
   const step = lesson?.steps[index];
   return lesson && step && { lesson, step, index };
@@ -55,8 +61,8 @@ const cameFromPlayground =
 if (history.state === null && cameFromPlayground) history.replaceState({ depth: 1 }, "");
 
 /** Back leads out of a lesson, and not through its steps. */
-export function go(address: string): void {
-  const target = new URL(address);
+export function go(link: string): void {
+  const target = new URL(link);
   const embed = new URLSearchParams(location.search).get("embed");
   if (embed !== null) target.searchParams.set("embed", embed);
   const depth: number | undefined = history.state?.depth;

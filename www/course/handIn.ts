@@ -1,11 +1,11 @@
 // Gathers a student's answers, and packs them as a file or a link.
 
-import { helper } from "../engine/workers";
+import { workbench } from "../engine/workers";
 import { pageAddress } from "../state/embedding";
 import { isWork } from "../state/work";
 import { fileName } from "../ui/fileName";
 import { notify } from "../ui/notices";
-import { copy, download } from "../ui/transfer";
+import { download, reserveClipboard } from "../ui/transfer";
 import { count } from "../ui/words";
 import type { HandIn, LessonStep, PackedHandIn, StepAnswer } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
@@ -31,7 +31,7 @@ export function gather(lesson: CourseLesson, name: string): HandIn {
 
 /** If there is none, a notice has said why. */
 async function pack(handIn: HandIn): Promise<PackedHandIn | undefined> {
-  const reply = await helper.ask((api) => api.packHandIn(handIn, pageAddress));
+  const reply = await workbench.ask((api) => api.packHandIn(handIn, pageAddress));
   if (reply && "Ok" in reply) return reply.Ok;
   const reason = reply?.Err ?? "the code that makes it has stopped";
   notify(`No hand-in was made: ${reason}. Your answers are kept.`, { isError: true });
@@ -45,6 +45,7 @@ export async function saveHandIn(handIn: HandIn): Promise<void> {
 }
 
 export async function copyHandIn(handIn: HandIn): Promise<void> {
+  const copy = reserveClipboard();
   const link = (await pack(handIn))?.link;
-  if (link) await copy(link, `Link copied, ${count(link.length)} characters. Now send it.`);
+  await copy(link, link && `Link copied, ${count(link.length)} characters. Now send it.`);
 }

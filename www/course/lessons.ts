@@ -1,7 +1,7 @@
 // The lessons are the files in ../lessons. The number in a file's name orders it, and the rest is its address.
 
 import { signal } from "@preact/signals";
-import { helper } from "../engine/workers";
+import { workbench } from "../engine/workers";
 import type { Lesson } from "../wasm/workbench";
 import { faultInName } from "./names";
 
@@ -32,7 +32,7 @@ export async function readLessons(): Promise<void> {
     const name = path.replace(/^.*\/(\d+-)?|\.md$/g, "");
     const fault = faultInName(name, taken);
     taken.push(name);
-    const reply = fault ? { Err: fault } : await helper.ask((api) => api.readLesson(markdown));
+    const reply = fault ? { Err: fault } : await workbench.ask((api) => api.readLesson(markdown));
     if (!reply) errors.add("The course could not be loaded. Check the connection, and reload.");
     else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
     else found.push({ ...reply.Ok, name, markdown });

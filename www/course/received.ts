@@ -1,32 +1,22 @@
 // What came in the address: a lesson that someone has shared, or a student's hand-in.
 
-import { signal } from "@preact/signals";
-import { helper } from "../engine/workers";
+import type { Job } from "../engine/jobs";
+import { workbench } from "../engine/workers";
 import type { HandIn } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
 
-/** It has one of these, and is missing until the link has been read. */
-export const received = signal<{ lesson?: CourseLesson; handIn?: HandIn; failure?: string }>();
+/** It has one of these. */
+interface Received {
+  lesson?: CourseLesson;
+  handIn?: HandIn;
+  failure?: string;
+}
 
-const NO_REPLY = "its reader stopped, or could not be loaded";
-
-let wanted = "";
-
-/** What came before stays on view meanwhile, so that a preview does not flicker. */
-export async function receive(fragment: string): Promise<void> {
-  wanted = fragment;
-  if (!fragment) {
-    received.value = undefined;
-    return;
-  }
-  const reply = await helper.ask((api) => api.receive(fragment));
-  if (fragment !== wanted) return;
-  if (!reply || "Err" in reply) {
-    received.value = { failure: reply?.Err ?? NO_REPLY };
-  } else if ("handIn" in reply.Ok) {
-    received.value = reply.Ok;
-  } else {
-    const { lesson, markdown, fingerprint } = reply.Ok.homework;
-    received.value = { lesson: { ...lesson, markdown, name: fingerprint, fragment } };
-  }
+export async function receive(job: Job, fragment: string): Promise<Received> {
+  const reply = await job.ask(workbench, (api) => api.receive(fragment));
+  if (!reply) return { failure: "its reader stopped, or could not be loaded" };
+  if ("Err" in reply) return { failure: reply.Err };
+  if ("handIn" in reply.Ok) return reply.Ok;
+  const { lesson, markdown, fingerprint } = reply.Ok.homework;
+  return { lesson: { ...lesson, markdown, name: fingerprint, fragment } };
 }

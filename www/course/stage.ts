@@ -1,7 +1,8 @@
 // Drives the playground: sets it up for the step on view, and keeps what the student makes of it.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { helper } from "../engine/workers";
+import { computedLater } from "../engine/jobs";
+import { workbench } from "../engine/workers";
 import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../state/appearance";
 import { begin } from "../state/history";
 import { undoScope } from "../state/input";
@@ -28,7 +29,16 @@ export const isEdited = computed(
 );
 
 /** The step whose prediction the work on view tries out. */
-const tried = signal<LessonPosition>();
+const tried = computedLater(async (job) => {
+  attempt.value;
+  const current = staged.value;
+  if (!current?.step.prediction) return undefined;
+  const { lesson, index } = current;
+  const isTried = await job.ask(workbench, (api) =>
+    api.isTried(lesson.markdown, index, work.peek()),
+  );
+  return isTried ? current : undefined;
+});
 
 export const isChangeMade = computed(() => !!tried.value && tried.value === staged.value);
 
@@ -117,18 +127,6 @@ export function followPlace(): void {
   onStoredElsewhere(() => {
     const saved = staged.value && savedWork(staged.value);
     if (saved && substance(saved) !== recorded) showSaved({ ...saved, view: work.value.view });
-  });
-
-  effect(() => {
-    const [asked, current] = [attempt.value, staged.value];
-    if (!current?.step.prediction) return;
-    const { lesson, index } = current;
-    void helper
-      .ask((api) => api.isTried(lesson.markdown, index, work.peek()))
-      .then((isTried) => {
-        if (asked !== attempt.value || current !== staged.value) return;
-        tried.value = isTried ? current : undefined;
-      });
   });
 
   effect(() => {

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ProblemList } from "../code/ProblemList";
 import { inputProblems } from "../state/input";
-import { log, logName, progress } from "../state/log";
+import { log, progress } from "../state/log";
 import { compareWithFile, openFiles } from "../state/open";
 import { answered, outline } from "../state/results";
 import { language } from "../state/source";
@@ -26,7 +26,7 @@ export function InputPanel({ children }: { children: ComponentChildren }): JSX.E
           <>
             <span class="quiet">
               {count !== undefined && counted(count, "instruction")}
-              {log.value && ` from ${logName.value}`}
+              {log.value && ` from ${log.value.name}`}
             </span>
             <span class="spacer" />
             <FileButton icon="compare" onPick={([file]) => file && compareWithFile(file)}>

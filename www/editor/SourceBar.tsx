@@ -1,10 +1,10 @@
+import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { catalog } from "../engine/workers";
 import { choose, language, stage, takeNirAsInput } from "../state/source";
 
 /** What a source was taken to be, and the way to its NIR. */
 export function SourceBar(): JSX.Element {
-  const stages = catalog.value?.stages ?? [];
+  const { stages } = catalog;
   const [current] = stages.find(([, mesa]) => mesa === stage.value) ?? [];
   return (
     <>

@@ -7,11 +7,12 @@ import {
 import { type EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { meaningCard } from "../code/HelpCard";
-import { aboutText, helper } from "../engine/workers";
+import { aboutText } from "../engine/subjects";
+import { workbench } from "../engine/workers";
 import { work } from "../state/work";
 
 const source: CompletionSource = async ({ pos, explicit }) => {
-  const found = await helper.ask(
+  const found = await workbench.ask(
     (api) => api.complete(pos, explicit),
     aboutText("input", work.value.input),
   );

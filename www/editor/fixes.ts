@@ -2,9 +2,10 @@
 
 import { isolateHistory } from "@codemirror/commands";
 import { keymap } from "@codemirror/view";
-import { effect, untracked } from "@preact/signals";
-import { coalesce } from "../engine/coalesce";
-import { aboutText, helper } from "../engine/workers";
+import { effect } from "@preact/signals";
+import { type Job, startJob } from "../engine/jobs";
+import { aboutText } from "../engine/subjects";
+import { workbench } from "../engine/workers";
 import { offers } from "../state/input";
 import { answered } from "../state/results";
 import { work } from "../state/work";
@@ -12,23 +13,20 @@ import { notify } from "../ui/notices";
 import type { Fix } from "../wasm/workbench";
 import { editor } from "./view";
 
-const fetchFixes = coalesce(async () => {
+async function fetchFixes(job: Job): Promise<void> {
   if (!answered.value) return;
   const { input, view } = answered.value.work;
   const { problems, steps } = answered.value.answer;
   const warnings = steps.flatMap((step) => step.problems);
   const hasProblems = problems.length + warnings.length > 0;
   const fixes = hasProblems
-    ? await helper.ask((api) => api.fixes(view.shader, warnings), aboutText("input", input))
+    ? await job.ask(workbench, (api) => api.fixes(view.shader, warnings), aboutText("input", input))
     : [];
-  if (!fixes?.length && offers.value.length === 0) return;
+  if (!fixes?.length && offers.peek().length === 0) return;
   offers.value = (fixes ?? []).map((fix) => ({ ...fix, apply: () => apply(fix, input) }));
-});
+}
 
-effect(() => {
-  answered.value;
-  untracked(fetchFixes);
-});
+effect(() => startJob(fetchFixes));
 
 function apply({ edits }: Fix, input: string): void {
   // The fixes for a newer text are on their way.

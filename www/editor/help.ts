@@ -5,7 +5,8 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect } from "@codemirror/state";
 import { hoverTooltip, keymap } from "@codemirror/view";
 import { helpCard, meaningCard, showCard } from "../code/HelpCard";
-import { aboutText, helper } from "../engine/workers";
+import { aboutText } from "../engine/subjects";
+import { workbench } from "../engine/workers";
 import { work } from "../state/work";
 import { completion } from "./completion";
 import { fixKeys } from "./fixes";
@@ -13,7 +14,7 @@ import { occurrences } from "./occurrences";
 import { editor } from "./view";
 
 const helpAt = (at: number) =>
-  helper.ask((api) => api.help("input", at), aboutText("input", work.value.input));
+  workbench.ask((api) => api.help("input", at), aboutText("input", work.value.input));
 
 const hover = hoverTooltip(
   async (_, at) => {

@@ -1,8 +1,9 @@
 // Lights up the definition and the uses of the name at the cursor, and jumps between them.
 
 import { EditorView, keymap } from "@codemirror/view";
-import { coalesce } from "../engine/coalesce";
-import { aboutText, helper } from "../engine/workers";
+import { type Job, Slot } from "../engine/jobs";
+import { aboutText } from "../engine/subjects";
+import { workbench } from "../engine/workers";
 import { work } from "../state/work";
 import type { Occurrence } from "../wasm/workbench";
 import { markField } from "./extensions";
@@ -12,37 +13,30 @@ import { editor } from "./view";
 const TYPING_PAUSE_MS = 250;
 
 const { field, setMarks } = markField();
-let timer = 0;
+/** Both are about the text and the cursor as they are, and end when either changes. */
+const [lighting, jumping] = [new Slot(), new Slot()];
 
-/** Gives nothing if the text or the cursor has changed meanwhile. */
-async function findAtCursor(): Promise<Occurrence[] | undefined> {
-  const { doc, selection } = editor.state;
-  const { head } = selection.main;
-  const found = await helper.ask(
-    (api) => api.occurrences(head),
-    aboutText("input", work.value.input),
-  );
-  return editor.state.doc === doc && editor.state.selection.main.head === head ? found : undefined;
+async function findAtCursor(job: Job): Promise<Occurrence[]> {
+  const { head } = editor.state.selection.main;
+  const about = aboutText("input", work.value.input);
+  return (await job.ask(workbench, (api) => api.occurrences(head), about)) ?? [];
 }
 
-const lightUp = coalesce(async () => {
-  const marks = (await findAtCursor())?.map(({ from, to, isDefinition }) => ({
+async function lightUp(job: Job, delay: number): Promise<void> {
+  await job.pause(delay);
+  const marks = (await findAtCursor(job)).map(({ from, to, isDefinition }) => ({
     from,
     to,
     className: isDefinition ? "definition" : "use",
   }));
-  if (marks) editor.dispatch({ effects: setMarks.of(marks) });
-});
+  editor.dispatch({ effects: setMarks.of(marks) });
+}
 
 function jump(pick: (all: Occurrence[], cursor: number) => Occurrence | undefined): boolean {
-  void findAtCursor().then((all = []) => {
-    const target = pick(all, editor.state.selection.main.head);
-    if (target)
-      editor.dispatch({
-        selection: { anchor: target.from },
-        scrollIntoView: true,
-        userEvent: "select",
-      });
+  jumping.start(async (job) => {
+    const anchor = pick(await findAtCursor(job), editor.state.selection.main.head)?.from;
+    if (anchor === undefined) return;
+    editor.dispatch({ selection: { anchor }, scrollIntoView: true, userEvent: "select" });
   });
   return true;
 }
@@ -52,11 +46,11 @@ const toNextUse = () => jump((all, cursor) => all.find(({ from }) => from > curs
 
 export const occurrences = [
   field,
-  EditorView.updateListener.of(({ selectionSet, docChanged, transactions }) => {
+  EditorView.updateListener.of(({ selectionSet, docChanged, transactions, startState, state }) => {
     const isJustInstalled = transactions.some(({ reconfigured }) => reconfigured);
     if (!selectionSet && !docChanged && !(isJustInstalled && editor.hasFocus)) return;
-    clearTimeout(timer);
-    timer = window.setTimeout(lightUp, docChanged ? TYPING_PAUSE_MS : 0);
+    if (docChanged || !startState.selection.eq(state.selection)) jumping.stop();
+    lighting.start((job) => lightUp(job, docChanged ? TYPING_PAUSE_MS : 0));
   }),
   keymap.of([{ key: "F12", run: toDefinition, shift: toNextUse }]),
   EditorView.domEventHandlers({

@@ -1,6 +1,5 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useJob } from "../engine/jobs";
 import logo from "../logo.svg";
 import { showsInput, toggle } from "../state/appearance";
 import { pageAddress } from "../state/embedding";
@@ -14,14 +13,12 @@ const LINK_DELAY_MS = 200;
 
 /** Stands in for the top bar in an embed. */
 export function EmbedBar(): JSX.Element {
-  const link = useSignal(pageAddress + location.hash);
-  useEffect(() => {
-    const timer = setTimeout(async () => {
-      const made = answered.value && (await makeLink(answered.value.work));
-      if (made && "Ok" in made) link.value = made.Ok.link;
-    }, LINK_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [answered.value]);
+  const shown = answered.value?.work;
+  const made = useJob(
+    (job) => job.pause(LINK_DELAY_MS).then(() => shown && makeLink(shown)),
+    [shown],
+  );
+  const link = made && "Ok" in made ? made.Ok.link : pageAddress + location.hash;
   const original = firstWork.value;
   return (
     <header class="top-bar embed-bar">
@@ -44,7 +41,7 @@ export function EmbedBar(): JSX.Element {
       >
         Reset
       </button>
-      <a class="button" href={link.value} target="_blank" rel="noopener">
+      <a class="button" href={link} target="_blank" rel="noopener">
         Open in nirlab ↗
       </a>
     </header>

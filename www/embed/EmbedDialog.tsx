@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { Outgoing } from "../code/Outgoing";
+import { useJob } from "../engine/jobs";
 import { type EmbedOption, pageAddress } from "../state/embedding";
 import { refresh } from "../state/results";
-import { frameFor, type Made, makeLink } from "../state/share";
+import { frameFor, makeLink } from "../state/share";
 import { work } from "../state/work";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
@@ -27,16 +27,11 @@ function withActiveSteps(all: Work): Work {
 }
 
 export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const made = useSignal<Made>();
+  const made = useJob(() => refresh().then(() => makeLink(withActiveSteps(work.value))), []);
   const chosen = useSignal<EmbedOption[]>([]);
   const theme = useSignal("");
-  useEffect(() => {
-    void refresh().then(async () => {
-      made.value = await makeLink(withActiveSteps(work.value));
-    });
-  }, []);
 
-  const shared = made.value && "Ok" in made.value ? made.value.Ok : undefined;
+  const shared = made && "Ok" in made ? made.Ok : undefined;
   const options = [...chosen.value, theme.value].filter(Boolean).join();
   const address = shared?.link.replace(
     pageAddress,
@@ -79,9 +74,9 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
           </select>
         </label>
       </div>
-      {made.value && "Err" in made.value ? (
+      {made && "Err" in made ? (
         <p class="banner error" role="alert">
-          No embed was made: {made.value.Err}.
+          No embed was made: {made.Err}.
         </p>
       ) : (
         <textarea

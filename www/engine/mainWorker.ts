@@ -1,20 +1,14 @@
 // The engine runs here, so that no input can freeze the page.
 
 import { expose } from "comlink";
-import type { Answer, Compiled, Outline, Request, View } from "../wasm/nirlab";
-import init, { catalog, languageOf, openLink, Playground } from "../wasm/nirlab";
+import type { Compiled, Outline, Request, View } from "../wasm/nirlab";
+import init, { languageOf, openLink, Playground } from "../wasm/nirlab";
 import { readInPieces } from "./reading";
 
 type Progress = (fraction: number) => void;
 
-/** The small module starts first. The larger one is built for speed, and takes over once it is there. */
-let Session: typeof Playground = Playground;
-let isUpgrading = false;
-
 /** The editor's text. */
 let editor: Playground;
-/** Where the result on view is from. It stays there while the text is broken. */
-let shown: Playground | undefined;
 /** A log that is too large for the editor. Only the states on view are copied out of it. */
 let log: Playground | undefined;
 
@@ -24,28 +18,19 @@ const api = {
     editor = new Playground();
   },
 
-  catalog,
-
   load(input: string, compiled?: Compiled): Outline {
-    if (!(editor instanceof Session)) editor = new Session();
     editor.append(input);
     return editor.load(() => {}, compiled);
   },
 
-  answer(request: Request): Answer {
-    const answer = editor.answer(request);
-    if (answer.comparison) shown = editor;
-    if (!isUpgrading) void upgrade();
-    return answer;
-  },
-
-  explain: (isAfter: boolean, line: number) => (shown ?? editor).explain(isAfter, line),
-  linesFrom: (line: number) => (shown ?? editor).linesFrom(line),
+  answer: (request: Request) => editor.answer(request),
+  explain: (isAfter: boolean, line: number) => editor.explain(isAfter, line),
+  linesFrom: (line: number) => editor.linesFrom(line),
   languageOf,
   openLink,
 
   hasShader(text: string): boolean {
-    const probe = new Session();
+    const probe = new Playground();
     probe.append(text);
     const { shaders } = probe.load(() => {});
     probe.free();
@@ -62,7 +47,7 @@ const api = {
       progress(done);
     };
     api.closeLog();
-    const opened = new Session();
+    const opened = new Playground();
     log = opened;
     opened.reserve(file.size);
     try {
@@ -86,17 +71,6 @@ const api = {
   excerpt: (view: View) => (log ?? editor).excerpt(view),
   countOp: (op: string, shaders: number[]) => (log ?? editor).countOp(op, new Uint32Array(shaders)),
 };
-
-async function upgrade(): Promise<void> {
-  isUpgrading = true;
-  try {
-    const workbench = await import("../wasm/workbench");
-    await workbench.default();
-    Session = workbench.Playground;
-  } catch {
-    // The small module goes on serving.
-  }
-}
 
 export type MainApi = typeof api;
 

@@ -1,19 +1,16 @@
 // Reads a file as text.
 
-/** One small buffer is used again and again, so that little garbage waits to be collected. */
+const PIECE_BYTES = 1 << 18;
+
+/** The file is never in memory as a whole. `done` goes from 0 to 1. */
 export async function readInPieces(
   file: Blob,
   take: (text: string, done: number) => void,
 ): Promise<void> {
-  const reader = file.stream().getReader({ mode: "byob" });
   const decoder = new TextDecoder(await encodingOf(file));
-  let buffer = new ArrayBuffer(1 << 16);
-  for (let read = 0; read < file.size; ) {
-    const { value, done } = await reader.read(new Uint8Array(buffer));
-    if (done) return;
-    read += value.length;
-    take(decoder.decode(value, { stream: true }), read / file.size);
-    buffer = value.buffer;
+  for (let start = 0; start < file.size; start += PIECE_BYTES) {
+    const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer();
+    take(decoder.decode(piece, { stream: true }), (start + piece.byteLength) / file.size);
   }
 }
 

@@ -1,17 +1,16 @@
-// What source has been compiled to. It is compiled once, and each worker gets the result.
+// What source has been compiled to. It is compiled once, and the other workers get the result.
 
 import { refusal } from "../../npm/compiler.js";
 import type { Compiled } from "../wasm/nirlab";
 import type { CompileApi } from "./compileWorker";
 import first from "./first-example.json";
 import { Supervisor } from "./supervisor";
+import { engine } from "./workers";
 
 /** The first question also downloads glslang. */
 const PATIENCE_MS = 60_000;
 /** Enough for the last good result to outlive the edits that are still under way. */
 const KEPT = 8;
-
-export const FIRST_EXAMPLE = first.text;
 
 /** Whether the worker was ended on the last question, because it took too long. */
 let hasTimedOut = false;
@@ -19,9 +18,11 @@ const TOO_SLOW = `compiling the shader is over the time limit of ${PATIENCE_MS /
 
 export const compiler = new Supervisor<CompileApi>(
   () => new Worker(new URL("./compileWorker.ts", import.meta.url), { type: "module" }),
-  PATIENCE_MS,
-  (reason, hadStarted) => {
-    hasTimedOut = hadStarted && reason.includes("no answer");
+  {
+    patienceMs: PATIENCE_MS,
+    onFailure(reason, hadStarted) {
+      hasTimedOut = hadStarted && reason.includes("no answer");
+    },
   },
 );
 
@@ -44,6 +45,12 @@ export async function compile(text: string): Promise<Compiled | undefined> {
     for (const old of [...recent.keys()].slice(0, -KEPT)) recent.delete(old);
   }
   return compiled;
+}
+
+/** For a text that may be NIR, which is not worth loading the compiler for. */
+export async function compileIfSource(text: string): Promise<Compiled | undefined> {
+  const isSource = compiledOf(text) ?? (await engine.ask((api) => api.languageOf(text)));
+  return isSource && compile(text);
 }
 
 function askCompiler(text: string): Promise<Compiled | undefined> {

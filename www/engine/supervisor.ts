@@ -1,38 +1,51 @@
-// Starts a worker with the first question, and replaces it when it panics, hangs or is stopped.
+// Starts a worker with the first question, and replaces it when it panics or hangs.
 
 import { type Remote, wrap } from "comlink";
 
-interface Startable {
+export interface Startable {
   start(): Promise<void>;
 }
 
-/** Something long that a question is about. Each worker is sent it once. */
+/** Something long that a question is about. The worker is sent it once. */
 export interface Subject<Api> {
   name: string;
-  content: string | Blob;
+  content: unknown;
   send: (api: Remote<Api>) => unknown;
 }
 
 export interface Question<Api> {
-  subject?: Subject<Api> | undefined;
-  /** How much there is to read, if not the subject. More gets more time. */
+  subject?: Subject<Api>;
+  /** How much there is to read. More gets more time. */
   bytes?: number;
+}
+
+/** The job that a question is part of. */
+export interface Asker {
+  signal: AbortSignal;
+  restart: () => void;
+}
+
+interface Policy {
+  /** How long any question may take. */
+  patienceMs: number;
+  /** How long a question that was cancelled may hold up the others, before the worker is replaced. */
+  graceMs?: number;
+  onFailure?: (reason: string, hadStarted: boolean) => void;
 }
 
 interface Connection<Api> {
   worker: Worker;
   api: Remote<Api>;
   isStarted: boolean;
-  subjects: Map<string, string | Blob>;
+  subjects: Map<string, unknown>;
 }
 
 const PATIENCE_MS_PER_BYTE = 0.003;
 const DOWNLOAD_PATIENCE_MS = 120_000;
 
-const sizeOf = (content: string | Blob = "") =>
-  typeof content === "string" ? content.length : content.size;
-
 export class Supervisor<Api extends Startable> {
+  /** Goes up with each new worker, which knows nothing of what the last one was told. */
+  generation = 0;
   #connection: Connection<Api> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   /** Fails the question that the worker is on. */
@@ -40,47 +53,41 @@ export class Supervisor<Api extends Startable> {
 
   constructor(
     private readonly create: () => Worker,
-    /** How long any question may take. */
-    private readonly patienceMs: number,
-    private readonly onFailure?: (reason: string, hadStarted: boolean) => void,
+    private readonly policy: Policy,
   ) {}
 
-  /** Questions go out one at a time, so that each is timed alone. A failed one gives nothing. */
+  /** Questions go out one at a time, so that each is timed alone and jobs take turns. A failed one gives nothing. */
   ask<Reply>(
     request: (api: Remote<Api>) => Reply,
     question: Question<Api> = {},
+    asker?: Asker,
   ): Promise<Awaited<Reply> | undefined> {
-    const reply = this.#queue.then(() => this.#attempt(request, question));
+    const reply = this.#queue.then(() => this.#attempt(request, question, asker));
     this.#queue = reply;
     return reply;
   }
 
-  /** Ends the worker, if it is at work. */
-  stop(): void {
-    this.#interrupt?.("it was stopped");
-  }
-
   async #attempt<Reply>(
     request: (api: Remote<Api>) => Reply,
-    { subject, bytes = sizeOf(subject?.content) }: Question<Api>,
+    { subject, bytes = 0 }: Question<Api>,
+    asker: Asker | undefined,
   ): Promise<Awaited<Reply> | undefined> {
+    if (asker?.signal.aborted) return undefined;
     try {
       this.#connection ??= this.#connect();
-      const { api, isStarted, subjects } = this.#connection;
+      const { worker, api, isStarted, subjects } = this.#connection;
+      if (asker) worker.addEventListener("replaced", asker.restart, { signal: asker.signal });
       if (!isStarted) await this.#within(DOWNLOAD_PATIENCE_MS, (api as Startable).start());
       this.#connection.isStarted = true;
 
-      const patience = this.patienceMs + bytes * PATIENCE_MS_PER_BYTE;
+      const patience = this.policy.patienceMs + bytes * PATIENCE_MS_PER_BYTE;
       if (subject && subjects.get(subject.name) !== subject.content) {
-        await this.#within(patience, subject.send(api));
+        await this.#within(patience, subject.send(api), asker);
         subjects.set(subject.name, subject.content);
       }
-      return await this.#within(patience, request(api));
+      return asker?.signal.aborted ? undefined : await this.#within(patience, request(api), asker);
     } catch (error) {
-      const failed = this.#connection;
-      this.#connection = undefined;
-      failed?.worker.terminate();
-      this.onFailure?.(error instanceof Error ? error.message : String(error), !!failed?.isStarted);
+      this.#disconnect(error instanceof Error ? error.message : String(error), asker);
       return undefined;
     }
   }
@@ -91,16 +98,31 @@ export class Supervisor<Api extends Startable> {
     return { worker, api: wrap<Api>(worker), isStarted: false, subjects: new Map() };
   }
 
-  async #within<Reply>(millis: number, reply: Reply): Promise<Awaited<Reply>> {
+  /** The job at fault is not started again, since it would only fail again. */
+  #disconnect(reason: string, atFault: Asker | undefined): void {
+    const { worker, isStarted = false } = this.#connection ?? {};
+    this.#connection = undefined;
+    this.generation += 1;
+    worker?.terminate();
+    if (atFault) worker?.removeEventListener("replaced", atFault.restart);
+    worker?.dispatchEvent(new Event("replaced"));
+    this.policy.onFailure?.(reason, isStarted);
+  }
+
+  async #within<Reply>(millis: number, reply: Reply, asker?: Asker): Promise<Awaited<Reply>> {
     const interrupted = new Promise<never>((_, reject) => {
       this.#interrupt = (reason) => reject(new Error(reason));
     });
+    const { graceMs } = this.policy;
     const hang = `no answer in ${Math.round(millis / 1000)} seconds`;
     const timer = setTimeout(() => this.#interrupt?.(hang), millis);
+    const endIfCancelled = () => asker?.signal.aborted && this.#interrupt?.("it was cancelled");
+    const watch = graceMs && setInterval(endIfCancelled, graceMs);
     try {
       return await Promise.race([reply, interrupted]);
     } finally {
       clearTimeout(timer);
+      clearInterval(watch);
       this.#interrupt = undefined;
     }
   }

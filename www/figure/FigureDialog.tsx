@@ -1,5 +1,6 @@
 import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
+import { type Job, startJob } from "../engine/jobs";
 import { isDark, toggle } from "../state/appearance";
 import { comparison } from "../state/results";
 import { SIDES, selectedLines } from "../state/selection";
@@ -34,10 +35,10 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
   const side = SIDES.find((own) => own === form.value);
 
   const drawn = useSignal<Drawn>();
-  const draw = async (): Promise<Drawn> => {
+  const draw = async (job: Job): Promise<Drawn> => {
     const alone = SIDES.find((own) => own === form.value);
     if (!comparison.value) return { Err: "there is no result to draw" };
-    if (isGraph) return graphFigure(alone ? [alone] : SIDES, wraps.value);
+    if (isGraph) return graphFigure(job, alone ? [alone] : SIDES, wraps.value);
     // One side has no changes to fold around.
     if (alone && extent.value === "changes") extent.value = "all";
     return listingFigure(comparison.value, {
@@ -47,16 +48,12 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
       hasNumbers: hasNumbers.value,
     });
   };
-  useSignalEffect(() => {
-    let isWanted = true;
-    drawn.value = undefined;
-    void Promise.all([draw(), loadFonts()]).then(([result]) => {
-      if (isWanted) drawn.value = result;
-    });
-    return () => {
-      isWanted = false;
-    };
-  });
+  useSignalEffect(() =>
+    startJob(async (job) => {
+      drawn.value = undefined;
+      [drawn.value] = await job.wait(Promise.all([draw(job), loadFonts()]));
+    }),
+  );
 
   const extents = {
     ...(!side && { changes: "Changes" }),

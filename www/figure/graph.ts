@@ -2,6 +2,7 @@
 
 import { CORNER, labelPlace, NEWS, pathOf } from "../code/flow";
 import { MARKS } from "../code/marks";
+import type { Job } from "../engine/jobs";
 import { askForGraphs } from "../state/graphs";
 import { titles } from "../state/listings";
 import { SIDES, type Side } from "../state/selection";
@@ -31,8 +32,8 @@ const numbersOf = ({ code }: GraphNode): number[] =>
   code.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at));
 
 /** One side alone is drawn without the marks of what changed. */
-export async function graphFigure(sides: Side[], wraps: boolean): Promise<Drawn> {
-  const outline = await askForGraphs();
+export async function graphFigure(job: Job, sides: Side[], wraps: boolean): Promise<Drawn> {
+  const outline = await askForGraphs(job);
   if ("Err" in outline) return outline;
   const stretches = sides.flatMap((side) => outline.Ok[side].nodes.flatMap(({ code }) => code));
   const refusal =
@@ -57,7 +58,7 @@ export async function graphFigure(sides: Side[], wraps: boolean): Promise<Drawn>
     const largest = Math.max(...sizes[side].flat());
     if (largest > MAX_SIDE) return { TooLarge: `one block alone would take ${largest} pixels` };
   }
-  const placed = await askForGraphs(sizes);
+  const placed = await askForGraphs(job, sizes);
   if ("Err" in placed) return placed;
 
   const shapes: Shape[] = [];

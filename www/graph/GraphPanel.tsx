@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Inspector } from "../code/Inspector";
 import { openDialog } from "../state/dialogs";
+import { GRAPH_ENGINE_FAILED } from "../state/graphs";
 import { titles } from "../state/listings";
-import { answered, isStale } from "../state/results";
+import { isStale, refresh } from "../state/results";
 import { selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
@@ -12,15 +13,7 @@ import { focusSoon } from "../ui/focus";
 import { Icon } from "../ui/Icon";
 import type { Graphs } from "../wasm/workbench";
 import { BlockCode } from "./BlockCode";
-import {
-  crossTo,
-  fetchGraphs,
-  forgetGraphs,
-  graphs,
-  refusal,
-  selectedBlock,
-  stepBlock,
-} from "./model";
+import { crossTo, drawn, selectedBlock, stepBlock } from "./model";
 import { blockId, Picture, sizeOf } from "./Picture";
 import "./editorLink";
 import "./graph.css";
@@ -30,15 +23,13 @@ const [MIN_ZOOM, MAX_ZOOM, ZOOM_STEP] = [0.2, 2.5, 1.25];
 const MIN_FIRST_ZOOM = 0.7;
 
 export function GraphPanel(): JSX.Element | null {
-  useEffect(() => void fetchGraphs(), [answered.value]);
-  useEffect(() => forgetGraphs, []);
-  if (graphs.value) return <GraphView graphs={graphs.value} />;
-  if (!refusal.value) return isStale.value ? null : <p class="loading">Drawing the graph…</p>;
+  if (!drawn.value) return isStale.value ? null : <p class="loading">Drawing the graph…</p>;
+  if ("Ok" in drawn.value) return <GraphView graphs={drawn.value.Ok} />;
   return (
     <p class="no-graph" role="status">
-      No graph: {refusal.value.reason}.{" "}
-      {refusal.value.canRetry ? (
-        <button type="button" class="link" onClick={fetchGraphs}>
+      No graph: {drawn.value.Err}.{" "}
+      {drawn.value.Err === GRAPH_ENGINE_FAILED ? (
+        <button type="button" class="link" onClick={refresh}>
           Try again
         </button>
       ) : (

@@ -1,31 +1,21 @@
 // The graphs of the result, and how their blocks answer to the selected lines.
 
-import { computed, signal } from "@preact/signals";
-import { coalesce } from "../engine/coalesce";
-import { askForGraphs, GRAPH_ENGINE_FAILED } from "../state/graphs";
-import { answered } from "../state/results";
+import { computed } from "@preact/signals";
+import { computedLater } from "../engine/jobs";
+import { askForGraphs } from "../state/graphs";
+import { answered, lastGood } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
-import type { GraphNode, Graphs } from "../wasm/workbench";
+import { currentTab } from "../state/work";
+import type { GraphNode } from "../wasm/workbench";
 
-export const graphs = signal<Graphs>();
-/** Why there are none. */
-export const refusal = signal<{ reason: string; canRetry: boolean }>();
+/** The graphs, or why there are none. Each answer asks for them again. */
+export const drawn = computedLater(async (job) =>
+  currentTab.value === "graph" && answered.value && lastGood.value ? askForGraphs(job) : undefined,
+);
 
-export const fetchGraphs = coalesce(async () => {
-  if (!answered.value?.answer.comparison) return;
-  const result = await askForGraphs();
-  graphs.value = "Ok" in result ? result.Ok : undefined;
-  refusal.value =
-    "Err" in result
-      ? { reason: result.Err, canRetry: result.Err === GRAPH_ENGINE_FAILED }
-      : undefined;
-});
-
-/** By the time that the tab is opened again, they may be of another shader. */
-export function forgetGraphs(): void {
-  graphs.value = undefined;
-  refusal.value = undefined;
-}
+export const graphs = computed(() =>
+  drawn.value && "Ok" in drawn.value ? drawn.value.Ok : undefined,
+);
 
 export interface Block {
   side: Side;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { openExample } from "../state/examples";
 import { listings } from "../state/listings";
 import { comparison } from "../state/results";
@@ -9,17 +9,17 @@ import { Message } from "../ui/Message";
 import { counted, sentence } from "../ui/words";
 import { CodeList } from "./CodeList";
 import { Figure } from "./Figure";
-import { followPictures, notes, refusal, sheets } from "./painting";
+import { usePictures } from "./painting";
 import { differenceOf, pixelsOf, rangeOf, type Sheet } from "./sheet";
 import { Uniforms } from "./Uniforms";
 import "./picture.css";
 
 /** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
 export function PicturePanel(): JSX.Element | null {
-  useEffect(() => followPictures("all"), []);
+  const { sheets, refusal, inputs, notes } = usePictures("all");
   if (!comparison.value) return null;
-  if (refusal.value) return <Refusal reason={refusal.value} />;
-  const { before, after, value } = sheets.value;
+  if (refusal) return <Refusal reason={refusal} />;
+  const { before, after, value } = sheets;
   return (
     <div class="picture">
       <div class="picture-main">
@@ -28,8 +28,8 @@ export function PicturePanel(): JSX.Element | null {
           <Colours name="After" sheet={after} />
           {selection.value ? <Value sheet={value} /> : <Difference before={before} after={after} />}
         </div>
-        <Uniforms />
-        {notes.value.map((note) => (
+        <Uniforms usedInputs={inputs} />
+        {notes.map((note) => (
           <p class="quiet">
             <Message text={sentence(note)} />
           </p>

@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { panel } from "../state/appearance";
 import { setView } from "../state/work";
-import { followPictures, refusal, sheets } from "./painting";
+import { usePictures } from "./painting";
 import { pixelsOf, SIZE } from "./sheet";
 
 /** The result's picture, beside the source. It leads to the Picture tab. */
 export function Preview(): JSX.Element | null {
-  useEffect(() => followPictures("result only"), []);
+  const { sheets, refusal } = usePictures("result only");
   const canvas = useRef<HTMLCanvasElement>(null);
-  const sheet = sheets.value.after;
+  const sheet = sheets.after;
   useLayoutEffect(() => {
     if (sheet) canvas.current?.getContext("2d")?.putImageData(pixelsOf(sheet), 0, 0);
   }, [sheet]);
-  if (refusal.value || sheet?.failure) return null;
+  if (refusal || sheet?.failure) return null;
   const open = () => {
     setView({ tab: "picture" });
     panel.value = "result";

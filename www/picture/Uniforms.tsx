@@ -2,15 +2,12 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "../state/json";
 import { edit, work } from "../state/work";
-import { usedInputs } from "./painting";
 
 const MAX_SLIDERS = 64;
 
 /** A slider for each number of the uniforms and UBOs that the picture depends on. */
-export function Uniforms(): JSX.Element | null {
-  const [used, given] = [usedInputs.value, work.value.runInputs].map((json) =>
-    readTree(json || "{}"),
-  );
+export function Uniforms({ usedInputs }: { usedInputs: string }): JSX.Element | null {
+  const [used, given] = [usedInputs, work.value.runInputs].map((json) => readTree(json || "{}"));
   if (!used || !given) return null;
   const lists = leaves(used).flatMap(([path, values]) => {
     const [space = "", name = "", type = ""] = path;

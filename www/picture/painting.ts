@@ -1,22 +1,24 @@
 // The pictures, kept in step with the result for as long as one is on view.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
-import { aboutInput, RUNNER_FAILED, runner } from "../engine/workers";
+import { computed, type Signal, useSignal } from "@preact/signals";
+import { type Job, useJob } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, workbench } from "../engine/workers";
 import { lastGood } from "../state/results";
 import { selection } from "../state/selection";
 import { rises } from "../state/source";
 import { work } from "../state/work";
-import type { StripRequest } from "../wasm/workbench";
+import type { Strip, StripRequest } from "../wasm/workbench";
 import { blankSheet, lay, type Sheet, SIZE } from "./sheet";
 
 export type SheetName = "before" | "after" | "value";
 
-export const sheets = signal<Partial<Record<SheetName, Sheet>>>({});
-/** Why there is no picture at all, if so. */
-export const refusal = signal<string>();
-/** What the drawing has read, as JSON, with the defaults filled in. */
-export const usedInputs = signal("");
-export const notes = signal<string[]>([]);
+/** Its `inputs` and `notes` are those of the picture after the passes. */
+export interface Pictures extends Pick<Strip, "inputs" | "notes"> {
+  sheets: Partial<Record<SheetName, Sheet>>;
+  /** Why there is no picture at all, if so. */
+  refusal?: string | undefined;
+}
 
 const COARSE_STRIDE = 4;
 /** The interpreter draws so many rows together. */
@@ -26,73 +28,67 @@ const STRIP_MS = 15;
 
 const runInputs = computed(() => work.value.runInputs ?? "");
 
-interface Job extends Pick<StripRequest, "isAfter" | "line"> {
+interface Motif extends Pick<StripRequest, "isAfter" | "line"> {
   name: SheetName;
 }
 
-const COLOURS: Job[] = [
+const COLOURS: Motif[] = [
   { name: "after", isAfter: true, line: undefined },
   { name: "before", isAfter: false, line: undefined },
 ];
 
-/** Goes up with each set of pictures that is wanted. */
-let wanted = 0;
-
-/** Returns the function that ends it. */
-export function followPictures(which: "all" | "result only"): () => void {
-  const stop = effect(() => {
-    lastGood.value;
-    runInputs.value;
-    const selected = which === "all" && selection.value;
-    const value: Job[] = selected
-      ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
-      : [];
-    untracked(() => void paintAll([...value, ...COLOURS.slice(0, which === "all" ? 2 : 1)]));
-  });
-  return () => {
-    stop();
-    wanted += 1;
-    sheets.value = {};
-  };
+export function usePictures(which: "all" | "result only"): Pictures {
+  const pictures = useSignal<Pictures>({ sheets: {}, inputs: "", notes: [] });
+  const selected = which === "all" && selection.value;
+  const value: Motif[] = selected
+    ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
+    : [];
+  const motifs = [...value, ...COLOURS.slice(0, which === "all" ? 2 : 1)];
+  useJob((job) => paintAll(job, motifs, pictures), [lastGood.value, runInputs.value, selected]);
+  return pictures.value;
 }
 
-async function paintAll(wantedJobs: Job[]): Promise<void> {
-  const [own, asked] = [++wanted, lastGood.value?.work];
+async function paintAll(job: Job, motifs: Motif[], pictures: Signal<Pictures>): Promise<void> {
+  const asked = lastGood.value?.work;
   if (!asked) return;
-  const start = await runner.ask(
-    (api) => own === wanted && api.startPictures(asked, runInputs.value),
-    aboutInput(asked.input),
+  const start = await job.ask(
+    workbench,
+    (api) => api.runs.startPictures(asked, runInputs.value),
+    await aboutInput("runs", asked.input),
   );
-  if (own !== wanted) return;
-  refusal.value = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;
-  if (refusal.value) return;
-
-  const jobs = wantedJobs.map((job) => ({ job, sheet: blankSheet(rises.value) }));
+  const refusal = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;
   // What is on view stays there until its successor has something to show, but no longer counts.
-  const outdated = Object.entries(sheets.value).map(([name, old]) => [
+  const outdated = Object.entries(pictures.value.sheets).map(([name, old]) => [
     name,
     { ...old, stage: "outdated" },
   ]);
-  sheets.value = Object.fromEntries(outdated);
+  pictures.value = { ...pictures.value, refusal, sheets: Object.fromEntries(outdated) };
+  if (refusal) return;
+
+  const easels = motifs.map((motif) => ({ motif, sheet: blankSheet(rises.value) }));
   for (const stride of [COARSE_STRIDE, 1]) {
-    for (const { job, sheet } of jobs) {
-      if (!sheet.failure) await paint(job, sheet, stride, own);
-      if (own !== wanted) return;
+    for (const { motif, sheet } of easels) {
+      if (!sheet.failure) await paint(job, { ...motif, stride }, sheet, pictures);
     }
   }
 }
 
-async function paint({ name, ...job }: Job, sheet: Sheet, stride: number, own: number) {
-  const show = () => {
-    sheets.value = { ...sheets.value, [name]: { ...sheet } };
-  };
+async function paint(
+  job: Job,
+  { name, ...motif }: Motif & { stride: number },
+  sheet: Sheet,
+  pictures: Signal<Pictures>,
+): Promise<void> {
+  const { stride } = motif;
   const rows = SIZE / stride;
+  let { inputs, notes } = pictures.value;
+  const show = () => {
+    pictures.value = { inputs, notes, sheets: { ...pictures.value.sheets, [name]: { ...sheet } } };
+  };
   for (let firstRow = 0, height = TILE; firstRow < rows; ) {
     const [endRow, began] = [Math.min(rows, firstRow + height), performance.now()];
-    const reply = await runner.ask((api) =>
-      api.paint({ ...job, size: SIZE, stride, firstRow, endRow }),
-    );
-    if (own !== wanted) return;
+    const request = { ...motif, size: SIZE, firstRow, endRow };
+    const reply = await job.ask(workbench, (api) => api.runs.paint(request));
     if (!reply || "Err" in reply[0]) {
       sheet.failure = reply && "Err" in reply[0] ? reply[0].Err : RUNNER_FAILED;
       sheet.stage = "sharp";
@@ -101,17 +97,16 @@ async function paint({ name, ...job }: Job, sheet: Sheet, stride: number, own: n
     const strip = reply[0].Ok;
     lay(sheet, reply[1], firstRow, stride);
     if (stride === 1) sheet.undefinedPixels += strip.undefinedPixels;
-    if (name === "after") remember(strip.inputs, strip.notes, stride > 1 && firstRow === 0);
+    if (name === "after") {
+      // A uniform may be read in only a part of the picture.
+      const isFirst = stride > 1 && firstRow === 0;
+      if (isFirst || strip.inputs.length > inputs.length) inputs = strip.inputs;
+      if (isFirst || notes.length === 0) notes = strip.notes;
+    }
     if (performance.now() - began < STRIP_MS) height *= 2;
     else if (endRow < rows) show();
     firstRow = endRow;
   }
   if (stride === 1) sheet.stage = "sharp";
   show();
-}
-
-/** A uniform may be read in only a part of the picture. */
-function remember(inputs: string, more: string[], isFirst: boolean): void {
-  if (isFirst || inputs.length > usedInputs.value.length) usedInputs.value = inputs;
-  if (isFirst || notes.value.length === 0) notes.value = more;
 }

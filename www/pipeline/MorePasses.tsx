@@ -1,8 +1,8 @@
 // The two ways to bring a pass into the list.
 
+import { catalog } from "virtual:prebuilt";
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { catalog } from "../engine/workers";
 import { answered } from "../state/results";
 import { addStep } from "../state/steps";
 import { currentSteps } from "../state/work";
@@ -11,7 +11,7 @@ import type { PassInfo } from "../wasm/nirlab";
 import { focusInCard } from "./cards";
 
 function grouped(isWanted: (pass: PassInfo) => boolean): [string, PassInfo[]][] {
-  const { groups = [], passes = [] } = catalog.value ?? {};
+  const { groups, passes } = catalog;
   const members = (title: string) =>
     passes.filter((pass) => pass.group === title && isWanted(pass));
   return groups
@@ -96,7 +96,7 @@ export function Shelves(): JSX.Element {
 
 /** After the last pass that usually comes before it. The chip may go, so the focus follows the pass. */
 function insert(pass: PassInfo): void {
-  const rank = (name: string) => catalog.value?.passes.findIndex((pass) => pass.name === name) ?? 0;
+  const rank = (name: string) => catalog.passes.findIndex((pass) => pass.name === name);
   const place = currentSteps.value.findLastIndex((step) => rank(step.pass) < rank(pass.name)) + 1;
   addStep(pass, place);
   focusInCard(place, ".switch");

@@ -1,5 +1,5 @@
+import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { catalog } from "../engine/workers";
 import { activePasses, choosePreset } from "../state/steps";
 import { currentSteps } from "../state/work";
 import { Menu, MenuItem } from "../ui/Buttons";
@@ -7,7 +7,7 @@ import { Menu, MenuItem } from "../ui/Buttons";
 export function PresetMenu(): JSX.Element {
   return (
     <Menu id="presets" label="Presets" icon="down">
-      {catalog.value?.presets.map((preset) => (
+      {catalog.presets.map((preset) => (
         <MenuItem title={preset.title} detail={preset.why} onClick={() => choosePreset(preset)} />
       ))}
     </Menu>
@@ -16,7 +16,7 @@ export function PresetMenu(): JSX.Element {
 
 /** Says why the order matters, for as long as the passes are in a preset's order. */
 export function PresetNote(): JSX.Element | null {
-  const preset = catalog.value?.presets.find(
+  const preset = catalog.presets.find(
     ({ steps }) => activePasses(steps) === activePasses(currentSteps.value),
   );
   return preset ? (

@@ -1,8 +1,8 @@
+import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
-import { catalog } from "../engine/workers";
 import { editRules } from "../state/dialogs";
 import { editStep, pointedAt, removeStep, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
@@ -24,7 +24,7 @@ interface Props {
 
 export function StepCard({ step, index, report, startsFolded }: Props): JSX.Element {
   const [steps, view] = [currentSteps.value, currentView.value];
-  const pass = catalog.value?.passes.find(({ name }) => name === step.pass);
+  const pass = catalog.passes.find(({ name }) => name === step.pass);
   const [chosen, setUnfolded] = useState<boolean>();
   const isUnfolded = step.on && (chosen ?? !startsFolded);
   const isShown = view.step === index;
@@ -42,7 +42,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const isPublished = step.on && correction && field(correction).value === "false";
   const isRemovable =
     steps.some((other, at) => other.pass === step.pass && at !== index) ||
-    !catalog.value?.steps.some((usual) => usual.pass === step.pass);
+    !catalog.steps.some((usual) => usual.pass === step.pass);
   const remove = isRemovable && (
     <IconButton
       icon="trash"

@@ -1,39 +1,41 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
-import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
+import { type Job, useJob } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, workbench } from "../engine/workers";
 import { answered } from "../state/results";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { copy, download } from "../ui/transfer";
 import { sentence } from "../ui/words";
-import type { MesaTest as Test } from "../wasm/workbench";
+import type { Work } from "../wasm/workbench";
 
 /** The comment at the top of the test has them all. */
 const MAX_SHOWN = 5;
 
+async function writeTest(job: Job, asked: Work) {
+  const about = await aboutInput("checks", asked.input);
+  const reply = await job.ask(workbench, (api) => api.checks.mesaTest(asked), about);
+  return reply ?? { Err: RUNNER_FAILED };
+}
+
 /** The reproducer as C++ for Mesa's own test suite. */
 export function MesaTest(): JSX.Element {
-  const outcome = useSignal<{ Ok: Test } | { Err: string }>();
-  useSignalEffect(() => {
-    const asked = answered.value?.work;
-    outcome.value = undefined;
-    if (!asked) return;
-    void checker
-      .ask((api) => api.mesaTest(asked), aboutInput(asked.input))
-      .then((reply) => {
-        if (answered.value?.work === asked) outcome.value = reply ?? { Err: RUNNER_FAILED };
-      });
-  });
-  const test = outcome.value && "Ok" in outcome.value ? outcome.value.Ok : undefined;
+  const asked = answered.value?.work;
+  const written = useJob(
+    async (job) => asked && { asked, reply: await writeTest(job, asked) },
+    [asked],
+  );
+  const outcome = written?.asked === asked ? written?.reply : undefined;
+  const test = outcome && "Ok" in outcome ? outcome.Ok : undefined;
   return (
     <>
       <p class="quiet">
         It builds the shader with <code>nir_builder</code>, runs Mesa’s own passes, and validates
         after each. It goes in <code>src/compiler/nir/tests</code>.
       </p>
-      {outcome.value && "Err" in outcome.value && (
+      {outcome && "Err" in outcome && (
         <p class="report-alert error" role="alert">
-          There is no test, because {outcome.value.Err}.
+          There is no test, because {outcome.Err}.
         </p>
       )}
       <Remarks kind="error" messages={test?.gaps} />
@@ -45,7 +47,7 @@ export function MesaTest(): JSX.Element {
           readOnly
           wrap="off"
           value={test?.code ?? ""}
-          placeholder={outcome.value ? "" : "Writing…"}
+          placeholder={outcome ? "" : "Writing…"}
         />
       </label>
       <div class="report-actions">

@@ -1,85 +1,81 @@
-import { signal, untracked, useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
-import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
+import { useEffect, useRef } from "preact/hooks";
+import { type Job, startJob, useJob } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import { verdict } from "../state/checking";
-import { wantsReduction } from "../state/dialogs";
 import { openWork } from "../state/open";
 import { answered } from "../state/results";
 import { work } from "../state/work";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { count } from "../ui/words";
+import type { Reduction } from "../wasm/workbench";
 
-interface Progress {
-  /** The instructions at the start, and now. */
-  original: number;
-  instructions: number;
-  attempts: number;
-}
+/** With the number of instructions at the start. */
+type Progress = Reduction & { original: number };
 
-const progress = signal<Progress>();
-const outcome = signal<string>();
-let isWanted = false;
-
-function stop(): void {
-  isWanted = false;
-}
-
-/** Replaces the work with the best result, also when it is stopped. Back brings the original back. */
-async function reduce(op: string | undefined): Promise<void> {
+/**
+ * Replaces the work with the best result, also when `goesOn` has ended it early, and says how it went.
+ * Back brings the original back.
+ */
+async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress) => boolean) {
   const asked = work.value;
-  isWanted = true;
-  outcome.value = undefined;
-  progress.value = { original: 0, instructions: 0, attempts: 0 };
-  const start = (await checker.ask(
-    (api) => api.startReducing(asked, op),
-    aboutInput(asked.input),
-  )) ?? {
-    Err: RUNNER_FAILED,
-  };
-  const original = "Ok" in start ? start.Ok : 0;
-  let state = { instructions: original, attempts: 0, isDone: "Err" in start };
-  while (isWanted && !state.isDone) {
-    progress.value = { original, ...state };
-    state = (await checker.ask((api) => api.advanceReducing())) ?? { ...state, isDone: true };
+  const start = await job.ask(
+    workbench,
+    (api) => api.checks.startReducing(asked, op, asked.runInputs),
+    await aboutInput("checks", asked.input),
+  );
+  if (!start || "Err" in start) return `Not reduced: ${start?.Err ?? RUNNER_FAILED}.`;
+  let state = { original: start.Ok, instructions: start.Ok, attempts: 0, isDone: false };
+  while (!state.isDone && goesOn(state)) {
+    const next = await job.ask(workbench, (api) => api.checks.advanceReducing(SLICE_MS));
+    state = { ...state, ...(next ?? { isDone: true }) };
   }
-  const input = await checker.ask((api) => api.finishReducing());
-  progress.value = undefined;
-  if (input === undefined) {
-    outcome.value = `Not reduced: ${"Err" in start ? start.Err : RUNNER_FAILED}.`;
-    return;
-  }
-  outcome.value = `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(original)} to ${count(state.instructions)} instructions.`;
+  const input = await job.ask(workbench, (api) => api.checks.finishReducing());
+  if (input === undefined) return `Not reduced: ${RUNNER_FAILED}.`;
   const { steps, view, note = "" } = work.value;
   const sides = view.against === undefined ? { shader: 0 } : { shader: 1, against: 0 };
   const reduced = { input, steps, note, view: { ...view, ...sides } };
   openWork({ kind: "made", source: "Reduced", work: reduced }, "the reduced shader");
+  return `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(state.original)} to ${count(state.instructions)} instructions.`;
 }
 
-export function Reduce(): JSX.Element {
-  const ops = useSignal<string[]>([]);
+/** With `startsAtOnce`, it reduces as soon as the check has failed. */
+export function Reduce({ startsAtOnce }: { startsAtOnce: boolean }): JSX.Element {
+  const asked = answered.value?.work;
+  const ops = useJob(
+    async (job) =>
+      asked &&
+      job.ask(workbench, (api) => api.checks.ops(asked), await aboutInput("checks", asked.input)),
+    [asked],
+  );
   const chosen = useSignal("");
-  useEffect(() => {
+  const progress = useSignal<Progress>();
+  const outcome = useSignal<string>();
+  const isWanted = useRef(false);
+  const start = () => {
+    isWanted.current = true;
     outcome.value = undefined;
-    return stop;
-  }, []);
-  useSignalEffect(() => {
-    const asked = answered.value?.work;
-    if (!asked) return;
-    void checker
-      .ask((api) => api.ops(asked), aboutInput(asked.input))
-      .then((names = []) => {
-        ops.value = names;
+    progress.value = { original: 0, instructions: 0, attempts: 0, isDone: false };
+    startJob(async (job) => {
+      outcome.value = await reduce(job, chosen.value || undefined, (state) => {
+        progress.value = state;
+        return isWanted.current;
       });
-  });
-  useSignalEffect(() => {
-    if (!wantsReduction.value || verdict.value?.state !== "differs") return;
-    wantsReduction.value = false;
-    untracked(() => void reduce(undefined));
-  });
+      progress.value = undefined;
+    });
+  };
+  const stop = () => {
+    isWanted.current = false;
+  };
   const fails = verdict.value?.state === "differs";
   const running = progress.value;
+  useEffect(() => stop, []);
+  useEffect(() => {
+    if (startsAtOnce && fails && !running && !outcome.value) start();
+  }, [fails]);
   return (
     <section class="reduce" aria-label="Reduce">
       <h3>Make it smaller</h3>
@@ -93,7 +89,7 @@ export function Reduce(): JSX.Element {
           }}
         >
           <option value="">{fails ? "Keep the check failing" : "Choose an op to keep"}</option>
-          {ops.value.map((op) => (
+          {ops?.map((op) => (
             <option value={op}>Keep {op}</option>
           ))}
         </select>
@@ -101,7 +97,7 @@ export function Reduce(): JSX.Element {
           type="button"
           class="button"
           disabled={!running && !fails && !chosen.value}
-          onClick={() => (running ? stop() : reduce(chosen.value || undefined))}
+          onClick={running ? stop : start}
         >
           <Icon name={running ? "stop" : "scissors"} />
           {running ? "Stop" : "Reduce"}

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { Outgoing } from "../code/Outgoing";
+import type { DialogProps } from "../state/dialogs";
 import { sharedWork } from "../state/selection";
 import { edit } from "../state/work";
 import { Dialog } from "../ui/Dialog";
@@ -10,7 +10,7 @@ import { Segments } from "../ui/Segments";
 import { download } from "../ui/transfer";
 import { MesaTest } from "./MesaTest";
 import { Reduce } from "./Reduce";
-import { copyReport, followReport, outcome } from "./writing";
+import { useReport } from "./writing";
 import "./report.css";
 
 const MAX_NOTE = 2000;
@@ -18,22 +18,25 @@ const MAX_NOTE = 2000;
 const FORMS = { markdown: "Report for a tracker", test: "Test for Mesa" };
 
 /** Copies a bug report as soon as the check is done, and offers ways to make it better. */
-export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element {
+export function ReportDialog({ onClose, clipboard, reduces }: DialogProps): JSX.Element {
   const form = useSignal<keyof typeof FORMS>("markdown");
+  const report = useReport(clipboard);
   return (
     <Dialog title="Report a bug" onClose={onClose}>
       <div class="report-forms">
         <Segments state={form} labels={FORMS} />
       </div>
-      {form.value === "markdown" ? <Markdown /> : <MesaTest />}
-      <Reduce />
+      {form.value === "markdown" ? <Markdown {...report} /> : <MesaTest />}
+      <Reduce startsAtOnce={!!reduces} />
     </Dialog>
   );
 }
 
-function Markdown(): JSX.Element {
-  useEffect(followReport, []);
-  const written = outcome.value;
+function Markdown({
+  written,
+  isCopyOutdated,
+  copyReport,
+}: ReturnType<typeof useReport>): JSX.Element {
   const report = written && "Ok" in written ? written.Ok : undefined;
   const { note = "", lines } = sharedWork.value;
   return (
@@ -86,6 +89,9 @@ function Markdown(): JSX.Element {
           <summary>What the link and the file hold</summary>
           <Outgoing shared={report.shared} />
         </details>
+      )}
+      {isCopyOutdated && (
+        <p class="report-alert warning">The report has changed since it was copied.</p>
       )}
       <div class="report-actions">
         <button type="button" class="button primary" disabled={!report} onClick={copyReport}>

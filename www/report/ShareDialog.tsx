@@ -1,10 +1,9 @@
-import { useSignal } from "@preact/signals";
+import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { Outgoing } from "../code/Outgoing";
-import { catalog } from "../engine/workers";
-import { openDialog } from "../state/dialogs";
-import { type Made, share } from "../state/share";
+import { useJob } from "../engine/jobs";
+import { type DialogProps, openDialog } from "../state/dialogs";
+import { share } from "../state/share";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { copy } from "../ui/transfer";
@@ -12,26 +11,24 @@ import { count } from "../ui/words";
 import type { Shared } from "../wasm/workbench";
 import "./report.css";
 
-const copyLink = (link: string) => copy(link, `Link copied, ${count(link.length)} characters.`);
+const copied = (link: string) => `Link copied, ${count(link.length)} characters.`;
 
 /** Copies a link at once, and shows what it holds. */
-export function ShareDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const made = useSignal<Made>();
-  useEffect(() => {
-    void share().then(async (result) => {
-      made.value = result;
-      if ("Ok" in result) await copyLink(result.Ok.link);
-    });
+export function ShareDialog({ onClose, clipboard }: DialogProps): JSX.Element {
+  const made = useJob(async (job) => {
+    const made = await job.wait(share());
+    if ("Ok" in made) void clipboard?.(made.Ok.link, copied(made.Ok.link));
+    return made;
   }, []);
   return (
     <Dialog title="What the link holds" onClose={onClose}>
-      {!made.value ? (
+      {!made ? (
         <p class="quiet">Making the link…</p>
-      ) : "Ok" in made.value ? (
-        <Link {...made.value.Ok} />
+      ) : "Ok" in made ? (
+        <Link {...made.Ok} />
       ) : (
         <p class="report-alert error" role="alert">
-          No link was made: {made.value.Err}.
+          No link was made: {made.Err}.
         </p>
       )}
     </Dialog>
@@ -39,13 +36,13 @@ export function ShareDialog({ onClose }: { onClose: () => void }): JSX.Element {
 }
 
 function Link({ link, work }: Shared): JSX.Element {
-  const isLong = link.length > (catalog.value?.maxLinkLength ?? link.length);
+  const isLong = link.length > catalog.maxLinkLength;
   return (
     <>
       <Outgoing shared={work} />
       {isLong && <p class="report-alert warning">This link is too long for a tracker.</p>}
       <div class="report-actions">
-        <button type="button" class="button primary" onClick={() => copyLink(link)}>
+        <button type="button" class="button primary" onClick={() => copy(link, copied(link))}>
           <Icon name="copy" />
           Copy link
         </button>

@@ -1,62 +1,75 @@
 // The report on the current work, kept up to date while its dialog is open. So is the clipboard.
 
-import { effect, signal, untracked } from "@preact/signals";
-import { coalesce } from "../engine/coalesce";
-import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
+import { computed, effect, useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { type Job, Slot, startJob } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, workbench } from "../engine/workers";
 import { verdict } from "../state/checking";
 import { pageAddress } from "../state/embedding";
 import { answered } from "../state/results";
 import { sharedWork } from "../state/selection";
-import { copy } from "../ui/transfer";
-import type { BugReport } from "../wasm/workbench";
+import { type Reservation, reserveClipboard } from "../ui/transfer";
 
-/** It is missing while the check, whose verdict it quotes, goes on. */
-export const outcome = signal<{ Ok: BugReport } | { Err: string }>();
+const COPIED = "Report copied as Markdown.";
 
-/** What this dialog last put on the clipboard. */
-let copied: string | undefined;
+/** Its last job outlives the dialog, so that the clipboard gets the whole note. */
+const writing = new Slot();
 
-const isReady = () =>
-  verdict.value?.state !== "checking" && answered.value?.work.input === sharedWork.value.input;
+const isReady = computed(
+  () =>
+    verdict.value?.state !== "checking" && answered.value?.work.input === sharedWork.value.input,
+);
 
-const write = coalesce(async () => {
-  if (!isReady()) {
-    outcome.value = undefined;
-    return;
-  }
+async function writeReport(job: Job) {
   const shared = sharedWork.value;
   const hasVerdict = verdict.value !== undefined && verdict.value.state !== "stopped";
-  const about = aboutInput(shared.input);
-  const reply = await checker.ask((api) => api.report(shared, hasVerdict, pageAddress), about);
-  outcome.value = reply ?? { Err: RUNNER_FAILED };
-  if (!reply || "Err" in reply || reply.Ok.markdown === copied) return;
-  // A report without its link is copied only on request. One that has been copied follows the note.
-  if (copied !== undefined) await update(reply.Ok.markdown);
-  else if (!reply.Ok.noLink) await put(reply.Ok.markdown);
-});
-
-async function put(markdown: string): Promise<void> {
-  copied = markdown;
-  await copy(markdown, "Report copied as Markdown.");
+  const reply = await job.ask(
+    workbench,
+    (api) => api.checks.report(shared, hasVerdict, pageAddress),
+    await aboutInput("checks", shared.input),
+  );
+  return reply ?? { Err: RUNNER_FAILED };
 }
 
-/** A denied clipboard has been reported once, and a notice at each key would take the focus. */
-async function update(markdown: string): Promise<void> {
-  copied = markdown;
-  await navigator.clipboard?.writeText(markdown).catch(() => {});
-}
+/** `written` is missing while the check, whose verdict the report quotes, goes on. */
+export function useReport(clipboard: Reservation | undefined) {
+  const written = useSignal<Awaited<ReturnType<typeof writeReport>>>();
+  /** What this dialog last put on the clipboard. */
+  const copied = useRef<string | undefined>(undefined);
+  const isCopyOutdated = useSignal(false);
 
-/** Returns the function that ends it. */
-export function followReport(): () => void {
-  [outcome.value, copied] = [undefined, undefined];
-  return effect(() => {
-    sharedWork.value;
-    isReady();
-    untracked(() => void write());
-  });
-}
+  const update = async (job: Job) => {
+    written.value = isReady.value ? await writeReport(job) : undefined;
+    if (!written.value || "Err" in written.value) return;
+    const [{ markdown, noLink }, last] = [written.value.Ok, copied.current];
+    // A report without its link is copied only on request. One that has been copied follows the note.
+    if (markdown === last || (last === undefined && noLink)) return;
+    copied.current = markdown;
+    if (last === undefined) return clipboard?.(markdown, COPIED);
+    // No click asks for this, so Safari may deny it. A notice at each key would take the focus.
+    const write = async () => navigator.clipboard.writeText(markdown);
+    const [{ status }] = await Promise.allSettled([write()]);
+    isCopyOutdated.value = status === "rejected";
+  };
+  useEffect(
+    () =>
+      effect(() => {
+        sharedWork.value;
+        isReady.value;
+        writing.start(update);
+      }),
+    [],
+  );
 
-export async function copyReport(): Promise<void> {
-  await write();
-  if (outcome.value && "Ok" in outcome.value) await put(outcome.value.Ok.markdown);
+  const copyReport = () => {
+    const fill = reserveClipboard();
+    startJob(async (job) => {
+      const reply = await writeReport(job);
+      copied.current = "Ok" in reply ? reply.Ok.markdown : undefined;
+      isCopyOutdated.value = false;
+      await fill(copied.current, COPIED);
+    });
+  };
+  return { written: written.value, isCopyOutdated: isCopyOutdated.value, copyReport };
 }

@@ -1,8 +1,8 @@
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { editedRules } from "../state/dialogs";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { DialogProps } from "../state/dialogs";
 import { editStep } from "../state/steps";
 import { work } from "../state/work";
 import { RULES } from "../state/writing";
@@ -11,7 +11,7 @@ import { Message } from "../ui/Message";
 import { count, counted } from "../ui/words";
 import type { RuleList, TextRange } from "../wasm/workbench";
 import { rulesEditor } from "./editor";
-import { hasFailed, judgeAll, list, stopJudging, verdicts } from "./judging";
+import { type Judging, useJudging } from "./judging";
 import { RuleRow } from "./RuleRow";
 import "./rules.css";
 
@@ -26,25 +26,20 @@ const EXAMPLES = `# A shift is cheaper than a multiplication.
 /** Of a longer list, only the rules that need a look are shown. */
 const SHOWN = 200;
 
-function setRules(rules: string): void {
-  const { options } = work.value.steps[editedRules.value] ?? {};
-  editStep(editedRules.value, { options: { ...options, [RULES]: rules } });
-  void judgeAll(rules);
-}
-
-export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
+export function RulesDialog({ onClose, step = 0 }: DialogProps): JSX.Element {
   const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>(null)];
-  const read = list.value;
+  const options = () => work.peek().steps[step]?.options;
+  // The editor has only one kind of line end, and positions must agree with it.
+  const [text, setText] = useState(() => options()?.[RULES]?.replace(/\r\n?/g, "\n") ?? "");
+  const { read, hasFailed, verdicts } = useJudging(text);
   useLayoutEffect(() => {
-    const text = work.value.steps[editedRules.value]?.options[RULES] ?? "";
-    const view = rulesEditor(parent.current ?? document.body, text, setRules);
+    const view = rulesEditor(parent.current ?? document.body, text, (rules) => {
+      editStep(step, { options: { ...options(), [RULES]: rules } });
+      setText(rules);
+    });
     editor.current = view;
-    void judgeAll(view.state.doc.toString());
     view.focus();
-    return () => {
-      stopJudging();
-      view.destroy();
-    };
+    return () => view.destroy();
   }, []);
   useEffect(() => {
     const view = editor.current;
@@ -71,12 +66,12 @@ export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
         <div class="editor rules-editor" ref={parent} />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard */}
         <section class="rule-list" aria-label="Verdicts" tabIndex={0}>
-          {hasFailed.value && (
+          {hasFailed && (
             <p class="banner error">
               The prover stopped, or could not be loaded. Your rules are kept.
             </p>
           )}
-          {read && <Verdicts read={read} reveal={reveal} />}
+          {read && <Verdicts read={read} verdicts={verdicts} reveal={reveal} />}
           {read?.text.trim() === "" && (
             <button type="button" class="button" onClick={addExamples}>
               Start with three examples
@@ -90,13 +85,15 @@ export function RulesDialog({ onClose }: { onClose: () => void }): JSX.Element {
 
 function Verdicts({
   read,
+  verdicts,
   reveal,
 }: {
   read: RuleList;
+  verdicts: Judging["verdicts"];
   reveal: (place: TextRange) => void;
 }): JSX.Element {
   const standingOf = ({ key }: { key: string }) =>
-    verdicts.value.get(key)?.judgement.verdict ?? "waiting";
+    verdicts.get(key)?.judgement.verdict ?? "waiting";
   const having = (standing: string) => read.rules.filter((rule) => standingOf(rule) === standing);
   const counts = ["proved", "tested", "wrong", "skipped", "waiting"]
     .filter((standing) => having(standing).length > 0)
@@ -137,7 +134,7 @@ function Verdicts({
         {shown.map((rule) => (
           <RuleRow
             rule={rule}
-            verdict={verdicts.value.get(rule.key)}
+            verdict={verdicts.get(rule.key)}
             onReveal={() => reveal(rule.place)}
           />
         ))}

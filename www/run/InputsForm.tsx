@@ -2,18 +2,18 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { ProblemList } from "../code/ProblemList";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "../state/json";
-import { run, runFailure, setRunInputs, subject } from "./running";
+import { type Runs, setRunInputs, subject } from "./running";
 
 /** A form with more fields than this is no help, and slow to draw. */
 const MAX_FIELDS = 120;
 const MAX_FORM_BYTES = 100_000;
 
 /** The inputs of a run, as a form or as the JSON that the command line takes. */
-export function InputsForm(): JSX.Element {
+export function InputsForm({ last, status }: Runs): JSX.Element {
   const wantsJson = useSignal(false);
   const given = subject.value.runInputs ?? "";
   // The filled-in inputs may be those of an earlier run.
-  const json = !given || run.value?.given === given ? (run.value?.inputs ?? "") : given;
+  const json = !given || last?.given === given ? (last?.inputs ?? "") : given;
   const parsed = json.length <= MAX_FORM_BYTES ? readTree(json || "{}") : undefined;
   const tree =
     parsed && leaves(parsed).length <= MAX_FIELDS
@@ -43,7 +43,7 @@ export function InputsForm(): JSX.Element {
       </header>
       {asJson ? <JsonEditor json={json} /> : <Fields tree={tree} />}
       <ProblemList
-        problems={runFailure.value ? [] : (run.value?.notes ?? [])}
+        problems={typeof status === "object" ? [] : (last?.notes ?? [])}
         label="Notes on the inputs"
       />
     </section>

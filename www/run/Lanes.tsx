@@ -1,9 +1,8 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
-import { runner } from "../engine/workers";
+import { useJob } from "../engine/jobs";
+import { workbench } from "../engine/workers";
 import type { Side } from "../state/selection";
-import type { Lane, RunSide } from "../wasm/workbench";
+import type { RunSide } from "../wasm/workbench";
 import { format } from "./running";
 
 /** The run is repeated to find them, so they wait until the stepping pauses. */
@@ -17,18 +16,18 @@ interface Props {
 
 /** The value of the last step in each lane of the subgroup. */
 export function Lanes({ side, ran, steps }: Props): JSX.Element | null {
-  const found = useSignal<{ lanes: Lane[]; about: string }>();
   const as = format.value;
   const about = `${steps} ${as}`;
-  useEffect(() => {
-    const timer = setTimeout(async () => {
-      const lanes = await runner.ask((api) => api.lanes(side === "after", steps, as));
-      found.value = { lanes: lanes ?? [], about };
-    }, PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [ran, about]);
+  const found = useJob(
+    async (job) => {
+      await job.pause(PAUSE_MS);
+      const lanes = await job.ask(workbench, (api) => api.runs.lanes(side === "after", steps, as));
+      return { lanes, about };
+    },
+    [ran, about],
+  );
 
-  const { lanes = [], about: answered } = found.value ?? {};
+  const { lanes = [], about: answered } = found ?? {};
   if (lanes.length < 2) return null;
   const active = lanes.filter(({ value }) => value !== undefined).length;
   return (

@@ -1,25 +1,24 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { demonstration, invocation, runMode } from "../state/runs";
 import { SIDES } from "../state/selection";
 import { Message } from "../ui/Message";
 import { Segments } from "../ui/Segments";
 import { InputsForm } from "./InputsForm";
 import { Results } from "./Results";
-import { followRuns, format, run, runFailure, startRun, status, stopRun } from "./running";
+import { format, type Runs, useRuns } from "./running";
 import { Stepper } from "./Stepper";
 import "./run.css";
 import "./drawings.css";
 
 /** Runs both sides on the same inputs. */
 export function RunPanel(): JSX.Element {
-  useEffect(followRuns, []);
-  const last = run.value;
-  const hasEnded = status.value === "stopped" || runFailure.value !== undefined;
+  const runs = useRuns();
+  const { last, status } = runs;
+  const hasEnded = status !== "running" && status !== "done";
   return (
     <div class="run">
-      <InputsForm />
-      <div class="run-output" aria-busy={status.value === "running"}>
+      <InputsForm {...runs} />
+      <div class="run-output" aria-busy={status === "running"}>
         <header class="run-bar">
           <Segments state={runMode} labels={{ results: "Results", steps: "Step through" }} />
           {runMode.value === "steps" && last && last.invocations > 1 && (
@@ -32,13 +31,13 @@ export function RunPanel(): JSX.Element {
           />
         </header>
         {demonstration.value && <p class="banner">{demonstration.value.caption}</p>}
-        <Status />
+        <Status {...runs} />
         <div class="diff-titles">
           <span>Before</span>
           <span>After</span>
         </div>
         {last && (
-          <div class="run-sides" data-outdated={status.value !== "done"} inert={hasEnded}>
+          <div class="run-sides" data-outdated={status !== "done"} inert={hasEnded}>
             {runMode.value === "results" ? (
               <Results run={last} />
             ) : (
@@ -55,24 +54,24 @@ export function RunPanel(): JSX.Element {
   );
 }
 
-function Status(): JSX.Element | null {
-  if (status.value === "done") return null;
-  const earlier = run.value && " What is below is from an earlier run.";
-  if (runFailure.value) {
+function Status({ last, status, start, stop }: Runs): JSX.Element | null {
+  if (status === "done") return null;
+  const earlier = last && " What is below is from an earlier run.";
+  if (typeof status === "object") {
     return (
       <p class="banner error" role="alert">
         <span>
-          Not run: <Message text={runFailure.value} />.{earlier}
+          Not run: <Message text={status.failure} />.{earlier}
         </span>
       </p>
     );
   }
-  const isRunning = status.value === "running";
+  const isRunning = status === "running";
   return (
     <p class={`banner ${isRunning ? "at-work" : "warning"}`} role="status">
       {isRunning ? "Running…" : "Stopped."}
       {earlier}
-      <button type="button" class="link" onClick={isRunning ? stopRun : startRun}>
+      <button type="button" class="link" onClick={isRunning ? stop : start}>
         {isRunning ? "Stop" : "Run again"}
       </button>
     </p>

@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Code } from "../code/Code";
 import { SourceLine } from "../code/SourceLine";
-import { runner } from "../engine/workers";
+import { useJob } from "../engine/jobs";
+import { workbench } from "../engine/workers";
 import type { Side } from "../state/selection";
 import { IconButton } from "../ui/Buttons";
 import { evenHeights, useViewport } from "../ui/useViewport";
@@ -19,29 +20,24 @@ export function Stepper({ side, ran }: { side: Side; ran: RunSide }): JSX.Elemen
   const { ref, first, end, reveal } = useViewport<HTMLDivElement>(evenHeights(ROW_HEIGHT));
   // Until someone steps, it stays at the end, where all values are known.
   const chosen = useSignal(Number.POSITIVE_INFINITY);
-  const shown = useSignal<{ first: number; rows: StepRow[] }>({ first: 0, rows: [] });
-  const detail = useSignal<StepDetail>();
   const steps = Math.min(chosen.value, ran.steps);
   const [isAfter, as] = [side === "after", format.value];
   const goTo = (step: number) => {
     chosen.value = Math.max(0, Math.min(step, ran.steps));
   };
 
-  useEffect(() => {
-    void runner
-      .ask((api) => api.rows(isAfter, steps, first, end, as))
-      .then((rows = []) => {
-        shown.value = { first, rows };
-      });
-  }, [ran, steps, first, end, as]);
-  useEffect(() => {
-    void runner
-      .ask((api) => api.detail(isAfter, steps, as))
-      .then((found) => {
-        detail.value = found;
-        if (found) reveal(found.line);
-      });
-  }, [ran, steps, as]);
+  const shown = useJob(
+    async (job) => {
+      const rows = await job.ask(workbench, (api) => api.runs.rows(isAfter, steps, first, end, as));
+      return { first, rows: rows ?? [] };
+    },
+    [ran, steps, first, end, as],
+  ) ?? { first: 0, rows: [] };
+  const detail = useJob(
+    (job) => job.ask(workbench, (api) => api.runs.detail(isAfter, steps, as)),
+    [ran, steps, as],
+  );
+  useEffect(() => detail && reveal(detail.line), [detail]);
 
   const stepOnKey = (event: KeyboardEvent) => {
     const target = { ArrowDown: steps + 1, ArrowUp: steps - 1, Home: 0, End: ran.steps }[event.key];
@@ -81,20 +77,16 @@ export function Stepper({ side, ran }: { side: Side; ran: RunSide }): JSX.Elemen
         <div
           style={{
             height: `${ran.lines * ROW_HEIGHT}px`,
-            paddingTop: `${shown.value.first * ROW_HEIGHT}px`,
+            paddingTop: `${shown.first * ROW_HEIGHT}px`,
           }}
         >
-          {shown.value.rows.map((row, offset) => (
-            <Row
-              row={row}
-              isCurrent={shown.value.first + offset === detail.value?.line}
-              goTo={goTo}
-            />
+          {shown.rows.map((row, offset) => (
+            <Row row={row} isCurrent={shown.first + offset === detail?.line} goTo={goTo} />
           ))}
         </div>
       </div>
       <Lanes side={side} ran={ran} steps={steps} />
-      <Detail detail={detail.value} />
+      <Detail detail={detail} />
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useJob } from "../engine/jobs";
 import { engine } from "../engine/workers";
 import { choose, ensureLog, shaders } from "../state/log";
 import { states } from "./states";
@@ -9,23 +10,22 @@ const TYPING_PAUSE_MS = 200;
 /** Finds the steps at which an op first appears and first disappears. */
 export function OpSearch(): JSX.Element {
   const [op, setOp] = useState("");
-  const [counts, setCounts] = useState<number[]>();
   const chain = states.value;
-  useEffect(() => {
-    setCounts(undefined);
-    const name = op.trim();
-    if (!name) return;
-    let isCurrent = true;
-    const timer = setTimeout(async () => {
+  const found = useJob(
+    async (job) => {
+      if (!op.trim()) return undefined;
+      await job.pause(TYPING_PAUSE_MS);
       await ensureLog();
-      const found = await engine.ask((api) => api.countOp(name, chain), { bytes: 1 << 24 });
-      if (isCurrent && found) setCounts([...found]);
-    }, TYPING_PAUSE_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [op, chain]);
+      const size = { bytes: 1 << 24 };
+      return {
+        op,
+        chain,
+        counts: await job.ask(engine, (api) => api.countOp(op.trim(), chain), size),
+      };
+    },
+    [op, chain],
+  );
+  const counts = found?.op === op && found.chain === chain ? found.counts : undefined;
 
   const step = (position: number) => {
     const shader = chain[position] ?? 0;

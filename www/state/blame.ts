@@ -1,7 +1,9 @@
 // Checks each step of a log in the background.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { aboutInput, blamer, RUNNER_FAILED } from "../engine/workers";
+import { type Job, Slot } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import type { StepVerdict } from "../wasm/workbench";
 import { choice, choose, log, shaders } from "./log";
 import { answered } from "./results";
@@ -35,15 +37,15 @@ const source = computed(() =>
   total.value > 1 ? (log.value?.file ?? answered.value?.work.input) : undefined,
 );
 
-let current = 0;
+const blaming = new Slot();
 
 effect(() => {
   const text = source.value;
   untracked(() => {
-    current += 1;
+    blaming.stop();
     blame.value = text ? { status: "waiting", total: total.value, steps: new Map() } : undefined;
     const isLarge = text instanceof Blob && text.size > MAX_UNASKED_BYTES;
-    if (!isLarge) void startBlame(undefined, PAUSE_MS);
+    if (!isLarge) startBlame(undefined, PAUSE_MS);
   });
 });
 
@@ -57,32 +59,36 @@ function update(changes: Partial<Blame>): void {
 }
 
 export function stopBlame(): void {
-  current += 1;
+  blaming.stop();
   update({ status: "stopped" });
 }
 
-export async function startBlame(inputs?: string, delay = 0): Promise<void> {
-  const [own, text, opened] = [++current, source.value, choice.value.shader];
+export function startBlame(inputs?: string, delay = 0): void {
+  const [text, opened] = [source.value, choice.value.shader];
   if (!text) return;
-  update({ status: "checking", steps: new Map(), inputs });
-  await new Promise((resolve) => setTimeout(resolve, delay));
-  if (own !== current) return;
-  const start = await blamer.ask((api) => api.startBlame(inputs), aboutInput(text));
-  if (own !== current) return;
+  blaming.start(async (job) => {
+    update({ status: "checking", steps: new Map(), inputs });
+    await job.pause(delay);
+    await checkSteps(job, text, inputs);
+    // Whoever has picked another step meanwhile, or came by a link to one, stays there.
+    const fault = blame.value?.status === "done" ? firstFault.value?.shader : undefined;
+    if (fault !== undefined && choice.value.shader === opened && opened === firstStep()) {
+      await choose({ shader: fault, against: shaders.value?.shaders[fault]?.previous });
+    }
+  });
+}
+
+async function checkSteps(job: Job, text: string | Blob, inputs?: string): Promise<void> {
+  const about = await aboutInput("blame", text);
+  const start = await job.ask(workbench, (api) => api.blame.startBlame(inputs), about);
   if (!start || "Err" in start) return update({ status: { failure: start?.Err ?? RUNNER_FAILED } });
 
   const steps = new Map<number, StepVerdict>();
   while (steps.size < start.Ok) {
-    const reached = await blamer.ask((api) => api.advanceBlame());
-    if (own !== current) return;
+    const reached = await job.ask(workbench, (api) => api.blame.advanceBlame(SLICE_MS));
     if (!reached) return update({ status: { failure: RUNNER_FAILED } });
     for (const step of reached) steps.set(step.shader, step);
     if (reached.length > 0) update({ steps });
   }
   update({ status: "done" });
-  // Whoever has picked another step meanwhile, or came by a link to one, stays there.
-  const fault = firstFault.value?.shader;
-  if (fault !== undefined && choice.value.shader === opened && opened === firstStep()) {
-    await choose({ shader: fault, against: shaders.value?.shaders[fault]?.previous });
-  }
 }

@@ -1,8 +1,10 @@
 // Keeps a check going on whatever the last answer was about.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
-import { aboutInput, checker, RUNNER_FAILED } from "../engine/workers";
-import type { CheckReport, Work } from "../wasm/workbench";
+import { computed, effect, signal } from "@preact/signals";
+import { type Job, Slot } from "../engine/jobs";
+import { aboutInput } from "../engine/subjects";
+import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
+import type { CheckReport } from "../wasm/workbench";
 import { answered } from "./results";
 import { editStep } from "./steps";
 import { work } from "./work";
@@ -29,45 +31,52 @@ const settings = computed(() => {
   return JSON.stringify([steps?.filter((step) => step.on), view?.shader, view?.against]);
 });
 
-let current = 0;
+const checking = new Slot();
+/** The inputs of the Run tab that the last check began with. */
+let firstInputs = "";
 
 effect(() => {
   input.value;
   settings.value;
-  untracked(() => void check(checkable.value, PAUSE_MS));
+  checking.start((job) => check(job, PAUSE_MS));
 });
 
 export function stopCheck(): void {
-  current += 1;
+  checking.stop();
   verdict.value = { state: "stopped" };
 }
 
 export function restartCheck(): void {
-  void check(checkable.value, 0);
+  checking.start((job) => check(job, 0));
 }
 
 /** For when a run has shown a fault. A check begins with that run's inputs. */
 export function learnOfFault(): void {
   const known = verdict.value;
-  if (known && (known.state !== "differs" || known.rounding)) restartCheck();
+  const isNews = known && (known.state !== "differs" || known.rounding);
+  if (isNews && firstInputs !== work.value.runInputs) restartCheck();
 }
 
-async function check(asked: Work | undefined, delay: number): Promise<void> {
-  const own = ++current;
+async function check(job: Job, delay: number): Promise<void> {
+  const asked = checkable.value;
   verdict.value = asked && { state: "checking", pass: undefined, runs: 0 };
   if (!asked) return;
-  await new Promise((resolve) => setTimeout(resolve, delay));
-  if (own !== current) return;
+  await job.pause(delay);
   const { steps, view } = asked;
-  const refusal = await checker.ask(
-    (api) => api.startCheck({ steps, view }, work.value.runInputs ?? ""),
-    aboutInput(asked.input),
+  firstInputs = work.value.runInputs ?? "";
+  const refusal = await job.ask(
+    workbench,
+    (api) => api.checks.startCheck({ steps, view }, undefined, firstInputs),
+    await aboutInput("checks", asked.input),
   );
-  while (own === current && verdict.value?.state === "checking") {
-    const report = refusal ? undefined : await checker.ask((api) => api.advanceCheck());
-    if (own === current)
-      verdict.value = report ?? { state: "cannotTell", reason: refusal ?? RUNNER_FAILED };
-  }
+  const advance = () => job.ask(workbench, (api) => api.checks.advanceCheck(SLICE_MS));
+  let report: CheckReport | undefined;
+  do {
+    report = refusal ? undefined : await advance();
+    verdict.value = report ?? { state: "cannotTell", reason: refusal ?? RUNNER_FAILED };
+  } while (report?.state === "checking");
+  // A bug report quotes what the worker has found.
+  if (report) await job.stay();
 }
 
 /** Switches an option on, in the pass at this position among those that are on. */

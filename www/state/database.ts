@@ -8,7 +8,10 @@ import type { Piece, Summary } from "./piece";
 
 interface Schema extends DBSchema {
   summaries: { key: string; value: Summary };
-  pieces: { key: string; value: Omit<Piece, "log"> & { log: Omit<Log, "file"> | undefined } };
+  pieces: {
+    key: string;
+    value: Omit<Piece, "log"> & { log: Pick<Log, "id" | "choice"> | undefined };
+  };
   /** Apart from the pieces, so that a click on the timeline does not write the log again. */
   logs: { key: string; value: Blob };
 }

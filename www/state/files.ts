@@ -1,13 +1,12 @@
 // Reads the files that people open.
 
+import { catalog } from "virtual:prebuilt";
 import { compiler } from "../engine/sources";
-import { catalog } from "../engine/workers";
 import { notify } from "../ui/notices";
 
 export function isTooLarge(bytes: number): boolean {
-  const limits = catalog.value;
-  const isOver = limits !== undefined && bytes > limits.maxTextBytes;
-  if (isOver) notify(`Not opened: ${limits.tooLarge}.`, { isError: true });
+  const isOver = bytes > catalog.maxTextBytes;
+  if (isOver) notify(`Not opened: ${catalog.tooLarge}.`, { isError: true });
   return isOver;
 }
 
@@ -25,7 +24,7 @@ export async function unpack(file: File): Promise<Blob | undefined> {
 
 /** It stops once it is past the limit, since a small file can hold gigabytes. */
 function inflate(file: Blob): Promise<Blob> {
-  let room = catalog.value?.maxTextBytes ?? 0;
+  let room = catalog.maxTextBytes;
   const limited = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       controller.enqueue(chunk);

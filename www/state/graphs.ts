@@ -1,15 +1,21 @@
+import type { Job } from "../engine/jobs";
 import { compiledOf } from "../engine/sources";
-import { helper } from "../engine/workers";
-import type { Graphs, NodeSizes } from "../wasm/workbench";
+import type { WorkbenchApi } from "../engine/workbenchWorker";
+import { workbench } from "../engine/workers";
+import type { NodeSizes } from "../wasm/workbench";
 import { lastGood } from "./results";
 
 export const GRAPH_ENGINE_FAILED = "its engine could not be loaded, or has stopped";
 
 /** The control-flow graphs of the result on view. */
-export async function askForGraphs(sizes?: NodeSizes): Promise<{ Ok: Graphs } | { Err: string }> {
+export async function askForGraphs(
+  job: Job,
+  sizes?: NodeSizes,
+): Promise<ReturnType<WorkbenchApi["graphs"]>> {
   if (!lastGood.value) return { Err: "there is no result to draw" };
   const { input, steps, view } = lastGood.value.work;
-  const graphs = await helper.ask(
+  const graphs = await job.ask(
+    workbench,
     (api) => api.graphs(input, { steps, view }, compiledOf(input), sizes),
     { bytes: input.length },
   );

@@ -62,7 +62,7 @@ function show(piece: Piece, how: Arrival): void {
     kind.value = isCopy ? "copy" : piece.kind;
     selection.value = undefined;
     setWork(piece.work, how);
-    void showLog(piece.log, piece.source);
+    void showLog(piece.log);
   });
   const { input } = work.value;
   if (input !== left.work.input) swaps = [{ left, input }, ...swaps].slice(0, KEPT_SWAPS);

@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { engine, generation } from "../engine/workers";
+import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { Outline, Work } from "../wasm/nirlab";
 import { outline, setWork } from "./results";
@@ -16,12 +16,12 @@ export interface Choice {
 /** The editor has only the chosen states of it. */
 export interface Log {
   id: string;
+  name: string;
   file: Blob;
   choice: Choice;
 }
 
 export const log = signal<Log>();
-export const logName = signal("");
 /** From 0 to 1 while a log opens. */
 export const progress = signal<number>();
 
@@ -37,7 +37,7 @@ export const choice = computed<Choice>(() => log.value?.choice ?? work.value.vie
 /** Has the engine read a log, unless it has it already, and lists its shaders. */
 export async function indexLog(file: Blob, name: string): Promise<Outline | undefined> {
   const last = indexed.value;
-  if (last?.file === file && last.generation === generation.value) return last.outline;
+  if (last?.file === file && last.generation === engine.generation) return last.outline;
   progress.value = 0;
   const report = proxy((fraction: number) => {
     if (progress.value !== undefined) progress.value = fraction;
@@ -45,7 +45,7 @@ export async function indexLog(file: Blob, name: string): Promise<Outline | unde
   const result = await engine.ask((api) => api.openLog(file, report), { bytes: file.size });
   progress.value = undefined;
   if (result && "Ok" in result) {
-    indexed.value = { file, outline: result.Ok, generation: generation.value };
+    indexed.value = { file, outline: result.Ok, generation: engine.generation };
     return result.Ok;
   }
   if (result) notify(`Could not open ${name}: ${result.Err}.`, { isError: true });
@@ -56,17 +56,16 @@ export async function indexLog(file: Blob, name: string): Promise<Outline | unde
 }
 
 /** Makes a log the one to choose from, or closes the one that is. */
-export async function showLog(next?: Log, name = ""): Promise<void> {
+export async function showLog(next?: Log): Promise<void> {
   log.value = next;
-  logName.value = name;
   if (!next) {
     if (indexed.value) void engine.ask((api) => api.closeLog());
     indexed.value = undefined;
   } else if (next.file.size === 0) {
     log.value = undefined;
     const advice = "Only the states on view are left; open it again for the rest.";
-    notify(`The browser did not store all of ${name}. ${advice}`, { isError: true });
-  } else if (!(await indexLog(next.file, name)) && log.value === next) {
+    notify(`The browser did not store all of ${next.name}. ${advice}`, { isError: true });
+  } else if (!(await indexLog(next.file, next.name)) && log.value === next) {
     log.value = undefined;
   }
 }
@@ -80,7 +79,7 @@ export async function excerpt(chosen: Choice): Promise<Pick<Work, "input" | "vie
 
 /** Tells whether the engine has the log on view, if there is one. */
 export async function ensureLog(): Promise<boolean> {
-  return !log.value || !!(await indexLog(log.value.file, logName.value));
+  return !log.value || !!(await indexLog(log.value.file, log.value.name));
 }
 
 export async function choose({ shader, against }: Choice): Promise<void> {

@@ -1,7 +1,7 @@
 // Every way of replacing the work. Each leaves the old work behind for Back, Undo and the shelf.
 
-import { compile, compiledOf } from "../engine/sources";
-import { engine, engineReady } from "../engine/workers";
+import { compiledOf, compileIfSource } from "../engine/sources";
+import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
@@ -101,7 +101,6 @@ export async function openFiles(files: File[]): Promise<void> {
     const text = await readDumps(files);
     if (text) openText(text, "opened", files.map((file) => file.name).join(" and "));
   } else if (first) {
-    await engineReady();
     const content = await unpack(first);
     if (!content) return;
     const text = await readSource(content, first.name);
@@ -121,7 +120,7 @@ export async function openContent(file: Blob, kind: Kind, source: string): Promi
   const shown = await excerpt(choice);
   if (!shown) return;
   const next = { ...workWith(shown.input), view: shown.view };
-  openWork({ kind, source, work: next, log: { id: newId(), file, choice } }, source);
+  openWork({ kind, source, work: next, log: { id: newId(), name: source, file, choice } }, source);
 }
 
 /** Adds a dump below the input, and compares the shader on view with it. */
@@ -141,13 +140,12 @@ export async function compareWithFile(file: File): Promise<void> {
 
 /** Source is compared as the NIR of its first entry point. */
 async function asDump(text: string): Promise<string> {
-  const isSource = text.length <= EDITOR_BYTES && (await engine.ask((api) => api.languageOf(text)));
-  return isSource ? ((await compile(text))?.shaders[0]?.nir ?? "") : text;
+  const compiled = text.length <= EDITOR_BYTES && (await compileIfSource(text));
+  return compiled ? (compiled.shaders[0]?.nir ?? "") : text;
 }
 
 /** The files' texts, each under its name. If there are none, a notice has said why. */
 async function readDumps(files: File[]): Promise<string | undefined> {
-  await engineReady();
   const dumps: string[] = [];
   let bytes = 0;
   for (const file of files) {

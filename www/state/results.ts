@@ -1,9 +1,9 @@
 // Keeps the engine's answer in step with the work. Edits made meanwhile become one next request.
 
+import { firstVisit } from "virtual:prebuilt";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { coalesce } from "../engine/coalesce";
 import { compile, compiledOf } from "../engine/sources";
-import { catalog, engine, engineFailure, engineReady, generation } from "../engine/workers";
+import { engine, engineFailure } from "../engine/workers";
 import type {
   Answer,
   Compiled,
@@ -13,6 +13,7 @@ import type {
   StepSetting,
   Work,
 } from "../wasm/nirlab";
+import { coalesce } from "./coalesce";
 import { activePasses, arrangeSteps, withSteps } from "./steps";
 import { isBlank, setView, work } from "./work";
 
@@ -60,6 +61,14 @@ export function setWork({ lines, runInputs = "", ...next }: Work, how: Arrival):
   });
 }
 
+/** Shows the first example's result as the build made it, until the engine has made it again. */
+export function showPrebuilt(): void {
+  batch(() => {
+    outline.value = firstVisit.outline;
+    answered.value = lastGood.value = { work: work.value, answer: firstVisit.answer };
+  });
+}
+
 export function followWork(): void {
   effect(() => {
     work.value;
@@ -71,12 +80,10 @@ export function followWork(): void {
 export const refresh = coalesce(update);
 
 async function update(): Promise<void> {
-  await engineReady();
-  if (!catalog.value) return;
   const [first, last, how] = [work.value, answered.value, arrival];
   const { input } = first;
   const isNewText =
-    how !== "edited" || loaded?.input !== input || loaded.generation !== generation.value;
+    how !== "edited" || loaded?.input !== input || loaded.generation !== engine.generation;
   if (!isNewText && last && !engineFailure.value && asksTheSame(last.work, first)) {
     answered.value = { work: first, answer: last.answer };
     return;
@@ -87,7 +94,7 @@ async function update(): Promise<void> {
     // An edit seldom changes the passes or the view, so the engine need not wait to hear them again.
     const replies = await read(input, how === "edited" && requestFor(first));
     if (!replies) return;
-    loaded = { input, generation: generation.value };
+    loaded = { input, generation: engine.generation };
     // Newer text has arrived, and the next round sees to it.
     if (work.value.input !== input && arrival !== "edited") return;
     arrival = "edited";

@@ -1,8 +1,9 @@
 // The selected lines of the result, and what the engine says about them.
 
 import { computed, effect, signal } from "@preact/signals";
+import { computedLater } from "../engine/jobs";
 import { engine } from "../engine/workers";
-import type { Comparison, Explanation, Work } from "../wasm/nirlab";
+import type { Comparison, Work } from "../wasm/nirlab";
 import { answered, comparison, lastGood, wantedLines } from "./results";
 import { work } from "./work";
 
@@ -25,7 +26,6 @@ export interface LineRange {
 }
 
 export const selection = signal<Selection>();
-export const explanation = signal<Explanation>();
 /** The lines that a lesson is talking about. */
 export const litLines = signal<Record<Side, ReadonlySet<number>>>();
 
@@ -73,16 +73,10 @@ effect(() => {
   }
 });
 
-// The same result can come from another text, so its lines are explained again.
-effect(() => {
-  const [selected, about] = [selection.value, comparison.value];
-  if (!selected) {
-    explanation.value = undefined;
-    return;
-  }
-  void engine
-    .ask((api) => api.explain(selected.side === "after", selected.line))
-    .then((answer) => {
-      if (selection.value === selected && comparison.value === about) explanation.value = answer;
-    });
+export const explanation = computedLater(async (job) => {
+  // The same result can come from another text, so its lines are explained again.
+  const selected = comparison.value && selection.value;
+  return (
+    selected && job.ask(engine, (api) => api.explain(selected.side === "after", selected.line))
+  );
 });

@@ -1,20 +1,21 @@
 // Links to the work, and frames that show it.
 
-import { helper } from "../engine/workers";
-import type { Shared, Work } from "../wasm/workbench";
+import type { WorkbenchApi } from "../engine/workbenchWorker";
+import { workbench } from "../engine/workers";
+import type { Work } from "../wasm/workbench";
 import { pageAddress } from "./embedding";
 import { showLink } from "./history";
 import { refresh } from "./results";
 import { sharedWork } from "./selection";
 
-export type Made = { Ok: Shared } | { Err: string };
+type Made = ReturnType<WorkbenchApi["makeLink"]>;
 
 /** Changing the address blocks the page, for 150 ms a megabyte. */
 const LONGEST_ADDRESS = 100_000;
 
 export async function makeLink(shared: Work): Promise<Made> {
   const size = { bytes: shared.input.length };
-  const made = await helper.ask((api) => api.makeLink(shared, pageAddress), size);
+  const made = await workbench.ask((api) => api.makeLink(shared, pageAddress), size);
   return made ?? { Err: "the code that makes links has stopped, or could not be fetched" };
 }
 

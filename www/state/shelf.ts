@@ -135,7 +135,8 @@ export async function load(id: string): Promise<Piece | undefined> {
   const read = async (database: Database) => {
     const piece = await database.get("pieces", id);
     const file = piece?.log && (await database.get("logs", piece.log.id));
-    return piece && { ...piece, log: piece.log && { ...piece.log, file: file ?? new Blob() } };
+    const log = piece?.log && { ...piece.log, name: piece.source, file: file ?? new Blob() };
+    return piece && { ...piece, log };
   };
   const atHand = isRemoved(id) ? undefined : recent.get(id);
   return atHand ?? withDatabase(read).catch(() => undefined);

@@ -1,13 +1,14 @@
 // An input that is source: its language and stage, and the tie between its lines and those of the result.
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
+import { computedLater } from "../engine/jobs";
 import { compiledOf, compiler } from "../engine/sources";
 import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
 import { cursorLine, litStretch } from "./input";
 import { openWork } from "./open";
 import { comparison, isAboutInput, lastGood, outline, refresh } from "./results";
-import { explanation, type Side, selection } from "./selection";
+import { explanation, selection } from "./selection";
 import { currentView, edit, work } from "./work";
 
 /** Missing for NIR. */
@@ -28,20 +29,10 @@ export const stage = computed(() => shown.value?.shaders[currentView.value.shade
 export const rises = computed(() => !!shown.value?.rises);
 
 /** The lines of the result that come from the source line with the cursor. */
-export const linesOfCursor = signal<Record<Side, ReadonlySet<number>>>();
-
-effect(() => {
-  const [line, about] = [cursorLine.value, comparison.value];
-  if (!language.value || !line || !isAboutInput.value) {
-    linesOfCursor.value = undefined;
-    return;
-  }
-  void engine
-    .ask((api) => api.linesFrom(line.number))
-    .then((lines) => {
-      if (!lines || line !== cursorLine.value || about !== comparison.value) return;
-      linesOfCursor.value = { before: new Set(lines[0]), after: new Set(lines[1]) };
-    });
+export const linesOfCursor = computedLater(async (job) => {
+  const line = language.value && comparison.value && isAboutInput.value && cursorLine.value;
+  const lines = line && (await job.ask(engine, (api) => api.linesFrom(line.number)));
+  return lines ? { before: new Set(lines[0]), after: new Set(lines[1]) } : undefined;
 });
 
 effect(() => {
@@ -53,7 +44,7 @@ effect(() => {
 });
 
 selection.subscribe((selected) => {
-  if (selected) linesOfCursor.value = undefined;
+  if (selected) cursorLine.value = undefined;
 });
 
 /** The choice is a line of the text, so that all that holds the text holds it too. */

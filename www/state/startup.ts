@@ -1,14 +1,14 @@
+import { catalog, firstVisit } from "virtual:prebuilt";
 import { effect, signal } from "@preact/signals";
-import { FIRST_EXAMPLE } from "../engine/sources";
-import { catalog, engineReady } from "../engine/workers";
+import { engineFailure } from "../engine/workers";
 import type { Work } from "../wasm/nirlab";
 import { panel } from "./appearance";
-import { firstExample, isCourse, isGuest } from "./embedding";
+import { firstExample, isGuest } from "./embedding";
 import { findExample } from "./examples";
 import { begin, keepSaving, resume, resumeEntry } from "./history";
 import { openAddress } from "./open";
 import { moveReleasedWork } from "./released";
-import { followWork } from "./results";
+import { followWork, showPrebuilt } from "./results";
 import { list, load, tidy } from "./shelf";
 import { DEFAULT_VIEW, work } from "./work";
 
@@ -19,31 +19,19 @@ const hasLink = () => location.hash.length > 1;
 
 /** The work comes from the first of these: this tab, a link, the last visit, the first example. */
 export async function start(): Promise<void> {
-  const loading = engineReady();
-  // The course brings work of its own, and keeps it elsewhere.
-  if (isCourse) return;
   await tidy().catch(() => {});
   await moveReleasedWork();
   let isLinkUnread = false;
   if (!(await resumeEntry())) {
     const [last] = await list();
     const piece = last && (await load(last.id));
-    const chosen = firstExample && !piece ? await findExample(firstExample) : undefined;
-    const example = { input: chosen?.text ?? FIRST_EXAMPLE, steps: [], view: DEFAULT_VIEW };
     if (piece) resume(piece);
-    else
-      begin(
-        { kind: "copy", source: example.input.split("\n")[1]?.slice(3) ?? "", work: example },
-        "new",
-      );
-    // A phone shows one panel, and that of the first example has its picture and the ways to start.
-    if (!piece && !chosen && !hasLink() && !isGuest) panel.value = "input";
-    if (hasLink()) await loading.then(() => openAddress(piece ? "shelf" : "none"));
-    isLinkUnread = hasLink() && !catalog.value;
+    else await beginWithExample();
+    if (hasLink()) await openAddress(piece ? "shelf" : "none");
+    isLinkUnread = hasLink() && !!engineFailure.value;
   }
   effect(() => {
-    const steps = catalog.value?.steps;
-    if (steps && work.value.steps.length === 0) work.value = { ...work.value, steps };
+    if (work.value.steps.length === 0) work.value = { ...work.value, steps: catalog.steps };
   });
   followWork();
   firstWork.value = work.value;
@@ -51,4 +39,15 @@ export async function start(): Promise<void> {
   addEventListener("popstate", async () => {
     if (!(await resumeEntry()) && hasLink()) void openAddress("history");
   });
+}
+
+async function beginWithExample(): Promise<void> {
+  const chosen = firstExample ? await findExample(firstExample) : undefined;
+  const example = chosen ? { input: chosen.text, steps: [], view: DEFAULT_VIEW } : firstVisit.work;
+  const source = example.input.split("\n")[1]?.slice(3) ?? "";
+  begin({ kind: "copy", source, work: example }, chosen ? "new" : "restored");
+  if (chosen || hasLink()) return;
+  showPrebuilt();
+  // A phone shows one panel, and that of the first example has its picture and the ways to start.
+  if (!isGuest) panel.value = "input";
 }

@@ -1,7 +1,7 @@
 // Edits to the list of passes.
 
+import { catalog } from "virtual:prebuilt";
 import { signal } from "@preact/signals";
-import { catalog, engineReady } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { PassInfo, PresetInfo, StepSetting, Work } from "../wasm/nirlab";
 import { edit, work } from "./work";
@@ -49,10 +49,8 @@ export function addStep({ name }: Pick<PassInfo, "name">, place = work.value.ste
 }
 
 /** The position of the first step that applies the user's rules. One is added if there is none. */
-export async function stepOfRules(): Promise<number | undefined> {
-  await engineReady();
-  const name = catalog.value?.rulesPass;
-  if (!name) return undefined;
+export function stepOfRules(): number {
+  const name = catalog.rulesPass;
   const find = () => work.value.steps.findIndex(({ pass }) => pass === name);
   if (find() < 0) addStep({ name });
   return find();
@@ -106,8 +104,7 @@ export function choosePreset({ title, steps }: PresetInfo): void {
   arrangeSteps(steps, { closesHoles: true, message: `Chose “${title}”.` });
 }
 
-const optionsOf = (pass: string) =>
-  catalog.value?.passes.find(({ name }) => name === pass)?.options ?? [];
+const optionsOf = (pass: string) => catalog.passes.find(({ name }) => name === pass)?.options ?? [];
 
 function defaultsOf(pass: string): Record<string, string> {
   return Object.fromEntries(optionsOf(pass).map((option) => [option.name, option.default]));

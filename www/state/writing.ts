@@ -5,7 +5,7 @@ import type { StepSetting, Work } from "../wasm/nirlab";
 /** Anything shorter is a false start, and no rule or note yet. */
 const SHORTEST = 8;
 
-/** The key of the rules in stored work. It is needed before there is a catalog to ask. */
+/** The key of the rules in stored work. */
 export const RULES = "rules";
 
 export const rulesOf = (step: StepSetting | undefined): string =>

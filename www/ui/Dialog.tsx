@@ -19,8 +19,20 @@ export function Dialog({ title, onClose, children }: Props): JSX.Element {
     // Closing, unlike removing, gives the focus back.
     return () => element?.close();
   }, []);
+  // Safari does not know `closedby`. A press on the backdrop has the dialog as its target.
+  const closeIfOutside = ({ target, clientX: x, clientY: y }: MouseEvent) => {
+    if (!ref.current || target !== ref.current) return;
+    const { left, right, top, bottom } = ref.current.getBoundingClientRect();
+    if (x < left || x > right || y < top || y > bottom) onClose();
+  };
   return (
-    <dialog class="dialog" ref={ref} aria-labelledby={titleId} closedby="any" onClose={onClose}>
+    <dialog
+      class="dialog"
+      ref={ref}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      onMouseDown={closeIfOutside}
+    >
       <div class="dialog-head">
         <h2 id={titleId}>{title}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />

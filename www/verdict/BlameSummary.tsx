@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { type Blame, blame, firstFault, startBlame, stopBlame } from "../state/blame";
-import { openDialog, wantsReduction } from "../state/dialogs";
+import { openDialog } from "../state/dialogs";
 import { choose, shaders } from "../state/log";
 import { refresh } from "../state/results";
 import { loadCounterexample } from "../state/runs";
 import { work } from "../state/work";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
+import { reserveClipboard } from "../ui/transfer";
 import { count, counted, sentence } from "../ui/words";
 import type { StepVerdict } from "../wasm/workbench";
 import "./verdict.css";
@@ -97,9 +98,9 @@ function Fault({ fault }: { fault: StepVerdict }): JSX.Element {
     loadCounterexample(inputs);
   };
   const report = async () => {
+    const clipboard = reserveClipboard();
     await showStep();
-    wantsReduction.value = true;
-    openDialog("report");
+    openDialog("report", { reduces: true, clipboard });
   };
   return (
     <>
