@@ -47,3 +47,29 @@ test("the solver finds a wrong rule at work, and proves the mended pass, also in
   await (await open(other, page.url())).button("Edit and prove").click();
   await expect(editorOf(other)).toContainText("# <b>Eight</b>");
 });
+
+test("the editor of rules leaves the main editor its styles", async ({ page }) => {
+  const lab = await open(page);
+  await lab.editor.press("ControlOrMeta+End");
+  await page.keyboard.insertText("\n32 %99 = f");
+  const styleOfCompletions = async () => {
+    const list = page.locator(".cm-tooltip-autocomplete ul");
+    await expect(async () => {
+      await lab.editor.press("Control+Space");
+      await expect(list).toBeVisible({ timeout: 1000 });
+    }).toPass();
+    const style = await list.evaluate((element) => getComputedStyle(element).whiteSpace);
+    await page.keyboard.press("Escape");
+    return style;
+  };
+  expect(await styleOfCompletions()).toBe("nowrap");
+  await lab.more("Rules…");
+  await editorOf(page).fill("# Eight\n(('imul', a, 8), a),");
+  await expect(editorOf(page).locator("[class^=token-]")).toHaveClass([
+    "token-comment",
+    "token-op",
+    "token-number",
+  ]);
+  await lab.button("Close").click();
+  expect(await styleOfCompletions()).toBe("nowrap");
+});

@@ -50,6 +50,13 @@ test("a source line and its instructions light each other, also after passes", a
   await expect(lab.button("source line 4")).toBeVisible();
 });
 
+test("a comment keeps its colour over several lines", async ({ page }) => {
+  const lab = await open(page);
+  await lab.paste(`${FREXP}\n/* if\n\nfor */ // /*\nfloat y;`);
+  const comments = lab.editor.locator(".token-comment");
+  await expect(comments).toHaveText([/passes/, "/* if", "for */", "// /*"]);
+});
+
 test("errors stand at their lines, and the last result stays", async ({ page }) => {
   const lab = await open(page);
   await lab.paste(FREXP);

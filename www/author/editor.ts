@@ -6,7 +6,7 @@ import { EditorView, lineNumbers } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { extensions } from "../code/editing";
 import "../code/styleSheet";
-import { colours } from "./colours";
+import { colours } from "../code/colours";
 import { opened, write } from "./drafts";
 import { openLesson } from "./files";
 import { mistake } from "./handout";
@@ -28,7 +28,7 @@ function openPastedLink(event: ClipboardEvent, { state }: EditorView): boolean {
 const setUp = [
   lineNumbers(),
   extensions,
-  colours,
+  colours(() => "lesson"),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "The lesson’s Markdown", tabindex: "0" }),
   EditorView.domEventHandlers({

@@ -6,7 +6,11 @@ import { StyleModule } from "style-mod";
 const sheet = new CSSStyleSheet();
 document.adoptedStyleSheets.push(sheet);
 
+/** Each editor mounts only the styles that it needs itself, and all share the sheet. */
+const mounted = new Set<StyleModule>();
+
 StyleModule.mount = (_, modules) => {
-  const rules = [modules].flat().map((module) => module.getRules());
-  sheet.replaceSync(rules.join("\n"));
+  const known = mounted.size;
+  for (const module of [modules].flat()) mounted.add(module);
+  if (mounted.size > known) sheet.replaceSync([...mounted].map((it) => it.getRules()).join("\n"));
 };

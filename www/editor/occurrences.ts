@@ -6,7 +6,7 @@ import { aboutText } from "../engine/subjects";
 import { workbench } from "../engine/workers";
 import { work } from "../state/work";
 import type { Occurrence } from "../wasm/workbench";
-import { markField } from "./extensions";
+import { markField } from "./marks";
 import { editor } from "./view";
 
 /** A changed text has to be read again, which should not compete with the result for the processor. */

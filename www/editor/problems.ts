@@ -5,7 +5,7 @@ import { effect, untracked } from "@preact/signals";
 import { inputProblems, offersFor } from "../state/input";
 import { answered } from "../state/results";
 import { work } from "../state/work";
-import type { Mark } from "./extensions";
+import type { Mark } from "./marks";
 import { clip, editing, editor, loadEditing, skipped } from "./view";
 
 /** Help is fetched when the editor is first touched or has a problem. It can be tried again. */

@@ -9,12 +9,13 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { colours } from "../code/colours";
 import { cursorLine, litStretch, revealed, type Stretch, undoScope } from "../state/input";
 import { EDITOR_BYTES, editInput, openContent } from "../state/open";
 import { outline } from "../state/results";
 import { currentView, work } from "../state/work";
 import { focusSoon } from "../ui/focus";
-import { colours, markField } from "./extensions";
+import { markField } from "./marks";
 import "../code/styleSheet";
 
 export const skipped = markField();
@@ -67,7 +68,7 @@ export const editor = new EditorView({
     placeholder(
       "Paste NIR here: a dump, a fragment or a whole log. Or paste or write a shader, in GLSL or WGSL. In NIR, Ctrl+Space shows what can come next.",
     ),
-    colours,
+    colours(() => (outline.peek()?.language ? "source" : "nir")),
     skipped.field,
     lit.field,
     EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
