@@ -19,7 +19,7 @@ export const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET]
 /** @typedef {{ name: string, profile: string, features: string }} Module */
 
 /**
- * The first screen waits only for `nirlab`. `workbench` is the same crate with all its bindings, and
+ * A link waits only for `nirlab`. `workbench` is the same crate with all its bindings, and
  * loads on demand, as does `compiler`, which has only the front end. Each has a profile of its own, so that
  * no build undoes another.
  * @type {Module[]}
@@ -80,7 +80,8 @@ export function writeFonts() {
 function compile({ profile, features }) {
   return attempt([
     "cargo",
-    "build",
+    // Cargo leaves out LTO while it also builds an rlib, which costs the small module 18 KB gzipped.
+    ...(profile === "lean" ? ["rustc", "--crate-type", "cdylib"] : ["build"]),
     "--locked",
     "--lib",
     ...FOR_WASM,

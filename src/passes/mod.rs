@@ -41,6 +41,7 @@ mod pipeline;
 mod presets;
 mod promise;
 mod published;
+mod quoted;
 mod registry;
 mod remove_dead_variables;
 mod scanner;

@@ -79,7 +79,7 @@ fn picks_pointer(shader: &Shader, phi: InstrId) -> bool {
 
 fn select(editor: &mut Editor, phi: InstrId, branch: InstrId, end_of_first_arm: BlockId) {
     let mut operands: Vec<_> = editor.shader[phi].incoming().collect();
-    operands.sort_by_key(|&(block, _)| block != end_of_first_arm);
+    sort_by_rank(&mut operands, |&(block, _)| u128::from(block != end_of_first_arm));
     let mut condition = editor.shader[branch].srcs[0];
     let op =
         if editor.shader.shape_of(condition).bits == 1 { AluOp::Bcsel } else { AluOp::B32csel };

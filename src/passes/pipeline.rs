@@ -84,7 +84,8 @@ impl Step {
     pub(super) fn written(&self, is_named: impl Fn(&PassOption) -> bool) -> String {
         let setting = |option: &PassOption| match self.options.get(option) {
             Value::Text => {
-                format!("{}={}", option.name, serde_json::Value::from(self.options.text(option)))
+                let quoted = serde_json::to_string(self.options.text(option)).unwrap_or_default();
+                format!("{}={quoted}", option.name)
             }
             value => format!("{}={value}", option.name),
         };

@@ -80,12 +80,9 @@ impl<'a> Scanner<'a> {
         if !self.rest().starts_with('"') {
             return Ok(self.word().unwrap_or_default().into());
         }
-        let mut texts = serde_json::Deserializer::from_str(self.rest()).into_iter::<String>();
-        let text = texts
-            .next()
-            .and_then(Result::ok)
+        let (text, length) = super::quoted::read(self.rest())
             .ok_or_else(|| self.expected("a text in quotes, as in JSON"))?;
-        self.advance(texts.byte_offset());
+        self.advance(length);
         Ok(text)
     }
 

@@ -4,7 +4,7 @@ use super::paste::{Passage, Setting, passages};
 use super::python::{Find, Script};
 use super::read::{Rejection, Unusable, read_rule};
 use super::{Expansions, Rule};
-use crate::ir::Span;
+use crate::ir::{Span, sort_by_rank};
 use crate::limits::{self, Exceeded};
 use crate::text::{Diagnostic, Locator};
 use std::borrow::Cow;
@@ -39,8 +39,8 @@ impl RuleSet {
             set.add(&passage, is_mesas_file);
         }
         // A quote and the reply to it are two passages, whose lines alternate.
-        set.errors.sort_by_key(|error| error.span.start);
-        set.entries.sort_by_key(|entry| entry.span.start);
+        sort_by_rank(&mut set.errors, |error| error.span.start as u128);
+        sort_by_rank(&mut set.entries, |entry| entry.span.start as u128);
         let mut locator = Locator::new(text);
         for entry in &mut set.entries {
             entry.line = locator.locate(entry.span.start).line;

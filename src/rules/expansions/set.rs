@@ -6,7 +6,7 @@ use super::find::find;
 use super::ops::likely_meant;
 use super::pieces::mistake_at;
 use super::read::read;
-use crate::ir::{Journal, Shader, Span};
+use crate::ir::{Journal, Shader, Span, sort_by_rank};
 use crate::limits::{self, Exceeded};
 use crate::text::syntax::{Result, SyntaxError};
 use crate::text::{Diagnostic, Locator};
@@ -30,7 +30,7 @@ impl Expansions {
         if let Some(first) = others.first() {
             let message = "expected an expansion, as in `expand %r = ineg %x { yield isub 0, %x }`";
             errors.push(Diagnostic::error(Span::new(first.start, first.end), message));
-            errors.sort_by_key(|error| error.span.start);
+            sort_by_rank(&mut errors, |error| error.span.start as u128);
         }
         (expansions, errors)
     }
@@ -50,7 +50,7 @@ impl Expansions {
         // An op that one of them expands is no typo, even if nirlab lacks it.
         let mut accepted: FxHashSet<_> = list.iter().map(|it| it.op().to_owned()).collect();
         list.retain(|it| check_spelling(it, &mut accepted).map_err(|it| errors.push(it)).is_ok());
-        errors.sort_by_key(|error| error.range.start);
+        sort_by_rank(&mut errors, |error| error.range.start as u128);
         let diagnostic = |SyntaxError { range, message }| {
             Diagnostic::error(Span::new(range.start, range.end), message)
         };
