@@ -62,7 +62,7 @@ export class Compiler {
     const { compile, languageOf, __wbg_reset_state: startAfresh } = await this.engine();
     const glslang = languageOf(text) === "glsl" && (this.#glslang ?? (await this.#startGlslang()));
     try {
-      return compile(text, (glsl, stage) => {
+      return compile(text, (/** @type {string} */ glsl, /** @type {number} */ stage) => {
         // If it traps, its memory is not to be trusted again.
         this.#glslang = undefined;
         if (!glslang) throw new Error("glslang is not loaded");

@@ -1,11 +1,11 @@
-// Has the page's own engine make what a first visit shows, and prints that as a module.
+// Has the engine make what a first visit shows, and prints that as a module.
 
 import { readFileSync } from "node:fs";
-import * as engine from "../www/wasm/nirlab.js";
+import * as engine from "../www/wasm/workbench.js";
 
 const read = (/** @type {string} */ path) => readFileSync(new URL(path, import.meta.url));
 
-engine.initSync({ module: read("../www/wasm/nirlab_bg.wasm") });
+engine.initSync({ module: read("../www/wasm/workbench_bg.wasm") });
 
 const { text: input, compiled } = JSON.parse(read("../www/engine/first-example.json").toString());
 const playground = new engine.Playground();
@@ -14,7 +14,7 @@ const outline = playground.load(() => {}, compiled);
 
 export const catalog = engine.catalog();
 
-/** @type {import("../www/wasm/nirlab.js").Work} */
+/** @type {import("../www/wasm/workbench.js").Work} */
 const work = {
   input,
   steps: outline.steps ?? catalog.steps,

@@ -9,7 +9,8 @@ use js_sys::{Function, JSON, Reflect};
 use nirlab::check::Pair;
 use nirlab::wasm::{Playground, catalog, make_link, open_link};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
+use tsify::Ts;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 const DUMP: &str = include_str!("data/dumps/mesa-23.3/own-printf-double-ssa.nir");
@@ -26,17 +27,17 @@ fn text(value: &JsValue, path: &str) -> String {
 fn answer(input: &str, pass: &str, options: &str) -> JsValue {
     let mut playground = Playground::new();
     playground.append(input);
-    playground.load(&Function::new_no_args(""), JsValue::UNDEFINED).unwrap();
+    playground.load(Function::new_no_args("").unchecked_ref(), None).unwrap();
     let request = format!(
         r#"{{ "steps": [{{ "pass": "{pass}", "on": true, "options": {{ {options} }} }}],
               "view": {{ "shader": 0, "unified": false, "unfolded": false }} }}"#
     );
-    playground.answer(JSON::parse(&request).unwrap()).unwrap()
+    playground.answer(Ts::new_unchecked(JSON::parse(&request).unwrap())).unwrap().into()
 }
 
 #[wasm_bindgen_test]
 fn the_catalog_is_plain_data() {
-    let catalog = catalog().unwrap();
+    let catalog = catalog().unwrap().into();
     assert_eq!(text(&catalog, "passes.4.name"), "lower_printf");
     assert_eq!(text(&catalog, "passes.4.options.0.kind"), "number");
     assert_eq!(text(&catalog, "steps.0.options.max_buffer_size"), "1048576");
@@ -61,11 +62,12 @@ fn an_error_has_its_place() {
 #[wasm_bindgen_test]
 fn a_link_from_the_native_build_opens() {
     let link = include_str!("data/links/v1.txt").trim();
-    let work = get(&open_link(link).unwrap(), "Ok.work");
+    let open = |link: &str| JsValue::from(open_link(link).unwrap());
+    let work = get(&open(link), "Ok.work");
     assert_eq!(text(&work, "input"), DUMP);
-    let again = open_link(&text(&make_link(work, "").unwrap(), "Ok.link")).unwrap();
+    let again = open(&text(&make_link(Ts::new_unchecked(work), "").unwrap().into(), "Ok.link"));
     assert_eq!(text(&again, "Ok.work.input"), DUMP);
-    assert!(text(&open_link(&link[..100]).unwrap(), "Err").contains("cut off"));
+    assert!(text(&open(&link[..100]), "Err").contains("cut off"));
 }
 
 #[wasm_bindgen_test]

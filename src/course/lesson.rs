@@ -1,8 +1,8 @@
-//! Splits a lesson into steps. Its prose stays Markdown, for the page to draw.
+//! Splits a lesson into steps.
 
 use super::chapter::{Chapter, PROSE, chapters};
 use super::locate::locate;
-use super::{Editable, Exercise, Flaw, Mistake, Prediction, Scene};
+use super::{Editable, Exercise, Flaw, Mistake, Prediction, Prose, Scene};
 use crate::limits::{self, Exceeded};
 use crate::playground::Work;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use serde::Serialize;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Lesson {
     pub title: String,
-    pub summary: String,
+    pub summary: Prose,
     pub steps: Vec<LessonStep>,
 }
 
@@ -21,13 +21,13 @@ pub struct LessonStep {
     pub title: String,
     /// Of its heading, from 1.
     pub line: usize,
-    pub text: String,
+    pub text: Prose,
     pub scene: Scene,
     pub prediction: Option<Prediction>,
     pub exercise: Option<Exercise>,
-    pub hint: Option<String>,
+    pub hint: Option<Prose>,
     /// For when the prediction has been tried, or the exercise solved.
-    pub afterwards: Option<String>,
+    pub afterwards: Option<Prose>,
 }
 
 impl Lesson {
@@ -36,7 +36,8 @@ impl Lesson {
             return Err(Mistake::new(1, Exceeded::Lesson));
         }
         let markdown = normalized(markdown);
-        let mut lesson = Self { title: String::new(), summary: String::new(), steps: Vec::new() };
+        let mut lesson =
+            Self { title: String::new(), summary: Prose::default(), steps: Vec::new() };
         for chapter in chapters(&markdown)? {
             if lesson.steps.len() == limits::LESSON_STEPS {
                 return Err(Mistake::new(chapter.line, Exceeded::Lesson));
@@ -59,7 +60,7 @@ impl Lesson {
     fn add(&mut self, mut chapter: Chapter) -> Result<(), Flaw> {
         if self.title.is_empty() {
             self.title = chapter.title.into();
-            self.summary = chapter.take(PROSE).unwrap_or_default();
+            self.summary = Prose::read(chapter.take(PROSE).unwrap_or_default());
         } else if self.steps.iter().any(|step| step.title == chapter.title) {
             return Err(Flaw::SameTitle);
         } else {
@@ -104,9 +105,9 @@ impl LessonStep {
         Ok(Self {
             title: chapter.title.into(),
             line: chapter.line,
-            text: chapter.take(PROSE).unwrap_or_default(),
-            hint: exercise.as_ref().and_then(|_| chapter.take("### Hint")),
-            afterwards: has_task.then(|| chapter.take("### Afterwards")).flatten(),
+            text: Prose::read(chapter.take(PROSE).unwrap_or_default()),
+            hint: exercise.as_ref().and_then(|_| chapter.take("### Hint")).map(Prose::read),
+            afterwards: has_task.then(|| chapter.take("### Afterwards")).flatten().map(Prose::read),
             prediction,
             scene,
             exercise,

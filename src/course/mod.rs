@@ -10,6 +10,7 @@ mod lesson;
 mod locate;
 mod mistake;
 mod prediction;
+mod prose;
 mod quota;
 mod scene;
 mod shader;
@@ -19,6 +20,7 @@ pub use grade::Grade;
 pub use lesson::{Lesson, LessonStep};
 pub use mistake::Mistake;
 pub use prediction::Prediction;
+pub use prose::{ElementName, Markup, Prose};
 pub use scene::Scene;
 
 use flaw::Flaw;

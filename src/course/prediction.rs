@@ -1,7 +1,7 @@
 //! A question that the student answers first, and then tries out.
 
 use super::chapter::Chapter;
-use super::{Flaw, Scene, have_same_words};
+use super::{Flaw, Prose, Scene, have_same_words};
 use crate::interp::{Data, Inputs, Launch};
 use crate::playground::{StepSetting, Work};
 use serde::Serialize;
@@ -9,11 +9,11 @@ use serde::Serialize;
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Prediction {
-    pub choices: Vec<String>,
+    pub choices: Vec<Prose>,
     /// The position of the right choice.
     pub answer: usize,
     /// Tells the student what to change.
-    pub instruction: String,
+    pub instruction: Prose,
     /// The playground after that change.
     pub changed: Scene,
 }
@@ -26,10 +26,10 @@ impl Prediction {
         let (mut choices, mut answers) = (Vec::new(), Vec::new());
         for line in list.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             match line.split_at_checked("- [ ] ".len()) {
-                Some(("- [ ] ", text)) => choices.push(text.into()),
+                Some(("- [ ] ", text)) => choices.push(Prose::read(text)),
                 Some(("- [x] " | "- [X] ", text)) => {
                     answers.push(choices.len());
-                    choices.push(text.into());
+                    choices.push(Prose::read(text));
                 }
                 _ => return Err(Flaw::Malformed(line.into(), "- [ ] a choice")),
             }
@@ -38,7 +38,7 @@ impl Prediction {
             return Err(Flaw::PredictionNeeds("two choices or more, and just one marked `[x]`"));
         };
         let instruction = chapter.take("### Try").filter(|text| !text.is_empty());
-        let instruction = instruction.ok_or(Flaw::PredictionNeeds("`### Try`"))?;
+        let instruction = instruction.map(Prose::read).ok_or(Flaw::PredictionNeeds("`### Try`"))?;
         let prediction = Self { answer: *answer, choices, instruction, changed };
         if prediction.is_tried(&scene.work) {
             return Err(Flaw::IdleChange);

@@ -64,11 +64,20 @@ pub struct PresetInfo {
 pub struct OptionInfo {
     pub name: &'static str,
     pub help: &'static str,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""flag" | "number" | "choice" | "text""#))]
-    pub kind: &'static str,
+    pub kind: OptionKind,
     pub default: String,
     pub choices: Vec<&'static str>,
     pub closes_hole: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum OptionKind {
+    Flag,
+    Number,
+    Choice,
+    Text,
 }
 
 pub fn catalog() -> Catalog {
@@ -76,10 +85,10 @@ pub fn catalog() -> Catalog {
         name: option.name,
         help: option.help,
         kind: match option.default {
-            Value::Flag(_) => "flag",
-            Value::Number(_) => "number",
-            Value::Choice(_) => "choice",
-            Value::Text => "text",
+            Value::Flag(_) => OptionKind::Flag,
+            Value::Number(_) => OptionKind::Number,
+            Value::Choice(_) => OptionKind::Choice,
+            Value::Text => OptionKind::Text,
         },
         default: option.default.to_string(),
         choices: option.choices.to_vec(),

@@ -29,7 +29,7 @@ pub use graph::{Graph, GraphError, GraphNode, Graphs, MAX_BLOCKS, NodeSizes};
 pub use outline::{Outline, ShaderInfo};
 pub use problem::{Problem, TextRange};
 pub use session::Session;
-pub use sharing::open_link;
+pub use sharing::{Opened, Shared, open_link};
 pub use sides::Sides;
 pub use step_run::{Clock, StepFailure, StepRun, run_step};
 pub use steps::StepSetting;

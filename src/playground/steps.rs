@@ -6,11 +6,10 @@ use std::collections::BTreeMap;
 
 /// A pass in the list. Its options are text as typed, which may be wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(hashmap_as_object))]
 pub struct StepSetting {
     pub pass: String,
     pub on: bool,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
     pub options: BTreeMap<String, String>,
     /// Of a pass that is made of others, the one to show when this step is on view alone.
     #[serde(default)]

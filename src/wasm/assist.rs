@@ -1,19 +1,20 @@
 //! The bindings that only the editor's help and the graph need.
 
-use super::{Playground, Result, reply, to_js};
-use crate::text::assist;
+use super::Playground;
+use super::js::{Fallible, Js, from_js, list_to_js, option_to_js, replies, to_js};
+use crate::playground::{Graphs, NodeSizes};
+use crate::text::assist::{self, Completions, Fix, Help, Occurrence};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
+
+replies!(GraphsReply(Graphs));
 
 #[wasm_bindgen]
 impl Playground {
     /// Of the last answer's comparison.
-    #[wasm_bindgen(unchecked_return_type = "{ Ok: Graphs } | { Err: string }")]
-    pub fn graphs(
-        &self,
-        #[wasm_bindgen(unchecked_optional_param_type = "NodeSizes")] sizes: JsValue,
-    ) -> Result {
-        let sizes: Option<_> = serde_wasm_bindgen::from_value(sizes)?;
-        reply(self.session.graphs_with(&sizes.unwrap_or_default()))
+    pub fn graphs(&self, sizes: Option<Ts<NodeSizes>>) -> Js<GraphsReply> {
+        let sizes = sizes.map(from_js).transpose()?;
+        to_js(self.session.graphs_with(&sizes.unwrap_or_default()).into())
     }
 }
 
@@ -27,33 +28,34 @@ impl NirDocument {
         Self(assist::Document::new(text))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Help | undefined")]
-    pub fn help(&self, position: u32) -> Result {
-        to_js(self.0.help(position))
+    pub fn help(&self, position: u32) -> Fallible<Option<Ts<Help>>> {
+        option_to_js(self.0.help(position))
     }
 
-    #[wasm_bindgen(js_name = helpForLine, unchecked_return_type = "Help | undefined")]
-    pub fn help_for_line(&self, position: u32) -> Result {
-        to_js(self.0.help_for_line(position))
+    #[wasm_bindgen(js_name = helpForLine)]
+    pub fn help_for_line(&self, position: u32) -> Fallible<Option<Ts<Help>>> {
+        option_to_js(self.0.help_for_line(position))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Occurrence[]")]
-    pub fn occurrences(&self, position: u32) -> Result {
-        to_js(self.0.occurrences(position))
+    pub fn occurrences(&self, position: u32) -> Fallible<Vec<Ts<Occurrence>>> {
+        list_to_js(self.0.occurrences(position))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Completions | undefined")]
-    pub fn complete(&self, position: u32, is_asked_for: bool) -> Result {
-        to_js(self.0.complete(position, is_asked_for))
+    pub fn complete(&self, position: u32, is_asked_for: bool) -> Fallible<Option<Ts<Completions>>> {
+        option_to_js(self.0.complete(position, is_asked_for))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Fix[]")]
-    pub fn fixes(&self, shader: usize) -> Result {
-        to_js(self.0.fixes(shader))
+    pub fn fixes(&self, shader: usize) -> Fallible<Vec<Ts<Fix>>> {
+        list_to_js(self.0.fixes(shader))
     }
 
-    #[wasm_bindgen(js_name = declarationFix, unchecked_return_type = "Fix | undefined")]
-    pub fn declaration_fix(&self, shader: usize, message: &str, from: Option<u32>) -> Result {
-        to_js(self.0.declaration_fix(shader, message, from))
+    #[wasm_bindgen(js_name = declarationFix)]
+    pub fn declaration_fix(
+        &self,
+        shader: usize,
+        message: &str,
+        from: Option<u32>,
+    ) -> Fallible<Option<Ts<Fix>>> {
+        option_to_js(self.0.declaration_fix(shader, message, from))
     }
 }

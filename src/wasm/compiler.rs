@@ -1,37 +1,31 @@
 //! The bindings of the module that compiles source.
 
-use super::{Result, to_js};
+use super::js::{Fallible, Js, option_to_js, replies, to_js};
 use crate::ir::Stage;
-use crate::source::{self, Tool, ToolFailure, ToolOutput};
+use crate::source::{self, Compiled, Tool, ToolFailure, ToolOutput};
+use js_sys::{ArrayTuple, Function, JsString, Number, Uint32Array};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-/// `glslang` gets GLSL and the number of its stage, and gives the words of SPIR-V and its log.
-#[wasm_bindgen(unchecked_return_type = "Compiled | undefined")]
-pub fn compile(
-    text: &str,
-    #[wasm_bindgen(
-        unchecked_param_type = "(glsl: string, stage: number) => [Uint32Array, string]"
-    )]
-    glslang: &js_sys::Function,
-) -> Result {
+replies!(ListingReply(String));
+
+/// It gets GLSL and the number of its stage, and gives the words of SPIR-V and its log.
+type Glslang = Function<fn(JsString, Number) -> ArrayTuple<(Uint32Array, JsString)>>;
+
+#[wasm_bindgen]
+pub fn compile(text: &str, glslang: &Glslang) -> Fallible<Option<Ts<Compiled>>> {
     // naga is part of this module, so only the worker's owner can tell when it has failed.
     let run = |source: &str, tool| match tool {
         Tool::Naga => Ok(source::run_naga(source)),
         Tool::Glslang(stage) => run_glslang(glslang, source, stage)
             .map_err(|thrown| failure_of(tool, thrown.unchecked_ref())),
     };
-    to_js(source::compile(text, &run))
+    option_to_js(source::compile(text, &run))
 }
 
-fn run_glslang(
-    glslang: &js_sys::Function,
-    glsl: &str,
-    stage: Stage,
-) -> std::result::Result<ToolOutput, JsValue> {
+fn run_glslang(glslang: &Glslang, glsl: &str, stage: Stage) -> Result<ToolOutput, JsValue> {
     let reply = glslang.call2(&JsValue::NULL, &glsl.into(), &(stage as u32).into())?;
-    let reply = js_sys::Array::from(&reply);
-    let words = js_sys::Uint32Array::from(reply.get(0)).to_vec();
-    Ok((words, reply.get(1).as_string().unwrap_or_default()))
+    Ok((reply.get0().to_vec(), reply.get1().into()))
 }
 
 /// Each browser has its own words for a trap. glslang's stack lies at the start of its memory, so an
@@ -52,9 +46,9 @@ pub fn as_named(text: String, file_name: &str) -> String {
     source::as_named(text, file_name)
 }
 
-#[wasm_bindgen(unchecked_return_type = "{ Ok: string } | { Err: string }")]
-pub fn listing(module: &[u8]) -> Result {
-    to_js(source::listing(module).map_err(|error| error.to_string()))
+#[wasm_bindgen]
+pub fn listing(module: &[u8]) -> Js<ListingReply> {
+    to_js(source::listing(module).into())
 }
 
 #[wasm_bindgen(js_name = withDirective)]

@@ -1,12 +1,12 @@
 //! Bindings for homework: writing a lesson, opening its link, and handing in.
 
-use super::{Result, reply, to_js};
-
+use super::js::{Js, from_js, replies, to_js};
 use crate::course::homework::{self, Content, HandIn, Homework, HomeworkError, LessonText};
 use serde::Serialize;
-use serde_wasm_bindgen::from_value;
-use tsify::Tsify;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+replies!(TextReply(String), ReceivedReply(Received), HandInReply(PackedHandIn));
 
 /// A lesson that is ready to go out.
 #[derive(Serialize, Tsify)]
@@ -39,11 +39,14 @@ pub struct MarkedMistake {
     message: String,
 }
 
-#[wasm_bindgen(js_name = handOut, unchecked_return_type = "{ Ok: Handout } | { Err: MarkedMistake }")]
-pub fn hand_out(markdown: &str, base: &str) -> Result {
+#[derive(Serialize, Tsify)]
+pub struct HandoutReply(Result<Handout, MarkedMistake>);
+
+#[wasm_bindgen(js_name = handOut)]
+pub fn hand_out(markdown: &str, base: &str) -> Js<HandoutReply> {
     let homework = Homework::read(markdown)
         .map_err(|mistake| MarkedMistake { line: mistake.line, message: mistake.message() });
-    to_js(homework.and_then(|homework| {
+    to_js(HandoutReply(homework.and_then(|homework| {
         Ok(Handout {
             link: homework
                 .link(base)
@@ -51,7 +54,7 @@ pub fn hand_out(markdown: &str, base: &str) -> Result {
             step_lines: homework.lesson.steps.iter().map(|step| step.line).collect(),
             tasks: homework.tasks().count(),
         })
-    }))
+    })))
 }
 
 /// Why a file of this size is not worth reading as a lesson, if it is not.
@@ -62,9 +65,9 @@ pub fn refusal_of_lesson(bytes: f64) -> Option<String> {
 }
 
 /// Takes Markdown, or a link to a lesson.
-#[wasm_bindgen(js_name = markdownIn, unchecked_return_type = "{ Ok: string } | { Err: string }")]
-pub fn markdown_in(text: &str) -> Result {
-    reply(LessonText::find(text).map(|lesson| lesson.markdown))
+#[wasm_bindgen(js_name = markdownIn)]
+pub fn markdown_in(text: &str) -> Js<TextReply> {
+    to_js(LessonText::find(text).map(|lesson| lesson.markdown).into())
 }
 
 /// Migrates a draft of format 1.
@@ -73,28 +76,28 @@ pub fn keep_as_published(markdown: &str) -> String {
     homework::keep_as_published(markdown)
 }
 
-#[wasm_bindgen(unchecked_return_type = "{ Ok: Received } | { Err: string }")]
-pub fn receive(link: &str) -> Result {
+#[wasm_bindgen]
+pub fn receive(link: &str) -> Js<ReceivedReply> {
     let received = match Content::of(link) {
         Some(Content::Lesson) => {
             LessonText::find(link).and_then(|text| Ok(Received::Homework(text.read()?)))
         }
         Some(Content::HandIn) => HandIn::read(link).map(Received::HandIn),
-        None => return to_js(Err::<(), _>("it holds neither a lesson nor a hand-in")),
+        None => return to_js(Err("it holds neither a lesson nor a hand-in").into()),
     };
-    to_js(received.map_err(|error| match error {
+    to_js(ReceivedReply(received.map_err(|error| match error {
         HomeworkError::Lesson(mistake) => format!("the lesson has a mistake at {mistake}"),
         _ => error.to_string(),
-    }))
+    })))
 }
 
-#[wasm_bindgen(js_name = packHandIn, unchecked_return_type = "{ Ok: PackedHandIn } | { Err: string }")]
-pub fn pack_hand_in(
-    #[wasm_bindgen(unchecked_param_type = "HandIn")] hand_in: JsValue,
-    base: &str,
-) -> Result {
-    let hand_in: HandIn = from_value(hand_in)?;
-    reply(
-        hand_in.to_file().and_then(|file| Ok(PackedHandIn { file, link: hand_in.to_link(base)? })),
+#[wasm_bindgen(js_name = packHandIn)]
+pub fn pack_hand_in(hand_in: Ts<HandIn>, base: &str) -> Js<HandInReply> {
+    let hand_in: HandIn = from_js(hand_in)?;
+    to_js(
+        hand_in
+            .to_file()
+            .and_then(|file| Ok(PackedHandIn { file, link: hand_in.to_link(base)? }))
+            .into(),
     )
 }

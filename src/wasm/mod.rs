@@ -8,6 +8,7 @@ mod compiler;
 mod course;
 #[cfg(feature = "workbench")]
 mod homework;
+mod js;
 #[cfg(feature = "workbench")]
 mod rules;
 #[cfg(feature = "workbench")]
@@ -20,29 +21,17 @@ mod session;
 pub use session::*;
 
 use crate::source::Language;
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
+use js::{Fallible, option_to_js};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
-
-type Result<T = JsValue> = std::result::Result<T, JsError>;
 
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
 }
 
-fn to_js(value: impl Serialize) -> Result {
-    Ok(value.serialize(&Serializer::new().serialize_maps_as_objects(true))?)
-}
-
-/// A mistake of the user's comes back as `{ Err: string }`. An exception means that the engine is broken.
-#[cfg(any(feature = "workbench", not(feature = "source")))]
-fn reply(result: std::result::Result<impl Serialize, impl ToString>) -> Result {
-    to_js(result.map_err(|error| error.to_string()))
-}
-
 /// Gives nothing for NIR.
-#[wasm_bindgen(js_name = languageOf, unchecked_return_type = "Language | undefined")]
-pub fn language_of(text: &str) -> Result {
-    to_js(Language::of(text))
+#[wasm_bindgen(js_name = languageOf)]
+pub fn language_of(text: &str) -> Fallible<Option<Ts<Language>>> {
+    option_to_js(Language::of(text))
 }

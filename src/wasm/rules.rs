@@ -1,7 +1,8 @@
 //! Bindings for the editor of rules.
 
-use super::{Result, to_js};
-use crate::playground::rules::RuleBook;
+use super::js::{Fallible, Js, option_to_js, to_js};
+use crate::playground::rules::{RuleBook, RuleList, RuleVerdict};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -15,14 +16,12 @@ impl Prover {
         Self::default()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "RuleList")]
-    pub fn read(&mut self, text: &str) -> Result {
+    pub fn read(&mut self, text: &str) -> Js<RuleList> {
         to_js(self.0.read(text))
     }
 
     /// One of the rules that were read last.
-    #[wasm_bindgen(unchecked_return_type = "RuleVerdict | undefined")]
-    pub fn judge(&self, position: usize) -> Result {
-        to_js(self.0.judge(position))
+    pub fn judge(&self, position: usize) -> Fallible<Option<Ts<RuleVerdict>>> {
+        option_to_js(self.0.judge(position))
     }
 }

@@ -1,12 +1,34 @@
 //! Bindings for running and checking.
 
-use super::{Result, reply, session::now, to_js};
+use super::js::{Fallible, Js, from_js, list_to_js, option_to_js, replies, to_js};
+use super::session::now;
 use crate::check::Check;
+use crate::export::MesaTest;
 use crate::interp::Inputs;
-use crate::playground::Request;
-use crate::playground::running::Workbench;
-use serde_wasm_bindgen::from_value;
+use crate::playground::running::*;
+use crate::playground::{Problem, Request, Sides, StepSetting, Work};
+use crate::source::Compiled;
+use js_sys::Float32Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+replies!(
+    EmptyReply(()),
+    CountReply(usize),
+    RunReply(RunAnswer),
+    MemoryReply((String, Vec<Problem>)),
+    PaintReply((Channels, Strip)),
+    StepsReply(Vec<StepSetting>),
+    ReportReply(BugReport),
+    MesaTestReply(MesaTest),
+);
+
+/// Four floats a pixel.
+#[derive(Serialize, Tsify)]
+pub struct Channels(
+    #[serde(serialize_with = "serde_wasm_bindgen::preserve::serialize")] Float32Array,
+);
 
 #[wasm_bindgen]
 pub struct Runner(Workbench);
@@ -24,105 +46,78 @@ impl Runner {
         Self(Workbench::new(now))
     }
 
-    pub fn load(
-        &mut self,
-        text: String,
-        #[wasm_bindgen(unchecked_optional_param_type = "Compiled")] compiled: JsValue,
-    ) -> Result<()> {
-        self.0.load_compiled(text, from_value(compiled)?);
+    pub fn load(&mut self, text: String, compiled: Option<Ts<Compiled>>) -> Fallible<()> {
+        self.0.load_compiled(text, compiled.map(from_js).transpose()?);
         Ok(())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{ Ok: RunAnswer } | { Err: string }")]
-    pub fn run(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "RunRequest")] request: JsValue,
-    ) -> Result {
-        reply(self.0.run(&from_value(request)?))
+    pub fn run(&mut self, request: Ts<RunRequest>) -> Js<RunReply> {
+        to_js(self.0.run(&from_js(request)?).into())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "StepRow[]")]
     pub fn rows(
         &self,
         is_after: bool,
         steps: usize,
         first: usize,
         end: usize,
-        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
-    ) -> Result {
-        to_js(self.0.rows(is_after, steps, first..end, from_value(format)?))
+        format: Ts<NumberFormat>,
+    ) -> Fallible<Vec<Ts<StepRow>>> {
+        list_to_js(self.0.rows(is_after, steps, first..end, from_js(format)?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "StepDetail | undefined")]
     pub fn detail(
         &self,
         is_after: bool,
         steps: usize,
-        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
-    ) -> Result {
-        to_js(self.0.detail(is_after, steps, from_value(format)?))
+        format: Ts<NumberFormat>,
+    ) -> Fallible<Option<Ts<StepDetail>>> {
+        option_to_js(self.0.detail(is_after, steps, from_js(format)?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Lane[]")]
     pub fn lanes(
         &self,
         is_after: bool,
         steps: usize,
-        #[wasm_bindgen(unchecked_param_type = "NumberFormat")] format: JsValue,
-    ) -> Result {
-        to_js(self.0.lanes(is_after, steps, from_value(format)?))
+        format: Ts<NumberFormat>,
+    ) -> Fallible<Vec<Ts<Lane>>> {
+        list_to_js(self.0.lanes(is_after, steps, from_js(format)?))
     }
 
-    #[wasm_bindgen(js_name = startPictures, unchecked_return_type = "{ Ok: undefined } | { Err: string }")]
-    pub fn start_pictures(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-        inputs: &str,
-    ) -> Result {
-        reply(self.0.start_pictures(&from_value(request)?, inputs))
+    #[wasm_bindgen(js_name = startPictures)]
+    pub fn start_pictures(&mut self, request: Ts<Request>, inputs: &str) -> Js<EmptyReply> {
+        to_js(self.0.start_pictures(&from_js(request)?, inputs).into())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "[{ Ok: Strip } | { Err: string }, Float32Array]")]
-    pub fn paint(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "StripRequest")] request: JsValue,
-    ) -> Result {
-        let strip = self.0.paint(&from_value(request)?);
-        let channels =
-            js_sys::Float32Array::from(strip.as_ref().map_or(&[][..], |it| &it.channels));
-        Ok(js_sys::Array::of2(&reply(strip)?, &channels).into())
+    pub fn paint(&self, request: Ts<StripRequest>) -> Js<PaintReply> {
+        let painted = |strip: Strip| (Channels(Float32Array::from(&strip.channels[..])), strip);
+        to_js(self.0.paint(&from_js(request)?).map(painted).into())
     }
 
-    #[wasm_bindgen(js_name = startBlame, unchecked_return_type = "{ Ok: number } | { Err: string }")]
-    pub fn start_blame(&mut self, inputs: Option<String>) -> Result {
-        reply(self.0.start_blame(inputs.as_deref()))
+    #[wasm_bindgen(js_name = startBlame)]
+    pub fn start_blame(&mut self, inputs: Option<String>, done: usize) -> Js<CountReply> {
+        to_js(self.0.start_blame(inputs.as_deref(), done).into())
     }
 
-    #[wasm_bindgen(js_name = advanceBlame, unchecked_return_type = "StepVerdict[]")]
-    pub fn advance_blame(&mut self, millis: f64) -> Result {
-        to_js(self.0.advance_blame(millis))
+    #[wasm_bindgen(js_name = advanceBlame)]
+    pub fn advance_blame(&mut self, millis: f64) -> Fallible<Vec<Ts<StepVerdict>>> {
+        list_to_js(self.0.advance_blame(millis))
     }
 
     /// The passes of a pipeline that is written out, or else those of the input's own line.
-    #[wasm_bindgen(unchecked_return_type = "{ Ok: StepSetting[] } | { Err: string }")]
-    pub fn steps(&self, pipeline: Option<String>) -> Result {
-        reply(self.0.steps(pipeline.as_deref()))
+    pub fn steps(&self, pipeline: Option<String>) -> Js<StepsReply> {
+        to_js(self.0.steps(pipeline.as_deref()).into())
     }
 
     /// What a chosen shader, or else the whole input, is compared with if no pass is on.
-    #[wasm_bindgen(unchecked_return_type = "Sides | undefined")]
-    pub fn sides(&self, chosen: Option<usize>) -> Result {
-        to_js(self.0.sides(chosen))
+    pub fn sides(&self, chosen: Option<usize>) -> Fallible<Option<Ts<Sides>>> {
+        option_to_js(self.0.sides(chosen))
     }
 
-    #[wasm_bindgen(js_name = runToEnd, unchecked_return_type = "{ Ok: [string, Problem[]] } | { Err: string }")]
-    pub fn run_to_end(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-        inputs: &str,
-    ) -> Result {
-        let Request { steps, view, .. } = from_value(request)?;
-        reply(self.0.run_to_end(&steps, view, inputs))
+    #[wasm_bindgen(js_name = runToEnd)]
+    pub fn run_to_end(&mut self, request: Ts<Request>, inputs: &str) -> Js<MemoryReply> {
+        let Request { steps, view, .. } = from_js(request)?;
+        to_js(self.0.run_to_end(&steps, view, inputs).into())
     }
 
     /// Returns why it cannot start, if so. With `inputs`, as JSON, it tries only those, and with
@@ -130,11 +125,11 @@ impl Runner {
     #[wasm_bindgen(js_name = startCheck)]
     pub fn start_check(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        request: Ts<Request>,
         inputs: Option<String>,
         first_inputs: Option<String>,
-    ) -> Result<Option<String>> {
-        let Request { steps, view, .. } = from_value(request)?;
+    ) -> Fallible<Option<String>> {
+        let Request { steps, view, .. } = from_js(request)?;
         Ok(match inputs.as_deref().map(str::parse::<Inputs>).transpose() {
             Ok(inputs) => {
                 let started = self.0.start_check(
@@ -148,52 +143,40 @@ impl Runner {
         })
     }
 
-    #[wasm_bindgen(js_name = advanceCheck, unchecked_return_type = "CheckReport | undefined")]
-    pub fn advance_check(&mut self, millis: f64) -> Result {
-        to_js(self.0.advance_check(millis))
+    #[wasm_bindgen(js_name = advanceCheck)]
+    pub fn advance_check(&mut self, millis: f64) -> Fallible<Option<Ts<CheckReport>>> {
+        option_to_js(self.0.advance_check(millis))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{ Ok: BugReport } | { Err: string }")]
-    pub fn report(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
-        with_verdict: bool,
-        base: &str,
-    ) -> Result {
-        reply(self.0.report(&from_value(work)?, with_verdict, base))
+    pub fn report(&mut self, work: Ts<Work>, with_verdict: bool, base: &str) -> Js<ReportReply> {
+        to_js(self.0.report(&from_js(work)?, with_verdict, base).into())
     }
 
-    #[wasm_bindgen(js_name = mesaTest, unchecked_return_type = "{ Ok: MesaTest } | { Err: string }")]
-    pub fn mesa_test(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    ) -> Result {
-        let Request { steps, view, .. } = from_value(request)?;
-        reply(self.0.mesa_test(&steps, view))
+    #[wasm_bindgen(js_name = mesaTest)]
+    pub fn mesa_test(&mut self, request: Ts<Request>) -> Js<MesaTestReply> {
+        let Request { steps, view, .. } = from_js(request)?;
+        to_js(self.0.mesa_test(&steps, view).into())
     }
 
-    pub fn ops(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    ) -> Result<Vec<String>> {
-        let Request { steps, view, .. } = from_value(request)?;
+    pub fn ops(&mut self, request: Ts<Request>) -> Fallible<Vec<String>> {
+        let Request { steps, view, .. } = from_js(request)?;
         Ok(self.0.ops(&steps, view))
     }
 
-    #[wasm_bindgen(js_name = startReducing, unchecked_return_type = "{ Ok: number } | { Err: string }")]
+    #[wasm_bindgen(js_name = startReducing)]
     pub fn start_reducing(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        request: Ts<Request>,
         op: Option<String>,
         first_inputs: Option<String>,
-    ) -> Result {
-        let Request { steps, view, .. } = from_value(request)?;
-        reply(self.0.start_reducing(&steps, view, op, beginning_with(first_inputs)))
+    ) -> Js<CountReply> {
+        let Request { steps, view, .. } = from_js(request)?;
+        to_js(self.0.start_reducing(&steps, view, op, beginning_with(first_inputs)).into())
     }
 
-    #[wasm_bindgen(js_name = advanceReducing, unchecked_return_type = "Reduction | undefined")]
-    pub fn advance_reducing(&mut self, millis: f64) -> Result {
-        to_js(self.0.advance_reducing(millis))
+    #[wasm_bindgen(js_name = advanceReducing)]
+    pub fn advance_reducing(&mut self, millis: f64) -> Fallible<Option<Ts<Reduction>>> {
+        option_to_js(self.0.advance_reducing(millis))
     }
 
     #[wasm_bindgen(js_name = finishReducing)]

@@ -1,9 +1,25 @@
 //! The bindings that the first result needs.
 
-use super::{Result, reply, to_js};
-use crate::playground::{self, Session};
-use serde_wasm_bindgen::from_value;
+use super::js::{Js, from_js, replies, to_js};
+use crate::playground::{self, Answer, Explanation, Opened, Outline, Request, Session};
+use crate::reproducer::View;
+use crate::source::Compiled;
+use js_sys::{Function, Number, Undefined};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+replies!(OpenedReply(Opened));
+#[cfg(feature = "workbench")]
+replies!(SharedReply(playground::Shared));
+
+/// Before and after, counting from 0.
+#[derive(Serialize, Tsify)]
+pub struct LinesOfSides([Vec<usize>; 2]);
+
+/// A text, and the view of it.
+#[derive(Serialize, Tsify)]
+pub struct Excerpt(String, View);
 
 /// A window, a worker and Node each have their own global object, and each has a `performance`.
 pub(super) fn now() -> f64 {
@@ -12,23 +28,21 @@ pub(super) fn now() -> f64 {
         .map_or(0.0, |performance| performance.unchecked_into::<web_sys::Performance>().now())
 }
 
-#[wasm_bindgen(unchecked_return_type = "Catalog")]
-pub fn catalog() -> Result {
+#[cfg(feature = "workbench")]
+#[wasm_bindgen]
+pub fn catalog() -> Js<playground::Catalog> {
     to_js(playground::catalog())
 }
 
 #[cfg(feature = "workbench")]
-#[wasm_bindgen(js_name = makeLink, unchecked_return_type = "{ Ok: Shared } | { Err: string }")]
-pub fn make_link(
-    #[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue,
-    base: &str,
-) -> Result {
-    reply(from_value::<playground::Work>(work)?.share(base))
+#[wasm_bindgen(js_name = makeLink)]
+pub fn make_link(work: Ts<playground::Work>, base: &str) -> Js<SharedReply> {
+    to_js(from_js(work)?.share(base).into())
 }
 
-#[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Opened } | { Err: string }")]
-pub fn open_link(link: &str) -> Result {
-    reply(playground::open_link(link))
+#[wasm_bindgen(js_name = openLink)]
+pub fn open_link(link: &str) -> Js<OpenedReply> {
+    to_js(playground::open_link(link).into())
 }
 
 #[wasm_bindgen]
@@ -63,43 +77,36 @@ impl Playground {
     }
 
     /// Makes what has been appended the input.
-    #[wasm_bindgen(unchecked_return_type = "Outline")]
     pub fn load(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "(fraction: number) => void")]
-        progress: &js_sys::Function,
-        #[wasm_bindgen(unchecked_optional_param_type = "Compiled")] compiled: JsValue,
-    ) -> Result {
+        progress: &Function<fn(Number) -> Undefined>,
+        compiled: Option<Ts<Compiled>>,
+    ) -> Js<Outline> {
         let report = |fraction: f64| drop(progress.call1(&JsValue::NULL, &fraction.into()));
         self.session.load_compiled(
             std::mem::take(&mut self.incoming),
-            from_value(compiled)?,
+            compiled.map(from_js).transpose()?,
             report,
         );
         to_js(self.session.outline())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Answer")]
-    pub fn answer(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    ) -> Result {
-        to_js(self.session.answer(&from_value(request)?))
+    pub fn answer(&mut self, request: Ts<Request>) -> Js<Answer> {
+        to_js(self.session.answer(&from_js(request)?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Explanation")]
-    pub fn explain(&self, is_after: bool, line: usize) -> Result {
+    pub fn explain(&self, is_after: bool, line: usize) -> Js<Explanation> {
         to_js(self.session.explain(is_after, line))
     }
 
-    #[wasm_bindgen(js_name = linesFrom, unchecked_return_type = "[number[], number[]]")]
-    pub fn lines_from(&self, line: u32) -> Result {
-        to_js(self.session.lines_from(line))
+    #[wasm_bindgen(js_name = linesFrom)]
+    pub fn lines_from(&self, line: u32) -> Js<LinesOfSides> {
+        to_js(LinesOfSides(self.session.lines_from(line)))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "[string, View]")]
-    pub fn excerpt(&self, #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue) -> Result {
-        to_js(self.session.excerpt(from_value(view)?))
+    pub fn excerpt(&self, view: Ts<View>) -> Js<Excerpt> {
+        let (text, view) = self.session.excerpt(from_js(view)?);
+        to_js(Excerpt(text, view))
     }
 
     /// Why the input cannot be opened at all, if so.

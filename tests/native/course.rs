@@ -216,5 +216,5 @@ fn a_prediction_is_tried_however_its_value_is_spelled() {
 fn other_fenced_blocks_are_prose() {
     let text = "Look:\n```c\n## not a step\n```";
     let lesson = Lesson::read(&format!("# T\n## One\n{text}\n```shader\n32 %1 = fneg %0\n```"));
-    assert_eq!(lesson.unwrap().steps[0].text, text);
+    assert_eq!(lesson.unwrap().steps[0].text.markdown, text);
 }

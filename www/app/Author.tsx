@@ -2,7 +2,7 @@ import { effect, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DraftMenu } from "../author/DraftMenu";
-import { draft, isUnsaved, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
+import { draft, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
 import { mountEditor, revealLine } from "../author/editor";
 import { openFiles, saveFile } from "../author/files";
 import { copyLink, mistake } from "../author/handout";
@@ -10,6 +10,7 @@ import { Preview } from "../author/Preview";
 import logo from "../logo.svg";
 import { keepOffline } from "../offline/register";
 import { openDialog } from "../state/dialogs";
+import { areRecordsUnsaved } from "../state/records";
 import { FileButton } from "../ui/Buttons";
 import { focusSoon } from "../ui/focus";
 import { Icon } from "../ui/Icon";
@@ -48,11 +49,11 @@ export function Author(): JSX.Element {
   return (
     <>
       <AuthorBar />
-      {isUnsaved.value && (
+      {areRecordsUnsaved.value && (
         <p class="banner warning" role="alert">
-          The browser’s storage is full or switched off, so this draft ends with the tab.
+          The browser’s storage is full or switched off, so your changes end with the tab.
           <button type="button" class="link" onClick={saveFile}>
-            Save it as a file
+            Save this draft as a file
           </button>
         </p>
       )}

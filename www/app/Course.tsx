@@ -5,13 +5,13 @@ import { HandInDialog } from "../course/HandInDialog";
 import { HomeworkBanner } from "../course/HomeworkBanner";
 import { LessonPanel } from "../course/LessonPanel";
 import { lessons, readLessons } from "../course/lessons";
-import { isProgressUnsaved } from "../course/progress";
 import { ReceivedPage } from "../course/ReceivedPage";
 import { followPlace } from "../course/stage";
 import { engine } from "../engine/workers";
 import { keepOffline } from "../offline/register";
 import { type Panel, showsInput, showsPasses } from "../state/appearance";
 import { embedHas, isGuest } from "../state/embedding";
+import { areRecordsUnsaved, openRecords } from "../state/records";
 import { lazy } from "../ui/lazy";
 import { CourseBar } from "./CourseBar";
 import { addDialogs } from "./Dialogs";
@@ -27,6 +27,7 @@ const isWriting = new URLSearchParams(location.search).has("write") && !isGuest;
 /** Within the editor of lessons, which has a bar of its own and never leads to the course. */
 const isPreview = embedHas("preview");
 
+await openRecords();
 if (!isWriting) {
   // It loads while the lessons are read.
   void engine.ask(() => {});
@@ -50,7 +51,7 @@ function Lessons(): JSX.Element {
     <>
       {!isPreview && <CourseBar />}
       {place.value?.lesson.fragment && <HomeworkBanner lesson={place.value.lesson} />}
-      {isProgressUnsaved.value && (
+      {areRecordsUnsaved.value && (
         <p class="banner warning" role="alert">
           The browser’s storage is full or switched off, so your progress ends with the tab.
         </p>

@@ -3,14 +3,8 @@
 import { batch, signal } from "@preact/signals";
 import { workbench } from "../engine/workers";
 import { newId } from "../state/piece";
-import {
-  askToPersist,
-  forget,
-  namesFrom,
-  onStoredElsewhere,
-  recall,
-  remember,
-} from "../state/storage";
+import { change, onChangedElsewhere, recordNames, recordOf } from "../state/records";
+import { askToPersist } from "../state/storage";
 import { notify } from "../ui/notices";
 import starter from "./starter.md?raw";
 
@@ -27,24 +21,24 @@ const FORMAT = 2;
 
 const fresh = (): Draft => ({ id: newId(), markdown: starter, time: 0 });
 
-type Stored = Partial<Draft> & { format?: number };
+/** A draft that has been removed has no text. */
+type Stored = { format: number; markdown: string | null; time: number };
+
+const storedIds = () =>
+  recordNames().flatMap((name) => (name.startsWith(PREFIX) ? name.slice(PREFIX.length) : []));
 
 /** For the text of each draft of format 1, one that means the same today. */
 const migrated = new Map<string, string>();
 
 function load(id: string): Draft | undefined {
-  const { format, markdown, time = 0 } = recall<Stored>("localStorage", PREFIX + id) ?? {};
+  const { format, markdown, time = 0 } = recordOf<Stored>(PREFIX + id);
   if (typeof markdown !== "string") return undefined;
   return { id, markdown: format ? markdown : (migrated.get(markdown) ?? markdown), time };
 }
 
-function store({ id, markdown, time }: Draft): boolean {
-  return remember("localStorage", PREFIX + id, { format: FORMAT, markdown, time });
-}
-
 /** The newest first. */
 export function listDrafts(): Draft[] {
-  const drafts = namesFrom(PREFIX).flatMap((name) => load(name.slice(PREFIX.length)) ?? []);
+  const drafts = storedIds().flatMap((id) => load(id) ?? []);
   return drafts.sort((a, b) => b.time - a.time);
 }
 
@@ -54,8 +48,6 @@ export const titleOf = (markdown: string): string =>
 export const draft = signal(fresh());
 /** The draft as it came on view. An edit does not change this, so the editor can follow it. */
 export const opened = signal(draft.value);
-/** Whether the storage has refused the draft as it is now. */
-export const isUnsaved = signal(false);
 
 /** What this tab last read or wrote under the draft's id. */
 let known: string | undefined;
@@ -71,13 +63,11 @@ const isTakenOver = () => load(draft.value.id)?.markdown !== known;
 
 function save(next: Draft): void {
   const isCopy = isTakenOver();
-  if (isCopy) {
-    known = undefined;
-    notify("Another tab changed this draft, so this one goes on with a copy.");
-  }
+  if (isCopy) notify("Another tab changed this draft, so this one goes on with a copy.");
   setDraft(isCopy ? { ...next, id: newId() } : next);
-  isUnsaved.value = !store(draft.value);
-  if (!isUnsaved.value) known = next.markdown;
+  const { id, markdown, time } = draft.value;
+  change(PREFIX + id, { format: FORMAT, markdown, time });
+  known = markdown;
 }
 
 export function write(markdown: string): void {
@@ -85,41 +75,33 @@ export function write(markdown: string): void {
   save({ ...draft.value, markdown, time: Date.now() });
 }
 
-/** Tells whether it did. A draft that could not be stored is left only on purpose. */
-export function openDraft(next: Draft = fresh()): boolean {
-  if (isUnsaved.value && !confirm("This draft is stored nowhere. Leave it?")) return false;
+export function openDraft(next: Draft = fresh()): void {
   known = load(next.id)?.markdown;
   batch(() => {
     setDraft(next);
     opened.value = next;
-    isUnsaved.value = false;
   });
-  return true;
 }
 
 /** Makes a draft of a text, unless one has that text already. The draft on view stays in the list. */
-export function openText(text: string): boolean {
+export function openText(text: string): void {
   const markdown = text.replace(/\r\n?/g, "\n");
   const same = listDrafts().find((stored) => stored.markdown === markdown);
-  const isOpen = openDraft(same ?? { ...fresh(), markdown });
-  if (isOpen) write(markdown);
-  return isOpen;
+  openDraft(same ?? { ...fresh(), markdown });
+  write(markdown);
 }
 
 export function removeDraft(removed: Draft): void {
-  if (removed.id === draft.value.id) {
-    const next = listDrafts().find(({ id }) => id !== removed.id);
-    if (!openDraft(next)) return;
-  }
-  forget("localStorage", PREFIX + removed.id);
+  if (removed.id === draft.value.id) openDraft(listDrafts().find(({ id }) => id !== removed.id));
+  change(PREFIX + removed.id, { markdown: null });
   const action = { label: "Undo", run: () => openText(removed.markdown) };
   notify(`Removed “${titleOf(removed.markdown)}” from this browser.`, { action });
 }
 
 /** Must be done before a draft is opened. A draft stays stored as it was until it is edited. */
 export async function migrateDrafts(): Promise<void> {
-  for (const name of namesFrom(PREFIX)) {
-    const { format, markdown } = recall<Stored>("localStorage", name) ?? {};
+  for (const id of storedIds()) {
+    const { format, markdown } = recordOf<Stored>(PREFIX + id);
     if (format || typeof markdown !== "string") continue;
     const today = await workbench.ask((api) => api.keepAsPublished(markdown));
     if (today === undefined) throw new Error("the reader of lessons could not be loaded");
@@ -131,8 +113,5 @@ export async function migrateDrafts(): Promise<void> {
 export function resumeDraft(): void {
   const id = new URLSearchParams(location.search).get("write");
   openDraft(id ? load(id) : listDrafts()[0]);
-  onStoredElsewhere(() => isTakenOver() && save(draft.value));
-  addEventListener("beforeunload", (event) => {
-    if (isUnsaved.value) event.preventDefault();
-  });
+  onChangedElsewhere(() => isTakenOver() && save(draft.value));
 }

@@ -13,8 +13,9 @@ const refuse = (name: string, reason: string) =>
 /** `text` is Markdown, or a link. */
 export async function openLesson(text: string, name: string): Promise<void> {
   const reply = await workbench.ask((api) => api.markdownIn(text));
-  if (!reply || "Err" in reply) refuse(name, reply?.Err ?? "its reader could not be loaded");
-  else if (openText(reply.Ok)) notify(`Opened ${name} as a draft of its own.`);
+  if (!reply || "Err" in reply) return refuse(name, reply?.Err ?? "its reader could not be loaded");
+  openText(reply.Ok);
+  notify(`Opened ${name} as a draft of its own.`);
 }
 
 export async function openFiles(files: File[]): Promise<void> {

@@ -43,7 +43,7 @@ export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Eleme
     if (grade?.isSolved) record(lesson, step, { isDone: true, solution: handedIn });
     if (checked.value === asked) checked.value = { ...asked, grade: grade ?? NO_ANSWER };
   };
-  const { isDone, solution } = progressOf(lesson, step).value;
+  const { isDone, solution } = progressOf(lesson, step);
   // A tick without its solution says nothing of the attempt that is there now.
   useEffect(() => {
     if (isDone && !solution) void check();
@@ -90,7 +90,7 @@ export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Eleme
             Run it on those inputs
           </button>
         )}
-        {isSolved && <Prose text={step.afterwards ?? ""} />}
+        {isSolved && <Prose text={step.afterwards} />}
       </Outcome>
       {isWork(solution) && !isSolved && (
         <p class="quiet">

@@ -74,6 +74,6 @@ export function HandInDialog({ onClose }: { onClose: () => void }): JSX.Element 
 function Standing({ lesson, step }: { lesson: CourseLesson; step: LessonStep }): JSX.Element {
   if (!answerTo(lesson, step)) return <b class="changed">No answer</b>;
   if (step.prediction) return <b class="note">Predicted</b>;
-  const { solution } = progressOf(lesson, step).value;
+  const { solution } = progressOf(lesson, step);
   return solution ? <b class="added">Solved</b> : <b class="note">Attempted</b>;
 }

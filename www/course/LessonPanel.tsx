@@ -38,7 +38,7 @@ export function LessonPanel(place: LessonPosition): JSX.Element {
         tabIndex={0}
         aria-labelledby="step-title"
       >
-        {lesson.fragment && index === 0 && lesson.summary && (
+        {lesson.fragment && index === 0 && lesson.summary.markdown && (
           <div class="opening">
             <Prose text={lesson.summary} />
           </div>

@@ -13,12 +13,13 @@ export function PredictionCard({
   step,
   prediction,
 }: LessonPosition & { prediction: Prediction }): JSX.Element {
-  const { choice, isDone } = progressOf(lesson, step).value;
+  const { choice, isDone } = progressOf(lesson, step);
   const hasChosen = choice !== undefined;
   useEffect(() => {
     if (isChangeMade.value) record(lesson, step, { isDone: true });
   }, [isChangeMade.value]);
   const isRight = choice === prediction.answer;
+  const answer = prediction.choices[prediction.answer];
   const verdict = isRight ? "As you predicted" : "Not what you predicted";
   return (
     <>
@@ -48,8 +49,12 @@ export function PredictionCard({
         isGood={isRight}
         title={isDone && (hasChosen ? verdict : "You tried it before predicting")}
       >
-        {!isRight && <Prose text={`The answer: ${prediction.choices[prediction.answer]}.`} />}
-        <Prose text={step.afterwards ?? ""} />
+        {!isRight && answer && (
+          <p class="prose">
+            The answer: <Phrase text={answer} />.
+          </p>
+        )}
+        <Prose text={step.afterwards} />
       </Outcome>
     </>
   );

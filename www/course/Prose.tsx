@@ -1,86 +1,37 @@
-// Draws Markdown from its tokens. Nothing becomes HTML, so tags in a lesson stay text.
+// Draws Markdown as the engine has read it. Nothing becomes HTML, so tags in a lesson stay text.
 
-import { Lexer, type MarkedToken, type Token } from "marked";
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, h, type JSX } from "preact";
 import { Code } from "../code/Code";
+import type { Markup, Prose as Text } from "../wasm/workbench";
 import "./prose.css";
 
-export function Prose({ text }: { text: string }): JSX.Element {
-  return <div class="prose">{drawOrQuote(text, Lexer.lex)}</div>;
+export function Prose({ text }: { text: Text | undefined }): JSX.Element {
+  return <div class="prose">{text?.content.map(draw)}</div>;
 }
 
-/** Markdown within a line. */
-export function Phrase({ text }: { text: string }): JSX.Element {
-  return <span class="prose">{drawOrQuote(text, Lexer.lexInline)}</span>;
+/** Within a line. There, what looks like a list or a heading is none, as in the choice `1.` */
+export function Phrase({ text: { markdown, content } }: { text: Text }): JSX.Element {
+  const paragraphs = content.flatMap((it) => (it.kind === "element" && it.name === "p" ? it : []));
+  const drawn = paragraphs.map((paragraph, index) => [
+    index > 0 && " ",
+    paragraph.content.map(draw),
+  ]);
+  return <span class="prose">{paragraphs.length < content.length ? markdown : drawn}</span>;
 }
 
-/** The lexer recurses, and anyone can write a lesson that nests too deeply for it. */
-function drawOrQuote(text: string, lex: (text: string) => Token[]): ComponentChildren {
-  try {
-    return drawAll(lex(text));
-  } catch {
-    return text;
-  }
-}
-
-function drawAll(tokens: Token[]): ComponentChildren {
-  return (tokens as MarkedToken[]).map(draw);
-}
-
-function draw(token: MarkedToken): ComponentChildren {
-  switch (token.type) {
-    case "paragraph":
-      return <p>{drawAll(token.tokens)}</p>;
-    case "heading":
-      return (
-        <p>
-          <strong>{drawAll(token.tokens)}</strong>
-        </p>
-      );
+function draw(markup: Markup): ComponentChildren {
+  switch (markup.kind) {
     case "text":
-      return token.tokens ? drawAll(token.tokens) : token.text;
-    case "escape":
-      return token.text;
-    case "strong":
-      return <strong>{drawAll(token.tokens)}</strong>;
-    case "em":
-      return <em>{drawAll(token.tokens)}</em>;
-    case "codespan":
-      return <code>{token.text}</code>;
-    case "code":
-      return (
-        <pre>{token.lang === "nir" ? <Code text={token.text} /> : <code>{token.text}</code>}</pre>
-      );
+      return markup.text;
+    case "nir":
+      return <Code text={markup.text} />;
     case "link":
-      return /^https?:/.test(token.href) ? (
-        <a href={token.href} title={token.href} target="_blank" rel="noreferrer">
-          {drawAll(token.tokens)}
-        </a>
-      ) : (
-        token.raw
-      );
-    case "list": {
-      const items = token.items.map((item) => <li>{drawAll(item.tokens)}</li>);
-      return token.ordered ? <ol>{items}</ol> : <ul>{items}</ul>;
-    }
-    case "table":
       return (
-        <table>
-          <tr>
-            {token.header.map((cell) => (
-              <th scope="col">{drawAll(cell.tokens)}</th>
-            ))}
-          </tr>
-          {token.rows.map((row) => (
-            <tr>
-              {row.map((cell) => (
-                <td>{drawAll(cell.tokens)}</td>
-              ))}
-            </tr>
-          ))}
-        </table>
+        <a href={markup.address} title={markup.address} target="_blank" rel="noreferrer">
+          {markup.content.map(draw)}
+        </a>
       );
-    default:
-      return token.raw;
+    case "element":
+      return h(markup.name, null, markup.content.map(draw));
   }
 }

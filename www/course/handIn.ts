@@ -15,8 +15,8 @@ export const isTask = (step: LessonStep): boolean => !!(step.exercise ?? step.pr
 
 /** Of an exercise, it is the last answer that was right, or else the attempt as it stands. */
 export function answerTo(lesson: CourseLesson, step: LessonStep): StepAnswer | undefined {
-  const { choice, solution, attempt } = progressOf(lesson, step).value;
-  const chosen = choice === undefined ? undefined : step.prediction?.choices[choice];
+  const { choice, solution, attempt } = progressOf(lesson, step);
+  const chosen = choice === undefined ? undefined : step.prediction?.choices[choice]?.markdown;
   if (chosen !== undefined) return { step: step.title, choice: chosen };
   const work = step.exercise && [solution, attempt].find(isWork);
   if (!work) return undefined;

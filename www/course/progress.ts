@@ -1,16 +1,15 @@
-// What a student has done. Each step is stored by itself, and a write changes only what it names.
+// What a student has done. Each step has a record of its own.
 
-import { computed, type Signal, signal } from "@preact/signals";
-import { isGuest } from "../state/embedding";
-import { askToPersist, onStoredElsewhere, recall, remember } from "../state/storage";
+import { change, recordOf } from "../state/records";
+import { askToPersist } from "../state/storage";
 import type { LessonStep, Work } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
 
 export interface Progress {
   /** Their work, if it differs from the step's own. */
-  attempt?: Work | undefined;
+  attempt?: Work | null;
   /** The shader that the attempt started from. A later release may bring another. */
-  startedFrom?: string | undefined;
+  startedFrom?: string | null;
   isSeen?: boolean;
   choice?: number;
   /** Whether the prediction has been tried, or the exercise solved. */
@@ -19,39 +18,19 @@ export interface Progress {
   solution?: Work;
 }
 
-const known = new Map<string, Signal<Progress>>();
-
-/** The steps whose progress the storage has refused. */
-const refused = signal<string[]>([]);
-
-export const isProgressUnsaved = computed(() => refused.value.length > 0 && !isGuest);
-
-onStoredElsewhere((key) => {
-  const progress = known.get(key);
-  if (progress) progress.value = recall<Progress>("localStorage", key) ?? {};
-});
-
 const keyOf = ({ fragment, name }: CourseLesson, step: LessonStep) =>
   `${fragment ? "homework" : "course"}.${name}.${step.title}`;
 
-export function progressOf(lesson: CourseLesson, step: LessonStep): Signal<Progress> {
-  const key = keyOf(lesson, step);
-  const progress = known.get(key) ?? signal(recall<Progress>("localStorage", key) ?? {});
-  known.set(key, progress);
-  return progress;
-}
+export const progressOf = (lesson: CourseLesson, step: LessonStep): Progress =>
+  recordOf<Progress>(keyOf(lesson, step));
 
 export function record(lesson: CourseLesson, step: LessonStep, changes: Progress): void {
   if (changes.attempt || changes.choice !== undefined) askToPersist();
-  const [key, progress] = [keyOf(lesson, step), progressOf(lesson, step)];
-  const others = refused.peek().filter((other) => other !== key);
-  const stored = refused.peek().includes(key) ? undefined : recall<Progress>("localStorage", key);
-  progress.value = { ...(stored ?? progress.peek()), ...changes };
-  refused.value = remember("localStorage", key, progress.peek()) ? others : [...others, key];
+  change(keyOf(lesson, step), changes);
 }
 
 export function isStepDone(lesson: CourseLesson, step: LessonStep): boolean {
-  const { isDone, isSeen } = progressOf(lesson, step).value;
+  const { isDone, isSeen } = progressOf(lesson, step);
   return (step.exercise || step.prediction ? isDone : isSeen) ?? false;
 }
 
@@ -65,6 +44,6 @@ export function isLessonDone(lesson: CourseLesson): boolean {
 
 /** The step to go on with: the furthest that was seen, or the first of a lesson that is done. */
 export function furthestStep(lesson: CourseLesson): number {
-  const seen = lesson.steps.findLastIndex((step) => progressOf(lesson, step).value.isSeen);
+  const seen = lesson.steps.findLastIndex((step) => progressOf(lesson, step).isSeen);
   return isLessonDone(lesson) ? 0 : Math.max(seen, 0);
 }

@@ -7,11 +7,11 @@ import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../sta
 import { begin } from "../state/history";
 import { undoScope } from "../state/input";
 import { listings } from "../state/listings";
+import { onChangedElsewhere } from "../state/records";
 import { answered, followWork } from "../state/results";
 import { demonstration } from "../state/runs";
 import { litLines } from "../state/selection";
 import { pointedAt } from "../state/steps";
-import { onStoredElsewhere } from "../state/storage";
 import { isWork, substance, work } from "../state/work";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/workbench";
@@ -60,7 +60,7 @@ export function reset({ step }: LessonPosition): void {
 /** The step as the student last left it, in this tab or another. */
 function savedWork({ lesson, step }: LessonPosition): Work {
   const own = step.scene.work;
-  const { attempt: saved, startedFrom } = progressOf(lesson, step).peek();
+  const { attempt: saved, startedFrom } = progressOf(lesson, step);
   return isWork(saved) && startedFrom === own.input ? { ...saved, view: own.view } : own;
 }
 
@@ -119,12 +119,12 @@ export function followPlace(): void {
       if (!staged.value || attempt.value === recorded) return;
       recorded = attempt.value;
       const { lesson, step } = staged.value;
-      const kept = isEdited.value ? work.value : undefined;
+      const kept = isEdited.value ? work.value : null;
       record(lesson, step, { attempt: kept, startedFrom: kept && step.scene.work.input });
     });
   });
 
-  onStoredElsewhere(() => {
+  onChangedElsewhere(() => {
     const saved = staged.value && savedWork(staged.value);
     if (saved && substance(saved) !== recorded) showSaved({ ...saved, view: work.value.view });
   });

@@ -37,8 +37,8 @@ const api = {
     return shaders.length > 0;
   },
 
-  /** Streams the file in, so that it is never in memory twice. */
-  async openLog(file: Blob, progress: Progress): Promise<{ Ok: Outline } | { Err: string }> {
+  /** Streams the file in, so that it is never in memory twice. A text says why it was refused. */
+  async openLog(file: Blob, progress: Progress): Promise<Outline | string> {
     const READING_SHARE = 0.25;
     let reported = 0;
     const report = (done: number) => {
@@ -56,11 +56,12 @@ const api = {
         report(READING_SHARE * done);
       });
     } catch {
-      return { Err: "the file has changed or is gone" };
+      return "the file has changed or is gone";
     }
-    const outline = opened.load((done) => report(READING_SHARE + (1 - READING_SHARE) * done));
-    const refusal = opened.refusal();
-    return refusal === undefined ? { Ok: outline } : { Err: refusal };
+    const outline = opened.load((done: number) =>
+      report(READING_SHARE + (1 - READING_SHARE) * done),
+    );
+    return opened.refusal() ?? outline;
   },
 
   closeLog() {

@@ -89,13 +89,13 @@ async function paint(
     const [endRow, began] = [Math.min(rows, firstRow + height), performance.now()];
     const request = { ...motif, size: SIZE, firstRow, endRow };
     const reply = await job.ask(workbench, (api) => api.runs.paint(request));
-    if (!reply || "Err" in reply[0]) {
-      sheet.failure = reply && "Err" in reply[0] ? reply[0].Err : RUNNER_FAILED;
+    if (!reply || "Err" in reply) {
+      sheet.failure = reply?.Err ?? RUNNER_FAILED;
       sheet.stage = "sharp";
       return show();
     }
-    const strip = reply[0].Ok;
-    lay(sheet, reply[1], firstRow, stride);
+    const [channels, strip] = reply.Ok;
+    lay(sheet, channels, firstRow, stride);
     if (stride === 1) sheet.undefinedPixels += strip.undefinedPixels;
     if (name === "after") {
       // A uniform may be read in only a part of the picture.

@@ -10,6 +10,7 @@ import { pageAddress } from "../state/embedding";
 import { answered } from "../state/results";
 import { sharedWork } from "../state/selection";
 import { type Reservation, reserveClipboard } from "../ui/transfer";
+import type { ReportReply } from "../wasm/workbench";
 
 const COPIED = "Report copied as Markdown.";
 
@@ -21,7 +22,7 @@ const isReady = computed(
     verdict.value?.state !== "checking" && answered.value?.work.input === sharedWork.value.input,
 );
 
-async function writeReport(job: Job) {
+async function writeReport(job: Job): Promise<ReportReply> {
   const shared = sharedWork.value;
   const hasVerdict = verdict.value !== undefined && verdict.value.state !== "stopped";
   const reply = await job.ask(
@@ -34,7 +35,7 @@ async function writeReport(job: Job) {
 
 /** `written` is missing while the check, whose verdict the report quotes, goes on. */
 export function useReport(clipboard: Reservation | undefined) {
-  const written = useSignal<Awaited<ReturnType<typeof writeReport>>>();
+  const written = useSignal<ReportReply>();
   /** What this dialog last put on the clipboard. */
   const copied = useRef<string | undefined>(undefined);
   const isCopyOutdated = useSignal(false);

@@ -66,10 +66,12 @@ export function stopBlame(): void {
 export function startBlame(inputs?: string, delay = 0): void {
   const [text, opened] = [source.value, choice.value.shader];
   if (!text) return;
+  // A job that has to start again goes on from here.
+  const steps = new Map<number, StepVerdict>();
+  update({ status: "checking", steps, inputs });
   blaming.start(async (job) => {
-    update({ status: "checking", steps: new Map(), inputs });
     await job.pause(delay);
-    await checkSteps(job, text, inputs);
+    await checkSteps(job, text, steps, inputs);
     // Whoever has picked another step meanwhile, or came by a link to one, stays there.
     const fault = blame.value?.status === "done" ? firstFault.value?.shader : undefined;
     if (fault !== undefined && choice.value.shader === opened && opened === firstStep()) {
@@ -78,12 +80,16 @@ export function startBlame(inputs?: string, delay = 0): void {
   });
 }
 
-async function checkSteps(job: Job, text: string | Blob, inputs?: string): Promise<void> {
+async function checkSteps(
+  job: Job,
+  text: string | Blob,
+  steps: Map<number, StepVerdict>,
+  inputs?: string,
+): Promise<void> {
   const about = await aboutInput("blame", text);
-  const start = await job.ask(workbench, (api) => api.blame.startBlame(inputs), about);
+  const start = await job.ask(workbench, (api) => api.blame.startBlame(inputs, steps.size), about);
   if (!start || "Err" in start) return update({ status: { failure: start?.Err ?? RUNNER_FAILED } });
 
-  const steps = new Map<number, StepVerdict>();
   while (steps.size < start.Ok) {
     const reached = await job.ask(workbench, (api) => api.blame.advanceBlame(SLICE_MS));
     if (!reached) return update({ status: { failure: RUNNER_FAILED } });

@@ -6,12 +6,12 @@ import { isGuest } from "./embedding";
 import type { Log } from "./log";
 import type { Piece, Summary } from "./piece";
 
+export type StoredPiece = Omit<Piece, "log"> & { log: Pick<Log, "id" | "choice"> | undefined };
+
 interface Schema extends DBSchema {
   summaries: { key: string; value: Summary };
-  pieces: {
-    key: string;
-    value: Omit<Piece, "log"> & { log: Pick<Log, "id" | "choice"> | undefined };
-  };
+  /** And the records of `records.ts`, which have no summary. */
+  pieces: { key: string; value: StoredPiece | { id: string } };
   /** Apart from the pieces, so that a click on the timeline does not write the log again. */
   logs: { key: string; value: Blob };
 }

@@ -1,17 +1,13 @@
 import type { Job } from "../engine/jobs";
 import { compiledOf } from "../engine/sources";
-import type { WorkbenchApi } from "../engine/workbenchWorker";
 import { workbench } from "../engine/workers";
-import type { NodeSizes } from "../wasm/workbench";
+import type { GraphsReply, NodeSizes } from "../wasm/workbench";
 import { lastGood } from "./results";
 
 export const GRAPH_ENGINE_FAILED = "its engine could not be loaded, or has stopped";
 
 /** The control-flow graphs of the result on view. */
-export async function askForGraphs(
-  job: Job,
-  sizes?: NodeSizes,
-): Promise<ReturnType<WorkbenchApi["graphs"]>> {
+export async function askForGraphs(job: Job, sizes?: NodeSizes): Promise<GraphsReply> {
   if (!lastGood.value) return { Err: "there is no result to draw" };
   const { input, steps, view } = lastGood.value.work;
   const graphs = await job.ask(

@@ -44,11 +44,11 @@ export async function indexLog(file: Blob, name: string): Promise<Outline | unde
   });
   const result = await engine.ask((api) => api.openLog(file, report), { bytes: file.size });
   progress.value = undefined;
-  if (result && "Ok" in result) {
-    indexed.value = { file, outline: result.Ok, generation: engine.generation };
-    return result.Ok;
+  if (typeof result === "object") {
+    indexed.value = { file, outline: result, generation: engine.generation };
+    return result;
   }
-  if (result) notify(`Could not open ${name}: ${result.Err}.`, { isError: true });
+  if (result) notify(`Could not open ${name}: ${result}.`, { isError: true });
   // The log on view is still listed, and is read again when it is next needed.
   indexed.value = last && { ...last, generation: -1 };
   void engine.ask((api) => api.closeLog());

@@ -1,26 +1,23 @@
 // Links to the work, and frames that show it.
 
-import type { WorkbenchApi } from "../engine/workbenchWorker";
 import { workbench } from "../engine/workers";
-import type { Work } from "../wasm/workbench";
+import type { SharedReply, Work } from "../wasm/workbench";
 import { pageAddress } from "./embedding";
 import { showLink } from "./history";
 import { refresh } from "./results";
 import { sharedWork } from "./selection";
 
-type Made = ReturnType<WorkbenchApi["makeLink"]>;
-
 /** Changing the address blocks the page, for 150 ms a megabyte. */
 const LONGEST_ADDRESS = 100_000;
 
-export async function makeLink(shared: Work): Promise<Made> {
+export async function makeLink(shared: Work): Promise<SharedReply> {
   const size = { bytes: shared.input.length };
   const made = await workbench.ask((api) => api.makeLink(shared, pageAddress), size);
   return made ?? { Err: "the code that makes links has stopped, or could not be fetched" };
 }
 
 /** Makes a link to the work on view, and puts it in the address bar. */
-export async function share(): Promise<Made> {
+export async function share(): Promise<SharedReply> {
   await refresh();
   const shared = sharedWork.value;
   const made = await makeLink(shared);

@@ -1,7 +1,7 @@
 // Where pieces of work are stored, listed and removed.
 
 import { computed, signal } from "@preact/signals";
-import { type Database, isFull, withDatabase } from "./database";
+import { type Database, isFull, type StoredPiece, withDatabase } from "./database";
 import { isGuest } from "./embedding";
 import type { Log } from "./log";
 import { isTwin, type Piece, type Summary, summarize } from "./piece";
@@ -133,7 +133,7 @@ export async function discard(unwanted: Summary): Promise<void> {
 /** A log whose file is not in the database comes back as an empty one. */
 export async function load(id: string): Promise<Piece | undefined> {
   const read = async (database: Database) => {
-    const piece = await database.get("pieces", id);
+    const piece = (await database.get("pieces", id)) as StoredPiece | undefined;
     const file = piece?.log && (await database.get("logs", piece.log.id));
     const log = piece?.log && { ...piece.log, name: piece.source, file: file ?? new Blob() };
     return piece && { ...piece, log };

@@ -50,9 +50,10 @@ export function namesFrom(start: string): string[] {
   }
 }
 
-/** Calls `listener` with the name of each value that another tab stores. */
-export function onStoredElsewhere(listener: (name: string) => void): void {
-  addEventListener("storage", ({ key }) => {
-    if (key?.startsWith(keyOf(""))) listener(key.slice(keyOf("").length));
+/** Calls `listener` with each value that another tab stores. */
+export function onStoredElsewhere(listener: (name: string, value: object | null) => void): void {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key?.startsWith(keyOf("")))
+      listener(key.slice(keyOf("").length), JSON.parse(newValue ?? "null"));
   });
 }

@@ -55,6 +55,6 @@ export function substance({ input, steps, runInputs = "", note = "" }: Work): st
   return JSON.stringify([settings, runInputs, note]) + input;
 }
 
-export function isWork(value: Work | undefined): value is Work {
+export function isWork(value: Work | null | undefined): value is Work {
   return typeof value?.input === "string" && Array.isArray(value.steps) && !!value.view;
 }

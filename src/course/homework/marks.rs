@@ -66,8 +66,8 @@ fn mark(step: LessonStep, answer: &StepAnswer, compiler: Compile) -> Mark {
 }
 
 fn mark_choice(prediction: &Prediction, choice: &str) -> Mark {
-    match prediction.choices.iter().position(|known| known == choice) {
-        _ if prediction.choices.get(prediction.answer).is_some_and(|it| it == choice) => {
+    match prediction.choices.iter().position(|known| known.markdown == choice) {
+        _ if prediction.choices.get(prediction.answer).is_some_and(|it| it.markdown == choice) => {
             Mark::Right
         }
         Some(_) => Mark::Wrong(format!("The prediction was “{choice}”.")),

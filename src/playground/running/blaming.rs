@@ -15,23 +15,41 @@ pub(super) struct Blaming {
 pub struct StepVerdict {
     /// The state that the step leads to, counting from 0.
     pub shader: usize,
-    #[cfg_attr(
-        target_arch = "wasm32",
-        tsify(type = r#""no difference" | "rounding" | "differs" | "cannot tell""#)
-    )]
-    pub verdict: &'static str,
+    pub verdict: VerdictWord,
     pub reason: String,
     /// The counterexample, as JSON.
     pub inputs: Option<String>,
 }
 
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum VerdictWord {
+    #[serde(rename = "no difference")]
+    NoDifference,
+    Rounding,
+    Differs,
+    #[serde(rename = "cannot tell")]
+    CannotTell,
+}
+
 impl Workbench {
-    /// With `inputs`, as JSON, it tries only those. Returns the number of steps.
-    pub fn start_blame(&mut self, inputs: Option<&str>) -> Result<usize, WorkbenchError> {
+    /// With `inputs`, as JSON, it tries only those. It goes on after the steps that are `done`, and returns
+    /// the number of all.
+    pub fn start_blame(
+        &mut self,
+        inputs: Option<&str>,
+        done: usize,
+    ) -> Result<usize, WorkbenchError> {
         let given = inputs.map(str::parse::<Inputs>).transpose()?;
         given.iter().try_for_each(|inputs| self.session.log().require_known_names(inputs))?;
-        let steps = self.session.log().steps(given);
-        Ok(self.blaming.insert(Blaming { steps, current: None }).steps.remaining())
+        let mut steps = self.session.log().steps(given);
+        let total = steps.remaining();
+        for _ in 0..done.min(total) {
+            steps.take(self.session.log());
+        }
+        self.blaming = Some(Blaming { steps, current: None });
+        Ok(total)
     }
 
     /// Goes on for about so long, and returns the verdicts that it has reached meanwhile.
@@ -62,6 +80,12 @@ impl StepVerdict {
             Verdict::Differs(found) => Some(found.inputs.to_string()),
             _ => None,
         };
-        Self { shader, verdict: finding.verdict.word(), reason: finding.reason(), inputs }
+        let verdict = match &finding.verdict {
+            Verdict::NoDifference { .. } => VerdictWord::NoDifference,
+            Verdict::Differs(found) if found.is_rounding() => VerdictWord::Rounding,
+            Verdict::Differs(_) => VerdictWord::Differs,
+            Verdict::CannotTell(_) => VerdictWord::CannotTell,
+        };
+        Self { shader, verdict, reason: finding.reason(), inputs }
     }
 }

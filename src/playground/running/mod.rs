@@ -15,10 +15,16 @@ mod run;
 mod stepping;
 
 pub use agreement::Agreement;
+pub use blaming::StepVerdict;
+pub use checking::CheckReport;
+pub use easel::{Strip, StripRequest};
 pub use error::WorkbenchError;
 pub use numbers::NumberFormat;
 pub use picture::{NoPicture, Painted};
+pub use reducing::Reduction;
+pub use report::BugReport;
 pub use run::{RunAnswer, RunRequest, RunSide};
+pub use stepping::{Lane, StepDetail, StepRow};
 
 use super::{Clock, PlaygroundError, Session, Sides, StepSetting, Work};
 use crate::check::{Checker, Finding};
@@ -28,7 +34,6 @@ use crate::reproducer::View;
 use crate::source::Compiled;
 use blaming::Blaming;
 use easel::Easel;
-use report::BugReport;
 use stepping::LastRun;
 
 /// An input, its last run, and the jobs in progress.
