@@ -34,7 +34,8 @@ export async function openPage() {
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /**
- * Watches the main thread. Each call of the result tells its longest task since the call before.
+ * Watches the main thread. Each call of the result tells its longest task since the call before, or
+ * since the page began to load.
  * @param {Page} page
  */
 export async function watchTasks(page) {
@@ -42,7 +43,7 @@ export async function watchTasks(page) {
     const durations = /** @type {number[]} */ ([]);
     new PerformanceObserver((list) => {
       durations.push(...list.getEntries().map((entry) => entry.duration));
-    }).observe({ type: "longtask" });
+    }).observe({ type: "longtask", buffered: true });
     return durations;
   });
   return async () => {

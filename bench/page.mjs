@@ -45,24 +45,37 @@ async function switchAllOn(page) {
   for (const pass of await page.locator(".switch").all()) await pass.check();
 }
 
-/** The engine is held back, so that what loads on demand after the first result does not count. */
-async function firstScreen() {
+/**
+ * What an address loads until it shows its result, and in the seconds after. Only the first `allowed`
+ * modules of WebAssembly that it asks for arrive, so the result cannot have waited for more.
+ * @param {string} name
+ * @param {string} address
+ * @param {number} allowed
+ */
+async function loading(name, address, allowed) {
   const page = await browser.blankPage();
   const paths = new Set();
-  page.on("request", (request) => paths.add(new URL(request.url()).pathname));
-  await page.route("**/*.wasm", () => {});
-  await page.goto(browser.address);
+  let modules = 0;
+  await page.route("**", (route) => {
+    const { pathname } = new URL(route.request().url());
+    if (pathname.endsWith(".wasm") && ++modules > allowed) return;
+    paths.add(pathname);
+    return route.continue();
+  });
+  await page.goto(address);
+  await page.locator(".line").first().waitFor();
   await page.waitForTimeout(3000);
+  const longestTask = await (await browser.watchTasks(page))();
   await page.close();
   const files = [...paths].map((path) => `dist${path === "/" ? "/index.html" : path}`);
-  const kinds = { WebAssembly: ".wasm", JavaScript: ".js", fonts: ".woff2", everything: "" };
-  for (const [kind, ending] of Object.entries(kinds)) {
+  const kilobytes = (/** @type {string} */ ending) => {
     const sizes = files
       .filter((file) => file.endsWith(ending))
       .map((file) => gzipSync(readFileSync(file), { level: 9 }).length);
-    const total = sizes.reduce((sum, size) => sum + size, 0);
-    report(`First screen, gzipped: ${kind}`, `${Math.round(total / 1000)} KB`);
-  }
+    return Math.round(sizes.reduce((sum, size) => sum + size, 0) / 1000);
+  };
+  report(`${name}, gzipped`, `${kilobytes("")} KB, of which ${kilobytes(".wasm")} KB WebAssembly`);
+  report(`Longest task, ${name.toLowerCase()}`, longestTask);
 }
 
 /** @param {string} path */
@@ -225,7 +238,9 @@ async function hourOfEdits() {
 
 console.log("| Measure | Result |\n| --- | --- |");
 try {
-  await firstScreen();
+  await loading("A first visit", browser.address, 0);
+  const link = new URL(read("tests/data/links/v1.txt").trim()).hash;
+  await loading("A link", browser.address + link, 1);
   for (const path of ["bench/1k.nir", "bench/10k.nir", ...process.argv.slice(2)]) {
     await typing(path);
   }

@@ -1,20 +1,20 @@
 // Times both WebAssembly modules on one dump, in Chromium, for `peers.rs`.
 
 import { readFileSync } from "node:fs";
+import * as workbench from "../www/wasm/workbench.js";
 import * as browser from "./browser.mjs";
 
 /**
  * Runs in the page.
- * @param {{ path: string, dump: string }} job
+ * @param {{ path: string, dump: string, steps: import("../www/wasm/nirlab").StepSetting[] }} job
  */
-async function bestTime({ path, dump }) {
+async function bestTime({ path, dump, steps }) {
   const ROUNDS = 15;
   /** The browser optimizes code only once it has run for a while. */
   const LEAST_MS = 1000;
   /** @type {typeof import("../www/wasm/nirlab")} */
-  const { default: init, catalog, Playground } = await import(path);
+  const { default: init, Playground } = await import(path);
   await init();
-  const steps = catalog().steps.map((step) => ({ ...step, on: true }));
   const playground = new Playground();
   const times = [];
   for (
@@ -37,7 +37,9 @@ await page.route("**/*", (route) => {
 });
 await page.goto(browser.address);
 const dump = readFileSync(process.argv[2] ?? "", "utf8");
+workbench.initSync({ module: readFileSync("www/wasm/workbench_bg.wasm") });
+const steps = workbench.catalog().steps.map((step) => ({ ...step, on: true }));
 for (const name of ["workbench", "nirlab"]) {
-  console.log(`${name}\t${await page.evaluate(bestTime, { path: `/${name}.js`, dump })}`);
+  console.log(`${name}\t${await page.evaluate(bestTime, { path: `/${name}.js`, dump, steps })}`);
 }
 await browser.stop();
