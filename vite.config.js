@@ -36,8 +36,13 @@ export default defineConfig({
   base: "./",
   plugins: [contentSecurityPolicy, prebuilt(), offline(), live()],
   worker: { format: "es" },
-  // The policy forbids the `data:` addresses that small files would become.
-  build: { target: "es2022", chunkSizeWarningLimit: 600, assetsInlineLimit: 0 },
+  build: {
+    // The oldest that docs/page.md promises.
+    target: ["chrome120", "firefox128", "safari17"],
+    chunkSizeWarningLimit: 600,
+    // The policy forbids the `data:` addresses that small files would become.
+    assetsInlineLimit: 0,
+  },
   server: { watch: { ignored: ["**/target/**", "**/tests/**"] } },
   optimizeDeps: { entries: ["index.html", "www/engine/*Worker.ts"] },
 });

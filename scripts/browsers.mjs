@@ -45,15 +45,24 @@ export async function firefox() {
   return find() ?? missing("firefox");
 }
 
+/** WebKitGTK's driver, and a screen for its window. */
+export async function webkit() {
+  const isThere = () => which("WebKitWebDriver") && which("xvfb-run");
+  const packages = ["webkit2gtk-driver", "xvfb", "xauth"];
+  if (!isThere()) await installAsRoot(...packages);
+  if (!isThere())
+    fail(`the tests need WebKitGTK. On Debian: sudo apt-get install ${packages.join(" ")}`);
+}
+
 /**
  * For a container, where one is root already. Nothing here ever asks for more rights.
- * @param {string} name Debian's.
+ * @param {string[]} names Debian's.
  */
-async function installAsRoot(name) {
+async function installAsRoot(...names) {
   if (process.getuid?.() !== 0 || !which("apt-get")) return;
-  say(`The tests need ${name}, so apt will install it`);
+  say(`The tests need ${names.join(", ")}, which apt will install`);
   await attempt(["apt-get", "update", "-qq"]);
-  const install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", name];
+  const install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", ...names];
   await attempt(install, { DEBIAN_FRONTEND: "noninteractive" });
 }
 

@@ -81,7 +81,19 @@ const tasks = {
     say("Running the WebAssembly tests in Firefox");
     wasmTests({ WASM_BINDGEN_USE_BROWSER: "1", GECKODRIVER: which("geckodriver") });
     say("Running the main flows in Firefox");
-    await run([process.execPath, "--test", "tests/firefox/flows.js"], browser);
+    await run([process.execPath, "--test", "tests/flows/flows.js"], {
+      ...browser,
+      FLOWS_IN: "firefox",
+    });
+  },
+
+  async webkit() {
+    await Promise.all([buildSite(), browsers.webkit()]);
+    say("Running the main flows in WebKit");
+    const screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x1000x24"];
+    await run([...screen, process.execPath, "--test", "tests/flows/flows.js"], {
+      FLOWS_IN: "webkit",
+    });
   },
 
   async lint() {
