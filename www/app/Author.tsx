@@ -1,6 +1,6 @@
 import { effect, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DraftMenu } from "../author/DraftMenu";
 import { draft, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
 import { mountEditor, revealLine } from "../author/editor";
@@ -38,6 +38,7 @@ for (const type of ["dragover", "drop"] as const) {
 export function Author(): JSX.Element {
   /** The one side that a narrow screen shows. */
   const side = useSignal<"draft" | "preview">("draft");
+  const [caretLine, setCaretLine] = useState(1);
   const reveal = (line: number) => {
     side.value = "draft";
     focusSoon(() => ({ focus: () => revealLine(line) }));
@@ -58,8 +59,8 @@ export function Author(): JSX.Element {
         </p>
       )}
       <main class="author" data-side={side.value}>
-        <DraftPanel />
-        <Preview onReveal={reveal} />
+        <DraftPanel onCaret={setCaretLine} />
+        <Preview caretLine={caretLine} onReveal={reveal} />
       </main>
       <nav class="tabs" aria-label="Panels">
         {(["draft", "preview"] as const).map((name) => (
@@ -98,9 +99,9 @@ function AuthorBar(): JSX.Element {
   );
 }
 
-function DraftPanel(): JSX.Element {
+function DraftPanel({ onCaret }: { onCaret: (line: number) => void }): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => mountEditor(parent.current ?? document.body), []);
+  useLayoutEffect(() => mountEditor(parent.current ?? document.body, onCaret), []);
   return (
     <section class="panel draft" aria-label="Draft">
       <header class="panel-bar">

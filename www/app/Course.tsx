@@ -4,13 +4,13 @@ import { Contents } from "../course/Contents";
 import { HandInDialog } from "../course/HandInDialog";
 import { HomeworkBanner } from "../course/HomeworkBanner";
 import { LessonPanel } from "../course/LessonPanel";
-import { lessons, readLessons } from "../course/lessons";
+import { course } from "../course/lessons";
 import { ReceivedPage } from "../course/ReceivedPage";
 import { followPlace } from "../course/stage";
 import { engine } from "../engine/workers";
 import { keepOffline } from "../offline/register";
 import { type Panel, showsInput, showsPasses } from "../state/appearance";
-import { embedHas, isGuest } from "../state/embedding";
+import { embedHas, isAuthoring } from "../state/embedding";
 import { areRecordsUnsaved, openRecords } from "../state/records";
 import { lazy } from "../ui/lazy";
 import { CourseBar } from "./CourseBar";
@@ -23,21 +23,20 @@ import "../course/homework.css";
 
 const Author = lazy("the editor", async () => (await import("./Author")).Author);
 
-const isWriting = new URLSearchParams(location.search).has("write") && !isGuest;
 /** Within the editor of lessons, which has a bar of its own and never leads to the course. */
 const isPreview = embedHas("preview");
 
 await openRecords();
-if (!isWriting) {
+if (!isAuthoring) {
   // It loads while the lessons are read.
   void engine.ask(() => {});
-  if (!isPreview) void readLessons().then(keepOffline);
+  course.subscribe((read) => read && void keepOffline());
   followPlace();
   addDialogs({ handIn: HandInDialog });
   addShortcuts({ "[": () => moveBy(-1), "]": () => moveBy(1) });
 }
 
-export const Course = isWriting ? Author : Lessons;
+export const Course = isAuthoring ? Author : Lessons;
 
 /** The list of lessons, or a lesson beside the playground. */
 function Lessons(): JSX.Element {
@@ -62,8 +61,8 @@ function Lessons(): JSX.Element {
         </Workspace>
       ) : wantedFragment.value ? (
         <ReceivedPage />
-      ) : lessons.value ? (
-        <Contents lessons={lessons.value} />
+      ) : course.value ? (
+        <Contents {...course.value} />
       ) : (
         <p class="loading">Loading the course…</p>
       )}

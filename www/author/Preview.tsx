@@ -3,13 +3,17 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { isDark } from "../state/appearance";
 import { Message } from "../ui/Message";
 import { counted, sentence } from "../ui/words";
-import { caretLine } from "./editor";
 import { handout, mistake } from "./handout";
 
+interface Props {
+  caretLine: number;
+  onReveal: (line: number) => void;
+}
+
 /** The step that the caret is in, as a student gets it. */
-export function Preview({ onReveal }: { onReveal: (line: number) => void }): JSX.Element {
+export function Preview({ caretLine, onReveal }: Props): JSX.Element {
   const [ready, found] = [handout.value, mistake.value];
-  const step = Math.max(1, ready?.stepLines.filter((line) => line <= caretLine.value).length ?? 0);
+  const step = Math.max(1, ready?.stepLines.filter((line) => line <= caretLine).length ?? 0);
   const theme = isDark.value ? "dark" : "light";
   const address = ready?.link.replace("#", `&step=${step}&embed=preview,${theme}#`);
   return (

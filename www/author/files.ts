@@ -1,7 +1,7 @@
 // A draft's ways in and out: a Markdown file, or the link of a lesson.
 
+import { readText } from "../engine/reading";
 import { workbench } from "../engine/workers";
-import { readText } from "../state/files";
 import { fileName } from "../ui/fileName";
 import { notify } from "../ui/notices";
 import { download } from "../ui/transfer";

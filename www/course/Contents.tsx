@@ -3,13 +3,19 @@ import { isGuest } from "../state/embedding";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { addressOf, follow, wantedName } from "./address";
-import { type CourseLesson, failures } from "./lessons";
+import type { CourseLesson } from "./lessons";
 import { Phrase } from "./Prose";
 import { furthestStep, isLessonDone } from "./progress";
 
-export function Contents({ lessons }: { lessons: CourseLesson[] }): JSX.Element {
-  const isUnknown = wantedName.value && failures.value.length === 0;
-  const problems = isUnknown ? [`There is no lesson \`${wantedName.value}\`.`] : failures.value;
+export function Contents({
+  lessons,
+  failures,
+}: {
+  lessons: CourseLesson[];
+  failures: string[];
+}): JSX.Element {
+  const isUnknown = wantedName.value && failures.length === 0;
+  const problems = isUnknown ? [`There is no lesson \`${wantedName.value}\`.`] : failures;
   return (
     <main class="contents">
       <div>

@@ -11,7 +11,7 @@ import type { LessonStep } from "../wasm/workbench";
 import { addressOf, follow, type LessonPosition, moveBy } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
 import { HandInButton } from "./HandInButton";
-import { lessons } from "./lessons";
+import { course } from "./lessons";
 import { PredictionCard } from "./PredictionCard";
 import { Prose } from "./Prose";
 import { isStepDone } from "./progress";
@@ -104,7 +104,7 @@ function LitLines(): JSX.Element | null {
 
 function Footer(place: LessonPosition): JSX.Element {
   const { lesson, step, index } = place;
-  const all = lessons.value ?? [];
+  const all = course.value?.lessons ?? [];
   const nextLesson = all[all.indexOf(lesson) + 1];
   const isLast = index === lesson.steps.length - 1;
   const look = isStepDone(lesson, step) ? "primary" : "outlined";

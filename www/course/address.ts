@@ -6,7 +6,7 @@ import type { TargetedMouseEvent } from "preact";
 import { computedLater } from "../engine/jobs";
 import { isGuest, pageAddress } from "../state/embedding";
 import type { LessonStep } from "../wasm/workbench";
-import { type CourseLesson, lessons } from "./lessons";
+import { type CourseLesson, course } from "./lessons";
 import { receive } from "./received";
 
 export interface LessonPosition {
@@ -41,7 +41,7 @@ export const received = computedLater(async (job) =>
 export const place = computed<LessonPosition | undefined>(() => {
   const lesson = wantedFragment.value
     ? received.value?.lesson
-    : lessons.value?.find(({ name }) => name === wantedName.value);
+    : course.value?.lessons.find(({ name }) => name === wantedName.value);
   const number = Number(wantedStep.value);
   const index = lesson?.steps[number - 1] ? number - 1 : 0;
   const step = lesson?.steps[index];

@@ -1,7 +1,8 @@
 // The lessons are the files in ../lessons. The number in a file's name orders it, and the rest is its address.
 
-import { signal } from "@preact/signals";
+import { computedLater } from "../engine/jobs";
 import { workbench } from "../engine/workers";
+import { embedHas, isAuthoring } from "../state/embedding";
 import type { Lesson } from "../wasm/workbench";
 import { faultInName } from "./names";
 
@@ -18,11 +19,12 @@ const files = import.meta.glob<string>("../lessons/*.md", {
   eager: true,
 });
 
-export const lessons = signal<CourseLesson[]>();
-/** Why lessons are missing. */
-export const failures = signal<string[]>([]);
+/** Its `failures` say why lessons are missing. The editor of lessons and its preview never lead to it. */
+export const course = computedLater(async () =>
+  isAuthoring || embedHas("preview") ? undefined : readLessons(),
+);
 
-export async function readLessons(): Promise<void> {
+async function readLessons() {
   const [found, errors]: [CourseLesson[], Set<string>] = [[], new Set()];
   const taken: string[] = [];
   const inOrder = Object.entries(files).sort(([a], [b]) =>
@@ -37,6 +39,5 @@ export async function readLessons(): Promise<void> {
     else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
     else found.push({ ...reply.Ok, name, markdown });
   }
-  failures.value = [...errors];
-  lessons.value = found;
+  return { lessons: found, failures: [...errors] };
 }

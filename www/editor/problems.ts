@@ -2,20 +2,17 @@
 
 import type { Diagnostic } from "@codemirror/lint";
 import { effect, untracked } from "@preact/signals";
+import { plain, underline } from "../code/editing";
 import { inputProblems, offersFor } from "../state/input";
 import { answered } from "../state/results";
 import { work } from "../state/work";
 import type { Mark } from "./marks";
-import { clip, editing, editor, loadEditing, skipped } from "./view";
+import { clip, editor, skipped } from "./view";
 
 /** Help is fetched when the editor is first touched or has a problem. It can be tried again. */
 export function loadHelp(): void {
-  void loadEditing();
   void import("./help").catch(() => {});
 }
-
-/** CodeMirror would show the backticks that mark code. */
-const plain = (message: string) => message.replaceAll("`", "");
 
 effect(() => {
   const last = answered.value;
@@ -23,29 +20,17 @@ effect(() => {
     ...inputProblems.value,
     ...(last?.answer.steps ?? []).flatMap((s) => s.problems),
   ];
-  const setDiagnostics = editing.value?.setDiagnostics;
   if (last?.work.input !== work.peek().input) return;
-  if (!setDiagnostics) return void loadEditing();
   if (problems.length > 0) loadHelp();
   const diagnostics = problems.flatMap((problem): Diagnostic[] => {
-    const { place, message, severity } = problem;
-    const actions = offersFor(problem).map(({ title, apply }) => ({
-      name: plain(title),
-      apply,
-    }));
-    return place
-      ? [
-          {
-            ...clip(place),
-            message: plain(message),
-            actions,
-            severity: severity === "note" ? "hint" : severity,
-          },
-        ]
-      : [];
+    const { place, message } = problem;
+    const severity = problem.severity === "note" ? "hint" : problem.severity;
+    const actions = offersFor(problem).map(({ title, apply }) => ({ name: plain(title), apply }));
+    return place ? [{ ...clip(place), message, actions, severity }] : [];
   });
-  const effects = skipped.setMarks.of(skippedMarks(last.answer.skipped));
-  untracked(() => editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects }));
+  untracked(() =>
+    underline(editor, diagnostics, skipped.setMarks.of(skippedMarks(last.answer.skipped))),
+  );
 });
 
 function skippedMarks(bounds: number[]): Mark[] {

@@ -1,32 +1,23 @@
 // The one CodeMirror view, kept in step with the work in both directions.
 
-import { Compartment } from "@codemirror/state";
+import { isolateHistory } from "@codemirror/commands";
 import {
   EditorView,
   highlightActiveLineGutter,
-  lineNumbers,
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import { computed, effect, signal, untracked } from "@preact/signals";
-import { colours } from "../code/colours";
+import { computed, effect, untracked } from "@preact/signals";
+import { editing, forgetUndo } from "../code/editing";
 import { cursorLine, litStretch, revealed, type Stretch, undoScope } from "../state/input";
 import { EDITOR_BYTES, editInput, openContent } from "../state/open";
-import { outline } from "../state/results";
+import { answered, outline } from "../state/results";
 import { currentView, work } from "../state/work";
 import { focusSoon } from "../ui/focus";
 import { markField } from "./marks";
-import "../code/styleSheet";
 
 export const skipped = markField();
 const lit = markField();
-
-const editingSlot = new Compartment();
-export const editing = signal<typeof import("../code/editing")>();
-
-export async function loadEditing(): Promise<void> {
-  editing.value = await import("../code/editing").catch(() => undefined);
-}
 
 /** The editor's text, which is costly to put together again. */
 let text = "";
@@ -62,16 +53,13 @@ function follow(update: ViewUpdate): void {
 
 export const editor = new EditorView({
   extensions: [
-    lineNumbers(),
+    editing("NIR input", () => (outline.peek()?.language ? "source" : "nir")),
     highlightActiveLineGutter(),
-    editingSlot.of([]),
     placeholder(
       "Paste NIR here: a dump, a fragment or a whole log. Or paste or write a shader, in GLSL or WGSL. In NIR, Ctrl+Space shows what can come next.",
     ),
-    colours(() => (outline.peek()?.language ? "source" : "nir")),
     skipped.field,
     lit.field,
-    EditorView.contentAttributes.of({ "aria-label": "NIR input", tabindex: "0" }),
     EditorView.contentAttributes.of(() =>
       outline.peek()?.language ? { class: "cm-lineWrapping" } : null,
     ),
@@ -83,8 +71,6 @@ export const editor = new EditorView({
         void openContent(new Blob([pasted]), "made", "the pasted text");
         return true;
       },
-      // The page opens a dropped file, instead of inserting it.
-      drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0,
     }),
   ],
 });
@@ -98,19 +84,16 @@ effect(() => {
       selection: { anchor: 0 },
       scrollIntoView: true,
       userEvent: "open",
+      // It is one step to undo, apart from the typing around it.
+      annotations: isolateHistory.of("full"),
     }),
   );
 });
 
-// Taking the undo history out and putting it back empties it. The new scope's text comes first.
-effect(() => {
-  const extensions = editing.value?.extensions ?? [];
-  undoScope.value;
-  queueMicrotask(() => {
-    for (const next of [[], extensions])
-      editor.dispatch({ effects: editingSlot.reconfigure(next) });
-  });
-});
+// Undo does not reach back to before the first result, or into another scope. The new scope's text comes first.
+computed(() => answered.value && undoScope.value).subscribe(() =>
+  queueMicrotask(() => forgetUndo(editor)),
+);
 
 export function clip({ from, to }: Stretch): Stretch {
   return { from: Math.min(from, text.length), to: Math.min(to, text.length) };

@@ -19,7 +19,6 @@ export function EmbedBar(): JSX.Element {
     [shown],
   );
   const link = made && "Ok" in made ? made.Ok.link : pageAddress + location.hash;
-  const original = firstWork.value;
   return (
     <header class="top-bar embed-bar">
       <img src={logo} alt="" width="18" height="18" />
@@ -36,8 +35,8 @@ export function EmbedBar(): JSX.Element {
       <button
         type="button"
         class="button"
-        disabled={!original || original === work.value}
-        onClick={() => original && setWork(original, "restored")}
+        disabled={!firstWork || firstWork === work.value}
+        onClick={() => firstWork && setWork(firstWork, "restored")}
       >
         Reset
       </button>

@@ -14,6 +14,11 @@ export async function readInPieces(
   }
 }
 
+/** Unlike `Blob.text`, it also reads UTF-16. */
+export async function readText(file: Blob): Promise<string> {
+  return new TextDecoder(await encodingOf(file)).decode(await file.arrayBuffer());
+}
+
 /** PowerShell saves a program's output as UTF-16, with a byte-order mark. */
 async function encodingOf(file: Blob): Promise<string> {
   const mark = new Uint8Array(await file.slice(0, 2).arrayBuffer()).join();

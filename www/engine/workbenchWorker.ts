@@ -3,7 +3,7 @@
 import { expose, proxy } from "comlink";
 import type { Compiled, Fix, NodeSizes, Problem, Request } from "../wasm/workbench";
 import init, * as bindings from "../wasm/workbench";
-import { readInPieces } from "./reading";
+import { readText } from "./reading";
 
 const { languageOf, NirDocument, Playground, Prover, Runner } = bindings;
 
@@ -33,10 +33,7 @@ const api = {
   },
 
   async load(purpose: Purpose, input: string | Blob, compiled?: Compiled): Promise<void> {
-    if (typeof input === "string") return api[purpose].load(input, compiled);
-    const pieces: string[] = [];
-    await readInPieces(input, (text) => pieces.push(text));
-    api[purpose].load(pieces.join(""));
+    api[purpose].load(typeof input === "string" ? input : await readText(input), compiled);
   },
 
   open(name: TextName, text: string) {

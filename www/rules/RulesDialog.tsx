@@ -1,7 +1,7 @@
-import { setDiagnostics } from "@codemirror/lint";
 import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { underline } from "../code/editing";
 import type { DialogProps } from "../state/dialogs";
 import { editStep } from "../state/steps";
 import { work } from "../state/work";
@@ -45,9 +45,9 @@ export function RulesDialog({ onClose, step = 0 }: DialogProps): JSX.Element {
     const view = editor.current;
     if (!view || read?.text !== view.state.doc.toString()) return;
     const diagnostics = read.problems.flatMap(({ place, message }) =>
-      place ? [{ ...place, severity: "error" as const, message: message.replaceAll("`", "") }] : [],
+      place ? [{ ...place, severity: "error" as const, message }] : [],
     );
-    view.dispatch(setDiagnostics(view.state, diagnostics));
+    underline(view, diagnostics);
   }, [read]);
   const reveal = ({ from }: TextRange) => {
     const anchor = Math.min(from, editor.current?.state.doc.length ?? 0);

@@ -1,9 +1,7 @@
 // A CodeMirror view for rules.
 
-import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
-import { colours } from "../code/colours";
-import { extensions } from "../code/editing";
-import "../code/styleSheet";
+import { EditorView, placeholder } from "@codemirror/view";
+import { editing } from "../code/editing";
 
 export function rulesEditor(
   parent: Element,
@@ -14,12 +12,9 @@ export function rulesEditor(
     parent,
     doc,
     extensions: [
-      lineNumbers(),
-      extensions,
-      colours(() => "rules"),
+      editing("Rules", () => "rules"),
       EditorView.lineWrapping,
       placeholder("(('imul', a, 2), ('ishl', a, 1)),"),
-      EditorView.contentAttributes.of({ "aria-label": "Rules", tabindex: "0" }),
       EditorView.updateListener.of(
         ({ docChanged, state }) => docChanged && onChange(state.doc.toString()),
       ),

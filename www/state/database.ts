@@ -1,6 +1,5 @@
 // The connection to IndexedDB, which has room for logs and does not block the page.
 
-import { signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { isGuest } from "./embedding";
 import type { Log } from "./log";
@@ -18,8 +17,12 @@ interface Schema extends DBSchema {
 
 export type Database = IDBPDatabase<Schema>;
 
-/** How often the connection has been taken from this tab. The database may be empty afterwards. */
-export const disconnections = signal(0);
+let onLost = () => {};
+
+/** For when the connection is taken from this tab. The database may be empty afterwards. */
+export function onDisconnected(listener: () => void): void {
+  onLost = listener;
+}
 
 let connection: Promise<Database> | undefined;
 
@@ -44,7 +47,7 @@ function connect(): Promise<Database> {
   if (connection) return connection;
   const giveUp = () => {
     disconnect(opening);
-    disconnections.value += 1;
+    onLost();
   };
   const opening = openDB<Schema>("nirlab", 1, {
     upgrade(database) {

@@ -17,6 +17,9 @@ export const isEmbedded = options !== undefined;
 /** Within another page, the visitor's saved work and settings are neither read nor written. */
 export const isGuest = isEmbedded || window.top !== window;
 
+/** `?lesson&write` opens the editor of lessons. */
+export const isAuthoring = parameters.has("write") && !isGuest;
+
 export const embedHas = (option: EmbedOption): boolean => options?.includes(option) ?? false;
 
 /** The address of the whole playground, which every link starts with. */

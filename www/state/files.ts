@@ -1,6 +1,7 @@
 // Reads the files that people open.
 
 import { catalog } from "virtual:prebuilt";
+import { readText } from "../engine/reading";
 import { compiler } from "../engine/sources";
 import { notify } from "../ui/notices";
 
@@ -55,14 +56,4 @@ export async function readSource(file: Blob, name: string): Promise<string | und
   if (!SOURCE_NAME.test(name)) return undefined;
   const text = await readText(file);
   return ((await compiler.ask((api) => api.asNamed(text, name))) ?? text) || undefined;
-}
-
-/** Unlike `Blob.text`, a `FileReader` also reads UTF-16. */
-export function readText(file: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
 }

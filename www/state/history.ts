@@ -2,7 +2,7 @@
 
 import { batch, computed, effect } from "@preact/signals";
 import { notice, notify } from "../ui/notices";
-import { disconnections } from "./database";
+import { onDisconnected } from "./database";
 import { isCourse, isGuest } from "./embedding";
 import { log, showLog } from "./log";
 import { newId, type Piece } from "./piece";
@@ -156,9 +156,7 @@ export function keepSaving(isLinkUnread: boolean): void {
     });
   });
   // What the database had may have gone with the connection.
-  disconnections.subscribe((count) => {
-    if (count > 0 && current.kind === "made" && !isCopy) void save(current);
-  });
+  onDisconnected(() => current.kind === "made" && !isCopy && void save(current));
   // A phone may end a hidden tab without any further event.
   document.addEventListener("visibilitychange", () => document.hidden && flush());
   addEventListener("pagehide", () => isCopy || remember("sessionStorage", "left", current.id));

@@ -4,14 +4,11 @@ import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
-import type { Outline, Work } from "../wasm/nirlab";
+import type { Outline, View, Work } from "../wasm/nirlab";
 import { outline, setWork } from "./results";
 import { setView, work } from "./work";
 
-export interface Choice {
-  shader: number;
-  against?: number | undefined;
-}
+export type Choice = Pick<View, "shader" | "against">;
 
 /** The editor has only the chosen states of it. */
 export interface Log {

@@ -1,11 +1,12 @@
 // Every way of replacing the work. Each leaves the old work behind for Back, Undo and the shelf.
 
+import { readText } from "../engine/reading";
 import { compiledOf, compileIfSource } from "../engine/sources";
 import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
-import { isTooLarge, readSource, readText, unpack } from "./files";
+import { isTooLarge, readSource, unpack } from "./files";
 import {
   begin,
   currentPiece,

@@ -1,5 +1,5 @@
 import { catalog, firstVisit } from "virtual:prebuilt";
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { engineFailure } from "../engine/workers";
 import type { Work } from "../wasm/nirlab";
 import { panel } from "./appearance";
@@ -12,8 +12,8 @@ import { followWork, showPrebuilt } from "./results";
 import { list, load, tidy } from "./shelf";
 import { DEFAULT_VIEW, work } from "./work";
 
-/** The work that the page started with. */
-export const firstWork = signal<Work>();
+/** The work that the page started with. It is there before the first answer. */
+export let firstWork: Work | undefined;
 
 const hasLink = () => location.hash.length > 1;
 
@@ -34,7 +34,7 @@ export async function start(): Promise<void> {
     if (work.value.steps.length === 0) work.value = { ...work.value, steps: catalog.steps };
   });
   followWork();
-  firstWork.value = work.value;
+  firstWork = work.value;
   keepSaving(isLinkUnread);
   addEventListener("popstate", async () => {
     if (!(await resumeEntry()) && hasLink()) void openAddress("history");
