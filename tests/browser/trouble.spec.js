@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { data, open } from "./lab.js";
+import { data, dataPath, open } from "./lab.js";
 
 test("broken input is underlined, and the last result stays as stale", async ({ page }) => {
   const lab = await open(page);
@@ -108,4 +108,42 @@ test("a part that fails to load says so, and can be tried again", async ({ page 
   await page.unrouteAll();
   await reload.click();
   await expect(page.locator(".block").first()).toBeVisible();
+});
+
+/** A question of the report gets no answer, and the report is closed. That costs the worker for long jobs. */
+async function loseWorkbench(page, lab) {
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (question, ...rest) {
+      if (question.path.at(-1) === "ops") window.isHanging = true;
+      else postMessage.call(this, question, ...rest);
+    };
+  });
+  await lab.button("Report").click();
+  await page.waitForFunction(() => window.isHanging);
+  const worker = page.workers().find((worker) => worker.url().includes("workbenchWorker"));
+  await Promise.all([worker.waitForEvent("close"), lab.button("Close").click()]);
+}
+
+test("a run can still be stepped through after another job has cost its worker", async ({
+  page,
+}) => {
+  const lab = await open(page, "./?first=3-frexp");
+  await page.getByRole("tab", { name: "Run" }).click();
+  await lab.button("Step through").click();
+  const values = page.getByRole("region", { name: "Steps before" }).locator(".value");
+  await expect(values.first()).toBeVisible();
+  await loseWorkbench(page, lab);
+  await page.getByRole("slider", { name: "Step, before" }).fill("1");
+  await expect(values).toHaveCount(1);
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("No difference");
+});
+
+test("blame goes on after another job has cost its worker", async ({ page }) => {
+  const lab = await open(page);
+  await lab.pickFile(dataPath("logs/print-26.2-lavapipe-scans.log"));
+  const blame = page.getByRole("region", { name: "Blame" });
+  await expect(blame).toContainText(/no difference \d/, { timeout: 60_000 });
+  await loseWorkbench(page, lab);
+  await expect(blame).toContainText("33 steps: no difference 33", { timeout: 60_000 });
 });

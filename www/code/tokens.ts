@@ -2,86 +2,56 @@
 
 import { catalog } from "virtual:prebuilt";
 
-export interface Token {
-  from: number;
-  to: number;
-  className: string;
-}
-
 /** The last three are stretches within another language. */
 export type Language = "nir" | "source" | "rules" | "lesson" | "comment" | "shader" | "settings";
-
-interface Grammar {
-  pattern: RegExp;
-  /** The language of the line after this one, if it can be another. */
-  next?: (line: string) => Language;
-  lineClass?: string;
-}
 
 /** A token's class, and its pattern. The first that fits wins. */
 type Rule = [string, string];
 
-const patternOf = (rules: Rule[]) =>
-  new RegExp(rules.map(([name, rule]) => `(?<${name}>${rule})`).join("|"), "g");
+/** `next` gives the language of the following line, if that can be another. */
+const grammar = (rules: Rule[], next?: (line: string) => Language, lineClass?: string) => ({
+  pattern: new RegExp(rules.map(([, rule], index) => `(?<_${index}>${rule})`).join("|"), "g"),
+  classes: rules.map(([name]) => `token-${name}`),
+  next,
+  lineClass,
+});
 
-/** Lets comments take another form besides. */
-const withComment = (rules: Rule[], form: RegExp) =>
-  rules.map(([name, rule]): Rule => [name, name === "comment" ? `${form.source}|${rule}` : rule]);
+const FENCE: Rule = ["comment", /^(?:```|~~~).*/.source];
+const isFence = (line: string) => /^(```|~~~)/.test(line);
 
-const FENCE = /^(?:```|~~~).*/;
+const fenced = (itself: Language, rules: Rule[]) =>
+  grammar([FENCE, ...rules], (line) => (isFence(line) ? "lesson" : itself), "fenced");
 
 const afterSource = (line: string) =>
   line.replace(/\/\/.*|\/\*.*?\*\//g, "").includes("/*") ? "comment" : "source";
 
-function afterProse(line: string): Language {
-  if (!FENCE.test(line)) return "lesson";
-  return /^...\s*(shader|nir)\b/.test(line) ? "shader" : "settings";
-}
-
-export const GRAMMARS: Record<Language, Grammar> = {
-  nir: { pattern: patternOf(catalog.tokens) },
-  source: { pattern: patternOf(catalog.sourceTokens), next: afterSource },
-  comment: {
-    pattern: patternOf(withComment(catalog.sourceTokens, /^.*?(?:\*\/|$)/)),
-    next: (line) => (line.includes("*/") ? afterSource(line.replace(/.*?\*\//, "")) : "comment"),
-  },
-  rules: {
-    pattern: patternOf([
-      ["op", /(?<=\()(?:'[^']*'|"[^"]*")|@\w+|\b(?:expand|yield)\b/.source],
-      ["value", /'[^']*'|"[^"]*"|[%$]\w+/.source],
-      ["comment", /#.*|^\s*\/\/.*/.source],
-      ["number", /(?<!\w)(?:\d[\w.]*|True|False)/.source],
-    ]),
-  },
-  lesson: {
-    pattern: patternOf([
-      ["comment", FENCE.source],
-      ["op", /^#+ .*|^- \[.\]/.source],
-    ]),
-    next: afterProse,
-  },
-  shader: {
-    pattern: patternOf(withComment(catalog.tokens, FENCE)),
-    next: (line) => (FENCE.test(line) ? "lesson" : "shader"),
-    lineClass: "fenced",
-  },
-  settings: {
-    pattern: patternOf([
-      ["comment", FENCE.source],
-      ["block", /^[a-z ]+:/.source],
-    ]),
-    next: (line) => (FENCE.test(line) ? "lesson" : "settings"),
-    lineClass: "fenced",
-  },
+export const GRAMMARS = {
+  nir: grammar(catalog.tokens),
+  source: grammar(catalog.sourceTokens, afterSource),
+  comment: grammar([["comment", /^.*?(?:\*\/|$)/.source], ...catalog.sourceTokens], (line) =>
+    afterSource(`/*${line}`),
+  ),
+  rules: grammar([
+    ["op", /(?<=\()(?:'[^']*'|"[^"]*")|@\w+|\b(?:expand|yield)\b/.source],
+    ["value", /'[^']*'|"[^"]*"|[%$]\w+/.source],
+    ["comment", /#.*|^\s*\/\/.*/.source],
+    ["number", /(?<!\w)(?:\d[\w.]*|True|False)/.source],
+  ]),
+  lesson: grammar([FENCE, ["op", /^#+ .*|^- \[.\]/.source]], (line) => {
+    if (!isFence(line)) return "lesson";
+    return /^...\s*(shader|nir)\b/.test(line) ? "shader" : "settings";
+  }),
+  shader: fenced("shader", catalog.tokens),
+  settings: fenced("settings", [["block", /^[a-z ]+:/.source]]),
 };
 
 /** The rest of a longer line stays plain, which bounds the time that one line can take. */
 const MAX_LENGTH = 1000;
 
-export function tokenize(line: string, language: Language = "nir"): Token[] {
-  const matches = line.slice(0, MAX_LENGTH).matchAll(GRAMMARS[language].pattern);
-  return Array.from(matches, ({ 0: token, index, groups = {} }) => {
-    const name = Object.keys(groups).find((name) => groups[name] !== undefined);
-    return { from: index, to: index + token.length, className: `token-${name}` };
+export function tokenize(line: string, language: Language = "nir") {
+  const { pattern, classes } = GRAMMARS[language];
+  return Array.from(line.slice(0, MAX_LENGTH).matchAll(pattern), ({ 0: token, index, groups }) => {
+    const className = classes.find((_, rule) => groups?.[`_${rule}`] !== undefined) ?? "";
+    return { from: index, to: index + token.length, className };
   });
 }
