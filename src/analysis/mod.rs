@@ -3,9 +3,13 @@
 mod divergence;
 mod homes;
 mod liveness;
+mod pressure;
 mod structure;
+mod variables;
 
 pub use divergence::{Divergence, Fact, Nature, Reason};
 pub use homes::Homes;
 pub use liveness::Liveness;
+pub use pressure::peak_live_values;
 pub use structure::{BasicBlock, Construct, Structure};
+pub use variables::{accessed_local, variables_of_values};

@@ -7,6 +7,7 @@ use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting, Work};
 use crate::reproducer::View;
 use crate::source::Language;
+use crate::text::TextForm;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -24,7 +25,8 @@ pub struct Scene {
 impl Scene {
     pub(super) fn of(work: Work) -> Self {
         // One column leaves room for the lesson, and a fold could hide the lines in question.
-        let view = View { unified: true, unfolded: true, ..View::default() };
+        let view =
+            View { unified: true, unfolded: true, form: Some(TextForm::Plain), ..View::default() };
         let work = Work { view, ..work };
         Self {
             work,
@@ -49,6 +51,7 @@ impl Scene {
                 ("replace", edit) => self.replace(edit)?,
                 ("light", pattern) if !pattern.is_empty() => self.lights.push(pattern.into()),
                 ("tab", name) => self.work.view.tab = name.parse().map_err(|_| unknown())?,
+                ("form", name) => self.work.view.form = Some(name.parse().map_err(|_| unknown())?),
                 ("panel", "input") => self.shows_input = true,
                 ("panel", "passes") => self.shows_passes = true,
                 ("panel", "verdict") => (self.shows_passes, self.shows_verdict) = (true, true),

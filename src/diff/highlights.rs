@@ -3,6 +3,7 @@
 use super::{Changes, sequence};
 use crate::ir::{InstrId, sort_by_rank};
 use crate::text::operand_ranges;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// A variable's initializer can differ in thousands of places.
@@ -27,6 +28,11 @@ impl KeptOperands {
         let pairs = shifts.flat_map(|shift| (shift..old.srcs.len()).zip(0..new.srcs.len()));
         let same = pairs.filter(|&(i, j)| changes.is_same_operand(old.srcs[i], new.srcs[j]));
         Self { counts: (old.srcs.len(), new.srcs.len()), same: same.collect() }
+    }
+
+    /// Those of each side.
+    pub fn positions(&self) -> (FxHashSet<usize>, FxHashSet<usize>) {
+        self.same.iter().copied().unzip()
     }
 }
 

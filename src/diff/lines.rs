@@ -2,11 +2,11 @@
 
 use super::hashes::stem;
 use super::highlights::{self, KeptOperands};
-use super::{Change, Changes, Counts, EarlierDeclarations, Matching, sequence};
-use crate::ir::{InstrId, Item, Shader, Variable};
-use crate::text::{LineId, Listing, print};
+use super::plain::add_plain_form;
+use super::{Change, Changes, Counts, DiffSide, EarlierDeclarations, Matching, sequence};
+use crate::ir::{Item, Shader, Variable};
+use crate::text::{LineId, TextForm, print};
 use rustc_hash::FxHashMap;
-use std::ops::Range;
 
 pub struct LineDiff {
     pub before: DiffSide,
@@ -16,45 +16,21 @@ pub struct LineDiff {
     pub counts: Counts,
 }
 
-pub struct DiffSide {
-    pub listing: Listing,
-    /// What happened to each line.
-    pub changes: Vec<Change>,
-    /// For each line, the same line on the other side.
-    pub partners: Vec<Option<usize>>,
-    /// The changed parts of changed lines: a line, and bytes within it.
-    pub highlights: Vec<(usize, Range<usize>)>,
-}
-
-impl DiffSide {
-    fn new(listing: Listing, unmatched: Change) -> Self {
-        let count = listing.lines.len();
-        Self {
-            listing,
-            changes: vec![unmatched; count],
-            partners: vec![None; count],
-            highlights: Vec::new(),
-        }
-    }
-
-    /// The instruction, `if` or loop that starts in a line.
-    pub fn node_at(&self, line: usize) -> Option<InstrId> {
-        if let LineId::Item(item) = self.listing.lines.get(line)?.0 { item.node() } else { None }
-    }
-}
-
 impl LineDiff {
     /// For a shader and what passes made of it.
     pub fn of_passes(before: &Shader, after: &Shader) -> Self {
-        Self::new(&Changes::new(before, after, &Matching::by_id(before)))
+        Self::new(&Changes::new(before, after, &Matching::by_id(before)), TextForm::Mesa)
     }
 
     /// For two dumps, which have no ids in common.
     pub fn of_dumps(before: &Shader, after: &Shader) -> Self {
-        Self::new(&Changes::new(before, after, &Matching::by_structure(before, after)))
+        Self::new(
+            &Changes::new(before, after, &Matching::by_structure(before, after)),
+            TextForm::Mesa,
+        )
     }
 
-    fn new(changes: &Changes) -> Self {
+    pub fn new(changes: &Changes, form: TextForm) -> Self {
         let mut diff = Self {
             before: DiffSide::new(print(changes.before), Change::Removed),
             after: DiffSide::new(print(changes.after), Change::Added),
@@ -78,6 +54,9 @@ impl LineDiff {
                 (diff.before.changes[old], diff.after.changes[new]) =
                     (Change::Moved, Change::Moved);
             }
+        }
+        if form == TextForm::Plain {
+            add_plain_form(changes, &mut diff.before, &mut diff.after);
         }
         diff
     }

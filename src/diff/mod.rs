@@ -9,11 +9,15 @@ mod hashes;
 mod highlights;
 mod lines;
 mod matching;
+mod plain;
 mod sequence;
+mod side;
 mod stretches;
 mod structural;
 
 pub use changes::{Change, Changes, Counts};
 pub(crate) use declarations::EarlierDeclarations;
-pub use lines::{DiffSide, LineDiff};
+pub use lines::LineDiff;
 pub use matching::Matching;
+pub use side::DiffSide;
+pub use stretches::Stretch;

@@ -7,7 +7,7 @@ use crate::text::LineId;
 use std::ops::Range;
 
 /// Aligned lines that all have the same mark: the first line of each side, and their number.
-type Stretch = (usize, usize, usize);
+pub type Stretch = (usize, usize, usize);
 
 impl LineDiff {
     /// The last one is empty, and marks the end. Other empty ones split a run of new lines where it

@@ -23,6 +23,8 @@ pub struct Shader {
     comments: Vec<Text>,
     /// Empty for most dumps.
     pub(crate) debug_info: FxHashMap<InstrId, DebugInfo>,
+    /// For a value that has taken the place of a local variable, that one's name. It has no bearing on the meaning.
+    pub(crate) former_variables: FxHashMap<InstrId, Text>,
 }
 
 /// What Mesa prints about an instruction on request. It has no bearing on the meaning.
@@ -103,6 +105,7 @@ impl Clone for Shader {
             variables: self.variables.clone(),
             comments: self.comments.clone(),
             debug_info: self.debug_info.clone(),
+            former_variables: self.former_variables.clone(),
         }
     }
 }

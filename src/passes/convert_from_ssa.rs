@@ -189,6 +189,10 @@ impl Converter<'_, '_> {
         let span = self.editor.shader[origin].span;
         let id = self.editor.add(Instr { shape, span, ..Instr::new(kind, srcs) }, origin);
         self.editor.put_before(place, id);
+        let names = &mut self.editor.shader.former_variables;
+        if let Some(name) = names.get(&origin).filter(|_| shape.components > 0) {
+            names.insert(id, name.clone());
+        }
         id
     }
 }

@@ -123,7 +123,7 @@ fn lower(
     b.check_nesting()?;
     let pointer_bits = settings.pointer_bits.unwrap_or(b.shape(args).bits);
 
-    b.remark("the buffer is global memory, seen as an array of bytes");
+    b.remark("find the buffer: global memory, seen as an array of bytes");
     let address = b.intrinsic_op(
         IntrinsicOp::LoadPrintfBufferAddress,
         &[],
@@ -132,14 +132,15 @@ fn lower(
     );
     let bytes = b.deref(global(DerefStep::Cast, Type::new("uint8_t", vec![None]), 0), &[address]);
 
-    b.remark("the buffer starts with a counter that holds the offset of the next record");
+    b.remark("find its counter: that holds the offset of the next record");
     let first_byte =
         b.deref(global(DerefStep::Array(Some(0)), Type::named("uint8_t"), 0), &[bytes]);
     let counter = b.deref(global(DerefStep::Cast, Type::named("uint"), 4), &[first_byte]);
 
     b.remark(format!(
-        "reserves {WORD} bytes for the format id and {args_size} for the arguments; \
-         atomic, because other invocations print too"
+        "reserve {} bytes: {WORD} for the format id and {args_size} for the arguments; \
+         atomic, because other invocations print too",
+        WORD + args_size
     ));
     let record_size = b.int(32, WORD + args_size);
     let indices = Indices::new("access=none, atomic_op=iadd");
@@ -151,7 +152,7 @@ fn lower(
     );
 
     let bound = settings.buffer_size - args_size - 2 * WORD;
-    b.remark(describe_test(settings, args_size, bound));
+    b.remark(format!("does it fit? {}", describe_test(settings, args_size, bound)));
     let fits = if settings.is_unsigned {
         b.op_imm(Ult, offset, bound.max(0))
     } else {
@@ -174,7 +175,7 @@ fn lower(
     let append = |b: &mut Builder| {
         b.remark("printf returns 0 when the record fits");
         let success = b.int(32, 0);
-        b.remark("a record starts with the format id; the string itself stays on the host");
+        b.remark("write the record: first the format id; the string itself stays on the host");
         let format_id = format_id.unwrap_or_else(|index| b.int(32, index.into()));
         store(b, offset, format_id, Type::named("uint"));
         for argument in &arguments {
@@ -222,7 +223,8 @@ fn load_argument(
     settings: &PrintfOptions,
 ) -> (Src, Type) {
     let RecordField { field: Field { name, ty, .. }, vector, offset } = argument;
-    let destination = format!("{name}, a {ty}, goes to byte {} of the record", WORD + offset);
+    let destination =
+        format!("write {name}: this {ty} goes to byte {} of the record", WORD + offset);
     b.remark(destination.clone());
     let modes = b.shader[args.value].deref().map(|deref| deref.modes.clone());
     let modes = modes.unwrap_or_else(|| Storage::FunctionTemp.into());

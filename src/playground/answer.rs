@@ -3,11 +3,14 @@
 use super::comparison::OptionEffect;
 use super::explain::{Shown, Trail};
 use super::loaded::{Loaded, StepRecord, StepResult};
-use super::{Comparison, Explanation, Problem, Session, StepFailure, StepSetting, TextRange};
+use super::{
+    Comparison, Explanation, PlaygroundError, Problem, Session, StepFailure, StepSetting, TextRange,
+};
+use crate::check::Subject;
 use crate::diff::{Counts, LineDiff};
 use crate::ir::{Part, Shader, Span, sort_by_rank};
 use crate::limits;
-use crate::passes::{Group, StepError};
+use crate::passes::{Group, Pipeline, StepError};
 use crate::reproducer::View;
 use crate::text::Locator;
 use serde::{Deserialize, Serialize};
@@ -99,22 +102,36 @@ impl Session {
         };
         let mut skipped = loaded.skipped.clone();
 
-        let shown = match view.against {
+        let trail = match view.against {
             Some(against) => self.compare_dumps(against, &mut answer, &mut skipped),
             None => self.run_steps(request, &mut answer),
         };
         if self.source.is_none() {
             answer.skipped = self.unread_parts(view, skipped);
         }
-        if let Some(shown) = shown {
+        if let Some(trail) = trail {
+            let shown = Shown::new(trail, view.against.is_some(), self.form(view));
             let effect = earlier_result.map(|earlier| {
-                OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.trail.after))
+                OptionEffect::new(&LineDiff::of_dumps(&earlier, &shown.trail.after), &shown)
             });
-            answer.comparison = Some(Comparison::new(&shown.diff, effect));
+            answer.comparison = Some(Comparison::new(&shown, effect));
             self.shown = Some(shown);
         }
         answer.millis = (self.clock)() - start;
         answer
+    }
+
+    /// What is run: the step on view alone, if there is one, and else all of them.
+    pub(super) fn subject_on_view(
+        &mut self,
+        request: &Request,
+    ) -> Result<Subject, PlaygroundError> {
+        let whole = self.subject(&request.steps, request.view)?;
+        let is_one_step = request.view.step.is_some() && request.view.against.is_none();
+        let trail = is_one_step.then(|| self.run_steps(request, &mut Answer::default())).flatten();
+        let Some(Trail { before, after, records }) = trail else { return Ok(whole) };
+        let pipeline = Pipeline(records.iter().map(|record| record.step.clone()).collect());
+        Ok(Subject { before, after, pipeline: Some(pipeline), ..whole })
     }
 
     /// Explains a line of the last comparison.
@@ -136,17 +153,16 @@ impl Session {
         against: usize,
         answer: &mut Answer,
         skipped: &mut Vec<Span>,
-    ) -> Option<Shown> {
+    ) -> Option<Trail> {
         let other = Loaded::new(against, self.read(against), &self.text);
         answer.problems.extend(other.problems);
         sort_by_rank(&mut answer.problems, |problem| problem.severity as u128);
         skipped.extend(other.skipped);
         let (before, after) = (other.as_written?, self.loaded.as_ref()?.as_written.clone()?);
-        let diff = LineDiff::of_dumps(&before, &after);
-        Some(Shown { trail: Trail { before, after, records: Vec::new() }, diff })
+        Some(Trail { before, after, records: Vec::new() })
     }
 
-    fn run_steps(&mut self, request: &Request, answer: &mut Answer) -> Option<Shown> {
+    fn run_steps(&mut self, request: &Request, answer: &mut Answer) -> Option<Trail> {
         let input = self.select(request.view.shader).as_written.clone();
         // It ends at the first error, and then the later steps are only read.
         let mut whole =
@@ -165,8 +181,7 @@ impl Session {
                 focused = Some(sides.map(|(before, whole)| self.last_step(setting, before, whole)));
             }
         }
-        let trail = focused.unwrap_or(whole)?;
-        Some(Shown { diff: LineDiff::of_passes(&trail.before, &trail.after), trail })
+        focused.unwrap_or(whole)
     }
 
     /// Adds a step to the trail, if it is on.

@@ -11,6 +11,8 @@ pub enum PlaygroundError {
     BadShader(Option<Problem>),
     #[error("the input or a pass has an error")]
     PassFails(StepFailure),
+    #[error("these passes make no such value")]
+    NoSuchValue,
     #[error("the input has no shader to share")]
     NothingToShare,
     #[error("the link has {0} characters, and a tracker takes {MAX_REPORT} in all")]

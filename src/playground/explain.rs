@@ -2,9 +2,9 @@
 
 use super::TextRange;
 use super::loaded::StepRecord;
-use crate::diff::{Change, DiffSide, LineDiff};
-use crate::ir::{Entity, InstrId, Item, Shader, Span};
-use crate::text::LineId;
+use crate::diff::{Change, Changes, DiffSide, LineDiff, Matching};
+use crate::ir::{Entity, InstrId, Item, Shader, Span, index_of};
+use crate::text::{LineId, TextForm};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::rc::Rc;
@@ -19,6 +19,8 @@ pub struct Explanation {
     pub notes: Vec<Note>,
     /// The pasted text that it all goes back to.
     pub origin: Option<TextRange>,
+    /// Names the line's instruction in every step of these passes, so that it can be pinned.
+    pub value: Option<usize>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -42,7 +44,7 @@ pub(super) struct Shown {
     pub diff: LineDiff,
 }
 
-fn subject(side: &DiffSide, line: usize) -> Option<Entity> {
+pub(super) fn subject(side: &DiffSide, line: usize) -> Option<Entity> {
     match side.listing.lines.get(line)?.0 {
         LineId::Item(Item::Instr(id) | Item::Open(id) | Item::Else(id) | Item::Close(id)) => {
             Some(Entity::Instr(id))
@@ -53,7 +55,27 @@ fn subject(side: &DiffSide, line: usize) -> Option<Entity> {
     }
 }
 
+impl Trail {
+    /// For all that the passes touched, what it goes back to.
+    pub fn roots(&self) -> FxHashMap<Entity, Entity> {
+        let mut roots = FxHashMap::default();
+        for stamp in self.records.iter().flat_map(|record| &record.run.journal.stamps) {
+            let root = roots.get(&stamp.source).copied().unwrap_or(stamp.source);
+            roots.insert(stamp.subject, root);
+        }
+        roots
+    }
+}
+
 impl Shown {
+    /// Two shaders are matched by their ids if passes lead from one to the other, and else by structure.
+    pub fn new(trail: Trail, are_dumps: bool, form: TextForm) -> Self {
+        let Trail { before, after, .. } = &trail;
+        let matching =
+            if are_dumps { Matching::by_structure(before, after) } else { Matching::by_id(before) };
+        Self { diff: LineDiff::new(&Changes::new(before, after, &matching), form), trail }
+    }
+
     /// The instruction in a line, if it has a value.
     pub fn value_at(&self, is_after: bool, line: usize) -> Option<InstrId> {
         let (side, shader) = self.side(is_after);
@@ -75,6 +97,8 @@ impl Shown {
         if let Some(selected) = subject(side, line) {
             if let Entity::Instr(id) = selected {
                 explanation.origin = TextRange::within(text, shader[id].span);
+                let can_be_followed = !self.trail.records.is_empty() && shader[id].has_value();
+                explanation.value = can_be_followed.then(|| index_of(id));
             }
             explanation.notes = self.history(selected);
             if !explanation.notes.is_empty() {
@@ -127,11 +151,7 @@ impl Shown {
 
     /// The lines of each side that go back to the same instruction as the selected one.
     fn relatives(&self, selected: Entity) -> (Vec<usize>, Vec<usize>) {
-        let mut roots: FxHashMap<Entity, Entity> = FxHashMap::default();
-        for stamp in self.trail.records.iter().flat_map(|record| &record.run.journal.stamps) {
-            let root = roots.get(&stamp.source).copied().unwrap_or(stamp.source);
-            roots.insert(stamp.subject, root);
-        }
+        let roots = self.trail.roots();
         let root = |subject| roots.get(&subject).copied().unwrap_or(subject);
         let lines = |side: &DiffSide| {
             (0..side.changes.len())

@@ -2,6 +2,7 @@
 //! command line both stand on it.
 
 mod answer;
+mod captions;
 mod catalog;
 mod comparison;
 mod error;

@@ -1,14 +1,14 @@
 //! An input, and what has been computed from it so far.
 
 use super::explain::Shown;
-use super::loaded::Loaded;
+use super::loaded::{Loaded, StepResult};
 use super::{Clock, PlaygroundError, Problem, StepSetting};
 use crate::check::{Log, Subject, Terms};
 use crate::ir::{Shader, Span};
 use crate::passes::{Pipeline, PipelineError};
 use crate::reproducer::{View, pair_file};
 use crate::source::{Compiled, Language};
-use crate::text::{Contents, Indexer, Reading, read_entry};
+use crate::text::{Contents, Indexer, Reading, TextForm, read_entry};
 use std::rc::Rc;
 
 pub struct Session {
@@ -68,6 +68,10 @@ impl Session {
     /// `None` for NIR.
     pub fn language(&self) -> Option<Language> {
         self.source.as_ref().map(|&(language, _)| language)
+    }
+
+    pub(super) fn form(&self, view: View) -> TextForm {
+        view.form.unwrap_or(if self.source.is_some() { TextForm::Plain } else { TextForm::Mesa })
     }
 
     /// The text, if it is source.
@@ -188,6 +192,23 @@ impl Session {
                 .shader;
         }
         Ok(shader)
+    }
+
+    /// What each step that is on leaves, with its place in the list.
+    pub(super) fn results(
+        &mut self,
+        shader: usize,
+        steps: &[StepSetting],
+    ) -> Result<Vec<(usize, StepResult)>, PlaygroundError> {
+        let (clock, mut results) = (self.clock, Vec::new());
+        let mut state = self.result(shader, &Pipeline::default())?;
+        for (index, setting) in steps.iter().enumerate().filter(|(_, setting)| setting.on) {
+            let result = self.select(shader).run(results.len(), &setting.parse()?, &state, clock);
+            let result = result.map_err(PlaygroundError::PassFails)?;
+            state = result.shader.clone();
+            results.push((index, result));
+        }
+        Ok(results)
     }
 
     /// The two sides that a view shows.

@@ -4,7 +4,8 @@ use super::{PlaygroundError, Session, StepSetting, Work};
 use crate::limits::{self, Exceeded};
 use crate::passes::Step;
 use crate::reproducer::{LinkError, Reproducer, View, checksum, pair_file};
-use crate::text::{alone, print};
+use crate::source::Language;
+use crate::text::{TextForm, alone, print};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -99,6 +100,9 @@ pub fn open_link(link: &str) -> Result<Opened, LinkError> {
         ..StepSetting::new(step, *on)
     };
     let steps = steps.iter().enumerate().map(setting).collect();
+    // Its author saw source in Mesa's form, since there was no other yet.
+    let predates_forms = version.starts_with("0.2.") && Language::of(&input).is_some();
+    let view = View { form: view.form.or(predates_forms.then_some(TextForm::Mesa)), ..view };
     let work = Work { input, steps, view, run_inputs, note, lines };
     let notice = result.filter(|&checksum| work.result_checksum() != Some(checksum)).map(|_| {
         let current = env!("CARGO_PKG_VERSION");

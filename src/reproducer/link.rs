@@ -93,6 +93,7 @@ impl Reproducer {
             view.unified.then(|| "layout unified".into()),
             view.unfolded.then(|| "folded false".into()),
             (view.tab != Tab::default()).then(|| format!("tab {}", view.tab)),
+            view.form.map(|form| format!("form {form}")),
             self.lines.map(|SelectedLines { is_after, first, last }| {
                 format!("lines {} {first} {last}", if is_after { "after" } else { "before" })
             }),
@@ -123,6 +124,7 @@ impl Reproducer {
             "layout" => self.view.unified = value == "unified",
             "folded" => self.view.unfolded = value == "false",
             "tab" => self.view.tab = value.parse().unwrap_or(self.view.tab),
+            "form" => self.view.form = value.parse().ok(),
             "lines" => self.lines = lines(value),
             "inputs" => self.run_inputs += &format!("{value}\n"),
             "note" => self.note += &format!("{value}\n"),

@@ -13,7 +13,7 @@ pub use report::{MAX_REPORT, MAX_REPORT_LINK, Report};
 
 use crate::check::Subject;
 use crate::passes::{Pipeline, Step};
-use crate::text::print;
+use crate::text::{TextForm, print};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reproducer {
@@ -50,6 +50,9 @@ pub struct View {
     pub unfolded: bool,
     #[serde(default)]
     pub tab: Tab,
+    /// Unless one is chosen, source is shown in the plain form and NIR in Mesa's.
+    #[serde(default)]
+    pub form: Option<TextForm>,
 }
 
 /// Selected lines of the result, counting from 0.

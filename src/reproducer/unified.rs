@@ -35,7 +35,10 @@ pub fn lines(diff: &LineDiff) -> impl Iterator<Item = UnifiedLine<'_>> {
 
 fn all_lines(diff: &LineDiff) -> Vec<SignedLine> {
     let mut lines = Vec::new();
-    let mut add = |sign, range: Range<usize>| lines.extend(range.map(|line| (sign, line as u32)));
+    let mut add = |sign, range: Range<usize>| {
+        let side = if sign == Change::Removed { &diff.before } else { &diff.after };
+        lines.extend(range.filter(|&line| !side.is_folded(line)).map(|line| (sign, line as u32)));
+    };
     let mut next = (0, 0);
     for (old, new, length) in diff.stretches() {
         add(Change::Removed, next.0..old);
@@ -73,7 +76,7 @@ impl<'a> UnifiedLine<'a> {
         };
         let is_moved = side.changes[line as usize] == Change::Moved;
         let change = Some(if is_moved { Change::Moved } else { change });
-        Self { sign, text: side.listing.line(line as usize).into(), change }
+        Self { sign, text: side.line(line as usize).into(), change }
     }
 }
 

@@ -18,6 +18,11 @@ mod tokens;
 
 pub use diagnostic::{Diagnostic, Locator, Position, Severity};
 pub use print::{Listing, print, renumber};
+#[doc(hidden)]
+pub use print::{
+    TextForm,
+    plain::{PLAIN_COLUMNS, print_plain, wrap},
+};
 
 // For the tests.
 #[doc(hidden)]
@@ -30,6 +35,7 @@ pub(crate) use {
     diagnostic::Cause,
     paste::{Entry, Excerpt, Indexer, marks_length},
     print::LineId,
+    print::plain::{Piece, PlainPrinter, Role, plain_listing},
     syntax::{alu_op_of_any_age, operand_ranges},
     tokens::TOKEN_RULES,
 };

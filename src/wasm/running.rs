@@ -17,6 +17,8 @@ replies!(
     EmptyReply(()),
     CountReply(usize),
     RunReply(RunAnswer),
+    CostReply(Cost),
+    PinnedReply(Pinned),
     MemoryReply((String, Vec<Problem>)),
     PaintReply((Channels, Strip)),
     StepsReply(Vec<StepSetting>),
@@ -82,6 +84,14 @@ impl Runner {
         format: Ts<NumberFormat>,
     ) -> Fallible<Vec<Ts<Lane>>> {
         list_to_js(self.0.lanes(is_after, steps, from_js(format)?))
+    }
+
+    pub fn cost(&mut self, request: Ts<Request>, inputs: &str) -> Js<CostReply> {
+        to_js(self.0.cost(&from_js(request)?, inputs).into())
+    }
+
+    pub fn follow(&mut self, request: Ts<Request>, value: usize) -> Js<PinnedReply> {
+        to_js(self.0.follow(&from_js(request)?, value).into())
     }
 
     #[wasm_bindgen(js_name = startPictures)]

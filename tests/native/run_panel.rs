@@ -155,3 +155,14 @@ fn the_answer_names_the_invocation_that_goes_wrong() {
         assert_eq!(answer.differing_invocation, expected, "{after}");
     }
 }
+
+#[test]
+fn the_cell_that_the_verdict_names_is_marked() {
+    let wrong_from_three = "32 %6 = load_const (3)\n1 %7 = ult %1, %6\n32 %9 = bcsel %7, %1, %0";
+    let answer = compare(&storing("32 %9 = mov %1"), &storing(wrong_from_three), "");
+    let cells: Vec<_> = answer.memory[0].rows.iter().flat_map(|row| &row.cells).collect();
+    assert_eq!(cells.iter().filter(|cell| cell.differs).count(), 5);
+    let named: Vec<_> =
+        cells.iter().filter(|cell| cell.is_named).map(|cell| &*cell.before).collect();
+    assert_eq!(named, ["3"]);
+}

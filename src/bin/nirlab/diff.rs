@@ -8,6 +8,7 @@ use nirlab::diff::{Change, Counts, LineDiff};
 use nirlab::ir::Shader;
 use nirlab::playground::Sides;
 use nirlab::reproducer::unified;
+use nirlab::text::{PLAIN_COLUMNS, wrap};
 use serde_json::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -73,7 +74,16 @@ pub fn write_diff(diff: &LineDiff) -> io::Result<()> {
             Some(Change::Removed) => AnsiColor::Red.on_default(),
             Some(_) => Style::new(),
         };
-        writeln!(out, "{style}{line}{style:#}")?;
+        if diff.after.plain.is_none() {
+            writeln!(out, "{style}{line}{style:#}")?;
+            continue;
+        }
+        // Each row of a wrapped line has the sign.
+        let text = line.to_string();
+        let (sign, text) = text.split_at_checked(1).unwrap_or_default();
+        for row in wrap(text, PLAIN_COLUMNS - 1) {
+            writeln!(out, "{style}{sign}{row}{style:#}")?;
+        }
     }
     out.flush()
 }

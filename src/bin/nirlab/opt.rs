@@ -5,10 +5,10 @@ use crate::input::{Input, clock};
 use crate::lowering::{failed, warn_of};
 use crate::messages::{self, Ending, Failure};
 use crate::{flags::Job, output};
-use nirlab::diff::LineDiff;
+use nirlab::diff::{Changes, LineDiff, Matching};
 use nirlab::ir::Shader;
 use nirlab::playground::run_step;
-use nirlab::text::{Severity, print, renumber};
+use nirlab::text::{Severity, TextForm, print, print_plain, renumber};
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub struct OptArguments {
     /// Print the changes instead of the shader
     #[arg(long)]
     diff: bool,
+    /// Print the plain form, which is for reading and cannot be read back
+    #[arg(long)]
+    plain: bool,
     /// Number the values in order, as Mesa does
     #[arg(long)]
     renumber: bool,
@@ -78,12 +81,13 @@ fn show(
         earlier.iter_mut().chain([&mut *shader]).for_each(renumber);
     }
     let Some(earlier) = earlier else {
-        let text = print(shader).text;
+        let text = if arguments.plain { print_plain(shader) } else { print(shader).text };
         let millis = clock() - start;
         output::print(text)?;
         return Ok(millis);
     };
-    write_diff(&LineDiff::of_passes(earlier, shader))?;
+    let form = if arguments.plain { TextForm::Plain } else { TextForm::Mesa };
+    write_diff(&LineDiff::new(&Changes::new(earlier, shader, &Matching::by_id(earlier)), form))?;
     earlier.clone_from(shader);
     Ok(clock() - start)
 }

@@ -169,6 +169,13 @@ impl Pair {
         (inputs, after)
     }
 
+    /// Runs the result, and records its first invocation.
+    pub fn follow_after(&self, inputs: Inputs, max_steps: u64) -> Outcome {
+        let settings = RunSettings { followed: Some(0), ..self.settings(max_steps) };
+        let (_, [after]) = self.run_sides([&self.after], inputs, settings);
+        after
+    }
+
     /// Runs the original as the checker would, where all that NIR leaves open is undefined.
     pub fn try_out(&self, inputs: Inputs, max_steps: u64) -> (Inputs, Outcome) {
         let (inputs, [before]) =

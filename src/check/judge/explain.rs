@@ -60,6 +60,7 @@ impl Hearing<'_, '_> {
         else {
             return Ruling::Agrees;
         };
+        self.trial.told = spot.memory();
         let rounding = || Difference { kind: Fault::Rounding, ..describe(spot) };
         match worst {
             Excuse::None => Ruling::Differs(describe(spot)),

@@ -29,6 +29,8 @@ pub struct Trial {
     pub ruling: Ruling,
     /// Each result that differs.
     pub marks: BTreeMap<Name, Mark>,
+    /// The result that the ruling tells of, and its first differing byte.
+    pub told: Option<(Name, u64)>,
     /// A difference that rests only on ops without a meaning which both sides call alike.
     pub suspicion: Option<Difference>,
     /// The steps of the original alone.

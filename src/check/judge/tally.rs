@@ -36,6 +36,8 @@ pub enum Conclusion {
 pub struct Inspection {
     pub verdict: Verdict,
     pub marks: BTreeMap<Name, Mark>,
+    /// The result that the verdict names, and its first differing byte.
+    pub told: Option<(Name, u64)>,
 }
 
 impl Tally {
@@ -161,6 +163,10 @@ impl Pair {
         let mut tally = Tally::default();
         let conclusion =
             tally.add(trial.ruling, inputs, true).unwrap_or_else(|| tally.conclude(self));
-        Inspection { verdict: tally.verdict(conclusion, |found| found), marks: trial.marks }
+        Inspection {
+            verdict: tally.verdict(conclusion, |found| found),
+            marks: trial.marks,
+            told: trial.told,
+        }
     }
 }

@@ -79,6 +79,7 @@ impl Pair {
         let trial = Trial {
             ruling: Ruling::Agrees,
             marks: Default::default(),
+            told: None,
             own_steps,
             steps: steps + own_steps,
             is_endless: before.is_endless(),

@@ -53,6 +53,9 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
             false => format!("on some path, nothing is stored to `{name}` before it is needed"),
         });
         journal.stamp(Entity::Instr(id), Entity::Instr(origin));
+        if slots[variable].is_whole_variable() {
+            shader.former_variables.insert(id, name.as_str().into());
+        }
         starts.entry(block).or_default().push(id);
     }
     for body in shader.functions.iter_mut().flat_map(|function| &mut function.body) {
@@ -115,6 +118,9 @@ fn store(b: &mut Builder, slots: &Slots, ssa: &mut Ssa, part: SlotPart, mut valu
         value = b.vec(&channels);
     }
     ssa.write(slot, b.block(), value.value);
+    if slots[slot].is_whole_variable() {
+        b.shader.former_variables.entry(value.value).or_insert_with(|| name.as_str().into());
+    }
     b.remark(format!("`{name}` is not in memory: the loads that follow use this value directly"));
     b.remove();
 }

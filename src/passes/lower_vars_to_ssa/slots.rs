@@ -29,6 +29,12 @@ pub struct SlotPart {
     pub component: Option<u8>,
 }
 
+impl Slot {
+    pub fn is_whole_variable(&self) -> bool {
+        self.parent.is_none()
+    }
+}
+
 impl SlotPart {
     /// Whether a store to this part writes a component of its slot.
     pub fn writes(self, store: &Instr, component: u8) -> bool {

@@ -210,6 +210,8 @@ impl<'a> GraphBuilder<'a> {
             _ if code.iter().any(|line| change(line) != Change::Same) => Change::Changed,
             _ => Change::Same,
         };
+        let on_view: Vec<_> =
+            code.iter().copied().filter(|&line| !self.side.is_folded(line)).collect();
         let name = label.and_then(|line| {
             self.side.listing.line(line).split_once("block ")?.1.split(':').next()
         });
@@ -224,9 +226,9 @@ impl<'a> GraphBuilder<'a> {
             is_end: false,
             mark: mark.mark(),
             instructions: contents.iter().filter(|item| matches!(item, Item::Instr(_))).count(),
-            preview: self.preview(&code),
+            preview: self.preview(&on_view),
             lines: label.or(code.first().copied()).zip(code.last().copied().or(label)),
-            code: (code.chunk_by(|line, next| line + 1 == *next))
+            code: (on_view.chunk_by(|line, next| line + 1 == *next))
                 .map(|stretch| (stretch[0], stretch[stretch.len() - 1]))
                 .collect(),
             origin: span.map(|span| TextRange::of(&mut self.locator, span)),
@@ -248,9 +250,9 @@ impl<'a> GraphBuilder<'a> {
 
     fn preview(&self, code: &[usize]) -> Vec<String> {
         let short = |&line: &usize| {
-            let text = self.side.listing.line(line).split("//").next().unwrap_or_default();
+            let text = self.side.line(line).split("//").next().unwrap_or_default();
             // The size before a value would take the room that its op needs.
-            let start = text.find(" = ").and_then(|equals| text[..equals].rfind('%')).unwrap_or(0);
+            let start = text.find(" = ").and_then(|equals| text[..equals].rfind(' ')).unwrap_or(0);
             clip(text[start..].trim_matches([' ', '{']))
         };
         match code {

@@ -1,5 +1,6 @@
 //! The pictures of the comparison on view, painted a strip at a time.
 
+use super::uniforms::{self, UboMember};
 use super::{NoPicture, Workbench, WorkbenchError};
 use crate::check::{Drawing, Pair, Subject};
 use crate::interp::{Area, Inputs};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Easel {
     pair: Pair,
     inputs: Inputs,
+    members: Vec<UboMember>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -35,6 +37,8 @@ pub struct Strip {
     pub undefined_pixels: usize,
     /// As JSON, with the defaults filled in.
     pub inputs: String,
+    /// What the numbers of its UBOs are.
+    pub members: Vec<UboMember>,
     /// What went wrong on the way, and what was made up or guessed.
     pub notes: Vec<String>,
 }
@@ -51,19 +55,20 @@ impl Workbench {
         self.easel = None;
         let inputs = inputs.parse()?;
         let whole = self.session.subject(&request.steps, request.view)?;
+        let members = uniforms::members(&whole.before);
         // The view may show just one of the steps.
         self.session.answer(request);
         let trail = &self.session.shown.as_ref().ok_or(NoPicture::NoResult)?.trail;
         let pair =
             Subject { before: trail.before.clone(), after: trail.after.clone(), ..whole }.pair();
         pair.can_draw(false).or(pair.can_draw(true))?;
-        self.easel = Some(Easel { pair, inputs });
+        self.easel = Some(Easel { pair, inputs, members });
         Ok(())
     }
 
     pub fn paint(&self, request: &StripRequest) -> Result<Strip, WorkbenchError> {
         let &StripRequest { is_after, line, size, stride, first_row, end_row } = request;
-        let (Easel { pair, inputs }, shown) =
+        let (Easel { pair, inputs, members }, shown) =
             self.easel.as_ref().zip(self.session.shown.as_ref()).ok_or(NoPicture::NotStarted)?;
         let has_value = |line| shown.value_at(is_after, line).ok_or(NoPicture::NoValue);
         let probed = line.map(has_value).transpose()?;
@@ -79,6 +84,7 @@ impl Workbench {
         let made_up = painted.outcome.made_up().map(|(message, _)| message);
         Ok(Strip {
             notes: warnings.chain(made_up).chain(pair.guesses()).take(MAX_NOTES).collect(),
+            members: members.clone(),
             undefined_pixels: painted.undefined_pixels,
             inputs: painted.inputs.to_string(),
             channels: painted.channels,

@@ -2,7 +2,7 @@
 
 use super::Agreement;
 use super::numbers::{FloatBits, NumberFormat};
-use crate::check::{Inspection, Runs, components_agree};
+use crate::check::{Inspection, Runs, Verdict, components_agree};
 use crate::interp::{Name, Space};
 use crate::ir::BaseType;
 use serde::Serialize;
@@ -16,7 +16,7 @@ pub struct MemoryView {
     pub rows: Vec<MemoryRow>,
     /// How many rows are left out. Rows that agree are left out first.
     pub omitted: usize,
-    /// The first floats that differ, before and after.
+    /// The floats that the verdict names, or else the first that differ, before and after.
     pub floats: Option<(FloatBits, FloatBits)>,
 }
 
@@ -38,6 +38,8 @@ pub struct MemoryCell {
     /// Whether each side wrote it.
     pub is_written: (bool, bool),
     pub differs: bool,
+    /// Whether it is the one that the verdict names.
+    pub is_named: bool,
 }
 
 /// One element on both sides.
@@ -45,6 +47,7 @@ struct ElementPair {
     values: [Option<u64>; 2],
     is_written: (bool, bool),
     differs: bool,
+    is_named: bool,
     is_float: bool,
 }
 
@@ -56,6 +59,9 @@ pub fn views(
     format: NumberFormat,
     inspection: Option<&Inspection>,
 ) -> Vec<MemoryView> {
+    let differing = inspection.filter(|it| matches!(it.verdict, Verdict::Differs(_)));
+    let told = differing.and_then(|it| it.told.as_ref());
+    let told_in = |name: &Name| told.filter(|(own, _)| own == name).map(|&(_, byte)| byte);
     let names = runs
         .before
         .results_with(&runs.after)
@@ -72,8 +78,10 @@ pub fn views(
             .max()
             .unwrap_or(Agreement::Same)
             .judged(&Name::number(Space::Value, number), inspection);
+        let is_told = told_in(&Name::number(Space::Value, number)).is_some();
         let element = |&(before, after): &(_, _)| ElementPair {
             differs: !components_agree(before, after, old.bits),
+            is_named: is_told && !components_agree(before, after, old.bits),
             values: [before, after].map(crate::semantics::Component::known),
             is_written: (true, true),
             is_float: runs.before.is_float(number),
@@ -84,13 +92,13 @@ pub fn views(
         MemoryView::new(format!("%{number}"), agreement, rows.collect(), 0, old.bits, format)
     });
     let judged = |name| {
-        let view = view(runs, name, format);
+        let view = view(runs, name, told_in(name), format);
         MemoryView { agreement: view.agreement.judged(name, inspection), ..view }
     };
     names.map(judged).chain(values).collect()
 }
 
-fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
+fn view(runs: &Runs, name: &Name, told: Option<u64>, format: NumberFormat) -> MemoryView {
     let [old, new] = [&runs.before, &runs.after].map(|outcome| outcome.readout(&runs.inputs, name));
     let written = [old.written(), new.written()];
     let writer = if written[0].is_empty() { new } else { old };
@@ -107,7 +115,9 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
     starts.sort_unstable();
     starts.dedup_by_key(|(start, _)| *start);
     let omitted = starts.len().saturating_sub(MAX_ROWS);
-    starts.sort_by_key(|&(_, agrees)| agrees);
+    starts.sort_by_key(|&(start, agrees)| {
+        (told.is_none_or(|byte| byte - byte % row_bytes != start), agrees)
+    });
     starts.truncate(MAX_ROWS);
     starts.sort_unstable();
 
@@ -119,6 +129,7 @@ fn view(runs: &Runs, name: &Name, format: NumberFormat) -> MemoryView {
             values: [old, new].map(|side| side.get(position, element)),
             is_written: (is_written(0), is_written(1)),
             differs: bytes.clone().any(differs),
+            is_named: told.is_some_and(|byte| bytes.contains(&byte)),
             is_float: writer.element_at(position).base == BaseType::Float,
         }
     };
@@ -142,11 +153,12 @@ impl MemoryView {
         format: NumberFormat,
     ) -> Self {
         let differing = rows.iter().flat_map(|(_, row)| row).filter(|element| element.differs);
+        let differing = differing.clone().filter(|element| element.is_named).chain(differing);
         let mut floats = differing.filter(|element| format.reads_float(bits, element.is_float));
         let floats = floats.find_map(|element| element.values[0].zip(element.values[1]));
-        let cell = |ElementPair { values, is_written, differs, is_float }| {
+        let cell = |ElementPair { values, is_written, differs, is_named, is_float }| {
             let [before, after] = values.map(|value| format.show(value, bits, is_float));
-            MemoryCell { before, after, is_written, differs }
+            MemoryCell { before, after, is_written, differs, is_named }
         };
         Self {
             title,

@@ -13,6 +13,8 @@ mod reducing;
 mod report;
 mod run;
 mod stepping;
+mod timeline;
+mod uniforms;
 
 pub use agreement::Agreement;
 pub use blaming::StepVerdict;
@@ -25,6 +27,7 @@ pub use reducing::Reduction;
 pub use report::BugReport;
 pub use run::{RunAnswer, RunRequest, RunSide};
 pub use stepping::{Lane, StepDetail, StepRow};
+pub use timeline::{Cost, Pinned};
 
 use super::{Clock, PlaygroundError, Session, Sides, StepSetting, Work};
 use crate::check::{Checker, Finding};

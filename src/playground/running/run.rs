@@ -8,9 +8,9 @@ use crate::check::{Inspection, Pair, Runs, Verdict};
 use crate::interp::{End, Inputs, Name, Outcome, PrintfBuffer, Space};
 use crate::ir::Shader;
 use crate::limits;
-use crate::playground::{Problem, StepSetting};
+use crate::playground::{Problem, Request, StepSetting};
 use crate::reproducer::View;
-use crate::text::Severity;
+use crate::text::{Severity, TextForm};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -67,9 +67,17 @@ const MAX_VIEWS: usize = 40;
 impl Workbench {
     pub fn run(&mut self, request: &RunRequest) -> Result<RunAnswer, WorkbenchError> {
         let given: Inputs = request.inputs.parse()?;
-        let subject = self.session.subject(&request.steps, request.view)?;
+        let (steps, view) = (request.steps.clone(), request.view);
+        let subject =
+            self.session.subject_on_view(&Request { steps, view, previous_steps: None })?;
         let pair = subject.pair();
-        pair.require_known_names(&given)?;
+        // The inputs are those of the whole pipeline, and one step need not use them all.
+        match view.step {
+            Some(_) => {
+                self.session.subject(&request.steps, view)?.pair().require_known_names(&given)?
+            }
+            None => pair.require_known_names(&given)?,
+        }
         let runs = pair.run(given.clone(), request.invocation.into());
 
         let inspection = subject.has_two_sides().then(|| pair.inspect(runs.inputs.clone()));
@@ -91,8 +99,9 @@ impl Workbench {
         let differing_invocation =
             parting_invocation(&pair, &runs).filter(|_| subject.has_two_sides());
         let invocations = runs.before.invocations.max(runs.after.invocations) as u32;
-        let (before, first) = self.side(pair.shader(false), runs.before, printed_before);
-        let (after, second) = self.side(pair.shader(true), runs.after, printed_after);
+        let form = self.session.form(view);
+        let (before, first) = self.side(pair.shader(false), form, runs.before, printed_before);
+        let (after, second) = self.side(pair.shader(true), form, runs.after, printed_after);
         let (inputs, invocation) = (runs.inputs.to_string(), request.invocation.into());
         self.last_run =
             Some(LastRun { pair, inputs: runs.inputs, invocation, steppers: [first, second] });
@@ -133,6 +142,7 @@ impl Workbench {
     fn side(
         &self,
         shader: &Rc<Shader>,
+        form: TextForm,
         outcome: Outcome,
         printed: Option<PrintfBuffer>,
     ) -> (RunSide, Stepper) {
@@ -146,7 +156,7 @@ impl Workbench {
         }
         let accesses = outcome.out_of_bounds().take(MAX_DRAWINGS);
         let out_of_bounds = accesses.map(|(_, access)| Bounds::new(access)).collect();
-        let stepper = Stepper::new(shader, outcome.trace);
+        let stepper = Stepper::new(shader, form, outcome.trace);
         let (lines, steps) = (stepper.line_count(), stepper.step_count());
         (RunSide { problems, out_of_bounds, printed, lines, steps }, stepper)
     }
@@ -162,7 +172,7 @@ impl Workbench {
         let unused = runs.before.unused(given).filter(|name| unused_after.contains(name));
         let unused = unused.map(|name| format!("the run did not use {name}"));
         // What no result shows has to be said.
-        let unshown = inspection.and_then(|Inspection { verdict, marks }| match verdict {
+        let unshown = inspection.and_then(|Inspection { verdict, marks, .. }| match verdict {
             Verdict::CannotTell(reason) => {
                 Some(reason.clone()).filter(|it| !pair.guesses().contains(it))
             }

@@ -7,7 +7,7 @@ use crate::interp::{Event, Inputs, MemoryAccess};
 use crate::ir::{InstrId, Shader};
 use crate::playground::TextRange;
 use crate::semantics::Vector;
-use crate::text::{LineId, Listing, print};
+use crate::text::{LineId, Listing, TextForm, plain_listing, print};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::{ops::Range, rc::Rc};
@@ -22,8 +22,10 @@ pub struct LastRun {
 
 pub struct Stepper {
     listing: Listing,
+    /// The listing's lines that are not folded away. All other line numbers here count only those.
+    shown: Vec<usize>,
     shader: Rc<Shader>,
-    /// A value from outside a fragment has no line, so its event is no step.
+    /// A value that is inlined or from outside a fragment has no line, so its event is no step.
     steps: Vec<TracedStep>,
     /// For each line, the positions in `steps` at which it ran.
     times: FxHashMap<usize, Vec<usize>>,
@@ -131,23 +133,29 @@ impl Workbench {
 }
 
 impl Stepper {
-    pub fn new(shader: &Rc<Shader>, trace: Vec<Event>) -> Self {
-        let listing = print(shader);
-        let node = |line: &LineId| if let LineId::Item(item) = line { item.node() } else { None };
-        let numbered = listing.lines.iter().zip(0..);
+    pub fn new(shader: &Rc<Shader>, form: TextForm, trace: Vec<Event>) -> Self {
+        let mut listing = print(shader);
+        let mut shown: Vec<_> = (0..listing.lines.len()).collect();
+        if form == TextForm::Plain {
+            listing = plain_listing(shader, &listing);
+            shown.retain(|&line| !listing.line(line).is_empty());
+        }
+        let node = |line: usize| {
+            if let LineId::Item(item) = listing.lines[line].0 { item.node() } else { None }
+        };
         let lines: FxHashMap<InstrId, usize> =
-            numbered.filter_map(|((line, _), number)| Some((node(line)?, number))).collect();
+            shown.iter().zip(0..).filter_map(|(&line, row)| Some((node(line)?, row))).collect();
         let (mut steps, mut times) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
         for (position, event) in trace.into_iter().enumerate() {
             let Some(&line) = lines.get(&event.instr) else { continue };
             times.entry(line).or_default().push(steps.len());
             steps.push(TracedStep { event, line, position });
         }
-        Self { listing, shader: shader.clone(), steps, times }
+        Self { listing, shown, shader: shader.clone(), steps, times }
     }
 
     pub fn line_count(&self) -> usize {
-        self.listing.lines.len()
+        self.shown.len()
     }
 
     pub fn step_count(&self) -> usize {
@@ -160,7 +168,7 @@ impl Stepper {
             let (past, future) = times.split_at(times.partition_point(|&time| time < steps));
             let last = past.last().map(|&time| &self.steps[time].event);
             StepRow {
-                text: self.listing.line(line).into(),
+                text: self.listing.line(self.shown[line]).into(),
                 value: last.map(|event| value_text(event, format)),
                 is_outside: last
                     .and_then(|event| event.access.as_ref())

@@ -3,6 +3,7 @@
 mod body;
 mod constant;
 mod instr;
+pub mod plain;
 mod usage;
 
 use super::nameless::MemberCounter;
@@ -12,12 +13,24 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use std::fmt::{self, Write};
 
+/// The two ways to print a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[derive(strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum TextForm {
+    Mesa,
+    Plain,
+}
+
 /// A printed shader.
 #[derive(Debug, Default)]
 pub struct Listing {
     pub text: String,
     /// What each line shows, and where it starts.
     pub(crate) lines: Vec<(LineId, usize)>,
+    block_numbers: ArenaMap<BlockId, u64>,
 }
 
 /// What a line shows. A `usize` is a position in one of the shader's lists.
@@ -82,7 +95,7 @@ pub fn print(shader: &Shader) -> Listing {
     for index in 0..shader.functions.len() {
         printer.function(index);
     }
-    printer.listing
+    Listing { block_numbers: printer.block_numbers, ..printer.listing }
 }
 
 /// The spaces before a line. They stop growing where no real shader goes, or they would be most of a

@@ -55,6 +55,28 @@ impl Usage {
         self.flags[index_of(constant)] == FLOAT
     }
 
+    /// The type of a value, if all its uses agree on a float or on an integer.
+    pub fn type_of(&self, value: InstrId) -> Option<BaseType> {
+        let mut at = index_of(value);
+        while self.parents[at] as usize != at {
+            at = self.parents[at] as usize;
+        }
+        match self.flags[at] {
+            INT => Some(BaseType::Int),
+            FLOAT => Some(BaseType::Float),
+            _ => None,
+        }
+    }
+
+    /// The type in which one use reads its operand. What only passes bits along reads them as its own users do.
+    pub fn type_of_use(&self, shader: &Shader, user: InstrId, index: usize) -> Option<BaseType> {
+        let instr = &shader[user];
+        match first_copied_operand(instr) {
+            Some(first) if index >= first => self.type_of(user),
+            _ => operand_type(shader, instr, index),
+        }
+    }
+
     fn add(&mut self, value: InstrId, flags: u8) {
         let root = self.root(value);
         self.flags[root] |= flags;
