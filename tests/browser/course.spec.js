@@ -25,12 +25,18 @@ async function openStep(page, name, number = stepsOf(name).length, suffix = "") 
 /** Each pattern has lit up a line, and without patterns none is lit. */
 async function expectLit(page, settings) {
   const patterns = [...settings.matchAll(/^light: (.*)/gm)].map(([, pattern]) => pattern);
+  // The patterns are about Mesa's text, and some of what they light must be on view in the plain form too.
+  const plain = page.getByRole("checkbox", { name: "Plain form" });
+  if (patterns.length > 0) await expect(page.locator(".line.lit").first()).toBeVisible();
+  const wasPlain = await plain.isChecked();
+  await plain.uncheck();
   await expect(async () => {
     const lit = await page.locator(".line.lit code").allTextContents();
     for (const pattern of patterns)
       expect(litBy([pattern], lit.join("\n")).size, pattern).toBeGreaterThan(0);
     expect(lit.length > 0).toBe(patterns.length > 0);
   }).toPass({ timeout: 15_000 });
+  await plain.setChecked(wasPlain);
 }
 
 /** Enters an answer as a student would. */
@@ -285,7 +291,7 @@ for (const [colorScheme, width] of [
     await page.getByRole("radio").nth(1).check();
     await page.getByRole("button", { name: "Do it for me" }).click();
     await expect(page.locator(width > 760 ? ".line.lit" : ".excerpt").first()).toContainText(
-      "0x00000002",
+      "imul 2, %1",
     );
     await expectUsable();
     await link(page, "Next").click();

@@ -29,12 +29,12 @@ async function savedSvg(page) {
 
 test("a diff is saved in either theme, as plain SVG and as PNG", async ({ page }) => {
   const lab = await open(page);
-  await lab.button("Save as a figure").click();
+  await lab.save("Save as a figure");
   const light = await savedSvg(page);
   expect(light).toMatchObject({ name: "changes.svg", paper: "#ffffff" });
   expect(light.attributes).not.toContain("class");
   expect(light.attributes).not.toContain("style");
-  expect(light.rows.join("\n")).toMatch(/−32%6=@printf/);
+  expect(light.rows.join("\n")).toMatch(/−%6=@printf\(1,&args\)/);
   await expectAccessible(page);
 
   await lab.button("Dark").click();
@@ -53,7 +53,7 @@ test("a selection is saved alone", async ({ page }) => {
     .lines("after")
     .filter({ hasText: "fsat" })
     .click({ modifiers: ["Shift"] });
-  await lab.button("Save as a figure").click();
+  await lab.save("Save as a figure");
   await page.getByRole("dialog").getByRole("button", { name: "After" }).click();
   await page.getByLabel("Line numbers").uncheck();
   expect(await savedSvg(page)).toMatchObject({
@@ -71,7 +71,7 @@ test("the graph is saved with whole blocks, in which names stay text", async ({ 
   );
   await lab.showGraph();
   await expect(page.locator(".block").first()).toContainText("<script>");
-  await lab.button("Save as a figure").click();
+  await lab.save("Save as a figure");
   await page.getByRole("dialog").getByRole("button", { name: "Before" }).click();
   const { tags, rows } = await savedSvg(page);
   expect(tags).toEqual(["path", "rect", "text"]);
@@ -84,7 +84,7 @@ test("a figure that is too large is refused", async ({ page }) => {
   const lab = await open(page);
   await lab.paste(Array.from({ length: 500 }, (_, at) => `32 %${at} = undefined`).join("\n"));
   await expect(lab.lines("after").first()).toContainText("undefined");
-  await lab.button("Save as a figure").click();
+  await lab.save("Save as a figure");
   await expect(page.getByRole("alert")).toContainText(/too large.*8,000 a side.*Select fewer/);
   await expect(lab.button("Save SVG")).toBeDisabled();
 });

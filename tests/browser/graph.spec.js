@@ -22,6 +22,8 @@ test("the graph marks new blocks, and stays still when an option changes", async
 test("the graph, the changes and the editor share their selection", async ({ page }) => {
   const lab = await open(page);
   const selected = page.locator(".block[aria-selected=true]");
+  await lab.plain.uncheck();
+  await expect(lab.result).toContainText("load_const");
   await lab.lines("after").filter({ hasText: "= i2i64" }).first().click();
   await lab.showGraph();
   await expect(selected).toContainText("b1");

@@ -219,7 +219,7 @@ test("a large log survives a reload, and a paste over it survives the log", asyn
   const lab = await open(page);
   const log = data("logs/print-23.3-printf-loop.log");
   await lab.pickFile(file("big.log", log.repeat(Math.ceil(3e6 / log.length))));
-  await page.locator(".timeline").getByRole("button").nth(3).click();
+  await page.locator(".pass-log").getByRole("button").nth(3).click();
   const panel = page.getByRole("region", { name: "Shaders" });
   const [dumps, step] = [
     await panel.getByText(/\d+ dumps/).innerText(),
@@ -234,7 +234,7 @@ test("a large log survives a reload, and a paste over it survives the log", asyn
   await lab.paste(MINE);
   await expect(panel).toHaveCount(0);
   await lab.button("Undo").click();
-  await page.locator(".timeline").getByRole("button").nth(1).click();
+  await page.locator(".pass-log").getByRole("button").nth(1).click();
   await expect(panel).toContainText(dumps);
   await lab.earlier(MINE);
   await expect(lab.editor).toHaveText(MINE);

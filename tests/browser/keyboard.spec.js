@@ -20,10 +20,10 @@ test("keys reach the tabs, the editor and the help for a line", async ({ page })
   const lab = await open(page);
   for (const key of ["n", "i"]) await page.keyboard.press(key);
   await expect(page.locator(".help-card")).toContainText("@load_printf_buffer_address");
-  await page.keyboard.press("3");
-  await expect(page.getByRole("tab", { name: "Graph" })).toBeFocused();
+  await page.keyboard.press("2");
+  await expect(page.getByRole("tab", { name: "Run" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
-  await expect(page.getByRole("tab", { name: "Picture", selected: true })).toBeFocused();
+  await expect(page.getByRole("tab", { name: "Graph", selected: true })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Changes", selected: true })).toBeFocused();
   await page.keyboard.press("e");
@@ -59,14 +59,14 @@ test("the focus survives Move, Remove and opening a fold", async ({ page }) => {
   await expect(lab.button("Move lower_printf down")).toBeFocused();
   await lab.button("Move lower_printf up").press("Enter");
   await expect(lab.button("Reorder lower_printf")).toBeFocused();
-  await lab.button("Add lower_vars_to_ssa, which applies").click();
+  await lab.addPass("lower_vars_to_ssa applies");
   await lab.button("Remove lower_vars_to_ssa").press("Enter");
   await expect(page.locator(".step .switch").nth(1)).toBeFocused();
 
   await lab.paste(
     `// passes: lower_amul\n${data("dumps/mesa-26.2/own-vk-amul-small-large-early.nir")}\n`,
   );
-  await page.getByRole("button", { name: "Add lower_explicit_io" }).click();
+  await lab.addPass("lower_explicit_io");
   await page.locator(".fold").first().press("Enter");
   await expect(page.locator(".diff")).toBeFocused();
 });

@@ -39,12 +39,14 @@ export async function open(page, address = START) {
   await expect(page.locator(".line").first()).toBeAttached();
   return {
     editor: page.getByRole("textbox", { name: "NIR input" }),
-    result: page.getByRole("region", { name: "Result" }),
+    result: page.getByRole("region", { name: "Result", exact: true }),
     toast: page.locator(".toast"),
     button: (name) => page.getByRole("button", { name, exact: true }),
     pass: (name) => page.getByRole("checkbox", { name, exact: true }),
     card: (name) =>
       page.locator(".step", { has: page.getByRole("checkbox", { name, exact: true }) }),
+    plain: page.getByRole("checkbox", { name: "Plain form" }),
+    timeline: page.getByRole("region", { name: "Timeline" }),
     lines: (side, kind = "") => page.locator(`.line[data-side=${side}]${kind}`),
 
     async paste(text) {
@@ -63,6 +65,19 @@ export async function open(page, address = START) {
     async more(item) {
       await this.button("More").click();
       await page.getByRole("button", { name: item }).click();
+    },
+
+    async save(item) {
+      await this.button("Copy or save").click();
+      await page.getByRole("button", { name: item }).click();
+    },
+
+    async addPass(name) {
+      await this.button("Add").click();
+      await page
+        .locator("#add-pass")
+        .getByRole("button", { name: new RegExp(`^${name} `) })
+        .click();
     },
 
     async showGraph() {

@@ -41,14 +41,14 @@ test("a timeline names the passes in the log's order, idle ones too", async ({ p
   const state = (op) => `shader: MESA_SHADER_VERTEX\nimpl main {\n32 %0 = ${op}\n}\n`;
   const [first, second] = [state("undefined"), state("load_const (0x1)")];
   await lab.paste(`nir_a\n${first}nir_b\nnir_c\nnir_d\n${second}nir_e\nnir_f\n`);
-  await expect(page.locator(".timeline .name")).toHaveText([..."abcdef"].map((x) => `nir_${x}`));
-  await expect(page.locator(".timeline button .name")).toHaveText(["nir_a", "nir_d"]);
+  await expect(page.locator(".pass-log .name")).toHaveText([..."abcdef"].map((x) => `nir_${x}`));
+  await expect(page.locator(".pass-log button .name")).toHaveText(["nir_a", "nir_d"]);
 });
 
 test("a log is a timeline to search, share and take input from", async ({ page, browser }) => {
   const lab = await open(page);
   await lab.pickFile(dataPath(LOG));
-  await expect(page.locator(".timeline .idle").first()).toHaveText(
+  await expect(page.locator(".pass-log .idle").first()).toHaveText(
     "nir_lower_variable_initializers",
   );
   await page.getByLabel("Find an op").fill("nir_intrinsic_printf");
@@ -130,7 +130,7 @@ test("a 100 MB log opens with a progress bar, and a larger file is refused", asy
   await lab.pickFile(huge);
   await expect(lab.result).toContainText("After · nir_opt_deref", { timeout: 60_000 });
   expect(await page.evaluate(() => window.hadBar)).toBe(true);
-  const timeline = page.locator(".timeline");
+  const timeline = page.locator(".pass-log");
   const top = await timeline.locator("li").first().elementHandle();
   await timeline.evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await top.waitForElementState("hidden");

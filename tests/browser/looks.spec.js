@@ -63,7 +63,7 @@ test("on a phone, each panel has a tab and nothing sticks out", async ({ page })
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
   await lab.showGraph();
-  await expect(lab.button("Save as a figure")).toBeInViewport({ ratio: 1 });
+  await expect(lab.button("Copy or save")).toBeInViewport({ ratio: 1 });
   await lab.button("Input").click();
   await lab.paste("32 %1 = fneg %0");
   await lab.example("When 24 bits are enough");
@@ -81,7 +81,8 @@ test("long lines wrap on request, and the end of the result is still reached", a
     page
       .locator(".line .text")
       .evaluateAll((texts) => texts.filter((text) => text.scrollWidth > text.clientWidth).length);
-  expect(await clipped()).toBeGreaterThan(0);
+  await lab.plain.uncheck();
+  await expect.poll(clipped).toBeGreaterThan(0);
   await lab.button("Wrap long lines").click();
   await expect.poll(clipped).toBe(0);
   await page.locator(".diff").evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));
@@ -119,8 +120,8 @@ test.describe("by touch", () => {
       await expectLargeTargets(page);
     }
     for (const step of ["lower_robust_buffer_access", "cleanup #2"]) {
-      await page.getByLabel("Steps on view").selectOption(`Only ${step}`);
-      await expect(page.locator(".diff-titles")).toHaveText(`Before and after ${step}`);
+      await lab.timeline.getByRole("button", { name: step, exact: true }).tap();
+      await expect(lab.timeline.getByRole("heading")).toHaveText(step);
     }
     await page.getByRole("tab", { name: "Run" }).tap();
     await expect(page.locator(".run-pair").first()).toBeAttached();
@@ -132,8 +133,8 @@ test.describe("by touch", () => {
 
   test("a tap explains an op, and a finger drags a pass", async ({ page, context }) => {
     const lab = await open(page);
-    await lab.lines("after").getByText("load_const").first().tap();
-    await expect(page.locator(".help-card")).toContainText("constant");
+    await lab.lines("after").getByText("ult", { exact: true }).tap();
+    await expect(page.locator(".help-card")).toContainText("unsigned");
 
     await lab.button("Passes").tap();
     await lab.pass("lower_printf").uncheck();

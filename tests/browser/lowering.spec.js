@@ -20,7 +20,7 @@ test("paste, lower, set options, share, and see the same in another profile", as
   await page.getByLabel("treat_doubles_as_floats").check();
   await expect(lab.lines("after", ".touched").filter({ hasText: "f2f32" })).toHaveCount(2);
   await lab.button("Unified").click();
-  await page.getByLabel("Steps on view").selectOption("Only lower_printf");
+  await lab.card("lower_printf").getByTitle("View only this step").click();
 
   const link = await lab.share();
   expect(link.length).toBeLessThanOrEqual(850);
@@ -28,7 +28,7 @@ test("paste, lower, set options, share, and see the same in another profile", as
   const other = await open(second, link);
   await expect(second.getByLabel("max_buffer_size")).toHaveValue("64");
   await expect(second.getByLabel("treat_doubles_as_floats")).toBeChecked();
-  await expect(second.getByLabel("Steps on view")).toHaveValue("0");
+  await expect(other.timeline.getByRole("heading")).toHaveText("lower_printf");
   await expect(other.button("Unified")).toHaveAttribute("aria-pressed", "true");
   await expect(other.result.locator(".counts")).toHaveText(
     await lab.result.locator(".counts").innerText(),
@@ -39,7 +39,7 @@ test("paste, lower, set options, share, and see the same in another profile", as
 test("every example shows a change", async ({ page }) => {
   const lab = await open(page);
   const titles = await page.locator("#examples button span").allTextContents();
-  expect(titles.length).toBeGreaterThanOrEqual(await page.locator(".step, .chip").count());
+  expect(titles.length).toBeGreaterThanOrEqual(await page.locator("#add-pass button").count());
   for (const title of titles) {
     await lab.example(title);
     await expect(lab.editor).toContainText(title);
@@ -88,8 +88,7 @@ test("passes are reordered by key and by dragging, and added twice", async ({ pa
   await lab.button("Reorder cleanup").dragTo(lab.card("lower_io"));
   await expect(names.first()).toHaveText("cleanup");
 
-  await lab.button("Add").click();
-  await page.locator("#add-pass").getByText("lower_printf", { exact: true }).click();
+  await lab.addPass("lower_printf");
   await expect(page.locator(".step").last()).toContainText("No change: found no @printf");
   await lab.button("Remove lower_printf #2").click();
   await expect(lab.pass("lower_printf")).toHaveCount(1);
@@ -116,12 +115,12 @@ test("a preset takes an early dump all the way, and survives a link", async ({ p
 
 test("a pass from a group goes in at its usual place, and can be put back", async ({ page }) => {
   const lab = await open(page);
-  await lab.button("Add lower_vars_to_ssa, which applies").click();
+  await lab.addPass("lower_vars_to_ssa applies");
   await expect(page.locator(".step-head .name").nth(1)).toHaveText("lower_vars_to_ssa");
   await expect(lab.pass("lower_vars_to_ssa")).toBeFocused();
   await expect(lab.card("lower_vars_to_ssa").locator(".counts")).toBeVisible();
   await lab.button("Remove lower_vars_to_ssa").click();
-  await expect(page.locator(".chip", { hasText: "lower_vars_to_ssa" })).toBeVisible();
+  await expect(lab.pass("lower_vars_to_ssa")).toHaveCount(0);
 });
 
 test("cleanup unfolds into its rounds, and each pass in them can be viewed", async ({ page }) => {
@@ -134,7 +133,7 @@ test("cleanup unfolds into its rounds, and each pass in them can be viewed", asy
   await lab.lines("before", ".removed").click();
   await expect(page.locator(".inspector")).toContainText("imul(a, 1) is a");
 
-  await page.getByLabel("Steps on view").selectOption("All passes");
+  await lab.button("All passes").click();
   await expect(rounds.getByRole("button", { pressed: true })).toHaveCount(0);
   await lab.button("Details of cleanup").click();
   await expect(rounds).toHaveCount(0);
@@ -142,11 +141,11 @@ test("cleanup unfolds into its rounds, and each pass in them can be viewed", asy
 
 test("the result can be copied and downloaded", async ({ page }) => {
   const lab = await open(page);
-  await lab.button("Copy the result").click();
+  await lab.save("Copy the result");
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(copied).toMatch(/^shader: MESA_SHADER_KERNEL[\s\S]*@deref_atomic/);
   const download = page.waitForEvent("download");
-  await lab.button("Download the result").click();
+  await lab.save("Download the result");
   expect(readFileSync(await (await download).path(), "utf8")).toBe(copied);
 });
 
@@ -170,12 +169,13 @@ test("a pass is found by its job, and divergence analysis gives a reason for eac
 }) => {
   const lab = await open(page);
   await lab.paste("impl main {\n32 %0 = @load_local_invocation_index\n32 %1 = ineg %0\n}");
+  await lab.button("Add").click();
   const search = page.getByRole("searchbox", { name: "Find a pass" });
   await search.fill("teleport");
   await expect(page.getByText("No pass has these words.")).toBeVisible();
   await search.fill("Lanes agree");
-  await expect(page.locator(".shelf .chip")).toHaveText(["divergence_analysis"]);
-  await page.locator(".shelf .chip").click();
+  await expect(page.locator("#add-pass button")).toHaveText([/^divergence_analysis/]);
+  await page.locator("#add-pass button").click();
   await lab.result.locator(".line", { hasText: /div 32 +%1/ }).click();
   await expect(lab.result).toContainText("it reads %0, which is div");
 });

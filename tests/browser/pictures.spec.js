@@ -71,7 +71,8 @@ test("an instruction is drawn, and a pixel is stepped through", async ({ page })
 });
 
 test("what cannot be drawn is named, and the example can be", async ({ page }) => {
-  const lab = await draw(page, data("runs/collatz.early.nir"));
+  const lab = await draw(page, ramp("%5"));
+  await lab.paste(data("runs/collatz.early.nir"));
   await expect(lab.result).toContainText("only a fragment shader can be drawn");
   await lab.button("Open an example").click();
   await expect(figure(page, "Difference")).toContainText("No pixel differs");

@@ -100,7 +100,7 @@ test("a later visit has each piece of work that 0.2.0 stored", async ({ page }) 
 
   await openEarlier(page, "big.log");
   await expect(result(page)).toContainText("After · nir_opt_algebraic");
-  await page.locator(".timeline").getByRole("button", { name: "nir_opt_dce" }).click();
+  await page.locator(".pass-log").getByRole("button", { name: "nir_opt_dce" }).click();
   await expect(result(page)).toContainText("ineg");
 
   await openEarlier(page, "opened.nir");

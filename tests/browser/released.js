@@ -16,6 +16,8 @@ export const editor = (page) => page.getByRole("textbox", { name: "NIR input" })
 export const result = (page) => page.getByRole("region", { name: "Result" });
 export const outcome = (page) => page.getByRole("region", { name: "Lesson" }).getByRole("status");
 export const chosen = (page, name) => field(page, name).locator("option:checked");
+export const stepOnView = (page) =>
+  page.getByRole("region", { name: "Timeline" }).getByRole("heading");
 export const selectedLines = (page) => page.locator(".line.selected");
 export const passNames = (page, state = "") => page.locator(`.step${state} .step-head .name`);
 export const passesOn = (page) => passNames(page, ".on");

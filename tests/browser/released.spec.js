@@ -21,6 +21,7 @@ import {
   resume,
   runResults,
   selectedLines,
+  stepOnView,
 } from "./released.js";
 
 const LINKS = JSON.parse(data("links.json"));
@@ -59,7 +60,7 @@ const expectWork = {
   async view(page) {
     await expect(passesOn(page)).toHaveText(["opt_dce", "lower_amul"]);
     await expect(chosen(page, "Shader")).toContainText("nir_opt_dce");
-    await expect(chosen(page, "Steps on view")).toContainText("lower_amul");
+    await expect(stepOnView(page)).toContainText("lower_amul");
     await expect(button(page, "Unified")).toHaveAttribute("aria-pressed", "true");
     await expect(button(page, "Fold unchanged lines")).toHaveAttribute("aria-pressed", "false");
     await expect(page.getByRole("note")).toHaveText(/Seen on V3D\s+and on <b>nothing<\/b> else/);

@@ -42,6 +42,7 @@ test("the printf buffer fills up as it shrinks", async ({ page }) => {
 test("an invocation can be stepped through, in any number format", async ({ page }) => {
   const lab = await openRun(page, "Staying inside a buffer");
   await page.getByLabel("ubo 1 u32").fill("1000");
+  await lab.plain.uncheck();
   await lab.button("Step through").click();
   const [before, after] = ["before", "after"].map((side) =>
     page.getByRole("region", { name: `Steps ${side}` }),

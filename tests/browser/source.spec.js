@@ -103,7 +103,7 @@ test("the stage and the entry point can be chosen, and the NIR can become the in
 
   await lab.example("A vertex and a fragment shader");
   await page.getByLabel("Shader", { exact: true }).selectOption({ label: "2 · vertex · place" });
-  await expect(lab.result).toContainText("MESA_SHADER_VERTEX");
+  await expect(lab.result).toContainText("load_vertex_id");
   await lab.button("Use as input").click();
   await expect(lab.editor).toContainText("shader: MESA_SHADER_VERTEX");
   await expect(page.getByLabel("Language")).toHaveCount(0);
@@ -116,6 +116,7 @@ test("a SPIR-V file opens, and comes back from saved work and from a link", asyn
   const lab = await open(page);
   await lab.pickFile(dataPath("subgroups/votes.spv"));
   await expect(lab.editor).toContainText("OpCapability");
+  await lab.plain.uncheck();
   await expect(lab.result).toContainText("workgroup_size");
   const link = await lab.share();
   for (const address of ["./", link]) {
@@ -130,10 +131,10 @@ test("a SPIR-V file opens, and comes back from saved work and from a link", asyn
 test("a link from the command line opens without a warning, also in an embed", async ({ page }) => {
   const link = native(["link", "-", "--base", "./"], data("runs/collatz.comp")).trim();
   const lab = await open(page, link);
-  await expect(lab.result).toContainText("label: SPIR-V");
+  await expect(lab.result).toContainText("loop {");
   await expect(page.getByText("another result")).toHaveCount(0);
   await open(page, link.replace("./", "./?embed"));
-  await expect(lab.result).toContainText("label: SPIR-V");
+  await expect(lab.result).toContainText("loop {");
 });
 
 test.describe("offline", () => {

@@ -67,9 +67,11 @@ test("a sandboxed frame works with the permissions that the manual lists", async
   await page.route(address, (route) => route.fulfill({ contentType: "text/html", body }));
   await page.goto(address);
   const frame = page.frameLocator("iframe");
+  await frame.getByRole("button", { name: "Copy or save" }).click();
   await frame.getByRole("button", { name: "Copy the result" }).click();
   await expect(frame.locator(".toast")).toContainText("Result copied");
   const download = page.waitForEvent("download");
+  await frame.getByRole("button", { name: "Copy or save" }).click();
   await frame.getByRole("button", { name: "Download the result" }).click();
   expect((await download).suggestedFilename()).toBe("result.nir");
 });
@@ -79,7 +81,7 @@ test("large type is remembered, and the result can have the whole window", async
   const height = async (locator) => (await locator.first().boundingBox()).height;
   await lab.more("Large type");
   await page.reload();
-  expect(await height(page.locator(".line"))).toBe(30);
+  expect(await height(page.locator(".line"))).toBe(33);
   expect(await height(page.locator(".cm-line"))).toBeCloseTo(30, 0);
   await lab.more("Hide the input");
   await lab.more("Hide the passes");

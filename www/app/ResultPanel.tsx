@@ -1,18 +1,20 @@
 import type { JSX } from "preact";
 import { Changes } from "../changes/Changes";
-import { DiffTools } from "../changes/DiffTools";
 import { hasChanges } from "../changes/model";
-import { CountsBadge } from "../code/CountsBadge";
 import { engineFailure } from "../engine/workers";
+import { isNarrow, isPresenting } from "../state/appearance";
 import { isCourse } from "../state/embedding";
 import { answered, comparison, isStale, refresh } from "../state/results";
-import { stepName } from "../state/steps";
-import { currentSteps, currentTab, currentView, edit, isBlank, setView, work } from "../state/work";
+import { currentTab, edit, isBlank, work } from "../state/work";
+import { moments } from "../timeline/moments";
+import { Timeline } from "../timeline/Timeline";
 import { IconButton } from "../ui/Buttons";
 import { focusSoon } from "../ui/focus";
 import { lazy } from "../ui/lazy";
 import { Invitation } from "./Invitation";
+import { PresentBar, PresentButton } from "./Present";
 import { ResultTabs } from "./ResultTabs";
+import { FormSwitch, SaveMenu } from "./ResultTools";
 
 const RunPanel = lazy("the Run panel", async () => (await import("../run/RunPanel")).RunPanel);
 const GraphPanel = lazy("the graph", async () => (await import("../graph/GraphPanel")).GraphPanel);
@@ -35,21 +37,27 @@ export function ResultPanel(): JSX.Element {
   const isEmpty = isBlank.value && answered.value !== undefined && !engineFailure.value;
   return (
     <section class={`panel result ${isStale.value ? "stale" : ""}`} aria-label="Result">
-      <header class="panel-bar">
-        <h2 class="unseen">Result</h2>
-        <ResultTabs />
-        {tab !== "run" && <StepPicker />}
-        {tab === "changes" && <DiffTools />}
-      </header>
+      {isPresenting.value ? (
+        <PresentBar />
+      ) : (
+        <header class="panel-bar">
+          <h2 class="unseen">Result</h2>
+          <ResultTabs />
+          <span class="spacer" />
+          <FormSwitch />
+          <SaveMenu />
+          {!isNarrow.value && <PresentButton />}
+        </header>
+      )}
       <div
         class="tab-panel"
-        role="tabpanel"
-        aria-labelledby={`tab-${tab}`}
+        {...(!isPresenting.value && { role: "tabpanel", "aria-labelledby": `tab-${tab}` })}
         onPointerOver={followPointer}
         onPointerLeave={followPointer}
         onPointerUp={followPointer}
       >
         <Note />
+        {!isEmpty && moments.value && <Timeline moments={moments.value} />}
         {isEmpty ? <Invitation /> : <TabContent />}
       </div>
     </section>
@@ -61,7 +69,7 @@ function TabContent(): JSX.Element {
   return (
     <>
       <Banner />
-      {currentTab.value === "changes" && <Changes />}
+      {currentTab.value === "changes" && <Changes isNamedAbove={!!moments.value} />}
       {currentTab.value === "graph" && <GraphPanel />}
       {currentTab.value === "picture" && <PicturePanel />}
     </>
@@ -81,30 +89,6 @@ function Note(): JSX.Element | null {
       <IconButton icon="close" label="Remove the note" onClick={remove} />
     </div>
   ) : null;
-}
-
-function StepPicker(): JSX.Element {
-  const [steps, view] = [currentSteps.value, currentView.value];
-  return (
-    <>
-      {view.against === undefined && (
-        <select
-          aria-label="Steps on view"
-          value={view.step ?? ""}
-          onChange={({ currentTarget: { value } }) =>
-            setView({ step: value ? Number(value) : undefined })
-          }
-        >
-          <option value="">All passes</option>
-          {steps.map(
-            (step, index) =>
-              step.on && <option value={index}>Only {stepName(steps, index)}</option>,
-          )}
-        </select>
-      )}
-      {comparison.value && <CountsBadge counts={comparison.value.counts} />}
-    </>
-  );
 }
 
 function Banner(): JSX.Element | null {
@@ -137,7 +121,10 @@ function Banner(): JSX.Element | null {
   if (asked.view.against !== undefined)
     return <p class="banner">The two are the same, apart from their numbering.</p>;
   const applying = asked.steps.filter((step, index) => !step.on && answer.steps[index]?.applies);
-  const names = [...new Set(applying.map((step) => step.pass))].join(", ");
+  const unlisted = answer.applicable.filter((name) =>
+    asked.steps.every(({ pass }) => pass !== name),
+  );
+  const names = [...new Set([...applying.map((step) => step.pass), ...unlisted])].join(", ");
   return (
     <p class="banner">No changes. {names && `These passes apply to this shader: ${names}.`}</p>
   );

@@ -1,5 +1,7 @@
+import { computed } from "@preact/signals";
 import type { JSX, TargetedKeyboardEvent } from "preact";
-import { currentTab, setView } from "../state/work";
+import { outline } from "../state/results";
+import { currentTab, currentView, setView } from "../state/work";
 import type { Tab } from "../wasm/nirlab";
 
 const TABS: [Tab, string][] = [
@@ -9,18 +11,26 @@ const TABS: [Tab, string][] = [
   ["picture", "Picture"],
 ];
 
+/** Only a fragment shader has a picture. A dump that names no stage may be one. */
+export const tabs = computed(() => {
+  const stage = outline.value?.shaders[currentView.value.shader]?.stage ?? "MESA_SHADER_FRAGMENT";
+  const hasPicture = stage === "MESA_SHADER_FRAGMENT" || currentTab.value === "picture";
+  return TABS.filter(([tab]) => tab !== "picture" || hasPicture);
+});
+
 export function ResultTabs(): JSX.Element {
-  const current = TABS.findIndex(([tab]) => tab === currentTab.value);
+  const shown = tabs.value;
+  const current = shown.findIndex(([tab]) => tab === currentTab.value);
   const move = ({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>) => {
-    const step = { ArrowRight: 1, ArrowLeft: TABS.length - 1 }[key];
+    const step = { ArrowRight: 1, ArrowLeft: shown.length - 1 }[key];
     if (!step) return;
-    const next = currentTarget.children[(current + step) % TABS.length] as HTMLElement;
-    next.focus();
+    const next = currentTarget.children[(current + step) % shown.length] as HTMLElement;
+    next.focus({ preventScroll: true });
     next.click();
   };
   return (
     <div class="result-tabs" role="tablist" aria-label="Views of the result" onKeyDown={move}>
-      {TABS.map(([tab, label], index) => (
+      {shown.map(([tab, label], index) => (
         <button
           type="button"
           role="tab"

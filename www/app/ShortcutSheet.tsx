@@ -10,6 +10,9 @@ const GROUPS: Record<string, [keys: string, action: string][]> = {
   "Outside a text field": [
     ["1 2 3 4", "Changes, Run, Graph, Picture"],
     ["n p", "Next or previous change"],
+    [", .", "Previous or next pass"],
+    ["m", "Plain form or Mesa’s"],
+    ["f", "Present"],
     ["i", "Explain the selected line’s op"],
     ["e", "Go to the editor"],
     ["l", "Large type"],
@@ -31,8 +34,10 @@ const GROUPS: Record<string, [keys: string, action: string][]> = {
     ["↑ ↓", "Select a line"],
     ["Shift+↑ Shift+↓", "Select more lines"],
     ["← →", "Before or after"],
+    [`${MOD}+C`, "Copy the lines as Mesa prints them"],
     ["Esc", "Select nothing"],
   ],
+  "In the timeline, or presenting": [["← →", "Previous or next pass"]],
   "Stepping through a run": [
     ["↑ ↓", "Step back or on"],
     ["Home End", "Go to the start or the end"],

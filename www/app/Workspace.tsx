@@ -6,6 +6,7 @@ import { PipelinePanel } from "../pipeline/PipelinePanel";
 import { ShaderPanel } from "../shaders/ShaderPanel";
 import {
   inputShare,
+  isPresenting,
   type Panel,
   panel,
   showsInput,
@@ -74,7 +75,7 @@ export function Workspace({ panels, children }: Props): JSX.Element {
           {blame.value && showsVerdict.value && <BlameSummary />}
           <div class="sidebar-body">
             <ShaderPanel />
-            <PipelinePanel />
+            {!isPresenting.value && <PipelinePanel />}
           </div>
           {comparison.value && showsVerdict.value && (
             <div class="sidebar-foot">

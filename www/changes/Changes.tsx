@@ -1,29 +1,32 @@
 import type { JSX } from "preact";
+import { CountsBadge } from "../code/CountsBadge";
 import { Inspector } from "../code/Inspector";
 import { shownStep, titles } from "../state/listings";
-import { lastGood } from "../state/results";
+import { comparison, lastGood } from "../state/results";
+import { DiffTools } from "./DiffTools";
 import { DiffView } from "./DiffView";
 import { isUnified } from "./model";
 
-export function Changes(): JSX.Element {
-  const headings = isUnified.value ? oneHeading() : titles.value;
+/** `isNamedAbove` says that a timeline names what is on view. */
+export function Changes({ isNamedAbove }: { isNamedAbove: boolean }): JSX.Element {
+  const [before, after] = titles.value;
   return (
     <>
-      {headings.length > 0 && (
-        <div class="diff-titles">
-          {headings.map((title) => (
-            <span>{title}</span>
-          ))}
+      <div class="diff-head">
+        {!isUnified.value && <span class="diff-title">{before}</span>}
+        <div>
+          <span class="diff-title">{!isUnified.value ? after : !isNamedAbove && oneTitle()}</span>
+          {comparison.value && <CountsBadge counts={comparison.value.counts} />}
+          <DiffTools />
         </div>
-      )}
+      </div>
       <DiffView />
       <Inspector />
     </>
   );
 }
 
-/** One column needs a heading only to name a step, or the dumps that it compares. */
-function oneHeading(): string[] {
-  if (shownStep.value) return [`Before and after ${shownStep.value}`];
-  return lastGood.value?.work.view.against === undefined ? [] : [titles.value.join("  →  ")];
+function oneTitle(): string {
+  if (lastGood.value?.work.view.against !== undefined) return titles.value.join("  →  ");
+  return `Before and after ${shownStep.value ?? ""}`;
 }

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { reveal } from "../state/input";
+import { pinValue } from "../state/pin";
 import { comparison, isAboutInput } from "../state/results";
 import { explanation } from "../state/selection";
 import { language } from "../state/source";
+import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { counted } from "../ui/words";
 import type { Explanation, OptionEffect } from "../wasm/nirlab";
-import { MARKS } from "./marks";
 
-/** Says why the selected line is there, or else what the last option did, or else what marks mean. */
+/** Says why the selected line is there, or else what the last option did. */
 export function Inspector(): JSX.Element {
   const effect = comparison.value?.optionEffect;
   return (
@@ -18,13 +19,13 @@ export function Inspector(): JSX.Element {
       ) : effect ? (
         <Effect {...effect} />
       ) : (
-        <Legend />
+        <Prompt />
       )}
     </footer>
   );
 }
 
-function Remarks({ notes, origin }: Explanation): JSX.Element {
+function Remarks({ notes, origin, value }: Explanation): JSX.Element {
   return (
     <>
       <ol class="remarks">
@@ -37,6 +38,17 @@ function Remarks({ notes, origin }: Explanation): JSX.Element {
           </li>
         ))}
       </ol>
+      {value !== undefined && (
+        <button
+          type="button"
+          class="button"
+          title="Keep it lit through all passes"
+          onClick={() => pinValue(value)}
+        >
+          <Icon name="pin" />
+          Pin
+        </button>
+      )}
       {origin && isAboutInput.value && (
         <button type="button" class="link" onClick={() => reveal(origin)}>
           {language.value ? "source" : "input"} line {origin.line}
@@ -59,22 +71,6 @@ function Effect({ lines: changed, removed }: OptionEffect): JSX.Element {
   );
 }
 
-function Legend(): JSX.Element {
-  return (
-    <>
-      <p class="quiet">
-        Select a line to see why it is there.{" "}
-        <span class="wide-only">
-          <kbd>n</kbd> and <kbd>p</kbd> jump between changes.
-        </span>
-      </p>
-      <span class="legend wide-only">
-        {Object.values(MARKS).map(({ name, sign }) => (
-          <span class={name}>
-            {sign} {name}
-          </span>
-        ))}
-      </span>
-    </>
-  );
+function Prompt(): JSX.Element {
+  return <p class="quiet prompt">Select a line to see its history.</p>;
 }

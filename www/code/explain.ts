@@ -6,6 +6,7 @@ import { workbench } from "../engine/workers";
 import { listings } from "../state/listings";
 import { type Side, selection } from "../state/selection";
 import { helpCard, hideCard, meaningCard, showCard } from "./HelpCard";
+import { tokenize } from "./tokens";
 
 const REST_MS = 500;
 
@@ -13,8 +14,20 @@ const pointing = new Slot();
 /** The token that the card on view is about. */
 let explained: Element | undefined;
 
-const startOf = (side: Side, line: number) => listings.value[side].startOf(line);
-const sideText = (side: Side) => aboutText(side, listings.value[side].text);
+// The help reads Mesa's text, whichever form is on view.
+const startOf = (side: Side, line: number) => listings.value[side].inMesaForm(line).start;
+const sideText = (side: Side) => aboutText(side, listings.value[side].mesaText);
+
+/** Where a token of a line on view stands in Mesa's text, if it does. */
+function placeOf(side: Side, line: number, column: number, token: string): number | undefined {
+  const listing = listings.value[side];
+  const { text, start } = listing.inMesaForm(line);
+  if (!listing.isPlain) return start + column;
+  const word = token.replace(/^[A-Za-z_]\w*\.(?=\d+$)/, "%");
+  const found = tokenize(text).find(({ from, to }) => text.slice(from, to) === word);
+  // A number may be there by chance, as a part of something else.
+  return found && found.className !== "token-number" ? start + found.from : undefined;
+}
 
 /** Explains what the pointer comes to rest on, or what a finger taps. */
 export function followPointer(event: PointerEvent): void {
@@ -35,8 +48,9 @@ async function explainAt(job: Job, event: PointerEvent): Promise<void> {
   const before = new Range();
   before.setStart(code, 0);
   before.setEndBefore(token);
-  const at = startOf(side, Number(line)) + before.toString().length + 1;
-  const help = await job.ask(workbench, (api) => api.help(side, at), sideText(side));
+  const at = placeOf(side, Number(line), before.toString().length, token.textContent ?? "");
+  if (at === undefined) return;
+  const help = await job.ask(workbench, (api) => api.help(side, at + 1), sideText(side));
   if (!help || !token.isConnected) return;
   explained = token;
   showCard(helpCard(help), token.getBoundingClientRect());

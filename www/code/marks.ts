@@ -10,3 +10,9 @@ export const MARKS: Record<string, Mark> = {
   "~": { name: "changed", sign: "~" },
   m: { name: "moved", sign: "↕" },
 };
+
+/** In one column a changed line shows twice, and its sign tells the old one from the new. */
+export function signInOneColumn({ name, sign }: Mark, side: "before" | "after"): string {
+  if (name !== "changed") return sign;
+  return side === "before" ? "−" : "+";
+}

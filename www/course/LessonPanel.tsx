@@ -22,7 +22,8 @@ export function LessonPanel(place: LessonPosition): JSX.Element {
   const article = useRef<HTMLElement>(null);
   useEffect(() => {
     // A frame that takes the focus as it loads would scroll the page around it.
-    if (!isGuest || document.hasFocus()) article.current?.focus({ focusVisible: false });
+    if (!isGuest || document.hasFocus())
+      article.current?.focus({ focusVisible: false, preventScroll: true });
   }, [step]);
   return (
     <section class="panel lesson" aria-label="Lesson" data-about-inputs={isAboutInputs(step)}>
@@ -87,7 +88,7 @@ function StepLinks({ lesson, index: current }: LessonPosition): JSX.Element {
 /** A narrow screen has the result in another tab, so the lesson quotes it. */
 function LitLines(): JSX.Element | null {
   const { after } = listings.value;
-  const numbers = [...(litLines.value?.after ?? [])];
+  const numbers = [...(litLines.value?.after ?? [])].filter((line) => after.isShown(line));
   if (numbers.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

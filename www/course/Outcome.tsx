@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../ui/Icon";
+import { scrollTo } from "../ui/scroll";
 
 interface Props {
   isGood: boolean;
@@ -14,7 +15,7 @@ export function Outcome({ isGood, title, children }: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const shown = useRef(title);
   useEffect(() => {
-    if (title && title !== shown.current) box.current?.scrollIntoView({ block: "nearest" });
+    if (title && title !== shown.current) scrollTo(box.current, 20);
     shown.current = title;
   }, [title]);
   return (

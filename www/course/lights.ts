@@ -8,8 +8,10 @@ function linesMatching(lines: string[], pattern: string): number[] {
   return start < 0 ? [] : numbers.slice(start, end + 1);
 }
 
-export function litBy(patterns: string[], text: string): Set<number> {
-  const lines = text.split("\n");
-  const numbers = patterns.flatMap((pattern) => linesMatching(lines, pattern));
+/** Each of the `forms` is a text of the same lines, and a pattern may match in any. */
+export function litBy(patterns: string[], ...forms: string[]): Set<number> {
+  const numbers = forms
+    .map((text) => text.split("\n"))
+    .flatMap((lines) => patterns.flatMap((pattern) => linesMatching(lines, pattern)));
   return new Set(numbers.sort((a, b) => a - b));
 }

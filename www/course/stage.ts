@@ -93,7 +93,6 @@ function setUp(next: LessonPosition): void {
   if (last) answered.value = { ...last, work: { ...last.work, steps: [] } };
   showSaved(savedWork(next));
   undoScope.value = `${lesson.name} ${next.index}`;
-  document.querySelector(".diff")?.scrollTo(0, 0);
   showsInput.value = scene.showsInput;
   inputShare.value = step.exercise && scene.work.view.tab !== "picture" ? 75 : 50;
   showsPasses.value = scene.showsPasses;
@@ -139,6 +138,9 @@ export function followPlace(): void {
     const step = staged.value?.step;
     const patterns = (isChangeMade.value ? step?.prediction?.changed : step?.scene)?.lights ?? [];
     const { before, after } = listings.value;
-    litLines.value = { before: litBy(patterns, before.text), after: litBy(patterns, after.text) };
+    litLines.value = {
+      before: litBy(patterns, before.mesaText, before.text),
+      after: litBy(patterns, after.mesaText, after.text),
+    };
   });
 }

@@ -2,6 +2,7 @@ import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { type Job, startJob } from "../engine/jobs";
 import { isDark, toggle } from "../state/appearance";
+import { isPlain } from "../state/listings";
 import { comparison } from "../state/results";
 import { SIDES, selectedLines } from "../state/selection";
 import { currentView } from "../state/work";
@@ -31,7 +32,7 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
     range && range.last > range.first ? "selected" : view.unfolded ? "all" : "changes",
   );
   const theme = useSignal<Theme>(isDark.value ? "dark" : "light");
-  const [wraps, hasNumbers] = [useSignal(true), useSignal(true)];
+  const [wraps, hasNumbers] = [useSignal(true), useSignal(!isPlain.value)];
   const side = SIDES.find((own) => own === form.value);
 
   const drawn = useSignal<Drawn>();

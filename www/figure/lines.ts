@@ -80,7 +80,7 @@ const BREAKS = [/^.*\S {2,}(?=\S)/, /^.*\) (?=\()/, /^.* /];
 /** What does not fit goes on below, a little further in than the line's op. */
 function wrap(cells: Cell[], columns: number): Cell[][] {
   const textOf = (some: Cell[]) => some.map(({ letter }) => letter[0] ?? "_").join("");
-  const op = textOf(cells).match(/^ *([\w ]+%\S+ = )?/)?.[0].length ?? 0;
+  const op = textOf(cells).match(/^ *([\w ]*[%.]\S+ = )?/)?.[0].length ?? 0;
   const hang = Math.min(op + HANGING_INDENT, columns / 2);
   const rows: Cell[][] = [];
   let rest = cells;

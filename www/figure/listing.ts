@@ -1,5 +1,6 @@
 // A listing or a diff as a figure.
 
+import { signInOneColumn } from "../code/marks";
 import { NONE, type Row, Rows } from "../code/rows";
 import { listings, titles } from "../state/listings";
 import { type LineRange, SIDES, type Side } from "../state/selection";
@@ -49,7 +50,7 @@ export function listingFigure(comparison: Comparison, choices: ListingChoices): 
   if (typeof chosen === "string") return { TooLarge: chosen };
   if (chosen.length === 0) return { Err: "that side has no such lines" };
   const numbersOf = (side: Side) =>
-    chosen.flatMap((row) => (row.folded || row[side] === NONE ? [] : row[side]));
+    chosen.flatMap((row) => (row.fold || row[side] === NONE ? [] : row[side]));
   const refusal = SIDES.map((side) => tooMuchText(side, numbersOf(side))).find(Boolean);
   if (refusal) return { TooLarge: refusal };
 
@@ -62,9 +63,12 @@ export function listingFigure(comparison: Comparison, choices: ListingChoices): 
   const entry = (row: Row, column: Form): Entry | undefined => {
     const own = row.after === NONE ? "before" : "after";
     const side = column === "before" || column === "after" ? column : own;
-    if (row.folded || row[side] === NONE) return undefined;
+    if (row.fold || row[side] === NONE) return undefined;
     const numbers = column === "unified" ? [row.before, row.after] : [row[side]];
-    return { line: layOut(side, row[side], style), numbers: hasNumbers ? numbers : [] };
+    const line = layOut(side, row[side], style);
+    if (line.mark && column === "unified")
+      line.mark = { ...line.mark, sign: signInOneColumn(line.mark, side) };
+    return { line, numbers: hasNumbers ? numbers : [] };
   };
   const columns = (form === "split" ? SIDES : [form]).map((column) =>
     chosen.map((row) => entry(row, column)),
@@ -75,8 +79,10 @@ export function listingFigure(comparison: Comparison, choices: ListingChoices): 
 /** The rows to draw, or why they are too many. */
 function chosenRows(comparison: Comparison, { form, lines }: ListingChoices): Row[] | string {
   const side = form === "before" || form === "after" ? form : undefined;
-  const all = Rows.of(comparison, form === "unified");
-  const rows = lines === "changes" ? all.folded(new Set()) : all;
+  const arranged = (isUnified: boolean) =>
+    Rows.of(comparison, listings.value, { isUnified, hasCaptions: false });
+  const all = arranged(form === "unified");
+  const rows = lines === "changes" ? all.folded(() => false) : all;
   let chosen: Row[];
   if (typeof lines === "string") {
     const refusal = tooManyLines(side ? listings.value[side].length : rows.length);
@@ -84,9 +90,10 @@ function chosenRows(comparison: Comparison, { form, lines }: ListingChoices): Ro
     chosen = side ? wholeSide(side) : rows.slice(0, rows.length);
   } else {
     // A selection is of one side, and takes along what stands beside it on the other.
-    const paired = Rows.of(comparison, false);
-    const first = paired.indexOf(lines.side, lines.first);
-    const end = paired.indexOf(lines.side, lines.last) + 1;
+    const paired = arranged(false);
+    const shown = listings.value[lines.side].shownLines(lines.first, lines.last + 1);
+    const first = paired.indexOf(lines.side, shown[0] ?? NONE);
+    const end = paired.indexOf(lines.side, shown.at(-1) ?? NONE) + 1;
     const refusal = tooManyLines(end - first);
     if (refusal) return refusal;
     const beside = paired.slice(first, end);
@@ -102,11 +109,7 @@ function chosenRows(comparison: Comparison, { form, lines }: ListingChoices): Ro
 }
 
 const wholeSide = (side: Side): Row[] =>
-  Array.from({ length: listings.value[side].length }, (_, line) => ({
-    before: line,
-    after: line,
-    folded: 0,
-  }));
+  listings.value[side].shownLines().map((line) => ({ before: line, after: line }));
 
 function draw(rows: Row[], columns: (Entry | undefined)[][], hasSigns: boolean): Drawn {
   const entries = columns.flat().filter((entry) => entry !== undefined);
@@ -132,11 +135,11 @@ function draw(rows: Row[], columns: (Entry | undefined)[][], hasSigns: boolean):
     });
     return [...washOf(entry.line, box), ...numbers, ...drawLine(entry.line, box.x + gutter, box.y)];
   };
-  rows.forEach(({ folded }, index) => {
+  rows.forEach(({ fold: folded }, index) => {
     const beside = columns.map((column) => column[index]);
     const height = ROW * Math.max(...beside.map((entry) => entry?.line.rows.length ?? 1));
     const boxOf = (at: number) => ({ x: lefts[at] ?? 0, y, width: widths[at] ?? 0, height });
-    if (folded) shapes.push(...fold(folded, y, width));
+    if (folded) shapes.push(...fold(folded.rows, y, width));
     else shapes.push(...beside.flatMap((entry, at) => drawEntry(entry, boxOf(at))));
     y += height;
   });

@@ -11,15 +11,12 @@ const MAX_LINES = 100;
 export function BlockCode({ side, node }: Block): JSX.Element {
   const listing = listings.value[side];
   const [first = 0, last = 0] = node.lines ?? [];
-  const numbers = Array.from(
-    { length: Math.min(MAX_LINES, last - first + 1) },
-    (_, at) => first + at,
-  );
+  const numbers = listing.shownLines(first, last + 1);
   const range = selectedLines.value;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="block-code" aria-label={`The code of ${node.name}`} tabIndex={0}>
-      {numbers.map((line) => {
+      {numbers.slice(0, MAX_LINES).map((line) => {
         const mark = MARKS[listing.marks[line] ?? " "];
         const isSelected = range?.first === line && range.last === line;
         return (
@@ -33,7 +30,7 @@ export function BlockCode({ side, node }: Block): JSX.Element {
               selection.value = { side, line };
             }}
           >
-            <span class="number">{line + 1}</span>
+            {!listing.isPlain && <span class="number">{line + 1}</span>}
             <span class="sign">{mark?.sign}</span>
             <span class="text">
               <Code text={listing.line(line)} highlights={listing.highlights(line)} />
@@ -41,7 +38,7 @@ export function BlockCode({ side, node }: Block): JSX.Element {
           </div>
         );
       })}
-      {last - first >= MAX_LINES && (
+      {numbers.length > MAX_LINES && (
         <p class="quiet">The Changes tab has the rest of this block.</p>
       )}
     </section>

@@ -2,7 +2,6 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Inspector } from "../code/Inspector";
-import { openDialog } from "../state/dialogs";
 import { GRAPH_ENGINE_FAILED } from "../state/graphs";
 import { titles } from "../state/listings";
 import { isStale, refresh } from "../state/results";
@@ -10,7 +9,7 @@ import { selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { focusSoon } from "../ui/focus";
-import { Icon } from "../ui/Icon";
+import { scrollTo } from "../ui/scroll";
 import type { Graphs } from "../wasm/workbench";
 import { BlockCode } from "./BlockCode";
 import { crossTo, drawn, selectedBlock, stepBlock } from "./model";
@@ -54,9 +53,7 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
   const selected = selectedBlock.value;
   const selectedId = selected && blockId(selected);
   useLayoutEffect(() => {
-    canvas.current
-      ?.querySelector(".ring.selected")
-      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    scrollTo(canvas.current?.querySelector(".ring.selected"), 12);
   }, [selectedId]);
 
   const actions: Record<string, () => void> = {
@@ -94,15 +91,6 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
         <div class="graph-tools">
           <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
           <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
-          <button
-            type="button"
-            class="button"
-            aria-label="Save as a figure"
-            onClick={() => openDialog("figure")}
-          >
-            <Icon name="figure" />
-            Figure
-          </button>
         </div>
       </div>
       {selected && <BlockCode key={selectedId} {...selected} />}

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Code } from "../code/Code";
 import { listings } from "../state/listings";
 import { type Side, selection } from "../state/selection";
@@ -15,25 +15,22 @@ export function CodeList(): JSX.Element {
   const { ref, first, end, reveal } = useViewport<HTMLDivElement>(evenHeights(ROW_HEIGHT));
   const listing = listings.value[side.value];
   const chosen = selection.value?.side === side.value ? selection.value.line : undefined;
-  const firstValue = () =>
-    listing.text.slice(0, listing.text.search(/%\d+\S* +=/)).split("\n").length - 1;
-  useLayoutEffect(() => reveal(chosen ?? firstValue()), [chosen]);
+  const shown = useMemo(() => listing.shownLines(), [listing]);
+  const firstValue = () => shown.findIndex((line) => listing.line(line).includes(" = "));
+  const chosenRow = chosen === undefined ? undefined : shown.findIndex((line) => line >= chosen);
+  useLayoutEffect(() => reveal(chosenRow ?? firstValue()), [chosen]);
 
   const select = (line: number | undefined) => {
-    const isThere = line !== undefined && line >= 0 && line < listing.length;
-    selection.value = isThere ? { side: side.value, line } : undefined;
+    selection.value = line === undefined ? undefined : { side: side.value, line };
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const by = { ArrowDown: 1, ArrowUp: -1, Escape: 0 }[event.key];
     if (by === undefined) return;
     event.preventDefault();
     if (by === 0) select(undefined);
-    else select(chosen === undefined ? firstValue() : chosen + by);
+    else select(shown[chosenRow === undefined ? firstValue() : chosenRow + by]);
   };
-  const lines = Array.from(
-    { length: Math.min(end, listing.length) - first },
-    (_, at) => first + at,
-  );
+  const lines = shown.slice(first, end);
   return (
     <section class="picture-code" aria-label="Code">
       <header>
@@ -50,7 +47,7 @@ export function CodeList(): JSX.Element {
       >
         <div
           style={{
-            height: `${listing.length * ROW_HEIGHT}px`,
+            height: `${shown.length * ROW_HEIGHT}px`,
             paddingTop: `${first * ROW_HEIGHT}px`,
           }}
         >

@@ -16,7 +16,7 @@ import "./picture.css";
 
 /** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
 export function PicturePanel(): JSX.Element | null {
-  const { sheets, refusal, inputs, notes } = usePictures("all");
+  const { sheets, refusal, inputs, members, notes } = usePictures("all");
   if (!comparison.value) return null;
   if (refusal) return <Refusal reason={refusal} />;
   const { before, after, value } = sheets;
@@ -28,7 +28,7 @@ export function PicturePanel(): JSX.Element | null {
           <Colours name="After" sheet={after} />
           {selection.value ? <Value sheet={value} /> : <Difference before={before} after={after} />}
         </div>
-        <Uniforms usedInputs={inputs} />
+        <Uniforms inputs={inputs} members={members} />
         {notes.map((note) => (
           <p class="quiet">
             <Message text={sentence(note)} />
@@ -90,7 +90,7 @@ function Value({ sheet }: SheetProps): JSX.Element {
     <Figure name="Value" image={drawn?.image} stage={sheet?.stage}>
       {drawn && (
         <>
-          <code>{listings.value[side].line(line).match(/(%|ssa_)\d+/)?.[0]}</code> {side}, when it
+          <code>{listings.value[side].line(line).match(/(%|\w+\.)\d+/)?.[0]}</code> {side}, when it
           last ran, from {drawn.range[0]} (dark) to {drawn.range[1]}.{" "}
         </>
       )}

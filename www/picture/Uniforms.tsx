@@ -2,12 +2,17 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "../state/json";
 import { edit, work } from "../state/work";
+import type { Strip } from "../wasm/workbench";
+import { asBits, isWord, reread } from "./bits";
 
 const MAX_SLIDERS = 64;
 
 /** A slider for each number of the uniforms and UBOs that the picture depends on. */
-export function Uniforms({ usedInputs }: { usedInputs: string }): JSX.Element | null {
-  const [used, given] = [usedInputs, work.value.runInputs].map((json) => readTree(json || "{}"));
+export function Uniforms({
+  inputs,
+  members,
+}: Pick<Strip, "inputs" | "members">): JSX.Element | null {
+  const [used, given] = [inputs, work.value.runInputs].map((json) => readTree(json || "{}"));
   if (!used || !given) return null;
   const lists = leaves(used).flatMap(([path, values]) => {
     const [space = "", name = "", type = ""] = path;
@@ -21,6 +26,17 @@ export function Uniforms({ usedInputs }: { usedInputs: string }): JSX.Element | 
       const changed = { ...piece, [type]: numbers.with(index, value) };
       edit({ runInputs: writeTree(withLeaf(given, [space, name], changed)) });
     };
+    const own = members.filter(({ block }) => space === "ubo" && block === name);
+    if (own.length > 0 && isWord(type)) {
+      return own
+        .filter(({ word }) => word < numbers.length)
+        .map(({ name: label, word, element }) => ({
+          label,
+          value: reread(numbers[word] ?? "", type, element),
+          type: element as string,
+          onChange: (next: string) => set(word, element === type ? next : asBits(next, element)),
+        }));
+    }
     const title = space === "ubo" ? `UBO ${name}` : name;
     return numbers.map((value, index) => ({
       label: numbers.length > 1 ? `${title}[${index}]` : title,
@@ -32,8 +48,8 @@ export function Uniforms({ usedInputs }: { usedInputs: string }): JSX.Element | 
   if (lists.length === 0) return null;
   return (
     <section class="uniforms" aria-label="Uniforms">
-      {lists.slice(0, MAX_SLIDERS).map((slider) => (
-        <Slider key={slider.label} {...slider} />
+      {lists.slice(0, MAX_SLIDERS).map((slider, index) => (
+        <Slider key={`${index} ${slider.label}`} {...slider} />
       ))}
       {lists.length > MAX_SLIDERS && <p class="quiet">The Run tab has the other inputs.</p>}
     </section>

@@ -14,7 +14,7 @@ import { blankSheet, lay, type Sheet, SIZE } from "./sheet";
 export type SheetName = "before" | "after" | "value";
 
 /** Its `inputs` and `notes` are those of the picture after the passes. */
-export interface Pictures extends Pick<Strip, "inputs" | "notes"> {
+export interface Pictures extends Pick<Strip, "inputs" | "members" | "notes"> {
   sheets: Partial<Record<SheetName, Sheet>>;
   /** Why there is no picture at all, if so. */
   refusal?: string | undefined;
@@ -38,7 +38,7 @@ const COLOURS: Motif[] = [
 ];
 
 export function usePictures(which: "all" | "result only"): Pictures {
-  const pictures = useSignal<Pictures>({ sheets: {}, inputs: "", notes: [] });
+  const pictures = useSignal<Pictures>({ sheets: {}, inputs: "", members: [], notes: [] });
   const selected = which === "all" && selection.value;
   const value: Motif[] = selected
     ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
@@ -81,9 +81,14 @@ async function paint(
 ): Promise<void> {
   const { stride } = motif;
   const rows = SIZE / stride;
-  let { inputs, notes } = pictures.value;
+  let { inputs, members, notes } = pictures.value;
   const show = () => {
-    pictures.value = { inputs, notes, sheets: { ...pictures.value.sheets, [name]: { ...sheet } } };
+    pictures.value = {
+      inputs,
+      members,
+      notes,
+      sheets: { ...pictures.value.sheets, [name]: { ...sheet } },
+    };
   };
   for (let firstRow = 0, height = TILE; firstRow < rows; ) {
     const [endRow, began] = [Math.min(rows, firstRow + height), performance.now()];
@@ -101,6 +106,7 @@ async function paint(
       // A uniform may be read in only a part of the picture.
       const isFirst = stride > 1 && firstRow === 0;
       if (isFirst || strip.inputs.length > inputs.length) inputs = strip.inputs;
+      members = strip.members;
       if (isFirst || notes.length === 0) notes = strip.notes;
     }
     if (performance.now() - began < STRIP_MS) height *= 2;

@@ -4,8 +4,9 @@ import { choice, choose } from "../state/log";
 import { answered } from "../state/results";
 import { occurrence, pointedAt } from "../state/steps";
 import { currentSteps, currentView } from "../state/work";
+import { scrollTo } from "../ui/scroll";
 import type { StepSetting } from "../wasm/nirlab";
-import { AddMenu, Shelves } from "./MorePasses";
+import { AddMenu } from "./AddMenu";
 import { PresetMenu, PresetNote } from "./Presets";
 import { StepCard } from "./StepCard";
 
@@ -23,9 +24,7 @@ export function PipelinePanel(): JSX.Element {
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
     // The room for the panel can shrink later, when the tab beside it has loaded.
-    const observer = new ResizeObserver(() =>
-      document.querySelector("[data-pointed]")?.scrollIntoView({ block: "nearest" }),
-    );
+    const observer = new ResizeObserver(() => scrollTo(document.querySelector("[data-pointed]")));
     const scroller = section.current?.parentElement;
     if (scroller && pointedAt.value) observer.observe(scroller);
     return () => observer.disconnect();
@@ -35,7 +34,7 @@ export function PipelinePanel(): JSX.Element {
     <section class="panel passes" aria-label="Passes" ref={section}>
       <header class="panel-bar">
         <h2>Passes</h2>
-        <span class="quiet">{isComparing ? "paused while comparing" : "run in order"}</span>
+        <span class="quiet">{isComparing ? "paused while comparing" : "in order"}</span>
         <span class="spacer" />
         {isComparing ? (
           <button
@@ -66,7 +65,6 @@ export function PipelinePanel(): JSX.Element {
               />
             ))}
           </ol>
-          <Shelves />
         </div>
       )}
     </section>

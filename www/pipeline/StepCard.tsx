@@ -3,15 +3,14 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
-import { editRules } from "../state/dialogs";
 import { editStep, pointedAt, removeStep, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
-import type { OptionInfo, StepReport, StepSetting } from "../wasm/nirlab";
-import { Correction } from "./Correction";
+import { Name } from "../ui/Name";
+import type { StepReport, StepSetting } from "../wasm/nirlab";
 import { focusInCard } from "./cards";
-import { OptionField } from "./OptionField";
+import { Options, settingOf } from "./Options";
 import { dropSide, Handle, MoveButton } from "./Reorder";
 import { Rounds } from "./Rounds";
 
@@ -30,16 +29,8 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
   const isShown = view.step === index;
   const pointed = pointedAt.value?.pass === step.pass ? pointedAt.value : undefined;
   const name = stepName(steps, index);
-  const field = (option: OptionInfo) => ({
-    option,
-    // What was stored without its correction is from before those were on.
-    value: step.options[option.name] ?? (option.closesHole ? "false" : option.default),
-    isPointedAt: pointed?.option === option.name,
-    onChange: (value: string) =>
-      editStep(index, { options: { ...step.options, [option.name]: value } }),
-  });
   const correction = pass?.options.find((option) => option.closesHole);
-  const isPublished = step.on && correction && field(correction).value === "false";
+  const isPublished = step.on && correction && settingOf(step, correction) === "false";
   const isRemovable =
     steps.some((other, at) => other.pass === step.pass && at !== index) ||
     !catalog.steps.some((usual) => usual.pass === step.pass);
@@ -61,13 +52,14 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           <input
             type="checkbox"
             class="switch"
+            aria-label={name}
             checked={step.on}
             onChange={({ currentTarget }) => {
               setUnfolded(startsFolded && pass?.options.length ? true : undefined);
               editStep(index, { on: currentTarget.checked });
             }}
           />
-          <span class="name">{step.pass}</span>
+          <Name text={step.pass} />
           {name !== step.pass && <span class="quiet">{name.slice(step.pass.length)}</span>}
         </label>
         {!step.on && report?.applies && (
@@ -107,12 +99,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           )}
           {report?.idle && <p class="idle">No change: {report.idle}.</p>}
           {!!report?.parts.length && <Rounds index={index} parts={report.parts} />}
-          {correction && <Correction {...field(correction)} />}
-          {pass?.options
-            .filter((option) => option !== correction)
-            .map((option) => (
-              <OptionField {...field(option)} onEditRules={() => editRules(index)} />
-            ))}
+          <Options step={step} index={index} />
         </div>
       )}
       {step.on && <ProblemList problems={report?.problems ?? []} label={`Problems of ${name}`} />}

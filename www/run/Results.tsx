@@ -1,8 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { ProblemList } from "../code/ProblemList";
 import { demonstration } from "../state/runs";
 import { SIDES, type Side } from "../state/selection";
 import { Message } from "../ui/Message";
+import { scrollTo } from "../ui/scroll";
 import type { Agreement, MemoryView, RunAnswer } from "../wasm/workbench";
 import { BoundsDrawing, FloatDrawing } from "./Drawings";
 import { PrintfDrawing } from "./PrintfDrawing";
@@ -73,14 +75,30 @@ function Pair({ title, agreement = "not compared", children }: PairProps): JSX.E
 
 function Memory({ memory, side }: { memory: MemoryView; side: Side }): JSX.Element {
   const index = side === "before" ? 0 : 1;
+  const cells = memory.rows.flatMap((row) => row.cells);
+  const longest = Math.max(0, ...cells.map((cell) => cell[side].length));
+  const named = useRef<HTMLTableCellElement>(null);
+  const place = cells.findIndex((cell) => cell.isNamed);
+  useEffect(() => {
+    // While someone types the inputs, those stay in view.
+    if (side === "after" && !document.activeElement?.closest(".run-inputs"))
+      scrollTo(named.current, 40);
+  }, [memory.title, place]);
   return (
     <>
-      <table class="memory">
+      <table class="memory" style={{ "--longest": longest }}>
         {memory.rows.map(({ offset, cells }) => (
           <tr>
             {offset && <th scope="row">{offset}</th>}
             {cells.map((cell) => (
-              <td class={cell.isWritten[index] ? "written" : ""}>
+              <td
+                class={cell.isWritten[index] ? "written" : ""}
+                {...(cell.isNamed && {
+                  ref: named,
+                  "aria-current": true,
+                  title: "The verdict is about this one",
+                })}
+              >
                 {cell.differs ? <mark>{cell[side]}</mark> : cell[side]}
               </td>
             ))}

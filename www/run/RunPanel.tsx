@@ -32,9 +32,9 @@ export function RunPanel(): JSX.Element {
         </header>
         {demonstration.value && <p class="banner">{demonstration.value.caption}</p>}
         <Status {...runs} />
-        <div class="diff-titles">
-          <span>Before</span>
-          <span>After</span>
+        <div class="diff-head">
+          <span class="diff-title">Before</span>
+          <span class="diff-title">After</span>
         </div>
         {last && (
           <div class="run-sides" data-outdated={status !== "done"} inert={hasEnded}>

@@ -23,11 +23,12 @@ export const format = signal<NumberFormat>("auto");
 /** What is run. */
 export const subject = computed(() => demonstration.value ?? work.value);
 
-// A change of the note or of the way of looking starts no new run.
+// A change of the note or of the layout starts no new run.
 const input = computed(() => subject.value.input);
 const settings = computed(() => {
   const { steps, view, runInputs } = subject.value;
-  return JSON.stringify([steps.filter(({ on }) => on), view.shader, view.against, runInputs]);
+  const { shader, against, step, form } = view;
+  return JSON.stringify([steps.filter(({ on }) => on), shader, against, step, form, runInputs]);
 });
 
 const running = new Slot();

@@ -2,8 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useJob } from "../engine/jobs";
 import { engine } from "../engine/workers";
-import { choose, ensureLog, shaders } from "../state/log";
-import { states } from "./states";
+import { choose, ensureLog, shaders, states } from "../state/log";
 
 const TYPING_PAUSE_MS = 200;
 

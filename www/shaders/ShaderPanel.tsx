@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
-import { choice, choose, shaders } from "../state/log";
+import { choice, choose, shaders, states } from "../state/log";
 import { takeAsInput } from "../state/open";
 import { language } from "../state/source";
 import { count } from "../ui/words";
+import { PassLog } from "./PassLog";
 import { ShaderSearch } from "./ShaderSearch";
-import { describe, states } from "./states";
-import { Timeline } from "./Timeline";
+import { describe } from "./states";
 
 /** Thousands of options would stall the page, and nobody could read them. The search reaches the rest. */
 const MAX_LISTED = 300;
 
-/** Appears when the input holds several shaders: a picker, and a log's timeline. */
+/** Appears when the input holds several shaders: a picker, and all the passes of a log. */
 export function ShaderPanel(): JSX.Element | null {
   const all = shaders.value?.shaders ?? [];
   const { shader, against } = choice.value;
@@ -66,7 +66,7 @@ export function ShaderPanel(): JSX.Element | null {
         <p class="sampled quiet">The lists have the {MAX_LISTED} nearest. Search for any other.</p>
       )}
       {all.length > 2 && <ShaderSearch onPick={pick} />}
-      {states.value.length > 1 && <Timeline />}
+      {states.value.length > 1 && <PassLog />}
     </section>
   );
 }

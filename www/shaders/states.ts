@@ -1,32 +1,15 @@
 // The history of the chosen shader, as a log tells it.
 
 import { computed } from "@preact/signals";
-import { choice, shaders } from "../state/log";
+import { shaders, states } from "../state/log";
 
 /** One of Mesa's passes. It has a state only if it changed something. */
-export interface Moment {
+export interface LogEntry {
   pass: string;
   state?: { shader: number; previous: number | undefined; instructions: number; growth: number };
 }
 
-/** For each dump, the first dump of the same shader. */
-const origins = computed(() => {
-  const origins: number[] = [];
-  for (const { previous } of shaders.value?.shaders ?? []) {
-    origins.push(origins[previous ?? -1] ?? origins.length);
-  }
-  return origins;
-});
-
-const origin = computed(() => origins.value[choice.value.shader]);
-
-/** The dumps of the chosen shader, in order. */
-export const states = computed(() => {
-  const [all, chosen] = [origins.value, origin.value];
-  return all.map((_, index) => index).filter((index) => all[index] === chosen);
-});
-
-/** The timeline's row of each state. The passes that changed nothing stand in the rows between. */
+/** The list's row of each state. The passes that changed nothing stand in the rows between. */
 export const stateRows = computed(() => {
   const all = shaders.value?.shaders ?? [];
   let row = -1;
@@ -44,7 +27,7 @@ const endOfStates = computed(() => (stateRows.value.at(-1) ?? -1) + 1);
 export const rowCount = computed(() => endOfStates.value + trailingPasses.value.length);
 
 /** A large log has a hundred thousand of these, so each is made only to be drawn. */
-export function momentAt(row: number): Moment {
+export function entryAt(row: number): LogEntry {
   const [all, rows] = [shaders.value?.shaders ?? [], stateRows.value];
   const position = rows.findIndex((stateRow) => stateRow >= row);
   const shader = states.value[position] ?? -1;

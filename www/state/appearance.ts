@@ -39,7 +39,7 @@ export const showsInput = signal(!isEmbedded || embedHas("input"));
 export const showsPasses = signal(true);
 export const showsVerdict = signal(true);
 /** The input's part of the height, in percent. */
-export const inputShare = signal(36);
+export const inputShare = signal(27);
 
 export function showInput(): void {
   panel.value = "input";
@@ -48,7 +48,9 @@ export function showInput(): void {
 
 /** For a projector. */
 export const isLarge = setting("large", embedHas("large"));
-/** Whether long lines of the result go on in the next row. A lesson and a phone have little room. */
+/** The diff has the whole screen, in large type. */
+export const isPresenting = signal(false);
+/** Whether long lines in Mesa's form go on in the next row. A lesson and a phone have little room. */
 export const wrapsLines = setting(isCourse ? "wrapInCourse" : "wrap", isCourse || isNarrow.value);
 /** Speech input can set off shortcuts of one key, so they can be switched off. */
 export const hasLetterKeys = setting("letterKeys", true);
@@ -66,6 +68,7 @@ export function toggleTheme(): void {
 effect(() => {
   const root = document.documentElement;
   root.dataset.theme = isDark.value ? "dark" : "light";
-  root.classList.toggle("large", isLarge.value);
+  root.classList.toggle("large", isLarge.value || isPresenting.value);
+  root.classList.toggle("presenting", isPresenting.value);
   root.classList.toggle("embedded", isEmbedded);
 });

@@ -31,6 +31,23 @@ export const shaders = computed(() => {
 });
 export const choice = computed<Choice>(() => log.value?.choice ?? work.value.view);
 
+/** For each dump, the first dump of the same shader. */
+const origins = computed(() => {
+  const origins: number[] = [];
+  for (const { previous } of shaders.value?.shaders ?? []) {
+    origins.push(origins[previous ?? -1] ?? origins.length);
+  }
+  return origins;
+});
+
+const origin = computed(() => origins.value[choice.value.shader]);
+
+/** The dumps of the chosen shader, in order. */
+export const states = computed(() => {
+  const [all, chosen] = [origins.value, origin.value];
+  return all.map((_, index) => index).filter((index) => all[index] === chosen);
+});
+
 /** Has the engine read a log, unless it has it already, and lists its shaders. */
 export async function indexLog(file: Blob, name: string): Promise<Outline | undefined> {
   const last = indexed.value;

@@ -44,18 +44,20 @@ export function openWork(draft: Draft, name: string, how: Arrival = "restored"):
  * A new text gets the passes and the way of looking. All else was about the old text, except the
  * inputs of a lesson, which are about its step.
  */
-function workWith(input: string): Work {
+function workWith(input: string, isExample = false): Work {
   const { steps, view, runInputs } = work.value;
+  // Whoever has chosen Mesa's form keeps it. Else an example is plain, and other text is what it is by default.
+  const form = view.form === "mesa" || isCourse ? view.form : isExample ? "plain" : undefined;
   return {
     input,
     steps: steps.map(({ part: _, ...step }) => step),
-    view: { ...view, shader: 0, against: undefined, step: undefined },
+    view: { ...view, shader: 0, against: undefined, step: undefined, form },
     runInputs: isCourse ? runInputs : undefined,
   };
 }
 
 export function openText(input: string, kind: Kind, source: string, name = source): void {
-  openWork({ kind, source, work: workWith(input) }, name, "new");
+  openWork({ kind, source, work: workWith(input, kind === "copy") }, name, "new");
 }
 
 export async function openEarlier(id: string): Promise<void> {

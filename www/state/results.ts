@@ -21,6 +21,8 @@ import { isBlank, setView, work } from "./work";
 interface Answered {
   work: Work;
   answer: Answer;
+  /** Goes up whenever other work is opened, and not with an edit. */
+  opening?: number;
 }
 
 /** The shaders in the editor's text. */
@@ -47,6 +49,7 @@ export type Arrival = "new" | "restored" | "pasted" | "edited";
 const LONG_INPUT = 1 << 20;
 
 let arrival: Arrival = "edited";
+let opening = 0;
 let loaded: { input: string; generation: number } | undefined;
 /** What the text's `// passes:` line last asked for. */
 let ownSteps: StepSetting[] = [];
@@ -54,6 +57,7 @@ let ownSteps: StepSetting[] = [];
 /** The engine takes `runInputs` as text or not at all, and stored work may have it as `undefined`. */
 export function setWork({ lines, runInputs = "", ...next }: Work, how: Arrival): void {
   arrival = how;
+  opening += 1;
   batch(() => {
     wantedLines.value = lines;
     // The editor has only one kind of line end, and positions must agree with it.
@@ -111,7 +115,7 @@ async function update(): Promise<void> {
   if (input.length > LONG_INPUT) await new Promise((resolve) => setTimeout(resolve));
   batch(() => {
     engineFailure.value = undefined;
-    answered.value = { work: asked, answer };
+    answered.value = { work: asked, answer, opening };
     if (answer.comparison) lastGood.value = answered.value;
     else if (isBlank.value) lastGood.value = undefined;
   });
@@ -167,7 +171,7 @@ function adoptSteps(steps: StepSetting[], how: Arrival): void {
 
 /** Whether the two differ only in how the result is shown. */
 function asksTheSame(old: Work, next: Work): boolean {
-  const isSameView = (["shader", "against", "step"] as const).every(
+  const isSameView = (["shader", "against", "step", "form"] as const).every(
     (key) => old.view[key] === next.view[key],
   );
   return old.input === next.input && old.steps === next.steps && isSameView;

@@ -17,7 +17,8 @@ function showRun(change: () => void): void {
   batch(() => {
     change();
     invocation.value = "differing";
-    setView({ tab: "run" });
+    // A counterexample is about all the passes.
+    setView({ tab: "run", step: undefined });
     panel.value = "result";
   });
 }

@@ -43,7 +43,8 @@ export async function start(): Promise<void> {
 
 async function beginWithExample(): Promise<void> {
   const chosen = firstExample ? await findExample(firstExample) : undefined;
-  const example = chosen ? { input: chosen.text, steps: [], view: DEFAULT_VIEW } : firstVisit.work;
+  const view = { ...DEFAULT_VIEW, form: "plain" } as const;
+  const example = chosen ? { input: chosen.text, steps: [], view } : firstVisit.work;
   const source = example.input.split("\n")[1]?.slice(3) ?? "";
   begin({ kind: "copy", source, work: example }, chosen ? "new" : "restored");
   if (chosen || hasLink()) return;

@@ -132,18 +132,27 @@ export function Menu({ id, label, icon, isIconOnly, onOpen, children }: MenuProp
 
 interface MenuItemProps {
   title: string;
+  badge?: string | false;
   detail: ComponentChildren;
   onClick: () => void;
 }
 
-export function MenuItem({ title, detail, onClick }: MenuItemProps): JSX.Element {
+export function MenuItem({ title, badge, detail, onClick }: MenuItemProps): JSX.Element {
   const choose = ({ currentTarget }: { currentTarget: HTMLElement }) => {
     currentTarget.closest<HTMLElement>(".menu")?.hidePopover();
     onClick();
   };
   return (
     <button type="button" onClick={choose}>
-      <span>{title}</span>
+      <span>
+        {title}
+        {badge && (
+          <>
+            {" "}
+            <em class="applies">{badge}</em>
+          </>
+        )}
+      </span>
       <small>{detail}</small>
     </button>
   );
