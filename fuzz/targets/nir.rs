@@ -8,7 +8,7 @@ use nirlab::export::MesaTest;
 use nirlab::ir::validate;
 use nirlab::passes::{PASSES, Pipeline, Step};
 use nirlab::run::{Check, Checker, Verdict};
-use nirlab::text::{Severity, print, read};
+use nirlab::text::{Severity, print, print_plain, read};
 use std::rc::Rc;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         is_guarded &= journal.warnings.is_empty() || !step.pass.name.starts_with("lower_robust_");
         assert!(validate(&shader).is_empty(), "{step} made invalid IR");
     }
-    print(&shader);
+    print_plain(&shader);
     let _ = MesaTest::of(&Subject::of_passes(Rc::new(reading.shader.clone()), Pipeline::default()));
 
     let count = reading.shader.instruction_count();

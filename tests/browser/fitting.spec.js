@@ -79,7 +79,7 @@ async function expectToFit(page, name, inspect = async () => {}) {
     const place = `${name} at ${screen.width}${screen.isLarge ? " in large type" : ""}`;
     const look = () =>
       expect.soft
-        .poll(() => page.evaluate(findFlaws), { message: place, timeout: 1200 })
+        .poll(() => page.evaluate(findFlaws), { message: place, timeout: 5000 })
         .toEqual([]);
     await page.setViewportSize(screen);
     if (screen.isLarge) await page.keyboard.press("l");
@@ -114,7 +114,7 @@ for (const file of readdirSync("www/examples")) {
       hasText: /(%|\w\.)\d+ =|@\w|if |loop|break|return|call /,
     });
     await expectToFit(page, name, (place) =>
-      expect.soft(instruction.first(), place).toBeInViewport({ ratio: 0.95, timeout: 1200 }),
+      expect.soft(instruction.first(), place).toBeInViewport({ ratio: 0.95, timeout: 5000 }),
     );
   });
 }

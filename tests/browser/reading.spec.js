@@ -174,6 +174,15 @@ test("one key presents the diff, with the options of the pass in a strip", async
   await expect(page.locator("html.large")).toHaveCount(0);
 });
 
+test("a lesson's step can be presented too", async ({ page }) => {
+  const lab = await open(page, "./?lesson=io&step=4");
+  await page.keyboard.press("f");
+  const whole = await page.evaluate(() => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }));
+  await expect.poll(() => lab.result.boundingBox()).toEqual(whole);
+  await page.keyboard.press("f");
+  await expect(page.getByRole("region", { name: "Lesson" })).toBeVisible();
+});
+
 test("a member of a UBO has its name and its type on its slider", async ({ page }) => {
   const lab = await open(page);
   await expect(page.getByRole("tab")).toHaveText(["Changes", "Run", "Graph"]);

@@ -1,5 +1,6 @@
 //! The plain form, and the captions of a diff.
 
+use crate::cli::nirlab;
 use crate::support::*;
 use nirlab::diff::{Change, Changes, DiffSide, LineDiff, Matching};
 use nirlab::ir::Shader;
@@ -262,4 +263,12 @@ fn a_link_keeps_the_form() {
         };
         assert_eq!(open_link(&work.link("").unwrap()).unwrap().work.view.form, form);
     }
+}
+
+#[test]
+fn the_command_line_prints_it_alone_or_as_a_diff() {
+    let printed = nirlab(&["opt", "-", "--plain"], PRINTF).out;
+    assert_has(&printed, &["\n%12 = @deref_atomic iadd (%10, 12)\n%14 = ult %12, 1048560\n"]);
+    let diff = nirlab(&["opt", "-", "--plain", "--diff"], PRINTF).out;
+    assert_has(&diff, &["\n-%6 = @printf (1, &args)\n+%7 = @load_printf_buffer_address : 64\n"]);
 }

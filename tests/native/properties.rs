@@ -6,7 +6,7 @@ use nirlab::diff::LineDiff;
 use nirlab::passes::PASSES;
 use nirlab::playground::{Request, Session, StepSetting};
 use nirlab::reproducer::View;
-use nirlab::text::{Severity, print};
+use nirlab::text::{Severity, TextForm, print};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -117,11 +117,12 @@ proptest! {
             mutations.into_iter().for_each(|mutation| mutate(&mut text, mutation));
             let mut session = Session::new(|| 0.0);
             session.load(format!("{text}\n// dump:\n{}", sample.get(&SAMPLES)), |_| {});
-            let answer = session.answer(&Request { steps: StepSetting::list(&format!("opt_dead_cf, {ALL_PASSES}, cleanup").parse().unwrap()), ..Request::default() });
+            let view = View { form: Some(*sample.get(&[TextForm::Mesa, TextForm::Plain])), ..View::default() };
+            let answer = session.answer(&Request { view, steps: StepSetting::list(&format!("opt_dead_cf, {ALL_PASSES}, cleanup").parse().unwrap()), ..Request::default() });
             let is_broken = answer.problems.iter().any(|problem| problem.severity == Severity::Error);
             prop_assert!(answer.comparison.is_some() != is_broken, "{:?} from\n{text}", answer.steps.iter().flat_map(|step| &step.problems).last());
             session.explain(true, sample.index(60));
-            session.answer(&Request { view: View { against: Some(1), ..View::default() }, ..Request::default() });
+            session.answer(&Request { view: View { against: Some(1), form: Some(TextForm::Plain), ..view }, ..Request::default() });
         }
     }
 }

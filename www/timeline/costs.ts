@@ -5,7 +5,7 @@ import { useJob } from "../engine/jobs";
 import { aboutInput } from "../engine/subjects";
 import { workbench } from "../engine/workers";
 import { log } from "../state/log";
-import { answered } from "../state/results";
+import { lastGood } from "../state/results";
 import type { Cost } from "../wasm/workbench";
 import type { Moments } from "./moments";
 
@@ -14,7 +14,7 @@ const PAUSE_MS = 150;
 
 /** By the positions of the states. They arrive one by one. */
 export function useCosts(moments: Moments, positions: number[]): ReadonlyMap<number, Cost> {
-  const { input = "", steps = [], runInputs = "" } = answered.value?.work ?? {};
+  const { input = "", steps = [], runInputs = "" } = lastGood.value?.work ?? {};
   const settings = JSON.stringify(steps.map(({ pass, on, options }) => [pass, on, options]));
   const origin = moments.at(0)?.request()?.view.shader;
   const known = useMemo(

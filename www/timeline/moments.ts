@@ -6,7 +6,7 @@ import { isCourse } from "../state/embedding";
 import { shownStep } from "../state/listings";
 import { choice, choose, log, shaders, states } from "../state/log";
 import { pinned } from "../state/pin";
-import { answered, lastGood } from "../state/results";
+import { lastGood } from "../state/results";
 import { stepName } from "../state/steps";
 import { currentView, DEFAULT_VIEW, setView } from "../state/work";
 import type { Request, StepVerdict } from "../wasm/workbench";
@@ -40,7 +40,7 @@ export const moments = computed<Moments | undefined>(() => {
 
 /** A single pass needs no timeline, and a lesson is about the pass that it names. */
 const ofPasses = computed<Moments | undefined>(() => {
-  const { work, answer } = answered.value ?? {};
+  const { work, answer } = lastGood.value ?? {};
   const { shader, against, step: shown } = currentView.value;
   if (!work || !answer || against !== undefined) return undefined;
   const ran = answer.steps.flatMap(({ counts, idle }, index) =>
@@ -112,7 +112,7 @@ function ofLog(): Moments {
 
 /** Of a large log, the editor has only the states on view. */
 function inExcerpt(shader: number): Request["view"] | undefined {
-  const view = answered.value?.work.view;
+  const view = lastGood.value?.work.view;
   if (shader === choice.value.shader) return view;
   return view?.against !== undefined && shader === choice.value.against
     ? { ...DEFAULT_VIEW, shader: view.against }
