@@ -89,6 +89,10 @@ fn contrast<'a>(
             }
         }
     }
+    // They differ in something that the plain form has no piece for.
+    if !old_pieces.iter().chain(&new_pieces).any(|piece| piece.is_marked && !piece.is_quiet) {
+        (old_pieces, new_pieces) = (old.printer.verbatim(old_line), new.printer.verbatim(new_line));
+    }
     old.contrasted.insert(old_line, old_pieces);
     new.contrasted.insert(new_line, new_pieces);
 }

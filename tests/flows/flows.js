@@ -46,7 +46,7 @@ test("an option changes the result, and a link shows the same in another profile
   const lab = await open(t);
   await lab.type(".step input[type=text]", "64");
   // 64 - 8 - 8
-  await lab.shows(".line.added", "0x00000030");
+  await lab.shows(".line.added", "ult %12, 48");
   await lab.click("Share");
   await lab.shows(".toast", "Link copied");
   const link = await lab.page.evaluate(() => location.href);
@@ -56,7 +56,7 @@ test("an option changes the result, and a link shows the same in another profile
   await lab.page.pressWithControl("v");
   await lab.shows(".cm-content", link.slice(link.indexOf("#")).slice(0, 200));
   const other = await open(t, link);
-  await other.shows(".line.added", "0x00000030");
+  await other.shows(".line.added", "ult %12, 48");
 });
 
 test("typed text is lowered, explained and kept across a reload", async (t) => {
@@ -76,7 +76,7 @@ test("a log that is too large for the editor becomes a timeline", async (t) => {
   writeFileSync(join(folder, "large.log"), log.repeat(Math.ceil(3e6 / log.length)));
   const lab = await open(t);
   await lab.pickFile(join(folder, "large.log"));
-  await lab.shows(".diff-titles", "After · nir_");
+  await lab.shows(".diff-head", "After · nir_");
   await lab.shows(".input", "from large.log");
 });
 

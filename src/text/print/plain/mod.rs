@@ -120,15 +120,19 @@ impl<'a> PlainPrinter<'a> {
 
     /// All that a line says, folded or not.
     pub fn pieces(&self, line: usize) -> Vec<Piece<'a>> {
-        let text = self.mesa.line(line).trim();
         match self.mesa.lines[line].0 {
             LineId::Item(Item::Instr(id) | Item::Open(id)) => self.instr(id),
             LineId::Var(id) => declaration::pieces(&self.shader.variables[id]),
             LineId::Item(Item::Block(id)) if self.mesa.block_numbers.contains_idx(id) => {
                 vec![Piece::new(Role::Frame, "", self.label(id))]
             }
-            _ => piece::words(text),
+            _ => self.verbatim(line),
         }
+    }
+
+    /// A line as Mesa prints it, a word a piece.
+    pub fn verbatim(&self, line: usize) -> Vec<Piece<'a>> {
+        self.mesa.line(line).trim().split(' ').map(|word| Piece::setting(word, word)).collect()
     }
 
     /// Adds the next line. Returns the bytes within it of each piece that is marked.

@@ -35,11 +35,6 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// A text that stays as Mesa prints it.
-pub fn words(text: &str) -> Vec<Piece<'_>> {
-    text.split(' ').map(|word| Piece::setting(word, word)).collect()
-}
-
 /// `VAR0.xy` for `VARYING_SLOT_VAR0.xy`. The mode and the stage say what kind of slot it is.
 pub fn short_slot(slot: &str) -> &str {
     let kinds = ["VARYING_SLOT_", "FRAG_RESULT_", "VERT_ATTRIB_"];
