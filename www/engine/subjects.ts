@@ -1,24 +1,27 @@
 // The texts that questions to the workbench are about.
 
+import type { Remote } from "comlink";
+import type { Runner } from "../wasm/workbench";
+import type { Job } from "./jobs";
 import { compileIfSource } from "./sources";
 import type { Question } from "./supervisor";
 import type { Purpose, TextName, WorkbenchApi } from "./workbenchWorker";
+import { workbench } from "./workers";
 
 /** Source is compiled first, so that no other question waits for the compiler. */
-export async function aboutInput(
+export async function askRunner<Reply>(
+  job: Job,
   purpose: Purpose,
   input: string | Blob,
-): Promise<Question<WorkbenchApi>> {
+  request: (runner: Remote<Runner>) => Reply,
+): Promise<Awaited<Reply> | undefined> {
   const isText = typeof input === "string";
   const compiled = isText ? await compileIfSource(input) : undefined;
-  return {
-    subject: {
-      name: purpose,
-      content: compiled ?? input,
-      send: (api) => api.load(purpose, input, compiled),
-    },
+  const send = (api: Remote<WorkbenchApi>) => api.load(purpose, input, compiled);
+  return job.ask(workbench, (api) => request(api[purpose]), {
+    subject: { name: purpose, content: compiled ?? input, send },
     bytes: isText ? input.length : input.size,
-  };
+  });
 }
 
 /** For the editor's help. */

@@ -2,7 +2,7 @@
 
 import { computed, type Signal, useSignal } from "@preact/signals";
 import { type Job, useJob } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
+import { askRunner } from "../engine/subjects";
 import { RUNNER_FAILED, workbench } from "../engine/workers";
 import { lastGood } from "../state/results";
 import { selection } from "../state/selection";
@@ -51,10 +51,8 @@ export function usePictures(which: "all" | "result only"): Pictures {
 async function paintAll(job: Job, motifs: Motif[], pictures: Signal<Pictures>): Promise<void> {
   const asked = lastGood.value?.work;
   if (!asked) return;
-  const start = await job.ask(
-    workbench,
-    (api) => api.runs.startPictures(asked, runInputs.value),
-    await aboutInput("runs", asked.input),
+  const start = await askRunner(job, "runs", asked.input, (runner) =>
+    runner.startPictures(asked, runInputs.value),
   );
   const refusal = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;
   // What is on view stays there until its successor has something to show, but no longer counts.

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { type Job, useJob } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
-import { RUNNER_FAILED, workbench } from "../engine/workers";
+import { askRunner } from "../engine/subjects";
+import { RUNNER_FAILED } from "../engine/workers";
 import { answered } from "../state/results";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
@@ -13,8 +13,7 @@ import type { Work } from "../wasm/workbench";
 const MAX_SHOWN = 5;
 
 async function writeTest(job: Job, asked: Work) {
-  const about = await aboutInput("checks", asked.input);
-  const reply = await job.ask(workbench, (api) => api.checks.mesaTest(asked), about);
+  const reply = await askRunner(job, "checks", asked.input, (runner) => runner.mesaTest(asked));
   return reply ?? { Err: RUNNER_FAILED };
 }
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Job, startJob, useJob } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
+import { askRunner } from "../engine/subjects";
 import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import { verdict } from "../state/checking";
 import { openWork } from "../state/open";
@@ -22,10 +22,8 @@ type Progress = Reduction & { original: number };
  */
 async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress) => boolean) {
   const asked = work.value;
-  const start = await job.ask(
-    workbench,
-    (api) => api.checks.startReducing(asked, op, asked.runInputs),
-    await aboutInput("checks", asked.input),
+  const start = await askRunner(job, "checks", asked.input, (runner) =>
+    runner.startReducing(asked, op, asked.runInputs),
   );
   if (!start || "Err" in start) return `Not reduced: ${start?.Err ?? RUNNER_FAILED}.`;
   let state = { original: start.Ok, instructions: start.Ok, attempts: 0, isDone: false };
@@ -46,9 +44,7 @@ async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress
 export function Reduce({ startsAtOnce }: { startsAtOnce: boolean }): JSX.Element {
   const asked = answered.value?.work;
   const ops = useJob(
-    async (job) =>
-      asked &&
-      job.ask(workbench, (api) => api.checks.ops(asked), await aboutInput("checks", asked.input)),
+    async (job) => asked && askRunner(job, "checks", asked.input, (runner) => runner.ops(asked)),
     [asked],
   );
   const chosen = useSignal("");

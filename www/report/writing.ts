@@ -3,8 +3,8 @@
 import { computed, effect, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { type Job, Slot, startJob } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
-import { RUNNER_FAILED, workbench } from "../engine/workers";
+import { askRunner } from "../engine/subjects";
+import { RUNNER_FAILED } from "../engine/workers";
 import { verdict } from "../state/checking";
 import { pageAddress } from "../state/embedding";
 import { answered } from "../state/results";
@@ -25,10 +25,8 @@ const isReady = computed(
 async function writeReport(job: Job): Promise<ReportReply> {
   const shared = sharedWork.value;
   const hasVerdict = verdict.value !== undefined && verdict.value.state !== "stopped";
-  const reply = await job.ask(
-    workbench,
-    (api) => api.checks.report(shared, hasVerdict, pageAddress),
-    await aboutInput("checks", shared.input),
+  const reply = await askRunner(job, "checks", shared.input, (runner) =>
+    runner.report(shared, hasVerdict, pageAddress),
   );
   return reply ?? { Err: RUNNER_FAILED };
 }

@@ -3,8 +3,8 @@
 import { batch, computed, effect, signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { type Job, Slot } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
-import { RUNNER_FAILED, workbench } from "../engine/workers";
+import { askRunner } from "../engine/subjects";
+import { RUNNER_FAILED } from "../engine/workers";
 import { learnOfFault } from "../state/checking";
 import { demonstration, invocation } from "../state/runs";
 import { edit, work } from "../state/work";
@@ -46,8 +46,7 @@ export function useRuns(): Runs {
     const { input, steps, view, runInputs: inputs = "" } = subject.value;
     const picked = invocation.value === "differing" ? undefined : invocation.value;
     const request = { steps, view, inputs, invocation: picked ?? 0, format: format.value };
-    const about = await aboutInput("runs", input);
-    const reply = await job.ask(workbench, (api) => api.runs.run(request), about);
+    const reply = await askRunner(job, "runs", input, (runner) => runner.run(request));
     if (!reply || "Err" in reply) {
       status.value = { failure: reply?.Err ?? RUNNER_FAILED };
       return;

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { type Job, Slot } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
+import { askRunner } from "../engine/subjects";
 import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import type { StepVerdict } from "../wasm/workbench";
 import { choice, choose, log, shaders } from "./log";
@@ -86,8 +86,9 @@ async function checkSteps(
   steps: Map<number, StepVerdict>,
   inputs?: string,
 ): Promise<void> {
-  const about = await aboutInput("blame", text);
-  const start = await job.ask(workbench, (api) => api.blame.startBlame(inputs, steps.size), about);
+  const start = await askRunner(job, "blame", text, (runner) =>
+    runner.startBlame(inputs, steps.size),
+  );
   if (!start || "Err" in start) return update({ status: { failure: start?.Err ?? RUNNER_FAILED } });
 
   while (steps.size < start.Ok) {

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { type Job, Slot } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
+import { askRunner } from "../engine/subjects";
 import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import type { CheckReport } from "../wasm/workbench";
 import { answered } from "./results";
@@ -64,10 +64,8 @@ async function check(job: Job, delay: number): Promise<void> {
   await job.pause(delay);
   const { steps, view } = asked;
   firstInputs = work.value.runInputs ?? "";
-  const refusal = await job.ask(
-    workbench,
-    (api) => api.checks.startCheck({ steps, view }, undefined, firstInputs),
-    await aboutInput("checks", asked.input),
+  const refusal = await askRunner(job, "checks", asked.input, (runner) =>
+    runner.startCheck({ steps, view }, undefined, firstInputs),
   );
   const advance = () => job.ask(workbench, (api) => api.checks.advanceCheck(SLICE_MS));
   let report: CheckReport | undefined;

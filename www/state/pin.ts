@@ -2,8 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { computedLater } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
-import { workbench } from "../engine/workers";
+import { askRunner } from "../engine/subjects";
 import type { Work } from "../wasm/nirlab";
 import { lastGood } from "./results";
 
@@ -30,10 +29,8 @@ export const pinned = computedLater(async (job) => {
   // What a pass has made has no name under other passes, unless it stands for a part of the input.
   const value = passesOf(work) === passesOf(own.within) ? own.value : own.lasting;
   if (!isSameShader || value === undefined || view.against !== undefined) return undefined;
-  const reply = await job.ask(
-    workbench,
-    (api) => api.runs.follow({ steps, view }, value),
-    await aboutInput("runs", input),
+  const reply = await askRunner(job, "runs", input, (runner) =>
+    runner.follow({ steps, view }, value),
   );
   if (!reply || "Err" in reply) return undefined;
   const { name, history, lasting, before, after } = reply.Ok;

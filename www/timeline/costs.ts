@@ -2,8 +2,7 @@
 
 import { useMemo, useState } from "preact/hooks";
 import { useJob } from "../engine/jobs";
-import { aboutInput } from "../engine/subjects";
-import { workbench } from "../engine/workers";
+import { askRunner } from "../engine/subjects";
 import { log } from "../state/log";
 import { lastGood } from "../state/results";
 import type { Cost } from "../wasm/workbench";
@@ -28,10 +27,8 @@ export function useCosts(moments: Moments, positions: number[]): ReadonlyMap<num
       for (const position of positions) {
         const request = !known.has(position) && moments.at(position)?.request();
         if (!request) continue;
-        const cost = await job.ask(
-          workbench,
-          (api) => api.runs.cost(request, runInputs || "{}"),
-          await aboutInput("runs", input),
+        const cost = await askRunner(job, "runs", input, (runner) =>
+          runner.cost(request, runInputs || "{}"),
         );
         if (cost && "Ok" in cost) known.set(position, cost.Ok);
         setCount((count) => count + 1);
