@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { buildGlslang, builtGlslang } from "./glslang.mjs";
-import { attempt, fail, root, run, say, targetFolder } from "./shell.mjs";
+import { attempt, fail, NPX, root, run, say, targetFolder } from "./shell.mjs";
 import * as tools from "./tools.mjs";
 
 export const FOR_WASM = ["--no-default-features", "--target", tools.WASM_TARGET];
@@ -100,13 +100,41 @@ function moduleFile({ profile }) {
 /** @param {Module} module */
 function bind(module) {
   const file = moduleFile(module);
-  const slim = ["--remove-name-section", "--remove-producers-section"];
+  const isLean = module.profile === "lean";
+  const slim = ["--remove-producers-section", ...(isLean ? [] : ["--remove-name-section"])];
   const place = ["--out-dir", "www/wasm", "--out-name", module.name];
   // Source can make naga overflow its stack, and the module must then start afresh.
   const reset = module.features.includes("source") ? ["--experimental-reset-state-function"] : [];
-  return once(module.name, file, () =>
-    run(["wasm-bindgen", "--target", "web", ...place, ...slim, ...reset, file]),
-  );
+  return once(module.name, file, async () => {
+    await run(["wasm-bindgen", "--target", "web", ...place, ...slim, ...reset, file]);
+    if (isLean) await shrink(built(`${module.name}_bg.wasm`));
+  });
+}
+
+/**
+ * It is the gzipped size that counts. Functions with like names have like code, so they go side by side.
+ * The passes that are skipped make the file smaller, but less alike in its parts.
+ * @param {string} file
+ */
+function shrink(file) {
+  const skipped = [
+    "merge-similar-functions",
+    "inlining-optimizing",
+    "reorder-functions",
+    "local-cse",
+    "code-folding",
+    "memory-packing",
+  ];
+  const passes = ["--reorder-functions-by-name", "--strip-debug", "--low-memory-unused", "-Oz"];
+  return run([
+    ...NPX,
+    "wasm-opt",
+    ...skipped.map((pass) => `--skip-pass=${pass}`),
+    ...passes,
+    file,
+    "-o",
+    file,
+  ]);
 }
 
 /**

@@ -6,10 +6,16 @@ use crate::limits::{self, Exceeded, LINK_BYTES};
 use crate::passes::{PASSES, Pipeline, PipelineError};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
-use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
+use flate2::{Compress, Compression, FlushCompress, Status};
+use miniz_oxide::inflate::TINFLStatus;
+use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags::*};
 
 /// Frozen: changing one byte of it breaks every `v1` link. A new dictionary needs a new version.
 const DICTIONARY: &[u8] = include_bytes!("dictionary_v1.txt");
+
+/// Of zlib's header: the flag in its second byte after which four bytes name a dictionary, and one without it.
+const NAMES_DICTIONARY: u8 = 0x20;
+const PLAIN_HEADER: [u8; 2] = [0x78, 0x01];
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::URL_SAFE,
@@ -170,28 +176,33 @@ pub(crate) fn inflate(data: &str, limit: usize, excess: Exceeded) -> Result<Vec<
     let letters: Vec<_> =
         letters.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).collect();
     let whole_bytes = &letters[..letters.len() - usize::from(letters.len() % 4 == 1)];
-    let bytes = BASE64.decode(whole_bytes).map_err(|_| LinkError::Damaged(letters.len()))?;
+    let mut bytes = BASE64.decode(whole_bytes).map_err(|_| LinkError::Damaged(letters.len()))?;
 
-    let mut decompressor = Decompress::new(true);
-    let mut content = Vec::new();
+    // miniz_oxide takes no dictionary by name. So it gets a header that names none, and finds the
+    // dictionary in front of its output.
+    let mut read = 0;
+    if bytes.get(1).is_some_and(|flags| flags & NAMES_DICTIONARY != 0) {
+        let end_of_name = bytes.get_mut(4..6).ok_or(LinkError::CutOff(letters.len()))?;
+        end_of_name.copy_from_slice(&PLAIN_HEADER);
+        read = 4;
+    }
+    let flags = TINFL_FLAG_PARSE_ZLIB_HEADER
+        | TINFL_FLAG_HAS_MORE_INPUT
+        | TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
+    let (mut state, mut output) = (DecompressorOxide::new(), DICTIONARY.to_vec());
     loop {
-        content.reserve(1 << 16);
-        let (read, written) = (decompressor.total_in() as usize, content.len());
-        let outcome =
-            decompressor.decompress_vec(&bytes[read..], &mut content, FlushDecompress::None);
-        let position = decompressor.total_in() as usize;
-        let damaged = LinkError::Damaged((position * 4).div_ceil(3));
-        match outcome {
-            _ if content.len() > limit => return Err(excess.into()),
-            Ok(Status::StreamEnd) => return Ok(content),
-            Ok(_) if (position, content.len()) == (read, written) => {
-                return Err(LinkError::CutOff(letters.len()));
-            }
-            Ok(_) => {}
-            Err(error) if error.needs_dictionary().is_some() => {
-                decompressor.set_dictionary(DICTIONARY).map_err(|_| damaged)?;
-            }
-            Err(_) => return Err(damaged),
+        let start = output.len();
+        output.resize(start + (1 << 16), 0);
+        let (status, taken, written) =
+            decompress(&mut state, &bytes[read..], &mut output, start, flags);
+        read += taken;
+        output.truncate(start + written);
+        match status {
+            _ if output.len() - DICTIONARY.len() > limit => return Err(excess.into()),
+            TINFLStatus::HasMoreOutput => {}
+            TINFLStatus::Done => return Ok(output.split_off(DICTIONARY.len())),
+            TINFLStatus::NeedsMoreInput => return Err(LinkError::CutOff(letters.len())),
+            _ => return Err(LinkError::Damaged((read * 4).div_ceil(3))),
         }
     }
 }

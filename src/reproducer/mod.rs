@@ -112,8 +112,14 @@ fn without_passes(text: &str) -> String {
     text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// passes:")).collect()
 }
 
+/// CRC-32, a bit at a time. A library's tables would add 8 KB to the module that a link waits for.
 pub fn checksum(printed: &str) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(printed.as_bytes());
-    crc.sum()
+    let mut crc = u32::MAX;
+    for byte in printed.bytes() {
+        crc ^= u32::from(byte);
+        for _ in 0..8 {
+            crc = (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
+        }
+    }
+    !crc
 }
