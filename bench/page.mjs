@@ -27,6 +27,19 @@ async function openFile(page, text) {
 }
 
 /**
+ * A diff opens on its first change. This waits for the one that has a text at its top, and scrolls there.
+ * @param {Page} page
+ * @param {string} text
+ */
+function showTop(page, text) {
+  return page.waitForFunction((text) => {
+    const diff = document.querySelector(".diff");
+    diff?.scrollTo(0, 0);
+    return diff?.textContent.includes(text);
+  }, text);
+}
+
+/**
  * Opens a dump with the cursor after its name, which the result shows too.
  * @param {Page} page
  * @param {string} dump
@@ -34,9 +47,7 @@ async function openFile(page, text) {
 async function openToType(page, dump) {
   await page.getByLabel("Fold unchanged lines").click();
   await openFile(page, dump.replace(/^shader:.*\n/m, "$&name: x\n"));
-  await page.waitForFunction(() =>
-    document.querySelector(".diff")?.textContent.includes("name: x"),
-  );
+  await showTop(page, "name: x");
   await page.locator(".cm-line", { hasText: "name: x" }).click();
 }
 
@@ -115,7 +126,8 @@ async function hugeLog(kind, log) {
   const before = await browser.rendererBytes("VmRSS");
   await openFile(page, log);
   const start = performance.now();
-  await page.locator(".result", { hasText: /After · nir_|name: s0/ }).waitFor();
+  if (kind === "shaders") await showTop(page, "name: s0");
+  else await page.locator(".result", { hasText: "After · nir_" }).waitFor();
   const seconds = (performance.now() - start) / 1000;
   const memory = ((await browser.rendererBytes("VmHWM")) - before) / LOG_BYTES;
   report(
@@ -165,7 +177,7 @@ async function source() {
   const page = await browser.openPage();
   await page.getByLabel("Fold unchanged lines").click();
   await openFile(page, `// passes: from_source\n${longShader(100)}`);
-  await page.locator(".diff", { hasText: "float typed" }).waitFor();
+  await showTop(page, "float typed");
   await page.locator(".cm-line", { hasText: "in float typed" }).click();
   await page.keyboard.press("End");
   const times = [];
