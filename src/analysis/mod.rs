@@ -4,6 +4,7 @@ mod divergence;
 mod homes;
 mod liveness;
 mod pressure;
+mod offsets;
 mod structure;
 mod variables;
 
@@ -11,5 +12,6 @@ pub use divergence::{Divergence, Fact, Nature, Reason};
 pub use homes::Homes;
 pub use liveness::Liveness;
 pub use pressure::peak_live_values;
+pub(crate) use offsets::OffsetSum;
 pub use structure::{BasicBlock, Construct, Structure};
 pub use variables::{accessed_local, variables_of_values};

@@ -68,8 +68,7 @@ impl Checker {
     }
 
     pub(super) fn of_pair(pair: Pair, check: Check) -> Self {
-        let (after, assumptions) =
-            (pair.after.shader.clone(), pair.moves.layouts.assumptions.clone());
+        let (after, assumptions) = (pair.after.shader.clone(), pair.assumptions());
         let search = Some(Search::new(pair, check.seed));
         Self { search, assumptions, ..Self::of_passes(after, &Pipeline::default(), check) }
     }
@@ -142,11 +141,6 @@ impl Checker {
         self.so_far = self.so_far.take().into_iter().chain([verdict]).min_by_key(weight);
         self.search = None;
         None
-    }
-
-    /// What a comparison of two dumps has learned from one of them, and takes to be right.
-    pub fn assumptions(&self) -> Vec<String> {
-        self.assumptions.clone()
     }
 
     /// The pass that is being checked, and how many runs it has had.

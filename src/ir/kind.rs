@@ -195,6 +195,12 @@ impl Tex {
     pub fn base_type(&self) -> Option<BaseType> {
         BaseType::of_sized(self.result_type.as_ref()?)
     }
+
+    /// The number in a setting such as `2 (sampler)`, or 0 without one.
+    pub(crate) fn number(&self, label: &str) -> u64 {
+        let front = self.settings.split_once(label).map(|(front, _)| front.trim_end());
+        front.and_then(|front| front.rsplit(' ').next()?.parse().ok()).unwrap_or(0)
+    }
 }
 
 impl Call {

@@ -1,9 +1,9 @@
 //! Finds the inputs whose names match nothing. With a mistyped name, a run would silently be about other values.
 
-use super::offsets::OffsetSum;
 use super::pair::Pair;
 use super::strangers::mentioned;
 use super::styles::{Styles, selector};
+use crate::analysis::OffsetSum;
 use crate::interp::program::{Action, Address, IoTarget, Program};
 use crate::interp::{Inputs, InputsError, Key, Name, Space};
 use crate::ir::*;
@@ -158,7 +158,7 @@ impl Reachable {
                     return;
                 };
                 match OffsetSum::of(shader, picker)
-                    .filter(|sum| sum.factors.is_empty() && space != Space::Image)
+                    .filter(|sum| sum.terms.is_empty() && space != Space::Image)
                 {
                     Some(sum) => _ = self.names.insert(Name::number(space, sum.constant as u64)),
                     None => _ = self.open.insert(space),

@@ -4,9 +4,9 @@
 //! by one with an offset, and keeps their order. So each pair of accesses gives an equation: the places
 //! and strides along the deref's path add up to the offset.
 
-use super::offsets::OffsetSum;
 use super::renumbering::twins;
 use super::styles::Styles;
+use crate::analysis::OffsetSum;
 use crate::interp::Space;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -256,7 +256,7 @@ impl<'a> Learner<'a> {
         let (shader, layout) = (self.shader, &self.layout);
         let path = shader.deref_path(pointer);
         let mut whole = Equation { terms: Vec::new(), total: offset.constant.wrapping_add(base) };
-        let mut factors = offset.factors.into_iter();
+        let mut factors = offset.terms.into_iter().map(|(_, factor)| factor);
         let mut counts_blocks = false;
         match path.first()?.1.step {
             DerefStep::Var(id) if self.open_starts.contains(&id) => {
@@ -289,14 +289,14 @@ impl<'a> Learner<'a> {
                     let unknown = layout
                         .is_guess(&outer.ty)
                         .then(|| (Measure::Offset(outer.ty.name.clone(), member.clone()), 1));
-                    (unknown, OffsetSum { constant: 1, factors: Vec::new() })
+                    (unknown, OffsetSum { constant: 1, terms: Vec::new() })
                 }
                 (_, index) => {
                     let count = deref.ty.element_count()? as i64;
                     let unknown = layout
                         .is_guess(&deref.ty)
                         .then(|| (Measure::Size(deref.ty.name.clone()), count));
-                    let index = index?.map(|constant| OffsetSum { constant, factors: Vec::new() });
+                    let index = index?.map(|constant| OffsetSum { constant, terms: Vec::new() });
                     (unknown, index.map(Some).unwrap_or_else(|src| OffsetSum::of(shader, src))?)
                 }
             };
@@ -308,7 +308,7 @@ impl<'a> Learner<'a> {
                 None => equation.total = equation.total.wrapping_sub(known.wrapping_mul(times)),
             };
             add(&mut whole, index.constant);
-            for times in index.factors {
+            for (_, times) in index.terms {
                 let mut stride = Equation { terms: Vec::new(), total: factors.next()? };
                 add(&mut stride, times);
                 equations.push(stride);

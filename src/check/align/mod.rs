@@ -10,7 +10,6 @@ mod given;
 mod initializers;
 mod layouts;
 mod moves;
-mod offsets;
 mod pair;
 mod renumbering;
 mod strangers;

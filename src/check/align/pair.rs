@@ -3,7 +3,7 @@
 use super::conventions;
 use super::moves::Moves;
 use super::surroundings;
-use crate::check::drivers::definitions;
+use crate::check::drivers::{Settlement, definitions};
 use crate::check::terms::Terms;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::{Defaults, Feed};
@@ -33,6 +33,7 @@ pub struct Pair {
     pub(in crate::check) touches_inexact_code: OnceCell<bool>,
     pub(crate) conventions: Conventions,
     pub(in crate::check) moves: Moves,
+    pub(in crate::check) settlement: Settlement,
 }
 
 /// One side's picture, or its values of one instruction.
@@ -56,15 +57,20 @@ impl Pair {
 
     pub fn under(before: &Rc<Shader>, after: &Rc<Shader>, mut terms: Terms) -> Self {
         let [mut before, mut after] = [before.clone(), after.clone()];
-        let expanded = expand([&mut before, &mut after], &terms);
+        let promises = &terms.promises;
+        // nirlab's own passes move no data, and promise nothing about a driver's ops.
+        let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
+        let own = expand([&mut before, &mut after], |side| {
+            definitions::expand_own(side, &terms.definitions)
+        });
+        let driver = terms.driver().filter(|_| are_dumps);
+        let settlement = driver.map(|it| it.settle(terms.pass(), [&mut before, &mut after]));
+        let expanded = own.and_then(|has_own| match promises.is_empty() {
+            true => Ok(has_own | expand([&mut before, &mut after], definitions::expand_built_in)?),
+            false => Ok(has_own),
+        });
         // Each side has given the ids of its new code away by itself.
         terms.shares_ids &= matches!(expanded, Ok(false));
-        let promises = &terms.promises;
-        // nirlab's own passes move no data.
-        let are_dumps = promises.is_empty() && !Rc::ptr_eq(&before, &after);
-        if let Some(driver) = terms.driver().filter(|_| are_dumps) {
-            driver.settle(terms.pass(), [&mut before, &mut after]);
-        }
         let moves =
             if are_dumps { Moves::between(&mut before, &mut after) } else { Moves::default() };
         let program = |shader| surroundings::program(shader, [&before, &after], promises);
@@ -96,6 +102,7 @@ impl Pair {
             touches_inexact_code: OnceCell::new(),
             conventions,
             moves,
+            settlement: settlement.unwrap_or_default(),
         }
     }
 
@@ -186,11 +193,12 @@ impl Pair {
     /// What the results of a run rest on that the input does not say.
     pub fn guesses(&self) -> Vec<String> {
         let guesses = self.before.shader.guesses(&self.before.memory.layout);
-        guesses
-            .iter()
-            .map(ToString::to_string)
-            .chain(self.moves.layouts.assumptions.clone())
-            .collect()
+        guesses.iter().map(ToString::to_string).chain(self.assumptions()).collect()
+    }
+
+    /// What has been learnt from one of two dumps, and is taken to be right.
+    pub(in crate::check) fn assumptions(&self) -> Vec<String> {
+        [&self.moves.layouts.assumptions[..], &self.settlement.assumptions].concat()
     }
 
     /// What a run of the first side has printed, if it used the buffer.
@@ -274,14 +282,12 @@ impl Pair {
 }
 
 /// Replaces the ops that have a definition. Tells whether there were any.
-fn expand([before, after]: [&mut Rc<Shader>; 2], terms: &Terms) -> Result<bool, ExpansionError> {
-    // nirlab's own passes promise nothing about a driver's ops, so between those they stay as they are.
-    let expand_side = |shader: &mut Rc<Shader>| {
-        let has_own = definitions::expand_own(shader, &terms.definitions)?;
-        Ok(has_own | (terms.promises.is_empty() && definitions::expand_built_in(shader)?))
-    };
+fn expand(
+    [before, after]: [&mut Rc<Shader>; 2],
+    expand_side: impl Fn(&mut Rc<Shader>) -> Result<bool, ExpansionError>,
+) -> Result<bool, ExpansionError> {
     let is_alone = Rc::ptr_eq(before, after);
-    let has_changed: Result<bool, ExpansionError> = expand_side(before);
+    let has_changed = expand_side(before);
     if is_alone {
         *after = before.clone();
         return has_changed;

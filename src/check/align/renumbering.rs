@@ -1,8 +1,8 @@
 //! Follows buffers, images and textures that a driver has given other numbers. Only the declarations
 //! count as evidence, so a wrong number in the code is still a difference.
 
-use super::offsets::OffsetSum;
 use super::styles::{Styles, selector};
+use crate::analysis::OffsetSum;
 use crate::interp::{Key, Name, Space};
 use crate::ir::{Layout, Location, Placements, Shader, Storage, VarId, Variable, bare_name};
 use crate::limits;

@@ -5,7 +5,8 @@ use crate::rules::{ExpansionError, Expansions};
 use std::rc::Rc;
 use std::sync::Arc;
 
-const BUILT_IN: &str = concat!(include_str!("amd.nir"), include_str!("ir3.nir"));
+const BUILT_IN: &str =
+    concat!(include_str!("amd.nir"), include_str!("ir3.nir"), include_str!("v3d.nir"));
 
 thread_local! {
     static DRIVERS: Expansions = Expansions::read(BUILT_IN).0;
@@ -22,7 +23,7 @@ pub fn expand_own(shader: &mut Rc<Shader>, definitions: &str) -> Result<bool, Ex
 /// The same for those that come with nirlab.
 pub fn expand_built_in(shader: &mut Rc<Shader>) -> Result<bool, ExpansionError> {
     let is_a_drivers = |name: &str| {
-        ["_amd", "_ir3", "_mix16", "_preamble"].iter().any(|ending| name.ends_with(ending))
+        ["_amd", "_ir3", "_v3d", "_mix16", "_preamble"].iter().any(|ending| name.ends_with(ending))
     };
     if !shader.code().any(|(_, instr)| is_a_drivers(instr.name())) {
         return Ok(false);

@@ -144,8 +144,8 @@ impl<'a> Doubts<'a> {
         if let Some(strangers) = pair.strangers(before, after) {
             self.add_memory(strangers.reason, move |name| strangers.names.contains(name));
         }
-        if pair.terms.driver().is_some_and(|driver| driver.places_descriptors(pair.terms.pass())) {
-            let reason = "the driver gives its descriptors places of its own, and the log does not say which is which".into();
+        if pair.settlement.has_lost_descriptors {
+            let reason = "the driver gives its descriptors places of its own, and nirlab cannot tell from the accesses which is which".into();
             self.add_memory(reason, |name| {
                 use Space::*;
                 matches!(name.space, Ubo | Ssbo | Image | Texture | Uniform | Global)

@@ -45,7 +45,7 @@ impl Pair {
             !self.side(is_after).is_fragment
                 && self.side(is_after).ops().count() <= limits::PROOF_INSTRUCTIONS
         };
-        if !(is_modelled(false) && is_modelled(true) && self.moves.layouts.assumptions.is_empty())
+        if !(is_modelled(false) && is_modelled(true) && self.assumptions().is_empty())
             || self.gains_amuls()
         {
             return None;

@@ -40,7 +40,8 @@ impl Machine<'_, '_> {
             self.turn_to(wave, op, own);
             self.loosen_lookup(op, sampling);
             let lanes = Neighbours { registers: &wave.frame.registers, active, own };
-            let values = self.look_up(op, sampling, lanes);
+            let is_skipped = sampling.skips_helpers && wave.needed >> own & 1 == 0;
+            let values = self.look_up(op, sampling, lanes).filter(|_| !is_skipped);
             // A sparse lookup has a fifth component, which is 0 if the texel is there.
             let components =
                 values.iter().flatten().chain(values.map(|_| &0.0)).map(component).collect();

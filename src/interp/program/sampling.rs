@@ -8,6 +8,8 @@ pub struct Sampling {
     pub op: TexOp,
     pub kind: TextureKind,
     pub is_float: bool,
+    /// Whether its result is undefined in a helper invocation.
+    pub skips_helpers: bool,
     /// The numbers that the instruction gives where it has no deref.
     pub texture: u64,
     pub sampler: u64,
@@ -53,13 +55,11 @@ impl Sampling {
     pub fn of(shader: &Shader, declared: &TextureKinds, instr: &Instr, tex: &Tex) -> Option<Self> {
         use TexOp::*;
         let known = [Tex, Txb, Txl, Txd, Txf, TxfMs, Txs, Lod, Tg4, QueryLevels, TextureSamples];
-        let op = tex.op.filter(|op| known.contains(op))?;
+        // A prefetch only starts earlier.
+        let op = tex.op.map(|op| if op == TexPrefetch { Tex } else { op });
+        let op = op.filter(|op| known.contains(op))?;
         let roles: Vec<_> = tex.roles.iter().map(plain_role).collect::<Option<_>>()?;
-        let number = |label: &str| {
-            let (front, _) = tex.settings.split_once(label)?;
-            front.trim_end().rsplit(' ').next()?.parse().ok()
-        };
-        let texture: u64 = number("(texture)").unwrap_or(0);
+        let texture = tex.number("(texture)");
         let by_type = || match roles.iter().position(|role| *role == TexRole::TextureDeref) {
             Some(operand) => {
                 TextureKind::named_in(&shader[instr.srcs.get(operand)?.value].deref()?.ty.name)
@@ -71,9 +71,10 @@ impl Sampling {
             op,
             kind: kind.unwrap_or(TextureKind::Axes(3)),
             is_float: tex.base_type().is_none_or(|base| base == BaseType::Float),
+            skips_helpers: tex.settings.contains("skip_helpers"),
             texture,
-            sampler: number("(sampler)").unwrap_or(0),
-            gathered: number("(gather_component)").unwrap_or(0) as usize % 4,
+            sampler: tex.number("(sampler)"),
+            gathered: tex.number("(gather_component)") as usize % 4,
             gather_offsets: gather_offsets(&tex.settings),
             roles,
         })

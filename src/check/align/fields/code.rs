@@ -88,6 +88,7 @@ fn class_in(shader: &Shader, op: &Op, name: &str) -> Option<Class> {
         }
         (Kind::Tex(_), _) => match name {
             "(texture)" | "(sampler)" | "(gather_component)" | "(offsets)" => Some(Class::Modelled),
+            "skip_helpers" => Some(Class::Promise),
             "texture non-uniform" | "sampler non-uniform" => Some(Class::Demand),
             _ => None,
         },

@@ -5,8 +5,8 @@ use crate::ir::{AluOp, IntrinsicOp, Shader, Src, sign_extend};
 #[derive(Default)]
 pub struct OffsetSum {
     pub constant: i64,
-    /// The factor of each other value, in the order in which the code adds them.
-    pub factors: Vec<i64>,
+    /// Each other value with its factor, in the order in which the code adds them.
+    pub terms: Vec<(Src, i64)>,
 }
 
 /// An offset that a lowering has just written has fewer instructions than this.
@@ -50,7 +50,7 @@ impl OffsetSum {
                 }
                 // A descriptor points at the start of its buffer.
                 _ if instr.intrinsic_op() == Some(IntrinsicOp::LoadVulkanDescriptor) => {}
-                _ => sum.factors.push(factor),
+                _ => sum.terms.push((src, factor)),
             }
         }
         None
