@@ -121,6 +121,7 @@ impl Writer<'_> {
                         );
                         self.code.add(format!("nir_use(b, {});", self.value(id)));
                     }
+                    self.pin(id);
                 }
                 Item::Gap(_) => {
                     let error = self.gap("all of the code", Gap::MissingLines);

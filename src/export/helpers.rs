@@ -13,6 +13,7 @@ pub enum Helper {
     CountComponents,
     CountSlots,
     CountBytes,
+    FoldAndCompare,
 }
 
 impl Helper {
@@ -28,6 +29,7 @@ impl Helper {
             Self::CountComponents => COUNT_COMPONENTS,
             Self::CountSlots => COUNT_SLOTS,
             Self::CountBytes => COUNT_BYTES,
+            Self::FoldAndCompare => FOLD_AND_COMPARE,
         }
     }
 }
@@ -164,3 +166,65 @@ const COUNT_BYTES: &str = "   static int count_bytes(const glsl_type *type, bool
       return size;
    }
 ";
+
+const FOLD_AND_COMPARE: &str = r#"   struct expectation {
+      nir_instr *instr;
+      unsigned src, component;
+      uint64_t bits;
+   };
+
+   std::vector<std::pair<nir_def *, std::vector<uint64_t>>> given;
+   std::vector<expectation> expected;
+
+   /* What a load gives in the counterexample. The passes do not see it. */
+   void give(nir_def *def, std::vector<uint64_t> components)
+   {
+      given.emplace_back(def, components);
+   }
+
+   /* What an operand of the last instruction must then be. */
+   void expect_in_last(unsigned src, unsigned component, uint64_t bits)
+   {
+      expected.push_back({nir_builder_last_instr(b), src, component, bits});
+   }
+
+   void fold_and_compare()
+   {
+      nir_foreach_block(block, b->impl) {
+         nir_foreach_instr_safe(instr, block) {
+            for (auto &[def, components] : given) {
+               if (nir_instr_def(instr) != def)
+                  continue;
+               nir_const_value values[NIR_MAX_VEC_COMPONENTS];
+               for (unsigned i = 0; i < components.size(); i++)
+                  values[i] = nir_const_value_for_raw_uint(components[i], def->bit_size);
+               b->cursor = nir_before_instr(instr);
+               nir_def_rewrite_uses(def, nir_build_imm(b, def->num_components, def->bit_size, values));
+            }
+         }
+      }
+      nir_progress(true, b->impl, nir_metadata_none);
+
+      for (bool progress = true; progress;) {
+         progress = nir_lower_vars_to_ssa(b->shader);
+         progress |= nir_opt_constant_folding(b->shader);
+         progress |= nir_opt_dead_cf(b->shader);
+         progress |= nir_opt_remove_phis(b->shader);
+      }
+
+      size_t found = 0;
+      nir_foreach_block(block, b->impl) {
+         nir_foreach_instr(instr, block) {
+            for (const expectation &e : expected) {
+               if (instr != e.instr || instr->type != nir_instr_type_intrinsic)
+                  continue;
+               nir_src src = nir_instr_as_intrinsic(instr)->src[e.src];
+               ASSERT_TRUE(nir_src_is_const(src)) << "a pass has replaced a load, so the result does not fold";
+               EXPECT_EQ(nir_src_comp_as_uint(src, e.component), e.bits);
+               found++;
+            }
+         }
+      }
+      EXPECT_EQ(found, expected.size()) << "a store is gone, or is not reached";
+   }
+"#;

@@ -1,6 +1,7 @@
 //! A reproducer as a test for Mesa's `src/compiler/nir/tests`: C++ that builds the shader with
 //! `nir_builder`, and runs Mesa's own passes on it.
 
+mod assertions;
 mod cpp;
 mod derefs;
 mod functions;
@@ -17,8 +18,9 @@ mod types;
 mod values;
 mod variables;
 
-use crate::check::Subject;
+use crate::check::{Counterexample, Finding, Subject, Verdict};
 use crate::ir::{InstrId, IntrinsicOp, Layout, Packing, Shader, Stage, StructDecl, Text, VarId};
+use assertions::Assertions;
 use cpp::Statements;
 use gap::Gap;
 use helpers::Helper;
@@ -29,6 +31,7 @@ use std::{collections::BTreeSet, fmt::Display};
 pub const MESA: &str = "Mesa 26.1";
 /// A compiler takes minutes over a longer function, and nobody would review it.
 pub const MAX_EXPORTED_LINES: usize = 20_000;
+const MAX_SHOWN_INPUTS: usize = 4000;
 
 #[derive(Debug, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -72,23 +75,34 @@ struct Writer<'a> {
     used_variables: FxHashSet<VarId>,
     /// Whether a loop has got a continue construct that the dump lacks.
     adds_continues: bool,
+    assertions: Assertions,
     gaps: Messages,
     notes: Messages,
 }
 
 impl MesaTest {
-    pub fn of(subject: &Subject) -> Result<Self, TooLongToExport> {
-        let shader = &*subject.before;
-        let size = shader.bodies().map(|body| body.items.len()).sum::<usize>();
-        if size + shader.variables.len() + shader.functions.len() > MAX_EXPORTED_LINES {
-            return Err(TooLongToExport);
-        }
-        let mut writer = Writer::new(shader);
+    /// It is quick, so it can come before the check.
+    pub fn require_short(Subject { before, .. }: &Subject) -> Result<(), TooLongToExport> {
+        let items = before.bodies().map(|body| body.items.len()).sum::<usize>();
+        let size = items + before.variables.len() + before.functions.len();
+        if size > MAX_EXPORTED_LINES { Err(TooLongToExport) } else { Ok(()) }
+    }
+
+    /// If the check has found a fault, the test asserts the right values, or else says what to assert.
+    pub fn of(subject: &Subject, finding: Option<&Finding>) -> Result<Self, TooLongToExport> {
+        Self::require_short(subject)?;
+        let mut writer = Writer::new(&subject.before);
+        let inputs = match finding.map(|finding| &finding.verdict) {
+            Some(Verdict::Differs(found)) if !found.is_rounding() => {
+                writer.take_counterexample(subject, found)
+            }
+            _ => None,
+        };
         let stage = writer.header();
         writer.find_printf_structs();
         writer.functions();
         writer.passes(subject)?;
-        Ok(writer.finish(stage))
+        Ok(writer.finish(stage, inputs))
     }
 }
 
@@ -116,8 +130,33 @@ impl<'a> Writer<'a> {
                 .collect(),
             used_variables: shader.code().filter_map(|(id, _)| shader.deref_variable(id)).collect(),
             adds_continues: false,
+            assertions: Assertions::default(),
             gaps: Messages::default(),
             notes: Messages::default(),
+        }
+    }
+
+    /// Returns the inputs for the top of the test, if it cannot assert anything itself.
+    fn take_counterexample(&mut self, subject: &Subject, found: &Counterexample) -> Option<String> {
+        match Assertions::of(subject, found) {
+            Ok(assertions) => {
+                self.assertions = assertions;
+                self.name_given_values();
+                self.note(format!("the test fails if this happens in Mesa too: {}", found.message));
+                None
+            }
+            Err(obstacle) => {
+                self.note(format!(
+                    "Mesa's constant folder cannot show the fault, since {obstacle}; assert at the end that this does not happen: {}",
+                    found.message
+                ));
+                let inputs = found.inputs.to_string();
+                let words: Vec<_> = inputs.split_whitespace().collect();
+                Some(match inputs.len() {
+                    ..MAX_SHOWN_INPUTS => format!("It happens on these inputs: {}", words.join(" ")),
+                    _ => "`nirlab check` prints the inputs on which it happens.".into(),
+                })
+            }
         }
     }
 
@@ -142,7 +181,7 @@ impl<'a> Writer<'a> {
         helper.into()
     }
 
-    fn finish(self, stage: Stage) -> MesaTest {
+    fn finish(self, stage: Stage, inputs: Option<String>) -> MesaTest {
         let stage = stage.in_mesa();
         let Self { declarations, code, helpers, .. } = self;
         let (gaps, notes) = (self.gaps.list, self.notes.list);
@@ -153,6 +192,7 @@ impl<'a> Writer<'a> {
         )];
         about.extend(gaps.iter().map(|gap| format!("Error: {gap}.")));
         about.extend(notes.iter().map(|note| format!("Note: {note}.")));
+        about.extend(inputs);
         let about = cpp::comment(&about);
         let helpers: String = helpers.iter().map(|it| format!("\n{}", it.definition())).collect();
         let body = [declarations.text, code.text].join("\n");

@@ -32,10 +32,9 @@ impl Writer<'_> {
             calls.iter().for_each(|call| self.mesa_call(step.pass.name, call));
         }
         self.code.end_paragraph();
-        self.code
-            .add("/* Assert here what the result must be, for example with check_nir_string(). */");
         self.code.add("if (debug_get_bool_option(\"NIR_TEST_DUMP_SHADERS\", false))");
         self.code.add("   nir_print_shader(b->shader, stdout);");
+        self.assert();
         Ok(())
     }
 

@@ -135,6 +135,7 @@ impl Writer<'_> {
                 id,
                 &if bits == 1 { format!("nir_i2b(b, {})", load(32)) } else { load(bits) },
             );
+            self.pin(id);
         }
     }
 

@@ -48,6 +48,8 @@ pub enum MesaGap {
     TooManyBuffers,
     #[error("Mesa's pass follows descriptors, and only its GLSL linker lowers a buffer's variable")]
     BufferVariable,
+    #[error("Mesa's pass asserts that a constant block index is a scalar, and one here is a vector")]
+    VectorBlockIndex,
     #[error("no address format has pointers of {0} bits")]
     NoAddressFormat(Shape),
 }
@@ -86,12 +88,7 @@ static RECIPES: &[(&Pass, Recipe)] = &[
         plan.calls.push(Invoke("remove_non_entrypoints"));
     }),
     (&lower_alu_to_scalar::PASS, |plan| plan.run("lower_alu_to_scalar, NULL, NULL")),
-    (&lower_amul::PASS, |plan| {
-        plan.calls.push(SetOption("has_imul24", "true".into()));
-        number_buffers(plan, Storage::Ubo, "num_ubos");
-        number_buffers(plan, Storage::Ssbo, "num_ssbos");
-        plan.calls.push(RunSized(plan.name.into(), TypeSize::Bytes, ""));
-    }),
+    (&lower_amul::PASS, lower_multiplications),
     (&lower_explicit_io::PASS, lower_each_memory),
     (&lower_frexp::PASS, same_name),
     (&lower_idiv::PASS, |plan| plan.calls.push(RunWith(plan.name, Vec::new()))),
@@ -237,6 +234,20 @@ fn assign_locations_and_lower(plan: &mut Planner) {
     };
     let modes = "(nir_variable_mode)(nir_var_shader_in | nir_var_shader_out | nir_var_uniform)";
     plan.calls.push(RunSized(format!("lower_io, {modes}"), size, ", (nir_lower_io_options)0"));
+}
+
+fn lower_multiplications(plan: &mut Planner) {
+    let has_vector_index = [plan.before, plan.after].into_iter().any(|state| {
+        let mut blocks = state.code().filter_map(|(_, instr)| Access::of(instr)?.block);
+        blocks.any(|block| state[block.value].constants().len() > 1)
+    });
+    if has_vector_index {
+        return plan.give_up(MesaGap::VectorBlockIndex);
+    }
+    plan.calls.push(SetOption("has_imul24", "true".into()));
+    number_buffers(plan, Storage::Ubo, "num_ubos");
+    number_buffers(plan, Storage::Ssbo, "num_ssbos");
+    plan.calls.push(RunSized(plan.name.into(), TypeSize::Bytes, ""));
 }
 
 /// Mesa finds a buffer by its driver location. If no driver has numbered them, that is the binding.

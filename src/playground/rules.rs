@@ -1,11 +1,14 @@
 //! The rules in the page's editor. They are read at once, and judged one at a time.
 
 use super::{Problem, TextRange};
-use crate::prove::{Effort, Judgement, judge};
+use crate::check::judge_entry;
+use crate::prove::Judgement;
 use crate::reproducer::pair_file;
-use crate::rules::{RuleEntry, RuleSet};
+use crate::rules::{RuleEntry, RuleSet, Unusable};
 use crate::text::Locator;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
+use std::hash::BuildHasher;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -41,10 +44,15 @@ impl RuleBook {
     pub fn read(&mut self, text: &str) -> RuleList {
         self.0 = RuleSet::read(text);
         let mut locator = Locator::new(text);
-        let listed = |RuleEntry { span, rule, .. }: &RuleEntry| ListedRule {
-            place: TextRange::of(&mut locator, *span),
-            formula: rule.as_ref().map(ToString::to_string).unwrap_or_default(),
-            key: format!("{rule:?}"),
+        // An expansion's verdict depends on the others too.
+        let version = FxBuildHasher.hash_one(text);
+        let listed = |RuleEntry { span, rule, line }: &RuleEntry| {
+            let (formula, key) = match rule {
+                Ok(rule) => (rule.to_string(), format!("{rule:?}")),
+                Err(Unusable::Expansion(op)) => (format!("expand {op}"), format!("{version} {line}")),
+                Err(unusable) => (String::new(), format!("{unusable:?}")),
+            };
+            ListedRule { place: TextRange::of(&mut locator, *span), formula, key }
         };
         RuleList {
             rules: self.0.entries.iter().map(listed).collect(),
@@ -54,8 +62,7 @@ impl RuleBook {
     }
 
     pub fn judge(&self, position: usize) -> Option<RuleVerdict> {
-        let rule = self.0.entries.get(position)?.rule.as_ref();
-        let judgement = rule.map_or_else(Judgement::skipped, |rule| judge(rule, Effort::default()));
+        let judgement = judge_entry(&self.0, self.0.entries.get(position)?);
         let sides = judgement.witness.as_ref().map(|witness| &witness.shaders);
         let comparison = sides
             .map(|[left, right]| pair_file([("the left side", left), ("the right side", right)]));

@@ -130,9 +130,9 @@ pub fn judge(rule: &Rule, effort: Effort) -> Judgement {
     }
     let (verdict, reason) = match (&proved[..], &open[..]) {
         ([], []) => return Judgement::skipped("no values meet its conditions"),
-        (_, []) => (Standing::Proved, at(&proved)),
-        ([], _) => (Standing::Tested, format!("{}, since {why}", at(&open))),
-        _ => (Standing::Tested, format!("{}, since {why}; proved {}", at(&open), at(&proved))),
+        (_, []) => (Standing::Proved, at_sizes(&proved)),
+        ([], _) => (Standing::Tested, format!("{}, since {why}", at_sizes(&open))),
+        _ => (Standing::Tested, format!("{}, since {why}; proved {}", at_sizes(&open), at_sizes(&proved))),
     };
     Judgement { verdict, reason, proved_sizes: proved, witness: None }
 }
@@ -147,7 +147,7 @@ pub fn to_smt(rule: &Rule) -> Result<String, Skip> {
     if circuit.is_full() { Err(Skip::TooLarge) } else { Ok(smt::query(fails)) }
 }
 
-fn at(sizes: &[String]) -> String {
+pub fn at_sizes(sizes: &[String]) -> String {
     match sizes {
         [only] if only == "1" => "for booleans".into(),
         [most @ .., last] if !most.is_empty() => format!("at {} and {last} bits", most.join(", ")),
@@ -179,7 +179,7 @@ fn wrong(rule: &Rule, sizes: &[u8], model: Model, proved_sizes: Vec<String>) -> 
         ));
     }
     let witness = Witness::new(rule, sizes, model, |model| is_refuted(rule, sizes, model));
-    Judgement { verdict: Standing::Wrong, reason: at(&[rule.label(sizes)]), proved_sizes, witness }
+    Judgement { verdict: Standing::Wrong, reason: at_sizes(&[rule.label(sizes)]), proved_sizes, witness }
 }
 
 fn claim<'r, 'c>(

@@ -21,8 +21,8 @@ pub enum Unusable {
     UnknownOp(String),
     #[error("nirlab does not know what the condition `{0}` means in that place")]
     MisplacedCondition(Condition),
-    /// It is applied apart from the rules, and has no two sides that a proof could compare.
-    #[error("it expands `{0:.60}`, and an expansion is judged by checking the pass on a shader")]
+    /// It is applied apart from the rules.
+    #[error("`{0:.60}` is no ALU op, so its expansion is judged by checking the pass on a shader")]
     Expansion(String),
     /// Another release of Mesa has other ops and sizes, so in its file a mistake is no error.
     #[error("{}", .0.message)]

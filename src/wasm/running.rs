@@ -163,9 +163,9 @@ impl Runner {
     }
 
     #[wasm_bindgen(js_name = mesaTest)]
-    pub fn mesa_test(&mut self, request: Ts<Request>) -> Js<MesaTestReply> {
+    pub fn mesa_test(&mut self, request: Ts<Request>, with_verdict: bool) -> Js<MesaTestReply> {
         let Request { steps, view, .. } = from_js(request)?;
-        to_js(self.0.mesa_test(&steps, view).into())
+        to_js(self.0.mesa_test(&steps, view, with_verdict).into())
     }
 
     pub fn ops(&mut self, request: Ts<Request>) -> Fallible<Vec<String>> {

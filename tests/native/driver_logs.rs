@@ -143,6 +143,16 @@ fn the_steps_that_lower_to_a_drivers_ops_get_a_verdict() {
         ("turnip-collatz", 39, "(base=0, wrmask", "(base=1, wrmask"),
         ("turnip-collatz", 45, "= imadsh_mix16", "= shlg_ir3"),
         ("radv-robust-buffers", 29, "(base=32,", "(base=36,"),
+        ("radv-robust-buffers", 22, "= iadd %55.z, %69", "= isub %55.z, %69"),
+        ("radv-robust-buffers", 24, "= ishl %2.x", "= ushr %2.x"),
+        ("radv-rings-fwidth", 69, "= ffract", "= fsat"),
+        ("radv-rings-fwidth", 69, "= vec4 %43, %44,", "= vec4 %44, %43,"),
+        ("radv-rings-fwidth", 58, "(base=0, wrmask=xyzw", "(base=16, wrmask=xyzw"),
+        ("turnip-collatz", 22, "= iadd %73, %11", "= isub %73, %11"),
+        ("v3dv-robust-buffers", 13, "= ishl", "= ushr"),
+        ("v3dv-rings-fwidth", 52, "= ffloor", "= fceil"),
+        ("v3dv-rings-fwidth", 52, "(base=5,", "(base=4,"),
+        ("v3dv-rings-fwidth", 68, "= fmul %11, %25", "= fmul %10, %25"),
     ] {
         let log = data(&format!("drivers/{name}.log"));
         let status = |log: &str| {
@@ -217,4 +227,82 @@ fn a_step_that_takes_lowered_io_back_is_still_checked() {
             [state("nir_opt_dce", field), state("nir_opt_cse", field), state("nir_opt_if", "")];
         assert_eq!(blame(&log.concat(), &[]).1.len(), steps, "{field}");
     }
+}
+
+/// The first line of the verdict on a step of a driver, and its notes.
+fn step(pass: &str, [before, after]: [&str; 2]) -> String {
+    let [before, after] = [before, after].map(|code| {
+        shader("", &format!("32 %0 = load_const (0)\n32 %1 = load_const (1)\n{code}"))
+    });
+    let log = format!("nir_opt_dce\n{before}\n{pass}\n{after}\n");
+    let checked = nirlab(&["check", "-", "--shader", "2", "--runs", "200"], log);
+    format!("{} {}", checked.out.lines().next().unwrap_or_default(), checked.err)
+}
+
+#[test]
+fn descriptors_are_followed_only_while_their_places_agree() {
+    let binding = |number: u32, binding: u32, element: &str| {
+        format!(
+            "32x2 %{number}0 = @vulkan_resource_index ({element}) (desc_set=0, binding={binding}, desc_type=SSBO)
+            32x2 %{number}1 = @load_vulkan_descriptor (%{number}0) (desc_type=SSBO)
+            32 %{number} = mov %{number}1.x\n"
+        )
+    };
+    let handle = |number: u32, place: u32, element: &str| {
+        format!(
+            "32 %{number}0 = load_const ({place})\n32 %{number}1 = ishl {element}, %1
+            32 %{number}2 = iadd %{number}0, %{number}1
+            32 %{number} = @bindless_resource_ir3 (%{number}2) (desc_set=0)\n"
+        )
+    };
+    let start = "32 %7 = @load_push_constant (%0)\n32 %8 = iand %7, %1\n";
+    let accesses = "32 %5 = @load_ssbo (%2, %0)\n@store_ssbo (%5, %3, %0)\n@store_ssbo (%1, %4, %0)";
+    let before = [start, &binding(2, 0, "%8"), &binding(3, 5, "%0"), &binding(4, 5, "%0"), accesses];
+    for (places, element, expected) in [
+        ([8, 2, 2], "%8", &["no difference", "SSBO 0.0[0 + 1i] at set 0 index 8 + 2i, SSBO 0.5 at set 0 index 2"][..]),
+        // One binding has two places, two have one, and the element is lost.
+        ([8, 2, 4], "%8", &["cannot tell"]),
+        ([2, 2, 2], "%0", &["cannot tell"]),
+        ([8, 2, 2], "%0", &["cannot tell"]),
+    ] {
+        let handles = [handle(2, places[0], element), handle(3, places[1], "%0"), handle(4, places[2], "%0")];
+        let after = [start, &handles.concat(), accesses].concat();
+        assert_has(&step("tu_lower_io", [&before.concat(), &after]), expected);
+    }
+}
+
+#[test]
+fn arguments_are_followed_only_while_their_bits_stay_apart() {
+    let stores = "32 %9 = load_const (4)\n@store_ssbo (%5, %0, %0)\n@store_ssbo (%6, %0, %9)";
+    let before = format!("32 %5 = @load_push_constant (%0) (base=0)\n32 %6 = @load_push_constant (%0) (base=4)\n{stores}");
+    let pointer = |offset: u32| {
+        format!(
+            "32 %2 = load_const (0xffff8000)\n32 %3 = @load_scalar_arg_amd (base=2)
+            64 %4 = pack_64_2x32_split %3, %2\n64 %7 = load_const ({offset})\n64 %8 = iadd %4, %7
+            32 %5 = @load_scalar_arg_amd (base=3)\n32 %6 = @load_global (%8)"
+        )
+    };
+    let registers = |number: u32| {
+        format!("32 %5 = @load_scalar_arg_amd (base=3)\n32 %6 = @load_scalar_arg_amd (base={number})")
+    };
+    for (loads, expected) in [
+        (registers(4), &["no difference", "the push constant at 4 in argument 4"][..]),
+        (registers(3), &["cannot tell"]),
+        (pointer(4), &["no difference", "the push constants at 0xffff8000:argument 2"]),
+        (pointer(8), &["differs"]),
+    ] {
+        let after = format!("{loads}\n{stores}");
+        assert_has(&step("radv_nir_lower_constants", [&before, &after]), expected);
+    }
+}
+
+#[test]
+fn a_definition_whose_sizes_do_not_suit_says_so() {
+    let definitions = saved("expand %r = @twice_xyz (%x) {\n 16 %y = iadd %x, %x\n yield %y }");
+    let code = |op: &str| {
+        saved(&shader("", &format!("32 %0 = @load_subgroup_id\n32 %1 = {op}\n@store_shared (%1, %0)")))
+    };
+    let (old, new) = (code("iadd %0, %0"), code("@twice_xyz (%0)"));
+    let checked = nirlab(&["check", &old, &new, "--define", &definitions], "");
+    assert_has(&checked.out, &["cannot tell", "the definitions of its ops cannot be applied"]);
 }

@@ -7,6 +7,7 @@ use nirlab::passes::Pipeline;
 use nirlab::rules::{Expansions, RuleSet};
 use nirlab::run::{Check, Checker, Verdict};
 use nirlab::text::{Locator, print};
+use nirlab::text::assist::Document;
 use std::rc::Rc;
 
 const GUARD: &str = "expand %value = @load_ssbo (%block, %offset) {
@@ -118,12 +119,62 @@ fn a_wrong_expansion_differs() {
     assert!(matches!(verdict(&wrong, &around("32 %2 = bit_count %1")), Verdict::Differs(_)));
     let file = tempfile::NamedTempFile::new().unwrap();
     let (name, input) = (file.path().to_str().unwrap(), around("32 %2 = ineg %1"));
-    for (result, status) in [("isub 0, %x", 0), ("inot %x", 1)] {
+    let proved = "line 1: proved at 8, 16, 32 and 64 bits";
+    for (result, status, verdict) in [("isub 0, %x", 0, proved), ("inot %x", 1, "line 1: wrong")] {
         std::fs::write(&file, format!("expand %r = ineg %x {{ yield {result} }}")).unwrap();
         let checked = nirlab(&["check", "-", "-p", "apply_rules", "--rules", name], &input);
         assert_eq!(checked.status, status, "{}{}", checked.out, checked.err);
-        assert_has(&nirlab(&["prove", name], "").out, &["line 1: skipped: it expands `ineg`"]);
+        let judged = nirlab(&["prove", name], "");
+        assert_eq!((judged.status, judged.out.contains(verdict)), (status, true), "{}", judged.out);
     }
+}
+
+#[test]
+fn an_expansion_of_an_alu_op_is_judged_at_each_size_that_it_fits() {
+    for (text, expected) in [
+        // Only the solver finds the one number that this gets wrong.
+        (
+            "expand 32 %r = ineg %x { \n %is = ieq %x, 0x12345678\n %n = isub 0, %x\n yield bcsel %is, 0, %n }",
+            &["line 1: wrong at 32 bits", "operand 1 = 305419896", "the expansion = 0"][..],
+        ),
+        ("expand 32x2 %r = ineg %x { yield isub 0, %x.yx }", &["line 1: wrong at 2 components"]),
+        ("expand %r = ineg %x { yield isub 0, %x.x }", &["64 bits, for scalars only"]),
+        ("expand %r = iabs %x {\n %s = ishr %x, 31\n %t = ixor %x, %s\n yield isub %t, %s }", &["wrong at 64 bits"]),
+        (
+            "expand %r = inot %x if bits(%x) < 32 { yield isub -1, %x }\nexpand %r = inot %x { yield ineg %x }",
+            &["line 1: proved at 8 and 16 bits", "line 2: wrong at 32 bits"],
+        ),
+        ("expand %r = fdiv %a, %b {\n %i = frcp %b\n yield fmul %a, %i }", &["line 1: tested", "rounds"]),
+        ("expand %r = ilt %a, %b { yield ult %a, %b }", &["line 1: wrong at 8 bits"]),
+        ("expand @store_shared (%v, %o) {\n}", &["line 1: skipped: `store_shared` is no ALU op"]),
+    ] {
+        assert_has(&nirlab(&["prove", "-"], text).out, expected);
+    }
+}
+
+#[test]
+fn the_editor_completes_ops_names_and_statements() {
+    let labels = |text: &str| -> Vec<String> {
+        let found = Document::new(text.replace('|', ""))
+            .complete_rules(text.find('|').unwrap() as u32, false);
+        found.into_iter().flat_map(|it| it.options).map(|it| it.label).take(2).collect()
+    };
+    let head = "expand %r = ineg %old { yield %old }\nexpand %v = @load_ssbo (%block, %offset) (base=$base) {\n";
+    for (text, first) in [
+        ("exp|".into(), "expand"),
+        ("expand %r = frexp_s|".into(), "frexp_sig"),
+        ("expand @store_ssb|".into(), "@store_ssbo"),
+        ("(('bitfield_rev|".into(), "bitfield_reverse"),
+        (format!("{head}  yi|\n}}"), "yield"),
+        (format!("{head}  %a = iadd %offset, $b|\n}}"), "$base"),
+        (format!("{head}  yield @get_ssbo_s|\n}}"), "@get_ssbo_size"),
+        (format!("{head}  yield @load_ssbo (%block, %offset) (acc|\n}}"), "access"),
+    ] {
+        let text: String = text;
+        assert_eq!(labels(&text).first().map(|it| &**it), Some(first), "{text}");
+    }
+    assert_eq!(labels(&format!("{head}  yield iadd %o|\n}}")), ["%offset"]);
+    assert_eq!(labels(&format!("{head}  // yi|\n}}")), [""; 0]);
 }
 
 #[test]
@@ -316,10 +367,14 @@ fn no_slip_in_an_expansion_panics_or_leaves_an_invalid_shader() {
 #[test]
 fn the_examples_equal_the_built_in_passes() {
     let partial_store = "32 %0 = load_const (0)\n32 %1 = @load_ssbo (%0, %0)
-        32x4 %2 = @load_ssbo (%0, %1)\n@store_ssbo (%2, %0, %1) (wrmask=y)";
+        32x4 %2 = @load_ssbo (%0, %1)\n@store_ssbo (%2, %0, %1) (wrmask=y)
+        32 %3 = @ssbo_atomic (%0, %1, %1) (atomic_op=iadd)
+        32 %4 = @ssbo_atomic_swap (%0, %3, %1, %3) (atomic_op=cmpxchg)";
+    let all_sizes = "32x2 %3 = frexp_sig %0\n32x2 %4 = frexp_exp %0
+        16 %5 = frexp_sig %1\n32 %6 = frexp_exp %1\n64 %7 = frexp_sig %2\n32 %8 = frexp_exp %2";
     for (name, pass, other) in [
         ("27-expand-buffers", "lower_robust_buffer_access(no_wrap)", &*shader("", partial_store)),
-        ("28-expand-frexp", "lower_frexp(exact)", "32x2 %1 = frexp_sig %0\n32x2 %2 = frexp_exp %0"),
+        ("28-expand-frexp", "lower_frexp(exact)", all_sizes),
     ] {
         let example = files("www/examples", &format!("{name}.nir")).remove(0).1;
         let own = example.lines().next().unwrap().strip_prefix("// passes: ").unwrap();

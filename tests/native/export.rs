@@ -1,6 +1,7 @@
 //! Reproducers as tests for Mesa. These need no Mesa, so they pin calls that Mesa 26.1.6 has compiled.
 
 use crate::cli::nirlab;
+use crate::running::saved;
 use crate::support::*;
 use nirlab::check::Subject;
 use nirlab::export::{MAX_EXPORTED_LINES, MesaTest, TooLongToExport};
@@ -11,12 +12,13 @@ fn try_export(pipeline: &str, text: &str) -> Result<MesaTest, TooLongToExport> {
     let (before, pipeline) = (read(text), pipeline.parse::<nirlab::passes::Pipeline>().unwrap());
     let mut after = before.clone();
     pipeline.run(&mut after);
-    MesaTest::of(&Subject {
+    let subject = Subject {
         terms: Default::default(),
         before: Rc::new(before),
         after: Rc::new(after),
         pipeline: Some(pipeline),
-    })
+    };
+    MesaTest::of(&subject, None)
 }
 
 /// The code of a test that has no gaps.
@@ -224,4 +226,35 @@ fn old_functions_take_their_parameters_from_their_first_call() {
         &format!("16 %0 = undefined\n{calls}"),
     );
     assert_has(&code("", &text), &["declare_function(\"f3999\", {{1, 16}})"]);
+}
+
+#[test]
+fn a_counterexample_becomes_assertions_or_advice() {
+    let frexp = |code: &str| {
+        let load = "32 %0 = load_const (0)\n32 %1 = @load_ssbo (%0, %0)";
+        shader("", &format!("{load}\n{code}\n@store_ssbo (%2, %0, %0)"))
+    };
+    // The smallest denormal is 0.5 times 2 to the power of -148.
+    let inputs = saved(r#"{"ssbo": {"0": {"u32": [1]}}}"#);
+    let export = |text: &str, passes| nirlab(&["export", "-", "-p", passes, "--inputs", &inputs], text).out;
+    let straight = frexp("32 %2 = frexp_exp %1");
+    let wanted = format!("expect_in_last(0, 0, {:#x});", -148_i32);
+    assert_has(&export(&straight, "lower_frexp(exact=false)"), &["give(v1, {0x1});", &wanted, "   fold_and_compare();"]);
+    assert!(!export(&straight, "lower_frexp(exact)").contains("fold_and_compare"));
+
+    let looping = frexp("loop {\nblock b1:\nbreak\n}\nblock b2:\n32 %2 = frexp_exp %1");
+    let words = |code: String| code.replace("\n *", "");
+    assert_has(&words(export(&looping, "lower_frexp(exact=false)")), &["has a loop", "assert at the end", r#""u32": [1]"#]);
+    let real = nirlab(&["export", "-"], example("29-real-fault.log")).out;
+    assert_has(&words(real), &["is no wrong value", "out of bounds", "It happens on these inputs"]);
+}
+
+#[test]
+fn the_assertion_in_mesas_amul_pass_is_foreseen() {
+    let gaps = |index: &str| {
+        let code = format!("32 %0 = load_const (0)\n{index}\n32 %2 = amul %0, %0\n@store_ssbo (%0, %1, %2)");
+        try_export("lower_amul", &shader("", &code)).unwrap().gaps.concat()
+    };
+    assert_eq!(gaps("32 %1 = load_const (1)"), "");
+    assert_has(&gaps("32x2 %1 = load_const (1, 0)"), &["`lower_amul`", "is a vector"]);
 }

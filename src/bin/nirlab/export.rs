@@ -2,9 +2,10 @@
 
 use crate::case::Case;
 use crate::messages::{CANNOT_TELL, Ending};
-use crate::{flags::Job, output};
+use crate::flags::{Job, SearchFlags};
+use crate::output;
 use nirlab::export::MesaTest;
-
+use nirlab::run::Checker;
 use nirlab::text::Severity;
 use std::process::ExitCode;
 
@@ -12,11 +13,16 @@ use std::process::ExitCode;
 pub struct ExportArguments {
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    search: SearchFlags,
 }
 
-pub fn export(ExportArguments { job }: &ExportArguments, verbose: bool) -> Ending {
+pub fn export(ExportArguments { job, search }: &ExportArguments, verbose: bool) -> Ending {
     let case = Case::open(job, None, verbose)?;
-    let test = MesaTest::of(&case.subject(job)?).map_err(|error| case.input.fail(error))?;
+    let subject = case.subject(job)?;
+    MesaTest::require_short(&subject).map_err(|error| case.input.fail(error))?;
+    let finding = subject.checker(case.check(search, &subject)?).ok().map(Checker::conclude);
+    let test = MesaTest::of(&subject, finding.as_ref()).map_err(|error| case.input.fail(error))?;
     test.notes.iter().for_each(|note| case.input.say(Severity::Note, note));
     test.gaps.iter().for_each(|gap| case.input.say(Severity::Error, gap));
     output::print(test.code)?;

@@ -3,8 +3,8 @@
 use crate::files::read_rules;
 use crate::messages::{CANNOT_TELL, DIFFERS, Ending, printable};
 use crate::output;
-
-use nirlab::prove::{Effort, Judgement, Standing, judge, to_smt};
+use nirlab::check::judge_entry;
+use nirlab::prove::{Judgement, Standing, to_smt};
 use nirlab::rules::{RuleEntry, RuleSet};
 use rayon::prelude::*;
 use serde_json::json;
@@ -42,11 +42,9 @@ pub fn prove(arguments: &ProveArguments) -> Ending {
         out.flush()?;
         return Ok(if has_skipped { CANNOT_TELL.into() } else { ExitCode::SUCCESS });
     }
-    let timed = |RuleEntry { rule, .. }: &RuleEntry| {
+    let timed = |entry: &RuleEntry| {
         let start = Instant::now();
-        let judgement =
-            rule.as_ref().map_or_else(Judgement::skipped, |rule| judge(rule, Effort::default()));
-        (judgement, start.elapsed())
+        (judge_entry(&set, entry), start.elapsed())
     };
     let (judgements, times): (Vec<_>, Vec<_>) =
         set.entries.par_iter().with_max_len(1).map(timed).unzip();

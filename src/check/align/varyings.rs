@@ -5,7 +5,7 @@ use super::pair::Pair;
 use crate::check::terms::Terms;
 use crate::interp::program::{IoSlot, Port, Program};
 use crate::interp::{Name, Space};
-use crate::ir::{Index, Shader, Storage, Variable};
+use crate::ir::{Index, Location, Shader, Storage, Variable};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -50,13 +50,21 @@ impl Pair {
         let is_lowered = new.code().any(|(_, instr)| {
             instr.io_storage().is_some_and(|storage| storage != Storage::Uniform)
         });
-        let slot = |it: &Variable| it.location.as_ref().map(|location| location.slot.clone());
+        // A vector that is split into scalars leaves its name to one of them.
+        let lies_within = |part: &Variable, whole: &Variable| {
+            let [part, whole] = [part, whole].map(|it| it.location.as_ref());
+            let [part, whole] = [part, whole].map(|it| it.map(Location::slot_and_components));
+            part == whole
+                || part.zip(whole).is_some_and(|((slot, own), (old_slot, old))| {
+                    slot == old_slot && own.iter().all(|at| old.iter().any(|old| old == at))
+                })
+        };
         let twins: FxHashMap<_, _> =
             new.variables.values().rev().map(|it| ((&it.name, it.storage), it)).collect();
         let has_new_places =
             old.variables.values().filter(|it| old.header.is_varying(it.storage)).any(|variable| {
                 let twin = twins.get(&(&variable.name, variable.storage));
-                twin.map_or(!is_lowered, |twin| slot(twin) != slot(variable))
+                twin.map_or(!is_lowered, |twin| !lies_within(twin, variable))
             });
         has_new_places || is_announced("inputs_read") || is_announced("outputs_written")
     }

@@ -2,7 +2,7 @@
 //! The two sides are walked back in step from their effects. Where the result reads a new argument, it is
 //! given what the original reads there.
 
-use super::pairing::{Linear, Places, anchors, origin};
+use super::pairing::{Linear, Places, anchors};
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -88,7 +88,7 @@ fn numbers(shader: &Shader) -> FxHashSet<i64> {
     loads.map(|(_, load)| load.indices().number(Index::Base)).collect()
 }
 
-/// The components that the two sides use alike, and compute by different ops.
+/// The components that the two sides use alike, and get in different ways.
 fn partings(sides @ [before, after]: [&Shader; 2]) -> Option<Vec<[Src; 2]>> {
     let mut waiting = anchors(sides)?;
     let (mut seen, mut partings) = (FxHashSet::default(), Vec::new());
@@ -99,10 +99,13 @@ fn partings(sides @ [before, after]: [&Shader; 2]) -> Option<Vec<[Src; 2]>> {
         for (&old, &new) in before[old].srcs.iter().zip(&after[new].srcs) {
             let width = before.shape_of(old).components.min(after.shape_of(new).components);
             for at in 0..width {
-                let (old, new) = (origin(before, old.channel(at)), origin(after, new.channel(at)));
-                match before[old.value].name() == after[new.value].name() {
-                    true => waiting.push([old.value, new.value]),
-                    false => partings.push([old, new]),
+                let (old, new) = (before.origin(old.channel(at)), after.origin(new.channel(at)));
+                let ops = [&before[old.value], &after[new.value]];
+                // One ALU op in the place of another may be a fault, which must not hide what lies behind it.
+                if ops[0].name() == ops[1].name() || ops.iter().all(|it| it.alu_op().is_some()) {
+                    waiting.push([old.value, new.value]);
+                } else {
+                    partings.push([old, new]);
                 }
             }
         }
@@ -149,7 +152,7 @@ impl Field {
             Some(_) => return None,
         };
         let register =
-            if instr.alu_op().is_some() { origin(shader, *instr.srcs.first()?) } else { value };
+            if instr.alu_op().is_some() { shader.origin(*instr.srcs.first()?) } else { value };
         let argument = Some(&shader[register.value]).filter(|it| is_argument(it))?;
         let number = argument.indices().number(Index::Base);
         Some(Self { register: (number, register.swizzle.get(0)), bits })

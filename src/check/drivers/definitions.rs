@@ -17,7 +17,7 @@ pub fn expand_own(shader: &mut Rc<Shader>, definitions: &str) -> Result<bool, Ex
     if definitions.is_empty() {
         return Ok(false);
     }
-    Ok(Expansions::read(definitions).0.apply(Rc::make_mut(shader))?.has_changes())
+    Expansions::read(definitions).0.apply_fully(Rc::make_mut(shader))
 }
 
 /// The same for those that come with nirlab.

@@ -1,7 +1,7 @@
 //! Follows descriptors to the places that a driver has given them. Each access of the result is paired with
 //! the original's, and then picks its resource as that one does.
 
-use super::pairing::{Linear, Places, anchors, origin, resource_space};
+use super::pairing::{Linear, Places, anchors, resource_space};
 use crate::interp::Space;
 use crate::ir::*;
 use rustc_hash::FxHashMap;
@@ -71,9 +71,9 @@ fn selectors(access: &Instr, space: Space) -> Vec<(usize, &'static str)> {
 
 /// Also names the resource.
 fn path_to(shader: &Shader, selector: Src) -> Option<(String, Path)> {
-    let last = origin(shader, selector).value;
+    let last = shader.origin(selector).value;
     if shader[last].intrinsic_op() == Some(IntrinsicOp::LoadVulkanDescriptor) {
-        let first = origin(shader, *shader[last].srcs.first()?).value;
+        let first = shader.origin(*shader[last].srcs.first()?).value;
         (shader[first].intrinsic_op() == Some(IntrinsicOp::VulkanResourceIndex)).then_some(())?;
         let element = Linear::of(shader, *shader[first].srcs.first()?)?;
         let [set, binding] =
@@ -120,9 +120,9 @@ fn place_of(
         _ => position,
     };
     let selector = *access.srcs.get(position)?;
-    let (source, width) = (origin(shader, selector).value, shader.shape_of(selector).components);
+    let (source, width) = (shader.origin(selector).value, shader.shape_of(selector).components);
     let is_whole =
-        (0..width).all(|at| origin(shader, selector.channel(at)) == Src::from(source).channel(at));
+        (0..width).all(|at| shader.origin(selector.channel(at)) == Src::from(source).channel(at));
     match (shader[source].intrinsic_op(), &shader[source].srcs[..]) {
         (Some(IntrinsicOp::BindlessResourceIr3), &[index]) => {
             let set = shader[source].indices().number(Index::DescSet);

@@ -1,6 +1,5 @@
 //! Has the original hand its outputs to the hardware in the form that the result has just been given.
 
-use super::pairing::origin;
 use crate::interp::program::IoSlot;
 use crate::ir::*;
 use std::collections::BTreeMap;
@@ -108,7 +107,7 @@ pub fn export_colours(before: &mut Rc<Shader>, after: &Shader) -> Option<()> {
     let mut colours = Vec::new();
     for (colour, export) in values.values().zip(exports) {
         let [old, new] = [(&**before, colour[0]?), (after, *export.srcs.first()?)]
-            .map(|(shader, red)| &shader[origin(shader, red).value]);
+            .map(|(shader, red)| &shader[shader.origin(red).value]);
         let is_packed = old.name() != new.name();
         (!is_packed || new.alu_op() == Some(PACK)).then_some(())?;
         colours.push((colour, export, is_packed.then(|| new.kind.clone())));

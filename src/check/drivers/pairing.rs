@@ -45,23 +45,6 @@ pub fn resource_space(shader: &Shader, instr: &Instr) -> Option<Space> {
     }
 }
 
-/// The component that moves and vectors have brought to the first one of this operand.
-pub fn origin(shader: &Shader, src: Src) -> Src {
-    let mut src = src.channel(0);
-    // A longer chain of copies is no driver's work.
-    for _ in 0..MAX_DEREF_DEPTH {
-        let (instr, component) = (&shader[src.value], src.swizzle.get(0));
-        let copied = match instr.alu_op().map(|op| op.info().family) {
-            Some(AluOp::Mov) => instr.srcs.first().map(|it| it.channel(component)),
-            Some(AluOp::Vec2) => instr.srcs.get(usize::from(component)).map(|it| it.channel(0)),
-            _ => None,
-        };
-        let Some(copied) = copied else { break };
-        src = copied;
-    }
-    src
-}
-
 /// A constant plus a multiple of at most one value.
 #[derive(Clone, Copy, Default)]
 pub struct Linear {
@@ -86,7 +69,7 @@ impl Linear {
         };
         let (pointer, _) = sum.terms.remove(sum.terms.iter().position(is_pointer)?);
         let [low, high] = shader[pointer.value].srcs[..] else { return None };
-        let (low, high) = (&shader[origin(shader, low).value], shader[high.value].constant()?);
+        let (low, high) = (&shader[shader.origin(low).value], shader[high.value].constant()?);
         (low.intrinsic_op() == Some(IntrinsicOp::LoadScalarArgAmd)).then_some(())?;
         let pointer = format!("{high:#x}:argument {}", low.indices().number(Index::Base));
         Some((pointer, Self::of_sum(sum)?))

@@ -25,6 +25,8 @@ pub struct EdgeValues<'a> {
     alignment: u64,
     /// In some runs all floats lie this close to the shader's own constants, relative to those.
     closeness: Option<f64>,
+    /// Whether values of no known use are floats, as a matrix is that the shader only copies to another memory.
+    expects_floats: bool,
 }
 
 impl<'a> EdgeValues<'a> {
@@ -51,6 +53,7 @@ impl<'a> EdgeValues<'a> {
             keeps_initializers,
             alignment,
             closeness,
+            expects_floats: Random(!seed).chance(25),
         }
     }
 
@@ -176,6 +179,7 @@ impl Supply for EdgeValues<'_> {
         let is_tame = self.random.chance(self.tameness);
         let float_percent = match role {
             Role::Float => 95,
+            Role::Unknown if self.expects_floats => 95,
             Role::Unknown => 40,
             Role::Integer if !is_tame => 15,
             _ => 0,

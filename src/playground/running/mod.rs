@@ -99,7 +99,9 @@ impl Workbench {
         &mut self,
         steps: &[StepSetting],
         view: View,
+        with_verdict: bool,
     ) -> Result<MesaTest, WorkbenchError> {
-        Ok(MesaTest::of(&self.session.subject(steps, view)?)?)
+        let finding = self.finding.as_ref().filter(|_| with_verdict);
+        Ok(MesaTest::of(&self.session.subject(steps, view)?, finding)?)
     }
 }

@@ -13,6 +13,8 @@ use std::rc::Rc;
 /// Why a shader was not expanded. It is then as it was.
 #[derive(Debug, thiserror::Error)]
 pub enum ExpansionError {
+    #[error("{0}")]
+    Unsuited(String),
     #[error(transparent)]
     Limit(#[from] Exceeded),
     #[error("the expansions would leave an invalid shader: {0}")]

@@ -4,7 +4,7 @@ use super::formula::{Formula, Guard};
 use super::indices::{GivenIndex, WantedIndex};
 use super::ops::{Op, likely_meant};
 use super::site::Site;
-use crate::ir::{AluFlags, Jump, Shape, Span, Swizzle, Text};
+use crate::ir::{AluFlags, AluOp, Jump, Shape, Span, Swizzle, Text};
 use crate::text::syntax::Result;
 use std::ops::Range;
 
@@ -87,6 +87,11 @@ impl Expansion {
     /// The op that it replaces, without an `@`.
     pub fn op(&self) -> &str {
         &self.head.name
+    }
+
+    /// The same with the flags that it must have, if it is an ALU op.
+    pub fn alu_op(&self) -> Option<(AluOp, AluFlags)> {
+        Some((AluOp::named(self.op())?, self.head.flags))
     }
 
     /// A known op with nearly that name, if its own is not known.

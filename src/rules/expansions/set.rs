@@ -6,7 +6,8 @@ use super::find::find;
 use super::ops::likely_meant;
 use super::pieces::mistake_at;
 use super::read::read;
-use crate::ir::{Journal, Shader, Span, sort_by_rank};
+use super::site::Site;
+use crate::ir::{InstrId, Journal, Shader, Span, sort_by_rank};
 use crate::limits::{self, Exceeded};
 use crate::text::syntax::{Result, SyntaxError};
 use crate::text::{Diagnostic, Locator};
@@ -66,11 +67,27 @@ impl Expansions {
         self.list.is_empty()
     }
 
+    /// The one that is taken for an instruction.
+    pub fn first_for(&self, shader: &Shader, id: InstrId) -> Option<&Expansion> {
+        let site = Site::of(shader, &shader[id]);
+        let fits = |it: &&Expansion| it.head.fits(&site).unwrap_or(true);
+        self.list.iter().filter(|it| it.op() == shader[id].name()).find(fits)
+    }
+
     /// Expands until nothing fits. The journal has a warning for each instruction that stays because its
     /// sizes or indices do not suit its expansion.
     pub fn apply(&self, shader: &mut Shader) -> std::result::Result<Journal, ExpansionError> {
         let mut journal = Journal::default();
         self.apply_with(shader, &mut journal).map(|()| journal)
+    }
+
+    /// The same, where such an instruction is an error. Tells whether anything was expanded.
+    pub fn apply_fully(&self, shader: &mut Shader) -> std::result::Result<bool, ExpansionError> {
+        let journal = self.apply(shader)?;
+        match journal.warnings.first() {
+            Some(warning) => Err(ExpansionError::Unsuited(warning.message.clone())),
+            None => Ok(journal.has_changes()),
+        }
     }
 
     /// The same, for a pass that has a journal already.

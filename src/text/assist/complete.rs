@@ -9,6 +9,7 @@ use crate::ir::{AluOp, IntrinsicOp, Tex};
 use crate::text::Locator;
 use crate::text::syntax::{self, Cursor, Statement};
 use serde::Serialize;
+use std::ops::Range;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -30,7 +31,7 @@ pub struct Completion {
     pub template: String,
 }
 
-const MAX_OPTIONS: usize = 60;
+pub(super) const MAX_OPTIONS: usize = 60;
 
 impl Document {
     /// Unless it `is_asked_for`, nothing is offered before a word has begun or once it is whole.
@@ -47,7 +48,7 @@ impl Document {
         let survey = self.survey_at(at);
         let (start, head) = (line.start + head.len(), head.trim());
         let ends_line = code_of(&self.text[at..line.end]).trim().is_empty();
-        let mut options = if is_size(head) || head.is_empty() && typed.starts_with('%') {
+        let options = if is_size(head) || head.is_empty() && typed.starts_with('%') {
             Vec::from_iter(
                 (typed.len() < 2 && ends_line).then(|| self.next_value(survey, at, head)),
             )
@@ -65,6 +66,17 @@ impl Document {
         } else {
             Vec::new()
         };
+        self.offer(options, start..at, is_asked_for)
+    }
+
+    /// `range` is what has been typed of them.
+    pub(super) fn offer(
+        &self,
+        mut options: Vec<Completion>,
+        range: Range<usize>,
+        is_asked_for: bool,
+    ) -> Option<Completions> {
+        let (start, typed) = (range.start, &self.text[range]);
         // Enter must still start a new line after `break` or `%1`.
         let is_whole = |option: &Completion| option.template == typed;
         if options.is_empty() || !is_asked_for && options.iter().any(is_whole) {
@@ -166,7 +178,7 @@ fn statements(typed: &str) -> Vec<Completion> {
     word_options("statement", typed, |entry| entry.template.replace("\\n", "\n"))
 }
 
-fn indices(head: &str, typed: &str) -> Vec<Completion> {
+pub(super) fn indices(head: &str, typed: &str) -> Vec<Completion> {
     match head.strip_suffix('=').and_then(|head| words(head).last()) {
         Some((_, index)) => word_options(index, typed, |entry| entry.name.into()),
         None if head.ends_with(['(', ',']) => {
@@ -177,7 +189,7 @@ fn indices(head: &str, typed: &str) -> Vec<Completion> {
 }
 
 /// The ops whose names have what was typed: those that start with it first.
-fn ops(typed: &str, has_result: bool, ends_line: bool) -> Vec<Completion> {
+pub(super) fn ops(typed: &str, has_result: bool, ends_line: bool) -> Vec<Completion> {
     let wanted = typed.trim_start_matches('@');
     let mut names = known_ops();
     names.retain(|name| {

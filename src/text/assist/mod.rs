@@ -9,6 +9,7 @@ mod fixes;
 mod glossary;
 mod hover;
 mod respell;
+mod rules;
 mod survey;
 mod words;
 
