@@ -3,15 +3,15 @@
 mod divergence;
 mod homes;
 mod liveness;
-mod pressure;
 mod offsets;
+mod pressure;
 mod structure;
 mod variables;
 
 pub use divergence::{Divergence, Fact, Nature, Reason};
 pub use homes::Homes;
 pub use liveness::Liveness;
-pub use pressure::peak_live_values;
 pub(crate) use offsets::OffsetSum;
+pub use pressure::peak_live_values;
 pub use structure::{BasicBlock, Construct, Structure};
 pub use variables::{accessed_local, variables_of_values};

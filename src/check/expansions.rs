@@ -53,8 +53,14 @@ fn judge_expansion(all: &Expansions, expansion: &Expansion) -> Judgement {
             Verdict::Differs(found) if !found.is_rounding() => {
                 let witness = sample.witness(all, &Pair::new(&before, &after, &[]), &found);
                 let reason = format!("at {}: {}", sample.size(), found.message);
-                let reason = if witness.is_some() { format!("at {}", sample.size()) } else { reason };
-                return Judgement { verdict: Standing::Wrong, reason, proved_sizes: proved, witness };
+                let reason =
+                    if witness.is_some() { format!("at {}", sample.size()) } else { reason };
+                return Judgement {
+                    verdict: Standing::Wrong,
+                    reason,
+                    proved_sizes: proved,
+                    witness,
+                };
             }
             Verdict::Differs(_) => {
                 proved.retain(|other| *other != size);
@@ -164,7 +170,8 @@ impl Sample {
         let stored = |run: &Outcome| run.trace.last().map(|step: &Event| step.value.clone());
         let (info, name) = (self.op.info(), self.op.info().name);
         let variables = operands.iter().zip(info.operands).zip(1..);
-        let variables = variables.map(|((value, &ty), at)| (format!("operand {at}"), show(value, ty)));
+        let variables =
+            variables.map(|((value, &ty), at)| (format!("operand {at}"), show(value, ty)));
         let (left, _) = self.shader(Some(&operands))?;
         Some(Witness {
             variables: variables.collect(),

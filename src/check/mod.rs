@@ -28,6 +28,7 @@ pub use align::fields::{Class, class_of_header_field, class_of_index, class_of_q
 pub use align::{Drawing, Pair};
 pub use blame::{Log, StepCheck, Steps};
 pub use checker::{Checker, NoSecondSide};
+pub(crate) use drivers::definitions::ADVICE;
 pub use expansions::judge_entry;
 pub use judge::{Counterexample, Fault, Finding, Verdict};
 pub(crate) use judge::{Inspection, Mark, Spot, components_agree};

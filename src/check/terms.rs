@@ -18,7 +18,8 @@ pub struct Terms {
 }
 
 /// Parts of the names of Mesa's passes that change two stages at once.
-const LINKER_PASSES: [&str; 5] = ["varyings", "nir_link_", "unused_io", "linked_", "lower_binning"];
+const LINKER_PASSES: [&str; 6] =
+    ["varyings", "nir_link_", "unused_io", "linked_", "lower_binning", "nir_remove_outputs"];
 
 impl Terms {
     /// Remarks in a label: a linker pass has made the other stage longer, or the second dump is not whole.

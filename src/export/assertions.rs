@@ -37,7 +37,8 @@ pub enum Obstacle {
 impl Assertions {
     pub fn of(subject: &Subject, found: &Counterexample) -> Result<Self, Obstacle> {
         let (shader, pair) = (&*subject.before, subject.pair());
-        let repeats = |id: InstrId| shader[id].is_loop() || matches!(shader[id].kind, Kind::Call(_));
+        let repeats =
+            |id: InstrId| shader[id].is_loop() || matches!(shader[id].kind, Kind::Call(_));
         if !matches!(found.fault, Fault::WrongValue(_)) {
             return Err(Obstacle::NoValue);
         } else if shader.bodies().flat_map(Body::nodes).any(repeats) {
@@ -66,12 +67,13 @@ impl Assertions {
             if !expected.is_empty() {
                 let bits = |value: &Vector| value.components.iter().map(|it| it.bits).collect();
                 let loaded = loads(shader, &before).map(|load| (load.instr, bits(&load.value)));
-                let free = shader.instrs.iter().filter(|(_, it)| it.is_free()).filter_map(|(id, it)| {
-                    let data = inputs.data.get(&Name::number(Space::Value, it.number))?;
-                    let (count, bytes) = (it.shape().components.into(), it.shape().bytes());
-                    let size = bytes / u64::max(count, 1);
-                    Some((id, (0..count).map(|at| data.get(at * size, size)).collect()))
-                });
+                let free =
+                    shader.instrs.iter().filter(|(_, it)| it.is_free()).filter_map(|(id, it)| {
+                        let data = inputs.data.get(&Name::number(Space::Value, it.number))?;
+                        let (count, bytes) = (it.shape().components.into(), it.shape().bytes());
+                        let size = bytes / u64::max(count, 1);
+                        Some((id, (0..count).map(|at| data.get(at * size, size)).collect()))
+                    });
                 return Ok(Self { given: loaded.chain(free).collect(), expected });
             } else if invocation + 1 >= before.invocations {
                 break;
@@ -167,7 +169,8 @@ impl Writer<'_> {
 
     pub(super) fn assert(&mut self) {
         if self.assertions.is_empty() {
-            let advice = "Assert here what the result must be, for example with check_nir_string().";
+            let advice =
+                "Assert here what the result must be, for example with check_nir_string().";
             self.code.add(format!("/* {advice} */"));
         } else {
             let check = self.helper(Helper::FoldAndCompare);

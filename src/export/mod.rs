@@ -153,7 +153,9 @@ impl<'a> Writer<'a> {
                 let inputs = found.inputs.to_string();
                 let words: Vec<_> = inputs.split_whitespace().collect();
                 Some(match inputs.len() {
-                    ..MAX_SHOWN_INPUTS => format!("It happens on these inputs: {}", words.join(" ")),
+                    ..MAX_SHOWN_INPUTS => {
+                        format!("It happens on these inputs: {}", words.join(" "))
+                    }
                     _ => "`nirlab check` prints the inputs on which it happens.".into(),
                 })
             }

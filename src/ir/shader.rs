@@ -177,22 +177,24 @@ impl Shader {
         if src.swizzle.is_empty() { shape } else { Shape::new(shape.bits, src.swizzle.len()) }
     }
 
-/// The component that moves and vectors have brought to the first one of this operand.
-pub(crate) fn origin(&self, src: Src) -> Src {
-    let mut src = src.channel(0);
-    // A bound keeps the cost linear.
-    for _ in 0..super::MAX_DEREF_DEPTH {
-        let (instr, component) = (&self[src.value], src.swizzle.get(0));
-        let copied = match instr.alu_op().map(|op| op.info().family) {
-            Some(super::AluOp::Mov) => instr.srcs.first().map(|it| it.channel(component)),
-            Some(super::AluOp::Vec2) => instr.srcs.get(usize::from(component)).map(|it| it.channel(0)),
-            _ => None,
-        };
-        let Some(copied) = copied else { break };
-        src = copied;
+    /// The component that moves and vectors have brought to the first one of this operand.
+    pub(crate) fn origin(&self, src: Src) -> Src {
+        let mut src = src.channel(0);
+        // A bound keeps the cost linear.
+        for _ in 0..super::MAX_DEREF_DEPTH {
+            let (instr, component) = (&self[src.value], src.swizzle.get(0));
+            let copied = match instr.alu_op().map(|op| op.info().family) {
+                Some(super::AluOp::Mov) => instr.srcs.first().map(|it| it.channel(component)),
+                Some(super::AluOp::Vec2) => {
+                    instr.srcs.get(usize::from(component)).map(|it| it.channel(0))
+                }
+                _ => None,
+            };
+            let Some(copied) = copied else { break };
+            src = copied;
+        }
+        src
     }
-    src
-}
 
     /// The operand as a value of its own, if it reads all of one in order.
     #[inline]

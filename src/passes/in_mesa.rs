@@ -48,7 +48,9 @@ pub enum MesaGap {
     TooManyBuffers,
     #[error("Mesa's pass follows descriptors, and only its GLSL linker lowers a buffer's variable")]
     BufferVariable,
-    #[error("Mesa's pass asserts that a constant block index is a scalar, and one here is a vector")]
+    #[error(
+        "Mesa's pass asserts that a constant block index is a scalar, and one here is a vector"
+    )]
     VectorBlockIndex,
     #[error("no address format has pointers of {0} bits")]
     NoAddressFormat(Shape),

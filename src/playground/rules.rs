@@ -49,7 +49,9 @@ impl RuleBook {
         let listed = |RuleEntry { span, rule, line }: &RuleEntry| {
             let (formula, key) = match rule {
                 Ok(rule) => (rule.to_string(), format!("{rule:?}")),
-                Err(Unusable::Expansion(op)) => (format!("expand {op}"), format!("{version} {line}")),
+                Err(Unusable::Expansion(op)) => {
+                    (format!("expand {op}"), format!("{version} {line}"))
+                }
                 Err(unusable) => (String::new(), format!("{unusable:?}")),
             };
             ListedRule { place: TextRange::of(&mut locator, *span), formula, key }

@@ -78,6 +78,7 @@ impl Work {
             part: self.view.step.and_then(|step| self.steps.get(step)?.part),
             run_inputs: self.run_inputs.clone(),
             note: self.note.clone(),
+            definitions: self.definitions.clone(),
             lines: self.lines,
             version: env!("CARGO_PKG_VERSION").into(),
             result: self.result_checksum(),
@@ -93,8 +94,18 @@ impl Work {
 }
 
 pub fn open_link(link: &str) -> Result<Opened, LinkError> {
-    let Reproducer { input, steps, view, part, run_inputs, note, lines, version, result } =
-        Reproducer::from_link(link)?;
+    let Reproducer {
+        input,
+        steps,
+        view,
+        part,
+        run_inputs,
+        note,
+        definitions,
+        lines,
+        version,
+        result,
+    } = Reproducer::from_link(link)?;
     let setting = |(index, (step, on)): (usize, &(Step, bool))| StepSetting {
         part: part.filter(|_| view.step == Some(index)),
         ..StepSetting::new(step, *on)
@@ -103,7 +114,7 @@ pub fn open_link(link: &str) -> Result<Opened, LinkError> {
     // Its author saw source in Mesa's form, since there was no other yet.
     let predates_forms = version.starts_with("0.2.") && Language::of(&input).is_some();
     let view = View { form: view.form.or(predates_forms.then_some(TextForm::Mesa)), ..view };
-    let work = Work { input, steps, view, run_inputs, note, lines };
+    let work = Work { input, steps, view, run_inputs, note, definitions, lines };
     let notice = result.filter(|&checksum| work.result_checksum() != Some(checksum)).map(|_| {
         let current = env!("CARGO_PKG_VERSION");
         format!("this link was made with nirlab {version:.20}, which computed another result than nirlab {current} does")

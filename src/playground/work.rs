@@ -17,6 +17,9 @@ pub struct Work {
     /// What its author says of it.
     #[serde(default)]
     pub note: String,
+    /// Expansions that give a meaning to ops which nirlab lacks.
+    #[serde(default)]
+    pub definitions: String,
     #[serde(default)]
     pub lines: Option<SelectedLines>,
 }
@@ -24,13 +27,14 @@ pub struct Work {
 impl Work {
     /// The same about another text. The old one may be huge, and is not copied.
     pub(super) fn with_input(&self, (input, view): (String, View)) -> Self {
-        let Self { steps, run_inputs, note, lines, .. } = self;
+        let Self { steps, run_inputs, note, definitions, lines, .. } = self;
         Self {
             input,
             view,
             steps: steps.clone(),
             run_inputs: run_inputs.clone(),
             note: note.clone(),
+            definitions: definitions.clone(),
             lines: *lines,
         }
     }

@@ -20,8 +20,8 @@ mod word;
 
 pub use circuit::Circuit;
 pub use real::Real;
-pub use rule::{Effort, Judgement, Skip, Standing, judge, to_smt};
 pub(crate) use rule::at_sizes;
+pub use rule::{Effort, Judgement, Skip, Standing, judge, to_smt};
 pub use simulate::Model;
 pub use smt::smt_assertion;
 pub use solver::{Solution, decide, is_hopeless};

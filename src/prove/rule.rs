@@ -132,7 +132,10 @@ pub fn judge(rule: &Rule, effort: Effort) -> Judgement {
         ([], []) => return Judgement::skipped("no values meet its conditions"),
         (_, []) => (Standing::Proved, at_sizes(&proved)),
         ([], _) => (Standing::Tested, format!("{}, since {why}", at_sizes(&open))),
-        _ => (Standing::Tested, format!("{}, since {why}; proved {}", at_sizes(&open), at_sizes(&proved))),
+        _ => (
+            Standing::Tested,
+            format!("{}, since {why}; proved {}", at_sizes(&open), at_sizes(&proved)),
+        ),
     };
     Judgement { verdict, reason, proved_sizes: proved, witness: None }
 }
@@ -179,7 +182,12 @@ fn wrong(rule: &Rule, sizes: &[u8], model: Model, proved_sizes: Vec<String>) -> 
         ));
     }
     let witness = Witness::new(rule, sizes, model, |model| is_refuted(rule, sizes, model));
-    Judgement { verdict: Standing::Wrong, reason: at_sizes(&[rule.label(sizes)]), proved_sizes, witness }
+    Judgement {
+        verdict: Standing::Wrong,
+        reason: at_sizes(&[rule.label(sizes)]),
+        proved_sizes,
+        witness,
+    }
 }
 
 fn claim<'r, 'c>(

@@ -84,6 +84,7 @@ impl Reproducer {
         // `apply` has put a line break after the last line of each too.
         reproducer.run_inputs.pop();
         reproducer.note.pop();
+        reproducer.definitions.pop();
         Ok(reproducer)
     }
 
@@ -109,9 +110,10 @@ impl Reproducer {
             .steps
             .iter()
             .map(|(step, is_on)| format!("{} {step}", if *is_on { "on" } else { "off" }));
-        let texts = [("inputs", &self.run_inputs), ("note", &self.note)]
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty());
+        let texts =
+            [("inputs", &self.run_inputs), ("note", &self.note), ("define", &self.definitions)]
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty());
         let texts =
             texts.flat_map(|(key, text)| text.split('\n').map(move |line| format!("{key} {line}")));
         settings.into_iter().flatten().chain(steps).chain(texts).map(|line| line + "\n").collect()
@@ -134,6 +136,7 @@ impl Reproducer {
             "lines" => self.lines = lines(value),
             "inputs" => self.run_inputs += &format!("{value}\n"),
             "note" => self.note += &format!("{value}\n"),
+            "define" => self.definitions += &format!("{value}\n"),
             "on" | "off" => match Pipeline::as_published(value) {
                 Ok(Pipeline(steps)) => {
                     self.steps.extend(steps.into_iter().map(|step| (step, key == "on")))

@@ -26,6 +26,7 @@ pub struct Reproducer {
     /// The inputs for a run, as JSON.
     pub run_inputs: String,
     pub note: String,
+    pub definitions: String,
     pub lines: Option<SelectedLines>,
     /// The release of nirlab that made it.
     pub version: String,

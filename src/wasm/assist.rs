@@ -2,7 +2,8 @@
 
 use super::Playground;
 use super::js::{Fallible, Js, from_js, list_to_js, option_to_js, replies, to_js};
-use crate::playground::{Graphs, NodeSizes};
+use crate::playground::{Graphs, NodeSizes, Problem};
+use crate::rules::Expansions;
 use crate::text::assist::{self, Completions, Fix, Help, Occurrence};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -45,6 +46,15 @@ impl NirDocument {
         option_to_js(self.0.complete(position, is_asked_for))
     }
 
+    #[wasm_bindgen(js_name = completeRules)]
+    pub fn complete_rules(
+        &self,
+        position: u32,
+        is_asked_for: bool,
+    ) -> Fallible<Option<Ts<Completions>>> {
+        option_to_js(self.0.complete_rules(position, is_asked_for))
+    }
+
     pub fn fixes(&self, shader: usize) -> Fallible<Vec<Ts<Fix>>> {
         list_to_js(self.0.fixes(shader))
     }
@@ -58,4 +68,9 @@ impl NirDocument {
     ) -> Fallible<Option<Ts<Fix>>> {
         option_to_js(self.0.declaration_fix(shader, message, from))
     }
+}
+
+#[wasm_bindgen(js_name = mistakesInDefinitions)]
+pub fn mistakes_in_definitions(text: &str) -> Fallible<Vec<Ts<Problem>>> {
+    list_to_js(Problem::from_diagnostics(text, &Expansions::read(text).1))
 }

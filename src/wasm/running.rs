@@ -53,6 +53,10 @@ impl Runner {
         Ok(())
     }
 
+    pub fn define(&mut self, definitions: String) {
+        self.0.define(definitions);
+    }
+
     pub fn run(&mut self, request: Ts<RunRequest>) -> Js<RunReply> {
         to_js(self.0.run(&from_js(request)?).into())
     }

@@ -73,3 +73,52 @@ test("the editor of rules leaves the main editor its styles", async ({ page }) =
   await lab.button("Close").click();
   expect(await styleOfCompletions()).toBe("nowrap");
 });
+
+test("an expansion is completed as it is typed, and judged", async ({ page }) => {
+  const lab = await open(page);
+  await lab.more("Rules…");
+  await editorOf(page).pressSequentially("expand %r = ineg %number { yield isub 0, %nu");
+  await expect(page.getByRole("option", { name: "%number" })).toBeVisible();
+  await editorOf(page).fill("expand %r = ineg %x { yield isub 0, %x }");
+  await expect(verdictsOf(page)).toContainText("proved at 8, 16, 32 and 64 bits");
+  await editorOf(page).fill("expand %r = ineg %x { yield inot %x }");
+  await expect(page.getByRole("table", { name: "Counterexample" })).toContainText("the expansion");
+});
+
+test("an op that nirlab lacks is defined from its stub, and a link keeps that", async ({
+  page,
+  browser,
+}) => {
+  const state = (pass, op) => `${pass}
+shader: MESA_SHADER_COMPUTE
+decl_function main () (entrypoint)
+impl main {
+    block b0:
+    32 %0 = load_const (0x00000000)
+    32 %1 = @load_ssbo (%0, %0)
+    32 %2 = ${op}
+    @store_ssbo (%2, %0, %0)
+}
+`;
+  const lab = await open(page);
+  await lab.paste(state("nir_opt_dce", "iadd %1, %1") + state("xyz_nir_fuse", "@twice_xyz (%1)"));
+  const verdictOf = (page) => page.getByRole("region", { name: "Verdict", exact: true });
+  await lab.button("Define this op").click();
+  const editor = page.getByRole("textbox", { name: "Definitions" });
+  await expect(editor).toContainText("expand %result = @twice_xyz (%a) {");
+  await expect(page.getByRole("region", { name: "Mistakes" })).toContainText("1 mistake");
+  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+  await editor.fill("expand %result = @twice_xyz (%a) { yield ishl %a, 2 }");
+  await page.keyboard.press("Escape");
+  await expect(verdictOf(page)).toContainText("Differs");
+  await lab.button("Edit the definitions").click();
+  await editor.fill("expand %result = @twice_xyz (%a) { yield ishl %a, 1 }");
+  await page.keyboard.press("Escape");
+  await expect(verdictOf(page)).toContainText("what the given definitions say");
+
+  await lab.button("Share").click();
+  await expect(page).toHaveURL(/#v/);
+  const other = await (await browser.newContext()).newPage();
+  await open(other, page.url());
+  await expect(verdictOf(other)).toContainText("No difference");
+});

@@ -146,9 +146,9 @@ fn the_steps_that_lower_to_a_drivers_ops_get_a_verdict() {
         ("radv-robust-buffers", 22, "= iadd %55.z, %69", "= isub %55.z, %69"),
         ("radv-robust-buffers", 24, "= ishl %2.x", "= ushr %2.x"),
         ("radv-rings-fwidth", 69, "= ffract", "= fsat"),
-        ("radv-rings-fwidth", 69, "= vec4 %43, %44,", "= vec4 %44, %43,"),
+        ("radv-rings-fwidth", 69, "= vec4 %42, %43,", "= vec4 %43, %42,"),
         ("radv-rings-fwidth", 58, "(base=0, wrmask=xyzw", "(base=16, wrmask=xyzw"),
-        ("turnip-collatz", 22, "= iadd %73, %11", "= isub %73, %11"),
+        ("turnip-collatz", 22, "= iadd %72, %11", "= isub %72, %11"),
         ("v3dv-robust-buffers", 13, "= ishl", "= ushr"),
         ("v3dv-rings-fwidth", 52, "= ffloor", "= fceil"),
         ("v3dv-rings-fwidth", 52, "(base=5,", "(base=4,"),
@@ -231,9 +231,8 @@ fn a_step_that_takes_lowered_io_back_is_still_checked() {
 
 /// The first line of the verdict on a step of a driver, and its notes.
 fn step(pass: &str, [before, after]: [&str; 2]) -> String {
-    let [before, after] = [before, after].map(|code| {
-        shader("", &format!("32 %0 = load_const (0)\n32 %1 = load_const (1)\n{code}"))
-    });
+    let [before, after] = [before, after]
+        .map(|code| shader("", &format!("32 %0 = load_const (0)\n32 %1 = load_const (1)\n{code}")));
     let log = format!("nir_opt_dce\n{before}\n{pass}\n{after}\n");
     let checked = nirlab(&["check", "-", "--shader", "2", "--runs", "200"], log);
     format!("{} {}", checked.out.lines().next().unwrap_or_default(), checked.err)
@@ -256,16 +255,24 @@ fn descriptors_are_followed_only_while_their_places_agree() {
         )
     };
     let start = "32 %7 = @load_push_constant (%0)\n32 %8 = iand %7, %1\n";
-    let accesses = "32 %5 = @load_ssbo (%2, %0)\n@store_ssbo (%5, %3, %0)\n@store_ssbo (%1, %4, %0)";
-    let before = [start, &binding(2, 0, "%8"), &binding(3, 5, "%0"), &binding(4, 5, "%0"), accesses];
+    let accesses =
+        "32 %5 = @load_ssbo (%2, %0)\n@store_ssbo (%5, %3, %0)\n@store_ssbo (%1, %4, %0)";
+    let before =
+        [start, &binding(2, 0, "%8"), &binding(3, 5, "%0"), &binding(4, 5, "%0"), accesses];
     for (places, element, expected) in [
-        ([8, 2, 2], "%8", &["no difference", "SSBO 0.0[0 + 1i] at set 0 index 8 + 2i, SSBO 0.5 at set 0 index 2"][..]),
+        (
+            [8, 2, 2],
+            "%8",
+            &["no difference", "SSBO 0.0[0 + 1i] at set 0 index 8 + 2i, SSBO 0.5 at set 0 index 2"]
+                [..],
+        ),
         // One binding has two places, two have one, and the element is lost.
         ([8, 2, 4], "%8", &["cannot tell"]),
         ([2, 2, 2], "%0", &["cannot tell"]),
         ([8, 2, 2], "%0", &["cannot tell"]),
     ] {
-        let handles = [handle(2, places[0], element), handle(3, places[1], "%0"), handle(4, places[2], "%0")];
+        let handles =
+            [handle(2, places[0], element), handle(3, places[1], "%0"), handle(4, places[2], "%0")];
         let after = [start, &handles.concat(), accesses].concat();
         assert_has(&step("tu_lower_io", [&before.concat(), &after]), expected);
     }
@@ -274,7 +281,9 @@ fn descriptors_are_followed_only_while_their_places_agree() {
 #[test]
 fn arguments_are_followed_only_while_their_bits_stay_apart() {
     let stores = "32 %9 = load_const (4)\n@store_ssbo (%5, %0, %0)\n@store_ssbo (%6, %0, %9)";
-    let before = format!("32 %5 = @load_push_constant (%0) (base=0)\n32 %6 = @load_push_constant (%0) (base=4)\n{stores}");
+    let before = format!(
+        "32 %5 = @load_push_constant (%0) (base=0)\n32 %6 = @load_push_constant (%0) (base=4)\n{stores}"
+    );
     let pointer = |offset: u32| {
         format!(
             "32 %2 = load_const (0xffff8000)\n32 %3 = @load_scalar_arg_amd (base=2)
@@ -283,7 +292,9 @@ fn arguments_are_followed_only_while_their_bits_stay_apart() {
         )
     };
     let registers = |number: u32| {
-        format!("32 %5 = @load_scalar_arg_amd (base=3)\n32 %6 = @load_scalar_arg_amd (base={number})")
+        format!(
+            "32 %5 = @load_scalar_arg_amd (base=3)\n32 %6 = @load_scalar_arg_amd (base={number})"
+        )
     };
     for (loads, expected) in [
         (registers(4), &["no difference", "the push constant at 4 in argument 4"][..]),
@@ -300,9 +311,70 @@ fn arguments_are_followed_only_while_their_bits_stay_apart() {
 fn a_definition_whose_sizes_do_not_suit_says_so() {
     let definitions = saved("expand %r = @twice_xyz (%x) {\n 16 %y = iadd %x, %x\n yield %y }");
     let code = |op: &str| {
-        saved(&shader("", &format!("32 %0 = @load_subgroup_id\n32 %1 = {op}\n@store_shared (%1, %0)")))
+        saved(&shader(
+            "",
+            &format!("32 %0 = @load_subgroup_id\n32 %1 = {op}\n@store_shared (%1, %0)"),
+        ))
     };
     let (old, new) = (code("iadd %0, %0"), code("@twice_xyz (%0)"));
     let checked = nirlab(&["check", &old, &new, "--define", &definitions], "");
     assert_has(&checked.out, &["cannot tell", "the definitions of its ops cannot be applied"]);
+}
+
+#[test]
+fn each_habit_of_a_driver_is_followed_and_a_fault_beside_it_is_found() {
+    for (name, right, wrong) in [
+        ("turnip-instance-id", "= @load_instance_id", "= @load_base_instance"),
+        ("turnip-flat-input", "= iand", "= ior"),
+        ("turnip-buffer-size", "= ishl %12", "= ushr %12"),
+        ("turnip-array-layer", "= fadd %46", "= fmul %46"),
+        ("turnip-global-accesses", "(%16, %17 (0x0))", "(%16, %4)"),
+        ("turnip-shuffles", "@shuffle_down_uniform", "@shuffle_up_uniform"),
+        ("turnip-shuffles", "= isub %32, %33", "= isub %33, %32"),
+        ("turnip-atomics", "%92, %98 (0x8))", "%92, %73)"),
+        ("turnip-images", ", %57, %0, %56,", ", %56, %0, %56,"),
+        ("radv-long-push-constants", "= vec2 %14, %16", "= vec2 %14, %14"),
+        ("radv-global-accesses", "%30 (0x0)) (base=4,", "%30 (0x0)) (base=8,"),
+        ("radv-global-accesses", "(base=0, atomic_op", "(base=4, atomic_op"),
+        ("radv-descriptor-arrays", "= iand %13, %63", "= ior %13, %63"),
+        ("radv-vertex-id", "= iadd %7, %6", "= isub %7, %6"),
+        ("radv-front-face", "= fmul %48", "= fadd %48"),
+        ("radv-shared-pairs", "offset0=0, offset1=1", "offset0=1, offset1=0"),
+        ("radv-image-formats", "= fabs", "= fneg"),
+        ("v3dv-textures", "= (float32)txf %21", "= (float32)txf %18"),
+        ("v3dv-after-packing", "= ishl %142", "= ushr %142"),
+        ("v3dv-skipped-helpers", "= fmul", "= fadd"),
+    ] {
+        let log = data(&format!("drivers/steps/{name}.log"));
+        let verdict = |log: &str| blame(log, &[]).1[0]["verdict"].clone();
+        let verdicts = [verdict(&log), verdict(&planted(&log, 2, right, wrong))];
+        assert_eq!(verdicts, ["no difference", "differs"], "{name}: {wrong}");
+    }
+}
+
+#[test]
+fn a_load_that_skips_helpers_spoils_a_derivative() {
+    let code = |access: &str| {
+        let code = format!(
+            "32 %0 = load_const (0)\n32 %1 = @load_ssbo (%0, %0) (access={access})
+            32 %2 = @ddx (%1)\n@store_ssbo (%2, %0, %0)"
+        );
+        saved(&shader("", &code).replace("COMPUTE", "FRAGMENT"))
+    };
+    assert_eq!(nirlab(&["check", &code("none"), &code("skip-helpers")], "").status, 1);
+}
+
+#[test]
+fn a_reports_link_keeps_the_definitions_and_says_that_it_has_them() {
+    let definitions = saved("expand %r = @twice_xyz (%x) { yield ishl %x, 1 }");
+    let code = |op: &str| {
+        let code = format!("32 %0 = load_const (0)\n32 %1 = @load_ssbo (%0, %0)\n32 %2 = {op}");
+        saved(&shader("", &format!("{code}\n@store_ssbo (%2, %0, %0)")))
+    };
+    let (old, new) = (code("iadd %1, %1"), code("@twice_xyz (%1)"));
+    let report = nirlab(&["report", &old, &new, "--define", &definitions], "").out;
+    let link = report.split(['(', ')', '<', '>', '\n']).find(|part| part.contains("#v1.")).unwrap();
+    let checked = nirlab(&["check", link], "");
+    assert_eq!(checked.status, 0, "{}", checked.out);
+    assert_has(&checked.err, &["what the given definitions say"]);
 }

@@ -6,8 +6,8 @@ use nirlab::ir::validate;
 use nirlab::passes::Pipeline;
 use nirlab::rules::{Expansions, RuleSet};
 use nirlab::run::{Check, Checker, Verdict};
-use nirlab::text::{Locator, print};
 use nirlab::text::assist::Document;
+use nirlab::text::{Locator, print};
 use std::rc::Rc;
 
 const GUARD: &str = "expand %value = @load_ssbo (%block, %offset) {
@@ -139,12 +139,18 @@ fn an_expansion_of_an_alu_op_is_judged_at_each_size_that_it_fits() {
         ),
         ("expand 32x2 %r = ineg %x { yield isub 0, %x.yx }", &["line 1: wrong at 2 components"]),
         ("expand %r = ineg %x { yield isub 0, %x.x }", &["64 bits, for scalars only"]),
-        ("expand %r = iabs %x {\n %s = ishr %x, 31\n %t = ixor %x, %s\n yield isub %t, %s }", &["wrong at 64 bits"]),
+        (
+            "expand %r = iabs %x {\n %s = ishr %x, 31\n %t = ixor %x, %s\n yield isub %t, %s }",
+            &["wrong at 64 bits"],
+        ),
         (
             "expand %r = inot %x if bits(%x) < 32 { yield isub -1, %x }\nexpand %r = inot %x { yield ineg %x }",
             &["line 1: proved at 8 and 16 bits", "line 2: wrong at 32 bits"],
         ),
-        ("expand %r = fdiv %a, %b {\n %i = frcp %b\n yield fmul %a, %i }", &["line 1: tested", "rounds"]),
+        (
+            "expand %r = fdiv %a, %b {\n %i = frcp %b\n yield fmul %a, %i }",
+            &["line 1: tested", "rounds"],
+        ),
         ("expand %r = ilt %a, %b { yield ult %a, %b }", &["line 1: wrong at 8 bits"]),
         ("expand @store_shared (%v, %o) {\n}", &["line 1: skipped: `store_shared` is no ALU op"]),
     ] {

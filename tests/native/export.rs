@@ -236,15 +236,22 @@ fn a_counterexample_becomes_assertions_or_advice() {
     };
     // The smallest denormal is 0.5 times 2 to the power of -148.
     let inputs = saved(r#"{"ssbo": {"0": {"u32": [1]}}}"#);
-    let export = |text: &str, passes| nirlab(&["export", "-", "-p", passes, "--inputs", &inputs], text).out;
+    let export =
+        |text: &str, passes| nirlab(&["export", "-", "-p", passes, "--inputs", &inputs], text).out;
     let straight = frexp("32 %2 = frexp_exp %1");
     let wanted = format!("expect_in_last(0, 0, {:#x});", -148_i32);
-    assert_has(&export(&straight, "lower_frexp(exact=false)"), &["give(v1, {0x1});", &wanted, "   fold_and_compare();"]);
+    assert_has(
+        &export(&straight, "lower_frexp(exact=false)"),
+        &["give(v1, {0x1});", &wanted, "   fold_and_compare();"],
+    );
     assert!(!export(&straight, "lower_frexp(exact)").contains("fold_and_compare"));
 
     let looping = frexp("loop {\nblock b1:\nbreak\n}\nblock b2:\n32 %2 = frexp_exp %1");
     let words = |code: String| code.replace("\n *", "");
-    assert_has(&words(export(&looping, "lower_frexp(exact=false)")), &["has a loop", "assert at the end", r#""u32": [1]"#]);
+    assert_has(
+        &words(export(&looping, "lower_frexp(exact=false)")),
+        &["has a loop", "assert at the end", r#""u32": [1]"#],
+    );
     let real = nirlab(&["export", "-"], example("29-real-fault.log")).out;
     assert_has(&words(real), &["is no wrong value", "out of bounds", "It happens on these inputs"]);
 }
@@ -252,7 +259,9 @@ fn a_counterexample_becomes_assertions_or_advice() {
 #[test]
 fn the_assertion_in_mesas_amul_pass_is_foreseen() {
     let gaps = |index: &str| {
-        let code = format!("32 %0 = load_const (0)\n{index}\n32 %2 = amul %0, %0\n@store_ssbo (%0, %1, %2)");
+        let code = format!(
+            "32 %0 = load_const (0)\n{index}\n32 %2 = amul %0, %0\n@store_ssbo (%0, %1, %2)"
+        );
         try_export("lower_amul", &shader("", &code)).unwrap().gaps.concat()
     };
     assert_eq!(gaps("32 %1 = load_const (1)"), "");

@@ -20,8 +20,13 @@ fn work() -> Work {
 #[test]
 fn a_link_restores_all_of_the_work() {
     let lines = Some(SelectedLines { is_after: true, first: 3, last: 7 });
-    let annotated =
-        Work { run_inputs: "{\n}".into(), note: "two\n\nparagraphs\n".into(), lines, ..work() };
+    let annotated = Work {
+        run_inputs: "{\n}".into(),
+        note: "two\n\nparagraphs\n".into(),
+        lines,
+        definitions: "expand @a {\n}\n".into(),
+        ..work()
+    };
     for work in [work(), annotated, Work { input: "\n\n32 %1 = fadd 💥 <b>\r\n".into(), ..work() }]
     {
         let opened = open_link(&work.link(BASE).unwrap()).unwrap();

@@ -7,6 +7,10 @@ const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
   share: lazy("the link", async () => (await import("../report/ShareDialog")).ShareDialog),
   report: lazy("the report", async () => (await import("../report/ReportDialog")).ReportDialog),
   rules: lazy("the rules", async () => (await import("../rules/RulesDialog")).RulesDialog),
+  definitions: lazy(
+    "the definitions",
+    async () => (await import("../rules/DefinitionsDialog")).DefinitionsDialog,
+  ),
   embed: lazy("the embed", async () => (await import("../embed/EmbedDialog")).EmbedDialog),
   figure: lazy("the figure", async () => (await import("../figure/FigureDialog")).FigureDialog),
   shortcuts: lazy("the shortcuts", async () => (await import("./ShortcutSheet")).ShortcutSheet),

@@ -11,12 +11,13 @@ const SHOWN_LENGTH = 1 << 17;
 
 /** All that a link holds, for its author to read before passing it on. */
 export function Outgoing({ shared }: { shared: Work }): JSX.Element {
-  const { input, steps, view, note, runInputs } = shared;
+  const { input, steps, view, note, runInputs, definitions } = shared;
   const rules = steps.map(rulesOf).filter(Boolean).join("\n");
   const lines = counted(input.trimEnd().split("\n").length, "line");
   const parts = [
     [`${view.against === undefined ? "The shader" : "The two shaders"}, ${lines}`, input],
     ["Your rules", rules],
+    ["Your definitions of ops", definitions],
     ["The inputs of a run", runInputs],
     ["Your note", note],
   ];

@@ -4,11 +4,11 @@ import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect } from "@codemirror/state";
 import { hoverTooltip, keymap } from "@codemirror/view";
+import { completion } from "../code/completion";
 import { helpCard, meaningCard, showCard } from "../code/HelpCard";
 import { aboutText } from "../engine/subjects";
 import { workbench } from "../engine/workers";
 import { work } from "../state/work";
-import { completion } from "./completion";
 import { fixKeys } from "./fixes";
 import { occurrences } from "./occurrences";
 import { editor } from "./view";
@@ -40,7 +40,9 @@ editor.dispatch({
   effects: StateEffect.appendConfig.of([
     hover,
     occurrences,
-    completion,
+    completion(({ pos, explicit }) =>
+      workbench.ask((api) => api.complete(pos, explicit), aboutText("input", work.value.input)),
+    ),
     fixKeys,
     keymap.of([
       { key: "F1", run: explainAtCursor },

@@ -12,20 +12,20 @@ import { workbench } from "./workers";
 export async function askRunner<Reply>(
   job: Job,
   purpose: Purpose,
-  input: string | Blob,
+  { input, definitions = "" }: { input: string | Blob; definitions?: string | undefined },
   request: (runner: Remote<Runner>) => Reply,
 ): Promise<Awaited<Reply> | undefined> {
   const isText = typeof input === "string";
   const compiled = isText ? await compileIfSource(input) : undefined;
-  const send = (api: Remote<WorkbenchApi>) => api.load(purpose, input, compiled);
+  const send = (api: Remote<WorkbenchApi>) => api.load(purpose, input, definitions, compiled);
   return job.ask(workbench, (api) => request(api[purpose]), {
-    subject: { name: purpose, content: compiled ?? input, send },
+    subject: { name: purpose, content: [compiled ?? input, definitions], send },
     bytes: isText ? input.length : input.size,
   });
 }
 
 /** For the editor's help. */
 export const aboutText = (name: TextName, text: string): Question<WorkbenchApi> => ({
-  subject: { name, content: text, send: (api) => api.open(name, text) },
+  subject: { name, content: [text], send: (api) => api.open(name, text) },
   bytes: text.length,
 });

@@ -9,7 +9,8 @@ export interface Startable {
 /** Something long that a question is about. The worker is sent it once. */
 export interface Subject<Api> {
   name: string;
-  content: unknown;
+  /** It is sent again when one of these is another. */
+  content: unknown[];
   send: (api: Remote<Api>) => unknown;
 }
 
@@ -37,7 +38,7 @@ interface Connection<Api> {
   worker: Worker;
   api: Remote<Api>;
   isStarted: boolean;
-  subjects: Map<string, unknown>;
+  subjects: Map<string, unknown[]>;
 }
 
 const PATIENCE_MS_PER_BYTE = 0.003;
@@ -81,7 +82,7 @@ export class Supervisor<Api extends Startable> {
       this.#connection.isStarted = true;
 
       const patience = this.policy.patienceMs + bytes * PATIENCE_MS_PER_BYTE;
-      if (subject && subjects.get(subject.name) !== subject.content) {
+      if (subject?.content.some((part, at) => part !== subjects.get(subject.name)?.[at])) {
         await this.#within(patience, subject.send(api), asker);
         subjects.set(subject.name, subject.content);
       }

@@ -32,7 +32,13 @@ const api = {
     Object.assign(api, makeTools());
   },
 
-  async load(purpose: Purpose, input: string | Blob, compiled?: Compiled): Promise<void> {
+  async load(
+    purpose: Purpose,
+    input: string | Blob,
+    definitions: string,
+    compiled?: Compiled,
+  ): Promise<void> {
+    api[purpose].define(definitions);
     api[purpose].load(typeof input === "string" ? input : await readText(input), compiled);
   },
 
@@ -47,6 +53,13 @@ const api = {
   helpForLine: (name: TextName, at: number) => documents.get(name)?.helpForLine(at),
   occurrences: (at: number) => documents.get("input")?.occurrences(at),
   complete: (at: number, isAskedFor: boolean) => documents.get("input")?.complete(at, isAskedFor),
+
+  completeRules(text: string, at: number, isAskedFor: boolean) {
+    const rules = new NirDocument(text);
+    const found = rules.completeRules(at, isAskedFor);
+    rules.free();
+    return found;
+  },
 
   fixes(shader: number, passWarnings: Problem[]): Fix[] {
     const input = documents.get("input");

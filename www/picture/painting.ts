@@ -51,7 +51,7 @@ export function usePictures(which: "all" | "result only"): Pictures {
 async function paintAll(job: Job, motifs: Motif[], pictures: Signal<Pictures>): Promise<void> {
   const asked = lastGood.value?.work;
   if (!asked) return;
-  const start = await askRunner(job, "runs", asked.input, (runner) =>
+  const start = await askRunner(job, "runs", asked, (runner) =>
     runner.startPictures(asked, runInputs.value),
   );
   const refusal = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;

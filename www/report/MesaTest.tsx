@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { type Job, useJob } from "../engine/jobs";
 import { askRunner } from "../engine/subjects";
 import { RUNNER_FAILED } from "../engine/workers";
+import { verdict } from "../state/checking";
 import { answered } from "../state/results";
 import { Icon } from "../ui/Icon";
 import { Message } from "../ui/Message";
@@ -12,17 +13,21 @@ import type { Work } from "../wasm/workbench";
 /** The comment at the top of the test has them all. */
 const MAX_SHOWN = 5;
 
-async function writeTest(job: Job, asked: Work) {
-  const reply = await askRunner(job, "checks", asked.input, (runner) => runner.mesaTest(asked));
+async function writeTest(job: Job, asked: Work, hasVerdict: boolean) {
+  const reply = await askRunner(job, "checks", asked, (runner) =>
+    runner.mesaTest(asked, hasVerdict),
+  );
   return reply ?? { Err: RUNNER_FAILED };
 }
 
 /** The reproducer as C++ for Mesa's own test suite. */
 export function MesaTest(): JSX.Element {
   const asked = answered.value?.work;
+  // Once the check has a counterexample, the test is written again with it.
+  const hasFault = verdict.value?.state === "differs";
   const written = useJob(
-    async (job) => asked && { asked, reply: await writeTest(job, asked) },
-    [asked],
+    async (job) => asked && { asked, reply: await writeTest(job, asked, hasFault) },
+    [asked, hasFault],
   );
   const outcome = written?.asked === asked ? written?.reply : undefined;
   const test = outcome && "Ok" in outcome ? outcome.Ok : undefined;
@@ -30,7 +35,8 @@ export function MesaTest(): JSX.Element {
     <>
       <p class="quiet">
         It builds the shader with <code>nir_builder</code>, runs Mesa’s own passes, and validates
-        after each. It goes in <code>src/compiler/nir/tests</code>.
+        after each. Where it can, it asserts the values of a counterexample. It goes in{" "}
+        <code>src/compiler/nir/tests</code>.
       </p>
       {outcome && "Err" in outcome && (
         <p class="report-alert error" role="alert">

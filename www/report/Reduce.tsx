@@ -22,7 +22,7 @@ type Progress = Reduction & { original: number };
  */
 async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress) => boolean) {
   const asked = work.value;
-  const start = await askRunner(job, "checks", asked.input, (runner) =>
+  const start = await askRunner(job, "checks", asked, (runner) =>
     runner.startReducing(asked, op, asked.runInputs),
   );
   if (!start || "Err" in start) return `Not reduced: ${start?.Err ?? RUNNER_FAILED}.`;
@@ -33,9 +33,9 @@ async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress
   }
   const input = await job.ask(workbench, (api) => api.checks.finishReducing());
   if (input === undefined) return `Not reduced: ${RUNNER_FAILED}.`;
-  const { steps, view, note = "" } = work.value;
+  const { steps, view, note = "", definitions = "" } = work.value;
   const sides = view.against === undefined ? { shader: 0 } : { shader: 1, against: 0 };
-  const reduced = { input, steps, note, view: { ...view, ...sides } };
+  const reduced = { input, steps, note, definitions, view: { ...view, ...sides } };
   openWork({ kind: "made", source: "Reduced", work: reduced }, "the reduced shader");
   return `${state.isDone ? "Reduced" : "Stopped, and reduced"} from ${count(state.original)} to ${count(state.instructions)} instructions.`;
 }
@@ -44,7 +44,7 @@ async function reduce(job: Job, op: string | undefined, goesOn: (state: Progress
 export function Reduce({ startsAtOnce }: { startsAtOnce: boolean }): JSX.Element {
   const asked = answered.value?.work;
   const ops = useJob(
-    async (job) => asked && askRunner(job, "checks", asked.input, (runner) => runner.ops(asked)),
+    async (job) => asked && askRunner(job, "checks", asked, (runner) => runner.ops(asked)),
     [asked],
   );
   const chosen = useSignal("");

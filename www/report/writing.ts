@@ -25,7 +25,7 @@ const isReady = computed(
 async function writeReport(job: Job): Promise<ReportReply> {
   const shared = sharedWork.value;
   const hasVerdict = verdict.value !== undefined && verdict.value.state !== "stopped";
-  const reply = await askRunner(job, "checks", shared.input, (runner) =>
+  const reply = await askRunner(job, "checks", shared, (runner) =>
     runner.report(shared, hasVerdict, pageAddress),
   );
   return reply ?? { Err: RUNNER_FAILED };

@@ -1,17 +1,15 @@
-import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { underline } from "../code/editing";
+import { useState } from "preact/hooks";
 import type { DialogProps } from "../state/dialogs";
 import { editStep } from "../state/steps";
 import { work } from "../state/work";
 import { RULES } from "../state/writing";
 import { Dialog } from "../ui/Dialog";
-import { Message } from "../ui/Message";
 import { count, counted } from "../ui/words";
 import type { RuleList, TextRange } from "../wasm/workbench";
-import { rulesEditor } from "./editor";
+import { asEdited, useRulesEditor } from "./editor";
 import { type Judging, useJudging } from "./judging";
+import { Mistakes } from "./Mistakes";
 import { RuleRow } from "./RuleRow";
 import "./rules.css";
 
@@ -27,34 +25,19 @@ const EXAMPLES = `# A shift is cheaper than a multiplication.
 const SHOWN = 200;
 
 export function RulesDialog({ onClose, step = 0 }: DialogProps): JSX.Element {
-  const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>(null)];
   const options = () => work.peek().steps[step]?.options;
-  // The editor has only one kind of line end, and positions must agree with it.
-  const [text, setText] = useState(() => options()?.[RULES]?.replace(/\r\n?/g, "\n") ?? "");
+  const [text, setText] = useState(() => asEdited(options()?.[RULES]));
   const { read, hasFailed, verdicts } = useJudging(text);
-  useLayoutEffect(() => {
-    const view = rulesEditor(parent.current ?? document.body, text, (rules) => {
+  const { parent, reveal, prepend } = useRulesEditor({
+    label: "Rules",
+    example: "(('imul', a, 2), ('ishl', a, 1)),",
+    text,
+    read,
+    onChange(rules) {
       editStep(step, { options: { ...options(), [RULES]: rules } });
       setText(rules);
-    });
-    editor.current = view;
-    view.focus();
-    return () => view.destroy();
-  }, []);
-  useEffect(() => {
-    const view = editor.current;
-    if (!view || read?.text !== view.state.doc.toString()) return;
-    const diagnostics = read.problems.flatMap(({ place, message }) =>
-      place ? [{ ...place, severity: "error" as const, message }] : [],
-    );
-    underline(view, diagnostics);
-  }, [read]);
-  const reveal = ({ from }: TextRange) => {
-    const anchor = Math.min(from, editor.current?.state.doc.length ?? 0);
-    editor.current?.dispatch({ selection: { anchor }, scrollIntoView: true });
-    editor.current?.focus();
-  };
-  const addExamples = () => editor.current?.dispatch({ changes: { from: 0, insert: EXAMPLES } });
+    },
+  });
   return (
     <Dialog title="Rules" onClose={onClose}>
       <p class="quiet">
@@ -73,7 +56,7 @@ export function RulesDialog({ onClose, step = 0 }: DialogProps): JSX.Element {
           )}
           {read && <Verdicts read={read} verdicts={verdicts} reveal={reveal} />}
           {read?.text.trim() === "" && (
-            <button type="button" class="button" onClick={addExamples}>
+            <button type="button" class="button" onClick={() => prepend(EXAMPLES)}>
               Start with three examples
             </button>
           )}
@@ -114,23 +97,7 @@ function Verdicts({
         </p>
       )}
       <ul>
-        {read.problems.map(({ place, message }) => (
-          <li class="rule" data-standing="wrong">
-            <button
-              type="button"
-              class="link"
-              disabled={!place}
-              onClick={() => place && reveal(place)}
-            >
-              {place?.line}
-            </button>
-            <p class="standing">
-              <span>
-                <b>mistake</b>: <Message text={message} />
-              </span>
-            </p>
-          </li>
-        ))}
+        <Mistakes problems={read.problems} reveal={reveal} />
         {shown.map((rule) => (
           <RuleRow
             rule={rule}

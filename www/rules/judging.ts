@@ -25,7 +25,7 @@ export function useJudging(text: string): Judging {
     judging.value = { ...judging.value, ...changes };
   };
   const aboutRules: Question<WorkbenchApi> = {
-    subject: { name: "rules", content: text, send: (api) => api.prover.read(text) },
+    subject: { name: "rules", content: [text], send: (api) => api.prover.read(text) },
   };
   useJob(
     async (job) => {

@@ -43,10 +43,10 @@ export function useRuns(): Runs {
   const status = useSignal<Runs["status"]>("running");
 
   const run = async (job: Job) => {
-    const { input, steps, view, runInputs: inputs = "" } = subject.value;
+    const { steps, view, runInputs: inputs = "" } = subject.value;
     const picked = invocation.value === "differing" ? undefined : invocation.value;
     const request = { steps, view, inputs, invocation: picked ?? 0, format: format.value };
-    const reply = await askRunner(job, "runs", input, (runner) => runner.run(request));
+    const reply = await askRunner(job, "runs", subject.value, (runner) => runner.run(request));
     if (!reply || "Err" in reply) {
       status.value = { failure: reply?.Err ?? RUNNER_FAILED };
       return;

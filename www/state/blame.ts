@@ -7,6 +7,7 @@ import { RUNNER_FAILED, SLICE_MS, workbench } from "../engine/workers";
 import type { StepVerdict } from "../wasm/workbench";
 import { choice, choose, log, shaders } from "./log";
 import { answered } from "./results";
+import { definitions } from "./work";
 
 export interface Blame {
   status: "waiting" | "checking" | "stopped" | "done" | { failure: string };
@@ -41,6 +42,7 @@ const blaming = new Slot();
 
 effect(() => {
   const text = source.value;
+  definitions.value;
   untracked(() => {
     blaming.stop();
     blame.value = text ? { status: "waiting", total: total.value, steps: new Map() } : undefined;
@@ -86,7 +88,8 @@ async function checkSteps(
   steps: Map<number, StepVerdict>,
   inputs?: string,
 ): Promise<void> {
-  const start = await askRunner(job, "blame", text, (runner) =>
+  const subject = { input: text, definitions: definitions.value };
+  const start = await askRunner(job, "blame", subject, (runner) =>
     runner.startBlame(inputs, steps.size),
   );
   if (!start || "Err" in start) return update({ status: { failure: start?.Err ?? RUNNER_FAILED } });

@@ -27,8 +27,13 @@ const checkable = computed(() => {
 // A change of tab starts no new check, and other inputs for a run do so only if they show a fault.
 const input = computed(() => checkable.value?.input);
 const settings = computed(() => {
-  const { steps, view } = checkable.value ?? {};
-  return JSON.stringify([steps?.filter((step) => step.on), view?.shader, view?.against]);
+  const { steps, view, definitions } = checkable.value ?? {};
+  return JSON.stringify([
+    steps?.filter((step) => step.on),
+    view?.shader,
+    view?.against,
+    definitions || "",
+  ]);
 });
 
 const checking = new Slot();
@@ -64,7 +69,7 @@ async function check(job: Job, delay: number): Promise<void> {
   await job.pause(delay);
   const { steps, view } = asked;
   firstInputs = work.value.runInputs ?? "";
-  const refusal = await askRunner(job, "checks", asked.input, (runner) =>
+  const refusal = await askRunner(job, "checks", asked, (runner) =>
     runner.startCheck({ steps, view }, undefined, firstInputs),
   );
   const advance = () => job.ask(workbench, (api) => api.checks.advanceCheck(SLICE_MS));

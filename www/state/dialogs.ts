@@ -2,7 +2,15 @@ import { signal } from "@preact/signals";
 import { type Reservation, reserveClipboard } from "../ui/transfer";
 
 export type DialogName =
-  "share" | "report" | "embed" | "figure" | "shortcuts" | "rules" | "handIn" | "format";
+  | "share"
+  | "report"
+  | "embed"
+  | "figure"
+  | "shortcuts"
+  | "rules"
+  | "definitions"
+  | "handIn"
+  | "format";
 
 /** What a dialog is opened with. */
 export interface DialogProps {

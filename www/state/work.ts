@@ -19,6 +19,7 @@ export const kind = signal<Kind>("copy");
 export const currentSteps = computed(() => work.value.steps);
 export const currentView = computed(() => work.value.view);
 export const currentTab = computed(() => work.value.view.tab ?? "changes");
+export const definitions = computed(() => work.value.definitions ?? "");
 export const isBlank = computed(() => !/\S/.test(work.value.input));
 
 /** Every change that a person makes goes through here, except one of the view. */
@@ -50,9 +51,15 @@ export function showPart(index: number, part: number): void {
 }
 
 /** What a person can make or get wrong. The view is not part of it. */
-export function substance({ input, steps, runInputs = "", note = "" }: Work): string {
+export function substance({
+  input,
+  steps,
+  runInputs = "",
+  note = "",
+  definitions = "",
+}: Work): string {
   const settings = steps.map(({ pass, on, options }) => [pass, on, options]);
-  return JSON.stringify([settings, runInputs, note]) + input;
+  return JSON.stringify([settings, runInputs, note, definitions]) + input;
 }
 
 export function isWork(value: Work | null | undefined): value is Work {

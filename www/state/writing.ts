@@ -1,4 +1,4 @@
-// What a person writes beside the input: rules and the note.
+// What a person writes beside the input: rules, definitions and the note.
 
 import type { StepSetting, Work } from "../wasm/nirlab";
 
@@ -11,8 +11,10 @@ export const RULES = "rules";
 export const rulesOf = (step: StepSetting | undefined): string =>
   step?.options[RULES]?.trim() ?? "";
 
-export const writingsOf = ({ steps, note = "" }: Work): string[] =>
-  [...steps.map(rulesOf), note.trim()].filter((text) => text.length >= SHORTEST);
+export const writingsOf = ({ steps, note = "", definitions = "" }: Work): string[] =>
+  [...steps.map(rulesOf), note.trim(), definitions.trim()].filter(
+    (text) => text.length >= SHORTEST,
+  );
 
 /** Whether a change that removes so many characters of a text leaves too little to go on from. */
 export const replacesMost = (text: string, removed: number): boolean =>

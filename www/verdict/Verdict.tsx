@@ -4,7 +4,7 @@ import { applyFix, type Checking, restartCheck, stopCheck, verdict } from "../st
 import { openDialog } from "../state/dialogs";
 import { loadCounterexample } from "../state/runs";
 import { stepName } from "../state/steps";
-import { currentSteps } from "../state/work";
+import { currentSteps, definitions, edit } from "../state/work";
 import { Icon, type IconName } from "../ui/Icon";
 import { Message } from "../ui/Message";
 import { count, sentence } from "../ui/words";
@@ -44,7 +44,24 @@ export function Verdict(): JSX.Element | null {
         )}
       </header>
       <Details report={report} />
+      <Definitions stub={report.state === "cannotTell" ? report.stub : undefined} />
     </section>
+  );
+}
+
+/** Leads to the definitions of ops, if there are any or one is missing. */
+function Definitions({ stub }: { stub: string | undefined }): JSX.Element | null {
+  if (!stub && !definitions.value.trim()) return null;
+  const open = () => {
+    if (stub) edit({ definitions: `${definitions.value.trimEnd()}\n\n${stub}\n`.trimStart() });
+    openDialog("definitions");
+  };
+  return (
+    <div class="verdict-actions">
+      <button type="button" class="link" onClick={open}>
+        {stub ? "Define this op" : "Edit the definitions"}
+      </button>
+    </div>
   );
 }
 

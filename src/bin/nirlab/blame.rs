@@ -49,7 +49,7 @@ pub fn blame(arguments: &BlameArguments) -> Ending {
     let open = |path: &str| -> Result<Input, Failure> {
         let mut input = Input::open(path)?;
         input.ensure_readable()?;
-        input.session.definitions = arguments.definitions.read()?;
+        arguments.definitions.give_to(&mut input.session)?;
         Ok(input)
     };
     let input = open(&arguments.log)?;

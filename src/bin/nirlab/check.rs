@@ -31,7 +31,7 @@ pub struct CheckArguments {
 pub fn check(arguments: &CheckArguments, verbose: bool) -> Ending {
     let Comparing { job, other } = &arguments.comparing;
     let mut case = Case::open(job, other.as_deref(), verbose)?;
-    case.input.session.definitions = arguments.definitions.read()?;
+    arguments.definitions.give_to(&mut case.input.session)?;
     let subject = case.subject(job)?;
     case.require_two_sides(&subject)?;
     let checker = subject.checker(case.check(&arguments.search, &subject)?);

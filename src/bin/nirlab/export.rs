@@ -1,8 +1,8 @@
 //! `nirlab export`
 
 use crate::case::Case;
-use crate::messages::{CANNOT_TELL, Ending};
 use crate::flags::{Job, SearchFlags};
+use crate::messages::{CANNOT_TELL, Ending};
 use crate::output;
 use nirlab::export::MesaTest;
 use nirlab::run::Checker;

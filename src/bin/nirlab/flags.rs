@@ -4,7 +4,7 @@ use crate::files::{read_inputs, read_text};
 use crate::messages::Failure;
 use clap::Args;
 use nirlab::ir::Stage;
-use nirlab::playground::Problem;
+use nirlab::playground::{Problem, Session};
 use nirlab::rules::Expansions;
 use nirlab::run::Check;
 
@@ -48,14 +48,16 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    /// Empty without the flag.
-    pub fn read(&self) -> Result<String, Failure> {
-        let Some(path) = &self.define else { return Ok(String::new()) };
+    /// Without the flag, the session keeps those of its link.
+    pub fn give_to(&self, session: &mut Session) -> Result<(), Failure> {
+        let Some(path) = &self.define else { return Ok(()) };
         let text = read_text(path).map_err(|error| Failure::about(path, error))?;
-        match Problem::from_diagnostics(&text, &Expansions::read(&text).1).first() {
-            Some(problem) => Err(Failure::within(path, &text, problem)),
-            None => Ok(text),
+        if let Some(problem) = Problem::from_diagnostics(&text, &Expansions::read(&text).1).first()
+        {
+            return Err(Failure::within(path, &text, problem));
         }
+        session.definitions = text;
+        Ok(())
     }
 }
 

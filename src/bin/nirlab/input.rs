@@ -96,6 +96,7 @@ impl Input {
         let text = source::as_named(amend(text), name);
         let compiled = source::compile(&text, &run_tool);
         session.load_compiled(text, compiled, |_| {});
+        session.definitions.extend(linked.as_ref().map(|work| &*work.definitions));
         let usual_shader = linked.as_ref().map_or(0, |work| work.view.shader);
         Ok(Self { name: name.into(), session, linked, usual_shader, index_millis: clock() - start })
     }

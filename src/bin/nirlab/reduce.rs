@@ -37,7 +37,7 @@ pub fn reduce(arguments: &ReduceArguments, verbose: bool) -> Ending {
     let ReduceArguments { comparing, keeping, search, definitions } = arguments;
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
     let mut case = Case::open(&comparing.job, comparing.other.as_deref(), verbose)?;
-    case.input.session.definitions = definitions.read()?;
+    definitions.give_to(&mut case.input.session)?;
     let subject = case.subject(&comparing.job)?;
     let goal = match (&keeping.keep, &keeping.test) {
         (Some(op), _) => Goal::Keeps(op.clone()),

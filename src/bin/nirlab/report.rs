@@ -1,7 +1,7 @@
 //! `nirlab report`
 
 use crate::case::Case;
-use crate::flags::{Comparing, DEFAULT_BASE, SearchFlags};
+use crate::flags::{Comparing, DEFAULT_BASE, Definitions, SearchFlags};
 use crate::messages::Ending;
 use crate::output;
 use nirlab::run::Checker;
@@ -20,11 +20,14 @@ pub struct ReportArguments {
     note: Option<String>,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    definitions: Definitions,
 }
 
 pub fn report(arguments: &ReportArguments, verbose: bool) -> Ending {
-    let ReportArguments { comparing, base, note, search } = arguments;
-    let case = Case::to_share(comparing, verbose)?;
+    let ReportArguments { comparing, base, note, search, definitions } = arguments;
+    let mut case = Case::to_share(comparing, verbose)?;
+    definitions.give_to(&mut case.input.session)?;
     // A lone shader can be reported too, but with no verdict.
     let subject = case.subject(&comparing.job)?;
     let finding = subject.checker(case.check(search, &subject)?).ok().map(Checker::conclude);

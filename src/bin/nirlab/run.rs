@@ -32,7 +32,7 @@ pub fn run(
     verbose: bool,
 ) -> Ending {
     let mut input = Input::open_for(job, &job.input)?;
-    input.session.definitions = definitions.read()?;
+    definitions.give_to(&mut input.session)?;
     let runnable = Runnable::new(input, job, inputs.as_deref(), verbose)?;
     let pair = &runnable.pair;
     let (inputs, outcome) = pair.run_after(runnable.given.clone());

@@ -11,7 +11,7 @@ use crate::interp::machine::{self, RunSettings};
 use crate::interp::printf::{self, Formats};
 use crate::interp::program::Program;
 use crate::interp::{Area, CannotRun, Inputs, Name, Outcome, Pixel, PrintfBuffer};
-use crate::ir::{InstrId, Shader};
+use crate::ir::{Body, InstrId, Shader};
 use crate::limits::{self, Exceeded};
 use crate::passes::Promise;
 use crate::rules::ExpansionError;
@@ -27,8 +27,9 @@ pub struct Pair {
     pub(in crate::check) terms: Terms,
     /// Whether any compiler may have made the second, and not a pass with a promise.
     pub(in crate::check) are_dumps: bool,
-    /// Whether only the second has accesses with the flag `in-bounds`.
-    pub(in crate::check) marks_accesses_in_bounds: bool,
+    /// Whether the second counts on loads that stay in bounds. It may say so with the flag `in-bounds`, or
+    /// branch on what they give where the first only computes with it.
+    pub(in crate::check) counts_on_bounds: bool,
     /// It is worked out once some results differ.
     pub(in crate::check) touches_inexact_code: OnceCell<bool>,
     pub(crate) conventions: Conventions,
@@ -65,6 +66,13 @@ impl Pair {
         });
         let driver = terms.driver().filter(|_| are_dumps);
         let settlement = driver.map(|it| it.settle(terms.pass(), [&mut before, &mut after]));
+        let mut settlement = settlement.unwrap_or_default();
+        // They may have come in someone's link.
+        if matches!(own, Ok(true)) {
+            settlement
+                .assumptions
+                .push("some ops are taken to mean what the given definitions say".into());
+        }
         let expanded = own.and_then(|has_own| match promises.is_empty() {
             true => Ok(has_own | expand([&mut before, &mut after], definitions::expand_built_in)?),
             false => Ok(has_own),
@@ -92,17 +100,19 @@ impl Pair {
         terms.promises.extend(terms.added_promises([&before, &after], conventions.is_vulkan));
         let [was_marked, is_marked] =
             [&first, &second].map(|side| side.ops().any(|op| op.promises.is_in_bounds));
-        let marks_accesses_in_bounds = is_marked && !was_marked;
+        let [old_ifs, new_ifs] = [&before, &after]
+            .map(|side| side.bodies().flat_map(Body::nodes).filter(|&id| side[id].is_if()).count());
+        let counts_on_bounds = is_marked && !was_marked || driver.is_some() && new_ifs > old_ifs;
         Self {
             before: first,
             after: second,
             terms,
             are_dumps,
-            marks_accesses_in_bounds,
+            counts_on_bounds,
             touches_inexact_code: OnceCell::new(),
             conventions,
             moves,
-            settlement: settlement.unwrap_or_default(),
+            settlement,
         }
     }
 

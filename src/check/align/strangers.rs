@@ -37,6 +37,10 @@ impl Pair {
         let driver_ubos = driver_ubos(&self.before.shader, &self.after.shader);
         let is_word = |name: &Name| name.key_text().starts_with(IoSlot::WORD);
         let is_foreign = |name: &&Name| match name.space {
+            // The vertex id counts from it, whatever it is.
+            Space::System if self.terms.driver().is_some() && name.key_text() == "first_vertex" => {
+                false
+            }
             Space::System => !is_mentioned(name) && !name.is_dispatch_base(),
             Space::Uniform => match port(name) {
                 Some(port) => !port.is_original && port.initial.is_none() && !port.is_y_transform(),

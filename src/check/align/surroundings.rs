@@ -110,13 +110,15 @@ fn numbering(
 /// An input's plain name stands for the way in which the first side interpolates it.
 fn interpolations(sides: [&Shader; 2]) -> Interpolations {
     let mut ways = Interpolations::default();
+    // A driver may set that flag some passes after it has lowered the loads.
+    let is_lowered = sides.iter().any(|side| side.header.is_io_lowered());
     for side in sides.into_iter().rev() {
         let mut flat_slots = FxHashSet::default();
         for (_, load) in
             side.code().filter(|(_, load)| load.io_storage() == Some(Storage::ShaderIn))
         {
             let Some(slot) = IoSlot::of(load) else { continue };
-            if load.intrinsic_op() == Some(IntrinsicOp::LoadInput) && side.header.is_io_lowered() {
+            if load.intrinsic_op() == Some(IntrinsicOp::LoadInput) && is_lowered {
                 ways.insert(slot.name(Space::Input), interpolation::FLAT.into());
                 flat_slots.insert(slot);
             } else if !flat_slots.contains(&slot) {

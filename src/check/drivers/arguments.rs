@@ -22,11 +22,13 @@ struct Source {
 }
 
 /// `None` if the two do not line up. The result then stays as it is.
-pub fn follow(before: &Shader, after: &mut Rc<Shader>, places: &mut Places) -> Option<()> {
+pub fn follow(before: &mut Rc<Shader>, after: &mut Rc<Shader>, places: &mut Places) -> Option<()> {
     let taken = numbers(before);
     if numbers(after).is_subset(&taken) {
         return Some(());
     }
+    split_push_constants(Rc::make_mut(before));
+    let before = &**before;
     let (mut sources, mut fields) = (FxHashMap::default(), Vec::<Field>::new());
     for [old, new] in partings([before, after])? {
         let (load, instr) = (&before[old.value], &after[new.value]);
@@ -75,6 +77,23 @@ pub fn follow(before: &Shader, after: &mut Rc<Shader>, places: &mut Places) -> O
         Ok(())
     });
     Some(())
+}
+
+/// A register has 32 bits, so a longer push constant arrives in two.
+fn split_push_constants(shader: &mut Shader) {
+    rewrite(shader, &mut Journal::default(), |b| {
+        let load = b.instr().clone();
+        if let Shape { bits: 64, components: count @ ..=8 } = load.shape()
+            && load.intrinsic_op() == Some(IntrinsicOp::LoadPushConstant)
+        {
+            let words = b.define(load.kind, &load.srcs, Shape::new(32, 2 * count));
+            let pack = |at| b.op(AluOp::Pack64_2x32, [words.swizzled([2 * at, 2 * at + 1])]);
+            let packed: Vec<_> = (0..count).map(pack).collect();
+            let packed = b.vec(&packed);
+            b.replace_with(packed);
+        }
+        Ok(())
+    });
 }
 
 fn is_argument(instr: &Instr) -> bool {

@@ -17,7 +17,11 @@ pub fn expand_own(shader: &mut Rc<Shader>, definitions: &str) -> Result<bool, Ex
     if definitions.is_empty() {
         return Ok(false);
     }
-    Expansions::read(definitions).0.apply_fully(Rc::make_mut(shader))
+    let (expansions, mistakes) = Expansions::read(definitions);
+    match mistakes.into_iter().next() {
+        Some(mistake) => Err(ExpansionError::Unsuited(mistake.message)),
+        None => expansions.apply_fully(Rc::make_mut(shader)),
+    }
 }
 
 /// The same for those that come with nirlab.
@@ -61,6 +65,9 @@ fn add_prologue(shader: &mut Shader) {
     let start = body.items.len().min(1);
     body.items.splice(start..start, prologue);
 }
+
+/// Stands between a reason and a stub.
+pub const ADVICE: &str = "; `--define` takes ";
 
 /// The first line of an expansion for this op, for its user to complete.
 pub fn stub(instr: &Instr) -> String {

@@ -3,6 +3,7 @@
 
 use super::pairing::{Linear, Places, anchors, resource_space};
 use crate::interp::Space;
+use crate::interp::program::format_of;
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -166,7 +167,14 @@ fn pick_as(b: &mut Builder, before: &Shader, Twin { access, paths }: &Twin) {
         (&Kind::Intrinsic(op, _), _) => {
             let srcs = new.srcs.iter().enumerate().map(|(at, &src)| selector(at).unwrap_or(src));
             let is_image = matches!(old.class(), Some((_, Addressing::Image(_))));
-            let indices = new.indices().only(op.info().indices);
+            let mut indices = new.indices().only(op.info().indices);
+            // The driver has copied the variable's format into the access.
+            let [unstated, stated] = [old, &new].map(|it| it.indices().word(Index::Format));
+            if let Some((unstated, stated)) = unstated.zip(stated)
+                && format_of(before, old) == Some(stated)
+            {
+                indices = Indices::new(indices.as_str().replace(stated, unstated));
+            }
             (if is_image { Kind::Intrinsic(op, indices) } else { new.kind.clone() }, srcs.collect())
         }
         _ => return,

@@ -78,8 +78,12 @@ impl Linear {
     pub fn build(self, b: &mut Builder) -> Src {
         let Some((value, factor)) = self.term else { return b.int(32, self.constant) };
         let value = b.u2u(value, 32);
-        let product = b.op_imm(AluOp::Imul, value, factor);
-        b.op_imm(AluOp::Iadd, product, self.constant)
+        let product = if factor == 1 { value } else { b.op_imm(AluOp::Imul, value, factor) };
+        let sum = match self.constant {
+            0 => product,
+            constant => b.op_imm(AluOp::Iadd, product, constant),
+        };
+        b.value(sum)
     }
 }
 

@@ -96,8 +96,8 @@ impl<'a> Doubts<'a> {
                 let stub = code
                     .find(|(_, it)| it.name() == &**name)
                     .filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
-                let advice =
-                    stub.map(|(_, it)| format!("; `--define` takes `{}`", definitions::stub(it)));
+                let advice = stub
+                    .map(|(_, it)| format!("{}`{}`", definitions::ADVICE, definitions::stub(it)));
                 by_name.insert(name, self.add(reason + &advice.unwrap_or_default()));
             }
             if wants_alike {
@@ -144,12 +144,8 @@ impl<'a> Doubts<'a> {
         if let Some(strangers) = pair.strangers(before, after) {
             self.add_memory(strangers.reason, move |name| strangers.names.contains(name));
         }
-        if pair.settlement.has_lost_descriptors {
-            let reason = "the driver gives its descriptors places of its own, and nirlab cannot tell from the accesses which is which".into();
-            self.add_memory(reason, |name| {
-                use Space::*;
-                matches!(name.space, Ubo | Ssbo | Image | Texture | Uniform | Global)
-            });
+        if let Some((spaces, reason)) = pair.settlement.doubt {
+            self.add_memory(reason.into(), |name| spaces.contains(&name.space));
         }
         let ports = &pair.after.memory.interface.ports;
         // A driver may count pixels from another point than the shader does, and mend that in the same step.

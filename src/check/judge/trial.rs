@@ -118,7 +118,7 @@ impl Pair {
 
     /// A driver that knows that robustness is off marks accesses as in bounds, since no valid program strays.
     pub(in crate::check) fn rules_out_straying(&self) -> bool {
-        self.promises(Promise::SameWithoutOverflow) || self.marks_accesses_in_bounds
+        self.promises(Promise::SameWithoutOverflow) || self.counts_on_bounds
     }
 
     fn may_narrow_amuls(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::interp::noise::hash;
 use crate::interp::program::{Address, Memories, Op, Update};
 use crate::interp::{Element, Name, Space};
 use crate::ir::{Shape, truncate};
-use crate::semantics::{Component, Strictness, Vector};
+use crate::semantics::{Certainty, Component, Strictness, Vector};
 
 /// Where an access starts, and how far apart its components lie.
 #[derive(Clone, Copy)]
@@ -312,7 +312,9 @@ impl Machine<'_, '_> {
             };
             if is_watched {
                 let memory = &self.regions[region];
+                // Two undefined values need not be the same.
                 let is_same = memory.cell(position).is_written()
+                    && component.certainty != Certainty::Undefined
                     && memory.stored(position, bits).bits == component.bits;
                 let touch = if is_same { Touch::Rewrite } else { Touch::Write };
                 self.visit(op, region, position, bytes_of(bits), touch);

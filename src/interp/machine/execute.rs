@@ -75,6 +75,8 @@ impl<'a> Machine<'a, '_> {
         }
         if is_spoiled && self.settings.is_strict() {
             self.spoil(wave, op, active);
+        } else if op.promises.skips_helpers && self.settings.is_strict() {
+            self.spoil(wave, op, active & !wave.needed);
         }
         if wave.followed.is_some() || self.settings.probed.is_some() {
             self.record(wave, op, active)?;

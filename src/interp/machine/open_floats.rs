@@ -3,11 +3,15 @@
 use super::Machine;
 use crate::interp::doubts::OPEN_FLOAT;
 use crate::interp::program::{Leeway, Op};
-use crate::ir::{AluFlags, AluOp, BaseType, float_value, sign_extend, smallest_normal};
+use crate::ir::{AluFlags, AluOp, BaseType, float_bits, float_value, sign_extend, smallest_normal};
 use crate::semantics::{Strictness, Vector};
 
 /// The greatest finite half.
 const LARGEST_HALF: f64 = 65504.0;
+
+fn has_no_fraction(size: f64, bits: u8) -> bool {
+    float_value(float_bits(size, bits).wrapping_add(1), bits) - size >= 0.5
+}
 
 impl Machine<'_, '_> {
     pub(super) fn minds_floats(&self) -> bool {
@@ -72,7 +76,10 @@ impl Machine<'_, '_> {
             let leaves_range = match number.abs() {
                 _ if op.leeway == Leeway::Exact => false,
                 size if size < least && reads_denormal => false,
-                0.0 if matches!(info.family, AluOp::Fadd | AluOp::Fsub) => false,
+                // Floats this large have no fraction, so a term that is added first in another order is lost.
+                0.0 if matches!(info.family, AluOp::Fadd | AluOp::Fsub | AluOp::Ffract) => {
+                    sizes.clone().any(|size| size.is_finite() && has_no_fraction(size, bits))
+                }
                 0.0 if matches!(alu, AluOp::Fexp2 | AluOp::Fpow) => true,
                 0.0 => {
                     let sizes: Vec<_> = sizes.collect();
@@ -115,7 +122,12 @@ impl Machine<'_, '_> {
             size if op.leeway == Leeway::Half => {
                 !(smallest_normal(16)..=LARGEST_HALF).contains(&size)
             }
-            f64::INFINITY => op.leeway != Leeway::Exact && !keeps(AluFlags::PRESERVE_INF),
+            f64::INFINITY => {
+                // Without the flag, Mesa takes `fisfinite` for a test for NaN.
+                let is_test = self.program.shader[op.id].alu_op().map(|op| op.info().family)
+                    == Some(AluOp::Fisfinite);
+                (op.leeway != Leeway::Exact || is_test) && !keeps(AluFlags::PRESERVE_INF)
+            }
             size => size < smallest_normal(bits) && !self.program.has_float_controls,
         }
     }

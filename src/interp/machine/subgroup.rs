@@ -101,7 +101,8 @@ impl Machine<'_, '_> {
         };
         match crossing {
             Crossing::Read(source) => {
-                let number = || usize::try_from(number(1)?).ok().filter(|&number| number < 1 << 16);
+                let amount = number(1);
+                let number = || usize::try_from(amount?).ok().filter(|&number| number < 1 << 16);
                 first_operand(match source {
                     Source::First => active.trailing_zeros() as usize,
                     Source::Lane => number()?,
@@ -110,7 +111,8 @@ impl Machine<'_, '_> {
                     Source::Down => own + number()?,
                     Source::Rotated { cluster } => {
                         let cluster = cluster_size(cluster, size);
-                        own - own % cluster + (own + number()?) % cluster
+                        // Any amount wraps around, a negative one too.
+                        own - own % cluster + (own + (amount? % cluster as u64) as usize) % cluster
                     }
                     Source::InQuad => own & !3 | number().filter(|&number| number < 4)?,
                     Source::Swapped(bits) => own ^ usize::from(bits),

@@ -40,8 +40,7 @@ impl Machine<'_, '_> {
             self.turn_to(wave, op, own);
             self.loosen_lookup(op, sampling);
             let lanes = Neighbours { registers: &wave.frame.registers, active, own };
-            let is_skipped = sampling.skips_helpers && wave.needed >> own & 1 == 0;
-            let values = self.look_up(op, sampling, lanes).filter(|_| !is_skipped);
+            let values = self.look_up(op, sampling, lanes);
             // A sparse lookup has a fifth component, which is 0 if the texel is there.
             let components =
                 values.iter().flatten().chain(values.map(|_| &0.0)).map(component).collect();
@@ -120,7 +119,17 @@ impl Machine<'_, '_> {
                         };
                         projected(&operand(TexRole::Coord)?, operand(TexRole::Projector).as_ref())
                     });
-                let (from, to) = (from?, to?);
+                let (mut from, mut to) = (from?, to?);
+                // Only a direction counts in a cube, so each neighbour's is given this lane's length.
+                if sampling.kind == TextureKind::Cube {
+                    let length =
+                        |at: Coordinates| Some(at[cube_axes(at).0].abs()).filter(|&it| it > 0.0);
+                    let own = length(floats(&self.operands[sampling.operand(TexRole::Coord)?])?)?;
+                    for at in [&mut from, &mut to] {
+                        let scale = own / length(*at)?;
+                        *at = at.map(|coordinate| coordinate * scale);
+                    }
+                }
                 Some(std::array::from_fn(|axis| f64::from((to[axis] - from[axis]) as f32)))
             }
         };

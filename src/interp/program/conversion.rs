@@ -113,6 +113,12 @@ pub fn format_of<'a>(shader: &'a Shader, access: &'a Instr) -> Option<&'a str> {
     stated.filter(|name| !["none", "0"].contains(name)).or_else(declared)
 }
 
+/// How many channels a format has, if they have fewer than 32 bits.
+pub fn narrow_channels(format: &str) -> Option<u8> {
+    let channels = ImageFormat::named(format)?.channels;
+    (channels[0] < 32).then(|| channels.iter().filter(|&&bits| bits > 0).count() as u8)
+}
+
 impl ImageFormat {
     fn named(name: &str) -> Option<Self> {
         let (mut sizes, encoding) = name.split_once('_')?;

@@ -23,7 +23,7 @@ mod variables;
 
 pub use action::*;
 pub use barrier::{Barrier, BarrierScope, Memories};
-pub use conversion::format_of;
+pub use conversion::{format_of, narrow_channels};
 pub use interface::{DriverLocations, Interface};
 pub use leeway::Leeway;
 pub use memory_map::{Piece, Surroundings, Views};

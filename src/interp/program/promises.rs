@@ -18,6 +18,8 @@ pub struct OpPromises {
     pub is_write_only: bool,
     /// No other binding reaches its memory.
     pub is_restrict: bool,
+    /// No helper invocation needs its result.
+    pub skips_helpers: bool,
     /// It is safe at any address.
     pub is_speculatable: bool,
     /// The operands that are the same in all active lanes, or in those of a quad.
@@ -28,7 +30,9 @@ impl OpPromises {
     pub fn of(shader: &Shader, instr: &Instr) -> Self {
         let uniform_operands = uniform_operands(shader, instr);
         if instr.intrinsic_op().is_none() {
-            return Self { uniform_operands, ..Self::default() };
+            let skips_helpers =
+                matches!(&instr.kind, Kind::Tex(tex) if tex.settings.contains("skip_helpers"));
+            return Self { uniform_operands, skips_helpers, ..Self::default() };
         }
         let indices = instr.indices();
         let variable = instr.srcs.first().and_then(|src| shader.deref_variable(src.value));
@@ -54,6 +58,7 @@ impl OpPromises {
             is_read_only: says("readonly") || says("reorderable"),
             is_write_only: says("writeonly"),
             is_restrict: says("restrict"),
+            skips_helpers: instr.has_value() && indices.has_access("skip-helpers"),
             is_speculatable: says("speculatable"),
             uniform_operands,
         }

@@ -8,8 +8,6 @@ pub struct Sampling {
     pub op: TexOp,
     pub kind: TextureKind,
     pub is_float: bool,
-    /// Whether its result is undefined in a helper invocation.
-    pub skips_helpers: bool,
     /// The numbers that the instruction gives where it has no deref.
     pub texture: u64,
     pub sampler: u64,
@@ -71,7 +69,6 @@ impl Sampling {
             op,
             kind: kind.unwrap_or(TextureKind::Axes(3)),
             is_float: tex.base_type().is_none_or(|base| base == BaseType::Float),
-            skips_helpers: tex.settings.contains("skip_helpers"),
             texture,
             sampler: tex.number("(sampler)"),
             gathered: tex.number("(gather_component)") as usize % 4,

@@ -2,7 +2,7 @@
 
 use super::Workbench;
 use super::WorkbenchError;
-use crate::check::{Check, Finding, Verdict};
+use crate::check::{ADVICE, Check, Finding, Verdict};
 use crate::playground::{StepSetting, TextRange};
 use crate::reproducer::View;
 use serde::Serialize;
@@ -27,6 +27,9 @@ pub enum CheckReport {
     },
     CannotTell {
         reason: String,
+        /// The start of a definition for the op that has no meaning.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stub: Option<String>,
     },
     Differs {
         /// The first pass at fault, and its position among those that are on.
@@ -84,7 +87,11 @@ impl CheckReport {
                 proved: is_proved.then_some(crate::check::PROOF_ASSUMPTIONS),
                 assumptions: assumptions.clone(),
             },
-            Verdict::CannotTell(reason) => Self::CannotTell { reason: reason.clone() },
+            Verdict::CannotTell(reason) => {
+                let (reason, stub) = reason.split_once(ADVICE).unwrap_or((reason, ""));
+                let stub = stub.split('`').nth(1).map(|stub| stub.replace(" … ", "\n    …\n"));
+                Self::CannotTell { reason: reason.into(), stub }
+            }
             Verdict::Differs(found) => Self::Differs {
                 pass: found.pass,
                 message: found.message.clone(),

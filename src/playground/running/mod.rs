@@ -74,6 +74,11 @@ impl Workbench {
         self.session.load_compiled(text, compiled, |_| {});
     }
 
+    /// Gives a meaning to ops that nirlab lacks, from the next job on.
+    pub fn define(&mut self, definitions: String) {
+        self.session.definitions = definitions;
+    }
+
     /// The passes of a pipeline that is written out, or else those of the input's own line.
     pub fn steps(&self, pipeline: Option<&str>) -> Result<Vec<StepSetting>, WorkbenchError> {
         let pipeline = self.session.pipeline(pipeline).map_err(WorkbenchError::Pipeline)?;

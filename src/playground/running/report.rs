@@ -39,6 +39,7 @@ impl Session {
         let subject = self.subject(&work.steps, work.view)?;
         let finding = finding.filter(|_| subject.has_two_sides());
         let mut shared = work.with_input(self.shared_part(work.view)?);
+        shared.definitions.clone_from(&self.definitions);
         if let Some(Verdict::Differs(found)) = finding.map(|it| &it.verdict) {
             shared.run_inputs = found.inputs.to_string();
         }

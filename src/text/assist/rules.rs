@@ -46,9 +46,10 @@ impl Document {
             }
             Some(_) if head.ends_with('=') || head == "yield" => ops(typed, true, ends_line),
             Some(_) if head == "expand" => ops(typed, false, ends_line),
-            Some(_) if head.is_empty() => {
-                statements(&STATEMENTS, typed).into_iter().chain(ops(typed, false, ends_line)).collect()
-            }
+            Some(_) if head.is_empty() => statements(&STATEMENTS, typed)
+                .into_iter()
+                .chain(ops(typed, false, ends_line))
+                .collect(),
             Some(_) => Vec::new(),
         };
         self.offer(options, start..at, is_asked_for)
@@ -57,7 +58,8 @@ impl Document {
 
 /// The text from the start of the last expansion, unless that has ended.
 fn open_expansion(above: &str) -> Option<&str> {
-    let starts_line = |&at: &usize| above[..at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
+    let starts_line =
+        |&at: &usize| above[..at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
     let text = &above[above.rmatch_indices("expand ").map(|(at, _)| at).find(starts_line)?..];
     let [opened, closed] = ['{', '}'].map(|brace| text.matches(brace).count());
     (opened > closed || opened == 0 && !text.contains('\n')).then_some(text)

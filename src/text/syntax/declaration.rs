@@ -86,7 +86,8 @@ fn variable(cursor: &mut Cursor) -> Result<Variable> {
 
 /// The mode among a declaration's words. Mesa prints none for a temporary.
 fn storage(words: &[&str]) -> Storage {
-    let is_unknown_mode = |word: &&str| !is_qualifier(word) && !BEFORE_NO_MODE.contains(word);
+    let is_unknown_mode =
+        |word: &&str| !is_qualifier(word) && !BEFORE_NO_MODE.split(' ').any(|it| it == *word);
     match words.iter().find_map(|word| word.parse().ok()) {
         Some(storage) => storage,
         None if words.first().is_some_and(is_unknown_mode) => Storage::Other,
@@ -110,8 +111,9 @@ fn has_open_angle(word: &str) -> bool {
     word.len() < 200 && word.contains('<') && !word.contains('>')
 }
 
-/// The qualifiers that a temporary can have in front of its empty mode.
-const BEFORE_NO_MODE: [&str; 3] = ["invariant", "ray_query", "bindless"];
+/// The qualifiers that a temporary can have in front of its empty mode. It keeps those of the input or output that it stands for.
+const BEFORE_NO_MODE: &str = "bindless centroid sample patch invariant per_view per_primitive per_vertex \
+    ray_query fb_fetch_output";
 
 const ACCESS_WORDS: [&str; 8] = [
     "none",

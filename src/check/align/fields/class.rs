@@ -55,7 +55,9 @@ pub const FULL_PRECISION: &str = "full precision";
 /// Of an access flag, on an op or on a variable.
 pub fn class_of_access(flag: &str) -> Option<Class> {
     Some(match flag {
-        "restrict" | "readonly" | "writeonly" | "reorderable" | "in-bounds" => Class::Promise,
+        "restrict" | "readonly" | "writeonly" | "reorderable" | "in-bounds" | "skip-helpers" => {
+            Class::Promise
+        }
         "coherent" | "volatile" | "atomic" | "non-uniform" => Class::Demand,
         "none" | "non-temporal" | "smem-amd" => Class::Harmless,
         _ => return None,

@@ -14,12 +14,16 @@ const HARMLESS: &str = "name label source_* internal stage prev_stage next_stage
 
 const MODELLED: &str = "shared shared_size shared-size scratch io_lowered first_ubo_is_default_ubo";
 
+/// Mesa notes these at some point, and the hardware then goes by them.
+const DEMANDS: &str = "clip_distance_array_size cull_distance_array_size";
+
 /// A driver may narrow these down, and runs then keep to what both sides allow.
 const SUBGROUP_SIZES: &str = "subgroup_size min_subgroup_size max_subgroup_size";
 const WORKGROUP_SIZES: &str = "workgroup_size workgroup-size local-size workgroup_size_variable";
 
 pub fn class_of_header_field(name: &str) -> Option<Class> {
-    let lists = [(HARMLESS, Class::Harmless), (MODELLED, Class::Modelled)];
+    let lists =
+        [(HARMLESS, Class::Harmless), (MODELLED, Class::Modelled), (DEMANDS, Class::Demand)];
     lists.into_iter().find(|(list, _)| is_among(list, name)).map(|(_, class)| class)
 }
 

@@ -1,21 +1,19 @@
 import {
   acceptCompletion,
   autocompletion,
-  type CompletionSource,
+  type CompletionContext,
+  type CompletionResult,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import { type EditorState, Prec } from "@codemirror/state";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { meaningCard } from "../code/HelpCard";
-import { aboutText } from "../engine/subjects";
-import { workbench } from "../engine/workers";
-import { work } from "../state/work";
+import type { Completions } from "../wasm/workbench";
+import { meaningCard } from "./HelpCard";
 
-const source: CompletionSource = async ({ pos, explicit }) => {
-  const found = await workbench.ask(
-    (api) => api.complete(pos, explicit),
-    aboutText("input", work.value.input),
-  );
+/** Asks the engine what could be typed. */
+type Suggest = (context: CompletionContext) => Promise<Completions | undefined>;
+
+function offer(found: Completions | undefined): CompletionResult | null {
   if (!found) return null;
   const options = found.options.map(({ label, detail, meaning, template }) => {
     const option = { label, detail, info: meaning ? () => meaningCard(meaning) : undefined };
@@ -24,7 +22,7 @@ const source: CompletionSource = async ({ pos, explicit }) => {
   });
   // The engine has chosen and ordered them.
   return { from: found.from, options, filter: false };
-};
+}
 
 /** An operand's field comes after its `%`, so `3` and `%3` must both fill it in. */
 function withoutSecondPercent(text: string, state: EditorState): string {
@@ -32,7 +30,7 @@ function withoutSecondPercent(text: string, state: EditorState): string {
   return state.sliceDoc(from - 1, from) === "%" ? text.replace(/^%/, "") : text;
 }
 
-export const completion = [
+export const completion = (suggest: Suggest): Extension => [
   EditorView.clipboardInputFilter.of(withoutSecondPercent),
   EditorView.inputHandler.of((view, from, to, text) => {
     const insert = withoutSecondPercent(text, view.state);
@@ -40,7 +38,11 @@ export const completion = [
     view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type" });
     return true;
   }),
-  autocompletion({ override: [source], icons: false, maxRenderedOptions: 10 }),
+  autocompletion({
+    override: [async (context) => offer(await suggest(context))],
+    icons: false,
+    maxRenderedOptions: 10,
+  }),
   // With no list open, Tab goes on to the next field or leaves the editor.
   Prec.highest(keymap.of([{ key: "Tab", run: acceptCompletion }])),
 ];
