@@ -98,7 +98,8 @@ fn loads<'a>(shader: &Shader, run: &'a Outcome) -> impl Iterator<Item = &'a Even
     run.trace.iter().filter(|step| {
         let instr = &shader[step.instr];
         let is_computed = !matches!(instr.kind, Kind::Intrinsic(..) | Kind::Tex(_));
-        instr.has_value() && !is_computed && !is_local(shader, instr)
+        // A descriptor is a pointer, and no number.
+        instr.has_value() && !is_computed && step.target.is_none() && !is_local(shader, instr)
     })
 }
 

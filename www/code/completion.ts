@@ -3,6 +3,8 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  closeCompletion,
+  completionStatus,
   snippetCompletion,
 } from "@codemirror/autocomplete";
 import { type EditorState, type Extension, Prec } from "@codemirror/state";
@@ -30,6 +32,12 @@ function withoutSecondPercent(text: string, state: EditorState): string {
   return state.sliceDoc(from - 1, from) === "%" ? text.replace(/^%/, "") : text;
 }
 
+/** While no list is on view, Escape is not used up, so it still closes a dialog. */
+function dropRequest(view: EditorView): boolean {
+  if (completionStatus(view.state) === "pending") closeCompletion(view);
+  return false;
+}
+
 export const completion = (suggest: Suggest): Extension => [
   EditorView.clipboardInputFilter.of(withoutSecondPercent),
   EditorView.inputHandler.of((view, from, to, text) => {
@@ -38,6 +46,7 @@ export const completion = (suggest: Suggest): Extension => [
     view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type" });
     return true;
   }),
+  Prec.highest(keymap.of([{ key: "Escape", run: dropRequest }])),
   autocompletion({
     override: [async (context) => offer(await suggest(context))],
     icons: false,

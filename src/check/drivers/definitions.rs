@@ -69,8 +69,15 @@ fn add_prologue(shader: &mut Shader) {
 /// Stands between a reason and a stub.
 pub const ADVICE: &str = "; `--define` takes ";
 
+/// What to add to a reason that is about an op without a meaning. A texture op cannot be defined.
+pub fn advice(sides: [&Shader; 2], op: &str) -> String {
+    let mut code = sides.into_iter().flat_map(Shader::code).map(|(_, instr)| instr);
+    let instr = code.find(|it| it.name() == op).filter(|it| !matches!(it.kind, Kind::Tex(_)));
+    instr.map(|instr| format!("{ADVICE}`{}`", stub(instr))).unwrap_or_default()
+}
+
 /// The first line of an expansion for this op, for its user to complete.
-pub fn stub(instr: &Instr) -> String {
+fn stub(instr: &Instr) -> String {
     let names = ('a'..='z').take(instr.srcs.len()).map(|letter| format!("%{letter}"));
     let (name, operands) = (instr.name(), names.collect::<Vec<_>>().join(", "));
     let result = if instr.has_value() { "%result = " } else { "" };

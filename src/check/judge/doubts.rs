@@ -8,7 +8,7 @@ use crate::interp::doubts::{DoubtSources, RACE};
 use crate::interp::machine::RunSettings;
 use crate::interp::program::{Action, Op, Program, format_of};
 use crate::interp::{Name, Outcome, Space};
-use crate::ir::{Guess, InstrId, IntrinsicOp, Kind, Text};
+use crate::ir::{Guess, InstrId, IntrinsicOp, Text};
 use crate::limits;
 use crate::semantics::Doubt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -91,14 +91,8 @@ impl<'a> Doubts<'a> {
                         "the two sides do not call `{name:.60}` alike, and nirlab has no semantics for it"
                     ),
                 };
-                let mut code =
-                    [&pair.after, &pair.before].into_iter().flat_map(|it| it.shader.code());
-                let stub = code
-                    .find(|(_, it)| it.name() == &**name)
-                    .filter(|(_, it)| !matches!(it.kind, Kind::Tex(_)));
-                let advice = stub
-                    .map(|(_, it)| format!("{}`{}`", definitions::ADVICE, definitions::stub(it)));
-                by_name.insert(name, self.add(reason + &advice.unwrap_or_default()));
+                let advice = definitions::advice([&pair.after.shader, &pair.before.shader], name);
+                by_name.insert(name, self.add(reason + &advice));
             }
             if wants_alike {
                 self.alike = Doubt(RACE.0 + self.reasons.len() as u8);

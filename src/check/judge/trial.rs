@@ -4,6 +4,7 @@ use super::compare::{Place, Spot};
 use super::hearing::{Evidence, Hearing};
 use super::ruling::{Care, Difference, Fault, Mark, Ruling, Trial};
 use crate::check::align::Pair;
+use crate::check::drivers::definitions;
 use crate::interp::conventions::Conventions;
 use crate::interp::inputs::Feed;
 use crate::interp::machine::{self, RunSettings};
@@ -230,7 +231,7 @@ impl Hearing<'_, '_> {
         {
             return ruling;
         }
-        match unlike_calls(runs) {
+        match unlike_calls(pair, runs) {
             Some(reason) => Ruling::Unknown(reason),
             None if before.has_only_undefined_results(&self.feed.inputs) => {
                 Ruling::Discarded(match before.incidents.first() {
@@ -353,12 +354,13 @@ fn overly_wide_amuls(shader: &Shader, run: &Outcome) -> FxHashSet<InstrId> {
 }
 
 /// An unknown op may do more than give its value. That is no matter if both sides call it alike.
-fn unlike_calls([before, after]: [&Outcome; 2]) -> Option<String> {
+fn unlike_calls(pair: &Pair, [before, after]: [&Outcome; 2]) -> Option<String> {
     let names = before.call_sums.keys().chain(after.call_sums.keys());
     let mut unknown =
         names.filter(|name| IntrinsicOp::named(name) != Some(IntrinsicOp::ShaderClock));
     let name = unknown.find(|name| before.call_sums.get(*name) != after.call_sums.get(*name))?;
+    let advice = definitions::advice([&pair.after.shader, &pair.before.shader], name);
     Some(format!(
-        "the two sides do not call `{name:.60}` alike, and nirlab does not know whether that matters"
+        "the two sides do not call `{name:.60}` alike, and nirlab does not know whether that matters{advice}"
     ))
 }
