@@ -29,7 +29,7 @@ export const pinned = computedLater(async (job) => {
   // What a pass has made has no name under other passes, unless it stands for a part of the input.
   const value = passesOf(work) === passesOf(own.within) ? own.value : own.lasting;
   if (!isSameShader || value === undefined || view.against !== undefined) return undefined;
-  const reply = await askRunner(job, "runs", input, (runner) =>
+  const reply = await askRunner(job, "runs", work, (runner) =>
     runner.follow({ steps, view }, value),
   );
   if (!reply || "Err" in reply) return undefined;

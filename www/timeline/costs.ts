@@ -13,12 +13,12 @@ const PAUSE_MS = 150;
 
 /** By the positions of the states. They arrive one by one. */
 export function useCosts(moments: Moments, positions: number[]): ReadonlyMap<number, Cost> {
-  const { input = "", steps = [], runInputs = "" } = lastGood.value?.work ?? {};
+  const { input = "", steps = [], runInputs = "", definitions = "" } = lastGood.value?.work ?? {};
   const settings = JSON.stringify(steps.map(({ pass, on, options }) => [pass, on, options]));
   const origin = moments.at(0)?.request()?.view.shader;
   const known = useMemo(
     () => new Map<number, Cost>(),
-    [input, settings, runInputs, origin, moments.isLog],
+    [input, settings, runInputs, definitions, origin, moments.isLog],
   );
   const [, setCount] = useState(0);
   useJob(
@@ -27,7 +27,7 @@ export function useCosts(moments: Moments, positions: number[]): ReadonlyMap<num
       for (const position of positions) {
         const request = !known.has(position) && moments.at(position)?.request();
         if (!request) continue;
-        const cost = await askRunner(job, "runs", input, (runner) =>
+        const cost = await askRunner(job, "runs", { input, definitions }, (runner) =>
           runner.cost(request, runInputs || "{}"),
         );
         if (cost && "Ok" in cost) known.set(position, cost.Ok);
