@@ -226,7 +226,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a variable to this function if it is a local one, and else to the shader.
-    #[cfg(feature = "source")]
     pub(crate) fn declare(&mut self, variable: Variable) -> VarId {
         let is_local = variable.storage == Storage::FunctionTemp;
         let id = self.shader.variables.alloc(variable);
