@@ -109,11 +109,12 @@ test("keys scrub through the passes that did something, and the stepper follows"
   await page.keyboard.press(".");
   await expect(lab.timeline.getByRole("heading")).toHaveText("lower_vars_to_ssa");
   await expect(lab.timeline).toContainText(/\d+ → \d+ instructions \d+ → \d+ steps .*\d+ live/);
-  await expect(after).toContainText("phi");
+  // The stepper starts at the end, and draws only the lines near there.
+  await expect(after).toContainText("@store_deref (%33, sum.35)");
   await expect(before).toContainText("@load_deref (&sum)");
   await lab.timeline.press("End");
-  await expect(after).toContainText("@store_reg");
-  await expect(before).toContainText("phi");
+  await expect(after).toContainText("@load_reg");
+  await expect(before).toContainText("@store_deref (%33, sum.35)");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press(",");
   await expect(lab.timeline.getByRole("heading")).toHaveText("lower_vars_to_ssa");

@@ -155,7 +155,7 @@ fn is_partly_lowered(shader: &Shader, storage: Storage) -> bool {
 fn set_total(header: &mut Header, journal: &mut Journal, field: &str, total: u32) {
     // A fragment has no header to keep up to date.
     if !header.fields.is_empty() && header.nonzero(field).unwrap_or(0) != u64::from(total) {
-        journal.remark("the header has the room that each mode's variables take in all");
+        journal.remark("count the slots: the header says how many the variables of each mode take");
         journal.stamp(Entity::Header, Entity::Header);
         header.set_total(field, total);
     }

@@ -132,7 +132,10 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
     let is_named = constant == 0 && title == &*variable.name;
     let comment = if is_named { b.shader.add_comment(title) } else { CommentId::default() };
 
-    b.remark(format!("`{title}` starts at {start}, and the constant parts of the path add {constant}: base={base}"));
+    b.remark(match constant {
+        0 => format!("a number for a name: `{title}` starts at {start}, so base={base}"),
+        _ => format!("a number for a name: `{title}` starts at {start}, and the constant parts of the path add {constant}, so base={base}"),
+    });
     let instr = b.edit();
     (instr.kind, instr.srcs, instr.comment) = (Kind::Intrinsic(op, indices), srcs.into(), comment);
     Ok(())
