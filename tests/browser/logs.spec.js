@@ -108,6 +108,7 @@ test("a log opens gzipped and as UTF-16, small or large, and a cut archive says 
     await expect(lab.result).toContainText("imul24");
     await lab.pickFile(file(name, content));
     await expect(lab.result, name).toContainText("After · nir_opt_deref");
+    await expect(page.getByLabel("Plain form"), name).not.toBeChecked();
   }
   await lab.pickFile(file("cut.gz", gzipSync(small).subarray(0, 500)));
   await expect(lab.toast).toContainText("cut off");

@@ -122,7 +122,8 @@ export async function openContent(file: Blob, kind: Kind, source: string): Promi
   const choice = found.comparison ?? { shader: 0 };
   const shown = await excerpt(choice);
   if (!shown) return;
-  const next = { ...workWith(shown.input), view: shown.view };
+  const fresh = workWith(shown.input);
+  const next = { ...fresh, view: { ...shown.view, form: fresh.view.form } };
   openWork({ kind, source, work: next, log: { id: newId(), name: source, file, choice } }, source);
 }
 
