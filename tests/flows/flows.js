@@ -52,7 +52,7 @@ test("an option changes the result, and a link shows the same in another profile
   const link = await lab.page.evaluate(() => location.href);
   assert.match(link, /#v1\./);
   await lab.page.click("dialog [aria-label=Close]");
-  await lab.type(".cm-content", "");
+  await lab.type(".cm-scroller", "");
   await lab.page.pressWithControl("v");
   await lab.shows(".cm-content", link.slice(link.indexOf("#")).slice(0, 200));
   const other = await open(t, link);
@@ -61,7 +61,7 @@ test("an option changes the result, and a link shows the same in another profile
 
 test("typed text is lowered, explained and kept across a reload", async (t) => {
   const lab = await open(t);
-  await lab.type(".cm-content", "// passes: lower_amul\n32 %7 = amul %5, %6");
+  await lab.type(".cm-scroller", "// passes: lower_amul\n32 %7 = amul %5, %6");
   await lab.shows(".line.changed", "imul24");
   await lab.page.click(".line.changed[data-side=after]");
   await lab.shows(".inspector", "no offset into a large buffer");
@@ -84,13 +84,13 @@ test("the first example is drawn and checked, and other GLSL compiles", async (t
   const lab = await open(t, site);
   await lab.shows(".preview [data-stage=sharp]");
   await lab.shows(".verdict", "No difference");
-  await lab.type(".cm-content", "void mainImage(out vec4 c, vec2 p) { c = sqrt(p.xyxy); }");
+  await lab.type(".cm-scroller", "void mainImage(out vec4 c, vec2 p) { c = sqrt(p.xyxy); }");
   await lab.shows(".diff", "shadertoy_color");
 });
 
 test("an attempt at an exercise is graded, and kept across a reload", async (t) => {
   const lab = await open(t, `${site}?lesson=frexp&step=6`);
-  await lab.type(".cm-content", "32 %7 = fneg %5");
+  await lab.type(".cm-scroller", "32 %7 = fneg %5");
   await lab.click("Check my answer");
   await lab.shows(".lesson", "Not yet");
   await lab.page.reload();
