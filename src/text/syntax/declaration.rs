@@ -142,7 +142,8 @@ fn modern_spelling(mut words: Vec<&str>) -> String {
         {
             words.insert(interpolation + 1, "none");
         }
-        if interpolation == 0 || BEFORE_NO_MODE.contains(&words[interpolation - 1]) {
+        if interpolation == 0 || BEFORE_NO_MODE.split(' ').any(|it| it == words[interpolation - 1])
+        {
             words.insert(interpolation, "");
         }
     }
