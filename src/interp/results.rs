@@ -18,7 +18,8 @@ pub struct Readout<'a> {
 impl Outcome {
     pub fn readout<'a>(&'a self, inputs: &'a Inputs, name: &Name) -> Readout<'a> {
         Readout {
-            region: self.memory.get(name),
+            // Lookups read a texture straight from the inputs, and leave its region empty.
+            region: self.memory.get(name).filter(|_| name.space != Space::Texture),
             given: inputs.data.get(name),
             is_event: name.space == Space::Event,
         }

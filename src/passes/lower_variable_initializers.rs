@@ -12,7 +12,7 @@ use crate::ir::*;
 pub static PASS: Pass = Pass {
     name: "lower_variable_initializers",
     summary: "Turns the initializers of local variables into stores.",
-    looks_for: "local scalar, vector or short array with an initializer",
+    looks_for: "local variable with an initializer that is short enough",
     options: &[MAX_ELEMENTS],
     applies: |shader| {
         shader
@@ -37,12 +37,16 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
             return;
         };
         for id in editor.body().locals.clone() {
-            let Some((shape, values)) =
-                initial_value(&layout, &editor.shader.variables[id], longest)
+            let variable = &editor.shader.variables[id];
+            let Some(parts) = variable
+                .initializer
+                .as_ref()
+                .and_then(|_| parts_of(&layout, &variable.ty, longest))
             else {
                 continue;
             };
-            let stores = editor.build(first, |b| store(b, id, shape, &values));
+            let Some(values) = initial_bits(&layout, variable) else { continue };
+            let stores = editor.build(first, |b| store(b, id, &parts, &values));
             stores.nodes().for_each(|new| editor.put_before(editor.body().items[1], new));
             lowered.push(id);
         }
@@ -53,29 +57,63 @@ fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     }
 }
 
-fn store(b: &mut Builder, variable: VarId, shape: Shape, values: &[u64]) {
-    let (whole, ty) = (b.deref_local(variable), b.shader.variables[variable].ty.clone());
-    for (index, vector) in (0..).zip(values.chunks(shape.components.into())) {
+/// A scalar or vector within a variable.
+struct Part {
+    /// Each step from the variable to it, with the type that it leads to.
+    path: Vec<(DerefStep, Type)>,
+    shape: Shape,
+}
+
+fn store(b: &mut Builder, variable: VarId, parts: &[Part], values: &[u64]) {
+    let whole = b.deref_local(variable);
+    // What the initializer leaves out is zero.
+    let mut values = values.iter().copied().chain(std::iter::repeat(0));
+    for Part { path, shape } in parts {
         let mut pointer = whole;
-        if let Some((element, _)) = ty.element().filter(|_| ty.is_array()) {
-            let (step, modes) = (DerefStep::Array(Some(index)), Storage::FunctionTemp.into());
-            pointer =
-                b.deref(Deref { step, modes, ty: element, settings: Text::default() }, &[whole]);
+        for (step, ty) in path.iter().cloned() {
+            let (modes, settings) = (Storage::FunctionTemp.into(), Text::default());
+            pointer = b.deref(Deref { step, modes, ty, settings }, &[pointer]);
         }
-        let value = b.constant(shape.bits, vector);
+        let components: Vec<_> = values.by_ref().take(shape.components.into()).collect();
+        let value = b.constant(shape.bits, &components);
         b.store_deref(pointer, value, "none");
     }
 }
 
-/// The shape of the vector, or of those in the array, and the bits of all their components.
-fn initial_value(layout: &Layout, variable: &Variable, longest: u64) -> Option<(Shape, Vec<u64>)> {
-    let (initializer, ty) = (variable.initializer.as_ref()?, &variable.ty);
-    let (shape, length) = match ty.element().filter(|_| ty.is_array()) {
-        Some((element, length)) => (element.vector()?.shape(), length.filter(|&it| it <= longest)?),
-        None => (ty.vector()?.shape(), 1),
-    };
-    let scalars = initializer.scalars(layout, Packing::Tight, ty).ok()?;
-    let mut values: Vec<_> = scalars.iter().map(|scalar| scalar.value).collect::<Option<_>>()?;
-    values.resize(length as usize * usize::from(shape.components), 0);
-    Some((shape, values))
+/// In the order of an initializer: a matrix by columns, and a struct by members. `None` if an array is longer than
+/// `longest`, if there are more parts than that many matrices have, or if a struct's members are a guess.
+fn parts_of(layout: &Layout, ty: &Type, longest: u64) -> Option<Vec<Part>> {
+    const MAX_DEPTH: usize = 8;
+    let (mut parts, mut waiting) = (Vec::new(), vec![(Vec::new(), ty.clone())]);
+    while let Some((path, ty)) = waiting.pop() {
+        if let Some(vector) = ty.vector() {
+            parts.push(Part { path, shape: vector.shape() });
+            continue;
+        }
+        let steps: Vec<_> = match ty.element() {
+            Some((element, length)) => {
+                let length = length.filter(|&length| !ty.is_array() || length <= longest)?;
+                (0..length as i64).map(|at| (DerefStep::Array(Some(at)), element.clone())).collect()
+            }
+            None if layout.is_guess(&ty) => return None,
+            None => {
+                let members = layout.fields(&ty).iter();
+                members.map(|it| (DerefStep::Struct(it.name.clone()), it.ty.clone())).collect()
+            }
+        };
+        let count = parts.len() + waiting.len() + steps.len();
+        if steps.is_empty() || path.len() == MAX_DEPTH || count as u64 > 4 * longest.max(1) {
+            return None;
+        }
+        for step in steps.into_iter().rev() {
+            let ty = step.1.clone();
+            waiting.push(([&path[..], &[step]].concat(), ty));
+        }
+    }
+    Some(parts)
+}
+
+fn initial_bits(layout: &Layout, variable: &Variable) -> Option<Vec<u64>> {
+    let scalars = variable.initializer.as_ref()?.scalars(layout, Packing::Tight, &variable.ty);
+    scalars.ok()?.iter().map(|scalar| scalar.value).collect()
 }

@@ -70,6 +70,11 @@ impl Session {
         self.source.as_ref().map(|&(language, _)| language)
     }
 
+    /// Whether it is source for a canvas whose y grows upwards.
+    pub fn rises(&self) -> bool {
+        self.source.as_ref().is_some_and(|(_, compiled)| compiled.rises)
+    }
+
     pub(super) fn form(&self, view: View) -> TextForm {
         view.form.unwrap_or(if self.source.is_some() { TextForm::Plain } else { TextForm::Mesa })
     }

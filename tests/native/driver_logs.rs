@@ -339,7 +339,7 @@ fn each_habit_of_a_driver_is_followed_and_a_fault_beside_it_is_found() {
         ("radv-descriptor-arrays", "= iand %13, %63", "= ior %13, %63"),
         ("radv-vertex-id", "= iadd %7, %6", "= isub %7, %6"),
         ("radv-front-face", "= fmul %48", "= fadd %48"),
-        ("radv-shared-pairs", "offset0=0, offset1=1", "offset0=1, offset1=0"),
+        ("radv-shared-pairs", "(%80) (access=none, offset0=0", "(%80) (access=none, offset0=2"),
         ("radv-image-formats", "= fabs", "= fneg"),
         ("v3dv-textures", "= (float32)txf %21", "= (float32)txf %18"),
         ("v3dv-after-packing", "= ishl %142", "= ushr %142"),

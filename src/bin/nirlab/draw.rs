@@ -46,7 +46,11 @@ pub fn draw(DrawArguments { job, inputs, size, output }: &DrawArguments, verbose
         let message = format!("{count} pixels have an undefined channel, which is drawn as 0");
         runnable.input.say(Severity::Warning, message);
     }
-    let png = encode(size, &painted.bytes())?;
+    let mut pixels = painted.bytes();
+    if runnable.input.session.rises() {
+        pixels = pixels.rchunks(4 * size as usize).flatten().copied().collect();
+    }
+    let png = encode(size, &pixels)?;
     match &**output {
         "-" => crate::output::print(png)?,
         path => std::fs::write(path, png).map_err(|error| Failure::about(path, error))?,

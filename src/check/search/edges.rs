@@ -153,7 +153,7 @@ impl Supply for EdgeValues<'_> {
         let is_roomy = !self.is_tight();
         let sides = [0; 3].map(|_| if is_roomy { 64 } else { self.random.below(5) as u32 + 1 });
         let levels = if self.clues.uses_levels { self.random.pick(&[1, 3, 4]) } else { 1 };
-        ImageExtent { sides, samples: self.random.pick(&[1, 1, 2, 4]), levels }
+        ImageExtent { sides, samples: self.random.pick(&[1, 1, 2, 4]), levels, is_volume: false }
     }
 
     fn alias(&mut self, name: &Name, others: &[Name]) -> Option<usize> {

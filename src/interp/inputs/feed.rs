@@ -251,7 +251,7 @@ impl Supply for Defaults {
     }
 
     fn extent(&mut self) -> ImageExtent {
-        ImageExtent { sides: [4, 4, 2], samples: 1, levels: 1 }
+        ImageExtent { sides: [4, 4, 2], ..ImageExtent::ONE_TEXEL }
     }
 
     fn alias(&mut self, _name: &Name, _others: &[Name]) -> Option<usize> {

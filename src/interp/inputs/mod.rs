@@ -67,6 +67,8 @@ pub struct ImageExtent {
     pub samples: u32,
     /// Each level follows the one before it, and has half its width and height.
     pub levels: u32,
+    /// Whether the third side is a depth, which halves with each level. Layers do not. Only the code that uses it tells.
+    pub is_volume: bool,
 }
 
 impl Default for Launch {
@@ -116,6 +118,8 @@ impl Data {
 impl ImageExtent {
     pub const TEXEL_BYTES: u64 = 16;
 
+    pub const ONE_TEXEL: Self = Self { sides: [1; 3], samples: 1, levels: 1, is_volume: false };
+
     pub const MAX_LEVELS: u32 = 16;
 
     pub fn bytes(self) -> u64 {
@@ -124,7 +128,8 @@ impl ImageExtent {
 
     pub fn sides_at(self, level: u32) -> [u32; 3] {
         let [width, height, depth] = self.sides;
-        [width.unbounded_shr(level).max(1), height.unbounded_shr(level).max(1), depth]
+        let halved = |side: u32| side.unbounded_shr(level).max(1);
+        [halved(width), halved(height), if self.is_volume { halved(depth) } else { depth }]
     }
 
     /// In bytes.

@@ -2,6 +2,7 @@
 
 use super::{Data, Element, ImageExtent, Inputs};
 use crate::interp::{Key, Name, Space};
+use crate::ir::ImageGeometry;
 use crate::limits::{self, Exceeded};
 use serde_json::{Map, Value};
 
@@ -132,7 +133,7 @@ impl<'a> JsonField<'a> {
     fn data(&self, space: Space) -> OrError<Data> {
         let mut data = Data::default();
         let (mut lists, mut size, mut element) = (Vec::new(), None, None);
-        let mut extent = ImageExtent { sides: [1; 3], samples: 1, levels: 1 };
+        let mut extent = ImageExtent::ONE_TEXEL;
         for (key, field) in self.members()? {
             match (key, Element::all().find(|element| element.to_string() == key)) {
                 (_, Some(_)) if element.is_some() => {
@@ -178,7 +179,10 @@ impl<'a> JsonField<'a> {
         }
         data.element = element.unwrap_or_default();
         if space.has_texels() && data.alias.is_none() {
-            (data.extent, size) = (Some(extent), Some(extent.bytes()));
+            // The extent of a cube array counts cubes, so its list may have six faces for each.
+            let faces = extent.bytes().saturating_mul(ImageGeometry::CUBE_FACES.into());
+            let room = if data.listed == faces { faces } else { extent.bytes() };
+            (data.extent, size) = (Some(extent), Some(room));
         }
         for (start, list) in lists {
             let end = list.fill(&mut data, start)?;

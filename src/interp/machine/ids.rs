@@ -25,6 +25,17 @@ pub fn grid([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> 
     (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
 }
 
+/// The point that takes this one's turn where each four in a row are a square. Both sides must be even for that.
+pub fn in_quads([x, y, z]: [u32; 3], [width, height, _]: [u32; 3]) -> [u32; 3] {
+    if width % 2 == 1 || height % 2 == 1 {
+        return [x, y, z];
+    }
+    // Two rows at a time hold a row of squares.
+    let turn = u64::from(y % 2) * u64::from(width) + u64::from(x);
+    let (square, corner) = ((turn / 4) as u32, (turn % 4) as u32);
+    [2 * square + corner % 2, y - y % 2 + corner / 2, z]
+}
+
 impl Ids {
     pub fn new(launch: &Launch, size: [u32; 3], workgroup: [u32; 3], local: [u32; 3]) -> Self {
         let shifted = |triple: [u32; 3]| {

@@ -19,18 +19,24 @@ impl Machine<'_, '_> {
             }) => (index, is_past_array),
             Some(Pointer { target: Target::Member(deref), offset, is_past_array }) => {
                 let name = Name::member(Space::Image, &self.program.shader, deref, offset);
-                return Some((name.clone(), self.feed.extent(&name), is_past_array));
+                return Some((name.clone(), self.extent_for(op, &name), is_past_array));
             }
             _ => (self.known(0, 0)?.wrapping_add(first_image(&self.program.shader[op.id])), false),
         };
         let name = self.feed.bound_to(self.name_of(Space::Image, binding));
-        let extent = self.feed.extent(&name);
+        let extent = self.extent_for(op, &name);
         let region = self.region(&name, Wanted::Any, 0);
         if self.blocks.insert((Space::Image, binding), region).is_none() {
             self.count_entry(0);
         }
         self.rest_on(region);
         Some((name, extent, is_past_array))
+    }
+
+    fn extent_for(&mut self, op: &Op, name: &Name) -> ImageExtent {
+        let (shader, extent) = (&self.program.shader, self.feed.extent(name));
+        let is_volume = ImageGeometry::of(shader, &shader[op.id]).is_ok_and(|it| it.axes == 3);
+        ImageExtent { is_volume, ..extent }
     }
 
     /// The level that an operand picks. One that is not there has no texels.
@@ -42,11 +48,12 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn query_image(&mut self, op: &Op, query: ImageQuery) -> Vector {
+        let geometry = ImageGeometry::of(&self.program.shader, &self.program.shader[op.id]);
         let values = self.image(op).and_then(|(_, extent, _)| match query {
             ImageQuery::Size => self
                 .level(1, extent)
                 .filter(|&level| level < extent.levels)
-                .map(|level| extent.sides_at(level)),
+                .map(|level| sides_by_coordinate(extent.sides_at(level), geometry.ok())),
             ImageQuery::Samples => Some([extent.samples; 3]),
             ImageQuery::Levels => Some([extent.levels; 3]),
         });
@@ -61,7 +68,7 @@ impl Machine<'_, '_> {
             Some((Operation::Store, _)) => self.level(4, extent)?,
             _ => 0,
         };
-        let mut bounds = extent.sides_at(level).map(u64::from);
+        let mut bounds = sides_by_coordinate(extent.sides_at(level), Some(geometry)).map(u64::from);
         if geometry.is_cube {
             bounds[2] = u64::from(ImageGeometry::CUBE_FACES)
                 * if geometry.is_array { bounds[2] } else { 1 };
@@ -88,10 +95,10 @@ impl Machine<'_, '_> {
             offset.saturating_mul(scale).saturating_add(added)
         });
         // The extent counts a cube's layers, and its memory holds six faces for each.
-        let stored = ImageExtent {
-            sides: [extent.sides[0], extent.sides[1], bounds[2].min(u32::MAX.into()) as u32],
-            ..extent
-        };
+        let mut stored = extent;
+        if geometry.is_cube {
+            stored.sides[2] = bounds[2].min(u32::MAX.into()) as u32;
+        }
         let offset = offset.saturating_add(stored.start_of_level(level));
         let texel = (is_outside || self.is_following).then(|| {
             let list = |numbers: &[u64], separator| {
@@ -115,6 +122,14 @@ impl Machine<'_, '_> {
             breach: None,
         })
     }
+}
+
+/// An extent has the layers third, and a 1D array picks one by its second coordinate.
+fn sides_by_coordinate(
+    sides @ [width, _, layers]: [u32; 3],
+    geometry: Option<ImageGeometry>,
+) -> [u32; 3] {
+    if geometry.is_some_and(|it| it.axes == 1 && it.is_array) { [width, layers, 1] } else { sides }
 }
 
 /// What `range_base` adds to an image's index. Some of Mesa's passes leave the code of the op's type there.

@@ -1,7 +1,7 @@
 //! Makes the invocations of a run. Workgroups run one after the other, x first. Within one, each wave
 //! runs until it ends or reaches a barrier, in order of the local index.
 
-use super::ids::{Ids, grid};
+use super::ids::{Ids, grid, in_quads};
 use super::{Invocation, Machine, OrEnd, RunSettings};
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
@@ -31,9 +31,12 @@ impl Machine<'_, '_> {
         let subgroup_size = launch.subgroup_size.unwrap_or(lanes.usual).max(1);
         self.races.is_on = count > 1 || launch.workgroups != [1; 3];
 
+        let has_quads = self.program.shader.header.get("derivative_group") == Some("1");
+        let seated = |at, size| if has_quads { in_quads(at, size) } else { at };
+
         for workgroup in grid(launch.workgroups) {
             self.start_workgroup();
-            let (mut locals, mut waiting) = (grid(size), Vec::new());
+            let (mut locals, mut waiting) = (grid(size).map(|at| seated(at, size)), Vec::new());
             for first in (0..count).step_by(subgroup_size as usize) {
                 let live = subgroup_size.min(count - first);
                 let padded = if lanes.have_helpers { live.next_multiple_of(4) } else { live };

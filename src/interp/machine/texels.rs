@@ -40,15 +40,18 @@ pub struct Texel {
 }
 
 impl<'a> Texture<'a> {
-    pub fn new(name: u64, seed: u32, given: Option<&'a Data>) -> Self {
+    pub fn new(name: u64, seed: u32, given: Option<&'a Data>, is_volume: bool) -> Self {
         let noise = hash([name, seed.into()]);
         const SIDES: [u32; 16] = [16, 32, 64, 128, 16, 32, 64, 1, 2, 3, 5, 17, 24, 100, 255, 300];
         let side = |shift: u32| if seed == 0 { 16 } else { SIDES[(noise >> shift & 15) as usize] };
         let sides = [side(8), side(12), side(16).div_ceil(4)];
         let levels = sides[0].max(sides[1]).ilog2() + 1;
-        let made_up = ImageExtent { sides, samples: 2 << (noise >> 6 & 1), levels };
+        let made_up = ImageExtent { sides, samples: 2 << (noise >> 6 & 1), levels, is_volume };
         Self {
-            extent: given.and_then(|data| data.extent).unwrap_or(made_up),
+            extent: ImageExtent {
+                is_volume,
+                ..given.and_then(|data| data.extent).unwrap_or(made_up)
+            },
             given,
             noise,
             spread: [Spread::Narrow, Spread::Wide, Spread::Narrow, Spread::Edges]

@@ -97,7 +97,12 @@ impl Machine<'_, '_> {
         let lookup = Lookup {
             sampling,
             operands: &self.operands,
-            texture: Texture::new(noise(&name), seed, self.feed.inputs.data.get(&name)),
+            texture: Texture::new(
+                noise(&name),
+                seed,
+                self.feed.inputs.data.get(&name),
+                sampling.is_volume,
+            ),
             sampler: Sampler::new(sampler.as_ref().map_or(0, noise), seed),
         };
         let conventions = self.settings.conventions;
@@ -300,7 +305,12 @@ impl Lookup<'_> {
                 let (length, face) =
                     (at[major].abs(), 2 * major as u32 + u32::from(at[major] < 0.0));
                 (length > 0.0).then_some(())?;
-                at = [(at[s] / length + 1.0) / 2.0, (at[t] / length + 1.0) / 2.0, 0.0];
+                let [right, down] = FACE_DIRECTIONS[face as usize];
+                at = [
+                    (right * at[s] / length + 1.0) / 2.0,
+                    (down * at[t] / length + 1.0) / 2.0,
+                    0.0,
+                ];
                 layer(3)?.wrapping_mul(6).wrapping_add(face)
             }
             TextureKind::Rectangle => {
@@ -395,6 +405,10 @@ impl Lookup<'_> {
         Some(values)
     }
 }
+
+/// For the faces +X, -X, +Y, -Y, +Z and -Z: whether their rows and columns run with the other two axes, or against them.
+const FACE_DIRECTIONS: [[f64; 2]; 6] =
+    [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [1.0, -1.0], [1.0, -1.0], [-1.0, -1.0]];
 
 /// The axis that a direction mostly follows, and the other two.
 fn cube_axes(direction: Coordinates) -> (usize, [usize; 2]) {

@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 pub struct Sampling {
     pub op: TexOp,
     pub kind: TextureKind,
+    /// Whether it is known to have three axes. Without a kind, a third coordinate may be a layer.
+    pub is_volume: bool,
     pub is_float: bool,
     /// The numbers that the instruction gives where it has no deref.
     pub texture: u64,
@@ -68,6 +70,7 @@ impl Sampling {
         Some(Self {
             op,
             kind: kind.unwrap_or(TextureKind::Axes(3)),
+            is_volume: kind == Some(TextureKind::Axes(3)),
             is_float: tex.base_type().is_none_or(|base| base == BaseType::Float),
             texture,
             sampler: tex.number("(sampler)"),

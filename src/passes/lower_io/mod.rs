@@ -96,6 +96,10 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
         .and_then(|deref| deref.ty.vector())
         .ok_or("it moves no scalar or vector")?;
     let path = IoPath::of(b.shader, layout, located, pointer.value)?;
+    if path.is_past_array {
+        drop_access(b, variable.title());
+        return Ok(());
+    }
     let (title, start, constant) = (variable.title(), located.io.start, path.constant);
     let base = i32::try_from(constant.saturating_add(start))
         .map_err(|_| "its constant offset is too large")?;
@@ -141,6 +145,20 @@ fn lower(b: &mut Builder, layout: &Layout, locations: &Locations) -> Result<(), 
     Ok(())
 }
 
+/// Its location would be that of the next variable.
+fn drop_access(b: &mut Builder, title: &str) {
+    b.remark(format!("a constant index lies outside `{title}`, so no slot is reached"));
+    let outcome = if b.instr().has_value() {
+        let zero = b.splat(b.instr().shape(), 0);
+        b.replace_with(zero);
+        "load gives zero"
+    } else {
+        b.remove();
+        "store is dropped"
+    };
+    b.warn(format!("a constant index lies outside `{title}`, so this {outcome}"));
+}
+
 fn offset(b: &mut Builder, title: &str, dynamic: &[(i64, Src)]) -> Src {
     let mut offset = None;
     for &(stride, index) in dynamic {
@@ -162,6 +180,7 @@ struct IoPath {
     constant: i64,
     dynamic: Vec<(i64, Src)>,
     component: i64,
+    is_past_array: bool,
 }
 
 impl IoPath {
@@ -176,6 +195,7 @@ impl IoPath {
             constant: 0,
             dynamic: Vec::new(),
             component: io.components.get(0).into(),
+            is_past_array: false,
         };
         let (counts_slots, clamped) =
             (*unit == Packing::Slots, |size: u64| size.min(u32::MAX.into()) as i64);
@@ -188,11 +208,15 @@ impl IoPath {
             let index =
                 shader.array_index(id).filter(|_| matches!(deref.step, DerefStep::Array(_)));
             let stride = clamped(layout.size(*unit, &deref.ty).size);
+            let length = parent.ty.element().and_then(|(_, length)| length);
             match index.ok_or("its path has a step that is neither a member nor an element")? {
                 Err(index) if shader.shape_of(index).components != 1 => {
                     return Err("an index in its path is a vector".into());
                 }
                 index if io.is_arrayed && path.vertex.is_none() => path.vertex = Some(index),
+                Ok(element) if length.is_some_and(|length| element as u64 >= length) => {
+                    path.is_past_array = true
+                }
                 Ok(element) if counts_slots && io.is_compact => {
                     let component = path.component.saturating_add(element);
                     (path.constant, path.component) =

@@ -122,6 +122,7 @@ impl Globals<'_> {
 
     fn write_header(&mut self, shader: &mut Shader, entry: &EntryPoint) -> Result<()> {
         let (module, mut size, mut float_controls) = (self.module, None::<Vec<u64>>, 0);
+        let mut derivative_group = None;
         for it in &module.instructions[..module.preamble] {
             let is_mode = matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId);
             // Mesa 26.2 has a flag for each of 16, 32 and 64 bits, in that order.
@@ -135,6 +136,8 @@ impl Globals<'_> {
                     let sizes = it.words_from(2).iter().map(|&id| self.constants.scalar(id));
                     size = Some(sizes.collect::<Result<_>>()?);
                 }
+                Some(ExecutionMode::DerivativeGroupQuadsKHR) => derivative_group = Some("1"),
+                Some(ExecutionMode::DerivativeGroupLinearKHR) => derivative_group = Some("2"),
                 Some(ExecutionMode::DenormFlushToZero) => float_controls |= bit(0x8)?,
                 Some(ExecutionMode::RoundingModeRTZ) => float_controls |= bit(0x200)?,
                 _ => {}
@@ -153,6 +156,9 @@ impl Globals<'_> {
             size.filter(|_| matches!(self.stage, Stage::Compute | Stage::Task | Stage::Mesh))
         {
             field("workgroup_size", size.iter().map(u64::to_string).collect::<Vec<_>>().join(", "));
+        }
+        if let Some(group) = derivative_group {
+            field("derivative_group", group.into());
         }
         if float_controls != 0 {
             field("float_controls_execution_mode", format!("{float_controls:#06x}"));

@@ -88,6 +88,9 @@ pub fn atan2(b: &mut Builder, y: Src, x: Src) -> Src {
     let sizes = [x, y].map(|side| b.op(Fabs, [side]));
     let [short, long] = [Fmin, Fmax].map(|op| b.op(op, sizes));
     let (quotient, is_flat) = (b.op(Fdiv, [short, long]), with_float(b, Feq, short, 0.0));
+    // Two infinities are as steep as any two equal sides.
+    let (is_diagonal, one) = (b.op(Feq, sizes), b.float(b.shape(x).bits, 1.0));
+    let quotient = b.op(Bcsel, [is_diagonal, one, quotient]);
     let slope = b.op(Bcsel, [is_flat, short, quotient]);
     let square = b.op(Fmul, [slope, slope]);
     let factor = polynomial(b, square, &ATAN);
@@ -96,7 +99,10 @@ pub fn atan2(b: &mut Builder, y: Src, x: Src) -> Src {
     let angle = mirror(b, is_steep, FRAC_PI_2, angle);
     let is_left = with_float(b, Flt, x, 0.0);
     let angle = mirror(b, is_left, PI, angle);
-    let is_below = with_float(b, Flt, y, 0.0);
+    // Only its reciprocal shows that -0 lies below.
+    let reciprocal = b.op(Frcp, [y]);
+    let lower = b.op(Fmin, [y, reciprocal]);
+    let is_below = with_float(b, Flt, lower, 0.0);
     mirror(b, is_below, 0.0, angle)
 }
 

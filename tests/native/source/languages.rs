@@ -81,7 +81,7 @@ fn a_shadertoy_image_knows_its_size_and_takes_a_time() {
         );
         assert_eq!(
             pixels(&drawn),
-            [[64, 64], [191, 64], [64, 191], [191, 191]].map(|[r, g]| [r, g, blue, 255])
+            [[64, 191], [191, 191], [64, 64], [191, 64]].map(|[r, g]| [r, g, blue, 255])
         );
     }
 }

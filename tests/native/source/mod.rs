@@ -1,6 +1,7 @@
 //! GLSL, WGSL and SPIR-V as input.
 
 mod against_mesa;
+mod as_in_vulkan;
 pub mod glslang;
 mod languages;
 mod limits;
