@@ -46,14 +46,14 @@ function showTop(page, text) {
  */
 async function openToType(page, dump) {
   await page.getByLabel("Fold unchanged lines").click();
-  await openFile(page, dump.replace(/^shader:.*\n/m, "$&name: x\n"));
-  await showTop(page, "name: x");
-  await page.locator(".cm-line", { hasText: "name: x" }).click();
+  await openFile(page, dump.replace(/^shader:.*\n/m, "$&name: q\n"));
+  await showTop(page, "name: q");
+  await page.locator(".cm-line", { hasText: "name: q" }).click();
 }
 
 /** @param {Page} page */
 async function switchAllOn(page) {
-  for (const pass of await page.locator(".switch").all()) await pass.check();
+  for (const pass of await page.locator(".step .switch").all()) await pass.check();
 }
 
 /**
@@ -100,7 +100,7 @@ async function typing(path) {
   const times = [];
   for (let typed = 1; typed <= (dump.length > 1e6 ? 9 : 21); typed++) {
     await page.waitForTimeout(100);
-    times.push(await browser.timeKey(page, "y", ".diff", `name: x${"y".repeat(typed)}`));
+    times.push(await browser.timeKey(page, "y", ".diff", `name: q${"y".repeat(typed)}`));
   }
   const name = basename(path, ".nir");
   report(`Keystroke to painted result, ${name}`, `${browser.median(times).toFixed(0)} ms`);
@@ -159,7 +159,7 @@ async function picture() {
   const page = await browser.openPage();
   await openToType(page, read("tests/data/pictures/mandelbrot.late.nir"));
   await page.getByRole("tab", { name: "Picture" }).click();
-  await page.locator(".cm-line", { hasText: "name: x" }).click();
+  await page.locator(".cm-line", { hasText: "name: q" }).click();
   for (const stage of ["coarse", "sharp"]) {
     const times = [];
     for (let edit = 0; edit < 9; edit++) {
@@ -232,12 +232,17 @@ async function hourOfEdits() {
   await openToType(page, read("bench/1k.nir"));
   const sizes = [];
   for (let edit = 2; edit <= EDITS; edit += 2) {
-    await browser.timeKey(page, "y", ".diff", "name: xy");
+    await browser.timeKey(page, "y", ".diff", "name: qy");
     await page.keyboard.press("Backspace");
     await page.waitForFunction(
-      () => !document.querySelector(".diff")?.textContent.includes(": xy"),
+      () => !document.querySelector(".diff")?.textContent.includes(": qy"),
     );
-    if (edit % 20 === 0) await page.locator(".switch").last().dispatchEvent("click");
+    if (edit % 20 === 0) {
+      await page.locator(".step .switch").last().dispatchEvent("click");
+      // The new result opens on its first change.
+      await page.waitForTimeout(300);
+      await showTop(page, "name: q");
+    }
     if (edit % (EDITS / 4) === 0) {
       await page.waitForTimeout(1000);
       await page.requestGC();

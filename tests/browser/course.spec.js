@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { litBy } from "../../www/course/lights.ts";
 import { faultInName } from "../../www/course/names.ts";
-import { data, expectAccessible, open } from "./lab.js";
+import { data, expectAccessible, open, retype } from "./lab.js";
 
 const ANSWERS = JSON.parse(data("course-answers.json"));
 
@@ -44,7 +44,7 @@ async function enter(page, steps, { replace, inputs, passes, rules }) {
   if (replace) {
     const shader = steps.map((step) => block(step, "shader")).findLast(Boolean);
     const text = replace.reduce((text, edit) => text.replaceAll(...edit), shader);
-    await page.locator(".input .cm-content").fill(text);
+    await retype(page.locator(".input .cm-content"), text);
   }
   if (inputs?.ubo) await page.getByLabel("ubo 1 u32").fill(String(inputs.ubo[1].u32));
   if (inputs?.printf) await page.getByLabel("printf counter").fill(String(inputs.printf.counter));
@@ -128,7 +128,7 @@ test("the visitor's work and the student's attempt are both kept", async ({ page
   await page.getByRole("link", { name: "Reading NIR" }).click();
   await page.getByRole("link", { name: "Step 6" }).click();
   expect(requests.filter((url) => /Course/.test(url))).not.toEqual([]);
-  await lab.editor.fill("32 %888 = fabs %1");
+  await retype(lab.editor, "32 %888 = fabs %1");
   await lab.button("Back").click();
   await expect(lab.result).toContainText("loop");
   await link(page, "Next").click();

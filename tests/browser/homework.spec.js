@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { data, dataPath, expectAccessible, file } from "./lab.js";
+import { data, dataPath, expectAccessible, file, retype } from "./lab.js";
 import { native } from "./native.js";
 
 const LESSON = data("homework/lesson.md");
@@ -102,11 +102,11 @@ test("a draft outlasts a reload, a second tab and a file that is opened", async 
   context,
 }) => {
   await page.goto("./?lesson&write");
-  await editor(page).fill("# First");
+  await retype(editor(page), "# First");
   const other = await context.newPage();
   await other.goto(page.url());
   await expect(editor(other)).toHaveText("# First");
-  await editor(other).fill("# Second");
+  await retype(editor(other), "# Second");
   await editor(page).press("End");
   await page.keyboard.type(" again");
   for (const [tab, text] of [
@@ -162,7 +162,7 @@ for (const [colorScheme, width] of [
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 760 });
     await page.goto("./?lesson&write");
-    await editor(page).fill("# No step\n```show\ntab: run\n```");
+    await retype(editor(page), "# No step\n```show\ntab: run\n```");
     await expect(page.locator(".mistake")).toBeAttached();
     await expectUsable();
     await page.goto(here("lesson-v1.txt"));

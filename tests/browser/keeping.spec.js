@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { data, file, open, START, stored } from "./lab.js";
+import { data, file, open, retype, START, stored } from "./lab.js";
 
 const MINE = "32 %777 = frexp_sig %1";
 const LINK = `${START}#${data("links/v1.txt").trim().split("#")[1]}`;
@@ -62,7 +62,7 @@ test("without storage or clipboard, work and links still get out", async ({ page
     navigator.clipboard.write = () => Promise.reject(new Error("denied"));
   });
   const lab = await open(page);
-  await lab.editor.fill(MINE);
+  await retype(lab.editor, MINE);
   await lab.button("Share").click();
   await expect(page.getByLabel("Text to copy")).toHaveValue(/#v1\./);
   await page.reload();

@@ -31,6 +31,12 @@ export async function expectAccessible(page) {
   expect(findings).toEqual([]);
 }
 
+/** `fill` selects the text behind the editor's back, and a redraw in between can undo that. */
+export async function retype(editor, text) {
+  await editor.press("ControlOrMeta+a");
+  await (text ? editor.page().keyboard.insertText(text) : editor.press("Delete"));
+}
+
 /** Most tests start from the example of printf, which is NIR. */
 export const START = "./?first=1-printf";
 

@@ -1,7 +1,7 @@
 // Ways in which what a person made could get lost, or be mixed up with other work.
 
 import { expect, test } from "@playwright/test";
-import { file, open, stored } from "./lab.js";
+import { file, open, retype, stored } from "./lab.js";
 
 const MINE = "32 %777 = frexp_sig %1";
 const RULE = "(('imul', a, 8), ('ishl', a, 3)),";
@@ -10,7 +10,7 @@ const rulesEditor = (page) => page.getByRole("textbox", { name: "Rules" });
 const titles = (page) => page.locator("#earlier .earlier-entry button > span");
 
 async function writeRules(page, rules) {
-  await rulesEditor(page).fill(rules);
+  await retype(rulesEditor(page), rules);
   await page.keyboard.press("Escape");
 }
 
@@ -53,7 +53,7 @@ test("rules outlast a preset, the removal of their pass, and a paste over them",
 
 test("rules that were written before any shader are kept", async ({ page }) => {
   const lab = await open(page);
-  await lab.editor.fill("");
+  await retype(lab.editor, "");
   await lab.more("Rules…");
   await writeRules(page, RULE);
   await lab.paste(`// passes: lower_frexp\n${MINE}`);
@@ -91,7 +91,7 @@ test("a double click removes one piece, Undo brings back all, and Back none", as
 test("an exercise keeps its shader and the student's rules", async ({ page }) => {
   const lab = await open(page, "./?lesson=rules&step=4");
   await lab.button("Write rules").click();
-  await rulesEditor(page).fill("(('fmul@32', a, 0.0), 0.0),");
+  await retype(rulesEditor(page), "(('fmul@32', a, 0.0), 0.0),");
   await lab.button("Run these values").click();
   await expect(lab.result).toContainText("Before is the left side of your rule");
   await expect(page.locator(".run-sides[data-outdated=false]")).toBeVisible();
@@ -104,7 +104,7 @@ test("an exercise keeps its shader and the student's rules", async ({ page }) =>
 
 test("a file that is dropped on a lesson can be undone", async ({ page }) => {
   const lab = await open(page, "./?lesson=frexp&step=6");
-  await lab.editor.fill(MINE);
+  await retype(lab.editor, MINE);
   const dataTransfer = await page.evaluateHandle(() => new DataTransfer());
   await dataTransfer.evaluate(({ items }) => items.add(new File(["32 %1 = fabs %0"], "a.nir")));
   await lab.editor.dispatchEvent("drop", { dataTransfer });
@@ -142,7 +142,7 @@ test("a note and the inputs of a run stay with their piece of work", async ({ pa
   await page.getByRole("button", { name: /^Report/ }).click();
   await page.getByLabel("A short note").fill("Under embargo");
   await page.keyboard.press("Escape");
-  await lab.editor.fill(MINE);
+  await retype(lab.editor, MINE);
   await expect(page.getByRole("note")).toHaveCount(0);
   const pieces = JSON.parse(await storedWith(page, MINE));
   expect(JSON.stringify(pieces.find(({ work }) => work.input === MINE))).not.toMatch(
@@ -198,7 +198,7 @@ test.describe("the database", () => {
     await lab.paste(MINE);
     await expect.poll(requests).toBe(1);
     await page.goto("./?lesson=frexp&step=6");
-    await lab.editor.fill(MINE);
+    await retype(lab.editor, MINE);
     await expect.poll(requests).toBe(1);
     await page.goto("./?lesson&write");
     await page.getByRole("textbox", { name: "Markdown" }).fill("# Mine");

@@ -1,7 +1,7 @@
 // Drafts and progress in the database: how they get there from earlier releases, and from a tab that closes.
 
 import { expect, test } from "@playwright/test";
-import { open, stored } from "./lab.js";
+import { open, retype, stored } from "./lab.js";
 import { data, resume } from "./released.js";
 
 const EXERCISE = "./?lesson=frexp&step=6";
@@ -58,7 +58,7 @@ test("a change that never reached the database is there at the next visit", asyn
   await breakWrites(page, "IDBObjectStore", "put");
   await (await open(page, EXERCISE)).editor.fill(MINE);
   await page.goto("./?lesson&write");
-  await draftEditor(page).fill("# Mine");
+  await retype(draftEditor(page), "# Mine");
   await expect(page.getByRole("alert")).toHaveCount(0);
   await page.close();
 
@@ -72,7 +72,7 @@ test("a change that never reached the database is there at the next visit", asyn
 test("a full localStorage loses no attempt", async ({ page }) => {
   await breakWrites(page, "Storage", "setItem");
   const lab = await open(page, EXERCISE);
-  await lab.editor.fill(MINE);
+  await retype(lab.editor, MINE);
   await expect.poll(() => stored(page)).toContain(MINE);
   await expect(page.getByRole("alert")).toHaveCount(0);
   await page.reload();
@@ -83,7 +83,7 @@ test("what neither takes is named, and is stored with the next change", async ({
   await breakWrites(page, "Storage", "setItem");
   await breakWrites(page, "IDBObjectStore", "put");
   const lab = await open(page, EXERCISE);
-  await lab.editor.fill(MINE);
+  await retype(lab.editor, MINE);
   await expect(page.getByRole("alert")).toContainText("ends with the tab");
   await page.evaluate(() => Object.assign(window, { works: true }) && 0);
   await lab.button("Back").click();
@@ -109,7 +109,7 @@ test("a draft that is removed is gone, unless that is undone", async ({ page }) 
     await expect(draftEditor(page)).not.toHaveText("# Mine");
   };
   await page.goto("./?lesson&write");
-  await draftEditor(page).fill("# Mine");
+  await retype(draftEditor(page), "# Mine");
   await remove();
   await page.getByRole("button", { name: "Undo" }).click();
   await page.reload();

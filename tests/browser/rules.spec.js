@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
-import { open } from "./lab.js";
+import { open, retype } from "./lab.js";
 
 const editorOf = (page) => page.getByRole("textbox", { name: "Rules" });
 const verdictsOf = (page) => page.getByRole("region", { name: "Verdicts" });
@@ -13,11 +13,11 @@ test("rules are judged as they are typed, and a counterexample can be run", asyn
   await expect(verdictsOf(page)).toContainText("proved at 8, 16, 32 and 64 bits");
   expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
 
-  await editorOf(page).fill("(('iadd', a, 0), ('inegg', a)),");
+  await retype(editorOf(page), "(('iadd', a, 0), ('inegg', a)),");
   await expect(verdictsOf(page)).toContainText("mistake");
   await expect(editorOf(page).locator(".cm-lintRange-error")).toContainText("inegg");
 
-  await editorOf(page).fill("(('ieq', ('imul@32', a, 3), 1), False),");
+  await retype(editorOf(page), "(('ieq', ('imul@32', a, 3), 1), False),");
   await expect(page.getByRole("table", { name: "Counterexample" })).toContainText("0xaaaaaaab");
   await lab.button("Run these values").click();
   await expect(lab.editor).toContainText("0xaaaaaaab");
@@ -34,7 +34,7 @@ test("the solver finds a wrong rule at work, and proves the mended pass, also in
   const verdict = page.getByRole("region", { name: "Verdict", exact: true });
   await expect(verdict).toContainText("Differs after apply_rules");
   await lab.button("Edit and prove").click();
-  await editorOf(page).fill("# <b>Eight</b>\n(('imul', a, 8), ('ishl', a, 3)),");
+  await retype(editorOf(page), "# <b>Eight</b>\n(('imul', a, 8), ('ishl', a, 3)),");
   await expect(verdictsOf(page)).toContainText("1 proved");
   await page.keyboard.press("Escape");
   await expect(verdict).toContainText("Proved");
@@ -64,7 +64,7 @@ test("the editor of rules leaves the main editor its styles", async ({ page }) =
   };
   expect(await styleOfCompletions()).toBe("nowrap");
   await lab.more("Rules…");
-  await editorOf(page).fill("# Eight\n(('imul', a, 8), a),");
+  await retype(editorOf(page), "# Eight\n(('imul', a, 8), a),");
   await expect(editorOf(page).locator("[class^=token-]")).toHaveClass([
     "token-comment",
     "token-op",
@@ -79,9 +79,9 @@ test("an expansion is completed as it is typed, and judged", async ({ page }) =>
   await lab.more("Rules…");
   await editorOf(page).pressSequentially("expand %r = ineg %number { yield isub 0, %nu");
   await expect(page.getByRole("option", { name: "%number" })).toBeVisible();
-  await editorOf(page).fill("expand %r = ineg %x { yield isub 0, %x }");
+  await retype(editorOf(page), "expand %r = ineg %x { yield isub 0, %x }");
   await expect(verdictsOf(page)).toContainText("proved at 8, 16, 32 and 64 bits");
-  await editorOf(page).fill("expand %r = ineg %x { yield inot %x }");
+  await retype(editorOf(page), "expand %r = ineg %x { yield inot %x }");
   await expect(page.getByRole("table", { name: "Counterexample" })).toContainText("the expansion");
 });
 
@@ -108,11 +108,11 @@ impl main {
   await expect(editor).toContainText("expand %result = @twice_xyz (%a) {");
   await expect(page.getByRole("region", { name: "Mistakes" })).toContainText("1 mistake");
   expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
-  await editor.fill("expand %result = @twice_xyz (%a) { yield ishl %a, 2 }");
+  await retype(editor, "expand %result = @twice_xyz (%a) { yield ishl %a, 2 }");
   await page.keyboard.press("Escape");
   await expect(verdictOf(page)).toContainText("Differs");
   await lab.button("Edit the definitions").click();
-  await editor.fill("expand %result = @twice_xyz (%a) { yield ishl %a, 1 }");
+  await retype(editor, "expand %result = @twice_xyz (%a) { yield ishl %a, 1 }");
   await page.keyboard.press("Escape");
   await expect(verdictOf(page)).toContainText("what the given definitions say");
 
