@@ -31,7 +31,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(validate(&shader).is_empty(), "{step} made invalid IR");
     }
     print_plain(&shader);
-    let _ = MesaTest::of(&Subject::of_passes(Rc::new(reading.shader.clone()), Pipeline::default()));
+    let _ = MesaTest::of(
+        &Subject::of_passes(Rc::new(reading.shader.clone()), Pipeline::default()),
+        None,
+    );
 
     let count = reading.shader.instruction_count();
     let is_sound =
