@@ -93,8 +93,12 @@ pub const SUBGROUP_SIZE: u32 = 128;
 pub const WATCHED_WORDS: usize = 500_000;
 /// The side of a picture, in pixels.
 pub const PICTURE_SIZE: u32 = 4_096;
-/// The instructions that a picture may take: so many for each pixel, and [`STEPS`] more.
-pub const STEPS_FOR_A_PIXEL: u64 = 50_000;
+/// The effort that a tile of a picture may spend in loops without a fixed count. It lasts about a second.
+pub const OPEN_LOOP_EFFORT: u64 = 200_000_000;
+/// The instructions that a tile may take, over all its pixels, if its code could not be streamlined.
+pub const STEPS_FOR_A_TILE: u64 = 32_000_000;
+/// The values and ops that streamlining may make and visit, with all calls inlined.
+pub const STREAMLINING: usize = 4_000_000;
 /// The steps of one invocation that are recorded, to be stepped through.
 pub const TRACED_STEPS: usize = 100_000;
 

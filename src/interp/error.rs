@@ -40,6 +40,8 @@ pub enum CannotRun {
     DifferentStructs,
     #[error("its type is nested too deeply")]
     TooDeep,
+    #[error("the step budget ran out in a loop that has no fixed count, so it may never end")]
+    EndlessLoop,
     #[error(transparent)]
     Layout(#[from] LayoutError),
     #[error(transparent)]

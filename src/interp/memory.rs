@@ -1,6 +1,7 @@
 //! Memory as bytes, each of which knows whether it is defined. Only what is written takes room.
 
 use crate::interp::Name;
+use crate::interp::pointer::Pointer;
 use crate::ir::{Shape, truncate};
 use crate::semantics::{Certainty, Component, Doubt, Strictness};
 use rustc_hash::FxHashMap;
@@ -24,6 +25,8 @@ pub struct Region {
     /// and when it was written.
     pub doubt: Doubt,
     pub byte_doubts: FxHashMap<u64, (Doubt, u64)>,
+    /// What the pointers that are stored in it point at, by their positions. Bytes alone do not tell.
+    pub(super) pointers: FxHashMap<u64, Pointer>,
     /// The first pages. Most regions have no others.
     near: Vec<Page>,
     far: FxHashMap<u64, Page>,
@@ -76,6 +79,7 @@ impl Region {
             owner: 0,
             doubt: Doubt::NONE,
             byte_doubts: FxHashMap::default(),
+            pointers: FxHashMap::default(),
             near: Vec::new(),
             far: FxHashMap::default(),
         }

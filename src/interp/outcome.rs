@@ -153,6 +153,19 @@ impl End {
 }
 
 impl Outcome {
+    /// Adds what has happened in the next part of a picture.
+    pub(crate) fn append(&mut self, next: Self) {
+        let key =
+            |it: &Incident| (it.instr, it.out_of_bounds.as_ref().map(|access| access.is_write));
+        let known: FxHashSet<_> = self.incidents.iter().map(key).collect();
+        self.incidents.extend(next.incidents.into_iter().filter(|it| !known.contains(&key(it))));
+        self.stand_ins.extend(next.stand_ins);
+        self.memory.extend(next.memory);
+        if self.end == End::Finished {
+            self.end = next.end;
+        }
+    }
+
     /// Whether it has used up its steps or its memory, as a run that never ends does.
     pub(crate) fn is_endless(&self) -> bool {
         self.end == End::OutOfSteps || self.is_out_of_memory

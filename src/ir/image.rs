@@ -9,6 +9,8 @@ pub struct ImageGeometry {
     pub is_array: bool,
     pub is_cube: bool,
     pub is_multisampled: bool,
+    /// The coordinates of an input attachment count from the pixel that is being shaded.
+    pub is_attachment: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +24,7 @@ pub enum ImageError {
 impl ImageGeometry {
     pub const CUBE_FACES: u8 = 6;
 
+    /// Of an image that has a size, which an input attachment has not.
     pub fn of(shader: &Shader, access: &Instr) -> Result<Self, ImageError> {
         // Old dumps give the dimension only in the image's type, as in `uimage2DMSArray`.
         let from_type = || {
@@ -46,6 +49,19 @@ impl ImageGeometry {
             is_array,
             is_cube: dimension == "Cube",
             is_multisampled: dimension.contains("MS"),
+            is_attachment: false,
+        })
+    }
+
+    pub fn of_attachment(access: &Instr) -> Option<Self> {
+        let samples = access.indices().word(Index::ImageDim)?.strip_prefix("Subpass")?;
+        let is_multisampled = !samples.is_empty();
+        Some(Self {
+            axes: 2,
+            is_array: false,
+            is_cube: false,
+            is_multisampled,
+            is_attachment: true,
         })
     }
 

@@ -79,7 +79,7 @@ fn bounds_test(b: &mut Builder, name: ImageName, checks_sample: bool) -> Result<
     let (size_op, samples_op) = queries(name);
     let indices = b.instr().indices().only(IntrinsicOp::ImageSize.info().indices);
     let geometry = ImageGeometry::of(b.shader, b.instr())?;
-    let (ImageGeometry { axes, is_array, is_cube, is_multisampled }, count) =
+    let (ImageGeometry { axes, is_array, is_cube, is_multisampled, .. }, count) =
         (geometry, geometry.coordinates());
     if b.shape(coordinates).components < count || b.shape(sample).components != 1 {
         return Err(format!("this image takes {count} coordinates and one sample index"));

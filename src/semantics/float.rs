@@ -57,7 +57,7 @@ pub fn rule<D: Domain>(family: AluOp) -> Option<Formula<D>> {
 
         // These two have single precision at most.
         Fexp2 => |a| function(a, "exp2", |x, _| libm::exp2f(x as f32).into()),
-        Flog2 => |a| function(a, "log2", |x, _| libm::log2f(x as f32).into()),
+        Flog2 => |a| function(a, "log2", |x, _| (libm::log2((x as f32).into()) as f32).into()),
         Fpow => |a| function(a, "pow", libm::pow),
         Fsin => |a| function(a, "sin", |x, _| libm::sin(x)),
         Fcos => |a| function(a, "cos", |x, _| libm::cos(x)),

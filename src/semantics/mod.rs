@@ -8,6 +8,7 @@ mod bits;
 mod compare;
 mod convert;
 mod domain;
+mod estimates;
 mod float;
 mod integer;
 pub(crate) mod lanes;

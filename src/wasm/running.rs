@@ -14,7 +14,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 replies!(
-    EmptyReply(()),
+    SceneReply(Scene),
     CountReply(usize),
     RunReply(RunAnswer),
     CostReply(Cost),
@@ -99,7 +99,7 @@ impl Runner {
     }
 
     #[wasm_bindgen(js_name = startPictures)]
-    pub fn start_pictures(&mut self, request: Ts<Request>, inputs: &str) -> Js<EmptyReply> {
+    pub fn start_pictures(&mut self, request: Ts<Request>, inputs: &str) -> Js<SceneReply> {
         to_js(self.0.start_pictures(&from_js(request)?, inputs).into())
     }
 

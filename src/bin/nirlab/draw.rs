@@ -3,9 +3,8 @@
 use crate::flags::Job;
 use crate::input::Input;
 use crate::messages::{Ending, Failure};
+use crate::painters::paint_on_all_cores;
 use crate::runnable::Runnable;
-use nirlab::check::Drawing;
-use nirlab::interp::Area;
 use nirlab::ir::Stage;
 
 use nirlab::text::Severity;
@@ -35,15 +34,16 @@ pub fn draw(DrawArguments { job, inputs, size, output }: &DrawArguments, verbose
     }
     let runnable = Runnable::new(input, job, inputs.as_deref(), verbose)?;
     runnable.pair.can_draw(true).map_err(|error| runnable.input.fail(error))?;
-    let drawing = Drawing { is_after: true, area: Area::whole(size), probed: None };
-    let painted = runnable.pair.paint(&drawing, runnable.given.clone());
+    let painted = paint_on_all_cores(&runnable, size);
     runnable.warn_of(&painted.outcome);
     if let Some((reason, instr)) = painted.failure() {
         return Ok(runnable.cannot_tell(&reason, instr));
     }
     runnable.note_inputs(&painted.inputs, &painted.outcome, "--inputs sets them");
     if let count @ 1.. = painted.undefined_pixels {
-        let message = format!("{count} pixels have an undefined channel, which is drawn as 0");
+        let message = format!(
+            "{count} pixels have an undefined channel, which is drawn as if each undefined value were 0"
+        );
         runnable.input.say(Severity::Warning, message);
     }
     let mut pixels = painted.bytes();

@@ -18,6 +18,7 @@ mod lowering;
 mod messages;
 mod opt;
 mod output;
+mod painters;
 mod passes;
 mod prove;
 mod reduce;

@@ -7,7 +7,7 @@ use crate::lowering::lower;
 use crate::messages::{CANNOT_TELL, Failure};
 use nirlab::check::{Pair, Terms};
 use nirlab::interp::Outcome;
-use nirlab::ir::InstrId;
+use nirlab::ir::{InstrId, Shader};
 use nirlab::playground::Problem;
 use nirlab::reproducer::View;
 use nirlab::run::Inputs;
@@ -22,6 +22,9 @@ pub struct Runnable {
     pub input: Input,
     pub pair: Pair,
     pub given: Inputs,
+    /// What the pair is made of.
+    pub sides: [Rc<Shader>; 2],
+    pub terms: Terms,
 }
 
 impl Runnable {
@@ -41,9 +44,9 @@ impl Runnable {
             Rc::new(lower(&input, job, &pipeline, &before)?)
         };
         let terms = Terms { promises: pipeline.promises(), ..input.session.terms(View::default()) };
-        let pair = Pair::under(&before, &after, terms);
+        let pair = Pair::under(&before, &after, terms.clone());
         pair.require_known_names(&given).map_err(|error| input.fail(error))?;
-        Ok(Self { pair, input, given })
+        Ok(Self { pair, input, given, sides: [before, after], terms })
     }
 
     /// Says why a run did not come to its end.

@@ -86,7 +86,11 @@ impl Reachable {
     fn add_variable(&mut self, variable: &Variable) {
         let space = match variable.storage {
             _ if variable.is_counter() => Space::Counter,
-            Storage::Uniform | Storage::Image if variable.ty.name.contains("image") => Space::Image,
+            Storage::Uniform | Storage::Image
+                if ["image", "subpassInput"].iter().any(|kind| variable.ty.name.contains(kind)) =>
+            {
+                Space::Image
+            }
             Storage::Uniform if variable.ty.is_opaque() => Space::Texture,
             Storage::Ubo => Space::Ubo,
             Storage::Ssbo => Space::Ssbo,
@@ -120,6 +124,9 @@ impl Reachable {
             Action::InstanceIndex => self
                 .names
                 .extend(["instance_id", "base_instance"].map(|it| Name::word(Space::System, it))),
+            Action::Load(Address::Image(geometry)) if geometry.is_attachment => {
+                _ = self.names.insert(Name::word(Space::System, "frag_coord"))
+            }
             Action::Handle(_) => self.open.extend([Space::Texture, Space::Image]),
             Action::Texture(_) if styles.has_selectors(Space::Texture) => {
                 _ = self.open.insert(Space::Texture)

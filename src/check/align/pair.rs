@@ -120,6 +120,11 @@ impl Pair {
         self.terms.promises.contains(&promise)
     }
 
+    /// Whether the two sides are the very same shader.
+    pub fn has_one_side(&self) -> bool {
+        Rc::ptr_eq(&self.before, &self.after)
+    }
+
     /// A side as it runs. The ids in an outcome are those of this shader.
     pub fn shader(&self, is_after: bool) -> &Rc<Shader> {
         &self.side(is_after).shader
@@ -157,14 +162,14 @@ impl Pair {
     ) -> (Inputs, Outcome) {
         let mut defaults = self.defaults();
         let mut feed = Feed::new(inputs, &mut defaults);
-        if drawing.is_after && !Rc::ptr_eq(&self.before, &self.after) {
+        if drawing.is_after && !self.has_one_side() {
             // One tile that is spread over the original's picture settles the defaults.
             let size = drawing.area.size;
             let sketch =
                 Area { size, stride: size.div_ceil(Area::TILE), rows: 0..Area::TILE.min(size) };
             machine::draw(&self.before, &mut feed, self.settings(0), &sketch, |_, _| {});
         }
-        let settings = RunSettings { probed: drawing.probed, ..self.settings(limits::STEPS) };
+        let settings = RunSettings { probed: drawing.probed, ..self.settings(0) };
         let outcome =
             machine::draw(self.side(drawing.is_after), &mut feed, settings, &drawing.area, paint);
         feed.trim();

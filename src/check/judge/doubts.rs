@@ -6,7 +6,7 @@ use crate::check::align::Pair;
 use crate::check::drivers::definitions;
 use crate::interp::doubts::{DoubtSources, RACE};
 use crate::interp::machine::RunSettings;
-use crate::interp::program::{Action, Op, Program, format_of};
+use crate::interp::program::{Action, Address, Op, Program, format_of};
 use crate::interp::{Name, Outcome, Space};
 use crate::ir::{Guess, InstrId, IntrinsicOp, Text};
 use crate::limits;
@@ -176,6 +176,12 @@ impl<'a> Doubts<'a> {
                 "only the result takes an image for `{format:.60}`, and nirlab does not know how its bytes lie"
             );
             self.add_memory(reason, |name| name.space == Space::Image);
+        }
+        let is_attachment =
+            |it: &Action| matches!(it, Action::Load(Address::Image(image)) if image.is_attachment);
+        if pair.before.has(is_attachment) != pair.after.has(is_attachment) {
+            let reason = "only one side reads an input attachment, and nirlab does not know where the other finds it".into();
+            self.add_ops(pair, reason, |_, op| is_attachment(&op.action));
         }
         if computes_with_barycentrics(&pair.after) {
             let reason =

@@ -2,7 +2,7 @@
 
 use super::{Data, Element, ImageExtent, Inputs};
 use crate::interp::{Key, Name, Space};
-use crate::ir::{float_bits, float_value, truncate};
+use crate::ir::{BaseType, float_bits, float_value, truncate};
 use rustc_hash::FxHashMap;
 
 /// What the shader does with a value that it reads.
@@ -19,6 +19,12 @@ pub enum Role {
     Pixel,
     /// Its z or w: a float from 0 to 1.
     Depth,
+}
+
+impl From<BaseType> for Role {
+    fn from(base: BaseType) -> Self {
+        if base == BaseType::Float { Self::Float } else { Self::Integer }
+    }
 }
 
 /// What the shader says about a buffer's size.

@@ -85,6 +85,12 @@ impl Default for Launch {
 }
 
 impl Data {
+    pub fn of_words(are_floats: bool, words: &[u32]) -> Self {
+        let (size, element) = (4 * words.len() as u64, Element::new(are_floats, 32));
+        let words = (0..).zip(words.iter().copied()).collect();
+        Self { size, words, element, listed: size, ..Self::default() }
+    }
+
     pub fn byte(&self, position: u64) -> u8 {
         self.words.get(&(position / 4)).map_or(0, |word| (word >> (position % 4 * 8)) as u8)
     }

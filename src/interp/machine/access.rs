@@ -3,7 +3,7 @@
 
 use super::races::Touch;
 use super::site::Site;
-use super::{Invocation, Machine, OrEnd, Pointer, Start};
+use super::{Invocation, LaneValue, Machine, OrEnd, Pointer, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::memory::bytes_of;
 use crate::interp::noise::hash;
@@ -32,15 +32,24 @@ impl Machine<'_, '_> {
         invocation: &mut Invocation,
         op: &Op,
         address: &Address,
-    ) -> OrEnd<Vector> {
+    ) -> OrEnd<LaneValue> {
+        if let Address::Image(geometry) = address
+            && geometry.is_attachment
+            && let Some(texel) = self.look_at_attachment(invocation, op, *geometry)
+        {
+            return Ok(texel.into());
+        }
         let held = op.conversion.map_or(op.shape, |_| Shape::new(32, op.shape.components));
         let site = self.site(invocation, op, address, address.extent(held))?;
+        let stored =
+            |site: &Site| self.regions[site.region].pointers.get(&(site.offset as u64)).copied();
+        let pointer = op.result.pointer_row.and(site.as_ref()).and_then(stored);
         let mut value = self.load_at(invocation, op, site, address, held, op.role);
         if let Some(conversion) = op.conversion {
             value = conversion.apply(&value, op.shape.bits);
         }
         self.loosen_mediump(op, &mut value);
-        Ok(value)
+        Ok(LaneValue { vector: value, pointer })
     }
 
     /// Loads through a pointer, to a vector whose type may state a stride.
@@ -128,6 +137,12 @@ impl Machine<'_, '_> {
             let fitting = ((1_u32 << bytes.div_ceil(spacing)) - 1) as u16;
             let cursor = MemoryCursor { region, offset, spacing };
             self.write(invocation, op, cursor, &value, mask & fitting, op.float_components);
+            let (pointer, memory) = (self.pointer_in(operand), &mut self.regions[region]);
+            match pointer.filter(|_| memory.is_private) {
+                Some(pointer) => _ = memory.pointers.insert(offset, pointer),
+                None if memory.pointers.is_empty() => {}
+                None => _ = memory.pointers.remove(&offset),
+            }
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::{Invocation, Machine, OrEnd, Pointer};
 use crate::interp::CannotRun;
 use crate::interp::inputs::Role;
 use crate::interp::program::{CopySide, Op};
-use crate::ir::{BaseType, MAX_DEREF_DEPTH, Packing, Shape, Type};
+use crate::ir::{MAX_DEREF_DEPTH, Packing, Shape, Type};
 
 /// One end of a copy, somewhere within what is copied. The two ends may lay their types out differently.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Machine<'_, '_> {
                 self.copy_part(invocation, op, ends.map(|end| end.at_wildcard(index)))?;
             }
         } else if let Some(vector) = to.ty.vector() {
-            let role = if vector.base == BaseType::Float { Role::Float } else { Role::Integer };
+            let role = Role::from(vector.base);
             let source = (from.pointer, from.ty.explicit_layout().map(|_| from_stride));
             let target = (to.pointer, to.ty.explicit_layout().map(|_| to_stride));
             let value = self.load_through(invocation, op, source, vector.shape(), role);

@@ -64,7 +64,7 @@ impl Machine<'_, '_> {
     /// A branch on a doubtful value puts in doubt all that either way would have computed or stored.
     pub(super) fn doubt_branch(&mut self, wave: &mut Wave, op: &Op) {
         let (program, frame) = (self.program, &mut wave.frame);
-        let routine = &program.routines[frame.routine];
+        let routine = frame.routine;
         let doubt = frame.registers.doubt_among(&op.operands, frame.active);
         if doubt == Doubt::NONE {
             return;

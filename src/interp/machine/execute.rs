@@ -34,6 +34,7 @@ impl<'a> Machine<'a, '_> {
                 self.lane_by_lane(wave, op, left)?;
             }
             Action::Pick(pick) => each(active).for_each(|lane| self.pick(wave, op, pick, lane)),
+            Action::Choose { rows, is_store } => self.choose(wave, op, rows, *is_store),
             Action::Cross(crossing) => self.cross(wave, op, *crossing),
             Action::Texture(sampling) => self.texture(wave, op, sampling)?,
 
@@ -160,10 +161,23 @@ impl<'a> Machine<'a, '_> {
         wave.frame.registers.set(op.result, lane, &vector.into());
     }
 
-    /// The active lanes in which the first operand is true. An undefined one counts as false.
+    fn choose(&mut self, wave: &mut Wave, op: &Op, among: &[u32], is_store: bool) {
+        let Some(index) = op.operands.first() else { return };
+        let frame = &mut wave.frame;
+        let outside = frame.registers.choose(op.result.row, among, index.row(0), frame.active);
+        if outside & wave.needed != 0 {
+            self.report_once(op.id, "is out of bounds: an index is outside its array", is_store);
+        }
+    }
+
+    /// The active lanes in which the first operand is true. An undefined one counts as false, except in a
+    /// picture. There it has some value, as on a GPU, so that a loop which depends on it still ends.
+    #[inline]
     fn lanes_that_hold(&mut self, wave: &mut Wave, op: &Op) -> Mask {
         let Some(&condition) = op.operands.first() else { return wave.frame.active };
-        self.doubt_branch(wave, op);
+        if self.settings.doubts.is_some() {
+            self.doubt_branch(wave, op);
+        }
         let (holds, undefined) = wave.frame.registers.test(condition);
         let undefined = undefined & wave.frame.active;
         if let Some(lane) = each(undefined & wave.needed).next() {
@@ -171,13 +185,16 @@ impl<'a> Machine<'a, '_> {
             self.doubt = wave.frame.registers.doubt_of_course(lane);
             self.report_undefined(op, "decides on an undefined value");
         }
+        if self.is_drawing {
+            return holds & wave.frame.active;
+        }
         // A helper that branches on an undefined value ends, so what its neighbours read of it is undefined.
         // Demoting it would change nothing, so there it goes on.
         if undefined & !wave.needed != 0 && !matches!(op.action, Action::Discard { demotes: true })
         {
             wave.end(undefined & !wave.needed);
         }
-        holds & wave.frame.active
+        holds & !undefined & wave.frame.active
     }
 
     fn discard(&mut self, wave: &mut Wave, op: &Op, demotes: bool) {

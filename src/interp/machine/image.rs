@@ -10,20 +10,34 @@ use crate::semantics::Vector;
 
 impl Machine<'_, '_> {
     /// The image that the first operand names, and whether it does so by an index outside its array.
-    fn image(&mut self, op: &Op) -> Option<(Name, ImageExtent, bool)> {
-        let (binding, is_past_array) = match self.pointer_in(0) {
-            Some(Pointer {
-                target: Target::Block(_, index) | Target::Blocks(_, index),
-                is_past_array,
-                ..
-            }) => (index, is_past_array),
+    pub(super) fn image_name(&self, op: &Op) -> Option<(Name, bool)> {
+        Some(match self.pointer_in(0) {
             Some(Pointer { target: Target::Member(deref), offset, is_past_array }) => {
-                let name = Name::member(Space::Image, &self.program.shader, deref, offset);
-                return Some((name.clone(), self.extent_for(op, &name), is_past_array));
+                (Name::member(Space::Image, &self.program.shader, deref, offset), is_past_array)
             }
-            _ => (self.known(0, 0)?.wrapping_add(first_image(&self.program.shader[op.id])), false),
+            pointer => (
+                self.name_of(Space::Image, self.image_index(op)?),
+                pointer.is_some_and(|it| it.is_past_array),
+            ),
+        })
+    }
+
+    /// An image in a struct has none.
+    fn image_index(&self, op: &Op) -> Option<u64> {
+        match self.pointer_in(0).map(|pointer| pointer.target) {
+            Some(Target::Block(_, index) | Target::Blocks(_, index)) => Some(index),
+            Some(Target::Member(_)) => None,
+            _ => Some(self.known(0, 0)?.wrapping_add(first_image(&self.program.shader[op.id]))),
+        }
+    }
+
+    /// The same with its extent, once it has been made.
+    fn image(&mut self, op: &Op) -> Option<(Name, ImageExtent, bool)> {
+        let (name, is_past_array) = self.image_name(op)?;
+        let Some(binding) = self.image_index(op) else {
+            return Some((name.clone(), self.extent_for(op, &name), is_past_array));
         };
-        let name = self.feed.bound_to(self.name_of(Space::Image, binding));
+        let name = self.feed.bound_to(name);
         let extent = self.extent_for(op, &name);
         let region = self.region(&name, Wanted::Any, 0);
         if self.blocks.insert((Space::Image, binding), region).is_none() {

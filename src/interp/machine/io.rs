@@ -3,10 +3,18 @@
 use super::{Invocation, Machine, OrEnd, Start};
 use crate::interp::inputs::{Role, Wanted};
 use crate::interp::noise::hash_text;
-use crate::interp::program::{Address, Op, Port, interpolation};
+use crate::interp::program::{Address, FixedFunction, Op, Port, interpolation};
 use crate::interp::{Data, Element, Key, Name, Space};
 use crate::ir::{BaseType, Shape, Text, float_bits, float_value, truncate};
 use crate::semantics::{Component, Vector};
+
+/// What the system values about samples default to: a pixel has one sample, at its centre.
+const ONE_SAMPLE: [(&str, BaseType, &[u32]); 4] = [
+    ("sample_id", BaseType::Uint, &[0]),
+    ("sample_mask_in", BaseType::Uint, &[1]),
+    ("sample_pos", BaseType::Float, &[0.5_f32.to_bits(); 2]),
+    ("sample_pos_or_center", BaseType::Float, &[0.5_f32.to_bits(); 2]),
+];
 
 impl Machine<'_, '_> {
     /// The memory of one of the interface's variables, or the view that stands for it.
@@ -60,12 +68,23 @@ impl Machine<'_, '_> {
         declared: Option<&Text>,
     ) -> usize {
         let stage = &self.program.memory.stage;
+        if let Some((pixel, [.., side])) = invocation.pixel.zip(self.feed.inputs.launch.pixel)
+            && stage.position.as_ref() == Some(name)
+            && self.offset_in_pixel != [0.0; 2]
+        {
+            let position = FixedFunction::position_at(pixel, self.offset_in_pixel, side);
+            let region = self.floats_region(name, size, position);
+            // It is needed only for this one load.
+            self.spare_regions.push(region);
+            return region;
+        }
         let wanted = self.interpolation.as_ref().or(declared);
         let is_unusual = |wanted: &&Text| {
             ***wanted != *stage.usual_way(name) && !stage.synonyms.contains_key(name)
         };
-        let is_interpolated =
-            name.space == Space::Input && stage.interpolations.is_some() && !self.is_drawing;
+        let is_interpolated = name.space == Space::Input
+            && stage.interpolations.is_some()
+            && invocation.pixel.is_none();
         let way = wanted.filter(|_| is_interpolated).filter(is_unusual).cloned();
         let region = self.io_region_as_usual(invocation, name, size);
         let Some(way) = way else { return region };
@@ -107,8 +126,11 @@ impl Machine<'_, '_> {
         if let Some((pixel, [.., side])) = invocation.pixel.zip(self.feed.inputs.launch.pixel)
             && stage.position.as_ref() == Some(name)
         {
-            let [x, y] = pixel.map(|at| (at as f32 + 0.5) / side as f32);
-            return self.floats_region(name, size, [x, y, 0.0, 1.0]);
+            return self.floats_region(
+                name,
+                size,
+                FixedFunction::position_at(pixel, [0.0; 2], side),
+            );
         }
         let synonyms = stage.synonyms.get(name);
         let value = synonyms.and_then(|names| names.first()).unwrap_or(name);
@@ -120,6 +142,12 @@ impl Machine<'_, '_> {
         };
         if is("frag_coord") {
             return self.frag_coord_region(invocation, given);
+        }
+        if self.feed.keeps_initializers()
+            && let Some((_, base, words)) = ONE_SAMPLE.iter().find(|(name, ..)| is(name))
+        {
+            let usual = Data::of_words(*base == BaseType::Float, words);
+            self.feed.inputs.data.entry(given.clone()).or_insert(usual);
         }
         if is("sample_mask_in") {
             return self.sample_mask_region(invocation, given, size);
@@ -157,16 +185,27 @@ impl Machine<'_, '_> {
     /// The quads of a subgroup lie side by side.
     fn frag_coord_region(&mut self, invocation: &Invocation, name: &Name) -> usize {
         let mut coordinates = match invocation.pixel {
-            Some([x, y]) => [x as f32 + 0.5, y as f32 + 0.5, 0.5, 1.0],
+            Some(pixel) => self.program.memory.stage.frag_coord(pixel),
             None => {
+                let is_made_up = !self.is_given(name);
                 self.region(name, Wanted::Exactly(16), 0);
                 self.feed.touch(name, 16, Element::new(true, 32));
                 let seat = invocation.seat;
                 let shifts = [seat / 4 * 2 + seat % 2, seat / 2 % 2, 0, 0];
                 std::array::from_fn(|axis| {
-                    let role = if axis < 2 { Role::Pixel } else { Role::Depth };
-                    f32::from_bits(self.feed.read(name, 4 * axis as u64, 32, role) as u32)
-                        + shifts[axis] as f32
+                    let (role, position) =
+                        (if axis < 2 { Role::Pixel } else { Role::Depth }, 4 * axis as u64);
+                    let mut coordinate =
+                        f32::from_bits(self.feed.read(name, position, 32, role) as u32);
+                    if is_made_up
+                        && role == Role::Pixel
+                        && self.program.memory.stage.has_whole_centres
+                    {
+                        coordinate = coordinate.floor();
+                        let data = self.feed.inputs.data.entry(name.clone()).or_default();
+                        data.set(position, 4, coordinate.to_bits().into());
+                    }
+                    coordinate + shifts[axis] as f32
                 })
             }
         };
@@ -182,6 +221,17 @@ impl Machine<'_, '_> {
             self.put(region, position, 32, Component::exact(float.to_bits().into()), true);
         }
         region
+    }
+
+    /// The x and y of the pixel that an invocation shades.
+    pub(super) fn pixel_of(&mut self, invocation: &mut Invocation) -> [u32; 2] {
+        invocation.pixel.unwrap_or_else(|| {
+            let name = Name::word(Space::System, "frag_coord");
+            let region = self.io_region_as_usual(invocation, &name, 16);
+            [0, 4].map(|position| {
+                float_value(self.regions[region].stored(position, 32).bits, 32) as u32
+            })
+        })
     }
 
     pub(super) fn frag_coord(
@@ -216,8 +266,23 @@ impl Machine<'_, '_> {
         text.trim_end_matches(" at offset 0 0").into()
     }
 
+    /// An operand as an offset within a pixel. A sample's number has one component, and that sample is at the centre.
+    fn offset_in(&self, operand: usize) -> [f32; 2] {
+        let offset = self.operands.get(operand).filter(|it| it.components.len() == 2);
+        offset.map_or([0.0; 2], |it| {
+            [0, 1].map(|axis| float_value(it.component(axis).bits, it.bits) as f32)
+        })
+    }
+
     /// Gives a token for a way to interpolate. It is two floats that look like barycentric coordinates.
+    /// A picture is flat and has one sample a pixel, so there only the offset counts, and that is the token.
     pub(super) fn barycentric(&mut self, op: &Op, words: &Text) -> Vector {
+        if self.feed.inputs.launch.pixel.is_some() {
+            return Vector::exact(
+                op.shape.bits,
+                self.offset_in(0).map(|it| float_bits(it.into(), op.shape.bits)),
+            );
+        }
         let way = self.way_to_interpolate(words, 0);
         let noise = hash_text(&way);
         let token =
@@ -237,7 +302,13 @@ impl Machine<'_, '_> {
         words: Option<&Text>,
     ) -> OrEnd<Vector> {
         self.interpolation = match words {
-            _ if self.is_drawing => None,
+            _ if invocation.pixel.is_some() => {
+                let is_flat = words.is_some_and(|words| &**words == interpolation::FLAT);
+                if !is_flat {
+                    self.offset_in_pixel = self.offset_in(usize::from(words.is_some()));
+                }
+                None
+            }
             Some(words) => Some(self.way_to_interpolate(words, 1)),
             None => {
                 let token = self.known(0, 0).unwrap_or(0) | self.known(0, 1).unwrap_or(0) << 32;
@@ -245,8 +316,8 @@ impl Machine<'_, '_> {
                 Some(known.unwrap_or_else(|| format!(" at barycentrics {token:#x}").into()))
             }
         };
-        let value = self.load(invocation, op, address);
-        self.interpolation = None;
+        let value = self.load(invocation, op, address).map(|value| value.vector);
+        (self.interpolation, self.offset_in_pixel) = (None, [0.0; 2]);
         value
     }
 }

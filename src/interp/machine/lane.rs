@@ -16,7 +16,7 @@ impl Machine<'_, '_> {
                 pointer: self.pointer_in(0),
             },
 
-            Action::Load(address) => self.load(invocation, op, address)?.into(),
+            Action::Load(address) => self.load(invocation, op, address)?,
             Action::Store { address, operand, mask } => {
                 self.store(invocation, op, address, *operand, *mask).map(nothing)?
             }

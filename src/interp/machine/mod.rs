@@ -3,6 +3,7 @@
 
 mod access;
 mod arithmetic;
+mod attachment;
 mod budget;
 mod copy;
 mod derefs;
@@ -25,6 +26,7 @@ mod promises;
 mod races;
 mod regions;
 mod registers;
+mod rows;
 mod site;
 mod subgroup;
 mod texels;
@@ -42,7 +44,7 @@ use super::doubts::DoubtSources;
 use super::inputs::Feed;
 use super::memory::{Region, Start};
 use super::pointer::{Pointer, Target};
-use super::program::{Op, Piece, Program};
+use super::program::{Op, Piece, Program, Routine};
 use super::{CannotRun, End, Incident, MemoryAccess, Name, Outcome, Space};
 use crate::ir::{InstrId, Text};
 use crate::semantics::{Doubt, Strictness, Vector};
@@ -100,6 +102,8 @@ impl RunSettings<'_> {
 
 struct Machine<'a, 'f> {
     program: &'a Program,
+    /// What runs in place of the program's routines, in a picture.
+    streamlined: Option<&'a Routine>,
     feed: &'a mut Feed<'f>,
     settings: RunSettings<'a>,
     outcome: Outcome,
@@ -134,6 +138,8 @@ struct Machine<'a, 'f> {
     doubt: Doubt,
     /// How the current op interpolates, if it says.
     interpolation: Option<Text>,
+    /// And in a picture, how far from the centre of the pixel.
+    offset_in_pixel: [f32; 2],
     /// The number of the invocation whose lane is being worked on.
     running: u64,
     /// Whether that is the invocation whose steps are recorded.
@@ -177,6 +183,8 @@ impl<'a, 'f> Machine<'a, 'f> {
             pointers,
             access,
             interpolation,
+            streamlined: None,
+            offset_in_pixel: [0.0; 2],
             promised: Default::default(),
             doubt: Doubt::NONE,
             live_values: 0,

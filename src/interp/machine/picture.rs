@@ -1,7 +1,7 @@
 //! Draws a fragment shader. Each wave is a tile of quads.
 
 use super::ids::Ids;
-use super::tile::has_plain_outputs;
+use super::rows::TILE_LANES;
 use super::{Invocation, Machine, OrEnd, RunSettings};
 use crate::interp::Outcome;
 use crate::interp::inputs::Feed;
@@ -30,7 +30,7 @@ pub enum Pixel {
 }
 
 impl Area {
-    pub const TILE: u32 = 8;
+    pub const TILE: u32 = TILE_LANES.isqrt() as u32;
 
     pub fn whole(size: u32) -> Self {
         Self { size, stride: 1, rows: 0..size }
@@ -41,7 +41,7 @@ impl Area {
     }
 }
 
-/// `paint` gets each pixel with its column and row.
+/// `paint` gets each pixel with its column and row. Each tile has a budget of its own, in place of `max_steps`.
 pub fn draw(
     program: &Program,
     feed: &mut Feed,
@@ -50,9 +50,10 @@ pub fn draw(
     mut paint: impl FnMut([u32; 2], Pixel),
 ) -> Outcome {
     feed.inputs.launch.pixel = Some([0, 0, area.size]);
+    let streamlined = program.streamlined(settings.probed);
     let mut machine = Machine::new(program, feed, settings);
-    machine.is_drawing = true;
-    machine.colours = has_plain_outputs(&program.shader).then(Vec::new);
+    (machine.is_drawing, machine.streamlined) = (true, streamlined.as_deref());
+    machine.colours = program.memory.stage.has_plain_outputs.then(Vec::new);
     let starts = |range: Range<u32>| range.step_by(Area::TILE as usize);
     let mut tiles =
         starts(area.rows.clone()).flat_map(|y| starts(0..area.columns()).map(move |x| [x, y]));
@@ -68,7 +69,7 @@ impl Machine<'_, '_> {
         [left, top]: [u32; 2],
         paint: &mut impl FnMut([u32; 2], Pixel),
     ) -> OrEnd {
-        const LANES: u32 = Area::TILE * Area::TILE;
+        const LANES: u32 = TILE_LANES as u32;
         // Each four lanes are a quad.
         let pixel_of =
             |lane: u32| [left + (lane & 1 | lane >> 1 & 6), top + (lane >> 1 & 1 | lane >> 3 & 6)];
@@ -80,10 +81,11 @@ impl Machine<'_, '_> {
         } else {
             LANES
         };
-        // Each tile has its own steps, and may also use up to `STEPS` that earlier tiles have left over.
-        let allowance = limits::STEPS_FOR_A_PIXEL * u64::from(LANES);
-        self.settings.max_steps =
-            self.settings.max_steps.min(self.outcome.steps + limits::STEPS) + allowance;
+        let budget = match self.streamlined {
+            Some(_) => limits::OPEN_LOOP_EFFORT,
+            None => limits::STEPS_FOR_A_TILE,
+        };
+        self.settings.max_steps = self.outcome.steps + budget;
 
         for first in (0..LANES).step_by(size as usize) {
             let invocations = (first..first + size).map(|lane| {
@@ -111,22 +113,23 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
+    /// It ends with the last channel that was written.
     fn colour(&self, lane: u32, invocation: &Invocation) -> Vector {
-        if let Some(channels) = self.colours.as_ref().map(|colours| colours[lane as usize])
-            && let Some(last) = channels.iter().rposition(Option::is_some)
-        {
-            let channels = channels[..=last].iter().map(|it| it.unwrap_or(Component::UNDEFINED));
-            return Vector { bits: 32, components: channels.collect() };
-        }
         let Some(colour) = &self.program.memory.stage.colour else { return Vector::default() };
-        let Some(region) = invocation.io_region(&colour.name) else {
-            return Vector::default();
-        };
-        let (region, bytes) = (&self.regions[region], bytes_of(colour.bits));
-        let positions = [0, 1, 2, 3].map(|channel| channel * bytes).into_iter();
-        let written = positions.clone().rposition(|position| region.cell(position).is_written());
-        let positions = positions.take(written.map_or(0, |last| last + 1));
-        let channels = positions.map(|position| region.stored(position, colour.bits));
+        let mut channels =
+            self.colours.as_ref().map_or([None; 4], |colours| colours[lane as usize]);
+        for (name, own) in &colour.parts {
+            let Some(region) = invocation.io_region(name) else { continue };
+            let (region, positions) =
+                (&self.regions[region], (0..).step_by(bytes_of(colour.bits) as usize));
+            for (channel, position) in channels[own.clone()].iter_mut().zip(positions) {
+                if region.cell(position).is_written() {
+                    *channel = Some(region.stored(position, colour.bits));
+                }
+            }
+        }
+        let count = channels.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let channels = channels[..count].iter().map(|it| it.unwrap_or(Component::UNDEFINED));
         Vector { bits: colour.bits, components: channels.collect() }
     }
 }

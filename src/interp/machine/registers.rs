@@ -1,9 +1,11 @@
 //! The values of one call, for all lanes of a wave. Each row has a word for every lane.
 
 use super::masks::{below, each};
+use super::rows::{self, Row, TILE_LANES, Uncertain};
 use super::{LaneValue, Pointer};
-use crate::interp::program::{Register, Routine, RowOperand};
-use crate::semantics::lanes::{Kernel, Mask, lanes_where, spread};
+use crate::interp::program::{Register, Routine, RowOp, RowOperand};
+use crate::ir::{AluOp, BaseType};
+use crate::semantics::lanes::{self, Mask, lanes_where, spread};
 use crate::semantics::{Certainty, Component, Doubt, Vector};
 
 #[derive(Default)]
@@ -11,6 +13,8 @@ pub struct RegisterFile {
     lanes: usize,
     words: Vec<u32>,
     uncertain: Vec<Uncertain>,
+    /// Whether any word has ever been undefined. Until then, a picture need not follow which are.
+    has_undefined: bool,
     pointers: Vec<Option<Pointer>>,
     /// Empty unless the run follows doubts: one for each word.
     doubts: Vec<Doubt>,
@@ -20,13 +24,6 @@ pub struct RegisterFile {
     draft: Vec<u32>,
     /// The lanes that were last written to: as a mask, and as a row with all bits set in those.
     selected: (Mask, Vec<u32>),
-}
-
-/// The lanes of a row that are not exact.
-#[derive(Clone, Copy, Default)]
-struct Uncertain {
-    undefined: Mask,
-    some_nan: Mask,
 }
 
 fn grow<T: Clone>(items: &mut Vec<T>, length: usize, filler: T) {
@@ -50,7 +47,7 @@ impl RegisterFile {
     pub fn prepare(&mut self, routine: &Routine, lanes: usize, is_fragment: bool) {
         const UNDEFINED: Uncertain = Uncertain { undefined: Mask::MAX, some_nan: 0 };
         grow(&mut self.words, routine.rows * lanes, 0);
-        grow(&mut self.uncertain, routine.rows, UNDEFINED);
+        grow(&mut self.uncertain, routine.rows, Uncertain::default());
         grow(&mut self.pointers, routine.pointer_rows * lanes, None);
         if is_fragment {
             self.uncertain[..routine.rows].fill(UNDEFINED);
@@ -151,6 +148,7 @@ impl RegisterFile {
                 *word ^= (*word ^ new) & selected;
             }
         }
+        self.has_undefined |= uncertain.undefined & lanes != 0;
         let own = &mut self.uncertain[row as usize];
         own.undefined ^= (own.undefined ^ uncertain.undefined) & lanes;
         own.some_nan ^= (own.some_nan ^ uncertain.some_nan) & lanes;
@@ -204,7 +202,7 @@ impl RegisterFile {
     /// Computes an ALU op, and returns the lanes that its kernel cannot do.
     pub fn apply(
         &mut self,
-        kernel: Kernel,
+        kernel: AluOp,
         operands: &[RowOperand],
         to: Register,
         lanes: Mask,
@@ -215,34 +213,92 @@ impl RegisterFile {
                 operands[position.min(operands.len() - 1)].row(component) as usize
             });
             let words = rows.map(|row| &self.words[row * self.lanes..][..self.lanes]);
-            left |= kernel(&mut self.draft, words);
+            lanes::compute(kernel, (&mut self.draft[..], words));
+            left |= lanes::open_lanes(kernel, words[0], &self.draft);
             left = rows.iter().fold(left, |left, &row| {
                 left | self.uncertain[row].undefined | self.uncertain[row].some_nan
             });
             if to.shape.bits == 1 {
                 self.draft.iter_mut().for_each(|word| *word &= 1);
+            } else if kernel.info().result.base == BaseType::Bool {
+                self.draft.iter_mut().for_each(|word| *word = word.wrapping_neg());
             }
             self.commit(row, lanes, Uncertain::default());
         }
         left & lanes
     }
 
-    /// The lanes in which a condition holds, and those in which that is not known.
+    /// The rows of a streamlined routine, and what is uncertain about them, if anything is.
+    fn of_tile(&mut self) -> (&mut [Row], &mut [Uncertain]) {
+        debug_assert_eq!(self.lanes, TILE_LANES);
+        (
+            self.words.as_chunks_mut().0,
+            if self.has_undefined { &mut self.uncertain } else { &mut [] },
+        )
+    }
+
+    #[inline]
+    pub fn compute_in_tile(&mut self, ops: &[RowOp], lanes: Mask) {
+        if !ops.is_empty() {
+            let (words, uncertain) = self.of_tile();
+            rows::compute(words, uncertain, ops, lanes);
+        }
+    }
+
+    #[inline]
+    pub fn copy_in_tile(&mut self, moves: &[(Register, Register)], lanes: Mask) {
+        if !moves.is_empty() {
+            let (words, uncertain) = self.of_tile();
+            rows::copy(words, uncertain, moves, lanes);
+        }
+    }
+
+    /// Gives each lane the word of the row that its index picks. Returns the lanes in which that is none.
+    pub fn choose(&mut self, to: u32, among: &[u32], indices: u32, lanes: Mask) -> Mask {
+        let (mut outside, mut undefined) = (0, self.uncertain[indices as usize].undefined);
+        // Mostly the index is a loop's counter, and the same in all lanes.
+        let usual = self.row(indices)[lanes.trailing_zeros() as usize];
+        let mut others = lanes;
+        if let Some(&row) = among.get(usual as usize) {
+            others &= self.lanes_other_than(indices, usual);
+            self.draft.copy_from_slice(&self.words[row as usize * self.lanes..][..self.lanes]);
+            undefined |= self.uncertain[row as usize].undefined & !others;
+        }
+        for lane in each(others) {
+            let row = among.get(self.row(indices)[lane] as usize);
+            self.draft[lane] = row.map_or(0, |&row| self.row(row)[lane]);
+            match row {
+                Some(&row) => undefined |= self.uncertain[row as usize].undefined & 1 << lane,
+                None => outside |= 1 << lane,
+            }
+        }
+        self.commit(to, lanes, Uncertain { undefined: undefined | outside, some_nan: 0 });
+        outside
+    }
+
+    #[inline]
+    fn lanes_other_than(&self, row: u32, word: u32) -> Mask {
+        match self.row(row).try_into() {
+            Ok(of_tile) => rows::lanes_other_than(of_tile, word),
+            Err(_) => lanes_where(self.row(row), |own| own != word),
+        }
+    }
+
+    /// The lanes in which a condition has a bit set, and those in which it is undefined.
+    #[inline]
     pub fn test(&self, condition: RowOperand) -> (Mask, Mask) {
         if condition.components() == 0 {
             return (0, Mask::MAX);
         }
         let row = condition.row(0);
-        let undefined = self.uncertain[row as usize].undefined;
-        (lanes_where(self.row(row), |word| word != 0) & !undefined, undefined)
+        (self.lanes_other_than(row, 0), self.uncertain[row as usize].undefined)
     }
 
     /// Whether all of these lanes hold what `lane` does.
     pub fn is_uniform(&self, register: Register, lane: usize, lanes: Mask) -> bool {
         let is_same = |row: u32| {
-            let (words, Uncertain { undefined, some_nan }) =
-                (self.row(row), self.uncertain[row as usize]);
-            (lanes_where(words, |word| word != words[lane]) | undefined | some_nan) & lanes == 0
+            let Uncertain { undefined, some_nan } = self.uncertain[row as usize];
+            (self.lanes_other_than(row, self.row(row)[lane]) | undefined | some_nan) & lanes == 0
         };
         let pointer = self.pointer(register, lane);
         register.rows().all(is_same)
@@ -294,6 +350,7 @@ impl RegisterFile {
                 value.vector.component((position / rows) as usize);
             self.words[row as usize * self.lanes + lane] = (bits >> (position % rows * 32)) as u32;
             self.set_doubts(row, own, |_, _| doubt);
+            self.has_undefined |= certainty == Certainty::Undefined;
             let uncertain = &mut self.uncertain[row as usize];
             uncertain.undefined = uncertain.undefined & !own
                 | if certainty == Certainty::Undefined { own } else { 0 };

@@ -126,7 +126,11 @@ impl Sampler {
     }
 
     fn wrapped(self, texel: f64, side: u32) -> u32 {
-        let side = f64::from(side);
-        (if self.is_clamped { texel.clamp(0.0, side - 1.0) } else { texel.rem_euclid(side) }) as u32
+        match texel as i32 {
+            _ if self.is_clamped => texel.clamp(0.0, f64::from(side) - 1.0) as u32,
+            i32::MIN | i32::MAX => texel.rem_euclid(side.into()) as u32,
+            // The same, and far quicker.
+            near => i64::from(near).rem_euclid(side.into()) as u32,
+        }
     }
 }

@@ -10,9 +10,17 @@ use crate::interp::noise::hash_text;
 use crate::interp::program::{Op, Sampling, TextureKind};
 use crate::interp::{Name, Space};
 use crate::ir::{BaseType, TexOp, TexRole, float_bits, float_value, sign_extend, truncate};
-use crate::semantics::{Component, Vector};
+use crate::semantics::{Certainty, Component, Vector};
 
 type Coordinates = [f64; 3];
+
+/// The texture and the sampler that an op has picked.
+struct Binding {
+    name: Name,
+    region: usize,
+    noise: u64,
+    sampler: Sampler,
+}
 
 /// One lane's lookup. Each `None` on the way makes its result undefined.
 struct Lookup<'a> {
@@ -36,11 +44,22 @@ impl Machine<'_, '_> {
             true => Component::exact(float_bits(*value, bits)),
             false => Component::exact(truncate(*value as i64 as u64, bits)),
         };
+        let first = active.trailing_zeros() as usize;
+        let is_bound_alike = sampling.pickers().all(|at| {
+            op.operands
+                .get(at)
+                .is_some_and(|it| wave.frame.registers.is_uniform(it.register, first, active))
+        });
+        let mut binding = None;
         for own in each(active) {
             self.turn_to(wave, op, own);
+            let is_undefined = self.is_drawing && self.take_operands_as_they_are();
+            if own == first || !is_bound_alike {
+                binding = self.binding(sampling);
+            }
             self.loosen_lookup(op, sampling);
             let lanes = Neighbours { registers: &wave.frame.registers, active, own };
-            let values = self.look_up(op, sampling, lanes);
+            let values = binding.as_ref().and_then(|it| self.look_up(op, sampling, it, lanes));
             // A sparse lookup has a fifth component, which is 0 if the texel is there.
             let components =
                 values.iter().flatten().chain(values.map(|_| &0.0)).map(component).collect();
@@ -49,6 +68,9 @@ impl Machine<'_, '_> {
             } else {
                 Vector::undefined(op.shape)
             };
+            if is_undefined {
+                value.components.iter_mut().for_each(|it| it.certainty = Certainty::Undefined);
+            }
             if let Some(jitter) = self.jitter(op).filter(|_| sampling.filters()) {
                 jitter.shake(&mut value, 0);
             }
@@ -61,6 +83,14 @@ impl Machine<'_, '_> {
             self.check_memory()?;
         }
         Ok(())
+    }
+
+    /// In a picture an undefined value is some value. Tells whether there was one.
+    fn take_operands_as_they_are(&mut self) -> bool {
+        let components = self.operands.iter_mut().flat_map(|it| &mut it.components);
+        let certainties =
+            components.map(|it| std::mem::replace(&mut it.certainty, Certainty::Exact));
+        certainties.max() == Some(Certainty::Undefined)
     }
 
     /// A driver may divide by the projector or scale the coordinates itself, and round as it does so.
@@ -86,25 +116,29 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn look_up(&mut self, op: &Op, sampling: &Sampling, lanes: Neighbours) -> Option<[f64; 4]> {
+    fn binding(&mut self, sampling: &Sampling) -> Option<Binding> {
         let name =
             self.picked(sampling, TexRole::TextureDeref, TexRole::TextureOffset, sampling.texture)?;
         let sampler =
             self.picked(sampling, TexRole::SamplerDeref, TexRole::SamplerOffset, sampling.sampler);
         let region = self.named_region(&name, 0, Start::Zero);
-        self.rest_on(region);
-        let (seed, noise) = (self.feed.inputs.seed, |name: &Name| hash_text(&name.key_text()));
-        let lookup = Lookup {
-            sampling,
-            operands: &self.operands,
-            texture: Texture::new(
-                noise(&name),
-                seed,
-                self.feed.inputs.data.get(&name),
-                sampling.is_volume,
-            ),
-            sampler: Sampler::new(sampler.as_ref().map_or(0, noise), seed),
-        };
+        let noise = |name: &Name| hash_text(&name.key_text());
+        let sampler = Sampler::new(sampler.as_ref().map_or(0, noise), self.feed.inputs.seed);
+        Some(Binding { noise: noise(&name), name, region, sampler })
+    }
+
+    fn look_up(
+        &mut self,
+        op: &Op,
+        sampling: &Sampling,
+        binding: &Binding,
+        lanes: Neighbours,
+    ) -> Option<[f64; 4]> {
+        self.rest_on(binding.region);
+        let (seed, given) = (self.feed.inputs.seed, self.feed.inputs.data.get(&binding.name));
+        let texture = Texture::new(binding.noise, seed, given, sampling.is_volume);
+        let lookup =
+            Lookup { sampling, operands: &self.operands, texture, sampler: binding.sampler };
         let conventions = self.settings.conventions;
         let gradient = |along_y: bool| match sampling.op {
             TexOp::Txd => {
@@ -138,7 +172,15 @@ impl Machine<'_, '_> {
                 Some(std::array::from_fn(|axis| f64::from((to[axis] - from[axis]) as f32)))
             }
         };
-        lookup.result(op, || Some([gradient(false)?, gradient(true)?]))
+        let gradients = || Some([gradient(false)?, gradient(true)?]);
+        if let result @ Some(_) = lookup.result(op, gradients) {
+            return result;
+        }
+        // A GPU picks some level where the neighbours give none, so a picture does too.
+        let result = lookup.result(op, || self.is_drawing.then_some([[0.0; 3]; 2]))?;
+        let what = "has no derivatives to pick a level by in some pixels, and is drawn with the first level there";
+        self.report_once(op.id, what, false);
+        Some(result)
     }
 
     /// The texture or the sampler that a deref, a handle or the instruction's own number picks.

@@ -6,11 +6,12 @@
 use super::masks::{below, each};
 use super::races::Epochs;
 use super::registers::RegisterFile;
+use super::rows::TILE_LANES;
 use super::{Invocation, Machine, OrEnd};
 use crate::interp::error::StopReason;
 use crate::interp::inputs::Role;
-use crate::interp::program::{Agenda, Op, OpEdge};
-use crate::interp::{End, Name, Space};
+use crate::interp::program::{Agenda, Op, OpBlock, OpEdge, Routine};
+use crate::interp::{CannotRun, End, Name, Space};
 use crate::ir::Shape;
 use crate::limits::{self, Exceeded};
 use crate::semantics::lanes::Mask;
@@ -30,7 +31,7 @@ pub struct Wave<'a> {
 }
 
 pub struct CallFrame<'a> {
-    pub routine: usize,
+    pub routine: &'a Routine,
     pub block: usize,
     next_op: usize,
     pub active: Mask,
@@ -94,18 +95,17 @@ impl<'a> Machine<'a, '_> {
 
     /// Runs a wave, and tells whether it has stopped at a barrier.
     pub(super) fn resume(&mut self, wave: &mut Wave<'a>) -> OrEnd<bool> {
-        let program = self.program;
         'blocks: loop {
-            let block = &program.routines[wave.frame.routine].blocks[wave.frame.block];
+            let block = &wave.frame.routine.blocks[wave.frame.block];
             if wave.frame.next_op == 0 {
-                let lanes = u64::from(wave.frame.active.count_ones());
-                self.charge(lanes * (block.ops.len() as u64 + 1))?;
+                self.charge_for(block, wave.frame.active)?;
             }
             let mut first_arm = Mask::MAX;
             while let Some(op) =
                 block.ops.get(wave.frame.next_op).filter(|_| wave.frame.active != 0)
             {
                 wave.frame.next_op += 1;
+                wave.frame.registers.compute_in_tile(&op.lead_in, wave.frame.active);
                 let flow = self.execute(wave, op)?;
                 // A strict run has nothing more to say once its behaviour is undefined.
                 if self.has_undefined_behaviour && self.settings.is_strict() {
@@ -122,6 +122,7 @@ impl<'a> Machine<'a, '_> {
                 }
             }
             let active = wave.frame.active;
+            wave.frame.registers.compute_in_tile(&block.lead_out, active);
             for (edge, lanes) in block.edges.iter().zip([active & first_arm, active & !first_arm]) {
                 if lanes != 0 {
                     self.take(&mut wave.frame, edge, lanes);
@@ -142,9 +143,27 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
+    /// A streamlined routine pays only within the loops that may never end.
+    #[inline]
+    fn charge_for(&mut self, block: &OpBlock, active: Mask) -> OrEnd {
+        match block.toll {
+            Some((open_loop, effort)) => self.charge(effort).map_err(|end| match end {
+                End::OutOfSteps => End::Stuck {
+                    instr: Some(open_loop),
+                    reason: StopReason::Run(CannotRun::EndlessLoop),
+                },
+                other => other,
+            }),
+            None if self.streamlined.is_some() => Ok(()),
+            None => self.charge(u64::from(active.count_ones()) * (block.ops.len() as u64 + 1)),
+        }
+    }
+
+    #[inline]
     fn take(&mut self, frame: &mut CallFrame, edge: &OpEdge, lanes: Mask) {
-        for &(to, from) in &edge.moves {
-            frame.registers.copy(to, from, lanes);
+        match self.streamlined {
+            Some(_) => frame.registers.copy_in_tile(&edge.moves, lanes),
+            None => edge.moves.iter().for_each(|&(to, from)| frame.registers.copy(to, from, lanes)),
         }
         // A fragment does not show which edge led into it, so the input `edge` picks one.
         for (to, choices) in &edge.open_phis {
@@ -190,8 +209,13 @@ impl<'a> Machine<'a, '_> {
         active: Mask,
         call: Option<&'a Op>,
     ) -> OrEnd<CallFrame<'a>> {
-        let code = &self.program.routines[routine];
+        let (code, lanes) = match self.streamlined {
+            Some(code) => (code, TILE_LANES),
+            None => (&self.program.routines[routine], lanes),
+        };
         let spare = self.spare_registers.pop();
+        // The last tile's registers still hold the constants, and all that the prologue has computed.
+        let is_prepared = self.streamlined.is_some() && spare.is_some();
         // Setting a large function up takes time, however little of it runs.
         let cleared =
             if spare.is_none() || self.program.is_fragment { code.rows * lanes } else { 0 };
@@ -205,11 +229,11 @@ impl<'a> Machine<'a, '_> {
         if self.settings.doubts.is_some() {
             registers.follow_doubts(code);
         }
-        for (variable, start) in &code.variables {
+        for (variable, start) in if is_prepared { &[][..] } else { &code.variables } {
             registers.fill(*variable, start, None, below(lanes));
         }
-        let waiting = Agenda::new();
-        Ok(CallFrame { routine, block: 0, next_op: 0, active, waiting, registers, call })
+        let (block, waiting) = (usize::from(is_prepared), Agenda::new());
+        Ok(CallFrame { routine: code, block, next_op: 0, active, waiting, registers, call })
     }
 
     /// Frees all that a wave has had to itself.
@@ -226,7 +250,7 @@ impl<'a> Machine<'a, '_> {
 
     /// A fragment's results are those of its last invocation.
     fn keep_values(&mut self, frame: &CallFrame, lanes: Mask) {
-        let outputs = &self.program.routines[frame.routine].outputs;
+        let outputs = &frame.routine.outputs;
         let Some(lane) = lanes.checked_ilog2().map(|lane| lane as usize) else { return };
         let value =
             |(number, op): &(u64, Op)| (*number, frame.registers.vector(op.result.into(), lane));

@@ -9,16 +9,21 @@ use crate::interp::{CannotRun, Name, Space};
 use crate::ir::{
     AluOp, Crossing, ImageGeometry, IntrinsicOp, Numeric, Packing, Shape, Stage, Text, Type, VarId,
 };
-use crate::semantics::lanes::Kernel;
 use crate::semantics::{Integer, Meaning, Vector};
 use smallvec::SmallVec;
 
+#[derive(Clone)]
 pub enum Action {
     Constant(Vector),
     Alu(Alu),
     /// Copies rows of registers. Each pair is `(to, from)`.
     Move(SmallVec<[(u32, u32); 4]>),
     Pick(Box<Pick>),
+    /// Gives the row that its operand picks. For a store, that only tests the index.
+    Choose {
+        rows: Box<[u32]>,
+        is_store: bool,
+    },
     /// An op that reads other lanes.
     Cross(Crossing),
     /// Passes its first operand on.
@@ -113,7 +118,9 @@ pub struct Alu {
     pub op: AluOp,
     pub meaning: Meaning,
     /// Computes all lanes at once. Only common 32-bit ops have one.
-    pub kernel: Option<Kernel>,
+    pub kernel: Option<AluOp>,
+    /// Whether the header leaves rounding and denormals as they usually are.
+    pub has_plain_floats: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -124,6 +131,7 @@ pub enum ImageQuery {
 }
 
 /// Where an access goes.
+#[derive(Clone)]
 pub enum Address {
     /// The first operand is a deref. The number is the stride of its components, if its type states one.
     Pointer(Option<u64>),
@@ -141,6 +149,7 @@ pub enum Address {
 }
 
 /// The address is `(offset << shift) + base`. A block index is the operand before the offset.
+#[derive(Clone)]
 pub struct Offset {
     pub space: Space,
     /// The memory, if the op has no operand for that.
@@ -184,6 +193,7 @@ pub fn is_outside<I: Integer>(offset: I, bytes: u64, size: I) -> I {
     offset.is_negative() | size.lt(offset.plus(bytes.into()))
 }
 
+#[derive(Clone)]
 pub struct IoAddress {
     pub space: Space,
     /// The operands that hold the offset and, for an array of vertices, the vertex.
@@ -193,6 +203,7 @@ pub struct IoAddress {
     pub target: IoTarget,
 }
 
+#[derive(Clone)]
 pub enum IoTarget {
     /// `position` units into one of the interface's variables.
     Port { port: usize, position: i64, unit: Packing },
@@ -205,6 +216,7 @@ pub enum IoTarget {
 }
 
 /// A load from an array that is kept in registers, by an index that may differ from lane to lane.
+#[derive(Clone)]
 pub struct Pick {
     pub name: Name,
     pub index: RowOperand,
@@ -213,6 +225,7 @@ pub struct Pick {
     pub first: std::ops::Range<u32>,
 }
 
+#[derive(Clone)]
 pub struct ArrayStep {
     /// Without one, the index is the second operand.
     pub literal: Option<i64>,
@@ -247,6 +260,7 @@ pub enum Update {
 }
 
 /// One end of a `copy_deref`.
+#[derive(Clone)]
 pub struct CopySide {
     pub ty: Type,
     pub packing: Packing,
@@ -254,6 +268,7 @@ pub struct CopySide {
     pub wildcards: Vec<(u64, u64)>,
 }
 
+#[derive(Clone)]
 pub struct Printf {
     /// Without one, the format id is the first operand.
     pub format: Option<u32>,

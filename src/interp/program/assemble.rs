@@ -68,7 +68,17 @@ impl RoutineBuilder<'_> {
             let swayed = structure
                 .opened_after(number)
                 .map_or(0..0, |it| swayed[it].start + 1..swayed[it].end + 1);
-            blocks.push(OpBlock { ops, edges: edges.collect(), swayed });
+            let innermost = block.innermost_loop.map(|it| &structure.constructs[it]);
+            let starts_loop = innermost
+                .filter(|it| it.blocks.start == number)
+                .map(|it| (it.id, it.blocks.end + 1));
+            blocks.push(OpBlock {
+                ops,
+                edges: edges.collect(),
+                swayed,
+                starts_loop,
+                ..OpBlock::default()
+            });
         }
         blocks.push(OpBlock::default());
         for number in 0..structure.blocks.len() {
@@ -179,6 +189,7 @@ impl RoutineBuilder<'_> {
             shape: instr.shape(),
             role: self.roles.get(id).copied().unwrap_or_default(),
             float_components: roles::float_components(shader, self.roles, id),
+            lead_in: Vec::new(),
         }
     }
 
@@ -293,15 +304,32 @@ fn swayed_blocks(structure: &Structure) -> Vec<std::ops::Range<usize>> {
     (0..constructs.len()).map(swayed).collect()
 }
 
-/// The values that may be pointers. Moves, selects and phis pass a pointer on. One into the printf
-/// buffer survives any arithmetic.
+/// What a pointer can be stored in.
+#[derive(PartialEq, Eq, Hash)]
+enum Holder {
+    Register(InstrId),
+    Variable(VarId),
+}
+
+impl Holder {
+    fn at(shader: &Shader, address: InstrId) -> Option<Self> {
+        match shader[address].intrinsic_op() {
+            Some(IntrinsicOp::DeclReg) => Some(Self::Register(address)),
+            _ => shader.deref_variable(address).map(Self::Variable),
+        }
+    }
+}
+
+/// The values that may be pointers. Moves, selects, phis, registers and variables pass a pointer on. One into
+/// the printf buffer survives any arithmetic.
 fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<InstrId> {
     use IntrinsicOp::*;
     // Each sweep follows one more way back through a loop. A pointer that is missed stops its run.
     const SWEEPS: usize = 8;
     let (mut all, mut printf) = (FxHashSet::default(), FxHashSet::default());
+    let mut holders = FxHashSet::default();
     for _ in 0..SWEEPS {
-        let known = all.len() + printf.len();
+        let known = all.len() + printf.len() + holders.len();
         for id in body.instrs() {
             let instr = &shader[id];
             let passes_on = match instr.alu_op() {
@@ -311,7 +339,19 @@ fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<Inst
             let is_printf = instr.intrinsic_op() == Some(LoadPrintfBufferAddress)
                 || (passes_on || instr.alu_op().is_some())
                     && instr.reads_any(|src| printf.contains(&src));
+            let holder = |position: usize| Holder::at(shader, instr.srcs.get(position)?.value);
+            let stores_one = |position: usize| {
+                instr.srcs.get(position).is_some_and(|src| all.contains(&src.value))
+            };
+            match instr.intrinsic_op() {
+                Some(StoreReg | StoreRegIndirect) if stores_one(0) => holders.extend(holder(1)),
+                Some(StoreDeref) if stores_one(1) => holders.extend(holder(0)),
+                _ => {}
+            }
             let makes_one = match instr.intrinsic_op() {
+                Some(LoadReg | LoadRegIndirect | LoadDeref) => {
+                    !holders.is_empty() && holder(0).is_some_and(|it| holders.contains(&it))
+                }
                 Some(op) => instr.is_handle() || matches!(op, LoadParam | DeclReg),
                 None => instr.deref().is_some() && promoted.words(id).is_none(),
             };
@@ -320,7 +360,7 @@ fn pointers(shader: &Shader, body: &Body, promoted: &Promoted) -> FxHashSet<Inst
                 printf.extend(is_printf.then_some(id));
             }
         }
-        if all.len() + printf.len() == known {
+        if all.len() + printf.len() + holders.len() == known {
             break;
         }
     }

@@ -63,6 +63,7 @@ impl<'a> Decoder<'a> {
                 op: *op,
                 meaning: Meaning::of(*op).ok_or(NoMeaning)?.under(*flags, self.controls),
                 kernel: lanes::kernel(*op).filter(|_| self.fits_kernel(*op, instr)),
+                has_plain_floats: self.controls == FloatControls::default(),
             }),
             Kind::Deref(deref) => self.deref(id, deref)?,
             Kind::Intrinsic(IntrinsicOp::LoadConstBufBaseAddrLvp, _) => Action::DescriptorSet,
@@ -262,7 +263,10 @@ impl<'a> Decoder<'a> {
                     strided.map(|Pointee { ty, packing }| self.memory.layout.stride(packing, &ty)),
                 )
             }
-            Addressing::Image(_) => Address::Image(ImageGeometry::of(self.shader, instr)?),
+            Addressing::Image(_) => Address::Image(match ImageGeometry::of_attachment(instr) {
+                Some(attachment) => attachment,
+                None => ImageGeometry::of(self.shader, instr)?,
+            }),
             Addressing::Offset(storage) => Address::Offset(Offset {
                 space: Space::of(storage).ok_or(NoMeaning)?,
                 name: None,

@@ -4,9 +4,9 @@ use super::interface::Interface;
 use super::interpolation::Interpolations;
 use super::port::{IoSlot, Port};
 use crate::interp::{Name, Space};
-use crate::ir::{BaseType, Index, Shader, Stage, Storage};
+use crate::ir::{BaseType, DerefStep, Index, Instr, IntrinsicOp, Shader, Src, Stage, Storage};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 #[derive(Default)]
 pub struct FixedFunction {
@@ -20,10 +20,15 @@ pub struct FixedFunction {
     /// The input that runs from 0 to 1 across a picture, and the output that is its colour.
     pub position: Option<Name>,
     pub colour: Option<Colour>,
+    /// Whether outputs are reached only in words and at constant offsets, so that the colour needs no memory.
+    pub has_plain_outputs: bool,
+    /// Whether `frag_coord` is a whole number at the centre of a pixel.
+    pub has_whole_centres: bool,
 }
 
 pub struct Colour {
-    pub name: Name,
+    /// Several outputs may share a location. Each comes with its channels.
+    pub parts: Vec<(Name, Range<usize>)>,
     pub is_float: bool,
     pub bits: u8,
 }
@@ -65,7 +70,21 @@ impl FixedFunction {
             inputs().filter(|port| is_float(port)).find(is_first).map(|port| port.name.clone());
         stage.position = position.or(Some(first_varying.name(Space::Input)));
         stage.colour = colour(shader, interface);
+        stage.has_plain_outputs =
+            shader.code().all(|(_, instr)| is_plain_toward_outputs(shader, instr));
+        stage.has_whole_centres = shader.header.get("pixel_center_integer") == Some("true");
         stage
+    }
+
+    /// The `frag_coord` of a pixel in a picture.
+    pub fn frag_coord(&self, pixel: [u32; 2]) -> [f32; 4] {
+        let [x, y] = pixel.map(|at| at as f32 + if self.has_whole_centres { 0.0 } else { 0.5 });
+        [x, y, 0.5, 1.0]
+    }
+
+    /// What the input that runs across a picture holds, at an offset from the centre of a pixel.
+    pub fn position_at([x, y]: [u32; 2], [right, down]: [f32; 2], side: u32) -> [f32; 4] {
+        [(x as f32 + 0.5 + right) / side as f32, (y as f32 + 0.5 + down) / side as f32, 0.0, 1.0]
     }
 
     /// The way to interpolate that an input's plain name stands for.
@@ -78,15 +97,40 @@ fn is_float(port: &Port) -> bool {
     port.variable.ty.numeric().is_none_or(|numeric| numeric.base == BaseType::Float)
 }
 
-/// The output for the first render target.
+fn is_plain_toward_outputs(shader: &Shader, instr: &Instr) -> bool {
+    let has_words = |value: Src| shader.shape_of(value).bits == 32;
+    let is_output =
+        |src: &Src| shader[src.value].deref().is_some_and(|it| it.storage() == Storage::ShaderOut);
+    let is_whole = |pointer: Src| {
+        shader[pointer.value].deref().is_some_and(|it| matches!(it.step, DerefStep::Var(_)))
+    };
+    match (instr.intrinsic_op(), &instr.srcs[..]) {
+        (Some(IntrinsicOp::LoadDeref), &[from]) if is_output(&from) => {
+            is_whole(from) && instr.shape().bits == 32
+        }
+        (Some(IntrinsicOp::StoreDeref), &[to, value]) if is_output(&to) => {
+            is_whole(to) && has_words(value)
+        }
+        (_, &[value, offset]) if instr.io_storage() == Some(Storage::ShaderOut) => {
+            !instr.has_value() && has_words(value) && shader[offset.value].constant() == Some(0)
+        }
+        (_, srcs) => instr.io_storage() != Some(Storage::ShaderOut) && !srcs.iter().any(is_output),
+    }
+}
+
+/// The outputs for the first render target. Of two that have a channel in common, the later one counts.
 fn colour(shader: &Shader, interface: &Interface) -> Option<Colour> {
     let is_first = |IoSlot(prefix, number): &IoSlot| {
         *number == 0 && ["FRAG_RESULT_DATA", "FRAG_RESULT_COLOR"].contains(&&**prefix)
     };
-    let mut outputs = interface.ports_of(Storage::ShaderOut).map(|(_, port)| port).rev();
+    let part = |port: &Port| {
+        let first = usize::from(port.io.components.get(0)).min(3);
+        let count = port.variable.ty.numeric().map_or(4, |numeric| numeric.rows.into());
+        (port.name.clone(), first..(first + count).min(4))
+    };
     let of_port = |port: &Port| {
         let bits = port.variable.ty.numeric().map_or(32, |numeric| numeric.bits);
-        Colour { name: port.name.clone(), is_float: is_float(port), bits }
+        Colour { parts: vec![part(port)], is_float: is_float(port), bits }
     };
     let stored = || {
         shader.code().find_map(|(_, store)| {
@@ -94,11 +138,21 @@ fn colour(shader: &Shader, interface: &Interface) -> Option<Colour> {
             let base = store.indices().base_type(Index::SrcType);
             let bits = shader.shape_of(*store.srcs.first()?).bits;
             let is_float = base.is_none_or(|base| base == BaseType::Float);
-            Some(Colour { name: slot.name(Space::Output), is_float, bits })
+            Some(Colour { parts: vec![(slot.name(Space::Output), 0..4)], is_float, bits })
         })
     };
     let mut unplaced =
         interface.ports_of(Storage::ShaderOut).filter(|(_, port)| port.slot.is_none());
-    let placed = outputs.find(|port| port.slot.as_ref().is_some_and(is_first)).map(of_port);
+    let outputs = interface.ports_of(Storage::ShaderOut).map(|(_, port)| port).rev();
+    let placed = outputs.filter(|port| port.slot.as_ref().is_some_and(is_first)).map(of_port);
+    let placed = placed.reduce(|mut colour, earlier| {
+        let is_apart = |(_, new): &(Name, Range<usize>)| {
+            colour.parts.iter().all(|(_, old)| old.end <= new.start || new.end <= old.start)
+        };
+        let added =
+            earlier.parts.into_iter().find(is_apart).filter(|_| earlier.bits == colour.bits);
+        colour.parts.extend(added);
+        colour
+    });
     placed.or_else(stored).or_else(|| Some(of_port(unplaced.next()?.1)))
 }

@@ -19,26 +19,30 @@ mod registers;
 mod roles;
 mod routine;
 mod sampling;
+mod streamline;
 mod variables;
 
 pub use action::*;
 pub use barrier::{Barrier, BarrierScope, Memories};
 pub use conversion::{format_of, narrow_channels};
+pub use fixed_function::FixedFunction;
 pub use interface::{DriverLocations, Interface};
 pub use leeway::Leeway;
 pub use memory_map::{Piece, Surroundings, Views};
 pub use opaque::{Opaque, OpaqueEffect};
 pub use port::{IoSlot, Port};
 pub use registers::{Register, RowOperand};
-pub use routine::{Agenda, Op, OpEdge, Routine};
+pub use routine::{Agenda, Op, OpBlock, OpEdge, Routine, RowOp};
 pub use sampling::{Sampling, TextureKind, TextureKinds};
 
 use super::{CannotRun, Name, Space};
-use crate::ir::{IntrinsicOp, Kind, Shader, Stage, Storage};
+use crate::ir::{InstrId, IntrinsicOp, Kind, Shader, Stage, Storage};
 use crate::limits::{self, Exceeded};
 use decode::Decoder;
 use memory_map::{MemoryMap, SharedStart};
-use std::rc::Rc;
+use promotion::Promoted;
+use rustc_hash::FxHashMap;
+use std::{cell::RefCell, rc::Rc};
 
 pub struct Program {
     pub shader: Rc<Shader>,
@@ -61,6 +65,8 @@ pub struct Program {
     pub written: Memories,
     /// Whether the invocations of a workgroup have their outputs in common.
     pub shares_outputs: bool,
+    /// The routines for pictures so far, by the instruction whose value they show.
+    streamlined: RefCell<FxHashMap<Option<InstrId>, Option<Rc<Routine>>>>,
 }
 
 const SIZE_QUERIES: [IntrinsicOp; 3] =
@@ -73,7 +79,9 @@ impl Program {
             ..=limits::RUN_INSTRUCTIONS => entry_point(shader).ok_or(CannotRun::NoCode),
             _ => Err(Exceeded::RunInstructions.into()),
         };
-        let routines = entry.as_ref().map_or(Vec::new(), |&entry| routines(shader, &memory, entry));
+        let routines = entry.as_ref().map_or(Vec::new(), |&entry| {
+            routines(shader, &memory, |decoder| promotion::promote(decoder, entry))
+        });
         // The header's size may be that of a tighter layout than the one that derefs follow here.
         let has_shared_derefs = || {
             shader
@@ -105,8 +113,19 @@ impl Program {
             written: written(shader) - private,
             shader: shader.clone(),
             renaming: None,
+            streamlined: RefCell::default(),
             memory,
         }
+    }
+
+    /// All of it as one quick routine, if it can be made into one. That shows only the `probed` value.
+    pub fn streamlined(&self, probed: Option<InstrId>) -> Option<Rc<Routine>> {
+        let entry = *self.entry.as_ref().ok().filter(|_| !self.is_fragment)?;
+        let make = || {
+            let routines = routines(&self.shader, &self.memory, |_| Promoted::default());
+            streamline::streamline(&routines, entry, &self.memory, probed).map(Rc::new)
+        };
+        self.streamlined.borrow_mut().entry(probed).or_insert_with(make).clone()
     }
 
     pub fn renamed(&self, name: Name) -> Name {
@@ -125,9 +144,13 @@ impl Program {
     }
 }
 
-fn routines(shader: &Shader, memory: &MemoryMap, entry: usize) -> Vec<Routine> {
+fn routines(
+    shader: &Shader,
+    memory: &MemoryMap,
+    promote: impl Fn(&Decoder) -> Promoted,
+) -> Vec<Routine> {
     let decoder = Decoder::new(shader, memory);
-    let (roles, promoted) = (roles::of(shader), promotion::promote(&decoder, entry));
+    let (roles, promoted) = (roles::of(shader), promote(&decoder));
     let routine = |body| assemble::assemble(body, &decoder, &roles, &promoted);
     let bodies = shader.functions.iter().map(|function| function.body.as_ref());
     bodies.map(|body| body.map(routine).unwrap_or_default()).collect()

@@ -4,6 +4,7 @@
 use crate::interp::noise::hash_text;
 use crate::ir::{Effect, Index, Instr, Kind, Shader, Text};
 
+#[derive(Clone)]
 pub struct Opaque {
     pub name: Text,
     /// Of the name and the indices.

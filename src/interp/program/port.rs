@@ -122,6 +122,14 @@ impl Port {
         scalars(&[factor, term, factor, term])
     }
 
+    /// Whether it is the uniform in which shader playgrounds count seconds.
+    pub fn is_clock(&self) -> bool {
+        let is_float = |it: Numeric| it.base == BaseType::Float && it.shape() == Shape::scalar(32);
+        self.name.space == Space::Uniform
+            && ["iTime", "iGlobalTime", "u_time", "time"].contains(&&*self.variable.name)
+            && self.variable.ty.vector().is_some_and(is_float)
+    }
+
     /// In a picture whose size is `side`, the uniforms of shader playgrounds have a usual value, and so
     /// has the y transform. Scalars that are left out are zero.
     pub fn in_picture(&self, side: u32) -> Option<Vec<InitialScalar>> {

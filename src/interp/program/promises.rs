@@ -5,7 +5,7 @@ use crate::semantics::Integer;
 use smallvec::SmallVec;
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpPromises {
     /// `align_mul` and `align_offset`.
     alignment: Option<(u64, u64)>,

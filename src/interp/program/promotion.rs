@@ -35,17 +35,20 @@ pub fn promote(decoder: &Decoder, entry: usize) -> Promoted {
                 instr.srcs.iter().filter_map(variable_of).collect();
             let has_words = |value: Shape| [1, 32].contains(&value.bits);
             let is_first = instr.srcs.first().and_then(variable_of).is_some();
+            // A row has no room for what a pointer points at.
+            let stores_words = || {
+                let is_number = |src: Src| shader[src.value].deref().is_none();
+                instr
+                    .srcs
+                    .get(1)
+                    .is_some_and(|&src| has_words(shader.shape_of(src)) && is_number(src))
+            };
             match (instr.intrinsic_op(), &variables[..]) {
                 (Some(IntrinsicOp::LoadDeref), [_]) if has_words(instr.shape()) => {}
                 _ if instr.srcs.iter().any(|src| varying_index(shader, src.value).is_some()) => {
                     unfit.extend(variables)
                 }
-                (Some(IntrinsicOp::StoreDeref), [_])
-                    if is_first
-                        && instr
-                            .srcs
-                            .get(1)
-                            .is_some_and(|&src| has_words(shader.shape_of(src))) => {}
+                (Some(IntrinsicOp::StoreDeref), [_]) if is_first && stores_words() => {}
                 (Some(IntrinsicOp::CopyDeref), &[to, from]) => {
                     copies.entry(to).or_default().push(from);
                     copies.entry(from).or_default().push(to);

@@ -44,3 +44,10 @@ impl From<Register> for RowOperand {
         Self { register, swizzle: Swizzle::default() }
     }
 }
+
+/// An operand that has no rows yet.
+impl From<Shape> for RowOperand {
+    fn from(shape: Shape) -> Self {
+        Register { row: 0, shape, pointer_row: None }.into()
+    }
+}

@@ -68,10 +68,6 @@ fn is_move(instr: &Instr) -> bool {
         || instr.alu_op().is_some_and(|op| op.info().is_copy || op.info().family == AluOp::Bcsel)
 }
 
-fn of_type(base: BaseType) -> Role {
-    if base == BaseType::Float { Role::Float } else { Role::Integer }
-}
-
 /// The role that an instruction's own type gives its value.
 fn stated(shader: &Shader, instr: &Instr) -> Role {
     let base = match &instr.kind {
@@ -86,7 +82,7 @@ fn stated(shader: &Shader, instr: &Instr) -> Role {
         }
         _ => None,
     };
-    base.map(of_type).unwrap_or_default()
+    base.map(Role::from).unwrap_or_default()
 }
 
 fn of_operand(shader: &Shader, instr: &Instr, position: usize, result: Role) -> Role {
@@ -99,7 +95,7 @@ fn of_operand(shader: &Shader, instr: &Instr, position: usize, result: Role) -> 
             Role::Index
         }
         Kind::Alu(op, _) => {
-            op.info().operands.get(position).map_or(Role::Unknown, |ty| of_type(ty.base))
+            op.info().operands.get(position).map_or(Role::Unknown, |ty| ty.base.into())
         }
         Kind::Deref(deref) if deref.step == DerefStep::Cast => Role::Address,
         Kind::Deref(_) if position == 1 => Role::Index,

@@ -6,7 +6,7 @@ use super::leeway::Leeway;
 use super::promises::OpPromises;
 use super::registers::{Register, RowOperand};
 use crate::interp::inputs::Role;
-use crate::ir::{InstrId, Shape};
+use crate::ir::{AluOp, InstrId, Shape};
 use crate::semantics::Vector;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -18,7 +18,7 @@ pub struct Routine {
     pub blocks: Vec<OpBlock>,
     pub rows: usize,
     pub pointer_rows: usize,
-    /// The variables that are kept in registers, and what they start with.
+    /// The registers that hold something from the start: variables, or the constants of a streamlined routine.
     pub variables: Vec<(Register, Vector)>,
     /// The values that a fragment ends in, with their numbers.
     pub outputs: Vec<(u64, Op)>,
@@ -32,6 +32,12 @@ pub struct OpBlock {
     pub edges: SmallVec<[OpEdge; 2]>,
     /// The blocks that run, or run again, depending on that `if`.
     pub swayed: Range<usize>,
+    /// The loop whose first block it is, and the block after that loop.
+    pub starts_loop: Option<(InstrId, usize)>,
+    /// In a streamlined routine, the arithmetic after its last op.
+    pub lead_out: Vec<RowOp>,
+    /// There too: the loop around it that may never end, and what the block takes from that loop's budget.
+    pub toll: Option<(InstrId, u64)>,
 }
 
 #[derive(Default)]
@@ -47,6 +53,7 @@ pub struct OpEdge {
     pub open_phis: Vec<(Register, Vec<Register>)>,
 }
 
+#[derive(Clone)]
 pub struct Op {
     pub id: InstrId,
     pub action: Action,
@@ -65,6 +72,38 @@ pub struct Op {
     pub promises: OpPromises,
     pub leeway: Leeway,
     pub conversion: Option<Conversion>,
+    /// In a streamlined routine, the arithmetic that comes before it.
+    pub lead_in: Vec<RowOp>,
+}
+
+/// Fills one row with a kernel.
+#[derive(Clone, Copy)]
+pub struct RowOp {
+    pub kernel: AluOp,
+    pub to: u32,
+    pub from: [u32; 3],
+}
+
+impl Op {
+    /// An op that does a part of an instruction's work, and promises nothing.
+    pub fn new(id: InstrId, action: Action, operands: &[RowOperand], shape: Shape) -> Self {
+        Self {
+            id,
+            action,
+            operands: operands.into(),
+            result: RowOperand::from(shape).register,
+            shape,
+            role: Role::Unknown,
+            float_components: 0,
+            is_shareable: false,
+            is_volatile: false,
+            is_atomic_access: false,
+            promises: OpPromises::default(),
+            leeway: Leeway::Exact,
+            conversion: None,
+            lead_in: Vec::new(),
+        }
+    }
 }
 
 /// Who waits at which edge. For the machine that is a set of lanes, and for the prover a set of inputs.

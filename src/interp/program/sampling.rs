@@ -4,6 +4,7 @@ use super::ranges::Ranges;
 use crate::ir::{BaseType, Instr, Shader, Tex, TexOp, TexRole, Variable};
 use rustc_hash::FxHashSet;
 
+#[derive(Clone)]
 pub struct Sampling {
     pub op: TexOp,
     pub kind: TextureKind,
@@ -82,6 +83,11 @@ impl Sampling {
 
     pub fn operand(&self, role: TexRole) -> Option<usize> {
         self.roles.iter().position(|own| *own == role)
+    }
+
+    /// The operands that pick its texture and its sampler.
+    pub fn pickers(&self) -> impl Iterator<Item = usize> {
+        (0..self.roles.len()).filter(|&at| self.roles[at].picks().is_some())
     }
 
     pub fn takes_floats(&self) -> bool {

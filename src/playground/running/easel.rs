@@ -3,7 +3,7 @@
 use super::uniforms::{self, UboMember};
 use super::{NoPicture, Workbench, WorkbenchError};
 use crate::check::{Drawing, Pair, Subject};
-use crate::interp::{Area, Inputs};
+use crate::interp::{Area, Data, Inputs, Name};
 use crate::playground::Request;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,17 @@ pub(super) struct Easel {
     pair: Pair,
     inputs: Inputs,
     members: Vec<UboMember>,
+}
+
+/// What there is to know of the pictures before they are painted.
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Scene {
+    /// Whether both sides are one shader, so that one picture will do.
+    pub has_one_side: bool,
+    /// The uniform that counts seconds, if there is one.
+    pub clock: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -25,6 +36,8 @@ pub struct StripRequest {
     pub stride: u32,
     pub first_row: u32,
     pub end_row: u32,
+    /// What the shader's clock shows, in place of what the inputs say.
+    pub seconds: Option<f32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,7 +64,7 @@ impl Workbench {
         &mut self,
         request: &Request,
         inputs: &str,
-    ) -> Result<(), WorkbenchError> {
+    ) -> Result<Scene, WorkbenchError> {
         self.easel = None;
         let inputs = inputs.parse()?;
         let whole = self.session.subject(&request.steps, request.view)?;
@@ -62,12 +75,14 @@ impl Workbench {
         let pair =
             Subject { before: trail.before.clone(), after: trail.after.clone(), ..whole }.pair();
         pair.can_draw(false).or(pair.can_draw(true))?;
+        let scene =
+            Scene { has_one_side: pair.has_one_side(), clock: clock(&pair).map(Name::key_text) };
         self.easel = Some(Easel { pair, inputs, members });
-        Ok(())
+        Ok(scene)
     }
 
     pub fn paint(&self, request: &StripRequest) -> Result<Strip, WorkbenchError> {
-        let &StripRequest { is_after, line, size, stride, first_row, end_row } = request;
+        let &StripRequest { is_after, line, size, stride, first_row, end_row, seconds } = request;
         let (Easel { pair, inputs, members }, shown) =
             self.easel.as_ref().zip(self.session.shown.as_ref()).ok_or(NoPicture::NotStarted)?;
         let has_value = |line| shown.value_at(is_after, line).ok_or(NoPicture::NoValue);
@@ -76,7 +91,11 @@ impl Workbench {
             pair.can_draw(is_after)?;
         }
         let area = Area { size, stride, rows: first_row..end_row };
-        let painted = pair.paint(&Drawing { is_after, area, probed }, inputs.clone());
+        let mut inputs = inputs.clone();
+        if let Some((name, seconds)) = clock(pair).zip(seconds) {
+            inputs.data.insert(name.clone(), Data::of_words(true, &[seconds.to_bits()]));
+        }
+        let painted = pair.paint(&Drawing { is_after, area, probed }, inputs);
         if let Some((reason, _)) = painted.failure() {
             return Err(WorkbenchError::Stopped(reason));
         }
@@ -90,4 +109,14 @@ impl Workbench {
             channels: painted.channels,
         })
     }
+}
+
+fn clock(pair: &Pair) -> Option<&Name> {
+    pair.side(false)
+        .memory
+        .interface
+        .ports
+        .iter()
+        .find(|port| port.is_clock())
+        .map(|port| &port.name)
 }

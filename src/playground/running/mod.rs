@@ -19,7 +19,7 @@ mod uniforms;
 pub use agreement::Agreement;
 pub use blaming::StepVerdict;
 pub use checking::CheckReport;
-pub use easel::{Strip, StripRequest};
+pub use easel::{Scene, Strip, StripRequest};
 pub use error::WorkbenchError;
 pub use numbers::NumberFormat;
 pub use picture::{NoPicture, Painted};

@@ -6,9 +6,11 @@ use crate::ir::{InstrId, Stage, float_value, sign_extend};
 use crate::semantics::Vector;
 
 /// Rows of a picture, from the top.
+#[derive(Default)]
 pub struct Painted {
-    /// Four floats a pixel. One that is undefined is NaN.
+    /// Four floats a pixel.
     pub channels: Vec<f32>,
+    /// The pixels that rest on an undefined value. That counts as 0 where it arises.
     pub undefined_pixels: usize,
     /// With all that was filled in.
     pub inputs: Inputs,
@@ -39,6 +41,11 @@ impl Pair {
         side.memory.stage.colour.as_ref().map(drop).ok_or(NoPicture::NoColour)
     }
 
+    /// Whether a pixel may see what an earlier one has stored, so that they must be drawn in turn.
+    pub fn pixels_interact(&self, is_after: bool) -> bool {
+        !self.side(is_after).written.is_empty()
+    }
+
     /// A pixel without a value is transparent black.
     pub fn paint(&self, drawing: &Drawing, inputs: Inputs) -> Painted {
         let (Area { rows, .. }, columns) = (&drawing.area, drawing.area.columns() as usize);
@@ -66,12 +73,12 @@ impl Pair {
 }
 
 fn number(value: &Vector, component: usize, is_float: bool) -> Option<f32> {
-    let bits = value.components.get(component)?.known();
-    Some(bits.map_or(f32::NAN, |bits| match value.bits {
+    let bits = value.components.get(component)?.bits;
+    Some(match value.bits {
         1 => bits as f32,
         16.. if is_float => float_value(bits, value.bits) as f32,
         _ => sign_extend(bits, value.bits) as f32,
-    }))
+    })
 }
 
 /// An integer target counts to 255.
@@ -92,6 +99,14 @@ fn of_value(value: &Vector, floats: u16) -> [f32; 4] {
 }
 
 impl Painted {
+    /// Adds the rows that come next.
+    pub fn append(&mut self, next: Self) {
+        self.channels.extend(next.channels);
+        self.undefined_pixels += next.undefined_pixels;
+        self.inputs.data.extend(next.inputs.data);
+        self.outcome.append(next.outcome);
+    }
+
     /// A byte a channel, as a GPU rounds them. NaN becomes 0.
     pub fn bytes(&self) -> Vec<u8> {
         self.channels.iter().map(|channel| (channel * 255.0 + 0.5) as u8).collect()
@@ -102,7 +117,7 @@ impl Painted {
         match self.outcome.honest_end() {
             End::Finished => None,
             End::OutOfSteps => {
-                Some(("the step budget ran out, so a pixel may never finish".into(), None))
+                Some(("the step budget ran out: the shader is too large or too unusual to be streamlined, and a pixel may never finish".into(), None))
             }
             End::Stuck { instr, reason } => Some((reason.to_string(), instr)),
         }
