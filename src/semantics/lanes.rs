@@ -53,6 +53,11 @@ pub fn kernel(op: AluOp) -> Option<AluOp> {
     Some(family)
 }
 
+/// Whether a kernel takes many times as long as a sum.
+pub fn is_slow(kernel: AluOp) -> bool {
+    matches!(kernel, Fsin | Fcos | Fexp2 | Flog2 | Fpow | Idiv | Irem | Imod | Udiv | Umod)
+}
+
 /// Whether its kernel is also right for operands of one bit, once its result is cut to size.
 pub fn takes_booleans(op: AluOp) -> bool {
     matches!(op.info().family, Inot | Iand | Ior | Ixor | Ieq | Ine | Bcsel | B2i32 | B2f32)
@@ -172,23 +177,25 @@ const INT_LIMIT: f32 = (1_u32 << 31) as f32;
 /// The lanes of a row that pass a test.
 #[inline(always)]
 pub fn lanes_where(row: &[u32], test: impl Fn(u32) -> bool) -> Mask {
-    if !row.iter().fold(false, |any, &word| any | test(word)) {
-        return 0;
+    let mut lanes = 0;
+    for (position, part) in row.chunks(32).enumerate() {
+        let mut bits = 0;
+        for lane in 0..part.len() {
+            bits |= truth(test(part[lane])) & LANE_BITS[lane];
+        }
+        lanes |= Mask::from(bits) << (32 * position);
     }
-    let bits = |part: &[u32]| {
-        part.iter().zip(&LANE_BITS).fold(0, |bits, (&word, bit)| bits | truth(test(word)) & bit)
-    };
-    row.chunks(32).rev().fold(0, |mask, part| mask << 32 | Mask::from(bits(part)))
+    lanes
 }
 
 /// Makes each word of a row all ones if its lane is in the mask, and else zero.
 #[inline(always)]
-pub fn spread(mut mask: Mask, row: &mut [u32]) {
-    for part in row.chunks_mut(32) {
-        for (word, bit) in part.iter_mut().zip(&LANE_BITS) {
-            *word = truth(mask as u32 & bit != 0);
+pub fn spread(mask: Mask, row: &mut [u32]) {
+    for (position, part) in row.chunks_mut(32).enumerate() {
+        let bits = (mask >> (32 * position)) as u32;
+        for lane in 0..part.len() {
+            part[lane] = truth(bits & LANE_BITS[lane] != 0);
         }
-        mask >>= 32;
     }
 }
 

@@ -90,6 +90,7 @@ impl RegisterFile {
     }
 
     /// These lanes have reached a block, where they may be rid of a doubtful branch.
+    #[inline]
     pub fn reach_block(&mut self, lanes: Mask, block: usize) {
         if !self.courses.is_empty() {
             for lane in
@@ -129,6 +130,7 @@ impl RegisterFile {
         }
     }
 
+    #[inline]
     fn row(&self, row: u32) -> &[u32] {
         &self.words[row as usize * self.lanes..][..self.lanes]
     }
@@ -229,6 +231,7 @@ impl RegisterFile {
     }
 
     /// The rows of a streamlined routine, and what is uncertain about them, if anything is.
+    #[inline]
     fn of_tile(&mut self) -> (&mut [Row], &mut [Uncertain]) {
         debug_assert_eq!(self.lanes, TILE_LANES);
         (
@@ -306,6 +309,7 @@ impl RegisterFile {
                 || each(lanes).all(|other| self.pointer(register, other) == pointer))
     }
 
+    #[inline]
     pub fn component(&self, operand: RowOperand, component: u8, lane: usize) -> Component {
         let row = operand.row(component) as usize;
         let word = |row: usize| u64::from(self.words[row * self.lanes + lane]);

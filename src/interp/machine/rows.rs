@@ -39,8 +39,13 @@ impl Rows for Operation<'_> {
     fn estimated(self, estimate: impl Fn(f32, f32) -> f32, exact: fn(f64, f64) -> f64) {
         let ([a, b, _], float) = (operands(self.rows, self.op), f32::from_bits);
         let mut result = [0; TILE_LANES];
-        for lane in 0..TILE_LANES {
-            result[lane] = estimate(float(a[lane]), float(b[lane])).to_bits();
+        // These are slow enough that it pays to skip the lanes that are not active.
+        for first in (0..TILE_LANES).step_by(16) {
+            if (self.active >> first) as u16 != 0 {
+                for lane in first..first + 16 {
+                    result[lane] = estimate(float(a[lane]), float(b[lane])).to_bits();
+                }
+            }
         }
         for lane in each(lanes_where(&result, |word| float(word).is_nan()) & self.active) {
             result[lane] = (exact(float(a[lane]).into(), float(b[lane]).into()) as f32).to_bits();

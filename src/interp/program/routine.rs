@@ -120,6 +120,9 @@ impl<T> Agenda<T> {
     /// `join` adds the newcomers to those who wait there already.
     #[inline]
     pub fn add(&mut self, edge: &OpEdge, newcomers: T, join: impl FnOnce(&mut T, T)) {
+        if self.waiting.last().is_none_or(|(rank, ..)| *rank > edge.rank) {
+            return self.waiting.push((edge.rank, edge.target, newcomers));
+        }
         let position = self.waiting.partition_point(|(rank, ..)| *rank > edge.rank);
         match self.waiting.get_mut(position).filter(|(rank, ..)| *rank == edge.rank) {
             Some((.., others)) => join(others, newcomers),
@@ -128,6 +131,7 @@ impl<T> Agenda<T> {
     }
 
     /// The block to run next, and for whom.
+    #[inline]
     pub fn take_next(&mut self) -> Option<(usize, T)> {
         self.waiting.pop().map(|(_, block, waiting)| (block, waiting))
     }

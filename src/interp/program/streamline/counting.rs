@@ -21,29 +21,28 @@ pub fn open_loops(graph: &Graph) -> Vec<Option<InstrId>> {
     let mut outermost = Vec::<Option<InstrId>>::new();
     for it in &graph.loops {
         let outer = it.parent.and_then(|parent| outermost[parent]);
-        outermost.push(outer.or_else(|| (!is_sure_to_end(graph, it)).then_some(it.id)));
+        outermost.push(outer.or_else(|| rounds(graph, it).is_none().then_some(it.id)));
     }
     graph.blocks.iter().map(|block| outermost[block.innermost_loop?]).collect()
 }
 
-fn is_sure_to_end(graph: &Graph, it: &Loop) -> bool {
+/// At most how often a loop starts again, if it is sure to end.
+pub fn rounds(graph: &Graph, it: &Loop) -> Option<f64> {
     let start = &graph.blocks[it.blocks.start];
     if start.entrances.len() == 1 {
-        return true;
+        return Some(0.0);
     }
     let leaves = |arm: usize| match &graph.blocks[start.exits[arm].target].exits[..] {
         [exit] => exit.target >= it.blocks.end,
         _ => false,
     };
     let branch = start.values.last().filter(|_| start.exits.len() == 2);
-    let Some(&condition) = branch.and_then(|&branch| graph.nodes[branch].operands.first()) else {
-        return false;
-    };
+    let condition = *graph.nodes[*branch?].operands.first()?;
     // Each condition, with what it has to be for the loop to go on.
     let mut needed: Vec<_> =
         (0..2).filter(|&arm| leaves(arm)).map(|arm| (condition, arm == 1)).collect();
     for _ in 0..MAX_CONDITIONS {
-        let Some((condition, holds)) = needed.pop() else { break };
+        let (condition, holds) = needed.pop()?;
         let is_one = |value: Value| graph.known(value) == Some(1);
         let (number, [x, y], is_below) = match graph.computation(condition) {
             Some((Ilt, &[x, y])) => (Number::Signed, [x, y], holds),
@@ -61,12 +60,12 @@ fn is_sure_to_end(graph: &Graph, it: &Loop) -> bool {
                 continue;
             }
         };
-        let passes = |counter, bound, rises| number.passes(graph, it, counter, bound, rises);
-        if passes(x, y, is_below).or_else(|| passes(y, x, !is_below)).is_some() {
-            return true;
+        let count = |counter, bound, rises| number.rounds_until(graph, it, counter, bound, rises);
+        if let found @ Some(_) = count(x, y, is_below).or_else(|| count(y, x, !is_below)) {
+            return found;
         }
     }
-    false
+    None
 }
 
 impl Number {
@@ -94,32 +93,35 @@ impl Number {
         }
     }
 
-    /// Whether a counter gets past a bound. An integer must not wrap around first, and a float must not
+    /// At most how many rounds a counter needs to get past a bound. An integer must not wrap around first, and a float must not
     /// grow so large that its step no longer changes it.
-    fn passes(
+    fn rounds_until(
         self,
         graph: &Graph,
         it: &Loop,
         tested: Value,
         bound: Value,
         rises: bool,
-    ) -> Option<()> {
+    ) -> Option<f64> {
         let (counter, lead) = self.stepped(graph, tested).unwrap_or((tested, 0.0));
         graph.is_phi_of(it.blocks.start, counter).then_some(())?;
         let (&first, later) = graph.nodes[counter].operands.split_first()?;
         let bound = self.read(graph.known(bound)?);
-        later.iter().try_for_each(|&next| {
+        let first = graph.known(first).map(|word| self.read(word));
+        let distance = first.map_or(u32::MAX.into(), |first| (bound - first).abs() + lead.abs());
+        later.iter().try_fold(0.0, |most: f64, &next| {
             let (stepped, step) = self.stepped(graph, next)?;
             let has_room = match self {
                 Self::Signed => (bound + step).abs() < i32::MAX.into(),
                 Self::Unsigned => (0.0..u32::MAX.into()).contains(&(bound + step)),
                 Self::Float => {
-                    let reach = self.read(graph.known(first)?).abs() + bound.abs() + lead.abs();
+                    let reach = first?.abs() + bound.abs() + lead.abs();
                     reach < step.abs() / f64::from(f32::EPSILON)
                 }
             };
             let approaches = if rises { step > 0.0 } else { step < 0.0 };
-            (stepped == counter && approaches && has_room).then_some(())
+            (stepped == counter && approaches && has_room)
+                .then(|| most.max((distance / step.abs()).ceil() + 1.0))
         })
     }
 }

@@ -5,9 +5,9 @@ use super::graph::{Exit, Graph, Node, NodeKind, Value};
 use crate::interp::program::action::Action;
 use crate::interp::program::registers::Register;
 use crate::interp::program::routine::{Op, OpBlock, OpEdge, Routine, RowOp};
-use crate::ir::AluOp::{self, Fcos, Fexp2, Flog2, Fpow, Fsin, Mov};
+use crate::ir::AluOp::{self, Mov};
 use crate::ir::{InstrId, Shape};
-use crate::semantics::Vector;
+use crate::semantics::{Vector, lanes};
 
 /// An op that is kept needs each operand and its result in consecutive rows. So those pass through rows of
 /// their own, after all the others. The result comes first, and may take this many.
@@ -133,8 +133,7 @@ fn effort(block: &OpBlock) -> u64 {
         _ => 1_000,
     });
     let row_ops = block.ops.iter().flat_map(|op| &op.lead_in).chain(&block.lead_out);
-    let of_row_ops = row_ops
-        .map(|op| if matches!(op.kernel, Fsin | Fcos | Fexp2 | Flog2 | Fpow) { 25 } else { 1 });
+    let of_row_ops = row_ops.map(|op| if lanes::is_slow(op.kernel) { 25 } else { 1 });
     let of_moves = block.edges.iter().map(|edge| edge.moves.len() as u64);
     OF_A_BLOCK + of_ops.chain(of_row_ops).chain(of_moves).sum::<u64>()
 }

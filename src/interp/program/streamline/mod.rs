@@ -5,20 +5,22 @@
 //!
 //! | Step | Does |
 //! | --- | --- |
-//! | `trace` | Walks through all calls, and notes each word that is computed in a `graph`. `variables` and `arithmetic` help it |
+//! | `trace` | Walks through all calls, and notes each word that is computed in a `graph`. `variables`, `arithmetic` and `branches` help it |
 //! | `simplify` | Computes nothing twice, and nothing in vain. What all pixels share moves to a prologue |
-//! | `counting` | Finds the loops that are sure to end |
+//! | `counting` | Finds the loops that are sure to end, and `unrolling` picks some of those for a second trace |
 //! | `allocate` | Gives each value a row. Rows are used again, so that they stay in the processor's cache |
 //! | `emit` | Writes the routine |
 
 mod allocate;
 mod arithmetic;
+mod branches;
 mod counting;
 mod emit;
 mod graph;
 mod simplify;
 mod trace;
 mod tracer;
+mod unrolling;
 mod variables;
 
 use super::memory_map::MemoryMap;
@@ -33,10 +35,19 @@ pub fn streamline(
     memory: &MemoryMap,
     probed: Option<InstrId>,
 ) -> Option<Routine> {
-    let mut graph = trace::trace(routines, entry, memory, probed)?;
-    simplify::share_values(&mut graph);
+    let graph_with = |unrolled: &_| {
+        let mut graph = trace::trace(routines, entry, memory, probed, unrolled)?;
+        simplify::share_values(&mut graph);
+        simplify::drop_unused(&mut graph);
+        Some(graph)
+    };
+    // Only a first graph tells how large each loop is, and how many rounds it takes.
+    let mut graph = graph_with(&Default::default())?;
+    let unrolled = unrolling::loops_to_unroll(&graph);
+    if !unrolled.is_empty() {
+        graph = graph_with(&unrolled).unwrap_or(graph);
+    }
     let open_loops = counting::open_loops(&graph);
-    simplify::drop_unused(&mut graph);
     simplify::move_phis_to_edges(&mut graph);
     simplify::skip_empty_blocks(&mut graph);
     let allocation = allocate::allocate(&graph);

@@ -2,14 +2,17 @@
 //!
 //! Each way that leaves a block takes along what the variables hold. Where ways meet and disagree about a word,
 //! it gets a phi. At the start of a loop every word gets one, and loses it again if the loop has left it alone.
+//! A loop is unrolled by walking through it once for each round.
 
+use super::branches;
 use super::graph::{Block, Exit, Graph, Loop, NodeKind, Value, Values};
 use super::tracer::{Argument, Frame, Tracer};
 use crate::interp::program::action::Action;
 use crate::interp::program::memory_map::MemoryMap;
 use crate::interp::program::routine::{Op, OpBlock, OpEdge, Routine};
-use crate::ir::{InstrId, Shape};
-use rustc_hash::FxHashMap;
+use crate::ir::{AluOp, InstrId, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 /// Code that is nested deeper probably calls itself.
 const MAX_CALL_DEPTH: usize = 64;
@@ -19,6 +22,8 @@ const WORDS_FOR_A_VALUE: usize = 64;
 struct Walk<'a> {
     tracer: Tracer<'a>,
     routines: &'a [Routine],
+    /// The loops to unroll, each with the most rounds that it takes.
+    unrolled: &'a FxHashMap<InstrId, u32>,
     innermost_loop: Option<usize>,
     depth: usize,
 }
@@ -31,11 +36,15 @@ struct Way {
 }
 
 /// A loop that the walk is within.
-struct OpenLoop {
-    /// Its blocks in the routine.
-    start: usize,
-    end: usize,
-    phis: Vec<Value>,
+struct CurrentLoop {
+    /// In the routine.
+    blocks: Range<usize>,
+    form: LoopForm,
+}
+
+enum LoopForm {
+    Kept { phis: Vec<Value> },
+    Unrolled { rounds_left: u32 },
 }
 
 pub fn trace(
@@ -43,9 +52,10 @@ pub fn trace(
     entry: usize,
     memory: &MemoryMap,
     probed: Option<InstrId>,
+    unrolled: &FxHashMap<InstrId, u32>,
 ) -> Option<Graph> {
     let tracer = Tracer::new(memory, probed);
-    let mut walk = Walk { tracer, routines, innermost_loop: None, depth: 0 };
+    let mut walk = Walk { tracer, routines, unrolled, innermost_loop: None, depth: 0 };
     walk.start_block(&[]);
     routines.iter().try_for_each(|routine| walk.declare_variables(routine, false))?;
     let from_prologue = walk.leave();
@@ -71,7 +81,7 @@ impl Walk<'_> {
     fn call(&mut self, routine: usize, arguments: Option<&[(Shape, Argument)]>) -> Option<bool> {
         let (routine, tracer) = (&self.routines[routine], &mut self.tracer);
         (self.depth < MAX_CALL_DEPTH).then_some(())?;
-        tracer.charge(routine.blocks.iter().map(|block| 1 + block.ops.len()).sum())?;
+        tracer.charge(routine.blocks.iter().map(|block| 1 + block.ops.len() / 4).sum())?;
         let rows = vec![tracer.graph.constant(None); routine.rows];
         let frame = Frame { rows, pointers: vec![None; routine.pointer_rows] };
         let (caller, outer_words) =
@@ -99,37 +109,72 @@ impl Walk<'_> {
     ) -> Option<bool> {
         let mut waiting: Vec<Vec<Way>> = routine.blocks.iter().map(|_| Vec::new()).collect();
         waiting.first_mut()?.push(self.leave());
-        let (mut loops, mut is_reached) = (Vec::<OpenLoop>::new(), false);
-        for (position, block) in routine.blocks.iter().enumerate() {
-            while let Some(ended) = loops.pop_if(|open| open.end == position) {
-                self.close_loop(&ended.phis, &std::mem::take(&mut waiting[ended.start]))?;
+        let (mut loops, mut position, mut is_reached) = (Vec::<CurrentLoop>::new(), 0, false);
+        while position < routine.blocks.len() {
+            // The rounds that an unrolled loop has left, if it starts again.
+            let mut again = None;
+            while let Some(ended) = loops.pop_if(|it| it.blocks.end == position) {
+                let ways_back = &mut waiting[ended.blocks.start];
+                match ended.form {
+                    LoopForm::Kept { phis } => {
+                        self.close_loop(&phis, &std::mem::take(ways_back))?
+                    }
+                    LoopForm::Unrolled { .. } if ways_back.is_empty() => {}
+                    LoopForm::Unrolled { rounds_left } => {
+                        (position, again) = (ended.blocks.start, Some(rounds_left.checked_sub(1)?));
+                    }
+                }
             }
+            let block = &routine.blocks[position];
             is_reached = self.arrive(std::mem::take(&mut waiting[position]));
-            if !is_reached {
-                continue;
+            if let Some((id, end)) = block.starts_loop.filter(|_| is_reached) {
+                let blocks = position..end;
+                let form = match again.or_else(|| self.rounds_to_unroll(id, routine, &blocks)) {
+                    Some(rounds_left) => LoopForm::Unrolled { rounds_left },
+                    None => LoopForm::Kept { phis: self.open_loop(id)? },
+                };
+                loops.push(CurrentLoop { blocks, form });
             }
-            if let Some((id, end)) = block.starts_loop {
-                loops.push(OpenLoop { start: position, end, phis: self.open_loop(id)? });
-            }
-            for row in phi_rows(block).rev() {
-                self.tracer.frame.rows[row as usize] = self.tracer.words.pop()?;
-            }
-            if self.walk_ops(block, arguments)? {
-                for edge in &block.edges {
+            if is_reached {
+                for edge in self.walk_block(block, arguments)? {
                     let way = self.take(edge, &routine.blocks[edge.target])?;
                     waiting[edge.target].push(way);
                 }
             }
+            position += 1;
         }
         Some(is_reached)
     }
 
-    /// Tells whether the end of the block can be reached.
-    fn walk_ops(
+    /// A value that is used after its loop might come from any round, so such a loop stays as it is.
+    fn rounds_to_unroll(
         &mut self,
-        block: &OpBlock,
+        id: InstrId,
+        routine: &Routine,
+        blocks: &Range<usize>,
+    ) -> Option<u32> {
+        let (&rounds, later) = (self.unrolled.get(&id)?, &routine.blocks[blocks.end..]);
+        self.tracer.charge(
+            later.iter().map(|block| 1 + block.ops.len()).sum::<usize>() / WORDS_FOR_A_VALUE,
+        )?;
+        let own = routine.blocks[blocks.clone()].iter().flat_map(|block| &block.ops);
+        let own: FxHashSet<_> = own.flat_map(|op| op.result.rows()).collect();
+        let operands = later.iter().flat_map(|block| &block.ops).flat_map(|op| &op.operands);
+        let moved = later.iter().flat_map(|block| &block.edges).flat_map(|edge| &edge.moves);
+        let mut read = operands.map(|it| it.register).chain(moved.map(|&(_, from)| from));
+        read.all(|register| !own.contains(&register.row)).then_some(rounds)
+    }
+
+    /// Gives the edges by which it can be left.
+    fn walk_block<'b>(
+        &mut self,
+        block: &'b OpBlock,
         arguments: Option<&[(Shape, Argument)]>,
-    ) -> Option<bool> {
+    ) -> Option<&'b [OpEdge]> {
+        self.tracer.charge(1 + block.ops.len())?;
+        for row in phi_rows(block).rev() {
+            self.tracer.frame.rows[row as usize] = self.tracer.words.pop()?;
+        }
         for op in &block.ops {
             let tracer = &mut self.tracer;
             match (&op.action, arguments) {
@@ -137,12 +182,21 @@ impl Walk<'_> {
                     let registers = op.operands.iter().map(|operand| operand.register);
                     let passed: Vec<_> = registers.map(|it| (it.shape, tracer.read(it))).collect();
                     if !self.call(*routine, Some(&passed))? {
-                        return Some(false);
+                        return Some(&[]);
                     }
                 }
                 (Action::Parameter(index), Some(arguments)) => {
                     let (_, argument) = arguments.get(*index).filter(|it| it.0 == op.shape)?;
                     tracer.write(op.result, argument.clone());
+                }
+                (Action::Branch, _) => {
+                    let condition =
+                        tracer.component(*op.operands.first().filter(|it| it.components() > 0)?, 0);
+                    match tracer.graph.known(condition) {
+                        Some(0) => return block.edges.get(1..),
+                        Some(_) => return block.edges.get(..1),
+                        None => tracer.keep(op)?,
+                    }
                 }
                 (Action::Nothing, _) => {}
                 (Action::Constant(vector), _) => tracer.constant(op, vector),
@@ -162,7 +216,7 @@ impl Walk<'_> {
                 self.show(op)?;
             }
         }
-        Some(true)
+        Some(&block.edges)
     }
 
     /// The machine records a value where it meets its instruction, so that has to be there.
@@ -202,23 +256,36 @@ impl Walk<'_> {
         let Some(mut words) = ways.first_mut().map(|way| std::mem::take(&mut way.words)) else {
             return false;
         };
-        let (blocks, (from, _)) = (&mut self.tracer.graph.blocks, ways[0].from);
+        let (graph, from) = (&mut self.tracer.graph, ways[0].from.0);
+        let mut condition = None;
         // The way into a call needs no new block, and often the way out does not either.
-        if ways.len() == 1 && from + 1 == blocks.len() && blocks[from].exits.len() == 1 {
-            blocks[from].exits.clear();
+        if ways.len() == 1 && from + 1 == graph.blocks.len() && graph.blocks[from].exits.len() == 1
+        {
+            graph.blocks[from].exits.clear();
         } else {
-            self.start_block(&ways);
+            condition = branches::flatten(graph, ways.iter().map(|way| way.from.0));
+            match condition {
+                Some(_) => self.tracer.block = graph.blocks.len() - 1,
+                None => self.start_block(&ways),
+            }
         }
         let Tracer { graph, block, .. } = &mut self.tracer;
         for (position, word) in words.iter_mut().enumerate() {
             let others = ways[1..].iter().map(|way| way.words[position]);
-            if others.clone().any(|other| other != *word) {
-                let operands: Values = [*word].into_iter().chain(others).collect();
-                let first = graph.resolved(*word);
-                let are_same = operands.iter().all(|&it| graph.resolved(it) == first);
-                *word =
-                    if are_same { first } else { graph.append(*block, NodeKind::Phi, &operands) };
+            if others.clone().all(|other| other == *word) {
+                continue;
             }
+            let values: Values =
+                [*word].into_iter().chain(others).map(|it| graph.resolved(it)).collect();
+            *word = match (condition, &values[..]) {
+                (_, [first, others @ ..]) if others.iter().all(|other| other == first) => *first,
+                (Some(condition), &[first, second]) => graph.append(
+                    *block,
+                    NodeKind::Compute(AluOp::Bcsel),
+                    &[condition, first, second],
+                ),
+                _ => graph.append(*block, NodeKind::Phi, &values),
+            };
         }
         self.tracer.words = words;
         true

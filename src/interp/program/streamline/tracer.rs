@@ -6,6 +6,7 @@ use crate::interp::program::registers::{Register, RowOperand};
 use crate::interp::program::routine::Op;
 use crate::ir::{AluOp, InstrId, VarId};
 use crate::limits;
+use crate::semantics::lanes;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -79,8 +80,21 @@ impl<'a> Tracer<'a> {
         self.graph.constant(Some(word))
     }
 
+    /// Of constants it gives a constant, so that an index or a branch that depends on those is settled.
     pub fn compute(&mut self, kernel: AluOp, operands: &[Value]) -> Value {
-        self.graph.append(self.block, NodeKind::Compute(kernel), operands)
+        let known =
+            |position: usize| self.graph.known(*operands.get(position).or(operands.first())?);
+        match (kernel, [0, 1, 2].map(known)) {
+            (_, [Some(x), Some(y), Some(z)]) => {
+                let mut result = [0];
+                lanes::compute(kernel, (&mut result[..], [&[x][..], &[y], &[z]]));
+                self.word(result[0])
+            }
+            (AluOp::Bcsel, [Some(test), ..]) if operands.len() == 3 => {
+                operands[if test != 0 { 1 } else { 2 }]
+            }
+            _ => self.graph.append(self.block, NodeKind::Compute(kernel), operands),
+        }
     }
 
     /// One component of an operand of up to 32 bits.
