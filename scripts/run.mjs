@@ -118,6 +118,7 @@ const tasks = {
     say("Comparing with Mesa and with WebAssembly");
     await run(["cargo", "bench", "--locked", "--bench", "peers"], browser);
     say("Measuring pictures, blame and proofs");
+    await run([process.execPath, "bench/pictures.mjs"]);
     await run([process.execPath, "bench/commands.mjs"]);
     // Mesa has just written it, if it runs here. It is too large for the repository.
     const largest = ["target/bench/100k.nir"].filter((path) => existsSync(join(root, path)));

@@ -4,6 +4,7 @@
 pub struct Random(pub u64);
 
 impl Random {
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -24,6 +25,7 @@ impl Random {
     }
 }
 
+#[inline]
 pub fn hash(parts: impl IntoIterator<Item = u64>) -> u64 {
     parts.into_iter().fold(0, |sum, part| Random(sum ^ part).bits())
 }
@@ -33,6 +35,7 @@ pub fn hash_text(text: &str) -> u64 {
 }
 
 /// From 0 up to 1.
+#[inline]
 pub fn fraction(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1_u64 << 53) as f64
 }

@@ -80,6 +80,52 @@ test("what cannot be drawn is named, and the example can be", async ({ page }) =
   await expect(figure(page, "After")).toContainText("step budget ran out", { timeout: 30_000 });
 });
 
+test("a picture that reads the time plays, and stays where it is paused", async ({ page }) => {
+  const lab = await draw(page, ramp("%3"));
+  await expect(figure(page, "Difference")).toContainText("No pixel differs");
+  await expect(lab.button("Play the picture")).toBeHidden();
+
+  // Blue is 0 when the time is, and else 1.
+  const timed = ramp("%5").replace("fsub %4, %1.x", "fsign %3").replaceAll("tint", "iTime");
+  await lab.paste(timed);
+  await expect.poll(() => pixel(page, "After", 64, 10)).toEqual([64, 10, 0, 255]);
+  await lab.button("Play the picture").click();
+  const time = page.getByRole("textbox", { name: "iTime, as a number" });
+  await expect.poll(async () => Number(await time.inputValue())).toBeGreaterThan(0);
+  await expectAccessible(page);
+  await lab.button("Pause the picture").click();
+  await expect.poll(() => pixel(page, "After", 64, 10)).toEqual([64, 10, 255, 255]);
+  await expect(lab.button("Play the picture")).toBeFocused();
+});
+
+/** The ramp, after a loop of so many rounds in each pixel. */
+const heavy = (rounds) =>
+  ramp("%5")
+    .replace(
+      "32 %7",
+      `32 %10 = load_const (0)\n32 %11 = load_const (1)\n32 %12 = load_const (${rounds})
+    loop {\nblock b1:\n32 %13 = phi b0: %10, b4: %15\n1 %14 = ige %13, %12
+    if %14 {\nblock b2:\nbreak\n} else {\nblock b3:\n}\nblock b4:\n32 %15 = iadd %13, %11\n}\nblock b5:\n32 %7`,
+    )
+    .replace("impl main {", "impl main {\nblock b0:");
+
+test("a heavy picture can be stopped, and the next one is drawn whole", async ({ page }) => {
+  await page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 })");
+  // No machine finishes this one.
+  const lab = await draw(page, heavy(2_000_000_000));
+  const progress = page.getByRole("progressbar", { name: "Drawing the picture" });
+  await expect(progress).toBeVisible();
+  await lab.button("Stop the picture").click();
+  await expect(progress).toBeHidden();
+  await expect(figure(page, "After")).toContainText("Stopped");
+
+  await lab.paste(heavy(8_000));
+  await expect(figure(page, "After")).toHaveAttribute("data-stage", "sharp", { timeout: 60_000 });
+  for (const y of [3, 100, 250]) {
+    expect(await pixel(page, "After", 64, y)).toEqual([64, y, 191, 255]);
+  }
+});
+
 test("the stepper shows the lanes", async ({ page }) => {
   const lab = await open(page);
   await lab.paste(`shader: MESA_SHADER_COMPUTE\nworkgroup_size: 4, 1, 1\nimpl main {

@@ -59,6 +59,8 @@ test("a first visit shows its result without WebAssembly, and the engine agrees"
 });
 
 test("all that the page can do takes three workers", async ({ page }) => {
+  // With more cores, a picture that takes long gets helpers.
+  await page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })");
   const lab = await open(page);
   await lab.example("A Shadertoy image");
   await expect(page.locator(".preview canvas")).toHaveAttribute("data-stage", "sharp");

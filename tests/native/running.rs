@@ -284,3 +284,28 @@ fn a_wrapper_may_have_its_kernels_name() {
     let (memory, _) = run(&text, "", &json!({"ssbo": {"7": {"size": 11, "u8": []}}}));
     assert_eq!(memory["ssbo"]["7"]["u8"][7], 7);
 }
+
+#[test]
+fn a_register_or_a_variable_gives_back_the_pointer_that_was_stored_in_it() {
+    let register = "32 %5 = @decl_reg (num_components=1, num_array_elems=2, bit_size=32)
+        @store_reg (%4, %5) (base=1, wrmask=x)\n@store_reg (%3, %5) (base=0, wrmask=x)";
+    let ways = [
+        ("", format!("{register}\n32 %6 = @load_reg (%5) (base=0)"), [1, 2, 41, 4]),
+        ("", format!("{register}\n32 %6 = @load_reg_indirect (%5, %1) (base=0)"), [1, 41, 3, 4]),
+        (
+            "decl_var  INTERP_MODE_NONE none uint held",
+            "32 %5 = deref_var &held (function_temp uint)\n@store_deref (%5, %3) (wrmask=x)\n32 %6 = @load_deref (%5)".into(),
+            [1, 2, 41, 4],
+        ),
+    ];
+    for (local, way, expected) in ways {
+        let code = format!(
+            "{local}\n32 %0 = load_const (41)\n32 %1 = load_const (1)\n32 %2 = deref_var &words (ssbo uint[4])
+            32 %3 = deref_array &(*%2)[2] (ssbo uint)\n32 %4 = deref_array &(*%2)[1] (ssbo uint)\n{way}
+            32 %7 = deref_cast (uint *)%6 (ssbo uint)\n@store_deref (%7, %0) (wrmask=x)"
+        );
+        let text = shader("decl_var ssbo INTERP_MODE_NONE none uint[4] words (~0, 0, 3)", &code);
+        let (memory, output) = run(&text, "", &json!({"ssbo": {"3": {"u32": [1, 2, 3, 4]}}}));
+        assert_eq!(memory["ssbo"]["3"]["u32"], json!(expected), "{}", output.err);
+    }
+}

@@ -14,11 +14,12 @@ export async function askRunner<Reply>(
   purpose: Purpose,
   { input, definitions = "" }: { input: string | Blob; definitions?: string | undefined },
   request: (runner: Remote<Runner>) => Reply,
+  worker = workbench,
 ): Promise<Awaited<Reply> | undefined> {
   const isText = typeof input === "string";
   const compiled = isText ? await compileIfSource(input) : undefined;
   const send = (api: Remote<WorkbenchApi>) => api.load(purpose, input, definitions, compiled);
-  return job.ask(workbench, (api) => request(api[purpose]), {
+  return job.ask(worker, (api) => request(api[purpose]), {
     subject: { name: purpose, content: [compiled ?? input, definitions], send },
     bytes: isText ? input.length : input.size,
   });

@@ -68,6 +68,14 @@ export class Supervisor<Api extends Startable> {
     return reply;
   }
 
+  /** Ends the worker, once it has answered all that it was asked. The next question starts another. */
+  rest(): void {
+    this.#queue = this.#queue.then(() => {
+      this.#connection?.worker.terminate();
+      this.#connection = undefined;
+    });
+  }
+
   async #attempt<Reply>(
     request: (api: Remote<Api>) => Reply,
     { subject, bytes = 0 }: Question<Api>,

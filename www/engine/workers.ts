@@ -22,10 +22,13 @@ export const engine = new Supervisor<MainApi>(
 );
 
 /** A run may use all of its step budget, on each side, and cannot be paused. Nor can a proof. */
-export const workbench = new Supervisor<WorkbenchApi>(
-  () => new Worker(new URL("./workbenchWorker.ts", import.meta.url), { type: "module" }),
-  { patienceMs: 60_000, graceMs: 500 },
-);
+export const newWorkbench = (): Supervisor<WorkbenchApi> =>
+  new Supervisor<WorkbenchApi>(
+    () => new Worker(new URL("./workbenchWorker.ts", import.meta.url), { type: "module" }),
+    { patienceMs: 60_000, graceMs: 500 },
+  );
+
+export const workbench = newWorkbench();
 
 /** How long a check or a reduction goes on before the next job has its turn. */
 export const SLICE_MS = 20;

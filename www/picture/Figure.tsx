@@ -6,9 +6,17 @@ import { rises } from "../state/source";
 import { work } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { download } from "../ui/transfer";
+import { CommandButton, Progress } from "./Controls";
 import { SIZE, type Stage } from "./sheet";
+import type { Command } from "./usePictures";
 
-interface Props {
+/** One of the figures carries these for all. */
+export interface Steering {
+  command?: Command | undefined;
+  progress?: number | undefined;
+}
+
+interface Props extends Steering {
   name: string;
   image: ImageData | undefined;
   stage: Stage | undefined;
@@ -16,7 +24,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Figure({ name, image, stage, children }: Props): JSX.Element {
+export function Figure({ name, image, stage, command, progress, children }: Props): JSX.Element {
   const isSharp = stage === "sharp";
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
@@ -28,6 +36,7 @@ export function Figure({ name, image, stage, children }: Props): JSX.Element {
     <figure class="picture-figure" aria-label={name} aria-busy={!isSharp} data-stage={stage}>
       <header>
         <h3>{name}</h3>
+        <CommandButton command={command} />
         <IconButton
           icon="download"
           label={`Save ${name.toLowerCase()} as PNG`}
@@ -35,9 +44,16 @@ export function Figure({ name, image, stage, children }: Props): JSX.Element {
           onClick={save}
         />
       </header>
-      <button type="button" aria-label={`${name}: step through a pixel`} onClick={stepThroughPixel}>
-        <canvas ref={canvas} width={SIZE} height={SIZE} />
-      </button>
+      <div class="picture-frame">
+        <button
+          type="button"
+          aria-label={`${name}: step through a pixel`}
+          onClick={stepThroughPixel}
+        >
+          <canvas ref={canvas} width={SIZE} height={SIZE} />
+        </button>
+        <Progress share={progress} />
+      </div>
       <figcaption class="quiet">{children}</figcaption>
     </figure>
   );

@@ -8,15 +8,15 @@ import { edit, setView, work } from "../state/work";
 import { Message } from "../ui/Message";
 import { counted, sentence } from "../ui/words";
 import { CodeList } from "./CodeList";
-import { Figure } from "./Figure";
-import { usePictures } from "./painting";
+import { Figure, type Steering } from "./Figure";
 import { differenceOf, pixelsOf, rangeOf, type Sheet } from "./sheet";
 import { Uniforms } from "./Uniforms";
+import { usePictures } from "./usePictures";
 import "./picture.css";
 
 /** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
 export function PicturePanel(): JSX.Element | null {
-  const { sheets, refusal, inputs, members, notes } = usePictures("all");
+  const { sheets, refusal, inputs, given, members, notes, command, progress } = usePictures("all");
   if (!comparison.value) return null;
   if (refusal) return <Refusal reason={refusal} />;
   const { before, after, value } = sheets;
@@ -25,10 +25,14 @@ export function PicturePanel(): JSX.Element | null {
       <div class="picture-main">
         <div class="picture-figures">
           <Colours name="Before" sheet={before} />
-          <Colours name="After" sheet={after} />
-          {selection.value ? <Value sheet={value} /> : <Difference before={before} after={after} />}
+          <Colours name="After" sheet={after} command={command} progress={progress} />
+          {selection.value ? (
+            <Value sheet={value} />
+          ) : (
+            <Difference before={before} after={after} isPlaying={command?.name === "Pause"} />
+          )}
         </div>
-        <Uniforms inputs={inputs} members={members} />
+        <Uniforms inputs={inputs} given={given} members={members} />
         {notes.map((note) => (
           <p class="quiet">
             <Message text={sentence(note)} />
@@ -67,14 +71,23 @@ interface SheetProps {
 function Remark({ sheet }: SheetProps): JSX.Element | null {
   if (sheet?.failure) return <Message text={`Not drawn: ${sheet.failure}.`} />;
   if (!sheet?.undefinedPixels) return null;
-  return <>Undefined in {counted(sheet.undefinedPixels, "pixel")}, and drawn as 0 there.</>;
+  return (
+    <>
+      Undefined in {counted(sheet.undefinedPixels, "pixel")}, where each undefined value is taken as
+      0.
+    </>
+  );
 }
 
-function Colours({ name, sheet }: SheetProps & { name: string }): JSX.Element {
+function Colours({
+  name,
+  sheet,
+  ...steering
+}: SheetProps & Steering & { name: string }): JSX.Element {
   const image = useMemo(() => (sheet && !sheet.failure ? pixelsOf(sheet) : undefined), [sheet]);
   return (
-    <Figure name={name} image={image} stage={sheet?.stage}>
-      <Remark sheet={sheet} />
+    <Figure name={name} image={image} stage={sheet?.stage} {...steering}>
+      {steering.command?.name === "Draw" ? "Stopped before it was done." : <Remark sheet={sheet} />}
     </Figure>
   );
 }
@@ -99,7 +112,11 @@ function Value({ sheet }: SheetProps): JSX.Element {
   );
 }
 
-function Difference({ before, after }: Record<"before" | "after", Sheet | undefined>): JSX.Element {
+interface DifferenceProps extends Record<"before" | "after", Sheet | undefined> {
+  isPlaying: boolean;
+}
+
+function Difference({ before, after, isPlaying }: DifferenceProps): JSX.Element {
   // A sharp picture always differs from a coarse one.
   const areSharp = before?.stage === "sharp" && after?.stage === "sharp";
   const found = useMemo(
@@ -109,6 +126,7 @@ function Difference({ before, after }: Record<"before" | "after", Sheet | undefi
   const { visible = 0, slight = 0 } = found ?? {};
   return (
     <Figure name="Difference" image={found?.image} stage={areSharp ? "sharp" : "outdated"}>
+      {isPlaying && "Pause to compare."}
       {found && visible + slight === 0 && "No pixel differs."}
       {visible > 0 && `Visible in ${counted(visible, "pixel")}. `}
       {slight > 0 && `Too slight for 8 bits in ${counted(slight, "pixel")}.`}

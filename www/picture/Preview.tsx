@@ -2,12 +2,13 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { panel } from "../state/appearance";
 import { setView } from "../state/work";
-import { usePictures } from "./painting";
+import { CommandButton, Progress } from "./Controls";
 import { pixelsOf, SIZE } from "./sheet";
+import { usePictures } from "./usePictures";
 
 /** The result's picture, beside the source. It leads to the Picture tab. */
 export function Preview(): JSX.Element | null {
-  const { sheets, refusal } = usePictures("result only");
+  const { sheets, refusal, command, progress } = usePictures("result only");
   const canvas = useRef<HTMLCanvasElement>(null);
   const sheet = sheets.after;
   useLayoutEffect(() => {
@@ -20,8 +21,12 @@ export function Preview(): JSX.Element | null {
   };
   const label = "What the shader draws. Compare before and after";
   return (
-    <button type="button" class="preview" aria-label={label} title={label} onClick={open}>
-      <canvas ref={canvas} width={SIZE} height={SIZE} data-stage={sheet?.stage} />
-    </button>
+    <div class="picture-frame">
+      <button type="button" class="preview" aria-label={label} title={label} onClick={open}>
+        <canvas ref={canvas} width={SIZE} height={SIZE} data-stage={sheet?.stage} />
+      </button>
+      <CommandButton command={command} />
+      <Progress share={progress} />
+    </div>
   );
 }

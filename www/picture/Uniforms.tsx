@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { type Branch, leaves, readTree, withLeaf, writeTree } from "../state/json";
-import { edit, work } from "../state/work";
-import type { Strip } from "../wasm/workbench";
+import { edit } from "../state/work";
 import { asBits, isWord, reread } from "./bits";
+import type { LivePictures } from "./usePictures";
 
 const MAX_SLIDERS = 64;
 
 /** A slider for each number of the uniforms and UBOs that the picture depends on. */
 export function Uniforms({
   inputs,
+  given: givenInputs,
   members,
-}: Pick<Strip, "inputs" | "members">): JSX.Element | null {
-  const [used, given] = [inputs, work.value.runInputs].map((json) => readTree(json || "{}"));
+}: Pick<LivePictures, "inputs" | "given" | "members">): JSX.Element | null {
+  const [used, given] = [inputs, givenInputs].map((json) => readTree(json || "{}"));
   if (!used || !given) return null;
   const lists = leaves(used).flatMap(([path, values]) => {
     const [space = "", name = "", type = ""] = path;

@@ -1,14 +1,10 @@
-// The pictures, kept in step with the result for as long as one is on view.
+// Paints the pictures once, first coarsely and then sharply, or again and again while they play.
 
-import { computed, type Signal, useSignal } from "@preact/signals";
-import { type Job, useJob } from "../engine/jobs";
-import { askRunner } from "../engine/subjects";
-import { RUNNER_FAILED, workbench } from "../engine/workers";
-import { lastGood } from "../state/results";
-import { selection } from "../state/selection";
+import type { Signal } from "@preact/signals";
+import type { Job } from "../engine/jobs";
 import { rises } from "../state/source";
-import { work } from "../state/work";
 import type { Strip, StripRequest } from "../wasm/workbench";
+import type { Crew } from "./crew";
 import { blankSheet, lay, type Sheet, SIZE } from "./sheet";
 
 export type SheetName = "before" | "after" | "value";
@@ -18,99 +14,111 @@ export interface Pictures extends Pick<Strip, "inputs" | "members" | "notes"> {
   sheets: Partial<Record<SheetName, Sheet>>;
   /** Why there is no picture at all, if so. */
   refusal?: string | undefined;
+  /** From 0 to 1, while the painting takes long enough to be worth showing. */
+  progress?: number | undefined;
+  /** How long the last sharp picture took one core. */
+  millis?: number | undefined;
+  /** The uniform that counts seconds, and what it showed in the last frame that was played. */
+  clock?: string | undefined;
+  seconds?: number | undefined;
+}
+
+export interface Subject extends Pick<StripRequest, "isAfter" | "line"> {
+  /** If no pass is on, one picture is both "before" and "after". */
+  names: SheetName[];
 }
 
 const COARSE_STRIDE = 4;
-/** The interpreter draws so many rows together. */
-const TILE = 8;
-/** A strip should take about this long, so that a newer picture does not wait. */
-const STRIP_MS = 15;
+/** A picture that is done sooner shows no progress. */
+const PATIENCE_MS = 400;
+/** An unfinished picture is put on view no more often than this. */
+const GLIMPSE_MS = 50;
+/** A frame that takes longer is followed by a coarser one. */
+const FRAME_MS = 80;
 
-const runInputs = computed(() => work.value.runInputs ?? "");
-
-interface Motif extends Pick<StripRequest, "isAfter" | "line"> {
-  name: SheetName;
-}
-
-const COLOURS: Motif[] = [
-  { name: "after", isAfter: true, line: undefined },
-  { name: "before", isAfter: false, line: undefined },
-];
-
-export function usePictures(which: "all" | "result only"): Pictures {
-  const pictures = useSignal<Pictures>({ sheets: {}, inputs: "", members: [], notes: [] });
-  const selected = which === "all" && selection.value;
-  const value: Motif[] = selected
-    ? [{ name: "value", isAfter: selected.side === "after", line: selected.line }]
-    : [];
-  const motifs = [...value, ...COLOURS.slice(0, which === "all" ? 2 : 1)];
-  useJob((job) => paintAll(job, motifs, pictures), [lastGood.value, runInputs.value, selected]);
-  return pictures.value;
-}
-
-async function paintAll(job: Job, motifs: Motif[], pictures: Signal<Pictures>): Promise<void> {
-  const asked = lastGood.value?.work;
-  if (!asked) return;
-  const start = await askRunner(job, "runs", asked, (runner) =>
-    runner.startPictures(asked, runInputs.value),
-  );
-  const refusal = start ? ("Err" in start ? start.Err : undefined) : RUNNER_FAILED;
-  // What is on view stays there until its successor has something to show, but no longer counts.
-  const outdated = Object.entries(pictures.value.sheets).map(([name, old]) => [
-    name,
-    { ...old, stage: "outdated" },
-  ]);
-  pictures.value = { ...pictures.value, refusal, sheets: Object.fromEntries(outdated) };
-  if (refusal) return;
-
-  const easels = motifs.map((motif) => ({ motif, sheet: blankSheet(rises.value) }));
-  for (const stride of [COARSE_STRIDE, 1]) {
-    for (const { motif, sheet } of easels) {
-      if (!sheet.failure) await paint(job, { ...motif, stride }, sheet, pictures);
-    }
-  }
-}
-
-async function paint(
-  job: Job,
-  { name, ...motif }: Motif & { stride: number },
+function show(
+  pictures: Signal<Pictures>,
+  { names }: Subject,
   sheet: Sheet,
+  more: Partial<Pictures>,
+): void {
+  const shown = Object.fromEntries(names.map((name) => [name, { ...sheet }]));
+  pictures.value = { ...pictures.value, ...more, sheets: { ...pictures.value.sheets, ...shown } };
+}
+
+export async function paintOnce(
+  job: Job,
+  crew: Crew,
+  subjects: Subject[],
   pictures: Signal<Pictures>,
 ): Promise<void> {
-  const { stride } = motif;
-  const rows = SIZE / stride;
-  let { inputs, members, notes } = pictures.value;
-  const show = () => {
-    pictures.value = {
-      inputs,
-      members,
-      notes,
-      sheets: { ...pictures.value.sheets, [name]: { ...sheet } },
-    };
-  };
-  for (let firstRow = 0, height = TILE; firstRow < rows; ) {
-    const [endRow, began] = [Math.min(rows, firstRow + height), performance.now()];
-    const request = { ...motif, size: SIZE, firstRow, endRow };
-    const reply = await job.ask(workbench, (api) => api.runs.paint(request));
-    if (!reply || "Err" in reply) {
-      sheet.failure = reply?.Err ?? RUNNER_FAILED;
-      sheet.stage = "sharp";
-      return show();
+  const easels = subjects.map((subject) => ({ subject, sheet: blankSheet(rises.value) }));
+  const allPixels = easels.length * (SIZE ** 2 + (SIZE / COARSE_STRIDE) ** 2);
+  let [pixels, isSlow, shownAt] = [0, false, performance.now()];
+  const progress = () => (isSlow ? pixels / allPixels : undefined);
+  // Even the first strip may take long, and Stop must be there by then.
+  const timer = setTimeout(() => {
+    isSlow = true;
+    pictures.value = { ...pictures.value, progress: progress() };
+  }, PATIENCE_MS);
+  job.signal.addEventListener("abort", () => clearTimeout(timer));
+
+  for (const stride of [COARSE_STRIDE, 1]) {
+    for (const { subject, sheet } of easels.filter(({ sheet }) => !sheet.failure)) {
+      const { isAfter, line, names } = subject;
+      let [{ inputs, members, notes }, isFirst, spent] = [pictures.value, stride > 1, 0];
+      const motif = { isAfter, line, size: SIZE, stride, seconds: undefined };
+      const failure = await crew.paint(motif, (channels, strip, firstRow, millis) => {
+        lay(sheet, channels, firstRow, stride);
+        if (stride === 1) sheet.undefinedPixels += strip.undefinedPixels;
+        if (names.includes("after")) {
+          // A uniform may be read in only a part of the picture.
+          if (isFirst || strip.inputs.length > inputs.length) inputs = strip.inputs;
+          if (isFirst || notes.length === 0) notes = strip.notes;
+          members = strip.members;
+        }
+        [isFirst, pixels, spent] = [false, pixels + channels.length / 4, spent + millis];
+        if (performance.now() - shownAt < GLIMPSE_MS) return;
+        shownAt = performance.now();
+        show(pictures, subject, sheet, { inputs, members, notes, progress: progress() });
+      });
+      if (failure) sheet.failure = failure;
+      if (failure || stride === 1) sheet.stage = "sharp";
+      const isTimed = sheet.stage === "sharp" && names.includes("after");
+      const millis = isTimed ? (failure ? undefined : spent) : pictures.value.millis;
+      show(pictures, subject, sheet, { inputs, members, notes, millis, progress: progress() });
     }
-    const [channels, strip] = reply.Ok;
-    lay(sheet, channels, firstRow, stride);
-    if (stride === 1) sheet.undefinedPixels += strip.undefinedPixels;
-    if (name === "after") {
-      // A uniform may be read in only a part of the picture.
-      const isFirst = stride > 1 && firstRow === 0;
-      if (isFirst || strip.inputs.length > inputs.length) inputs = strip.inputs;
-      members = strip.members;
-      if (isFirst || notes.length === 0) notes = strip.notes;
-    }
-    if (performance.now() - began < STRIP_MS) height *= 2;
-    else if (endRow < rows) show();
-    firstRow = endRow;
   }
-  if (stride === 1) sheet.stage = "sharp";
-  show();
+  clearTimeout(timer);
+  pictures.value = { ...pictures.value, progress: undefined };
+}
+
+/** Time passes as on a clock, however few frames there are. It ends only if a frame cannot be painted. */
+export async function play(
+  job: Job,
+  crew: Crew,
+  subjects: Subject[],
+  pictures: Signal<Pictures>,
+  from: number,
+): Promise<void> {
+  const began = performance.now();
+  let millis = subjects.length * (pictures.value.millis ?? 0);
+  for (;;) {
+    const stride = [1, 2].find((stride) => millis / stride ** 2 < FRAME_MS) ?? COARSE_STRIDE;
+    const frameBegan = performance.now();
+    const seconds = Math.round(100 * from + (frameBegan - began) / 10) / 100;
+    for (const subject of subjects) {
+      const [{ isAfter, line }, sheet] = [subject, blankSheet(rises.value)];
+      const motif = { isAfter, line, size: SIZE, stride, seconds };
+      const failure = await crew.paint(motif, (channels, _, firstRow) =>
+        lay(sheet, channels, firstRow, stride),
+      );
+      if (failure) Object.assign(sheet, { failure, stage: "sharp" });
+      show(pictures, subject, sheet, { seconds });
+      if (failure) return;
+    }
+    // One slow frame should not blur the next.
+    millis += ((performance.now() - frameBegan) * stride ** 2 - millis) / 4;
+    await job.wait(new Promise(requestAnimationFrame));
+  }
 }

@@ -83,7 +83,11 @@ fn undefined_lanes(op: &RowOp, [a, b, c]: [&Row; 3], [in_a, in_b, in_c]: [Mask; 
         Ior | Umax => u32::MAX,
         Bcsel => {
             let holds = lanes_where(a, |word| word != 0);
-            let differ: Mask = each(in_a).map(|lane| Mask::from(b[lane] != c[lane]) << lane).sum();
+            let mut differences = [0; TILE_LANES];
+            for lane in 0..TILE_LANES {
+                differences[lane] = b[lane] ^ c[lane];
+            }
+            let differ = lanes_where(&differences, |word| word != 0);
             return holds & in_b | !holds & in_c | in_a & (differ | in_b | in_c);
         }
         _ => return in_a | in_b | in_c,

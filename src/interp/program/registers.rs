@@ -33,6 +33,7 @@ impl RowOperand {
     }
 
     /// The first row of a component, after the swizzle.
+    #[inline]
     pub fn row(self, component: u8) -> u32 {
         self.register.row
             + self.register.rows_per_component() * u32::from(self.swizzle.get(component))

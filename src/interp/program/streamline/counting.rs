@@ -54,6 +54,10 @@ pub fn rounds(graph: &Graph, it: &Loop) -> Option<f64> {
             other => {
                 match other {
                     Some((Iand, &[x, y])) if holds => needed.extend([(x, true), (y, true)]),
+                    // What `x && y` is flattened to.
+                    Some((Bcsel, &[x, y, z])) if holds && (z == x || graph.known(z) == Some(0)) => {
+                        needed.extend([(x, true), (y, true)])
+                    }
                     Some((Ixor, &[x, y])) if is_one(y) => needed.push((x, !holds)),
                     _ => {}
                 }
