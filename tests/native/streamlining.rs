@@ -61,6 +61,7 @@ fn each_ray_marcher_of_the_benchmark_draws_what_its_runs_give() {
 #[test]
 fn calls_variables_and_loops_draw_what_their_runs_give() {
     let cases = [
+        ("int count = 3;", "for (int i = 0; i < 40 && i < x; i++) for (int j = 0; j < count; j++) for (int k = 0; k < 50; k++) { if (k > y) break; ink[j] += k; }"),
         // Lanes leave at different rounds, and take along what they had then.
         ("", "float last = 0; for (int i = 0; i < 99; i++) { last = sin(i * 0.3 + x); if (i > x + y) break; ink.y += last; } ink.x = last;"),
         ("", "int a = x, b = y, c = 7; for (int i = 0; i < 99; i++) { if (i == x) break; int t = a; a = b; b = c; c = t; } ink.xyz = vec3(a, b, c);"),
@@ -104,13 +105,10 @@ fn a_loop_with_a_fixed_count_may_take_any_number_of_steps() {
 
 #[test]
 fn a_loop_that_never_ends_is_named_by_its_line() {
-    let loops = [
-        "for (int i = 0; i < 10; i--) ink.x += cos(ink.x);",
-        "for (float t = 0; t < 1e9; t++) ink.x += cos(ink.x);",
-        "for (uint i = 9u; i >= 0u; i--) ink.x += cos(ink.x);",
-    ];
-    for code in loops {
-        let (_, output) = draw(&fragment("", code), 16);
+    for head in ["int i = 0; i < 10; i--", "float i = 0; i < 1e9; i++", "uint i = 9u; i >= 0u; i--"]
+    {
+        let code = format!("for ({head}) if (x + y == 0) ink.x += bitCount(int(i));");
+        let (_, output) = draw(&fragment("", &code), 16);
         assert_eq!(output.status, 3, "{code}");
         assert_has(&output.err, &[":6:", "no fixed count"]);
     }

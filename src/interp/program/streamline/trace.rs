@@ -22,7 +22,7 @@ const WORDS_FOR_A_VALUE: usize = 64;
 struct Walk<'a> {
     tracer: Tracer<'a>,
     routines: &'a [Routine],
-    /// The loops to unroll, each with the most rounds that it takes.
+    /// The loops to unroll, each with how often it starts at most.
     unrolled: &'a FxHashMap<InstrId, u32>,
     innermost_loop: Option<usize>,
     depth: usize,
@@ -121,7 +121,7 @@ impl Walk<'_> {
                     }
                     LoopForm::Unrolled { .. } if ways_back.is_empty() => {}
                     LoopForm::Unrolled { rounds_left } => {
-                        (position, again) = (ended.blocks.start, Some(rounds_left.checked_sub(1)?));
+                        (position, again) = (ended.blocks.start, Some(rounds_left));
                     }
                 }
             }
@@ -129,7 +129,9 @@ impl Walk<'_> {
             is_reached = self.arrive(std::mem::take(&mut waiting[position]));
             if let Some((id, end)) = block.starts_loop.filter(|_| is_reached) {
                 let blocks = position..end;
-                let form = match again.or_else(|| self.rounds_to_unroll(id, routine, &blocks)) {
+                let rounds = again.or_else(|| self.rounds_to_unroll(id, routine, &blocks));
+                // The walk may not know the bound, and then a way back remains after the last round.
+                let form = match rounds.and_then(|rounds| rounds.checked_sub(1)) {
                     Some(rounds_left) => LoopForm::Unrolled { rounds_left },
                     None => LoopForm::Kept { phis: self.open_loop(id)? },
                 };

@@ -11,7 +11,7 @@ const MOST_ROUNDS: f64 = 32.0;
 const MOST_VALUES: usize = 4_000;
 const MOST_GROWTH: usize = 60_000;
 
-/// Each comes with the most rounds that it takes. A loop in a function must suit in all of its calls.
+/// Each comes with how often it starts at most. A loop in a function must suit in all of its calls.
 pub fn loops_to_unroll(graph: &Graph) -> FxHashMap<InstrId, u32> {
     let mut sizes = vec![0; graph.loops.len()];
     for block in &graph.blocks {
@@ -35,5 +35,5 @@ pub fn loops_to_unroll(graph: &Graph) -> FxHashMap<InstrId, u32> {
         let verdict = verdicts.entry(it.id).or_insert(rounds);
         *verdict = verdict.zip(rounds).map(|(other, own)| other.max(own));
     }
-    verdicts.into_iter().filter_map(|(id, rounds)| Some((id, rounds?))).collect()
+    verdicts.into_iter().filter_map(|(id, rounds)| Some((id, rounds? + 1))).collect()
 }

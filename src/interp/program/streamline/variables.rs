@@ -118,7 +118,9 @@ impl Tracer<'_> {
 
     fn choose(&mut self, op: &Op, place: &Place, is_store: bool) -> Option<Value> {
         self.charge(place.starts.len())?;
-        let held = |&word: &u32| (word < place.end).then(|| self.words[word as usize]);
+        let held = |&word: &u32| {
+            (word < place.end).then(|| self.graph.resolved(self.words[word as usize]))
+        };
         let Some(choice) = place.choice else { return held(place.starts.first()?) };
         let operands = [Some(choice)].into_iter().chain(place.starts.iter().map(held));
         let operands = operands.collect::<Option<Values>>()?;
