@@ -4,12 +4,14 @@ import init, * as engine from "../www/wasm/compiler.js";
 
 /** @typedef {import("../www/wasm/compiler.js").Compiled} Compiled */
 /** @typedef {Record<"compiler" | "glslang", () => Promise<BufferSource>>} Modules */
+/** @typedef {[source: string, stage: number, rules: number, onlyPreprocesses: boolean]} Job */
 
 /**
  * What `glslang/compile.cpp` exports.
  * @typedef {Record<
- *   "_initialize" | "room_for_source" | "compile" | "spirv" | "log_text" | "log_length",
- *   (argument?: number) => number
+ *   "_initialize" | "room_for_source" | "run" | "spirv" | "spirv_length" | "preprocessed" |
+ *     "preprocessed_length" | "log_text" | "log_length",
+ *   (...values: number[]) => number
  * > & { memory: WebAssembly.Memory }} Glslang
  */
 
@@ -29,6 +31,7 @@ export function refusal(text) {
     shaders: [],
     messages: [{ severity: "error", text, from: 0, to: 0, shader: undefined }],
     rises: false,
+    takenAs: { dialect: "", stage: "" },
   };
 }
 
@@ -60,13 +63,14 @@ export class Compiler {
    */
   async compile(text) {
     const { compile, languageOf, __wbg_reset_state: startAfresh } = await this.engine();
-    const glslang = languageOf(text) === "glsl" && (this.#glslang ?? (await this.#startGlslang()));
+    const needsGlslang = ["glsl", "hlsl"].includes(languageOf(text) ?? "");
+    const glslang = needsGlslang && (this.#glslang ?? (await this.#startGlslang()));
     try {
-      return compile(text, (/** @type {string} */ glsl, /** @type {number} */ stage) => {
+      return compile(text, (/** @type {Job} */ ...job) => {
         // If it traps, its memory is not to be trusted again.
         this.#glslang = undefined;
         if (!glslang) throw new Error("glslang is not loaded");
-        const output = run(glslang, glsl, stage);
+        const output = run(glslang, job);
         this.#glslang = glslang;
         return output;
       });
@@ -96,16 +100,20 @@ export class Compiler {
 
 /**
  * @param {Glslang} glslang
- * @param {string} glsl
- * @param {number} stage
- * @returns {[Uint32Array, string]}
+ * @param {Job} job
+ * @returns {[words: Uint32Array, preprocessed: string, log: string]}
  */
-function run(glslang, glsl, stage) {
-  const source = new TextEncoder().encode(glsl);
+function run(glslang, [code, stage, rules, onlyPreprocesses]) {
+  const source = new TextEncoder().encode(code);
   const start = glslang.room_for_source(source.length);
   new Uint8Array(glslang.memory.buffer).set(source, start);
-  const count = glslang.compile(stage);
+  glslang.run(stage, rules, Number(onlyPreprocesses));
   const { buffer } = glslang.memory;
-  const log = new Uint8Array(buffer, glslang.log_text(), glslang.log_length());
-  return [new Uint32Array(buffer, glslang.spirv(), count), new TextDecoder().decode(log)];
+  const text = (/** @type {number} */ start, /** @type {number} */ length) =>
+    new TextDecoder().decode(new Uint8Array(buffer, start, length));
+  return [
+    new Uint32Array(buffer, glslang.spirv(), glslang.spirv_length()),
+    text(glslang.preprocessed(), glslang.preprocessed_length()),
+    text(glslang.log_text(), glslang.log_length()),
+  ];
 }

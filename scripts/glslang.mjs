@@ -21,13 +21,14 @@ import { cache, pinnedVersion } from "./tools.mjs";
 const DRIVER = readFileSync(join(root, "glslang/compile.cpp"), "utf8");
 
 const SOURCE_FILE =
-  /^(compile|SPIRV\/\w+|glslang\/(GenericCodeGen|ResourceLimits|MachineIndependent(\/preprocessor)?)\/\w+)\.cpp$/;
+  /^(compile|SPIRV\/\w+|glslang\/(GenericCodeGen|HLSL|ResourceLimits|MachineIndependent(\/preprocessor)?)\/\w+)\.cpp$/;
 const FLAGS = [
   "-Os",
   "-std=c++17",
   "-fno-exceptions",
   "-fno-rtti",
   "-DENABLE_SPIRV",
+  "-DENABLE_HLSL",
   "-DNDEBUG",
   "-w",
 ];

@@ -28,9 +28,10 @@ pub const REPORTED_BYTES: usize = 64 << 20;
 pub const COPIED_RULE_BYTES: usize = 16 << 20;
 /// In one block of a lesson. Many settings read or run the whole shader.
 pub const LESSON_SETTINGS: usize = 200;
-/// Of GLSL or WGSL.
+/// Of GLSL, HLSL or WGSL, and of that with its macros and includes in place.
 pub const SOURCE_BYTES: usize = 1 << 20;
-/// What glslang or naga may use for one shader.
+pub const PREPROCESSED_BYTES: usize = 16 << 20;
+/// What compiling one source may use.
 pub const COMPILER_SECONDS: u64 = 10;
 pub const COMPILER_BYTES: usize = 512 << 20;
 pub const COMPILER_STACK_BYTES: usize = 16 << 20;
@@ -132,6 +133,8 @@ pub enum Exceeded {
     Passes,
     #[error("the input is over the limit of 1 MiB of source, or 8 MiB of SPIR-V")]
     Source,
+    #[error("with its macros and includes, the source is over the limit of 16 MiB")]
+    Preprocessed,
     #[error("the rules are over the limit of 1 MiB")]
     Rules,
     #[error("the expansion is over the limit of 2,000 lines, or of 4 KiB for a line or comment")]

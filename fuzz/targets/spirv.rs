@@ -6,7 +6,7 @@ use nirlab::text::print;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = listing(bytes) else { return };
-    let Some(compiled) = compile(&text, &|_, _| unreachable!("SPIR-V needs no compiler")) else {
+    let Some(compiled) = compile(&text, &|_| unreachable!("SPIR-V needs no compiler")) else {
         return;
     };
     assert!(!compiled.shaders.is_empty() || !compiled.messages.is_empty());

@@ -28,8 +28,8 @@ pub struct Catalog {
     pub tokens: Vec<(&'static str, &'static str)>,
     /// The same for GLSL, WGSL and listings of SPIR-V.
     pub source_tokens: Vec<(&'static str, &'static str)>,
-    /// Each stage's name in a `// stage:` line, and in a dump.
-    pub stages: Vec<(&'static str, &'static str)>,
+    /// Each stage's name in a `// stage:` line.
+    pub stages: Vec<&'static str>,
     pub max_text_bytes: usize,
     /// The longest link that fits into a bug report.
     pub max_link_length: usize,
@@ -116,7 +116,7 @@ pub fn catalog() -> Catalog {
         steps: StepSetting::list(&Pipeline::default()),
         tokens: TOKEN_RULES.to_vec(),
         source_tokens: source::TOKEN_RULES.to_vec(),
-        stages: Stage::in_glsl().map(|stage| (stage.name(), stage.in_mesa())).collect(),
+        stages: Stage::in_glsl().map(Stage::name).collect(),
         max_text_bytes: limits::TEXT_BYTES,
         max_link_length: crate::reproducer::MAX_REPORT_LINK,
         too_large: limits::Exceeded::Text.to_string(),

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub struct Outline {
     /// Missing for NIR.
     pub language: Option<crate::source::Language>,
+    pub taken_as: Option<crate::source::TakenAs>,
     pub shaders: Vec<ShaderInfo>,
     /// The comparison that the text asks for when it is opened.
     pub comparison: Option<Sides>,
@@ -48,6 +49,7 @@ impl Session {
         };
         Outline {
             language: self.language(),
+            taken_as: self.source.as_ref().map(|(_, compiled)| compiled.taken_as.clone()),
             shaders: entries.iter().map(|entry| ShaderInfo::new(entry, locator)).collect(),
             comparison: self.opening_sides(),
             steps,

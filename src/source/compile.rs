@@ -1,46 +1,19 @@
 //! From source text to the NIR of each entry point.
 
-use super::compiled::SourceLines;
+use super::built::{Build, Built};
+use super::glsl::{self, hlsl, shadertoy};
 use super::spirv::{self, EntryPoint, Module, TranslationError};
+use super::tokens::{Source, cleaned};
 use super::{
-    Compiled, Language, Message, RunTool, Translation, directive, glsl, listing, tokens, wgsl,
-    with_directive,
+    Compiled, Language, Message, RunGlslang, SourceLines, Translation, assembly, foreign, listing,
+    wgsl,
 };
 use crate::ir::{Span, Stage};
 use crate::limits::{self, Exceeded};
 use crate::text::{LineId, print, renumber};
 
-/// A file's text, with a line added for whatever only the file's name tells.
-pub fn as_named(text: String, file_name: &str) -> String {
-    let mut extensions = file_name.rsplit('.').take(file_name.matches('.').count().min(2));
-    let (last, before) = (extensions.next().unwrap_or_default().to_lowercase(), extensions.next());
-    let stage = match &*last {
-        "vs" | "vsh" => Some(Stage::Vertex),
-        "fs" | "fsh" => Some(Stage::Fragment),
-        "glsl" | "gz" => before.and_then(Stage::named),
-        _ => Stage::named(&last),
-    };
-    let is_unclaimed =
-        || crate::text::Contents::of(&text).entries.is_empty() && !text.trim().is_empty();
-    let text = match Language::of(&text) {
-        None if last == "wgsl" && is_unclaimed() => with_directive(&text, "language", "wgsl"),
-        None if (stage.is_some() || last == "glsl") && is_unclaimed() => {
-            with_directive(&text, "language", "glsl")
-        }
-        _ => text,
-    };
-    let Some(stage) = stage.filter(|_| Language::of(&text) == Some(Language::Glsl)) else {
-        return text;
-    };
-    let is_named = directive(&text, "stage").is_some_and(|(name, _)| Stage::named(name).is_some());
-    if is_named || glsl::stage_of(&text) == Some(stage) {
-        return text;
-    }
-    with_directive(&text, "stage", stage.name())
-}
-
 /// `None` if the text is no source.
-pub fn compile(text: &str, run: RunTool) -> Option<Compiled> {
+pub fn compile(text: &str, glslang: RunGlslang) -> Option<Compiled> {
     let language = Language::of(text)?;
     let limit =
         if language == Language::Spirv { limits::LISTING_BYTES } else { limits::SOURCE_BYTES };
@@ -49,38 +22,73 @@ pub fn compile(text: &str, run: RunTool) -> Option<Compiled> {
     if text.len() > limit || line_ends.count() > limits::MODULE_BYTES {
         return Some(Compiled::failure(Span::default(), Exceeded::Source));
     }
-    let (text, mut compiled) = (tokens::cleaned(text), Compiled::default());
-    compiled.rises = language == Language::Glsl && glsl::rises(&text);
-    let mut origins = Origins { lines: SourceLines::of(&text), word_lines: None };
-    let words = match language {
-        Language::Glsl => match glsl::to_spirv(&text, run, &mut compiled.messages) {
-            Some(words) => Ok(words),
-            None => return Some(compiled),
-        },
-        Language::Wgsl => wgsl::to_spirv(&text, run),
-        Language::Spirv => listing::words(&text, &origins.lines).map(|(words, lines)| {
-            origins.word_lines = Some(lines);
-            words
-        }),
+    Some(match shadertoy::from_export(text) {
+        Some(Ok(tabs)) => without_places(compile_as(Language::Glsl, &tabs, glslang), &tabs),
+        Some(Err(reason)) => Compiled::failure(Span::default(), reason),
+        None => compile_as(language, text, glslang),
+    })
+}
+
+fn compile_as(language: Language, text: &str, glslang: RunGlslang) -> Compiled {
+    let text = cleaned(text);
+    let source = &Source::new(&text);
+    let build =
+        match language {
+            Language::Glsl => glsl::build(source, glslang),
+            Language::Hlsl => hlsl::build(source, glslang),
+            Language::Wgsl => Ok(wgsl::build(source)),
+            Language::Spirv => Ok(Build::of(listing::to_spirv(source).unwrap_or_else(|| {
+                assembly::to_spirv((1..).zip(source.text.lines()), &source.lines)
+            }))),
+            Language::Foreign => Ok(Build::of(Err(foreign::refusal(source)))),
+        };
+    let Build { modules, taken_as, rises } = match build {
+        Ok(build) => build,
+        Err(failure) => return Compiled::failure(Span::default(), failure),
     };
-    if let Err(message) = words.and_then(|words| origins.translate(&words, &mut compiled)) {
-        compiled.messages.push(message);
+    let mut compiled = Compiled { taken_as, rises, ..Compiled::default() };
+    let is_alone = modules.len() == 1;
+    for mut built in modules {
+        let (first, mut messages) = (compiled.shaders.len(), std::mem::take(&mut built.messages));
+        if !built.words.is_empty() {
+            let origins = Origins { lines: &source.lines, word_lines: built.word_lines.as_deref() };
+            messages.extend(origins.translate(&built, &mut compiled).err());
+        }
+        // A stage that has an error keeps its place among the others, which the error is not about.
+        if !is_alone && compiled.shaders.len() == first {
+            let stage = built.stage.map_or("", Stage::in_mesa).into();
+            let name = built.name.unwrap_or("main".into());
+            compiled.shaders.push(Translation { name, stage, ..Translation::default() });
+        }
+        let shader = (!is_alone).then_some(first);
+        compiled.messages.extend(messages.into_iter().map(|it| Message { shader, ..it }));
     }
-    Some(compiled)
+    compiled
+}
+
+/// For code that was taken out of the text, and so has no lines in it. Each message quotes its line instead.
+fn without_places(mut compiled: Compiled, code: &str) -> Compiled {
+    let lines = SourceLines::of(code);
+    for message in compiled.messages.iter_mut().filter(|message| message.to > 0) {
+        let line = lines.span(lines.line_at(message.from));
+        message.text += &format!(", in `{:.120}`", &code[line.start as usize..line.end as usize]);
+        (message.from, message.to) = (0, 0);
+    }
+    compiled.shaders.iter_mut().for_each(|shader| shader.lines.clear());
+    compiled
 }
 
 /// Leads from a module back to the text that it was made from.
-struct Origins {
-    lines: SourceLines,
-    /// The line of each word, if the text is a listing. Otherwise the module's `OpLine`s give the lines.
-    word_lines: Option<Vec<u32>>,
+struct Origins<'a> {
+    lines: &'a SourceLines,
+    word_lines: Option<&'a [u32]>,
 }
 
-impl Origins {
+impl Origins<'_> {
     /// An error is about the whole module. One about an entry point goes into `compiled`.
-    fn translate(&self, words: &[u32], compiled: &mut Compiled) -> Result<(), Message> {
+    fn translate(&self, built: &Built, compiled: &mut Compiled) -> Result<(), Message> {
         let error_in = |line, text: String| Message::error(self.lines.span(line), text);
-        let module = Module::read(words).map_err(|(error, word)| {
+        let mut module = Module::read(&built.words).map_err(|(error, word)| {
             error_in(self.line_of_word(word).unwrap_or(0), error.to_string())
         })?;
         match module.entry_points.len() {
@@ -88,14 +96,19 @@ impl Origins {
             1..=limits::ENTRY_POINTS => {}
             _ => return Err(error_in(0, Exceeded::EntryPoints.to_string())),
         }
-        for (index, entry) in module.entry_points.iter().enumerate() {
+        if let Some(linking) = &built.linking {
+            spirv::link(&mut module, linking).map_err(|error| error_in(0, error.to_string()))?;
+        }
+        for entry in &module.entry_points {
+            let shader = Some(compiled.shaders.len());
             let translation = self.entry_point(&module, entry).unwrap_or_else(|(error, at)| {
                 let message = error_in(self.line(&module, at), self.describe(&error, &module, at));
-                compiled.messages.push(Message { shader: Some(index), ..message });
+                compiled.messages.push(Message { shader, ..message });
                 Translation::default()
             });
             let stage = spirv::stage(entry).map_or("", Stage::in_mesa).into();
-            compiled.shaders.push(Translation { name: entry.name.clone(), stage, ..translation });
+            let name = built.name.as_ref().unwrap_or(&entry.name).clone();
+            compiled.shaders.push(Translation { name, stage, ..translation });
         }
         Ok(())
     }
@@ -121,7 +134,7 @@ impl Origins {
     }
 
     fn line_of_word(&self, word: usize) -> Option<u32> {
-        self.word_lines.as_ref()?.get(word).copied()
+        self.word_lines?.get(word).copied()
     }
 
     fn line(&self, module: &Module, position: usize) -> u32 {

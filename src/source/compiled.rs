@@ -7,12 +7,24 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Compiled {
-    /// One for each entry point; none if the source has errors.
+    /// One for each entry point or stage; none if the source has errors that are about all of them.
     pub shaders: Vec<Translation>,
     pub messages: Vec<Message>,
     /// Whether its author sees y grow upwards, as on Shadertoy and in WebGL.
     pub rises: bool,
+    pub taken_as: TakenAs,
+}
+
+/// What was in force, also where the source has errors.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct TakenAs {
+    /// As a line `// language: …` names it. Empty for SPIR-V and foreign languages.
+    pub dialect: String,
+    /// As a line `// stage: …` names it. Empty where no such line would count.
+    pub stage: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,7 +97,7 @@ impl Compiled {
 
     /// The result to show where the compiler could not be loaded.
     pub fn missing(language: Language) -> Self {
-        let name = ["GLSL", "WGSL", "SPIR-V"][language as usize];
+        let name = language.name();
         Self::failure(
             Span::default(),
             format!("this is {name}, and its compiler could not be loaded"),

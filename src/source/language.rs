@@ -8,9 +8,46 @@ use serde::{Deserialize, Serialize};
 pub enum Language {
     Glsl,
     Wgsl,
-    /// A module's words in hexadecimal.
+    Hlsl,
+    /// A module's words in hexadecimal, or its assembly.
     Spirv,
+    /// One that nirlab can only name.
+    Foreign,
 }
+
+/// What a line `// language: …` can ask for. `glsl` leaves the dialect to the shader's words.
+pub const DIALECTS: [(&str, Language); 9] = [
+    ("glsl", Language::Glsl),
+    ("vulkan", Language::Glsl),
+    ("opengl", Language::Glsl),
+    ("webgl", Language::Glsl),
+    ("shadertoy", Language::Glsl),
+    ("three.js", Language::Glsl),
+    ("wgsl", Language::Wgsl),
+    ("wgsl-unguarded", Language::Wgsl),
+    ("hlsl", Language::Hlsl),
+];
+
+/// What shows a language, in a line without its spaces and with `^` at its start. The surest signs come first.
+const SIGNS: [(Language, &str); 7] = [
+    // piglit's tests, which may have SPIR-V in them, and Shadertoy's export.
+    (Language::Glsl, "^[require] ^[vertexshader ^[fragmentshader ^\"renderpass\""),
+    (Language::Spirv, "0x07230203 ^;SPIR-V ^OpCapability MemoryModelLogical"),
+    (Language::Glsl, "^#version voidmainImage("),
+    (Language::Wgsl, "@compute @fragment @vertex @group( @location( var< ^#import"),
+    (
+        Language::Foreign,
+        "^shader_type metal_stdlib [[stage_in]] ^__kernel ^kernelvoid __global__ ^[shader( \
+         ^CGPROGRAM ^HLSLPROGRAM ^!!ARB",
+    ),
+    (Language::Hlsl, ":SV_ ^cbuffer [numthreads( :register( ):COLOR ):POSITION"),
+    // These also find a shader whose `main` has a typo, or that has none.
+    (
+        Language::Glsl,
+        "voidmain( main(){ mainImage( ^precision ^uniform ^varying ^attribute ^layout( ^#include \
+         gl_FragColor gl_Position= (invec (outvec returnvec ^float",
+    ),
+];
 
 /// How to colour any of them, in the form of [`crate::text`]'s rules for NIR.
 pub const TOKEN_RULES: [(&str, &str); 7] = [
@@ -35,49 +72,48 @@ const EXAMINED_BYTES: usize = 1 << 20;
 impl Language {
     /// `None` for NIR. A log that also shows its shaders' source is NIR.
     pub fn of(text: &str) -> Option<Self> {
-        let (mut found, mut is_in_comment) = (None, false);
+        let (mut surest, mut is_in_comment) = (SIGNS.len(), false);
         let start = &text[..text.floor_char_boundary(EXAMINED_BYTES)];
         for line in start.split(['\n', '\r']).map(|line| line.trim_matches(is_blank)) {
             let code = line.split("//").next().unwrap_or_default();
             if is_nir(code.split("/*").next().unwrap_or_default())
-                && !(is_in_comment && found.is_some())
+                && !(is_in_comment && surest < SIGNS.len())
             {
                 return None;
             }
             if !is_in_comment {
-                found = found.or_else(|| Self::of_line(code));
+                // Shadertoy's JSON is one line, in which `//` starts no comment.
+                let is_json = line.starts_with(['{', '[']) && line.contains("\"renderpass\"");
+                surest = if is_json { 0 } else { surest_sign(code, surest) };
             }
             is_in_comment =
                 (is_in_comment || code.contains("/*")) && code.rfind("*/") <= code.rfind("/*");
         }
+        let found = SIGNS.get(surest).map(|&(language, _)| language);
         let is_log =
             found.is_some_and(|found| found != Self::Spirv) && text.contains("\nshader: MESA_");
-        match directive(text, "language").map(|(name, _)| name) {
-            Some("glsl") => Some(Self::Glsl),
-            Some("wgsl") => Some(Self::Wgsl),
-            _ => found.filter(|_| !is_log),
+        let asked = directive(text, "language").map_or("", |(name, _)| name);
+        match DIALECTS.iter().find(|(name, _)| *name == asked) {
+            Some(&(_, language)) => Some(language),
+            None if asked == "slang" => Some(Self::Foreign),
+            None => found.filter(|_| !is_log),
         }
     }
 
-    fn of_line(code: &str) -> Option<Self> {
-        let squeezed: String =
-            code.chars().filter(|letter| !letter.is_whitespace()).take(2000).collect();
-        let has = |signs: &[&str]| signs.iter().any(|sign| squeezed.contains(sign));
-        if has(&["0x07230203"])
-            || squeezed.starts_with(";SPIR-V")
-            || code.starts_with("OpCapability ")
-        {
-            Some(Self::Spirv)
-        } else if has(&["@compute", "@fragment", "@vertex", "@group(", "var<"])
-            || code.starts_with("fn ")
-        {
-            Some(Self::Wgsl)
-        } else if squeezed.starts_with("#version") || has(&["voidmain(", "voidmainImage("]) {
-            Some(Self::Glsl)
-        } else {
-            None
-        }
+    pub fn name(self) -> &'static str {
+        ["GLSL", "WGSL", "HLSL", "SPIR-V", "source"][self as usize]
     }
+}
+
+/// The position in [`SIGNS`] of the surest that the code has, if that is before `best`.
+fn surest_sign(code: &str, best: usize) -> usize {
+    let letters = code.chars().filter(|letter| !letter.is_whitespace()).take(2000);
+    let squeezed: String = ['^'].into_iter().chain(letters).collect();
+    let is_shown = |&(language, signs): &(Language, &str)| {
+        signs.split(' ').any(|sign| squeezed.contains(sign))
+            || language == Language::Wgsl && code.starts_with("fn ")
+    };
+    SIGNS[..best].iter().position(is_shown).unwrap_or(best)
 }
 
 fn is_blank(letter: char) -> bool {

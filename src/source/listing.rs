@@ -2,14 +2,15 @@
 //! hexadecimal, as in a C array.
 
 use super::Message;
-use super::compiled::SourceLines;
+use super::built::Built;
 use super::spirv::HEADER_WORDS;
-use super::tokens::tokens;
+use super::tokens::{Source, tokens};
 use crate::ir::Span;
 use crate::limits::{self, Exceeded};
 use std::fmt::Write;
 
 const MAGIC: u32 = spirv::MAGIC_NUMBER;
+const MAGIC_TEXT: &str = "0x07230203";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListingError {
@@ -54,15 +55,19 @@ pub fn listing(bytes: &[u8]) -> Result<String, ListingError> {
     Ok(rest.iter().fold(text, |text, byte| format!("{text}{byte:#04x} ")))
 }
 
-/// The words of a listing, and the line of each.
-pub fn words(text: &str, lines: &SourceLines) -> Result<(Vec<u32>, Vec<u32>), Message> {
+/// `None` if the text has no magic number, as assembly has not.
+pub fn to_spirv(source: &Source) -> Option<Result<Built, Message>> {
+    tokens(source.text).any(|(_, token)| token == MAGIC_TEXT).then(|| read(source))
+}
+
+fn read(Source { text, lines }: &Source) -> Result<Built, Message> {
     let (mut words, mut word_lines) = (Vec::new(), Vec::new());
-    let module = tokens(text).skip_while(|&(_, token)| token != "0x07230203");
+    let module = tokens(text).skip_while(|&(_, token)| token != MAGIC_TEXT);
     for (offset, token) in module.take_while(|&(_, token)| token != "}") {
         let span = Span::new(offset, offset + token.len());
         let fail = |message: &str| Err(Message::error(span, message));
         match token.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
-            Some(_) if token.len() != "0x07230203".len() => {
+            Some(_) if token.len() != MAGIC_TEXT.len() => {
                 return fail("the SPIR-V module is cut off within a word");
             }
             Some(_) if 4 * words.len() >= limits::MODULE_BYTES => {
@@ -76,9 +81,5 @@ pub fn words(text: &str, lines: &SourceLines) -> Result<(Vec<u32>, Vec<u32>), Me
             None => return fail("expected a word of SPIR-V, such as `0x00020011`"),
         }
     }
-    if words.is_empty() {
-        let advice = "this is SPIR-V assembly; make a module of it with `spirv-as`, and open that";
-        return Err(Message::error(Span::default(), advice));
-    }
-    Ok((words, word_lines))
+    Ok(Built { words, word_lines: Some(word_lines), ..Built::default() })
 }

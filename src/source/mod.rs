@@ -1,4 +1,4 @@
-//! Shader source. SPIR-V is the one door to NIR: GLSL reaches it through glslang, and WGSL through naga.
+//! Shader source. SPIR-V is the one door to NIR: GLSL and HLSL reach it through glslang, and WGSL through naga.
 //!
 //! Only the feature `source` can compile. Without it, this recognises source and reads what was compiled
 //! elsewhere.
@@ -6,13 +6,25 @@
 mod compiled;
 mod language;
 
-pub use compiled::{Compiled, Message, SourceLines, Translation};
-pub use language::{Language, TOKEN_RULES, directive, with_directive};
+pub use compiled::{Compiled, Message, SourceLines, TakenAs, Translation};
+pub use language::{DIALECTS, Language, TOKEN_RULES, directive, with_directive};
 
+#[cfg(feature = "source")]
+mod assembly;
+#[cfg(feature = "source")]
+mod braces;
+#[cfg(feature = "source")]
+mod built;
 #[cfg(feature = "source")]
 mod compile;
 #[cfg(feature = "source")]
+mod files;
+#[cfg(feature = "source")]
+mod foreign;
+#[cfg(feature = "source")]
 mod glsl;
+#[cfg(feature = "source")]
+mod glslang;
 #[cfg(feature = "source")]
 mod listing;
 #[cfg(feature = "source")]
@@ -20,14 +32,13 @@ mod spirv;
 #[cfg(feature = "source")]
 mod tokens;
 #[cfg(feature = "source")]
-mod tool;
-#[cfg(feature = "source")]
 mod wgsl;
 
 #[cfg(feature = "source")]
 pub use {
-    compile::{as_named, compile},
+    compile::compile,
+    files::{as_named, as_one_source},
+    glsl::includes::{included_file_at, with_included_files},
+    glslang::{CompilerFailure, GlslangJob, GlslangOutput, Rules, RunGlslang},
     listing::{ListingError, is_spirv, listing},
-    tool::{RunTool, Tool, ToolFailure, ToolOutput},
-    wgsl::run_naga,
 };

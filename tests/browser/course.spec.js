@@ -59,6 +59,7 @@ async function enter(page, steps, { replace, inputs, passes, rules }) {
     for (let at = names.indexOf(pass, place); at > place; at--) {
       await handles.nth(at).press("ArrowUp");
       await expect(handles.nth(at - 1)).toHaveAccessibleName(new RegExp(`Reorder ${pass}`));
+      await expect(handles.nth(at - 1)).toBeFocused();
     }
   }
 }

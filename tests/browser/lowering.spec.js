@@ -142,6 +142,7 @@ test("cleanup unfolds into its rounds, and each pass in them can be viewed", asy
 test("the result can be copied and downloaded", async ({ page }) => {
   const lab = await open(page);
   await lab.save("Copy the result");
+  await expect(lab.toast).toContainText("Result copied.");
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(copied).toMatch(/^shader: MESA_SHADER_KERNEL[\s\S]*@deref_atomic/);
   const download = page.waitForEvent("download");

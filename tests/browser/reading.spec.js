@@ -61,7 +61,7 @@ test("copying plain lines gives Mesa's text", async ({ page }) => {
   await atomic.click();
   await test.click({ modifiers: ["Shift"] });
   await page.keyboard.press("ControlOrMeta+c");
-  expect(await clipboard(page)).toMatch(mesa);
+  await expect.poll(() => clipboard(page)).toMatch(mesa);
 
   await page.keyboard.press("Escape");
   await page.evaluate(() => navigator.clipboard.writeText(""));
@@ -69,7 +69,7 @@ test("copying plain lines gives Mesa's text", async ({ page }) => {
     .locator("code")
     .dragTo(test.locator("code"), { sourcePosition: { x: 2, y: 8 }, steps: 4 });
   await page.keyboard.press("ControlOrMeta+c");
-  expect(await clipboard(page)).toMatch(mesa);
+  await expect.poll(() => clipboard(page)).toMatch(mesa);
 });
 
 test("a removed instruction stands beside its expansion, and each group beside its reason", async ({

@@ -82,8 +82,16 @@ test("a failed wasm load says so, and keeps the link", async ({ page }) => {
   await page.goto(`./#${data("links/v1.txt").split("#")[1]}`);
   await expect(page.getByRole("alert")).toContainText("engine could not be loaded");
   await page.unrouteAll();
-  await page.getByRole("button", { name: "Try again" }).click();
+  // The page asks its engine a few times as it starts, and so may have got one by itself.
+  await page.getByRole("button", { name: "Try again" }).evaluateAll(([retry]) => retry?.click());
   await expect(page.getByLabel("max_buffer_size")).toHaveValue("64");
+});
+
+test("a link is opened once the engine that failed to read it is there", async ({ page }) => {
+  await page.route("**/nirlab_bg*.wasm", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.goto(`./#${data("links/v1.txt").split("#")[1]}`);
+  await expect(page.getByLabel("max_buffer_size")).toHaveValue("64");
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("what is typed while the engine cannot load is kept", async ({ page }) => {

@@ -1,11 +1,22 @@
 import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { choose, language, stage, takeNirAsInput } from "../state/source";
+import { choose, language, takenAs, takeNirAsInput } from "../state/source";
+
+/** By the names that a line `// language: …` has for them. */
+const DIALECTS = {
+  vulkan: "Vulkan GLSL",
+  opengl: "OpenGL GLSL",
+  webgl: "WebGL GLSL",
+  shadertoy: "Shadertoy",
+  "three.js": "three.js",
+  hlsl: "HLSL",
+  wgsl: "WGSL",
+  "wgsl-unguarded": "WGSL, unguarded",
+};
 
 /** What a source was taken to be, and the way to its NIR. */
 export function SourceBar(): JSX.Element {
-  const { stages } = catalog;
-  const [current] = stages.find(([, mesa]) => mesa === stage.value) ?? [];
+  const { dialect = "", stage = "" } = takenAs.value ?? {};
   return (
     <>
       {language.value === "spirv" ? (
@@ -13,21 +24,22 @@ export function SourceBar(): JSX.Element {
       ) : (
         <select
           aria-label="Language"
-          value={language.value}
+          value={dialect}
           onChange={({ currentTarget }) => choose("language", currentTarget.value)}
         >
-          <option value="glsl">GLSL</option>
-          <option value="wgsl">WGSL</option>
+          {!dialect && <option value="">language…</option>}
+          {Object.entries(DIALECTS).map(([name, title]) => (
+            <option value={name}>{title}</option>
+          ))}
         </select>
       )}
-      {language.value === "glsl" && (
+      {stage && (
         <select
           aria-label="Stage"
-          value={current ?? ""}
+          value={stage}
           onChange={({ currentTarget }) => choose("stage", currentTarget.value)}
         >
-          {!current && <option value="">stage…</option>}
-          {stages.map(([name]) => (
+          {catalog.stages.map((name) => (
             <option value={name}>{name.replace("_", " ")}</option>
           ))}
         </select>

@@ -1,4 +1,4 @@
-// Compiles GLSL, WGSL and SPIR-V for all the other workers.
+// Compiles source for all the other workers.
 
 import { expose } from "comlink";
 import { Compiler } from "../../npm/compiler.js";
@@ -12,6 +12,8 @@ const api = {
   },
   compile: (text: string) => compiler.compile(text),
   asNamed: async (text: string, name: string) => (await compiler.engine()).asNamed(text, name),
+  asOneSource: async (names: string[], texts: string[]) =>
+    (await compiler.engine()).asOneSource(names, texts),
   listing: async (module: Blob) =>
     (await compiler.engine()).listing(new Uint8Array(await module.arrayBuffer())),
   withDirective: async (text: string, name: string, value: string) =>

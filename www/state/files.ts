@@ -37,7 +37,10 @@ function inflate(file: Blob): Promise<Blob> {
   return new Response(stream.pipeThrough(limited)).blob();
 }
 
-const SOURCE_NAME = /\.(glsl|wgsl|vert|frag|comp|geom|tes[ce]|mesh|task|r\w{3,4}|[vf]sh?)(\.gz)?$/i;
+const SOURCE_NAME =
+  /\.([gh]lsl\w*|wgsl|slang|vert|frag|comp|geom|tes[ce]|mesh|task|r\w{3,4}|[vf]sh?|shader\w*|json)(\.gz)?$/i;
+/** More than any source may have. */
+const SOURCE_BYTES = 2 << 20;
 const SPIRV_MAGIC = ["3,2,35,7", "7,35,2,3"];
 
 /**
@@ -53,7 +56,16 @@ export async function readSource(file: Blob, name: string): Promise<string | und
     notify(`Could not open ${name}: ${reason}.`, { isError: true });
     return "";
   }
-  if (!SOURCE_NAME.test(name)) return undefined;
+  if (!SOURCE_NAME.test(name) || file.size > SOURCE_BYTES) return undefined;
   const text = await readText(file);
   return ((await compiler.ask((api) => api.asNamed(text, name))) ?? text) || undefined;
+}
+
+/** A shader with the files that it includes, or with its Common tab, as one text. Missing for other files. */
+export async function readAsOneSource(files: File[]): Promise<string | undefined> {
+  const names = files.map(({ name }) => name);
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (bytes > SOURCE_BYTES || !names.some((name) => SOURCE_NAME.test(name))) return undefined;
+  const texts = await Promise.all(files.map(readText)).catch(() => undefined);
+  return texts && compiler.ask((api) => api.asOneSource(names, texts));
 }

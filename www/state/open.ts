@@ -6,7 +6,7 @@ import { engine } from "../engine/workers";
 import { notify } from "../ui/notices";
 import type { Work } from "../wasm/nirlab";
 import { isCourse, isGuest } from "./embedding";
-import { isTooLarge, readSource, unpack } from "./files";
+import { isTooLarge, readAsOneSource, readSource, unpack } from "./files";
 import {
   begin,
   currentPiece,
@@ -97,11 +97,11 @@ function moveOn(draft: Draft, how: Arrival): void {
   if (leavesLog) notify("This is now an input of its own, apart from the log.", undo);
 }
 
-/** Several files are put one after the other, to be compared. */
+/** Several files are one source if one includes the others. Else they are put one after the other, to be compared. */
 export async function openFiles(files: File[]): Promise<void> {
   const [first, second] = files;
   if (second) {
-    const text = await readDumps(files);
+    const text = (await readAsOneSource(files)) ?? (await readDumps(files));
     if (text) openText(text, "opened", files.map((file) => file.name).join(" and "));
   } else if (first) {
     const content = await unpack(first);

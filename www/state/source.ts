@@ -22,8 +22,11 @@ export const isSource = computed(
 /** The source of the result on view, which stays while the text is broken. */
 const shown = computed(() => compiledOf(lastGood.value?.work.input ?? ""));
 
-/** As in `MESA_SHADER_FRAGMENT`. */
+/** Of the result on view, as in `MESA_SHADER_FRAGMENT`. */
 export const stage = computed(() => shown.value?.shaders[currentView.value.shader]?.stage);
+
+/** The dialect and the stage that are in force, also while the text is broken. */
+export const takenAs = computed(() => outline.value?.takenAs);
 
 /** Whether a picture is to be shown with its first row at the bottom. */
 export const rises = computed(() => !!shown.value?.rises);

@@ -21,23 +21,35 @@ const hasLink = () => location.hash.length > 1;
 export async function start(): Promise<void> {
   await tidy().catch(() => {});
   await moveReleasedWork();
-  let isLinkUnread = false;
+  let unreadLink: string | undefined;
   if (!(await resumeEntry())) {
     const [last] = await list();
     const piece = last && (await load(last.id));
     if (piece) resume(piece);
     else await beginWithExample();
     if (hasLink()) await openAddress(piece ? "shelf" : "none");
-    isLinkUnread = hasLink() && !!engineFailure.value;
+    if (hasLink() && engineFailure.value) unreadLink = location.href;
   }
   effect(() => {
     if (work.value.steps.length === 0) work.value = { ...work.value, steps: catalog.steps };
   });
   followWork();
   firstWork = work.value;
-  keepSaving(isLinkUnread);
+  keepSaving(unreadLink !== undefined);
+  if (unreadLink) openWhenEngineAnswers(unreadLink);
   addEventListener("popstate", async () => {
     if (!(await resumeEntry()) && hasLink()) void openAddress("history");
+  });
+}
+
+/** The link leaves the address bar at the first edit, and is then no longer wanted. */
+function openWhenEngineAnswers(link: string): void {
+  const stop = engineFailure.subscribe((failure) => {
+    if (failure) return;
+    queueMicrotask(() => {
+      stop();
+      if (location.href === link) void openAddress("shelf");
+    });
   });
 }
 

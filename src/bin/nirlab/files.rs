@@ -8,6 +8,7 @@ use nirlab::run::{Inputs, InputsError};
 use nirlab::{limits, source};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -39,6 +40,15 @@ pub fn read_text(path: &str) -> io::Result<String> {
         return source::listing(&bytes).map_err(io::Error::other);
     }
     Ok(decode(bytes))
+}
+
+/// What is included goes into links and reports. So a stranger's shader gets no file that is not named as shader code.
+pub fn read_included(path: &Path) -> Option<String> {
+    const CODE: &str = "glsl glslh glslinc hlsl hlsli fx fxh cginc h inc vert frag comp geom tesc tese vs fs vsh fsh";
+    let path = path.canonicalize().ok().filter(|path| path.is_file())?;
+    let extension = path.extension()?;
+    CODE.split(' ').find(|known| extension.eq_ignore_ascii_case(known))?;
+    read_text(path.to_str()?).ok()
 }
 
 /// Follows a byte order mark, and replaces what is no UTF-8. Plain text is not copied.

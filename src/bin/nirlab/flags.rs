@@ -82,8 +82,8 @@ pub struct Job {
     /// The stage of a source, where neither its words nor its file's name tell
     #[arg(long, value_parser = stage)]
     pub stage: Option<Stage>,
-    /// The language of a source, where neither its words nor its file's name tell
-    #[arg(long, value_parser = ["glsl", "wgsl"])]
+    /// The language or dialect of a source, where neither its words nor its file's name tell
+    #[arg(long, value_parser = nirlab::source::DIALECTS.map(|(name, _)| name))]
     pub language: Option<String>,
 }
 

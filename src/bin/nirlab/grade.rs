@@ -1,17 +1,17 @@
 //! `nirlab grade`
 
-use crate::compilers::run_tool;
+use crate::compilers;
 use crate::files::decode;
 use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Ending, Failure};
 use crate::output;
 use nirlab::course::homework::{Content, HandIn, Homework, HomeworkError, LessonText, Mark};
 use nirlab::playground::{Problem, TextRange};
-use nirlab::source::{self, Compiled};
+use nirlab::source::Compiled;
 use nirlab::text::Severity;
 use rayon::prelude::*;
+use std::error::Error;
 use std::io::{self, Read, Write};
-use std::{cell::Cell, error::Error};
 use std::{fs::File, path::Path, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -97,11 +97,7 @@ fn row(source: String, text: &str, lesson: &LessonText) -> Row {
 
 /// A compiler that was stopped must not make an answer wrong.
 fn compile(text: &str) -> Result<Option<Compiled>, Box<dyn Error>> {
-    let failure = Cell::new(None);
-    let compiled = source::compile(text, &|source, tool| {
-        run_tool(source, tool).inspect_err(|error| failure.set(Some(error.to_string().into())))
-    });
-    failure.take().map_or(Ok(compiled), Err)
+    Ok(compilers::compile(text)?)
 }
 
 /// Says on standard error what was not graded, and why.

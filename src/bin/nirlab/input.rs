@@ -1,14 +1,14 @@
 //! Loads a file, standard input or a link.
 
-use crate::compilers::run_tool;
-use crate::files::{name_of, read_rules, read_text};
+use crate::compilers;
+use crate::files::{name_of, read_included, read_rules, read_text};
 use crate::flags::{Job, ShaderNumber};
 use crate::messages::{self, Failure};
-use nirlab::ir::{Shader, Stage};
+use nirlab::ir::{Shader, Span, Stage};
 use nirlab::passes::Pipeline;
 use nirlab::playground::{Problem, Session, Sides, StepSetting, Work, open_link};
 use nirlab::reproducer::View;
-use nirlab::source::{self, with_directive};
+use nirlab::source::{self, Compiled, with_directive};
 use nirlab::text::{Reading, Severity};
 use std::{path::Path, sync::LazyLock, time::Instant};
 
@@ -93,8 +93,13 @@ impl Input {
             (read_text(argument).map_err(|error| Failure::about(name, error))?, None)
         };
         let (mut session, start) = (Session::new(clock), clock());
-        let text = source::as_named(amend(text), name);
-        let compiled = source::compile(&text, &run_tool);
+        let mut text = source::as_named(amend(text), name);
+        // Only a file has others beside it. A link must not make nirlab read any.
+        if let Some(folder) = Path::new(argument).parent().filter(|_| !is_link && argument != "-") {
+            text = source::with_included_files(text, |path| read_included(&folder.join(path)));
+        }
+        let compiled = compilers::compile(&text)
+            .unwrap_or_else(|failure| Some(Compiled::failure(Span::default(), failure)));
         session.load_compiled(text, compiled, |_| {});
         session.definitions.extend(linked.as_ref().map(|work| &*work.definitions));
         let usual_shader = linked.as_ref().map_or(0, |work| work.view.shader);

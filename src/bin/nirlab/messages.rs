@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use nirlab::playground::{Problem, TextRange};
+use nirlab::source::included_file_at;
 use nirlab::text::Severity;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -54,14 +55,15 @@ pub fn print(name: &str, text: &str, problem: &Problem) {
         Severity::Note => ("note", AnsiColor::Cyan, Level::NOTE),
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    let position =
-        problem.place.map_or(String::new(), |place| format!(":{}:{}", place.line, place.column));
+    let line = problem.place.map_or(0, |place| place.line);
+    let (name, line) = included_file_at(text, line).unwrap_or((name, line));
+    let position = problem.place.map_or(String::new(), |place| format!(":{line}:{}", place.column));
     let mut message = format!(
         "{}{position}: {style}{word}{style:#}: {}",
         printable(name),
         printable(&problem.message)
     );
-    if let Some(snippet) = problem.place.and_then(|place| snippet(text, place, level)) {
+    if let Some(snippet) = problem.place.and_then(|place| snippet(text, place, line, level)) {
         message += &format!("\n{snippet}");
     }
     say(&message);
@@ -72,8 +74,8 @@ pub fn say(message: &str) {
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
-/// The line, clipped around the place, with marks under it.
-fn snippet(text: &str, place: TextRange, level: Level) -> Option<String> {
+/// The line, clipped around the place, with marks under it. `number` is the one that it has in its own file.
+fn snippet(text: &str, place: TextRange, number: u32, level: Level) -> Option<String> {
     const WIDTH: usize = 120;
     let line = text.lines().flat_map(|line| line.split('\r')).nth(place.line as usize - 1)?;
     let (column, length) = (place.column as usize - 1, (place.to - place.from) as usize);
@@ -82,7 +84,7 @@ fn snippet(text: &str, place: TextRange, level: Level) -> Option<String> {
     let line = printable(&line.chars().skip(hidden).take(4 * WIDTH).collect::<String>());
     let offset = |column| line.char_indices().nth(column - hidden).map_or(line.len(), |(at, _)| at);
     let mark = AnnotationKind::Primary.span(offset(column)..offset(column + length.min(WIDTH / 2)));
-    let snippet = Snippet::source(&line).line_start(place.line as usize).annotation(mark);
+    let snippet = Snippet::source(&line).line_start(number as usize).annotation(mark);
     Some(Renderer::styled().term_width(WIDTH).render(&[Group::with_level(level).element(snippet)]))
 }
 

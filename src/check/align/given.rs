@@ -80,6 +80,10 @@ impl Reachable {
         if program.is_fragment {
             found.names.insert(Name::word(Space::Value, "edge"));
         }
+        // A draw has both, so the same inputs serve a shader that counts from the base and one that does not.
+        if found.names.contains(&Name::word(Space::System, "instance_id")) {
+            found.names.insert(Name::word(Space::System, "base_instance"));
+        }
         found
     }
 

@@ -1,202 +1,277 @@
-//! Rewrites the GLSL of OpenGL, WebGL and Shadertoy as that of Vulkan. Each line keeps its number.
+//! The platforms that GLSL is written for: what each predefines, and which of them a shader is for.
 
+use super::lines::{Line, unconditional};
+use super::predeclared::{self, THREE_JS, THREE_JS_FUNCTIONS};
+use super::syntax::{Declaration, Kind, Syntax, is_opaque};
 use crate::ir::Stage;
-use crate::source::tokens::tokens;
-use rustc_hash::FxHashSet;
+use crate::source::Rules;
+use crate::source::tokens::{Token, words};
 
-/// Built-in variables that Vulkan lacks, and their declarations without the `gl_`. `varying` is an input or an
-/// output, by the stage.
-const OLD_VARIABLES: [(&str, &str); 16] = [
-    ("FragColor", "out highp vec4 FragColor"),
-    ("FragData", "out highp vec4 FragData[4]"),
-    ("Vertex", "in vec4 Vertex"),
-    ("Normal", "in vec3 Normal"),
-    ("Color", "in vec4 Color"),
-    ("MultiTexCoord0", "in vec4 MultiTexCoord0"),
-    ("MultiTexCoord1", "in vec4 MultiTexCoord1"),
-    ("FrontColor", "out vec4 FrontColor"),
-    ("BackColor", "out vec4 BackColor"),
-    ("TexCoord", "varying vec4 TexCoord[8]"),
-    ("ModelViewMatrix", "uniform mat4 ModelViewMatrix"),
-    ("ProjectionMatrix", "uniform mat4 ProjectionMatrix"),
-    ("ModelViewProjectionMatrix", "uniform mat4 ModelViewProjectionMatrix"),
-    ("NormalMatrix", "uniform mat3 NormalMatrix"),
-    ("TextureMatrix", "uniform mat4 TextureMatrix[8]"),
-    ("ClipVertex", "vec4 ClipVertex"),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Vulkan,
+    /// Or OpenGL ES from 3.1 on.
+    OpenGl,
+    WebGl,
+    Shadertoy,
+    ThreeJs,
+}
+
+const PLATFORMS: [(Platform, &str); 5] = [
+    (Platform::Vulkan, "vulkan"),
+    (Platform::OpenGl, "opengl"),
+    (Platform::WebGl, "webgl"),
+    (Platform::Shadertoy, "shadertoy"),
+    (Platform::ThreeJs, "three.js"),
 ];
 
-const SHADERTOY_INPUTS: [(&str, &str); 14] = [
-    ("iResolution", "vec3"),
-    ("iTime", "float"),
-    ("iTimeDelta", "float"),
-    ("iFrame", "int"),
-    ("iFrameRate", "float"),
-    ("iMouse", "vec4"),
-    ("iDate", "vec4"),
-    ("iSampleRate", "float"),
-    ("iChannelTime", "float[4]"),
-    ("iChannelResolution", "vec3[4]"),
-    ("iChannel0", "sampler2D"),
-    ("iChannel1", "sampler2D"),
-    ("iChannel2", "sampler2D"),
-    ("iChannel3", "sampler2D"),
-];
-
-/// Plain names in the GLSL of WebGL, which later versions have taken.
-const LATER_KEYWORDS: [&str; 9] =
-    ["sample", "buffer", "shared", "patch", "precise", "subroutine", "filter", "common", "active"];
-
-struct Dialect<'a> {
-    tokens: Vec<(usize, &'a str)>,
-    stage: Stage,
-    /// The names that the shader declares, and that Vulkan's GLSL has taken for its own.
-    renamed: FxHashSet<&'a str>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub number: u32,
+    pub is_es: bool,
+    pub is_compatibility: bool,
 }
 
-pub fn for_vulkan(text: &str, stage: Stage) -> String {
-    let tokens: Vec<_> = tokens(text).collect();
-    let directive = tokens.windows(3).find(|words| words[0].1 == "#" && words[1].1 == "version");
-    let written = directive.map(|words| {
-        words[0].0..text[words[0].0..].find('\n').map_or(text.len(), |end| words[0].0 + end)
-    });
-    let number: Option<u32> = directive.map_or(Some(0), |words| words[2].1.parse().ok());
-    let Some(number) = number else { return text.into() };
-    let written = written.unwrap_or(0..0);
-    let version = match number {
-        300..=320 => format!("{} es", number.max(310)),
-        400.. => format!("{number}"),
-        // These lack `layout(binding)` without an extension, and are otherwise a part of 4.5.
-        _ => "450".into(),
-    };
-
-    let is_plain_name = |word: &str| {
-        number < 310 && LATER_KEYWORDS.contains(&word) || ["sampler", "texture"].contains(&word)
-    };
-    let declared = tokens.windows(2).filter(|pair| is_type(pair[0].1) && is_plain_name(pair[1].1));
-    let renamed = declared.map(|pair| pair[1].1).collect();
-    let dialect = Dialect { tokens, stage, renamed };
-
-    let mut body = String::new();
-    let mut copied = 0;
-    for (position, &(offset, word)) in dialect.tokens.iter().enumerate() {
-        let new = if written.contains(&offset) {
-            Some(String::new())
-        } else {
-            dialect.replacement(position)
-        };
-        if let Some(new) = new {
-            body += &text[copied..offset];
-            body += &new;
-            copied = offset + word.len();
-        }
-    }
-    format!(
-        "#version {version}\n{}\n#line 1\n{body}{}\n{}",
-        dialect.declarations(),
-        &text[copied..],
-        dialect.entry_point(text)
-    )
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    pub platform: Platform,
+    pub version: Version,
 }
 
-fn is_type(word: &str) -> bool {
-    let kinds = ["vec", "mat", "sampler", "image"];
-    let has_size =
-        word.ends_with(char::is_numeric) || word.contains("sampler") || word.contains("image");
-    ["float", "int", "uint", "bool", "void"].contains(&word)
-        || has_size && kinds.iter().any(|kind| word.contains(kind))
+/// Extensions that glslang does not know by name, or only for ES, and that the version which is compiled includes.
+const WEBGL_EXTENSIONS: &str = "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers GL_EXT_shadow_samplers";
+const OPENGL_EXTENSIONS: &str = "GL_ARB_arrays_of_arrays GL_ARB_conservative_depth GL_ARB_cull_distance \
+    GL_ARB_draw_buffers GL_ARB_ES3_1_compatibility GL_ARB_fragment_layer_viewport \
+    GL_ARB_texture_query_levels GL_AMD_conservative_depth GL_EXT_draw_instanced GL_EXT_gpu_shader4 GL_EXT_texture_array";
+
+/// Words that OpenGL lacks, or their starts.
+const VULKAN_WORDS: &str = "push_constant gl_VertexIndex gl_InstanceIndex input_attachment_index debugPrintfEXT \
+    nonuniformEXT GL_EXT_ray_ GL_EXT_buffer_reference GL_EXT_mesh_shader GL_EXT_multiview GL_KHR_vulkan_glsl";
+const OPENGL_WORDS: [&str; 5] =
+    ["gl_VertexID", "gl_InstanceID", "atomic_uint", "pixel_center_integer", "origin_upper_left"];
+
+impl Platform {
+    pub fn named(name: &str) -> Option<Self> {
+        PLATFORMS.iter().find(|it| it.1 == name).map(|it| it.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        PLATFORMS[self as usize].1
+    }
+
+    /// A browser starts variables at zero, and its y grows upwards.
+    pub fn is_in_browser(self) -> bool {
+        matches!(self, Self::WebGl | Self::Shadertoy | Self::ThreeJs)
+    }
 }
 
-impl Dialect<'_> {
-    fn word(&self, position: usize) -> &str {
-        self.tokens.get(position).map_or("", |token| token.1)
+impl Version {
+    const fn desktop(number: u32) -> Self {
+        Self { number, is_es: false, is_compatibility: false }
     }
 
-    fn has(&self, wanted: &str) -> bool {
-        self.tokens.iter().any(|&(_, word)| word == wanted)
+    const fn es(number: u32) -> Self {
+        Self { number, is_es: true, is_compatibility: false }
     }
 
-    fn is_declared(&self, name: &str) -> bool {
-        self.tokens
-            .windows(2)
-            .any(|pair| pair[1].1 == name && (is_type(pair[0].1) || pair[0].1 == "define"))
-    }
-
-    fn varying(&self) -> &'static str {
-        if self.stage == Stage::Vertex { "out" } else { "in" }
-    }
-
-    fn replacement(&self, position: usize) -> Option<String> {
-        let (word, is_call) = (self.word(position), self.word(position + 1) == "(");
-        let old_variable = word
-            .strip_prefix("gl_")
-            .filter(|name| OLD_VARIABLES.iter().any(|(own, _)| own == name));
-        Some(match word {
-            "attribute" if self.stage == Stage::Vertex => "in".into(),
-            "varying" => self.varying().into(),
-            "ftransform" if is_call => "old_ftransform".into(),
-            _ if self.renamed.contains(word) && !(word == "texture" && is_call) => {
-                format!("{word}_")
-            }
-            _ if old_variable.is_some() => format!("old_{}", old_variable?),
-            _ if is_call => return texture_function(word),
-            _ => return None,
-        })
-    }
-
-    fn is_shadertoy(&self) -> bool {
-        self.has("mainImage") && !self.is_declared("main")
-    }
-
-    /// What the dialect predefines. It is all on one line, which goes before the shader's first.
-    fn declarations(&self) -> String {
-        let mut declarations = String::new();
-        let transforms = self.has("ftransform");
-        for (name, declaration) in OLD_VARIABLES {
-            let is_implied = transforms && ["Vertex", "ModelViewProjectionMatrix"].contains(&name);
-            if is_implied || self.has(&format!("gl_{name}")) {
-                declarations += &declaration
-                    .replace("varying", self.varying())
-                    .replace(name, &format!("old_{name}"));
-                declarations += "; ";
-            }
-        }
-        if transforms {
-            declarations +=
-                "vec4 old_ftransform() { return old_ModelViewProjectionMatrix * old_Vertex; } ";
-        }
-        if self.is_shadertoy() {
-            declarations += "precision highp float; ";
-            for (name, ty) in SHADERTOY_INPUTS
-                .iter()
-                .filter(|(name, _)| self.has(name) && !self.is_declared(name))
+    /// From what follows `#version`.
+    pub fn read(text: &str) -> Option<Self> {
+        let mut words = words(text);
+        let number = words.next()?.parse().ok()?;
+        match (number, words.next()) {
+            (100 | 300 | 310 | 320, None | Some("es")) => Some(Self::es(number)),
+            (110..=150 | 330 | 400..=460, profile @ (None | Some("core" | "compatibility")))
+                if number % 10 == 0 =>
             {
-                declarations += &format!("uniform {ty} {name}; ");
+                Some(Self {
+                    is_compatibility: profile == Some("compatibility"),
+                    ..Self::desktop(number)
+                })
             }
+            _ => None,
         }
-        declarations
-    }
-
-    /// The `main` that Shadertoy adds. It ignores alpha, and counts as part of the line that starts `mainImage`.
-    fn entry_point(&self, text: &str) -> String {
-        let start =
-            self.tokens.iter().find(|token| token.1 == "mainImage").filter(|_| self.is_shadertoy());
-        let Some(&(offset, _)) = start else { return String::new() };
-        format!(
-            "#line {}\nout vec4 shadertoy_color; void main() {{ vec4 color = vec4(0.0); \
-             mainImage(color, gl_FragCoord.xy); shadertoy_color = vec4(color.rgb, 1.0); }}\n",
-            text[..offset].matches('\n').count() + 1
-        )
     }
 }
 
-/// Today's name for one such as `texture2DLodEXT`.
-fn texture_function(name: &str) -> Option<String> {
-    let rest = name.strip_prefix("texture")?;
-    let rest = ["1D", "2DRect", "2DArray", "2D", "3D", "Cube"]
-        .iter()
-        .find_map(|dim| rest.strip_prefix(dim))?;
-    let variant = rest.trim_end_matches("EXT").trim_end_matches("ARB");
-    ["", "Proj", "Lod", "ProjLod", "Grad", "ProjGrad"]
-        .contains(&variant)
-        .then(|| format!("texture{variant}"))
+impl Dialect {
+    pub fn rules(self) -> Rules {
+        if self.platform == Platform::Vulkan { Rules::Vulkan } else { Rules::OpenGl }
+    }
+
+    /// glslang makes SPIR-V only of later versions, which include nearly all of the earlier ones.
+    pub fn compiled_version(self) -> String {
+        match self.version {
+            Version { is_es: true, number: number @ 310.., .. } => format!("{number} es"),
+            Version { number, .. } => number.max(450).to_string(),
+        }
+    }
+
+    /// Whether glslang's own idea of this macro is wrong for the dialect.
+    pub fn hides(self, name: &str) -> bool {
+        let is_extension = name.contains(char::is_lowercase) && !name.ends_with("_profile");
+        name == "__VERSION__"
+            || name.starts_with("GL_")
+                && self.platform != Platform::Vulkan
+                && (!is_extension || self.platform.is_in_browser() || self.includes(name))
+    }
+
+    pub fn includes(self, extension: &str) -> bool {
+        let list = if self.platform.is_in_browser() { WEBGL_EXTENSIONS } else { OPENGL_EXTENSIONS };
+        self.platform != Platform::Vulkan && list.split(' ').any(|name| name == extension)
+    }
+
+    /// The macros that the platform defines, with their values.
+    pub fn macros(self) -> Vec<(&'static str, u32)> {
+        let Version { number, is_es, is_compatibility } = self.version;
+        let names = match self.platform {
+            Platform::Vulkan => vec![],
+            Platform::OpenGl if is_es => {
+                vec!["GL_ES", "GL_es_profile", "GL_FRAGMENT_PRECISION_HIGH"]
+            }
+            Platform::OpenGl => {
+                let mut names: Vec<_> = OPENGL_EXTENSIONS.split(' ').collect();
+                names.extend((number >= 130).then_some("GL_FRAGMENT_PRECISION_HIGH"));
+                names.extend((number >= 150).then_some("GL_core_profile"));
+                names.extend(is_compatibility.then_some("GL_compatibility_profile"));
+                names
+            }
+            platform => {
+                let mut names = vec!["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"];
+                names.extend(WEBGL_EXTENSIONS.split(' ').filter(|_| number == 100));
+                names.extend((platform == Platform::Shadertoy).then_some("HW_PERFORMANCE"));
+                names.extend((platform == Platform::ThreeJs).then_some("HIGH_PRECISION"));
+                names
+            }
+        };
+        names.into_iter().map(|name| (name, 1)).chain([("__VERSION__", number)]).collect()
+    }
+}
+
+/// What a shader's words tell of its platform, before its macros are expanded.
+pub struct Signs<'a> {
+    /// Of all that is no directive.
+    syntax: Syntax<'a>,
+    /// Of all lines.
+    words: rustc_hash::FxHashSet<&'a str>,
+    stage: Stage,
+}
+
+impl<'a> Signs<'a> {
+    pub fn of(lines: &[Line<'a>], stage: Stage) -> Self {
+        let all_words = lines.iter().flat_map(|line| words(line.code)).collect();
+        let mut signs = Self { syntax: Syntax::of(Vec::new()), words: all_words, stage };
+        // A shader for both has the words of each in a branch.
+        let telling: Vec<_> = if signs.asks_for_vulkan() {
+            unconditional(lines).collect()
+        } else {
+            lines.iter().collect()
+        };
+        let code = telling
+            .into_iter()
+            .filter(|line| line.directive().is_none_or(|it| it.0 == "extension"));
+        let tokens = code.flat_map(|line| match line.after("extension") {
+            Some(rest) => vec![words(rest).next().unwrap_or_default(), ";"],
+            None => words(line.code).collect(),
+        });
+        signs.syntax = Syntax::of(tokens.map(|word| Token { word, line: 0 }).collect());
+        signs
+    }
+
+    fn asks_for_vulkan(&self) -> bool {
+        self.words.contains("VULKAN")
+    }
+
+    /// Whether the guess decides an `#ifdef VULKAN`, and rests on nothing but the version.
+    pub fn is_in_doubt(&self) -> bool {
+        self.asks_for_vulkan() && !self.shows_vulkan() && !self.shows_opengl()
+    }
+
+    pub fn platform(&self, version: Option<Version>, has_chunks: bool) -> Platform {
+        let has_main = self.syntax.declares("main");
+        let is_toy = self.words.contains("mainImage") && (version.is_none() || !has_main)
+            || version.is_none() && !has_main && self.lacks("iResolution");
+        match version {
+            _ if is_toy => Platform::Shadertoy,
+            _ if self.shows_vulkan() => Platform::Vulkan,
+            None if has_chunks || self.lacks_names_of_three_js() => Platform::ThreeJs,
+            None if self.has_fixed_function() => Platform::OpenGl,
+            None if self.words.contains("precision") || !self.is_modern() => Platform::WebGl,
+            Some(Version { is_es: true, number: ..=300, .. }) => Platform::WebGl,
+            _ if self.shows_opengl() => Platform::OpenGl,
+            None | Some(Version { number: 450.., .. }) => Platform::Vulkan,
+            Some(_) => Platform::OpenGl,
+        }
+    }
+
+    /// For a shader without `#version`.
+    pub fn version(&self, platform: Platform) -> Version {
+        match platform {
+            Platform::OpenGl if !self.is_modern() => Version::desktop(110),
+            Platform::Vulkan | Platform::OpenGl => Version::desktop(450),
+            Platform::WebGl if !self.is_modern() => Version::es(100),
+            _ => Version::es(300),
+        }
+    }
+
+    fn globals(&self) -> impl Iterator<Item = &Declaration> {
+        self.syntax.of_kind(Kind::Global).chain(self.syntax.of_kind(Kind::Block))
+    }
+
+    /// Whether it has what the first versions lack.
+    fn is_modern(&self) -> bool {
+        self.stage == Stage::Compute
+            || self.syntax.has("layout")
+            || self.globals().any(|it| self.syntax.says(it, &["in", "out", "buffer"]))
+    }
+
+    fn has_fixed_function(&self) -> bool {
+        self.words.iter().any(|word| predeclared::is_fixed_function(word))
+    }
+
+    /// Whether it uses this name, and declares it nowhere.
+    fn lacks(&self, name: &str) -> bool {
+        let syntax = &self.syntax;
+        syntax.mentions(name).iter().any(|&at| syntax.before(at) != ".")
+            && syntax.declarations.iter().all(|it| syntax.word(it.name) != name)
+    }
+
+    fn lacks_names_of_three_js(&self) -> bool {
+        let functions = THREE_JS_FUNCTIONS.iter().map(|&(name, _)| name);
+        predeclared::names(THREE_JS, self.stage).chain(functions).any(|name| self.lacks(name))
+    }
+
+    fn shows_vulkan(&self) -> bool {
+        let syntax = &self.syntax;
+        let is_set =
+            |&at: &usize| syntax.parent(at).is_some_and(|open| syntax.before(open) == "layout");
+        let is_separate = |it: &Declaration| {
+            let ty = syntax.word(it.ty.start);
+            is_opaque(ty) && (ty == "sampler" || ty.contains("texture") || ty.contains("subpass"))
+        };
+        let is_its_word = |word: &str| VULKAN_WORDS.split(' ').any(|start| word.starts_with(start));
+        self.stage as u8 > Stage::Compute as u8
+            || syntax.mentions("set").iter().any(is_set)
+            || self.globals().any(is_separate)
+            || syntax.tokens.iter().any(|token| is_its_word(token.word))
+    }
+
+    fn shows_opengl(&self) -> bool {
+        let syntax = &self.syntax;
+        let is_refused_by_vulkan = |it: &Declaration| {
+            let is_block = it.kind == Kind::Block || syntax.word(it.ty.start) == "}";
+            if syntax.says(it, &["uniform", "buffer"]) {
+                !syntax.says(it, &["binding"]) || !is_block && !is_opaque(syntax.word(it.ty.start))
+            } else {
+                let is_io = syntax.says(it, &["in", "out", "attribute", "varying"]);
+                is_io
+                    && !is_block
+                    && !syntax.says(it, &["location"])
+                    && !syntax.word(it.name).starts_with("gl_")
+            }
+        };
+        OPENGL_WORDS.iter().any(|word| syntax.has(word))
+            || syntax.has("gl_FragColor")
+            || self.has_fixed_function()
+            || self.globals().any(is_refused_by_vulkan)
+    }
 }

@@ -36,7 +36,7 @@ pub fn home(builtin: BuiltIn, stage: Stage, is_input: bool) -> Result<Home> {
         TessLevelOuter => Compact("VARYING_SLOT_TESS_LEVEL_OUTER"),
         TessLevelInner => Compact("VARYING_SLOT_TESS_LEVEL_INNER"),
 
-        VertexIndex => System("VERTEX_ID"),
+        VertexIndex | VertexId => System("VERTEX_ID"),
         InstanceIndex => System("INSTANCE_INDEX"),
         InstanceId => System("INSTANCE_ID"),
         BaseVertex => System("FIRST_VERTEX"),

@@ -58,6 +58,29 @@ impl ConstantTable {
         }
     }
 
+    /// As an initializer. Numbers are in hexadecimal, which keeps every bit of a float.
+    pub fn spelled(&self, types: &Types, id: Id) -> Result<String> {
+        let (ty, constant) = self.known(id)?;
+        self.spell(types, ty, &constant)
+    }
+
+    fn spell(&self, types: &Types, ty: Id, constant: &Constant) -> Result<String> {
+        let parts: Vec<_> = match (constant, types.shape(ty)) {
+            (Constant::Vector(values), _) => {
+                values.iter().map(|it| format!("{it:#010x}")).collect()
+            }
+            (_, Some(shape)) => vec!["0".into(); shape.components.into()],
+            (_, None) => {
+                let part = |(position, ty)| match constant {
+                    Constant::Parts(ids) => self.spelled(types, ids[position]),
+                    _ => self.spell(types, ty, constant),
+                };
+                types.parts(ty)?.into_iter().enumerate().map(part).collect::<Result<_>>()?
+            }
+        };
+        Ok(format!("{{ {} }}", parts.join(", ")))
+    }
+
     fn read(&self, types: &Types, ty: Id, it: &Instruction) -> Result<Constant> {
         let shape = types.shape(ty);
         let constant = match it.op {

@@ -223,6 +223,11 @@ impl Translator<'_, '_, '_> {
     fn atomic(&mut self, it: &Instruction, op: AtomicOp) -> Result<()> {
         const ATOMIC: Flags = &["coherent", "atomic"];
         let target = self.value(it.word(if it.op == Op::AtomicStore { 0 } else { 2 })?)?;
+        if let Translated::Pointer(pointer) = &target
+            && pointer.class == spirv::StorageClass::AtomicCounter
+        {
+            return self.counter_op(it, pointer);
+        }
         let data = match (it.op, &target) {
             (Op::AtomicLoad, Translated::Pointer(_) | Translated::Vector(_)) => {
                 return self.load_op(it, ATOMIC);

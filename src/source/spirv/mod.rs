@@ -6,7 +6,8 @@
 //! | `error`, `budget` | Say why a module is refused, and bound the work on it |
 //! | `translator`, `functions` | Keep each id's value, and hand each instruction to one of the rest |
 //! | `blocks`, `flow`, `switch` | Turn branches into `if`s and loops |
-//! | `variables`, `builtins`, `derefs`, `memory` | Variables, pointers and accesses |
+//! | `linking` | Assign the locations and bindings that a source left open |
+//! | `variables`, `builtins`, `derefs`, `memory`, `counters` | Variables, pointers and accesses |
 //! | `simple`, `alu`, `composites`, `matrices`, `glsl_std`, `transcendental` | Computation |
 //! | `images`, `intrinsics` | Textures, subgroup ops and the rest |
 
@@ -16,6 +17,7 @@ mod budget;
 mod builtins;
 mod composites;
 mod constants;
+mod counters;
 mod derefs;
 mod error;
 mod flow;
@@ -23,6 +25,7 @@ mod functions;
 mod glsl_std;
 mod images;
 mod intrinsics;
+mod linking;
 mod matrices;
 mod memory;
 mod module;
@@ -34,6 +37,7 @@ mod translator;
 mod types;
 mod variables;
 
+pub use linking::{HIDDEN, Linking};
 pub use module::{EntryPoint, HEADER_WORDS, Module, TranslationError};
 
 use crate::ir::{Journal, Shader, Stage, build_function, validate};
@@ -55,6 +59,18 @@ pub fn translate(module: &Module, entry: &EntryPoint) -> Result<Shader, (Transla
         }
         None => Ok(shader),
     }
+}
+
+/// Does a linker's work on a module from glslang, which has one entry point.
+pub fn link(module: &mut Module, linking: &Linking) -> Result<()> {
+    module.rename(|name| name.replace(HIDDEN, ""));
+    let stage = module.entry_points.first().map_or(Ok(Stage::Unknown), stage)?;
+    let mut globals = Globals::new(module, stage);
+    globals.read_declarations()?;
+    for (variable, decoration, number) in linking.assignments(&globals) {
+        module.decorate(variable, decoration, number);
+    }
+    Ok(())
 }
 
 pub fn stage(entry: &EntryPoint) -> Result<Stage> {
@@ -122,7 +138,7 @@ impl Globals<'_> {
 
     fn write_header(&mut self, shader: &mut Shader, entry: &EntryPoint) -> Result<()> {
         let (module, mut size, mut float_controls) = (self.module, None::<Vec<u64>>, 0);
-        let mut derivative_group = None;
+        let (mut derivative_group, mut has_whole_centres) = (None, false);
         for it in &module.instructions[..module.preamble] {
             let is_mode = matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId);
             // Mesa 26.2 has a flag for each of 16, 32 and 64 bits, in that order.
@@ -138,6 +154,7 @@ impl Globals<'_> {
                 }
                 Some(ExecutionMode::DerivativeGroupQuadsKHR) => derivative_group = Some("1"),
                 Some(ExecutionMode::DerivativeGroupLinearKHR) => derivative_group = Some("2"),
+                Some(ExecutionMode::PixelCenterInteger) => has_whole_centres = true,
                 Some(ExecutionMode::DenormFlushToZero) => float_controls |= bit(0x8)?,
                 Some(ExecutionMode::RoundingModeRTZ) => float_controls |= bit(0x200)?,
                 _ => {}
@@ -159,6 +176,9 @@ impl Globals<'_> {
         }
         if let Some(group) = derivative_group {
             field("derivative_group", group.into());
+        }
+        if has_whole_centres {
+            field("pixel_center_integer", "true".into());
         }
         if float_controls != 0 {
             field("float_controls_execution_mode", format!("{float_controls:#06x}"));
@@ -189,6 +209,6 @@ impl Translator<'_, '_, '_> {
                 self.initialize(&it)?;
             }
         }
-        Ok(())
+        self.declare_counters()
     }
 }

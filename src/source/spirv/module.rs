@@ -160,6 +160,14 @@ impl<'m> Module<'m> {
         self.names.get(&target).map_or("", String::as_str)
     }
 
+    pub fn rename(&mut self, new_name: impl Fn(&str) -> String) {
+        self.names.values_mut().for_each(|name| *name = new_name(name));
+    }
+
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, literal: u32) {
+        self.decorations.insert(((id, None), decoration as u32), literal);
+    }
+
     /// The first literal of a decoration, or 0 if it has none.
     pub fn decoration(&self, target: IdOrMember, decoration: Decoration) -> Option<u32> {
         self.decorations.get(&(target, decoration as u32)).copied()

@@ -215,6 +215,14 @@ impl<'m> Types<'m> {
         Ok(parts)
     }
 
+    /// How many locations an input or output of this type takes.
+    pub fn slots(&self, id: Id) -> Result<u64> {
+        match self.shape(id) {
+            Some(shape) => Ok(shape.bytes().div_ceil(16)),
+            None => self.parts(id)?.into_iter().map(|part| self.slots(part)).sum(),
+        }
+    }
+
     /// NIR's type for it. This declares the structs within it. Only memory that `has_layout` gets offsets and strides.
     pub fn glsl(&mut self, id: Id, has_layout: bool) -> Result<Type> {
         let (element, lengths) = self.without_arrays(id)?;

@@ -8,8 +8,10 @@ use super::types::Ty;
 use crate::ir::*;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
-/// glslang gathers OpenGL's plain uniforms in a block of this name.
-const PLAIN_UNIFORMS: &str = "gl_DefaultUniformBlock";
+/// Under Vulkan's rules, glslang gathers plain uniforms in a block of this name.
+pub const PLAIN_UNIFORMS: &str = "gl_DefaultUniformBlock";
+
+pub const COUNTER: &str = "atomic_uint";
 
 const ACCESS: [(Decoration, &str); 5] = [
     (Decoration::Coherent, "coherent"),
@@ -74,7 +76,7 @@ impl Translator<'_, '_, '_> {
             UniformConstant if matches!(types.get(element)?, Ty::Image(it) if !it.is_sampled) => {
                 Storage::Image
             }
-            UniformConstant => Storage::Uniform,
+            UniformConstant | AtomicCounter => Storage::Uniform,
             Uniform if module.name((element, None)) == PLAIN_UNIFORMS => Storage::Uniform,
             Uniform if module.has((element, None), Decoration::BufferBlock) => Storage::Ssbo,
             Uniform => Storage::Ubo,
@@ -120,6 +122,9 @@ impl Translator<'_, '_, '_> {
                 (vec![member, whole], ty, module.name(member))
             }
             (Some(_), _) => return damaged("a block has no such member"),
+            (None, _) if pointer.class == StorageClass::AtomicCounter => {
+                (vec![whole], Type::new(COUNTER, lengths), module.name(whole))
+            }
             (None, _) => {
                 let ty = self.globals.types.glsl(pointer.root_type, has_layout(storage))?;
                 (vec![whole], ty, module.name(whole))
@@ -156,7 +161,14 @@ impl Translator<'_, '_, '_> {
             slot = Some(format!("{prefix}{location}{}", components(&ty, first)));
         } else if storage.has_blocks() || matches!(storage, Storage::Uniform | Storage::Image) {
             slot = Some("~0".into());
-        } else if storage == Storage::Shared && self.has_initializer(target.0) {
+            // A uniform holds its initializer only until the application sets it, so that cannot become stores.
+            if let Some(initializer) = self.initializer(target.0) {
+                after = format!(
+                    "= {}",
+                    self.globals.constants.spelled(&self.globals.types, initializer)?
+                );
+            }
+        } else if storage == Storage::Shared && self.initializer(target.0).is_some() {
             after = "= null".into();
         }
         if storage.has_blocks() && name.is_empty() {
@@ -190,9 +202,8 @@ impl Translator<'_, '_, '_> {
         Ok(id)
     }
 
-    fn has_initializer(&self, variable: Id) -> bool {
-        let position = self.globals.declarations.get(&variable);
-        position.is_some_and(|&at| self.globals.module.instructions[at].operands.len() > 3)
+    fn initializer(&self, variable: Id) -> Option<Id> {
+        self.globals.module.instructions[*self.globals.declarations.get(&variable)?].word(3).ok()
     }
 
     /// A member without a location follows the one before it.
@@ -210,7 +221,7 @@ impl Translator<'_, '_, '_> {
             for position in 0..=member {
                 location = stated((block, Some(position))).or(location);
                 if position < member {
-                    let slots = self.slots(members[position as usize])?;
+                    let slots = self.globals.types.slots(members[position as usize])?;
                     location = location.map(|location| location.saturating_add(slots));
                 }
             }
@@ -220,14 +231,6 @@ impl Translator<'_, '_, '_> {
             Some(location) => Ok(location.saturating_add(index.unwrap_or(0).into())),
             None => damaged("an input or output has no location"),
         }
-    }
-
-    fn slots(&self, ty: Id) -> Result<u64> {
-        let types = &self.globals.types;
-        if let Some(shape) = types.shape(ty) {
-            return Ok(shape.bytes().div_ceil(16));
-        }
-        types.parts(ty)?.into_iter().map(|part| self.slots(part)).sum()
     }
 
     /// A variable that the translation itself needs.

@@ -2,7 +2,7 @@
 
 use super::{refusal, translated};
 use crate::support::*;
-use nirlab::source::{Tool, compile, run_naga};
+use nirlab::source::compile;
 use std::{fs, process::Command};
 
 #[path = "../../../src/bin/nirlab/compilers/glslang.rs"]
@@ -10,10 +10,7 @@ mod ffi;
 
 /// In this process, without the limits.
 pub fn compiled(text: &str) -> Option<nirlab::source::Compiled> {
-    compile(text, &|source, tool| match tool {
-        Tool::Glslang(stage) => Ok(ffi::compile(source, stage)),
-        Tool::Naga => Ok(run_naga(source)),
-    })
+    compile(text, &|job| Ok(ffi::run(job)))
 }
 
 /// A shader in which `M9` stands for a thousand million copies of `unit`.
@@ -33,7 +30,9 @@ fn it_needs_no_other_program() {
 #[test]
 fn it_says_which_limit_a_shader_has_met() {
     assert_has(&refusal(with_macros("", "M9 M9 M9")), &["time limit of 10 seconds"]);
-    assert_has(&refusal(with_macros("x += x;", "M9")), &["memory limit of 512 MiB"]);
+    assert_has(&refusal(with_macros("x += x;", "M6 M6")), &["memory limit of 512 MiB"]);
+    let long_name = format!("{};", "x".repeat(1000));
+    assert_has(&refusal(with_macros(&long_name, "M4 M4")), &["macros", "limit of 16 MiB"]);
     assert_has(&refusal(with_macros("+ x", "x = x M5 M5 M5 M5;")), &["stack limit of 16 MiB"]);
     assert_has(&translated(with_macros("x += x;", "M1")), &["fadd"; 10]);
 }
@@ -48,7 +47,7 @@ fn it_works_in_two_gibibytes_of_addresses() {
         String::from_utf8(shell.output().unwrap().stdout).unwrap()
     };
     assert_has(&limited(&with_macros("x += x;", "M0")), &["impl main", "fadd"]);
-    assert_has(&limited(&with_macros("x += x;", "M9")), &["memory limit of 512 MiB"]);
+    assert_has(&limited(&with_macros("x += x;", "M6 M6")), &["memory limit of 512 MiB"]);
 }
 
 #[test]

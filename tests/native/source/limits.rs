@@ -112,7 +112,7 @@ fn message_about(declarations: Code, code: Code) -> String {
         words.extend(operands);
     }
     let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-    let compiled = compile(&listing(&bytes).unwrap(), &|_, _| unreachable!()).unwrap();
+    let compiled = compile(&listing(&bytes).unwrap(), &|_| unreachable!()).unwrap();
     compiled.messages[0].text.clone()
 }
 

@@ -11,7 +11,7 @@ fn module(name: &str) -> Vec<u8> {
 }
 
 fn compiled(bytes: &[u8]) -> Compiled {
-    compile(&listing(bytes).unwrap(), &|_, _| unreachable!()).unwrap()
+    compile(&listing(bytes).unwrap(), &|_| unreachable!()).unwrap()
 }
 
 #[test]

@@ -1,18 +1,17 @@
-//! The child process: source on standard input, SPIR-V on standard output, and the log on standard error.
+//! The child process: source on standard input, and what it compiles to as JSON on standard output.
 //!
 //! It watches its own time and memory. That works alike on every system, and outlasts a killed parent.
 
 use super::glslang;
-use nirlab::ir::Stage;
 use nirlab::limits::{COMPILER_BYTES, COMPILER_SECONDS, COMPILER_STACK_BYTES};
-use nirlab::source::{Tool, run_naga};
+use nirlab::source;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
-/// The first argument of a child. The tool's name follows, and for glslang the stage.
-const FLAG: &str = "--as-compiler";
+/// The one argument of a child.
+pub const FLAG: &str = "--as-compiler";
 
 // Its exit statuses.
 pub const OUT_OF_TIME: i32 = 10;
@@ -21,35 +20,21 @@ const BROKEN: i32 = 12;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
-pub fn arguments_for(tool: Tool) -> Vec<&'static str> {
-    match tool {
-        Tool::Glslang(stage) => vec![FLAG, tool.name(), stage.name()],
-        Tool::Naga => vec![FLAG, tool.name()],
-    }
-}
-
 /// In a child, this never returns.
 pub fn serve_if_child() {
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let mut tools = Stage::in_glsl().map(Tool::Glslang).chain([Tool::Naga]);
-    if let Some(tool) = tools.find(|&tool| arguments == arguments_for(tool)) {
-        process::exit(serve(tool).unwrap_or(BROKEN));
+    if env::args_os().skip(1).eq([FLAG]) {
+        process::exit(serve().unwrap_or(BROKEN));
     }
 }
 
-fn serve(tool: Tool) -> io::Result<i32> {
-    let source = io::read_to_string(io::stdin())?;
+fn serve() -> io::Result<i32> {
+    let text = io::read_to_string(io::stdin())?;
     let (sender, receiver) = mpsc::channel();
     let compiler = thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
-    compiler.spawn(move || {
-        sender.send(match tool {
-            Tool::Glslang(stage) => glslang::compile(&source, stage),
-            Tool::Naga => run_naga(&source),
-        })
-    })?;
+    compiler.spawn(move || sender.send(source::compile(&text, &|job| Ok(glslang::run(job)))))?;
 
     let start = Instant::now();
-    let (words, log) = loop {
+    let compiled = loop {
         match receiver.recv_timeout(WATCH_INTERVAL) {
             Ok(compiled) => break compiled,
             Err(RecvTimeoutError::Disconnected) => return Ok(BROKEN),
@@ -58,10 +43,9 @@ fn serve(tool: Tool) -> io::Result<i32> {
             Err(_) => {}
         }
     };
-    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
-    io::stderr().write_all(log.as_bytes())?;
-    io::stdout().write_all(&bytes)?;
-    io::stdout().flush()?;
+    let mut out = io::BufWriter::new(io::stdout());
+    serde_json::to_writer(&mut out, &compiled)?;
+    out.flush()?;
     Ok(0)
 }
 

@@ -1,38 +1,44 @@
-//! Runs glslang or naga in a child process. A few lines of source can make either use up all time, memory
-//! or stack, and only a process can be stopped in the middle of that.
+//! Compiles source in a child process. A few lines can make glslang or naga use up all time, memory or stack, and
+//! only a process can be stopped in the middle of that.
 
 mod child;
 mod glslang;
 
 pub use child::serve_if_child;
 
-use nirlab::source::{Tool, ToolFailure, ToolOutput};
+use nirlab::limits::SOURCE_BYTES;
+use nirlab::source::{self, Compiled, CompilerFailure, Language};
 use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 
-pub fn run_tool(source: &str, tool: Tool) -> Result<ToolOutput, ToolFailure> {
-    let output = run_child(source, tool).map_err(|error| ToolFailure::NotRun(tool, error))?;
-    let log = String::from_utf8_lossy(&output.stderr);
+/// `None` if the text is no source.
+pub fn compile(text: &str) -> Result<Option<Compiled>, CompilerFailure> {
+    let Some(language) = Language::of(text) else { return Ok(None) };
+    // These reach no compiler.
+    if language == Language::Spirv || text.len() > SOURCE_BYTES {
+        return Ok(source::compile(text, &|job| Ok(glslang::run(job))));
+    }
+    let output = run_child(text)?;
     if output.status.success() {
-        let words = output.stdout.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
-        return Ok((words.collect(), log.into()));
+        return Ok(serde_json::from_slice(&output.stdout).map_err(io::Error::from)?);
     }
     // The C++ library and Rust's runtime abort with these words, before the child's own watch can act.
+    let log = String::from_utf8_lossy(&output.stderr);
     Err(match output.status.code() {
-        Some(child::OUT_OF_TIME) => ToolFailure::Time(tool),
-        Some(child::OUT_OF_MEMORY) => ToolFailure::Memory(tool),
+        Some(child::OUT_OF_TIME) => CompilerFailure::Time(language),
+        Some(child::OUT_OF_MEMORY) => CompilerFailure::Memory(language),
         _ if log.contains("bad_alloc") || log.contains("memory allocation of") => {
-            ToolFailure::Memory(tool)
+            CompilerFailure::Memory(language)
         }
-        _ if log.contains("overflowed its stack") => ToolFailure::Stack(tool),
-        _ => ToolFailure::Crash(tool, output.status.to_string()),
+        _ if log.contains("overflowed its stack") => CompilerFailure::Stack(language),
+        _ => CompilerFailure::Crash(output.status.to_string()),
     })
 }
 
-fn run_child(source: &str, tool: Tool) -> io::Result<Output> {
+fn run_child(source: &str) -> io::Result<Output> {
     let mut child = Command::new(env::current_exe()?)
-        .args(child::arguments_for(tool))
+        .arg(child::FLAG)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
