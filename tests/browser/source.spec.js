@@ -220,3 +220,32 @@ test("source that meets a limit is refused by its name, and the next edit works"
     await expect(problems).toHaveCount(0);
   }
 });
+
+test("a typo leaves the menus on the language and the stage that are in force", async ({
+  page,
+}) => {
+  const lab = await open(page);
+  await lab.paste(FREXP);
+  await expect(lab.result).toContainText("MESA_SHADER_COMPUTE");
+  await lab.paste("attribute vec4 place;\nviod main() {\n  gl_Position = place;\n}");
+  await expect(page.getByRole("list", { name: "Problems in the input" })).toContainText("viod");
+  await expect(page.getByLabel("Language")).toHaveValue("webgl");
+  await expect(page.getByLabel("Stage")).toHaveValue("vertex");
+});
+
+test("a shader that is opened with its included file is one source, and so is its link", async ({
+  page,
+  browser,
+}) => {
+  const lab = await open(page);
+  await lab.pickFile([
+    file("tint.hlsli", "float4 tint() { return float4(0.375, 0, 0, 1); }"),
+    file("paint.hlsl", '#include "tint.hlsli"\nfloat4 main() : SV_Target { return tint(); }'),
+  ]);
+  await expect(page.getByLabel("Language")).toHaveValue("hlsl");
+  await expect(lab.editor).toContainText("// included file: tint.hlsli");
+
+  const other = await (await browser.newContext()).newPage();
+  await other.goto(await lab.share());
+  await expect(results(other)).toContainText("0.375");
+});
