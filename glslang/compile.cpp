@@ -15,6 +15,13 @@ static std::string source, messages, expanded;
 static std::vector<unsigned> words;
 static const char *text;
 
+static const TBuiltInResource *limits() {
+  static TBuiltInResource limits;
+  limits = *GetDefaultResources();
+  limits.maxAtomicCounterBindings = 16;
+  return &limits;
+}
+
 static EShMessages set_up(glslang::TShader &shader, Rules rules) {
   const auto language = rules == HLSL ? glslang::EShSourceHlsl : glslang::EShSourceGlsl;
   const auto client = rules == OPENGL ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
@@ -37,14 +44,14 @@ static void expand(EShLanguage stage, Rules rules) {
   glslang::TShader shader(stage);
   glslang::TShader::ForbidIncluder no_files;
   const EShMessages flags = set_up(shader, rules);
-  shader.preprocess(GetDefaultResources(), 100, ENoProfile, false, false, flags, &expanded, no_files);
+  shader.preprocess(limits(), 100, ENoProfile, false, false, flags, &expanded, no_files);
   messages = shader.getInfoLog();
 }
 
 static void build(EShLanguage stage, Rules rules) {
   glslang::TShader shader(stage);
   const EShMessages flags = set_up(shader, rules);
-  const bool is_parsed = shader.parse(GetDefaultResources(), 100, false, flags);
+  const bool is_parsed = shader.parse(limits(), 100, false, flags);
   messages = shader.getInfoLog();
   if (!is_parsed) return;
 

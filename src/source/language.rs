@@ -81,13 +81,10 @@ impl Language {
             {
                 return None;
             }
-            if !is_in_comment {
-                // Shadertoy's JSON is one line, in which `//` starts no comment.
-                let is_json = line.starts_with(['{', '[']) && line.contains("\"renderpass\"");
-                surest = if is_json { 0 } else { surest_sign(code, surest) };
-            }
-            is_in_comment =
-                (is_in_comment || code.contains("/*")) && code.rfind("*/") <= code.rfind("/*");
+            // Shadertoy's JSON is one line, in which `//` starts no comment.
+            let is_json = line.starts_with(['{', '[']) && line.contains("\"renderpass\"");
+            let code = outside_comments(line, &mut is_in_comment);
+            surest = if is_json { 0 } else { surest_sign(&code, surest) };
         }
         let found = SIGNS.get(surest).map(|&(language, _)| language);
         let is_log =
@@ -102,6 +99,24 @@ impl Language {
 
     pub fn name(self) -> &'static str {
         ["GLSL", "WGSL", "HLSL", "SPIR-V", "source"][self as usize]
+    }
+}
+
+/// A `/*` may be open before the line, and after it.
+fn outside_comments(mut line: &str, is_in_comment: &mut bool) -> String {
+    let mut code = String::new();
+    loop {
+        if *is_in_comment {
+            let Some((_, rest)) = line.split_once("*/") else { return code };
+            (line, *is_in_comment) = (rest, false);
+        }
+        match line.split_once("/*").filter(|(before, _)| !before.contains("//")) {
+            Some((before, rest)) => {
+                code += before;
+                (line, *is_in_comment) = (rest, true);
+            }
+            None => return code + line.split("//").next().unwrap_or_default(),
+        }
     }
 }
 

@@ -145,10 +145,10 @@ impl<'a> Log<'a> {
         let mut messages: Vec<_> = self.warnings.iter().map(warning).collect();
         if let Some(entry) = &self.error {
             let error = self.explained(entry);
-            messages.push(
-                braces::misplaced_before(self.source, &self.syntax.tokens, error.from)
-                    .unwrap_or(error),
-            );
+            // This one is marked at a function's start, but found only where glslang takes it to end.
+            let found_at = if entry.cause.contains("does not return") { 0 } else { error.from };
+            let misplaced = braces::misplaced_before(self.source, &self.syntax.tokens, found_at);
+            messages.push(misplaced.unwrap_or(error));
         } else if has_failed {
             messages.push(Message::error(Span::default(), "glslang failed, and did not say why"));
         }

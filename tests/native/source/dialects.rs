@@ -95,7 +95,11 @@ fn a_browser_starts_each_variable_at_zero_each_time() {
     assert_eq!(red("precision highp float; void main() { gl_FragColor.r += 0.5; }"), Some(0.5));
     // OpenGL promises nothing of the kind.
     assert_eq!(red("#version 330\nout vec4 c;\nvoid main() { float x; c = vec4(x); }"), None);
-    assert!(!translated(toy("", "vec4 c; c = at.xyxy; o = c;")).contains("0.000000)"));
+    // A zero that nothing can read is left out.
+    assert_eq!(
+        translated(toy("", "vec4 c; c = at.xyxy; o = c;")),
+        translated(toy("", "vec4 c = at.xyxy; o = c;"))
+    );
 }
 
 #[test]
@@ -157,10 +161,10 @@ fn assigned_locations_and_bindings_avoid_stated_ones() {
     assert_has(
         &nir,
         &[
-            "first (VARYING_SLOT_VAR0.",
-            "turn (VARYING_SLOT_VAR4",
             "last (VARYING_SLOT_VAR1.",
+            "first (VARYING_SLOT_VAR0.",
             "normal (FRAG_RESULT_DATA1",
+            "turn (VARYING_SLOT_VAR4",
             "open (~0, 0, 1)",
             "fixed_ (~0, 0, 0)",
             "binding=0, desc_type=UBO",
@@ -231,7 +235,7 @@ fn a_material_gets_the_names_of_three_js() {
         void main() {\nvUv = uv * PI;\n#include <begin_vertex>\n#include <project_vertex>\n}";
     assert_has(
         &translated(vertex),
-        &["VERTEX", "vec3 position", "vec2 uv", "mat4 modelViewMatrix"],
+        &["VERTEX", "vec2 uv", "vec3 position", "mat4 modelViewMatrix"],
     );
     let shadowed =
         translated("void main() { vec3 normal = position; gl_Position = vec4(normal, 1.0); }");

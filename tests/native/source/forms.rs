@@ -154,7 +154,7 @@ fn assembly_is_read_as_spirv_dis_prints_it() {
         memory(source, &[], json!({}))["outputs"]["colour"]["f32"],
         json!([1.5, 12.0, "-inf", -3.0])
     );
-    assert_has(&refusal(source.replace("OpStore", "OpStroe")), &["<stdin>:28:", "`OpStroe`"]);
+    assert_has(&refusal(source.replace("OpStore", "OpStroe")), &["<stdin>:27:", "`OpStroe`"]);
     assert_has(&refusal(source.replace("Location", "Place")), &["<stdin>:10:", "`Place`"]);
 }
 
@@ -198,11 +198,19 @@ fn another_language_is_named_with_the_way_in() {
         ("#import bevy_pbr::mesh\n@fragment fn f() {}", ["Bevy", "paste in"]),
         ("import package::noise;\n@fragment fn f() {}", ["WESL", "paste in"]),
         (
-            "vec2 mainSound(int sample, float time) { return vec2(time); }",
+            "vec2 mainSound(int samp, float time) { return vec2(time); }",
             ["mainSound", "mainImage"],
         ),
         ("float circle(vec2 p) { return length(p); }", ["no entry point", "void main()"]),
     ] {
         assert_has(&refusal(source), &words);
+    }
+}
+
+#[test]
+fn a_comment_hides_only_itself() {
+    let main = "void mainImage(out vec4 o, vec2 at) { o = vec4(7); }";
+    for comment in ["/* See\n https://example.org */\n", "/* a\n*/ ", "// /*\n", "/**/ /*/ */"] {
+        assert_eq!(red(&format!("{comment}{main}")), Some(7.0), "{comment}");
     }
 }

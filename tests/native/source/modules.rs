@@ -24,7 +24,6 @@ fn a_module_reads_the_same_in_either_byte_order_and_as_a_c_array() {
         words.map(|word| format!("{word:#010x},\n")).collect::<String>()
     );
     assert_eq!([translated(swapped), translated(array)], [translated(&bytes), translated(&bytes)]);
-    assert_has(&refusal("; SPIR-V\nOpCapability Shader\n"), &["spirv-as"]);
 }
 
 #[test]

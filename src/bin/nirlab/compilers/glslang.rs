@@ -88,6 +88,8 @@ fn limits() -> ResourceLimits {
     limits.set_max_tess_control_output_components(128);
     limits.set_max_tess_control_texture_image_units(16);
     limits.set_max_tess_patch_components(120);
+    // glslang's own is 1, the least that OpenGL allows.
+    limits.set_max_atomic_counter_bindings(16);
     limits
 }
 
