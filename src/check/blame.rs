@@ -1,4 +1,9 @@
 //! Checks each state in a driver's log against the one before it.
+//!
+//! A pass's name excuses no fault, but it tells what to assume. A linker pass puts the varyings in doubt,
+//! since one stage cannot show where they have gone. A subgroup pass is at fault only if it goes wrong at
+//! every size. `nir_lower_robust_access` must also keep its accesses in bounds. A second compile or variant
+//! of a shader is compared with the state that it really started from.
 
 use super::drivers::Driver;
 use super::judge::{Counterexample, Fault};

@@ -1,5 +1,9 @@
 //! A reproducer as a test for Mesa's `src/compiler/nir/tests`: C++ that builds the shader with
 //! `nir_builder`, and runs Mesa's own passes on it.
+//!
+//! `%5` is `v5` there, or `d5` if it is a deref. A gap in the shader is an `#error` at its place, and a
+//! missing pass is an `ADD_FAILURE()`, so that the rest still runs. The shader's name and hash, its comments
+//! and its debug information are not exported.
 
 mod assertions;
 mod cpp;

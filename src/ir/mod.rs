@@ -1,4 +1,13 @@
 //! NIR as data: SSA values in structured control flow. Nothing here knows about text.
+//!
+//! - No meaning is a string. `build.rs` makes the ops and indices from `alu_ops.tsv` and `intrinsics.tsv`,
+//!   and errors are types that become text where they are shown.
+//! - A value has no list of its uses, and an instruction's operands are one list whatever its kind. So a
+//!   data-flow walk needs no `match`.
+//! - Only an ALU op can swizzle. The builder adds a `mov` wherever else it is given a swizzled operand.
+//! - An op that the tables lack keeps its text, and counts as having side effects.
+//! - Passes and the interpreter ask the same types what a shader means: `Layout`, `Placements`, `Resources`,
+//!   `Initializer` and `FloatControls`. A `Guess` says what of that the dump left open.
 
 mod access;
 mod block;

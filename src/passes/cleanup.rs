@@ -1,6 +1,8 @@
 //! Each clean-up pass makes work for the others: folding a constant decides an `if`, removing that
 //! leaves a phi with one value, and that value may be a constant. So drivers run them in a loop until
 //! none finds anything.
+//!
+//! A pass that joins `ROUND` must stamp nothing once it has nothing left to do.
 
 use super::*;
 

@@ -8,6 +8,8 @@
 //! div %p  = phi %a, %b                        lanes arrive by different paths
 //! ```
 //! `analysis/divergence/` works that out, and this pass writes it down.
+//!
+//! The checker holds these marks to runs in lock step, but does not test those that a pasted dump brings.
 
 use super::common::FRAGMENT;
 use super::{Options, Pass, Promise};

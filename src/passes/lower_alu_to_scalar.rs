@@ -6,6 +6,8 @@
 //! %d = fdot2 %a, %b    becomes   %d = fadd (fmul %a.y, %b.y), (fmul %a.x, %b.x)
 //! ```
 //! `mov` and `vecN` stay: they are what joins the scalars, and `opt_copy_prop` sees through them.
+//!
+//! As in Mesa 26.2, a dot product is added up from the last component, or from the first if it is exact.
 
 use super::{Options, Pass, Promise};
 use crate::ir::AluOp::*;

@@ -5,6 +5,11 @@
 //! %a = amul %i, 12;  @load_ssbo (small, %a)   becomes   %a = imul24 %i, 12
 //! %b = amul %i, 12;  @load_ssbo (large, %b)   becomes   %b = imul %i, 12
 //! ```
+//!
+//! A buffer is large if it has 2²³ bytes or more, or a size that the dump does not give. An access is large
+//! if its block index can name a large buffer, as any dynamic index can, or if it is global. An `amul` that
+//! feeds the offset of such an access becomes `imul`, through whatever phis, calls and variables. `imul24`
+//! exists only at 32 bits.
 
 use super::{Options, Pass, Promise};
 use crate::ir::AluOp::{Amul, Imul, Imul24};

@@ -8,6 +8,8 @@
 //!                                 twice: if %n - %q × %d ≥ %d, add 1
 //! ```
 //! The analysis is in Rodeheffer, "Software Integer Division".
+//!
+//! Signed ops divide the magnitudes. 8 and 16 bits are widened, and 64 are left to `lower_int64`.
 
 use super::common::division::{divide, division, remainder, widen};
 use super::{Options, Pass, PassOption, Promise};

@@ -13,6 +13,11 @@
 //! %result = phi 0, -1
 //! ```
 //! The hole: a call that fails still advances the counter, and past 2³¹ the signed test passes again.
+//!
+//! Arguments have OpenCL's sizes, so a 3-vector takes the room of a 4-vector, and each starts at a multiple
+//! of 4. Pointers have the header's `ptr_size`, or else the width of `%args`. Members that are named `arg_N`,
+//! or have no names, give their own order, and others need a `decl_struct`. Mesa 26.2 writes the call as
+//! `@printf (%args) (fmt_idx=N)`.
 
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::AluOp::*;

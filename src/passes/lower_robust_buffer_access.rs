@@ -11,6 +11,10 @@
 //! ```
 //! It assumes that every buffer can hold one access at offset 0.
 //! The hole: the sum wraps around for offsets near 2³², and the access goes through.
+//!
+//! The test counts `base` and `offset_shift`, and a store's size ends with its last written component. A
+//! negative `base` can reach in front of the buffer, so `no_wrap` then falls back to offset `-base`. In
+//! `vulkan`, a dynamic UBO index is taken not to be 0. Variants such as `load_ubo_vec4` stay.
 
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::AluOp::*;

@@ -10,6 +10,9 @@
 //! %texel = phi …
 //! ```
 //! The hole: a multisampled image's sample index is not checked.
+//!
+//! The size is that of level 0. A cube's third coordinate is bounded by 6, and a cube array's by 6 times its
+//! layers. Sparse loads and subpass inputs stay.
 
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::AluOp::*;

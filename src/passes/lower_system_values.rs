@@ -6,6 +6,9 @@
 //! @load_deref (&gl_GlobalInvocationID)    becomes   @load_workgroup_id * workgroup_size
 //!                                                       + @load_local_invocation_id
 //! ```
+//!
+//! A dump without locations goes by the variable's name. The instance index is `instance_id + base_instance`.
+//! A volatile `gl_HelperInvocation` becomes `@is_helper_invocation`, which follows `demote`.
 
 use super::{Options, Pass, Promise};
 use crate::ir::AluOp::{Bcsel, Iadd, Ieq, Imul};

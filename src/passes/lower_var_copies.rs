@@ -7,6 +7,9 @@
 //! ```
 //! `lower_vars_to_ssa` does the same for the variables that it removes, so the work is in
 //! `common/copies.rs`.
+//!
+//! A struct needs a `decl_struct`, unless no struct leaves the shader whole, since then only the members that
+//! the code names matter. A copy of an unsized array stays.
 
 use super::common::copies::{self, Copies};
 use super::{Options, Pass, Promise};

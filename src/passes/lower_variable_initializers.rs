@@ -5,6 +5,9 @@
 //! decl_var float gain = { 0.5 }     becomes    decl_var float gain
 //!                                              @store_deref (&gain, 0.5)
 //! ```
+//!
+//! Mesa's GLSL front end keeps each constant in such a variable. Globals keep their initializers, as do a
+//! struct whose members are a guess and a variable that needs over four times `max_elements` stores.
 
 use super::{Options, Pass, PassOption, Promise};
 use crate::ir::*;

@@ -5,6 +5,9 @@
 //! %d = iadd %b, %a       goes, and its users read %c
 //! ```
 //! The earlier one must have run on every path to the later one: its block must dominate.
+//!
+//! Loads count only from memory that cannot change, or with `access=reorderable`, and never if they are
+//! volatile.
 
 use super::common::motion::is_repeatable;
 use super::{Options, Pass, Promise};

@@ -2,6 +2,9 @@
 //! this pass to sweep them away.
 //!
 //! `analysis/liveness.rs` finds what is dead.
+//!
+//! In a fragment, the values that were unused as pasted stay, since the missing code may use them. A dump
+//! prints a constant array index as a literal, so the `load_const` that held it counts as dead.
 
 use super::{Options, Pass, Promise};
 use crate::analysis::Liveness;

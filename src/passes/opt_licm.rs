@@ -7,6 +7,9 @@
 //! }                                          }
 //! ```
 //! In SSA that is easy to see: all its operands are defined before the loop, or have just been moved there.
+//!
+//! A load of what cannot change moves too, if it stands in the loop's first block before any side effect.
+//! Derivatives, subgroup ops and drivers' own ops never move.
 
 use super::common::motion::{can_speculate, is_movable};
 use super::common::{has_any, refuses_fragment};

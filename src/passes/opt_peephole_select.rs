@@ -6,6 +6,8 @@
 //! %r = phi %a, %x                                 %r = bcsel %c, %a, %x
 //! ```
 //! Inner `if`s go first, and their code then counts to the arm around them.
+//!
+//! A load from a buffer, a texture op, a derivative, a subgroup op or a phi of derefs keeps its `if`.
 
 use super::common::motion::can_speculate;
 use super::common::{has_any, refuses_fragment};

@@ -1,5 +1,7 @@
 //! The one façade: a request goes in, and everything that a view shows comes out. The page and the
 //! command line both stand on it.
+//!
+//! A session keeps each pass's result, so that a change to a late pass does not run the earlier ones again.
 
 mod answer;
 mod captions;

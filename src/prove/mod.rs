@@ -6,6 +6,16 @@
 //! | `circuit`, `word`, `ieee`, `real` | Gates, integers of gates, and IEEE floats of those |
 //! | `simulate`, `solver`, `smt` | Look for inputs that make a gate true, or hand that question on |
 //! | `claim`, `rule`, `witness` | What a rewrite rule claims, its verdict, and its counterexample |
+//!
+//! - The budget for each size of a rule is 3 million propagations and 2 million gates. After a size has
+//!   stayed open, the later ones get less.
+//! - A dot product may round once, or as the products and sums that it is lowered to.
+//! - An `ffma_weak` may round once or twice. So an exact rule may replace it by either, but neither by it,
+//!   and a rule with more than four is skipped.
+//!
+//! A proof is only as right as its circuits, so `tests/native/theories.rs` has Z3 compare them with its own
+//! integers and floats: for all operands at the sizes where Z3 finishes, and on 400 seeded samples at the
+//! others.
 
 mod circuit;
 mod claim;

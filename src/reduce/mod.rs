@@ -4,6 +4,9 @@
 //! all at once, then each half, and so on down to single ones, and starts over until a whole round
 //! finds nothing. A candidate counts only as it reads back from its own text, and only if it is valid,
 //! smaller, and no less defined than the original.
+//!
+//! Of two dumps, code that only one has stays, and so does all that the pass may have relied on there, such
+//! as a folded constant or a forwarded store.
 
 mod cut;
 mod goal;

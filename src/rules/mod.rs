@@ -1,5 +1,9 @@
 //! Rewrite rules in the tuple syntax of Mesa's `nir_opt_algebraic.py`: reading them, and applying them.
 //! The same text may hold expansions, which are lowerings written in NIR.
+//!
+//! A diff is read as its new side, and a rule that a hunk cuts is skipped if the diff changes it. In a hunk,
+//! only `a` to `e` are variables without quotes, since a loop outside it may bind any other name. In a mail,
+//! prose is left out, and a reply may interrupt a quoted rule.
 
 mod apply;
 mod conditions;

@@ -3,6 +3,10 @@
 //! A meaning is a function that computes one component of the result. It reads its operands through
 //! `Operands`, which notes what it touched. So the result is undefined only if something undefined
 //! was really read: not the other arm of a `bcsel`, or the rest of a `vec4`.
+//!
+//! The meanings are those of Mesa 26.2's constant folder, oddities included: `ldexp` gives zero on overflow,
+//! and `fexp2` and `flog2` have single precision. Rounding toward zero changes every op on halves, and at
+//! other sizes only sums, products, their fused forms and `f2f32`.
 
 mod bits;
 mod compare;

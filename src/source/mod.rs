@@ -2,6 +2,14 @@
 //!
 //! Only the feature `source` can compile. Without it, this recognises source and reads what was compiled
 //! elsewhere.
+//!
+//! - The front end builds IR, and hands on its printed text with a source line for each line of it. So one
+//!   worker compiles for all the others, what is shown always reads back, and all that names a place in the
+//!   input works on source too.
+//! - A choice of language or stage is a comment in the text, and an included file is appended to it. So no
+//!   stored format has a field for either.
+//! - The caller compiles in a child process or a worker, because glslang and naga cannot be stopped from
+//!   within.
 
 mod compiled;
 mod language;

@@ -2,6 +2,18 @@
 //!
 //! Reading has three steps: `paste` finds the lines of NIR in whatever surrounds them,
 //! `syntax` parses one line, and `assemble` joins the lines into a shader.
+//!
+//! A paste is first indexed without parsing, and then one shader is parsed. Old syntax and informal lines are
+//! converted on reading, so passes see one form.
+//!
+//! | Before Mesa 23.2 | Becomes |
+//! | --- | --- |
+//! | `-abs(ssa_1)`, `fadd.sat` | `fabs`, `fneg` and `fsat` instructions |
+//! | `r0.xy = …` | `decl_reg`, `load_reg` and `store_reg` |
+//! | `ssbo_atomic_add` | `ssbo_atomic` with `atomic_op=iadd` |
+//! | `fmov`, `fne`, `b2f`, `get_buffer_size`, `temp@3` | `mov`, `fneu`, `b2f32`, `get_ssbo_size`, `temp#3` |
+//! | Indices without their comments | Named ones on a load or store. Elsewhere their order varies, so the op counts as unknown |
+//! | `vec4 ssa_7` | 32 bits. Booleans of 32 bits stay, under their old op names |
 
 mod alone;
 mod assemble;

@@ -1,4 +1,7 @@
 // Work that takes several steps, and that a newer wish may overtake. All cancelling is done here.
+//
+// A job is an async function that waits only through its `Job`, and gets no further once it is cancelled. A
+// worker gets one question at a time, so long jobs ask for 20 ms at a time, and take turns.
 
 import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Remote } from "comlink";

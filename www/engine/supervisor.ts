@@ -1,4 +1,6 @@
 // Starts a worker with the first question, and replaces it when it panics or hangs.
+//
+// Only the job that asked fails. The others start again by themselves.
 
 import { type Remote, wrap } from "comlink";
 

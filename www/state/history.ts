@@ -1,4 +1,9 @@
 // The piece of work on view. It is saved as it changes, and has its own entry in the tab's history.
+//
+// A piece has one writer, the tab that gave it its id, and any other tab copies it at its first change. So a
+// save reads nothing and locks nothing, and gets through while the tab closes. No save writes over rules or
+// a note: if over half of such a text is gone, the work moves on to a new piece, so no control has to guard
+// them.
 
 import { batch, computed, effect } from "@preact/signals";
 import { notice, notify } from "../ui/notices";

@@ -1,5 +1,14 @@
 //! What nirlab knows of the drivers for real GPUs. `definitions` has their ops. This file has the steps at
 //! which one of them starts to rely on something that no log shows, and the others follow it there.
+//!
+//! | Driver | What is followed |
+//! | --- | --- |
+//! | All three | Descriptors, wherever each access of the result has a twin in the original |
+//! | RADV | System values and push constants in registers, and colours that are exported as words or halves |
+//! | Turnip | The constant file, preambles, system values in a UBO, the instance id, sizes in smaller units, and layers |
+//! | v3dv | Scratch memory by lanes, the order of a gather, and a vertex that is packed into words |
+//!
+//! If one thing has two places, or two things have one, the verdict is "cannot tell".
 
 mod arguments;
 pub mod definitions;

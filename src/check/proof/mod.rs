@@ -1,5 +1,9 @@
 //! Asks the solver what the runs could not tell. One invocation of each side becomes a circuit over all its
 //! inputs. What the solver finds counts only once the interpreter has seen it too.
+//!
+//! Calls, atomics, barriers, shared memory, images, textures, subgroup ops, printf, discards and lowered I/O
+//! have no circuits. The solver gets a fifth of its budget where it is very unlikely to finish: if only one
+//! side has a wide product or quotient, or if the two have different sums of floats.
 
 mod execute;
 mod memory;

@@ -1,4 +1,11 @@
 //! Looks for inputs on which the two sides of one pair disagree, a run at a time.
+//!
+//! Inputs favour zero, denormals, infinities, NaN, offsets around a buffer's end and around 2³², and the
+//! shader's own constants. Some are steered to where a comparison flips. The subgroup size, the launch, and
+//! which bindings without `restrict` are one buffer vary too.
+//!
+//! A pass has a budget of 2.5 million instructions in the page, and 20 million on the command line. Passes
+//! share three such budgets, and take up to four times theirs to reach 50 runs, or 16 times to reach one.
 
 mod clues;
 mod edges;

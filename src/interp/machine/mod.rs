@@ -1,5 +1,8 @@
 //! Runs a program in lock step. A subgroup runs as one wave: each op is looked at once, and applied to
 //! all lanes that are active. `launch` makes the waves, `wave` steers one, and `execute` does an op.
+//!
+//! Divergence needs no stack: lanes wait at the edges that they take, and the edge of the lowest rank goes
+//! first.
 
 mod access;
 mod arithmetic;

@@ -1,4 +1,7 @@
 //! Reads the printf buffer back, as the host would.
+//!
+//! Each side is decoded with its own `decl_printf` lines. Mesa prints none, and then a record reads as its id
+//! and the values that were stored.
 
 mod format;
 mod formats;

@@ -1,4 +1,7 @@
 //! The validator. It collects every broken rule instead of stopping at the first.
+//!
+//! It runs after reading, and in `playground::run_step` after each pass that changed something. The library's
+//! `Pipeline::run` does not call it.
 
 mod flow;
 mod items;

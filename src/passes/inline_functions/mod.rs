@@ -11,6 +11,10 @@
 //! ```
 //! `survey.rs` decides which calls go. Those are replaced only in the functions that stay, and then the
 //! calls in each copy are. So a long chain of calls is copied once, and not once for each of its links.
+//!
+//! A cast of a parameter becomes the caller's deref, so that `lower_vars_to_ssa` sees the variable. Recursive
+//! and indirect calls stay, as does a call in a loop to a function that changes a variable with an
+//! initializer.
 
 mod survey;
 

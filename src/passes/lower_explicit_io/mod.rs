@@ -10,6 +10,11 @@
 //! ```
 //! `address.rs` follows the derefs, and `access.rs` replaces the loads and stores. The multiplication
 //! is an `amul`, for `lower_amul` to decide.
+//!
+//! A buffer's block index is its binding, and an array of blocks takes consecutive ones. If two Vulkan
+//! buffers would then share a number, all keep their descriptors instead. Shared variables lie in order of
+//! declaration. A global or shared pointer that is stored, passed or joined by a phi becomes its address. A
+//! column of a row-major matrix moves a component at a time, and copies stay.
 
 mod access;
 mod address;

@@ -6,6 +6,8 @@
 //!                                 %c   = pack_64_2x32_split low, high
 //! ```
 //! The hard ops are first written with simple ones, which are then split. Only packing is left of 64 bits.
+//!
+//! Loads, stores, phis, constants and subgroup ops keep their 64 bits, and are packed and unpacked.
 
 mod expand;
 mod floats;

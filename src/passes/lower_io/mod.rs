@@ -10,6 +10,15 @@
 //! %value = @load_uniform (%offset) (base = location of lights + 6)
 //! ```
 //! `locations.rs` places the variables.
+//!
+//! - Inputs, outputs and uniforms each count from 0, in order of declaration. A matrix is its columns, a
+//!   64-bit component counts twice, and samplers, images and counters take no room.
+//! - The outer array of a per-vertex variable takes no locations, since its index is an operand of its own.
+//! - At a constant index past an array's end, a store is dropped and a load gives zero.
+//! - A mode that the dump has partly lowered keeps its locations and their unit, and so do uniforms that have
+//!   moved to a UBO.
+//! - Copies, loads of outputs and unsized arrays stay. Under `unit=vec4`, so do single components of a vector
+//!   and a dynamic index into a compact array.
 
 mod locations;
 

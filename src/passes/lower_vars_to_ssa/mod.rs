@@ -7,6 +7,11 @@
 //! %x = @load_deref (&x)                         %x = phi %b, %a
 //! ```
 //! `slots.rs` finds what can leave memory, and `ir/ssa.rs` finds the value that reaches a load.
+//!
+//! An array with a dynamic index stays in memory, but the other members of its struct do not. A variable
+//! stays whole if it has an initializer, or if its address goes to a call, a cast or `printf`. A volatile
+//! access keeps what it reaches. A `shader_temp` counts as local if only one function uses it, and nothing
+//! calls that.
 
 mod slots;
 

@@ -2,6 +2,10 @@
 //!
 //! That rules out much of school algebra. `fadd(a, 0.0)` turns -0 into 0, `fmul(a, 0.0)` is NaN for an
 //! infinity, and `inot(flt(a, b))` differs from `fge(a, b)` when either is NaN.
+//!
+//! Under float controls that flush or round toward zero, the rules on floats are off. One operation on
+//! doubles that hold floats, narrowed to a float, is done in floats, which frees a printf of floats from
+//! doubles.
 
 use super::{Options, Pass, Promise};
 use crate::ir::{Journal, Shader};

@@ -6,6 +6,9 @@
 //! if %c { } else { }          goes, as does any `if` or loop that has no effect and gives no value
 //! ```
 //! This pass only decides. The control-flow editor then merges the blocks and repairs the phis.
+//!
+//! A loop without a `break` stays. A condition also counts as constant if it follows from a phi whose other
+//! paths are never taken, so a chain of `if`s that decide each other goes in one run.
 
 mod conditions;
 mod needless;

@@ -9,6 +9,10 @@
 //! ```
 //! The copies are made inside the loop, so any other `break` still has something to leave. That loop never
 //! repeats, and is then replaced by `if`s. Inner loops go first.
+//!
+//! The number of rounds comes from running the loop on what follows from constants, so any step and any test
+//! will do. One exit must be sure to be taken. A `continue` is handled only if the loop has a continue
+//! construct.
 
 mod handles;
 mod survey;

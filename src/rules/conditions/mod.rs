@@ -1,5 +1,16 @@
 //! The conditions of Mesa's `nir_search_helpers.h`. `meaning` has what a proof may assume of each, and
 //! `evidence` how the pass sees that one is met.
+//!
+//! | Kind | Examples | In a proof |
+//! | --- | --- | --- |
+//! | A value | `is_odd`, `is_finite` | It is assumed |
+//! | A range | `is_gt_zero`, `is_zero_to_one` | It is assumed, but the value may be a NaN. `is_a_number_gt_zero` rules that out |
+//! | A vector's components | `w_is_zero` | It is assumed, on an operand of an op such as `fdot4` |
+//! | A flag | `no_signed_wrap` | The op does not wrap |
+//! | What the users read | `only_lower_8_bits_used` | On the outermost op, only that much of the result is compared |
+//! | Where a rule pays | `is_used_once` | It changes nothing |
+//!
+//! A condition in any other place, or one that nirlab does not know, skips its rule.
 
 mod evidence;
 mod meaning;

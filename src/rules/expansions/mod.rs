@@ -10,6 +10,10 @@
 //! `find` cuts expansions out of a text, `read` makes an [`Expansion`] of each, and `flow` checks its control
 //! flow. For one instruction, `plan` works out all sizes and numbers, and `build` makes the code. `apply` does
 //! that for a whole shader.
+//!
+//! An index that is not set is 0. A scalar is spread over a vector, and what nothing decides has 32 bits and
+//! one component. If an instruction's sizes do not suit its expansion, it stays with a warning. Outside round
+//! brackets, `//` starts a comment and not a division.
 
 mod apply;
 mod build;

@@ -1,4 +1,9 @@
 //! Finds the rules in a passage of Python.
+//!
+//! Arithmetic on literals is that of Python 3, with `int`, `float`, `abs`, `math.sqrt`, Mesa's
+//! `intBitsToFloat` and the constants of `math`. A division by zero, a negative shift and a result of over 64
+//! bits are mistakes. A rule is skipped if it needs an integer of over 128 bits, or a power whose last bit
+//! depends on Python's C library.
 
 mod arithmetic;
 mod expression;

@@ -9,6 +9,8 @@
 //! | Compile that, and lead the log back to the source | `draft`, `log` |
 //!
 //! `hlsl` takes the same steps, without a dialect.
+//!
+//! The rewriting comes after the macros are expanded, so no macro of the shader can reach what is added.
 
 mod dialect;
 mod draft;

@@ -10,6 +10,19 @@
 //! | `variables`, `builtins`, `derefs`, `memory`, `counters` | Variables, pointers and accesses |
 //! | `simple`, `alu`, `composites`, `matrices`, `glsl_std`, `transcendental` | Computation |
 //! | `images`, `intrinsics` | Textures, subgroup ops and the rest |
+//!
+//! A pointer is a path, and its derefs are built at each use, so no phi has to carry one. What cannot be
+//! translated is an error only where it is used, which gives each refusal a line.
+//!
+//! | SPIR-V | NIR |
+//! | --- | --- |
+//! | A matrix, array or struct value | Its scalars and vectors |
+//! | A function's result | A store through its first parameter |
+//! | A phi, or an initializer | Stores to a variable, for `lower_vars_to_ssa` |
+//! | A switch | An `if` for each case, in a loop that runs once if a case can be left halfway |
+//! | A continue construct | The end of the loop's body if only that leads there, and else `continue { … }` |
+//! | A UBO or SSBO | `vulkan_resource_index`, `load_vulkan_descriptor` and a cast |
+//! | A block of inputs or outputs | A variable for each member |
 
 mod alu;
 mod blocks;

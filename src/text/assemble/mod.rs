@@ -1,4 +1,11 @@
 //! Joins parsed lines into a shader. What a fragment leaves out is assumed, with a diagnostic.
+//!
+//! - A value without a definition is an input. Its size comes from its uses, and its value from a shown
+//!   constant such as `%5 (0x10)`. A named input's number follows from its name, so two fragments share it.
+//! - A variable without a declaration is as its `deref_var` describes it.
+//! - After `...`, the rules about control flow are not checked, and missing braces are added.
+//! - Where no block has a label, they count from `b0`, and a new one starts after every brace.
+//! - Code after a jump starts a block that is never reached.
 
 mod blocks;
 mod derefs;

@@ -2,6 +2,8 @@
 //!
 //! Text that is being typed is mostly broken, so all this works on lines and not on a shader.
 //! Positions count UTF-16 units, as editors do.
+//!
+//! A quick fix is tried on a copy first, and is not offered if it would add an error.
 
 mod complete;
 mod document;

@@ -4,6 +4,10 @@
 //! unmistakable, wherever in a line they start ([`form`]). Whatever stands before such a line is a
 //! prefix. The same prefix then leads to the plainer lines around it, such as `}` ([`prefix`]). A line
 //! that is no NIR either continues the one before it ([`wrap`]) or is skipped.
+//!
+//! Where a dump has neither a name nor a source hash, only a `// dump:` line or a pass's name connects it to
+//! the one before, until the log's first two passes come again. A log does not say on which shader an idle
+//! pass ran, so that counts to the one printed last.
 
 mod braces;
 mod clean;

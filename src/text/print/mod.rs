@@ -1,4 +1,7 @@
 //! Prints a shader as Mesa 26.2 does, to the byte, and notes what each line shows.
+//!
+//! Values keep their numbers and new ones take the next free numbers, so unchanged lines stay unchanged.
+//! Lines are indented by at most 64 levels. Past 256 MiB, a listing leaves out what only repeats.
 
 mod body;
 mod constant;

@@ -1,5 +1,12 @@
 //! Every field has a class: each index, flag, qualifier and field of the header. Runs see a change in some of
 //! them. A change in any other keeps two shaders from being called equal, unless it is known to be harmless.
+//!
+//! | Class | Examples | A change |
+//! | --- | --- | --- |
+//! | Modelled | `base`, `wrmask`, a barrier's scopes | Shows in the runs, if it matters |
+//! | Promise | `nuw`, `align_mul`, `restrict` | May drop it. A new one must hold in every run |
+//! | Demand | `exact`, `coherent`, full precision | May add it. Losing it gives "cannot tell" |
+//! | Harmless | `name`, `inputs_read` | Is ignored |
 
 mod class;
 mod code;

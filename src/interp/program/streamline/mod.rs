@@ -10,6 +10,9 @@
 //! | `counting` | Finds the loops that are sure to end, and `unrolling` picks some of those for a second trace |
 //! | `allocate` | Gives each value a row. Rows are used again, so that they stay in the processor's cache |
 //! | `emit` | Writes the routine |
+//!
+//! No pass is used, so a picture can still show a pass at fault. Runs and checks keep a step for each
+//! instruction, since they trace, doubt and count those. Tests hold the two forms to the same bits.
 
 mod allocate;
 mod arithmetic;
