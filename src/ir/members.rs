@@ -3,6 +3,13 @@
 //! A dump names struct types without listing their members. A `decl_struct` line supplies them.
 //! Without one, a struct is taken to have the members that derefs reach, in order of first use.
 //! Derefs that a pass has removed count too, so a guess does not change along a pipeline.
+//!
+//! - `Item#1` is a copy of `Item` with another layout, and shares its members.
+//! - Members named `field0`, `field1` and so on lie in that order.
+//! - Members without names are counted: each deref into a struct reaches the next, starting again after a
+//!   brace or a printf. Where that would be wrong, the position is printed, as in `&%0->#2`.
+//! - In OpenGL, variables that share a binding are the members of a nameless block, in the reverse of their
+//!   order in the dump.
 
 use super::{Deref, DerefStep, Field, Shader, StructDecl, Text, Type, bare_name, sort_by_rank};
 use rustc_hash::FxHashMap;
