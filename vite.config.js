@@ -1,6 +1,7 @@
 import { defineConfig } from "vite";
 import { live } from "./scripts/live.mjs";
 import { prebuilt } from "./scripts/prebuilt.mjs";
+import { manual } from "./www/manual/plugin.js";
 import { offline } from "./www/offline/plugin.js";
 
 /** Nothing from another origin, and no inline script or style. */
@@ -34,7 +35,7 @@ const contentSecurityPolicy = {
 export default defineConfig({
   // Relative addresses let the site be served from any folder.
   base: "./",
-  plugins: [contentSecurityPolicy, prebuilt(), offline(), live()],
+  plugins: [contentSecurityPolicy, prebuilt(), manual(), offline(), live()],
   worker: { format: "es" },
   build: {
     // The oldest that docs/page.md promises.

@@ -6,7 +6,7 @@ import { frameFor } from "../state/share";
 import { Menu, MenuItem } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
 import { copy } from "../ui/transfer";
-import { LargeTypeItem, PanelItems, ShortcutsItem, ThemeButton } from "./TopBar";
+import { LargeTypeItem, PanelItems, HelpItems, ThemeButton } from "./TopBar";
 
 /** Stands in for the top bar in the course. */
 export function CourseBar(): JSX.Element {
@@ -56,7 +56,7 @@ function MoreMenu({ address }: { address: string }): JSX.Element {
         detail="HTML for a course page or a slide"
         onClick={() => copy(frame, "HTML copied.")}
       />
-      <ShortcutsItem />
+      <HelpItems />
     </Menu>
   );
 }

@@ -80,6 +80,12 @@ export function ShortcutSheet({ onClose }: { onClose: () => void }): JSX.Element
         />
         Use the keys that work outside a text field
       </label>
+      <p class="to-manual">
+        <a href="manual/index.html#manual" target="_blank" rel="noopener">
+          The manual
+        </a>{" "}
+        has walk-throughs, the reference and a glossary.
+      </p>
     </Dialog>
   );
 }

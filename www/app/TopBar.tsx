@@ -80,7 +80,7 @@ function MoreMenu(): JSX.Element {
         detail="A live frame for a course page or a slide"
         onClick={() => openDialog("embed")}
       />
-      <ShortcutsItem />
+      <HelpItems />
     </Menu>
   );
 }
@@ -95,13 +95,20 @@ export function LargeTypeItem(): JSX.Element {
   );
 }
 
-export function ShortcutsItem(): JSX.Element {
+export function HelpItems(): JSX.Element {
   return (
-    <MenuItem
-      title="Keyboard shortcuts"
-      detail="Or press ?"
-      onClick={() => openDialog("shortcuts")}
-    />
+    <>
+      <MenuItem
+        title="Keyboard shortcuts"
+        detail="Or press ?"
+        onClick={() => openDialog("shortcuts")}
+      />
+      <MenuItem
+        title="Manual"
+        detail="Walk-throughs, the reference and a glossary"
+        onClick={() => window.open("manual/index.html#manual")}
+      />
+    </>
   );
 }
 
