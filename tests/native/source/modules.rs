@@ -1,6 +1,6 @@
 //! SPIR-V modules that are cut off, damaged, or written another way.
 
-use super::{refusal, translated};
+use super::translated;
 use crate::passes::orders::random;
 use crate::support::*;
 use nirlab::source::{Compiled, compile, listing};
