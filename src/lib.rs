@@ -22,10 +22,10 @@ pub mod limits;
 pub mod ir;
 
 #[doc(hidden)]
-pub mod analysis;
+pub mod semantics;
 
 #[doc(hidden)]
-pub mod semantics;
+pub mod analysis;
 
 pub mod text;
 

@@ -57,6 +57,8 @@ pub const LINK_BYTES: usize = 16 << 20;
 /// Of a lesson's Markdown.
 pub const LESSON_BYTES: usize = 256 << 10;
 pub const LESSON_STEPS: usize = 50;
+/// The shaders that one exercise is graded on, beside its own.
+pub const LESSON_TESTS: usize = 20;
 pub const HAND_IN_BYTES: usize = 1 << 20;
 /// Of a student's name.
 pub const NAME_CHARACTERS: usize = 100;

@@ -7,7 +7,7 @@ const LESSON: &str = include_str!("../../tests/data/homework/lesson.md");
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(Ok(homework)) = LessonText::find(text).map(LessonText::read) {
-        let link = homework.link("").unwrap();
+        let link = homework.link_with_answers("").unwrap();
         assert_eq!(LessonText::find(&link).unwrap().markdown, homework.markdown);
     }
     for hand_in in HandIn::split(text).into_iter().filter_map(|text| HandIn::read(text).ok()) {

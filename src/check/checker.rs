@@ -7,7 +7,7 @@ use super::search::{Check, Search};
 use super::terms::Terms;
 use crate::interp::Inputs;
 use crate::ir::{Shader, Span};
-use crate::limits::{self, Exceeded};
+use crate::limits;
 use crate::passes::{Pipeline, Promise, Step};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -67,7 +67,7 @@ impl Checker {
         Self::of_pair(Pair::new(before, after, promises), check)
     }
 
-    pub(super) fn of_pair(pair: Pair, check: Check) -> Self {
+    pub(crate) fn of_pair(pair: Pair, check: Check) -> Self {
         let (after, assumptions) = (pair.after.shader.clone(), pair.assumptions());
         let search = Some(Search::new(pair, check.seed));
         Self { search, assumptions, ..Self::of_passes(after, &Pipeline::default(), check) }
@@ -153,9 +153,9 @@ impl Checker {
         let (after, promise) = match self.steps.get(self.position) {
             Some(step) => match apply(step, &self.shader) {
                 Ok(after) => (after, step.promise()),
-                Err(limit) => {
+                Err(reason) => {
                     return Some(Verdict::CannotTell(format!(
-                        "{} has stopped: {limit}",
+                        "{} has stopped: {reason}",
                         step.pass.name
                     )));
                 }
@@ -201,10 +201,11 @@ fn first_change(pair: &Pair, inputs: &Inputs) -> Option<Span> {
 }
 
 /// The shader after a pass, if that changes it.
-fn apply(step: &Step, shader: &Shader) -> Result<Option<Rc<Shader>>, Exceeded> {
+fn apply(step: &Step, shader: &Shader) -> Result<Option<Rc<Shader>>, String> {
     let mut after = shader.clone();
     let journal = step.run(&mut after);
-    journal.exceeded.map_or(Ok(journal.has_changes().then(|| Rc::new(after))), Err)
+    let after = journal.has_changes().then(|| Rc::new(after));
+    journal.failure.or(journal.exceeded.map(|limit| limit.to_string())).map_or(Ok(after), Err)
 }
 
 /// The option with which the pass gets these inputs right. A pass lists its most thorough fix last.

@@ -1,6 +1,7 @@
 //! What two shaders are held to.
 
 use super::drivers::Driver;
+use crate::interp::inputs::InputRange;
 use crate::ir::{Instr, IntrinsicOp, Operation, Shader};
 use crate::passes::Promise;
 
@@ -15,6 +16,8 @@ pub struct Terms {
     pub shares_ids: bool,
     /// Expansions that give a meaning to ops which nirlab lacks.
     pub definitions: String,
+    /// Only runs whose inputs keep to these count.
+    pub ranges: Vec<InputRange>,
 }
 
 /// Parts of the names of Mesa's passes that change two stages at once.

@@ -1,10 +1,12 @@
 //! Cuts a lesson's Markdown at its headings, and picks out the blocks and sections that mean something.
 
-use super::{Flaw, Mistake, SECTIONS, nearest};
+use super::{Flaw, Mistake, SEALED_SECTION, SECTIONS, nearest};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 use std::collections::BTreeMap;
 
-const BLOCKS: [&str; 4] = ["shader", "show", "change", "exercise"];
+pub const TEST_SHADER: &str = "test-shader";
+pub const HIDDEN_SHADER: &str = "hidden-shader";
+const BLOCKS: [&str; 6] = ["shader", "show", "change", "exercise", TEST_SHADER, HIDDEN_SHADER];
 /// The key of the prose right under a heading.
 pub const PROSE: &str = "";
 
@@ -17,6 +19,23 @@ pub struct Chapter<'a> {
     pub parts: BTreeMap<&'static str, String>,
     /// The line of each part's heading or fence.
     pub lines: BTreeMap<&'static str, usize>,
+    pub tests: Vec<TestShader>,
+}
+
+/// A further shader that an exercise is graded on.
+#[derive(Clone, Debug)]
+pub struct TestShader {
+    /// It is empty if this is the students' copy, and the shader is hidden.
+    pub text: String,
+    pub is_hidden: bool,
+    /// Of its fence.
+    pub line: usize,
+}
+
+impl TestShader {
+    pub fn is_held_back(&self) -> bool {
+        self.is_hidden && self.text.is_empty()
+    }
 }
 
 /// The first is the lesson's opening, and the others are its steps.
@@ -49,7 +68,8 @@ pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, Mistake> {
             }
             (Tag::Heading { level: HeadingLevel::H3, .. }, Some(chapter)) => {
                 chapter.append(section, prose);
-                let known = SECTIONS.into_iter().find(|&known| known == source);
+                let known =
+                    SECTIONS.into_iter().chain([SEALED_SECTION]).find(|&known| known == source);
                 section = known.ok_or_else(|| here(Flaw::UnknownSection(source.into())))?;
                 chapter.start(section, "", line)?;
             }
@@ -58,7 +78,12 @@ pub fn chapters(markdown: &str) -> Result<Vec<Chapter<'_>>, Mistake> {
                 // Any other fenced block is part of the prose.
                 let Some(block) = block_named(&language).map_err(here)? else { continue };
                 chapter.append(section, prose);
-                chapter.start(block, content, line)?;
+                if [TEST_SHADER, HIDDEN_SHADER].contains(&block) {
+                    let (text, is_hidden) = (content.trim().into(), block == HIDDEN_SHADER);
+                    chapter.tests.push(TestShader { text, is_hidden, line });
+                } else {
+                    chapter.start(block, content, line)?;
+                }
             }
             _ => continue,
         }
@@ -88,7 +113,10 @@ impl<'a> Chapter<'a> {
     fn new(heading: &'a str, line: usize) -> Result<Self, Mistake> {
         match heading.trim_start_matches('#').trim() {
             "" => Err(Mistake::new(line, Flaw::EmptyHeading(heading.into()))),
-            title => Ok(Self { title, line, parts: BTreeMap::new(), lines: BTreeMap::new() }),
+            title => {
+                let (parts, lines, tests) = Default::default();
+                Ok(Self { title, line, parts, lines, tests })
+            }
         }
     }
 
@@ -110,6 +138,9 @@ impl<'a> Chapter<'a> {
 
     /// Fails if a part has not been taken, since no student would ever see it.
     pub fn finish(self) -> Result<(), Flaw> {
+        if let Some(&TestShader { line, .. }) = self.tests.first() {
+            return Err(Flaw::IdleTest { line });
+        }
         let Some(&part) = self.parts.keys().next() else { return Ok(()) };
         let home = match part {
             "change" | "### Try" => "a step with `### Predict`",

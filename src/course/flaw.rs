@@ -2,7 +2,7 @@
 
 use super::{SECTIONS, ShaderError};
 use crate::interp::InputsError;
-use crate::limits::{Exceeded, LESSON_SETTINGS};
+use crate::limits::{Exceeded, LESSON_SETTINGS, LESSON_TESTS};
 use crate::passes::{PipelineError, StepError};
 
 #[derive(Debug, thiserror::Error)]
@@ -63,6 +63,18 @@ pub enum Flaw {
     IdleChange,
 
     // Exercises.
+    #[error(
+        "a further shader belongs in a step whose exercise has `edit: rules` or `edit: passes`"
+    )]
+    IdleTest { line: usize },
+    #[error("this further shader has an error: {error}")]
+    BrokenTest { line: usize, error: ShaderError },
+    #[error("an exercise is over the limit of {LESSON_TESTS} further shaders")]
+    TooManyTests,
+    #[error("`edit: rules` needs `apply_rules` in the `passes` line of the `show` block")]
+    NoRulesPass,
+    #[error("`range: {0}` names no input that the shader uses; it uses {1}")]
+    UnusedRange(String, String),
     #[error("`{key}` has no effect {} `edit: inputs`", if *edits_inputs { "with" } else { "without" })]
     IdleSetting { key: String, edits_inputs: bool },
     #[error("`edit: inputs` needs a `free` line")]

@@ -1,11 +1,12 @@
 //! Grades an attempt at an exercise by running it.
 
 use super::exercise::PRINTF_COUNTER;
-use super::{Editable, Exercise, LogEnd, ShaderError, have_same_words, lowered};
-use crate::check::{Check, Checker, Counterexample, Fault, Pair, Verdict};
+use super::rules::{self, MOST_RULES, Objection, Proofs};
+use super::{Editable, Exercise, LogEnd, ShaderError, Sources, have_same_words};
+use crate::check::{Check, Checker, Counterexample, Fault, Pair, Subject, Terms, Verdict};
 use crate::interp::{Inputs, InputsError};
 use crate::ir::Shader;
-use crate::passes::{Chore, Pipeline, StepError};
+use crate::passes::{Chore, Pipeline, RULES_OPTION, StepError};
 use crate::playground::{Sides, StepSetting, Work};
 use crate::reproducer::{Tab, View, pair_file};
 use crate::text::print;
@@ -29,6 +30,10 @@ impl Grade {
     fn wrong(message: String) -> Self {
         Self { is_solved: false, is_undecided: false, message, counterexample: None }
     }
+
+    fn undecided(message: String) -> Self {
+        Self { is_undecided: true, ..Self::wrong(message) }
+    }
 }
 
 impl From<ShaderError> for Grade {
@@ -49,38 +54,127 @@ impl From<InputsError> for Grade {
     }
 }
 
+impl From<Objection> for Grade {
+    fn from(objection: Objection) -> Self {
+        match objection {
+            Objection::TooMany => {
+                Self::wrong(format!("An answer may have {MOST_RULES} rules at most."))
+            }
+            Objection::Wrong(line, judgement) => Self::wrong(format!(
+                "The rule in line {line} is wrong {}. “Edit and prove” shows values that break it.",
+                judgement.reason
+            )),
+            Objection::Unproved(line, judgement) => Self::undecided(format!(
+                "The rule in line {line} is not proved, but only {}: {}.",
+                <&str>::from(judgement.verdict),
+                judgement.reason
+            )),
+        }
+    }
+}
+
 impl Exercise {
-    pub fn grade(&self, attempt: &Work) -> Grade {
-        match self.praise(attempt) {
+    /// `sources` has all of its shaders that are source, and the attempt's.
+    pub fn grade(&self, attempt: &Work, sources: &Sources) -> Grade {
+        match (Grader { exercise: self, sources }).praise(attempt) {
             Ok(praise) => Grade { is_solved: true, ..Grade::wrong(praise) },
             Err(grade) => grade,
         }
     }
+}
 
+struct Grader<'a> {
+    exercise: &'a Exercise,
+    sources: &'a Sources,
+}
+
+/// What the checker has done without finding a fault.
+struct Evidence {
+    runs: u32,
+    is_proved: bool,
+}
+
+impl Grader<'_> {
     /// What to say of a solution. Any other attempt fails with its grade.
     fn praise(&self, attempt: &Work) -> Result<String, Grade> {
         self.keep_to_the_task(attempt)?;
-        match self.edit {
-            Editable::Shader => self.keeps_meaning(&attempt.input, &Pipeline::default()),
-            Editable::Passes => {
-                self.keeps_meaning(&attempt.input, &StepSetting::pipeline(&attempt.steps)?)
+        match self.exercise.edit {
+            Editable::Shader => {
+                let start = &self.exercise.start.input;
+                let evidence = self.keeps_meaning(start, &attempt.input, &Pipeline::default())?;
+                Ok(self.describe(&[evidence]))
             }
+            Editable::Passes | Editable::Rules => self.is_right_pass(&attempt.steps),
             Editable::Inputs => self.breaks_promise(attempt),
         }
+    }
+
+    fn is_right_pass(&self, steps: &[StepSetting]) -> Result<String, Grade> {
+        let (exercise, passes) = (self.exercise, StepSetting::pipeline(steps)?);
+        let mut evidence = Vec::new();
+        for (number, text) in exercise.shaders().enumerate() {
+            evidence.push(self.keeps_meaning(text, text, &passes).map_err(
+                |grade| match number {
+                    0 => grade,
+                    _ => Grade {
+                        message: format!("On shader {}: {}", number + 1, grade.message),
+                        ..grade
+                    },
+                },
+            )?);
+        }
+        let Proofs { proved, left_to_shaders } = rules::prove(steps, &exercise.start.steps)?;
+        let mut praise = self.describe(&evidence);
+        praise += match proved {
+            0 => "",
+            1 => " The rule is proved.",
+            _ => " The rules are proved.",
+        };
+        if left_to_shaders > 0 {
+            praise += " An expansion of an intrinsic cannot be proved by itself, so only the shaders vouch for it.";
+        }
+        if exercise.held_back() > 0 {
+            praise += " Your teacher also grades it on what is held back.";
+        }
+        Ok(praise)
+    }
+
+    fn describe(&self, evidence: &[Evidence]) -> String {
+        let runs: u32 = evidence.iter().map(|it| it.runs).sum();
+        let shaders = if evidence.len() > 1 {
+            format!(" of {} shaders", evidence.len())
+        } else {
+            String::new()
+        };
+        let proof = match (evidence.iter().all(|it| it.is_proved), self.exercise.ranges.is_empty())
+        {
+            (true, true) => ", and the solver has proved it for every input",
+            (true, false) => ", and the solver has proved it for every input in range",
+            (false, _) => "",
+        };
+        format!("The checker found nothing wrong in {runs} runs{shaders}{proof}.")
     }
 
     fn keep_to_the_task(&self, attempt: &Work) -> Result<(), Grade> {
         let running =
             |work: &Work| Vec::from_iter(work.steps.iter().filter(|step| step.on).cloned());
         let is_listed =
-            |step: &StepSetting| self.start.steps.iter().any(|own| own.pass == step.pass);
-        let complaint = match self.edit {
+            |step: &StepSetting| self.exercise.start.steps.iter().any(|own| own.pass == step.pass);
+        let without_rules = |work: &Work| {
+            let mut steps = running(work);
+            steps.iter_mut().for_each(|step| drop(step.options.remove(RULES_OPTION)));
+            steps
+        };
+        let complaint = match self.exercise.edit {
             Editable::Shader => return Ok(()),
-            _ if !have_same_words(&attempt.input, &self.start.input) => {
+            _ if !have_same_words(&attempt.input, &self.exercise.start.input) => {
                 "The shader must stay as it was"
             }
-            Editable::Inputs if running(attempt) != running(&self.start) => {
+            Editable::Inputs if running(attempt) != running(&self.exercise.start) => {
                 "The passes and their options must stay as they were"
+            }
+            Editable::Rules if without_rules(attempt) != without_rules(&self.exercise.start) => {
+                "Change only the rules, and leave the passes as they were"
             }
             Editable::Passes if !running(attempt).iter().all(is_listed) => {
                 "Use only the passes that were listed"
@@ -90,36 +184,49 @@ impl Exercise {
         Err(Grade::wrong(format!("{complaint}. Reset brings that back.")))
     }
 
-    fn keeps_meaning(&self, input: &str, passes: &Pipeline) -> Result<String, Grade> {
-        let result = self.lowered(input, passes, LogEnd::Last)?;
+    /// Holds `input` after the passes to what `original` means.
+    fn keeps_meaning(
+        &self,
+        original: &str,
+        input: &str,
+        passes: &Pipeline,
+    ) -> Result<Evidence, Grade> {
+        let result = self.sources.lowered(input, passes, LogEnd::Last)?;
         let mut live = Shader::clone(&result);
         Chore::RemoveDeadCode.run(&mut live);
         if let Some(complaint) =
-            self.quotas.iter().find_map(|quota| quota.complaint(&result, &live))
+            self.exercise.quotas.iter().find_map(|quota| quota.complaint(&result, &live))
         {
             return Err(Grade::wrong(complaint));
         }
-        let model = self.lowered(&self.start.input, &self.like, LogEnd::First)?;
-        let (mut total, mut is_proved) = (0, false);
-        for inputs in self.probes.iter().cloned().map(Some).chain([None]) {
-            let check = Check { inputs, ..Check::default() };
-            let mut checker = Checker::of_dumps(&model, &result, &self.promise.promises(), check);
+        let model = self.sources.lowered(original, &self.exercise.like, LogEnd::First)?;
+        let ranges = self.exercise.ranges.clone();
+        let terms = Terms { ranges, ..Terms::of_promises(&self.exercise.promise.promises()) };
+        let subject = Subject::of_dumps(model, result, terms);
+        // A probe names the inputs of the step's own shader.
+        let probes = self.exercise.probes.iter().filter(|_| original == self.exercise.start.input);
+        let mut evidence = Evidence { runs: 0, is_proved: false };
+        for inputs in probes.cloned().map(Some).chain([None]) {
+            let mut checker =
+                Checker::of_pair(subject.pair(), Check { inputs, ..Check::default() });
             match checker.run_to_end() {
                 Verdict::NoDifference { runs, .. } => {
-                    (total, is_proved) = (total + runs, checker.is_proved())
+                    evidence =
+                        Evidence { runs: evidence.runs + runs, is_proved: checker.is_proved() }
                 }
                 Verdict::CannotTell(reason) => {
-                    let message = format!("The checker cannot judge this: {reason}.");
-                    return Err(Grade { is_undecided: true, ..Grade::wrong(message) });
+                    return Err(Grade::undecided(format!(
+                        "The checker cannot judge this: {reason}."
+                    )));
                 }
-                Verdict::Differs(found) => return Err(self.refute(*found, &model, &result)),
+                Verdict::Differs(found) => return Err(self.refute(*found, original, &subject)),
             }
         }
-        let proof = if is_proved { ", and the solver has proved it for every input" } else { "" };
-        Ok(format!("The checker found nothing wrong in {total} runs{proof}."))
+        Ok(evidence)
     }
 
-    fn refute(&self, found: Counterexample, model: &Rc<Shader>, result: &Rc<Shader>) -> Grade {
+    fn refute(&self, found: Counterexample, original: &str, subject: &Subject) -> Grade {
+        let Subject { before: model, after: result, .. } = subject;
         let Counterexample { fault, message, inputs, .. } = found;
         let key = match fault {
             Fault::WrongValue(_) | Fault::Rounding => {
@@ -128,14 +235,14 @@ impl Exercise {
             _ => "",
         };
         // Showing the model could give the solution away, so the starting shader stands in where it can.
-        let start = self.lowered(&self.start.input, &Pipeline::default(), LogEnd::Last).ok();
+        let start = self.sources.lowered(original, &Pipeline::default(), LogEnd::Last).ok();
         let reference = start.filter(|start| acts_like(start, model, &inputs));
         let [reference, yours] =
             [reference.as_ref().unwrap_or(model), result].map(|shader| print(shader).text);
         let View { shader, against, .. } = Sides::TWO_DUMPS.view();
         let run = Work {
             input: pair_file([("reference", &reference), ("yours", &yours)]),
-            view: View { shader, against, tab: Tab::Run, ..self.start.view },
+            view: View { shader, against, tab: Tab::Run, ..self.exercise.start.view },
             run_inputs: inputs.to_string(),
             ..Work::default()
         };
@@ -145,17 +252,20 @@ impl Exercise {
 
     fn breaks_promise(&self, attempt: &Work) -> Result<String, Grade> {
         let (given, passes) =
-            (attempt.run_inputs.parse()?, StepSetting::pipeline(&self.start.steps)?);
-        let before = self.lowered(&self.start.input, &Pipeline::default(), LogEnd::Last)?;
-        let after = self.lowered(&self.start.input, &passes, LogEnd::Last)?;
+            (attempt.run_inputs.parse()?, StepSetting::pipeline(&self.exercise.start.steps)?);
+        let before =
+            self.sources.lowered(&self.exercise.start.input, &Pipeline::default(), LogEnd::Last)?;
+        let after = self.sources.lowered(&self.exercise.start.input, &passes, LogEnd::Last)?;
         let pair = Pair::new(&before, &after, &passes.promises());
         pair.require_known_names(&given)?;
         // The Run panel fills in what inputs lack, so they are compared once filled in.
         let runs = pair.run(given, 0);
-        let start = pair.run(self.start.run_inputs.parse()?, 0).inputs;
+        let start = pair.run(self.exercise.start.run_inputs.parse()?, 0).inputs;
         if self.fixed_part(&runs.inputs) != self.fixed_part(&start) {
-            let message =
-                format!("Change only `{}`. Reset brings the other inputs back.", self.free);
+            let message = format!(
+                "Change only `{}`. Reset brings the other inputs back.",
+                self.exercise.free
+            );
             return Err(Grade::wrong(message));
         }
         let check = Check { inputs: Some(runs.inputs), ..Check::default() };
@@ -175,21 +285,11 @@ impl Exercise {
         }
     }
 
-    fn lowered(
-        &self,
-        input: &str,
-        passes: &Pipeline,
-        end: LogEnd,
-    ) -> Result<Rc<Shader>, ShaderError> {
-        let source = self.sources.iter().find(|(text, _)| text == input);
-        lowered(input, source.map(|(_, compiled)| compiled.clone()), passes, end)
-    }
-
     /// The inputs without the part that the student may change.
     fn fixed_part(&self, inputs: &Inputs) -> Inputs {
         let mut fixed = inputs.clone();
-        fixed.data.retain(|name, _| !self.is_free(name));
-        fixed.printf_counter.take_if(|_| self.free == PRINTF_COUNTER);
+        fixed.data.retain(|name, _| name.part() != self.exercise.free);
+        fixed.printf_counter.take_if(|_| self.exercise.free == PRINTF_COUNTER);
         fixed
     }
 }

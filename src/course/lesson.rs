@@ -2,10 +2,12 @@
 
 use super::chapter::{Chapter, PROSE, chapters};
 use super::locate::locate;
-use super::{Editable, Exercise, Flaw, Mistake, Prediction, Prose, Scene};
+use super::{Editable, Exercise, Flaw, Mistake, Prediction, Prose, Scene, Sources};
 use crate::limits::{self, Exceeded};
 use crate::playground::Work;
+use crate::source::Language;
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -31,7 +33,13 @@ pub struct LessonStep {
 }
 
 impl Lesson {
+    /// Shaders that are source are taken on trust.
     pub fn read(markdown: &str) -> Result<Self, Mistake> {
+        Self::read_with(markdown, &Sources::default())
+    }
+
+    /// Those among the `sources` are held to all that NIR is.
+    pub fn read_with(markdown: &str, sources: &Sources) -> Result<Self, Mistake> {
         if markdown.len() > limits::LESSON_BYTES {
             return Err(Mistake::new(1, Exceeded::Lesson));
         }
@@ -42,8 +50,9 @@ impl Lesson {
             if lesson.steps.len() == limits::LESSON_STEPS {
                 return Err(Mistake::new(chapter.line, Exceeded::Lesson));
             }
-            if let Err(flaw) = lesson.add(chapter.clone()) {
-                let reread = |mut chapter| LessonStep::read(&mut chapter, lesson.last_work()).err();
+            if let Err(flaw) = lesson.add(chapter.clone(), sources) {
+                let reread =
+                    |mut chapter| LessonStep::read(&mut chapter, lesson.last_work(), sources).err();
                 return Err(locate(flaw, &chapter, &markdown, reread));
             }
         }
@@ -53,18 +62,30 @@ impl Lesson {
         Ok(lesson)
     }
 
+    /// Each text that is source, once.
+    pub fn source_texts(&self) -> BTreeSet<&str> {
+        let mut texts = BTreeSet::new();
+        for LessonStep { scene, prediction, exercise, .. } in &self.steps {
+            let trials = prediction.iter().flat_map(|prediction| &prediction.trial);
+            texts.extend(trials.map(|it| &it.changed).chain([scene]).map(|it| &*it.work.input));
+            texts.extend(exercise.iter().flat_map(Exercise::shaders));
+        }
+        texts.retain(|text| Language::of(text).is_some());
+        texts
+    }
+
     fn last_work(&self) -> Work {
         self.steps.last().map(|step| step.scene.work.clone()).unwrap_or_default()
     }
 
-    fn add(&mut self, mut chapter: Chapter) -> Result<(), Flaw> {
+    fn add(&mut self, mut chapter: Chapter, sources: &Sources) -> Result<(), Flaw> {
         if self.title.is_empty() {
             self.title = chapter.title.into();
             self.summary = Prose::read(chapter.take(PROSE).unwrap_or_default());
         } else if self.steps.iter().any(|step| step.title == chapter.title) {
             return Err(Flaw::SameTitle);
         } else {
-            let step = LessonStep::read(&mut chapter, self.last_work())?;
+            let step = LessonStep::read(&mut chapter, self.last_work(), sources)?;
             return chapter.finish().map(|()| self.steps.push(step));
         }
         chapter.finish()
@@ -78,8 +99,14 @@ pub(super) fn normalized(markdown: &str) -> String {
 }
 
 impl LessonStep {
+    /// Whether it is of the students' copy, and lacks what it would be graded by.
+    pub fn lacks_answers(&self) -> bool {
+        self.prediction.as_ref().is_some_and(|prediction| prediction.trial.is_none())
+            || self.exercise.as_ref().is_some_and(|exercise| exercise.held_back() > 0)
+    }
+
     /// A step keeps the `work` of the one before it, unless it brings a shader of its own.
-    fn read(chapter: &mut Chapter, work: Work) -> Result<Self, Flaw> {
+    fn read(chapter: &mut Chapter, work: Work, sources: &Sources) -> Result<Self, Flaw> {
         let own =
             chapter.take("shader").map(|input| Work { input: input + "\n", ..Work::default() });
         let mut scene = Scene::of(own.unwrap_or(work));
@@ -87,20 +114,19 @@ impl LessonStep {
         if scene.work.input.is_empty() {
             return Err(Flaw::NoShader);
         }
-        scene.compile()?;
-        let exercise = chapter.take("exercise").map(|block| Exercise::read(&block, &scene.work));
-        let exercise = exercise.transpose()?;
-        let prediction =
-            chapter.take("### Predict").map(|list| Prediction::read(&list, chapter, &scene));
-        let prediction = prediction.transpose()?;
+        scene.compile(sources)?;
+        let exercise = Exercise::read(chapter, &scene.work, sources)?;
+        let prediction = Prediction::read(chapter, &scene, sources)?;
         if exercise.is_some() && prediction.is_some() {
             return Err(Flaw::TwoTasks);
         }
         // Whatever the student is to change must be on view.
         let edit = exercise.as_ref().map(|exercise| exercise.edit);
-        let changed = prediction.as_ref().map_or(&scene.work, |asked| &asked.changed.work).clone();
+        let trial = prediction.as_ref().and_then(|prediction| prediction.trial.as_ref());
+        let changed = trial.map_or(&scene.work, |trial| &trial.changed.work).clone();
         scene.shows_input |= edit == Some(Editable::Shader) || changed.input != scene.work.input;
-        scene.shows_passes |= edit == Some(Editable::Passes) || changed.steps != scene.work.steps;
+        scene.shows_passes |=
+            edit.is_some_and(Editable::is_pipeline) || changed.steps != scene.work.steps;
         let has_task = exercise.is_some() || prediction.is_some();
         Ok(Self {
             title: chapter.title.into(),

@@ -21,6 +21,7 @@ pub fn locate<'a>(
     let line = match &mut flaw {
         Flaw::Shader(error) => in_shader(error, chapter).or_else(in_lists).or(start_of("shader")),
         Flaw::Misplaced { part, .. } => start_of(part),
+        Flaw::IdleTest { line } | Flaw::BrokenTest { line, .. } => Some(*line),
         Flaw::IdleChange => start_of("change"),
         _ => in_lists(),
     };

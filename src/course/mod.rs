@@ -12,22 +12,28 @@ mod mistake;
 mod prediction;
 mod prose;
 mod quota;
+mod range;
+mod rules;
 mod scene;
 mod shader;
+mod sources;
 
 pub use exercise::{Editable, Exercise};
 pub use grade::Grade;
 pub use lesson::{Lesson, LessonStep};
 pub use mistake::Mistake;
-pub use prediction::Prediction;
+pub use prediction::{Prediction, Trial};
 pub use prose::{ElementName, Markup, Prose};
 pub use scene::Scene;
+pub use sources::Sources;
 
 use flaw::Flaw;
-use shader::{LogEnd, ShaderError, lowered};
+use shader::{LogEnd, ShaderError};
 
 /// The `###` headings that a step may have.
 const SECTIONS: [&str; 4] = ["### Predict", "### Try", "### Hint", "### Afterwards"];
+/// It stands for `### Predict` in the students' copy, and has no answer.
+const SEALED_SECTION: &str = "### Choose";
 
 /// The `key: value` lines of a fenced block.
 fn settings(block: &str) -> impl Iterator<Item = Result<(&str, &str), Flaw>> {

@@ -1,7 +1,9 @@
 //! How often some ops may occur in the answer to an exercise.
 
 use super::{Flaw, nearest};
+use crate::analysis::peak_live_values;
 use crate::ir::{Shader, Tex, op_names};
+use crate::passes::Chore;
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 #[derive(Debug)]
@@ -12,6 +14,9 @@ pub struct Quota {
     /// `{n}` stands for the count.
     feedback: String,
 }
+
+/// In place of ops, it counts the most registers that are in use at once.
+const REGISTERS: &str = "registers";
 
 /// What is neither an ALU op, an intrinsic nor a texture op.
 const OTHER_OPS: &str = "load_const undefined phi call if loop break continue return halt abort \
@@ -25,7 +30,10 @@ impl Quota {
         let (rule, feedback) = parts.ok_or_else(malformed)?;
         let mut words = rule.split_whitespace();
         let count = words.next().and_then(|word| word.parse().ok()).ok_or_else(malformed)?;
-        let ops = words.map(known_op).collect::<Result<_, _>>()?;
+        let ops = match words.clone().eq([REGISTERS]) {
+            true => [REGISTERS.into()].into(),
+            false => words.map(known_op).collect::<Result<_, _>>()?,
+        };
         Ok(Self { ops, allowed: allowed(count), feedback: feedback.trim().into() })
     }
 
@@ -37,6 +45,11 @@ impl Quota {
     }
 
     fn count(&self, shader: &Shader) -> usize {
+        if self.ops.contains(REGISTERS) {
+            let mut allocated = shader.clone();
+            Chore::AllocateRegisters.run(&mut allocated);
+            return peak_live_values(&allocated).unwrap_or(usize::MAX);
+        }
         if self.ops.is_empty() {
             return shader.instruction_count();
         }

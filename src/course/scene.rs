@@ -1,12 +1,11 @@
 //! What a step of a lesson puts into the playground.
 
-use super::{Flaw, LogEnd, lowered, settings};
+use super::{Flaw, LogEnd, Sources, settings};
 use crate::interp::Inputs;
 use crate::limits::{Exceeded, LESSON_BYTES};
 use crate::passes::Pipeline;
 use crate::playground::{Session, StepSetting, Work};
-use crate::reproducer::View;
-use crate::source::Language;
+use crate::reproducer::{Tab, View};
 use crate::text::TextForm;
 use serde::Serialize;
 
@@ -20,6 +19,20 @@ pub struct Scene {
     pub shows_input: bool,
     pub shows_passes: bool,
     pub shows_verdict: bool,
+    pub analysis: Option<Analysis>,
+}
+
+/// What is shown beside the code.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", content = "of", rename_all = "lowercase")]
+pub enum Analysis {
+    /// Of the block with this name.
+    Dominance(String),
+    /// Of the variable with this name.
+    Phis(String),
+    Constants,
+    Liveness,
 }
 
 impl Scene {
@@ -34,6 +47,7 @@ impl Scene {
             shows_input: false,
             shows_passes: false,
             shows_verdict: false,
+            analysis: None,
         }
     }
 
@@ -55,8 +69,13 @@ impl Scene {
                 ("panel", "input") => self.shows_input = true,
                 ("panel", "passes") => self.shows_passes = true,
                 ("panel", "verdict") => (self.shows_passes, self.shows_verdict) = (true, true),
+                ("analysis", text) => self.analyse(text).ok_or_else(unknown)?,
                 ("state", number) => self.choose_state(number)?,
-                ("off", pass) => self.switch_off(pass)?,
+                ("only", pass) => self.work.view.step = Some(self.position_of(pass)?),
+                ("off", pass) => {
+                    let position = self.position_of(pass)?;
+                    self.work.steps[position].on = false;
+                }
                 _ => return Err(unknown()),
             }
         }
@@ -64,13 +83,28 @@ impl Scene {
     }
 
     /// Fails if the student would see an error in place of a result.
-    pub(super) fn compile(&self) -> Result<(), Flaw> {
-        // No compiler is at hand while a lesson is read, so source shows its errors on its step.
-        if Language::of(&self.work.input).is_some() {
-            return Ok(());
+    pub(super) fn compile(&self, sources: &Sources) -> Result<(), Flaw> {
+        if !sources.lack(&self.work.input) {
+            let passes = StepSetting::pipeline(&self.work.steps)?;
+            sources.lowered(&self.work.input, &passes, LogEnd::Last)?;
         }
-        lowered(&self.work.input, None, &StepSetting::pipeline(&self.work.steps)?, LogEnd::Last)?;
         Ok(())
+    }
+
+    fn analyse(&mut self, text: &str) -> Option<()> {
+        let (analysis, tab) = match text.split_once(" of ").unwrap_or((text, "")) {
+            ("dominance", block) if !block.is_empty() => {
+                (Analysis::Dominance(block.into()), Tab::Graph)
+            }
+            ("phis", variable) if !variable.is_empty() => {
+                (Analysis::Phis(variable.into()), Tab::Graph)
+            }
+            ("constants", "") => (Analysis::Constants, Tab::Graph),
+            ("liveness", "") => (Analysis::Liveness, self.work.view.tab),
+            _ => return None,
+        };
+        (self.analysis, self.work.view.tab) = (Some(analysis), tab);
+        Some(())
     }
 
     fn replace(&mut self, edit: &str) -> Result<(), Flaw> {
@@ -98,10 +132,9 @@ impl Scene {
         Ok(())
     }
 
-    fn switch_off(&mut self, pass: &str) -> Result<(), Flaw> {
-        let step = self.work.steps.iter_mut().find(|step| step.pass == pass);
-        step.ok_or_else(|| Flaw::UnlistedPass(pass.into()))?.on = false;
-        Ok(())
+    fn position_of(&self, pass: &str) -> Result<usize, Flaw> {
+        let position = self.work.steps.iter().position(|step| step.pass == pass);
+        position.ok_or_else(|| Flaw::UnlistedPass(pass.into()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::ir::Shader;
 use crate::passes::Pipeline;
-use crate::playground::{PlaygroundError, Problem, Session};
+use crate::playground::{PlaygroundError, Problem, Session, StepFailure};
 use crate::source::Compiled;
 use std::rc::Rc;
 
@@ -15,6 +15,8 @@ pub enum ShaderError {
     Reading { line: Option<u32>, message: String },
     #[error("a pass fails on it")]
     PassFails,
+    #[error("{0}")]
+    PassRefuses(String),
 }
 
 /// Which shader is meant if the text is a log.
@@ -40,6 +42,9 @@ pub fn lowered(
     session.result(shader, passes).map_err(|error| match error {
         PlaygroundError::BadShader(Some(Problem { message, place, .. })) => {
             ShaderError::Reading { line: place.map(|place| place.line), message }
+        }
+        PlaygroundError::PassFails(failure @ StepFailure::Refused(..)) => {
+            ShaderError::PassRefuses(failure.to_string())
         }
         _ => ShaderError::PassFails,
     })

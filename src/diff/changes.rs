@@ -2,8 +2,8 @@
 
 use super::hashes::{own_hash, shown_operands};
 use super::{Matching, sequence};
-use crate::analysis::Structure;
-use crate::ir::{Arm, InstrId, Kind, Shader, Src};
+use crate::analysis::{Construct, Structure};
+use crate::ir::{Arm, Body, InstrId, Kind, Shader, Src};
 use la_arena::ArenaMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub enum Change {
     Added,
     Removed,
     Changed,
-    /// Out of its order, or into another `if` or `loop`.
+    /// Out of its order, or into another `if` or `loop`. One that comes or goes around it moves nothing.
     Moved,
 }
 
@@ -53,15 +53,19 @@ pub struct Changes<'a> {
 /// The arm of an `if` or loop that something stands in. The top of a function is in none.
 type Enclosure = Option<(InstrId, Arm)>;
 
-/// Each instruction, `if` and loop in program order.
-fn enclosed_nodes(shader: &Shader) -> Vec<(InstrId, Enclosure)> {
+/// Each instruction, `if` and loop in program order, in the innermost of the constructs that `lasts`.
+fn enclosed_nodes(shader: &Shader, lasts: impl Fn(InstrId) -> bool) -> Vec<(InstrId, Enclosure)> {
     let mut nodes = Vec::new();
     for body in shader.bodies() {
-        let Structure { blocks, constructs, .. } = &Structure::of(shader, body);
-        for block in blocks {
-            let enclosure = block.within.map(|(construct, arm)| (constructs[construct].id, arm));
-            let opened = body.items.get(block.items.end).and_then(|item| item.node());
-            nodes.extend(block.instrs(body).chain(opened).map(|id| (id, enclosure)));
+        let structure = Structure::of(shader, body);
+        let mut enclosures: Vec<Enclosure> = Vec::new();
+        for block in &structure.blocks {
+            let enclosure = block.within.and_then(|(number, arm)| {
+                let Construct { id, blocks, .. } = &structure.constructs[number];
+                if lasts(*id) { Some((*id, arm)) } else { enclosures[blocks.start - 1] }
+            });
+            enclosures.push(enclosure);
+            nodes.extend(block.nodes(body).map(|id| (id, enclosure)));
         }
     }
     nodes
@@ -69,27 +73,37 @@ fn enclosed_nodes(shader: &Shader) -> Vec<(InstrId, Enclosure)> {
 
 impl<'a> Changes<'a> {
     pub fn new(before: &'a Shader, after: &'a Shader, matching: &'a Matching) -> Self {
-        let numbered = enclosed_nodes(before).into_iter().enumerate();
+        let earlier = |id| matching.earlier(id);
+        let new_ids = after.bodies().flat_map(Body::nodes);
+        let survivors: ArenaMap<InstrId, ()> =
+            new_ids.filter_map(|id| Some((earlier(id)?, ()))).collect();
+        let numbered =
+            enclosed_nodes(before, |id| survivors.contains_idx(id)).into_iter().enumerate();
         let old_nodes: ArenaMap<InstrId, (usize, Enclosure)> =
             numbered.map(|(position, (id, enclosure))| (id, (position, enclosure))).collect();
-        let old_node = |id| old_nodes.get(matching.earlier(id)?);
-        let new_nodes = enclosed_nodes(after);
-        let old_positions: Vec<_> =
-            new_nodes.iter().filter_map(|&(id, _)| Some(old_node(id)?.0)).collect();
-        let mut in_order = sequence::in_order(&old_positions).into_iter();
+        let old_node = |id| old_nodes.get(earlier(id)?);
+        let new_nodes = enclosed_nodes(after, |id| old_node(id).is_some());
+
+        // What is in another arm has moved, and must not make the code that it passed seem to have.
+        let stayed = |&(id, enclosure): &(InstrId, Enclosure)| {
+            let &(position, old) = old_node(id)?;
+            let is_in_same_arm = enclosure.map(|(construct, arm)| (earlier(construct), arm))
+                == old.map(|(construct, arm)| (Some(construct), arm));
+            let is_suspect = matching.shares_ids && before.moves.get(&id) != after.moves.get(&id);
+            is_in_same_arm.then_some((position, is_suspect))
+        };
+        let old_positions: Vec<_> = new_nodes.iter().filter_map(stayed).collect();
+        let mut in_order = sequence::in_order_if_suspects_fit(&old_positions).into_iter();
 
         let (counts, changes, out_of_order) = Default::default();
         let mut this = Self { before, after, matching, counts, changes, out_of_order };
-        for (id, enclosure) in new_nodes {
-            let change = old_node(id).map_or(Change::Added, |&(_, old_enclosure)| {
-                let is_in_order = in_order.next() == Some(true);
-                if !is_in_order {
+        for node @ &(id, _) in &new_nodes {
+            let change = old_node(id).map_or(Change::Added, |_| {
+                let is_in_place = stayed(node).is_some() && in_order.next() == Some(true);
+                if !is_in_place {
                     this.out_of_order.insert(id, ());
                 }
-                let is_in_same_arm = enclosure
-                    .map(|(construct, arm)| (matching.earlier(construct), arm))
-                    == old_enclosure.map(|(construct, arm)| (Some(construct), arm));
-                match (this.is_edited(id), is_in_order && is_in_same_arm) {
+                match (this.is_edited(id), is_in_place) {
                     (true, _) => Change::Changed,
                     (false, true) => Change::Same,
                     (false, false) => Change::Moved,

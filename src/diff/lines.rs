@@ -50,6 +50,14 @@ impl LineDiff {
         for ((old, new), is_in_order) in candidates.into_iter().zip(in_order) {
             if is_in_order {
                 diff.aligned.push((old, new));
+            } else if matches!(
+                diff.after.listing.lines[new].0,
+                LineId::Item(Item::Block(_)) | LineId::Successors(_)
+            ) {
+                // A label is no code. It only follows from the `if`s and loops around it.
+                (diff.before.changes[old], diff.after.changes[new]) =
+                    (Change::Removed, Change::Added);
+                (diff.before.partners[old], diff.after.partners[new]) = (None, None);
             } else if diff.after.changes[new] == Change::Same {
                 (diff.before.changes[old], diff.after.changes[new]) =
                     (Change::Moved, Change::Moved);

@@ -15,9 +15,13 @@ const MOST_COMPARED_PIECES: usize = 200;
 pub fn add_plain_form(changes: &Changes, before: &mut DiffSide, after: &mut DiffSide) {
     let mut old = PlainSide::new(changes.before, before);
     let mut new = PlainSide::new(changes.after, after);
+    let mut redirected = new.redirected_lines();
+    redirected.extend(old.redirected_lines().into_iter().filter_map(|line| before.partners[line]));
     print_alike(&mut old, &mut new);
     for (line, partner) in after.partners.iter().enumerate() {
-        if let Some(partner) = partner.filter(|_| after.changes[line] == Change::Changed) {
+        if let Some(partner) =
+            partner.filter(|_| after.changes[line] == Change::Changed || redirected.contains(&line))
+        {
             contrast(changes, (&mut old, partner), (&mut new, line));
         }
     }
@@ -34,6 +38,11 @@ pub fn add_plain_form(changes: &Changes, before: &mut DiffSide, after: &mut Diff
     let (old, new) = (old.finish(&old_shown), new.finish(&new_shown));
     (before.plain, before.highlights) = (Some(old.0), old.1);
     (after.plain, after.highlights) = (Some(new.0), new.1);
+    for line in redirected {
+        if let Some(partner) = after.partners[line] {
+            (before.changes[partner], after.changes[line]) = (Change::Changed, Change::Changed);
+        }
+    }
 }
 
 struct PlainSide<'a> {
@@ -141,6 +150,17 @@ impl<'a> PlainSide<'a> {
         }
     }
 
+    /// The lines that are as they were, but for a store of their result that has come or gone.
+    fn redirected_lines(&self) -> FxHashSet<usize> {
+        let (side, writes) = (self.side, &self.printer.allocation.writes);
+        let lines = || (0..side.changes.len()).filter(|_| !writes.is_empty());
+        let stores = lines().filter(|&line| side.partners[line].is_none());
+        let stored: FxHashSet<_> =
+            stores.filter_map(|line| writes.get(&side.node_at(line)?)).collect();
+        let same = lines().filter(|&line| side.changes[line] == Change::Same);
+        same.filter(|&line| side.node_at(line).is_some_and(|id| stored.contains(&id))).collect()
+    }
+
     fn shown_lines(&self) -> Vec<bool> {
         let DiffSide { changes, listing, .. } = self.side;
         let changed = (0..changes.len()).filter(|&line| changes[line] != Change::Same);
@@ -150,6 +170,10 @@ impl<'a> PlainSide<'a> {
             users.flat_map(|user| &self.shader[user].srcs).map(|src| src.value).collect();
         let must_be_seen = |line: usize| match listing.lines[line].0 {
             _ if changes[line] == Change::Same => false,
+            // It is seen in the line whose result it stores.
+            LineId::Item(Item::Instr(id)) if self.printer.allocation.writes.contains_key(&id) => {
+                self.side.partners[line].is_some()
+            }
             LineId::Item(Item::Instr(id)) => {
                 !seen_in_use.contains(&id) || self.spelled_out.contains(&id)
             }

@@ -24,6 +24,28 @@ pub fn in_order(numbers: &[usize]) -> Vec<bool> {
     is_kept
 }
 
+/// The same, but a number that is marked as a suspect counts only if it fits in between the others.
+pub fn in_order_if_suspects_fit(numbers: &[(usize, bool)]) -> Vec<bool> {
+    let trusted: Vec<_> =
+        numbers.iter().filter(|(_, is_suspect)| !is_suspect).map(|it| it.0).collect();
+    let mut verdicts = in_order(&trusted).into_iter();
+    let mut is_kept: Vec<_> = numbers
+        .iter()
+        .map(|(_, is_suspect)| !is_suspect && verdicts.next() == Some(true))
+        .collect();
+    let (mut ceilings, mut ceiling) = (vec![0; numbers.len()], usize::MAX);
+    for (index, &(number, _)) in numbers.iter().enumerate().rev() {
+        ceilings[index] = ceiling;
+        ceiling = if is_kept[index] { number } else { ceiling };
+    }
+    let mut floor = None;
+    for (index, &(number, is_suspect)) in numbers.iter().enumerate() {
+        is_kept[index] |= is_suspect && floor < Some(number) && number < ceilings[index];
+        floor = if is_kept[index] { Some(number) } else { floor };
+    }
+    is_kept
+}
+
 /// The positions of a long common subsequence, in each of the two.
 ///
 /// Myers's algorithm takes quadratic time on long, repetitive sequences that differ throughout. So

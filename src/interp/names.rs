@@ -208,6 +208,11 @@ impl Name {
     }
 
     /// Its key in JSON.
+    /// As a lesson names it: `ubo 1`.
+    pub fn part(&self) -> String {
+        format!("{} {}", self.space.field(), self.key_text())
+    }
+
     pub fn key_text(&self) -> String {
         match &self.key {
             Key::Number(address) if self.space == Space::Global => format!("{address:#x}"),

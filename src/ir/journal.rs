@@ -14,6 +14,11 @@ pub struct Journal {
     pub parts: Vec<Part>,
     /// The limit that the result would have passed, if the pass left work undone for that reason.
     pub(crate) exceeded: Option<Exceeded>,
+    /// Why the pass could not do what its options ask for.
+    pub(crate) failure: Option<String>,
+    /// What the result costs, if the pass can tell.
+    #[doc(hidden)]
+    pub summary: Option<String>,
     /// Many stamps share one remark.
     remarks: Vec<Cow<'static, str>>,
     /// Counts them from 1. A stamp before the first remark has 0.
@@ -105,6 +110,11 @@ impl Journal {
     pub(crate) fn refuse(&mut self, limit: Exceeded) {
         self.exceeded = Some(limit);
         self.warn(None, limit.to_string());
+    }
+
+    pub(crate) fn fail(&mut self, reason: String) {
+        self.failure = Some(reason.clone());
+        self.warn(None, reason);
     }
 
     pub fn warn(&mut self, span: Option<Span>, message: impl Into<String>) {

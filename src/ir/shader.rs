@@ -25,6 +25,8 @@ pub struct Shader {
     pub(crate) debug_info: FxHashMap<InstrId, DebugInfo>,
     /// For a value that has taken the place of a local variable, that one's name. It has no bearing on the meaning.
     pub(crate) former_variables: FxHashMap<InstrId, Text>,
+    /// How often passes have moved an instruction. Of two that have swapped places, it tells a diff which.
+    pub(crate) moves: FxHashMap<InstrId, u32>,
 }
 
 /// What Mesa prints about an instruction on request. It has no bearing on the meaning.
@@ -106,6 +108,7 @@ impl Clone for Shader {
             comments: self.comments.clone(),
             debug_info: self.debug_info.clone(),
             former_variables: self.former_variables.clone(),
+            moves: self.moves.clone(),
         }
     }
 }

@@ -79,6 +79,19 @@ impl SsaVariable {
     }
 }
 
+impl NewValue {
+    /// Puts each at the start of its block.
+    pub fn place_all(shader: &mut Shader, values: &[Self]) {
+        let mut starts: FxHashMap<BlockId, Vec<InstrId>> = FxHashMap::default();
+        for value in values {
+            starts.entry(value.block).or_default().push(value.id);
+        }
+        for body in shader.functions.iter_mut().flat_map(|function| &mut function.body) {
+            body.prepend(&mut shader.instrs, &mut starts);
+        }
+    }
+}
+
 impl Ssa {
     /// Works out where phis may go. It fails, with nothing changed, if they would be too large.
     pub fn new<'a>(

@@ -12,6 +12,7 @@ pub enum Chore {
     /// Turns variables into values, and cleans up.
     Simplify,
     SimplifyWithoutFolding,
+    AllocateRegisters,
 }
 
 impl Chore {
@@ -23,6 +24,7 @@ impl Chore {
             Self::RemoveRepeats => &[&opt_cse::PASS],
             Self::RemovePhis => &[&opt_remove_phis::PASS],
             Self::FoldConstants => &[&opt_constant_folding::PASS],
+            Self::AllocateRegisters => &[&allocate_registers::PASS],
             Self::Simplify => &[&lower_var_copies::PASS, &lower_vars_to_ssa::PASS, &cleanup::PASS],
             Self::SimplifyWithoutFolding => {
                 &[&lower_var_copies::PASS, &lower_vars_to_ssa::PASS, &opt_copy_prop::PASS]

@@ -7,15 +7,14 @@
 //!     %q = fneg %p
 //! ```
 //! The phis of a block take their values at once, so those copies are parallel. Done one by one, `a = b;
-//! b = a` would lose `a`: that is the swap problem. The order here is from Boissinot and others,
-//! "Revisiting Out-of-SSA Translation".
+//! b = a` would lose `a`: that is the swap problem, which `common/registers.rs` solves.
 //!
 //! The lost-copy problem is a copy that also runs on the way out of a loop, and overwrites a value that is
 //! still wanted. Here a copy stands after the last `break`, on the way back alone.
 
+use super::common::registers::{self, CYCLE, Turn};
 use super::common::{has_any, refuses_fragment};
 use super::{Options, Pass, PassOption, Promise};
-use crate::ir::IntrinsicOp::{DeclReg, LoadReg, StoreReg};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 
@@ -48,7 +47,7 @@ struct Converter<'e, 'a> {
 
 fn run(shader: &mut Shader, options: &Options, journal: &mut Journal) {
     let symbolic = shader.symbolic_values();
-    let load = Kind::Intrinsic(LoadReg, Indices::new("base=0, legacy_fabs=0, legacy_fneg=0"));
+    let load = registers::load();
     edit_control_flow(shader, journal, |editor| {
         let is_pointer = |id: &InstrId| editor.shader[*id].is_phi() && symbolic.contains(id);
         let pointer = editor.body().instrs().find(is_pointer);
@@ -104,13 +103,9 @@ impl Converter<'_, '_> {
     }
 
     fn declare(&mut self, phi: InstrId, place: Item) {
-        let Shape { bits, components } = self.editor.shader[phi].shape();
-        let indices = Indices::new(format!(
-            "num_components={components}, num_array_elems=0, bit_size={bits}, divergent=1"
-        ));
+        let kind = registers::declaration(self.editor.shader[phi].shape());
         self.editor.remark(format!("the register for %{}", self.editor.shader[phi].number));
-        let register =
-            self.add(phi, place, Kind::Intrinsic(DeclReg, indices), &[], Shape::scalar(32));
+        let register = self.add(phi, place, kind, &[], Shape::scalar(32));
         self.registers.insert(phi, register.into());
     }
 
@@ -126,34 +121,23 @@ impl Converter<'_, '_> {
         }
     }
 
-    /// A register is written only when no copy that is left reads it. If all are still read, the copies
-    /// form a cycle, and one value is set aside to break it.
     fn copy_in_parallel(&mut self, copies: Vec<Assignment>, place: Item) {
-        let mut readers: FxHashMap<InstrId, usize> = FxHashMap::default();
-        for &(_, source) in copies.iter().filter(|(_, source)| self.is_in_register(*source)) {
-            *readers.entry(source).or_default() += 1;
-        }
-        let (mut blocked, mut ready): (Vec<_>, Vec<_>) =
-            copies.iter().rev().map(|&(phi, _)| phi).partition(|phi| readers.contains_key(phi));
-        let mut sources: FxHashMap<_, _> = copies.into_iter().collect();
-        let mut set_aside = FxHashMap::default();
-        while let Some(phi) = ready.pop().or_else(|| blocked.pop()) {
-            let Some(source) = sources.remove(&phi) else { continue };
-            if readers.get(&phi).is_some_and(|&count| count > 0) {
-                self.editor.remark(
-                    "these copies form a cycle, so one value is set aside before it is overwritten",
-                );
-                set_aside.insert(phi, self.read(phi, place));
+        let targets: FxHashMap<_, _> = copies.iter().map(|&(phi, _)| phi).zip(0..).collect();
+        let read =
+            |(_, source): &Assignment| targets.get(source).copied().filter(|_| !self.loads_once);
+        let mut aside = None;
+        for turn in registers::in_sequence(&Vec::from_iter(copies.iter().map(read))) {
+            let Turn { copy, sets_aside, reads_aside } = turn;
+            let (phi, source) = copies[copy];
+            if sets_aside {
+                self.editor.remark(CYCLE);
+                aside = Some(self.read(phi, place));
             }
             self.editor.remark(
                 "sets the phi's register on this path, once no other copy needs its old value",
             );
-            let value = set_aside.get(&source).copied().unwrap_or_else(|| self.read(source, place));
+            let value = aside.filter(|_| reads_aside).unwrap_or_else(|| self.read(source, place));
             self.write(phi, value, place);
-            if let Some(count) = readers.get_mut(&source) {
-                *count -= 1;
-                ready.extend((*count == 0).then_some(source));
-            }
         }
     }
 
@@ -170,11 +154,7 @@ impl Converter<'_, '_> {
     }
 
     fn write(&mut self, phi: InstrId, value: InstrId, place: Item) {
-        let mask = mask_letters(u32::MAX, self.editor.shader[phi].shape().components);
-        let kind = Kind::Intrinsic(
-            StoreReg,
-            Indices::new(format!("base=0, wrmask={mask}, legacy_fsat=0")),
-        );
+        let kind = registers::store(self.editor.shader[phi].shape());
         self.add(phi, place, kind, &[value.into(), self.registers[&phi]], Shape::new(0, 0));
     }
 

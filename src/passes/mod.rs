@@ -1,5 +1,6 @@
 //! The passes, a file each, and the registry that everything else learns about them from.
 
+mod allocate_registers;
 mod apply_rules;
 mod chores;
 mod cleanup;
@@ -35,6 +36,7 @@ mod opt_licm;
 mod opt_loop_unroll;
 mod opt_peephole_select;
 mod opt_remove_phis;
+mod opt_sccp;
 mod opt_sink;
 mod options;
 mod pipeline;
@@ -64,7 +66,7 @@ pub use {
 pub(crate) use chores::Chore;
 pub(crate) use in_mesa::{MesaCall, TypeSize};
 pub(crate) use published::{PUBLISHED_EXAMPLE, respell_as_published};
-pub(crate) use registry::RULES_PASS;
+pub(crate) use registry::{CONSTANTS_PASS, RULES_OPTION, RULES_PASS};
 
 use crate::ir::{Journal, Shader};
 

@@ -13,6 +13,8 @@ pub struct PassOption {
     pub choices: &'static [&'static str],
     /// Whether it mends a flaw that the published algorithm has.
     pub closes_hole: bool,
+    /// For a number that is worth playing with, where its slider ends.
+    pub(crate) slider_end: Option<u32>,
     /// Checks the value of an option that is a text.
     mistake_in: fn(&str) -> Option<StepError>,
 }
@@ -43,6 +45,7 @@ impl PassOption {
             default: Value::Flag(default),
             choices: &[],
             closes_hole: false,
+            slider_end: None,
             mistake_in: |_| None,
         }
     }
@@ -55,6 +58,10 @@ impl PassOption {
 
     pub const fn number(name: &'static str, default: u32, help: &'static str) -> Self {
         Self { default: Value::Number(default), ..Self::flag(name, false, help) }
+    }
+
+    pub(crate) const fn with_slider(self, end: u32) -> Self {
+        Self { slider_end: Some(end), ..self }
     }
 
     /// The first choice is the default.

@@ -30,9 +30,10 @@ pub static PRESETS: &[Preset] = &[
     Preset {
         name: "to_machine",
         title: "From source to the machine",
-        why: "Division is lowered once its constants are known, and before lower_int64 splits what that makes. Phis go last, since every other pass needs SSA.",
+        why: "Division is lowered once its constants are known, and before lower_int64 splits what that makes. Phis and registers come last, since every other pass needs SSA.",
         passes: "lower_variable_initializers, from_source, opt_loop_unroll, cleanup, lower_vars_to_ssa, lower_alu_to_scalar, cleanup, \
-                 opt_idiv_const, lower_int64, lower_idiv, opt_peephole_select, lower_alu_to_scalar, opt_licm, cleanup, opt_sink, convert_from_ssa",
+                 opt_idiv_const, lower_int64, lower_idiv, opt_peephole_select, lower_alu_to_scalar, opt_licm, cleanup, opt_sink, convert_from_ssa, \
+                 allocate_registers",
     },
     Preset {
         name: "opencl_kernel",

@@ -39,6 +39,7 @@ static TABLE: &[(&Pass, Group, Listed)] = &[
     (&lower_robust_buffer_access::PASS, Published, Always),
     (&lower_robust_image_access::PASS, Published, Always),
     (&lower_alu_to_scalar::PASS, Lowerings, WhenAdded),
+    (&opt_sccp::PASS, Optimizations, WhenAdded),
     (&opt_loop_unroll::PASS, Optimizations, WhenAdded),
     (&opt_peephole_select::PASS, Optimizations, WhenAdded),
     (&opt_licm::PASS, Optimizations, WhenAdded),
@@ -58,6 +59,7 @@ static TABLE: &[(&Pass, Group, Listed)] = &[
     (&opt_sink::PASS, Optimizations, WhenAdded),
     (&divergence_analysis::PASS, BackEnd, WhenAdded),
     (&convert_from_ssa::PASS, BackEnd, WhenAdded),
+    (&allocate_registers::PASS, BackEnd, WhenAdded),
 ];
 
 /// Every pass, in an order in which they work well together.
@@ -73,7 +75,9 @@ pub static PASSES: &[&Pass] = &{
 /// The pass that applies a user's rewrite rules.
 pub(crate) static RULES_PASS: &Pass = &apply_rules::PASS;
 /// The option of that pass which holds them.
-pub(super) const RULES_OPTION: &str = "rules";
+pub(crate) const RULES_OPTION: &str = "rules";
+/// The pass whose search the page can step through.
+pub(crate) static CONSTANTS_PASS: &Pass = &opt_sccp::PASS;
 
 impl Pass {
     #[doc(hidden)]

@@ -53,6 +53,8 @@ pub struct StepReport {
     pub counts: Option<Counts>,
     /// Why it changed nothing.
     pub idle: Option<String>,
+    /// What its result costs, if it can tell.
+    pub summary: Option<String>,
     /// The passes within it that changed something, in order.
     pub parts: Vec<PartReport>,
     pub problems: Vec<Problem>,
@@ -208,6 +210,7 @@ impl Session {
             applies: idle.is_none(),
             counts: Some(record.counts),
             idle,
+            summary: record.run.journal.summary.clone(),
             parts: parts(&record, &trail.after),
             problems: Problem::from_journal(&self.text, &record.run.journal),
         };

@@ -4,7 +4,8 @@ use super::StepSetting;
 use crate::ir::Stage;
 use crate::limits;
 use crate::passes::{
-    Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, RULES_PASS, Step, Value,
+    CONSTANTS_PASS, Group, PASSES, PRESETS, Pass, PassOption, Pipeline, Preset, RULES_PASS, Step,
+    Value,
 };
 use crate::source;
 use crate::text::TOKEN_RULES;
@@ -22,6 +23,8 @@ pub struct Catalog {
     pub presets: Vec<PresetInfo>,
     /// The name of the pass that applies a person's rules.
     pub rules_pass: &'static str,
+    /// The name of the pass whose worklist can be stepped through.
+    pub constants_pass: &'static str,
     /// The list with nothing switched on.
     pub steps: Vec<StepSetting>,
     /// Each token class and its pattern.
@@ -68,6 +71,8 @@ pub struct OptionInfo {
     pub default: String,
     pub choices: Vec<&'static str>,
     pub closes_hole: bool,
+    /// Where its slider ends, if it has one.
+    pub slider_end: Option<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,6 +98,7 @@ pub fn catalog() -> Catalog {
         default: option.default.to_string(),
         choices: option.choices.to_vec(),
         closes_hole: option.closes_hole,
+        slider_end: option.slider_end,
     };
     let pass = |pass: &&'static Pass| PassInfo {
         name: pass.name,
@@ -111,6 +117,7 @@ pub fn catalog() -> Catalog {
         groups: Group::ALL.map(Group::title).into(),
         presets: PRESETS.iter().map(preset).collect(),
         rules_pass: RULES_PASS.name,
+        constants_pass: CONSTANTS_PASS.name,
         version: env!("CARGO_PKG_VERSION"),
         passes: PASSES.iter().map(pass).collect(),
         steps: StepSetting::list(&Pipeline::default()),

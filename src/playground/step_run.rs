@@ -18,6 +18,8 @@ pub struct StepRun {
 pub enum StepFailure {
     #[error("after {0}, {1}")]
     Limit(&'static str, Exceeded),
+    #[error("{0}: {1}")]
+    Refused(&'static str, String),
     #[error(
         "{0} made invalid IR: {1}. This is a bug in nirlab, not in your input; please report it with a link"
     )]
@@ -28,6 +30,9 @@ pub fn run_step(step: &Step, shader: &mut Shader, clock: Clock) -> Result<StepRu
     let start = clock();
     let journal = step.run(shader);
     let middle = clock();
+    if let Some(reason) = journal.failure {
+        return Err(StepFailure::Refused(step.pass.name, reason));
+    }
     if let Some(limit) = exceeded_limit(shader, &journal) {
         return Err(StepFailure::Limit(step.pass.name, limit));
     }

@@ -2,13 +2,13 @@
 
 use super::Playground;
 use super::js::{Fallible, Js, from_js, list_to_js, option_to_js, replies, to_js};
-use crate::playground::{Graphs, NodeSizes, Problem};
+use crate::playground::{Graphs, LiveListing, NodeSizes, Problem};
 use crate::rules::Expansions;
 use crate::text::assist::{self, Completions, Fix, Help, Occurrence};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-replies!(GraphsReply(Graphs));
+replies!(GraphsReply(Graphs), LiveReply(LiveListing));
 
 #[wasm_bindgen]
 impl Playground {
@@ -16,6 +16,11 @@ impl Playground {
     pub fn graphs(&self, sizes: Option<Ts<NodeSizes>>) -> Js<GraphsReply> {
         let sizes = sizes.map(from_js).transpose()?;
         to_js(self.session.graphs_with(&sizes.unwrap_or_default()).into())
+    }
+
+    #[wasm_bindgen(js_name = liveListing)]
+    pub fn live_listing(&self, is_after: bool) -> Js<LiveReply> {
+        to_js(self.session.live_listing(is_after).into())
     }
 }
 

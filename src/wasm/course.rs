@@ -1,22 +1,23 @@
 //! Bindings for the course.
 
 use super::js::{Fallible, Js, from_js, option_to_js, replies, to_js};
-use crate::course::{Grade, Lesson, Prose};
+use crate::course::{Grade, Lesson, Prose, Sources};
 use crate::playground::Work;
-use crate::source::Compiled;
-use serde::Deserialize;
-use tsify::{Ts, Tsify};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 replies!(LessonReply(Lesson));
 
-/// Each text that is source, with what it compiles to.
-#[derive(Deserialize, Tsify)]
-pub struct Sources(Vec<(String, Compiled)>);
-
 #[wasm_bindgen(js_name = readLesson)]
 pub fn read_lesson(markdown: &str) -> Js<LessonReply> {
     to_js(Lesson::read(markdown).into())
+}
+
+/// Those of a lesson's shaders that have to be compiled.
+#[wasm_bindgen(js_name = sourcesOfLesson)]
+pub fn sources_of_lesson(markdown: &str) -> Vec<String> {
+    let lesson = Lesson::read(markdown);
+    lesson.iter().flat_map(Lesson::source_texts).map(String::from).collect()
 }
 
 #[wasm_bindgen(js_name = readProse)]
@@ -34,8 +35,8 @@ pub fn grade(
 ) -> Fallible<Option<Ts<Grade>>> {
     let (lesson, attempt) = (Lesson::read(markdown).ok(), from_js(attempt)?);
     let exercise = lesson.and_then(|lesson| lesson.steps.into_iter().nth(step)?.exercise);
-    let sources = from_js(sources)?.0;
-    option_to_js(exercise.map(|exercise| exercise.with_sources(sources).grade(&attempt)))
+    let sources = from_js(sources)?;
+    option_to_js(exercise.map(|exercise| exercise.grade(&attempt, &sources)))
 }
 
 /// Whether the change that the prediction of that step is about has been made.
@@ -43,5 +44,5 @@ pub fn grade(
 pub fn is_tried(markdown: &str, step: usize, attempt: Ts<Work>) -> Fallible<bool> {
     let (lesson, attempt) = (Lesson::read(markdown).ok(), from_js(attempt)?);
     let prediction = lesson.as_ref().and_then(|lesson| lesson.steps.get(step)?.prediction.as_ref());
-    Ok(prediction.is_some_and(|prediction| prediction.is_tried(&attempt)))
+    Ok(prediction.and_then(|it| it.trial.as_ref()).is_some_and(|trial| trial.is_made(&attempt)))
 }

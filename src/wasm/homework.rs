@@ -1,18 +1,28 @@
-//! Bindings for homework: writing a lesson, opening its link, and handing in.
+//! Bindings for homework: writing a lesson, opening its link, handing in and grading.
 
 use super::js::{Js, from_js, replies, to_js};
-use crate::course::homework::{self, Content, HandIn, Homework, HomeworkError, LessonText};
-use serde::Serialize;
+use crate::course::homework::{
+    self, Content, Gradebook, HandIn, Homework, HomeworkError, LessonText, Row,
+};
+use crate::course::{Lesson, Mistake, Sources};
+use crate::source::Language;
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-replies!(TextReply(String), ReceivedReply(Received), HandInReply(PackedHandIn));
+replies!(
+    TextReply(String),
+    ReceivedReply(Received),
+    HandInReply(PackedHandIn),
+    MarksReply(MarkSheet)
+);
 
 /// A lesson that is ready to go out.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Handout {
     link: String,
+    link_with_answers: String,
     /// Of each step's heading.
     step_lines: Vec<usize>,
     tasks: usize,
@@ -43,14 +53,18 @@ pub struct MarkedMistake {
 pub struct HandoutReply(Result<Handout, MarkedMistake>);
 
 #[wasm_bindgen(js_name = handOut)]
-pub fn hand_out(markdown: &str, base: &str) -> Js<HandoutReply> {
-    let homework = Homework::read(markdown)
-        .map_err(|mistake| MarkedMistake { line: mistake.line, message: mistake.message() });
-    to_js(HandoutReply(homework.and_then(|homework| {
+pub fn hand_out(markdown: &str, base: &str, sources: Ts<Sources>) -> Js<HandoutReply> {
+    let marked =
+        |mistake: Mistake| MarkedMistake { line: mistake.line, message: mistake.message() };
+    let unmarked = |error: HomeworkError| MarkedMistake { line: 1, message: error.to_string() };
+    let sources = from_js(sources)?;
+    to_js(HandoutReply(Homework::read(markdown).map_err(marked).and_then(|homework| {
+        if !sources.0.is_empty() {
+            Lesson::read_with(markdown, &sources).map_err(marked)?;
+        }
         Ok(Handout {
-            link: homework
-                .link(base)
-                .map_err(|error| MarkedMistake { line: 1, message: error.to_string() })?,
+            link: homework.link(base).map_err(unmarked)?,
+            link_with_answers: homework.link_with_answers(base).map_err(unmarked)?,
             step_lines: homework.lesson.steps.iter().map(|step| step.line).collect(),
             tasks: homework.tasks().count(),
         })
@@ -100,4 +114,61 @@ pub fn pack_hand_in(hand_in: Ts<HandIn>, base: &str) -> Js<HandInReply> {
             .and_then(|file| Ok(PackedHandIn { file, link: hand_in.to_link(base)? }))
             .into(),
     )
+}
+
+/// See [`homework::counterpart`].
+#[wasm_bindgen]
+pub fn counterpart(text: &str, candidates: Vec<String>) -> Option<usize> {
+    homework::counterpart(text, candidates.iter().map(String::as_str))
+}
+
+/// Whether a file that was dropped is meant as a hand-in, and not as a lesson.
+#[wasm_bindgen(js_name = holdsHandIns)]
+pub fn holds_hand_ins(text: &str) -> bool {
+    HandIn::is_meant(text)
+}
+
+#[wasm_bindgen(js_name = splitHandIns)]
+pub fn split_hand_ins(text: &str) -> Vec<String> {
+    HandIn::split(text).into_iter().map(String::from).collect()
+}
+
+/// The answers that have to be compiled.
+#[wasm_bindgen(js_name = sourcesOfHandIn)]
+pub fn sources_of_hand_in(text: &str) -> Vec<String> {
+    let answers = HandIn::read(text).into_iter().flat_map(|hand_in| hand_in.answers);
+    let inputs = answers.filter_map(|answer| Some(answer.attempt?.input));
+    inputs.filter(|input| Language::of(input).is_some()).collect()
+}
+
+#[wasm_bindgen(js_name = gradeHandIn)]
+pub fn grade_hand_in(markdown: &str, source: String, text: &str, sources: Ts<Sources>) -> Js<Row> {
+    let sources = from_js(sources)?;
+    let compile =
+        |text: &str| Ok(Some(sources.get(text).ok_or("The compiler has stopped.")?.clone()));
+    to_js(Row::grade(source, text, &LessonText::new(markdown), &compile))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct Rows(Vec<Row>);
+
+#[derive(Serialize, Tsify)]
+pub struct MarkSheet {
+    table: Vec<Vec<String>>,
+    legend: Vec<String>,
+    csv: String,
+}
+
+/// Fails if the lesson cannot be graded by.
+#[wasm_bindgen(js_name = markSheet)]
+pub fn mark_sheet(markdown: &str, rows: Ts<Rows>) -> Js<MarksReply> {
+    let Rows(rows) = from_js(rows)?;
+    let sheet = || -> Result<_, Box<dyn std::error::Error>> {
+        let homework = Homework::read(markdown)?;
+        homework.ensure_gradable()?;
+        let (book, mut csv) = (Gradebook::new(&homework, rows), Vec::new());
+        book.write_csv(&mut csv)?;
+        Ok(MarkSheet { table: book.table(), legend: book.legend(), csv: String::from_utf8(csv)? })
+    };
+    to_js(sheet().into())
 }

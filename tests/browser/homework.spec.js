@@ -129,7 +129,7 @@ test("a draft outlasts a reload, a second tab and a file that is opened", async 
 
 test("someone else's lesson stays text, and has progress of its own", async ({ page }) => {
   const markup = "<b>x</b> [a](javascript:void) ![b](https://example.org/b.png) <javascript:void>";
-  const amul = readFileSync("www/lessons/4-amul.md", "utf8");
+  const amul = readFileSync("www/lessons/7-amul.md", "utf8");
   await write(page, amul.replace("The two `amul`s", markup));
   const link = await copied(page, "Share");
   await page.goto(link.replace("#", "&step=4#"));

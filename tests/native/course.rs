@@ -2,7 +2,7 @@
 
 use crate::source::glslang::compiled;
 use crate::support::{assert_has, data, files};
-use nirlab::course::{Grade, Lesson, Scene};
+use nirlab::course::{Grade, Lesson, Scene, Sources};
 use nirlab::playground::running::Agreement;
 use nirlab::playground::{Session, StepSetting, Work};
 use serde::Deserialize;
@@ -26,7 +26,7 @@ fn lessons() -> BTreeMap<String, Lesson> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("www/lessons");
     let read = |path: &Path| {
         let name = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap().1;
-        (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).unwrap())
+        (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).expect(name))
     };
     fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
 }
@@ -39,9 +39,10 @@ fn session_of(input: &str) -> Session {
 fn grade(name: &str, attempt: &Work) -> Grade {
     let (_, markdown) = &files("www/lessons", &format!("-{name}.md"))[0];
     let step = Lesson::read(markdown).unwrap().steps.pop().unwrap();
-    let inputs = [&step.scene.work.input, &attempt.input].into_iter();
-    let sources = inputs.filter_map(|input| Some((input.clone(), compiled(input)?))).collect();
-    step.exercise.unwrap().with_sources(sources).grade(attempt)
+    let exercise = step.exercise.unwrap();
+    let inputs = exercise.shaders().chain([&*attempt.input]);
+    let sources = inputs.filter_map(|input| Some((input.into(), compiled(input)?))).collect();
+    exercise.grade(attempt, &Sources(sources))
 }
 
 fn assert_graded(name: &str, mut scene: Scene, answer: &Answer) {
@@ -81,7 +82,8 @@ fn assert_graded(name: &str, mut scene: Scene, answer: &Answer) {
 fn every_scene_reads_cleanly_and_runs_its_passes() {
     for (name, lesson) in lessons() {
         for step in &lesson.steps {
-            let changed = step.prediction.iter().map(|prediction| &prediction.changed);
+            let changed =
+                step.prediction.iter().flat_map(|it| &it.trial).map(|trial| &trial.changed);
             for Scene { work, .. } in changed.chain([&step.scene]) {
                 let mut session = session_of(&work.input);
                 let diagnostics = session.read(0).diagnostics;
@@ -90,6 +92,16 @@ fn every_scene_reads_cleanly_and_runs_its_passes() {
                 assert!(result.is_ok(), "{name}, {}", step.title);
             }
         }
+    }
+}
+
+#[test]
+fn the_editor_takes_every_lesson_with_its_source_compiled() {
+    for (name, markdown) in files("www/lessons", ".md") {
+        let lesson = Lesson::read(&markdown).unwrap();
+        let sources =
+            lesson.source_texts().into_iter().map(|it| (it.into(), compiled(it).unwrap()));
+        Lesson::read_with(&markdown, &Sources(sources.collect())).expect(&name);
     }
 }
 
@@ -173,7 +185,7 @@ fn nothing_before_the_first_step_is_dropped() {
 
 #[test]
 fn a_lesson_saved_on_windows_reads_the_same() {
-    let markdown = include_str!("../../www/lessons/3-frexp.md");
+    let markdown = include_str!("../../www/lessons/6-frexp.md");
     let read = |text: &str| serde_json::to_string(&Lesson::read(text).unwrap()).unwrap();
     assert_eq!(read(&format!("\u{feff}{}", markdown.replace('\n', "\r\n"))), read(markdown));
     let choices = |text: &str| {
@@ -189,13 +201,17 @@ fn a_limit_can_name_control_flow() {
     let exercise = "```exercise\nat most: 0 if | {n} left.\n```";
     let lesson = Lesson::read(&format!("# T\n## One\n~~~shader\n{code}\n~~~\n{exercise}")).unwrap();
     let step = &lesson.steps[0];
-    assert_eq!(step.exercise.as_ref().unwrap().grade(&step.scene.work).message, "1 left.");
+    assert_eq!(
+        step.exercise.as_ref().unwrap().grade(&step.scene.work, &Sources::default()).message,
+        "1 left."
+    );
 }
 
 #[test]
 fn a_prediction_is_tried_however_its_value_is_spelled() {
     let lessons = lessons();
-    let mut predictions = lessons["frexp"].steps.iter().filter_map(|step| step.prediction.as_ref());
+    let mut predictions =
+        lessons["frexp"].steps.iter().filter_map(|step| step.prediction.as_ref()?.trial.as_ref());
     let prediction =
         predictions.find(|asked| asked.changed.work.run_inputs.contains("inf")).unwrap();
     for (value, is_tried) in [
@@ -208,7 +224,7 @@ fn a_prediction_is_tried_however_its_value_is_spelled() {
     ] {
         let mut work = prediction.changed.work.clone();
         work.run_inputs = work.run_inputs.replace("inf", value);
-        assert_eq!(prediction.is_tried(&work), is_tried, "{value}");
+        assert_eq!(prediction.is_made(&work), is_tried, "{value}");
     }
 }
 

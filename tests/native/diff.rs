@@ -39,16 +39,16 @@ fn a_changed_line_shows_its_changed_part() {
 }
 
 #[test]
-fn renumbered_blocks_are_no_change_and_a_wrapped_instruction_has_moved() {
+fn renumbered_blocks_are_no_change_and_neither_is_an_instruction_that_gets_wrapped() {
     let store = "@image_store (%1, %2, %1, %2, %1) (image_dim=1D)";
     let code = format!(
         "1 %0 = undefined\n32 %1 = undefined\n32x4 %2 = undefined\nif %0 {{\n{store}\n}}\n32 %3 = phi b1: %1, b2: %1"
     );
     let diff = of_passes("lower_robust_image_access(check_sample=false)", &shader("", &code));
     // The store's block is left empty, and so has its successors on its label's line.
-    assert_eq!(marked(&diff.before), format!("m {store}\n- // succs: b3\n"));
+    assert_eq!(marked(&diff.before), "- // succs: b3\n");
     assert_has(&diff.after.listing.text, &["phi b4: %1, b5: %1"]);
-    assert_eq!((diff.counts.added, diff.counts.changed, diff.counts.moved), (4, 0, 1));
+    assert_eq!((diff.counts.added, diff.counts.changed, diff.counts.moved), (4, 0, 0));
 }
 
 /// Numbers the values, and the blocks, from 9000 downward.

@@ -125,7 +125,7 @@ fn a_block_with_too_many_settings_is_refused_at_the_first_that_is_over() {
 #[test]
 fn a_lesson_is_the_same_in_a_link_and_after_windows_has_saved_it() {
     let homework = Homework::read(&lesson()).unwrap();
-    let link = homework.link(BASE).unwrap();
+    let link = homework.link_with_answers(BASE).unwrap();
     let mailed = format!("See <{}\n> {}>.", &link[..80], &link[80..]).replace('#', "%23");
     let saved = format!("\u{feff}{}\r\n", lesson().replace('\n', "\r\n"));
     for text in [&link, &mailed, &saved] {
@@ -162,9 +162,13 @@ edit: inputs
 free: ubo 0
 ```";
 
-/// Both formats pack a lesson alike.
+/// All formats pack a lesson alike.
 fn link_of_format_1(markdown: &str) -> String {
-    Homework::read(markdown).unwrap().link(BASE).unwrap().replace("#lesson-v2.", "#lesson-v1.")
+    Homework::read(markdown)
+        .unwrap()
+        .link_with_answers(BASE)
+        .unwrap()
+        .replace("#lesson-v3.", "#lesson-v1.")
 }
 
 #[test]

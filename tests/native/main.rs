@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod alu;
+mod analyses;
 mod blame;
 mod checking;
 mod circuits;
@@ -14,6 +15,7 @@ mod driver_logs;
 mod dumps;
 mod editor;
 mod errors;
+mod exercises;
 mod expansions;
 mod export;
 mod findings;

@@ -6,6 +6,7 @@ import { draft, migrateDrafts, resumeDraft, titleOf } from "../author/drafts";
 import { mountEditor, revealLine } from "../author/editor";
 import { openFiles, saveFile } from "../author/files";
 import { copyLink, mistake } from "../author/handout";
+import { MarksDialog } from "../author/MarksDialog";
 import { Preview } from "../author/Preview";
 import logo from "../logo.svg";
 import { keepOffline } from "../offline/register";
@@ -21,7 +22,7 @@ import "../author/author.css";
 
 await migrateDrafts();
 resumeDraft();
-addDialogs({ format: FormatSheet });
+addDialogs({ format: FormatSheet, marks: MarksDialog });
 void keepOffline();
 effect(() => {
   document.title = `${titleOf(draft.value.markdown)} · a draft in nirlab`;
@@ -90,7 +91,13 @@ function AuthorBar(): JSX.Element {
       </a>
       <span class="spacer" />
       <DraftMenu />
-      <ThemeButton />
+      <button type="button" class="button" aria-label="Grade" onClick={() => openDialog("marks")}>
+        <Icon name="check" />
+        <span class="wide-only">Grade</span>
+      </button>
+      <span class="wide-only">
+        <ThemeButton />
+      </span>
       <button type="button" class="button primary" onClick={copyLink}>
         <Icon name="link" />
         Share

@@ -23,6 +23,8 @@ import "../course/homework.css";
 
 const Author = lazy("the editor", async () => (await import("./Author")).Author);
 
+const Target = lazy("the picture", async () => (await import("../picture/Target")).Target);
+
 /** Within the editor of lessons, which has a bar of its own and never leads to the course. */
 const isPreview = embedHas("preview");
 
@@ -57,7 +59,7 @@ function Lessons(): JSX.Element {
       )}
       {place.value ? (
         <Workspace panels={panels.filter((name) => name !== false)}>
-          <LessonPanel {...place.value} />
+          <LessonPanel {...place.value} Target={Target} />
         </Workspace>
       ) : wantedFragment.value ? (
         <ReceivedPage />

@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { isDark } from "../state/appearance";
 import { Message } from "../ui/Message";
+import { Segments } from "../ui/Segments";
 import { counted, sentence } from "../ui/words";
-import { handout, mistake } from "./handout";
+import { handout, linkOf, mistake, purpose } from "./handout";
 
 interface Props {
   caretLine: number;
@@ -15,18 +16,19 @@ export function Preview({ caretLine, onReveal }: Props): JSX.Element {
   const [ready, found] = [handout.value, mistake.value];
   const step = Math.max(1, ready?.stepLines.filter((line) => line <= caretLine).length ?? 0);
   const theme = isDark.value ? "dark" : "light";
-  const address = ready?.link.replace("#", `&step=${step}&embed=preview,${theme}#`);
+  const address = ready && linkOf(ready).replace("#", `&step=${step}&embed=preview,${theme}#`);
   return (
     <section class="panel draft-preview" aria-label="Preview">
       <header class="panel-bar">
-        <h2>Preview</h2>
+        <h2 class="wide-only">Preview</h2>
+        <Segments state={purpose} labels={{ homework: "Homework", practice: "Practice" }} />
         {ready && !found && (
           <>
-            <span class="quiet">
+            <span class="quiet wide-only">
               {counted(ready.stepLines.length, "step")}, {ready.tasks} to grade
             </span>
             <span class="spacer" />
-            <a class="button" href={ready.link} target="_blank" rel="noopener">
+            <a class="button" href={linkOf(ready)} target="_blank" rel="noopener">
               Open as a student ↗
             </a>
           </>

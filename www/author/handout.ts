@@ -1,7 +1,8 @@
 // Reads the draft as it changes, into the link that students get or the mistake that prevents it.
 
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { computedLater, type Job, startJob } from "../engine/jobs";
+import { sourcesOfLesson } from "../engine/lessons";
 import { workbench } from "../engine/workers";
 import { pageAddress } from "../state/embedding";
 import { notify } from "../ui/notices";
@@ -17,13 +18,15 @@ const LONGEST_IN_MAIL = 8_000;
 
 const NO_REPLY: MarkedMistake = {
   line: 1,
-  message: "the reader of lessons stopped, or could not be loaded. Your draft is kept",
+  message: "the reader of lessons or the compiler stopped, or could not be loaded. Your draft is kept",
 };
 
 const markdown = computed(() => draft.value.markdown);
 
 async function handOut(job: Job, text: string) {
-  return (await job.ask(workbench, (api) => api.handOut(text, pageAddress))) ?? { Err: NO_REPLY };
+  const sources = await job.wait(sourcesOfLesson(text));
+  const reply = sources && (await job.ask(workbench, (api) => api.handOut(text, pageAddress, sources)));
+  return reply ?? { Err: NO_REPLY };
 }
 
 interface Reading {
@@ -52,6 +55,17 @@ const current = computed(() => (reading.value?.of === opened.value ? reading.val
 export const handout = computed(() => current.value?.handout);
 export const mistake = computed(() => current.value?.mistake);
 
+/** Homework is graded by the teacher. Practice tells the student each answer. */
+export const purpose = signal<"homework" | "practice">("homework");
+
+export const linkOf = ({ link, linkWithAnswers }: Handout): string =>
+  purpose.value === "homework" ? link : linkWithAnswers;
+
+const ADVICE = {
+  homework: "It has no answers, so keep this draft or its file to grade with.",
+  practice: "It has the answers.",
+};
+
 export function copyLink(): void {
   const copy = reserveClipboard();
   startJob(async (job) => {
@@ -60,9 +74,9 @@ export function copyLink(): void {
       notify(`No link was made: mend line ${reply.Err.line} first.`, { isError: true });
       return copy();
     }
-    const { link } = reply.Ok;
-    const isLong = link.length > LONGEST_IN_MAIL;
-    const advice = isLong ? "Mail may cut it off, so put it on a page." : "Keep it to grade with.";
+    const link = linkOf(reply.Ok);
+    const warning = link.length > LONGEST_IN_MAIL ? " Mail may cut it off, so put it on a page." : "";
+    const advice = ADVICE[purpose.value] + warning;
     await copy(link, `Link copied, ${count(link.length)} characters. ${advice}`);
   });
 }

@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
+import { showsLiveness } from "../state/analyses";
 import { toggle, wrapsLines } from "../state/appearance";
 import { isPlain } from "../state/listings";
 import { setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
+import { focusSoon } from "../ui/focus";
 import { hasChanges, isCramped, isUnfolded, isUnified, jumpToChange } from "./model";
 
 export function DiffTools(): JSX.Element {
@@ -42,6 +44,21 @@ export function DiffTools(): JSX.Element {
           onClick={() => setView({ unified: !isUnified.value })}
         />
       )}
+      <LivenessButton />
     </span>
+  );
+}
+
+export function LivenessButton(): JSX.Element {
+  return (
+    <IconButton
+      icon="bars"
+      label="Live ranges"
+      pressed={showsLiveness.value}
+      onClick={() => {
+        toggle(showsLiveness);
+        focusSoon(() => document.querySelector<HTMLElement>('.tools [aria-label="Live ranges"]'));
+      }}
+    />
   );
 }

@@ -39,7 +39,7 @@ export const GRAMMARS = {
   ]),
   lesson: grammar([FENCE, ["op", /^#+ .*|^- \[.\]/.source]], (line) => {
     if (!isFence(line)) return "lesson";
-    return /^...\s*(shader|nir)\b/.test(line) ? "shader" : "settings";
+    return /^...\s*((test-|hidden-)?shader|nir)\b/.test(line) ? "shader" : "settings";
   }),
   shader: fenced("shader", catalog.tokens),
   settings: fenced("settings", [["block", /^[a-z ]+:/.source]]),

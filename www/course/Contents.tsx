@@ -6,6 +6,7 @@ import { addressOf, follow, wantedName } from "./address";
 import type { CourseLesson } from "./lessons";
 import { Phrase } from "./Prose";
 import { furthestStep, isLessonDone } from "./progress";
+import { WEEKS, weekOf } from "./weeks";
 
 export function Contents({
   lessons,
@@ -32,16 +33,25 @@ export function Contents({
             </span>
           </p>
         ))}
-        <ol>
-          {lessons.map((lesson, index) => (
-            <Entry lesson={lesson} number={index + 1} />
-          ))}
-        </ol>
+        {WEEKS.map(({ title }, week) => (
+          <section>
+            <h3>
+              <span class="eyebrow">Week {week + 1}</span> {title}
+            </h3>
+            <ol>
+              {lessons.map(
+                (lesson, index) =>
+                  weekOf(lesson.number) === week && <Entry lesson={lesson} number={index + 1} />,
+              )}
+            </ol>
+          </section>
+        ))}
         {!isGuest && (
           <p class="for-teachers">
             <span>
               <b>Teaching a class?</b> Share a lesson of your own as a link, and grade what is
-              handed in. It takes no server and no account.
+              handed in. It takes no server and no account. See the{" "}
+              <a href="manual/course.html">notes for lecturers</a>.
             </span>
             <a class="button outlined" href="?lesson&write">
               Write a lesson

@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { compileIfSource } from "../engine/sources";
-import { workbench } from "../engine/workers";
 import { inputShare } from "../state/appearance";
 import { demonstrate } from "../state/runs";
 import { isWork, substance, work } from "../state/work";
 import { Message } from "../ui/Message";
-import type { Compiled, Grade, Work } from "../wasm/workbench";
+import { counted } from "../ui/words";
+import type { Exercise, Grade, Work } from "../wasm/workbench";
 import type { LessonPosition } from "./address";
+import { grade as gradeAttempt } from "./grading";
 import { Outcome } from "./Outcome";
 import { Prose } from "./Prose";
 import { progressOf, record } from "./progress";
@@ -20,26 +20,13 @@ const NO_ANSWER: Grade = {
   counterexample: undefined,
 };
 
-/** Those of the texts that are source, each with what it compiles to. */
-async function compileAll(texts: string[]): Promise<[string, Compiled][]> {
-  const sources: [string, Compiled][] = [];
-  for (const text of texts) {
-    const compiled = await compileIfSource(text);
-    if (compiled) sources.push([text, compiled]);
-  }
-  return sources;
-}
-
 export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Element {
   /** The last attempt to be checked. It has no grade until that is over. */
   const checked = useSignal<{ attempt: string; grade?: Grade }>();
   const check = async () => {
     const [asked, handedIn] = [{ attempt: attempt.value }, work.value];
     checked.value = asked;
-    const sources = await compileAll([step.scene.work.input, handedIn.input]);
-    const grade = await workbench.ask((api) =>
-      api.grade(lesson.markdown, index, handedIn, sources),
-    );
+    const grade = await gradeAttempt(lesson, index, handedIn);
     if (grade?.isSolved) record(lesson, step, { isDone: true, solution: handedIn });
     if (checked.value === asked) checked.value = { ...asked, grade: grade ?? NO_ANSWER };
   };
@@ -66,6 +53,7 @@ export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Eleme
   const title = isOutdated ? "Your last attempt" : "Not yet";
   return (
     <>
+      {step.exercise && <Terms {...step.exercise} />}
       {step.hint && (
         <details class="hint">
           <summary>Hint</summary>
@@ -103,6 +91,38 @@ export function ExerciseCard({ lesson, step, index }: LessonPosition): JSX.Eleme
             Bring it back
           </button>
         </p>
+      )}
+    </>
+  );
+}
+
+/** What an answer is held to, beyond the shader on view. */
+function Terms({ statedRanges, shownTests }: Exercise): JSX.Element {
+  const hidden = shownTests.filter((text) => !text).length;
+  const shown = shownTests.filter(Boolean);
+  return (
+    <>
+      {statedRanges.length > 0 && (
+        <p class="quiet">It must be right for {statedRanges.join(", and ")}.</p>
+      )}
+      {shown.length > 0 && (
+        <details class="hint">
+          <summary>It is also checked on {counted(shown.length, "other shader")}</summary>
+          <div class="prose">
+            {shown.map((text, at) => (
+              <>
+                <p>Shader {at + 2}</p>
+                {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+                <pre tabIndex={0}>
+                  <code>{text}</code>
+                </pre>
+              </>
+            ))}
+          </div>
+        </details>
+      )}
+      {hidden > 0 && (
+        <p class="quiet">It is graded on {counted(hidden, "more shader")} that you cannot see.</p>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentType, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Code } from "../code/Code";
 import { MARKS } from "../code/marks";
@@ -7,7 +7,7 @@ import { isGuest } from "../state/embedding";
 import { listings } from "../state/listings";
 import { litLines } from "../state/selection";
 import { Icon } from "../ui/Icon";
-import type { LessonStep } from "../wasm/workbench";
+import type { LessonStep, Work } from "../wasm/workbench";
 import { addressOf, follow, type LessonPosition, moveBy } from "./address";
 import { ExerciseCard } from "./ExerciseCard";
 import { HandInButton } from "./HandInButton";
@@ -17,7 +17,12 @@ import { Prose } from "./Prose";
 import { isStepDone } from "./progress";
 import { isEdited, reset } from "./stage";
 
-export function LessonPanel(place: LessonPosition): JSX.Element {
+interface Props extends LessonPosition {
+  /** Draws the picture that an exercise asks for. */
+  Target: ComponentType<{ work: Work }>;
+}
+
+export function LessonPanel({ Target, ...place }: Props): JSX.Element {
   const { lesson, step, index } = place;
   const article = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -51,6 +56,7 @@ export function LessonPanel(place: LessonPosition): JSX.Element {
         <Prose text={step.text} />
         {isNarrow.value && <LitLines />}
         {step.prediction && <PredictionCard {...place} prediction={step.prediction} />}
+        {step.exercise?.target && <Target work={step.exercise.target} />}
         {step.exercise && <ExerciseCard key={lesson.name} {...place} />}
       </article>
       <Footer {...place} />
@@ -61,7 +67,7 @@ export function LessonPanel(place: LessonPosition): JSX.Element {
 /** Whether the student may have to change the inputs of a run. */
 function isAboutInputs({ scene, prediction, exercise }: LessonStep): boolean {
   if (exercise) return exercise.edit === "inputs";
-  return !!prediction && prediction.changed.work.runInputs !== scene.work.runInputs;
+  return !!prediction?.trial && prediction.trial.changed.work.runInputs !== scene.work.runInputs;
 }
 
 function StepLinks({ lesson, index: current }: LessonPosition): JSX.Element {

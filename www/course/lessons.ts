@@ -9,6 +9,8 @@ import { faultInName } from "./names";
 export interface CourseLesson extends Lesson {
   name: string;
   markdown: string;
+  /** Of a lesson of the course: the number in its file's name. */
+  number?: number;
   /** Of a lesson that is not part of the course: the fragment that holds it. Its name is its fingerprint. */
   fragment?: string;
 }
@@ -37,7 +39,7 @@ async function readLessons() {
     const reply = fault ? { Err: fault } : await workbench.ask((api) => api.readLesson(markdown));
     if (!reply) errors.add("The course could not be loaded. Check the connection, and reload.");
     else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
-    else found.push({ ...reply.Ok, name, markdown });
+    else found.push({ ...reply.Ok, name, markdown, number: Number(path.match(/(\d+)-[^/]*$/)?.[1]) });
   }
   return { lessons: found, failures: [...errors] };
 }

@@ -11,26 +11,36 @@ export interface Progress {
   /** The shader that the attempt started from. A later release may bring another. */
   startedFrom?: string | null;
   isSeen?: boolean;
-  choice?: number;
+  choice?: number | undefined;
+  /** The text of that choice. */
+  chosen?: string;
+  /** Of homework: its title, and when the answer last changed. By these, another version takes it over. */
+  lesson?: string;
+  time?: number;
   /** Whether the prediction has been tried, or the exercise solved. */
   isDone?: boolean;
   /** The last attempt that solved the exercise. Release 0.1.0 did not keep it. */
   solution?: Work;
 }
 
-const keyOf = ({ fragment, name }: CourseLesson, step: LessonStep) =>
-  `${fragment ? "homework" : "course"}.${name}.${step.title}`;
+export const HOMEWORK = "homework.";
+
+export const keyOf = ({ fragment, name }: CourseLesson, step: LessonStep): string =>
+  `${fragment ? HOMEWORK : "course."}${name}.${step.title}`;
 
 export const progressOf = (lesson: CourseLesson, step: LessonStep): Progress =>
   recordOf<Progress>(keyOf(lesson, step));
 
 export function record(lesson: CourseLesson, step: LessonStep, changes: Progress): void {
   if (changes.attempt || changes.choice !== undefined) askToPersist();
-  change(keyOf(lesson, step), changes);
+  const isAnswer = ["attempt", "choice", "solution"].some((field) => field in changes);
+  const origin = { lesson: lesson.title, ...(isAnswer && { time: Date.now() }) };
+  change(keyOf(lesson, step), { ...changes, ...(lesson.fragment && origin) });
 }
 
 export function isStepDone(lesson: CourseLesson, step: LessonStep): boolean {
-  const { isDone, isSeen } = progressOf(lesson, step);
+  const { isDone, isSeen, choice } = progressOf(lesson, step);
+  if (step.prediction && !step.prediction.trial) return choice !== undefined;
   return (step.exercise || step.prediction ? isDone : isSeen) ?? false;
 }
 

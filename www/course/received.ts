@@ -2,8 +2,11 @@
 
 import type { Job } from "../engine/jobs";
 import { workbench } from "../engine/workers";
+import { isGuest } from "../state/embedding";
+import { openRecords } from "../state/records";
 import type { HandIn } from "../wasm/workbench";
 import type { CourseLesson } from "./lessons";
+import { carryProgress } from "./versions";
 
 /** It has one of these. */
 interface Received {
@@ -18,5 +21,8 @@ export async function receive(job: Job, fragment: string): Promise<Received> {
   if ("Err" in reply) return { failure: reply.Err };
   if ("handIn" in reply.Ok) return reply.Ok;
   const { lesson, markdown, fingerprint } = reply.Ok.homework;
-  return { lesson: { ...lesson, markdown, name: fingerprint, fragment } };
+  const homework = { ...lesson, markdown, name: fingerprint, fragment };
+  // An embed stores nothing, so it has nothing to bring along.
+  if (!isGuest) await job.wait(openRecords().then(() => carryProgress(homework)));
+  return { lesson: homework };
 }

@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { computedLater } from "../engine/jobs";
 import { workbench } from "../engine/workers";
+import { hideAnalyses, showsLiveness, walk, wantedBlock } from "../state/analyses";
 import { inputShare, panel, showsInput, showsPasses, showsVerdict } from "../state/appearance";
 import { begin } from "../state/history";
 import { undoScope } from "../state/input";
@@ -10,11 +11,11 @@ import { listings } from "../state/listings";
 import { onChangedElsewhere } from "../state/records";
 import { answered, followWork } from "../state/results";
 import { demonstration } from "../state/runs";
-import { litLines } from "../state/selection";
+import { litLines, selection } from "../state/selection";
 import { pointedAt } from "../state/steps";
 import { isWork, substance, work } from "../state/work";
 import { notify } from "../ui/notices";
-import type { Work } from "../wasm/workbench";
+import type { Analysis, Work } from "../wasm/workbench";
 import { type LessonPosition, place } from "./address";
 import { litBy } from "./lights";
 import { progressOf, record } from "./progress";
@@ -32,7 +33,7 @@ export const isEdited = computed(
 const tried = computedLater(async (job) => {
   attempt.value;
   const current = staged.value;
-  if (!current?.step.prediction) return undefined;
+  if (!current?.step.prediction?.trial) return undefined;
   const { lesson, index } = current;
   const isTried = await job.ask(workbench, (api) =>
     api.isTried(lesson.markdown, index, work.peek()),
@@ -41,6 +42,23 @@ const tried = computedLater(async (job) => {
 });
 
 export const isChangeMade = computed(() => !!tried.value && tried.value === staged.value);
+
+const sceneOnView = computed(() => {
+  const step = staged.value?.step;
+  return isChangeMade.value ? step?.prediction?.trial?.changed : step?.scene;
+});
+
+function showAnalysis(analysis: Analysis | undefined): void {
+  batch(() => {
+    hideAnalyses();
+    if (analysis?.kind === "liveness") showsLiveness.value = true;
+    else if (analysis?.kind === "dominance") wantedBlock.value = analysis.of;
+    else if (analysis) {
+      const variable = analysis.kind === "phis" ? analysis.of : undefined;
+      walk.value = { side: "before", variable, step: 0 };
+    }
+  });
+}
 
 export function show(next: Work): void {
   begin({ kind: "made", source: "", work: next }, "restored");
@@ -92,6 +110,7 @@ function setUp(next: LessonPosition): void {
   // Without this, the result would mark how the options differ from those of the last step.
   if (last) answered.value = { ...last, work: { ...last.work, steps: [] } };
   showSaved(savedWork(next));
+  selection.value = undefined;
   undoScope.value = `${lesson.name} ${next.index}`;
   showsInput.value = scene.showsInput;
   inputShare.value = step.exercise && scene.work.view.tab !== "picture" ? 75 : 50;
@@ -130,13 +149,17 @@ export function followPlace(): void {
 
   effect(() => {
     const { scene, prediction } = staged.value?.step ?? {};
-    const isToDo = scene && prediction && !isEdited.value;
-    pointedAt.value = isToDo ? firstDifference(scene.work, prediction.changed.work) : undefined;
+    const changed = !isEdited.value && prediction?.trial?.changed;
+    pointedAt.value = scene && changed ? firstDifference(scene.work, changed.work) : undefined;
   });
 
   effect(() => {
-    const step = staged.value?.step;
-    const patterns = (isChangeMade.value ? step?.prediction?.changed : step?.scene)?.lights ?? [];
+    const analysis = sceneOnView.value?.analysis;
+    untracked(() => showAnalysis(analysis));
+  });
+
+  effect(() => {
+    const patterns = sceneOnView.value?.lights ?? [];
     const { before, after } = listings.value;
     litLines.value = {
       before: litBy(patterns, before.mesaText, before.text),

@@ -8,7 +8,7 @@ import { readText } from "./reading";
 const { languageOf, NirDocument, Playground, Prover, Runner } = bindings;
 
 /** Each of these has an input of its own, so that they can take turns. */
-export type Purpose = "checks" | "runs" | "blame";
+export type Purpose = "checks" | "runs" | "blame" | "target";
 
 /** The input, and the two sides of the result. */
 export type TextName = "input" | "before" | "after";
@@ -20,6 +20,7 @@ const makeTools = () => ({
   checks: proxy(new Runner()),
   runs: proxy(new Runner()),
   blame: proxy(new Runner()),
+  target: proxy(new Runner()),
   prover: proxy(new Prover()),
 });
 
@@ -69,16 +70,27 @@ const api = {
     return [...(input?.fixes(shader) ?? []), ...declarations];
   },
 
-  graphs(input: string, request: Request, compiled?: Compiled, sizes?: NodeSizes) {
-    const playground = new Playground();
-    playground.append(input);
-    playground.load(() => {}, compiled);
-    playground.answer(request);
-    const graphs = playground.graphs(sizes);
-    playground.free();
-    return graphs;
-  },
+  graphs: (input: string, request: Request, compiled?: Compiled, sizes?: NodeSizes) =>
+    withAnswer(input, request, compiled, (playground) => playground.graphs(sizes)),
+
+  liveListing: (input: string, request: Request, compiled: Compiled | undefined, isAfter: boolean) =>
+    withAnswer(input, request, compiled, (playground) => playground.liveListing(isAfter)),
 };
+
+function withAnswer<Reply>(
+  input: string,
+  request: Request,
+  compiled: Compiled | undefined,
+  ask: (playground: bindings.Playground) => Reply,
+): Reply {
+  const playground = new Playground();
+  playground.append(input);
+  playground.load(() => {}, compiled);
+  playground.answer(request);
+  const reply = ask(playground);
+  playground.free();
+  return reply;
+}
 
 export type WorkbenchApi = typeof api;
 

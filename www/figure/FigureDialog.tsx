@@ -1,16 +1,19 @@
 import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { type Job, startJob } from "../engine/jobs";
-import { isDark, toggle } from "../state/appearance";
+import { liveSide, showsLiveness, walk } from "../state/analyses";
+import { isDark } from "../state/appearance";
 import { isPlain } from "../state/listings";
 import { comparison } from "../state/results";
 import { SIDES, selectedLines } from "../state/selection";
 import { currentView } from "../state/work";
+import { Check } from "../ui/Check";
 import { Dialog } from "../ui/Dialog";
 import { Segments } from "../ui/Segments";
 import { loadFonts } from "./canvas";
 import { graphFigure } from "./graph";
 import { type Form, listingFigure } from "./listing";
+import { liveFigure } from "./live";
 import { Preview } from "./Preview";
 import type { Theme } from "./palette";
 import type { Drawn } from "./shapes";
@@ -27,7 +30,9 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
   const view = currentView.value;
   const isGraph = view.tab === "graph";
   const range = selectedLines.value;
-  const form = useSignal<Form>(view.unified && !isGraph ? "unified" : "split");
+  const isLive = !isGraph && showsLiveness.value;
+  const analysed = isGraph ? walk.value?.side : isLive && liveSide.value;
+  const form = useSignal<Form>(analysed || (view.unified && !isGraph ? "unified" : "split"));
   const extent = useSignal<Extent>(
     range && range.last > range.first ? "selected" : view.unfolded ? "all" : "changes",
   );
@@ -40,6 +45,7 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
     const alone = SIDES.find((own) => own === form.value);
     if (!comparison.value) return { Err: "there is no result to draw" };
     if (isGraph) return graphFigure(job, alone ? [alone] : SIDES, wraps.value);
+    if (isLive) return liveFigure(job, alone ?? "after");
     // One side has no changes to fold around.
     if (alone && extent.value === "changes") extent.value = "all";
     return listingFigure(comparison.value, {
@@ -61,20 +67,21 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
     all: "All",
     ...(range && { selected: "Selected" }),
   };
-  const advice = isGraph
+  const hasLines = !isGraph && !isLive;
+  const advice = !hasLines
     ? "Show one side, or paste the part of the shader that matters."
     : "Select fewer lines in the result: Shift and a click select a range.";
-  const name = [isGraph ? "control-flow" : !side && "changes", side].filter(Boolean).join("-");
+  const name = [isGraph ? "control-flow" : isLive ? "live-ranges" : !side && "changes", side].filter(Boolean).join("-");
   return (
     <Dialog title={isGraph ? "Save the graph as a figure" : "Save as a figure"} onClose={onClose}>
       <div class="figure-choices">
-        <Choice legend="Show" state={form} labels={isGraph ? GRAPH_FORMS : LISTING_FORMS} />
-        {!isGraph && <Choice legend="Lines" state={extent} labels={extents} />}
+        <Choice legend="Show" state={form} labels={isGraph ? GRAPH_FORMS : isLive ? ONE_SIDE : LISTING_FORMS} />
+        {hasLines && <Choice legend="Lines" state={extent} labels={extents} />}
         <Choice legend="Theme" state={theme} labels={{ light: "Light", dark: "Dark" }} />
       </div>
       <Preview drawn={drawn.value} theme={theme.value} name={name} advice={advice}>
-        <Check label="Wrap long lines" state={wraps} />
-        {!isGraph && <Check label="Line numbers" state={hasNumbers} />}
+        {!isLive && <Check label="Wrap long lines" state={wraps} />}
+        {hasLines && <Check label="Line numbers" state={hasNumbers} />}
       </Preview>
     </Dialog>
   );
@@ -92,14 +99,5 @@ function Choice<Value extends string>({ legend, state, labels }: ChoiceProps<Val
       <legend>{legend}</legend>
       <Segments state={state} labels={labels as Record<Value, string>} />
     </fieldset>
-  );
-}
-
-function Check({ label, state }: { label: string; state: Signal<boolean> }): JSX.Element {
-  return (
-    <label>
-      <input type="checkbox" checked={state.value} onChange={() => toggle(state)} />
-      {label}
-    </label>
   );
 }

@@ -2,7 +2,9 @@
 
 import { CORNER, labelPlace, NEWS, pathOf } from "../code/flow";
 import { MARKS } from "../code/marks";
+import { numbersOf, type Overlay, overlayOf, setOf } from "../code/overlay";
 import type { Job } from "../engine/jobs";
+import { showsLiveness } from "../state/analyses";
 import { askForGraphs } from "../state/graphs";
 import { titles } from "../state/listings";
 import { SIDES, type Side } from "../state/selection";
@@ -11,6 +13,7 @@ import {
   BASELINE,
   COLUMN,
   drawLine,
+  drawWords,
   type Line,
   layOut,
   ROW,
@@ -28,8 +31,19 @@ const SIDE_GAP = 24;
 /** Within a block: the room for its name, below its code, and to each side of that. */
 const [HEAD, FOOT, PADDING] = [32, 8, 12];
 
-const numbersOf = ({ code }: GraphNode): number[] =>
-  code.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at));
+/** What a block holds: its code, and what an analysis adds above, below and beside that. */
+interface Contents {
+  lines: Line[];
+  notes: (string | undefined)[];
+  sets: [above: string[], below: string[]];
+}
+
+const inRows = (text: string): string[] => text.match(/\S.{0,60}(?= |$)|\S+/g) ?? [];
+
+function setsOf({ live }: GraphNode): Contents["sets"] {
+  if (!live || !showsLiveness.value) return [[], []];
+  return [inRows(setOf("live in", live[0])), inRows(setOf("live out", live[1]))];
+}
 
 /** One side alone is drawn without the marks of what changed. */
 export async function graphFigure(job: Job, sides: Side[], wraps: boolean): Promise<Drawn> {
@@ -43,17 +57,22 @@ export async function graphFigure(job: Job, sides: Side[], wraps: boolean): Prom
 
   const showsChanges = sides.length > 1;
   const inset = PADDING + (showsChanges ? 2 * COLUMN : 0);
-  const code: Record<Side, Line[][]> = { before: [], after: [] };
+  const code: Record<Side, Contents[]> = { before: [], after: [] };
   const sizes: NodeSizes = { before: [], after: [] };
   for (const side of sides) {
-    code[side] = outline.Ok[side].nodes.map(numbersOf).map((numbers) => {
+    const overlay = overlayOf(outline.Ok[side], side);
+    code[side] = outline.Ok[side].nodes.map((node) => {
+      const numbers = numbersOf(node);
       const indent = sharedIndent(side, numbers);
       const style = { wrapAt: wraps ? WRAP_AT : Infinity, indent, showsChanges };
-      return numbers.map((number) => layOut(side, number, style));
+      const lines = numbers.map((number) => layOut(side, number, style));
+      return { lines, notes: numbers.map((number) => overlay?.notes.get(number)), sets: setsOf(node) };
     });
-    sizes[side] = code[side].map((lines) => {
-      const rows = lines.flatMap((line) => line.rows).length;
-      return [inset + widthOf(lines) + PADDING, HEAD + rows * ROW + (rows > 0 ? FOOT : 0)];
+    sizes[side] = code[side].map(({ lines, notes, sets }) => {
+      const rows = lines.flatMap((line) => line.rows).length + sets.flat().length;
+      const noted = COLUMN * Math.max(0, ...notes.map((note) => (note ? note.length + 2 : 0)));
+      const width = Math.max(widthOf(lines) + noted, ...sets.flat().map((it) => it.length * COLUMN));
+      return [Math.ceil(inset + width + PADDING), HEAD + rows * ROW + (rows > 0 ? FOOT : 0)];
     });
     const largest = Math.max(...sizes[side].flat());
     if (largest > MAX_SIDE) return { TooLarge: `one block alone would take ${largest} pixels` };
@@ -71,11 +90,11 @@ export async function graphFigure(job: Job, sides: Side[], wraps: boolean): Prom
       shapes.push(caption(title, x, MARGIN + BASELINE, left + graph.width - x, "--quiet"));
     }
     shapes.push(...drawFlow(graph, left));
+    const overlay = overlayOf(graph, side);
     graph.nodes.forEach((node, index) => {
-      const shown = showsChanges ? node : { ...node, mark: " " };
-      shapes.push(
-        ...(node.isEnd ? drawEnd(node) : drawBlock(shown, code[side][index] ?? [], inset)),
-      );
+      const [shown, contents] = [showsChanges ? node : { ...node, mark: " " }, code[side][index]];
+      if (node.isEnd || !contents) shapes.push(...drawEnd(node));
+      else shapes.push(...drawBlock(shown, contents, inset, lookOf(overlay, index)));
     });
     [left, bottom] = [left + graph.width + SIDE_GAP, Math.max(bottom, top + graph.height)];
   }
@@ -128,27 +147,54 @@ function drawEnd({ x, y, width, height, name }: GraphNode): Shape[] {
   ];
 }
 
+interface Look {
+  isShaded: boolean;
+  isOutlined: boolean;
+  tag: string | undefined;
+}
+
+const lookOf = (overlay: Overlay | undefined, block: number): Look => ({
+  isShaded: !!overlay?.shaded.includes(block),
+  isOutlined: !!overlay?.outlined.includes(block),
+  tag: overlay?.tags.get(block),
+});
+
 function drawBlock(
   { x, y, width, height, name, mark }: GraphNode,
-  lines: Line[],
+  { lines, notes, sets }: Contents,
   inset: number,
+  { isShaded, isOutlined, tag }: Look,
 ): Shape[] {
   const [box, change] = [{ x, y, width, height, radius: CORNER }, MARKS[mark]?.name];
   const isWhole = change === "added" || change === "removed";
+  const fill = isShaded ? "--accent-wash" : isWhole ? `--${change}-wash` : "--chrome";
   const shapes: Shape[] = [
-    { kind: "box", ...box, fill: isWhole ? `--${change}-wash` : "--chrome" },
+    { kind: "box", ...box, fill },
     caption(name, x + PADDING, y + 21, width / 2, "--text"),
   ];
-  const news = NEWS[mark];
+  const news = tag || NEWS[mark];
   if (news) {
     const place = { x: x + PADDING + (name.length + 1) * COLUMN, y: y + 21 };
-    shapes.push({ kind: "text", text: news, ...place, fill: `--${change}`, font: "label" });
+    const ink = tag ? "--touched" : `--${change}`;
+    shapes.push({ kind: "text", text: news, ...place, fill: ink, font: "label" });
   }
   let top = y + HEAD;
-  for (const line of lines) {
-    const row = { x, y: top, width, height: line.rows.length * ROW };
+  const drawSet = (rows: string[]) => {
+    shapes.push(...rows.flatMap((row, at) => drawWords(row, x + inset, top + at * ROW)));
+    top += rows.length * ROW;
+  };
+  drawSet(sets[0]);
+  lines.forEach((line, at) => {
+    const [row, note = ""] = [{ x, y: top, width, height: line.rows.length * ROW }, notes[at]];
     shapes.push(...washOf(line, row), ...drawLine(line, x + inset, top));
+    shapes.push(...drawWords(note, x + width - PADDING - note.length * COLUMN, top, "--touched"));
     top += row.height;
+  });
+  drawSet(sets[1]);
+  if (isOutlined) {
+    const ring = { x: x - 5, y: y - 5, width: width + 10, height: height + 10, radius: CORNER + 5 };
+    shapes.push({ kind: "box", ...ring, stroke: "--touched" });
   }
-  return [...shapes, { kind: "box", ...box, stroke: `--${change ?? "border-strong"}` }];
+  const stroke = isShaded ? "--accent" : `--${change ?? "border-strong"}`;
+  return [...shapes, { kind: "box", ...box, stroke }];
 }

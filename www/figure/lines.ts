@@ -106,6 +106,12 @@ export const codeText = (text: string, x: number, top: number, fill: Ink): Shape
   font: "code",
 });
 
+/** Words on the grid that are no code. */
+export const drawWords = (text: string, x: number, top: number, fill: Ink = "--quiet"): Shape[] =>
+  Array.from(writable(text).matchAll(/\S+/g), ({ 0: word, index }) =>
+    codeText(word, x + index * COLUMN, top, fill),
+  );
+
 /** The wash of a line that has changed, over all of `box`. */
 export const washOf = ({ mark }: Line, box: Box): Shape[] =>
   mark ? [{ kind: "box", ...box, fill: `--${mark.name}-wash` }] : [];

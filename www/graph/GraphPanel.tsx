@@ -1,25 +1,31 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Inspector } from "../code/Inspector";
+import { walkIn } from "../code/overlay";
+import { walk } from "../state/analyses";
 import { GRAPH_ENGINE_FAILED } from "../state/graphs";
 import { titles } from "../state/listings";
 import { isStale, refresh } from "../state/results";
-import { selectedLines, selection } from "../state/selection";
+import { SIDES, type Side, selectedLines, selection } from "../state/selection";
 import { setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
 import { focusSoon } from "../ui/focus";
 import { scrollTo } from "../ui/scroll";
+import { evenHeights, useViewport } from "../ui/useViewport";
 import type { Graphs } from "../wasm/workbench";
+import { AnalysisBar, type Sides } from "./AnalysisBar";
 import { BlockCode } from "./BlockCode";
-import { crossTo, drawn, selectedBlock, stepBlock } from "./model";
+import { detail } from "./contents";
+import { areAlike, crossTo, drawn, selectedBlock, stepBlock } from "./model";
 import { blockId, Picture, sizeOf } from "./Picture";
 import "./editorLink";
 import "./graph.css";
 
 const [MIN_ZOOM, MAX_ZOOM, ZOOM_STEP] = [0.2, 2.5, 1.25];
-/** Any smaller, and the text could not be read at first sight. */
-const MIN_FIRST_ZOOM = 0.7;
+/** If both sides would have to be smaller than this, one is shown at a time. */
+const READABLE_ZOOM = 0.7;
+const NO_ROWS = evenHeights(1);
 
 export function GraphPanel(): JSX.Element | null {
   if (!drawn.value) return isStale.value ? null : <p class="loading">Drawing the graph…</p>;
@@ -39,26 +45,43 @@ export function GraphPanel(): JSX.Element | null {
 }
 
 function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
-  const canvas = useRef<HTMLDivElement>(null);
-  const zoom = useSignal(1);
-  const zoomBy = (factor: number) => {
-    zoom.value = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom.value * factor));
-  };
-  // It is fitted only once, so that later changes leave the picture where it is.
-  useLayoutEffect(() => {
-    const room = canvas.current?.clientWidth ?? 0;
-    if (room > 0) zoom.value = Math.min(1, Math.max(MIN_FIRST_ZOOM, room / sizeOf(graphs)[0]));
-  }, []);
-
+  const { ref: canvas, width: room } = useViewport<HTMLDivElement>(NO_ROWS);
+  const [chosenSides, chosenZoom] = [useSignal<Sides>(), useSignal<number>()];
   const selected = selectedBlock.value;
+  const walked = SIDES.find((side) => walkIn(graphs[side], side));
+  const fitting = (sides: Side[]) => Math.min(1, room / sizeOf(graphs, sides)[0]);
+  const usual = (): Sides => {
+    if (areAlike.value) return selected?.side ?? "before";
+    const fitsBoth = room === 0 || fitting(SIDES) >= READABLE_ZOOM;
+    return chosenSides.value ?? (fitsBoth ? "both" : (selected?.side ?? "after"));
+  };
+  const onView = walked ?? usual();
+  const sides = onView === "both" ? SIDES : [onView];
+  // Until someone zooms, all that is on view fits the width.
+  const zoom = chosenZoom.value ?? fitting(sides);
+  const zoomBy = (factor: number) => {
+    chosenZoom.value = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom * factor));
+  };
+  const choice = {
+    get value() {
+      return onView;
+    },
+    set value(next: Sides) {
+      [chosenSides.value, chosenZoom.value] = [next, undefined];
+    },
+  };
+  useLayoutEffect(() => {
+    if (walked) scrollTo(canvas.current?.querySelector(".block.shaded"), 12);
+  }, [walk.value]);
+
   const selectedId = selected && blockId(selected);
   useLayoutEffect(() => {
     scrollTo(canvas.current?.querySelector(".ring.selected"), 12);
   }, [selectedId]);
 
   const actions: Record<string, () => void> = {
-    ArrowDown: () => stepBlock(1),
-    ArrowUp: () => stepBlock(-1),
+    ArrowDown: () => stepBlock(1, sides.at(-1) ?? "after"),
+    ArrowUp: () => stepBlock(-1, sides.at(-1) ?? "after"),
     ArrowLeft: () => crossTo("before"),
     ArrowRight: () => crossTo("after"),
     Enter: showInChanges,
@@ -76,24 +99,25 @@ function GraphView({ graphs }: { graphs: Graphs }): JSX.Element {
   };
   return (
     <>
+      <AnalysisBar graphs={graphs} sides={choice} />
       <div class="graph">
         <div
           class="graph-canvas"
           ref={canvas}
           role="listbox"
           aria-label="Control-flow graph"
-          aria-activedescendant={selectedId}
+          aria-activedescendant={selected && sides.includes(selected.side) ? selectedId : undefined}
           tabIndex={0}
           onKeyDown={onKeyDown}
         >
-          <Picture graphs={graphs} titles={titles.value} zoom={zoom.value} />
+          <Picture graphs={graphs} sides={sides} titles={titles.value} zoom={zoom} />
         </div>
         <div class="graph-tools">
           <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
           <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
         </div>
       </div>
-      {selected && <BlockCode key={selectedId} {...selected} />}
+      {selected && !detail.value && <BlockCode key={selectedId} {...selected} />}
       {selected && selectedLines.value?.first === selectedLines.value?.last && <Inspector />}
     </>
   );

@@ -2,57 +2,61 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CORNER, labelPlace, NEWS, pathOf } from "../code/flow";
 import { MARKS } from "../code/marks";
+import { type Overlay, overlayOf, UNREACHED } from "../code/overlay";
+import { walk } from "../state/analyses";
 import { SIDES, type Side } from "../state/selection";
 import type { Graph, GraphNode, Graphs } from "../wasm/workbench";
-import { type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";
+import { FIRST_BASELINE, LINE_HEIGHT, PADDING, rowsOf } from "./contents";
+import { areAlike, type Block, relatedBlocks, selectBlock, selectedBlock } from "./model";
 
 const HEADING_HEIGHT = 34;
 const SIDE_GAP = 32;
-const LINE_HEIGHT = 15;
 /** Laying out SVG text is slow, so a large graph appears over several frames. */
 const BLOCKS_PER_FRAME = 25;
 
 export const blockId = ({ side, index }: Omit<Block, "node">): string => `block-${side}-${index}`;
 
-export function sizeOf({ before, after }: Graphs): [number, number] {
+export function sizeOf(graphs: Graphs, sides: Side[]): [number, number] {
   return [
-    before.width + SIDE_GAP + after.width,
-    HEADING_HEIGHT + Math.max(before.height, after.height),
+    sides.reduce((sum, side) => sum + SIDE_GAP + graphs[side].width, -SIDE_GAP),
+    HEADING_HEIGHT + Math.max(...sides.map((side) => graphs[side].height)),
   ];
 }
 
 interface Props {
   graphs: Graphs;
+  sides: Side[];
   titles: string[];
   zoom: number;
 }
 
-/** Both graphs. The left one depends on the input alone, so no option moves the right one. */
-export function Picture({ graphs, titles, zoom }: Props): JSX.Element {
-  const [width, height] = sizeOf(graphs);
+/** The left graph depends on the input alone, so no option moves the right one. */
+export function Picture({ graphs, sides, titles, zoom }: Props): JSX.Element {
+  const [width, height] = sizeOf(graphs, sides);
   const drawings = useMemo(
-    () => SIDES.map((side) => <Drawing side={side} graph={graphs[side]} />),
+    () => SIDES.map((side) => <Drawing key={side} side={side} graph={graphs[side]} />),
     [graphs],
   );
   return (
     <svg
       role="presentation"
       viewBox={`0 0 ${width} ${height}`}
-      width={width * zoom}
+      width={Math.floor(width * zoom)}
       height={height * zoom}
     >
       <rect class="paper" width={width} height={height} />
-      {SIDES.map((side, index) => (
+      {sides.map((side, place) => (
         // biome-ignore lint/a11y: its rules for roles are about HTML, and this is SVG
         <g
+          key={side}
           role="group"
-          aria-label={titles[index]}
-          transform={`translate(${index * (graphs.before.width + SIDE_GAP)} ${HEADING_HEIGHT})`}
+          aria-label={titles[SIDES.indexOf(side)]}
+          transform={`translate(${place * (graphs.before.width + SIDE_GAP)} ${HEADING_HEIGHT})`}
         >
           <text class="heading" x={graphs[side].nodes[0]?.x ?? 24} y={-8}>
-            {titles[index]?.slice(0, 36)}
+            {!areAlike.value && titles[SIDES.indexOf(side)]?.slice(0, 36)}
           </text>
-          {drawings[index]}
+          {drawings[SIDES.indexOf(side)]}
           <Rings side={side} />
         </g>
       ))}
@@ -65,12 +69,17 @@ function Drawing({ side, graph }: { side: Side; graph: Graph }): JSX.Element {
   useEffect(() => {
     if (count < graph.nodes.length) setCount(count + BLOCKS_PER_FRAME);
   }, [count, graph]);
+  const overlay = overlayOf(graph, side);
   const boxes = useMemo(
     () =>
       graph.nodes.map((node, index) =>
-        node.isEnd ? <End {...node} /> : <BlockBox block={{ side, index, node }} graph={graph} />,
+        node.isEnd ? (
+          <End {...node} />
+        ) : (
+          <BlockBox block={{ side, index, node }} graph={graph} overlay={overlay} />
+        ),
       ),
-    [graph],
+    [graph, overlay?.text, walk.value],
   );
   return (
     <>
@@ -104,17 +113,34 @@ function End({ x, y, width, height, name }: GraphNode): JSX.Element {
   );
 }
 
-function BlockBox({ block, graph }: { block: Block; graph: Graph }): JSX.Element {
+const baseline = (row: number) => FIRST_BASELINE + row * LINE_HEIGHT;
+
+interface BoxProps {
+  block: Block;
+  graph: Graph;
+  overlay: Overlay | undefined;
+}
+
+function BlockBox({ block, graph, overlay }: BoxProps): JSX.Element {
   const { x, y, width, height, name, mark, instructions, preview, lines } = block.node;
+  const rows = useMemo(() => rowsOf(block.node, block.side), [block.node]);
+  const tag = overlay?.tags.get(block.index);
+  const classes = [
+    "block",
+    // Two kinds of colour at once could not be told apart.
+    !overlay && MARKS[mark]?.name,
+    overlay?.shaded.includes(block.index) && "shaded",
+    tag === UNREACHED && "faint",
+  ];
   const size = `${instructions || "no"} instruction${instructions === 1 ? "" : "s"}`;
   const targets = graph.edges
     .filter(({ from }) => from === block.index)
     .map(({ to }) => graph.nodes[to]?.name);
-  const label = [name, NEWS[mark], size, targets.length > 0 && `goes to ${targets.join(" or ")}`];
+  const label = [name, NEWS[mark], tag, size, targets.length > 0 && `goes to ${targets.join(" or ")}`];
   return (
     <g
       id={blockId(block)}
-      class={`block ${MARKS[mark]?.name ?? ""}`}
+      class={classes.filter(Boolean).join(" ")}
       role="option"
       aria-label={label.filter(Boolean).join(", ")}
       aria-selected={selectedBlock.value?.node === block.node}
@@ -123,25 +149,31 @@ function BlockBox({ block, graph }: { block: Block; graph: Graph }): JSX.Element
       onClick={() => selectBlock(block)}
     >
       <rect width={width} height={height} rx={CORNER} />
-      <text class="block-name" x={9} y={18}>
+      {overlay?.outlined.includes(block.index) && (
+        <rect class="frontier" x={-6} y={-6} width={width + 12} height={height + 12} rx={CORNER + 6} />
+      )}
+      <text class="block-name" x={PADDING} y={18}>
         {name}
-        {NEWS[mark] && (
-          <tspan class="news" dx={7}>
-            {NEWS[mark]}
+        {(tag || (NEWS[mark] && !walk.value)) && (
+          <tspan class={tag ? "tag" : "news"} dx={7}>
+            {tag || NEWS[mark]}
           </tspan>
         )}
       </text>
-      <text class="aside" x={width - 9} y={18} text-anchor="end">
+      <text class="aside" x={width - PADDING} y={18} text-anchor="end">
         {instructions > 0 ? size : preview.length === 0 && "empty"}
       </text>
-      {preview.map((line, index) => (
-        <text
-          class={line.startsWith("//") ? "preview more" : "preview"}
-          x={9}
-          y={35 + index * LINE_HEIGHT}
-        >
-          {line}
-        </text>
+      {rows.map(({ text, line = -1, isAside }, index) => (
+        <>
+          <text class={isAside ? "preview more" : "preview"} x={PADDING} y={baseline(index)}>
+            {text}
+          </text>
+          {overlay?.notes.has(line) && (
+            <text class="preview level" x={width - PADDING} y={baseline(index)} text-anchor="end">
+              {overlay.notes.get(line)}
+            </text>
+          )}
+        </>
       ))}
     </g>
   );

@@ -1,17 +1,28 @@
 // The graphs of the result, and how their blocks answer to the selected lines.
 
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
+import { holds } from "../code/overlay";
 import { computedLater } from "../engine/jobs";
+import { wantedBlock } from "../state/analyses";
 import { askForGraphs } from "../state/graphs";
-import { answered, lastGood } from "../state/results";
+import { answered, comparison, lastGood } from "../state/results";
 import { explanation, SIDES, type Side, selection, selectLines } from "../state/selection";
-import { currentTab } from "../state/work";
+import { currentTab, work } from "../state/work";
 import type { GraphNode } from "../wasm/workbench";
+import { detail, sizesOf } from "./contents";
 
 /** The graphs, or why there are none. Each answer asks for them again. */
-export const drawn = computedLater(async (job) =>
-  currentTab.value === "graph" && answered.value && lastGood.value ? askForGraphs(job) : undefined,
-);
+export const drawn = computedLater(async (job) => {
+  const needsSizes = detail.value;
+  if (currentTab.value !== "graph" || !answered.value || !lastGood.value) return undefined;
+  const outline = await askForGraphs(job);
+  if (!needsSizes || "Err" in outline) return outline;
+  const { before, after } = outline.Ok;
+  return askForGraphs(job, { before: sizesOf(before, "before"), after: sizesOf(after, "after") });
+});
+
+/** Then one graph is enough. */
+export const areAlike = computed(() => comparison.value?.before.text === comparison.value?.after.text);
 
 export const graphs = computed(() =>
   drawn.value && "Ok" in drawn.value ? drawn.value.Ok : undefined,
@@ -22,9 +33,6 @@ export interface Block {
   index: number;
   node: GraphNode;
 }
-
-const holds = ({ lines }: GraphNode, line: number) =>
-  !!lines && lines[0] <= line && line <= lines[1];
 
 /** The blocks of one side that have lines to select. */
 export function blocksOf(side: Side): Block[] {
@@ -51,10 +59,10 @@ export function selectBlock(block: Block | undefined): void {
     selectLines({ side: block.side, first, last });
 }
 
-/** Selects the next or previous block in program order. */
-export function stepBlock(step: 1 | -1): void {
+/** Selects the next or previous block in program order or, if none is selected, the first of a side. */
+export function stepBlock(step: 1 | -1, first: Side): void {
   const current = selectedBlock.value;
-  const blocks = blocksOf(current?.side ?? "after");
+  const blocks = blocksOf(current?.side ?? first);
   selectBlock(blocks[current ? blocks.findIndex(({ node }) => node === current.node) + step : 0]);
 }
 
@@ -65,3 +73,10 @@ export function crossTo(side: Side): void {
   const byDistance = blocksOf(side).sort((a, b) => Math.abs(a.node.y - y) - Math.abs(b.node.y - y));
   selectBlock(relatedBlocks.value.find((block) => block.side === side) ?? byDistance[0]);
 }
+
+// It is selected anew in each graph of this input, since a result that arrives late clears the selection.
+effect(() => {
+  const blocks = blocksOf(areAlike.value ? "before" : "after");
+  const wanted = blocks.find(({ node }) => node.name === wantedBlock.value);
+  if (wanted && lastGood.peek()?.work.input === work.peek().input) selectBlock(wanted);
+});

@@ -2,6 +2,7 @@
 
 import type { Job } from "../engine/jobs";
 import { askRunner } from "../engine/subjects";
+import type { Purpose } from "../engine/workbenchWorker";
 import { newWorkbench, RUNNER_FAILED, workbench } from "../engine/workers";
 import type { Work } from "../wasm/nirlab";
 import type { Scene, Strip, StripRequest } from "../wasm/workbench";
@@ -43,6 +44,7 @@ export class Crew {
     private readonly job: Job,
     private readonly asked: Work,
     private readonly inputs: string,
+    private readonly purpose: Purpose = "runs",
   ) {}
 
   /** Gives the reason if there is no picture. */
@@ -50,7 +52,7 @@ export class Crew {
     const { job, asked, inputs } = this;
     const reply = await askRunner(
       job,
-      "runs",
+      this.purpose,
       asked,
       (it) => it.startPictures(asked, inputs),
       painter,

@@ -52,6 +52,16 @@ export function OptionField({
           onInput={({ currentTarget }) => onChange(currentTarget.value)}
         />
       )}
+      {option.sliderEnd !== undefined && (
+        <input
+          type="range"
+          aria-label={`Slider for ${option.name}`}
+          min={1}
+          max={option.sliderEnd}
+          value={value}
+          onInput={({ currentTarget }) => onChange(currentTarget.value)}
+        />
+      )}
       {option.kind === "choice" && (
         <select
           {...shared}

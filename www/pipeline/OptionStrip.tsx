@@ -18,6 +18,7 @@ export function OptionStrip(): JSX.Element {
     <section class="option-strip" aria-label="Options">
       <h2 class="name">{stepName(steps, index)}</h2>
       <Options key={index} step={step} index={index} />
+      <span class="quiet">{answered.value?.answer.steps[index]?.summary}</span>
       <ProblemList problems={errors} label="Problems of the pass" />
     </section>
   );

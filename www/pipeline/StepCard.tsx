@@ -3,6 +3,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { CountsBadge } from "../code/CountsBadge";
 import { ProblemList } from "../code/ProblemList";
+import { walk } from "../state/analyses";
+import { panel } from "../state/appearance";
 import { editStep, pointedAt, removeStep, stepName } from "../state/steps";
 import { currentSteps, currentView, isBlank, setView } from "../state/work";
 import { IconButton } from "../ui/Buttons";
@@ -86,6 +88,7 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
       {isPublished && !isUnfolded && (
         <p class="published quiet">As published, with its known hole</p>
       )}
+      {step.on && report?.summary && <p class="published cost">{report.summary}</p>}
       {isUnfolded && (
         <div class="step-body">
           <div class="about">
@@ -99,11 +102,27 @@ export function StepCard({ step, index, report, startsFolded }: Props): JSX.Elem
           )}
           {report?.idle && <p class="idle">No change: {report.idle}.</p>}
           {!!report?.parts.length && <Rounds index={index} parts={report.parts} />}
+          {step.pass === catalog.constantsPass && report?.counts && <WorklistLink index={index} />}
           <Options step={step} index={index} />
         </div>
       )}
       {step.on && <ProblemList problems={report?.problems ?? []} label={`Problems of ${name}`} />}
     </li>
+  );
+}
+
+function WorklistLink({ index }: { index: number }): JSX.Element {
+  const open = () => {
+    setView({ step: index, tab: "graph" });
+    walk.value = { side: "before", variable: undefined, step: 0 };
+    panel.value = "result";
+  };
+  return (
+    <p>
+      <button type="button" class="link" onClick={open}>
+        Step through its worklist
+      </button>
+    </p>
   );
 }
 

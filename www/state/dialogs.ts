@@ -10,7 +10,8 @@ export type DialogName =
   | "rules"
   | "definitions"
   | "handIn"
-  | "format";
+  | "format"
+  | "marks";
 
 /** What a dialog is opened with. */
 export interface DialogProps {

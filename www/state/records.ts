@@ -41,8 +41,15 @@ export function change(name: string, fields: Fields): void {
   });
 }
 
+let opening: Promise<void> | undefined;
+
 /** Must be done before a record is read. */
-export async function openRecords(): Promise<void> {
+export function openRecords(): Promise<void> {
+  opening ??= open();
+  return opening;
+}
+
+async function open(): Promise<void> {
   if (isGuest) return;
   onStoredElsewhere((name, note) => {
     if (note && KINDS.some((kind) => name.startsWith(kind))) hear([[name, note]]);

@@ -2,7 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 
 interface Props<Choice extends string> {
-  state: Signal<Choice>;
+  state: Pick<Signal<Choice>, "value">;
   labels: Record<Choice, string>;
 }
 

@@ -2,10 +2,11 @@
 
 use crate::compilers;
 use crate::files::decode;
-use crate::gradebook::{Gradebook, Row, as_text};
 use crate::messages::{self, CANNOT_TELL, Ending, Failure};
 use crate::output;
-use nirlab::course::homework::{Content, HandIn, Homework, HomeworkError, LessonText, Mark};
+use nirlab::course::homework::{
+    Content, Gradebook, HandIn, Homework, LessonText, Mark, Row, as_text,
+};
 use nirlab::playground::{Problem, TextRange};
 use nirlab::source::Compiled;
 use nirlab::text::Severity;
@@ -13,10 +14,11 @@ use rayon::prelude::*;
 use std::error::Error;
 use std::io::{self, Read, Write};
 use std::{fs::File, path::Path, process::ExitCode};
+use unicode_width::UnicodeWidthStr;
 
 #[derive(clap::Args)]
 pub struct GradeArguments {
-    /// The lesson's Markdown file, or its link
+    /// The lesson's Markdown file, or a link that has its answers
     lesson: String,
     /// Each a hand-in's file or link, a file with such links, or `-` for standard input
     #[arg(required = true, value_name = "HAND-IN")]
@@ -34,7 +36,7 @@ pub fn grade(arguments: &GradeArguments, verbose: bool) -> Ending {
     report(&book, verbose);
 
     let mut out = output::buffered(io::stdout());
-    if arguments.csv { book.write_csv(&mut out) } else { book.write_table(&mut out) }?;
+    if arguments.csv { book.write_csv(&mut out) } else { write_table(&book, &mut out) }?;
     out.flush()?;
     let mut marks = book.rows.iter().flat_map(|row| row.marks.iter().flatten());
     if book.rows.iter().any(|row| row.marks.is_none()) {
@@ -61,9 +63,7 @@ fn read_lesson(argument: &str) -> Result<(LessonText, Homework), Failure> {
             &Problem { place, ..Problem::error(mistake.message()) },
         )
     })?;
-    if homework.tasks().next().is_none() {
-        return Err(Failure::about(name, "the lesson has no prediction and no exercise to grade"));
-    }
+    homework.ensure_gradable().map_err(|error| Failure::about(name, error))?;
     Ok((lesson, homework))
 }
 
@@ -79,20 +79,20 @@ fn rows_of(argument: &str, number: usize, lesson: &LessonText) -> Vec<Row> {
         1 => source.clone(),
         _ => format!("{source}, link {}", index + 1),
     };
-    parts.par_iter().enumerate().map(|(index, it)| row(source_of(index), it, lesson)).collect()
+    let row = |(index, text): (usize, &&str)| Row::grade(source_of(index), text, lesson, &compile);
+    parts.par_iter().enumerate().map(row).collect()
 }
 
-fn row(source: String, text: &str, lesson: &LessonText) -> Row {
-    let hand_in = match HandIn::read(text) {
-        Ok(hand_in) => hand_in,
-        Err(reason) => return Row::refused(source, String::new(), reason),
-    };
-    // Grading uses a lesson up, so no hand-in can have an effect on the next.
-    let homework = lesson.as_seen_by(&hand_in).read().map_err(HomeworkError::from);
-    match homework.and_then(|homework| homework.grade(&hand_in, &compile)) {
-        Ok(it) => Row { source, name: hand_in.name, marks: Some(it.marks), notes: it.notes },
-        Err(reason) => Row::refused(source, hand_in.name, reason),
+fn write_table(book: &Gradebook, out: &mut impl Write) -> io::Result<()> {
+    let lines = book.table();
+    let width_of = |column: usize| lines.iter().map(|cells| cells[column].width()).max();
+    let widths: Vec<_> = (0..lines[0].len()).filter_map(width_of).collect();
+    for cells in &lines {
+        let pad =
+            |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width - cell.width() + 2);
+        writeln!(out, "{}", cells.iter().zip(&widths).map(pad).collect::<String>().trim_end())?;
     }
+    writeln!(out, "\n{}", book.legend().join("\n"))
 }
 
 /// A compiler that was stopped must not make an answer wrong.

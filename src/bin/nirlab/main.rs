@@ -10,7 +10,6 @@ mod export;
 mod files;
 mod flags;
 mod grade;
-mod gradebook;
 mod input;
 mod link;
 mod list;

@@ -54,8 +54,10 @@ pub fn opt(arguments: &OptArguments, verbose: bool) -> Ending {
         stat(step.pass.name, run.pass_millis, &shader);
         validate_millis += run.validate_millis;
         warn_of(&input, step, &run);
-        if let Some(reason) = run.idle_reason(step).filter(|_| !arguments.stats) {
-            input.say(Severity::Note, format!("{}: {reason}", step.pass.name));
+        if let Some(note) =
+            run.idle_reason(step).or(run.journal.summary).filter(|_| !arguments.stats)
+        {
+            input.say(Severity::Note, format!("{}: {note}", step.pass.name));
         }
         if arguments.print_after_all {
             output::print(format!("// dump: {}\n", step.pass.name))?;

@@ -34,7 +34,12 @@ impl Pair {
     }
 
     pub(in crate::check) fn judge(&self, feed: &mut Feed, max_steps: u64, care: Care) -> Trial {
+        feed.ranges.clone_from(&self.terms.ranges);
         let trial = self.hear(feed, max_steps, care);
+        if feed.has_left_ranges {
+            let ruling = Ruling::Discarded("an input is outside its range".into());
+            return Trial { ruling, ..trial };
+        }
         // Both sides call some op without a meaning alike. That excuses no difference which shows whatever the op gives.
         let (seed, mut steps) = (feed.inputs.seed, trial.steps);
         let Some(suspicion) = trial.suspicion.clone() else { return trial };

@@ -1,5 +1,6 @@
 //! Memory as circuits: what both sides start from, and what each has written since.
 
+use crate::interp::inputs::InputRange;
 use crate::interp::{Inputs, Name, Space};
 use crate::limits;
 use crate::prove::{Circuit, Model, Real, Word};
@@ -11,8 +12,9 @@ pub type Symbolic<'c> = Scalar<Word<'c>>;
 /// The unknowns that both sides share.
 pub struct World<'c> {
     pub circuit: &'c Circuit,
-    /// Whether the ids are those of some invocation.
+    /// Whether the ids are those of some invocation, and what has been read keeps to `ranges`.
     pub is_possible: Word<'c>,
+    pub ranges: Vec<InputRange>,
     pub workgroup_size: Option<[u32; 3]>,
     pub local_id: [Word<'c>; 3],
     pub workgroup_id: [Word<'c>; 3],
@@ -42,6 +44,7 @@ impl<'c> World<'c> {
         Self {
             circuit,
             is_possible: inside.fold(circuit.int(1), |all, one| all & one),
+            ranges: Vec::new(),
             workgroup_size,
             local_id,
             workgroup_id: size.map(|_| circuit.input("workgroup id".into(), 16)),
@@ -73,6 +76,14 @@ impl<'c> World<'c> {
             None => {
                 // Two reads of one place must give the same.
                 let fresh = self.circuit.input(format!("word of {name}"), 32);
+                if let Some(bounds) = InputRange::of(name, &self.ranges) {
+                    let [positive, negative] = bounds.patterns().map(|patterns| {
+                        let [low, high] =
+                            [patterns.start(), patterns.end()].map(|&it| fresh.constant(it.into()));
+                        (fresh.lt(low) | high.lt(fresh)).no()
+                    });
+                    self.is_possible = self.is_possible & (positive | negative);
+                }
                 let word =
                     known.iter().fold(fresh, |word, &(own, held)| own.eq(index).choose(held, word));
                 known.push((index, word));

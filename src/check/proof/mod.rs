@@ -56,6 +56,7 @@ impl Pair {
         }
         let circuit = Circuit::new(limits::PROOF_GATES);
         let mut world = World::new(&circuit, self.conventions.workgroup_size);
+        world.ranges.clone_from(&self.terms.ranges);
         let before = Execution::run(self, false, &[], &mut world)?;
         let hard_before = circuit.take_hard_parts();
         let after = Execution::run(self, true, &[], &mut world)?;

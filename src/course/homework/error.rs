@@ -25,6 +25,12 @@ pub enum HomeworkError {
     TwoAnswers,
     #[error("it was made for another lesson, “{0:.100}”")]
     OtherLesson(String),
+    #[error("the lesson has no prediction and no exercise to grade")]
+    NoTasks,
+    #[error(
+        "this is the students' copy of the lesson, which lacks the answers; grade with the lesson's own file"
+    )]
+    Sealed,
     #[error(transparent)]
     Lesson(#[from] Mistake),
     #[error(transparent)]

@@ -62,6 +62,12 @@ impl HandIn {
         if as_json(text).is_some() || links.is_empty() { vec![text] } else { links }
     }
 
+    /// Whether a text is JSON or has the link of a hand-in, and is no lesson that cites one.
+    pub fn is_meant(text: &str) -> bool {
+        let has_heading = text.lines().any(|line| line.starts_with("## "));
+        as_json(text).is_some() || Content::of(text) == Some(Content::HandIn) && !has_heading
+    }
+
     /// Reads a file's text or a link.
     pub fn read(text: &str) -> Result<Self, HomeworkError> {
         if text.len() > limits::HAND_IN_BYTES {

@@ -23,7 +23,7 @@ impl Content {
     /// The format that is written today. All earlier ones are read.
     fn version(self) -> u32 {
         match self {
-            Self::Lesson => 2,
+            Self::Lesson => 3,
             Self::HandIn => 1,
         }
     }

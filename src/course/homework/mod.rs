@@ -2,15 +2,20 @@
 //! file. `docs/teaching.md` describes both formats.
 
 mod error;
+mod gradebook;
 mod hand_in;
 mod link;
 mod marks;
 mod published;
+mod seal;
+mod typos;
 
 pub use error::HomeworkError;
+pub use gradebook::{Gradebook, Row, as_text};
 pub use hand_in::{Attempt, HandIn, StepAnswer};
 pub use marks::{Compile, Mark, Marks};
 pub use published::keep_as_published;
+pub use typos::counterpart;
 
 use super::lesson::normalized;
 use super::{Lesson, LessonStep, Mistake};
@@ -95,8 +100,20 @@ impl Homework {
         LessonText::new(markdown).read()
     }
 
-    /// A link that opens the lesson in the page at `base`.
+    /// The students' copy, which has no answers.
+    pub fn sealed(&self) -> Result<String, Mistake> {
+        seal::sealed(&self.markdown)
+    }
+
+    /// A link that opens the students' copy in the page at `base`.
     pub fn link(&self, base: &str) -> Result<String, HomeworkError> {
+        let sealed = self.sealed()?;
+        // A mistake in it must show now, and not when a student opens it.
+        Lesson::read(&sealed)?;
+        Content::Lesson.pack(&sealed, base)
+    }
+
+    pub fn link_with_answers(&self, base: &str) -> Result<String, HomeworkError> {
         Content::Lesson.pack(&self.markdown, base)
     }
 

@@ -1,6 +1,6 @@
 //! Inputs that grow. What a run reads and the inputs lack is made up, and kept for the next run.
 
-use super::{Data, Element, ImageExtent, Inputs};
+use super::{Data, Element, ImageExtent, InputRange, Inputs};
 use crate::interp::{Key, Name, Space};
 use crate::ir::{BaseType, float_bits, float_value, truncate};
 use rustc_hash::FxHashMap;
@@ -65,6 +65,9 @@ pub struct Feed<'a> {
     has_global: bool,
     /// What all that it has made up counts toward [`crate::limits::RUN_BYTES`].
     pub footprint: u64,
+    /// What it makes up keeps to these. What the inputs already have may not.
+    pub ranges: Vec<InputRange>,
+    pub has_left_ranges: bool,
 }
 
 const WORD_FOOTPRINT: u64 = 32;
@@ -75,8 +78,17 @@ const GLOBAL_PIECE: u64 = 256;
 impl<'a> Feed<'a> {
     pub fn new(inputs: Inputs, supply: &'a mut dyn Supply) -> Self {
         let has_global = inputs.data.keys().any(|name| name.space == Space::Global);
-        let (made_up, likenesses) = Default::default();
-        Self { inputs, supply, made_up, likenesses, has_global, footprint: 0 }
+        let (made_up, likenesses, ranges, has_left_ranges) = Default::default();
+        Self {
+            inputs,
+            supply,
+            made_up,
+            likenesses,
+            has_global,
+            footprint: 0,
+            ranges,
+            has_left_ranges,
+        }
     }
 
     /// The size of a piece of memory. One that the inputs lack is added to them.
@@ -198,7 +210,8 @@ impl<'a> Feed<'a> {
         let Some(data) = self.inputs.data.get_mut(name) else { return 0 };
         let bytes = Element::new(false, bits).bytes();
         let words = position / 4..=position.saturating_add(bytes - 1) / 4;
-        let mut missing = words.filter(|word| !data.words.contains_key(word)).peekable();
+        let bounds = InputRange::of(name, &self.ranges);
+        let mut missing = words.clone().filter(|word| !data.words.contains_key(word)).peekable();
         if missing.peek().is_some() && self.made_up.contains_key(name) {
             let missing: Vec<_> = missing.collect();
             let salt = match &name.key {
@@ -222,7 +235,14 @@ impl<'a> Feed<'a> {
                         data.set(start, if is_alone { bytes } else { 4 }, value);
                     }
                 }
+                if let Some(bounds) = bounds {
+                    data.words.entry(word).and_modify(|value| *value = bounds.confine(*value));
+                }
             }
+        }
+        if let Some(bounds) = bounds {
+            let mut values = words.map(|word| data.words.get(&word).copied().unwrap_or(0));
+            self.has_left_ranges |= values.any(|value| !bounds.contains(value));
         }
         data.get(position, bytes)
     }

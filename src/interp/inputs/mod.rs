@@ -2,11 +2,13 @@
 
 mod element;
 mod feed;
+mod range;
 mod read;
 mod write;
 
 pub use element::Element;
 pub use feed::{Defaults, Feed, Role, Supply, Wanted};
+pub use range::{Bounds, InputRange};
 pub use read::InputsError;
 pub use write::{Json, lists_of};
 

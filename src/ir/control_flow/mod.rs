@@ -174,6 +174,12 @@ impl Editor<'_> {
         self.arrivals.entry(place).or_default().push(id);
     }
 
+    /// The same for several, which go in front of all that has been put there.
+    pub(crate) fn put_first_before(&mut self, place: Item, mut ids: Vec<InstrId>) {
+        ids.extend(self.arrivals.remove(&place).unwrap_or_default());
+        self.arrivals.insert(place, ids);
+    }
+
     /// Splits a block in front of an instruction, `if` or loop, and puts code there. Edits apply within
     /// that code too.
     pub fn insert_before(&mut self, id: InstrId, snippet: Snippet) {
@@ -248,8 +254,9 @@ impl Editor<'_> {
         for item in std::mem::take(&mut self.body.items) {
             let arrivals = self.arrivals.remove(&item).unwrap_or_default();
             self.body.items.extend(arrivals.into_iter().map(Item::Instr));
-            if !item.node().is_some_and(|id| moved.contains(&id)) {
-                self.body.items.push(item);
+            match item.node().filter(|id| moved.contains(id)) {
+                Some(id) => *self.shader.moves.entry(id).or_default() += 1,
+                None => self.body.items.push(item),
             }
         }
         debug_assert!(self.arrivals.is_empty(), "an instruction was put before no item");

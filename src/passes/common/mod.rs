@@ -3,6 +3,7 @@
 pub mod copies;
 pub mod division;
 pub mod motion;
+pub mod registers;
 pub mod returns;
 
 use crate::ir::{Editor, Instr, Shader};

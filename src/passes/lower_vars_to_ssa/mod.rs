@@ -18,7 +18,6 @@ mod slots;
 use super::common::copies::{self, Copies};
 use super::{Options, Pass, Promise};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
 use slots::{SlotPart, Slots};
 
 pub static PASS: Pass = Pass {
@@ -50,8 +49,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         Ok(())
     });
 
-    let mut starts: FxHashMap<BlockId, Vec<InstrId>> = FxHashMap::default();
-    for NewValue { id, variable, block, origin } in ssa.finish(shader) {
+    let values = ssa.finish(shader);
+    for &NewValue { id, variable, origin, .. } in &values {
         let name = &slots[variable].name;
         journal.remark(match shader[id].is_phi() {
             true => format!("paths with different stores to `{name}` meet here"),
@@ -61,11 +60,8 @@ fn run(shader: &mut Shader, _: &Options, journal: &mut Journal) {
         if slots[variable].is_whole_variable() {
             shader.former_variables.insert(id, name.as_str().into());
         }
-        starts.entry(block).or_default().push(id);
     }
-    for body in shader.functions.iter_mut().flat_map(|function| &mut function.body) {
-        body.prepend(&mut shader.instrs, &mut starts);
-    }
+    NewValue::place_all(shader, &values);
 }
 
 /// The value that a slot has at the current instruction.

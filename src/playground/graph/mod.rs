@@ -1,16 +1,20 @@
 //! The control-flow graphs of the comparison on view, ready to draw.
 
 mod layout;
+mod walk;
 
+pub use walk::Walk;
+
+use super::names::Names;
 use super::{Session, TextRange};
-use crate::analysis::{BasicBlock, Structure};
+use crate::analysis::{BasicBlock, LiveRanges, Structure};
 use crate::diff::{Change, DiffSide};
 use crate::ir::{Body, Item, Kind, Shader, Span};
-use crate::text::{LineId, Locator};
+use crate::text::Locator;
 use layout::{Arrangement, WIDTH};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use walk::Walker;
 
 /// In one shader. Nobody can follow a larger picture, and a page would be slow to draw it.
 pub const MAX_BLOCKS: usize = 200;
@@ -18,6 +22,7 @@ pub const MAX_BLOCKS: usize = 200;
 const MARGIN: i32 = 8;
 const TITLE_HEIGHT: i32 = 28;
 const END_HEIGHT: i32 = 24;
+const MOST_LIVE_STRETCHES: usize = 20_000;
 const PREVIEW_LINES: usize = 4;
 const PREVIEW_COLUMNS: usize = 33;
 
@@ -47,6 +52,7 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
     /// The name of each function and where it goes, if there are several.
     pub titles: Vec<(String, i32, i32)>,
+    pub walks: Vec<Walk>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -71,6 +77,11 @@ pub struct GraphNode {
     pub code: Vec<(usize, usize)>,
     /// The part of the input that its code goes back to.
     pub origin: Option<TextRange>,
+    /// Positions among the nodes. It is among those that it dominates, unless no path reaches it.
+    pub dominates: Vec<usize>,
+    pub frontier: Vec<usize>,
+    /// The values that are live into it, and out of it. It is missing if they are too many to list.
+    pub live: Option<(Vec<String>, Vec<String>)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -129,23 +140,15 @@ fn share_changes(before: &mut Graph, after: &mut Graph, earlier: &DiffSide) {
 struct GraphBuilder<'a> {
     shader: &'a Shader,
     side: &'a DiffSide,
-    lines: FxHashMap<Item, usize>,
+    names: Names<'a>,
     locator: Locator<'a>,
     graph: Graph,
 }
 
 impl<'a> GraphBuilder<'a> {
     fn new((side, shader): (&'a DiffSide, &'a Shader), input: &'a str) -> Self {
-        let items = side.listing.lines.iter().enumerate().filter_map(|(line, &(id, _))| {
-            if let LineId::Item(item) = id { Some((item, line)) } else { None }
-        });
-        Self {
-            shader,
-            side,
-            lines: items.collect(),
-            locator: Locator::new(input),
-            graph: Graph::default(),
-        }
+        let (names, locator) = (Names::new((side, shader)), Locator::new(input));
+        Self { shader, side, names, locator, graph: Graph::default() }
     }
 
     fn graph(mut self, sizes: &[(u16, u16)]) -> Graph {
@@ -174,6 +177,7 @@ impl<'a> GraphBuilder<'a> {
             let node = self.block(&body.items, block, arrangement.frame(number));
             self.graph.nodes.push(node);
         }
+        self.add_analyses(body, structure, first);
         let [x, y, ..] = arrangement.frame(structure.blocks.len());
         let end = GraphNode { name: "end".into(), is_end: true, mark: ' ', ..GraphNode::default() };
         let (x, width, height) = (x + WIDTH * 3 / 8, WIDTH / 4, END_HEIGHT);
@@ -194,6 +198,31 @@ impl<'a> GraphBuilder<'a> {
         self.graph.height = y + END_HEIGHT + 2 * MARGIN;
     }
 
+    /// The function's blocks are the nodes from `first` on.
+    fn add_analyses(&mut self, body: &Body, structure: &Structure, first: usize) {
+        let (shader, names, count) = (self.shader, &self.names, structure.blocks.len());
+        let ranges = LiveRanges::of(shader, body, structure, names.allocation());
+        let ranges = ranges.filter(|ranges| ranges.0.len() <= MOST_LIVE_STRETCHES);
+        let mut sets = ranges.iter().flat_map(|ranges| names.live_sets(ranges, count));
+        let (tree, nodes) = (structure.dominators(), &mut self.graph.nodes[first..]);
+        for (block, node) in nodes.iter_mut().enumerate() {
+            let dominated =
+                (0..count).filter(|&it| tree.is_reached(it) && tree.dominates(block, it));
+            node.dominates = dominated.map(|it| first + it).collect();
+            node.frontier = structure.frontier(block).iter().map(|it| first + it).collect();
+            node.live = sets.next().map(Into::into);
+        }
+
+        let labels = nodes.iter().map(|node| node.name.clone()).collect();
+        let walker = Walker { shader, body, structure, names, first_node: first, labels };
+        let (walks, steps) = (&mut self.graph.walks, walker.constant_steps());
+        match walks.iter_mut().find(|walk| walk.variable.is_none()) {
+            Some(earlier) => earlier.steps.extend(steps),
+            None => walks.extend((!steps.is_empty()).then_some(Walk { variable: None, steps })),
+        }
+        walks.extend(walker.variables());
+    }
+
     fn block(&mut self, items: &[Item], block: &BasicBlock, frame: [i32; 4]) -> GraphNode {
         let ([x, y, width, height], Range { start, end }) = (frame, block.items.clone());
         // The line of an `if` is shown with the block that branches there.
@@ -201,8 +230,8 @@ impl<'a> GraphBuilder<'a> {
             matches!(items.get(end), Some(&Item::Open(id)) if !self.shader[id].is_loop());
         let contents = &items[start..end + usize::from(branches)];
         let code: Vec<_> =
-            contents.iter().filter_map(|item| self.lines.get(item).copied()).collect();
-        let label = self.lines.get(&Item::Block(block.id)).copied();
+            contents.iter().filter_map(|item| self.names.lines.get(item).copied()).collect();
+        let label = self.names.lines.get(&Item::Block(block.id)).copied();
 
         let change = |line: &usize| self.side.changes[*line];
         let mark = match label.as_ref().map(change) {
@@ -232,6 +261,7 @@ impl<'a> GraphBuilder<'a> {
                 .map(|stretch| (stretch[0], stretch[stretch.len() - 1]))
                 .collect(),
             origin: span.map(|span| TextRange::of(&mut self.locator, span)),
+            ..GraphNode::default()
         }
     }
 

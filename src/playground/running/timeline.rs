@@ -1,7 +1,7 @@
 //! What a timeline shows beyond the result: what each state costs, and what becomes of a pinned value.
 
 use super::{Workbench, WorkbenchError};
-use crate::analysis::{accessed_local, peak_live_values, variables_of_values};
+use crate::analysis::{Allocation, accessed_local, peak_live_values, variables_of_values};
 use crate::interp::End;
 use crate::ir::{Entity, Instr, InstrId, IntrinsicOp, Shader, Text, index_of};
 use crate::limits;
@@ -53,9 +53,12 @@ impl Workbench {
     pub fn cost(&mut self, request: &Request, inputs: &str) -> Result<Cost, WorkbenchError> {
         let subject = self.session.subject(&request.steps, request.view)?;
         let run = inputs.parse().ok().map(|it| subject.pair().follow_after(it, STEPS_FOR_A_STATE));
-        let steps = run.filter(|run| run.end == End::Finished).map(|run| run.trace.len());
+        let run =
+            run.filter(|run| run.end == End::Finished && run.trace.len() < limits::TRACED_STEPS);
+        let allocation = Allocation::of(&subject.after);
         Ok(Cost {
-            steps: steps.filter(|&steps| steps < limits::TRACED_STEPS),
+            steps: run
+                .map(|run| run.trace.iter().filter(|it| !allocation.is_glue(it.instr)).count()),
             live_values: peak_live_values(&subject.after),
         })
     }
@@ -146,13 +149,15 @@ impl Family {
     fn form_in(&self, shader: &Shader) -> String {
         let present: Vec<_> = shader.code().filter(|(id, _)| self.members.contains(id)).collect();
         let has = |test: &dyn Fn(&Instr) -> bool| present.iter().any(|(_, instr)| test(instr));
+        let has_op = |op| has(&|instr| instr.intrinsic_op() == Some(op));
         let own = self.line.iter().find_map(|id| present.iter().find(|(own, _)| own == id));
         match (own, &present[..]) {
             (_, []) => GONE.into(),
             _ if has(&|instr| accessed_local(shader, instr).is_some()) => "variable".into(),
-            _ if has(&|instr| instr.intrinsic_op() == Some(IntrinsicOp::DeclReg)) => {
-                "register".into()
+            _ if has_op(IntrinsicOp::StoreScratch) && has_op(IntrinsicOp::StoreReg) => {
+                "spilled".into()
             }
+            _ if has_op(IntrinsicOp::DeclReg) || has_op(IntrinsicOp::StoreReg) => "register".into(),
             _ if self.variable.is_some() && has(&Instr::is_phi) => "phi".into(),
             _ if self.variable.is_some() => "value".into(),
             (Some((_, instr)), _) | (None, [(_, instr)]) => instr.name().into(),

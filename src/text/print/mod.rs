@@ -33,7 +33,7 @@ pub struct Listing {
     pub text: String,
     /// What each line shows, and where it starts.
     pub(crate) lines: Vec<(LineId, usize)>,
-    block_numbers: ArenaMap<BlockId, u64>,
+    pub(crate) block_numbers: ArenaMap<BlockId, u64>,
 }
 
 /// What a line shows. A `usize` is a position in one of the shader's lists.

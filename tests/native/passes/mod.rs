@@ -10,8 +10,9 @@ mod integers;
 mod limits;
 mod loops;
 pub mod orders;
-mod programs;
+pub mod programs;
 pub mod promises;
+mod registers;
 
 use crate::support::meaning::meanings;
 use crate::support::*;

@@ -58,8 +58,10 @@ pub fn exact_passes(seed: usize) -> String {
 fn each_example_of_an_exact_pass_passes_the_check() {
     let examples = files("www/examples", ".nir");
     for pass in PASSES.iter().filter(|pass| exact_passes(0).contains(pass.name)) {
-        let is_its_own = |text: &str| text.starts_with(&format!("// passes: {}\n", pass.name));
-        assert_kept(pass.name, &examples.iter().find(|(_, text)| is_its_own(text)).unwrap().1, 4);
+        let is_its_own =
+            |text: &str| super::own_pipeline(text).split('(').next() == Some(pass.name);
+        let (_, example) = examples.iter().find(|(_, text)| is_its_own(text)).unwrap();
+        assert_kept(super::own_pipeline(example), example, 4);
     }
 }
 

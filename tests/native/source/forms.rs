@@ -197,10 +197,7 @@ fn another_language_is_named_with_the_way_in() {
         ),
         ("#import bevy_pbr::mesh\n@fragment fn f() {}", ["Bevy", "paste in"]),
         ("import package::noise;\n@fragment fn f() {}", ["WESL", "paste in"]),
-        (
-            "vec2 mainSound(int samp, float time) { return vec2(time); }",
-            ["mainSound", "mainImage"],
-        ),
+        ("vec2 mainSound(int samp, float time) { return vec2(time); }", ["mainImage", "mainSound"]),
         ("float circle(vec2 p) { return length(p); }", ["no entry point", "void main()"]),
     ] {
         assert_has(&refusal(source), &words);

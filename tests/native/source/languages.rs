@@ -5,7 +5,7 @@ use crate::cli::nirlab;
 use crate::pictures::pixels;
 use crate::running::saved;
 use crate::support::*;
-use nirlab::course::Lesson;
+use nirlab::course::{Lesson, Sources};
 use nirlab::source::{Language, as_named};
 
 const WEBGL: &str = "precision mediump float;
@@ -168,11 +168,8 @@ fn an_exercise_can_be_about_source() {
         let mut attempt = step.scene.work;
         attempt.input = start.replace("x * 2u", operation);
         let compiled = |text: &str| (text.to_owned(), super::glslang::compiled(text).unwrap());
-        step.exercise
-            .unwrap()
-            .with_sources(vec![compiled(start), compiled(&attempt.input)])
-            .grade(&attempt)
-            .is_solved
+        let sources = Sources(vec![compiled(start), compiled(&attempt.input)]);
+        step.exercise.unwrap().grade(&attempt, &sources).is_solved
     };
     assert_eq!(["x * 2u", "x + 2u", "x + x"].map(is_solved), [false, false, true]);
 }

@@ -2,6 +2,7 @@
 
 use super::PlainPrinter;
 use super::literal::{Reading, literal};
+use super::machine::bracketed;
 use super::piece::{Piece, Role, short_slot};
 use crate::ir::*;
 use crate::text::print::body::divergence;
@@ -12,6 +13,9 @@ fn frame<'a>(gap: &'static str, text: impl Into<String>) -> Piece<'a> {
 
 impl<'a> PlainPrinter<'a> {
     pub(super) fn instr(&self, id: InstrId) -> Vec<Piece<'a>> {
+        if let Some(pieces) = self.copy(id) {
+            return pieces;
+        }
         let instr = &self.shader[id];
         let mut pieces = Vec::with_capacity(8);
         let mark =
@@ -20,7 +24,7 @@ impl<'a> PlainPrinter<'a> {
             pieces.push(Piece::setting("div", divergence(mark).trim()).quiet_if(!is_divergent));
         }
         if instr.has_value() {
-            pieces.push(frame(" ", self.name(id) + " ="));
+            pieces.push(self.destination(id).unwrap_or_else(|| frame(" ", self.name(id) + " =")));
         }
         let is_intrinsic = instr.intrinsic().is_some();
         let at = if is_intrinsic { "@" } else { "" };
@@ -50,6 +54,13 @@ impl<'a> PlainPrinter<'a> {
         pieces
     }
 
+    /// Bit patterns that a value turns out to have.
+    pub fn literal_for(&self, value: InstrId, components: &[u64]) -> String {
+        let reading = self.usage.type_of(value).map_or(Reading::Unknown, Reading::As);
+        let bits = self.shader[value].shape.bits;
+        bracketed(&Vec::from_iter(components.iter().map(|&it| literal(it, bits, reading))))
+    }
+
     /// An operand with its value's name, even if that is inlined.
     pub fn spelled_out(&self, user: InstrId, position: usize) -> String {
         let src = self.shader[user].srcs[position];
@@ -59,7 +70,7 @@ impl<'a> PlainPrinter<'a> {
         }
     }
 
-    fn operand(&self, user: InstrId, position: usize, gap: &'static str) -> Piece<'a> {
+    pub(super) fn operand(&self, user: InstrId, position: usize, gap: &'static str) -> Piece<'a> {
         Piece::new(Role::Operand(position), gap, self.operand_text(user, position))
     }
 
@@ -67,7 +78,7 @@ impl<'a> PlainPrinter<'a> {
         let src = self.shader[user].srcs[position];
         let value = &self.shader[src.value];
         if !self.inlined.contains(&src.value) {
-            let mut text = self.name(src.value);
+            let mut text = self.read_operand(src.value).unwrap_or_else(|| self.name(src.value));
             if !src.swizzle.is_whole(value.shape.components) {
                 text.push('.');
                 text.extend(src.swizzle.to_letters(value.shape.components));
@@ -87,7 +98,7 @@ impl<'a> PlainPrinter<'a> {
         self.constant(src, reading, op.is_some() && self.shader[user].srcs.len() > 1)
     }
 
-    fn constant(&self, src: Src, reading: Reading, may_be_one_number: bool) -> String {
+    pub(super) fn constant(&self, src: Src, reading: Reading, may_be_one_number: bool) -> String {
         let (values, shape) = (self.shader[src.value].constants(), self.shader.shape_of(src));
         let picked = (0..shape.components).map(|component| src.swizzle.get(component));
         let mut picked: Vec<_> = picked.filter_map(|at| values.get(usize::from(at))).collect();
@@ -95,7 +106,7 @@ impl<'a> PlainPrinter<'a> {
             picked.truncate(1);
         }
         let texts: Vec<_> = picked.iter().map(|&&it| literal(it, shape.bits, reading)).collect();
-        if let [only] = &texts[..] { only.clone() } else { format!("[{}]", texts.join(", ")) }
+        bracketed(&texts)
     }
 
     fn operands(&self, id: InstrId, first_gap: &'static str, pieces: &mut Vec<Piece<'a>>) {

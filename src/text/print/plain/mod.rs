@@ -10,13 +10,14 @@
 mod declaration;
 mod instr;
 mod literal;
+mod machine;
 mod piece;
 
 pub use piece::{Piece, Role};
 
 use super::usage::Usage;
 use super::{Frame, LineId, Listing, print};
-use crate::analysis::variables_of_values;
+use crate::analysis::{Allocation, variables_of_values};
 use crate::ir::{BlockId, DerefStep, InstrId, Item, Shader, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -67,6 +68,7 @@ pub struct PlainPrinter<'a> {
     pub names: FxHashMap<InstrId, Text>,
     /// The constants and variables that stand where they are used.
     pub inlined: FxHashSet<InstrId>,
+    pub allocation: Allocation,
     /// Whether functions have their braces. A lone one needs none.
     pub frames_functions: bool,
     /// Only a phi refers to a block, so the others need no label.
@@ -88,6 +90,7 @@ impl<'a> PlainPrinter<'a> {
             usage: Usage::of(shader),
             names,
             inlined: used.filter(|&id| can_be_inlined(shader, id)).collect(),
+            allocation: Allocation::of(shader),
             frames_functions: shader.bodies().nth(1).is_some(),
             named_blocks: nodes().flat_map(|it| it.incoming()).map(|(block, _)| block).collect(),
             depths: depths(mesa),
@@ -104,7 +107,9 @@ impl<'a> PlainPrinter<'a> {
             }
             LineId::Frame(_, Frame::Open | Frame::Close) => !self.frames_functions,
             LineId::Frame(_, frame) => frame != Frame::Preamble,
-            LineId::Item(Item::Instr(id)) => self.inlined.contains(&id),
+            LineId::Item(Item::Instr(id)) => {
+                self.inlined.contains(&id) || self.allocation.is_glue(id)
+            }
             // A fragment's stray brace stands in the line of the block after it.
             LineId::Item(Item::Block(id)) => {
                 self.mesa.block_numbers.contains_idx(id) && !self.named_blocks.contains(&id)
@@ -157,6 +162,9 @@ impl<'a> PlainPrinter<'a> {
 
     /// `%2`, or `sum.2` if it belongs to a variable.
     fn name(&self, id: InstrId) -> String {
+        if let Some(number) = self.allocation.numbers.get(&id) {
+            return format!("r{number}");
+        }
         let number = self.shader[id].number;
         // Mesa tells equal names apart with `#1` or `@1`, and here the number does that.
         let name = self.names.get(&id).and_then(|name| name.split(['#', '@']).next());

@@ -1,9 +1,9 @@
-//! The marks of a class, as a table or as CSV. Students write the names, so each must stay text.
+//! The marks of a class, as cells or as CSV. Students write the names, so each must stay text.
 
-use nirlab::course::homework::{Homework, Mark};
+use super::{Compile, HandIn, Homework, HomeworkError, LessonText, Mark};
+use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::{collections::HashMap, fmt::Display};
-use unicode_width::UnicodeWidthStr;
 
 pub struct Gradebook {
     pub tasks: Vec<Task>,
@@ -17,6 +17,8 @@ pub struct Task {
     kind: &'static str,
 }
 
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Row {
     /// The file or link that it came from.
     pub source: String,
@@ -27,6 +29,19 @@ pub struct Row {
 }
 
 impl Row {
+    /// `text` is a hand-in's file or link.
+    pub fn grade(source: String, text: &str, lesson: &LessonText, compiler: Compile) -> Self {
+        let hand_in = match HandIn::read(text) {
+            Ok(hand_in) => hand_in,
+            Err(reason) => return Self::refused(source, String::new(), reason),
+        };
+        let homework = lesson.as_seen_by(&hand_in).read().map_err(HomeworkError::from);
+        match homework.and_then(|homework| homework.grade(&hand_in, compiler)) {
+            Ok(it) => Self { source, name: hand_in.name, marks: Some(it.marks), notes: it.notes },
+            Err(reason) => Self::refused(source, hand_in.name, reason),
+        }
+    }
+
     pub fn refused(source: String, name: String, reason: impl Display) -> Self {
         Self { source, name, marks: None, notes: vec![format!("not graded: {reason}")] }
     }
@@ -49,18 +64,14 @@ impl Gradebook {
         Self { tasks: tasks.collect(), rows }
     }
 
-    pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let lines = self.cells(|task| format!("Step {}", task.number));
-        let width_of = |column: usize| lines.iter().map(|cells| cells[column].width()).max();
-        let widths: Vec<_> = (0..lines[0].len()).filter_map(width_of).collect();
-        for cells in &lines {
-            let pad = |(cell, width): (&String, &usize)| {
-                cell.clone() + &" ".repeat(width - cell.width() + 2)
-            };
-            writeln!(out, "{}", cells.iter().zip(&widths).map(pad).collect::<String>().trim_end())?;
-        }
-        writeln!(out)?;
-        self.tasks.iter().try_for_each(|task| writeln!(out, "{}", as_text(&task.heading())))
+    /// The headings, and then a line for each row.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        self.cells(|task| format!("Step {}", task.number))
+    }
+
+    /// What each step of the table is.
+    pub fn legend(&self) -> Vec<String> {
+        self.tasks.iter().map(|task| as_text(&task.heading())).collect()
     }
 
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
@@ -73,7 +84,6 @@ impl Gradebook {
         writer.flush()
     }
 
-    /// The headings, and then a line for each row.
     fn cells(&self, heading: fn(&Task) -> String) -> Vec<Vec<String>> {
         let headings = ["Name", "Right", "Of"].map(String::from).into_iter();
         let headings = headings.chain(self.tasks.iter().map(heading));
