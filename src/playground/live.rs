@@ -3,8 +3,8 @@
 use super::Session;
 use super::names::Names;
 use crate::analysis::{LiveRanges, Stretch, Structure};
-use crate::diff::DiffSide;
 use crate::ir::{Body, Item, Shader};
+use crate::text::{Listing, plain_listing};
 use serde::Serialize;
 
 /// Each is a column of the listing.
@@ -25,19 +25,12 @@ pub struct LiveListing {
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct LiveRow {
+    /// The line, or else the block's live sets.
+    pub text: String,
     pub line: Option<usize>,
-    pub head: Option<BlockHead>,
-    /// How many values are live after it.
-    pub live: usize,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct BlockHead {
-    pub name: String,
-    pub live_in: Vec<String>,
-    pub live_out: Vec<String>,
+    pub block: Option<String>,
+    /// How many values are live after it. A brace has no count.
+    pub live: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,8 +63,11 @@ impl Session {
         if shader.instruction_count() > MOST_INSTRUCTIONS {
             return Err(LiveError::TooLarge);
         }
-        let names = Names::new((side, shader));
-        let mut lister = Lister { shader, side, names: &names, listing: LiveListing::default() };
+        // The diff's plain form spells out what has changed, which would only distract here.
+        let (mesa, plain) =
+            (&side.listing, side.plain.as_ref().map(|_| plain_listing(shader, &side.listing)));
+        let names = Names::new(shader, mesa, plain.as_ref());
+        let mut lister = Lister { shader, mesa, names: &names, listing: LiveListing::default() };
         for body in shader.bodies() {
             lister.add(body).ok_or(LiveError::TooLarge)?;
         }
@@ -81,7 +77,7 @@ impl Session {
 
 struct Lister<'a> {
     shader: &'a Shader,
-    side: &'a DiffSide,
+    mesa: &'a Listing,
     names: &'a Names<'a>,
     listing: LiveListing,
 }
@@ -122,26 +118,39 @@ impl Lister<'_> {
         counts: &[usize],
     ) -> Vec<usize> {
         let mut sets = self.names.live_sets(ranges, structure.blocks.len()).into_iter();
-        let (all, mut rows) = (&mut self.listing.rows, Vec::new());
-        for (item, &live) in body.items.iter().zip(counts) {
-            if let Item::Block(id) = item {
-                let [live_in, live_out] = sets.next().unwrap_or_default();
-                let number = self.side.listing.block_numbers.get(*id);
-                let name = number.map_or("block".into(), |number| format!("b{number}"));
-                all.push(LiveRow {
-                    line: None,
-                    head: Some(BlockHead { name, live_in, live_out }),
-                    live,
-                });
-            } else if let Some(&line) = self.names.lines.get(item) {
-                // Each block has a head here, so an empty else arm needs its brace.
-                if !self.side.is_folded(line) || item.is_brace() {
-                    all.push(LiveRow { line: Some(line), head: None, live });
-                }
-            }
-            rows.push(all.len().saturating_sub(1));
+        let (mut rows, set) =
+            (
+                Vec::new(),
+                |names: Vec<String>| {
+                    if names.is_empty() { "none".into() } else { names.join(", ") }
+                },
+            );
+        for (&item, &count) in body.items.iter().zip(counts) {
+            let live = (!item.is_brace()).then_some(count);
+            let row = if let Item::Block(id) = item {
+                let [live_in, live_out] = sets.next().unwrap_or_default().map(set);
+                let name =
+                    self.mesa.block_numbers.get(id).map_or("block".into(), |it| format!("b{it}"));
+                let text = format!("live in: {live_in} · live out: {live_out}");
+                Some(LiveRow { text, line: None, block: Some(name), live })
+            } else {
+                let line = self.names.lines.get(&item).copied();
+                self.text_of(item).map(|text| LiveRow { text, line, block: None, live })
+            };
+            self.listing.rows.extend(row);
+            rows.push(self.listing.rows.len().saturating_sub(1));
         }
         rows
+    }
+
+    fn text_of(&self, item: Item) -> Option<String> {
+        let text = |item| Some(self.names.shown.line(*self.names.lines.get(&item)?));
+        match (item, text(item)?) {
+            // Each block has a head here, so an empty else arm needs its brace.
+            (Item::Else(id), "") => Some(format!("{} else {{", text(Item::Close(id))?)),
+            (_, "") => None,
+            (_, text) => Some(text.into()),
+        }
     }
 
     fn add_bars(&mut self, life: &[Stretch], lane: usize, rows: &[usize], structure: &Structure) {

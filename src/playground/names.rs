@@ -1,29 +1,25 @@
 //! What one side of the comparison on view calls its values, so that an analysis can speak of them alike.
 
 use crate::analysis::{Allocation, LiveRanges};
-use crate::diff::DiffSide;
 use crate::ir::{InstrId, Item, Shader};
-use crate::text::{LineId, PlainPrinter};
+use crate::text::{LineId, Listing, PlainPrinter};
 use rustc_hash::FxHashMap;
 
 pub struct Names<'a> {
     shader: &'a Shader,
-    side: &'a DiffSide,
+    /// In the form on view.
+    pub shown: &'a Listing,
     printer: PlainPrinter<'a>,
     pub lines: FxHashMap<Item, usize>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new((side, shader): (&'a DiffSide, &'a Shader)) -> Self {
-        let items = side.listing.lines.iter().enumerate().filter_map(|(line, &(id, _))| {
+    pub fn new(shader: &'a Shader, mesa: &'a Listing, plain: Option<&'a Listing>) -> Self {
+        let items = mesa.lines.iter().enumerate().filter_map(|(line, &(id, _))| {
             if let LineId::Item(item) = id { Some((item, line)) } else { None }
         });
-        Self {
-            shader,
-            side,
-            printer: PlainPrinter::new(shader, &side.listing),
-            lines: items.collect(),
-        }
+        let (shown, printer) = (plain.unwrap_or(mesa), PlainPrinter::new(shader, mesa));
+        Self { shader, shown, printer, lines: items.collect() }
     }
 
     pub fn allocation(&self) -> &Allocation {
@@ -32,12 +28,12 @@ impl<'a> Names<'a> {
 
     /// The line of an instruction, unless the plain form folds it away.
     pub fn shown_line(&self, id: InstrId) -> Option<usize> {
-        self.lines.get(&Item::Instr(id)).copied().filter(|&line| !self.side.is_folded(line))
+        self.lines.get(&Item::Instr(id)).copied().filter(|&line| !self.shown.line(line).is_empty())
     }
 
     pub fn of(&self, value: InstrId) -> String {
         let written = self.shown_line(value).and_then(|line| {
-            self.side.line(line).split_once(" = ")?.0.split_whitespace().next_back()
+            self.shown.line(line).split_once(" = ")?.0.split_whitespace().next_back()
         });
         match (written, self.allocation().numbers.get(&value)) {
             (Some(name), _) => name.into(),

@@ -167,6 +167,21 @@ test("a wrong answer can be run on the inputs that show it", async ({ page }) =>
   await expect(editor).toHaveText(attempt, { useInnerText: true });
 });
 
+test("an exercise states its range, and keeps its target on view", async ({ page }) => {
+  await openStep(page, "branches");
+  await expect(page.getByRole("article")).toContainText("inputs uv from 0.0 to 1.0");
+  const target = page.getByRole("figure", { name: "The target picture" }).locator("canvas");
+  const corner = () =>
+    target.evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 1, 1).data]);
+  await expect(target).toHaveAttribute("data-stage", "sharp");
+  // The shade is uv.x, which is 0.5 / 256 there.
+  expect(await corner()).toEqual([0, 128, 204, 255]);
+  await enter(page, stepsOf("branches"), { replace: [["0.8, 1.0", "0.0, 1.0"]] });
+  await check(page);
+  await expect(outcome(page)).toContainText("Not yet");
+  expect(await corner()).toEqual([0, 128, 204, 255]);
+});
+
 test("Solved is said only of the answer that solved it", async ({ page }) => {
   const [right, wrong] = ANSWERS.amul;
   await openStep(page, "amul");

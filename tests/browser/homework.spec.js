@@ -36,6 +36,15 @@ async function saved(page, name) {
   return (await download).path();
 }
 
+async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
 test("a lesson goes out as a link, and its hand-ins are graded", async ({ page, context }) => {
   await write(page, `\ufeff${LESSON.replaceAll("\n", "\r\n")}`);
   const link = await copied(page, "Share");
@@ -44,7 +53,14 @@ test("a lesson goes out as a link, and its hand-ins are graded", async ({ page, 
   const student = await context.newPage();
   await student.goto(link);
   await expect(student.getByText("Not part of the course")).toBeVisible();
+  // Making the change first neither reveals the answer nor locks the choice.
+  await button(student, "More").click();
+  await student.getByRole("button", { name: /passes/i }).click();
+  await student.getByRole("checkbox", { name: "opt_dce" }).check();
+  await expect(student.locator(".line.removed").first()).toBeVisible();
+  await student.getByRole("radio", { name: "Keep it" }).check();
   await student.getByRole("radio", { name: "Remove it" }).check();
+  await expect(student.getByRole("article")).not.toContainText(/predicted|find out/);
   await student.getByRole("link", { name: "Next", exact: true }).click();
   const input = student.getByRole("textbox", { name: "NIR input" });
   const shader = LESSON.match(/(?<=```shader\n)[^`]*/g)[1];
@@ -64,13 +80,75 @@ test("a lesson goes out as a link, and its hand-ins are graded", async ({ page, 
   await button(student, "Hand in").click();
   const late = await saved(student, "Save as a file");
 
-  for (const lesson of [link, dataPath("homework/lesson.md")]) {
-    const rows = native(["grade", "--csv", lesson, early, late]).split("\n");
-    expect(rows[1]).toBe('"Zoë",1,2,"right","wrong","<link 1>",""');
-    expect(rows[2]).toContain('"Zoë",2,2,"right","right"');
-  }
+  const csv = native(["grade", "--csv", dataPath("homework/lesson.md"), early, late]).split("\n");
+  expect(csv[1]).toBe('"Zoë",1,2,"right","wrong","<link 1>",""');
+  expect(csv[2]).toContain('"Zoë",2,2,"right","right"');
+
+  await page.bringToFront();
+  await drop(page, { "zoë.json": readFileSync(late, "utf8"), "cut.json": '{"nirlabHandIn' });
+  const rows = page.getByRole("region", { name: "Marks" }).getByRole("row");
+  await expect(rows).toHaveCount(3);
+  await page.evaluate((link) => navigator.clipboard.writeText(link), early);
+  await page.keyboard.press("ControlOrMeta+v");
+  await expect(rows).toHaveText([/^Name/, /Zoë22rightright/, /not graded/, /Zoë12rightwrong/]);
+  await expectAccessible(page);
+  const own = readFileSync(await saved(page, "Save CSV"), "utf8").split("\n");
+  expect(own.slice(0, 2)).toEqual([csv[0], '"Zoë",2,2,"right","right","zoë.json",""']);
+  await button(page, "Close").click();
+  await expect(editor(page)).toContainText("# Week 3");
+
   await page.goto(early);
   await expect(page.getByRole("main")).toContainText("Predicted: Remove it");
+});
+
+test("mending typos keeps the progress, and a changed exercise is checked again", async ({
+  page,
+  context,
+}) => {
+  const student = await context.newPage();
+  const visit = async (markdown, step) => {
+    await page.bringToFront();
+    await write(page, markdown);
+    const link = await copied(page, "Share");
+    await student.goto(link.replace("#", `&step=${step}#`));
+    return link;
+  };
+  const typos = LESSON.replace("No product", "No prodcut").replace("Remove it", "Remvoe it");
+  const first = await visit(typos, 1);
+  await student.getByRole("radio", { name: "Remvoe it" }).check();
+  await student.getByRole("link", { name: "Next", exact: true }).click();
+  const input = student.getByRole("textbox", { name: "NIR input" });
+  await input.fill(LESSON.match(/(?<=```shader\n)[^`]*/g)[1].replace("imul %2, %1", "iadd %2, %2"));
+  await button(student, "Check my answer").click();
+  await expect(outcome(student)).toContainText("Solved");
+
+  await visit(LESSON, 2);
+  await expect(outcome(student)).toContainText("Solved");
+  await button(student, "Back").click();
+  await expect(student.getByRole("radio", { name: "Remove it" })).toBeChecked();
+
+  await visit(LESSON.replace("0 imul |", "0 imul iadd |"), 2);
+  await expect(input).toContainText("iadd %2, %2");
+  await expect(outcome(student)).toBeEmpty();
+
+  await visit(LESSON.replace("Week 3", "Week 4"), 1);
+  await expect(student.getByRole("radio", { name: "Remove it" })).not.toBeChecked();
+  await student.goto(first);
+  await expect(student.getByRole("radio", { name: "Remvoe it" })).toBeChecked();
+});
+
+test("the editor refuses GLSL that is broken, or solved from the start", async ({ page }) => {
+  const branches = readFileSync("www/lessons/13-branches.md", "utf8");
+  const mistake = page.getByRole("region", { name: "Preview" }).getByRole("status");
+  for (const [code, says] of [
+    ["shade = 1.0 - uv.y;", "solved before the student"],
+    ["if (uv.x < uv.y) shad = 1.0;", "the shader has an error"],
+  ]) {
+    await write(page, branches.replace("if (uv.x < uv.y) shade = 1.0 - uv.y;", code));
+    await expect(mistake).toContainText(says);
+  }
+  await button(page, "Share").click();
+  await expect(page.locator(".toast")).toContainText("No link was made");
 });
 
 test("the preview follows the caret, and names a mistake at its line", async ({ page }) => {
@@ -137,7 +215,7 @@ test("someone else's lesson stays text, and has progress of its own", async ({ p
   await expect(page.getByRole("article").locator("a, img, b")).toHaveCount(0);
   await page.getByRole("radio").first().check();
 
-  await write(page, amul);
+  await write(page, amul.replace("# Cheap multiplication", "# Narrow products"));
   const sibling = (await copied(page, "Share")).replace("#", "&step=4#");
   for (const address of [sibling, "./?lesson=amul&step=4"]) {
     await page.goto(address);

@@ -6,7 +6,7 @@ use crate::support::*;
 use nirlab::analysis::{PhiSites, Structure};
 use nirlab::diff::{Change, LineDiff};
 use nirlab::ir::InstrId;
-use nirlab::passes::Pipeline;
+use nirlab::passes::Step;
 use nirlab::playground::{Graph, Request, Session, StepSetting};
 use nirlab::text::print_plain;
 
@@ -90,16 +90,21 @@ fn the_walk_to_the_phis_ends_where_the_pass_puts_them() {
         let body = before.bodies().next().unwrap();
         let structure = Structure::of(&before, body);
         let mut after = before.clone();
-        "lower_vars_to_ssa".parse::<Pipeline>().unwrap().run(&mut after);
-        let (new_body, names) =
-            (after.bodies().next().unwrap(), nirlab::analysis::variables_of_values(&after));
+        let journal = Step::named("lower_vars_to_ssa").unwrap().run(&mut after);
+        let new_body = after.bodies().next().unwrap();
         let blocks = Structure::of(&after, new_body).blocks;
         for (variable, sites) in PhiSites::of_variables(&before, body, &structure) {
             let is_live = sites.live_in(&structure);
             let candidates = sites.search(&structure).into_iter().flat_map(|visit| visit.new);
             let mut expected: Vec<_> = candidates.filter(|&block| is_live[block]).collect();
             expected.sort_unstable();
-            let is_its_own = |id: InstrId| names.get(&id) == Some(&before.variables[variable].name);
+            let reason = format!(
+                "paths with different stores to `{}` meet here",
+                before.variables[variable].name
+            );
+            let stamps = journal.stamps.iter().filter(|stamp| journal.remark_of(stamp) == reason);
+            let stamped = format!("{:?}", Vec::from_iter(stamps));
+            let is_its_own = |id: InstrId| stamped.contains(&format!("subject: Instr({id:?})"));
             let found: Vec<_> = (0..blocks.len())
                 .filter(|&it| blocks[it].phis(&after, new_body).any(is_its_own))
                 .collect();
@@ -144,7 +149,7 @@ fn only_what_a_pass_has_moved_is_marked_as_moved() {
             ("convert_from_ssa", false),
         ] {
             let mut after = before.clone();
-            let journal = passes.parse::<Pipeline>().unwrap().0[0].run(&mut after);
+            let journal = Step::named(passes).unwrap().run(&mut after);
             let touched = format!("{:?}", journal.stamps);
             let side = LineDiff::of_passes(&before, &after).after;
             for line in (0..side.changes.len()).filter(|&line| side.changes[line] == Change::Moved)

@@ -46,7 +46,7 @@ fn grade(markdown: &str, attempt: &Work) -> Grade {
 }
 
 const DOUBLING: &str = "(('imul', a, 2), ('iadd', a, a)),\n";
-const SHIFTING: &str = "(('imul', a, 4096), ('ishl', a, 12)),\n";
+const SHIFTING: &str = "(('imul@32', a, 4096), ('ishl', a, 12)),\n";
 
 #[test]
 fn a_pass_is_graded_on_every_shader_and_its_rules_must_be_proved() {

@@ -249,7 +249,9 @@ fn what_cannot_be_judged_is_not_called_wrong() {
     assert_has(&output.err, &["none of the choices", "The checker cannot judge this"]);
     assert_eq!(output.status, 3);
 
-    let marks = Homework::read(&lesson()).unwrap().grade(&good("Ada"), &|_| Err("gone".into()));
+    let mut in_source = good("Ada");
+    in_source.answers[1].attempt.as_mut().unwrap().input = "#version 450\nvoid main() {}".into();
+    let marks = Homework::read(&lesson()).unwrap().grade(&in_source, &|_| Err("gone".into()));
     assert_eq!(marks.unwrap().marks, [Mark::Right, Mark::Undecided("gone".into())]);
 }
 

@@ -6,7 +6,7 @@ import { frameFor } from "../state/share";
 import { Menu, MenuItem } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
 import { copy } from "../ui/transfer";
-import { LargeTypeItem, PanelItems, HelpItems, ThemeButton } from "./TopBar";
+import { HelpItems, LargeTypeItem, PanelItems, ThemeButton } from "./TopBar";
 
 /** Stands in for the top bar in the course. */
 export function CourseBar(): JSX.Element {

@@ -18,14 +18,16 @@ const LONGEST_IN_MAIL = 8_000;
 
 const NO_REPLY: MarkedMistake = {
   line: 1,
-  message: "the reader of lessons or the compiler stopped, or could not be loaded. Your draft is kept",
+  message:
+    "the reader of lessons or the compiler stopped, or could not be loaded. Your draft is kept",
 };
 
 const markdown = computed(() => draft.value.markdown);
 
 async function handOut(job: Job, text: string) {
   const sources = await job.wait(sourcesOfLesson(text));
-  const reply = sources && (await job.ask(workbench, (api) => api.handOut(text, pageAddress, sources)));
+  const reply =
+    sources && (await job.ask(workbench, (api) => api.handOut(text, pageAddress, sources)));
   return reply ?? { Err: NO_REPLY };
 }
 
@@ -75,7 +77,8 @@ export function copyLink(): void {
       return copy();
     }
     const link = linkOf(reply.Ok);
-    const warning = link.length > LONGEST_IN_MAIL ? " Mail may cut it off, so put it on a page." : "";
+    const warning =
+      link.length > LONGEST_IN_MAIL ? " Mail may cut it off, so put it on a page." : "";
     const advice = ADVICE[purpose.value] + warning;
     await copy(link, `Link copied, ${count(link.length)} characters. ${advice}`);
   });

@@ -2,12 +2,11 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { BAR, DOT, extentOf, LANE, setsOf } from "../code/bars";
+import { BAR, DOT, extentOf, LANE } from "../code/bars";
 import { Code } from "../code/Code";
 import { useJob } from "../engine/jobs";
 import { liveSide } from "../state/analyses";
 import { askForLiveRanges } from "../state/graphs";
-import { type Listings, listings } from "../state/listings";
 import { comparison } from "../state/results";
 import { type Side, selection } from "../state/selection";
 import { Segments } from "../ui/Segments";
@@ -22,10 +21,9 @@ const ROW = 22;
 const HEIGHTS = evenHeights(ROW);
 
 export function LiveView(): JSX.Element {
-  const [side, code] = [liveSide.value, listings.value];
-  // The ranges stay with the code that they are about, until those of the next result are there.
+  const side = liveSide.value;
   const shown = useJob(
-    async (job) => ({ side, code, reply: await askForLiveRanges(job, side) }),
+    async (job) => ({ side, reply: await askForLiveRanges(job, side) }),
     [comparison.value, side],
   );
   const live = shown && "Ok" in shown.reply ? shown.reply.Ok : undefined;
@@ -44,7 +42,7 @@ export function LiveView(): JSX.Element {
           </span>
         </div>
       </div>
-      {shown && live && <Ranges live={live} side={shown.side} code={shown.code} />}
+      {shown && live && <Ranges live={live} side={shown.side} />}
       {shown && "Err" in shown.reply && <p class="no-ranges">No live ranges: {shown.reply.Err}.</p>}
       {!shown && <p class="loading">Finding the live ranges…</p>}
     </>
@@ -54,10 +52,9 @@ export function LiveView(): JSX.Element {
 interface Props {
   live: LiveListing;
   side: Side;
-  code: Listings;
 }
 
-function Ranges({ live, side, code }: Props): JSX.Element {
+function Ranges({ live, side }: Props): JSX.Element {
   const { ref, first, end, reveal } = useViewport<HTMLElement>(HEIGHTS);
   const selected = selection.value?.side === side ? selection.value.line : undefined;
   const rowOf = (wanted?: number) => live.rows.findIndex(({ line }) => line === (wanted ?? -1));
@@ -78,22 +75,22 @@ function Ranges({ live, side, code }: Props): JSX.Element {
     const next = lines[lines.indexOf(selected ?? -1) + step];
     if (next !== undefined) select(next);
   };
-  const row = ({ line, head, live: count }: LiveRow) => (
+  const row = ({ text, line, block, live: count }: LiveRow) => (
     // biome-ignore lint/a11y: the view around it handles the keys
     <div
-      class={`line ${head ? "head" : ""} ${isLit(line) ? "lit" : ""} ${line !== undefined && line === selected ? "selected" : ""}`}
+      class={`line ${block ? "head" : ""} ${isLit(line) ? "lit" : ""} ${line !== undefined && line === selected ? "selected" : ""}`}
       data-side={side}
       data-line={line}
       onClick={() => select(line)}
     >
       <span class={count === live.peak ? "count peak" : "count"}>{count}</span>
-      {head ? (
+      {block ? (
         <span>
-          <b>{head.name}</b> {setsOf(head)}
+          <b>{block}</b> {text}
         </span>
       ) : (
         <span class="text">
-          <Code text={code[side].line(line ?? 0) || "} else {"} />
+          <Code text={text} />
         </span>
       )}
     </div>
@@ -102,7 +99,9 @@ function Ranges({ live, side, code }: Props): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the arrow keys select in it
     <section class="diff live" aria-label="Live ranges" tabIndex={0} ref={ref} onKeyDown={move}>
-      <div style={{ height: `${height}px`, paddingTop: `${first * ROW}px`, "--bars": `${width}px` }}>
+      <div
+        style={{ height: `${height}px`, paddingTop: `${first * ROW}px`, "--bars": `${width}px` }}
+      >
         {live.rows.slice(first, end).map(row)}
         <svg width={width} height={height} aria-hidden="true">
           {bars.map((bar) => {

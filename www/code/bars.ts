@@ -1,7 +1,6 @@
 // What live ranges look like, on the page and in a figure.
 
-import type { BlockHead, LiveBar } from "../wasm/workbench";
-import { setOf } from "./overlay";
+import type { LiveBar } from "../wasm/workbench";
 
 /** The width of a lane and of a bar, and the radius of the dot where a value is made. */
 export const [LANE, BAR, DOT] = [11, 3, 3.5];
@@ -13,6 +12,3 @@ export function extentOf({ lane, rows, isBorn, dies }: LiveBar, rowHeight: numbe
   const bottom = (rows[1] + (dies ? 0.25 : 1)) * rowHeight;
   return { x: (lane + 0.5) * LANE, top, bottom: Math.max(top, bottom) };
 }
-
-export const setsOf = ({ liveIn, liveOut }: BlockHead): string =>
-  `${setOf("live in", liveIn)} · ${setOf("live out", liveOut)}`;

@@ -58,7 +58,9 @@ function ofSelection({ nodes }: Graph, side: Side): Overlay | undefined {
   const others = dominates.filter((block) => nodes[block] !== node);
   const dominated = others.length > 8 ? `${others.length} others` : list(others);
   const text = [
-    others.length > 0 ? `${name} dominates ${dominated}, shaded.` : `${name} dominates only itself.`,
+    others.length > 0
+      ? `${name} dominates ${dominated}, shaded.`
+      : `${name} dominates only itself.`,
     frontier.length > 0 ? `Its frontier is ${list(frontier)}, outlined.` : "It has no frontier.",
   ];
   return {

@@ -33,8 +33,8 @@ function HandInSheet(handIn: HandIn): JSX.Element {
       <p class="eyebrow">A hand-in, not yet graded</p>
       <h2>{name}</h2>
       <p>
-        {counted(answers.length, "answer")} to “<bdi>{lesson}</bdi>”. To grade it, open the lesson in
-        the <a href="?lesson&write">editor</a>, choose <i>Grade</i> and paste this link.
+        {counted(answers.length, "answer")} to “<bdi>{lesson}</bdi>”. To grade it, open the lesson
+        in the <a href="?lesson&write">editor</a>, choose <i>Grade</i> and paste this link.
       </p>
       <button type="button" class="button outlined" onClick={() => saveHandIn(handIn)}>
         <Icon name="download" />

@@ -39,7 +39,8 @@ async function readLessons() {
     const reply = fault ? { Err: fault } : await workbench.ask((api) => api.readLesson(markdown));
     if (!reply) errors.add("The course could not be loaded. Check the connection, and reload.");
     else if ("Err" in reply) errors.add(`The lesson \`${name}\` has a mistake: ${reply.Err}.`);
-    else found.push({ ...reply.Ok, name, markdown, number: Number(path.match(/(\d+)-[^/]*$/)?.[1]) });
+    else
+      found.push({ ...reply.Ok, name, markdown, number: Number(path.match(/(\d+)-[^/]*$/)?.[1]) });
   }
   return { lessons: found, failures: [...errors] };
 }

@@ -16,13 +16,17 @@ const hasAnswer = ({ choice, attempt, solution }: Progress) =>
   choice !== undefined || !!attempt || !!solution;
 
 export async function carryProgress(lesson: CourseLesson): Promise<void> {
-  const found = (await Promise.all([...otherVersions(lesson)].map((it) => match(lesson, it)))).flat();
+  const found = (
+    await Promise.all([...otherVersions(lesson)].map((it) => match(lesson, it)))
+  ).flat();
   for (const [index, step] of lesson.steps.entries()) {
     const own = progressOf(lesson, step);
     const records = found.filter(([at]) => at === index).map(([, progress]) => progress);
     const [latest] = records.filter(hasAnswer).sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
     if (latest && (!hasAnswer(own) || (latest.time ?? 0) > (own.time ?? 0))) {
-      const answer = step.exercise ? await attemptIn(lesson, index, latest) : await choiceIn(step, latest);
+      const answer = step.exercise
+        ? await attemptIn(lesson, index, latest)
+        : await choiceIn(step, latest);
       change(keyOf(lesson, step), { ...answer, lesson: lesson.title, time: latest.time ?? 0 });
     }
     if (!own.isSeen && records.some(({ isSeen }) => isSeen))
@@ -71,7 +75,7 @@ async function choiceIn(step: LessonStep, { choice, chosen }: Progress): Promise
 async function attemptIn(lesson: CourseLesson, index: number, old: Progress): Promise<Progress> {
   const { scene, exercise } = lesson.steps[index] as LessonStep;
   const startedFrom = scene.work.input;
-  const renewed = (work: unknown): Work | undefined => {
+  const renewed = (work: Work | null | undefined): Work | undefined => {
     if (!isWork(work)) return undefined;
     return exercise?.edit === "shader" ? work : { ...work, input: startedFrom };
   };

@@ -1,6 +1,6 @@
 import { catalog } from "virtual:prebuilt";
 import type { JSX } from "preact";
-import { choose, language, takenAs, takeNirAsInput } from "../state/source";
+import { choose, language, takeNirAsInput, takenAs } from "../state/source";
 
 /** By the names that a line `// language: …` has for them. */
 const DIALECTS = {

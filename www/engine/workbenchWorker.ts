@@ -73,8 +73,12 @@ const api = {
   graphs: (input: string, request: Request, compiled?: Compiled, sizes?: NodeSizes) =>
     withAnswer(input, request, compiled, (playground) => playground.graphs(sizes)),
 
-  liveListing: (input: string, request: Request, compiled: Compiled | undefined, isAfter: boolean) =>
-    withAnswer(input, request, compiled, (playground) => playground.liveListing(isAfter)),
+  liveListing: (
+    input: string,
+    request: Request,
+    compiled: Compiled | undefined,
+    isAfter: boolean,
+  ) => withAnswer(input, request, compiled, (playground) => playground.liveListing(isAfter)),
 };
 
 function withAnswer<Reply>(

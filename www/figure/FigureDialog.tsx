@@ -71,11 +71,17 @@ export function FigureDialog({ onClose }: { onClose: () => void }): JSX.Element 
   const advice = !hasLines
     ? "Show one side, or paste the part of the shader that matters."
     : "Select fewer lines in the result: Shift and a click select a range.";
-  const name = [isGraph ? "control-flow" : isLive ? "live-ranges" : !side && "changes", side].filter(Boolean).join("-");
+  const name = [isGraph ? "control-flow" : isLive ? "live-ranges" : !side && "changes", side]
+    .filter(Boolean)
+    .join("-");
   return (
     <Dialog title={isGraph ? "Save the graph as a figure" : "Save as a figure"} onClose={onClose}>
       <div class="figure-choices">
-        <Choice legend="Show" state={form} labels={isGraph ? GRAPH_FORMS : isLive ? ONE_SIDE : LISTING_FORMS} />
+        <Choice
+          legend="Show"
+          state={form}
+          labels={isGraph ? GRAPH_FORMS : isLive ? ONE_SIDE : LISTING_FORMS}
+        />
         {hasLines && <Choice legend="Lines" state={extent} labels={extents} />}
         <Choice legend="Theme" state={theme} labels={{ light: "Light", dark: "Dark" }} />
       </div>

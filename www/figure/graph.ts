@@ -66,12 +66,19 @@ export async function graphFigure(job: Job, sides: Side[], wraps: boolean): Prom
       const indent = sharedIndent(side, numbers);
       const style = { wrapAt: wraps ? WRAP_AT : Infinity, indent, showsChanges };
       const lines = numbers.map((number) => layOut(side, number, style));
-      return { lines, notes: numbers.map((number) => overlay?.notes.get(number)), sets: setsOf(node) };
+      return {
+        lines,
+        notes: numbers.map((number) => overlay?.notes.get(number)),
+        sets: setsOf(node),
+      };
     });
     sizes[side] = code[side].map(({ lines, notes, sets }) => {
       const rows = lines.flatMap((line) => line.rows).length + sets.flat().length;
       const noted = COLUMN * Math.max(0, ...notes.map((note) => (note ? note.length + 2 : 0)));
-      const width = Math.max(widthOf(lines) + noted, ...sets.flat().map((it) => it.length * COLUMN));
+      const width = Math.max(
+        widthOf(lines) + noted,
+        ...sets.flat().map((it) => it.length * COLUMN),
+      );
       return [Math.ceil(inset + width + PADDING), HEAD + rows * ROW + (rows > 0 ? FOOT : 0)];
     });
     const largest = Math.max(...sizes[side].flat());

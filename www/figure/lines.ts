@@ -59,9 +59,16 @@ export function sharedIndent(side: Side, numbers: number[]): number {
 
 export function layOut(side: Side, number: number, style: LineStyle): Line {
   const listing = listings.value[side];
-  const text = writable(listing.line(number)).trimEnd();
-  const [tokens, parts] = [tokenize(text), style.showsChanges ? listing.highlights(number) : []];
-  const cells = Array.from(text.matchAll(/./gsu)).flatMap(({ 0: letter, index }) => {
+  const cells = cellsOf(listing.line(number), style.showsChanges ? listing.highlights(number) : []);
+  const mark = style.showsChanges ? MARKS[listing.marks[number] ?? " "] : undefined;
+  return { rows: wrap(cells.slice(style.indent), style.wrapAt), mark };
+}
+
+/** `parts` are those that have changed. */
+export function cellsOf(code: string, parts: [number, number][] = []): Cell[] {
+  const text = writable(code).trimEnd();
+  const tokens = tokenize(text);
+  return Array.from(text.matchAll(/./gsu)).flatMap(({ 0: letter, index }) => {
     const ink = tokens.find(({ from, to }) => from <= index && index < to)?.className ?? "--text";
     const cell = {
       letter,
@@ -70,8 +77,6 @@ export function layOut(side: Side, number: number, style: LineStyle): Line {
     };
     return WIDE.test(letter) ? [cell, { ...cell, letter: "" }] : [cell];
   });
-  const mark = style.showsChanges ? MARKS[listing.marks[number] ?? " "] : undefined;
-  return { rows: wrap(cells.slice(style.indent), style.wrapAt), mark };
 }
 
 /** Where a row may end, best first: before a comment, between two lists, at any space. */

@@ -136,7 +136,13 @@ function BlockBox({ block, graph, overlay }: BoxProps): JSX.Element {
   const targets = graph.edges
     .filter(({ from }) => from === block.index)
     .map(({ to }) => graph.nodes[to]?.name);
-  const label = [name, NEWS[mark], tag, size, targets.length > 0 && `goes to ${targets.join(" or ")}`];
+  const label = [
+    name,
+    NEWS[mark],
+    tag,
+    size,
+    targets.length > 0 && `goes to ${targets.join(" or ")}`,
+  ];
   return (
     <g
       id={blockId(block)}
@@ -150,7 +156,14 @@ function BlockBox({ block, graph, overlay }: BoxProps): JSX.Element {
     >
       <rect width={width} height={height} rx={CORNER} />
       {overlay?.outlined.includes(block.index) && (
-        <rect class="frontier" x={-6} y={-6} width={width + 12} height={height + 12} rx={CORNER + 6} />
+        <rect
+          class="frontier"
+          x={-6}
+          y={-6}
+          width={width + 12}
+          height={height + 12}
+          rx={CORNER + 6}
+        />
       )}
       <text class="block-name" x={PADDING} y={18}>
         {name}

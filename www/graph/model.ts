@@ -22,7 +22,9 @@ export const drawn = computedLater(async (job) => {
 });
 
 /** Then one graph is enough. */
-export const areAlike = computed(() => comparison.value?.before.text === comparison.value?.after.text);
+export const areAlike = computed(
+  () => comparison.value?.before.text === comparison.value?.after.text,
+);
 
 export const graphs = computed(() =>
   drawn.value && "Ok" in drawn.value ? drawn.value.Ok : undefined,

@@ -174,7 +174,8 @@ fn write_text(out: &mut impl Write, judged: &[Judged], shaders: &[ShaderInfo]) -
     }
     let counts = ["no difference", "rounding", "differs", "cannot tell"]
         .map(|word| format!("{word}: {}", having(word).count()));
-    writeln!(out, "\nOf {} steps, {}.", judged.len(), counts.join(", "))?;
+    let noun = if judged.len() == 1 { "step" } else { "steps" };
+    writeln!(out, "\nOf {} {noun}, {}.", judged.len(), counts.join(", "))?;
     for Judged { shader, verdict, reason } in judged {
         if !matches!(verdict, Verdict::NoDifference { .. }) {
             writeln!(out, "{:11}  {}: {}", verdict.word(), title(*shader), printable(reason))?;

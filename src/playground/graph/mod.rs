@@ -147,8 +147,8 @@ struct GraphBuilder<'a> {
 
 impl<'a> GraphBuilder<'a> {
     fn new((side, shader): (&'a DiffSide, &'a Shader), input: &'a str) -> Self {
-        let (names, locator) = (Names::new((side, shader)), Locator::new(input));
-        Self { shader, side, names, locator, graph: Graph::default() }
+        let names = Names::new(shader, &side.listing, side.plain.as_ref());
+        Self { shader, side, names, locator: Locator::new(input), graph: Graph::default() }
     }
 
     fn graph(mut self, sizes: &[(u16, u16)]) -> Graph {
