@@ -64,6 +64,19 @@ export const SHAPES = {
     command: "opt - -p lower_returns,opt_loop_unroll,opt_licm,opt_sink,cleanup,divergence_analysis",
     write: returnsFromLoops,
   },
+  "constants through loops, then registers": {
+    size: 1000,
+    command: "opt - -p lower_vars_to_ssa,opt_sccp,allocate_registers(count=8)",
+    write: (n) =>
+      glsl({
+        code:
+          lines(
+            n,
+            (i) =>
+              `uint v${i} = x + ${i}u, k${i} = 1u;\nfor (uint i = 0; i < x; i++) { if (k${i} != 1u) k${i}++; v${i} += k${i}; }`,
+          ) + lines(n, (i) => `x ^= v${i};`),
+      }),
+  },
   "a chain of calls": {
     size: 90,
     command: "opt - -p from_source",

@@ -5,7 +5,7 @@
 //! in the lattice, at most twice, and each edge is taken once. So the work is linear.
 
 use super::Structure;
-use crate::ir::{Arm, Body, Edges, FloatControls, InstrId, Kind, Shader};
+use crate::ir::{Arm, Body, FloatControls, InstrId, Kind, Shader};
 use crate::semantics::fold;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -40,10 +40,9 @@ pub struct Constants<'a> {
     is_reached: Vec<bool>,
     /// A block has at most two successors, so each edge is numbered by its block and its place there.
     is_taken: Vec<bool>,
-    uses: Vec<Use>,
-    /// Positions in `uses`, for each value that has any, and for each edge.
-    uses_of_value: FxHashMap<InstrId, Vec<usize>>,
-    uses_on_edge: Edges,
+    uses_of_value: FxHashMap<InstrId, Vec<Use>>,
+    /// The phis' uses along each edge.
+    uses_on_edge: Vec<Vec<Use>>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +72,8 @@ impl Level {
 impl<'a> Constants<'a> {
     /// Nothing is known until [`Self::step`] or [`Self::finish`] is called.
     pub fn start(shader: &'a Shader, body: &'a Body, structure: &'a Structure) -> Self {
-        let (mut uses, mut on_edges) = (Vec::new(), Vec::new());
+        let blocks = structure.blocks.len();
+        let mut uses_on_edge = vec![Vec::new(); 2 * blocks];
         let mut uses_of_value: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (block, contents) in structure.blocks.iter().enumerate() {
             for user in contents.nodes(body) {
@@ -81,13 +81,14 @@ impl<'a> Constants<'a> {
                 for src in &shader[user].srcs {
                     let from = origins.next().and_then(|from| structure.number_of(from));
                     let edge = from.map(|from| edge_number(structure, from, block));
-                    on_edges.extend(edge.map(|edge| (edge, uses.len())));
-                    uses_of_value.entry(src.value).or_default().push(uses.len());
-                    uses.push(Use { user, value: src.value, block, edge });
+                    let found = Use { user, value: src.value, block, edge };
+                    uses_of_value.entry(src.value).or_default().push(found);
+                    if let Some(edge) = edge {
+                        uses_on_edge[edge].push(found);
+                    }
                 }
             }
         }
-        let blocks = structure.blocks.len();
         Self {
             shader,
             body,
@@ -97,9 +98,8 @@ impl<'a> Constants<'a> {
             levels: FxHashMap::default(),
             is_reached: vec![false; blocks],
             is_taken: vec![false; 2 * blocks],
-            uses,
             uses_of_value,
-            uses_on_edge: Edges::new(2 * blocks, &on_edges),
+            uses_on_edge,
         }
     }
 
@@ -114,8 +114,8 @@ impl<'a> Constants<'a> {
         match task {
             Task::Edge(from, to) => self.arrive(from, to),
             Task::Sunk(value) => {
-                for position in self.uses_of_value.get(&value).cloned().unwrap_or_default() {
-                    self.revisit(self.uses[position]);
+                for found in self.uses_of_value.get(&value).cloned().unwrap_or_default() {
+                    self.revisit(found);
                 }
             }
         }
@@ -140,8 +140,8 @@ impl<'a> Constants<'a> {
         let is_first_visit = !std::mem::replace(&mut self.is_reached[block], true);
         if let Some(from) = from {
             let edge = edge_number(self.structure, from, block);
-            for position in self.uses_on_edge[edge].to_vec() {
-                self.revisit(self.uses[position]);
+            for found in std::mem::take(&mut self.uses_on_edge[edge]) {
+                self.revisit(found);
             }
         }
         if is_first_visit {

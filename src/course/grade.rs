@@ -8,6 +8,7 @@ use crate::interp::{Inputs, InputsError};
 use crate::ir::Shader;
 use crate::passes::{Chore, Pipeline, RULES_OPTION, StepError};
 use crate::playground::{Sides, StepSetting, Work};
+use crate::prove::Standing;
 use crate::reproducer::{Tab, View, pair_file};
 use crate::text::print;
 use serde::Serialize;
@@ -60,11 +61,13 @@ impl From<Objection> for Grade {
             Objection::TooMany => {
                 Self::wrong(format!("An answer may have {MOST_RULES} rules at most."))
             }
-            Objection::Wrong(line, judgement) => Self::wrong(format!(
-                "The rule in line {line} is wrong {}. “Edit and prove” shows values that break it.",
-                judgement.reason
-            )),
-            Objection::Unproved(line, judgement) => Self::undecided(format!(
+            Objection::Rule(line, judgement) if judgement.verdict == Standing::Wrong => {
+                Self::wrong(format!(
+                    "The rule in line {line} is wrong {}. “Edit and prove” shows values that break it.",
+                    judgement.reason
+                ))
+            }
+            Objection::Rule(line, judgement) => Self::undecided(format!(
                 "The rule in line {line} is not proved, but only {}: {}.",
                 <&str>::from(judgement.verdict),
                 judgement.reason

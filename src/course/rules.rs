@@ -18,9 +18,8 @@ pub struct Proofs {
 
 pub enum Objection {
     TooMany,
-    /// With the rule's line.
-    Wrong(u32, Judgement),
-    Unproved(u32, Judgement),
+    /// To the rule in this line.
+    Rule(u32, Box<Judgement>),
 }
 
 pub fn texts(steps: &[StepSetting]) -> impl Iterator<Item = &str> {
@@ -42,13 +41,13 @@ pub fn prove(answer: &[StepSetting], start: &[StepSetting]) -> Result<Proofs, Ob
                 proofs.left_to_shaders += 1;
                 continue;
             }
-            let judgement = judge_entry(set, entry);
+            let judgement = Box::new(judge_entry(set, entry));
             let is_given = |own: &str| expansion.is_none() && own.contains(&text[span.range()]);
             match judgement.verdict {
                 Standing::Proved => proofs.proved += 1,
-                Standing::Wrong => return Err(Objection::Wrong(*line, judgement)),
+                Standing::Wrong => return Err(Objection::Rule(*line, judgement)),
                 _ if texts(start).any(|own| own == *text || is_given(own)) => {}
-                _ => _ = unproved.get_or_insert(Objection::Unproved(*line, judgement)),
+                _ => _ = unproved.get_or_insert(Objection::Rule(*line, judgement)),
             }
         }
     }

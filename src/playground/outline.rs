@@ -61,7 +61,7 @@ impl Session {
 impl ShaderInfo {
     /// `fragment` for `MESA_SHADER_FRAGMENT`. It goes by the spelling, so that an unknown stage keeps its name.
     pub fn short_stage(&self) -> Option<String> {
-        Some(self.stage.as_ref()?.trim_start_matches("MESA_SHADER_").to_lowercase())
+        Some(self.stage.as_ref()?.trim_start_matches("MESA_SHADER_").to_ascii_lowercase())
     }
 
     fn new(entry: &Entry, locator: &mut Locator) -> Self {

@@ -97,7 +97,7 @@ impl RuleIndex {
         let mut found = Candidates::new();
         self.follow_op(shader, 0, &shader[id], &[], &mut found);
         if found.len() > 1 {
-            found.sort_unstable();
+            crate::ir::sort_by_rank(&mut found, |&rule| rule as u128);
             found.dedup();
         }
         found

@@ -12,7 +12,8 @@ pub fn as_named(text: String, file_name: &str) -> String {
         return tabs;
     }
     let mut extensions = file_name.rsplit('.').take(file_name.matches('.').count().min(2));
-    let (last, before) = (extensions.next().unwrap_or_default().to_lowercase(), extensions.next());
+    let (last, before) =
+        (extensions.next().unwrap_or_default().to_ascii_lowercase(), extensions.next());
     let stage = match &*last {
         "vs" | "vsh" => Some(Stage::Vertex),
         "fs" | "fsh" => Some(Stage::Fragment),
@@ -45,7 +46,7 @@ pub fn as_one_source(files: &[(String, String)]) -> Option<String> {
     files.iter().enumerate().find_map(|(position, (name, text))| {
         let mut unused: Vec<_> = files.iter().collect();
         unused.remove(position);
-        let is_common = |name: &str| name.to_lowercase().starts_with("common");
+        let is_common = |name: &str| name.to_ascii_lowercase().starts_with("common");
         let common = unused.iter().position(|(name, _)| is_common(name) && !text.contains(&**name));
         let text = match common.filter(|_| text.contains("mainImage")) {
             Some(common) => shadertoy::with_common(&unused.remove(common).1, text),

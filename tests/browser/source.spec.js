@@ -50,6 +50,14 @@ test("a source line and its instructions light each other, also after passes", a
   await expect(lab.button("source line 4")).toBeVisible();
 });
 
+test("the bar above source has room for all its buttons", async ({ page }) => {
+  await page.setViewportSize({ width: 1200, height: 700 });
+  const lab = await open(page, "./");
+  await lab.button("Open file").click({ trial: true });
+  const bar = page.locator(".input > .panel-bar");
+  expect(await bar.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+});
+
 test("a comment keeps its colour over several lines", async ({ page }) => {
   const lab = await open(page);
   await lab.paste(`${FREXP}\n/* if\n\nfor */ // /*\nfloat y;`);

@@ -26,7 +26,7 @@ fn lessons() -> BTreeMap<String, Lesson> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("www/lessons");
     let read = |path: &Path| {
         let name = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap().1;
-        (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).expect(name))
+        (name.to_owned(), Lesson::read(&fs::read_to_string(path).unwrap()).unwrap())
     };
     fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
 }
@@ -101,7 +101,8 @@ fn the_editor_takes_every_lesson_with_its_source_compiled() {
         let lesson = Lesson::read(&markdown).unwrap();
         let sources =
             lesson.source_texts().into_iter().map(|it| (it.into(), compiled(it).unwrap()));
-        Lesson::read_with(&markdown, &Sources(sources.collect())).expect(&name);
+        let mistake = Lesson::read_with(&markdown, &Sources(sources.collect())).err();
+        assert!(mistake.is_none(), "{name}: {mistake:?}");
     }
 }
 

@@ -30,7 +30,8 @@ fn assert_draws_what_runs_give(source: &str, passes: &str) {
 
     for [x, y] in [[0, 0], [5, 6], [6, 3], [3, 8], [11, 11]] {
         let (memory, output) = run(&translated.out, "", &json!({ "pixel": [x, y, SIZE] }));
-        let colour = memory["outputs"].as_object().expect(&output.err).values().next().unwrap();
+        let outputs = memory["outputs"].as_object().unwrap_or_else(|| panic!("{}", output.err));
+        let colour = outputs.values().next().unwrap();
         let ran = colour["f32"].as_array().unwrap().iter().map(|it| it.as_f64().unwrap() as f32);
         let drawn = &painted.channels[4 * (y * SIZE + x) as usize..][..4];
         assert_eq!(drawn, ran.collect::<Vec<_>>(), "at {x}, {y} after `{passes}` of\n{source}");

@@ -16,7 +16,8 @@ import "./picture.css";
 
 /** A fragment shader as the interpreter draws it: before, after, and where the two differ. */
 export function PicturePanel(): JSX.Element | null {
-  const { sheets, refusal, inputs, given, members, notes, command, progress } = usePictures("all");
+  const { sheets, refusal, inputs, given, members, notes, command, progress, hasOneSide } =
+    usePictures("all");
   if (!comparison.value) return null;
   if (refusal) return <Refusal reason={refusal} />;
   const { before, after, value } = sheets;
@@ -24,12 +25,20 @@ export function PicturePanel(): JSX.Element | null {
     <div class="picture">
       <div class="picture-main">
         <div class="picture-figures">
-          <Colours name="Before" sheet={before} />
-          <Colours name="After" sheet={after} command={command} progress={progress} />
+          {/* With nothing to compare, "no pixel differs" would only mislead. */}
+          {!hasOneSide && <Colours name="Before" sheet={before} />}
+          <Colours
+            name={hasOneSide ? "Picture" : "After"}
+            sheet={after}
+            command={command}
+            progress={progress}
+          />
           {selection.value ? (
             <Value sheet={value} />
           ) : (
-            <Difference before={before} after={after} isPlaying={command?.name === "Pause"} />
+            !hasOneSide && (
+              <Difference before={before} after={after} isPlaying={command?.name === "Pause"} />
+            )
           )}
         </div>
         <Uniforms inputs={inputs} given={given} members={members} />

@@ -17,7 +17,7 @@ export function Target({ work }: { work: Work }): JSX.Element | null {
     async (job) => {
       const crew = new Crew(job, work, work.runInputs ?? "", "target");
       if (typeof (await crew.start()) === "string") return;
-      await paintOnce(job, crew, [{ names: ["after"], isAfter: true, line: undefined }], pictures);
+      await paintOnce(job, crew, [{ name: "after", isAfter: true, line: undefined }], pictures);
     },
     [work, lastGood.value?.opening],
   );

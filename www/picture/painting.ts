@@ -12,6 +12,8 @@ export type SheetName = "before" | "after" | "value";
 /** Its `inputs` and `notes` are those of the picture after the passes. */
 export interface Pictures extends Pick<Strip, "inputs" | "members" | "notes"> {
   sheets: Partial<Record<SheetName, Sheet>>;
+  /** Whether no pass is on, and there is no second dump. */
+  hasOneSide?: boolean;
   /** Why there is no picture at all, if so. */
   refusal?: string | undefined;
   /** From 0 to 1, while the painting takes long enough to be worth showing. */
@@ -24,8 +26,7 @@ export interface Pictures extends Pick<Strip, "inputs" | "members" | "notes"> {
 }
 
 export interface Subject extends Pick<StripRequest, "isAfter" | "line"> {
-  /** If no pass is on, one picture is both "before" and "after". */
-  names: SheetName[];
+  name: SheetName;
 }
 
 const COARSE_STRIDE = 4;
@@ -38,11 +39,11 @@ const FRAME_MS = 80;
 
 function show(
   pictures: Signal<Pictures>,
-  { names }: Subject,
+  { name }: Subject,
   sheet: Sheet,
   more: Partial<Pictures>,
 ): void {
-  const shown = Object.fromEntries(names.map((name) => [name, { ...sheet }]));
+  const shown = { [name]: { ...sheet } };
   pictures.value = { ...pictures.value, ...more, sheets: { ...pictures.value.sheets, ...shown } };
 }
 
@@ -65,13 +66,13 @@ export async function paintOnce(
 
   for (const stride of [COARSE_STRIDE, 1]) {
     for (const { subject, sheet } of easels.filter(({ sheet }) => !sheet.failure)) {
-      const { isAfter, line, names } = subject;
+      const { isAfter, line, name } = subject;
       let [{ inputs, members, notes }, isFirst, spent] = [pictures.value, stride > 1, 0];
       const motif = { isAfter, line, size: SIZE, stride, seconds: undefined };
       const failure = await crew.paint(motif, (channels, strip, firstRow, millis) => {
         lay(sheet, channels, firstRow, stride);
         if (stride === 1) sheet.undefinedPixels += strip.undefinedPixels;
-        if (names.includes("after")) {
+        if (name === "after") {
           // A uniform may be read in only a part of the picture.
           if (isFirst || strip.inputs.length > inputs.length) inputs = strip.inputs;
           if (isFirst || notes.length === 0) notes = strip.notes;
@@ -84,7 +85,7 @@ export async function paintOnce(
       });
       if (failure) sheet.failure = failure;
       if (failure || stride === 1) sheet.stage = "sharp";
-      const isTimed = sheet.stage === "sharp" && names.includes("after");
+      const isTimed = sheet.stage === "sharp" && name === "after";
       const millis = isTimed ? (failure ? undefined : spent) : pictures.value.millis;
       show(pictures, subject, sheet, { inputs, members, notes, millis, progress: progress() });
     }

@@ -53,15 +53,19 @@ export function usePictures(which: "all" | "result only"): LivePictures {
       { ...old, stage: "outdated" },
     ]);
     const [refusal, clock] = typeof scene === "string" ? [scene] : [undefined, scene.clock];
-    pictures.value = { ...pictures.value, refusal, clock, sheets: Object.fromEntries(outdated) };
+    const [hasOneSide, sheets] = [
+      typeof scene !== "string" && scene.hasOneSide,
+      Object.fromEntries(outdated),
+    ];
+    pictures.value = { ...pictures.value, refusal, clock, hasOneSide, sheets };
     if (typeof scene === "string") return;
 
-    const subjects: Subject[] = [{ names: ["after"], isAfter: true, line: undefined }];
-    if (scene.hasOneSide) subjects[0]?.names.push("before");
-    else if (which === "all") subjects.push({ names: ["before"], isAfter: false, line: undefined });
+    const subjects: Subject[] = [{ name: "after", isAfter: true, line: undefined }];
+    if (!hasOneSide && which === "all")
+      subjects.push({ name: "before", isAfter: false, line: undefined });
     if (selected)
       subjects.unshift({
-        names: ["value"],
+        name: "value",
         isAfter: selected.side === "after",
         line: selected.line,
       });

@@ -54,6 +54,7 @@ export function FileButton({ icon, onPick, multiple, children }: FileButtonProps
         type="button"
         class="button"
         aria-label={children}
+        title={children}
         onClick={() => input.current?.click()}
       >
         <Icon name={icon} />

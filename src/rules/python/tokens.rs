@@ -82,7 +82,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 
 pub fn number(text: &str) -> Option<Literal> {
     let (digits, sign) = text.strip_prefix('-').map_or((text, 1), |digits| (digits, -1));
-    let digits = digits.replace('_', "").to_lowercase();
+    let digits = digits.replace('_', "").to_ascii_lowercase();
     let radix = [("0x", 16), ("0b", 2), ("0o", 8)]
         .into_iter()
         .find_map(|(prefix, radix)| Some((digits.strip_prefix(prefix)?, radix)));

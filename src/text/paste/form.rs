@@ -138,7 +138,7 @@ fn informal_definition(text: &str) -> Option<Form> {
     // `x = ...` and `x = undefined` could be anything, and `%5 = OpLoad %3` is SPIR-V.
     let has_bare_name = code.objection.as_ref().is_some_and(|it| it.range.start < equals);
     let is_vague = match code.operation {
-        _ if text[code.op.clone()].starts_with(char::is_uppercase) => true,
+        _ if text[code.op.clone()].starts_with(|c: char| c.is_ascii_uppercase()) => true,
         WrittenOp::Const(_) => false,
         _ => has_bare_name && (code.operands.is_empty() || code.has_unknown_op()),
     };

@@ -188,8 +188,9 @@ fn pass_name(text: &str) -> Option<&str> {
     let (before, name) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
     let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let is_alone = before.trim().is_empty()
-        || name.contains("nir_") && !before.trim_end().ends_with(char::is_lowercase);
+        || name.contains("nir_") && !before.trim_end().ends_with(|c: char| c.is_ascii_lowercase());
     // AMD's assembly starts its ops with one letter: `s_endpgm`.
-    let starts_with_word = name.starts_with(char::is_lowercase) && name.find('_') > Some(1);
+    let starts_with_word =
+        name.starts_with(|c: char| c.is_ascii_lowercase()) && name.find('_') > Some(1);
     (is_identifier && is_alone && starts_with_word).then_some(name)
 }

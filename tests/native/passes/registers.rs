@@ -127,8 +127,7 @@ fn hoisting_costs_spills_that_sinking_does_not() {
             float a = x, sum = 0.0;
             for (int i = 0; i < 4; i++) sum = (sum * (a * 2.5) + a * 3.5) * (a * 4.5);
             x = sum + a;
-        }"
-        .to_owned(),
+        }",
     );
     let spills = |motion| {
         let text = lower(&format!("lower_vars_to_ssa, cleanup, {motion}"), &source).text;
