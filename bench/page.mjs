@@ -163,9 +163,10 @@ async function picture() {
   for (const stage of ["coarse", "sharp"]) {
     const times = [];
     for (let edit = 0; edit < 9; edit++) {
-      await page.getByText("No pixel differs").waitFor();
-      const after = `[aria-label=After]:is([data-stage=${stage}], [data-stage=sharp])`;
-      times.push(await browser.timeKey(page, "y", after, "After"));
+      const figure = "figure[aria-label=Picture]";
+      await page.locator(`${figure}[data-stage=sharp]`).waitFor();
+      const painted = `${figure}:is([data-stage=${stage}], [data-stage=sharp])`;
+      times.push(await browser.timeKey(page, "y", painted, "Picture"));
     }
     report(`Edit to the Mandelbrot set, ${stage}`, `${browser.median(times).toFixed(0)} ms`);
   }

@@ -66,7 +66,8 @@ test("the slider makes spills appear, and the bars show the registers", async ({
   await lab.button("Live ranges").click();
   const [slider, card] = [page.getByLabel("Slider for count"), lab.card("allocate_registers")];
   await slider.fill("5");
-  await expect(card).toContainText("5 registers, 0 copies, no spills");
+  // The product is read after the loop, so its phi keeps its register while the next one is made.
+  await expect(card).toContainText("5 registers, 1 copy, no spills");
   await expect(lab.result).toContainText("At most 5 values live at once");
   await expect(lab.result).toContainText(/r\d = imul r\d, r\d/);
   await slider.press("ArrowLeft");

@@ -45,7 +45,7 @@ test("the shortcut sheet opens by key and by menu, and can switch the keys off",
   await expect(sheet).toHaveCount(0);
   await page.keyboard.press("3");
   await lab.button("More").focus();
-  for (const key of ["Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Enter", "ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
   await expect(sheet).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(lab.button("More")).toBeFocused();

@@ -38,16 +38,16 @@ async function draw(page, text) {
 test("a picture follows its uniforms, and travels in a link", async ({ page, context }) => {
   const lab = await draw(page, ramp("%3"));
   await page.getByRole("slider", { name: "tint" }).fill("0.2");
-  await expect.poll(() => pixel(page, "After", 64, 10)).toEqual([64, 10, 51, 255]);
-  await expect(figure(page, "Difference")).toContainText("No pixel differs");
+  await expect.poll(() => pixel(page, "Picture", 64, 10)).toEqual([64, 10, 51, 255]);
+  await expect(figure(page, "Difference")).toHaveCount(0);
   await expectAccessible(page);
 
   const other = await context.newPage();
   await other.goto(await lab.share());
-  expect(await pixel(other, "After", 64, 10)).toEqual([64, 10, 51, 255]);
+  expect(await pixel(other, "Picture", 64, 10)).toEqual([64, 10, 51, 255]);
 
   const download = page.waitForEvent("download");
-  await lab.button("Save after as PNG").click();
+  await lab.button("Save picture as PNG").click();
   const png = readFileSync(await (await download).path());
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 256]);
 });
@@ -64,7 +64,7 @@ test("an instruction is drawn, and a pixel is stepped through", async ({ page })
   await page.getByRole("option", { name: /= fsub/ }).click();
   await expect.poll(() => pixel(page, "Value", 55, 0)).toEqual([200, 200, 200, 255]);
 
-  await figure(page, "After").getByRole("button", { name: "step through" }).press("Enter");
+  await figure(page, "Picture").getByRole("button", { name: "step through" }).press("Enter");
   const steps = page.getByRole("region", { name: "Steps after" });
   // 1 − 128.5 / 256
   await expect(steps.locator(".stepper-row", { hasText: "fsub" })).toContainText("0.498046");
@@ -82,19 +82,19 @@ test("what cannot be drawn is named, and the example can be", async ({ page }) =
 
 test("a picture that reads the time plays, and stays where it is paused", async ({ page }) => {
   const lab = await draw(page, ramp("%3"));
-  await expect(figure(page, "Difference")).toContainText("No pixel differs");
+  await expect(figure(page, "Picture")).toHaveAttribute("data-stage", "sharp");
   await expect(lab.button("Play the picture")).toBeHidden();
 
   // Blue is 0 when the time is, and else 1.
   const timed = ramp("%5").replace("fsub %4, %1.x", "fsign %3").replaceAll("tint", "iTime");
   await lab.paste(timed);
-  await expect.poll(() => pixel(page, "After", 64, 10)).toEqual([64, 10, 0, 255]);
+  await expect.poll(() => pixel(page, "Picture", 64, 10)).toEqual([64, 10, 0, 255]);
   await lab.button("Play the picture").click();
   const time = page.getByRole("textbox", { name: "iTime, as a number" });
   await expect.poll(async () => Number(await time.inputValue())).toBeGreaterThan(0);
   await expectAccessible(page);
   await lab.button("Pause the picture").click();
-  await expect.poll(() => pixel(page, "After", 64, 10)).toEqual([64, 10, 255, 255]);
+  await expect.poll(() => pixel(page, "Picture", 64, 10)).toEqual([64, 10, 255, 255]);
   await expect(lab.button("Play the picture")).toBeFocused();
 });
 
@@ -117,12 +117,12 @@ test("a heavy picture can be stopped, and the next one is drawn whole", async ({
   await expect(progress).toBeVisible();
   await lab.button("Stop the picture").click();
   await expect(progress).toBeHidden();
-  await expect(figure(page, "After")).toContainText("Stopped");
+  await expect(figure(page, "Picture")).toContainText("Stopped");
 
   await lab.paste(heavy(8_000));
-  await expect(figure(page, "After")).toHaveAttribute("data-stage", "sharp", { timeout: 60_000 });
+  await expect(figure(page, "Picture")).toHaveAttribute("data-stage", "sharp", { timeout: 60_000 });
   for (const y of [3, 100, 250]) {
-    expect(await pixel(page, "After", 64, y)).toEqual([64, y, 191, 255]);
+    expect(await pixel(page, "Picture", 64, y)).toEqual([64, y, 191, 255]);
   }
 });
 

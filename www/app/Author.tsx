@@ -59,7 +59,7 @@ export function Author(): JSX.Element {
           </button>
         </p>
       )}
-      <main class="author" data-side={side.value}>
+      <main class="author" aria-label="Editor of lessons" data-side={side.value}>
         <DraftPanel onCaret={setCaretLine} />
         <Preview caretLine={caretLine} onReveal={reveal} />
       </main>

@@ -55,12 +55,13 @@ interface Props {
 }
 
 function Ranges({ live, side }: Props): JSX.Element {
-  const { ref, first, end, reveal } = useViewport<HTMLElement>(HEIGHTS);
+  const { ref, height: room, first, end, reveal } = useViewport<HTMLElement>(HEIGHTS);
   const selected = selection.value?.side === side ? selection.value.line : undefined;
   const rowOf = (wanted?: number) => live.rows.findIndex(({ line }) => line === (wanted ?? -1));
   const [selectedRow, isLit] = [rowOf(selected), (line = -1) => !!lit.value?.[side].has(line)];
   useLayoutEffect(() => reveal(selectedRow), [selectedRow]);
-  useLayoutEffect(() => reveal(live.rows.findIndex(({ line }) => isLit(line))), [lit.value]);
+  const litRow = live.rows.findIndex(({ line }) => isLit(line));
+  useLayoutEffect(() => reveal(litRow), [litRow, room]);
 
   const bars = live.bars.filter(({ rows }) => rows[0] < end && rows[1] >= first);
   const chosen = live.bars.find(({ rows, isBorn }) => isBorn && rows[0] === selectedRow)?.name;

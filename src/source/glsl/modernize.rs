@@ -51,6 +51,7 @@ pub fn modernize(draft: &mut Draft, dialect: Dialect, stage: Stage) {
     rename_old_words(draft, stage);
     hide_taken_names(draft, dialect);
     declare_old_variables(draft, stage);
+    compute_unfolded_constants(draft);
     match dialect.platform {
         Platform::Shadertoy => declare_missing(draft, SHADERTOY, stage),
         Platform::ThreeJs => {
@@ -180,6 +181,27 @@ fn declare_old_variables(draft: &mut Draft, stage: Stage) {
     if transforms {
         draft.prologue +=
             "vec4 old_ftransform() { return old_ModelViewProjectionMatrix * old_Vertex; } ";
+    }
+}
+
+/// GLSL lets a constant call any built-in, but glslang does not fold those of matrices. So such a constant becomes a
+/// variable, and so does each one that is made from it.
+fn compute_unfolded_constants(draft: &mut Draft) {
+    let syntax = draft.syntax;
+    let builtins = ["transpose", "inverse", "determinant", "outerProduct", "matrixCompMult"];
+    let mut unfolded: FxHashSet<_> =
+        builtins.into_iter().filter(|name| !syntax.declares(name)).collect();
+    let globals: Vec<_> = syntax.of_kind(Kind::Global).collect();
+    for statement in globals.chunk_by(|a, b| a.qualifiers == b.qualifiers) {
+        let first = statement[0];
+        let Some(keyword) = first.qualifiers.clone().find(|&at| syntax.word(at) == "const") else {
+            continue;
+        };
+        let mut rest = first.name..syntax.next_mention(";", first.name).unwrap_or(0);
+        if rest.any(|at| unfolded.contains(syntax.word(at))) {
+            draft.words[keyword] = "".into();
+            unfolded.extend(statement.iter().map(|it| syntax.word(it.name)));
+        }
     }
 }
 

@@ -53,6 +53,20 @@ fn each_dialect_has_its_own_macros() {
 }
 
 #[test]
+fn a_constant_may_call_the_functions_of_matrices() {
+    for (declarations, expected) in [
+        ("const mat2 m = transpose(mat2(1, 2, 3, 4)); const float x = m[0][1];", 3.0),
+        ("const mat2 m = mat2(2), n = inverse(m); const float x = n[1][1];", 0.5),
+        (
+            "const float d = determinant(mat2(1, 2, 3, 4)); const int N = 2; float a[N], x = d;",
+            -2.0,
+        ),
+    ] {
+        assert_eq!(red(&toy(declarations, "o += x;")), Some(expected), "{declarations}");
+    }
+}
+
+#[test]
 fn a_guess_that_decides_a_branch_is_told() {
     let both = "#version 450\n#ifdef VULKAN\n#define ID gl_VertexIndex\n#else\n#define ID gl_VertexID\n#endif
         void main() { gl_Position = vec4(ID); }";
