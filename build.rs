@@ -1,9 +1,13 @@
-//! Turns the opcode tables into the enums `AluOp`, `IntrinsicOp` and `Index`.
+//! Turns the opcode tables into the enums `AluOp`, `IntrinsicOp` and `Index`, and sizes the compiler's stack.
 
 use std::collections::BTreeSet;
 use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" && env::var("CARGO_FEATURE_SOURCE").is_ok() {
+        // naga recurses. The browser's own stack must run out first, since that always ends in a clean error.
+        println!("cargo::rustc-link-arg-cdylib=-zstack-size={}", 16 << 20);
+    }
     let (alu_ops, intrinsics) = (read("src/ir/alu_ops.tsv")?, read("src/ir/intrinsics.tsv")?);
     let code = [
         op_enum("AluOp", "AluInfo", &rows(&alu_ops), alu_info),

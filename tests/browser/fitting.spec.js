@@ -127,7 +127,7 @@ for (const file of readdirSync("www/lessons")) {
     await page.goto(`./?lesson=${name}`);
     for (const [index, step] of steps.entries()) {
       await expect(page.locator("#step-title")).toHaveText(step.split("\n")[0]);
-      await expect(page.locator(".line, .run-pair, .result canvas").first()).toBeAttached();
+      await expect(page.locator(".line, .run-pair, .result canvas, .block").first()).toBeAttached();
       await settle(page);
       await expectToFit(page, `${name}, step ${index + 1},`, async (place) => {
         if (!/^state: /m.test(step)) return;

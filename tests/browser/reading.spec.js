@@ -196,7 +196,7 @@ void main() { colour = vec4(float(count) * 0.0, gain, 0.0, 1.0); }`);
   await expect(page.getByLabel("gain, as a number")).toHaveValue("2.5");
   await page.getByRole("slider", { name: "gain" }).fill("0.2");
   await expect(page.getByLabel("gain, as a number")).toHaveValue("0.2");
-  const canvas = page.locator("[aria-label=After][data-stage=sharp] canvas");
+  const canvas = page.locator("figure[aria-label=Picture][data-stage=sharp] canvas");
   const green = () => canvas.evaluate((it) => it.getContext("2d").getImageData(0, 0, 1, 1).data[1]);
   await expect.poll(green).toBe(51);
 });

@@ -173,6 +173,7 @@ test("a lesson's link of 0.2.0 still means the published passes", async ({ page 
 test("a draft of 0.2.0 still means the published passes", async ({ page }) => {
   await resume(page, json("drafts"), "./?lesson&write");
   await expect(page.getByRole("textbox", { name: "Markdown" })).toContainText("# Four holes");
+  await button(page, "Practice").click();
   await button(page, "Share").click();
   await expect(page.locator(".toast")).toContainText("Link copied");
   await expectLesson(page, await page.evaluate(() => navigator.clipboard.readText()));

@@ -91,7 +91,7 @@ test("a Shadertoy picture stands the way that its author sees it, and time has a
     "void mainImage(out vec4 c, vec2 p) { c = vec4(p.y / iResolution.y, iTime, 0, 0); }",
   );
   await page.getByRole("tab", { name: "Picture" }).click();
-  const canvas = page.locator("[aria-label=After][data-stage=sharp] canvas");
+  const canvas = page.locator("figure[aria-label=Picture][data-stage=sharp] canvas");
   await expect.poll(() => pixelAt(canvas, 0, 0)).toEqual([255, 0, 0, 255]);
   await page.getByRole("slider", { name: "iTime" }).fill("1");
   await expect.poll(() => pixelAt(canvas, 0, 255)).toEqual([0, 255, 0, 255]);
@@ -190,7 +190,7 @@ test("the Run tab follows edits of GLSL, and a link made there opens with its ru
 
   const other = await (await browser.newContext()).newPage();
   await other.goto(await lab.share());
-  await expect(results(other)).toContainText("0.375");
+  await expect(other.getByRole("region", { name: "Result", exact: true })).toContainText("0.375");
   await other.getByRole("tab", { name: "Picture" }).click();
   await expect(other.locator(".picture-figure").first()).toHaveAttribute("data-stage", "sharp");
 });
@@ -234,7 +234,7 @@ test("a typo leaves the menus on the language and the stage that are in force", 
 }) => {
   const lab = await open(page);
   await lab.paste(FREXP);
-  await expect(lab.result).toContainText("MESA_SHADER_COMPUTE");
+  await expect(page.getByLabel("Stage")).toHaveValue("compute");
   await lab.paste("attribute vec4 place;\nviod main() {\n  gl_Position = place;\n}");
   await expect(page.getByRole("list", { name: "Problems in the input" })).toContainText("viod");
   await expect(page.getByLabel("Language")).toHaveValue("webgl");
