@@ -1,32 +1,13 @@
-// How long `nirlab blame` takes on a long log, translating SPIR-V, and `nirlab prove` beside Z3.
+// How long `nirlab blame` takes on a long log, and `nirlab prove` beside Z3.
 
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { longLog } from "./log.mjs";
-import { longShader } from "./shader.mjs";
 import { NIRLAB, seconds, TURNS } from "./timing.mjs";
 
 writeFileSync("target/bench/long.log", longLog());
 const { clock } = seconds(NIRLAB, "blame", "target/bench/long.log");
 console.log(`\nBlame on 100 states: ${clock.toFixed(1)} s`);
-
-const times = [500, 5_000, 50_000].map((lines) => {
-  const module = "target/bench/long.spv";
-  const options = { input: longShader(lines), maxBuffer: 1 << 30 };
-  writeFileSync(
-    module,
-    spawnSync(NIRLAB, ["--as-compiler", "glslang", "fragment"], options).stdout,
-  );
-  const turns = Array.from({ length: TURNS }, () => {
-    const { stderr } = spawnSync(NIRLAB, ["opt", module, "--stats"], {
-      encoding: "utf8",
-      stdio: ["ignore", "ignore", "pipe"],
-    });
-    return Number(stderr.match(/^read\t([\d.]+)/m)?.[1]);
-  });
-  return Math.min(...turns);
-});
-console.log(`Translating the SPIR-V of 500, 5,000 and 50,000 lines: ${times.join(", ")} ms`);
 
 console.log("\n| Rules | Z3 | nirlab | Ratio |\n| --- | --- | --- | --- |");
 for (const name of ["right.txt", "wrong.txt"]) {

@@ -1,5 +1,7 @@
 // Inputs that have many of one thing: functions, variables, rules, cases. Each is hard for some part of nirlab.
 
+import { longShader } from "./shader.mjs";
+
 /** @typedef {{ size: number, command: string, write: (size: number) => string }} Shape */
 
 /** @type {(count: number, line: (index: number) => string) => string} */
@@ -65,7 +67,7 @@ export const SHAPES = {
     write: returnsFromLoops,
   },
   "constants through loops, then registers": {
-    size: 1000,
+    size: 500,
     command: "opt - -p lower_vars_to_ssa,opt_sccp,allocate_registers(count=8)",
     write: (n) =>
       glsl({
@@ -77,6 +79,7 @@ export const SHAPES = {
           ) + lines(n, (i) => `x ^= v${i};`),
       }),
   },
+  "lines of GLSL": { size: 2000, command: "opt -", write: longShader },
   "a chain of calls": {
     size: 90,
     command: "opt - -p from_source",
