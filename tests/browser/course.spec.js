@@ -175,11 +175,14 @@ test("an exercise states its range, and keeps its target on view", async ({ page
     target.evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 1, 1).data]);
   await expect(target).toHaveAttribute("data-stage", "sharp");
   // The shade is uv.x, which is 0.5 / 256 there.
-  expect(await corner()).toEqual([0, 128, 204, 255]);
+  await expect.poll(corner).toEqual([0, 128, 204, 255]);
   await enter(page, stepsOf("branches"), { replace: [["0.8, 1.0", "0.0, 1.0"]] });
   await check(page);
   await expect(outcome(page)).toContainText("Not yet");
-  expect(await corner()).toEqual([0, 128, 204, 255]);
+  // It is now painted beside the student's own picture.
+  await page.reload();
+  await expect(page.getByRole("textbox").first()).toContainText("0.0, 1.0");
+  await expect.poll(corner).toEqual([0, 128, 204, 255]);
 });
 
 test("Solved is said only of the answer that solved it", async ({ page }) => {

@@ -123,6 +123,7 @@ test("mending typos keeps the progress, and a changed exercise is checked again"
   await expect(outcome(student)).toContainText("Solved");
 
   await visit(LESSON, 2);
+  await expect(student.locator("#step-title")).toHaveText("No product");
   await expect(outcome(student)).toContainText("Solved");
   await button(student, "Back").click();
   await expect(student.getByRole("radio", { name: "Remove it" })).toBeChecked();

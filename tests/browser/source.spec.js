@@ -190,7 +190,7 @@ test("the Run tab follows edits of GLSL, and a link made there opens with its ru
 
   const other = await (await browser.newContext()).newPage();
   await other.goto(await lab.share());
-  await expect(other.getByRole("region", { name: "Result", exact: true })).toContainText("0.375");
+  await expect(results(other)).toContainText("0.375");
   await other.getByRole("tab", { name: "Picture" }).click();
   await expect(other.locator(".picture-figure").first()).toHaveAttribute("data-stage", "sharp");
 });
@@ -255,5 +255,5 @@ test("a shader that is opened with its included file is one source, and so is it
 
   const other = await (await browser.newContext()).newPage();
   await other.goto(await lab.share());
-  await expect(results(other)).toContainText("0.375");
+  await expect(other.getByRole("region", { name: "Result", exact: true })).toContainText("0.375");
 });

@@ -78,7 +78,7 @@ export class Crew {
         let began = 0;
         const reply = await this.job.ask(painter, (api) => {
           began = performance.now();
-          return api.runs.paint({ ...motif, firstRow, endRow });
+          return api[this.purpose].paint({ ...motif, firstRow, endRow });
         });
         if (rowsLeft === 0) return;
         if (!reply || "Err" in reply) {
