@@ -57,8 +57,8 @@ interface Props {
 function Ranges({ live, side }: Props): JSX.Element {
   const { ref, height: room, first, end, reveal } = useViewport<HTMLElement>(HEIGHTS);
   const selected = selection.value?.side === side ? selection.value.line : undefined;
-  const rowOf = (wanted?: number) => live.rows.findIndex(({ line }) => line === (wanted ?? -1));
-  const [selectedRow, isLit] = [rowOf(selected), (line = -1) => !!lit.value?.[side].has(line)];
+  const selectedRow = live.rows.findIndex(({ line }) => line === (selected ?? -1));
+  const isLit = (line = -1) => !!lit.value?.[side].has(line);
   useLayoutEffect(() => reveal(selectedRow), [selectedRow]);
   const litRow = live.rows.findIndex(({ line }) => isLit(line));
   useLayoutEffect(() => reveal(litRow), [litRow, room]);

@@ -30,11 +30,12 @@ export const setOf = (title: string, names: string[]): string =>
 export const walkIn = (graph: Graph, side: Side): Walk | undefined =>
   graph.walks.find(({ variable }) => walk.value?.side === side && variable === walk.value.variable);
 
-export const overlayOf = (graph: Graph, side: Side): Overlay | undefined =>
-  walk.value && walkIn(graph, side) ? ofWalk(graph, side) : ofSelection(graph, side);
+export function overlayOf(graph: Graph, side: Side): Overlay | undefined {
+  const steps = walkIn(graph, side)?.steps.slice(0, (walk.value?.step ?? 0) + 1);
+  return steps ? ofSteps(steps) : ofSelection(graph, side);
+}
 
-function ofWalk(graph: Graph, side: Side): Overlay | undefined {
-  const steps = walkIn(graph, side)?.steps.slice(0, (walk.value?.step ?? 0) + 1) ?? [];
+function ofSteps(steps: Walk["steps"]): Overlay | undefined {
   const last = steps.at(-1);
   return (
     last && {

@@ -43,8 +43,8 @@ function show(
   sheet: Sheet,
   more: Partial<Pictures>,
 ): void {
-  const shown = { [name]: { ...sheet } };
-  pictures.value = { ...pictures.value, ...more, sheets: { ...pictures.value.sheets, ...shown } };
+  const sheets = { ...pictures.value.sheets, [name]: { ...sheet } };
+  pictures.value = { ...pictures.value, ...more, sheets };
 }
 
 export async function paintOnce(

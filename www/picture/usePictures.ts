@@ -53,10 +53,8 @@ export function usePictures(which: "all" | "result only"): LivePictures {
       { ...old, stage: "outdated" },
     ]);
     const [refusal, clock] = typeof scene === "string" ? [scene] : [undefined, scene.clock];
-    const [hasOneSide, sheets] = [
-      typeof scene !== "string" && scene.hasOneSide,
-      Object.fromEntries(outdated),
-    ];
+    const hasOneSide = typeof scene !== "string" && scene.hasOneSide;
+    const sheets = Object.fromEntries(outdated);
     pictures.value = { ...pictures.value, refusal, clock, hasOneSide, sheets };
     if (typeof scene === "string") return;
 
